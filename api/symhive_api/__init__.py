@@ -1,0 +1,1 @@
+"""REST routes, event streams and the dashboard."""

@@ -1,0 +1,50 @@
+"""Errors that reach the user. Each message is one sentence or two: the cause, then the next step."""
+
+
+class SymhiveError(Exception):
+    code = "internal"
+    status = 500
+
+
+class InvalidError(SymhiveError):
+    code = "invalid"
+    status = 400
+
+
+class UnauthorizedError(SymhiveError):
+    code = "unauthorized"
+    status = 401
+
+
+class ForbiddenError(SymhiveError):
+    code = "forbidden"
+    status = 403
+
+
+class NotFoundError(SymhiveError):
+    code = "not_found"
+    status = 404
+
+
+class ConflictError(SymhiveError):
+    code = "conflict"
+    status = 409
+
+
+class AmbiguousError(ConflictError):
+    code = "ambiguous"
+
+
+class TooLargeError(SymhiveError):
+    code = "too_large"
+    status = 413
+
+
+class BusyError(SymhiveError):
+    code = "busy"
+    status = 429
+
+
+class UnavailableError(SymhiveError):
+    code = "unavailable"
+    status = 503

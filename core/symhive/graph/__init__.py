@@ -1,0 +1,1 @@
+"""The resolver: what a name refers to, and who refers to a symbol."""

@@ -1,0 +1,1 @@
+"""Ranking and text search over a view."""

@@ -1,0 +1,1 @@
+"""Everything kept in Redis. No other package knows a key name."""

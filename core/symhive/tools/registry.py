@@ -1,0 +1,127 @@
+"""A tool is one typed function. MCP, REST, the CLI, OpenAPI and the reference page are derived from it.
+
+Parameters typed `View`, `Page` or `Call` are supplied by the dispatcher; the others are the tool's arguments.
+A plain function runs on a thread under its view's lock. An `async` one runs on the event loop, and reaches
+the store, the workers and its view through `Call`.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+
+import msgspec
+from msgspec import Meta, Struct
+
+import symhive.tools
+from symhive.errors import InvalidError
+from symhive.tools.answer import Answer
+
+Toolset = Literal["core", "explore", "architecture", "history", "edit", "memory", "admin"]
+Role = Literal["read", "write", "admin"]
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_RESULTS = 10_000
+MAX_TOKENS = 1_000_000
+_SUPPLIED = ("View", "Page", "Call")
+
+
+@dataclass(frozen=True)
+class Tool:
+    function: Callable[..., Any]
+    toolset: Toolset
+    role: Role
+    needs_repo: bool
+    across: bool  # takes `*` and `owner/*`; its rows then carry `repo`
+    destructive: bool
+    open_world: bool
+    max_results: int
+    max_tokens: int
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def description(self) -> str:
+        """The docstring's first paragraph, which agents read. The rest is for the reference page."""
+        return " ".join((inspect.getdoc(self.function) or "").partition("\n\n")[0].split())
+
+    @cached_property
+    def _hints(self) -> dict[str, Any]:
+        return get_type_hints(self.function, include_extras=True)
+
+    @property
+    def result(self) -> type[Answer]:
+        result: type[Answer] = self._hints["return"]
+        return result
+
+    @cached_property
+    def supplied(self) -> dict[str, str]:
+        """Parameter names by the name of the type that the dispatcher supplies."""
+        return {
+            hint.__name__: name
+            for name, hint in self._hints.items()
+            if isinstance(hint, type) and hint.__name__ in _SUPPLIED
+        }
+
+    @cached_property
+    def arguments(self) -> type[Struct]:
+        fields: dict[str, Any] = {
+            name: (name, self._hints[name]) + (() if each.default is each.empty else (each.default,))
+            for name, each in inspect.signature(self.function).parameters.items()
+            if name not in self.supplied.values()
+        }
+        common: list[tuple[str, Any, Any]] = []
+        if self.needs_repo:
+            common.append(("repo", str | None, None))
+        if "Page" in self.supplied:
+            common.append(("max_results", Annotated[int, Meta(ge=1, le=MAX_RESULTS)], self.max_results))
+            common.append(("offset", Annotated[int, Meta(ge=0)], 0))
+        common.append(("max_tokens", Annotated[int, Meta(ge=1, le=MAX_TOKENS)], self.max_tokens))
+        for field in common:
+            fields.setdefault(field[0], field)
+        return msgspec.defstruct(self.name, list(fields.values()), kw_only=True)
+
+    def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        valid = self.arguments.__struct_fields__
+        if unknown := sorted(given.keys() - valid):
+            raise InvalidError(f"{self.name} has no argument {unknown[0]!r}. It takes: {', '.join(valid)}.")
+        present = {name: value for name, value in given.items() if value is not None}
+        try:
+            return msgspec.structs.asdict(msgspec.convert(present, self.arguments, strict=False))
+        except msgspec.ValidationError as error:
+            raise InvalidError(f"{self.name}: {error}. It takes: {', '.join(valid)}.") from None
+
+
+_tools: dict[str, Tool] = {}
+
+
+def tool(
+    toolset: Toolset,
+    *,
+    role: Role = "read",
+    needs_repo: bool = True,
+    across: bool = False,
+    destructive: bool = False,
+    open_world: bool = False,
+    max_results: int = 50,
+    max_tokens: int = 8_000,
+) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        _tools[function.__name__] = Tool(
+            function, toolset, role, needs_repo, across, destructive, open_world, max_results, max_tokens
+        )
+        return function
+
+    return register
+
+
+@cache
+def all_tools() -> Mapping[str, Tool]:
+    for module in pkgutil.walk_packages(symhive.tools.__path__, "symhive.tools."):
+        import_module(module.name)
+    return _tools

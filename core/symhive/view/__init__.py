@@ -1,0 +1,1 @@
+"""A server's in-memory read model of one snapshot."""

@@ -1,0 +1,91 @@
+"""One snapshot in memory. It knows nothing of Redis, and is always disposable."""
+
+from collections.abc import Iterator, Mapping
+from threading import RLock
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from symhive.view.content import Content
+from symhive.view.postings import Postings
+from symhive.view.symbol import File, Symbol
+
+# Past this many changed files, building an index anew is no slower than moving it forward.
+MAX_PENDING_CHANGES = 2000
+
+
+class Change(NamedTuple):
+    before: File | None
+    after: File | None
+
+
+class Derived(Protocol):
+    """An index computed from a view when first asked for, and moved forward when next asked for."""
+
+    def __init__(self, view: "View") -> None: ...
+    def advance(self, changes: list[Change]) -> None: ...
+
+
+D = TypeVar("D", bound=Derived)
+
+
+class View:
+    def __init__(self, repo: str, root: str = "") -> None:
+        self.repo = repo
+        self.root = root  # the folder, or empty for a URL repository
+        self.generation = 0
+        self.lock = RLock()  # held by whoever reads or moves the view
+        self.files: dict[str, File] = {}
+        self.defining = Postings()
+        self.calling = Postings()
+        self.renaming = Postings()
+        self._derived: dict[type, tuple[Any, list[Change]]] = {}
+
+    def apply(self, contents: Mapping[str, Content | None], generation: int) -> None:
+        """Move to `generation`. `None` removes a path."""
+        changes = [self._replace(path, content) for path, content in contents.items()]
+        changes = [change for change in changes if change.before is not change.after]
+        self.generation = generation
+        for kind, (_, pending) in list(self._derived.items()):
+            pending += changes
+            if len(pending) > MAX_PENDING_CHANGES:
+                del self._derived[kind]
+
+    def _replace(self, path: str, content: Content | None) -> Change:
+        before = self.files.get(path)
+        if before is not None and before.content is content:
+            return Change(before, before)
+        if before is not None:
+            del self.files[path]
+            for postings, names in self._postings_of(before.content):
+                postings.remove(before.path, names)
+        if content is None:
+            return Change(before, None)
+        after = self.files[path] = File(path, content)
+        for postings, names in self._postings_of(content):
+            postings.add(path, names)
+        return Change(before, after)
+
+    def _postings_of(self, content: Content) -> tuple[tuple[Postings, list[str]], ...]:
+        if not content.shard.summary:
+            return ()
+        summary = content.summary()
+        return (
+            (self.defining, summary.defined),
+            (self.calling, summary.called),
+            (self.renaming, summary.imported),
+        )
+
+    def derived(self, kind: type[D]) -> D:
+        # Taken out meanwhile, so that an index that fails half way is built anew.
+        held = self._derived.pop(kind, None)
+        index: D = kind(self) if held is None else held[0]
+        if held is not None and held[1]:
+            index.advance(held[1])
+        self._derived[kind] = (index, [])
+        return index
+
+    def named(self, name: str) -> list[Symbol]:
+        return [symbol for path in sorted(self.defining[name]) for symbol in self.files[path].named(name)]
+
+    def symbols(self) -> Iterator[Symbol]:
+        for path in sorted(self.files):
+            yield from self.files[path].symbols()

@@ -1,0 +1,1 @@
+"""Queue workers, their jobs, and the watcher."""
