@@ -1,0 +1,11 @@
+"""What symhive refuses. docs/reliability.md states each of these."""
+
+MB = 2**20
+
+MAX_FILE_BYTES = 32 * MB
+MAX_PARSED_BYTES = 10 * MB  # a larger file is searchable as text, without symbols
+MAX_FILES = 500_000
+MAX_WAITING_REPOS = 20_000
+MAX_QUEUED_TASKS = 10_000
+MAX_ATTEMPTS = 8  # of a task whose worker keeps dying
+GIT_SECONDS = 1800

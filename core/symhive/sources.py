@@ -1,0 +1,95 @@
+"""From a folder or a repository as a user typed it to the `Source` that may be indexed."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from symhive.errors import ForbiddenError, InvalidError, NotFoundError
+from symhive.privacy import SECRET_FOLDERS
+from symhive.settings import FromEnvironment, Settings
+from symhive.store.connection import this_host
+from symhive.store.repos import Source
+
+_SEGMENT = re.compile(r"(?!\.+$)(?!-)[\w.~-]+", re.ASCII)
+_SSH = re.compile(r"(?:ssh://[\w.-]+@([\w.-]+)(?::\d+)?/|[\w.-]+@([\w.-]+):/?)(.+)")
+_BAD_REF = re.compile(r"^[-+/]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
+
+
+class GitSettings(FromEnvironment, frozen=True):
+    git_hosts: str = ""  # more hosts to clone from, comma-separated: `gitlab.com,http://git.internal:3000`
+
+
+def folder_source(typed: str, settings: Settings, *, admin: bool) -> Source:
+    if not typed.strip() or "\0" in typed:
+        raise InvalidError("The path is empty or malformed. Give the absolute path of a folder.")
+    folder = _real(typed)
+    # Before looking at the disk, so that a refusal does not tell what exists.
+    roots = [_real(root.strip()) for root in re.split(f"[,{os.pathsep}]", settings.roots) if root.strip()]
+    if (roots or not admin) and not any(folder.is_relative_to(root) for root in roots):
+        raise ForbiddenError(f"{typed} is outside SYMHIVE_ROOTS. Ask an admin to add it there.")
+    if (
+        folder in (Path("/"), _real("~"))
+        or str(folder.parent) in ("/home", "/Users")
+        or folder == Path("/root")
+    ):
+        raise ForbiddenError(f"{folder} is the root or a home folder. Index a project's folder inside it.")
+    if SECRET_FOLDERS.intersection(folder.parts) or folder.is_relative_to(_real(settings.home) / "redis"):
+        raise ForbiddenError(f"{folder} holds credentials or private data. Index a project's folder.")
+    if not os.path.isdir(folder):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
+        if os.path.lexists(folder):
+            raise InvalidError(f"{folder} is a file. Give the folder that holds it.")
+        raise NotFoundError(
+            f"There is no folder {folder}. Give an absolute path on the machine that runs symhive."
+        )
+    return Source(folder.name, this_host(settings), root=str(folder))
+
+
+def _real(path: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (`Path` raises for an unknown user)
+
+
+def url_source(typed: str, ref: str | None, settings: Settings) -> Source:
+    """Takes `owner/name`, `owner/name@ref`, https and `git@` URLs, with `.git` or `/tree/BRANCH` or neither."""
+    base, path = _split_host(typed.strip(), settings)
+    path, *page = (
+        re.split(r"(?<=[^/])/(?:-/)?(?:tree|commit|releases/tag)/", path, maxsplit=1)
+        if path.count("/") > 2
+        else [path]
+    )
+    path, _, at_ref = path.partition("@")
+    name = path.strip("/").removesuffix(".git")
+    segments = name.split("/")
+    too_deep = len(segments) > 2 and base == settings.github_url.rstrip("/")
+    if len(segments) < 2 or too_deep or not all(map(_SEGMENT.fullmatch, segments)):
+        raise InvalidError(f"{name!r} does not name a repository. Write owner/name, or the repository's URL.")
+    ref = (ref or "").strip() or at_ref or "".join(page).strip("/")
+    if _BAD_REF.search(ref):
+        raise InvalidError(f"{ref!r} is not a ref. Give a branch, a tag or a full commit id.")
+    ref = "" if ref == "HEAD" else ref
+    return Source(f"{name}@{ref}" if ref else name, this_host(settings), url=f"{base}/{name}.git", ref=ref)
+
+
+def _split_host(typed: str, settings: Settings) -> tuple[str, str]:
+    """The configured base URL that `typed` is on, and the path below it."""
+    extra = [host.strip() for host in GitSettings.load().git_hosts.split(",") if host.strip()]
+    bases = [
+        (each if "://" in each else f"https://{each}").rstrip("/") for each in (settings.github_url, *extra)
+    ]
+    if ssh := _SSH.fullmatch(typed):
+        host = (ssh[1] or ssh[2]).lower()
+        found = [(base, ssh[3]) for base in bases if urlsplit(base).hostname == host]
+    else:
+        address = re.sub(r"^\w+://(?:[^/]*@)?(?:www\.)?|[?#].*", "", typed)
+        host = address.partition("/")[0].lower()
+        if "://" not in typed and not re.search("[.:]", host):
+            return bases[0], address
+        prefixes = {base: f"{base.partition('://')[2].lower()}/" for base in bases}
+        found = [
+            (base, address[len(each) :])
+            for base, each in prefixes.items()
+            if address.lower().startswith(each)
+        ]
+    if not found:
+        raise ForbiddenError(f"{host or 'That'} is not a configured git host. Add it to SYMHIVE_GIT_HOSTS.")
+    return found[0][0], unquote(found[0][1])

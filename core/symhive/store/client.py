@@ -1,0 +1,199 @@
+"""The store as a server process uses it: from the event loop, with one subscription for all its clients."""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from redis import Redis
+
+from symhive.errors import InvalidError, UnavailableError
+from symhive.settings import Settings
+from symhive.store import indexing, jobs, repos, tasks
+from symhive.store.connection import (
+    DISCONNECTED,
+    NEWS,
+    check_format,
+    connect,
+    connect_async,
+    plain_errors,
+    this_host,
+)
+from symhive.store.repos import Repo
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+RECONNECT_SECONDS = 0.1
+QUIET_SECONDS = 15  # a subscription that is silent for this long is tested with a ping
+OUTAGE_SECONDS = 30  # how long a wait outlasts a Redis that is away
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        self.host = this_host(settings)
+        self.redis = connect(settings)
+        self.async_redis = connect_async(settings)
+        self._waiters: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
+        self._repos: dict[str, Repo] = {}
+        self._outdated: set[str] | None = None  # ids to read again; `None` for all
+        self._reading = asyncio.Lock()
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, settings: Settings) -> AsyncIterator[Self]:
+        store = cls(settings)
+        await store.call(check_format)
+        listening = asyncio.create_task(store._listen())
+        try:
+            yield store
+        finally:
+            listening.cancel()
+            await asyncio.wait([listening])
+            await store.async_redis.aclose()
+
+    async def call(
+        self, function: Callable[Concatenate[Redis, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run any function of this package off the loop: `await store.call(jobs.get, job_id)`."""
+        with plain_errors():
+            return await asyncio.to_thread(function, self.redis, *args, **kwargs)
+
+    async def repos(self) -> Mapping[str, Repo]:
+        """By id. Costs no round trip unless one has changed; until then it is the same object."""
+        async with self._reading:
+            outdated, self._outdated = self._outdated, set()
+            try:
+                if outdated is None:
+                    self._repos = {repo.id: repo for repo in await self.call(repos.every)}
+                elif outdated:
+                    kept = {repo_id: repo for repo_id, repo in self._repos.items() if repo_id not in outdated}
+                    self._repos = kept | {repo.id: repo for repo in await self.call(repos.get_many, outdated)}
+            except BaseException:
+                self._outdated = None
+                raise
+        return self._repos
+
+    def outdate(self, repo_id: str) -> None:
+        """Call this after changing a repository, so that the next read need not wait for the news of it."""
+        if self._outdated is not None:
+            self._outdated.add(repo_id)
+
+    async def settled(self, repo_id: str, ticket: int, seconds: float) -> Repo | None:
+        """The repository once `ticket` has settled or the time is up, or `None` if it is gone."""
+        with self.news(f"repo:{repo_id}") as changed, suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while (repo := (await self.repos()).get(repo_id)) and repo.settled < ticket:
+                    await _next(changed)
+        return (await self.repos()).get(repo_id)
+
+    async def refresh(self, repo_id: str, paths: Collection[str], seconds: float) -> Repo | None:
+        """Index `paths` again and wait for that, as `settled` does."""
+        return await self.settled(repo_id, await self.call(indexing.refresh, repo_id, paths), seconds)
+
+    async def events(self, job_id: str, last_id: str = "0-0") -> AsyncIterator[jobs.Event]:
+        """The job's events after `last_id`, ending with the job."""
+        if not re.fullmatch(r"[0-9]{1,18}-[0-9]{1,18}", last_id):
+            raise InvalidError(f"{last_id!r} is not an event id. Send the last id received, or none.")
+        with self.news(f"job:{job_id}") as changed:
+            job = await self.call(jobs.get, job_id)
+            ended = job.state in jobs.ENDED
+            while True:
+                for event in await self._patiently(jobs.events_after, job_id, last_id):
+                    last_id, ended = event.id, ended or event.name in jobs.ENDED
+                    if ended:
+                        self.outdate(job.repo_id)
+                    yield event
+                if ended:
+                    return
+                await _next(changed)
+
+    async def ask(
+        self,
+        task: str,
+        arguments: Mapping[str, Any],
+        repo: Repo | None = None,
+        *,
+        queue: tasks.Kind = "interactive",
+        seconds: float = 60,
+    ) -> Any:
+        """Run a worker task on the repository's host. Returns its JSON result or raises its error."""
+        target = tasks.queue_for(self.redis, queue, repo.source.host if repo else self.host)
+        task_id = tasks.new_id()
+
+        def send(_: Redis) -> None:
+            tasks.require_capacity(target)
+            tasks.enqueue(target, task, arguments, task_id=task_id)
+
+        with self.news(f"reply:{task_id}") as replied:
+            await self.call(send)
+            try:
+                reply = await asyncio.wait_for(self._reply(task_id, replied), seconds)
+            except TimeoutError:
+                withdrawn = await self.call(lambda _: tasks.withdraw(target, task_id))
+                fate = "no worker took it, so nothing was done" if withdrawn else "it may still finish"
+                raise UnavailableError(
+                    f"{task} got no answer in {seconds:g} s; {fate}. Check the {queue} workers with `health`."
+                ) from None
+        if repo:
+            self.outdate(repo.id)
+        if reply.error:
+            raise reply.error.as_error()
+        return reply.result
+
+    @contextmanager
+    def news(self, topic: str) -> Iterator[asyncio.Event]:
+        """Set whenever `repo:ID` or `job:ID` may have changed. The topics `repo` and `job` cover all ids."""
+        event = asyncio.Event()
+        self._waiters[topic].add(event)
+        try:
+            yield event
+        finally:
+            self._waiters[topic].remove(event)
+            if not self._waiters[topic]:
+                del self._waiters[topic]
+
+    async def _reply(self, task_id: str, replied: asyncio.Event) -> tasks.Reply:
+        while True:
+            await _next(replied)
+            if reply := await self._patiently(tasks.take_reply, task_id):
+                return reply
+
+    async def _patiently(self, function: Callable[..., T], *arguments: str) -> T:
+        for _ in range(int(OUTAGE_SECONDS / RECONNECT_SECONDS)):
+            with suppress(UnavailableError):
+                return await self.call(function, *arguments)
+            await asyncio.sleep(RECONNECT_SECONDS)
+        return await self.call(function, *arguments)
+
+    async def _listen(self) -> None:
+        while True:
+            with suppress(*DISCONNECTED):
+                async with self.async_redis.pubsub() as subscription:
+                    await subscription.subscribe(NEWS)
+                    while True:
+                        if message := await subscription.get_message(timeout=QUIET_SECONDS):
+                            self._hear(message)
+                        else:
+                            await subscription.ping()
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        topics: Collection[str] = ()
+        if message["type"] == "subscribe":  # anything may have happened while nobody listened
+            self._outdated, topics = None, self._waiters
+        elif message["type"] == "message":
+            kind, _, subject = message["data"].decode().partition(":")
+            topics = (kind, f"{kind}:{subject}")
+            if kind == "repo":
+                self.outdate(subject)
+        for topic in topics:
+            for event in self._waiters.get(topic, ()):
+                event.set()
+
+
+async def _next(event: asyncio.Event) -> None:
+    await event.wait()
+    event.clear()

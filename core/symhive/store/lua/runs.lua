@@ -1,0 +1,262 @@
+-- Index runs. A snapshot changes only in `publish`: all at once, by the holder of the lease, and only when
+-- every blob and shard that it names exists.
+--
+-- Each request takes a ticket. A run covers the tickets given out before it began; later ones wait for the
+-- next run. Its fence is never reused, so a run that was revoked or taken over can write nothing more.
+
+local BUSY, HELD, ADMITTED = PREFIX .. 'busy', PREFIX .. 'held', PREFIX .. 'admitted'
+local LOG_LENGTH, MAX_LOGGED_FILES = 500, 2000
+
+local function key(repo, part) return PREFIX .. 'repo:' .. repo .. (part and ':' .. part or '') end
+
+local function announce(repo) call('PUBLISH', NEWS, 'repo:' .. repo) end
+
+local function holds(repo, fence) return tonumber(call('HGET', key(repo, 'run'), 'fence')) == fence end
+
+local function revoke(repo) call('DEL', key(repo, 'run'), key(repo, 'staged'), key(repo, 'batches')) end
+
+local function covered_jobs(repo)
+  return call('ZRANGE', key(repo, 'jobs'), 0, call('HGET', key(repo, 'run'), 'ticket') or '+inf', 'BYSCORE')
+end
+
+local function tell(repo, event, fields)
+  for _, job in ipairs(covered_jobs(repo)) do api.report(job, event, fields) end
+end
+
+local function rest(repo)
+  call('SREM', BUSY, repo)
+  call('SREM', ADMITTED, repo)
+  call('ZREM', HELD, repo)
+end
+
+-- Returns 0 if another repository has taken the name meanwhile.
+function api.register(repo, name, fields)
+  if call('EXISTS', key(repo)) == 1 then return 1 end
+  if call('HSETNX', PREFIX .. 'names', name, repo) == 0 then return 0 end
+  return call('HSET', key(repo), 'name', json(name), 'created_at', now(), flat(fields))
+end
+
+function api.update(repo, fields)
+  if call('EXISTS', key(repo)) == 0 then return end
+  if next(fields) then call('HSET', key(repo), flat(fields)) end
+  announce(repo)
+end
+
+function api.remove(repo)
+  local name = call('HGET', key(repo), 'name')
+  if not name then return end
+  revoke(repo)
+  tell(repo, 'cancelled', {})
+  rest(repo)
+  call('HDEL', PREFIX .. 'names', cjson.decode(name))
+  call('DEL', key(repo))
+  for _, part in ipairs({ 'files', 'skipped', 'problems', 'log', 'baseline', 'dirty', 'jobs' }) do
+    call('DEL', key(repo, part))
+  end
+  announce(repo)
+end
+
+-- Ends the run and the requests that it covered. A repository that never had a snapshot is forgotten.
+local function settle(repo)
+  local ticket = call('HGET', key(repo, 'run'), 'ticket') or call('HGET', key(repo), 'requested')
+  call('ZREMRANGEBYSCORE', key(repo, 'dirty'), 0, ticket)
+  call('ZREMRANGEBYSCORE', key(repo, 'jobs'), 0, ticket)
+  call('HSET', key(repo), 'settled', ticket)
+  revoke(repo)
+  announce(repo)
+  if call('EXISTS', key(repo, 'dirty')) == 1 then return end
+  rest(repo)
+  if call('HEXISTS', key(repo), 'generation') == 0 then api.remove(repo) end
+end
+
+function api.request(repo, paths, job, bulk)
+  if call('EXISTS', key(repo)) == 0 then return 0 end
+  local ticket = call('HINCRBY', key(repo), 'requested', 1)
+  for _, path in ipairs(paths) do call('ZADD', key(repo, 'dirty'), ticket, path) end
+  if job ~= '' then call('ZADD', key(repo, 'jobs'), ticket, job) end
+  local was_idle = call('SADD', BUSY, repo) == 1
+  if not bulk then call('ZREM', HELD, repo) elseif was_idle then call('ZADD', HELD, now(), repo) end
+  announce(repo)
+  return ticket
+end
+
+function api.admit(limit)
+  local admitted = {}
+  while call('SCARD', ADMITTED) < limit and call('EXISTS', HELD) == 1 do
+    admitted[#admitted + 1] = call('ZPOPMIN', HELD)[1]
+    call('SADD', ADMITTED, admitted[#admitted])
+  end
+  return admitted
+end
+
+-- While a run lists files, its lease lasts as long as its task. Once sealed, it lasts until it publishes.
+local function is_leased(repo, asking_task)
+  local task, sealed = unpack(call('HMGET', key(repo, 'run'), 'task', 'sealed'))
+  return sealed or (task and task ~= asking_task and call('EXISTS', 'rq:job:' .. task) == 1)
+end
+
+-- How many paths wait for a run that could begin now, and whether one of them is the whole repository.
+function api.due(repo)
+  local dirty = key(repo, 'dirty')
+  if is_leased(repo) or call('ZSCORE', HELD, repo) then return { 0, 0 } end
+  return { call('ZCARD', dirty), call('ZSCORE', dirty, '') and 1 or 0 }
+end
+
+function api.begin(repo, task)
+  if is_leased(repo, task) or call('EXISTS', key(repo, 'dirty')) == 0 then return false end
+  revoke(repo)
+  local time = call('TIME')
+  local fence = time[1] * 1e6 + time[2]
+  local ticket = call('HGET', key(repo), 'requested')
+  call('HSET', key(repo, 'run'), 'fence', fence, 'task', task, 'ticket', ticket, 'steps', 0, 'parsed', 0)
+  tell(repo, 'running', {})
+  return { fence, call('ZRANGE', key(repo, 'dirty'), 0, -1), call('HGETALL', key(repo)) }
+end
+
+-- A Redis that crashed may have lost its last writes, so the steps of a listing must arrive without a gap.
+local function step(repo, fence, number)
+  if not holds(repo, fence) then return false end
+  if call('HINCRBY', key(repo, 'run'), 'steps', 1) == number then return true end
+  revoke(repo)
+end
+
+local function progress(repo, files)
+  local done = call('HINCRBY', key(repo, 'run'), 'done', files)
+  tell(repo, 'progress', { done = done, total = call('HGET', key(repo, 'run'), 'total') })
+end
+
+-- Returns the indexes of the entries that lack their blob, and of those that lack their shard.
+function api.stage(repo, fence, number, paths, entries)
+  if not step(repo, fence, number) then return false end
+  local blobs, shards, any_doomed = {}, {}, call('EXISTS', DOOMED) == 1
+  for index, packed in ipairs(entries) do
+    local entry = read_entry(packed)
+    if is_missing(entry.blob, any_doomed) then blobs[#blobs + 1] = index - 1 end
+    if is_missing(entry.shard, any_doomed) then shards[#shards + 1] = index - 1 end
+    call('HSET', key(repo, 'staged'), paths[index], packed)
+  end
+  return { blobs, shards }
+end
+
+-- `ready` files needed no parsing. Returns whether the batch falls inside the window, and so is to be queued.
+function api.add_batch(repo, fence, number, batch, ready, total, window)
+  if not step(repo, fence, number) then return false end
+  call('HSET', key(repo, 'run'), 'total', total)
+  progress(repo, ready)
+  if #batch == 0 then return { 0, 0 } end
+  local id = call('HINCRBY', key(repo, 'run'), 'batches', 1)
+  call('HINCRBY', key(repo, 'run'), 'parsed', #batch)
+  call('HSET', key(repo, 'batches'), id, json(batch))
+  return { id, 1 - call('HEXISTS', key(repo, 'batches'), id - window) }
+end
+
+function api.read_batch(repo, fence, id)
+  return holds(repo, fence) and call('HGET', key(repo, 'batches'), id)
+end
+
+-- The staged changes with what their shards say, or nothing if a blob or a shard is missing.
+local function staged_changes(repo)
+  local staged, changes = call('HGETALL', key(repo, 'staged')), {}
+  for index = 1, #staged, 2 do
+    local change = read_entry(staged[index + 1])
+    change.path, change.packed = staged[index], staged[index + 1]
+    if change.shard then change.symbols, change.problem = unpack(call('HMGET', change.shard, 'symbols', 'problem')) end
+    if is_missing(change.blob) or (change.shard and not change.symbols) then return nil end
+    changes[#changes + 1] = change
+  end
+  return changes
+end
+
+local function put(hash, field, value, had_value)
+  if value and value ~= '' then call('HSET', hash, field, value) elseif had_value then call('HDEL', hash, field) end
+end
+
+-- Returns the entries that were replaced by other content, their count, and the change in files and in symbols.
+local function apply(repo, changes, is_first)
+  local files, skipped, problems = key(repo, 'files'), key(repo, 'skipped'), key(repo, 'problems')
+  local replaced, count, file_gain, symbol_gain = {}, 0, 0, 0
+  for _, new in ipairs(changes) do
+    local packed = not is_first and call('HGET', files, new.path) or ''
+    local old = read_entry(packed)
+    put(files, new.path, new.packed, true)
+    put(skipped, new.path, new.skipped, old.skipped)
+    if old.blob ~= new.blob or old.shard ~= new.shard then
+      put(problems, new.path, new.problem, old.shard)
+      replaced[new.path], count = packed, count + 1
+      file_gain = file_gain + (new.blob and 1 or 0) - (old.blob and 1 or 0)
+      symbol_gain = symbol_gain + (new.symbols or 0) - (old.shard and call('HGET', old.shard, 'symbols') or 0)
+    end
+  end
+  return replaced, count, file_gain, symbol_gain
+end
+
+local function next_generation(repo, replaced, count, is_first)
+  local generation = call('HINCRBY', key(repo), 'generation', 1)
+  if is_first then return end
+  for path, packed in pairs(replaced) do call('HSETNX', key(repo, 'baseline'), path, packed) end
+  -- The gap makes readers reload, which is no slower than a delta of this size.
+  if count > MAX_LOGGED_FILES then return call('DEL', key(repo, 'log')) end
+  call('XADD', key(repo, 'log'), 'MAXLEN', LOG_LENGTH, generation .. '-0', flat(replaced))
+end
+
+local function publish(repo)
+  local changes = staged_changes(repo)
+  if not changes then return revoke(repo) end
+  local is_first = call('HEXISTS', key(repo), 'generation') == 0
+  local replaced, count, file_gain, symbol_gain = apply(repo, changes, is_first)
+  if is_first or count > 0 then next_generation(repo, replaced, count, is_first) end
+  if #covered_jobs(repo) > 0 then call('DEL', key(repo, 'baseline')) end
+  local parsed, facts = unpack(call('HMGET', key(repo, 'run'), 'parsed', 'sealed'))
+  call('HSET', key(repo), 'indexed_at', now(), 'error', '""', flat(cjson.decode(facts)))
+  tell(repo, 'done', { result = json({
+    files = call('HINCRBY', key(repo), 'files', file_gain),
+    symbols = call('HINCRBY', key(repo), 'symbols', symbol_gain),
+    generation = tonumber(call('HGET', key(repo), 'generation')),
+    parsed = tonumber(parsed),
+  }) })
+  settle(repo)
+end
+
+local function publish_if_complete(repo)
+  if call('HEXISTS', key(repo, 'run'), 'sealed') == 1 and call('EXISTS', key(repo, 'batches')) == 0 then
+    publish(repo)
+  end
+end
+
+-- The listing is complete. `facts` are fields for the repository's record, such as the commit.
+function api.seal(repo, fence, number, facts)
+  if not step(repo, fence, number) then return false end
+  call('HSET', key(repo, 'run'), 'sealed', json(facts))
+  publish_if_complete(repo)
+  return 1
+end
+
+-- Returns whether the batch that takes this one's place in the window exists, and whether the run goes on.
+function api.finish_batch(repo, fence, id, shards, window)
+  api.save_shards(shards)
+  if not holds(repo, fence) then return { 0, 0 } end
+  local batch = call('HGET', key(repo, 'batches'), id)
+  if batch then
+    call('HDEL', key(repo, 'batches'), id)
+    progress(repo, #cjson.decode(batch))
+    publish_if_complete(repo)
+  end
+  return { call('HEXISTS', key(repo, 'batches'), id + window), holds(repo, fence) and 1 or 0 }
+end
+
+-- A fence of 0 fails whatever is running or waiting.
+function api.fail(repo, fence, error, message)
+  if call('SISMEMBER', BUSY, repo) == 0 or (fence ~= 0 and not holds(repo, fence)) then return end
+  call('HSET', key(repo), 'error', json(message))
+  tell(repo, 'failed', { error = error })
+  settle(repo)
+end
+
+-- The run stops unless another job waits for it too.
+function api.cancel(repo, job)
+  api.report(job, 'cancelled', {})
+  if call('ZREM', key(repo, 'jobs'), job) == 0 or call('EXISTS', key(repo, 'jobs')) == 1 then return end
+  revoke(repo)
+  call('ZREM', key(repo, 'dirty'), '', '/')
+  if call('EXISTS', key(repo, 'dirty')) == 0 then settle(repo) end
+end

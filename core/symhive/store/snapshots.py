@@ -1,0 +1,126 @@
+"""Reading a repository's snapshot: whole, as a delta, or as it was."""
+
+from collections.abc import Collection, Mapping, MutableMapping
+from typing import Any, NamedTuple
+
+import msgspec
+from redis import Redis
+
+from symhive.errors import NotFoundError, UnavailableError
+from symhive.store import repos
+from symhive.store.contents import NO_SHARD, Entry, read_blobs, read_shards
+from symhive.view.content import Content
+
+_entry_decoder = msgspec.msgpack.Decoder(Entry)
+
+
+class Update(NamedTuple):
+    generation: int
+    entries: dict[str, Entry | None]  # `None`: the path is not in the snapshot
+    whole: bool  # these are all the files, not a delta
+
+
+def _entry(packed: Any) -> Entry | None:
+    return _entry_decoder.decode(packed) if packed else None
+
+
+def _entries(fields: Mapping[Any, Any]) -> dict[str, Entry]:
+    return {path.decode(): _entry_decoder.decode(packed) for path, packed in fields.items() if packed}
+
+
+def entries(redis: Redis, repo_id: str, part: str = "files") -> dict[str, Entry]:
+    """Skipped files too."""
+    return _entries(redis.hgetall(repos.key(repo_id, part)))
+
+
+def entries_of(redis: Redis, repo_id: str, paths: Collection[str]) -> dict[str, Entry]:
+    found = redis.hmget(repos.key(repo_id, "files"), list(paths)) if paths else []
+    return {path: _entry_decoder.decode(packed) for path, packed in zip(paths, found, strict=True) if packed}
+
+
+def skipped(redis: Redis, repo_id: str) -> dict[str, str]:
+    """Path to reason."""
+    return _notes(redis, repo_id, "skipped")
+
+
+def problems(redis: Redis, repo_id: str) -> dict[str, str]:
+    """Path to what went wrong in parsing it."""
+    return _notes(redis, repo_id, "problems")
+
+
+def _notes(redis: Redis, repo_id: str, part: str) -> dict[str, str]:
+    return {
+        path.decode(): note.decode() for path, note in sorted(redis.hgetall(repos.key(repo_id, part)).items())
+    }
+
+
+def _replaced_since(
+    redis: Redis, repo_id: str, generation: int
+) -> tuple[int, dict[str, Entry | None] | None]:
+    """The current generation, and what its changed paths were at `generation`, or `None` after a gap."""
+    pipeline = redis.pipeline()
+    pipeline.hget(repos.key(repo_id), "generation")
+    pipeline.xrange(repos.key(repo_id, "log"), f"{generation + 1}-0")
+    current, log = pipeline.execute()
+    if generation + len(log) != int(current or 0):
+        return int(current or 0), None
+    replaced = {
+        path.decode(): _entry(packed) for _, fields in reversed(log) for path, packed in fields.items()
+    }
+    return int(current or 0), replaced
+
+
+def update_since(redis: Redis, repo_id: str, generation: int) -> Update:
+    """What takes a reader from `generation` (0 for nothing yet) to the current one."""
+    files = repos.key(repo_id, "files")
+    while True:
+        expected, replaced = _replaced_since(redis, repo_id, generation) if generation else (0, None)
+        if replaced is not None and not replaced:
+            return Update(expected, {}, whole=False)
+        pipeline = redis.pipeline()
+        pipeline.hget(repos.key(repo_id), "generation")
+        if replaced is None:
+            current, fields = pipeline.hgetall(files).execute()
+            stored = {path: entry for path, entry in _entries(fields).items() if entry.blob_id}
+            return Update(int(current or 0), dict(stored), whole=True)
+        current, found = pipeline.hmget(files, list(replaced)).execute()
+        if int(current or 0) == expected:
+            return Update(
+                expected, dict(zip(replaced, map(_stored, map(_entry, found)), strict=True)), whole=False
+            )
+
+
+def _stored(entry: Entry | None) -> Entry | None:
+    return entry if entry and entry.blob_id else None
+
+
+def entries_before(redis: Redis, repo_id: str, generation: int | None = None) -> dict[str, Entry | None]:
+    """What each path that has changed was at `generation`, or at the last index job if that is `None`."""
+    if generation is None:
+        baseline = redis.hgetall(repos.key(repo_id, "baseline"))
+        return {path.decode(): _stored(_entry(packed)) for path, packed in baseline.items()}
+    current, replaced = _replaced_since(redis, repo_id, generation)
+    if replaced is None:
+        oldest = current - redis.xlen(repos.key(repo_id, "log"))
+        raise NotFoundError(f"Generation {generation} is not kept. Name one from {oldest} to {current}.")
+    return {path: _stored(entry) for path, entry in replaced.items()}
+
+
+def load_contents(
+    redis: Redis, wanted: Mapping[str, Entry | None], shared: MutableMapping[str, Content]
+) -> dict[str, Content | None]:
+    """Ready for `View.apply`. `shared`, by content id, spares loading what another view holds; it may be weak."""
+    unique = {entry.content_id: entry for entry in wanted.values() if entry}
+    held = {content_id: content for content_id in unique if (content := shared.get(content_id)) is not None}
+    missing = {content_id: entry for content_id, entry in unique.items() if content_id not in held}
+    parsed = [content_id for content_id, entry in missing.items() if entry.language]
+    shards = dict(zip(parsed, read_shards(redis, parsed), strict=True))
+    blobs = read_blobs(redis, (entry.blob_id for entry in missing.values()))
+    for (content_id, entry), blob in zip(missing.items(), blobs, strict=True):
+        shard = shards.get(content_id, NO_SHARD)
+        if blob is None or shard is None:
+            raise UnavailableError("That version of the repository is no longer stored. Ask again.")
+        held[content_id] = shared[content_id] = Content(
+            entry.blob_id, entry.language, entry.size, blob, shard
+        )
+    return {path: entry and held[entry.content_id] for path, entry in wanted.items()}
