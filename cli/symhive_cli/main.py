@@ -1,3 +1,5 @@
+"""Every module of `commands` is loaded for `--help`, so each keeps its slow imports inside its functions."""
+
 import pkgutil
 from importlib import import_module
 
@@ -8,17 +10,23 @@ from symhive.errors import SymhiveError
 from symhive_cli import commands
 
 
-@click.group()
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="symhive")
 def symhive() -> None:
     """One shared code index for every AI agent, branch and repository of a team."""
 
 
 def main() -> None:
-    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-        for value in vars(import_module(module.name)).values():
-            if isinstance(value, click.Command):
-                symhive.add_command(value)
+    found = [
+        value
+        for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}.")
+        for value in vars(import_module(module.name)).values()
+        if isinstance(value, click.Command)
+    ]
+    nested = [inner for each in found if isinstance(each, click.Group) for inner in each.commands.values()]
+    for command in found:
+        if command not in nested:
+            symhive.add_command(command)
     try:
         symhive()
     except SymhiveError as error:

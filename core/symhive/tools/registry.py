@@ -1,8 +1,8 @@
 """A tool is one typed function. MCP, REST, the CLI, OpenAPI and the reference page are derived from it.
 
-Parameters typed `View`, `Page` or `Call` are supplied by the dispatcher; the others are the tool's arguments.
-A plain function runs on a thread under its view's lock. An `async` one runs on the event loop, and reaches
-the store, the workers and its view through `Call`.
+Parameters typed `View`, `Page`, `Caller` or `Call` are supplied; the others are the tool's arguments.
+A plain function runs on a thread, under its view's lock if it takes one. An `async` one runs on the event
+loop, and reaches the store, the workers and its view through `Call`.
 """
 
 import inspect
@@ -17,16 +17,17 @@ import msgspec
 from msgspec import Meta, Struct
 
 import symhive.tools
+from symhive.access import Role
 from symhive.errors import InvalidError
-from symhive.tools.answer import Answer
+from symhive.tools.answer import Answer, Page
+from symhive.tools.schema import compact_schema, leniently
 
 Toolset = Literal["core", "explore", "architecture", "history", "edit", "memory", "admin"]
-Role = Literal["read", "write", "admin"]
 F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_RESULTS = 10_000
 MAX_TOKENS = 1_000_000
-_SUPPLIED = ("View", "Page", "Call")
+_SUPPLIED = ("View", "Page", "Caller", "Call")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Tool:
         return {
             hint.__name__: name
             for name, hint in self._hints.items()
-            if isinstance(hint, type) and hint.__name__ in _SUPPLIED
+            if name != "return" and isinstance(hint, type) and hint.__name__ in _SUPPLIED
         }
 
     @cached_property
@@ -86,15 +87,27 @@ class Tool:
             fields.setdefault(field[0], field)
         return msgspec.defstruct(self.name, list(fields.values()), kw_only=True)
 
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        return compact_schema(self.arguments)
+
     def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
         valid = self.arguments.__struct_fields__
         if unknown := sorted(given.keys() - valid):
             raise InvalidError(f"{self.name} has no argument {unknown[0]!r}. It takes: {', '.join(valid)}.")
-        present = {name: value for name, value in given.items() if value is not None}
+        schemas = self.input_schema["properties"]
+        present = {name: leniently(each, schemas[name]) for name, each in given.items() if each is not None}
         try:
             return msgspec.structs.asdict(msgspec.convert(present, self.arguments, strict=False))
         except msgspec.ValidationError as error:
             raise InvalidError(f"{self.name}: {error}. It takes: {', '.join(valid)}.") from None
+
+    def run(self, arguments: Mapping[str, Any], **supplies: object) -> Any:
+        """`arguments` come from `parse`, and `supplies` go by the name of their type."""
+        if "Page" in self.supplied:
+            supplies["Page"] = Page(arguments["max_results"], arguments["offset"], arguments["max_tokens"])
+        values = {**arguments, **{name: supplies[kind] for kind, name in self.supplied.items()}}
+        return self.function(**{name: values[name] for name in self._hints if name != "return"})
 
 
 _tools: dict[str, Tool] = {}

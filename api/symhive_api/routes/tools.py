@@ -1,0 +1,60 @@
+import asyncio
+from collections.abc import AsyncGenerator
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+
+from symhive.service.call import Update
+from symhive.service.dispatch import dispatch, tool_named
+from symhive.service.responses import json_response
+from symhive.tools.registry import all_tools
+from symhive_api.routing import route, service_of
+from symhive_api.streams import Event, event_stream
+
+
+@route("GET", "/v1/tools")
+async def list_tools(request: Request) -> dict[str, list[dict[str, Any]]]:
+    """List the tools of every toolset."""
+    return {
+        "tools": [
+            {
+                "name": tool.name,
+                "toolset": tool.toolset,
+                "role": tool.role,
+                "description": tool.description,
+                "input_schema": tool.input_schema,
+            }
+            for tool in all_tools().values()
+        ]
+    }
+
+
+@route("POST", "/v1/tools/{name}")
+async def call_tool(request: Request, name: str, body: dict[str, Any]) -> Response:
+    """Call a tool. `Accept` chooses JSON, `text/plain` as agents read it, or `text/event-stream`."""
+    accepted = request.headers.get("accept", "")
+    tool_named(name)
+    if "text/event-stream" in accepted:
+        return event_stream(request, _streamed(request, name, body))
+    fitted = await dispatch(service_of(request), request.user, name, body)
+    if accepted.startswith("text/plain"):
+        return PlainTextResponse(fitted.text)
+    return json_response(fitted.answer)
+
+
+async def _streamed(request: Request, name: str, body: dict[str, Any]) -> AsyncGenerator[Event, None]:
+    updates: asyncio.Queue[Update | None] = asyncio.Queue()
+    calling = asyncio.create_task(dispatch(service_of(request), request.user, name, body, updates.put))
+    calling.add_done_callback(lambda _: updates.put_nowait(None))
+    try:
+        while update := await updates.get():
+            if update.partial is None:
+                yield Event(
+                    "progress", {"done": update.done, "total": update.total, "message": update.message}
+                )
+            else:
+                yield Event("partial", update.partial)
+        yield Event("result", calling.result().answer)
+    finally:
+        calling.cancel()

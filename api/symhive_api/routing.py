@@ -1,0 +1,95 @@
+"""A route is one typed function, from which the router and OpenAPI are derived.
+
+It takes the `Request`, the parameters of its path and, if it reads JSON, a typed `body`. It returns a
+`Response`, or a value to send as JSON.
+"""
+
+import pkgutil
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Any, Literal, TypeVar, get_type_hints
+
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from symhive.access import Role
+from symhive.errors import InvalidError
+from symhive.service.app import Part
+from symhive.service.responses import error_response, json_response
+from symhive.service.service import Service
+from symhive_api import routes
+
+Access = Role | Literal["open", "operator"]  # an operator is an admin for all repositories
+F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    method: str
+    path: str
+    access: Access
+    status: int
+    function: Callable[..., Awaitable[Any]]
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.function)
+
+    async def respond(self, request: Request) -> Response:
+        try:
+            if self.access == "operator":
+                request.user.key.require_operator()
+            elif self.access != "open":
+                request.user.key.require(self.access)
+            body = {"body": _parsed(await request.body(), self.hints["body"])} if "body" in self.hints else {}
+            result = await self.function(request, **request.path_params, **body)
+            return result if isinstance(result, Response) else json_response(result, self.status)
+        except HTTPException:
+            raise
+        except ClientDisconnect:
+            return Response(status_code=400)
+        except Exception as error:
+            return error_response(error)
+
+
+def _parsed(body: bytes, shape: Any) -> Any:
+    try:
+        return msgspec.json.decode(body or b"{}", type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InvalidError(f"The request's body is wrong: {error}. /openapi.json gives its shape.") from None
+
+
+_endpoints: list[Endpoint] = []
+
+
+def route(method: str, path: str, access: Access = "read", status: int = 200) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        _endpoints.append(Endpoint(method, path, access, status, function))
+        return function
+
+    return register
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+@cache
+def all_endpoints() -> list[Endpoint]:
+    for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
+        import_module(module.name)
+    return _endpoints
+
+
+def api() -> Part:
+    def routes_where(is_open: bool) -> list[Route]:
+        chosen = [each for each in all_endpoints() if (each.access == "open") is is_open]
+        return [Route(each.path, each.respond, methods=[each.method]) for each in chosen]
+
+    return Part(routes_where(False), routes_where(True))

@@ -1,0 +1,128 @@
+"""Finds the server and its key, and calls it. On `http.client`, which loads in a fraction of httpx's time."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import quote, urlsplit
+
+from symhive import local
+from symhive.errors import InvalidError, SymhiveError, UnavailableError
+from symhive.settings import FromEnvironment, Settings
+
+CONNECT_SECONDS = 10
+LOCAL_FILE = "server.url"
+REMOTE_FILE = "connection.json"
+
+
+class Remote(FromEnvironment, frozen=True):
+    url: str = ""
+    key: str = ""
+
+
+class RefusedError(SymhiveError):
+    """The server's own error."""
+
+    def __init__(self, error: Mapping[str, str], status: int = 500) -> None:
+        super().__init__(error["message"])
+        self.code, self.status = error["code"], status
+
+
+@dataclass(frozen=True)
+class Client:
+    url: str
+    key: str = field(default="", repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def find(cls) -> Self:
+        """The server that the environment names, else the connected one, else the one on this machine."""
+        settings, remote = Settings.load(), Remote.load()
+        if remote.url:
+            return cls(remote.url, remote.key or settings.admin_key)
+        saved = _text_of(settings.data_folder / REMOTE_FILE)
+        found = cls(**json.loads(saved)) if saved else cls.local(settings)
+        return cls(found.url, remote.key or found.key)
+
+    @classmethod
+    def local(cls, settings: Settings) -> Self:
+        url = _text_of(settings.data_folder / LOCAL_FILE) or url_of(settings.host, settings.port)
+        return cls(url, settings.admin_key or _text_of(local.admin_key_file(settings)))
+
+    def calling_as(self, **options: str) -> Self:
+        """With the caller's `repo`, `agent` or `personal` set."""
+        headers = {f"X-Symhive-{name}": quote(value, errors="replace") for name, value in options.items()}
+        return replace(self, headers={**self.headers, **headers})
+
+    def request(self, method: str, path: str, body: object = None) -> Any:
+        with self._open(method, path, body, "application/json") as response:
+            return json.load(response)
+
+    def tool(self, name: str, /, **arguments: Any) -> Any:
+        return self.request("POST", f"/v1/tools/{name}", arguments)
+
+    def text(self, name: str, /, **arguments: Any) -> str:
+        """A tool's answer as an agent reads it."""
+        with self._open("POST", f"/v1/tools/{name}", arguments, "text/plain") as response:
+            return response.read().decode()
+
+    def events(self, method: str, path: str, body: object = None) -> Iterator[tuple[str, Any]]:
+        with self._open(method, path, body, "text/event-stream") as response:
+            name = ""
+            for line in response:
+                label, _, value = line.decode().rstrip("\r\n").partition(": ")
+                if label == "event":
+                    name = value
+                elif label == "data" and name == "error":
+                    raise RefusedError(json.loads(value)["error"])
+                elif label == "data":
+                    yield name, json.loads(value)
+
+    @contextmanager
+    def _open(self, method: str, path: str, body: object, accept: str) -> Iterator[HTTPResponse]:
+        headers = {"Accept": accept, "Content-Type": "application/json", **self.headers}
+        if self.key:
+            headers["Authorization"] = f"Bearer {self.key}"
+        payload = None if body is None else json.dumps(body)
+        try:
+            with closing(self._connect()) as connection:
+                connection.request(method, urlsplit(self.url).path.rstrip("/") + path, payload, headers)
+                response = connection.getresponse()
+                if response.status >= 300:
+                    raise self._refusal(response)
+                yield response
+        except (OSError, HTTPException) as error:
+            raise UnavailableError(
+                f"No symhive server answers at {self.url} ({error}). Start one with `symhive up`."
+            ) from None
+
+    def _connect(self) -> HTTPConnection:
+        address = urlsplit(self.url)
+        if address.scheme not in ("http", "https") or not address.hostname:
+            raise InvalidError(f"{self.url!r} is not a server's URL. Write it as http://HOST:PORT.")
+        kind = HTTPSConnection if address.scheme == "https" else HTTPConnection
+        connection = kind(address.netloc, timeout=CONNECT_SECONDS)
+        connection.connect()
+        connection.sock.settimeout(None)  # indexing takes as long as it takes
+        return connection
+
+    def _refusal(self, response: HTTPResponse) -> SymhiveError:
+        try:
+            return RefusedError(json.load(response)["error"], response.status)
+        except (ValueError, KeyError, TypeError):
+            return UnavailableError(
+                f"{self.url} answered {response.status}, and not as symhive. Check the URL."
+            )
+
+
+def url_of(host: str, port: int) -> str:
+    """Where a server that listens on `host` is reached from its own machine."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _text_of(path: Path) -> str:
+    return path.read_text().strip() if path.exists() else ""

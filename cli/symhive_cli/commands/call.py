@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from symhive.errors import InvalidError
+
+
+@click.command()
+@click.argument("tool", required=False)
+@click.argument("arguments", nargs=-1, metavar="[KEY=VALUE]...")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the text that agents read.")
+def call(tool: str | None, arguments: tuple[str, ...], as_json: bool) -> None:
+    """Call a tool, or list the tools.
+
+    Give a list as JSON or by repeating its key. Inside an indexed folder, `repo` may be left out.
+    """
+    from symhive_cli.client import Client, RefusedError
+
+    def answer(client: Client, name: str) -> str:
+        if as_json:
+            return json.dumps(client.tool(name, **given), indent=2, ensure_ascii=False)
+        return client.text(name, **given)
+
+    client, given = Client.find(), _by_key(arguments)
+    if tool is None:
+        for each in sorted(client.request("GET", "/v1/tools")["tools"], key=lambda each: each["name"]):
+            click.echo(f"{each['name']:26}{each['description']}")
+        return
+    if tool.endswith("_folder") and isinstance(given.get("path"), str) and Path(given["path"]).exists():
+        given["path"] = str(Path(given["path"]).absolute())
+    try:
+        click.echo(answer(client.calling_as(repo=str(Path.cwd())), tool))
+    except RefusedError as error:
+        if error.code != "unknown_repo" or "repo" in given:
+            raise
+        click.echo(answer(client, tool))
+
+
+def _by_key(arguments: tuple[str, ...]) -> dict[str, Any]:
+    """The server reads numbers, flags and JSON out of text."""
+    given: dict[str, list[str]] = {}
+    for argument in arguments:
+        key, equals, text = argument.partition("=")
+        if not equals:
+            raise InvalidError(f"{argument!r} has no value. Write each argument as KEY=VALUE.")
+        given.setdefault(key, []).append(text)
+    return {key: texts if len(texts) > 1 else texts[0] for key, texts in given.items()}
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def status(as_json: bool) -> None:
+    """Show the server's workers, queues and repositories."""
+    from symhive_cli.client import Client
+
+    client = Client.find()
+    if as_json:
+        click.echo(json.dumps(client.tool("health"), indent=2, ensure_ascii=False))
+    else:
+        click.echo(f"{client.url}\n{client.text('health', max_results=200, max_tokens=4000)}")

@@ -1,0 +1,94 @@
+import json
+import socket
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote
+
+import click
+
+
+def _request(method: str, path: str, body: object = None) -> Any:
+    from symhive_cli.client import Client
+
+    return Client.find().request(method, path, body)
+
+
+def _grant_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--days", type=float, help="Days until the key expires."),
+        click.option("--repo", "repos", multiple=True, default=["*"], help="A name or pattern. Repeatable."),
+        click.option("--role", type=click.Choice(["read", "write", "admin"]), default="read"),
+        click.argument("name"),
+    ):
+        function = option(function)
+    return function
+
+
+def _expiry(key: dict[str, Any]) -> str:
+    ends = key["expires_at"]
+    return f"until {datetime.fromtimestamp(ends):%Y-%m-%d %H:%M}" if ends else "no expiry"
+
+
+@click.group(context_settings={"show_default": True})
+def keys() -> None:
+    """Create, list and revoke keys."""
+
+
+@keys.command()
+@_grant_options
+def create(days: float | None, **grant: object) -> None:
+    """Make a key, and print it this once."""
+    click.echo(_request("POST", "/v1/keys", {**grant, "expires_in_days": days})["key"])
+
+
+@keys.command()
+@_grant_options
+def invite(days: float | None, **grant: object) -> None:
+    """Make a join code, good once within a day, for a key that lasts 90 days unless told."""
+    from symhive_cli.client import Client
+
+    code = _request("POST", "/v1/join-codes", {**grant, "expires_in_days": days})["code"]
+    click.echo(f"symhive connect {Client.find().url} {code}")
+
+
+@keys.command("list")
+def list_keys() -> None:
+    """List the keys."""
+    for key in _request("GET", "/v1/keys")["keys"]:
+        state = "revoked" if key["revoked"] else _expiry(key)
+        click.echo(f"{key['id']}  {key['name']}  {key['role']}  {','.join(key['repos'])}  {state}")
+
+
+@keys.command()
+@click.argument("key_id")
+def revoke(key_id: str) -> None:
+    """End a key at once."""
+    click.echo(f"Revoked {_request('DELETE', '/v1/keys/' + quote(key_id, safe=''))['name']}.")
+
+
+@click.command()
+@click.argument("url")
+@click.argument("code")
+def connect(url: str, code: str) -> None:
+    """Join a team's server with a code from `symhive keys invite`."""
+    from symhive import local
+    from symhive.settings import Settings
+    from symhive_cli.client import REMOTE_FILE, Client
+
+    url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/mcp")
+    issued = Client(url).request("POST", "/v1/join", {"code": code, "device": socket.gethostname()})
+    saved = json.dumps({"url": url, "key": issued["key"]})
+    local.write_private(Settings.load().data_folder / REMOTE_FILE, saved)
+    click.echo(f"Connected to {url} as {issued['name']} ({issued['role']}, {_expiry(issued)}).")
+    click.echo("Next, `symhive setup` points your agents at it.")
+
+
+@click.command()
+def disconnect() -> None:
+    """Forget the connected server, and use the one on this machine."""
+    from symhive.settings import Settings
+    from symhive_cli.client import REMOTE_FILE
+
+    (Settings.load().data_folder / REMOTE_FILE).unlink(missing_ok=True)
+    click.echo("Using the server on this machine.")

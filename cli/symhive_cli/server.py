@@ -1,0 +1,79 @@
+"""Runs the API, the gateway or both in this process."""
+
+import gc
+import logging
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+
+import uvicorn
+import uvloop
+
+from symhive import local
+from symhive.errors import InvalidError
+from symhive.service.app import Part, build_app
+from symhive.service.service import Service
+from symhive.settings import Settings
+from symhive.tools.registry import all_tools
+from symhive_cli.client import LOCAL_FILE, url_of
+
+SHUTDOWN_SECONDS = 1
+KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they close it first
+
+
+def serve(settings: Settings, parts: Sequence[str], sock: socket.socket | None = None) -> None:
+    """Blocks until SIGTERM or SIGINT. `parts` holds `api`, `gateway` or both."""
+    sock = sock or listen(settings)
+    if "api" in parts:
+        local.write_private(settings.data_folder / LOCAL_FILE, url_of(settings.host, sock.getsockname()[1]))
+    logging.getLogger("mcp").setLevel(logging.WARNING)
+    # Imports and views make a great many long-lived objects, which frequent collections would keep walking.
+    gc.set_threshold(50_000)
+    loaded = [_PARTS[name]() for name in parts]
+    all_tools()
+    gc.freeze()
+    with suppress(KeyboardInterrupt):
+        uvloop.run(_serve(settings, loaded, sock))
+
+
+async def _serve(settings: Settings, parts: Sequence[Part], sock: socket.socket) -> None:
+    async with Service.open(settings) as service, AsyncExitStack() as stack:
+        for part in parts:
+            await stack.enter_async_context(part.running())
+        config = uvicorn.Config(
+            build_app(service, parts),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
+        await uvicorn.Server(config).serve([sock])
+
+
+def listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise InvalidError(
+            f"Cannot listen on {settings.host}:{settings.port} ({error}). Choose another with --port."
+        ) from None
+
+
+def _api() -> Part:
+    from symhive_api.routing import api
+
+    return api()
+
+
+def _gateway() -> Part:
+    from symhive_gateway.server import gateway
+
+    return gateway()
+
+
+_PARTS: dict[str, Callable[[], Part]] = {"api": _api, "gateway": _gateway}

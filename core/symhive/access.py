@@ -1,0 +1,63 @@
+"""Keys, and who is asking."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from symhive.errors import ForbiddenError
+
+Role = Literal["read", "write", "admin"]
+_ROLES = get_args(Role)
+
+
+class Key(Struct, frozen=True):
+    """All that is kept of a key. The secret is not."""
+
+    id: str
+    name: str
+    role: Role
+    repos: tuple[str, ...]
+    created_at: float = 0
+    expires_at: float | None = None
+    revoked: bool = False
+
+    @property
+    def covers_all(self) -> bool:
+        return "*" in self.repos
+
+    def covers(self, repo: str) -> bool:
+        return any(matches(pattern, repo) for pattern in self.repos)
+
+    def has_role(self, role: Role) -> bool:
+        return _ROLES.index(self.role) >= _ROLES.index(role)
+
+    def require(self, role: Role) -> None:
+        if not self.has_role(role):
+            raise ForbiddenError(f"This needs the {role} role, and the key has {self.role}. Ask an admin.")
+
+    def require_operator(self) -> None:
+        """For whatever spans repositories, or could widen a key's own reach."""
+        self.require("admin")
+        if not self.covers_all:
+            raise ForbiddenError("This needs an admin key for all repositories. Ask whoever holds one.")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    key: Key
+    agent: str = ""
+    personal: bool = False  # record nothing of what this caller does
+    repo: str = ""  # for calls that name none
+
+    @property
+    def reader(self) -> str:
+        """Whose reading history this is. The key is part of it, so that nobody can claim another's."""
+        return f"{self.key.id}/{self.agent}"
+
+
+def matches(pattern: str, repo: str) -> bool:
+    """A pattern for `owner/name` takes in `owner/name@ref` too."""
+    named, _, _ = repo.partition("@")
+    return pattern == repo or fnmatchcase(repo, pattern) or ("/" in named and fnmatchcase(named, pattern))

@@ -1,0 +1,74 @@
+"""What one server process holds. All of it can be rebuilt from the store."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Self
+
+from symhive import local
+from symhive.errors import UnavailableError
+from symhive.service.catalog import Catalog
+from symhive.service.freshness import Freshness
+from symhive.service.keyring import Keyring
+from symhive.service.views import Views
+from symhive.settings import Settings
+from symhive.store import keys, tasks
+from symhive.store.client import Store
+
+log = logging.getLogger(__name__)
+
+THREADS = 64  # a view in use takes one, and most of them only wait for Redis or a lock
+
+
+class Service:
+    def __init__(
+        self, settings: Settings, store: Store, keys_changed: asyncio.Event, reconnected: asyncio.Event
+    ) -> None:
+        self.settings = settings
+        self.store = store
+        self.keyring = Keyring(store, local.admin_key(settings), keys_changed)
+        self.repos = Catalog(store)
+        self.views = Views(store, reconnected)
+        self.freshness = Freshness(store, self.views)
+        self._background: set[asyncio.Task[Any]] = set()
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, settings: Settings) -> AsyncIterator[Self]:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
+        async with Store.open(settings) as store:
+            # Every topic is told of a new subscription, so one on which nobody publishes tells of only that.
+            with store.news(keys.TOPIC) as keys_changed, store.news("reconnected") as reconnected:
+                service = cls(settings, store, keys_changed, reconnected)
+                service.spawn(service._drop_views_of_removed_repos())
+                try:
+                    yield service
+                finally:
+                    for task in service._background:
+                        task.cancel()
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        """Runs `work` with nobody waiting for it. A failure is logged."""
+
+        def ended(task: asyncio.Task[Any]) -> None:
+            self._background.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                log.warning("Background work failed", exc_info=error)
+
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(ended)
+
+    async def check_ready(self) -> None:
+        if missing := await self.store.call(tasks.unstaffed, self.store.host):
+            raise UnavailableError(f"No worker serves {', '.join(missing)}. Start one with `symhive worker`.")
+
+    async def _drop_views_of_removed_repos(self) -> None:
+        with self.store.news("repo") as changed:
+            while await changed.wait():
+                changed.clear()
+                with suppress(UnavailableError):
+                    self.views.keep_only(await self.store.repos())
+                await asyncio.sleep(1)

@@ -1,0 +1,44 @@
+"""Keys and join codes, under the hash of their secret."""
+
+import hashlib
+
+import msgspec
+from redis import Redis
+
+from symhive.access import Key
+from symhive.store.connection import NEWS, PREFIX
+
+TOPIC = "key"
+_KEYS = f"{PREFIX}keys"
+_decoder = msgspec.json.Decoder(Key)
+
+
+def digest_of(secret: str) -> str:
+    """A secret is 256 random bits, so a fast hash is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def save(redis: Redis, digest: str, key: Key) -> None:
+    pipeline = redis.pipeline()
+    pipeline.hset(_KEYS, digest, msgspec.json.encode(key))
+    pipeline.publish(NEWS, f"{TOPIC}:{key.id}")
+    pipeline.execute()
+
+
+def get(redis: Redis, digest: str) -> Key | None:
+    found = redis.hget(_KEYS, digest)
+    return _decoder.decode(found) if found else None
+
+
+def by_digest(redis: Redis) -> dict[str, Key]:
+    return {digest.decode(): _decoder.decode(found) for digest, found in redis.hgetall(_KEYS).items()}
+
+
+def save_code(redis: Redis, digest: str, grant: bytes, seconds: int) -> None:
+    redis.set(f"{PREFIX}join:{digest}", grant, ex=seconds)
+
+
+def take_code(redis: Redis, digest: str) -> bytes | None:
+    """Of any number of callers, one gets it."""
+    grant: bytes | None = redis.getdel(f"{PREFIX}join:{digest}")
+    return grant

@@ -1,0 +1,133 @@
+"""Adding repositories, and following the jobs that do it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from symhive.errors import ForbiddenError
+from symhive.service.call import Call
+from symhive.sources import folder_source, url_source
+from symhive.store import indexing, jobs, repos, snapshots
+from symhive.store.indexing import IndexRequest
+from symhive.store.jobs import Job
+from symhive.store.repos import Source
+from symhive.tools.answer import Answer, Detail
+from symhive.tools.registry import tool
+
+PATHS_SHOWN = 3  # for each reason
+
+
+class Skipped(Struct):
+    path: str
+    reason: str
+
+
+class Indexed(Answer, kw_only=True):
+    repo: str
+    job_id: str
+    state: jobs.State
+    files: int = 0
+    parsed: int = 0
+    symbols: int = 0
+    skipped: Sequence[Skipped] = ()
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        if self.state != "done":
+            yield f"{self.repo}: job {self.job_id} is {self.state}; list_repos shows its progress."
+            return
+        yield f"{self.repo}: {self.files} files, {self.symbols} symbols; {self.parsed} files parsed now."
+        for reason, count in Counter(each.reason for each in self.skipped).most_common():
+            paths = [each.path for each in self.skipped if each.reason == reason][:PATHS_SHOWN]
+            yield f"Skipped {count}, {reason}: {', '.join(paths)}{', …' * (count > PATHS_SHOWN)}"
+
+
+class JobStatus(Answer, kw_only=True):
+    job_id: str
+    type: str
+    state: jobs.State
+    repo: str
+    done: int
+    total: int
+    message: str
+    result: dict[str, Any] | None
+    error: jobs.Failure | None
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.type} {self.repo}: {self.state}, {self.done} of {self.total}. {self.message}".rstrip()
+        if self.result:
+            yield ", ".join(f"{name}: {value}" for name, value in self.result.items())
+        if self.error:
+            yield self.error.message
+
+
+def allowed_folder(call: Call, path: str) -> Source:
+    key = call.caller.key
+    return folder_source(path, call.service.settings, admin=key.role == "admin" and key.covers_all)
+
+
+async def submit(call: Call, request: IndexRequest) -> Job:
+    """Queues the job, if the caller's key covers the name that the repository has or will get."""
+    if not call.caller.key.covers(await call.store.call(repos.name_for, request.source)):
+        patterns = ", ".join(call.caller.key.repos) or "no repository"
+        raise ForbiddenError(f"The key is for {patterns}, and this would be outside it. Ask an admin.")
+    job = await call.store.call(indexing.submit, request)
+    call.store.outdate(job.repo_id)
+    return job
+
+
+async def index(call: Call, request: IndexRequest, wait: bool) -> Indexed:
+    job = await submit(call, request)
+    if not wait:
+        return Indexed(repo=job.repo, job_id=job.job_id, state=job.state)
+    job = await call.follow(job)
+    # Whoever waited is about to ask something, so the view loads while they read this answer.
+    if repo := (await call.store.repos()).get(job.repo_id):
+        call.service.spawn(call.service.views.read(repo, lambda _: None))
+    skipped = await call.store.call(snapshots.skipped, job.repo_id)
+    problems = await call.store.call(snapshots.problems, job.repo_id)
+    counts = job.result or {}
+    return Indexed(
+        repo=job.repo,
+        job_id=job.job_id,
+        state=job.state,
+        files=counts["files"],
+        parsed=counts["parsed"],
+        symbols=counts["symbols"],
+        skipped=[Skipped(*each) for each in skipped.items()],
+        notes=[f"{len(problems)} files did not parse cleanly; health lists them."] if problems else [],
+    )
+
+
+@tool("core", role="write", needs_repo=False)
+async def index_folder(
+    call: Call,
+    path: str,
+    extra_ignore_patterns: list[str] | None = None,
+    follow_symlinks: bool | None = None,
+    incremental: bool = True,
+    wait: bool = True,
+) -> Indexed:
+    """Index a folder by its absolute path, and keep it current.
+
+    Options that are left out keep the values of the last index. `incremental=false` reads every file again.
+    """
+    request = IndexRequest(allowed_folder(call, path), incremental, extra_ignore_patterns, follow_symlinks)
+    return await index(call, request, wait)
+
+
+@tool("core", role="write", needs_repo=False, open_world=True)
+async def index_repo(
+    call: Call, url: str, ref: str | None = None, incremental: bool = True, wait: bool = True
+) -> Indexed:
+    """Index a git repository: owner/name or a URL."""
+    return await index(call, IndexRequest(url_source(url, ref, call.service.settings), incremental), wait)
+
+
+@tool("admin", needs_repo=False)
+async def get_job(call: Call, job_id: str) -> JobStatus:
+    """Show a job's state and progress."""
+    job = await call.service.repos.job(call.caller.key, job_id)
+    own_fields = JobStatus.__struct_fields__[len(Answer.__struct_fields__) :]
+    return JobStatus(**{name: getattr(job, name) for name in own_fields})

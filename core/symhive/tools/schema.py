@@ -1,0 +1,48 @@
+"""The JSON Schema of a tool's arguments. Every agent pays for it in every conversation, so it is brief."""
+
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+_NULL = {"type": "null"}
+# A value past a bound is refused with the bound, which is soon enough to learn of it.
+_UNSAID = ("title", "minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength")
+
+
+def compact_schema(arguments: type[msgspec.Struct]) -> dict[str, Any]:
+    (root,), definitions = msgspec.json.schema_components([arguments], ref_template="{name}")
+
+    def compact(schema: dict[str, Any]) -> dict[str, Any]:
+        schema = dict(schema)
+        if "$ref" in schema:  # some clients cannot follow one
+            schema |= definitions[schema.pop("$ref")]
+        if choices := [compact(each) for each in schema.pop("anyOf", ()) if each != _NULL]:
+            schema |= choices[0] if len(choices) == 1 else {"anyOf": choices}
+        if "enum" in schema and all(isinstance(each, str) for each in schema["enum"]):
+            schema["type"] = "string"
+        if isinstance(schema.get("items"), dict):
+            schema["items"] = compact(schema["items"])
+        if "properties" in schema:
+            schema["properties"] = {name: compact(each) for name, each in schema["properties"].items()}
+        return {
+            word: value
+            for word, value in schema.items()
+            if word not in _UNSAID and (value or word not in ("default", "required"))
+        }
+
+    return compact(root)
+
+
+def leniently(value: Any, schema: dict[str, Any]) -> Any:
+    """Reads what agents and shells send: JSON inside a string, one item for a list, a number for text."""
+    kind = schema.get("type")
+    if kind in ("array", "object") and isinstance(value, str) and value.startswith(("[", "{")):
+        with suppress(msgspec.DecodeError, RecursionError):
+            value = msgspec.json.decode(value)
+    if kind == "array":
+        items = value if isinstance(value, list) else [value]
+        return [leniently(each, schema.get("items") or {}) for each in items]
+    if "enum" in schema and isinstance(value, str) and value.lower() in schema["enum"]:
+        return value.lower()
+    return str(value) if kind == "string" and type(value) is int else value

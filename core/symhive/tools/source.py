@@ -1,0 +1,146 @@
+"""Exact source: of a symbol, of several, or of a file."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta
+
+from symhive.errors import AmbiguousError, InvalidError, NotFoundError
+from symhive.text import BOM, decode
+from symhive.tools.answer import Answer, Detail, Listing, Page, SymbolRow
+from symhive.tools.registry import tool
+from symhive.view.lookup import find_file, find_symbol
+from symhive.view.symbol import Symbol
+from symhive.view.view import View
+
+MAX_SYMBOL_IDS = 1000
+Count = Annotated[int, Meta(ge=0)]
+
+
+class SourceRow(SymbolRow, kw_only=True):
+    source: str
+    doc: str = ""
+    before: str = ""  # the lines of context, or else the first line's indentation
+    after: str = ""
+    imports: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, symbol: Symbol, context_lines: int = 0) -> "SourceRow":
+        content, found = symbol.file.content, symbol.definition
+        starts = content.line_starts
+        before = content.source[starts[max(found.start_line - context_lines, 1) - 1] : found.start]
+        after = b""
+        if context_lines:
+            beyond = found.end_line + context_lines
+            after = content.source[found.end : starts[beyond] if beyond < len(starts) else None]
+        elif before.strip():
+            before = b""
+        return cls.of(
+            symbol, source=decode(symbol.source), doc=symbol.doc, before=decode(before), after=decode(after)
+        )
+
+    def lines(self, detail: Detail) -> Iterator[str]:
+        first, last = self.start_line, self.end_line
+        if detail is Detail.SOURCE:
+            first -= self.before.count("\n")
+            last += self.after.removesuffix("\n").count("\n")
+            yield from self.imports
+        yield f"{self.path}:{first}-{last}"
+        if detail is Detail.SOURCE:
+            yield self.before + self.source + self.after.removesuffix("\n")
+        else:
+            yield self.signature if detail is Detail.SIGNATURE else self.name
+
+
+class SymbolSource(Answer, kw_only=True):
+    symbol: SourceRow
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield from self.symbol.lines(detail)
+        if detail is not Detail.SOURCE:
+            yield "get_file_content reads it in parts."
+
+
+class SymbolSources(Listing, kw_only=True):
+    ROWS = "symbols"
+    symbols: list[SourceRow]
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        for row in self.symbols:
+            yield from row.lines(detail)
+
+
+class FileContent(Answer, kw_only=True):
+    path: str
+    start_line: int
+    end_line: int
+    total_lines: int
+    content: str
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.path}:{self.start_line}-{self.end_line} of {self.total_lines}"
+        yield self.content.removeprefix(decode(BOM)).removesuffix("\n")
+
+
+def encoding_notes(*quoted: bytes) -> list[str]:
+    if all(decode(data).encode() == data for data in quoted):
+        return []
+    return ["Bytes that are not UTF-8 show as U+FFFD."]
+
+
+@tool("core", max_tokens=20_000)
+def get_symbol(view: View, symbol_id: str, context_lines: Count = 0) -> SymbolSource:
+    """Read one symbol's exact source."""
+    symbol = find_symbol(view, symbol_id)
+    return SymbolSource(symbol=SourceRow.read(symbol, context_lines), notes=encoding_notes(symbol.source))
+
+
+@tool("explore", max_tokens=20_000)
+def get_symbols(
+    view: View,
+    page: Page,
+    symbol_ids: Annotated[list[str], Meta(min_length=1, max_length=MAX_SYMBOL_IDS)],
+    context_lines: Count = 0,
+) -> SymbolSources:
+    """Read several symbols' source at once. One that is not found does not fail the others."""
+    found: dict[str, Symbol] = {}
+    failures: list[NotFoundError | AmbiguousError] = []
+    for typed in dict.fromkeys(symbol_ids):
+        try:
+            symbol = find_symbol(view, typed)
+            found[symbol.id] = symbol
+        except (NotFoundError, AmbiguousError) as failure:
+            failures.append(failure)
+    if not found:
+        raise failures[0]
+    shown = page.cut(list(found.values()))
+    return SymbolSources(
+        symbols=[SourceRow.read(symbol, context_lines) for symbol in shown],
+        total=len(found),
+        notes=[*map(str, failures), *encoding_notes(*(symbol.source for symbol in shown))],
+    )
+
+
+@tool("core", max_tokens=20_000)
+def get_file_content(
+    view: View, file_path: str, start_line: Count = 1, end_line: Count | None = None
+) -> FileContent:
+    """Read a file, or a range of its lines."""
+    file = find_file(view, file_path)
+    starts = file.content.line_starts
+    total = len(starts) - (starts[-1] == file.content.size)
+    first = max(start_line, 1)
+    if first > max(total, 1):
+        raise InvalidError(f"{file.path} has {total} lines. Pass a start_line within them.")
+    if end_line is not None and end_line < first:
+        raise InvalidError(f"end_line {end_line} is before start_line {first}. Lines count from 1.")
+    last = min(end_line or total, total)
+    data = file.content.lines(first, last)
+    return FileContent(
+        path=file.path,
+        start_line=first,
+        end_line=last,
+        total_lines=total,
+        content=decode(data),
+        notes=encoding_notes(data),
+    )

@@ -1,0 +1,31 @@
+"""The MCP server, on stateless streamable HTTP."""
+
+from mcp.server import Server
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from starlette.routing import Route
+
+from symhive import __version__
+from symhive.service.app import Part
+from symhive.service.guard import MAX_REQUEST_BYTES
+from symhive_gateway import prompts, resources, tools
+
+
+def gateway() -> Part:
+    server = Server(
+        "symhive",
+        version=__version__,
+        instructions=tools.INSTRUCTIONS,
+        # No tool takes an argument from a header, and without this the SDK lists the tools on every call.
+        get_tool_input_schema=lambda _: None,
+        on_list_tools=tools.list_tools,
+        on_call_tool=tools.call_tool,
+        on_list_resources=resources.list_resources,
+        on_list_resource_templates=resources.list_templates,
+        on_read_resource=resources.read_resource,
+        on_list_prompts=prompts.list_prompts,
+        on_get_prompt=prompts.get_prompt,
+    )
+    server.middleware.clear()  # only tracing, which nothing here exports
+    # Host and Origin are the guard's to check.
+    manager = StreamableHTTPSessionManager(server, stateless=True, max_request_body_size=MAX_REQUEST_BYTES)
+    return Part([Route("/mcp", StreamableHTTPASGIApp(manager))], running=manager.run)
