@@ -104,3 +104,8 @@ def retry(redis: Redis, job_id: str, host: str) -> Job:
         return submit(redis, msgspec.convert(job.arguments, IndexRequest))
     repo = repos.get(redis, job.repo_id)
     return submit_task(redis, job.type, job.arguments, repo.source.host if repo else host, repo)
+
+
+def jobs_of(redis: Redis, repo_id: str) -> list[str]:
+    """The ids of the repository's index jobs that are queued or running."""
+    return [each.decode() for each in redis.zrange(repos.key(repo_id, "jobs"), 0, -1)]

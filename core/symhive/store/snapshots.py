@@ -28,9 +28,19 @@ def _entries(fields: Mapping[Any, Any]) -> dict[str, Entry]:
     return {path.decode(): _entry_decoder.decode(packed) for path, packed in fields.items() if packed}
 
 
-def entries(redis: Redis, repo_id: str, part: str = "files") -> dict[str, Entry]:
+def entries(redis: Redis, repo_id: str) -> dict[str, Entry]:
     """Skipped files too."""
-    return _entries(redis.hgetall(repos.key(repo_id, part)))
+    return _entries(redis.hgetall(repos.key(repo_id, "files")))
+
+
+def every_entry(redis: Redis, repo_id: str) -> list[Entry]:
+    """Coming, current and remembered ones, read at one instant."""
+    pipeline = redis.pipeline()
+    for part in ("staged", "files", "baseline"):
+        pipeline.hvals(repos.key(repo_id, part))
+    *groups, log = pipeline.xrange(repos.key(repo_id, "log")).execute()
+    groups += [fields.values() for _, fields in log]
+    return [_entry_decoder.decode(packed) for group in groups for packed in group if packed]
 
 
 def entries_of(redis: Redis, repo_id: str, paths: Collection[str]) -> dict[str, Entry]:
@@ -109,7 +119,7 @@ def entries_before(redis: Redis, repo_id: str, generation: int | None = None) ->
 def load_contents(
     redis: Redis, wanted: Mapping[str, Entry | None], shared: MutableMapping[str, Content]
 ) -> dict[str, Content | None]:
-    """Ready for `View.apply`. `shared`, by content id, spares loading what another view holds; it may be weak."""
+    """Ready for `View.apply`. `shared` holds other views' contents by content id, and may be weak."""
     unique = {entry.content_id: entry for entry in wanted.values() if entry}
     held = {content_id: content for content_id in unique if (content := shared.get(content_id)) is not None}
     missing = {content_id: entry for content_id, entry in unique.items() if content_id not in held}

@@ -68,6 +68,10 @@ def require_capacity(queue: Queue) -> None:
         )
 
 
+def running(queue: Queue) -> int:
+    return queue.connection.llen(queue.intermediate_queue_key)
+
+
 def withdraw(queue: Queue, task_id: str) -> bool:
     """True if the task had not started, and now never will."""
     return bool(atomically(queue.connection, "withdraw", task_id, queue.key))
@@ -117,8 +121,8 @@ def _live_workers(redis: Redis) -> list[list[str]]:
     for key in keys:
         pipeline.hmget(key, ["pid", "hostname", "queues", "state"])
     rows = dict(zip(keys, pipeline.execute(), strict=True))
-    if gone := [key for key, row in rows.items() if not any(row)]:
-        redis.srem("rq:workers", *gone)
+    for key in (key for key, row in rows.items() if not any(row)):
+        atomically(redis, "bury", key.decode())
     return [[field.decode() for field in row] for row in rows.values() if all(row)]
 
 
@@ -138,7 +142,7 @@ def queues(redis: Redis) -> list[QueueInfo]:
         QueueInfo(
             queue.name,
             queue.count,
-            redis.llen(queue.intermediate_queue_key),
+            running(queue),
             finished.get(queue.name, 0),
             listened.count(queue.name),
         )

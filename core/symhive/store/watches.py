@@ -1,5 +1,6 @@
 """Watches. `Repo.watched` is the record; the watcher of the folder's host acts on it."""
 
+import time
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -22,10 +23,6 @@ def _key(host: str) -> str:
     return f"{PREFIX}watcher:{host}"
 
 
-def beat(redis: Redis, host: str) -> None:
-    redis.set(_key(host), 1, ex=3 * BEAT_SECONDS)
-
-
 def has_watcher(redis: Redis, host: str) -> bool:
     return bool(redis.exists(_key(host)))
 
@@ -44,15 +41,17 @@ def every(redis: Redis) -> list[Watch]:
     ]
 
 
-def changed_repos(redis: Redis) -> Iterator[list[str]]:
-    """The ids of all repositories, then of each one that changes, and none at least once a beat."""
+def changed_repos(redis: Redis, host: str) -> Iterator[list[str]]:
+    """The ids of all repositories, then of each one that changes. Meanwhile `host` counts as having a watcher."""
+    next_beat = 0.0
     with redis.pubsub() as subscription:
         subscription.subscribe(NEWS)
         while True:
+            if time.monotonic() >= next_beat:
+                redis.set(_key(host), 1, ex=3 * BEAT_SECONDS)
+                next_beat = time.monotonic() + BEAT_SECONDS
             message = subscription.get_message(timeout=BEAT_SECONDS)
-            if not message:
-                yield []
-            elif message["type"] == "subscribe":
+            if message and message["type"] == "subscribe":
                 yield repos.ids(redis)
-            elif message["data"].startswith(b"repo:"):
+            elif message and message["data"].startswith(b"repo:"):
                 yield [message["data"].removeprefix(b"repo:").decode()]

@@ -50,7 +50,7 @@ function api.remove(repo)
   rest(repo)
   call('HDEL', PREFIX .. 'names', cjson.decode(name))
   call('DEL', key(repo))
-  for _, part in ipairs({ 'files', 'skipped', 'problems', 'log', 'baseline', 'dirty', 'jobs' }) do
+  for _, part in ipairs({ 'files', 'skipped', 'problems', 'log', 'baseline', 'dirty', 'jobs', 'name-filter' }) do
     call('DEL', key(repo, part))
   end
   announce(repo)
@@ -110,7 +110,8 @@ function api.begin(repo, task)
   local ticket = call('HGET', key(repo), 'requested')
   call('HSET', key(repo, 'run'), 'fence', fence, 'task', task, 'ticket', ticket, 'steps', 0, 'parsed', 0)
   tell(repo, 'running', {})
-  return { fence, call('ZRANGE', key(repo, 'dirty'), 0, -1), call('HGETALL', key(repo)) }
+  local parse_workers = call('SCARD', 'rq:workers:parse')
+  return { fence, call('ZRANGE', key(repo, 'dirty'), 0, -1), call('HGETALL', key(repo)), parse_workers }
 end
 
 -- A Redis that crashed may have lost its last writes, so the steps of a listing must arrive without a gap.
@@ -151,7 +152,11 @@ function api.add_batch(repo, fence, number, batch, ready, total, window)
 end
 
 function api.read_batch(repo, fence, id)
-  return holds(repo, fence) and call('HGET', key(repo, 'batches'), id)
+  local batch, unparsed = holds(repo, fence) and call('HGET', key(repo, 'batches'), id), {}
+  for _, content in ipairs(batch and cjson.decode(batch) or {}) do
+    if is_missing(PREFIX .. 'shard:' .. content) then unparsed[#unparsed + 1] = content end
+  end
+  return unparsed
 end
 
 -- The staged changes with what their shards say, or nothing if a blob or a shard is missing.
@@ -244,9 +249,10 @@ function api.finish_batch(repo, fence, id, shards, window)
   return { call('HEXISTS', key(repo, 'batches'), id + window), holds(repo, fence) and 1 or 0 }
 end
 
--- A fence of 0 fails whatever is running or waiting.
-function api.fail(repo, fence, error, message)
-  if call('SISMEMBER', BUSY, repo) == 0 or (fence ~= 0 and not holds(repo, fence)) then return end
+-- `holder` is the run's fence or its task. If it is empty, whatever is running or waiting fails.
+function api.fail(repo, holder, error, message)
+  local fence, task = unpack(call('HMGET', key(repo, 'run'), 'fence', 'task'))
+  if call('SISMEMBER', BUSY, repo) == 0 or (holder ~= '' and holder ~= fence and holder ~= task) then return end
   call('HSET', key(repo), 'error', json(message))
   tell(repo, 'failed', { error = error })
   settle(repo)

@@ -33,6 +33,10 @@ function api.bury(worker)
   local task = call('HGET', worker, 'current_job')
   if task then api.renew(task, worker, -1) end
   call('DEL', worker)
+  call('SREM', 'rq:workers', worker)
+  for _, queue in ipairs(call('SMEMBERS', 'rq:queues')) do
+    call('SREM', 'rq:workers:' .. queue:sub(#'rq:queue:' + 1), worker)
+  end
 end
 
 local function reap_task(task, queue, intermediate, seconds)

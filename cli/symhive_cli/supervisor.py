@@ -1,0 +1,117 @@
+"""Keeps a set of forked children running, and sees to it that none outlives this process."""
+
+import gc
+import os
+import signal
+import subprocess
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from symhive.errors import SymhiveError
+
+STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+STOP_SECONDS = 0.8  # for each of the two stages of stopping
+REFUSED = 78  # a child's exit code after a `SymhiveError`, which a restart would only repeat
+
+# Leads the children's process group. Its input ends when the supervisor does, even by `kill -9`.
+_GUARD = "trap '' TERM; read _; kill -s TERM -- -$$; sleep 1; kill -s KILL -- -$$"
+
+
+@dataclass(frozen=True)
+class Child:
+    name: str
+    run: Callable[[], object]
+    restart: bool = True
+    stops_last: bool = False
+    on_exit: Callable[[int], None] = lambda pid: None
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self._children: dict[int, Child] = {}
+
+    def __enter__(self) -> Self:
+        self._guard = subprocess.Popen(
+            ["/bin/sh", "-c", _GUARD],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        )
+        for each in STOP_SIGNALS:
+            if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:  # as under `nohup`
+                signal.signal(each, lambda *_: sys.exit(0))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        self._stop([pid for pid, child in self._children.items() if not child.stops_last])
+        self._stop(list(self._children))
+        os.killpg(self._guard.pid, signal.SIGKILL)
+        self._guard.wait()
+
+    def start(self, child: Child, delay: float = 0) -> None:
+        gc.freeze()  # or a child's collector would write to, and so copy, every page that it shares
+        sys.stdout.flush()
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        pid = os.fork()
+        if not pid:
+            os._exit(self._become(child, delay))
+        self._children[pid] = child
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+
+    def supervise(self, *, block: bool = True) -> None:
+        """Restart children as they die: for ever, or only those that have died by now."""
+        while True:
+            pid, status = os.waitpid(-1, 0 if block else os.WNOHANG)
+            if not pid:
+                return
+            child, code = self._children.pop(pid, None), os.waitstatus_to_exitcode(status)
+            if child and child.restart:
+                if code == REFUSED:
+                    sys.exit(1)
+                print(
+                    f"symhive: restarting the {child.name}, which ended with status {code}", file=sys.stderr
+                )
+                self.start(child, delay=0 if code < 0 else 1)
+                child.on_exit(pid)
+
+    def _become(self, child: Child, delay: float) -> int:
+        try:
+            os.setpgid(0, self._guard.pid)
+            assert self._guard.stdin
+            self._guard.stdin.close()
+            for each in STOP_SIGNALS:
+                signal.signal(each, signal.SIG_DFL)
+            signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may write to the terminal from its own group
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+            time.sleep(delay)
+            child.run()
+            sys.stdout.flush()
+        except SymhiveError as error:
+            print(f"symhive: {error}", file=sys.stderr)
+            return REFUSED
+        except SystemExit:
+            return 1
+        except BaseException:
+            traceback.print_exc()
+            return 1
+        return 0
+
+    def _stop(self, pids: list[int]) -> None:
+        deadline = time.monotonic() + STOP_SECONDS
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGTERM)
+        for pid in pids:
+            with suppress(ChildProcessError):
+                while not os.waitpid(pid, os.WNOHANG)[0]:
+                    if time.monotonic() > deadline:
+                        os.kill(pid, signal.SIGKILL)
+                    time.sleep(0.005)
+            self._children.pop(pid).on_exit(pid)

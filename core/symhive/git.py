@@ -1,0 +1,138 @@
+"""The one way that git is run. A repository's own configuration must never get to run a command."""
+
+import base64
+import os
+import subprocess
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from symhive.errors import InvalidError, UnavailableError
+from symhive.limits import GIT_SECONDS
+from symhive.settings import Settings
+from symhive.text import decode
+
+_CONFIG = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "core.askPass": "",
+    "core.quotePath": "false",
+    "credential.helper": "",
+    "log.showSignature": "false",
+    "gc.autoDetach": "false",
+    "safe.directory": "*",  # a mounted folder often has another owner
+    "http.followRedirects": "false",  # git would send the token on to the new host
+    "http.lowSpeedLimit": "1",
+    "http.lowSpeedTime": "120",
+}
+_DIFF_OPTIONS = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+_SAFE_OPTIONS = {
+    "diff": _DIFF_OPTIONS,
+    "log": _DIFF_OPTIONS,
+    "show": _DIFF_OPTIONS,
+    "blame": ("--no-textconv",),
+    "status": ("--ignore-submodules=dirty",),
+}
+_READS_WORK_TREE = ("diff", "status", "blame")
+_INHERITED = ("GIT_SSL_", "GIT_EXEC_PATH", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+
+
+class GitError(InvalidError):
+    """The message is git's own last line."""
+
+
+def git(
+    folder: str | Path,
+    command: str,
+    *options: str,
+    operands: Sequence[str] = (),
+    paths: Sequence[str] = (),
+    stdin: bytes = b"",
+    config: Mapping[str, str] | None = None,
+) -> bytes:
+    """Git's output. Whatever a user typed goes in `operands` (refs, URLs) or `paths`, never in `options`."""
+    arguments = [
+        *(["--literal-pathspecs"] if paths else []),
+        command,
+        *_SAFE_OPTIONS.get(command, ()),
+        *options,
+        *(["--end-of-options", *operands] if operands else []),
+        *(["--", *paths] if paths else []),
+    ]
+    filters = _no_filters(folder) if command in _READS_WORK_TREE else {}
+    with _start(folder, arguments, {**filters, **(config or {})}, stderr=subprocess.PIPE) as process:
+        try:
+            output, complaint = process.communicate(stdin, GIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            raise UnavailableError(f"git {command} took over {GIT_SECONDS} s. Try again later.") from None
+    if process.returncode:
+        lines = [line for line in decode(complaint).splitlines() if line.startswith(("fatal:", "error:"))]
+        raise GitError(lines[0].partition(": ")[2] if lines else f"git {command} failed")
+    return output
+
+
+@contextmanager
+def blob_reader(folder: str | Path) -> Iterator[Callable[[str], bytes]]:
+    """A function from an object id to its bytes, served by one git process."""
+    with _start(folder, ["cat-file", "--batch"], {}, stderr=subprocess.DEVNULL) as process:
+        requests, replies = process.stdin, process.stdout
+        assert requests and replies
+
+        def read(object_id: str) -> bytes:
+            requests.write(f"{object_id}\n".encode())
+            requests.flush()
+            size = replies.readline().rpartition(b" ")[2].strip()
+            if not size.isdigit() or len(data := replies.read(int(size) + 1)) <= int(size):
+                raise GitError(f"git cannot read the object {object_id}")
+            return data[:-1]
+
+        yield read
+
+
+def credentials_for(url: str, settings: Settings) -> dict[str, str]:
+    """`config` that sends the GitHub token to GitHub alone. It travels in the environment, not in arguments."""
+    github = f"{settings.github_url.rstrip('/')}/"
+    if not settings.github_token or not url.startswith(github):
+        return {}
+    secret = base64.b64encode(f"x-access-token:{settings.github_token}".encode()).decode()
+    return {f"http.{github}.extraHeader": f"Authorization: Basic {secret}"}
+
+
+def _no_filters(folder: str | Path) -> dict[str, str]:
+    """Git has no switch for content filters, so each configured one is emptied."""
+    names = decode(git(folder, "config", "--list", "--name-only", "-z")).split("\0")
+    return {name: "" for name in names if name.startswith("filter.")}
+
+
+def _start(
+    folder: str | Path, arguments: list[str], config: Mapping[str, str], stderr: Any
+) -> "subprocess.Popen[bytes]":
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith(_INHERITED)
+        or not name.startswith(("GIT_", "SYMHIVE_", "GITHUB_TOKEN", "SSH_ASKPASS"))
+    }
+    settings = {**_CONFIG, **config}
+    for index, (name, value) in enumerate(settings.items()):
+        environment |= {f"GIT_CONFIG_KEY_{index}": name, f"GIT_CONFIG_VALUE_{index}": value}
+    environment |= {
+        "GIT_CONFIG_COUNT": str(len(settings)),
+        "GIT_TERMINAL_PROMPT": "0",
+        "GIT_OPTIONAL_LOCKS": "0",  # never in the way of the user's own git
+        # Only a fetch may reach out; a partial clone would otherwise do so from any command.
+        "GIT_ALLOW_PROTOCOL": "http:https" if arguments[0] in ("fetch", "ls-remote") else "none",
+        "LC_ALL": "C",
+    }
+    try:
+        return subprocess.Popen(
+            ["git", "-C", folder, *arguments],
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+        )
+    except FileNotFoundError:
+        raise UnavailableError("git is not installed. Install it and try again.") from None

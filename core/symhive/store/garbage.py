@@ -1,0 +1,44 @@
+"""Collecting the blobs and shards that nothing has referred to for a grace period.
+
+One pass dooms what is unreferenced, and a later one deletes it. A run that asks for a key lifts its doom and
+stages its reference in one step, so a key that is doomed from before a pass looked for references is garbage.
+"""
+
+from redis import Redis
+
+from symhive.store import repos, snapshots
+from symhive.store.connection import PREFIX, atomically
+from symhive.store.contents import blob_key, chunks, shard_key
+
+_DOOMED = f"{PREFIX}doomed"
+
+
+def take_turn(redis: Redis, seconds: float) -> bool:
+    """True for one caller in each period, whatever the number of hosts."""
+    return bool(redis.set(f"{PREFIX}collected", 1, nx=True, px=max(1, int(seconds * 1000))))
+
+
+def collect(redis: Redis, grace_seconds: float) -> int:
+    """Returns how many keys it deleted."""
+    seconds, microseconds = redis.time()
+    cutoff = seconds + microseconds / 1e6 - grace_seconds
+    referenced = _referenced(redis)
+    doomed = {key.decode() for key, _ in redis.zscan_iter(_DOOMED, count=1000)}
+    for keys in chunks(doomed & referenced):
+        redis.zrem(_DOOMED, *keys)
+    swept = sum(atomically(redis, "sweep", keys, cutoff) for keys in chunks(doomed - referenced))
+    stored = (
+        key.decode() for pattern in (blob_key("*"), shard_key("*")) for key in redis.scan_iter(pattern, 2000)
+    )
+    for keys in chunks(key for key in stored if key not in referenced):
+        atomically(redis, "doom", keys)
+    return swept
+
+
+def _referenced(redis: Redis) -> set[str]:
+    return {
+        key
+        for repo_id in repos.ids(redis)
+        for entry in snapshots.every_entry(redis, repo_id)
+        for key in (blob_key(entry.blob_id), shard_key(entry.content_id))
+    }

@@ -1,0 +1,138 @@
+"""Bare clones: one for each URL, shared by its refs, and shallow until its history is asked for."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from symhive.errors import NotFoundError, SymhiveError, UnavailableError
+from symhive.git import GitError, credentials_for, git
+from symhive.settings import Settings
+from symhive.store.repos import Repo, Source
+from symhive_workers.listing import BAD_NAME, IGNORE_FILE, Found, check_count, own_ignore_rules, printable
+
+_FULL_HISTORY = "symhive-full-history"  # a marker file in the clone
+_ALL_REFS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+_NOT_FILES = {b"120000": "symlink", b"160000": "submodule"}
+
+
+def clone_path(url: str, settings: Settings) -> Path:
+    return settings.data_folder / "clones" / f"{hashlib.sha256(url.lower().encode()).hexdigest()[:16]}.git"
+
+
+def fetch(source: Source, settings: Settings) -> str:
+    """Bring the ref up to date in the clone, and return its commit."""
+    with _locked(source, settings) as clone:
+        if re.fullmatch("[0-9a-f]{7,39}", source.ref) and not _is_remote_ref(clone, source, settings):
+            _fetch_history(clone, source, settings)  # a server does not expand a short commit id
+            return _commit_of(clone, source.ref)
+        kept = f"refs/symhive/{source.repo_id}"
+        depth = () if (clone / _FULL_HISTORY).exists() else ("--depth=1",)
+        _fetch(clone, source, settings, depth, [f"+{source.ref or 'HEAD'}:{kept}"])
+        return _commit_of(clone, kept)
+
+
+def with_history(source: Source, settings: Settings, *, update: bool = False) -> Path:
+    """The clone with every branch and tag in full. Without `update`, only the first call fetches."""
+    with _locked(source, settings) as clone:
+        if update or not (clone / _FULL_HISTORY).exists():
+            _fetch_history(clone, source, settings)
+        return clone
+
+
+def list_commit(repo: Repo, clone: Path, commit: str) -> dict[str, Found]:
+    """A file's stamp is its object id."""
+    files = {}
+    for line in git(clone, "ls-tree", "-r", "-l", "-z", operands=[commit]).split(b"\0")[:-1]:
+        about, _, name = line.partition(b"\t")
+        mode, _, object_id, size = about.split()
+        path = os.fsdecode(name)
+        if printable(path) != path:
+            files[printable(path)] = BAD_NAME
+        else:
+            files[path] = (
+                Found(skipped=_NOT_FILES[mode])
+                if mode in _NOT_FILES
+                else Found(int(size), object_id.decode())
+            )
+    rules = files.get(IGNORE_FILE, Found()).stamp
+    is_excluded = own_ignore_rules(repo, git(clone, "cat-file", "blob", rules) if rules else b"")
+    files = {path: found for path, found in files.items() if not is_excluded(path)}
+    check_count(len(files), repo)
+    return files
+
+
+def remove_unused(urls: set[str], settings: Settings) -> None:
+    used = {clone_path(url, settings) for url in urls}
+    for clone in set((settings.data_folder / "clones").glob("*.git")) - used:
+        with suppress(TimeoutError), FileLock(clone.with_suffix(".lock"), timeout=0):
+            shutil.rmtree(clone, ignore_errors=True)
+
+
+@contextmanager
+def _locked(source: Source, settings: Settings) -> Iterator[Path]:
+    clone = clone_path(source.url, settings)
+    clone.mkdir(parents=True, exist_ok=True)
+    with FileLock(clone.with_suffix(".lock")):
+        # Nothing else writes here, so any lock of git's own was left by a process that was killed.
+        for stale in (*clone.glob("*.lock"), *clone.glob("refs/**/*.lock")):
+            stale.unlink()
+        if not (clone / "objects").exists():
+            git(clone, "init", "--bare", "--quiet", "--template=")
+        yield clone
+
+
+def _commit_of(clone: Path, ref: str) -> str:
+    try:
+        return git(clone, "rev-parse", "--verify", operands=[f"{ref}^{{commit}}"]).decode().strip()
+    except GitError:
+        raise NotFoundError("That ref names no commit. Give a branch, a tag or a commit id.") from None
+
+
+def _is_remote_ref(clone: Path, source: Source, settings: Settings) -> bool:
+    with _explained(source):
+        config = credentials_for(source.url, settings)
+        return bool(git(clone, "ls-remote", operands=[source.url, source.ref], config=config))
+
+
+def _fetch_history(clone: Path, source: Source, settings: Settings) -> None:
+    deepen = ("--unshallow",) if (clone / "shallow").exists() else ()
+    _fetch(clone, source, settings, ("--prune", *deepen), list(_ALL_REFS))
+    (clone / _FULL_HISTORY).touch()
+
+
+def _fetch(
+    clone: Path, source: Source, settings: Settings, options: tuple[str, ...], refs: list[str]
+) -> None:
+    config = {"fetch.unpackLimit": "1", **credentials_for(source.url, settings)}  # one pack, not many files
+    with _explained(source):
+        git(clone, "fetch", "--quiet", "--no-tags", *options, operands=[source.url, *refs], config=config)
+
+
+@contextmanager
+def _explained(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except GitError as error:
+        raise _explain(source, str(error)) from None
+
+
+def _explain(source: Source, complaint: str) -> SymhiveError:
+    if re.search("couldn't find remote ref|not our ref|unadvertised object|invalid refspec", complaint):
+        if not source.ref:
+            return NotFoundError(
+                f"{source.url} is empty or has no default branch. Push to it, or give a ref."
+            )
+        return NotFoundError(f"{source.url} has no ref {source.ref!r}. Give a branch, a tag or a commit id.")
+    if re.search("not found|could not read Username|Authentication failed|error: 40[134]", complaint):
+        return NotFoundError(
+            f"{source.url} does not exist or is private. Check the name, or set a GITHUB_TOKEN that can read it."
+        )
+    if re.search("error: 30[1278]", complaint):
+        return NotFoundError(f"{source.url} has moved. Give its new URL.")
+    return UnavailableError(f"Fetching {source.url} failed ({complaint}). Check the network and try again.")

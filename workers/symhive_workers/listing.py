@@ -1,0 +1,51 @@
+"""What a folder and a clone have in common: a list of files, each with a stamp, and a way to read them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from symhive.errors import InvalidError, TooLargeError
+from symhive.limits import MAX_FILES
+from symhive.store.contents import Entry
+from symhive.store.repos import Repo
+from symhive.text import decode
+
+IGNORE_FILE = ".symhiveignore"
+
+
+class Found(NamedTuple):
+    size: int = 0
+    stamp: str = ""  # see `Entry.stamp`
+    skipped: str = ""  # a reason that is known without reading the file
+
+    def is_same_as(self, entry: Entry | None, version: str) -> bool:
+        if entry is None or entry.version != version:
+            return False
+        return (
+            entry.skipped == self.skipped if self.skipped else bool(self.stamp) and entry.stamp == self.stamp
+        )
+
+
+BAD_NAME = Found(skipped="name is not UTF-8")
+
+
+def printable(path: str) -> str:
+    """`path` itself, unless it was not UTF-8 on disk."""
+    return path if path.isascii() else decode(path.encode(errors="surrogateescape"))
+
+
+def own_ignore_rules(repo: Repo, ignore_file: bytes) -> Callable[[str], bool]:
+    """Whether `.symhiveignore` or the request's patterns exclude a path. They beat git, tracked or not."""
+    lines = [*ignore_file.decode("utf-8-sig", "replace").splitlines(), *repo.extra_ignore_patterns]
+    if not lines:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec  # slow to import, and most repositories have no such rules
+
+    try:
+        return GitIgnoreSpec.from_lines(lines, backend="simple").match_file
+    except ValueError as error:
+        raise InvalidError(f"{error}. Correct it in {IGNORE_FILE} or extra_ignore_patterns.") from None
+
+
+def check_count(count: int, repo: Repo) -> None:
+    if count > MAX_FILES:
+        raise TooLargeError(f"{repo.name} has over {MAX_FILES:,} files. Leave some out with {IGNORE_FILE}.")

@@ -1,0 +1,164 @@
+"""One index run: list the files, upload what Redis lacks, and hand it to the parse workers as it goes."""
+
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+
+from symhive.errors import SymhiveError, UnavailableError
+from symhive.git import blob_reader
+from symhive.languages.registry import detect_language, extractor_version
+from symhive.limits import MAX_PARSED_BYTES, MB
+from symhive.parsing.extract import extract
+from symhive.parsing.shard import Shard
+from symhive.privacy import SkippedError, check_path, storable
+from symhive.store import contents, indexing, runs, snapshots
+from symhive.store.connection import require_room
+from symhive.store.contents import Entry
+from symhive.store.runs import Lease, LeaseLostError, Run
+from symhive.text import compress, decompress
+from symhive_workers import clones
+from symhive_workers.folder import Folder
+from symhive_workers.listing import Found
+from symhive_workers.parser import Crash
+from symhive_workers.registry import Context
+
+MIN_BATCH_BYTES, MAX_BATCH_BYTES = 48_000, 600_000
+TEXT_BATCH_BYTES = 2 * MB
+MAX_BATCH_FILES = 500
+REFRESH_SECONDS = 30
+
+Reader = Callable[[str], bytes]
+
+
+def run_if_due(context: Context, repo_id: str) -> None:
+    if run := Run.begin(context.redis, repo_id, context.task_id):
+        with suppress(LeaseLostError):
+            (_index_folder if run.repo.source.root else _index_clone)(context, run)
+        indexing.start_due(context.redis, repo_id)
+
+
+def refresh_now(context: Context, repo_id: str, paths: Collection[str]) -> None:
+    """Index these files in this worker, and return once the snapshot shows them."""
+    ticket = indexing.mark_dirty(context.redis, repo_id, paths)
+    deadline = time.monotonic() + REFRESH_SECONDS
+    while time.monotonic() < deadline:
+        run_if_due(context, repo_id)
+        repo = context.repo(repo_id)
+        if repo.settled >= ticket:
+            if repo.error:
+                raise UnavailableError(repo.error)
+            return
+        time.sleep(0.005)  # another run has the lease
+    raise UnavailableError(
+        "The repository is still being indexed. The index will show the change after that."
+    )
+
+
+def _index_folder(context: Context, run: Run) -> None:
+    if indexing.EVERYTHING in run.dirty or run.repo.extractor != extractor_version():
+        old, folder = snapshots.entries(run.redis, run.repo.id), Folder(run.repo)
+    else:
+        old = snapshots.entries_of(run.redis, run.repo.id, run.dirty)
+        folder = Folder(run.repo, only=run.dirty, known=old)
+    _update(context, run, old, folder.files, folder.read)
+    folder.require_root()  # files that vanished with their root were not deleted by the user
+    run.seal(extractor=extractor_version())
+
+
+def _index_clone(context: Context, run: Run) -> None:
+    commit = clones.fetch(run.repo.source, context.settings)
+    clone = clones.clone_path(run.repo.source.url, context.settings)
+    files = clones.list_commit(run.repo, clone, commit)
+    with blob_reader(clone) as read_blob:
+        old = snapshots.entries(run.redis, run.repo.id)
+        _update(context, run, old, files, lambda path: storable(path, read_blob(files[path].stamp)))
+    run.seal(extractor=extractor_version(), commit=commit)
+
+
+def _update(
+    context: Context, run: Run, old: Mapping[str, Entry], files: dict[str, Found], read: Reader
+) -> None:
+    version, reread = extractor_version(), indexing.REREAD in run.dirty
+    changed = {
+        path: found for path, found in files.items() if reread or not found.is_same_as(old.get(path), version)
+    }
+    run.total = len(changed)
+    # A few saved files are parsed here, so that they never wait behind another repository's batches.
+    here = context.queue == "interactive" and sum(found.size for found in changed.values()) < 2 * MB
+    queued: set[str] = set()
+    for paths in _batches(changed):
+        loaded = {path: _load(path, changed[path], read, version) for path in paths}
+        unparsed = [each for each in _upload(run, loaded) if each not in queued]
+        queued.update(unparsed)
+        batch = run.add_batch(unparsed, len(paths) - len(unparsed), enqueue=not here)
+        if here and unparsed:
+            parse_batch(context, run.lease, batch)
+    for paths in contents.chunks(old.keys() - files.keys()):
+        run.stage(dict.fromkeys(paths))
+
+
+def _batches(files: Mapping[str, Found]) -> Iterator[list[str]]:
+    """Source goes first, in batches that start small and end small, so that no core waits at either end."""
+    source = {path: found.size for path, found in files.items() if detect_language(path, b"")}
+    total, sent = sum(source.values()), 0
+    for group in (
+        sorted(source, key=source.__getitem__, reverse=True),
+        [path for path in files if path not in source],
+    ):
+        batch: list[str] = []
+        size = 0
+        for path in group:
+            batch.append(path)
+            size += files[path].size
+            wanted = min(MAX_BATCH_BYTES, sent, (total - sent) // 6) if path in source else TEXT_BATCH_BYTES
+            if size >= max(wanted, MIN_BATCH_BYTES) or len(batch) == MAX_BATCH_FILES:
+                yield batch
+                batch, size, sent = [], 0, sent + size
+        if batch:
+            yield batch
+
+
+def _load(path: str, found: Found, read: Reader, version: str) -> tuple[Entry | None, bytes]:
+    stamp = found.stamp
+    try:
+        if found.skipped:
+            raise SkippedError(found.skipped)
+        check_path(path, found.size)
+        data = read(path)
+    except SkippedError as skipped:
+        return Entry("", "", version, found.size, str(skipped), stamp), b""
+    except (FileNotFoundError, NotADirectoryError):
+        return None, b""
+    except OSError as error:
+        return Entry("", "", version, found.size, f"unreadable ({error.strerror})", ""), b""
+    return Entry(contents.blob_id_of(data), detect_language(path, data), version, len(data), "", stamp), data
+
+
+def _upload(run: Run, loaded: Mapping[str, tuple[Entry | None, bytes]]) -> list[str]:
+    """Returns the content ids that have no shard."""
+    no_blob, no_shard = run.stage({path: entry for path, (entry, _) in loaded.items()})
+    stored = {path: (entry, data) for path, (entry, data) in loaded.items() if entry}
+    blobs = {stored[path][0].blob_id: stored[path][1] for path in no_blob}
+    contents.save_blobs(run.redis, {blob_id: compress(data) for blob_id, data in blobs.items()})
+    return list({stored[path][0].content_id: None for path in no_shard})
+
+
+def parse_batch(context: Context, lease: Lease, batch: int) -> None:
+    wanted = [content_id.split(":") for content_id in runs.read_batch(context.redis, lease, batch)]
+    if any(version != extractor_version() for version, _, _ in wanted):
+        raise SymhiveError("A parse worker runs another version of symhive. Run one version everywhere.")
+    blobs = contents.read_blobs(context.redis, (blob_id for _, _, blob_id in wanted))
+    # If Redis lost a blob in a crash, publishing finds the hole and the run starts over.
+    calls = {":".join(parts): (blob, parts[1]) for parts, blob in zip(wanted, blobs, strict=True) if blob}
+    results = context.parser.map(_shard_of, list(calls.values()))
+    shards = [Shard(problem=each.reason) if isinstance(each, Crash) else each for each in results]
+    if shards:
+        require_room(context.redis)
+    runs.finish_batch(context.redis, lease, batch, dict(zip(calls, shards, strict=True)))
+
+
+def _shard_of(compressed: bytes, language: str) -> Shard:
+    source = decompress(compressed)
+    if len(source) > MAX_PARSED_BYTES:
+        return Shard(problem=f"over {MAX_PARSED_BYTES // MB} MB, so searchable as text only")
+    return extract(source, language)

@@ -1,0 +1,1 @@
+"""What workers run. Each module here is found and loaded by `registry.all_tasks`."""

@@ -1,0 +1,143 @@
+"""An RQ worker that runs tasks without forking, and holds each under a short claim."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from redis import RedisError
+from redis.exceptions import OutOfMemoryError
+from rq import Queue, SimpleWorker, worker_registration
+from rq.exceptions import DequeueTimeout
+from rq.job import Job
+from rq.serializers import JSONSerializer
+from rq.utils import now
+
+from symhive.errors import SymhiveError
+from symhive.settings import Settings
+from symhive.store import jobs, tasks
+from symhive.store.connection import DISCONNECTED, StoreFullError, connect, this_host
+from symhive.store.jobs import Failure
+from symhive_workers.parser import Parser
+from symhive_workers.registry import Context, all_tasks
+
+IDLE_SECONDS = 4
+RENEW_SECONDS = 0.5
+RETRY_SECONDS = 0.1
+
+log = logging.getLogger(__name__)
+
+
+def worker_name(pid: int) -> str:
+    return f"{socket.gethostname()}-{pid}"
+
+
+class Worker(SimpleWorker):
+    """Stock RQ takes minutes to notice a dead worker and spends 2 ms a job on registries.
+
+    Here a job's only record is its place in the queue's intermediate list; see store/lua/tasks.lua.
+    """
+
+    def __init__(self, settings: Settings, kind: tasks.Kind) -> None:
+        redis = connect(settings)
+        queue = tasks.queue_for(redis, kind, this_host(settings))
+        super().__init__(
+            queue,
+            worker_name(os.getpid()),
+            connection=redis,
+            serializer=JSONSerializer,
+            prepare_for_work=False,
+            worker_ttl=20,
+        )
+        self.hostname, self.pid, self.birth_date = socket.gethostname(), os.getpid(), now()
+        self._state = "idle"
+        self._settings, self._kind, self._parser = settings, kind, Parser()
+        self._task_id = ""
+        self._busy = threading.Event()
+        self._next_beat = 0.0
+
+    def serve(self) -> None:
+        threading.Thread(target=self._renew_claims, daemon=True).start()
+        while True:
+            try:
+                self._beat()
+                if found := Queue.dequeue_any(
+                    self.queues, IDLE_SECONDS, self.connection, serializer=JSONSerializer
+                ):
+                    self.execute_job(*found)
+            except DequeueTimeout:
+                continue
+            except (*DISCONNECTED, OutOfMemoryError):
+                # A task that was under way keeps its place, and the reaper queues it again.
+                self._next_beat = 0
+                time.sleep(RETRY_SECONDS)
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        attempt = tasks.claim(self.connection, job.id, self.name)
+        self._task_id = job.id
+        self._busy.set()
+        try:
+            if attempt:
+                self._perform(job, attempt)
+        finally:
+            self._busy.clear()
+        tasks.release(queue, job.id, self.name)
+
+    def _perform(self, job: Job, attempt: int) -> None:
+        redis, name = self.connection, job.func_name or ""
+        arguments, job_id, wants_reply = job.args
+        if job_id and jobs.get(redis, job_id).state in jobs.ENDED:
+            return
+        if job_id:
+            jobs.report(redis, job_id, "running")
+        context = Context(redis, self._settings, self._parser, self._kind, job.id, job_id)
+        reply = _run(name, context, arguments, attempt)
+        if wants_reply:
+            tasks.send_reply(redis, job.id, reply)
+        if job_id:
+            jobs.report(
+                redis, job_id, "failed" if reply.error else "done", result=reply.result, error=reply.error
+            )
+
+    def _beat(self) -> None:
+        """Writes the whole record, so that it also comes back after Redis has lost it."""
+        if time.monotonic() < self._next_beat:
+            return
+        self.last_heartbeat = now()
+        with self.connection.pipeline() as pipeline:
+            pipeline.hset(self.key, mapping={**self.serialize(), "state": "idle"})
+            pipeline.expire(self.key, 3 * IDLE_SECONDS)
+            worker_registration.register(self, pipeline)
+            pipeline.execute()
+        self._next_beat = time.monotonic() + IDLE_SECONDS - 1
+
+    def _renew_claims(self) -> None:
+        while self._busy.wait():
+            time.sleep(RENEW_SECONDS)
+            if self._busy.is_set():
+                with suppress(RedisError):
+                    tasks.renew(self.connection, self._task_id, self.name)
+
+
+def _run(name: str, context: Context, arguments: dict[str, Any], attempt: int) -> tasks.Reply:
+    task = all_tasks().get(name)
+    try:
+        if task is None:
+            raise SymhiveError(f"This worker has no task {name!r}. Run one version of symhive everywhere.")
+        task.check_attempt(attempt)
+        return tasks.Reply(task.function(context, **arguments))
+    except DISCONNECTED:
+        raise
+    except SymhiveError as raised:
+        error = raised
+    except OutOfMemoryError:
+        error = StoreFullError()
+    except Exception as raised:
+        log.exception("%s failed", name)
+        error = SymhiveError(f"{name} failed with {type(raised).__name__}. The worker's log has the details.")
+    if task and task.on_failure:
+        task.on_failure(context, error, **arguments)
+    return tasks.Reply(error=Failure.of(error))
