@@ -76,7 +76,7 @@ def _listen(settings: Settings) -> socket.socket:
 
 
 def _await_redis(settings: Settings) -> None:
-    """Waits briefly for a server that is starting, and as long as it takes for one that is loading its data."""
+    """Waits briefly for a server that is starting, and as long as it takes for one that is loading."""
     deadline = time.monotonic() + REDIS_START_SECONDS
     with connect(settings) as redis, plain_errors():
         while True:

@@ -92,7 +92,7 @@ def blob_reader(folder: str | Path) -> Iterator[Callable[[str], bytes]]:
 
 
 def credentials_for(url: str, settings: Settings) -> dict[str, str]:
-    """`config` that sends the GitHub token to GitHub alone. It travels in the environment, not in arguments."""
+    """`config` that sends the GitHub token to GitHub alone. It never appears among arguments."""
     github = f"{settings.github_url.rstrip('/')}/"
     if not settings.github_token or not url.startswith(github):
         return {}

@@ -10,9 +10,11 @@ SECRET_FOLDERS = frozenset({".git", ".ssh", ".gnupg", ".aws"})
 
 _SECRET_PATH = re.compile(
     r"""(?:^|/)(?:
-        (?:\.git|\.ssh|\.gnupg|\.aws)/.* | \.docker/config\.json | \.kube/config | kubeconfig | \.cargo/credentials.*
-        | id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)? | [._]netrc | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg)
-        | \.?(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|xml|txt|env)) | \.?credentials | \.secrets?
+        (?:\.git|\.ssh|\.gnupg|\.aws)/.*
+        | \.docker/config\.json | \.kube/config | kubeconfig | \.cargo/credentials
+        | id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)? | [._]netrc
+        | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|credentials|secrets?)
+        | \.?(?:credentials|secrets?)\.(?:json|ya?ml|toml|ini|xml|txt) | credentials
         | (?:client_secret|service[-_]account)[^/]*\.json
         | [^/]*\.(?:key|p12|pfx|jks|keystore|ppk|kdbx|tfstate|tfstate\.backup)
     )$""",
@@ -27,7 +29,8 @@ _PRIVATE_KEY = re.compile(
 _KEY_MATERIAL = re.compile(rb"[A-Za-z0-9+/=]{8,}")
 _ASSIGNMENT = re.compile(
     rb"""^(?:\xef\xbb\xbf)?[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*
-    (?:"(?:[^"\\]|\\.)*(?:"|\Z) | '[^']*(?:'|\Z) | `[^`]*(?:`|\Z) | -----BEGIN.*?(?:-----END|\Z) | (?:[^\n]*\\\r?\n)*)
+    (?:"(?:[^"\\]|\\.)*(?:"|\Z) | '[^']*(?:'|\Z) | `[^`]*(?:`|\Z)
+      | -----BEGIN.*?(?:-----END|\Z) | (?:[^\n]*\\\r?\n)*)
     [^\n]* | [^\n]+""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )

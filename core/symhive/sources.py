@@ -50,7 +50,7 @@ def _real(path: str) -> Path:
 
 
 def url_source(typed: str, ref: str | None, settings: Settings) -> Source:
-    """Takes `owner/name`, `owner/name@ref`, https and `git@` URLs, with `.git` or `/tree/BRANCH` or neither."""
+    """Takes `owner/name`, `owner/name@ref`, and https or `git@` URLs, also with `.git` or `/tree/BRANCH`."""
     base, path = _split_host(typed.strip(), settings)
     path, *page = (
         re.split(r"(?<=[^/])/(?:-/)?(?:tree|commit|releases/tag)/", path, maxsplit=1)

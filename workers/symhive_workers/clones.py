@@ -131,7 +131,7 @@ def _explain(source: Source, complaint: str) -> SymhiveError:
         return NotFoundError(f"{source.url} has no ref {source.ref!r}. Give a branch, a tag or a commit id.")
     if re.search("not found|could not read Username|Authentication failed|error: 40[134]", complaint):
         return NotFoundError(
-            f"{source.url} does not exist or is private. Check the name, or set a GITHUB_TOKEN that can read it."
+            f"{source.url} does not exist or is private. Check the name, or set GITHUB_TOKEN."
         )
     if re.search("error: 30[1278]", complaint):
         return NotFoundError(f"{source.url} has moved. Give its new URL.")

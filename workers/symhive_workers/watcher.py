@@ -17,7 +17,7 @@ from symhive.store.connection import connect, this_host
 from symhive.store.indexing import EVERYTHING
 from symhive.store.repos import Repo
 from symhive_workers.folder import Folder
-from symhive_workers.listing import IGNORE_FILE, printable
+from symhive_workers.listing import IGNORE_FILE
 
 # The notifier polls its own buffer: often while someone works in the folder, and less often afterwards.
 ACTIVE_STEP_MS, QUIET_STEP_MS, ACTIVE_SECONDS = 8, 40, 20
@@ -120,23 +120,24 @@ class FolderWatch(threading.Thread):
     def _handle(self, paths: set[str]) -> None:
         paths = {path for path in paths - self._ignored if path.rpartition("/")[2] != ".git"}
         if not paths:
-            return None
+            return
         self._active_until = time.monotonic() + ACTIVE_SECONDS
-        # Only a folder that came, went or was replaced matters here; what happens inside has its own events.
-        if len(paths) > FLOOD_EVENTS or paths & self._folders or any(map(_is_ignore_file, paths)):
-            return self._rebuild()
-        new = {path for path in paths - self._files if os.path.lexists(f"{self._root}/{path}")}
-        if new:
+        # A folder has an event of its own only when it comes, goes or is replaced.
+        reshaped = len(paths) > FLOOD_EVENTS or paths & self._folders or any(map(_is_ignore_file, paths))
+        if reshaped or not self._classify(paths - self._files):
+            self._request({EVERYTHING})
+            self._start_over(0)
+        else:
+            self._request(paths & self._files)
+
+    def _classify(self, unknown: set[str]) -> bool:
+        """Learn which of these are source. False if one is a folder that must be watched."""
+        if new := {path for path in unknown if os.path.lexists(f"{self._root}/{path}")}:
             found = Folder(self.repo, only=new)
-            if found.folders & new or any(printable(path) != path for path in new):
-                return self._rebuild()
             self._files |= found.files.keys()
             self._ignored |= new - found.files.keys()
-        self._request(paths & self._files)
-
-    def _rebuild(self) -> None:
-        self._request({EVERYTHING})
-        self._start_over(0)
+            return not found.folders & new
+        return True
 
     def _request(self, paths: set[str]) -> None:
         if paths:

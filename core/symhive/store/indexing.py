@@ -106,6 +106,6 @@ def retry(redis: Redis, job_id: str, host: str) -> Job:
     return submit_task(redis, job.type, job.arguments, repo.source.host if repo else host, repo)
 
 
-def jobs_of(redis: Redis, repo_id: str) -> list[str]:
-    """The ids of the repository's index jobs that are queued or running."""
-    return [each.decode() for each in redis.zrange(repos.key(repo_id, "jobs"), 0, -1)]
+def jobs_of(redis: Redis, repo_id: str) -> list[Job]:
+    """The repository's index jobs that are queued or running."""
+    return [jobs.get(redis, each.decode()) for each in redis.zrange(repos.key(repo_id, "jobs"), 0, -1)]

@@ -53,7 +53,7 @@ class Run:
         return cls(redis, lease, repo, {path.decode() for path in dirty})
 
     def stage(self, entries: Mapping[str, Entry | None]) -> tuple[list[str], list[str]]:
-        """Add to the coming snapshot. Returns the paths that lack their blob, and those that lack their shard."""
+        """Add to the coming snapshot. Returns the paths that lack a blob, and those that lack a shard."""
         paths = list(entries)
         packed = [lua_bytes(msgspec.msgpack.encode(each)) if each else "" for each in entries.values()]
         no_blob, no_shard = self._step("stage", paths, packed)

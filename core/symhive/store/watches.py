@@ -42,7 +42,7 @@ def every(redis: Redis) -> list[Watch]:
 
 
 def changed_repos(redis: Redis, host: str) -> Iterator[list[str]]:
-    """The ids of all repositories, then of each one that changes. Meanwhile `host` counts as having a watcher."""
+    """The ids of all repositories, then of each one that changes. Meanwhile `host` has a watcher."""
     next_beat = 0.0
     with redis.pubsub() as subscription:
         subscription.subscribe(NEWS)
