@@ -22,12 +22,16 @@ class Event(NamedTuple):
     id: str | None = None
 
 
-def event_stream(request: Request, events: AsyncGenerator[Event, None]) -> Response:
+def event_stream(
+    request: Request, events: AsyncGenerator[Event, None], first: Event | None = None
+) -> Response:
     """A failure ends the stream with an `error` event, and so does revoking the key."""
 
     async def encoded() -> AsyncIterator[ServerSentEvent]:
         try:
             async with aclosing(events):
+                if first:
+                    yield _encode(first)
                 async for event in events:
                     await service_of(request).keyring.identify(secret_of(request))
                     yield _encode(event)

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from symhive.service.call import Update
-from symhive.service.dispatch import dispatch, tool_named
+from symhive.service.dispatch import dispatch
 from symhive.service.responses import json_response
 from symhive.tools.registry import all_tools
 from symhive_api.routing import route, service_of
@@ -34,9 +34,10 @@ async def list_tools(request: Request) -> dict[str, list[dict[str, Any]]]:
 async def call_tool(request: Request, name: str, body: dict[str, Any]) -> Response:
     """Call a tool. `Accept` chooses JSON, `text/plain` as agents read it, or `text/event-stream`."""
     accepted = request.headers.get("accept", "")
-    tool_named(name)
     if "text/event-stream" in accepted:
-        return event_stream(request, _streamed(request, name, body))
+        events = _streamed(request, name, body)
+        # Waited for here, so that a call that is refused outright gets its own status.
+        return event_stream(request, events, first=await anext(events))
     fitted = await dispatch(service_of(request), request.user, name, body)
     if accepted.startswith("text/plain"):
         return PlainTextResponse(fitted.text)

@@ -11,6 +11,7 @@ from msgspec import structs
 
 from symhive.access import Caller
 from symhive.errors import InvalidError, NotFoundError
+from symhive.service.across import Survey
 from symhive.service.call import Call, Listener
 from symhive.service.service import Service
 from symhive.tools.answer import Answer
@@ -71,9 +72,11 @@ async def _answer(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:
     def run(view: View | None = None) -> Any:
         return tool.run(arguments, View=view, Call=call, Caller=call.caller)
 
-    if tool.needs_repo:
-        if "*" in (arguments["repo"] or ""):
+    if tool.needs_repo and "*" in (pattern := arguments["repo"] or call.caller.repo):
+        if not tool.across:
             raise InvalidError(f"{tool.name} works on one repository. Pass a name from list_repos.")
+        return await asyncio.to_thread(worded, await Survey(call, tool, arguments).run(pattern.strip()))
+    if tool.needs_repo:
         call.target = await call.find(arguments["repo"])
     if "View" in tool.supplied:
         # Worded on the same thread, so that only the rows that are shown are checked against the disk.

@@ -12,6 +12,7 @@ from symhive.errors import UnavailableError
 from symhive.service.catalog import Catalog
 from symhive.service.freshness import Freshness
 from symhive.service.keyring import Keyring
+from symhive.service.names import NameFilters
 from symhive.service.views import Views
 from symhive.settings import Settings
 from symhive.store import keys, tasks
@@ -31,6 +32,7 @@ class Service:
         self.keyring = Keyring(store, local.admin_key(settings), keys_changed)
         self.repos = Catalog(store)
         self.views = Views(store, reconnected)
+        self.names = NameFilters(store)
         self.freshness = Freshness(store, self.views)
         self._background: set[asyncio.Task[Any]] = set()
 
@@ -42,7 +44,7 @@ class Service:
             # Every topic is told of a new subscription, so one on which nobody publishes tells of only that.
             with store.news(keys.TOPIC) as keys_changed, store.news("reconnected") as reconnected:
                 service = cls(settings, store, keys_changed, reconnected)
-                service.spawn(service._drop_views_of_removed_repos())
+                service.spawn(service._forget_removed_repos())
                 try:
                     yield service
                 finally:
@@ -65,10 +67,12 @@ class Service:
         if missing := await self.store.call(tasks.unstaffed, self.store.host):
             raise UnavailableError(f"No worker serves {', '.join(missing)}. Start one with `symhive worker`.")
 
-    async def _drop_views_of_removed_repos(self) -> None:
+    async def _forget_removed_repos(self) -> None:
         with self.store.news("repo") as changed:
             while await changed.wait():
                 changed.clear()
                 with suppress(UnavailableError):
-                    self.views.keep_only(await self.store.repos())
+                    repos = await self.store.repos()
+                    self.views.keep_only(repos)
+                    self.names.keep_only(repos)
                 await asyncio.sleep(1)

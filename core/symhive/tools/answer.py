@@ -34,6 +34,7 @@ class Listing(Answer, kw_only=True):
     ROWS: ClassVar[str]
     total: int
     next_offset: int | None = None  # filled in by the budget
+    unsearched: list[str] = []  # repositories, in an answer across them
 
     @property
     def rows(self) -> list[Any]:

@@ -1,0 +1,82 @@
+"""Quoted code is never old. Most of these folders are not watched, so only the check on disk can help."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.support.service import Refused, wait_until
+
+
+@pytest.fixture
+def project(service):
+    project = service.index({"a.py": "def one():\n    return 1\n", ".env": "TOKEN=hunter2\n"})
+    project.call("unwatch_folder", path=str(project.root))
+    return project
+
+
+def test_each_save_is_quoted_at_once_though_its_size_and_time_stay(project):
+    before = (project.root / "a.py").stat()
+    for number in range(2, 7):
+        project.write({"a.py": f"def one():\n    return {number}\n"})
+        os.utime(project.root / "a.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+        answer = project.call("get_symbol", symbol_id="one")
+        assert (answer["symbol"]["source"][-1], answer["stale"]) == (str(number), False)
+
+
+def test_a_file_or_symbol_that_was_just_written_is_found_by_its_path(project):
+    project.write({"new/b.py": "def two(): ...\n", "a.py": "def three(): ...\n"})
+    assert project.call("get_file_outline", file_path="new/b.py")["total"] == 1
+    assert project.call("get_symbol", symbol_id="a.py::three")
+
+
+def test_a_deleted_file_is_not_quoted(project):
+    (project.root / "a.py").unlink()
+    with pytest.raises(Refused, match="No symbol"):
+        project.call("get_symbol", symbol_id="one")
+
+
+def test_a_file_that_is_stored_redacted_is_not_taken_for_changed(project):
+    answer = project.call("get_file_content", file_path=".env")
+    assert (answer["content"], answer["stale"]) == ("TOKEN=\n", False)
+
+
+def test_naming_an_ignored_file_does_not_index_it(project):
+    project.write({".gitignore": "private.py\n", "private.py": "def hidden(): ...\n"})
+    with pytest.raises(Refused, match="No file"):
+        project.call("get_file_content", file_path="private.py")
+
+
+def test_a_vanished_folder_answers_from_its_last_index_and_says_so(project):
+    shutil.rmtree(project.root)
+    text = project.text("get_symbol", symbol_id="one")
+    assert "return 1" in text
+    assert "is gone" in text
+    assert "stale" in text
+
+
+def test_a_removed_repository_leaves_nothing_to_its_successor(service, project):
+    project.call("get_symbol", symbol_id="one")
+    service.call("remove_repo", repo=project.repo)
+    with pytest.raises(Refused, match="No repository"):
+        project.call("get_symbol", symbol_id="one")
+    project.write({"a.py": "def other(): ...\n"})
+    project.reindex()
+    assert project.call("get_symbol", symbol_id="other")
+
+
+def test_a_watched_folder_is_followed_until_unwatched(service, project):
+    def watched():
+        return {each["repo"]: each["state"] for each in service.call("list_watches")["watches"]}
+
+    assert project.repo not in watched()
+    service.call("watch_folder", path=str(project.root))
+    wait_until(lambda: watched().get(project.repo) == "watching")
+    project.write({"b.py": "def two(): ...\n"})
+    wait_until(lambda: "b.py" in [each["path"] for each in project.call("get_file_tree")["files"]])
+
+
+def test_a_question_during_the_first_index_waits_for_it(service):
+    folder = service.new_folder({f"m{n}.py": f"def first_index_{n}(): ...\n" for n in range(300)})
+    started = service.call("index_folder", path=str(folder), wait=False)
+    assert service.call("get_symbol", repo=started["repo"], symbol_id="first_index_299")

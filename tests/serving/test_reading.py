@@ -1,0 +1,130 @@
+"""The tools that read files and symbols, through a running service."""
+
+import pytest
+
+from symhive.tools.tokens import estimate_tokens
+from tests.support.service import Refused
+
+SHOP = '''"""Takes orders. And more."""
+import os
+from decimal import Decimal
+
+LIMIT = 3
+
+
+class Cart(Base):
+    @property
+    def total(self, tax: int = 0) -> int:
+        return Decimal(1)
+
+    def clear(self):
+        pass
+
+
+def checkout(cart):
+    return cart.total
+'''
+CHECKOUT = "def checkout(cart):\n    return cart.total"
+
+
+@pytest.fixture(scope="module")
+def project(service):
+    return service.index(
+        {
+            "shop/cart.py": SHOP,
+            "shop/deep/er/tax.py": "def rate():\n    return 1\n",
+            "windows.py": b"\xef\xbb\xbfdef first():\r\n    return '\xc3\xa9'\r\n",
+            "latin.py": b"def cafe():\n    return '\xe9'\n",
+            "pool.go": "package pool\n\ntype Pool struct{}\n\nfunc (p *Pool) Get(n int) error { return nil }\n",
+            "empty.txt": "",
+            "logo.png": b"\x89PNG\0\0",
+        }
+    )
+
+
+def test_outline_nests_members_and_drops_what_goes_without_saying(project):
+    assert project.text("get_file_outline", file_path="shop/cart.py").split("\n")[1:] == [
+        "LIMIT 5",
+        "class Cart(Base) 8",
+        " total(tax: int = 0) -> int 10",
+        " clear() 13",
+        "checkout(cart) 17",
+    ]
+
+
+def test_outline_puts_a_method_under_the_type_that_owns_it(project):
+    assert project.text("get_file_outline", file_path="pool.go").endswith("Pool:\n Get(n int) error 5")
+
+
+def test_symbol_text_is_its_source_under_one_short_line(project):
+    text = project.text("get_symbol", symbol_id="checkout")
+    assert text == f"shop/cart.py:17-18\n{CHECKOUT}"
+    assert estimate_tokens(text) - estimate_tokens(CHECKOUT) <= 30
+
+
+def test_a_method_keeps_its_indentation_and_decorator(project):
+    assert project.text("get_symbol", symbol_id="Cart.total").startswith("shop/cart.py:9-11\n    @property\n")
+
+
+def test_context_lines_surround_the_exact_source(project):
+    assert project.call("get_symbol", symbol_id="checkout", context_lines=3)["symbol"]["source"] == CHECKOUT
+    text = project.text("get_symbol", symbol_id="checkout", context_lines=3)
+    assert text == f"shop/cart.py:14-18\n        pass\n\n\n{CHECKOUT}"
+
+
+def test_source_keeps_crlf_and_owns_up_to_bytes_that_are_not_utf8(project):
+    windows = project.call("get_symbol", symbol_id="first")
+    assert (windows["symbol"]["source"], windows["notes"]) == ("def first():\r\n    return 'é'", [])
+    assert "U+FFFD" in project.text("get_symbol", symbol_id="cafe")
+
+
+def test_one_unknown_id_does_not_fail_a_batch(project):
+    answer = project.call("get_symbols", symbol_ids=["checkout", "chekout", "rate"])
+    assert [each["name"] for each in answer["symbols"]] == ["checkout", "rate"]
+    assert "Near: shop/cart.py::checkout#function" in answer["notes"][0]
+
+
+def test_file_content_whole_in_part_and_empty(project):
+    assert project.call("get_file_content", file_path=str(project.root / "shop/cart.py"))["content"] == SHOP
+    part = project.call("get_file_content", file_path="./shop/cart.py", start_line=17, end_line=99)
+    assert (part["content"], part["end_line"]) == (CHECKOUT + "\n", 18)
+    assert project.call("get_file_content", file_path="empty.txt")["content"] == ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ({"file_path": "shop/cart.py", "start_line": 19}, 400, "has 18 lines"),
+        ({"file_path": "shop/cart.py", "start_line": 5, "end_line": 4}, 400, "before start_line"),
+        ({"file_path": "cart.py"}, 404, "Near: shop/cart.py"),
+        ({"file_path": "logo.png"}, 404, "left out of the index: binary"),
+        ({"file_path": "../outside.py"}, 404, "No file"),
+        ({"file_path": "a\0b"}, 404, "No file"),
+        ({"path": "shop/cart.py"}, 400, "It takes: file_path"),
+        ({"file_path": "shop/cart.py", "repo": "nowhere"}, 404, "No repository 'nowhere'"),
+        ({"file_path": "shop/cart.py", "repo": "*"}, 400, "one repository"),
+    ],
+)
+def test_a_wrong_argument_gets_the_cause(project, arguments, status, words):
+    with pytest.raises(Refused, match=words) as refusal:
+        project.call("get_file_content", **arguments)
+    assert refusal.value.status == status
+
+
+def test_tree_summarises_files_and_counts_folders_that_do_not_fit(project):
+    assert project.text("get_file_tree", path_prefix="shop/").split("\n")[1:] == [
+        "shop/",
+        " cart.py: Takes orders.",
+        " deep/",
+        "  er/",
+        "   tax.py: rate",
+    ]
+    assert "shop/ (2 files)" in project.text("get_file_tree", max_results=5)
+
+
+def test_a_path_inside_a_folder_names_its_repository_unless_it_is_another_checkout(service, project):
+    assert service.call("get_symbol", symbol_id="rate", repo=str(project.root / "shop"))
+    (project.root / "shop/deep/.git").write_text("gitdir: elsewhere\n")
+    with pytest.raises(Refused, match="No repository"):
+        service.call("get_symbol", symbol_id="rate", repo=str(project.root / "shop/deep/er"))
+    (project.root / "shop/deep/.git").unlink()
