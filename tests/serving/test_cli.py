@@ -1,7 +1,5 @@
 import json
 import stat
-import subprocess
-import sys
 
 from tests.support.service import free_port
 
@@ -44,7 +42,7 @@ def test_a_port_in_use_is_one_sentence(service):
     assert "--port" in result.stderr
 
 
-def test_help_loads_no_heavy_library():
-    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from symhive_cli.main import main; main()"
-    loaded = subprocess.check_output([sys.executable, "-c", script, "--help"], text=True).split()
+def test_help_loads_no_heavy_library(service):
+    loaded = service.cli("--help", PYTHONPROFILEIMPORTTIME="1").stderr.split()
+    assert "click" in loaded
     assert not {"redis", "httpx", "mcp", "starlette", "rich", "rq", "asyncio"} & set(loaded)

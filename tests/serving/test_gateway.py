@@ -73,7 +73,7 @@ def test_the_url_names_the_default_repository(service, project):
 
 
 def test_errors_reach_the_agent_in_words(project):
-    with pytest.raises(Refused, match="no argument 'id'. It takes: symbol_id"):
+    with pytest.raises(Refused, match=r"no argument 'id'. It takes: symbol_id"):
         project.text("get_symbol", id="greet")
     with pytest.raises(Refused, match="Near: get_symbol"):
         project.text("get_symbl")

@@ -35,7 +35,7 @@ def project(service):
             "shop/deep/er/tax.py": "def rate():\n    return 1\n",
             "windows.py": b"\xef\xbb\xbfdef first():\r\n    return '\xc3\xa9'\r\n",
             "latin.py": b"def cafe():\n    return '\xe9'\n",
-            "pool.go": "package pool\n\ntype Pool struct{}\n\nfunc (p *Pool) Get(n int) error { return nil }\n",
+            "pool.go": "package pool\n\ntype Pool struct{}\n\nfunc (p *Pool) Get(n int) error {}\n",
             "empty.txt": "",
             "logo.png": b"\x89PNG\0\0",
         }

@@ -9,7 +9,7 @@ from rapidfuzz import process
 
 from symhive.access import Caller, Key, matches
 from symhive.errors import InvalidError, NotFoundError
-from symhive.store import jobs
+from symhive.store import indexing, jobs
 from symhive.store.client import Store
 from symhive.store.jobs import Job
 from symhive.store.repos import Repo
@@ -58,8 +58,7 @@ class Catalog:
         raise NotFoundError(f"There is no job {job_id!r}. Check the id; list_repos shows the running ones.")
 
     async def running_jobs(self, repo: Repo) -> list[Job]:
-        recent = await self._store.call(jobs.recent) if repo.pending else []
-        return [job for job in recent if job.repo_id == repo.id and job.state not in jobs.ENDED]
+        return await self._store.call(indexing.jobs_of, repo.id) if repo.pending else []
 
     async def _update(self) -> None:
         if (current := await self._store.repos()) is not self._by_id:

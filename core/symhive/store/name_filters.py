@@ -41,7 +41,7 @@ def _positions(name: str, size: int) -> Iterator[int]:
 
 def current(redis: Redis, repo: Repo) -> NameFilter:
     """The stored filter, first made or moved forward if need be."""
-    key = repos.key(repo.id, "name-filter")
+    key = repos.key(repo.id, "filter")
     stored = redis.get(key)
     held = msgspec.msgpack.decode(stored, type=NameFilter) if isinstance(stored, bytes) else None
     if held and held.is_current(repo):
