@@ -60,7 +60,7 @@ def become_server(settings: Settings) -> None:
         "maxmemory": EmbeddedSettings.load().redis_memory_mb * MB or physical // 2,
         "maxmemory-policy": "noeviction",
         "busy-reply-threshold": 60_000,  # publishing a huge snapshot is one script
-        "hz": 2,
+        "hz": 5,
     }
     program = str(get_binary_path())
     os.execv(

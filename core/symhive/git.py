@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from symhive.errors import InvalidError, UnavailableError
 from symhive.limits import GIT_SECONDS
@@ -50,9 +51,12 @@ def git(
     paths: Sequence[str] = (),
     stdin: bytes = b"",
     config: Mapping[str, str] | None = None,
+    git_dir: Path | None = None,
+    warnings: list[str] | None = None,
 ) -> bytes:
     """Git's output. Whatever a user typed goes in `operands` (refs, URLs) or `paths`, never in `options`."""
     arguments = [
+        *([f"--git-dir={git_dir}", "--work-tree=."] if git_dir else []),
         *(["--literal-pathspecs"] if paths else []),
         command,
         *_SAFE_OPTIONS.get(command, ()),
@@ -67,6 +71,8 @@ def git(
         except subprocess.TimeoutExpired:
             process.kill()
             raise UnavailableError(f"git {command} took over {GIT_SECONDS} s. Try again later.") from None
+    if warnings is not None:
+        warnings += decode(complaint).splitlines()
     if process.returncode:
         lines = [line for line in decode(complaint).splitlines() if line.startswith(("fatal:", "error:"))]
         raise GitError(lines[0].partition(": ")[2] if lines else f"git {command} failed")
@@ -89,6 +95,18 @@ def blob_reader(folder: str | Path) -> Iterator[Callable[[str], bytes]]:
             return data[:-1]
 
         yield read
+
+
+def empty_git_dir(settings: Settings) -> Path:
+    """As `git_dir`, it lets git apply its ignore rules to a folder that is no repository."""
+    folder = settings.data_folder / "empty.git"
+    if not (folder / "HEAD").exists():
+        for part in ("objects", "refs"):
+            (folder / part).mkdir(parents=True, exist_ok=True)
+        draft = folder / f"HEAD.{uuid4().hex}"
+        draft.write_text("ref: refs/heads/main\n")
+        draft.replace(folder / "HEAD")
+    return folder
 
 
 def credentials_for(url: str, settings: Settings) -> dict[str, str]:

@@ -1,44 +1,38 @@
-"""Listing a folder: all that git tracks or would not ignore, whether or not it is a git repository."""
+"""Listing a folder. Git says what is source, whether or not the folder is a git repository."""
 
 import os
+import re
 import stat
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
-import rignore
-
 from symhive.errors import NotFoundError
-from symhive.git import GitError, git
+from symhive.git import GitError, empty_git_dir, git
 from symhive.privacy import SkippedError, read_regular, read_storable, real_path_inside, storable
+from symhive.settings import Settings
 from symhive.store.repos import Repo
 from symhive_workers.listing import BAD_NAME, IGNORE_FILE, Found, check_count, own_ignore_rules, printable
 
-_VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
-_INSTALLED = frozenset({"node_modules", "__pycache__", "site-packages", ".venv", ".tox"})
+# Left out even where no rule ignores them, unless git tracks them.
+_NOT_SOURCE = re.compile(r"(?:^|/)(?:node_modules|__pycache__|site-packages|\.(?:venv|tox|git|hg|svn|jj))/")
+_UNREADABLE = re.compile(r"could not open directory '(.+)': Permission denied")
 _CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
+_MAX_PATHSPECS = 100
 
 
 class Folder:
-    """`files` and `folders` are relative paths. With `only`, it looks at those files and no others."""
+    """Paths are relative to the root. One that ends in `/` is a folder, and the root itself is empty."""
 
-    def __init__(self, repo: Repo, only: Collection[str] | None = None, known: Collection[str] = ()) -> None:
-        """`known` files are source if they exist, which spares asking the ignore rules."""
+    def __init__(self, repo: Repo, settings: Settings) -> None:
         self.files: dict[str, Found] = {}
-        self.folders = {""}
-        self._repo, self._root = repo, repo.source.root
+        self._repo, self._settings, self._root = repo, settings, repo.source.root
         self._listed_at = time.time_ns()
+        self._is_real = {"": True}
+        self._git_dirs: dict[str, Path | None] = {}  # by work tree; `None` where it has its own
         self.require_root()
-        self._add_named(known)
-        if only is None or (only := [path for path in only if path not in known and self._exists(path)]):
-            self._discover(only)
-        self.require_root()
-
-    def read(self, path: str) -> bytes:
-        if self._repo.follow_symlinks:
-            return read_storable(self._root, path)
-        return storable(path, read_regular(f"{self._root}/{path}"))
 
     def require_root(self) -> None:
         if os.path.realpath(self._root) != self._root or not os.access(f"{self._root}/.", os.R_OK | os.X_OK):
@@ -46,105 +40,120 @@ class Folder:
                 f"The folder {self._root} is missing or unreadable. Put it back, or remove the repository."
             )
 
-    def _exists(self, path: str) -> bool:
-        return os.path.lexists(f"{self._root}/{path}")
+    def list_all(self) -> dict[str, Found]:
+        self._list("", ())
+        return self.files
 
-    def _discover(self, only: Collection[str] | None) -> None:
+    def list_some(self, paths: Collection[str], known: Collection[str] = ()) -> dict[str, Found]:
+        """The source at or below `paths`. Those in `known` need only exist, which spares asking git."""
+        for path in known:
+            self._add(path)
+        unknown = [path for path in paths if path not in known and os.path.lexists(f"{self._root}/{path}")]
+        if unknown:
+            self._list("", unknown if len(unknown) <= _MAX_PATHSPECS else ())
+        return {
+            path: found
+            for path, found in self.files.items()
+            if path in paths or any(above[:-1] in paths for above in _folders_above(path))
+        }
+
+    def read(self, path: str) -> bytes:
+        if self._repo.follow_symlinks:
+            return read_storable(self._root, path)
+        return storable(path, read_regular(f"{self._root}/{path}"))
+
+    def source_folders(self) -> set[str]:
+        """After `list_all`: every folder where a new file could be source, empty ones included."""
+        folders = frontier = {folder for folder, is_real in self._is_real.items() if is_real}
+        while frontier:
+            below = (
+                {each for folder in frontier for each in self._subfolders(folder)}
+                - folders
+                - self.files.keys()
+            )
+            frontier = {
+                each for each in below if not _NOT_SOURCE.search(each) and not self._is_excluded(each)
+            }
+            frontier -= set(self._ignored_by_git(frontier))
+            folders = folders | frontier
+        return {folder for folder in folders if printable(folder) == folder}
+
+    @cached_property
+    def _is_excluded(self) -> Callable[[str], bool]:
         rules = b""
         with suppress(OSError, SkippedError):
             rules = read_storable(self._root, IGNORE_FILE)
-        self._is_excluded = own_ignore_rules(self._repo, rules)
-        self._wanted = only and {*only, *(str(above) for path in only for above in Path(path).parents)}
-        in_git = self._is_in_git()
-        self._walk(in_git)
-        if in_git and (only is None or any(path not in self.files for path in only)):
-            with suppress(GitError):
-                listed = git(self._root, "ls-files", "-z", paths=list(only or ()))
-                tracked = os.fsdecode(listed).split("\0")[:-1]
-                self._add_named(
-                    [path for path in tracked if path not in self.files and not self._is_excluded(path)]
+        return own_ignore_rules(self._repo, rules)
+
+    def _list(self, tree: str, only: Collection[str]) -> None:
+        """`tree` is the root or a repository nested in it, and `only` is relative to that."""
+        nested = {above for path in only for above in _folders_above(path) if self._has_git(tree + above)}
+        for tracked, name in self._ask_git(tree, [*only, *nested]):
+            path = tree + name
+            if self._is_excluded(path):
+                continue
+            if not tracked and (installed := _NOT_SOURCE.search(path)):
+                self.files[printable(path[: installed.end()])] = Found(
+                    skipped="installed or generated, and untracked"
                 )
-        if only:
-            self.files = {path: found for path, found in self.files.items() if not path.endswith("/")}
+            elif not self._add(path):
+                folder = f"{name.rstrip('/')}/"
+                self._enter(
+                    tree + folder, [each.removeprefix(folder) for each in only if each.startswith(folder)]
+                )
+        check_count(len(self.files), self._repo)
 
-    def _is_in_git(self) -> bool:
-        """A folder that the repository around it ignores, such as an installed package, stands alone."""
-        root = Path(self._root)
-        if (root / ".git").exists():
-            return True
-        if not any(os.path.lexists(above / ".git") for above in root.parents):
-            return False
+    def _ask_git(self, tree: str, paths: list[str]) -> list[tuple[bool, str]]:
+        warnings: list[str] = []
+        folder = f"{self._root}/{tree}"
+        self._git_dirs[tree] = git_dir = None if _is_in_git(folder) else empty_git_dir(self._settings)
+        options = ("-z", "-t", "--cached", "--others", "--exclude-standard")
+        listed = git(folder, "ls-files", *options, paths=paths, git_dir=git_dir, warnings=warnings)
+        for unreadable in filter(None, map(_UNREADABLE.search, warnings)):
+            self.files[tree + unreadable[1]] = Found(skipped="unreadable (Permission denied)")
+        return [(line[0] != "?", line[2:]) for line in os.fsdecode(listed).split("\0")[:-1]]
+
+    def _enter(self, tree: str, only: Collection[str]) -> None:
+        """Git names a submodule or a nested repository without its files."""
+        if not self._has_git(tree) or self._is_excluded(tree) or tree in self._git_dirs:
+            return
+        with suppress(OSError, SkippedError):
+            if re.search(rb"/worktrees/[^/]+$", read_regular(f"{self._root}/{tree}.git")):
+                self.files[printable(tree)] = Found(skipped="another git worktree")
+                return
+        self._list(tree, only)
+
+    def _has_git(self, folder: str) -> bool:
+        return os.path.lexists(f"{self._root}/{folder}.git")
+
+    def _add(self, path: str) -> bool:
+        """False if `path` is a folder."""
         try:
-            git(root, "check-ignore", "--quiet", ".")
-        except GitError:
+            status = os.lstat(f"{self._root}/{path}")
+        except PermissionError:
+            self.files[printable(path)] = Found(skipped="unreadable (Permission denied)")
             return True
-        return False
-
-    def _walk(self, in_git: bool) -> None:
-        self._entered = ""
-        walker = rignore.walk(
-            Path(self._root),
-            ignore_hidden=False,
-            read_ignore_files=False,
-            read_parents_ignores=in_git,
-            require_git=in_git,
-            should_exclude_entry=self._visit,
-        )
-        while True:
-            try:
-                for _ in walker:
-                    check_count(len(self.files), self._repo)
-                return check_count(len(self.files), self._repo)
-            except OSError:
-                if not os.access(f"{self._root}/{self._entered}", os.R_OK) and self._exists(self._entered):
-                    self.files[f"{self._entered}/"] = Found(skipped="unreadable")
-
-    def _visit(self, entry: Path) -> bool:
-        """Records the entry. Returns False for a folder to enter."""
-        path, name = str(entry)[len(self._root) + 1 :], entry.name
-        if name in _VERSION_CONTROL or (self._wanted and path not in self._wanted):
-            return True
-        try:
-            status = os.lstat(entry)
         except OSError:
             return True
-        if not stat.S_ISDIR(status.st_mode):
-            if not self._is_excluded(path):
-                self._add(path, status)
+        if not self._is_real_folder(path[: path.rfind("/") + 1]):
             return True
-        if self._is_excluded(f"{path}/"):
-            return True
-        if reason := BAD_NAME.skipped if printable(path) != path else _reason_to_stay_out(name, str(entry)):
-            self.files[f"{printable(path)}/"] = Found(skipped=reason)
-            return True
-        self.folders.add(path)
-        self._entered = path
-        return False
-
-    def _add_named(self, paths: Collection[str]) -> None:
-        """These did not come from the walk, so a folder above one may have become a link."""
-        parents = {path.rpartition("/")[0] for path in paths}
-        real = {
-            each
-            for each in parents
-            if os.path.realpath(f"{self._root}/{each}") == f"{self._root}/{each}".rstrip("/")
-        }
-        for path in paths:
-            parent = path.rpartition("/")[0]
-            with suppress(OSError):
-                if parent in real and not stat.S_ISDIR((status := os.lstat(f"{self._root}/{path}")).st_mode):
-                    self._add(path, status)
-                    self.folders.add(parent)
-
-    def _add(self, path: str, status: os.stat_result) -> None:
+        if stat.S_ISDIR(status.st_mode):
+            return False
         if printable(path) != path:
             self.files[printable(path)] = BAD_NAME
-        elif stat.S_ISREG(status.st_mode):
-            self.files[path] = Found(status.st_size, self._stamp(status))
         elif stat.S_ISLNK(status.st_mode):
             self.files[path] = self._follow(path)
         else:
-            self.files[path] = Found(skipped="not a regular file")
+            self.files[path] = self._found(status)
+        return True
+
+    def _is_real_folder(self, folder: str) -> bool:
+        """A folder above a tracked file may have become a link since."""
+        if (is_real := self._is_real.get(folder)) is None:
+            above = folder[: folder.rfind("/", 0, -1) + 1]
+            is_link = os.path.islink(f"{self._root}/{folder[:-1]}")  # noqa: PTH114 (`Path` is slow)
+            is_real = self._is_real[folder] = not is_link and self._is_real_folder(above)
+        return is_real
 
     def _follow(self, path: str) -> Found:
         try:
@@ -155,23 +164,52 @@ class Folder:
         except OSError:
             return Found(skipped="broken symlink")
         if self._repo.follow_symlinks and stat.S_ISREG(status.st_mode):
-            return Found(status.st_size, self._stamp(status))
+            return self._found(status)
         return Found(skipped=f"symlink to {printable(target)}")
 
-    def _stamp(self, status: os.stat_result) -> str:
+    def _found(self, status: os.stat_result) -> Found:
         """A file that changed within the last tick of its clock could change again and look the same."""
-        tick = _CLOCK_TICK_NS if status.st_ctime_ns % 1_000_000_000 else _COARSE_CLOCK_TICK_NS
-        if status.st_ctime_ns > self._listed_at - tick:
-            return ""
-        return f"{hash((status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino)):x}"
+        changed_at = status.st_ctime_ns
+        if changed_at > self._listed_at - (_CLOCK_TICK_NS if changed_at % 10**9 else _COARSE_CLOCK_TICK_NS):
+            return Found(status.st_size)
+        return Found(
+            status.st_size, f"{hash((changed_at, status.st_mtime_ns, status.st_size, status.st_ino)):x}"
+        )
+
+    def _subfolders(self, folder: str) -> list[str]:
+        with suppress(OSError), os.scandir(f"{self._root}/{folder}") as entries:
+            return [f"{folder}{entry.name}/" for entry in entries if entry.is_dir(follow_symlinks=False)]
+        return []
+
+    def _ignored_by_git(self, folders: Iterable[str]) -> Iterator[str]:
+        by_tree: dict[str, list[str]] = {}
+        for folder in folders:
+            tree = max(
+                (tree for tree in self._git_dirs if folder.startswith(tree) and tree != folder), key=len
+            )
+            by_tree.setdefault(tree, []).append(f"./{folder[len(tree) : -1]}\0")
+        for tree, names in by_tree.items():
+            with suppress(GitError):  # also raised when none is ignored
+                ignored = git(
+                    f"{self._root}/{tree}", "check-ignore", "--no-index", "--stdin", "-z",
+                    stdin=os.fsencode("".join(names)), git_dir=self._git_dirs[tree],
+                )  # fmt: skip
+                yield from (f"{tree}{name[2:]}/" for name in os.fsdecode(ignored).split("\0")[:-1])
 
 
-def _reason_to_stay_out(name: str, full_path: str) -> str:
-    if name in _INSTALLED:
-        return "installed or generated files that git does not track"
-    link = f"{full_path}/.git"
-    if os.access(link, os.F_OK):
-        with suppress(OSError, SkippedError):
-            if b"/worktrees/" in read_regular(link):
-                return "another git worktree"
-    return ""
+def _folders_above(path: str) -> list[str]:
+    return [path[: slash.end()] for slash in re.finditer("/", path)]
+
+
+def _is_in_git(folder: str) -> bool:
+    """A folder that the repository around it ignores, such as an installed package, stands alone."""
+    if not any(os.path.lexists(each / ".git") for each in (Path(folder), *Path(folder).parents)):
+        return False
+    try:
+        inside, prefix, _ = git(folder, "rev-parse", "--is-inside-work-tree", "--show-prefix").split(b"\n", 2)
+    except (GitError, ValueError):
+        return False  # such as a worktree whose repository is gone
+    with suppress(GitError):
+        if prefix and git(folder, "check-ignore", "."):
+            return False
+    return inside == b"true"

@@ -1,6 +1,6 @@
 """What a folder and a clone have in common: a list of files, each with a stamp, and a way to read them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from symhive.errors import InvalidError, TooLargeError
@@ -17,15 +17,24 @@ class Found(NamedTuple):
     stamp: str = ""  # see `Entry.stamp`
     skipped: str = ""  # a reason that is known without reading the file
 
-    def is_same_as(self, entry: Entry | None, version: str) -> bool:
-        if entry is None or entry.version != version:
-            return False
-        return (
-            entry.skipped == self.skipped if self.skipped else bool(self.stamp) and entry.stamp == self.stamp
-        )
-
 
 BAD_NAME = Found(skipped="name is not UTF-8")
+
+
+def differences(
+    old: Mapping[str, Entry], files: Mapping[str, Found], version: str
+) -> tuple[dict[str, Found], set[str]]:
+    """The files that must be looked at, and the paths that are gone."""
+    changed = {path: found for path, found in files.items() if not _is_same(found, old.get(path), version)}
+    return changed, old.keys() - files.keys()
+
+
+def _is_same(found: Found, entry: Entry | None, version: str) -> bool:
+    if entry is None or entry.version != version:
+        return False
+    return (
+        entry.skipped == found.skipped if found.skipped else bool(found.stamp) and entry.stamp == found.stamp
+    )
 
 
 def printable(path: str) -> str:
@@ -41,7 +50,7 @@ def own_ignore_rules(repo: Repo, ignore_file: bytes) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec  # slow to import, and most repositories have no such rules
 
     try:
-        return GitIgnoreSpec.from_lines(lines, backend="simple").match_file
+        return GitIgnoreSpec.from_lines(lines, backend="re2").match_file
     except ValueError as error:
         raise InvalidError(f"{error}. Correct it in {IGNORE_FILE} or extra_ignore_patterns.") from None
 

@@ -18,13 +18,13 @@ from symhive.store.runs import Lease, LeaseLostError, Run
 from symhive.text import compress, decompress
 from symhive_workers import clones
 from symhive_workers.folder import Folder
-from symhive_workers.listing import Found
+from symhive_workers.listing import Found, differences
 from symhive_workers.parser import Crash
 from symhive_workers.registry import Context
 
-MIN_BATCH_BYTES, MAX_BATCH_BYTES = 48_000, 600_000
+MIN_BATCH_BYTES, MAX_BATCH_BYTES = 80_000, 800_000
 TEXT_BATCH_BYTES = 2 * MB
-MAX_BATCH_FILES = 500
+MAX_BATCH_FILES = 1000
 REFRESH_SECONDS = 30
 
 Reader = Callable[[str], bytes]
@@ -55,12 +55,13 @@ def refresh_now(context: Context, repo_id: str, paths: Collection[str]) -> None:
 
 
 def _index_folder(context: Context, run: Run) -> None:
+    folder = Folder(run.repo, context.settings)
     if indexing.EVERYTHING in run.dirty or run.repo.extractor != extractor_version():
-        old, folder = snapshots.entries(run.redis, run.repo.id), Folder(run.repo)
+        old, files = snapshots.entries(run.redis, run.repo.id), folder.list_all()
     else:
         old = snapshots.entries_of(run.redis, run.repo.id, run.dirty)
-        folder = Folder(run.repo, only=run.dirty, known=old)
-    _update(context, run, old, folder.files, folder.read)
+        files = folder.list_some(run.dirty, known=old)
+    _update(context, run, old, files, folder.read)
     folder.require_root()  # files that vanished with their root were not deleted by the user
     run.seal(extractor=extractor_version())
 
@@ -78,10 +79,10 @@ def _index_clone(context: Context, run: Run) -> None:
 def _update(
     context: Context, run: Run, old: Mapping[str, Entry], files: dict[str, Found], read: Reader
 ) -> None:
-    version, reread = extractor_version(), indexing.REREAD in run.dirty
-    changed = {
-        path: found for path, found in files.items() if reread or not found.is_same_as(old.get(path), version)
-    }
+    version = extractor_version()
+    changed, removed = differences(old, files, version)
+    if indexing.REREAD in run.dirty:
+        changed = files
     run.total = len(changed)
     # A few saved files are parsed here, so that they never wait behind another repository's batches.
     here = context.queue == "interactive" and sum(found.size for found in changed.values()) < 2 * MB
@@ -93,7 +94,7 @@ def _update(
         batch = run.add_batch(unparsed, len(paths) - len(unparsed), enqueue=not here)
         if here and unparsed:
             parse_batch(context, run.lease, batch)
-    for paths in contents.chunks(old.keys() - files.keys()):
+    for paths in contents.chunks(removed):
         run.stage(dict.fromkeys(paths))
 
 
@@ -110,7 +111,7 @@ def _batches(files: Mapping[str, Found]) -> Iterator[list[str]]:
         for path in group:
             batch.append(path)
             size += files[path].size
-            wanted = min(MAX_BATCH_BYTES, sent, (total - sent) // 6) if path in source else TEXT_BATCH_BYTES
+            wanted = min(MAX_BATCH_BYTES, sent, (total - sent) // 4) if path in source else TEXT_BATCH_BYTES
             if size >= max(wanted, MIN_BATCH_BYTES) or len(batch) == MAX_BATCH_FILES:
                 yield batch
                 batch, size, sent = [], 0, sent + size

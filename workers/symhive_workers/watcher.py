@@ -2,9 +2,11 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from redis import Redis, RedisError
 from watchfiles._rust_notify import RustNotify
@@ -17,14 +19,16 @@ from symhive.store.connection import connect, this_host
 from symhive.store.indexing import EVERYTHING
 from symhive.store.repos import Repo
 from symhive_workers.folder import Folder
-from symhive_workers.listing import IGNORE_FILE
+from symhive_workers.listing import IGNORE_FILE, differences
 
 # The notifier polls its own buffer: often while someone works in the folder, and less often afterwards.
-ACTIVE_STEP_MS, QUIET_STEP_MS, ACTIVE_SECONDS = 8, 40, 20
+ACTIVE_STEP_MS, QUIET_STEP_MS, ACTIVE_SECONDS = 6, 40, 10
 DEBOUNCE_MS = 100
-FLOOD_EVENTS = 1000  # events may have been dropped, which the notifier does not report
-POLL_SECONDS = 2  # without events
-RECONCILE_SHARE = 0.003  # of a core, which stretches the interval for a huge folder
+WATCHES_TREES = sys.platform == "darwin"  # FSEvents takes a whole tree for the price of one folder
+FLOOD_EVENTS = 1000  # the system may have dropped some, which the notifier does not report
+POLL_SECONDS = 1  # where there are no events to go by
+RETRY_SECONDS = 0.2
+RECONCILE_SHARE, POLL_SHARE = 0.005, 0.1  # of a core; these stretch the intervals for a huge folder
 
 log = logging.getLogger(__name__)
 
@@ -36,25 +40,23 @@ class WatchSettings(FromEnvironment, frozen=True):
 def watch_all(settings: Settings) -> None:
     redis, host = connect(settings), this_host(settings)
     running: dict[str, FolderWatch] = {}
+
+    def adjust(repo_id: str, repo: Repo | None) -> None:
+        # A watch begins by reconciling, so it can wait for the first snapshot and leave that the cores.
+        wanted = repo if repo and repo.watched and repo.generation and repo.source.host == host else None
+        if repo_id in running and _options(wanted) != _options(running[repo_id].repo):
+            running.pop(repo_id).stopped.set()
+        if wanted and repo_id not in running:
+            running[repo_id] = FolderWatch(redis, settings, wanted)
+            running[repo_id].start()
+
     while True:
         with suppress(RedisError):
             for repo_ids in watches.changed_repos(redis, host):
                 found = {repo.id: repo for repo in repos.get_many(redis, repo_ids)}
                 for repo_id in repo_ids:
-                    _adjust(running, redis, repo_id, found.get(repo_id), host)
-        time.sleep(0.1)
-
-
-def _adjust(
-    running: dict[str, "FolderWatch"], redis: Redis, repo_id: str, repo: Repo | None, host: str
-) -> None:
-    # Watching begins with a reconciliation, so it can wait for the first snapshot and leave it the cores.
-    wanted = repo if repo and repo.watched and repo.generation and repo.source.host == host else None
-    if repo_id in running and _options(wanted) != _options(running[repo_id].repo):
-        running.pop(repo_id).stopped.set()
-    if wanted and repo_id not in running:
-        running[repo_id] = FolderWatch(redis, wanted)
-        running[repo_id].start()
+                    adjust(repo_id, found.get(repo_id))
+        time.sleep(RETRY_SECONDS)
 
 
 def _options(repo: Repo | None) -> object:
@@ -62,15 +64,15 @@ def _options(repo: Repo | None) -> object:
 
 
 class FolderWatch(threading.Thread):
-    """Each folder that holds source is watched by itself, so ignored trees cost nothing."""
+    """Each folder that could hold source is watched by itself, so ignored trees cost nothing."""
 
-    def __init__(self, redis: Redis, repo: Repo) -> None:
+    def __init__(self, redis: Redis, settings: Settings, repo: Repo) -> None:
         super().__init__(daemon=True)
         self.repo, self.stopped = repo, threading.Event()
-        self._redis, self._root = redis, repo.source.root
+        self._redis, self._settings, self._root = redis, settings, repo.source.root
         self._interval = WatchSettings.load().reconcile_seconds
         self._notifier: RustNotify | None = None
-        self._folders: set[str] = set()
+        self._folders: set[str] = set()  # watched, as `Folder` spells them
         self._files: set[str] = set()
         self._ignored: set[str] = set()
         self._note = ""
@@ -79,37 +81,35 @@ class FolderWatch(threading.Thread):
     def run(self) -> None:
         while not self.stopped.is_set():
             try:
-                if time.monotonic() >= self._reconcile_at:
-                    self._reconcile()
-                self._handle(self._next_events())
+                self._step()
             except RedisError:
-                self._start_over(0.2)
-            except SymhiveError as error:
-                with suppress(RedisError):
-                    if self._report(str(error)):
-                        self._request({EVERYTHING})  # fails alike, which marks the snapshot as stale
-                self._start_over(POLL_SECONDS)
+                self._start_over(RETRY_SECONDS)
             except Exception as error:  # the notifier gives up on a name that is not UTF-8, for one
                 log.warning("Watching %s starts over: %s", self._root, error)
-                self._start_over(0.2)
-        self._close()
+                self._start_over(RETRY_SECONDS)
+        self._start_over(0)
+
+    def _step(self) -> None:
+        try:
+            if time.monotonic() >= self._reconcile_at:
+                self._reconcile()
+            self._handle(self._next_events())
+        except SymhiveError as error:
+            if str(error) != self._note:
+                self._request({EVERYTHING})  # fails alike, which marks the snapshot as stale
+            self._report(str(error))
+            self._start_over(POLL_SECONDS)
 
     def _start_over(self, seconds: float) -> None:
-        self._close()
-        self._reconcile_at = 0
-        self.stopped.wait(seconds)
-
-    def _close(self) -> None:
         if self._notifier:
             self._notifier.close()
-        self._notifier, self._folders = None, set()
+        self._notifier, self._folders, self._reconcile_at = None, set(), 0
+        self.stopped.wait(seconds)
 
     def _next_events(self) -> set[str]:
         now = time.monotonic()
         active = now < self._active_until
-        seconds = max(
-            0.001, (min(self._active_until, self._reconcile_at) if active else self._reconcile_at) - now
-        )
+        seconds = max(0, min(self._reconcile_at, self._active_until if active else self._reconcile_at) - now)
         if not self._notifier:
             self.stopped.wait(seconds)
             return set()
@@ -118,80 +118,76 @@ class FolderWatch(threading.Thread):
         return set() if isinstance(events, str) else {path[len(self._root) + 1 :] for _, path in events}
 
     def _handle(self, paths: set[str]) -> None:
-        paths = {path for path in paths - self._ignored if path.rpartition("/")[2] != ".git"}
+        paths = {
+            path
+            for path in paths - self._ignored
+            if path[: path.rfind("/") + 1] in self._folders and path.rpartition("/")[2] != ".git"
+        }
         if not paths:
             return
         self._active_until = time.monotonic() + ACTIVE_SECONDS
-        # A folder has an event of its own only when it comes, goes or is replaced.
-        reshaped = len(paths) > FLOOD_EVENTS or paths & self._folders or any(map(_is_ignore_file, paths))
-        if reshaped or not self._classify(paths - self._files):
+        # A watched folder has an event of its own only when it goes, or is replaced.
+        gone = {f"{path}/".lstrip("/") for path in paths} & self._folders
+        if gone or len(paths) > FLOOD_EVENTS or any(map(_is_ignore_file, paths)):
             self._request({EVERYTHING})
             self._start_over(0)
-        else:
-            self._request(paths & self._files)
-
-    def _classify(self, unknown: set[str]) -> bool:
-        """Learn which of these are source. False if one is a folder that must be watched."""
-        if new := {path for path in unknown if os.path.lexists(f"{self._root}/{path}")}:
-            found = Folder(self.repo, only=new)
-            self._files |= found.files.keys()
-            self._ignored |= new - found.files.keys()
-            return not found.folders & new
-        return True
+            return
+        new = {path for path in paths - self._files if os.path.lexists(f"{self._root}/{path}")}
+        found = Folder(self.repo, self._settings).list_some(new).keys() if new else set()
+        self._request((paths & self._files) | (found - self._files))
+        self._files.update(found)
+        folders = {path for path in paths if Path(self._root, path).is_dir()}
+        self._ignored |= new - self._files - folders
+        if folders:
+            self._reconcile_at = 0
 
     def _request(self, paths: set[str]) -> None:
         if paths:
             indexing.refresh(self._redis, self.repo.id, paths)
 
     def _reconcile(self) -> None:
-        """Watch first and compare afterwards, so that no change falls between the two."""
-        folder = self._list()
-        if folder.folders != self._folders:
-            self._subscribe(folder.folders)
-            folder = self._list()
+        """A comparison counts only if every folder was watched before it, so that no change falls between."""
         started = time.thread_time()
-        self._files, self._ignored = set(folder.files), set()
-        old, version = snapshots.entries(self._redis, self.repo.id), extractor_version()
-        changed = {
-            path for path, found in folder.files.items() if not found.is_same_as(old.get(path), version)
-        }
-        changed |= old.keys() - folder.files.keys()
-        failed = (current := repos.get(self._redis, self.repo.id)) and current.error
-        if changed or failed:
-            self._request({EVERYTHING})
-        cost = self._listing_cost + time.thread_time() - started
-        pause = (
-            max(self._interval, cost / RECONCILE_SHARE) if self._notifier else max(POLL_SECONDS, cost * 10)
+        folder = Folder(self.repo, self._settings)
+        files = folder.list_all()
+        self._files, self._ignored = set(files), set()
+        changed, removed = differences(
+            snapshots.entries(self._redis, self.repo.id), files, extractor_version()
         )
-        self._reconcile_at = time.monotonic() + (pause if folder.folders == self._folders else 0)
-
-    def _list(self) -> Folder:
-        started = time.thread_time()
-        folder = Folder(self.repo)
-        self._listing_cost = time.thread_time() - started
-        return folder
+        repo = repos.get(self._redis, self.repo.id)
+        whole = removed or (repo and repo.error) or any(found.skipped for found in changed.values())
+        self._request({EVERYTHING} if whole else set(changed))
+        if (folders := folder.source_folders()) != self._folders:
+            self._subscribe(folders)
+            return
+        cost = time.thread_time() - started
+        least, share = (self._interval, RECONCILE_SHARE) if self._notifier else (POLL_SECONDS, POLL_SHARE)
+        self._reconcile_at = time.monotonic() + max(least, cost / share)
 
     def _subscribe(self, folders: set[str]) -> None:
-        self._close()
-        self._folders = folders
+        self._start_over(0)
         self._active_until = time.monotonic() + ACTIVE_SECONDS
-        paths = [f"{self._root}/{each}".rstrip("/") for each in folders]
+        paths = [f"{self._root}/{each}".rstrip("/") for each in ([""] if WATCHES_TREES else folders)]
         try:
-            self._notifier = RustNotify(paths, False, False, 0, False, True)
-            self._report("watching")
-        except FileNotFoundError:
-            self._folders = set()
-        except (OSError, RuntimeError) as error:
-            self._report(
-                f"polling, as the system refuses more watches ({error}); raise fs.inotify.max_user_*"
+            self._notifier = RustNotify(
+                paths,
+                debug=False,
+                force_polling=False,
+                poll_delay_ms=0,
+                recursive=WATCHES_TREES,
+                ignore_permission_denied=True,
             )
+            self._report("watching")
+        except (OSError, RuntimeError) as error:
+            if not all(map(os.path.isdir, paths)):
+                return
+            self._report(f"polling, since the system refused to watch ({error}); raise the inotify limits")
+        self._folders = folders
 
-    def _report(self, note: str) -> bool:
-        if note == self._note:
-            return False
-        repos.update(self._redis, self.repo.id, watch_note=note)
-        self._note = note
-        return True
+    def _report(self, note: str) -> None:
+        if note != self._note:
+            repos.update(self._redis, self.repo.id, watch_note=note)
+            self._note = note
 
 
 def _is_ignore_file(path: str) -> bool:

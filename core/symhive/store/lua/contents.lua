@@ -1,10 +1,10 @@
 -- Blobs and shards. An entry is the msgpack of `snapshots.Entry`; an empty string stands for no file.
 
 local DOOMED = PREFIX .. 'doomed'
-local NO_FILE = { '', '', '', 0, '' }
 
 local function read_entry(packed)
-  local blob, language, version, _, skipped = unpack(packed ~= '' and cmsgpack.unpack(packed) or NO_FILE)
+  if packed == '' then return {} end
+  local blob, language, version, _, skipped = unpack(cmsgpack.unpack(packed))
   return {
     blob = blob ~= '' and PREFIX .. 'blob:' .. blob,
     shard = language ~= '' and PREFIX .. 'shard:' .. version .. ':' .. language .. ':' .. blob,

@@ -129,13 +129,14 @@ end
 -- Returns the indexes of the entries that lack their blob, and of those that lack their shard.
 function api.stage(repo, fence, number, paths, entries)
   if not step(repo, fence, number) then return false end
-  local blobs, shards, any_doomed = {}, {}, call('EXISTS', DOOMED) == 1
+  local fields, blobs, shards, any_doomed = {}, {}, {}, call('EXISTS', DOOMED) == 1
   for index, packed in ipairs(entries) do
     local entry = read_entry(packed)
     if is_missing(entry.blob, any_doomed) then blobs[#blobs + 1] = index - 1 end
     if is_missing(entry.shard, any_doomed) then shards[#shards + 1] = index - 1 end
-    call('HSET', key(repo, 'staged'), paths[index], packed)
+    fields[2 * index - 1], fields[2 * index] = paths[index], packed
   end
+  call('HSET', key(repo, 'staged'), unpack(fields))
   return { blobs, shards }
 end
 
@@ -180,12 +181,13 @@ end
 local function apply(repo, changes, is_first)
   local files, skipped, problems = key(repo, 'files'), key(repo, 'skipped'), key(repo, 'problems')
   local replaced, count, file_gain, symbol_gain = {}, 0, 0, 0
+  if is_first and #changes > 0 then call('RENAME', key(repo, 'staged'), files) end
   for _, new in ipairs(changes) do
     local packed = not is_first and call('HGET', files, new.path) or ''
     local old = read_entry(packed)
-    put(files, new.path, new.packed, true)
+    if not is_first or new.packed == '' then put(files, new.path, new.packed, true) end
     put(skipped, new.path, new.skipped, old.skipped)
-    if old.blob ~= new.blob or old.shard ~= new.shard then
+    if (old.blob or '') ~= (new.blob or '') or (old.shard or '') ~= (new.shard or '') then
       put(problems, new.path, new.problem, old.shard)
       replaced[new.path], count = packed, count + 1
       file_gain = file_gain + (new.blob and 1 or 0) - (old.blob and 1 or 0)
