@@ -1,13 +1,12 @@
-"""The MCP server, on stateless streamable HTTP."""
+"""The MCP server."""
 
 from mcp.server import Server
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.routing import Route
 
 from symhive import __version__
 from symhive.service.app import Part
-from symhive.service.guard import MAX_REQUEST_BYTES
 from symhive_gateway import prompts, resources, tools
+from symhive_gateway.transport import Transport
 
 
 def gateway() -> Part:
@@ -26,6 +25,5 @@ def gateway() -> Part:
         on_get_prompt=prompts.get_prompt,
     )
     server.middleware.clear()  # only tracing, which nothing here exports
-    # Host and Origin are the guard's to check.
-    manager = StreamableHTTPSessionManager(server, stateless=True, max_request_body_size=MAX_REQUEST_BYTES)
-    return Part([Route("/mcp", StreamableHTTPASGIApp(manager))], running=manager.run)
+    transport = Transport(server)
+    return Part([Route("/mcp", transport)], running=transport.running)
