@@ -3,8 +3,8 @@
 import gc
 import logging
 import socket
-from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 
 import uvicorn
 import uvloop
@@ -15,8 +15,11 @@ from symhive.service.app import Part, build_app
 from symhive.service.service import Service
 from symhive.settings import Settings
 from symhive.tools.registry import all_tools
+from symhive_api.routing import api
 from symhive_cli.client import LOCAL_FILE, url_of
+from symhive_gateway.endpoint import gateway
 
+PARTS = {"api": api, "gateway": gateway}
 SHUTDOWN_SECONDS = 1
 KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they close it first
 
@@ -29,7 +32,7 @@ def serve(settings: Settings, parts: Sequence[str], sock: socket.socket | None =
     logging.getLogger("mcp").setLevel(logging.WARNING)
     # Imports and views make a great many long-lived objects, which frequent collections would keep walking.
     gc.set_threshold(50_000)
-    loaded = [_PARTS[name]() for name in parts]
+    loaded = [PARTS[name]() for name in parts]
     all_tools()
     gc.freeze()
     with suppress(KeyboardInterrupt):
@@ -37,9 +40,7 @@ def serve(settings: Settings, parts: Sequence[str], sock: socket.socket | None =
 
 
 async def _serve(settings: Settings, parts: Sequence[Part], sock: socket.socket) -> None:
-    async with Service.open(settings) as service, AsyncExitStack() as stack:
-        for part in parts:
-            await stack.enter_async_context(part.running())
+    async with Service.open(settings) as service:
         config = uvicorn.Config(
             build_app(service, parts),
             lifespan="off",
@@ -62,18 +63,3 @@ def listen(settings: Settings) -> socket.socket:
         raise InvalidError(
             f"Cannot listen on {settings.host}:{settings.port} ({error}). Choose another with --port."
         ) from None
-
-
-def _api() -> Part:
-    from symhive_api.routing import api
-
-    return api()
-
-
-def _gateway() -> Part:
-    from symhive_gateway.server import gateway
-
-    return gateway()
-
-
-_PARTS: dict[str, Callable[[], Part]] = {"api": _api, "gateway": _gateway}

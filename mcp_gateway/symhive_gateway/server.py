@@ -1,15 +1,14 @@
 """The MCP server."""
 
+from typing import Any
+
 from mcp.server import Server
-from starlette.routing import Route
 
 from symhive import __version__
-from symhive.service.app import Part
 from symhive_gateway import prompts, resources, tools
-from symhive_gateway.transport import Transport
 
 
-def gateway() -> Part:
+def build_server() -> Server[Any]:
     server = Server(
         "symhive",
         version=__version__,
@@ -25,5 +24,4 @@ def gateway() -> Part:
         on_get_prompt=prompts.get_prompt,
     )
     server.middleware.clear()  # only tracing, which nothing here exports
-    transport = Transport(server)
-    return Part([Route("/mcp", transport)], running=transport.running)
+    return server

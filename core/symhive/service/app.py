@@ -1,7 +1,6 @@
 """Puts the API, the gateway or both behind the guard, as one ASGI application."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from starlette.applications import Starlette
@@ -21,7 +20,6 @@ from symhive.service.service import Service
 class Part:
     routes: Sequence[BaseRoute]
     open_routes: Sequence[BaseRoute] = ()  # these alone need no key
-    running: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
 
 
 def build_app(service: Service, parts: Sequence[Part]) -> ASGIApp:
