@@ -10,7 +10,6 @@ import uvicorn
 import uvloop
 
 from symhive import local
-from symhive.errors import InvalidError
 from symhive.service.app import Part, build_app
 from symhive.service.service import Service
 from symhive.settings import Settings
@@ -24,9 +23,8 @@ SHUTDOWN_SECONDS = 1
 KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they close it first
 
 
-def serve(settings: Settings, parts: Sequence[str], sock: socket.socket | None = None) -> None:
+def serve(settings: Settings, parts: Sequence[str], sock: socket.socket) -> None:
     """Blocks until SIGTERM or SIGINT. `parts` holds `api`, `gateway` or both."""
-    sock = sock or listen(settings)
     if "api" in parts:
         local.write_private(settings.data_folder / LOCAL_FILE, url_of(settings.host, sock.getsockname()[1]))
     logging.getLogger("mcp").setLevel(logging.WARNING)
@@ -53,13 +51,3 @@ async def _serve(settings: Settings, parts: Sequence[Part], sock: socket.socket)
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         await uvicorn.Server(config).serve([sock])
-
-
-def listen(settings: Settings) -> socket.socket:
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-    try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
-    except (OSError, OverflowError) as error:
-        raise InvalidError(
-            f"Cannot listen on {settings.host}:{settings.port} ({error}). Choose another with --port."
-        ) from None

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
-import msgspec
+from msgspec.structs import replace
 from redis import BusyLoadingError, RedisError
 
-from symhive.errors import ConflictError
+from symhive.errors import ConflictError, UnavailableError
 from symhive.settings import Settings
 from symhive.store import tasks
 from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors
@@ -21,42 +21,41 @@ from symhive_cli.supervisor import Child, Supervisor
 REDIS_START_SECONDS = 3
 
 
-def worker_counts(parse_workers: int | None = None) -> dict[tasks.Kind, int]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return {
-        "parse": cores if parse_workers is None else parse_workers,
-        "index": ADMITTED_AT_ONCE + 1,
-        "interactive": 2,
-    }
-
-
-def run_all(settings: Settings, targets: Sequence[str], parse_workers: int | None) -> None:
-    listener = _listen(settings)
-    settings = msgspec.structs.replace(settings, port=listener.getsockname()[1])
+def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers: int | None) -> None:
+    settings, listener = _listen(address)
+    counts = _usual_counts()
+    if parse_workers is not None:
+        counts["parse"] = parse_workers
     if settings.redis_url:
         _await_redis(settings)
     else:
         embedded.lock_data_folder(settings)
     with Supervisor() as supervisor:
         if not settings.redis_url:
-            supervisor.start(
-                Child("Redis server", partial(embedded.become_server, settings), stops_last=True)
-            )
-        supervisor.start(Child("server", partial(_serve, settings, listener)))
-        _start_workers(supervisor, settings, worker_counts(parse_workers))
+            supervisor.start(Child("redis", embedded.server(settings), stops_last=True))
+            _await_embedded(settings)
+        supervisor.start(Child("server", partial(_serve, settings, listener, "api", "gateway")))
+        _start_workers(supervisor, settings, counts)
         supervisor.start(Child("watcher", partial(_watch, settings)))
         supervisor.start(Child("welcome", partial(_welcome, settings, targets), restart=False))
         supervisor.supervise()
 
 
-def run_workers(settings: Settings, counts: Mapping[tasks.Kind, int]) -> None:
+def run_server(address: Mapping[str, object], part: str) -> None:
+    _serve(*_listen(address), part)
+
+
+def run_workers(kinds: Sequence[tasks.Kind], count: int | None) -> None:
+    usual = _usual_counts()
+    counts = {kind: count or usual[kind] for kind in kinds or usual}
     with Supervisor() as supervisor:
-        _start_workers(supervisor, settings, counts)
+        _start_workers(supervisor, Settings.load(), counts)
         print("Workers:", ", ".join(f"{count} {kind}" for kind, count in counts.items()), flush=True)
         supervisor.supervise()
 
 
-def run_watcher(settings: Settings) -> None:
+def run_watcher() -> None:
+    settings = Settings.load()
     _await_redis(settings)
     with Supervisor() as supervisor:
         supervisor.start(Child("watcher", partial(_watch, settings)))
@@ -64,15 +63,25 @@ def run_watcher(settings: Settings) -> None:
         supervisor.supervise()
 
 
-def _listen(settings: Settings) -> socket.socket:
+def _usual_counts() -> dict[tasks.Kind, int]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return {"parse": cores, "index": ADMITTED_AT_ONCE + 1, "interactive": 2}
+
+
+def _listen(address: Mapping[str, object]) -> tuple[Settings, socket.socket]:
+    """`address` holds the options `host` and `port`, which beat the environment."""
+    settings = replace(
+        Settings.load(), **{name: value for name, value in address.items() if value is not None}
+    )
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=1024)
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
-        reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else "bad address"
+        reason = str(error).partition(" (while")[0].rpartition("] ")[2]
         raise ConflictError(
-            f"Cannot listen on {settings.host}:{settings.port} ({reason}). Choose another port with --port."
+            f"Cannot listen on {settings.host}:{settings.port} ({reason}). Choose another with --port."
         ) from None
+    return replace(settings, port=listener.getsockname()[1]), listener
 
 
 def _await_redis(settings: Settings) -> None:
@@ -87,7 +96,15 @@ def _await_redis(settings: Settings) -> None:
             except DISCONNECTED:
                 if time.monotonic() > deadline:
                     raise
-            time.sleep(0.01)
+            time.sleep(0.003)
+
+
+def _await_embedded(settings: Settings) -> None:
+    try:
+        _await_redis(settings)
+    except UnavailableError:
+        log = settings.data_folder / "redis" / "log"
+        raise UnavailableError(f"The embedded Redis did not start. {log} says why.") from None
 
 
 def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[tasks.Kind, int]) -> None:
@@ -108,15 +125,15 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     _await_redis(settings)
     for kind, count in counts.items():
         for _ in range(count):
-            supervisor.start(Child(f"{kind} worker", partial(work, kind), on_exit=bury))
+            supervisor.start(Child(kind, partial(work, kind), on_exit=bury))
     supervisor.start(Child("janitor", partial(keep_house, settings)))
 
 
-def _serve(settings: Settings, listener: socket.socket) -> None:
+def _serve(settings: Settings, listener: socket.socket, *parts: str) -> None:
     from symhive_cli.server import serve
 
     _await_redis(settings)
-    serve(settings, ("api", "gateway"), listener)
+    serve(settings, parts, listener)
 
 
 def _watch(settings: Settings) -> None:

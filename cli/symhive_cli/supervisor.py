@@ -10,12 +10,14 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from symhive.errors import SymhiveError
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 STOP_SECONDS = 0.8  # for each of the two stages of stopping
+MAX_FAILURES_A_MINUTE = 10
 REFUSED = 78  # a child's exit code after a `SymhiveError`, which a restart would only repeat
 
 # Leads the children's process group. Its input ends when the supervisor does, even by `kill -9`.
@@ -34,6 +36,7 @@ class Child:
 class Supervisor:
     def __init__(self) -> None:
         self._children: dict[int, Child] = {}
+        self._failures: list[float] = []
 
     def __enter__(self) -> Self:
         self._guard = subprocess.Popen(
@@ -65,21 +68,25 @@ class Supervisor:
         self._children[pid] = child
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
-    def supervise(self, *, block: bool = True) -> None:
-        """Restart children as they die: for ever, or only those that have died by now."""
+    def supervise(self) -> None:
+        """Restart children as they die, until a signal ends this process."""
         while True:
-            pid, status = os.waitpid(-1, 0 if block else os.WNOHANG)
-            if not pid:
-                return
+            pid, status = os.wait()
             child, code = self._children.pop(pid, None), os.waitstatus_to_exitcode(status)
             if child and child.restart:
-                if code == REFUSED:
-                    sys.exit(1)
-                print(
-                    f"symhive: restarting the {child.name}, which ended with status {code}", file=sys.stderr
-                )
-                self.start(child, delay=0 if code < 0 else 1)
+                self._restart(child, code)
                 child.on_exit(pid)
+
+    def _restart(self, child: Child, code: int) -> None:
+        """One that a signal killed always comes back. One that keeps failing by itself ends the service."""
+        if code == REFUSED:
+            sys.exit(1)
+        if code > 0:
+            self._failures.append(time.monotonic())
+            if sum(time.monotonic() - each < 60 for each in self._failures) >= MAX_FAILURES_A_MINUTE:
+                raise SymhiveError(f"The {child.name} process keeps failing. The lines above say why.")
+        print(f"symhive: restarting the {child.name} process, which ended with status {code}", file=sys.stderr)
+        self.start(child, delay=0.5 if code > 0 else 0)
 
     def _become(self, child: Child, delay: float) -> int:
         try:
@@ -90,6 +97,8 @@ class Supervisor:
                 signal.signal(each, signal.SIG_DFL)
             signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may write to the terminal from its own group
             signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+            with suppress(OSError):
+                Path("/proc/self/comm").write_text(f"symhive-{child.name}")  # for `top`, on Linux
             time.sleep(delay)
             child.run()
             sys.stdout.flush()

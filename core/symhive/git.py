@@ -148,6 +148,7 @@ def _start(
         return subprocess.Popen(
             ["git", "-C", folder, *arguments],
             env=environment,
+            close_fds=False,  # only what was made inheritable on purpose, such as a clone's lock
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,

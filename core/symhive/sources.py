@@ -13,6 +13,7 @@ from symhive.store.repos import Source
 
 _SEGMENT = re.compile(r"(?!\.+$)(?!-)[\w.~-]+", re.ASCII)
 _SSH = re.compile(r"(?:ssh://[\w.-]+@([\w.-]+)(?::\d+)?/|[\w.-]+@([\w.-]+):/?)(.+)")
+_REF_PAGE = re.compile(r"([^/]+/.+?)/(?:-/)?(?:tree|commit|releases/tag)/(.+)")
 _BAD_REF = re.compile(r"^[-+/]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
 
 
@@ -52,18 +53,15 @@ def _real(path: str) -> Path:
 def url_source(typed: str, ref: str | None, settings: Settings) -> Source:
     """Takes `owner/name`, `owner/name@ref`, and https or `git@` URLs, also with `.git` or `/tree/BRANCH`."""
     base, path = _split_host(typed.strip(), settings)
-    path, *page = (
-        re.split(r"(?<=[^/])/(?:-/)?(?:tree|commit|releases/tag)/", path, maxsplit=1)
-        if path.count("/") > 2
-        else [path]
-    )
+    page = _REF_PAGE.fullmatch(path)
+    path, page_ref = page.groups() if page else (path, "")
     path, _, at_ref = path.partition("@")
     name = path.strip("/").removesuffix(".git")
     segments = name.split("/")
     too_deep = len(segments) > 2 and base == settings.github_url.rstrip("/")
     if len(segments) < 2 or too_deep or not all(map(_SEGMENT.fullmatch, segments)):
         raise InvalidError(f"{name!r} does not name a repository. Write owner/name, or the repository's URL.")
-    ref = (ref or "").strip() or at_ref or "".join(page).strip("/")
+    ref = (ref or "").strip() or at_ref or page_ref.strip("/")
     if _BAD_REF.search(ref):
         raise InvalidError(f"{ref!r} is not a ref. Give a branch, a tag or a full commit id.")
     ref = "" if ref == "HEAD" else ref

@@ -1,14 +1,13 @@
 """Bare clones: one for each URL, shared by its refs, and shallow until its history is asked for."""
 
+import fcntl
 import hashlib
 import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock
 
 from symhive.errors import NotFoundError, SymhiveError, UnavailableError
 from symhive.git import GitError, credentials_for, git
@@ -70,20 +69,29 @@ def list_commit(repo: Repo, clone: Path, commit: str) -> dict[str, Found]:
 def remove_unused(urls: set[str], settings: Settings) -> None:
     used = {clone_path(url, settings) for url in urls}
     for clone in set((settings.data_folder / "clones").glob("*.git")) - used:
-        with suppress(TimeoutError), FileLock(clone.with_suffix(".lock"), timeout=0):
+        with _lock(clone):
             shutil.rmtree(clone, ignore_errors=True)
+
+
+@contextmanager
+def _lock(clone: Path) -> Iterator[None]:
+    """Git inherits the lock, so it also holds while the git of a killed worker is still writing."""
+    clone.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with clone.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        os.set_inheritable(lock.fileno(), True)
+        yield
 
 
 @contextmanager
 def _locked(source: Source, settings: Settings) -> Iterator[Path]:
     clone = clone_path(source.url, settings)
-    clone.mkdir(parents=True, exist_ok=True)
-    with FileLock(clone.with_suffix(".lock")):
+    with _lock(clone):
         # Nothing else writes here, so any lock of git's own was left by a process that was killed.
         for stale in (*clone.glob("*.lock"), *clone.glob("refs/**/*.lock")):
             stale.unlink()
         if not (clone / "objects").exists():
-            git(clone, "init", "--bare", "--quiet", "--template=")
+            git(clone.parent, "init", "--bare", "--quiet", "--template=", clone.name)
         yield clone
 
 

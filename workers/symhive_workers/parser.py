@@ -4,6 +4,7 @@ import mmap
 import multiprocessing
 import os
 import signal
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from symhive.settings import FromEnvironment
 
 T = TypeVar("T")
 
-_FINISHED = -1
+MAX_KILLS = 3  # a kill from outside is blamed on the input only when it keeps happening there
 
 
 class ParserSettings(FromEnvironment, frozen=True):
@@ -46,20 +47,16 @@ class Parser:
     def map(self, function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> list[T | Crash]:
         """One result for each tuple of arguments. Each call has its own deadline, and fails alone."""
         crashes: dict[int, Crash] = {}
-        killed: set[int] = set()
+        kills: Counter[int] = Counter()
         while True:
             remaining = [index for index in range(len(calls)) if index not in crashes]
             try:
                 results = self._exchange(function, [calls[index] for index in remaining])
             except (EOFError, OSError):
                 cause = self._bury()
-                if self._position[0] == _FINISHED:
-                    continue
                 culprit = remaining[self._position[0]]
-                # A kill from outside is blamed on the file only when it happens there twice.
-                if cause in (signal.SIGKILL, signal.SIGTERM) and culprit not in killed:
-                    killed.add(culprit)
-                else:
+                kills[culprit] += 1
+                if cause not in (signal.SIGKILL, signal.SIGTERM) or kills[culprit] == MAX_KILLS:
                     crashes[culprit] = Crash(self._describe(cause))
             else:
                 outcomes = dict(zip(remaining, results, strict=True)) | crashes
@@ -74,7 +71,7 @@ class Parser:
         if not calls:
             return []
         _, pipe = self._child = self._child or self._fork()
-        self._position[0] = _FINISHED
+        self._position[0] = 0
         pipe.send((function, calls))
         results: list[Any] = pipe.recv()
         return results

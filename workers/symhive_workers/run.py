@@ -56,7 +56,7 @@ def refresh_now(context: Context, repo_id: str, paths: Collection[str]) -> None:
 
 def _index_folder(context: Context, run: Run) -> None:
     folder = Folder(run.repo, context.settings)
-    if indexing.EVERYTHING in run.dirty or run.repo.extractor != extractor_version():
+    if indexing.EVERYTHING in run.dirty or run.repo.error or run.repo.extractor != extractor_version():
         old, files = snapshots.entries(run.redis, run.repo.id), folder.list_all()
     else:
         old = snapshots.entries_of(run.redis, run.repo.id, run.dirty)
@@ -151,11 +151,16 @@ def parse_batch(context: Context, lease: Lease, batch: int) -> None:
     blobs = contents.read_blobs(context.redis, (blob_id for _, _, blob_id in wanted))
     # If Redis lost a blob in a crash, publishing finds the hole and the run starts over.
     calls = {":".join(parts): (blob, parts[1]) for parts, blob in zip(wanted, blobs, strict=True) if blob}
-    results = context.parser.map(_shard_of, list(calls.values()))
-    shards = [Shard(problem=each.reason) if isinstance(each, Crash) else each for each in results]
+    shards = parse_blobs(context, list(calls.values()))
     if shards:
         require_room(context.redis)
     runs.finish_batch(context.redis, lease, batch, dict(zip(calls, shards, strict=True)))
+
+
+def parse_blobs(context: Context, blobs: list[tuple[bytes, str]]) -> list[Shard]:
+    """Takes compressed blobs with their languages. One that kills the parser gets a shard that says so."""
+    results = context.parser.map(_shard_of, blobs)
+    return [Shard(problem=each.reason) if isinstance(each, Crash) else each for each in results]
 
 
 def _shard_of(compressed: bytes, language: str) -> Shard:

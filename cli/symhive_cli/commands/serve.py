@@ -4,23 +4,40 @@ from typing import Literal
 
 import click
 
-_COUNT = click.IntRange(0, 256)
+_host = click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
+_port = click.option("--port", type=click.IntRange(0, 65535), help="The port.  [default: 9120]")
 
 
 @click.command()
 @click.argument("targets", nargs=-1, metavar="[PATH or URL]...")
-@click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
-@click.option("--port", type=click.IntRange(0, 65535), help="[default: 9120]")
-@click.option("--workers", type=_COUNT, help="Parse workers.  [default: one a core]")
-def up(targets: tuple[str, ...], host: str | None, port: int | None, workers: int | None) -> None:
+@_host
+@_port
+@click.option("--workers", type=click.IntRange(0, 256), help="Parse workers.  [default: one a core]")
+def up(targets: tuple[str, ...], workers: int | None, **address: object) -> None:
     """Run the whole service, and index what is named."""
-    from msgspec.structs import replace
-
-    from symhive.settings import Settings
     from symhive_cli.services import run_all
 
-    given = {name: value for name, value in {"host": host, "port": port}.items() if value is not None}
-    run_all(replace(Settings.load(), **given), targets, workers)
+    run_all(address, targets, workers)
+
+
+@click.command()
+@_host
+@_port
+def api(**address: object) -> None:
+    """Run the REST API alone."""
+    from symhive_cli.services import run_server
+
+    run_server(address, "api")
+
+
+@click.command()
+@_host
+@_port
+def gateway(**address: object) -> None:
+    """Run the MCP gateway alone."""
+    from symhive_cli.services import run_server
+
+    run_server(address, "gateway")
 
 
 @click.command()
@@ -31,20 +48,17 @@ def up(targets: tuple[str, ...], host: str | None, port: int | None, workers: in
     type=click.Choice(["parse", "index", "interactive"]),
     help="May be repeated.  [default: all]",
 )
-@click.option("--workers", type=_COUNT, help="For each queue.  [default: one a core for parse]")
+@click.option("--workers", type=click.IntRange(1, 256), help="For each queue.  [default: as `up` runs]")
 def worker(queues: tuple[Literal["parse", "index", "interactive"], ...], workers: int | None) -> None:
     """Run workers alone. Parse workers need only Redis."""
-    from symhive.settings import Settings
-    from symhive_cli.services import run_workers, worker_counts
+    from symhive_cli.services import run_workers
 
-    usual = worker_counts()
-    run_workers(Settings.load(), {kind: workers or usual[kind] for kind in queues or usual})
+    run_workers(queues, workers)
 
 
 @click.command()
 def watcher() -> None:
     """Run the folder watcher alone."""
-    from symhive.settings import Settings
     from symhive_cli.services import run_watcher
 
-    run_watcher(Settings.load())
+    run_watcher()

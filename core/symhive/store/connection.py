@@ -138,10 +138,14 @@ def lua_bytes(data: bytes) -> msgspec.Raw:
     return msgspec.Raw(b"\xdb" + len(data).to_bytes(4) + data)
 
 
+def texts(reply: Any) -> list[str]:
+    return [each.decode() for each in reply]
+
+
 def encode_fields(fields: dict[str, Any]) -> dict[str, str]:
     """A record is a hash of JSON values, so that Lua and Python can each change one field."""
     return {name: msgspec.json.encode(value).decode() for name, value in fields.items()}
 
 
-def decode_fields(fields: dict[Any, Any]) -> dict[str, Any]:
+def decode_fields(fields: Any) -> dict[str, Any]:
     return {name.decode(): msgspec.json.decode(value) for name, value in fields.items()}

@@ -62,7 +62,8 @@ def save_blobs(redis: Redis, compressed: Mapping[str, bytes]) -> None:
 
 def read_blobs(redis: Redis, blob_ids: Iterable[str]) -> list[bytes | None]:
     """Still compressed."""
-    return [blob for chunk in chunks(map(blob_key, blob_ids)) for blob in redis.mget(chunk)]
+    blobs: list[Any] = [blob for chunk in chunks(map(blob_key, blob_ids)) for blob in redis.mget(chunk)]
+    return blobs
 
 
 def shards_for_lua(shards: Mapping[str, Shard]) -> dict[str, dict[str, Any]]:

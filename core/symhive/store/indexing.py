@@ -10,7 +10,7 @@ from redis import Redis
 from symhive.errors import BusyError, ConflictError
 from symhive.limits import MAX_WAITING_REPOS
 from symhive.store import jobs, repos, tasks
-from symhive.store.connection import PREFIX, atomically, require_room
+from symhive.store.connection import PREFIX, atomically, require_room, texts
 from symhive.store.jobs import Job
 from symhive.store.repos import Source
 
@@ -68,7 +68,7 @@ def refresh(redis: Redis, repo_id: str, paths: Collection[str], *, bulk: bool = 
 
 def start_due(redis: Redis, *repo_ids: str) -> None:
     """Queue a run for each of these that needs one, and for the bulk requests whose turn has come."""
-    admitted = [each.decode() for each in atomically(redis, "admit", ADMITTED_AT_ONCE)]
+    admitted = texts(atomically(redis, "admit", ADMITTED_AT_ONCE))
     for repo_id in {*repo_ids, *admitted}:
         count, whole = atomically(redis, "due", repo_id)
         if count and (repo := repos.get(redis, repo_id)):
@@ -108,4 +108,4 @@ def retry(redis: Redis, job_id: str, host: str) -> Job:
 
 def jobs_of(redis: Redis, repo_id: str) -> list[Job]:
     """The repository's index jobs that are queued or running."""
-    return [jobs.get(redis, each.decode()) for each in redis.zrange(repos.key(repo_id, "jobs"), 0, -1)]
+    return [jobs.get(redis, each) for each in texts(redis.zrange(repos.key(repo_id, "jobs"), 0, -1))]

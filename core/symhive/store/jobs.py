@@ -8,7 +8,7 @@ from msgspec import Struct
 from redis import Redis
 
 from symhive.errors import NotFoundError, SymhiveError
-from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields
+from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields, texts
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 ENDED = frozenset({"done", "failed", "cancelled"})
@@ -85,14 +85,15 @@ def get(redis: Redis, job_id: str) -> Job:
 def recent(redis: Redis, count: int = 100, offset: int = 0) -> list[Job]:
     """Newest first."""
     pipeline = redis.pipeline(transaction=False)
-    for job_id in redis.lrange(f"{PREFIX}jobs", offset, offset + count - 1):
-        pipeline.hgetall(_key(job_id.decode()))
+    for job_id in texts(redis.lrange(f"{PREFIX}jobs", offset, offset + count - 1)):
+        pipeline.hgetall(_key(job_id))
     return [msgspec.convert(decode_fields(fields), Job) for fields in pipeline.execute() if fields]
 
 
 def events_after(redis: Redis, job_id: str, last_id: str) -> list[Event]:
     events = []
-    for event_id, fields in redis.xrange(f"{_key(job_id)}:events", f"({last_id}"):
+    stream: Any = redis.xrange(f"{_key(job_id)}:events", f"({last_id}")
+    for event_id, fields in stream:
         data = decode_fields(fields)
         events.append(Event(event_id.decode(), data.pop("event"), data))
     return events

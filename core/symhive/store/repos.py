@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from redis import Redis
 
-from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields
+from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields, texts
 
 _NAMES = f"{PREFIX}names"
 
@@ -74,7 +74,7 @@ def get(redis: Redis, repo_id: str) -> Repo | None:
 
 
 def ids(redis: Redis) -> list[str]:
-    return [each.decode() for each in redis.hvals(_NAMES)]
+    return texts(redis.hvals(_NAMES))
 
 
 def get_many(redis: Redis, repo_ids: Iterable[str]) -> list[Repo]:

@@ -10,7 +10,7 @@ from redis import Redis
 from symhive.errors import SymhiveError
 from symhive.parsing.shard import Shard
 from symhive.store import indexing, repos, tasks
-from symhive.store.connection import PREFIX, atomically, encode_fields, lua_bytes
+from symhive.store.connection import PREFIX, atomically, encode_fields, lua_bytes, texts
 from symhive.store.contents import Entry, shards_for_lua
 from symhive.store.jobs import Failure
 from symhive.store.repos import Repo
@@ -50,7 +50,7 @@ class Run:
         fence, dirty, record, worker_count = begun
         repo = repos.from_fields(dict(zip(record[::2], record[1::2], strict=True)))
         lease = Lease(repo_id, fence, max(MIN_WINDOW, 2 * worker_count))
-        return cls(redis, lease, repo, {path.decode() for path in dirty})
+        return cls(redis, lease, repo, set(texts(dirty)))
 
     def stage(self, entries: Mapping[str, Entry | None]) -> tuple[list[str], list[str]]:
         """Add to the coming snapshot. Returns the paths that lack a blob, and those that lack a shard."""
@@ -61,11 +61,10 @@ class Run:
 
     def add_batch(self, content_ids: Sequence[str], ready: int, *, enqueue: bool = True) -> int:
         """Have these parsed, and count `ready` other files as done. Returns the batch's number."""
-        batch: int
         batch, in_window = self._step("add_batch", content_ids, ready, self.total, self.lease.window)
         if in_window and enqueue:
             _enqueue_batch(self.redis, self.lease, batch)
-        return batch
+        return int(batch)
 
     def seal(self, **facts: str) -> None:
         self._step("seal", encode_fields(facts))
@@ -86,7 +85,7 @@ def _enqueue_batch(redis: Redis, lease: Lease, batch: int) -> None:
 
 def read_batch(redis: Redis, lease: Lease, batch: int) -> list[str]:
     """The content ids that still lack a shard; none if the run is over."""
-    return [each.decode() for each in atomically(redis, "read_batch", lease.repo_id, lease.fence, batch)]
+    return texts(atomically(redis, "read_batch", lease.repo_id, lease.fence, batch))
 
 
 def finish_batch(redis: Redis, lease: Lease, batch: int, shards: Mapping[str, Shard]) -> None:
@@ -108,7 +107,7 @@ def fail(redis: Redis, repo_id: str, error: SymhiveError, holder: int | str = ""
 
 def busy_repos(redis: Redis) -> list[str]:
     """Those with a run or due for one, without the bulk requests that wait their turn."""
-    return [each.decode() for each in redis.zdiff([indexing.BUSY, f"{PREFIX}held"])]
+    return texts(redis.zdiff([indexing.BUSY, f"{PREFIX}held"]))
 
 
 def restart_stalled(redis: Redis) -> None:

@@ -38,13 +38,14 @@ def every_entry(redis: Redis, repo_id: str) -> list[Entry]:
     pipeline = redis.pipeline()
     for part in ("staged", "files", "baseline"):
         pipeline.hvals(repos.key(repo_id, part))
-    *groups, log = pipeline.xrange(repos.key(repo_id, "log")).execute()
+    pipeline.xrange(repos.key(repo_id, "log"))
+    *groups, log = pipeline.execute()
     groups += [fields.values() for _, fields in log]
     return [_entry_decoder.decode(packed) for group in groups for packed in group if packed]
 
 
 def entries_of(redis: Redis, repo_id: str, paths: Collection[str]) -> dict[str, Entry]:
-    found = redis.hmget(repos.key(repo_id, "files"), list(paths)) if paths else []
+    found: list[Any] = redis.hmget(repos.key(repo_id, "files"), list(paths)) if paths else []
     return {path: _entry_decoder.decode(packed) for path, packed in zip(paths, found, strict=True) if packed}
 
 
@@ -59,9 +60,8 @@ def problems(redis: Redis, repo_id: str) -> dict[str, str]:
 
 
 def _notes(redis: Redis, repo_id: str, part: str) -> dict[str, str]:
-    return {
-        path.decode(): note.decode() for path, note in sorted(redis.hgetall(repos.key(repo_id, part)).items())
-    }
+    notes: Any = redis.hgetall(repos.key(repo_id, part))
+    return {path.decode(): note.decode() for path, note in sorted(notes.items())}
 
 
 def _replaced_since(
@@ -82,22 +82,19 @@ def _replaced_since(
 
 def update_since(redis: Redis, repo_id: str, generation: int) -> Update:
     """What takes a reader from `generation` (0 for nothing yet) to the current one."""
-    files = repos.key(repo_id, "files")
-    while True:
-        expected, replaced = _replaced_since(redis, repo_id, generation) if generation else (0, None)
-        if replaced is not None and not replaced:
-            return Update(expected, {}, whole=False)
-        pipeline = redis.pipeline()
-        pipeline.hget(repos.key(repo_id), "generation")
+    while generation:
+        current, replaced = _replaced_since(redis, repo_id, generation)
         if replaced is None:
-            current, fields = pipeline.hgetall(files).execute()
-            stored = {path: entry for path, entry in _entries(fields).items() if entry.blob_id}
-            return Update(int(current or 0), dict(stored), whole=True)
-        current, found = pipeline.hmget(files, list(replaced)).execute()
-        if int(current or 0) == expected:
-            return Update(
-                expected, dict(zip(replaced, map(_stored, map(_entry, found)), strict=True)), whole=False
-            )
+            break
+        found = entries_of(redis, repo_id, replaced)
+        if int(redis.hget(repos.key(repo_id), "generation") or 0) == current:
+            return Update(current, {path: _stored(found.get(path)) for path in replaced}, whole=False)
+    pipeline = redis.pipeline()
+    pipeline.hget(repos.key(repo_id), "generation")
+    pipeline.hgetall(repos.key(repo_id, "files"))
+    current, fields = pipeline.execute()
+    stored = {path: entry for path, entry in _entries(fields).items() if entry.blob_id}
+    return Update(int(current or 0), dict(stored), whole=True)
 
 
 def _stored(entry: Entry | None) -> Entry | None:
@@ -107,7 +104,7 @@ def _stored(entry: Entry | None) -> Entry | None:
 def entries_before(redis: Redis, repo_id: str, generation: int | None = None) -> dict[str, Entry | None]:
     """What each path that has changed was at `generation`, or at the last index job if that is `None`."""
     if generation is None:
-        baseline = redis.hgetall(repos.key(repo_id, "baseline"))
+        baseline: Any = redis.hgetall(repos.key(repo_id, "baseline"))
         return {path.decode(): _stored(_entry(packed)) for path, packed in baseline.items()}
     current, replaced = _replaced_since(redis, repo_id, generation)
     if replaced is None:
@@ -133,4 +130,4 @@ def load_contents(
         held[content_id] = shared[content_id] = Content(
             entry.blob_id, entry.language, entry.size, blob, shard
         )
-    return {path: entry and held[entry.content_id] for path, entry in wanted.items()}
+    return {path: held[entry.content_id] if entry else None for path, entry in wanted.items()}

@@ -12,7 +12,7 @@ from rq.serializers import JSONSerializer
 
 from symhive.errors import BusyError
 from symhive.limits import MAX_QUEUED_TASKS
-from symhive.store.connection import PREFIX, atomically, decode_fields
+from symhive.store.connection import PREFIX, atomically, decode_fields, texts
 from symhive.store.jobs import Failure
 
 Kind = Literal["interactive", "index", "parse"]
@@ -116,14 +116,14 @@ def _worker_key(worker: str) -> str:
 
 
 def _live_workers(redis: Redis) -> list[list[str]]:
-    keys = list(redis.smembers("rq:workers"))
+    keys = texts(redis.smembers("rq:workers"))
     pipeline = redis.pipeline(transaction=False)
     for key in keys:
         pipeline.hmget(key, ["pid", "hostname", "queues", "state"])
     rows = dict(zip(keys, pipeline.execute(), strict=True))
     for key in (key for key, row in rows.items() if not any(row)):
-        atomically(redis, "bury", key.decode())
-    return [[field.decode() for field in row] for row in rows.values() if all(row)]
+        atomically(redis, "bury", key)
+    return [texts(row) for row in rows.values() if all(row)]
 
 
 def workers(redis: Redis) -> list[WorkerInfo]:
