@@ -85,7 +85,9 @@ class Supervisor:
             self._failures.append(time.monotonic())
             if sum(time.monotonic() - each < 60 for each in self._failures) >= MAX_FAILURES_A_MINUTE:
                 raise SymhiveError(f"The {child.name} process keeps failing. The lines above say why.")
-        print(f"symhive: restarting the {child.name} process, which ended with status {code}", file=sys.stderr)
+        print(
+            f"symhive: restarting the {child.name} process, which ended with status {code}", file=sys.stderr
+        )
         self.start(child, delay=0.5 if code > 0 else 0)
 
     def _become(self, child: Child, delay: float) -> int:

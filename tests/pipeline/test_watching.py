@@ -122,7 +122,7 @@ def random_source(path, chance):
         text = f"from pkg.{module} import {other} as used\n\ndef {own}():\n    return used()\n"
     else:
         text = f'import {{ {other} as used }} from "@app/{module}";\n'
-        text += f'export function {own}() {{ return used(); }}\n'
+        text += f"export function {own}() {{ return used(); }}\n"
     return "\n" * chance.randrange(3) + text + chance.choice(["", "", "", "( broken"])
 
 
