@@ -1,18 +1,89 @@
 """Runs a grammar, so only a worker's parser child may call it."""
 
-from tree_sitter_language_pack import get_parser
+from collections.abc import Iterable
+from itertools import accumulate, islice
 
+import msgspec
+
+from symhive.languages.language import Language
+from symhive.parsing.facts import Facts, Span, Table
+from symhive.parsing.grammar import Captures, Matches, Pattern, grammar_of
+from symhive.parsing.imports import imports_of
+from symhive.parsing.names import container_paths, words_in
+from symhive.parsing.outline import definitions_in
+from symhive.parsing.problems import syntax_problems
 from symhive.parsing.shard import Definition, Shard, Summary, pack
+from symhive.text import decode
+
+MAX_PROBLEMS = 10
+MINIFIED_BYTES = 10_000
+MINIFIED_LINE_LENGTH = 1_000
+# These forms are spent on the outline and the imports.
+_UNSTORED_FORMS = frozenset({"wrapper", "decorator", "docstring", "tag", "import", "package"})
+
+
+def preload(languages: Iterable[str]) -> None:
+    for language in languages:
+        grammar_of(language)
 
 
 def extract(source: bytes, language: str) -> Shard:
-    found = [
-        Definition(
-            (name.text or b"").decode(), "function", node.start_byte, node.start_byte, name.start_byte,
-            node.children[-1].start_byte, node.end_byte,
-            node.start_point.row + 1, name.start_point.row + 1, node.end_point.row + 1,
-        )
-        for node in get_parser("python").parse(source).root_node.children
-        if node.type == "function_definition" and (name := node.child_by_field_name("name"))
-    ]  # fmt: skip
-    return Shard(len(found), "", pack(Summary([each.name for each in found])), pack(found))
+    grammar = grammar_of(language)
+    if len(source) > max(MINIFIED_BYTES, MINIFIED_LINE_LENGTH * (source.count(b"\n") + 1)):
+        return Shard(problem="Minified, so it has no outline; search_text still covers it.")
+    tree = grammar.parse(source)
+    matches = grammar.match(tree)
+    imports = imports_of(matches, source, grammar.language)
+    bound = {each.alias_start for each in imports if each.module}
+    definitions = definitions_in(matches, source, grammar.language, bound)
+    package = ".".join(decode(source[node.start_byte : node.end_byte]) for _, node, _ in matches.of("package"))
+    tables = [_table(*group) for group in matches.groups if group[0].form not in _UNSTORED_FORMS]
+    facts = Facts(tables if grammar.language.is_code else [], imports, package)
+    summary = Summary(
+        defined=[each.name for each in definitions],
+        called=_texts(matches, "call", source),
+        imported=sorted({each.name for each in imports if each.name and each.alias not in (each.name, "*")}),
+        extended=_extended(matches, source, definitions),
+        namespaces=_namespaces(grammar.language, package, definitions),
+        problems=list(islice(syntax_problems(tree.root_node, source), MAX_PROBLEMS)),
+    )
+    problem = ""
+    if summary.problems:
+        first = summary.problems[0]
+        problem = f"Could not parse line {first.line} ({first.message}); symbols near it may be missing."
+    return Shard(len(definitions), problem, pack(summary), pack(definitions), pack(facts))
+
+
+def _table(pattern: Pattern, group: list[Captures]) -> Table:
+    def column(role: str) -> list[Span | None]:
+        return [captures[role][0].byte_range if role in captures else None for captures in group]
+
+    columns = {"span": column(pattern.capture)} | {role: column(role) for role in pattern.roles}
+    return Table(pattern.form, pattern.settings, msgspec.Raw(msgspec.msgpack.encode(columns)))
+
+
+def _texts(matches: Matches, form: str, source: bytes) -> list[str]:
+    written = {
+        source[node.start_byte : node.end_byte]
+        for pattern, group in matches.groups
+        if pattern.form == form
+        for captures in group
+        for node in captures[form]
+    }
+    return sorted(map(decode, written))
+
+
+def _extended(matches: Matches, source: bytes, definitions: list[Definition]) -> list[str]:
+    names = {each.owner for each in definitions}
+    names.update(word for base in _texts(matches, "base", source) for word in words_in(base))
+    for _, _, captures in matches.of("extension"):
+        start, end = captures["owner"][0].byte_range
+        names.update(words_in(decode(source[start:end])))
+    return sorted(names - {""})
+
+
+def _namespaces(language: Language, package: str, definitions: list[Definition]) -> list[str]:
+    if not language.global_names:
+        return []
+    paths = {*container_paths(package, definitions).values()}
+    return sorted({prefix for path in paths for prefix in accumulate(path, "{}.{}".format)})

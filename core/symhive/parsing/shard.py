@@ -13,6 +13,7 @@ Kind = Literal[
 ]  # fmt: skip
 CALLABLE_KINDS = frozenset({"function", "method", "macro"})
 TYPE_KINDS = frozenset({"class", "interface", "enum", "type"})
+VALUE_KINDS = frozenset({"constant", "variable", "field"})
 NO_PARENT = -1
 
 
@@ -48,6 +49,8 @@ class Summary(Struct, array_like=True, gc=False):
     defined: list[str] = []  # one name a definition, in order
     called: list[str] = []
     imported: list[str] = []  # names that this file imports under another name
+    extended: list[str] = []  # types that it inherits from, or adds members to from outside
+    namespaces: list[str] = []  # dotted paths that it declares, where names are global
     problems: list[SyntaxProblem] = []
 
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from itertools import accumulate
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 from weakref import ref
 
 from symhive.parsing.shard import Definition, Shard, Summary, definitions_of, summary_of
@@ -78,7 +78,8 @@ class Content:
     def qualified_names(self) -> list[str]:
         names: list[str] = []
         for each in self.definitions:
-            outer = names[each.parent] if each.parent >= 0 else ""
+            is_nested = each.parent >= 0 and "namespace" not in self.definitions[each.parent].tags
+            outer = names[each.parent] if is_nested else ""
             names.append(".".join(filter(None, (outer, each.owner, each.name))))
         return names
 
@@ -101,12 +102,37 @@ class Content:
         return found
 
     @on_demand
-    def definition_starts(self) -> list[int]:
-        return [each.start for each in self.definitions]
+    def _boundaries(self) -> tuple[list[int], list[int]]:
+        """Each offset at which the innermost definition changes, and that definition."""
+        offsets, indexes, around = [0], [-1], [(self.size + 1, -1)]
+        spans = [(each.start, each.end, at) for at, each in enumerate(self.definitions) if not _is_aside(each)]
+        for start, end, index in [*spans, (self.size, self.size, -1)]:
+            while around[-1][0] <= start:
+                offsets.append(max(around.pop()[0], offsets[-1]))
+                indexes.append(around[-1][1])
+            around.append((end, index))
+            offsets.append(max(start, offsets[-1]))
+            indexes.append(index)
+        return offsets, indexes
 
     @on_demand
     def line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n")[:-1])]
+
+    @on_demand
+    def tagged(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, each in enumerate(self.definitions):
+            for tag in each.tags:
+                found.setdefault(tag, []).append(index)
+        return found
+
+    def derived(self, compute: Callable[["Content"], T]) -> T:
+        """Keeps `compute(self)` as long as the rest that is decoded."""
+        held: dict[Any, Any] = self.__dict__
+        if (value := held.get(compute)) is None:
+            value = held[compute] = compute(self)
+        return cast(T, value)
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
@@ -120,8 +146,10 @@ class Content:
 
     def definition_at(self, offset: int) -> int:
         """The index of the innermost definition around `offset`, or -1."""
-        definitions = self.definitions
-        index = bisect_right(self.definition_starts, offset) - 1
-        while index >= 0 and definitions[index].end <= offset:
-            index = definitions[index].parent
-        return index
+        offsets, indexes = self._boundaries
+        return indexes[bisect_right(offsets, offset) - 1]
+
+
+def _is_aside(definition: Definition) -> bool:
+    """`self.x = f()` defines a field, but the call belongs to the method around it."""
+    return definition.kind == "field" and "assigned" in definition.tags

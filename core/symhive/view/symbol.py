@@ -84,6 +84,12 @@ class Symbol(Struct, frozen=True, gc=False):
         return decode(self.file.content.source[definition.start : definition.head_start]).strip()
 
     @property
+    def modifiers(self) -> list[str]:
+        """The words before the name, such as `public` and `static`."""
+        definition = self.definition
+        return re.findall(r"\w+", decode(self.file.content.source[definition.head_start : definition.name_start]))
+
+    @property
     def signature(self) -> str:
         definition = self.definition
         end = min(definition.body_start, definition.head_start + 8 * MAX_SIGNATURE_LENGTH)

@@ -37,6 +37,8 @@ class View:
         self.defining = Postings()
         self.calling = Postings()
         self.renaming = Postings()
+        self.extending = Postings()
+        self.declaring = Postings()
         self._derived: dict[type, tuple[Any, list[Change]]] = {}
 
     def apply(self, contents: Mapping[str, Content | None], generation: int) -> None:
@@ -72,6 +74,8 @@ class View:
             (self.defining, summary.defined),
             (self.calling, summary.called),
             (self.renaming, summary.imported),
+            (self.extending, summary.extended),
+            (self.declaring, summary.namespaces),
         )
 
     def derived(self, kind: type[D]) -> D:

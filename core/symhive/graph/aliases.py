@@ -1,0 +1,48 @@
+"""The other names under which a symbol can be written."""
+
+from collections.abc import Iterator
+
+from symhive.graph.files import files_of, language_in, syntax_of
+from symhive.graph.modules import DEFAULT
+from symhive.graph.resolver import Resolver
+from symhive.graph.values import Instance, Module, Want, symbols_of
+from symhive.view.symbol import File, Symbol
+
+MAX_ALIASES = 200
+
+
+def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
+    """Each name, with the files in which it can mean the symbol. `None`: in any file."""
+    found: dict[str, set[str] | None] = {symbol.name: None}
+    if "constructor" in symbol.definition.tags and (container := resolver.members.container_of(symbol)):
+        language = language_in(symbol.file)
+        classes = [container, *resolver.hierarchy.descendants(container)]
+        paths = {each.path for each in classes}
+        for name in language.self_names | language.super_names | language.self_types | language.class_names:
+            found[name] = paths
+        for each in classes:
+            if symbol in resolver.members.constructors(Instance(each)):
+                found |= spellings(resolver, each)
+        return found
+    pending = [symbol.name]
+    for name in pending:
+        for file, alias, is_passed_on in _renamings(resolver, symbol, name):
+            if is_passed_on and found.get(alias, set()) is not None and len(pending) < MAX_ALIASES:
+                found[alias] = None
+                pending.append(alias)
+            elif (paths := found.setdefault(alias, set())) is not None:
+                paths.add(file.path)
+    return found
+
+
+def _renamings(resolver: Resolver, symbol: Symbol, name: str) -> Iterator[tuple[File, str, bool]]:
+    view, kin = resolver.view, language_in(symbol.file).kin
+    for file in files_of(view, view.renaming[name], kin):
+        syntax = syntax_of(file)
+        for index, each in enumerate(syntax.imports):
+            if each.name == name and each.alias != name and each.alias != "*":
+                value = resolver.modules.imported(file, index, Want.CALL)
+                if isinstance(value, Module):
+                    value = resolver.modules.in_module(value, DEFAULT, Want.CALL) or value
+                if symbol in symbols_of(value):
+                    yield file, each.alias, "export" in each.tags or syntax.language.imports_are_exported

@@ -1,0 +1,117 @@
+"""From a name in a file to its definitions."""
+
+import re
+from collections.abc import Iterator
+
+from symhive.graph.files import is_readable, syntax_of
+from symhive.graph.memory import Part, remembered
+from symhive.graph.reading import NOWHERE, is_name_byte, receiver_end
+from symhive.graph.reference import Reference, Usage
+from symhive.graph.syntax import holds
+from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
+from symhive.parsing.facts import Fact, Span
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.view.symbol import File, Symbol
+
+_NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
+_LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
+_LIST_MARK = re.compile(rb"[({,]\s*\Z")
+
+
+class Binder(Part):
+    @remembered(None)
+    def call(self, file: File, call: Fact) -> Reference | None:
+        """`None`: it is certain to call nothing of this repository."""
+        resolver, syntax = self.resolver, syntax_of(file)
+        name, start = syntax.text(call.span), call.span[0]
+        callee = resolver.calls.callee(file, call)
+        if targets := symbols_of(callee):
+            if "reference" in call.settings and targets[0].kind not in CALLABLE_KINDS and "construct" not in call.settings:
+                return None
+            for each in [each for each in targets if each.kind in TYPE_KINDS and "literal" not in call.settings]:
+                targets += resolver.overloads.constructor(Instance(each), file, call)
+            is_sure = isinstance(callee, Named) and callee.sure
+            return Reference(file, start, name, "call", tuple(targets), "high" if is_sure else "medium")
+        receiver = call.value[1] if call.value else receiver_end(syntax, start)
+        if callee is UNKNOWN and receiver is not None and receiver != NOWHERE:
+            guessed = resolver.guesses.method(file, call, receiver)
+            return Reference(file, start, name, "call", guessed, "medium" if guessed else "low")
+        return Reference(file, start, name, "call", (), "low") if _is_unsure(callee) else None
+
+    def occurrence(self, file: File, span: Span) -> Reference | None:
+        """Any name, wherever it stands. `None`: it is certain to be nothing that we define."""
+        syntax, start = syntax_of(file), span[0]
+        name = syntax.text(span)
+        if (call := syntax.calls.get(start)) is not None and call.span == span:
+            return self.call(file, call)
+        if defined := [each for each in file.named(name) if each.definition.name_start == start]:
+            return Reference(file, start, name, "definition", tuple(defined), "high")
+        usage, value = self._meaning(file, span, name)
+        named = [each for each in value.options if isinstance(each, Named) and not each.indirect]
+        if named:
+            is_sure = len(value.options) == 1 and named[0].sure
+            return Reference(file, start, name, usage, tuple(symbols_of(value)), "high" if is_sure else "medium")
+        is_member = receiver_end(syntax, start) is not None
+        if usage == "text" or (value is UNKNOWN and is_member) or _is_unsure(value):
+            return Reference(file, start, name, usage, (), "low")
+        return None
+
+    def _meaning(self, file: File, span: Span, name: str) -> tuple[Usage, Value]:
+        resolver, syntax, start = self.resolver, syntax_of(file), span[0]
+        for index, each in enumerate(syntax.imports):
+            if each.start <= start < each.end and start in (each.name_start, each.alias_start):
+                return "import", resolver.modules.imported(file, index, Want.VALUE)
+        is_type = syntax.types.covering(start) is not None
+        if (prose := syntax.prose.covering(start)) and (not is_type or prose[1] in syntax.comment_starts):
+            return "text", UNKNOWN
+        if self._is_label(file, span):
+            return "use", self._labelled(file, start, name)
+        want = Want.TYPE if is_type else Want.VALUE
+        is_base = is_type and any(holds(base.span, start) for base in syntax.facts("base"))
+        return "inherit" if is_base else "use", resolver.expressions.denoted(file, span, want)
+
+    def _is_label(self, file: File, span: Span) -> bool:
+        """As in `f(name=1)` and `{name: 1}`."""
+        source = file.content.source
+        return bool(_LABEL_MARK.match(source, span[1]) and _LIST_MARK.search(source, max(span[0] - 200, 0), span[0]))
+
+    def _labelled(self, file: File, start: int, name: str) -> Value:
+        """A label in a constructor's arguments names a field."""
+        resolver, syntax = self.resolver, syntax_of(file)
+        for call in reversed(syntax.within("call", (max(start - 20_000, 0), start))):
+            if holds(call.arguments, start):
+                types = [each for each in symbols_of(resolver.calls.callee(file, call)) if each.kind in TYPE_KINDS]
+                field = resolver.members.ours(Instance(types[0]), name, Want.VALUE) if types else None
+                if field is not None and all(map(is_readable, symbols_of(field))):
+                    return field
+                break
+        return Foreign(name, sure=False)
+
+    def occurrences_of(self, file: File, name: str) -> Iterator[Reference]:
+        syntax, written = syntax_of(file), name.encode()
+        source, start = syntax.source, -1
+        while written and (start := source.find(written, start + 1)) >= 0:
+            end = start + len(written)
+            is_whole = not is_name_byte(syntax, end) or (start in syntax.calls and syntax.calls[start].span[1] == end)
+            if is_whole and not is_name_byte(syntax, start - 1) and (found := self.occurrence(file, (start, end))):
+                yield found
+
+    def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
+        """The names in a range that are known to mean something that we define."""
+        defined = self.view.defining.names()
+        aliases = {each.alias for each in syntax_of(file).imports}
+        for word in _NAME.finditer(file.content.source, *span):
+            name = word[0].decode(errors="replace")
+            if name in defined or name in aliases:
+                found = self.occurrence(file, word.span())
+                if found and found.targets and found.usage != "definition":
+                    yield found
+
+    def same_as(self, symbol: Symbol) -> frozenset[Symbol]:
+        """The symbol with its other parts: a type's other halves, a function's prototypes."""
+        resolver = self.resolver
+        return frozenset((*resolver.members.twins(symbol), *resolver.hierarchy.counterparts_of_declaration(symbol)))
+
+
+def _is_unsure(value: Value) -> bool:
+    return any(isinstance(each, Foreign) and not each.sure for each in value.options)

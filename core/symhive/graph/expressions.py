@@ -1,0 +1,145 @@
+"""The value of an expression."""
+
+import re
+
+from symhive.graph.files import language_in, syntax_of
+from symhive.graph.memory import Part, remembered
+from symhive.graph.reading import NOWHERE, Form, Step, chain_start, items, last_step, receiver_end, trimmed
+from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Lambda, Named, Namespace, Value, Want, either
+from symhive.parsing.facts import Fact, Span
+from symhive.parsing.written_type import LIST, MAP, TUPLE, parse_type
+from symhive.view.symbol import File
+
+MAX_ITEMS = 6
+_PREFIXES = re.compile(rb"(?:[&*\\\s]|::|(?:new|await|try[?!]?|mut|ref|in|out|move|const|clone|yield)\b|<-)*")
+_LABEL = re.compile(rb"[\w$]+\s*(?::(?!:)|=(?![=>]))\s*")
+_NUMBER = re.compile(rb"-?\.?\d[\w.']*")
+_SLICE = re.compile(rb"\.\.|(?<!:):(?!:)")
+_BOOLEANS = ("true", "false", "True", "False")
+
+
+class Expressions(Part):
+    @remembered(UNKNOWN)
+    def of(self, file: File, span: Span) -> Value:
+        syntax = syntax_of(file)
+        if (fact := syntax.expressions.get(span)) is not None:
+            return self._described(file, fact)
+        start, end = span
+        if _NUMBER.fullmatch(syntax.source, start, end):
+            return Foreign(_number_type(syntax.source[start:end]))
+        first = chain_start(syntax, end) if start < end else -1
+        if first == start:
+            return self.ending_at(file, end)
+        if first > start and (prefix := _PREFIXES.fullmatch(syntax.source, start, first)):
+            return self._prefixed(file, prefix[0], self.ending_at(file, end))
+        if len(parts := items(syntax, span)) > 1:
+            return Foreign(TUPLE, tuple(self.held(file, part) for part in parts[:MAX_ITEMS]))
+        if syntax.source[start : start + 1] in (b"&", b"*"):
+            return self.of(file, trimmed(syntax, start + 1, end))
+        is_string = syntax.source[start : start + 3].lstrip(b"rbfuRBFU@$")[:1] in (b'"', b"'", b"`")
+        return self.ending_at(file, end) if is_string and first >= 0 else UNKNOWN
+
+    def held(self, file: File, span: Span) -> Value:
+        return self.resolver.variables.settle(self.of(file, span))
+
+    def argument(self, file: File, span: Span) -> Value:
+        label = _LABEL.match(file.content.source, *span)
+        return self.held(file, (label.end(), span[1]) if label else span)
+
+    def _prefixed(self, file: File, prefix: bytes, value: Value) -> Value:
+        if b"await" in prefix:
+            return self.resolver.libraries.awaited(self.resolver.variables.settle(value), file)
+        if b"<-" in prefix:
+            return self.resolver.libraries.fill("V", self.resolver.variables.settle(value), file)
+        return value
+
+    def _described(self, file: File, fact: Fact) -> Value:
+        if fact.form == "lambda":
+            return Lambda(file, fact.span)
+        if fact.form == "either":
+            return either(self.held(file, span) for span in (fact.value, fact.body) if span)
+        if "is" in fact.settings:
+            inner = UNKNOWN if fact.value is None else self.held(file, fact.value)
+            return self.resolver.libraries.fill(fact.settings["is"], inner, file)
+        value = self.resolver.types.written(file, fact.type)
+        return Foreign(LIST, (value,)) if "array" in fact.settings else value
+
+    @remembered(UNKNOWN)
+    def ending_at(self, file: File, end: int) -> Value:
+        """The value of the chain that ends here."""
+        syntax = syntax_of(file)
+        if end == NOWHERE:
+            return Namespace(syntax.language.kin, ()) if syntax.language.global_names else OPAQUE
+        step = last_step(syntax, end)
+        if step.fact is not None:
+            is_call = step.fact.form == "call"
+            return self.resolver.calls.result(file, step.fact) if is_call else self._described(file, step.fact)
+        if step.form is Form.NAME:
+            return self.denoted(file, (step.start, end), Want.VALUE)
+        if step.form is Form.BRACKETS:
+            return self._bracketed(file, step, end)
+        if step.form is Form.UNWRAP:
+            inner = self.resolver.variables.settle(self.ending_at(file, step.start))
+            return self.resolver.libraries.unwrapped(inner, file)
+        if step.form is Form.STRING:
+            library = syntax.language.library
+            return Foreign(library.character if library.character and syntax.source[end - 1] == ord("'") else library.string)
+        return UNKNOWN
+
+    def denoted(self, file: File, span: Span, want: Want) -> Value:
+        """What the name written here means, after whatever receiver it has."""
+        syntax = syntax_of(file)
+        name, before = syntax.text(span), receiver_end(syntax, span[0])
+        if before is None:
+            if name in _BOOLEANS:
+                return Foreign("boolean")
+            return Foreign("int") if name[0].isdigit() else self.resolver.names.lookup(file, name, span[0], want)
+        receiver = self._receiver(file, before, span[0])
+        if name == "await" and syntax.language.library.awaitables:
+            return self.resolver.libraries.awaited(self.resolver.variables.settle(receiver), file)
+        return self.resolver.modules.nearest_to(file, self.resolver.members.find(receiver, name, want))
+
+    def _receiver(self, file: File, end: int, name_start: int) -> Value:
+        syntax = syntax_of(file)
+        if end != NOWHERE and syntax.source.startswith(b"::", end, name_start) and not syntax.language.calls_without_brackets:
+            step = last_step(syntax, end)
+            if step.form is Form.NAME and syntax.language.path_is_type:
+                return self.denoted(file, (step.start, end), Want.TYPE)
+        return self.ending_at(file, end)
+
+    def _bracketed(self, file: File, step: Step, end: int) -> Value:
+        resolver, syntax = self.resolver, syntax_of(file)
+        bracket, inner = syntax.source[step.start : step.start + 1], trimmed(syntax, step.start + 1, end - 1)
+        if step.previous is None:
+            return self._literal(file, bracket, inner)
+        subject = self.ending_at(file, step.previous)
+        if bracket == b"<":
+            return subject
+        if bracket == b"(":
+            return resolver.calls.invoke(subject, file, None)
+        subject = resolver.variables.settle(subject)
+        if isinstance(subject, Named) or _SLICE.search(syntax.source, *inner) and not syntax.prose.covering(inner[1] - 2):
+            return subject
+        written = syntax.source[inner[0] : inner[1]]
+        return resolver.libraries.item(subject, int(written) if written.isdigit() and len(written) < 4 else None, file)
+
+    def _literal(self, file: File, bracket: bytes, inner: Span) -> Value:
+        syntax = syntax_of(file)
+        if bracket == b"(":
+            return self.of(file, inner)
+        if bracket == b"<":  # `<T as Trait>::name`
+            written = parse_type(syntax.text(inner).partition(" as ")[0], language_in(file).type_noise)
+            return self.resolver.types.evaluate(written, file, inner[0], {})
+        if bracket == b"[":
+            head = (inner[0], min(inner[1], inner[0] + 400))
+            return Foreign(LIST, (either(self.held(file, part) for part in items(syntax, head)[:2]),))
+        return Foreign(MAP, (UNKNOWN, UNKNOWN), sure=inner[0] == inner[1] or syntax.language.class_scope == "body")
+
+
+def _number_type(written: bytes) -> str:
+    lowered = written.lower()
+    if lowered.endswith(b"l"):
+        return "long"
+    if lowered.startswith(b"0x") or not (b"." in lowered or lowered.endswith((b"f", b"d"))):
+        return "int"
+    return "float" if lowered.endswith(b"f") else "double"

@@ -1,0 +1,67 @@
+"""Short ways from a file or symbol to its facts."""
+
+from collections.abc import Iterable, Sequence
+
+from symhive.graph.scopes import Scopes
+from symhive.graph.syntax import Syntax
+from symhive.graph.values import Want
+from symhive.languages.language import Language
+from symhive.languages.registry import language_of
+from symhive.parsing.facts import Fact
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
+from symhive.view.symbol import File, Symbol
+from symhive.view.view import View
+
+
+def syntax_of(file: File) -> Syntax:
+    return file.content.derived(Syntax)
+
+
+def scopes_of(file: File) -> Scopes:
+    return file.content.derived(Scopes)
+
+
+def language_in(file: File) -> Language:
+    return language_of(file.content.language)
+
+
+def header_of(symbol: Symbol) -> Fact:
+    found = syntax_of(symbol.file).headers.get(symbol.definition.name_start)
+    return found or Fact("definition", {}, (symbol.definition.start, symbol.definition.end), *[None] * 7)
+
+
+def parameters_of(symbol: Symbol) -> list[Fact]:
+    header = header_of(symbol)
+    function = syntax_of(symbol.file).expressions.get(header.value) if header.value else None
+    return scopes_of(symbol.file).parameters((function or header).arguments)
+
+
+def files_of(view: View, paths: Iterable[str], kin: str) -> list[File]:
+    """Those of `paths` that code in this family of languages can reach."""
+    return [file for path in sorted(paths) if language_in(file := view.files[path]).kin == kin]
+
+
+def is_readable(symbol: Symbol) -> bool:
+    """Naming it gives its value."""
+    definition = symbol.definition
+    return definition.kind in VALUE_KINDS or "property" in definition.tags
+
+
+def fits(symbol: Symbol, want: Want) -> bool:
+    if want is Want.TYPE:
+        return symbol.kind in TYPE_KINDS or symbol.kind == "module"
+    if "accessor" in symbol.definition.tags:
+        return True
+    if want is Want.CALL:
+        return (symbol.kind in CALLABLE_KINDS or symbol.kind in TYPE_KINDS) and not is_readable(symbol)
+    return symbol.kind not in CALLABLE_KINDS or is_readable(symbol)
+
+
+def best(symbols: Sequence[Symbol], want: Want) -> tuple[Symbol, ...]:
+    """Among namesakes, those that suit the use, and definitions before mere declarations."""
+    if len(symbols) > 1:
+        symbols = [each for each in symbols if fits(each, want)] or symbols
+        symbols = [each for each in symbols if "setter" not in each.definition.tags] or symbols
+        if not language_in(symbols[0].file).overloads:
+            symbols = [each for each in symbols if "declaration" not in each.definition.tags] or symbols
+    return tuple(symbols)

@@ -1,0 +1,128 @@
+"""The questions that tools ask of the resolver: `view.derived(Graph)`."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from symhive.graph.aliases import spellings
+from symhive.graph.files import files_of, language_in, syntax_of
+from symhive.graph.reference import Reference
+from symhive.graph.resolver import Resolver
+from symhive.graph.values import Module, Namespace, Value, Want, symbols_of
+from symhive.parsing.facts import Import
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.view.mentions import Mentions
+from symhive.view.symbol import File, Symbol
+from symhive.view.view import Change, View
+
+
+class Dependency(NamedTuple):
+    """One imported name or module. Without paths it is not of this repository."""
+
+    statement: Import
+    paths: tuple[str, ...]
+    symbols: tuple[Symbol, ...]
+
+
+class Graph:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.resolver = Resolver(view)
+        self.hierarchy = self.resolver.hierarchy
+        self._calls_to: dict[Symbol, list[Reference]] = {}
+        self._references_to: dict[Symbol, list[Reference]] = {}
+
+    def advance(self, changes: list[Change]) -> None:
+        self.resolver.advance(changes)
+        self._calls_to.clear()
+        self._references_to.clear()
+        self.__dict__.pop("importers", None)
+
+    def calls_to(self, symbol: Symbol) -> list[Reference]:
+        """The calls that bind to a symbol, and at `low` confidence the unresolved ones that might."""
+        if symbol not in self._calls_to:
+            same, binder = self.resolver.binder.same_as(symbol), self.resolver.binder
+            found = [
+                binder.call(file, call)
+                for name, file in self._places(symbol, calls_only=True)
+                for call in syntax_of(file).calls_named(name)
+            ]
+            self._calls_to[symbol] = _ordered(each for each in found if each and _concerns(each, symbol, same))
+        return self._calls_to[symbol]
+
+    def references_to(self, symbol: Symbol) -> list[Reference]:
+        """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
+        if symbol not in self._references_to:
+            same, binder = self.resolver.binder.same_as(symbol), self.resolver.binder
+            found = [each for name, file in self._places(symbol, False) for each in binder.occurrences_of(file, name)]
+            self._references_to[symbol] = _ordered(each for each in found if _concerns(each, symbol, same))
+        return self._references_to[symbol]
+
+    def _places(self, symbol: Symbol, calls_only: bool) -> Iterator[tuple[str, File]]:
+        view, kin = self.view, language_in(symbol.file).kin
+        is_local = any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol)) and symbol.kind == "function"
+        for name, paths in spellings(self.resolver, symbol).items():
+            holding = [symbol.path] if is_local else view.calling[name] if calls_only else view.derived(Mentions).of(name)
+            for file in files_of(view, holding if paths is None else paths.intersection(holding), kin):
+                yield name, file
+
+    def calls_in(self, place: File | Symbol) -> list[Reference]:
+        """The calls that may be to this repository's code, those of nested definitions included."""
+        file, span = _extent(place)
+        syntax, binder = syntax_of(file), self.resolver.binder
+        calls = [each for each in syntax.within("call", span) if syntax.calls[each.span[0]] is each]
+        return [found for call in calls if (found := binder.call(file, call))]
+
+    def uses_in(self, place: File | Symbol) -> list[Reference]:
+        """Calls, types, constants and every other name that resolves to a definition."""
+        return list(self.resolver.binder.uses_in(*_extent(place)))
+
+    def imports_of(self, file: File) -> list[Dependency]:
+        modules, found = self.resolver.modules, []
+        for index, each in enumerate(syntax_of(file).imports):
+            if each.module:
+                value = modules.imported(file, index, Want.VALUE)
+                symbols = tuple(symbols_of(value))
+                paths = self._paths_of(value) or modules.located(file, each) or [symbol.path for symbol in symbols]
+                kept = sorted({path for path in paths if path in self.view.files} - {file.path})
+                found.append(Dependency(each, tuple(kept), symbols))
+        return found
+
+    def _paths_of(self, value: Value) -> list[str]:
+        if isinstance(value, Namespace):
+            return [path for path in self.view.declaring[".".join(value.path)] if self._declares(path, value)]
+        return sorted(value.paths) if isinstance(value, Module) else []
+
+    def _declares(self, path: str, namespace: Namespace) -> bool:
+        return namespace.path in syntax_of(self.view.files[path]).paths.values()
+
+    @cached_property
+    def importers(self) -> dict[str, list[tuple[File, Dependency]]]:
+        """By path, the imports that lead to a file, directly or through a re-export."""
+        found: dict[str, list[tuple[File, Dependency]]] = {}
+        for _, file in sorted(self.view.files.items()):
+            for each in self.imports_of(file) if language_in(file).is_code else ():
+                for path in {*each.paths, *(symbol.path for symbol in each.symbols)} - {file.path}:
+                    found.setdefault(path, []).append((file, each))
+        return found
+
+
+def _extent(place: File | Symbol) -> tuple[File, tuple[int, int]]:
+    if isinstance(place, File):
+        return place, (0, place.content.size)
+    return place.file, (place.definition.start, place.definition.end)
+
+
+def _ancestors(symbol: Symbol) -> Iterator[Symbol]:
+    while (parent := symbol.parent) is not None:
+        yield (symbol := parent)
+
+
+def _concerns(reference: Reference, symbol: Symbol, same: frozenset[Symbol]) -> bool:
+    if reference.targets:
+        return not same.isdisjoint(reference.targets)
+    return reference.name == symbol.name
+
+
+def _ordered(references: Iterator[Reference]) -> list[Reference]:
+    return sorted(references, key=lambda each: (each.file.path, each.start))

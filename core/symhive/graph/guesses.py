@@ -1,0 +1,49 @@
+"""What a method call may mean when its receiver's type is unknown. The answer is never `high`."""
+
+from symhive.graph.files import files_of, language_in, syntax_of
+from symhive.graph.memory import Part, remembered
+from symhive.graph.reading import Form, last_step
+from symhive.parsing.facts import Fact
+from symhive.view.origin import is_test_path
+from symhive.view.symbol import File, Symbol
+
+MAX_FILES = 40
+MIN_NAME_LENGTH = 4
+
+
+class Guesses(Part):
+    def method(self, file: File, call: Fact, receiver_end: int) -> tuple[Symbol, ...]:
+        """The one method that the name can mean, or the one whose class the receiver is named after."""
+        syntax = syntax_of(file)
+        name, language = syntax.text(call.span), syntax.language
+        if name in language.library.common_methods or len(self.view.defining[name]) > MAX_FILES:
+            return ()
+        methods = self._methods(name, language.kin, is_test_path(file.path))
+        if language.overloads:
+            methods = tuple(each for each in methods if self.resolver.overloads.accepts(each, file, call))
+        if len(methods) == 1 and len(name) >= MIN_NAME_LENGTH:
+            return methods
+        step = last_step(syntax, receiver_end)
+        if step.form is Form.NAME:
+            receiver = _plain(syntax.text((step.start, receiver_end)))
+            named = tuple(each for each in methods if _plain(_class_name(each)) == receiver)
+            if len(named) == 1:
+                return named
+        return ()
+
+    @remembered(())
+    def _methods(self, name: str, kin: str, with_tests: bool) -> tuple[Symbol, ...]:
+        """An override is left to the method that it overrides."""
+        paths = [path for path in self.view.defining[name] if with_tests or not is_test_path(path)]
+        methods = [each for file in files_of(self.view, paths, kin) for each in file.named(name) if each.kind == "method"]
+        if len(methods) == 1 or (methods and language_in(methods[0].file).structural_interfaces):
+            return tuple(methods)
+        return tuple(each for each in methods if not self.resolver.hierarchy.overridden(each))
+
+
+def _class_name(method: Symbol) -> str:
+    return method.definition.owner or (method.parent.name if method.parent else "")
+
+
+def _plain(name: str) -> str:
+    return name.lstrip("$@#").replace("_", "").lower()

@@ -1,0 +1,252 @@
+"""What `value.name` means."""
+
+from collections.abc import Sequence
+
+from symhive.graph.files import best, files_of, fits, header_of, language_in, parameters_of, scopes_of, syntax_of
+from symhive.graph.memory import Part, remembered
+from symhive.graph.modules import DEFAULT
+from symhive.graph.project import folder_of
+from symhive.graph.values import (
+    NULL, UNKNOWN, Either, Foreign, Instance, Module, Named, Namespace, Super, Value, Want, either, symbols_of,
+)  # fmt: skip
+from symhive.languages.language import Language
+from symhive.languages.registry import detect_language, language_of
+from symhive.parsing.facts import Span
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.view.symbol import File, Symbol
+
+
+class Members(Part):
+    def find(self, value: Value, name: str, want: Want) -> Value:
+        if isinstance(value, Named):
+            value = self.resolver.variables.settle(value)
+        if isinstance(value, Either):
+            return either(self.find(option, name, want) for option in value.choices)
+        if value is UNKNOWN or value is NULL:
+            return UNKNOWN
+        return self.ours(value, name, want) or self._dereferenced(value, name, want) or self._missing(value, name)
+
+    @remembered(None)
+    def _dereferenced(self, value: Value, name: str, want: Want) -> Value | None:
+        if not isinstance(value, Instance):
+            return None
+        file = value.symbol.file
+        target = self.resolver.calls.method_result(value, language_in(file).library.dereference, file)
+        return None if target is None else self.find(target, name, want)
+
+    def ours(self, value: Value, name: str, want: Want) -> Value | None:
+        """The member, if this repository defines or imports it."""
+        match value:
+            case Instance():
+                return self._inherited(value, value, name, want)
+            case Named():
+                found = [each for symbol in value.symbols if (each := self.in_container(symbol, name, want))]
+                return either(found) if found else None
+            case Super():
+                return self._inherited(value.of, value, name, want)
+            case Module():
+                return self._in_module(value, name, want)
+            case Namespace():
+                return self.resolver.modules.in_namespace(value, name, want)
+            case Foreign():
+                return self._extension(value, name, want)
+        return None
+
+    def implicit(self, own: Value, name: str, want: Want) -> Value | None:
+        """A member named without a receiver, which only counts if it suits the use."""
+        found = self.ours(own, name, want)
+        symbols = symbols_of(found)
+        if symbols and not fits(symbols[0], want):
+            language = language_in(symbols[0].file)
+            if want is Want.TYPE or not (language.locals_shadow_calls or language.calls_without_brackets):
+                return None
+        return found
+
+    def _in_module(self, module: Module, name: str, want: Want) -> Value | None:
+        modules = self.resolver.modules
+        if found := modules.in_module(module, name, want):
+            return found
+        whole = modules.in_module(module, DEFAULT, Want.VALUE)  # as in `module.exports = thing`
+        return self.ours(self.resolver.variables.settle(whole), name, want) if whole and name != DEFAULT else None
+
+    def _missing(self, value: Value, name: str) -> Value:
+        if isinstance(value, Super):
+            value = value.of
+        if isinstance(value, Named) and value.symbols[0].kind in TYPE_KINDS:
+            value = Instance(value.symbols[0])
+        if name.isdigit():
+            return self.resolver.libraries.item(value, int(name))
+        if isinstance(value, Instance):
+            bases = [each for each in self.resolver.hierarchy.ancestry(value) if isinstance(each, Foreign)]
+            underlying = self.resolver.types.underlying(value)
+            bases += [underlying] if isinstance(underlying, Foreign) else []
+            holder = next((each for each in bases if each.arguments), bases[0] if bases else None)
+            # A subclass may define it, so this is not certain to be the foreign base's.
+            return UNKNOWN if holder is None else Foreign(name, sure=False, subject=holder)
+        if isinstance(value, Foreign):
+            return Foreign(name, sure=value.sure, subject=value, module=value.module)
+        return Foreign(name, sure=False)
+
+    def in_container(self, symbol: Symbol, name: str, want: Want) -> Value | None:
+        """A member read from a class or module itself."""
+        language, modules = language_in(symbol.file), self.resolver.modules
+        if "namespace" not in symbol.definition.tags:
+            if found := self._inherited(Instance(symbol), Named((symbol,)), name, want):
+                return found
+        if language.global_names:
+            path = syntax_of(symbol.file).paths.get(symbol.index)
+            return modules.in_namespace(Namespace(language.kin, path), name, want) if path else None
+        passed = modules.exported(symbol.file, symbol.index, name, want, True) if symbol.kind == "module" else []
+        return either(passed) if passed else None
+
+    @remembered(None)
+    def _inherited(self, instance: Instance, subject: Value, name: str, want: Want) -> Value | None:
+        if not self.view.defining[name]:
+            return None
+        language = language_in(instance.symbol.file)
+        found: list[Symbol] = []
+        unfit: list[Symbol] = []
+        for holder in self._holders(instance, skip_own=isinstance(subject, Super)):
+            if isinstance(holder, Foreign):
+                if not language.is_typed and name in language.library.common_methods and holder.name.islower():
+                    break
+                symbols = symbols_of(self._extension(holder, name, want))
+            else:
+                symbols = list(self.own(holder.symbol, name))
+            unfit = unfit or symbols
+            symbols = [each for each in symbols if fits(each, want) or language.class_scope != "methods" and not language.self_types or not language.is_typed]
+            signatures = {self.signature_of(each) for each in found}
+            found += [each for each in symbols if not signatures or self.signature_of(each) not in signatures]
+            if found and not (language.overloads and found[0].kind in CALLABLE_KINDS):
+                break
+        found = found or unfit
+        if len(found) > 1 and not language.overloads:
+            on_class = isinstance(subject, Named)
+            found = [each for each in found if ("static" in each.definition.tags) == on_class] or found
+        return Named(best(found, want), subject.of if isinstance(subject, Super) else subject) if found else None
+
+    def _holders(self, instance: Instance, skip_own: bool):  # type: ignore[no-untyped-def]
+        if not skip_own:
+            yield instance
+        yield from self.resolver.hierarchy.ancestry(instance)
+
+    def signature_of(self, symbol: Symbol) -> tuple[str, ...]:
+        """The parameter types as written, which tell an override from an overload."""
+        types = self.resolver.types
+        return tuple(types.parsed(symbol.file, each.type).name for each in parameters_of(symbol))
+
+    @remembered(())
+    def own(self, container: Symbol, name: str) -> tuple[Symbol, ...]:
+        """The members written inside a type, and those added to it from outside."""
+        twins = self.twins(container)
+        inside = [
+            each
+            for twin in twins
+            for each in twin.file.named(name)
+            if each.definition.parent == twin.index
+            and not each.definition.owner
+            and not (name == twin.name and "constructor" in each.definition.tags)
+            and (twin.kind not in CALLABLE_KINDS or each.kind == "method")
+        ]
+        if container.kind in TYPE_KINDS:
+            companions = [each for each in self.companions(container) if each != container]
+            inside = inside or [member for each in companions for member in self.own(each, name)]
+        return (*inside, *(each for each in self._added(container, name) if self.container_of(each) in twins))
+
+    def companions(self, container: Symbol) -> Sequence[Symbol]:
+        """Nested objects whose members are read from the class."""
+        tagged = container.file.content.tagged.get("companion", ())
+        return [each for index in tagged if (each := Symbol(container.file, index)).parent == container]
+
+    def _added(self, container: Symbol, name: str) -> list[Symbol]:
+        return [
+            each
+            for file in self.extending(container, self.view.defining[name])
+            for each in file.named(name)
+            if each.definition.owner == container.name
+        ]
+
+    def extending(self, container: Symbol, among: Sequence[str] | None = None) -> list[File]:
+        """The files that may add members to a type from outside."""
+        language, paths = language_in(container.file), set(self.view.extending[container.name])
+        if among is not None and paths:
+            paths.intersection_update(among)
+        if language.package_files:
+            folder = folder_of(container.path)
+            paths = {path for path in paths if folder_of(path) == folder}
+        return files_of(self.view, paths, language.kin)
+
+    @remembered(None)
+    def _extension(self, foreign: Foreign, name: str, want: Want) -> Value | None:
+        paths = set(self.view.extending[foreign.name])
+        found = [
+            each
+            for path in sorted(paths.intersection(self.view.defining[name]) if paths else ())
+            for each in self.view.files[path].named(name)
+            if each.definition.owner == foreign.name and isinstance(self.holder_of(each), Foreign)
+        ]
+        return Named(best(found, want), foreign) if found else None
+
+    def holder_of(self, member: Symbol) -> Value:
+        """The type that a member belongs to, wherever it is written."""
+        if not member.definition.owner:
+            return UNKNOWN if (parent := member.parent) is None else Instance(parent)
+        owner: Span | None = header_of(member).owner
+        if owner is None and (extension := scopes_of(member.file).around(member.index).fact) is not None:
+            owner = extension.owner
+        return self.resolver.types.owner(member.file, owner)
+
+    def container_of(self, member: Symbol) -> Symbol | None:
+        holders = self.holder_of(member).options
+        return next((each.symbol for each in holders if isinstance(each, Instance)), None)
+
+    @remembered(())
+    def twins(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """All parts of a type or module that is written in several places."""
+        language, definition = language_in(symbol.file), symbol.definition
+        if definition.kind not in TYPE_KINDS and definition.kind != "module":
+            return (symbol,)
+        if language.package_files:  # one for each platform
+            package = Module(frozenset(language.package_files(symbol.path, self.resolver.project)))
+            found = symbols_of(self.resolver.modules.in_module(package, symbol.name, Want.TYPE))
+            return tuple(found) if symbol in found else (symbol,)
+        if not (language.reopens_types or "partial" in definition.tags):
+            return (symbol,)
+        path = syntax_of(symbol.file).paths.get(symbol.index)
+        if language.global_names and path:
+            found = symbols_of(self.resolver.modules.in_namespace(Namespace(language.kin, path[:-1]), path[-1], Want.TYPE))
+        else:
+            found = [each for each in symbol.file.named(symbol.name) if each.definition.parent == definition.parent]
+        return tuple(dict.fromkeys((symbol, *found)))
+
+    @remembered(False)
+    def has_members(self, symbol: Symbol) -> bool:
+        """Whether a variable is an object with members of its own, such as an object literal."""
+        return bool(symbol.children) or any(
+            each.owner == symbol.name for each in symbol.file.content.definitions if self.view.extending[symbol.name]
+        )
+
+    def constructors(self, instance: Instance) -> tuple[Symbol, ...]:
+        """Those of the class, or else of its nearest base that has any."""
+        for holder in self._holders(instance, skip_own=False):
+            if isinstance(holder, Instance):
+                found = [each for each in self.all_of(holder.symbol) if "constructor" in each.definition.tags]
+                if found:
+                    return tuple(found)
+        return ()
+
+    @remembered(())
+    def all_of(self, container: Symbol) -> tuple[Symbol, ...]:
+        """Every member of a type that it does not inherit."""
+        twins = self.twins(container)
+        added = [
+            each
+            for file in self.extending(container)
+            for each in file.symbols()
+            if each.definition.owner == container.name and self.container_of(each) in twins
+        ]
+        return (*(child for twin in twins for child in twin.children if not child.definition.owner), *added)
+
+    def language_at(self, path: str) -> Language:
+        file = self.view.files.get(path)
+        return language_in(file) if file else language_of(detect_language(path, b""))

@@ -1,0 +1,134 @@
+"""What a bare name means at a place: scopes from the inside out, then the package, then the world."""
+
+from collections.abc import Sequence
+
+from symhive.graph.files import best, fits, header_of, language_in, scopes_of, syntax_of
+from symhive.graph.memory import Part
+from symhive.graph.scopes import Declared, Scope
+from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Super, Value, Want, either
+from symhive.parsing.shard import TYPE_KINDS, VALUE_KINDS
+from symhive.view.symbol import File, Symbol
+
+
+class Names(Part):
+    def lookup(self, file: File, name: str, at: int, want: Want) -> Value:
+        language = language_in(file)
+        if name in language.null_names:
+            return NULL
+        is_path = want is Want.TYPE and language.special_name is not None and name not in language.self_types
+        if (name in language.self_names and not is_path) or name in language.self_types:
+            return self.own(file, at, as_type=name in language.self_types or want is Want.TYPE)
+        if name in language.super_names:
+            return Super(own) if isinstance(own := self.own(file, at, as_type=True), Instance) else UNKNOWN
+        found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(file, name, at, want)
+        if found is None and language.special_name:
+            found = language.special_name(self.resolver, file, name, at)
+        # Where members need no receiver, it may be one of a base class that we cannot see.
+        return found or Foreign(name, sure=language.is_typed or want is not Want.VALUE)
+
+    def path(self, file: File, path: Sequence[str], at: int, want: Want) -> Value:
+        """The meaning of `a.b.c`, whose outer parts are modules or types."""
+        found = self.lookup(file, path[0], at, want if len(path) == 1 else Want.TYPE)
+        for position, name in enumerate(path[1:], 2):
+            found = self.resolver.members.find(found, name, want if position == len(path) else Want.TYPE)
+        return found
+
+    def _in_scopes(self, file: File, name: str, at: int, want: Want) -> Value | None:
+        scopes = scopes_of(file)
+        declarations = scopes.declared(name)
+        in_function = False
+        for scope in scopes.at(at).outwards():
+            found = None
+            if (declared := declarations.get(scope)) is not None:
+                found = self._among(file, scope, declared, at, want, in_function)
+            if found is None and (scope.index >= 0 or scope.is_type):
+                found = self._as_member(file, scope, name, at, want, in_function)
+            if found is None and scope.parent is not None and scope in scopes.wildcards:
+                found = self.resolver.modules.through_wildcards(file, scopes.wildcards[scope], name, at, want)
+            if found is not None:
+                return found
+            in_function = in_function or scope.is_function
+        return None
+
+    def _among(
+        self, file: File, scope: Scope, declared: Declared, at: int, want: Want, deferred: bool
+    ) -> Value | None:
+        variables, language = self.resolver.variables, language_in(file)
+        if generics := [each.fact for each in declared.bindings if each.fact.form == "generic"]:
+            return either(self.resolver.types.written(file, each.type) for each in generics)
+        if scope.is_type:
+            return None
+        is_separate = want is Want.TYPE or (want is Want.CALL and not language.locals_shadow_calls)
+        symbols = [Symbol(file, index) for index in declared.definitions]
+        if language.is_typed and is_separate:
+            symbols = [each for each in symbols if fits(each, want) or each.kind not in VALUE_KINDS]
+        if declared.bindings and not is_separate:
+            is_global = bool(symbols or declared.imports)
+            local = variables.visible(file, declared.bindings, at, deferred, is_global)
+            if local is not None:
+                return local
+        if language.global_names and language.overloads and scope.index < 0 and scope.parent is None:
+            symbols = [each for each in symbols if each.kind in TYPE_KINDS]
+        found: list[Value] = [self.resolver.modules.local(best(symbols, want), want)] if symbols else []
+        imports = syntax_of(file).imports
+        found += [
+            self.resolver.modules.imported(file, index, want)
+            for index in declared.imports
+            if not imports[index].start <= at < imports[index].end
+        ]
+        return either(found) if found else None
+
+    def _as_member(self, file: File, scope: Scope, name: str, at: int, want: Want, deferred: bool) -> Value | None:
+        """A member of the type or namespace that this scope is in, named without a receiver."""
+        language, members = language_in(file), self.resolver.members
+        symbol = Symbol(file, scope.index) if scope.index >= 0 else None
+        if symbol and symbol.kind == "module":
+            return members.in_container(symbol, name, want) if language.global_names else None
+        if symbol and scope.is_type and at < symbol.definition.body_start:
+            return None
+        if scope.fact and scope.fact.owner and at < scope.fact.owner[1]:
+            return None
+        if language.class_scope == "methods":
+            if scope.is_type or (symbol and (owner := header_of(symbol).owner) and at >= owner[1]):
+                own = self._type_of(file, scope)
+                return None if own is None else members.implicit(own, name, want)
+        elif language.class_scope == "body" and symbol and scope.is_type and not deferred:
+            earlier = [each for each in members.own(symbol, name) if each.file is file and each.definition.end <= at]
+            return Named(best(earlier, want)) if earlier else None
+        return None
+
+    def own(self, file: File, at: int, as_type: bool = False) -> Value:
+        """What `this` is at a place: the instance, or the class itself in a static method."""
+        is_static = False
+        for scope in scopes_of(file).at(at).outwards():
+            if scope.fact and "unbound" in scope.fact.settings and not self._is_defined(file, scope):
+                return UNKNOWN
+            if scope.index >= 0 and scope.is_function:
+                is_static = "static" in file.content.definitions[scope.index].tags
+            own = self._type_of(file, scope)
+            if own is not None:
+                return Named((own.symbol,)) if is_static and not as_type and isinstance(own, Instance) else own
+        return UNKNOWN
+
+    def _is_defined(self, file: File, lambda_scope: Scope) -> bool:
+        """Whether the lambda is the value of a definition, as in `A.prototype.b = function () {}`."""
+        outer = lambda_scope.parent
+        return outer is not None and outer.index >= 0 and header_of(Symbol(file, outer.index)).value == (
+            lambda_scope.start,
+            lambda_scope.end,
+        )
+
+    def _type_of(self, file: File, scope: Scope) -> Value | None:
+        """The type whose members are written in this scope."""
+        if scope.index < 0:
+            is_extension = scope.fact is not None and scope.fact.form == "extension"
+            return self.resolver.types.owner(file, scope.fact.owner) if scope.fact and is_extension else None
+        symbol = Symbol(file, scope.index)
+        if scope.is_type or (symbol.kind == "module" and language_in(file).global_names):
+            return None if "namespace" in symbol.definition.tags else Instance(symbol)
+        if (owner := header_of(symbol).owner) is not None:
+            return self.resolver.types.owner(file, owner)
+        parent = symbol.parent
+        if parent and parent.kind in VALUE_KINDS and symbol.kind == "method":
+            return Instance(parent)
+        return None

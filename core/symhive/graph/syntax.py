@@ -1,0 +1,134 @@
+"""One file's facts, indexed as they are needed. It knows no other file."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from operator import attrgetter
+
+from symhive.languages.registry import language_of
+from symhive.parsing.facts import Fact, Span, unpack_facts
+from symhive.parsing.names import container_paths
+from symhive.text import decode
+from symhive.view.content import Content
+
+_SPAN = attrgetter("span")
+
+
+class Ranges:
+    """Spans that do not overlap."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self.spans = sorted(spans)
+        self._starts = [start for start, _ in self.spans]
+
+    def covering(self, offset: int) -> Span | None:
+        index = bisect_right(self._starts, offset) - 1
+        return self.spans[index] if index >= 0 and offset < self.spans[index][1] else None
+
+
+def holds(span: Span | None, offset: int) -> bool:
+    return span is not None and span[0] <= offset < span[1]
+
+
+def call_end(call: Fact) -> int:
+    return (call.arguments or call.generics or call.span)[1]
+
+
+class Syntax:
+    def __init__(self, content: Content) -> None:
+        stored = unpack_facts(content.shard.syntax)
+        self.language = language_of(content.language)
+        self.source = content.source
+        self.definitions = content.definitions
+        self.imports = stored.imports
+        self.package = stored.package
+        self._tables = stored.tables
+        self._facts: dict[str, list[Fact]] = {}
+
+    def text(self, span: Span) -> str:
+        return decode(self.source[span[0] : span[1]])
+
+    def facts(self, form: str) -> list[Fact]:
+        """In the order of the query's patterns."""
+        if form not in self._facts:
+            self._facts[form] = [fact for table in self._tables if table.form == form for fact in table.facts()]
+        return self._facts[form]
+
+    def within(self, form: str, span: Span) -> list[Fact]:
+        """The facts that start inside `span`, in the order of the source."""
+        key = f"{form} in order"
+        if key not in self._facts:
+            self._facts[key] = sorted(self.facts(form), key=_SPAN)
+        ordered = self._facts[key]
+        first, last = (bisect_right(ordered, (offset, -1), key=_SPAN) for offset in span)
+        return ordered[first:last]
+
+    # The dictionaries are filled backwards, so that the earlier pattern wins.
+
+    @cached_property
+    def calls(self) -> dict[int, Fact]:
+        """By where the called name starts."""
+        return {call.span[0]: call for call in reversed(self.facts("call"))}
+
+    def calls_named(self, name: str) -> Iterator[Fact]:
+        written, start = name.encode(), -1
+        while written and (start := self.source.find(written, start + 1)) >= 0:
+            if (call := self.calls.get(start)) is not None and call.span[1] == start + len(written):
+                yield call
+
+    @cached_property
+    def postfixes(self) -> dict[int, Fact]:
+        """The calls, and the casts and literals that a separator can follow, by where they end."""
+        closed = [each for each in self.facts("typed") if "prefix" not in each.settings]
+        return {call_end(call): call for call in self.calls.values()} | {each.span[1]: each for each in closed}
+
+    @cached_property
+    def expressions(self) -> dict[Span, Fact]:
+        return {each.span: each for form in ("either", "lambda", "typed") for each in reversed(self.facts(form))}
+
+    @cached_property
+    def headers(self) -> dict[int, Fact]:
+        """The fact behind each definition, by where its name starts."""
+        return {self.name_start(each): each for each in reversed(self.facts("definition"))}
+
+    @cached_property
+    def assigned(self) -> dict[str, list[Fact]]:
+        """The definitions of each name, those that only repeat an earlier one included."""
+        found: dict[str, list[Fact]] = {}
+        for _, fact in sorted(self.headers.items()):
+            found.setdefault(self.text(fact.name or fact.span), []).append(fact)
+        return found
+
+    def name_start(self, fact: Fact) -> int:
+        start = (fact.name or fact.span)[0]
+        return start + (self.source[start : start + 1] in (b'"', b"'", b"`"))
+
+    @cached_property
+    def comment_starts(self) -> dict[int, int]:
+        """By where the comment's words end."""
+        source = self.source
+        return {start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))}
+
+    @cached_property
+    def prose(self) -> Ranges:
+        """Comments and the text of strings, where words are not code."""
+        return Ranges(map(_SPAN, [*self.facts("comment"), *self.facts("string")]))
+
+    @cached_property
+    def unbracketed(self) -> Ranges:
+        """Where commas stand between no brackets, as in `Map<K, V>` and `|a, b|`."""
+        spans = [each.generics for each in self.facts("call")]
+        spans += [each.arguments for each in self.facts("lambda")] + [each.type for each in self.facts("typed")]
+        return Ranges(filter(None, spans))
+
+    @cached_property
+    def types(self) -> Ranges:
+        """Where names are types."""
+        forms = ("definition", "parameter", "local", "generic", "typed", "lambda", "narrow")
+        spans = [span for form in forms for each in self.facts(form) for span in (each.type, each.owner) if span]
+        spans += [each.generics for each in self.facts("call") if each.generics]
+        return Ranges([*spans, *map(_SPAN, self.facts("base")), *(each.owner for each in self.facts("extension") if each.owner)])
+
+    @cached_property
+    def paths(self) -> dict[int, tuple[str, ...]]:
+        return container_paths(self.package, self.definitions)

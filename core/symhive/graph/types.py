@@ -1,0 +1,139 @@
+"""From a type as it is written to a value of that type."""
+
+from collections.abc import Iterator
+
+from symhive.graph.files import header_of, language_in, scopes_of, syntax_of
+from symhive.graph.memory import Part, remembered
+from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
+from symhive.parsing.facts import Span
+from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
+from symhive.parsing.written_type import FUNCTION, LIST, MAP, NOTHING, TUPLE, UNION, WrittenType, parse_type
+from symhive.view.symbol import File, Symbol
+
+Given = tuple[tuple[str, Value], ...]  # what generic parameters stand for
+MAX_NESTING = 5
+
+
+class Types(Part):
+    def parsed(self, file: File, span: Span | None) -> WrittenType:
+        syntax = syntax_of(file)
+        return NOTHING if span is None else parse_type(syntax.text(span), syntax.language.type_noise)
+
+    def written(self, file: File, span: Span | None, given: Given = (), at: int | None = None) -> Value:
+        return UNKNOWN if span is None else self._written(file, span, given, span[0] if at is None else at)
+
+    @remembered(UNKNOWN)
+    def _written(self, file: File, span: Span, given: Given, at: int) -> Value:
+        if any(_nesting(value) > MAX_NESTING for _, value in given):
+            given = ()
+        return self.evaluate(self.parsed(file, span), file, at, dict(given))
+
+    def evaluate(self, written: WrittenType, file: File, at: int, given: dict[str, Value]) -> Value:
+        if not written.path:
+            return UNKNOWN
+        if len(written.path) == 1 and given.get(written.name, UNKNOWN) is not UNKNOWN:
+            return given[written.name]
+        arguments = tuple(self.evaluate(each, file, at, given) for each in written.arguments)
+        if written.name == UNION:
+            return either(arguments)
+        if written.name in (LIST, MAP, TUPLE, FUNCTION):
+            return Foreign(written.name, arguments)
+        meaning = self.resolver.names.path(file, written.path, at, Want.TYPE)
+        return either(self.instantiate(each, arguments, file) for each in meaning.options)
+
+    def instantiate(self, meaning: Value, arguments: tuple[Value, ...], file: File) -> Value:
+        if isinstance(meaning, Module):  # as in `const Thing = require("./thing")`
+            meaning = self.resolver.modules.in_module(meaning, "default", Want.TYPE) or UNKNOWN
+        if isinstance(meaning, Foreign) and meaning is not NULL:
+            return self.foreign(meaning, arguments, file)
+        if not isinstance(meaning, Named):
+            return meaning
+        symbol = meaning.symbols[0]
+        header = header_of(symbol)
+        if "alias" in symbol.definition.tags and not symbol.children:
+            return self.written(symbol.file, header.type, self.arguments_by_name(Instance(symbol, arguments)))
+        if symbol.kind in VALUE_KINDS and not self.resolver.members.has_members(symbol):
+            is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(")")
+            return self.written(symbol.file, header.value) if is_plain else UNKNOWN
+        return Instance(symbol, arguments)
+
+    def foreign(self, meaning: Foreign, arguments: tuple[Value, ...], file: File) -> Value:
+        library, name = language_in(file).library, meaning.name
+        if name in library.anything:
+            return UNKNOWN
+        if name in library.wrappers:
+            return arguments[0] if arguments else UNKNOWN
+        if name in library.unions:
+            return either(arguments)
+        if name in library.metatypes:
+            options = arguments[0].options if arguments else ()
+            return either(Named((each.symbol,)) for each in options if isinstance(each, Instance))
+        return Foreign(TUPLE if name in library.tuples else name, arguments, module=meaning.module)
+
+    @remembered(UNKNOWN)
+    def owner(self, file: File, span: Span | None) -> Value:
+        """The type that members written outside it are added to."""
+        if span is None or not (written := self.parsed(file, span)).path:
+            return UNKNOWN
+        meaning = self.resolver.names.path(file, written.path, span[0], Want.TYPE)
+        symbols = symbols_of(meaning)
+        if symbols and (symbols[0].kind in CALLABLE_KINDS or symbols[0].kind in VALUE_KINDS):
+            return Instance(symbols[0])
+        return self.written(file, span)
+
+    def underlying(self, instance: Instance) -> Value:
+        """What a named type such as `type Labels map[string]Label` is made of."""
+        symbol = instance.symbol
+        is_type = symbol.kind in ("type", "class")
+        return self.written(symbol.file, header_of(symbol).type, self.arguments_by_name(instance)) if is_type else UNKNOWN
+
+    @remembered(())
+    def generics(self, symbol: Symbol) -> tuple[str, ...]:
+        syntax, scopes, definition = syntax_of(symbol.file), scopes_of(symbol.file), symbol.definition
+        declared = syntax.within("generic", (definition.head_start, definition.body_start))
+        own = [each for each in declared if next(self._definitions_around(scopes.at(each.span[0]))) == symbol.index]
+        return tuple(dict.fromkeys(syntax.text(each.name or each.span) for each in own))
+
+    def _definitions_around(self, scope) -> Iterator[int]:  # type: ignore[no-untyped-def]
+        yield from (each.index for each in scope.outwards() if each.index >= 0)
+        yield -1
+
+    def arguments_by_name(self, instance: Instance) -> Given:
+        if not instance.arguments:
+            return ()
+        return tuple(zip(self.generics(instance.symbol), instance.arguments, strict=False))
+
+    def given_to(self, member: Symbol, subject: Value | None) -> Given:
+        """What the generic parameters of a member's type, and `Self`, stand for when read from `subject`."""
+        if isinstance(subject, Named):
+            subject = Instance(subject.symbols[0])
+        if not isinstance(subject, Instance):
+            return ()
+        given = tuple((name, subject) for name in sorted(language_in(member.file).self_types))
+        container = self.resolver.members.container_of(member)
+        if container == subject.symbol:
+            return (*given, *self.arguments_by_name(subject))
+        for base in self.resolver.hierarchy.ancestry(subject):
+            if isinstance(base, Instance) and base.symbol == container:
+                return (*given, *self.arguments_by_name(base))
+        return given
+
+
+def bind_generics(written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]) -> None:
+    """Learns what `names` stand for from a parameter's type and the argument that it got."""
+    if value is UNKNOWN or value is NULL:
+        return
+    if len(written.path) == 1 and written.name in names:
+        found.setdefault(written.name, value)
+    elif written.name == UNION:
+        bind_generics(written.arguments[0], value, names, found)
+    elif isinstance(value, Instance | Foreign):
+        for inner, argument in zip(written.arguments, value.arguments, strict=False):
+            bind_generics(inner, argument, names, found)
+    elif isinstance(value, Named) and written.arguments:  # a class passed as `Class<T>`
+        bind_generics(written.arguments[-1], Instance(value.symbols[0]), names, found)
+
+
+def _nesting(value: Value) -> int:
+    inner = value.arguments if isinstance(value, Instance | Foreign) else ()
+    return 1 + max(map(_nesting, inner), default=0)

@@ -1,0 +1,171 @@
+"""What variables, parameters and fields hold."""
+
+from msgspec import structs
+
+from symhive.graph.files import header_of, is_readable, language_in, scopes_of, syntax_of
+from symhive.graph.memory import Part, remembered
+from symhive.graph.patterns import destructure
+from symhive.graph.scopes import Binding
+from symhive.graph.syntax import holds
+from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Value, either
+from symhive.parsing.facts import Fact
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.parsing.written_type import LIST, MAP
+from symhive.view.symbol import File, Symbol
+
+MAX_ASSIGNMENTS = 6
+
+
+class Variables(Part):
+    def visible(self, file: File, bindings: list[Binding], at: int, deferred: bool, is_global: bool) -> Value | None:
+        """The value of a local at a place. `None`: no binding of this scope reaches there.
+
+        `deferred`: the place is in a nested function, which may run after any of them.
+        """
+        if any(each.fact.form == "outer" for each in bindings):
+            return None
+        reaching = [each for each in bindings if _reaches(each, at)]
+        if is_global and (deferred or not reaching):
+            return None
+        if not reaching and (deferred or language_in(file).hoists):
+            reaching = [each for each in bindings if each.fact.body is None or each.fact.form == "definition"][:1]
+        if not reaching:
+            return None
+        value = self._latest(file, reaching, at)
+        return structs.replace(value, indirect=True) if isinstance(value, Named) else value
+
+    def _latest(self, file: File, reaching: list[Binding], at: int) -> Value:
+        """Goes back through the assignments until one that is sure to have run."""
+        source, found = file.content.source, []
+        declared = next((each for each in reaching if each.fact.type and each.fact.form != "narrow"), None)
+        indent = _indent_at(source, at)
+        for binding in reaching[: -MAX_ASSIGNMENTS - 1 : -1]:
+            form = binding.fact.form
+            if form == "assignment" and declared and language_in(file).is_typed:
+                continue
+            value = self.bound(file, binding.fact, binding.at)
+            if value in (UNKNOWN, NULL) or (isinstance(value, Foreign) and not value.sure):
+                if declared and not language_in(file).is_typed:
+                    value = self.bound(file, declared.fact, declared.at)
+            found.append(value)
+            is_conditional = form in ("assignment", "definition") and _indent_at(source, binding.at) > indent
+            if not is_conditional:
+                break
+        if not found and declared:
+            return self.bound(file, declared.fact, declared.at)
+        return either(found)
+
+    def bound(self, file: File, fact: Fact, name_start: int) -> Value:
+        return self._bound(file, fact, name_start)
+
+    @remembered(UNKNOWN)
+    def _bound(self, file: File, fact: Fact, name_start: int) -> Value:
+        return destructure(self.resolver, file, self._whole(file, fact), fact, name_start)
+
+    def _whole(self, file: File, fact: Fact) -> Value:
+        """The value that a binding's pattern is matched against."""
+        resolver = self.resolver
+        value = resolver.types.written(file, fact.type)
+        if value is UNKNOWN and fact.form == "parameter":
+            value = self._untyped_parameter(file, fact)
+        elif fact.value is not None and (value is UNKNOWN or _lacks_arguments(value)):
+            given = self.settle(resolver.expressions.of(file, fact.value))
+            if "gives" in fact.settings:
+                given = resolver.libraries.fill(fact.settings["gives"], given, file)
+            if "through" in fact.settings:
+                entered = resolver.calls.method_result(given, tuple(fact.settings["through"].split()), file)
+                given = given if entered is None else entered
+            if value is UNKNOWN or (isinstance(given, Foreign) and given.arguments and isinstance(value, Foreign)):
+                value = given
+        if "variadic" in fact.settings or "array" in fact.settings:
+            return Foreign(MAP, (UNKNOWN, value)) if fact.settings.get("variadic") == "map" else Foreign(LIST, (value,))
+        return value
+
+    def _untyped_parameter(self, file: File, fact: Fact) -> Value:
+        special = language_in(file).special_parameter
+        if special and (value := special(self.resolver, file, fact)) is not None:
+            return value
+        scopes = scopes_of(file)
+        function = scopes.at((fact.name or fact.span)[0]).fact
+        if function is not None and function.form == "lambda":
+            listed = scopes.parameters(function.arguments)
+            position = next((at for at, each in enumerate(listed) if each.span == fact.span), 0)
+            passed = self.resolver.calls.passed_to_callback(file, function, position, len(listed))
+            if passed is not UNKNOWN:
+                return passed
+        default = UNKNOWN if fact.value is None else self.settle(self.resolver.expressions.of(file, fact.value))
+        return default if isinstance(default, Instance) else UNKNOWN
+
+    def settle(self, value: Value) -> Value:
+        """Replaces a named variable or property by what it holds."""
+        if not isinstance(value, Named):
+            return value if len(value.options) == 1 else either(map(self.settle, value.options))
+        first = value.symbols[0]
+        is_called = first.kind in CALLABLE_KINDS and language_in(first.file).calls_without_brackets
+        if not (is_readable(first) or is_called):
+            return value
+        return either(self._held(each, value.subject) for each in value.symbols)
+
+    @remembered(UNKNOWN)
+    def _held(self, symbol: Symbol, subject: Value | None) -> Value:
+        resolver, file = self.resolver, symbol.file
+        if symbol.kind in CALLABLE_KINDS:
+            return resolver.calls.returned(symbol, resolver.types.given_to(symbol, subject))
+        parent = symbol.parent
+        if parent is not None and ("variant" in symbol.definition.tags or self._is_enumerator(symbol, parent)):
+            return Instance(parent)
+        header = header_of(symbol)
+        if header.type is not None and header.name and syntax_of(file).text(header.name) == symbol.name:
+            declared = resolver.types.written(file, header.type, resolver.types.given_to(symbol, subject))
+            if declared is not UNKNOWN:
+                return declared
+        if resolver.members.has_members(symbol):
+            return Instance(symbol)
+        facts = self._assignments(symbol) if language_in(file).assignments_declare or symbol.kind == "field" else [header]
+        value = either(self.bound(file, fact, (fact.name or fact.span)[0] if fact is not header else symbol.definition.name_start) for fact in facts)
+        return self._inherited_field(symbol) if value in (UNKNOWN, NULL) else value
+
+    def _is_enumerator(self, symbol: Symbol, parent: Symbol) -> bool:
+        return parent.kind == "enum" and symbol.kind == "constant" and header_of(symbol).type is None
+
+    def _inherited_field(self, symbol: Symbol) -> Value:
+        """A base class may declare the type of a field that its heir only assigns."""
+        members, parent = self.resolver.members, symbol.parent
+        for base in self.resolver.hierarchy.ancestry(Instance(parent)) if parent else ():
+            if isinstance(base, Instance) and (fields := members.own(base.symbol, symbol.name)):
+                return self.settle(Named(fields)) if is_readable(fields[0]) else UNKNOWN
+        return UNKNOWN
+
+    def _assignments(self, symbol: Symbol) -> list[Fact]:
+        """Every statement that gives a field or a module's variable a value. One with a type settles it."""
+        syntax, parent = syntax_of(symbol.file), symbol.parent
+        span = (parent.definition.start, parent.definition.end) if parent else (0, len(syntax.source))
+        found = [
+            fact
+            for fact in syntax.assigned.get(symbol.name, ())
+            if holds(span, fact.span[0])
+            and ("assigned" in fact.settings.get("tags", "") or self._is_directly_in(symbol, fact))
+        ]
+        return [each for each in found if each.type][:1] or found[:MAX_ASSIGNMENTS] or [header_of(symbol)]
+
+    def _is_directly_in(self, symbol: Symbol, fact: Fact) -> bool:
+        scope = scopes_of(symbol.file).at(fact.span[0])
+        return scope.index == symbol.definition.parent and not scope.is_function
+
+
+def _reaches(binding: Binding, at: int) -> bool:
+    fact = binding.fact
+    if holds(fact.value, at) and fact.form != "narrow":
+        return False
+    if fact.body is not None and fact.form != "definition":
+        return holds(fact.body, at) or at == binding.at
+    return binding.at <= at or "everywhere" in fact.settings
+
+
+def _lacks_arguments(value: Value) -> bool:
+    return isinstance(value, Foreign) and UNKNOWN in value.arguments
+
+
+def _indent_at(source: bytes, offset: int) -> int:
+    line = source[source.rfind(b"\n", max(offset - 400, 0), offset) + 1 : offset + 1]
+    return len(line) - len(line.lstrip())

@@ -1,0 +1,85 @@
+import re
+
+from symhive.languages.language import Language, Library, giving, visibility_by_keyword, words
+
+_BOXED = "Number Comparable Serializable"
+
+JAVA_LIBRARY = Library(
+    maps=words("""
+        Map HashMap TreeMap LinkedHashMap ConcurrentMap ConcurrentHashMap SortedMap NavigableMap EnumMap
+        IdentityHashMap WeakHashMap Hashtable Entry
+    """),
+    metatypes=words("Class"),
+    anything=words("var Object"),
+    map_element="Entry<K, V>",
+    methods=giving({
+        "V": """get getOrDefault remove put putIfAbsent computeIfAbsent compute poll peek pop take next first last
+                getFirst getLast pollFirst pollLast peekFirst peekLast removeFirst removeLast element orElse orElseGet
+                orElseThrow join getNow getValue getAndSet""",
+        "K": "getKey",
+        "Self": """filter sorted distinct limit skip parallel subList reversed whenComplete whenCompleteAsync
+                   exceptionally toCompletableFuture clone collect""",
+        "List<E>": "iterator listIterator stream parallelStream toList entrySet",
+        "Optional<E>": "findFirst findAny min max",
+        "List<K>": "keySet",
+        "List<V>": "values",
+        "Stream<R>": "map thenApply thenApplyAsync handle",
+        "R": "flatMap thenCompose thenComposeAsync",
+        "Second": "apply",
+        "int": "size indexOf",
+        "boolean": "isEmpty contains containsKey isPresent hasNext",
+    }),
+    functions=giving({
+        "Self": """requireNonNull Objects.requireNonNull checkNotNull List.copyOf Set.copyOf Map.copyOf
+                   Collections.unmodifiableList Collections.unmodifiableSet Collections.unmodifiableMap""",
+        "List<Self>": """List.of Set.of Stream.of Optional.of Optional.ofNullable Collections.singletonList
+                         CompletableFuture.completedFuture""",
+        "List<E>": "Arrays.stream Arrays.asList",
+        "String": "String.format String.valueOf String.join",
+    }),
+    callbacks=giving({
+        "E": """forEach map flatMap filter peek anyMatch allMatch noneMatch removeIf ifPresent ifPresentOrElse mapToInt
+                mapToLong thenApply thenApplyAsync thenAccept thenAcceptAsync thenCompose thenComposeAsync""",
+        "tuple<E, Throwable>": "whenComplete whenCompleteAsync handle handleAsync",
+        "tuple<E, E>": "sort sorted",
+    }),
+    common_methods=words("""
+        toString equals hashCode getClass clone get set put add addAll remove clear size isEmpty contains containsKey
+        iterator next hasNext stream map filter forEach collect close flush read write run call apply accept test
+        start length append compareTo name getName getMessage getCause getKey getValue values cancel complete execute
+    """),
+    conversions={
+        "boolean": ["Boolean"],
+        "byte": f"short int long float double Byte {_BOXED}".split(),
+        "short": f"int long float double Short {_BOXED}".split(),
+        "char": ["int", "long", "float", "double", "Character"],
+        "int": f"long float double Integer {_BOXED}".split(),
+        "long": f"float double Long {_BOXED}".split(),
+        "float": f"double Float {_BOXED}".split(),
+        "double": f"Double {_BOXED}".split(),
+        "Boolean": ["boolean"],
+        "Integer": f"{_BOXED} int long float double".split(),
+        "Long": f"{_BOXED} long float double".split(),
+        "Double": f"{_BOXED} double".split(),
+        "String": ["CharSequence", "Comparable", "Serializable"],
+    },
+    string="String",
+    character="char",
+    iterate=("iterator",),
+)  # fmt: skip
+
+JAVA = Language(
+    name="java",
+    queries=("java/query.scm",),
+    extensions=(".java",),
+    family="jvm",
+    visibility=visibility_by_keyword("package"),
+    separators=(b".",),
+    type_noise=re.compile(r"@[\w.]+(?:\([^)]*\))?|\bfinal\b|\?\s*(?:extends|super)\b"),
+    null_names=words("null"),
+    class_scope="methods",
+    locals_shadow_calls=False,
+    overloads=True,
+    global_names=True,
+    library=JAVA_LIBRARY,
+)

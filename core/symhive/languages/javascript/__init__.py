@@ -1,0 +1,54 @@
+import re
+from dataclasses import replace
+
+from symhive.languages.javascript.library import LIBRARY
+from symhive.languages.javascript.modules import locate
+from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
+from symhive.view.symbol import Symbol
+
+_member_visibility = visibility_by_keyword("public")
+
+
+def visibility(symbol: Symbol) -> Visibility:
+    if symbol.name.startswith("#"):
+        return "private"
+    if symbol.kind in ("method", "field"):
+        return _member_visibility(symbol)
+    return "public" if {"export", "exports"}.intersection(symbol.modifiers) else "package"
+
+
+JAVASCRIPT = Language(
+    name="javascript",
+    queries=("javascript/javascript.scm", "javascript/common.scm", "javascript/jsx.scm"),
+    extensions=(".js", ".jsx", ".mjs", ".cjs"),
+    interpreters=("node", "nodejs", "bun"),
+    aliases=("node",),
+    family="javascript",
+    visibility=visibility,
+    name_marks=b"#",
+    type_noise=re.compile(r"""\b(?:readonly|typeof|unique|abstract|new)\s|"[^"]*"|'[^']*'|//.*|/\*[\s\S]*?\*/"""),
+    null_names=words("null undefined"),
+    self_types=frozenset(),
+    constructor_names=words("constructor"),
+    hoists=True,
+    is_typed=False,
+    library=LIBRARY,
+    locate=locate,
+)
+TYPESCRIPT = replace(
+    JAVASCRIPT,
+    name="typescript",
+    queries=("javascript/typescript.scm", "javascript/common.scm"),
+    extensions=(".ts", ".mts", ".cts"),
+    interpreters=("ts-node", "tsx", "deno"),
+    aliases=("ts",),
+    is_typed=True,
+)
+TSX = replace(
+    TYPESCRIPT,
+    name="tsx",
+    queries=(*TYPESCRIPT.queries, "javascript/jsx.scm"),
+    extensions=(".tsx",),
+    interpreters=(),
+    aliases=("typescript", "ts"),
+)

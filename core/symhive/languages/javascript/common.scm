@@ -1,0 +1,123 @@
+; What JavaScript and TypeScript write alike. It comes after each one's own patterns.
+
+; Definitions
+(function_declaration name: (_) @name parameters: (_) @arguments body: (_) @body) @definition.function
+(generator_function_declaration name: (_) @name parameters: (_) @arguments body: (_) @body) @definition.function
+(class_declaration name: (_) @name body: (_) @body) @definition.class
+(variable_declarator name: (identifier) @name value: (class body: (_) @body)) @definition.class
+(class name: (_) @name body: (_) @body) @definition.class
+(method_definition name: (_) @name parameters: (_) @arguments body: (_) @body) @definition.method
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)] @value) @definition.function
+(pair
+  key: [(property_identifier) (string)] @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+((assignment_expression
+  left: (member_expression object: (_) @_exports property: (property_identifier) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.function
+  (#any-of? @_exports "exports" "module.exports")
+  (#set! tags "hidden"))
+((assignment_expression
+  left: (member_expression
+    object: [(identifier) @owner (member_expression object: (identifier) @owner property: (_) @_prototype)]
+    property: (property_identifier) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+  (#eq? @_prototype "prototype")
+  (#not-eq? @owner "module"))
+((assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @definition.field
+  (#set! tags "assigned"))
+(function_expression name: (_) @name parameters: (_) @arguments body: (_) @body) @definition.function
+((export_statement "default" @name value: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value) @definition.function
+  (#set! tags "hidden"))
+((export_statement "default" @name value: (class !name body: (_) @body)) @definition.class (#set! tags "hidden"))
+((export_statement "default" @name value: [(object) (call_expression) (new_expression)] @value) @definition.variable)
+(variable_declarator name: (identifier) @name value: (_)? @value) @definition.variable
+
+(export_statement declaration: (_) @inner) @wrapper
+(lexical_declaration . (variable_declarator) @inner .) @wrapper
+(variable_declaration . (variable_declarator) @inner .) @wrapper
+(expression_statement (assignment_expression right: [(arrow_function) (function_expression)]) @inner) @wrapper
+(decorator) @decorator
+"static" @tag.static
+(method_definition "get" @tag.property)
+(method_definition "set" @tag.setter)
+
+; Imports
+((import_statement (import_clause (identifier) @alias) source: (_) @module) @import (#set! name "default"))
+(import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @module) @import
+(import_statement
+  (import_clause (named_imports (import_specifier name: _ @name alias: (_)? @alias))) source: (_) @module) @import
+(import_statement source: (_) @module) @import
+((export_statement (export_clause (export_specifier name: _ @name alias: _? @alias)) source: (_)? @module) @import
+  (#set! tags "export"))
+((export_statement (namespace_export (_) @alias) source: (_) @module) @import (#set! tags "export"))
+((export_statement "*" source: (_) @module) @import (#set! alias "*") (#set! tags "export"))
+((export_statement "default" [(identifier) @name (_ name: (_) @name body: (_))]) @import
+  (#set! alias "default") (#set! tags "export"))
+((variable_declarator
+  name: (identifier) @alias
+  value: (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import
+  (#eq? @_require "require") (#set! name "default") (#set! tags "whole"))
+((variable_declarator
+  name: (identifier) @alias
+  value: (member_expression
+    object: (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))
+    property: (_) @name)) @import
+  (#eq? @_require "require"))
+((variable_declarator
+  name: (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern key: (_) @name value: (identifier) @alias)])
+  value: [
+    (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))
+    (await_expression (call_expression function: (import) arguments: (arguments . (string) @module)))
+  ]) @import
+  (#eq? @_require "require"))
+((call_expression function: [(identifier) (import)] @_require arguments: (arguments . (string) @module)) @import
+  (#any-of? @_require "require" "import"))
+((assignment_expression
+  left: (member_expression) @_exports
+  right: [(identifier) @name (function_expression name: (_) @name) (class name: (_) @name)]) @import
+  (#eq? @_exports "module.exports") (#set! alias "default") (#set! tags "export"))
+((assignment_expression
+  left: (member_expression) @_exports
+  right: (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import
+  (#eq? @_exports "module.exports") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
+((assignment_expression
+  left: (member_expression) @_exports
+  right: (object [(shorthand_property_identifier) @name (pair key: (_) @alias value: (identifier) @name)])) @import
+  (#eq? @_exports "module.exports") (#set! tags "export"))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias) right: (identifier) @name) @import
+  (#any-of? @_exports "exports" "module.exports") (#set! tags "export"))
+
+; Calls
+(call_expression function: [(identifier) @call (super) @call (member_expression property: (_) @call)] arguments: (_) @arguments)
+((new_expression constructor: [(identifier) @call (member_expression property: (_) @call)] arguments: (_)? @arguments)
+  (#set! construct "1"))
+(decorator [(identifier) @call (member_expression property: (_) @call)])
+
+; Locals
+(arrow_function [parameter: (_) parameters: (_)] @arguments body: (_) @body) @lambda
+(([(function_expression parameters: (_) @arguments body: (_) @body)
+   (generator_function parameters: (_) @arguments body: (_) @body)]) @lambda (#set! unbound "1"))
+[(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope
+(arrow_function parameter: (identifier) @parameter)
+(variable_declarator name: [(object_pattern) (array_pattern)] @local value: (_) @value)
+((for_in_statement left: (_) @local "of" right: (_) @value) (#set! gives "E"))
+(for_in_statement left: (_) @local "in")
+(catch_clause parameter: (_) @local)
+(assignment_expression left: (identifier) @assignment right: (_) @value)
+(if_statement
+  condition: (parenthesized_expression [
+    (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type)
+    (binary_expression left: (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type) "&&")
+  ])
+  consequence: (_) @body)
+
+; Values
+(return_statement (_) @return)
+(ternary_expression consequence: (_) @value alternative: (_) @body) @either
+(binary_expression left: (_) @value operator: ["||" "??"] right: (_) @body) @either
+(parenthesized_expression (assignment_expression right: (_) @value) @either)
+((regex) @typed (#set! is "RegExp"))
+(comment) @comment
+[(string_fragment) (regex_pattern)] @string

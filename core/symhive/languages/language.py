@@ -1,0 +1,143 @@
+"""What a language tells the extractor and the resolver. Neither asks which language it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from symhive.graph.project import Project
+    from symhive.graph.resolver import Resolver
+    from symhive.graph.values import Value
+    from symhive.parsing.facts import Fact, Import
+    from symhive.view.symbol import File, Symbol
+
+Visibility = Literal["public", "protected", "package", "private"]
+FOLDER = Path(__file__).parent
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def giving(templates: Mapping[str, str]) -> dict[str, str]:
+    """From `{template: "name name"}` to `{name: template}`."""
+    return {name: template for template, names in templates.items() for name in names.split()}
+
+
+@dataclass(frozen=True)
+class Library:
+    """As much of the standard library as it takes to follow our own types through it.
+
+    A template is a type in which `Self` is the receiver (for a function, its first argument), `E` what
+    iterating over it gives, `K` its key, `V` its value and `Second` its second type argument. Of the call,
+    `A` is the last argument, `AE` its element, `R` its result as a callback, and `G` the explicit type argument.
+    `_` is unknown.
+    """
+
+    wrappers: frozenset[str] = frozenset()  # stand for their first argument: Optional, Box
+    unions: frozenset[str] = frozenset()
+    maps: frozenset[str] = frozenset()
+    tuples: frozenset[str] = frozenset()
+    awaitables: frozenset[str] = frozenset()
+    metatypes: frozenset[str] = frozenset()  # the class itself: type[A]
+    anything: frozenset[str] = frozenset()  # say nothing of a value: Any, object
+    optionals: frozenset[str] = frozenset()  # opened by a trailing `?` or `!`
+    records: frozenset[str] = frozenset()  # bases whose heirs unpack field by field
+    callables: frozenset[str] = frozenset()  # function types, whose last argument is the result
+    map_element: str = "tuple<K, V>"
+    methods: Mapping[str, str] = field(default_factory=dict)  # templates of results
+    functions: Mapping[str, str] = field(default_factory=dict)
+    callbacks: Mapping[str, str] = field(default_factory=dict)  # templates of a callback's parameters
+    patterns: Mapping[str, str] = field(default_factory=dict)  # templates of what `Some(x)` binds
+    common_methods: frozenset[str] = frozenset()  # never guessed to be ours
+    # For overloads: each closed type, with the types that accept it, best first.
+    conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    string: str = "string"
+    character: str = ""  # the type of a single-quoted literal, where that is no string
+    iterate: tuple[str, ...] = ()  # the methods behind a loop, an index and a call
+    index: tuple[str, ...] = ()
+    call: tuple[str, ...] = ()
+    dereference: tuple[str, ...] = ()  # gives a value whose members the type has too
+
+
+def visibility_by_keyword(default: Visibility) -> Callable[[Symbol], Visibility]:
+    keywords: dict[str, Visibility] = {
+        "public": "public", "open": "public", "protected": "protected",
+        "internal": "package", "private": "private", "fileprivate": "private",
+    }  # fmt: skip
+
+    def visibility(symbol: Symbol) -> Visibility:
+        written = next((keywords[word] for word in symbol.modifiers if word in keywords), None)
+        return written or ("public" if symbol.parent and symbol.parent.kind == "interface" else default)
+
+    return visibility
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    name: str
+    queries: tuple[str, ...]  # relative to this folder
+    extensions: tuple[str, ...] = ()
+    filenames: tuple[str, ...] = ()
+    interpreters: tuple[str, ...] = ()  # as a shebang names them, without a version
+    aliases: tuple[str, ...] = ()
+    claims: Callable[[str, bytes], bool] | None = None  # takes a file from another language by its content
+    grammar: str = ""  # where it differs from the name
+    family: str = ""  # languages that can call each other share one
+    is_code: bool = True  # otherwise it only has an outline
+    prepare: Callable[[bytes], bytes] = lambda source: source  # must keep every offset and line end
+    expand_import: Callable[[Import], Iterable[Import]] = lambda each: (each,)
+    visibility: Callable[[Symbol], Visibility] = visibility_by_keyword("public")
+
+    # How expressions and types are written.
+    separators: tuple[bytes, ...] = (b"?.", b".")
+    name_marks: bytes = b""  # may stand in a name, beside letters, digits, `_` and `$`
+    type_noise: re.Pattern[str] | None = None
+    null_names: frozenset[str] = words("null nil")
+    self_names: frozenset[str] = words("this")
+    self_types: frozenset[str] = frozenset()
+    class_names: frozenset[str] = frozenset()  # by custom, parameters that hold the class
+    super_names: frozenset[str] = words("super")
+    super_is_constructor: bool = True  # what `super(...)` calls
+    path_is_type: bool = True  # what stands before `::` is no variable
+    constructor_names: frozenset[str] = frozenset()  # or tag them `constructor`
+
+    # How names are found.
+    class_scope: Literal["methods", "body", "none"] = "none"  # from where a member's bare name reaches it
+    hoists: bool = False  # a local shadows outer names in all of its scope
+    assignments_declare: bool = False
+    locals_shadow_calls: bool = True
+    calls_without_brackets: bool = False
+    multiple_values: bool = False  # `a, ok := f()`
+    is_typed: bool = True  # then what a library returns is known not to be ours
+    overloads: bool = False
+    structural_interfaces: bool = False
+    reopens_types: bool = False  # namesakes in one namespace are one type; or tag them `partial`
+    global_names: bool = False  # names live in namespaces, not in files
+    sees_outer_namespaces: bool = False
+    imports_are_exported: bool = False
+    library: Library = Library()  # noqa: RUF009
+
+    # The files that a module's name means, seen from a file. `None`: it is a namespace or a path in scope.
+    locate: Callable[[Import, str, Project], Sequence[str] | None] = lambda each, importer, project: None
+    submodule: Callable[[str, str, Project], Sequence[str]] = lambda path, name, project: ()
+    package_files: Callable[[str, Project], Sequence[str]] | None = None  # files that share all names
+
+    # Where a language has a rule of its own. `None` leaves it to the resolver.
+    special_name: Callable[[Resolver, File, str, int], Value | None] | None = None  # a name nothing declares
+    special_call: Callable[[Resolver, File, Fact], Value | None] | None = None  # a call's result
+    special_parameter: Callable[[Resolver, File, Fact], Value | None] | None = None  # one without a type
+
+    def query_text(self) -> str:
+        return "\n".join((FOLDER / path).read_text(encoding="utf-8") for path in self.queries)
+
+    @property
+    def kin(self) -> str:
+        return self.family or self.name
+
+
+PLAIN_TEXT = Language(name="", queries=(), is_code=False)

@@ -1,0 +1,65 @@
+"""Python's own rules for values: `self`, `cast`, `isinstance` and pytest's fixtures."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from symhive.graph.project import folders_above, join
+from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, symbols_of
+from symhive.parsing.facts import Fact
+from symhive.view.symbol import File, Symbol
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+_IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+_FIXTURE = re.compile(r"@[\w.]*fixture\b")
+_YIELDING_TYPES = ("Iterator", "Generator", "Iterable", "AsyncIterator", "AsyncGenerator")
+
+
+def special_parameter(resolver: Resolver, file: File, parameter: Fact) -> Value | None:
+    function = file.symbol_at(parameter.span[0])
+    if function is None or function.kind not in ("function", "method"):
+        return None
+    is_first = file.content.source[function.definition.name_start : parameter.span[0]].rstrip().endswith(b"(")
+    if is_first and function.parent and function.kind == "method" and "staticmethod" not in function.decorators:
+        takes_class = "static" in function.definition.tags or function.name in _IMPLICIT_CLASS_METHODS
+        return Named((function.parent,)) if takes_class else Instance(function.parent)
+    if function.name.startswith("test") or _FIXTURE.search(function.decorators):
+        name = file.content.source[slice(*parameter.span)].decode(errors="replace")
+        if fixture := _fixture(resolver, function, name):
+            return _provided_by(resolver, fixture)
+    return None
+
+
+def _fixture(resolver: Resolver, user: Symbol, name: str) -> Symbol | None:
+    """From the class, the module, then each `conftest.py` above."""
+    conftests = [join(folder, "conftest.py") for folder in folders_above(user.path)]
+    places: list[Value] = [Instance(user.parent)] if user.parent else []
+    places += [Module(frozenset({path})) for path in (user.path, *conftests) if path in resolver.project]
+    found = (each for place in places for each in symbols_of(resolver.members.ours(place, name, Want.CALL)))
+    return next((each for each in found if each != user and _FIXTURE.search(each.decorators)), None)
+
+
+def _provided_by(resolver: Resolver, fixture: Symbol) -> Value:
+    value = resolver.calls.returned(fixture, ())
+    if isinstance(value, Foreign) and value.name in _YIELDING_TYPES and value.arguments:
+        return value.arguments[0]
+    body = (fixture.definition.body_start, fixture.definition.end)
+    return resolver.calls.returns_in(fixture.file, body, "yield") if value is UNKNOWN else value
+
+
+def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    name = file.content.source[slice(*call.span)]
+    if name not in (b"cast", b"type", b"__new__", b"__class__"):
+        return None
+    arguments = resolver.calls.arguments(file, call)
+    if name == b"cast" and len(arguments) == 2:
+        return resolver.types.written(file, arguments[0])
+    first = resolver.expressions.held(file, arguments[0]) if arguments else UNKNOWN
+    if name == b"type" and isinstance(first, Instance):
+        return Named((first.symbol,), indirect=True)
+    if name == b"__new__" and isinstance(first, Named):
+        return Instance(first.symbols[0])
+    return resolver.names.own(file, call.span[0], as_type=True) if name == b"__class__" else None

@@ -1,0 +1,33 @@
+import re
+
+from symhive.languages.language import Language, Visibility, words
+from symhive.languages.rust.library import LIBRARY
+from symhive.languages.rust.modules import expand_import, locate, special_name, submodule
+from symhive.view.symbol import Symbol
+
+
+def visibility(symbol: Symbol) -> Visibility:
+    modifiers = symbol.modifiers
+    if "pub" in modifiers:
+        return "package" if {"crate", "super", "in"}.intersection(modifiers) else "public"
+    return "public" if symbol.parent and symbol.parent.kind in ("interface", "enum") else "private"
+
+
+RUST = Language(
+    name="rust",
+    queries=("rust/query.scm",),
+    extensions=(".rs",),
+    expand_import=expand_import,
+    visibility=visibility,
+    separators=(b"::", b"."),
+    type_noise=re.compile(r"'\w+\s*[,+]?|\?Sized|\b(?:mut|dyn|impl|const|unsafe|pub(?:\([\w: ]+\))?)(?!\w)|//.*"),
+    null_names=frozenset(),
+    self_names=words("self"),
+    self_types=words("Self"),
+    super_names=frozenset(),
+    imports_are_exported=True,
+    library=LIBRARY,
+    locate=locate,
+    submodule=submodule,
+    special_name=special_name,
+)

@@ -1,0 +1,120 @@
+"""Rust's module tree, its crates, and `use` trees."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from symhive.graph.project import Project, folder_of, folders_above, join, nearest
+from symhive.graph.values import Module, Named, Value, Want
+from symhive.parsing.facts import Import
+from symhive.view.symbol import File
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+_TOKEN = re.compile(r"//.*|/\*[\s\S]*?\*/|(\w+|[{},*])")
+_ROOT_NAMES = ("lib.rs", "main.rs")
+_TARGET_FOLDERS = ("bin", "tests", "examples", "benches")
+
+
+def expand_import(each: Import) -> Iterator[Import]:
+    """One import for each leaf of a `use` tree."""
+    if "in_scope" not in each.tags:
+        yield each
+        return
+    outer: list[list[tuple[str, int]]] = [[]]
+    path: list[tuple[str, int]] = []
+    for token in _TOKEN.finditer(each.module + ","):
+        if token[1] == "{":
+            outer.append([*outer[-1], *path])
+        elif token[1] in (",", "}"):
+            if path:
+                yield _leaf(each, [*outer[-1], *path])
+            if token[1] == "}" and len(outer) > 1:
+                outer.pop()
+        elif token[1]:
+            path.append((token[1], each.name_start + len(each.module[: token.start()].encode())))
+            continue
+        path = [] if token[1] else path
+
+
+def _leaf(statement: Import, parts: list[tuple[str, int]]) -> Import:
+    alias = None
+    if len(parts) > 2 and parts[-2][0] == "as":
+        *parts, _, alias = parts
+    elif parts[-1][0] == "*" and len(parts) > 1:
+        *parts, alias = parts
+    if parts[-1][0] == "self" and len(parts) > 1:
+        parts = parts[:-1]
+    names = [name for name, _ in parts]
+    module, name = ("::".join(names[:-1]), names[-1]) if len(names) > 1 else (names[0], "")
+    bound, bound_start = alias or (names[-1], -1)
+    return Import(module, name, bound, statement.start, statement.end, parts[-1][1], bound_start, statement.tags)
+
+
+def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:
+    if "crate" in each.tags:
+        return _crate_named(project, each.module, importer)
+    if "file" not in each.tags:
+        return None
+    # A crate's root and a `mod.rs` keep their modules beside them, other files in a folder of their name.
+    homes = (importer.removesuffix(".rs"), folder_of(importer))
+    return project.first(*(join(home, each.module) + tail for home in homes for tail in (".rs", "/mod.rs")))
+
+
+def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    project = resolver.project
+    if name in ("self", "super"):
+        around = file.symbol_at(at)
+        inline = []
+        while around is not None:
+            inline += [around] if around.kind == "module" else []
+            around = around.parent
+        outward: list[Value] = [*(Named((each,)) for each in inline), Module(frozenset({file.path}))]
+        outward += [Module(frozenset({path})) for path in parent_of(file.path, project)]
+        return next(iter(outward[name == "super" :]), None)
+    paths = _root_of(file.path, project) if name in ("crate", "$crate") else _crate_named(project, name, file.path)
+    if paths:
+        return Module(frozenset(paths))
+    # Before 2018 a `use` path began at the crate's root.
+    is_in_use = any(each.start <= at < each.end for each in resolver.modules.imports_in(file))
+    root = Module(frozenset(_root_of(file.path, project)))
+    return resolver.modules.in_module(root, name, Want.TYPE) if is_in_use else None
+
+
+def submodule(path: str, name: str, project: Project) -> Sequence[str]:
+    return parent_of(path, project) if name == "super" else ()
+
+
+def parent_of(path: str, project: Project) -> list[str]:
+    folder, _, name = path.rpartition("/")
+    if name in _ROOT_NAMES or folder.rpartition("/")[2] in _TARGET_FOLDERS and join(folder, "mod.rs") not in project and f"{folder}.rs" not in project:
+        return []
+    folder = folder_of(folder) if name == "mod.rs" else folder
+    return project.first(f"{folder}.rs", *(join(folder, each) for each in ("mod.rs", *_ROOT_NAMES)))
+
+
+def _root_of(path: str, project: Project) -> list[str]:
+    for _ in folders_above(f"{path}/"):
+        path = next(iter(parent_of(path, project)), path)
+    return [path]
+
+
+def _crate_named(project: Project, name: str, importer: str) -> list[str]:
+    return nearest(project.remember(_crates).get(name, []), importer)[:1]
+
+
+def _crates(project: Project) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in project.ending("Cargo.toml"):
+        try:
+            manifest = tomllib.loads(project.text(path))
+            library = {**manifest["package"], "path": "src/lib.rs", **manifest.get("lib", {})}
+            roots = project.first(join(folder_of(path), library["path"]))
+            found.setdefault(library["name"].replace("-", "_"), []).extend(roots)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            continue  # a workspace's manifest, or one that is being edited
+    return found

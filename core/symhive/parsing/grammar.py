@@ -1,0 +1,77 @@
+"""A language's parser and compiled query."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, NamedTuple, cast
+
+from tree_sitter import Node, Parser, Query, QueryCursor, Tree
+from tree_sitter_language_pack import get_language
+
+from symhive.languages.registry import LANGUAGES
+from symhive.parsing.facts import ROLES
+
+Captures = dict[str, list[Node]]
+
+_CAPTURE = re.compile(r'"(?:\\.|[^"\\])*"|;.*|@([a-z][\w.]*)')
+_EXTRACTOR_ROLES = ("doc", "module", "alias", "inner")
+
+
+class Pattern(NamedTuple):
+    capture: str  # such as `definition.class`
+    form: str  # its first part
+    roles: tuple[str, ...]
+    settings: dict[str, str]
+    tags: tuple[str, ...]
+
+
+class Matches:
+    """One file's matches by pattern, in the query's order."""
+
+    def __init__(self, groups: list[tuple[Pattern, list[Captures]]]) -> None:
+        self.groups = groups
+
+    def of(self, *forms: str) -> Iterable[tuple[Pattern, Node, Captures]]:
+        return (
+            (pattern, captures[pattern.capture][0], captures)
+            for pattern, group in self.groups
+            if pattern.form in forms
+            for captures in group
+        )
+
+
+class Grammar:
+    def __init__(self, language: str) -> None:
+        self.language = LANGUAGES[language]
+        grammar = get_language(cast(Any, self.language.grammar or language))
+        self._parser = Parser(grammar)
+        source = self.language.query_text().encode()
+        self._query = Query(grammar, source.decode())
+        self._patterns = [self._pattern(index, source) for index in range(self._query.pattern_count)]
+
+    def _pattern(self, index: int, source: bytes) -> Pattern:
+        text = source[self._query.start_byte_for_pattern(index) : self._query.end_byte_for_pattern(index)]
+        names = set(_CAPTURE.findall(text.decode())) - {""}
+        forms = names.difference(ROLES, _EXTRACTOR_ROLES)
+        if len(forms) != 1:
+            raise ValueError(f"A pattern needs exactly one form capture: {text.decode()}")
+        capture = forms.pop()
+        settings = {key: value or "" for key, value in self._query.pattern_settings(index).items()}
+        roles = tuple(role for role in ROLES if role in names)
+        tags = tuple(settings.get("tags", "").split())
+        return Pattern(capture, capture.partition(".")[0], roles, settings, tags)
+
+    def parse(self, source: bytes) -> Tree:
+        return self._parser.parse(self.language.prepare(source))
+
+    def match(self, tree: Tree) -> Matches:
+        groups: defaultdict[int, list[Captures]] = defaultdict(list)
+        for index, captures in QueryCursor(self._query).matches(tree.root_node):
+            groups[index].append(captures)
+        return Matches([(self._patterns[index], groups[index]) for index in sorted(groups)])
+
+
+@cache
+def grammar_of(language: str) -> Grammar:
+    return Grammar(language)

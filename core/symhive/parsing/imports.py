@@ -1,0 +1,34 @@
+"""Turns `@import` matches into imports."""
+
+from symhive.languages.language import Language
+from symhive.parsing.facts import Import
+from symhive.parsing.grammar import Captures, Matches
+from symhive.text import decode
+
+
+def imports_of(matches: Matches, source: bytes, language: Language) -> list[Import]:
+    def written(captures: Captures, role: str) -> tuple[str, int]:
+        if role not in captures:
+            return "", -1
+        start, end = captures[role][0].byte_range
+        return decode(source[start:end]), start
+
+    found: dict[tuple[int, int], Import] = {}
+    for pattern, node, captures in matches.of("import"):
+        module, module_start = written(captures, "module")
+        name, name_start = written(captures, "name")
+        alias, alias_start = written(captures, "alias")
+        name = pattern.settings.get("name", name)
+        alias = pattern.settings.get("alias", alias or name)
+        name_start = module_start if name_start < 0 else name_start
+        each = Import(module.strip("\"'`<>"), name, alias, *node.byte_range, name_start, alias_start, pattern.tags)
+        found.setdefault((name_start, alias_start), each)
+    # A pattern that binds nothing only serves statements that no other pattern explains.
+    explained = {(each.end, each.module) for each in found.values() if each.alias}
+    kept = [each for each in found.values() if each.alias or (each.end, each.module) not in explained]
+    kept.sort(key=_position)
+    return [plain for each in kept for plain in language.expand_import(each)]
+
+
+def _position(each: Import) -> tuple[int, int]:
+    return each.name_start, each.alias_start

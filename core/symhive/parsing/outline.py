@@ -1,0 +1,181 @@
+"""Turns `@definition` matches into a file's definitions, nested and in order."""
+
+from bisect import bisect_right
+from operator import itemgetter
+from typing import cast
+
+from tree_sitter import Node
+
+from symhive.languages.language import Language
+from symhive.parsing.facts import Span
+from symhive.parsing.grammar import Captures, Matches, Pattern
+from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS, VALUE_KINDS, Definition, Kind
+from symhive.parsing.surroundings import Surroundings
+from symhive.parsing.written_type import parse_type
+from symhive.text import decode
+
+MAX_NAME_LENGTH = 200
+MAX_NESTING = 64
+
+
+class _Open:
+    """Something that the sweep is inside of."""
+
+    __slots__ = ("end", "is_local", "owner", "parent", "start")
+
+    def __init__(self, start: int, end: int, parent: int, is_local: bool, owner: str = "") -> None:
+        self.start, self.end, self.parent, self.is_local, self.owner = start, end, parent, is_local, owner
+
+
+def definitions_in(matches: Matches, source: bytes, language: Language, imported: set[int]) -> list[Definition]:
+    """`imported` holds the offsets of names that imports bind, which are no definitions."""
+    events: list[tuple[int, int, int, Pattern, Node, Captures]] = []
+    taken = set(imported)
+    for pattern, node, captures in matches.of("definition"):
+        name_start = captures["name"][0].start_byte if "name" in captures else node.start_byte
+        if name_start not in taken:  # the earlier pattern wins
+            taken.add(name_start)
+            start, end = node.byte_range
+            events.append((start, -end, name_start, pattern, node, captures))
+    if not events:
+        return []
+    for pattern, node, captures in matches.of("scope", "lambda", "extension"):
+        start, end = node.byte_range
+        events.append((start, -end, len(source), pattern, node, captures))
+    events.sort(key=itemgetter(0, 1, 2))
+    sweep = _Sweep(source, language, Surroundings(matches, source))
+    for start, minus_end, name_start, pattern, node, captures in events:
+        sweep.visit(start, -minus_end, name_start, pattern, node, captures)
+    sweep.close_open_ended(len(source))
+    for pattern, node, _ in matches.of("tag"):
+        sweep.tag(node.start_byte, pattern.capture.removeprefix("tag."))
+    return sweep.found
+
+
+class _Sweep:
+    def __init__(self, source: bytes, language: Language, surroundings: Surroundings) -> None:
+        self.found: list[Definition] = []
+        self._source = source
+        self._language = language
+        self._surroundings = surroundings
+        self._stack = [_Open(0, len(source) + 1, NO_PARENT, False)]
+        self._values: set[tuple[int, str]] = set()
+        self._open_ended: Definition | None = None
+
+    def visit(self, start: int, end: int, name_start: int, pattern: Pattern, node: Node, captures: Captures) -> None:
+        stack = self._stack
+        while stack[-1].end <= start and len(stack) > 1:
+            stack.pop()
+        around = stack[-1]
+        if pattern.form == "extension":
+            owner = "" if "anonymous" in pattern.settings else self._owner(captures)
+            stack.append(_Open(start, end, around.parent, not owner, owner))
+        elif pattern.form != "definition":
+            if not around.is_local and not self._is_body_of(around.parent, start):
+                stack.append(_Open(start, end, around.parent, True))
+        elif len(stack) < MAX_NESTING:
+            if (around.start, around.end) == (start, end) and len(stack) > 1:
+                stack.pop()  # as in `int a, b`: siblings that share one statement
+            if "open" in pattern.tags:
+                self.close_open_ended(start)
+            self._define(name_start, pattern, node, captures)
+
+    def _is_body_of(self, index: int, start: int) -> bool:
+        return index >= 0 and self.found[index].kind == "module" and self.found[index].body_start == start
+
+    def _define(self, name_start: int, pattern: Pattern, node: Node, captures: Captures) -> None:
+        around = self._stack[-1]
+        kind = cast(Kind, pattern.capture[len("definition.") :])
+        if around.is_local and kind in ("variable", "constant"):
+            return
+        name, name_start = self._name(pattern, captures, name_start)
+        parent = self._parent(around.parent, pattern.tags)
+        if not name or parent is None:
+            return
+        owner = self._owner(captures) if "owner" in captures else around.owner
+        kind = self._kind(kind, name, parent, owner, around)
+        if kind in VALUE_KINDS and not owner and (self._language.assignments_declare or kind == "field"):
+            if (parent, name) in self._values:
+                return
+            self._values.add((parent, name))
+        definition = self._measure(name, kind, name_start, node, captures)
+        definition.parent, definition.owner, definition.tags = parent, owner, pattern.tags
+        if kind == "method" and name in self._language.constructor_names:
+            definition.tags += ("constructor",)
+        self._absorb_overloads(definition)
+        self.found.append(definition)
+        if "assigned" in pattern.tags and kind in VALUE_KINDS:
+            return
+        start, end = node.byte_range
+        if "open" in pattern.tags:
+            self._open_ended, end = definition, around.end
+        self._stack.append(_Open(start, end, len(self.found) - 1, kind in CALLABLE_KINDS))
+
+    def _name(self, pattern: Pattern, captures: Captures, start: int) -> tuple[str, int]:
+        if "name" in pattern.settings:
+            return pattern.settings["name"], start
+        written = self._source[start : captures["name"][0].end_byte]
+        bare = written.strip(b" \t\r\n\"'`")
+        return decode(bare[:MAX_NAME_LENGTH]), start + written.find(bare)
+
+    def _owner(self, captures: Captures) -> str:
+        start, end = captures["owner"][0].byte_range
+        return parse_type(decode(self._source[start:end]), self._language.type_noise).name
+
+    def _parent(self, parent: int, tags: tuple[str, ...]) -> int | None:
+        if "assigned" in tags:  # `self.x = ...` belongs to the class around the method
+            while parent >= 0 and self.found[parent].kind not in TYPE_KINDS:
+                parent = self.found[parent].parent
+            return parent if parent >= 0 else None
+        if "outer" in tags and parent >= 0 and self.found[parent].kind in TYPE_KINDS:
+            return self.found[parent].parent
+        return parent
+
+    def _kind(self, kind: Kind, name: str, parent: int, owner: str, around: _Open) -> Kind:
+        is_member = bool(owner) or (not around.is_local and parent >= 0 and self.found[parent].kind in TYPE_KINDS)
+        if kind == "function" and is_member:
+            return "method"
+        if kind == "variable" and len(name) > 1 and name.isupper():
+            return "constant"
+        return "field" if kind == "variable" and is_member else kind
+
+    def _measure(self, name: str, kind: Kind, name_start: int, node: Node, captures: Captures) -> Definition:
+        source = self._source
+        start, head_start, end, start_line, end_line = self._surroundings.extent(node, name_start)
+        body = captures.get("body")
+        body_start = min(body[0].start_byte, end) if body else end
+        if not body and kind in VALUE_KINDS and (line_end := source.find(b"\n", name_start, end)) >= 0:
+            body_start = line_end
+        doc: Span = self._surroundings.doc(start, body_start, captures)
+        line = start_line + source.count(b"\n", start, name_start)
+        return Definition(
+            name, kind, start, head_start, name_start, body_start, end, start_line, line, end_line, NO_PARENT, "", *doc
+        )
+
+    def _absorb_overloads(self, definition: Definition) -> None:
+        """Signatures tagged `overload` are one symbol with the implementation that follows them."""
+        last = self.found[-1] if self.found else None
+        if last and "overload" in last.tags and (last.name, last.parent) == (definition.name, definition.parent):
+            self.found.pop()
+            definition.start, definition.start_line = last.start, last.start_line
+            if definition.doc_start == definition.doc_end:
+                definition.doc_start, definition.doc_end = last.doc_start, last.doc_end
+
+    def close_open_ended(self, at: int) -> None:
+        """A statement such as `namespace A;` holds all up to the next of its kind."""
+        if (definition := self._open_ended) is None:
+            return
+        self._open_ended = None
+        while len(self._stack) > 1 and self.found[self._stack[-1].parent] is definition:
+            self._stack.pop()
+        definition.end = max(len(self._source[:at].rstrip()), definition.end)
+        definition.end_line = self._source.count(b"\n", 0, definition.end) + 1
+
+    def tag(self, offset: int, tag: str) -> None:
+        """A `@tag` capture marks the definitions whose head holds it."""
+        index = bisect_right(self.found, offset, key=lambda each: each.start) - 1
+        start = self.found[index].start
+        while index >= 0 and self.found[index].start == start:
+            if offset < self.found[index].body_start:
+                self.found[index].tags += (tag,)
+            index -= 1

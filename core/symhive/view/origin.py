@@ -1,0 +1,27 @@
+"""Tells tests and generated files from source."""
+
+import re
+from functools import lru_cache
+
+from symhive.view.symbol import File
+
+_TEST_PATH = re.compile(
+    r"(?:^|/)(?:tests?|specs?|__tests__|testdata|t|e2e|\w+\.Tests?|Tests)/"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$"
+    r"|[._-](?:test|tests|spec|unittest)\.\w+$"
+    r"|[a-z0-9](?:Tests?|Spec|IT)\.\w+$"
+)
+_GENERATED_PATH = re.compile(
+    r"(?:^|/)(?:vendor|third_party|node_modules|generated)/|[._](?:min|pb|pb2|pb2_grpc|g|gen|generated)\.\w+$"
+)
+_GENERATED_MARK = re.compile(rb"(?i:do not edit|@generated|auto-?generated)")
+
+
+@lru_cache(maxsize=200_000)
+def is_test_path(path: str) -> bool:
+    return _TEST_PATH.search(path) is not None
+
+
+def is_generated(file: File) -> bool:
+    """Vendored code counts too: nobody here edits it."""
+    return bool(_GENERATED_PATH.search(file.path) or _GENERATED_MARK.search(file.content.source, 0, 600))
