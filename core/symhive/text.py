@@ -1,8 +1,21 @@
 """Bytes stay bytes until an answer needs words."""
 
+import threading
+
 import zstandard
 
 BOM = b"\xef\xbb\xbf"
+
+
+class _Codecs(threading.local):
+    """Making a context costs as much as compressing a small file."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(level=1)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_codecs = _Codecs()
 
 
 def decode(data: bytes) -> str:
@@ -10,8 +23,8 @@ def decode(data: bytes) -> str:
 
 
 def compress(data: bytes) -> bytes:
-    return zstandard.compress(data, 1)
+    return _codecs.compressor.compress(data)
 
 
 def decompress(data: bytes) -> bytes:
-    return zstandard.decompress(data)
+    return _codecs.decompressor.decompress(data)

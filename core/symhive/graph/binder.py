@@ -26,9 +26,15 @@ class Binder(Part):
         name, start = syntax.text(call.span), call.span[0]
         callee = resolver.calls.callee(file, call)
         if targets := symbols_of(callee):
-            if "reference" in call.settings and targets[0].kind not in CALLABLE_KINDS and "construct" not in call.settings:
+            if (
+                "reference" in call.settings
+                and targets[0].kind not in CALLABLE_KINDS
+                and "construct" not in call.settings
+            ):
                 return None
-            for each in [each for each in targets if each.kind in TYPE_KINDS and "literal" not in call.settings]:
+            for each in [
+                each for each in targets if each.kind in TYPE_KINDS and "literal" not in call.settings
+            ]:
                 targets += resolver.overloads.constructor(Instance(each), file, call)
             is_sure = isinstance(callee, Named) and callee.sure
             return Reference(file, start, name, "call", tuple(targets), "high" if is_sure else "medium")
@@ -50,7 +56,9 @@ class Binder(Part):
         named = [each for each in value.options if isinstance(each, Named) and not each.indirect]
         if named:
             is_sure = len(value.options) == 1 and named[0].sure
-            return Reference(file, start, name, usage, tuple(symbols_of(value)), "high" if is_sure else "medium")
+            return Reference(
+                file, start, name, usage, tuple(symbols_of(value)), "high" if is_sure else "medium"
+            )
         is_member = receiver_end(syntax, start) is not None
         if usage == "text" or (value is UNKNOWN and is_member) or _is_unsure(value):
             return Reference(file, start, name, usage, (), "low")
@@ -73,14 +81,18 @@ class Binder(Part):
     def _is_label(self, file: File, span: Span) -> bool:
         """As in `f(name=1)` and `{name: 1}`."""
         source = file.content.source
-        return bool(_LABEL_MARK.match(source, span[1]) and _LIST_MARK.search(source, max(span[0] - 200, 0), span[0]))
+        return bool(
+            _LABEL_MARK.match(source, span[1]) and _LIST_MARK.search(source, max(span[0] - 200, 0), span[0])
+        )
 
     def _labelled(self, file: File, start: int, name: str) -> Value:
         """A label in a constructor's arguments names a field."""
         resolver, syntax = self.resolver, syntax_of(file)
         for call in reversed(syntax.within("call", (max(start - 20_000, 0), start))):
             if holds(call.arguments, start):
-                types = [each for each in symbols_of(resolver.calls.callee(file, call)) if each.kind in TYPE_KINDS]
+                types = [
+                    each for each in symbols_of(resolver.calls.callee(file, call)) if each.kind in TYPE_KINDS
+                ]
                 field = resolver.members.ours(Instance(types[0]), name, Want.VALUE) if types else None
                 if field is not None and all(map(is_readable, symbols_of(field))):
                     return field
@@ -92,8 +104,14 @@ class Binder(Part):
         source, start = syntax.source, -1
         while written and (start := source.find(written, start + 1)) >= 0:
             end = start + len(written)
-            is_whole = not is_name_byte(syntax, end) or (start in syntax.calls and syntax.calls[start].span[1] == end)
-            if is_whole and not is_name_byte(syntax, start - 1) and (found := self.occurrence(file, (start, end))):
+            is_whole = not is_name_byte(syntax, end) or (
+                start in syntax.calls and syntax.calls[start].span[1] == end
+            )
+            if (
+                is_whole
+                and not is_name_byte(syntax, start - 1)
+                and (found := self.occurrence(file, (start, end)))
+            ):
                 yield found
 
     def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
@@ -110,7 +128,9 @@ class Binder(Part):
     def same_as(self, symbol: Symbol) -> frozenset[Symbol]:
         """The symbol with its other parts: a type's other halves, a function's prototypes."""
         resolver = self.resolver
-        return frozenset((*resolver.members.twins(symbol), *resolver.hierarchy.counterparts_of_declaration(symbol)))
+        return frozenset(
+            (*resolver.members.twins(symbol), *resolver.hierarchy.counterparts_of_declaration(symbol))
+        )
 
 
 def _is_unsure(value: Value) -> bool:

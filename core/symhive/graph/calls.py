@@ -8,7 +8,18 @@ from symhive.graph.reading import arguments_of
 from symhive.graph.syntax import holds
 from symhive.graph.types import Given, bind_generics
 from symhive.graph.values import (
-    NULL, OPAQUE, UNKNOWN, Foreign, Instance, Lambda, Module, Named, Super, Value, Want, either, symbols_of,
+    NULL,
+    OPAQUE,
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Lambda,
+    Module,
+    Named,
+    Super,
+    Value,
+    Want,
+    either,
 )  # fmt: skip
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
@@ -28,14 +39,19 @@ class Calls(Part):
             return resolver.modules.macro(file, syntax.text(call.span))
         want = Want.TYPE if "construct" in call.settings and syntax.language.is_typed else Want.CALL
         if call.value is not None:
-            return resolver.members.find(resolver.expressions.of(file, call.value), syntax.text(call.span), want)
+            return resolver.members.find(
+                resolver.expressions.of(file, call.value), syntax.text(call.span), want
+            )
         found = resolver.expressions.denoted(file, call.span, want)
         if isinstance(found, Module):
             return resolver.modules.in_module(found, "default", want) or UNKNOWN
         if isinstance(found, Super) and syntax.language.super_is_constructor:
             base = next(iter(resolver.hierarchy.bases(found.of)), OPAQUE)
             return Named((base.symbol,), indirect=True) if isinstance(base, Instance) else OPAQUE
-        if isinstance(found, Instance) and syntax.text(call.span) in syntax.language.self_names | syntax.language.self_types:
+        if (
+            isinstance(found, Instance)
+            and syntax.text(call.span) in syntax.language.self_names | syntax.language.self_types
+        ):
             return Named((found.symbol,), indirect=True)
         return found
 
@@ -79,7 +95,9 @@ class Calls(Part):
                     return resolver.types.instantiate(callee, self._type_arguments(file, call), file)
                 if first.kind in CALLABLE_KINDS and "property" not in first.definition.tags:
                     functions = callee.symbols[:MAX_RETURNS]
-                    return either(self.returned(each, self.given(each, callee, file, call)) for each in functions)
+                    return either(
+                        self.returned(each, self.given(each, callee, file, call)) for each in functions
+                    )
                 held = resolver.variables.settle(callee)
                 if {"variant", "accessor"}.intersection(first.definition.tags):
                     return held
@@ -96,12 +114,18 @@ class Calls(Part):
 
     def _invoke_held(self, held: Value, file: File, call: Fact | None) -> Value:
         if not isinstance(held, Instance):
-            return UNKNOWN if any(isinstance(each, Named) and not _is_final(each) for each in held.options) else self.invoke(held, file, call)
+            return (
+                UNKNOWN
+                if any(isinstance(each, Named) and not _is_final(each) for each in held.options)
+                else self.invoke(held, file, call)
+            )
         result = self.method_result(held, language_in(file).library.call, file)
         if result is not None:
             return result
         function = self.resolver.types.underlying(held)
-        return function.arguments[-1] if isinstance(function, Foreign) and function.name == FUNCTION else UNKNOWN
+        return (
+            function.arguments[-1] if isinstance(function, Foreign) and function.name == FUNCTION else UNKNOWN
+        )
 
     def method_result(self, subject: Value, names: tuple[str, ...], file: File) -> Value | None:
         """What the first of these methods that the subject has returns."""
@@ -190,7 +214,9 @@ class Calls(Part):
 
         own = function_at(body[1] - 1)
         own = own if not scopes.at(body[1] - 1).start > body[0] else function_at(body[0])
-        returns = [each for each in syntax_of(file).within(form, body) if function_at(each.span[0] - 1) is own]
+        returns = [
+            each for each in syntax_of(file).within(form, body) if function_at(each.span[0] - 1) is own
+        ]
         value = either(self.resolver.expressions.held(file, each.span) for each in returns[:MAX_RETURNS])
         return UNKNOWN if value is NULL else value
 
@@ -198,15 +224,21 @@ class Calls(Part):
         """What the call around a lambda passes to one of its `count` parameters."""
         syntax, start = syntax_of(file), function.span[0]
         nearby = syntax.within("call", (max(start - MAX_CALLBACK_DISTANCE, 0), start))
-        call = next((each for each in reversed(nearby) if holds(each.arguments, start) or holds(each.body, start)), None)
+        call = next(
+            (each for each in reversed(nearby) if holds(each.arguments, start) or holds(each.body, start)),
+            None,
+        )
         if call is None:
             return UNKNOWN
         call = syntax.calls[call.span[0]]
-        place = next((at for at, span in enumerate(arguments_of(syntax, call)) if span[1] == function.span[1]), None)
+        place = next(
+            (at for at, span in enumerate(arguments_of(syntax, call)) if span[1] == function.span[1]), None
+        )
         if place is None:
             return UNKNOWN
         return either(
-            self._passed(callee, file, call, place, position, count) for callee in self.callee(file, call).options
+            self._passed(callee, file, call, place, position, count)
+            for callee in self.callee(file, call).options
         )
 
     def _passed(self, callee: Value, file: File, call: Fact, place: int, position: int, count: int) -> Value:
@@ -216,8 +248,19 @@ class Calls(Part):
             if template is None or not callee.subject.arguments:
                 return UNKNOWN if template else OPAQUE
             passed = resolver.libraries.fill(template, callee.subject, file)
-            is_spread = template.startswith("tuple") or count > 1 and isinstance(passed, Foreign) and passed.name == TUPLE
-            return resolver.libraries.item(passed, position) if is_spread else passed if position == 0 else UNKNOWN
+            is_spread = (
+                template.startswith("tuple")
+                or (count > 1
+                and isinstance(passed, Foreign)
+                and passed.name == TUPLE)
+            )
+            return (
+                resolver.libraries.item(passed, position)
+                if is_spread
+                else passed
+                if position == 0
+                else UNKNOWN
+            )
         if not isinstance(callee, Named):
             return UNKNOWN
         function = callee.symbols[0]
@@ -240,9 +283,15 @@ class Calls(Part):
         if isinstance(function, Instance):
             abstract = [each for each in function.symbol.children if _is_abstract(each)]
             if len(abstract) == 1 and position < len(parameters := parameters_of(abstract[0])):
-                return types.written(abstract[0].file, parameters[position].type, types.given_to(abstract[0], function))
+                return types.written(
+                    abstract[0].file, parameters[position].type, types.given_to(abstract[0], function)
+                )
             function = types.underlying(function)
-        if isinstance(function, Foreign) and function.name not in (LIST, TUPLE) and position < len(function.arguments):
+        if (
+            isinstance(function, Foreign)
+            and function.name not in (LIST, TUPLE)
+            and position < len(function.arguments)
+        ):
             return function.arguments[position]
         return UNKNOWN
 
@@ -250,7 +299,9 @@ class Calls(Part):
 def _is_final(named: Named) -> bool:
     """Calling it needs no further step through a variable."""
     first = named.symbols[0]
-    return first.kind in TYPE_KINDS or (first.kind in CALLABLE_KINDS and "property" not in first.definition.tags)
+    return first.kind in TYPE_KINDS or (
+        first.kind in CALLABLE_KINDS and "property" not in first.definition.tags
+    )
 
 
 def _is_abstract(symbol: Symbol) -> bool:

@@ -73,7 +73,9 @@ class Expressions(Part):
         step = last_step(syntax, end)
         if step.fact is not None:
             is_call = step.fact.form == "call"
-            return self.resolver.calls.result(file, step.fact) if is_call else self._described(file, step.fact)
+            return (
+                self.resolver.calls.result(file, step.fact) if is_call else self._described(file, step.fact)
+            )
         if step.form is Form.NAME:
             return self.denoted(file, (step.start, end), Want.VALUE)
         if step.form is Form.BRACKETS:
@@ -83,7 +85,11 @@ class Expressions(Part):
             return self.resolver.libraries.unwrapped(inner, file)
         if step.form is Form.STRING:
             library = syntax.language.library
-            return Foreign(library.character if library.character and syntax.source[end - 1] == ord("'") else library.string)
+            return Foreign(
+                library.character
+                if library.character and syntax.source[end - 1] == ord("'")
+                else library.string
+            )
         return UNKNOWN
 
     def denoted(self, file: File, span: Span, want: Want) -> Value:
@@ -93,7 +99,9 @@ class Expressions(Part):
         if before is None:
             if name in _BOOLEANS:
                 return Foreign("boolean")
-            return Foreign("int") if name[0].isdigit() else self.resolver.names.lookup(file, name, span[0], want)
+            return (
+                Foreign("int") if name[0].isdigit() else self.resolver.names.lookup(file, name, span[0], want)
+            )
         receiver = self._receiver(file, before, span[0])
         if name == "await" and syntax.language.library.awaitables:
             return self.resolver.libraries.awaited(self.resolver.variables.settle(receiver), file)
@@ -101,7 +109,11 @@ class Expressions(Part):
 
     def _receiver(self, file: File, end: int, name_start: int) -> Value:
         syntax = syntax_of(file)
-        if end != NOWHERE and syntax.source.startswith(b"::", end, name_start) and not syntax.language.calls_without_brackets:
+        if (
+            end != NOWHERE
+            and syntax.source.startswith(b"::", end, name_start)
+            and not syntax.language.calls_without_brackets
+        ):
             step = last_step(syntax, end)
             if step.form is Form.NAME and syntax.language.path_is_type:
                 return self.denoted(file, (step.start, end), Want.TYPE)
@@ -118,10 +130,16 @@ class Expressions(Part):
         if bracket == b"(":
             return resolver.calls.invoke(subject, file, None)
         subject = resolver.variables.settle(subject)
-        if isinstance(subject, Named) or _SLICE.search(syntax.source, *inner) and not syntax.prose.covering(inner[1] - 2):
+        if (
+            isinstance(subject, Named)
+            or (_SLICE.search(syntax.source, *inner)
+            and not syntax.prose.covering(inner[1] - 2))
+        ):
             return subject
         written = syntax.source[inner[0] : inner[1]]
-        return resolver.libraries.item(subject, int(written) if written.isdigit() and len(written) < 4 else None, file)
+        return resolver.libraries.item(
+            subject, int(written) if written.isdigit() and len(written) < 4 else None, file
+        )
 
     def _literal(self, file: File, bracket: bytes, inner: Span) -> Value:
         syntax = syntax_of(file)
@@ -133,7 +151,9 @@ class Expressions(Part):
         if bracket == b"[":
             head = (inner[0], min(inner[1], inner[0] + 400))
             return Foreign(LIST, (either(self.held(file, part) for part in items(syntax, head)[:2]),))
-        return Foreign(MAP, (UNKNOWN, UNKNOWN), sure=inner[0] == inner[1] or syntax.language.class_scope == "body")
+        return Foreign(
+            MAP, (UNKNOWN, UNKNOWN), sure=inner[0] == inner[1] or syntax.language.class_scope == "body"
+        )
 
 
 def _number_type(written: bytes) -> str:

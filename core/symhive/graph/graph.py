@@ -47,22 +47,36 @@ class Graph:
                 for name, file in self._places(symbol, calls_only=True)
                 for call in syntax_of(file).calls_named(name)
             ]
-            self._calls_to[symbol] = _ordered(each for each in found if each and _concerns(each, symbol, same))
+            self._calls_to[symbol] = _ordered(
+                each for each in found if each and _concerns(each, symbol, same)
+            )
         return self._calls_to[symbol]
 
     def references_to(self, symbol: Symbol) -> list[Reference]:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
         if symbol not in self._references_to:
             same, binder = self.resolver.binder.same_as(symbol), self.resolver.binder
-            found = [each for name, file in self._places(symbol, False) for each in binder.occurrences_of(file, name)]
+            found = [
+                each
+                for name, file in self._places(symbol, False)
+                for each in binder.occurrences_of(file, name)
+            ]
             self._references_to[symbol] = _ordered(each for each in found if _concerns(each, symbol, same))
         return self._references_to[symbol]
 
     def _places(self, symbol: Symbol, calls_only: bool) -> Iterator[tuple[str, File]]:
         view, kin = self.view, language_in(symbol.file).kin
-        is_local = any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol)) and symbol.kind == "function"
+        is_local = (
+            any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol)) and symbol.kind == "function"
+        )
         for name, paths in spellings(self.resolver, symbol).items():
-            holding = [symbol.path] if is_local else view.calling[name] if calls_only else view.derived(Mentions).of(name)
+            holding = (
+                [symbol.path]
+                if is_local
+                else view.calling[name]
+                if calls_only
+                else view.derived(Mentions).of(name)
+            )
             for file in files_of(view, holding if paths is None else paths.intersection(holding), kin):
                 yield name, file
 
@@ -83,7 +97,11 @@ class Graph:
             if each.module:
                 value = modules.imported(file, index, Want.VALUE)
                 symbols = tuple(symbols_of(value))
-                paths = self._paths_of(value) or modules.located(file, each) or [symbol.path for symbol in symbols]
+                paths = (
+                    self._paths_of(value)
+                    or modules.located(file, each)
+                    or [symbol.path for symbol in symbols]
+                )
                 kept = sorted({path for path in paths if path in self.view.files} - {file.path})
                 found.append(Dependency(each, tuple(kept), symbols))
         return found

@@ -35,7 +35,12 @@ class Guesses(Part):
     def _methods(self, name: str, kin: str, with_tests: bool) -> tuple[Symbol, ...]:
         """An override is left to the method that it overrides."""
         paths = [path for path in self.view.defining[name] if with_tests or not is_test_path(path)]
-        methods = [each for file in files_of(self.view, paths, kin) for each in file.named(name) if each.kind == "method"]
+        methods = [
+            each
+            for file in files_of(self.view, paths, kin)
+            for each in file.named(name)
+            if each.kind == "method"
+        ]
         if len(methods) == 1 or (methods and language_in(methods[0].file).structural_interfaces):
             return tuple(methods)
         return tuple(each for each in methods if not self.resolver.hierarchy.overridden(each))

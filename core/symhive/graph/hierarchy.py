@@ -22,8 +22,11 @@ class Hierarchy(Part):
         found = [
             option
             for file, fact, at in self._base_facts(instance.symbol)
-            for option in types.written(file, (fact.span[0], (fact.generics or fact.span)[1]), given, at).options
-            if isinstance(option, Foreign) or (isinstance(option, Instance) and option.symbol != instance.symbol)
+            for option in types.written(
+                file, (fact.span[0], (fact.generics or fact.span)[1]), given, at
+            ).options
+            if isinstance(option, Foreign)
+            or (isinstance(option, Instance) and option.symbol != instance.symbol)
         ]
         return tuple(dict.fromkeys(found))
 
@@ -91,7 +94,10 @@ class Hierarchy(Part):
         found = [
             heir
             for heir in heirs
-            if heir and any(isinstance(base, Instance) and base.symbol in twins for base in self.bases(Instance(heir)))
+            if heir
+            and any(
+                isinstance(base, Instance) and base.symbol in twins for base in self.bases(Instance(heir))
+            )
         ]
         return tuple(sorted({*found, *self._satisfying(symbol)}, key=lambda each: (each.path, each.index)))
 
@@ -133,15 +139,24 @@ class Hierarchy(Part):
         same = [
             each
             for each in opposites
-            if (members.container_of(each) == container if symbol.kind == "method" else self._same_place(each, symbol))
-            and (each.file is symbol.file or "file_private" not in (*each.definition.tags, *symbol.definition.tags))
+            if (
+                members.container_of(each) == container
+                if symbol.kind == "method"
+                else self._same_place(each, symbol)
+            )
+            and (
+                each.file is symbol.file
+                or "file_private" not in (*each.definition.tags, *symbol.definition.tags)
+            )
         ]
         if language.overloads and len(same) > 1:
             same = [each for each in same if members.signature_of(each) == members.signature_of(symbol)]
         return [symbol, *same]
 
     def _same_place(self, one: Symbol, other: Symbol) -> bool:
-        return syntax_of(one.file).paths.get(one.definition.parent) == syntax_of(other.file).paths.get(other.definition.parent)
+        return syntax_of(one.file).paths.get(one.definition.parent) == syntax_of(other.file).paths.get(
+            other.definition.parent
+        )
 
     def _counterparts(self, method: Symbol, types: list[Symbol]) -> tuple[Symbol, ...]:
         members, found = self.resolver.members, []
@@ -180,7 +195,9 @@ class Hierarchy(Part):
             return []
         offered = self._method_set(symbol)
         names = [through] if through else sorted({name for name, _ in offered})
-        interfaces = [each for name in names for each in self._with_method(name, symbol) if each.kind == "interface"]
+        interfaces = [
+            each for name in names for each in self._with_method(name, symbol) if each.kind == "interface"
+        ]
         return [each for each in dict.fromkeys(interfaces) if self._method_set(each) <= offered]
 
 
@@ -191,5 +208,6 @@ def _identity(base: Base) -> Symbol | str:
 def _agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """A short capital name is taken for a generic parameter, which any type can fill."""
     return len(one) == len(other) and all(
-        a == b or any(len(name) <= 2 and name.isupper() for name in (a, b)) for a, b in zip(one, other, strict=True)
+        a == b or any(len(name) <= 2 and name.isupper() for name in (a, b))
+        for a, b in zip(one, other, strict=True)
     )

@@ -63,7 +63,13 @@ class Libraries(Part):
             return UNKNOWN
         if (result := self.resolver.calls.method_result(subject, protocol, file)) is not None:
             is_element = protocol is language_in(file).library.index
-            return Foreign("list", (result,)) if is_element else result if isinstance(result, Foreign) else UNKNOWN
+            return (
+                Foreign("list", (result,))
+                if is_element
+                else result
+                if isinstance(result, Foreign)
+                else UNKNOWN
+            )
         underlying = self.resolver.types.underlying(subject)
         if isinstance(underlying, Foreign):
             return underlying
@@ -85,7 +91,11 @@ class Libraries(Part):
             arguments = subject.arguments
             if position < len(arguments) and arguments[position] != Foreign("[]", (UNKNOWN,)):
                 return arguments[position]
-            return arguments[0] if len(arguments) == 2 and position > 0 and arguments[1] == Foreign("[]", (UNKNOWN,)) else UNKNOWN
+            return (
+                arguments[0]
+                if len(arguments) == 2 and position > 0 and arguments[1] == Foreign("[]", (UNKNOWN,))
+                else UNKNOWN
+            )
         return UNKNOWN if file is None else self.fill("V", subject, file)
 
     def _field_at(self, instance: Instance, position: int, file: File) -> Value | None:
@@ -95,7 +105,9 @@ class Libraries(Part):
         if not any(isinstance(each, Foreign) and each.name in library.records for each in bases):
             return None
         fields = [each for each in instance.symbol.children if each.kind == "field"]
-        return self.resolver.variables.settle(Named((fields[position],))) if position < len(fields) else UNKNOWN
+        return (
+            self.resolver.variables.settle(Named((fields[position],))) if position < len(fields) else UNKNOWN
+        )
 
     def awaited(self, value: Value, file: File) -> Value:
         awaitables = language_in(file).library.awaitables

@@ -2,12 +2,33 @@
 
 from collections.abc import Sequence
 
-from symhive.graph.files import best, files_of, fits, header_of, language_in, parameters_of, scopes_of, syntax_of
+from symhive.graph.files import (
+    best,
+    files_of,
+    fits,
+    header_of,
+    language_in,
+    parameters_of,
+    scopes_of,
+    syntax_of,
+)
 from symhive.graph.memory import Part, remembered
 from symhive.graph.modules import DEFAULT
 from symhive.graph.project import folder_of
 from symhive.graph.values import (
-    NULL, UNKNOWN, Either, Foreign, Instance, Module, Named, Namespace, Super, Value, Want, either, symbols_of,
+    NULL,
+    UNKNOWN,
+    Either,
+    Foreign,
+    Instance,
+    Module,
+    Named,
+    Namespace,
+    Super,
+    Value,
+    Want,
+    either,
+    symbols_of,
 )  # fmt: skip
 from symhive.languages.language import Language
 from symhive.languages.registry import detect_language, language_of
@@ -24,7 +45,11 @@ class Members(Part):
             return either(self.find(option, name, want) for option in value.choices)
         if value is UNKNOWN or value is NULL:
             return UNKNOWN
-        return self.ours(value, name, want) or self._dereferenced(value, name, want) or self._missing(value, name)
+        return (
+            self.ours(value, name, want)
+            or self._dereferenced(value, name, want)
+            or self._missing(value, name)
+        )
 
     @remembered(None)
     def _dereferenced(self, value: Value, name: str, want: Want) -> Value | None:
@@ -67,7 +92,11 @@ class Members(Part):
         if found := modules.in_module(module, name, want):
             return found
         whole = modules.in_module(module, DEFAULT, Want.VALUE)  # as in `module.exports = thing`
-        return self.ours(self.resolver.variables.settle(whole), name, want) if whole and name != DEFAULT else None
+        return (
+            self.ours(self.resolver.variables.settle(whole), name, want)
+            if whole and name != DEFAULT
+            else None
+        )
 
     def _missing(self, value: Value, name: str) -> Value:
         if isinstance(value, Super):
@@ -96,7 +125,9 @@ class Members(Part):
         if language.global_names:
             path = syntax_of(symbol.file).paths.get(symbol.index)
             return modules.in_namespace(Namespace(language.kin, path), name, want) if path else None
-        passed = modules.exported(symbol.file, symbol.index, name, want, True) if symbol.kind == "module" else []
+        passed = (
+            modules.exported(symbol.file, symbol.index, name, want, True) if symbol.kind == "module" else []
+        )
         return either(passed) if passed else None
 
     @remembered(None)
@@ -108,13 +139,24 @@ class Members(Part):
         unfit: list[Symbol] = []
         for holder in self._holders(instance, skip_own=isinstance(subject, Super)):
             if isinstance(holder, Foreign):
-                if not language.is_typed and name in language.library.common_methods and holder.name.islower():
+                if (
+                    not language.is_typed
+                    and name in language.library.common_methods
+                    and holder.name.islower()
+                ):
                     break
                 symbols = symbols_of(self._extension(holder, name, want))
             else:
                 symbols = list(self.own(holder.symbol, name))
             unfit = unfit or symbols
-            symbols = [each for each in symbols if fits(each, want) or language.class_scope != "methods" and not language.self_types or not language.is_typed]
+            symbols = [
+                each
+                for each in symbols
+                if fits(each, want)
+                or (language.class_scope != "methods"
+                and not language.self_types)
+                or not language.is_typed
+            ]
             signatures = {self.signature_of(each) for each in found}
             found += [each for each in symbols if not signatures or self.signature_of(each) not in signatures]
             if found and not (language.overloads and found[0].kind in CALLABLE_KINDS):
@@ -123,7 +165,9 @@ class Members(Part):
         if len(found) > 1 and not language.overloads:
             on_class = isinstance(subject, Named)
             found = [each for each in found if ("static" in each.definition.tags) == on_class] or found
-        return Named(best(found, want), subject.of if isinstance(subject, Super) else subject) if found else None
+        return (
+            Named(best(found, want), subject.of if isinstance(subject, Super) else subject) if found else None
+        )
 
     def _holders(self, instance: Instance, skip_own: bool):  # type: ignore[no-untyped-def]
         if not skip_own:
@@ -214,16 +258,22 @@ class Members(Part):
             return (symbol,)
         path = syntax_of(symbol.file).paths.get(symbol.index)
         if language.global_names and path:
-            found = symbols_of(self.resolver.modules.in_namespace(Namespace(language.kin, path[:-1]), path[-1], Want.TYPE))
+            found = symbols_of(
+                self.resolver.modules.in_namespace(Namespace(language.kin, path[:-1]), path[-1], Want.TYPE)
+            )
         else:
-            found = [each for each in symbol.file.named(symbol.name) if each.definition.parent == definition.parent]
+            found = [
+                each for each in symbol.file.named(symbol.name) if each.definition.parent == definition.parent
+            ]
         return tuple(dict.fromkeys((symbol, *found)))
 
     @remembered(False)
     def has_members(self, symbol: Symbol) -> bool:
         """Whether a variable is an object with members of its own, such as an object literal."""
         return bool(symbol.children) or any(
-            each.owner == symbol.name for each in symbol.file.content.definitions if self.view.extending[symbol.name]
+            each.owner == symbol.name
+            for each in symbol.file.content.definitions
+            if self.view.extending[symbol.name]
         )
 
     def constructors(self, instance: Instance) -> tuple[Symbol, ...]:

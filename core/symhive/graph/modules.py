@@ -41,7 +41,9 @@ class Modules(Part):
         module = self._module(file, each, Want.TYPE if each.name else want)
         if each.name == DEFAULT:  # a CommonJS module is its own default
             is_ours = isinstance(module, Module) and "whole" not in each.tags
-            return (isinstance(module, Module) and is_ours and self.in_module(module, DEFAULT, want)) or module
+            return (
+                isinstance(module, Module) and is_ours and self.in_module(module, DEFAULT, want)
+            ) or module
         found = self.resolver.members.find(module, each.name, want) if each.name else module
         return self.nearest_to(file, found)
 
@@ -61,7 +63,9 @@ class Modules(Part):
             return Foreign(parts[-1], module=each.module)
         return found
 
-    def through_wildcards(self, file: File, indexes: Iterable[int], name: str, at: int, want: Want) -> Value | None:
+    def through_wildcards(
+        self, file: File, indexes: Iterable[int], name: str, at: int, want: Want
+    ) -> Value | None:
         imports = syntax_of(file).imports
         for index in indexes:
             if not imports[index].start <= at < imports[index].end:
@@ -109,7 +113,9 @@ class Modules(Part):
         return [
             each
             for each in symbols
-            if each.file is file or "file_private" not in each.definition.tags or each.path in self.included(file)
+            if each.file is file
+            or "file_private" not in each.definition.tags
+            or each.path in self.included(file)
         ]
 
     @remembered(frozenset())

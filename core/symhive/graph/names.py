@@ -20,7 +20,9 @@ class Names(Part):
             return self.own(file, at, as_type=name in language.self_types or want is Want.TYPE)
         if name in language.super_names:
             return Super(own) if isinstance(own := self.own(file, at, as_type=True), Instance) else UNKNOWN
-        found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(file, name, at, want)
+        found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(
+            file, name, at, want
+        )
         if found is None and language.special_name:
             found = language.special_name(self.resolver, file, name, at)
         # Where members need no receiver, it may be one of a base class that we cannot see.
@@ -78,7 +80,9 @@ class Names(Part):
         ]
         return either(found) if found else None
 
-    def _as_member(self, file: File, scope: Scope, name: str, at: int, want: Want, deferred: bool) -> Value | None:
+    def _as_member(
+        self, file: File, scope: Scope, name: str, at: int, want: Want, deferred: bool
+    ) -> Value | None:
         """A member of the type or namespace that this scope is in, named without a receiver."""
         language, members = language_in(file), self.resolver.members
         symbol = Symbol(file, scope.index) if scope.index >= 0 else None
@@ -93,7 +97,9 @@ class Names(Part):
                 own = self._type_of(file, scope)
                 return None if own is None else members.implicit(own, name, want)
         elif language.class_scope == "body" and symbol and scope.is_type and not deferred:
-            earlier = [each for each in members.own(symbol, name) if each.file is file and each.definition.end <= at]
+            earlier = [
+                each for each in members.own(symbol, name) if each.file is file and each.definition.end <= at
+            ]
             return Named(best(earlier, want)) if earlier else None
         return None
 
@@ -107,15 +113,22 @@ class Names(Part):
                 is_static = "static" in file.content.definitions[scope.index].tags
             own = self._type_of(file, scope)
             if own is not None:
-                return Named((own.symbol,)) if is_static and not as_type and isinstance(own, Instance) else own
+                return (
+                    Named((own.symbol,)) if is_static and not as_type and isinstance(own, Instance) else own
+                )
         return UNKNOWN
 
     def _is_defined(self, file: File, lambda_scope: Scope) -> bool:
         """Whether the lambda is the value of a definition, as in `A.prototype.b = function () {}`."""
         outer = lambda_scope.parent
-        return outer is not None and outer.index >= 0 and header_of(Symbol(file, outer.index)).value == (
-            lambda_scope.start,
-            lambda_scope.end,
+        return (
+            outer is not None
+            and outer.index >= 0
+            and header_of(Symbol(file, outer.index)).value
+            == (
+                lambda_scope.start,
+                lambda_scope.end,
+            )
         )
 
     def _type_of(self, file: File, scope: Scope) -> Value | None:

@@ -46,7 +46,11 @@ class Overloads(Part):
         bodies = [each for each in chosen if "declaration" not in each.definition.tags]
         if not bodies:
             declared = chosen[0]
-            bodies = [each for each in self.resolver.hierarchy.counterparts_of_declaration(declared) if each != declared] or chosen
+            bodies = [
+                each
+                for each in self.resolver.hierarchy.counterparts_of_declaration(declared)
+                if each != declared
+            ] or chosen
         if len(bodies) > 1 and len({members.signature_of(each) for each in bodies}) == 1:
             paths = self.resolver.modules.nearest_paths(file, bodies)
             return [each for each in bodies if each.path in paths]
@@ -56,11 +60,15 @@ class Overloads(Part):
         """Whether the number of arguments fits."""
         parameters = parameters_of(function)
         count = len(arguments_of(syntax_of(file), call)) + int(call.settings.get("piped", 0))
-        optional = [each for each in parameters if each.value or {"optional", "variadic"} & each.settings.keys()]
+        optional = [
+            each for each in parameters if each.value or {"optional", "variadic"} & each.settings.keys()
+        ]
         is_open = any("variadic" in each.settings for each in parameters)
         return len(parameters) - len(optional) <= count and (is_open or count <= len(parameters))
 
-    def _score(self, function: Symbol, named: Named, values: list[Value], file: File, spans: list[Span]) -> int:
+    def _score(
+        self, function: Symbol, named: Named, values: list[Value], file: File, spans: list[Span]
+    ) -> int:
         types, parameters = self.resolver.types, parameters_of(function)
         if not parameters:
             return 0
@@ -70,25 +78,45 @@ class Overloads(Part):
         for position, (value, span) in enumerate(zip(values, spans, strict=True)):
             parameter = parameters[min(position, len(parameters) - 1)]
             if label := _LABEL.match(file.content.source, *span):
-                labelled = (each for each in parameters if label[1] in re.findall(rb"\w+", syntax.source[slice(*each.span)]))
+                labelled = (
+                    each
+                    for each in parameters
+                    if label[1] in re.findall(rb"\w+", syntax.source[slice(*each.span)])
+                )
                 parameter = next(labelled, None) or parameter
                 total += PLAUSIBLE if label[1] in syntax.source[slice(*parameter.span)] else IMPOSSIBLE
             expected = types.written(function.file, parameter.type, given)
             if "variadic" in parameter.settings and isinstance(value, Foreign) and value.name == LIST:
                 expected = Foreign(LIST, (expected,))
-            total += max(self._suits(each, option, library) for each in value.options for option in expected.options)
+            total += max(
+                self._suits(each, option, library) for each in value.options for option in expected.options
+            )
         return total
 
     def _suits(self, value: Value, expected: Value, library: Library) -> int:
         conversions = library.conversions
         is_closed = isinstance(expected, Foreign) and (expected.name in conversions or expected.name == LIST)
         if not isinstance(expected, Instance | Foreign):
-            return PLAUSIBLE if isinstance(value, Instance | Foreign) and value != Foreign("", sure=False) and getattr(value, "name", "x") else UNTOLD
+            return (
+                PLAUSIBLE
+                if isinstance(value, Instance | Foreign)
+                and value != Foreign("", sure=False)
+                and getattr(value, "name", "x")
+                else UNTOLD
+            )
         if value is NULL:
-            return IMPOSSIBLE if isinstance(expected, Foreign) and is_closed and expected.name.islower() else UNTOLD
+            return (
+                IMPOSSIBLE
+                if isinstance(expected, Foreign) and is_closed and expected.name.islower()
+                else UNTOLD
+            )
         if isinstance(value, Lambda | Named):
             is_class = isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum")
-            return IMPOSSIBLE if is_closed or is_class else UNTOLD + (isinstance(expected, Foreign) and expected.name == FUNCTION)
+            return (
+                IMPOSSIBLE
+                if is_closed or is_class
+                else UNTOLD + (isinstance(expected, Foreign) and expected.name == FUNCTION)
+            )
         if isinstance(value, Instance):
             return self._instance_suits(value, expected, is_closed)
         if not isinstance(value, Foreign) or not value.sure or not value.name or value.subject is not None:
@@ -96,7 +124,9 @@ class Overloads(Part):
         if isinstance(expected, Instance):
             return IMPOSSIBLE
         if value.name == expected.name:
-            inner = [self._suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)]
+            inner = [
+                self._suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)
+            ]
             return IMPOSSIBLE if value.name == LIST and IMPOSSIBLE in inner else EXACT + sum(inner) // 100
         accepting = conversions.get(value.name)
         if accepting is not None:
@@ -111,5 +141,9 @@ class Overloads(Part):
                     return EXACT - distance
             elif isinstance(base, Foreign) and isinstance(expected, Foreign) and base.name == expected.name:
                 return EXACT - distance
-        may_inherit = isinstance(expected, Foreign) and not is_closed and any(isinstance(each, Foreign) for each in ancestry)
+        may_inherit = (
+            isinstance(expected, Foreign)
+            and not is_closed
+            and any(isinstance(each, Foreign) for each in ancestry)
+        )
         return PLAUSIBLE + 1 if may_inherit else IMPOSSIBLE

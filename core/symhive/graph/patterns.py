@@ -28,7 +28,9 @@ def destructure(resolver: Resolver, file: File, value: Value, fact: Fact, name_s
     syntax = syntax_of(file)
     span = fact.name or fact.span
     if syntax.language.multiple_values:
-        position = syntax.source.count(b",", (fact.span if fact.form == "definition" else span)[0], name_start)
+        position = syntax.source.count(
+            b",", (fact.span if fact.form == "definition" else span)[0], name_start
+        )
         if isinstance(value, Foreign) and value.name == TUPLE:
             return resolver.libraries.item(value, position)
         return value if position == 0 or fact.type else UNKNOWN
@@ -86,7 +88,9 @@ class _Pattern:
         member = resolver.variables.settle(resolver.members.find(value, name, Want.VALUE))
         return self.follow(member, (key.end(), part[1]), depth + 1) if key else member
 
-    def _constructed(self, value: Value, head: tuple[str, ...], opener: int, inner: Span, depth: int) -> Value:
+    def _constructed(
+        self, value: Value, head: tuple[str, ...], opener: int, inner: Span, depth: int
+    ) -> Value:
         resolver, syntax = self._resolver, self._syntax
         symbols = symbols_of(resolver.names.path(self._file, head, opener, Want.VALUE))
         if symbols and syntax.source[opener] == ord("{"):
@@ -96,5 +100,7 @@ class _Pattern:
             payload = resolver.types.written(symbols[0].file, header_of(symbols[0]).type, given)
         else:
             template = syntax.language.library.patterns.get(head[-1])
-            payload = either(resolver.libraries.fill(template, each, self._file) for each in value.options if template)
+            payload = either(
+                resolver.libraries.fill(template, each, self._file) for each in value.options if template
+            )
         return self.follow(payload, inner, depth + 1)

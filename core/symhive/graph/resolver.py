@@ -1,9 +1,9 @@
 """The resolver, written once for all languages. It works out only what it is asked."""
 
 from symhive.graph.binder import Binder
-from symhive.graph.guesses import Guesses
 from symhive.graph.calls import Calls
 from symhive.graph.expressions import Expressions
+from symhive.graph.guesses import Guesses
 from symhive.graph.hierarchy import Hierarchy
 from symhive.graph.library import Libraries
 from symhive.graph.members import Members

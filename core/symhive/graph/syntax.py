@@ -51,7 +51,9 @@ class Syntax:
     def facts(self, form: str) -> list[Fact]:
         """In the order of the query's patterns."""
         if form not in self._facts:
-            self._facts[form] = [fact for table in self._tables if table.form == form for fact in table.facts()]
+            self._facts[form] = [
+                fact for table in self._tables if table.form == form for fact in table.facts()
+            ]
         return self._facts[form]
 
     def within(self, form: str, span: Span) -> list[Fact]:
@@ -80,11 +82,15 @@ class Syntax:
     def postfixes(self) -> dict[int, Fact]:
         """The calls, and the casts and literals that a separator can follow, by where they end."""
         closed = [each for each in self.facts("typed") if "prefix" not in each.settings]
-        return {call_end(call): call for call in self.calls.values()} | {each.span[1]: each for each in closed}
+        return {call_end(call): call for call in self.calls.values()} | {
+            each.span[1]: each for each in closed
+        }
 
     @cached_property
     def expressions(self) -> dict[Span, Fact]:
-        return {each.span: each for form in ("either", "lambda", "typed") for each in reversed(self.facts(form))}
+        return {
+            each.span: each for form in ("either", "lambda", "typed") for each in reversed(self.facts(form))
+        }
 
     @cached_property
     def headers(self) -> dict[int, Fact]:
@@ -107,7 +113,9 @@ class Syntax:
     def comment_starts(self) -> dict[int, int]:
         """By where the comment's words end."""
         source = self.source
-        return {start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))}
+        return {
+            start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))
+        }
 
     @cached_property
     def prose(self) -> Ranges:
@@ -118,16 +126,26 @@ class Syntax:
     def unbracketed(self) -> Ranges:
         """Where commas stand between no brackets, as in `Map<K, V>` and `|a, b|`."""
         spans = [each.generics for each in self.facts("call")]
-        spans += [each.arguments for each in self.facts("lambda")] + [each.type for each in self.facts("typed")]
+        spans += [each.arguments for each in self.facts("lambda")] + [
+            each.type for each in self.facts("typed")
+        ]
         return Ranges(filter(None, spans))
 
     @cached_property
     def types(self) -> Ranges:
         """Where names are types."""
         forms = ("definition", "parameter", "local", "generic", "typed", "lambda", "narrow")
-        spans = [span for form in forms for each in self.facts(form) for span in (each.type, each.owner) if span]
+        spans = [
+            span for form in forms for each in self.facts(form) for span in (each.type, each.owner) if span
+        ]
         spans += [each.generics for each in self.facts("call") if each.generics]
-        return Ranges([*spans, *map(_SPAN, self.facts("base")), *(each.owner for each in self.facts("extension") if each.owner)])
+        return Ranges(
+            [
+                *spans,
+                *map(_SPAN, self.facts("base")),
+                *(each.owner for each in self.facts("extension") if each.owner),
+            ]
+        )
 
     @cached_property
     def paths(self) -> dict[int, tuple[str, ...]]:

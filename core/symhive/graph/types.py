@@ -4,7 +4,18 @@ from collections.abc import Iterator
 
 from symhive.graph.files import header_of, language_in, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
-from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
+from symhive.graph.values import (
+    NULL,
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Module,
+    Named,
+    Value,
+    Want,
+    either,
+    symbols_of,
+)
 from symhive.parsing.facts import Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.parsing.written_type import FUNCTION, LIST, MAP, NOTHING, TUPLE, UNION, WrittenType, parse_type
@@ -53,7 +64,9 @@ class Types(Part):
         if "alias" in symbol.definition.tags and not symbol.children:
             return self.written(symbol.file, header.type, self.arguments_by_name(Instance(symbol, arguments)))
         if symbol.kind in VALUE_KINDS and not self.resolver.members.has_members(symbol):
-            is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(")")
+            is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(
+                ")"
+            )
             return self.written(symbol.file, header.value) if is_plain else UNKNOWN
         return Instance(symbol, arguments)
 
@@ -85,13 +98,21 @@ class Types(Part):
         """What a named type such as `type Labels map[string]Label` is made of."""
         symbol = instance.symbol
         is_type = symbol.kind in ("type", "class")
-        return self.written(symbol.file, header_of(symbol).type, self.arguments_by_name(instance)) if is_type else UNKNOWN
+        return (
+            self.written(symbol.file, header_of(symbol).type, self.arguments_by_name(instance))
+            if is_type
+            else UNKNOWN
+        )
 
     @remembered(())
     def generics(self, symbol: Symbol) -> tuple[str, ...]:
         syntax, scopes, definition = syntax_of(symbol.file), scopes_of(symbol.file), symbol.definition
         declared = syntax.within("generic", (definition.head_start, definition.body_start))
-        own = [each for each in declared if next(self._definitions_around(scopes.at(each.span[0]))) == symbol.index]
+        own = [
+            each
+            for each in declared
+            if next(self._definitions_around(scopes.at(each.span[0]))) == symbol.index
+        ]
         return tuple(dict.fromkeys(syntax.text(each.name or each.span) for each in own))
 
     def _definitions_around(self, scope) -> Iterator[int]:  # type: ignore[no-untyped-def]
@@ -119,7 +140,9 @@ class Types(Part):
         return given
 
 
-def bind_generics(written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]) -> None:
+def bind_generics(
+    written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]
+) -> None:
     """Learns what `names` stand for from a parameter's type and the argument that it got."""
     if value is UNKNOWN or value is NULL:
         return

@@ -17,7 +17,9 @@ MAX_ASSIGNMENTS = 6
 
 
 class Variables(Part):
-    def visible(self, file: File, bindings: list[Binding], at: int, deferred: bool, is_global: bool) -> Value | None:
+    def visible(
+        self, file: File, bindings: list[Binding], at: int, deferred: bool, is_global: bool
+    ) -> Value | None:
         """The value of a local at a place. `None`: no binding of this scope reaches there.
 
         `deferred`: the place is in a nested function, which may run after any of them.
@@ -28,7 +30,9 @@ class Variables(Part):
         if is_global and (deferred or not reaching):
             return None
         if not reaching and (deferred or language_in(file).hoists):
-            reaching = [each for each in bindings if each.fact.body is None or each.fact.form == "definition"][:1]
+            reaching = [
+                each for each in bindings if each.fact.body is None or each.fact.form == "definition"
+            ][:1]
         if not reaching:
             return None
         value = self._latest(file, reaching, at)
@@ -75,10 +79,16 @@ class Variables(Part):
             if "through" in fact.settings:
                 entered = resolver.calls.method_result(given, tuple(fact.settings["through"].split()), file)
                 given = given if entered is None else entered
-            if value is UNKNOWN or (isinstance(given, Foreign) and given.arguments and isinstance(value, Foreign)):
+            if value is UNKNOWN or (
+                isinstance(given, Foreign) and given.arguments and isinstance(value, Foreign)
+            ):
                 value = given
         if "variadic" in fact.settings or "array" in fact.settings:
-            return Foreign(MAP, (UNKNOWN, value)) if fact.settings.get("variadic") == "map" else Foreign(LIST, (value,))
+            return (
+                Foreign(MAP, (UNKNOWN, value))
+                if fact.settings.get("variadic") == "map"
+                else Foreign(LIST, (value,))
+            )
         return value
 
     def _untyped_parameter(self, file: File, fact: Fact) -> Value:
@@ -93,7 +103,9 @@ class Variables(Part):
             passed = self.resolver.calls.passed_to_callback(file, function, position, len(listed))
             if passed is not UNKNOWN:
                 return passed
-        default = UNKNOWN if fact.value is None else self.settle(self.resolver.expressions.of(file, fact.value))
+        default = (
+            UNKNOWN if fact.value is None else self.settle(self.resolver.expressions.of(file, fact.value))
+        )
         return default if isinstance(default, Instance) else UNKNOWN
 
     def settle(self, value: Value) -> Value:
@@ -112,7 +124,9 @@ class Variables(Part):
         if symbol.kind in CALLABLE_KINDS:
             return resolver.calls.returned(symbol, resolver.types.given_to(symbol, subject))
         parent = symbol.parent
-        if parent is not None and ("variant" in symbol.definition.tags or self._is_enumerator(symbol, parent)):
+        if parent is not None and (
+            "variant" in symbol.definition.tags or self._is_enumerator(symbol, parent)
+        ):
             return Instance(parent)
         header = header_of(symbol)
         if header.type is not None and header.name and syntax_of(file).text(header.name) == symbol.name:
@@ -121,8 +135,19 @@ class Variables(Part):
                 return declared
         if resolver.members.has_members(symbol):
             return Instance(symbol)
-        facts = self._assignments(symbol) if language_in(file).assignments_declare or symbol.kind == "field" else [header]
-        value = either(self.bound(file, fact, (fact.name or fact.span)[0] if fact is not header else symbol.definition.name_start) for fact in facts)
+        facts = (
+            self._assignments(symbol)
+            if language_in(file).assignments_declare or symbol.kind == "field"
+            else [header]
+        )
+        value = either(
+            self.bound(
+                file,
+                fact,
+                (fact.name or fact.span)[0] if fact is not header else symbol.definition.name_start,
+            )
+            for fact in facts
+        )
         return self._inherited_field(symbol) if value in (UNKNOWN, NULL) else value
 
     def _is_enumerator(self, symbol: Symbol, parent: Symbol) -> bool:

@@ -120,7 +120,7 @@ class Language:
     global_names: bool = False  # names live in namespaces, not in files
     sees_outer_namespaces: bool = False
     imports_are_exported: bool = False
-    library: Library = Library()  # noqa: RUF009
+    library: Library = Library()
 
     # The files that a module's name means, seen from a file. `None`: it is a namespace or a path in scope.
     locate: Callable[[Import, str, Project], Sequence[str] | None] = lambda each, importer, project: None

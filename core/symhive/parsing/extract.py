@@ -36,7 +36,9 @@ def extract(source: bytes, language: str) -> Shard:
     imports = imports_of(matches, source, grammar.language)
     bound = {each.alias_start for each in imports if each.module}
     definitions = definitions_in(matches, source, grammar.language, bound)
-    package = ".".join(decode(source[node.start_byte : node.end_byte]) for _, node, _ in matches.of("package"))
+    package = ".".join(
+        decode(source[node.start_byte : node.end_byte]) for _, node, _ in matches.of("package")
+    )
     tables = [_table(*group) for group in matches.groups if group[0].form not in _UNSTORED_FORMS]
     facts = Facts(tables if grammar.language.is_code else [], imports, package)
     summary = Summary(

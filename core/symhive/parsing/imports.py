@@ -21,7 +21,9 @@ def imports_of(matches: Matches, source: bytes, language: Language) -> list[Impo
         name = pattern.settings.get("name", name)
         alias = pattern.settings.get("alias", alias or name)
         name_start = module_start if name_start < 0 else name_start
-        each = Import(module.strip("\"'`<>"), name, alias, *node.byte_range, name_start, alias_start, pattern.tags)
+        each = Import(
+            module.strip("\"'`<>"), name, alias, *node.byte_range, name_start, alias_start, pattern.tags
+        )
         found.setdefault((name_start, alias_start), each)
     # A pattern that binds nothing only serves statements that no other pattern explains.
     explained = {(each.end, each.module) for each in found.values() if each.alias}

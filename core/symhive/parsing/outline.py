@@ -27,7 +27,9 @@ class _Open:
         self.start, self.end, self.parent, self.is_local, self.owner = start, end, parent, is_local, owner
 
 
-def definitions_in(matches: Matches, source: bytes, language: Language, imported: set[int]) -> list[Definition]:
+def definitions_in(
+    matches: Matches, source: bytes, language: Language, imported: set[int]
+) -> list[Definition]:
     """`imported` holds the offsets of names that imports bind, which are no definitions."""
     events: list[tuple[int, int, int, Pattern, Node, Captures]] = []
     taken = set(imported)
@@ -62,7 +64,9 @@ class _Sweep:
         self._values: set[tuple[int, str]] = set()
         self._open_ended: Definition | None = None
 
-    def visit(self, start: int, end: int, name_start: int, pattern: Pattern, node: Node, captures: Captures) -> None:
+    def visit(
+        self, start: int, end: int, name_start: int, pattern: Pattern, node: Node, captures: Captures
+    ) -> None:
         stack = self._stack
         while stack[-1].end <= start and len(stack) > 1:
             stack.pop()
@@ -132,7 +136,9 @@ class _Sweep:
         return parent
 
     def _kind(self, kind: Kind, name: str, parent: int, owner: str, around: _Open) -> Kind:
-        is_member = bool(owner) or (not around.is_local and parent >= 0 and self.found[parent].kind in TYPE_KINDS)
+        is_member = bool(owner) or (
+            not around.is_local and parent >= 0 and self.found[parent].kind in TYPE_KINDS
+        )
         if kind == "function" and is_member:
             return "method"
         if kind == "variable" and len(name) > 1 and name.isupper():
@@ -149,13 +155,29 @@ class _Sweep:
         doc: Span = self._surroundings.doc(start, body_start, captures)
         line = start_line + source.count(b"\n", start, name_start)
         return Definition(
-            name, kind, start, head_start, name_start, body_start, end, start_line, line, end_line, NO_PARENT, "", *doc
+            name,
+            kind,
+            start,
+            head_start,
+            name_start,
+            body_start,
+            end,
+            start_line,
+            line,
+            end_line,
+            NO_PARENT,
+            "",
+            *doc,
         )
 
     def _absorb_overloads(self, definition: Definition) -> None:
         """Signatures tagged `overload` are one symbol with the implementation that follows them."""
         last = self.found[-1] if self.found else None
-        if last and "overload" in last.tags and (last.name, last.parent) == (definition.name, definition.parent):
+        if (
+            last
+            and "overload" in last.tags
+            and (last.name, last.parent) == (definition.name, definition.parent)
+        ):
             self.found.pop()
             definition.start, definition.start_line = last.start, last.start_line
             if definition.doc_start == definition.doc_end:

@@ -13,7 +13,9 @@ _LOOK_BACK = 256
 class Surroundings:
     def __init__(self, matches: Matches, source: bytes) -> None:
         self._source = source
-        self._wrappers = {captures["inner"][0].byte_range: node for _, node, captures in matches.of("wrapper")}
+        self._wrappers = {
+            captures["inner"][0].byte_range: node for _, node, captures in matches.of("wrapper")
+        }
         self._docstrings = {
             captures["body"][0].start_byte: node.byte_range for _, node, captures in matches.of("docstring")
         }
@@ -67,7 +69,11 @@ class Surroundings:
         source, first = self._source, start
         while (above := self._comment_starts.get(end := self._trimmed(first))) is not None:
             line = source[source.rfind(b"\n", 0, above) + 1 : above]
-            if source.count(b"\n", end, first) > 1 or line.strip(_SPACE + BOM) or source.startswith(b"#!", above):
+            if (
+                source.count(b"\n", end, first) > 1
+                or line.strip(_SPACE + BOM)
+                or source.startswith(b"#!", above)
+            ):
                 break
             first = above
         return (first, self._trimmed(start)) if first < start else (0, 0)

@@ -154,7 +154,7 @@ class _Reader:
             return False
         if self._peek(1) == "[":
             return self._peek(2) == "]" and self._starts_type(3)
-        return self._starts_type(1) and self._peek(2) not in (",", ")") or _is_word(self._peek(1))
+        return (self._starts_type(1) and self._peek(2) not in (",", ")")) or _is_word(self._peek(1))
 
     def _skip_to(self, *ends: str) -> None:
         while self._ahead and self._peek() not in ends:

@@ -105,7 +105,9 @@ class Content:
     def _boundaries(self) -> tuple[list[int], list[int]]:
         """Each offset at which the innermost definition changes, and that definition."""
         offsets, indexes, around = [0], [-1], [(self.size + 1, -1)]
-        spans = [(each.start, each.end, at) for at, each in enumerate(self.definitions) if not _is_aside(each)]
+        spans = [
+            (each.start, each.end, at) for at, each in enumerate(self.definitions) if not _is_aside(each)
+        ]
         for start, end, index in [*spans, (self.size, self.size, -1)]:
             while around[-1][0] <= start:
                 offsets.append(max(around.pop()[0], offsets[-1]))

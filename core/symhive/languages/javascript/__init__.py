@@ -26,7 +26,9 @@ JAVASCRIPT = Language(
     family="javascript",
     visibility=visibility,
     name_marks=b"#",
-    type_noise=re.compile(r"""\b(?:readonly|typeof|unique|abstract|new)\s|"[^"]*"|'[^']*'|//.*|/\*[\s\S]*?\*/"""),
+    type_noise=re.compile(
+        r"""\b(?:readonly|typeof|unique|abstract|new)\s|"[^"]*"|'[^']*'|//.*|/\*[\s\S]*?\*/"""
+    ),
     null_names=words("null undefined"),
     self_types=frozenset(),
     constructor_names=words("constructor"),

@@ -23,7 +23,12 @@ def special_parameter(resolver: Resolver, file: File, parameter: Fact) -> Value 
     if function is None or function.kind not in ("function", "method"):
         return None
     is_first = file.content.source[function.definition.name_start : parameter.span[0]].rstrip().endswith(b"(")
-    if is_first and function.parent and function.kind == "method" and "staticmethod" not in function.decorators:
+    if (
+        is_first
+        and function.parent
+        and function.kind == "method"
+        and "staticmethod" not in function.decorators
+    ):
         takes_class = "static" in function.definition.tags or function.name in _IMPLICIT_CLASS_METHODS
         return Named((function.parent,)) if takes_class else Instance(function.parent)
     if function.name.startswith("test") or _FIXTURE.search(function.decorators):

@@ -4,7 +4,19 @@ import re
 
 from symhive.languages.language import Library, giving, words
 
-_BUILTIN_TYPES = (str, bytes, int, float, list, dict, set, collections.deque, io.StringIO, re.Pattern, re.Match)
+_BUILTIN_TYPES = (
+    str,
+    bytes,
+    int,
+    float,
+    list,
+    dict,
+    set,
+    collections.deque,
+    io.StringIO,
+    re.Pattern,
+    re.Match,
+)
 
 LIBRARY = Library(
     wrappers=words("Optional Final ClassVar Annotated Required NotRequired ReadOnly InitVar Mapped"),
