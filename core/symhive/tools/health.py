@@ -14,6 +14,7 @@ from symhive.tools.answer import Answer, Detail, Page
 from symhive.tools.registry import tool
 
 PATHS_SHOWN = {Detail.SOURCE: None, Detail.SIGNATURE: 5, Detail.NAME: 0}
+BINARY = "binary"  # nobody misses these, so they come last, and the text only counts them
 
 
 class Section(Struct, kw_only=True):
@@ -88,7 +89,7 @@ class IndexHealth(Struct):
             (self.parse_errors, self.parse_errors_total),
             (self.skipped, self.skipped_total),
         ):
-            shown = notes[: PATHS_SHOWN[detail]]
+            shown = [note for note in notes if note.reason != BINARY][: PATHS_SHOWN[detail]]
             yield from (f" {note.path}: {note.reason}" for note in shown)
             if shown and total > len(shown):
                 yield f" {total - len(shown)} more"
@@ -131,6 +132,7 @@ async def indexes(call: Call, repos: list[Repo], page: Page) -> Indexes:
 
     async def inspected(repo: Repo) -> IndexHealth:
         skipped = [FileNote(*each) for each in (await call.store.call(snapshots.skipped, repo.id)).items()]
+        skipped.sort(key=lambda note: note.reason == BINARY)
         broken = [FileNote(*each) for each in (await call.store.call(snapshots.problems, repo.id)).items()]
         return IndexHealth(
             repo.name, repo.state, repo.generation, repo.files, watching.get(repo.name, "not watched"),
