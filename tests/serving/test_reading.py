@@ -32,7 +32,7 @@ def project(service):
     return service.index(
         {
             "shop/cart.py": SHOP,
-            "shop/deep/er/tax.py": "def rate():\n    return 1\n",
+            "shop/deep/er/tax.py": "from shop.cart import LIMIT\n\ndef rate():\n    return 1\n",
             "windows.py": b"\xef\xbb\xbfdef first():\r\n    return '\xc3\xa9'\r\n",
             "latin.py": b"def cafe():\n    return '\xe9'\n",
             "pool.go": "package pool\n\ntype Pool struct{}\n\nfunc (p *Pool) Get(n int) error {}\n",
@@ -76,6 +76,25 @@ def test_source_keeps_crlf_and_owns_up_to_bytes_that_are_not_utf8(project):
     windows = project.call("get_symbol", symbol_id="first")
     assert (windows["symbol"]["source"], windows["notes"]) == ("def first():\r\n    return 'é'", [])
     assert "U+FFFD" in project.text("get_symbol", symbol_id="cafe")
+
+
+def test_imports_and_verification_come_on_request(project):
+    text = project.text("get_symbol", symbol_id="checkout", include_imports=True, verify=True)
+    assert text.startswith(
+        "Verified against the file.\nimport os\nfrom decimal import Decimal\nshop/cart.py:"
+    )
+    both = project.text("get_symbols", symbol_ids=["checkout", "clear"], include_imports=True)
+    assert both.count("import os") == 1
+
+
+def test_outline_adds_imports_and_consumers_on_request(project):
+    def tail(path):
+        text = project.text("get_file_outline", file_path=path, include_imports=True, include_consumers=True)
+        return text.split("\n")[-2:]
+
+    assert tail("shop/cart.py") == ["imports: decimal, os", "imported by: shop/deep/er/tax.py"]
+    assert tail("shop/deep/er/tax.py") == ["imports: shop/cart.py", "imported by: none"]
+    assert tail("empty.txt") == ["imports: none", "imported by: none"]
 
 
 def test_one_unknown_id_does_not_fail_a_batch(project):

@@ -1,6 +1,7 @@
 """Keys and join codes, under the hash of their secret."""
 
 import hashlib
+from typing import Any
 
 import msgspec
 from redis import Redis
@@ -31,14 +32,14 @@ def get(redis: Redis, digest: str) -> Key | None:
 
 
 def by_digest(redis: Redis) -> dict[str, Key]:
-    return {digest.decode(): _decoder.decode(found) for digest, found in redis.hgetall(_KEYS).items()}
+    stored: Any = redis.hgetall(_KEYS)
+    return {digest.decode(): _decoder.decode(found) for digest, found in stored.items()}
 
 
 def save_code(redis: Redis, digest: str, grant: bytes, seconds: int) -> None:
     redis.set(f"{PREFIX}join:{digest}", grant, ex=seconds)
 
 
-def take_code(redis: Redis, digest: str) -> bytes | None:
+def take_code(redis: Redis, digest: str) -> bytes | str | None:
     """Of any number of callers, one gets it."""
-    grant: bytes | None = redis.getdel(f"{PREFIX}join:{digest}")
-    return grant
+    return redis.getdel(f"{PREFIX}join:{digest}")

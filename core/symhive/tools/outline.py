@@ -1,14 +1,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.graph.graph import Graph
+from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.tools.answer import Detail, Listing, Page, SymbolRow
 from symhive.tools.registry import tool
 from symhive.view.lookup import find_file
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
 
-_VALUE_KINDS = ("constant", "variable", "field", "key")
+PATHS_SHOWN = {Detail.SOURCE: 30, Detail.SIGNATURE: 10, Detail.NAME: 0}
 # What the brackets and the nesting already say: the function keyword, a Go receiver, and `self`.
 _IMPLIED = re.compile(r"\b(?:def|fn|fun|func|function) (?:\([^()]*\) (?=\w+[(\[]))?|(?<=\()self(?:, |(?=\)))")
 
@@ -25,7 +26,7 @@ class OutlineRow(SymbolRow):
         return cls.of(symbol, depth=depth, owner=symbol.definition.owner)
 
     def label(self, detail: Detail) -> str:
-        label = self.signature.partition(" = ")[0] if self.kind in _VALUE_KINDS else self.signature
+        label = self.signature.partition(" = ")[0] if self.kind in VALUE_KINDS else self.signature
         if detail < Detail.SIGNATURE or self.name not in label:
             label = self.name
         elif self.kind in CALLABLE_KINDS and "(" in label:
@@ -48,21 +49,40 @@ class Outline(Listing, kw_only=True):
     ROWS = "symbols"
     path: str
     symbols: list[OutlineRow]
+    imports: list[str] | None = None  # paths, or the names of modules from elsewhere
+    consumers: list[str] | None = None
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.path}: {self.total} symbols, each with its line"
         yield from outline_lines(self.symbols, detail)
+        for title, paths in (("imports", self.imports), ("imported by", self.consumers)):
+            if paths is not None:
+                shown = paths[: PATHS_SHOWN[detail]]
+                more = [f"+{len(paths) - len(shown)} more"] if len(shown) < len(paths) else []
+                yield f"{title}: {', '.join(shown + more) or 'none'}"
 
 
 @tool("core", max_results=500)
-def get_file_outline(view: View, page: Page, file_path: str) -> Outline:
-    """List a file's symbols, nested. Use it before reading the file."""
+def get_file_outline(
+    view: View, page: Page, file_path: str, include_imports: bool = False, include_consumers: bool = False
+) -> Outline:
+    """List a file's symbols, nested. Use it before reading the file.
+
+    `include_imports` adds what the file imports, and `include_consumers` the files that import it.
+    """
     file = find_file(view, file_path)
-    symbols = file.symbols()
-    problem = file.content.shard.problem
-    return Outline(
+    symbols, problem = file.symbols(), file.content.shard.problem
+    outline = Outline(
         path=file.path,
         symbols=[OutlineRow.nested(symbol) for symbol in page.cut(symbols)],
         total=len(symbols),
         notes=[problem] if problem else [],
     )
+    if include_imports:
+        found = view.derived(Graph).imports_of(file)
+        outline.imports = sorted({name for each in found for name in each.paths or [each.statement.module]})
+    if include_consumers:
+        outline.consumers = sorted(
+            {each.path for each, _ in view.derived(Graph).importers.get(file.path, ())}
+        )
+    return outline

@@ -6,11 +6,15 @@ from typing import Annotated
 from msgspec import Meta
 
 from symhive.errors import AmbiguousError, InvalidError, NotFoundError
+from symhive.graph.files import syntax_of
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.service.disk import Disk
+from symhive.store.contents import blob_id_of
 from symhive.text import BOM, decode
 from symhive.tools.answer import Answer, Detail, Listing, Page, SymbolRow
 from symhive.tools.registry import tool
 from symhive.view.lookup import find_file, find_symbol
-from symhive.view.symbol import Symbol
+from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
 
 MAX_SYMBOL_IDS = 1000
@@ -25,7 +29,7 @@ class SourceRow(SymbolRow, kw_only=True):
     imports: tuple[str, ...] = ()
 
     @classmethod
-    def read(cls, symbol: Symbol, context_lines: int = 0) -> "SourceRow":
+    def read(cls, symbol: Symbol, context_lines: int = 0, imports: tuple[str, ...] = ()) -> "SourceRow":
         content, found = symbol.file.content, symbol.definition
         starts = content.line_starts
         before = content.source[starts[max(found.start_line - context_lines, 1) - 1] : found.start]
@@ -36,7 +40,12 @@ class SourceRow(SymbolRow, kw_only=True):
         elif before.strip():
             before = b""
         return cls.of(
-            symbol, source=decode(symbol.source), doc=symbol.doc, before=decode(before), after=decode(after)
+            symbol,
+            source=decode(symbol.source),
+            doc=symbol.doc,
+            before=decode(before),
+            after=decode(after),
+            imports=imports,
         )
 
     def lines(self, detail: Detail) -> Iterator[str]:
@@ -54,8 +63,11 @@ class SourceRow(SymbolRow, kw_only=True):
 
 class SymbolSource(Answer, kw_only=True):
     symbol: SourceRow
+    verified: bool | None = None
 
     def render(self, detail: Detail) -> Iterator[str]:
+        if self.verified is not None:
+            yield "Verified against the file." if self.verified else "Could not be verified against the file."
         yield from self.symbol.lines(detail)
         if detail is not Detail.SOURCE:
             yield "get_file_content reads it in parts."
@@ -88,11 +100,37 @@ def encoding_notes(*quoted: bytes) -> list[str]:
     return ["Bytes that are not UTF-8 show as U+FFFD."]
 
 
+def import_statements(file: File) -> tuple[str, ...]:
+    """As written, without those inside functions."""
+    spans = dict.fromkeys((each.start, each.end) for each in syntax_of(file).imports if each.module)
+    return tuple(
+        decode(file.content.source[start:end])
+        for start, end in spans
+        if not ((around := file.symbol_at(start)) and around.kind in CALLABLE_KINDS)
+    )
+
+
+def _is_intact(view: View, file: File) -> bool:
+    is_whole = blob_id_of(file.content.source) == file.content.blob_id
+    return is_whole and not (view.root and view.derived(Disk).differing([file.path]))
+
+
 @tool("core", max_tokens=20_000)
-def get_symbol(view: View, symbol_id: str, context_lines: Count = 0) -> SymbolSource:
-    """Read one symbol's exact source."""
+def get_symbol(
+    view: View, symbol_id: str, context_lines: Count = 0, include_imports: bool = False, verify: bool = False
+) -> SymbolSource:
+    """Read one symbol's exact source.
+
+    `verify` hashes the stored file and, in a folder, the one on disk, and says whether both match the index.
+    """
     symbol = find_symbol(view, symbol_id)
-    return SymbolSource(symbol=SourceRow.read(symbol, context_lines), notes=encoding_notes(symbol.source))
+    return SymbolSource(
+        symbol=SourceRow.read(
+            symbol, context_lines, import_statements(symbol.file) if include_imports else ()
+        ),
+        verified=_is_intact(view, symbol.file) if verify else None,
+        notes=encoding_notes(symbol.source),
+    )
 
 
 @tool("explore", max_tokens=20_000)
@@ -101,6 +139,7 @@ def get_symbols(
     page: Page,
     symbol_ids: Annotated[list[str], Meta(min_length=1, max_length=MAX_SYMBOL_IDS)],
     context_lines: Count = 0,
+    include_imports: bool = False,
 ) -> SymbolSources:
     """Read several symbols' source at once. One that is not found does not fail the others."""
     found: dict[str, Symbol] = {}
@@ -114,8 +153,11 @@ def get_symbols(
     if not found:
         raise failures[0]
     shown = page.cut(list(found.values()))
+    # A file's imports come once, with its first symbol.
+    firsts = {symbol.path: symbol for symbol in reversed(shown)}.values() if include_imports else ()
+    imports = {symbol: import_statements(symbol.file) for symbol in firsts}
     return SymbolSources(
-        symbols=[SourceRow.read(symbol, context_lines) for symbol in shown],
+        symbols=[SourceRow.read(symbol, context_lines, imports.get(symbol, ())) for symbol in shown],
         total=len(found),
         notes=[*map(str, failures), *encoding_notes(*(symbol.source for symbol in shown))],
     )

@@ -1,0 +1,76 @@
+"""Uses, in one repository, of a package that another publishes.
+
+The resolver already follows imports between the packages of a monorepo. So it is shown one: the consumer's
+files, with the publisher's in a folder beside them.
+"""
+
+import posixpath
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from cachetools import LRUCache
+
+from symhive.graph.graph import Graph
+from symhive.tools.answer import Listing
+from symhive.view.lookup import find_symbol
+from symhive.view.symbol import File
+from symhive.view.view import Change, View
+
+MAX_PUBLISHERS = 3  # of one symbol; more are forks or chance namesakes
+_FOLDER = "@published"
+
+
+class Published(NamedTuple):
+    """A symbol with its repository's files, usable without that view's lock."""
+
+    version: tuple[str, int, int]
+    prefix: str
+    files: Mapping[str, File]
+    symbol_id: str
+    names: list[str]  # one of which a use must mention
+
+    @classmethod
+    def of(cls, view: View, typed: str) -> Self:
+        symbol = find_symbol(view, typed)
+        # The last folder keeps its name, since it may itself be the package.
+        prefix = f"{_FOLDER}/{posixpath.basename(view.root or view.repo.partition('@')[0])}/"
+        names = [each.name for each in (symbol, symbol.parent) if each]
+        return cls((view.repo, id(view), view.generation), prefix, dict(view.files), symbol.id, names)
+
+
+class _Monorepo:
+    def __init__(self, consumer: View, published: Published) -> None:
+        self.view = View(consumer.repo, consumer.root)
+        self._own = list(consumer.files)
+        theirs = {published.prefix + path: file.content for path, file in published.files.items()}
+        self.view.apply({path: file.content for path, file in consumer.files.items()} | theirs, 1)
+
+    @cached_property
+    def is_linked(self) -> bool:
+        """Without an import, a shared name is chance, even in a language whose names are global."""
+        graph = self.view.derived(Graph)
+        files = (file for path in self._own if (file := self.view.files[path]).content.shard.syntax)
+        imports = (each for file in files for each in graph.imports_of(file))
+        return any(path.startswith(_FOLDER) for each in imports for path in each.paths)
+
+
+class Consumer:
+    """`view.derived(Consumer)`"""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._joined: LRUCache[object, _Monorepo] = LRUCache(MAX_PUBLISHERS)
+
+    def advance(self, changes: list[Change]) -> None:
+        self._joined.clear()
+
+    def uses(self, published: Published, ask: Callable[[View, str], Listing]) -> Listing | None:
+        """The rows in this repository of the answer that `ask` gives about the published symbol."""
+        if published.version not in self._joined:
+            self._joined[published.version] = _Monorepo(self._view, published)
+        joined = self._joined[published.version]
+        if not joined.is_linked:
+            return None
+        answer = ask(joined.view, published.prefix + published.symbol_id)
+        return answer.with_rows([row for row in answer.rows if row.path in self._view.files])
