@@ -1,0 +1,136 @@
+"""Ranks symbols against a query that is a name, or a part of one."""
+
+import heapq
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symhive.graph.reference import Confidence
+from symhive.search.hit import Hit, Ranking, is_secondary, kind_cost, popularity
+from symhive.search.names import Names, fold
+from symhive.search.scope import Scope
+from symhive.view.origin import is_test_path
+from symhive.view.symbol import Symbol
+from symhive.view.view import View
+
+# The gap below each exact tier is wider than all the other signals together.
+EXACT, RESPELT, PREFIX, WORD, INFIX, TYPO, ABBREVIATION = 100, 80, 50, 46, 40, 36, 28
+CLOSENESS, POPULARITY, SECONDARY, KIND, SIZE = 12, 2, -8, -6, -1
+MIN_NAMES = 400  # partial matches beyond so many are longer than these, and are not ranked
+MIN_LOOSE_LENGTH = 3
+_SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)[#:](?=\w)")
+_SUFFIX = re.compile(r"(?<=\w)(?:\(\)|#[a-z]+(?:~\d+)?)$")
+
+
+class _Candidate(NamedTuple):
+    """A name in a file. Its symbols can only score lower, so most files are never decoded."""
+
+    cost: float
+    path: str
+    name: str
+    index: int = -1  # of the symbol, once it has been scored
+    signals: dict[str, float] = {}  # noqa: RUF012
+
+
+def rank_by_name(view: View, query: str, scope: Scope, wanted: int) -> Ranking:
+    outer, name = _split(view, query.strip())
+    # A filter may discard most names, so more are gathered for it.
+    limit = max(MIN_NAMES, 2 * wanted) * (1 if scope == Scope() and not outer else 50)
+    matches = _matches(view.derived(Names), name, limit)
+    hits, left = _best(view, matches, outer, scope, wanted)
+    is_cut = len(matches) > limit
+    return Ranking(hits, len(hits) + left, ("Longer names match too; type more of the name.",) * is_cut)
+
+
+def _split(view: View, query: str) -> tuple[list[str], str]:
+    """`pkg.Class.method` is a name and what stands around it, unless all of it is a name."""
+    if view.defining[query] or " " in query:
+        return [], query
+    query = _SUFFIX.sub("", query)
+    starts = [0, *(each.end() for each in _SEPARATORS.finditer(query) if each.end() < len(query))]
+    start = next((at for at in starts if view.defining[query[at:]]), starts[-1])
+    return [fold(part) for part in _SEPARATORS.split(query[:start]) if part], query[start:]
+
+
+def _matches(names: Names, query: str, limit: int) -> dict[str, float]:
+    folded = fold(query)
+    found: dict[str, float] = {}
+    for shelf in names.containing(folded):
+        found |= {name: _containment(query, folded, name) for name in shelf}
+        if len(found) > limit:
+            return found
+    if len(folded) < MIN_LOOSE_LENGTH or names.spelt(folded):
+        return found
+    if len(folded) > MIN_LOOSE_LENGTH:
+        typos = names.misspelt_as(folded)
+        found = {name: TYPO + CLOSENESS / count for name, count in typos.items()} | found
+    for shelf in names.abbreviated_as(folded):
+        found = {name: _abbreviation(folded, name) for name in shelf} | found
+        if len(found) > limit:
+            break
+    return found
+
+
+def _containment(query: str, folded: str, name: str) -> float:
+    whole = fold(name)
+    if whole == folded:
+        return EXACT if name == query else RESPELT
+    starts_word = f"_{query.lower()}" in name.lower() or query[0].upper() + query[1:] in name
+    tier = PREFIX if whole.startswith(folded) else WORD if starts_word else INFIX
+    return tier + CLOSENESS * len(folded) / len(whole)
+
+
+def _abbreviation(folded: str, name: str) -> float:
+    initials = "".join(re.findall(r"(?<![a-zA-Z])[a-zA-Z]|(?<=[a-z])[A-Z]", name)).lower()
+    return ABBREVIATION + CLOSENESS * (1 if initials == folded else len(folded) / len(fold(name)))
+
+
+def _best(
+    view: View, matches: dict[str, float], outer: list[str], scope: Scope, wanted: int
+) -> tuple[list[Hit], int]:
+    """The best hits, and how many more there are at least."""
+    heap = []
+    for name, match in matches.items():
+        signals = {"name": match, "graph": POPULARITY * popularity(view, name)}
+        best = sum(signals.values())
+        heap += [
+            _Candidate(-best - SECONDARY * is_test_path(path), path, name, -1, signals)
+            for path in view.defining[name]
+            if scope.has_file(view.files[path])
+        ]
+    heapq.heapify(heap)
+    hits: list[Hit] = []
+    # Under a filter on symbols, only looking at them tells how many are left.
+    while heap and (len(hits) < wanted or scope.kinds or outer):
+        each = heapq.heappop(heap)
+        if each.index >= 0:
+            symbol = Symbol(view.files[each.path], each.index)
+            hits.append(Hit(symbol, each.signals, _confidence(each.signals["name"])))
+        else:
+            for scored in _scored(view, each, outer, scope):
+                heapq.heappush(heap, scored)
+    return hits[:wanted], len(heap) + len(hits[wanted:])
+
+
+def _scored(view: View, candidate: _Candidate, outer: list[str], scope: Scope) -> Iterator[_Candidate]:
+    file = view.files[candidate.path]
+    for symbol in file.named(candidate.name):
+        if scope.has_kind(symbol.kind) and _stands_in(symbol, outer):
+            lines = symbol.definition.end_line - symbol.definition.line
+            signals = candidate.signals | {
+                "origin": SECONDARY * is_secondary(file),
+                "kind": KIND * kind_cost(symbol),
+                "size": SIZE * 10 / (10 + lines),
+            }
+            yield _Candidate(-sum(signals.values()), file.path, candidate.name, symbol.index, signals)
+
+
+def _stands_in(symbol: Symbol, outer: list[str]) -> bool:
+    if not outer:
+        return True
+    around = map(fold, _SEPARATORS.split(f"{symbol.path}.{symbol.qualified_name.removesuffix(symbol.name)}"))
+    return all(part in around for part in outer)  # in order, since `in` uses the iterator up
+
+
+def _confidence(match: float) -> Confidence:
+    return "high" if match >= RESPELT else "medium" if match >= WORD else "low"
