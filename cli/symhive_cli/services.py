@@ -116,7 +116,6 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     def bury(pid: int) -> None:
         with suppress(RedisError), connect(settings) as redis:
             tasks.bury(redis, worker_name(pid))
-            tasks.reap(redis)
 
     def work(kind: tasks.Kind) -> None:
         Worker(settings, kind).serve()

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from symhive.settings import Settings
 from symhive.store import repos, snapshots
+from symhive_workers import watcher
 from tests.support.git import commit, run_git
 from tests.support.processes import children, redis_of
 from tests.support.service import Refused, running_service, wait_until, write_files
@@ -99,11 +101,11 @@ def test_a_name_that_is_not_utf8_is_reported_and_the_watch_goes_on(service):
 def test_ignored_trees_cost_no_watches(service):
     files = {".gitignore": "out/", "src/a.txt": "", "out/deep/a.txt": "", "node_modules/x/a.txt": ""}
     root = watched(service, files).root
-    [watcher] = children(service, "watcher")
+    [process] = children(service, "watcher")
 
     def is_watched(folder):
         state = "".join(
-            each.read_text() for each in Path(f"/proc/{watcher.pid}/fdinfo").iterdir() if each.exists()
+            each.read_text() for each in Path(f"/proc/{process.pid}/fdinfo").iterdir() if each.exists()
         )
         return f" ino:{(root / folder).stat().st_ino:x} " in state
 
@@ -111,6 +113,25 @@ def test_ignored_trees_cost_no_watches(service):
         "",
         "src",
     ]
+
+
+def test_a_folder_is_polled_when_the_system_has_no_watches_left(service, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("OS file watch limit reached")
+
+    project = service.index({"a.txt": "a"})
+    service.call("unwatch_folder", path=str(project.root))
+    monkeypatch.setattr(watcher, "RustNotify", refuse)
+    watch = watcher.FolderWatch(redis_of(service), Settings(home=str(service.home)), record(service, project))
+    watch.start()
+    try:
+        wait_until(lambda: "limit reached" in record(service, project).watch_note)
+        for text in ("one", "two"):
+            project.write({"a.txt": text})
+            expect(service, project, {"a.txt": text})
+    finally:
+        watch.stopped.set()
+        watch.join()
 
 
 NAMES = ["alpha", "beta", "gamma", "delta"]

@@ -9,9 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from redis import Redis
+
 from symhive.errors import NotFoundError, SymhiveError, UnavailableError
 from symhive.git import GitError, credentials_for, git
 from symhive.settings import Settings
+from symhive.store import repos
 from symhive.store.repos import Repo, Source
 from symhive_workers.listing import BAD_NAME, IGNORE_FILE, Found, check_count, own_ignore_rules, printable
 
@@ -66,9 +69,9 @@ def list_commit(repo: Repo, clone: Path, commit: str) -> dict[str, Found]:
     return files
 
 
-def remove_unused(urls: set[str], settings: Settings) -> None:
-    used = {clone_path(url, settings) for url in urls}
-    for clone in set((settings.data_folder / "clones").glob("*.git")) - used:
+def remove_unused(redis: Redis, settings: Settings) -> None:
+    present = set((settings.data_folder / "clones").glob("*.git"))  # first, so that a new one is spared
+    for clone in present - {clone_path(repo.source.url, settings) for repo in repos.every(redis)}:
         with _lock(clone):
             shutil.rmtree(clone, ignore_errors=True)
 

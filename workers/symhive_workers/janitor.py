@@ -59,7 +59,7 @@ def _reap(redis: Redis) -> None:
 def _collect(redis: Redis, settings: Settings, grace: float) -> None:
     if garbage.take_turn(redis, grace / 4):
         garbage.collect(redis, grace)
-    clones.remove_unused({repo.source.url for repo in repos.every(redis)}, settings)
+    clones.remove_unused(redis, settings)
 
 
 class _Relief:

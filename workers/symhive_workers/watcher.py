@@ -90,6 +90,7 @@ class FolderWatch(threading.Thread):
         self._start_over(0)
 
     def _step(self) -> None:
+        started = time.thread_time()
         try:
             if time.monotonic() >= self._reconcile_at:
                 self._reconcile()
@@ -98,7 +99,7 @@ class FolderWatch(threading.Thread):
             if str(error) != self._note:
                 self._request({EVERYTHING})  # fails alike, which marks the snapshot as stale
             self._report(str(error))
-            self._start_over(POLL_SECONDS)
+            self._start_over(max(POLL_SECONDS, (time.thread_time() - started) / RECONCILE_SHARE))
 
     def _start_over(self, seconds: float) -> None:
         if self._notifier:

@@ -45,7 +45,7 @@ class Worker(SimpleWorker):
         redis = connect(settings)
         queue = tasks.queue_for(redis, kind, this_host(settings))
         super().__init__(
-            queue,
+            [queue],
             worker_name(os.getpid()),
             connection=redis,
             serializer=JSONSerializer,
@@ -57,23 +57,26 @@ class Worker(SimpleWorker):
         self._settings, self._kind, self._parser = settings, kind, Parser()
         self._task_id = ""
         self._busy = threading.Event()
-        self._next_beat = 0.0
 
     def serve(self) -> None:
         threading.Thread(target=self._renew_claims, daemon=True).start()
         while True:
-            try:
+            with suppress(*DISCONNECTED, OutOfMemoryError):
+                self._work_until_interrupted()
+            time.sleep(RETRY_SECONDS)
+
+    def _work_until_interrupted(self) -> None:
+        tasks.bury(self.connection, self.name)  # gives up a task that the last interruption cut short
+        next_beat = 0.0
+        while True:
+            if time.monotonic() >= next_beat:
                 self._beat()
+                next_beat = time.monotonic() + IDLE_SECONDS - 1
+            with suppress(DequeueTimeout):
                 if found := Queue.dequeue_any(
                     self.queues, IDLE_SECONDS, self.connection, serializer=JSONSerializer
                 ):
                     self.execute_job(*found)
-            except DequeueTimeout:
-                continue
-            except (*DISCONNECTED, OutOfMemoryError):
-                # A task that was under way keeps its place, and the reaper queues it again.
-                self._next_beat = 0
-                time.sleep(RETRY_SECONDS)
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         attempt = tasks.claim(self.connection, job.id, self.name)
@@ -104,15 +107,12 @@ class Worker(SimpleWorker):
 
     def _beat(self) -> None:
         """Writes the whole record, so that it also comes back after Redis has lost it."""
-        if time.monotonic() < self._next_beat:
-            return
         self.last_heartbeat = now()
         with self.connection.pipeline() as pipeline:
             pipeline.hset(self.key, mapping={**self.serialize(), "state": "idle"})
             pipeline.expire(self.key, 3 * IDLE_SECONDS)
             worker_registration.register(self, pipeline)
             pipeline.execute()
-        self._next_beat = time.monotonic() + IDLE_SECONDS - 1
 
     def _renew_claims(self) -> None:
         while self._busy.wait():

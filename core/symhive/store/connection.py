@@ -96,6 +96,8 @@ def plain_errors() -> Iterator[None]:
 
 
 def check_format(redis: Redis) -> None:
+    if int(str(redis.info("server")["redis_version"]).partition(".")[0]) < 7:
+        raise ConflictError("The server at SYMHIVE_REDIS_URL is too old. Use Redis 7 or later, or Valkey.")
     key = f"{PREFIX}format"
     found = redis.get(key) or redis.set(key, FORMAT, nx=True, get=True) or FORMAT
     if int(found) > FORMAT:

@@ -119,7 +119,9 @@ def restart_stalled(redis: Redis) -> None:
     for repo in repos.get_many(redis, busy_repos(redis)):
         fence, sealed = redis.hmget(repos.key(repo.id, "run"), ["fence", "sealed"])
         if not (fence and sealed):
-            if tasks.queue_for(redis, "index", repo.source.host).is_empty():
+            if all(
+                tasks.queue_for(redis, kind, repo.source.host).is_empty() for kind in ("index", "interactive")
+            ):
                 indexing.start_due(redis, repo.id)
         elif parsing.is_empty() and not tasks.running(parsing):
             for batch in sorted(map(int, redis.hkeys(repos.key(repo.id, "batches"))))[:MIN_WINDOW]:

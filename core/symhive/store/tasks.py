@@ -104,6 +104,7 @@ def release(queue: Queue, task_id: str, worker: str) -> None:
 def bury(redis: Redis, worker: str) -> None:
     """For a worker known to be dead: its task need not wait for the claim to lapse."""
     atomically(redis, "bury", _worker_key(worker))
+    reap(redis)
 
 
 def reap(redis: Redis) -> bool:

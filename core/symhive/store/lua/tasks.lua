@@ -14,6 +14,7 @@ end
 function api.claim(task, worker, seconds)
   if not api.renew(task, worker, seconds) then return false end
   call('HSET', worker, 'state', 'busy', 'current_job', task)
+  call('HSET', task_key(task), 'worker_name', worker)
   return call('HINCRBY', task_key(task), 'attempts', 1)
 end
 
@@ -31,7 +32,7 @@ end
 
 function api.bury(worker)
   local task = call('HGET', worker, 'current_job')
-  if task then api.renew(task, worker, -1) end
+  if task and call('HGET', task_key(task), 'worker_name') == worker then api.renew(task, worker, -1) end
   call('DEL', worker)
   call('SREM', 'rq:workers', worker)
   for _, queue in ipairs(call('SMEMBERS', 'rq:queues')) do
@@ -45,7 +46,7 @@ local function reap_task(task, queue, intermediate, seconds)
   -- Without a claim it was dequeued a moment ago, or its worker died in that moment.
   if not claimed_until then return call('HSET', task_key(task), 'claimed_until', now() + seconds) end
   if tonumber(claimed_until) > now() then return end
-  call('HDEL', task_key(task), 'claimed_until')
+  call('HDEL', task_key(task), 'claimed_until', 'worker_name')
   call('LREM', intermediate, 1, task)
   call('LPUSH', queue, task)
 end
