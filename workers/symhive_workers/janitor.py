@@ -80,6 +80,7 @@ class _Relief:
             self._collected_for = state
             garbage.collect(redis, 0)  # dooms
             garbage.collect(redis, 0)  # deletes
-        if memory(redis)[0] >= limit:  # workers cannot even dequeue
+            used, limit = memory(redis)
+        if 0 < limit <= used:  # workers cannot even dequeue
             for repo_id in runs.busy_repos(redis):
                 runs.fail(redis, repo_id, StoreFullError())

@@ -9,6 +9,7 @@ from msgspec import Struct
 from redis import Redis
 
 from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields, texts
+from symhive.text import decode
 
 _NAMES = f"{PREFIX}names"
 
@@ -103,9 +104,8 @@ def register(redis: Redis, source: Source) -> str:
     """Returns the repository's name. A new folder is watched."""
     fields = encode_fields({"source": source, "watched": bool(source.root)})
     while True:
-        name = name_for(redis, source)
-        if atomically(redis, "register", source.repo_id, name, fields):
-            return name
+        if name := atomically(redis, "register", source.repo_id, name_for(redis, source), fields):
+            return decode(name)
 
 
 def update(redis: Redis, repo_id: str, **fields: object) -> None:

@@ -29,11 +29,13 @@ local function rest(repo)
   call('ZREM', HELD, repo)
 end
 
--- Returns 0 if another repository has taken the name meanwhile.
+-- Returns the repository's name, or nothing if another has taken `name` meanwhile.
 function api.register(repo, name, fields)
-  if call('EXISTS', key(repo)) == 1 then return 1 end
-  if call('HSETNX', PREFIX .. 'names', name, repo) == 0 then return 0 end
-  return call('HSET', key(repo), 'name', json(name), 'created_at', now(), flat(fields))
+  if call('EXISTS', key(repo)) == 0 then
+    if call('HSETNX', PREFIX .. 'names', name, repo) == 0 then return false end
+    call('HSET', key(repo), 'name', json(name), 'created_at', now(), flat(fields))
+  end
+  return cjson.decode(call('HGET', key(repo), 'name'))
 end
 
 function api.update(repo, fields)
