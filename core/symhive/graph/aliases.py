@@ -17,9 +17,8 @@ def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
     if "constructor" in symbol.definition.tags and (container := resolver.members.container_of(symbol)):
         language = language_in(symbol.file)
         classes = [container, *resolver.hierarchy.descendants(container)]
-        paths = {each.path for each in classes}
         for name in language.self_names | language.super_names | language.self_types | language.class_names:
-            found[name] = paths
+            found[name] = {each.path for each in classes}
         for each in classes:
             if symbol in resolver.members.constructors(Instance(each)):
                 found |= spellings(resolver, each)

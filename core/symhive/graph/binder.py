@@ -10,7 +10,7 @@ from symhive.graph.reference import Reference, Usage
 from symhive.graph.syntax import holds
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
 from symhive.parsing.facts import Fact, Span
-from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.parsing.shard import TYPE_KINDS
 from symhive.view.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
@@ -26,15 +26,7 @@ class Binder(Part):
         name, start = syntax.text(call.span), call.span[0]
         callee = resolver.calls.callee(file, call)
         if targets := symbols_of(callee):
-            if (
-                "reference" in call.settings
-                and targets[0].kind not in CALLABLE_KINDS
-                and "construct" not in call.settings
-            ):
-                return None
-            for each in [
-                each for each in targets if each.kind in TYPE_KINDS and "literal" not in call.settings
-            ]:
+            for each in [each for each in targets if each.kind in TYPE_KINDS]:
                 targets += resolver.overloads.constructor(Instance(each), file, call)
             is_sure = isinstance(callee, Named) and callee.sure
             return Reference(file, start, name, "call", tuple(targets), "high" if is_sure else "medium")

@@ -1,11 +1,8 @@
 """What a call calls, and what it returns."""
 
-from msgspec import structs
-
-from symhive.graph.files import header_of, language_in, parameters_of, scopes_of, syntax_of
+from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import arguments_of
-from symhive.graph.syntax import holds
 from symhive.graph.types import Given, bind_generics
 from symhive.graph.values import (
     NULL,
@@ -20,14 +17,14 @@ from symhive.graph.values import (
     Value,
     Want,
     either,
+    symbols_of,
 )  # fmt: skip
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
-from symhive.parsing.written_type import FUNCTION, LIST, TUPLE, WrittenType, parse_type
+from symhive.parsing.written_type import FUNCTION, WrittenType, parse_type
 from symhive.view.symbol import File, Symbol
 
 MAX_RETURNS = 6
-MAX_CALLBACK_DISTANCE = 4000
 
 
 class Calls(Part):
@@ -73,11 +70,11 @@ class Calls(Part):
         if "reference" in call.settings:
             return callee
         if "construct" in call.settings:
-            arguments = self._type_arguments(file, call)
+            arguments = self.type_arguments(file, call)
             return either(self.resolver.types.instantiate(each, arguments, file) for each in callee.options)
         return self.invoke(callee, file, call)
 
-    def _type_arguments(self, file: File, call: Fact | None) -> tuple[Value, ...]:
+    def type_arguments(self, file: File, call: Fact | None) -> tuple[Value, ...]:
         if call is None or call.generics is None:
             return ()
         syntax = syntax_of(file)
@@ -92,7 +89,7 @@ class Calls(Part):
         match callee:
             case Named(symbols=(first, *_)):
                 if first.kind in TYPE_KINDS:
-                    return resolver.types.instantiate(callee, self._type_arguments(file, call), file)
+                    return resolver.types.instantiate(callee, self.type_arguments(file, call), file)
                 if first.kind in CALLABLE_KINDS and "property" not in first.definition.tags:
                     functions = callee.symbols[:MAX_RETURNS]
                     return either(
@@ -101,31 +98,33 @@ class Calls(Part):
                 held = resolver.variables.settle(callee)
                 if {"variant", "accessor"}.intersection(first.definition.tags):
                     return held
-                return UNKNOWN if held == callee else self._invoke_held(held, file, call)
+                return UNKNOWN if held == callee else self.invoke_held(held, file, call)
             case Instance():
-                return self._invoke_held(callee, file, call)
+                return self.invoke_held(callee, file, call)
             case Lambda():
                 return self._returned_by_lambda(callee.file, callee.span)
             case Foreign():
-                return self._foreign_result(callee, file, call)
+                return resolver.libraries.result(callee, file, call)
             case Super():
                 return callee
         return UNKNOWN
 
-    def _invoke_held(self, held: Value, file: File, call: Fact | None) -> Value:
+    def invoke_held(self, held: Value, file: File, call: Fact | None) -> Value:
+        """Calls what a variable or argument holds."""
         if not isinstance(held, Instance):
-            return (
-                UNKNOWN
-                if any(isinstance(each, Named) and not _is_final(each) for each in held.options)
-                else self.invoke(held, file, call)
-            )
+            return UNKNOWN if any(map(is_readable, symbols_of(held))) else self.invoke(held, file, call)
         result = self.method_result(held, language_in(file).library.call, file)
         if result is not None:
             return result
         function = self.resolver.types.underlying(held)
-        return (
-            function.arguments[-1] if isinstance(function, Foreign) and function.name == FUNCTION else UNKNOWN
-        )
+        is_function = isinstance(function, Foreign) and function.name == FUNCTION
+        return self.invoke(function, file, call) if is_function else UNKNOWN
+
+    def filled_by_arguments(self, function: Symbol) -> list[Fact]:
+        """The parameters, less one that takes the receiver."""
+        parameters = parameters_of(function)
+        takes_receiver = function.kind == "method" and language_in(function.file).receiver_is_parameter
+        return parameters[1:] if takes_receiver and "staticmethod" not in function.decorators else parameters
 
     def method_result(self, subject: Value, names: tuple[str, ...], file: File) -> Value | None:
         """What the first of these methods that the subject has returns."""
@@ -135,46 +134,19 @@ class Calls(Part):
                 return self.invoke(method, file, None)
         return None
 
-    def _foreign_result(self, callee: Foreign, file: File, call: Fact | None) -> Value:
-        language, subject = language_in(file), callee.subject
-        library, name = language.library, callee.name
-        if callee.arguments and (name == FUNCTION or name in library.callables):
-            return callee.arguments[-1]
-        arguments = arguments_of(syntax_of(file), call) if call else []
-        explicit = self._type_arguments(file, call)
-
-        def argument(position: int) -> Value:
-            return self.resolver.expressions.argument(file, arguments[position]) if arguments else UNKNOWN
-
-        def more(placeholder: str) -> Value | None:
-            if placeholder == "A":
-                return argument(-1)
-            if placeholder == "AE":
-                return self.resolver.libraries.fill("E", argument(-1), file)
-            if placeholder == "G":
-                return explicit[0] if explicit else UNKNOWN
-            return self._invoke_held(argument(-1), file, None) if placeholder == "R" else None
-
-        if subject is not None and subject.arguments and name in library.methods:
-            return self.resolver.libraries.fill(library.methods[name], subject, file, more)
-        template = library.functions.get(f"{subject.name}.{name}" if subject else name)
-        if template is not None:
-            return self.resolver.libraries.fill(template, argument(0), file, more)
-        if name[:1].isupper() and not language.is_typed:
-            return Foreign(name, explicit, module=callee.module)
-        is_closed = language.is_typed and callee.sure and not (subject and subject.arguments) and not explicit
-        return Foreign("", sure=is_closed)
-
     def given(self, function: Symbol, callee: Named, file: File, call: Fact | None) -> Given:
         """What generic parameters stand for in one call."""
         types = self.resolver.types
         given = types.given_to(function, callee.subject)
         names = types.generics(function)
-        if not names or call is None:
+        if not names:
             return given
-        found = dict(zip(names, self._type_arguments(file, call), strict=False))
+        found = dict(zip(names, self.type_arguments(file, call), strict=False))
         syntax = syntax_of(file)
-        for parameter, span in zip(parameters_of(function), arguments_of(syntax, call), strict=False):
+        parameters, filled = parameters_of(function), self.filled_by_arguments(function)
+        if len(filled) < len(parameters) and callee.subject is not None:
+            bind_generics(types.parsed(function.file, parameters[0].type), callee.subject, names, found)
+        for parameter, span in zip(filled, arguments_of(syntax, call) if call else (), strict=False):
             written = types.parsed(function.file, parameter.type)
             is_callback = (fact := syntax.expressions.get(span)) is not None and fact.form == "lambda"
             if _mentions(written, names) and not is_callback:
@@ -200,7 +172,7 @@ class Calls(Part):
         function = syntax_of(file).expressions[span]
         if function.type is not None:
             return self.resolver.types.written(file, function.type)
-        body = function.body or span
+        body = function.body or (span[0] + 1, span[1])
         if file.content.source.startswith(b"{", body[0]) or function.body is None:
             return self.returns_in(file, body, "return")
         return self.resolver.expressions.held(file, body)
@@ -209,103 +181,13 @@ class Calls(Part):
         """What a body returns or yields, apart from the functions nested in it."""
         scopes = scopes_of(file)
 
-        def function_at(offset: int) -> object:
-            return next((scope for scope in scopes.at(offset).outwards() if scope.is_function), None)
+        def is_own(fact: Fact) -> bool:
+            around = scopes.at(fact.span[0] - 1).outwards()
+            return not any(scope.is_function and scope.start >= body[0] for scope in around)
 
-        own = function_at(body[1] - 1)
-        own = own if not scopes.at(body[1] - 1).start > body[0] else function_at(body[0])
-        returns = [
-            each for each in syntax_of(file).within(form, body) if function_at(each.span[0] - 1) is own
-        ]
-        value = either(self.resolver.expressions.held(file, each.span) for each in returns[:MAX_RETURNS])
+        returns = list(filter(is_own, syntax_of(file).within(form, body)))[:MAX_RETURNS]
+        value = either(self.resolver.expressions.held(file, each.span) for each in returns)
         return UNKNOWN if value is NULL else value
-
-    def passed_to_callback(self, file: File, function: Fact, position: int, count: int) -> Value:
-        """What the call around a lambda passes to one of its `count` parameters."""
-        syntax, start = syntax_of(file), function.span[0]
-        nearby = syntax.within("call", (max(start - MAX_CALLBACK_DISTANCE, 0), start))
-        call = next(
-            (each for each in reversed(nearby) if holds(each.arguments, start) or holds(each.body, start)),
-            None,
-        )
-        if call is None:
-            return UNKNOWN
-        call = syntax.calls[call.span[0]]
-        place = next(
-            (at for at, span in enumerate(arguments_of(syntax, call)) if span[1] == function.span[1]), None
-        )
-        if place is None:
-            return UNKNOWN
-        return either(
-            self._passed(callee, file, call, place, position, count)
-            for callee in self.callee(file, call).options
-        )
-
-    def _passed(self, callee: Value, file: File, call: Fact, place: int, position: int, count: int) -> Value:
-        resolver = self.resolver
-        if isinstance(callee, Foreign) and callee.subject is not None:
-            template = language_in(file).library.callbacks.get(callee.name)
-            if template is None or not callee.subject.arguments:
-                return UNKNOWN if template else OPAQUE
-            passed = resolver.libraries.fill(template, callee.subject, file)
-            is_spread = (
-                template.startswith("tuple")
-                or (count > 1
-                and isinstance(passed, Foreign)
-                and passed.name == TUPLE)
-            )
-            return (
-                resolver.libraries.item(passed, position)
-                if is_spread
-                else passed
-                if position == 0
-                else UNKNOWN
-            )
-        if not isinstance(callee, Named):
-            return UNKNOWN
-        function = callee.symbols[0]
-        if function.kind in TYPE_KINDS:
-            instance = Instance(function, self._type_arguments(file, call))
-            constructor = resolver.overloads.constructor(instance, file, call)
-            if not constructor:
-                return UNKNOWN
-            function, callee = constructor[0], structs.replace(callee, subject=instance)
-        parameters = parameters_of(function)
-        if not parameters:
-            return UNKNOWN
-        written = parameters[min(place, len(parameters) - 1)].type
-        expected = resolver.types.written(function.file, written, self.given(function, callee, file, call))
-        return either(self._parameter_of(each, position, file) for each in expected.options)
-
-    def _parameter_of(self, function: Value, position: int, file: File) -> Value:
-        """A parameter of a function type, or of an interface with one abstract method."""
-        types = self.resolver.types
-        if isinstance(function, Instance):
-            abstract = [each for each in function.symbol.children if _is_abstract(each)]
-            if len(abstract) == 1 and position < len(parameters := parameters_of(abstract[0])):
-                return types.written(
-                    abstract[0].file, parameters[position].type, types.given_to(abstract[0], function)
-                )
-            function = types.underlying(function)
-        if (
-            isinstance(function, Foreign)
-            and function.name not in (LIST, TUPLE)
-            and position < len(function.arguments)
-        ):
-            return function.arguments[position]
-        return UNKNOWN
-
-
-def _is_final(named: Named) -> bool:
-    """Calling it needs no further step through a variable."""
-    first = named.symbols[0]
-    return first.kind in TYPE_KINDS or (
-        first.kind in CALLABLE_KINDS and "property" not in first.definition.tags
-    )
-
-
-def _is_abstract(symbol: Symbol) -> bool:
-    return symbol.kind == "method" and symbol.definition.body_start == symbol.definition.end
 
 
 def _mentions(written: WrittenType, names: tuple[str, ...]) -> bool:

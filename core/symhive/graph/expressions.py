@@ -130,10 +130,8 @@ class Expressions(Part):
         if bracket == b"(":
             return resolver.calls.invoke(subject, file, None)
         subject = resolver.variables.settle(subject)
-        if (
-            isinstance(subject, Named)
-            or (_SLICE.search(syntax.source, *inner)
-            and not syntax.prose.covering(inner[1] - 2))
+        if isinstance(subject, Named) or (
+            _SLICE.search(syntax.source, *inner) and not syntax.prose.covering(inner[1] - 2)
         ):
             return subject
         written = syntax.source[inner[0] : inner[1]]

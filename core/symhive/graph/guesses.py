@@ -3,6 +3,7 @@
 from symhive.graph.files import files_of, language_in, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import Form, last_step
+from symhive.graph.values import Instance
 from symhive.parsing.facts import Fact
 from symhive.view.origin import is_test_path
 from symhive.view.symbol import File, Symbol
@@ -30,6 +31,20 @@ class Guesses(Part):
             if len(named) == 1:
                 return named
         return ()
+
+    def of_heirs(self, base: Symbol, name: str) -> tuple[Symbol, ...]:
+        """The one method of this name that a subtype of `base` adds."""
+        language, resolver = language_in(base.file), self.resolver
+        if name in language.library.common_methods or len(self.view.defining[name]) > MAX_FILES:
+            return ()
+
+        def is_of_heir(method: Symbol) -> bool:
+            holder = resolver.members.holder_of(method)
+            above = resolver.hierarchy.ancestry(holder) if isinstance(holder, Instance) else ()
+            return any(isinstance(each, Instance) and each.symbol == base for each in above)
+
+        found = tuple(filter(is_of_heir, self._methods(name, language.kin, is_test_path(base.path))))
+        return found if len(found) == 1 else ()
 
     @remembered(())
     def _methods(self, name: str, kin: str, with_tests: bool) -> tuple[Symbol, ...]:

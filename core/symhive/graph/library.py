@@ -5,7 +5,8 @@ from collections.abc import Callable
 from symhive.graph.files import language_in
 from symhive.graph.memory import Part
 from symhive.graph.values import OPAQUE, UNKNOWN, Either, Foreign, Instance, Named, Value, either
-from symhive.parsing.written_type import MAP, TUPLE, UNION, WrittenType, parse_type
+from symhive.parsing.facts import Fact
+from symhive.parsing.written_type import FUNCTION, MAP, TUPLE, UNION, WrittenType, parse_type
 from symhive.view.symbol import File
 
 Placeholders = Callable[[str], Value | None]
@@ -88,14 +89,7 @@ class Libraries(Part):
             elif (field := self._field_at(subject, position, file)) is not None:
                 return field
         if isinstance(subject, Foreign) and subject.name == TUPLE and position is not None:
-            arguments = subject.arguments
-            if position < len(arguments) and arguments[position] != Foreign("[]", (UNKNOWN,)):
-                return arguments[position]
-            return (
-                arguments[0]
-                if len(arguments) == 2 and position > 0 and arguments[1] == Foreign("[]", (UNKNOWN,))
-                else UNKNOWN
-            )
+            return subject.arguments[position] if position < len(subject.arguments) else UNKNOWN
         return UNKNOWN if file is None else self.fill("V", subject, file)
 
     def _field_at(self, instance: Instance, position: int, file: File) -> Value | None:
@@ -108,6 +102,39 @@ class Libraries(Part):
         return (
             self.resolver.variables.settle(Named((fields[position],))) if position < len(fields) else UNKNOWN
         )
+
+    def result(self, callee: Foreign, file: File, call: Fact | None) -> Value:
+        """What a call of foreign code returns."""
+        resolver, language = self.resolver, language_in(file)
+        library, name, subject = language.library, callee.name, callee.subject
+        if callee.arguments and (name == FUNCTION or name in library.callables):
+            return callee.arguments[-1]
+        explicit = resolver.calls.type_arguments(file, call)
+
+        def argument(position: int) -> Value:
+            spans = resolver.calls.arguments(file, call) if call else []
+            return resolver.expressions.argument(file, spans[position]) if spans else UNKNOWN
+
+        def of_call(placeholder: str) -> Value | None:
+            match placeholder:
+                case "A":
+                    return argument(-1)
+                case "AE":
+                    return self.fill("E", argument(-1), file)
+                case "R":
+                    return resolver.calls.invoke_held(argument(-1), file, None)
+                case "G":
+                    return explicit[0] if explicit else UNKNOWN
+            return None
+
+        if subject is not None and subject.arguments and name in library.methods:
+            return self.fill(library.methods[name], subject, file, of_call)
+        if template := library.functions.get(f"{subject.name}.{name}" if subject else name):
+            return self.fill(template, argument(0), file, of_call)
+        if name[:1].isupper() and not language.is_typed:
+            return Foreign(name, explicit, module=callee.module)
+        may_hold_ours = bool(explicit or (subject and subject.arguments))
+        return Foreign("", sure=language.is_typed and callee.sure and not may_hold_ours)
 
     def awaited(self, value: Value, file: File) -> Value:
         awaitables = language_in(file).library.awaitables

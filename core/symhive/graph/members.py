@@ -1,6 +1,6 @@
 """What `value.name` means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from symhive.graph.files import (
     best,
@@ -34,6 +34,7 @@ from symhive.languages.language import Language
 from symhive.languages.registry import detect_language, language_of
 from symhive.parsing.facts import Span
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.parsing.written_type import FUNCTION
 from symhive.view.symbol import File, Symbol
 
 
@@ -105,29 +106,37 @@ class Members(Part):
             value = Instance(value.symbols[0])
         if name.isdigit():
             return self.resolver.libraries.item(value, int(name))
-        if isinstance(value, Instance):
-            bases = [each for each in self.resolver.hierarchy.ancestry(value) if isinstance(each, Foreign)]
-            underlying = self.resolver.types.underlying(value)
-            bases += [underlying] if isinstance(underlying, Foreign) else []
-            holder = next((each for each in bases if each.arguments), bases[0] if bases else None)
-            # A subclass may define it, so this is not certain to be the foreign base's.
-            return UNKNOWN if holder is None else Foreign(name, sure=False, subject=holder)
         if isinstance(value, Foreign):
             return Foreign(name, sure=value.sure, subject=value, module=value.module)
-        return Foreign(name, sure=False)
+        if not isinstance(value, Instance):
+            return Foreign(name, sure=False)
+        language = language_in(value.symbol.file)
+        if name in language.library.copy:
+            return Foreign(FUNCTION, (value,))
+        above = (*self.resolver.hierarchy.ancestry(value), self.resolver.types.underlying(value))
+        bases = sorted(
+            (each for each in above if isinstance(each, Foreign)), key=lambda each: not each.arguments
+        )
+        if not bases and not language.is_typed:
+            return UNKNOWN
+        # The code may have tested for a subclass in a way that we do not follow.
+        heirs = self.resolver.guesses.of_heirs(value.symbol, name)
+        return (
+            Named(heirs, sure=False) if heirs else Foreign(name, sure=False, subject=next(iter(bases), None))
+        )
 
     def in_container(self, symbol: Symbol, name: str, want: Want) -> Value | None:
         """A member read from a class or module itself."""
         language, modules = language_in(symbol.file), self.resolver.modules
-        if "namespace" not in symbol.definition.tags:
-            if found := self._inherited(Instance(symbol), Named((symbol,)), name, want):
-                return found
+        is_namespace = "namespace" in symbol.definition.tags
+        if not is_namespace and (found := self._inherited(Instance(symbol), Named((symbol,)), name, want)):
+            return found
         if language.global_names:
             path = syntax_of(symbol.file).paths.get(symbol.index)
             return modules.in_namespace(Namespace(language.kin, path), name, want) if path else None
-        passed = (
-            modules.exported(symbol.file, symbol.index, name, want, True) if symbol.kind == "module" else []
-        )
+        if symbol.kind != "module":
+            return None
+        passed = modules.exported(symbol.file, symbol.index, name, want, wildcards=True)
         return either(passed) if passed else None
 
     @remembered(None)
@@ -149,14 +158,7 @@ class Members(Part):
             else:
                 symbols = list(self.own(holder.symbol, name))
             unfit = unfit or symbols
-            symbols = [
-                each
-                for each in symbols
-                if fits(each, want)
-                or (language.class_scope != "methods"
-                and not language.self_types)
-                or not language.is_typed
-            ]
+            symbols = [each for each in symbols if fits(each, want) or not language.fields_apart]
             signatures = {self.signature_of(each) for each in found}
             found += [each for each in symbols if not signatures or self.signature_of(each) not in signatures]
             if found and not (language.overloads and found[0].kind in CALLABLE_KINDS):
@@ -169,7 +171,8 @@ class Members(Part):
             Named(best(found, want), subject.of if isinstance(subject, Super) else subject) if found else None
         )
 
-    def _holders(self, instance: Instance, skip_own: bool):  # type: ignore[no-untyped-def]
+    def _holders(self, instance: Instance, skip_own: bool) -> Iterator[Instance | Foreign]:
+        """Lazy, since most members are found before any base is resolved."""
         if not skip_own:
             yield instance
         yield from self.resolver.hierarchy.ancestry(instance)

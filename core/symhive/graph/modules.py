@@ -40,10 +40,9 @@ class Modules(Part):
             return self.resolver.names.lookup(file, each.name, each.name_start, want)
         module = self._module(file, each, Want.TYPE if each.name else want)
         if each.name == DEFAULT:  # a CommonJS module is its own default
-            is_ours = isinstance(module, Module) and "whole" not in each.tags
-            return (
-                isinstance(module, Module) and is_ours and self.in_module(module, DEFAULT, want)
-            ) or module
+            if isinstance(module, Module) and "whole" not in each.tags:
+                return self.in_module(module, DEFAULT, want) or module
+            return module
         found = self.resolver.members.find(module, each.name, want) if each.name else module
         return self.nearest_to(file, found)
 

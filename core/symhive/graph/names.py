@@ -107,41 +107,41 @@ class Names(Part):
         """What `this` is at a place: the instance, or the class itself in a static method."""
         is_static = False
         for scope in scopes_of(file).at(at).outwards():
-            if scope.fact and "unbound" in scope.fact.settings and not self._is_defined(file, scope):
+            if scope.fact and "unbound" in scope.fact.settings and not _is_value_of_method(file, scope):
                 return UNKNOWN
             if scope.index >= 0 and scope.is_function:
                 is_static = "static" in file.content.definitions[scope.index].tags
             own = self._type_of(file, scope)
+            if isinstance(own, Instance) and is_static and not as_type:
+                return Named((own.symbol,))
             if own is not None:
-                return (
-                    Named((own.symbol,)) if is_static and not as_type and isinstance(own, Instance) else own
-                )
+                return own
         return UNKNOWN
-
-    def _is_defined(self, file: File, lambda_scope: Scope) -> bool:
-        """Whether the lambda is the value of a definition, as in `A.prototype.b = function () {}`."""
-        outer = lambda_scope.parent
-        return (
-            outer is not None
-            and outer.index >= 0
-            and header_of(Symbol(file, outer.index)).value
-            == (
-                lambda_scope.start,
-                lambda_scope.end,
-            )
-        )
 
     def _type_of(self, file: File, scope: Scope) -> Value | None:
         """The type whose members are written in this scope."""
+        types, language = self.resolver.types, language_in(file)
         if scope.index < 0:
-            is_extension = scope.fact is not None and scope.fact.form == "extension"
-            return self.resolver.types.owner(file, scope.fact.owner) if scope.fact and is_extension else None
+            return types.owner(file, scope.fact.owner) if scope.fact and scope.is_type else None
         symbol = Symbol(file, scope.index)
-        if scope.is_type or (symbol.kind == "module" and language_in(file).global_names):
+        if scope.is_type or (symbol.kind == "module" and language.global_names):
             return None if "namespace" in symbol.definition.tags else Instance(symbol)
-        if (owner := header_of(symbol).owner) is not None:
-            return self.resolver.types.owner(file, owner)
-        parent = symbol.parent
-        if parent and parent.kind in VALUE_KINDS and symbol.kind == "method":
-            return Instance(parent)
-        return None
+        header, parent = header_of(symbol), symbol.parent
+        if not language.functions_bind_this:
+            return types.owner(file, header.owner) if header.owner else None
+        function = syntax_of(file).expressions.get(header.value) if header.value else None
+        if (function and "unbound" not in function.settings) or (scope.parent and scope.parent.is_type):
+            return None  # an arrow function, or a class's method
+        if header.owner is not None:
+            return types.owner(file, header.owner)
+        if symbol.kind == "function":
+            return Instance(symbol) if self.view.extending[symbol.name] else UNKNOWN
+        return Instance(parent) if parent and parent.kind in VALUE_KINDS else UNKNOWN  # an object literal
+
+
+def _is_value_of_method(file: File, function: Scope) -> bool:
+    """As in `A.prototype.b = function () {}`."""
+    outer = function.parent
+    if outer is None or outer.index < 0:
+        return False
+    return header_of(Symbol(file, outer.index)).value == (function.start, function.end)

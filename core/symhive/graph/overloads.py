@@ -97,13 +97,7 @@ class Overloads(Part):
         conversions = library.conversions
         is_closed = isinstance(expected, Foreign) and (expected.name in conversions or expected.name == LIST)
         if not isinstance(expected, Instance | Foreign):
-            return (
-                PLAUSIBLE
-                if isinstance(value, Instance | Foreign)
-                and value != Foreign("", sure=False)
-                and getattr(value, "name", "x")
-                else UNTOLD
-            )
+            return PLAUSIBLE if _is_evident(value) else UNTOLD
         if value is NULL:
             return (
                 IMPOSSIBLE
@@ -119,7 +113,7 @@ class Overloads(Part):
             )
         if isinstance(value, Instance):
             return self._instance_suits(value, expected, is_closed)
-        if not isinstance(value, Foreign) or not value.sure or not value.name or value.subject is not None:
+        if not isinstance(value, Foreign) or not _is_evident(value):
             return UNTOLD
         if isinstance(expected, Instance):
             return IMPOSSIBLE
@@ -147,3 +141,10 @@ class Overloads(Part):
             and any(isinstance(each, Foreign) for each in ancestry)
         )
         return PLAUSIBLE + 1 if may_inherit else IMPOSSIBLE
+
+
+def _is_evident(value: Value) -> bool:
+    """Whether its type is known by name."""
+    if isinstance(value, Foreign):
+        return value.sure and bool(value.name) and value.subject is None
+    return isinstance(value, Instance)

@@ -1,6 +1,7 @@
 """The resolver, written once for all languages. It works out only what it is asked."""
 
 from symhive.graph.binder import Binder
+from symhive.graph.callbacks import Callbacks
 from symhive.graph.calls import Calls
 from symhive.graph.expressions import Expressions
 from symhive.graph.guesses import Guesses
@@ -32,6 +33,7 @@ class Resolver:
         self.calls = Calls(self)
         self.overloads = Overloads(self)
         self.libraries = Libraries(self)
+        self.callbacks = Callbacks(self)
         self.guesses = Guesses(self)
         self.binder = Binder(self)
 

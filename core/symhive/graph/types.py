@@ -1,8 +1,6 @@
 """From a type as it is written to a value of that type."""
 
-from collections.abc import Iterator
-
-from symhive.graph.files import header_of, language_in, scopes_of, syntax_of
+from symhive.graph.files import header_of, language_in, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.values import (
     NULL,
@@ -81,7 +79,10 @@ class Types(Part):
         if name in library.metatypes:
             options = arguments[0].options if arguments else ()
             return either(Named((each.symbol,)) for each in options if isinstance(each, Instance))
-        return Foreign(TUPLE if name in library.tuples else name, arguments, module=meaning.module)
+        if name in library.tuples:
+            is_open = arguments[1:] == (Foreign(LIST, (UNKNOWN,)),)  # tuple[A, ...]
+            return Foreign(LIST, arguments[:1]) if is_open else Foreign(TUPLE, arguments)
+        return Foreign(name, arguments, module=meaning.module)
 
     @remembered(UNKNOWN)
     def owner(self, file: File, span: Span | None) -> Value:
@@ -106,18 +107,12 @@ class Types(Part):
 
     @remembered(())
     def generics(self, symbol: Symbol) -> tuple[str, ...]:
-        syntax, scopes, definition = syntax_of(symbol.file), scopes_of(symbol.file), symbol.definition
+        syntax, definition = syntax_of(symbol.file), symbol.definition
         declared = syntax.within("generic", (definition.head_start, definition.body_start))
-        own = [
-            each
-            for each in declared
-            if next(self._definitions_around(scopes.at(each.span[0]))) == symbol.index
-        ]
+        own = [each for each in declared if symbol.file.symbol_at(each.span[0]) == symbol]
+        if not own and syntax.language.implicit_generics:
+            return syntax.language.implicit_generics(self.resolver, symbol)
         return tuple(dict.fromkeys(syntax.text(each.name or each.span) for each in own))
-
-    def _definitions_around(self, scope) -> Iterator[int]:  # type: ignore[no-untyped-def]
-        yield from (each.index for each in scope.outwards() if each.index >= 0)
-        yield -1
 
     def arguments_by_name(self, instance: Instance) -> Given:
         if not instance.arguments:

@@ -8,9 +8,9 @@ from symhive.graph.patterns import destructure
 from symhive.graph.scopes import Binding
 from symhive.graph.syntax import holds
 from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Value, either
-from symhive.parsing.facts import Fact
+from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS
-from symhive.parsing.written_type import LIST, MAP
+from symhive.parsing.written_type import LIST, MAP, TUPLE
 from symhive.view.symbol import File, Symbol
 
 MAX_ASSIGNMENTS = 6
@@ -31,7 +31,7 @@ class Variables(Part):
             return None
         if not reaching and (deferred or language_in(file).hoists):
             reaching = [
-                each for each in bindings if each.fact.body is None or each.fact.form == "definition"
+                each for each in bindings if each.fact.form != "narrow" and not _is_confined(each.fact)
             ][:1]
         if not reaching:
             return None
@@ -40,56 +40,51 @@ class Variables(Part):
 
     def _latest(self, file: File, reaching: list[Binding], at: int) -> Value:
         """Goes back through the assignments until one that is sure to have run."""
-        source, found = file.content.source, []
         declared = next((each for each in reaching if each.fact.type and each.fact.form != "narrow"), None)
-        indent = _indent_at(source, at)
+        if declared and language_in(file).is_typed:
+            reaching = [each for each in reaching if each.fact.form != "assignment"]
+        source, found = file.content.source, []
         for binding in reaching[: -MAX_ASSIGNMENTS - 1 : -1]:
-            form = binding.fact.form
-            if form == "assignment" and declared and language_in(file).is_typed:
-                continue
             value = self.bound(file, binding.fact, binding.at)
-            if value in (UNKNOWN, NULL) or (isinstance(value, Foreign) and not value.sure):
-                if declared and not language_in(file).is_typed:
-                    value = self.bound(file, declared.fact, declared.at)
+            is_vague = value in (UNKNOWN, NULL) or (isinstance(value, Foreign) and not value.sure)
+            if is_vague and declared and not language_in(file).is_typed:
+                value = self.bound(file, declared.fact, declared.at)
             found.append(value)
-            is_conditional = form in ("assignment", "definition") and _indent_at(source, binding.at) > indent
-            if not is_conditional:
+            is_assignment = binding.fact.form in ("assignment", "definition")
+            if not (is_assignment and _indent_at(source, binding.at) > _indent_at(source, at)):
                 break
-        if not found and declared:
-            return self.bound(file, declared.fact, declared.at)
         return either(found)
 
-    def bound(self, file: File, fact: Fact, name_start: int) -> Value:
-        return self._bound(file, fact, name_start)
-
     @remembered(UNKNOWN)
-    def _bound(self, file: File, fact: Fact, name_start: int) -> Value:
+    def bound(self, file: File, fact: Fact, name_start: int) -> Value:
         return destructure(self.resolver, file, self._whole(file, fact), fact, name_start)
 
     def _whole(self, file: File, fact: Fact) -> Value:
         """The value that a binding's pattern is matched against."""
-        resolver = self.resolver
-        value = resolver.types.written(file, fact.type)
+        value = self.resolver.types.written(file, fact.type)
+        if fact.form == "narrow" and isinstance(value, Foreign) and value.name == TUPLE:
+            return either(value.arguments)
         if value is UNKNOWN and fact.form == "parameter":
             value = self._untyped_parameter(file, fact)
         elif fact.value is not None and (value is UNKNOWN or _lacks_arguments(value)):
-            given = self.settle(resolver.expressions.of(file, fact.value))
-            if "gives" in fact.settings:
-                given = resolver.libraries.fill(fact.settings["gives"], given, file)
-            if "through" in fact.settings:
-                entered = resolver.calls.method_result(given, tuple(fact.settings["through"].split()), file)
-                given = given if entered is None else entered
-            if value is UNKNOWN or (
-                isinstance(given, Foreign) and given.arguments and isinstance(value, Foreign)
-            ):
-                value = given
-        if "variadic" in fact.settings or "array" in fact.settings:
-            return (
-                Foreign(MAP, (UNKNOWN, value))
-                if fact.settings.get("variadic") == "map"
-                else Foreign(LIST, (value,))
-            )
-        return value
+            assigned = self._assigned(file, fact, fact.value)
+            if value is UNKNOWN or (isinstance(assigned, Foreign) and assigned.arguments):
+                value = assigned
+        if fact.settings.get("variadic") == "map":
+            return Foreign(MAP, (UNKNOWN, value))
+        return Foreign(LIST, (value,)) if "variadic" in fact.settings or "array" in fact.settings else value
+
+    def _assigned(self, file: File, fact: Fact, written: Span) -> Value:
+        resolver = self.resolver
+        value = resolver.expressions.held(file, written)
+        if "gives" in fact.settings:
+            return resolver.libraries.fill(fact.settings["gives"], value, file)
+        if "through" not in fact.settings:
+            return value
+        if isinstance(value, Foreign) and value.arguments:
+            return value.arguments[0]
+        entered = resolver.calls.method_result(value, tuple(fact.settings["through"].split()), file)
+        return value if entered is None or entered is UNKNOWN else entered
 
     def _untyped_parameter(self, file: File, fact: Fact) -> Value:
         special = language_in(file).special_parameter
@@ -100,7 +95,7 @@ class Variables(Part):
         if function is not None and function.form == "lambda":
             listed = scopes.parameters(function.arguments)
             position = next((at for at, each in enumerate(listed) if each.span == fact.span), 0)
-            passed = self.resolver.calls.passed_to_callback(file, function, position, len(listed))
+            passed = self.resolver.callbacks.passed(file, function, position, len(listed))
             if passed is not UNKNOWN:
                 return passed
         default = (
@@ -135,19 +130,13 @@ class Variables(Part):
                 return declared
         if resolver.members.has_members(symbol):
             return Instance(symbol)
-        facts = (
-            self._assignments(symbol)
-            if language_in(file).assignments_declare or symbol.kind == "field"
-            else [header]
-        )
-        value = either(
-            self.bound(
-                file,
-                fact,
-                (fact.name or fact.span)[0] if fact is not header else symbol.definition.name_start,
+        if language_in(file).assignments_declare or symbol.kind == "field":
+            syntax = syntax_of(file)
+            value = either(
+                self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol)
             )
-            for fact in facts
-        )
+        else:
+            value = self.bound(file, header, symbol.definition.name_start)
         return self._inherited_field(symbol) if value in (UNKNOWN, NULL) else value
 
     def _is_enumerator(self, symbol: Symbol, parent: Symbol) -> bool:
@@ -182,9 +171,14 @@ def _reaches(binding: Binding, at: int) -> bool:
     fact = binding.fact
     if holds(fact.value, at) and fact.form != "narrow":
         return False
-    if fact.body is not None and fact.form != "definition":
-        return holds(fact.body, at) or at == binding.at
+    if _is_confined(fact):
+        return holds(fact.body, at) or (at == binding.at and fact.form != "narrow")
     return binding.at <= at or "everywhere" in fact.settings
+
+
+def _is_confined(fact: Fact) -> bool:
+    """Whether its `@body` says where it is visible."""
+    return fact.body is not None and fact.form != "definition"
 
 
 def _lacks_arguments(value: Value) -> bool:

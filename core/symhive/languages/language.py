@@ -33,9 +33,9 @@ class Library:
     """As much of the standard library as it takes to follow our own types through it.
 
     A template is a type in which `Self` is the receiver (for a function, its first argument), `E` what
-    iterating over it gives, `K` its key, `V` its value and `Second` its second type argument. Of the call,
-    `A` is the last argument, `AE` its element, `R` its result as a callback, and `G` the explicit type argument.
-    `_` is unknown.
+    iterating over it gives, `K` its key, `V` its value and `Second` its second type argument. Of the
+    call, `A` is the last argument, `AE` its element, `R` its result as a callback, and `G` the explicit type
+    argument. `_` is unknown.
     """
 
     wrappers: frozenset[str] = frozenset()  # stand for their first argument: Optional, Box
@@ -61,6 +61,7 @@ class Library:
     iterate: tuple[str, ...] = ()  # the methods behind a loop, an index and a call
     index: tuple[str, ...] = ()
     call: tuple[str, ...] = ()
+    copy: tuple[str, ...] = ()  # methods that any type may have, and that give the same type
     dereference: tuple[str, ...] = ()  # gives a value whose members the type has too
 
 
@@ -77,6 +78,9 @@ def visibility_by_keyword(default: Visibility) -> Callable[[Symbol], Visibility]
     return visibility
 
 
+_public_by_default = visibility_by_keyword("public")
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
@@ -91,7 +95,7 @@ class Language:
     is_code: bool = True  # otherwise it only has an outline
     prepare: Callable[[bytes], bytes] = lambda source: source  # must keep every offset and line end
     expand_import: Callable[[Import], Iterable[Import]] = lambda each: (each,)
-    visibility: Callable[[Symbol], Visibility] = visibility_by_keyword("public")
+    visibility: Callable[[Symbol], Visibility] = _public_by_default
 
     # How expressions and types are written.
     separators: tuple[bytes, ...] = (b"?.", b".")
@@ -108,8 +112,11 @@ class Language:
 
     # How names are found.
     class_scope: Literal["methods", "body", "none"] = "none"  # from where a member's bare name reaches it
+    receiver_is_parameter: bool = False  # a method's first parameter
+    functions_bind_this: bool = False  # all but arrow functions have a `this` of their own
     hoists: bool = False  # a local shadows outer names in all of its scope
     assignments_declare: bool = False
+    fields_apart: bool = False  # a field and a method may share a name
     locals_shadow_calls: bool = True
     calls_without_brackets: bool = False
     multiple_values: bool = False  # `a, ok := f()`
@@ -130,6 +137,7 @@ class Language:
     # Where a language has a rule of its own. `None` leaves it to the resolver.
     special_name: Callable[[Resolver, File, str, int], Value | None] | None = None  # a name nothing declares
     special_call: Callable[[Resolver, File, Fact], Value | None] | None = None  # a call's result
+    implicit_generics: Callable[[Resolver, Symbol], tuple[str, ...]] | None = None
     special_parameter: Callable[[Resolver, File, Fact], Value | None] | None = None  # one without a type
 
     def query_text(self) -> str:

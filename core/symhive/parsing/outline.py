@@ -1,6 +1,6 @@
 """Turns `@definition` matches into a file's definitions, nested and in order."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from operator import itemgetter
 from typing import cast
 
@@ -45,21 +45,22 @@ def definitions_in(
         start, end = node.byte_range
         events.append((start, -end, len(source), pattern, node, captures))
     events.sort(key=itemgetter(0, 1, 2))
-    sweep = _Sweep(source, language, Surroundings(matches, source))
+    sweep = _Sweep(source, language, matches)
     for start, minus_end, name_start, pattern, node, captures in events:
         sweep.visit(start, -minus_end, name_start, pattern, node, captures)
     sweep.close_open_ended(len(source))
-    for pattern, node, _ in matches.of("tag"):
-        sweep.tag(node.start_byte, pattern.capture.removeprefix("tag."))
     return sweep.found
 
 
 class _Sweep:
-    def __init__(self, source: bytes, language: Language, surroundings: Surroundings) -> None:
+    def __init__(self, source: bytes, language: Language, matches: Matches) -> None:
         self.found: list[Definition] = []
         self._source = source
         self._language = language
-        self._surroundings = surroundings
+        self._surroundings = Surroundings(matches, source)
+        self._tags = sorted(
+            (node.start_byte, pattern.capture.removeprefix("tag.")) for pattern, node, _ in matches.of("tag")
+        )
         self._stack = [_Open(0, len(source) + 1, NO_PARENT, False)]
         self._values: set[tuple[int, str]] = set()
         self._open_ended: Definition | None = None
@@ -104,6 +105,8 @@ class _Sweep:
             self._values.add((parent, name))
         definition = self._measure(name, kind, name_start, node, captures)
         definition.parent, definition.owner, definition.tags = parent, owner, pattern.tags
+        if self._tags:
+            definition.tags += self._tags_of(definition)
         if kind == "method" and name in self._language.constructor_names:
             definition.tags += ("constructor",)
         self._absorb_overloads(definition)
@@ -193,11 +196,7 @@ class _Sweep:
         definition.end = max(len(self._source[:at].rstrip()), definition.end)
         definition.end_line = self._source.count(b"\n", 0, definition.end) + 1
 
-    def tag(self, offset: int, tag: str) -> None:
-        """A `@tag` capture marks the definitions whose head holds it."""
-        index = bisect_right(self.found, offset, key=lambda each: each.start) - 1
-        start = self.found[index].start
-        while index >= 0 and self.found[index].start == start:
-            if offset < self.found[index].body_start:
-                self.found[index].tags += (tag,)
-            index -= 1
+    def _tags_of(self, definition: Definition) -> tuple[str, ...]:
+        """A `@tag` capture marks the definition whose head holds it."""
+        first, last = (bisect_left(self._tags, (at,)) for at in (definition.start, definition.body_start))
+        return tuple(tag for _, tag in self._tags[first:last])

@@ -89,14 +89,11 @@ def _dotted_paths(symbol: Symbol) -> Iterable[str]:
 
 
 def _preferred(found: list[Symbol]) -> list[Symbol]:
-    """Leaves out what only repeats another candidate: prototypes, constructors, and words in documents."""
-    types = {each.name for each in found if each.kind in TYPE_KINDS}
-    for is_echo in (
-        lambda each: each.kind in ("key", "heading"),
-        lambda each: "declaration" in each.definition.tags,
-        lambda each: each.name in types and "constructor" in each.definition.tags,
-    ):
-        found = [each for each in found if not is_echo(each)] or found
+    """Leaves out what only repeats another candidate: words in documents, prototypes and constructors."""
+    found = [each for each in found if each.kind not in ("key", "heading")] or found
+    found = [each for each in found if "declaration" not in each.definition.tags] or found
+    if any(each.kind in TYPE_KINDS for each in found):
+        return [each for each in found if "constructor" not in each.definition.tags]
     return found
 
 

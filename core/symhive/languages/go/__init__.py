@@ -101,8 +101,9 @@ GO = Language(
         anything=words("any interface"),
         functions=giving({"Self": "append slices.Clone maps.Clone"}),
         common_methods=words("""
-            Error String Close Read Write Lock Unlock RLock RUnlock Len Add Done Wait Get Set Next Err Reset Bytes
-            Load Store Run Fatal Fatalf Errorf Log Logf Printf Name Value Header Stop Start Equal Flush Format
+            Error String Close Read Write Lock Unlock RLock RUnlock Len Add Done Wait Get Set Next Err Reset
+            Bytes Load Store Run Fatal Fatalf Errorf Log Logf Printf Name Value Header Stop Start Equal
+            Flush Format
         """),
     ),
     locate=locate,

@@ -13,12 +13,16 @@ JAVA_LIBRARY = Library(
     anything=words("var Object"),
     map_element="Entry<K, V>",
     methods=giving({
-        "V": """get getOrDefault remove put putIfAbsent computeIfAbsent compute poll peek pop take next first last
-                getFirst getLast pollFirst pollLast peekFirst peekLast removeFirst removeLast element orElse orElseGet
-                orElseThrow join getNow getValue getAndSet""",
+        "V": """
+            get getOrDefault remove put putIfAbsent computeIfAbsent compute poll peek pop take next first
+            last getFirst getLast pollFirst pollLast peekFirst peekLast removeFirst removeLast element
+            orElse orElseGet orElseThrow join getNow getValue getAndSet
+        """,
         "K": "getKey",
-        "Self": """filter sorted distinct limit skip parallel subList reversed whenComplete whenCompleteAsync
-                   exceptionally toCompletableFuture clone collect""",
+        "Self": """
+            filter sorted distinct limit skip parallel subList reversed whenComplete whenCompleteAsync
+            exceptionally toCompletableFuture clone collect
+        """,
         "List<E>": "iterator listIterator stream parallelStream toList entrySet",
         "Optional<E>": "findFirst findAny min max",
         "List<K>": "keySet",
@@ -30,23 +34,31 @@ JAVA_LIBRARY = Library(
         "boolean": "isEmpty contains containsKey isPresent hasNext",
     }),
     functions=giving({
-        "Self": """requireNonNull Objects.requireNonNull checkNotNull List.copyOf Set.copyOf Map.copyOf
-                   Collections.unmodifiableList Collections.unmodifiableSet Collections.unmodifiableMap""",
-        "List<Self>": """List.of Set.of Stream.of Optional.of Optional.ofNullable Collections.singletonList
-                         CompletableFuture.completedFuture""",
+        "Self": """
+            requireNonNull Objects.requireNonNull checkNotNull List.copyOf Set.copyOf Map.copyOf
+            Collections.unmodifiableList Collections.unmodifiableSet Collections.unmodifiableMap
+        """,
+        "List<Self>": """
+            List.of Set.of Stream.of Optional.of Optional.ofNullable Collections.singletonList
+            CompletableFuture.completedFuture
+        """,
         "List<E>": "Arrays.stream Arrays.asList",
         "String": "String.format String.valueOf String.join",
     }),
     callbacks=giving({
-        "E": """forEach map flatMap filter peek anyMatch allMatch noneMatch removeIf ifPresent ifPresentOrElse mapToInt
-                mapToLong thenApply thenApplyAsync thenAccept thenAcceptAsync thenCompose thenComposeAsync""",
+        "E": """
+            forEach map flatMap filter peek anyMatch allMatch noneMatch removeIf ifPresent ifPresentOrElse
+            mapToInt mapToLong thenApply thenApplyAsync thenAccept thenAcceptAsync thenCompose
+            thenComposeAsync
+        """,
         "tuple<E, Throwable>": "whenComplete whenCompleteAsync handle handleAsync",
         "tuple<E, E>": "sort sorted",
     }),
     common_methods=words("""
-        toString equals hashCode getClass clone get set put add addAll remove clear size isEmpty contains containsKey
-        iterator next hasNext stream map filter forEach collect close flush read write run call apply accept test
-        start length append compareTo name getName getMessage getCause getKey getValue values cancel complete execute
+        toString equals hashCode getClass clone get set put add addAll remove clear size isEmpty contains
+        containsKey iterator next hasNext stream map filter forEach collect close flush read write run call
+        apply accept test start length append compareTo name getName getMessage getCause getKey getValue
+        values cancel complete execute
     """),
     conversions={
         "boolean": ["Boolean"],
@@ -78,6 +90,7 @@ JAVA = Language(
     type_noise=re.compile(r"@[\w.]+(?:\([^)]*\))?|\bfinal\b|\?\s*(?:extends|super)\b"),
     null_names=words("null"),
     class_scope="methods",
+    fields_apart=True,
     locals_shadow_calls=False,
     overloads=True,
     global_names=True,

@@ -27,11 +27,12 @@ JAVASCRIPT = Language(
     visibility=visibility,
     name_marks=b"#",
     type_noise=re.compile(
-        r"""\b(?:readonly|typeof|unique|abstract|new)\s|"[^"]*"|'[^']*'|//.*|/\*[\s\S]*?\*/"""
+        r"""\b(?:readonly|typeof|unique|abstract|new)\s|\bthis\s*:[^,)]*,?|"[^"]*"|'[^']*'|//.*|/\*[\s\S]*?\*/"""
     ),
     null_names=words("null undefined"),
     self_types=frozenset(),
     constructor_names=words("constructor"),
+    functions_bind_this=True,
     hoists=True,
     is_typed=False,
     library=LIBRARY,

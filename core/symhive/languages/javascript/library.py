@@ -21,14 +21,15 @@ LIBRARY = Library(
         "Promise<Self>": "Promise.resolve",
         "Self": "Object.freeze Object.assign structuredClone",
     }),
-    callbacks=giving({"V": "forEach map flatMap filter find findLast findIndex some every then sort toSorted"}),
+    callbacks=giving({"V": "forEach map flatMap filter find findLast findIndex some every then sort"}),
     common_methods=words("""
-        push pop shift unshift slice splice concat join map filter reduce forEach find findIndex some every includes
-        indexOf sort reverse flat flatMap fill keys values entries get set has add delete clear then catch finally
-        call apply bind toString valueOf toJSON hasOwnProperty split replace replaceAll match test exec trim startsWith
-        endsWith toLowerCase toUpperCase substring charAt repeat next return throw on off once emit addEventListener
-        removeEventListener dispatchEvent appendChild removeChild append remove querySelector querySelectorAll
-        getAttribute setAttribute focus blur click preventDefault contains closest log warn error info debug write
-        end send json text status close open read pipe abort parse stringify resolve reject search toFixed getTime
+        push pop shift unshift slice splice concat join map filter reduce forEach find findIndex some every
+        includes indexOf sort reverse flat flatMap fill keys values entries get set has add delete clear
+        then catch finally call apply bind toString valueOf toJSON hasOwnProperty split replace replaceAll
+        match test exec trim startsWith endsWith toLowerCase toUpperCase substring charAt repeat next return
+        throw on off once emit addEventListener removeEventListener dispatchEvent appendChild removeChild
+        append remove querySelector querySelectorAll getAttribute setAttribute focus blur click
+        preventDefault contains closest log warn error info debug write end send json text status close open
+        read pipe abort parse stringify resolve reject search toFixed getTime
     """),
 )  # fmt: skip

@@ -139,7 +139,7 @@ def _json(project: Project, path: str) -> dict[str, Any]:
 
 
 def _read_json(project: Project, path: str) -> dict[str, Any]:
-    """Comments and trailing commas are allowed. A broken manifest says nothing; its shard reports the error."""
+    """Comments and trailing commas are allowed. A broken manifest is reported by its own shard."""
     try:
         value = json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", project.text(path))))
     except (ValueError, RecursionError):

@@ -1,7 +1,7 @@
 import re
 
 from symhive.languages.language import Language, Visibility, words
-from symhive.languages.python.inference import special_call, special_parameter
+from symhive.languages.python.inference import implicit_generics, special_call, special_parameter
 from symhive.languages.python.library import LIBRARY
 from symhive.languages.python.modules import locate, submodule
 from symhive.view.symbol import Symbol
@@ -27,6 +27,7 @@ PYTHON = Language(
     super_is_constructor=False,
     constructor_names=words("__init__"),
     class_scope="body",
+    receiver_is_parameter=True,
     hoists=True,
     assignments_declare=True,
     is_typed=False,
@@ -34,6 +35,7 @@ PYTHON = Language(
     library=LIBRARY,
     locate=locate,
     submodule=submodule,
+    implicit_generics=implicit_generics,
     special_call=special_call,
     special_parameter=special_parameter,
 )

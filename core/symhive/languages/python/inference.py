@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _FIXTURE = re.compile(r"@[\w.]*fixture\b")
+_TYPE_NAME = re.compile(r"\b_?[A-Z]\w*")
 _YIELDING_TYPES = ("Iterator", "Generator", "Iterable", "AsyncIterator", "AsyncGenerator")
 
 
@@ -68,3 +69,17 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if name == b"__new__" and isinstance(first, Named):
         return Instance(first.symbols[0])
     return resolver.names.own(file, call.span[0], as_type=True) if name == b"__class__" else None
+
+
+def implicit_generics(resolver: Resolver, symbol: Symbol) -> tuple[str, ...]:
+    """The `TypeVar`s in a class's bases or a function's result. `Generic[...]` gives their order."""
+    head = symbol.signature.partition("[" if symbol.kind == "class" else "->")[2]
+    names = dict.fromkeys(_TYPE_NAME.findall(head.partition("Generic[")[2] or head))
+    meanings = {
+        name: resolver.names.lookup(symbol.file, name, symbol.definition.start, Want.TYPE) for name in names
+    }
+    return tuple(
+        name
+        for name, meaning in meanings.items()
+        if any(each.kind != "class" and b"TypeVar(" in each.source for each in symbols_of(meaning))
+    )

@@ -21,7 +21,9 @@ _BUILTIN_TYPES = (
 LIBRARY = Library(
     wrappers=words("Optional Final ClassVar Annotated Required NotRequired ReadOnly InitVar Mapped"),
     unions=words("Union"),
-    maps=words("dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict ChainMap WeakValueDictionary"),
+    maps=words("""
+        dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict ChainMap WeakValueDictionary
+    """),
     tuples=words("tuple Tuple"),
     awaitables=words("Awaitable Coroutine Future Task"),
     metatypes=words("type Type"),
@@ -38,7 +40,9 @@ LIBRARY = Library(
         "tuple<K, V>": "popitem",
     }),
     functions=giving({
-        "list<E>": "list sorted reversed iter set frozenset deque islice itertools.islice chain itertools.chain",
+        "list<E>": """
+            list sorted reversed iter set frozenset deque islice itertools.islice chain itertools.chain
+        """,
         "Sequence<E>": "tuple",
         "dict<_, _>": "dict OrderedDict",
         "dict<_, R>": "defaultdict collections.defaultdict",
@@ -54,9 +58,10 @@ LIBRARY = Library(
     }),
     common_methods=frozenset(name for each in _BUILTIN_TYPES for name in dir(each))
     | words("""
-        acquire release wait is_set set start run stop cancel result put send recv connect bind listen execute fetchone
-        fetchall commit rollback cursor debug info warning error exception critical log exists open resolve mkdir unlink
-        load loads dump dumps json parse strftime isoformat now date time total_seconds hexdigest digest add_argument
+        acquire release wait is_set set start run stop cancel result put send recv connect bind listen
+        execute fetchone fetchall commit rollback cursor debug info warning error exception critical log
+        exists open resolve mkdir unlink load loads dump dumps json parse strftime isoformat now date time
+        total_seconds hexdigest digest add_argument
     """),
     string="str",
     iterate=("__iter__", "__aiter__"),

@@ -29,7 +29,7 @@ def _module_at(project: Project, path: str) -> list[str]:
 
 
 def _absolute(project: Project, path: str, folder: str) -> list[str]:
-    """Any folder that is no package can be on `sys.path`: first those above the importer, then the nearest."""
+    """Any folder that is no package can be on `sys.path`: those above the importer, then the nearest."""
     top = path.partition("/")[0]
     is_standard = top in sys.stdlib_module_names
     above = [each for each in folders_above(f"{folder}/") if join(each, _PACKAGE_FILE) not in project]

@@ -56,6 +56,26 @@
 (except_clause value: (as_pattern . (_) @type alias: (_) @local))
 (as_pattern (case_pattern (class_pattern (dotted_name) @type)) (identifier) @local)
 (case_pattern (dotted_name . (identifier) @local .))
+((if_statement
+  condition: [
+    (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type))
+    (boolean_operator (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)) "and")
+    (boolean_operator "and" (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)))
+  ]
+  consequence: (block) @body)
+  (#eq? @_test "isinstance"))
+((elif_clause
+  condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type))
+  consequence: (block) @body)
+  (#eq? @_test "isinstance"))
+((conditional_expression
+  . (_) @body . (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)))
+  (#eq? @_test "isinstance"))
+((boolean_operator
+  left: (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)) "and" right: (_) @body)
+  (#eq? @_test "isinstance"))
+((assert_statement . (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)))
+  (#eq? @_test "isinstance"))
 (global_statement (identifier) @outer)
 (nonlocal_statement (identifier) @outer)
 

@@ -27,6 +27,7 @@ RUST = Language(
     self_names=words("self"),
     self_types=words("Self"),
     super_names=frozenset(),
+    fields_apart=True,
     imports_are_exported=True,
     library=LIBRARY,
     locate=locate,

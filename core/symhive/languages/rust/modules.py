@@ -97,11 +97,10 @@ def submodule(path: str, name: str, project: Project) -> Sequence[str]:
 
 def parent_of(path: str, project: Project) -> list[str]:
     folder, _, name = path.rpartition("/")
-    if (
-        name in _ROOT_NAMES
-        or (folder.rpartition("/")[2] in _TARGET_FOLDERS
+    if name in _ROOT_NAMES or (
+        folder.rpartition("/")[2] in _TARGET_FOLDERS
         and join(folder, "mod.rs") not in project
-        and f"{folder}.rs" not in project)
+        and f"{folder}.rs" not in project
     ):
         return []
     folder = folder_of(folder) if name == "mod.rs" else folder
