@@ -44,22 +44,29 @@ def project(service):
 
 def test_outline_nests_members_and_drops_what_goes_without_saying(project):
     assert project.text("get_file_outline", file_path="shop/cart.py").split("\n")[1:] == [
-        "LIMIT 5",
-        "class Cart(Base) 8",
-        " total(tax: int = 0) -> int 10",
-        " clear() 13",
-        "checkout(cart) 17",
+        "5 LIMIT",
+        "8 class Cart(Base)",
+        " 10 total(tax: int = 0) -> int",
+        " 13 clear()",
+        "17 checkout(cart)",
     ]
 
 
 def test_outline_puts_a_method_under_the_type_that_owns_it(project):
-    assert project.text("get_file_outline", file_path="pool.go").endswith("Pool:\n Get(n int) error 5")
+    assert project.text("get_file_outline", file_path="pool.go").endswith("Pool:\n 5 Get(n int) error")
 
 
 def test_symbol_text_is_its_source_under_one_short_line(project):
     text = project.text("get_symbol", symbol_id="checkout")
     assert text == f"shop/cart.py:17-18\n{CHECKOUT}"
     assert estimate_tokens(text) - estimate_tokens(CHECKOUT) <= 30
+
+
+def test_a_long_path_is_not_said_back_to_who_gave_it(service):
+    path = "very/" * 20 + "far.py"
+    project = service.index({path: "def away(): ...\n"})
+    assert project.text("get_symbol", symbol_id=f"{path}::away").startswith("far.py:1-1")
+    assert project.text("get_symbol", symbol_id="away").startswith(f"{path}:1-1")
 
 
 def test_a_method_keeps_its_indentation_and_decorator(project):

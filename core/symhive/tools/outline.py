@@ -42,7 +42,7 @@ def outline_lines(rows: Sequence[OutlineRow], detail: Detail) -> Iterator[str]:
         if row.owner and row.owner != owner:
             yield f"{' ' * row.depth}{row.owner}:"
         owner = row.owner
-        yield f"{' ' * (row.depth + bool(owner))}{row.label(detail)} {row.line}"
+        yield f"{' ' * (row.depth + bool(owner))}{row.line} {row.label(detail)}"
 
 
 class Outline(Listing, kw_only=True):
@@ -53,7 +53,7 @@ class Outline(Listing, kw_only=True):
     consumers: list[str] | None = None
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.path}: {self.total} symbols, each with its line"
+        yield f"{self.path}: {self.total} symbols by line"
         yield from outline_lines(self.symbols, detail)
         for title, paths in (("imports", self.imports), ("imported by", self.consumers)):
             if paths is not None:

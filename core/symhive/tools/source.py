@@ -18,6 +18,7 @@ from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
 
 MAX_SYMBOL_IDS = 1000
+LONG_PATH = 60
 Count = Annotated[int, Meta(ge=0)]
 
 
@@ -48,13 +49,13 @@ class SourceRow(SymbolRow, kw_only=True):
             imports=imports,
         )
 
-    def lines(self, detail: Detail) -> Iterator[str]:
+    def lines(self, detail: Detail, label: str = "") -> Iterator[str]:
         first, last = self.start_line, self.end_line
         if detail is Detail.SOURCE:
             first -= self.before.count("\n")
             last += self.after.removesuffix("\n").count("\n")
             yield from self.imports
-        yield f"{self.path}:{first}-{last}"
+        yield f"{label or self.path}:{first}-{last}"
         if detail is Detail.SOURCE:
             yield self.before + self.source + self.after.removesuffix("\n")
         else:
@@ -63,12 +64,13 @@ class SourceRow(SymbolRow, kw_only=True):
 
 class SymbolSource(Answer, kw_only=True):
     symbol: SourceRow
+    label: str  # the path; for a long one that the caller gave, just the file's name
     verified: bool | None = None
 
     def render(self, detail: Detail) -> Iterator[str]:
         if self.verified is not None:
             yield "Verified against the file." if self.verified else "Could not be verified against the file."
-        yield from self.symbol.lines(detail)
+        yield from self.symbol.lines(detail, self.label)
         if detail is not Detail.SOURCE:
             yield "get_file_content reads it in parts."
 
@@ -124,7 +126,9 @@ def get_symbol(
     `verify` hashes the stored file and, in a folder, the one on disk, and says whether both match the index.
     """
     symbol = find_symbol(view, symbol_id)
+    is_echo = len(symbol.path) > LONG_PATH and symbol.path in symbol_id
     return SymbolSource(
+        label=symbol.path.rpartition("/")[2] if is_echo else symbol.path,
         symbol=SourceRow.read(
             symbol, context_lines, import_statements(symbol.file) if include_imports else ()
         ),
