@@ -8,7 +8,7 @@ from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import NOWHERE, is_name_byte, receiver_end
 from symhive.graph.reference import Reference, Usage
 from symhive.graph.syntax import holds
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
+from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Super, Value, Want, symbols_of
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import TYPE_KINDS
 from symhive.view.symbol import File, Symbol
@@ -35,6 +35,23 @@ class Binder(Part):
             guessed = resolver.guesses.method(file, call, receiver)
             return Reference(file, start, name, "call", guessed, "medium" if guessed else "low")
         return Reference(file, start, name, "call", (), "low") if _is_unsure(callee) else None
+
+    @remembered(True)
+    def may_dispatch(self, reference: Reference, override: Symbol) -> bool:
+        """Whether a call of a base's method can arrive at `override`: not by `super`, nor on a sibling class."""
+        resolver, syntax = self.resolver, syntax_of(reference.file)
+        before = receiver_end(syntax, reference.start)
+        if before is not None and isinstance(resolver.expressions.ending_at(reference.file, before), Super):
+            return False
+        holder = resolver.members.holder_of(override)
+        callee = resolver.calls.callee(reference.file, syntax.calls[reference.start])
+        subjects = [each.subject for each in callee.options if isinstance(each, Named)]
+        if syntax.language.structural_interfaces:  # embedding is no inheritance
+            return any(each.parent and each.parent.kind == "interface" for each in reference.targets)
+        if not isinstance(holder, Instance) or not subjects:
+            return True
+        above = {each.symbol for each in resolver.hierarchy.ancestry(holder) if isinstance(each, Instance)}
+        return any(each is None or (isinstance(each, Instance) and each.symbol in above) for each in subjects)
 
     def occurrence(self, file: File, span: Span) -> Reference | None:
         """Any name, wherever it stands. `None`: it is certain to be nothing that we define."""

@@ -52,6 +52,12 @@ class Graph:
             )
         return self._calls_to[symbol]
 
+    def calls_through_bases(self, method: Symbol) -> list[Reference]:
+        """The calls of methods that this one overrides, where the receiver could be of its type."""
+        bases = () if "constructor" in method.definition.tags else self.hierarchy.overridden(method)
+        calls = (each for base in bases for each in self.calls_to(base) if each.targets)
+        return [each for each in calls if self.resolver.binder.may_dispatch(each, method)]
+
     def references_to(self, symbol: Symbol) -> list[Reference]:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
         if symbol not in self._references_to:
@@ -86,6 +92,10 @@ class Graph:
         syntax, binder = syntax_of(file), self.resolver.binder
         calls = [each for each in syntax.within("call", span) if syntax.calls[each.span[0]] is each]
         return [found for call in calls if (found := binder.call(file, call))]
+
+    def unresolved_in(self, place: File | Symbol) -> int:
+        """How many of its calls share a name with something here without being known to mean it."""
+        return sum(not each.targets and bool(self.view.defining[each.name]) for each in self.calls_in(place))
 
     def uses_in(self, place: File | Symbol) -> list[Reference]:
         """Calls, types, constants and every other name that resolves to a definition."""

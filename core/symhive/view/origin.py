@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from symhive.view.symbol import File
+from symhive.view.symbol import File, Symbol
 
 _TEST_PATH = re.compile(
     r"(?:^|/)(?:tests?|specs?|__tests__|testdata|t|e2e|\w+\.Tests?|Tests)/"
@@ -11,6 +11,7 @@ _TEST_PATH = re.compile(
     r"|[._-](?:test|tests|spec|unittest)\.\w+$"
     r"|[a-z0-9](?:Tests?|Spec|IT)\.\w+$"
 )
+_TEST_MARK = re.compile(r"^\W+(?:\w+::)?(?:test|Test|Fact|Theory|cfg\(test)\b", re.MULTILINE)
 _GENERATED_PATH = re.compile(
     r"(?:^|/)(?:vendor|third_party|node_modules|generated)/|[._](?:min|pb|pb2|pb2_grpc|g|gen|generated)\.\w+$"
 )
@@ -25,3 +26,10 @@ def is_test_path(path: str) -> bool:
 def is_generated(file: File) -> bool:
     """Vendored code counts too: nobody here edits it."""
     return bool(_GENERATED_PATH.search(file.path) or _GENERATED_MARK.search(file.content.source, 0, 600))
+
+
+def is_test(symbol: Symbol) -> bool:
+    """Whether it is in a test file, or marked as a test beside the source, as Rust's are."""
+    if is_test_path(symbol.path) or _TEST_MARK.search(symbol.decorators):
+        return True
+    return symbol.parent is not None and is_test(symbol.parent)

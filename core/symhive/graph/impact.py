@@ -1,0 +1,82 @@
+"""What a change to some symbols can reach."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from symhive.graph.files import is_readable
+from symhive.graph.graph import Graph
+from symhive.graph.reference import Confidence, Reference
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.view.origin import is_test, is_test_path
+from symhive.view.symbol import File, Symbol
+
+MAX_AFFECTED = 5_000
+
+Link = Literal["calls", "uses", "calls through a base", "overrides", "contains"]
+
+
+class Affected(NamedTuple):
+    file: File
+    symbol: Symbol | None  # `None`: the file's top-level code
+    line: int
+    depth: int
+    link: Link
+    cause: Symbol
+    confidence: Confidence  # of the weakest step on the way
+
+    @property
+    def is_test(self) -> bool:
+        return is_test(self.symbol) if self.symbol else is_test_path(self.file.path)
+
+
+class Impact(NamedTuple):
+    affected: list[Affected]  # nearest first
+    unsure: int  # unresolved calls that were not followed
+    is_complete: bool  # nothing lies beyond the depth or the limit
+
+
+def impact_of(graph: Graph, changed: Iterable[Symbol], max_depth: int) -> Impact:
+    pending: deque[tuple[Symbol, int, Confidence]] = deque((each, 0, "high") for each in changed)
+    seen: set[Symbol | File] = {each for each, _, _ in pending}
+    found: list[Affected] = []
+    unsure: set[Reference] = set()
+    while pending and pending[0][1] < max_depth and len(found) < MAX_AFFECTED:
+        cause, depth, so_far = pending.popleft()
+        for file, symbol, line, link, step in _links(graph, cause, depth == 0, unsure):
+            if (symbol or file) not in seen:
+                seen.add(symbol or file)
+                confidence = step if so_far == "high" else so_far
+                found.append(Affected(file, symbol, line, depth + 1, link, cause, confidence))
+                if symbol is not None:
+                    pending.append((symbol, depth + 1, confidence))
+    return Impact(found, len(unsure), is_complete=all(is_test(each) for each, _, _ in pending))
+
+
+def _links(
+    graph: Graph, cause: Symbol, is_changed: bool, unsure: set[Reference]
+) -> Iterator[tuple[File, Symbol | None, int, Link, Confidence]]:
+    for each in users_of(graph, cause):
+        if each.confidence == "low":
+            unsure.add(each)
+        else:
+            yield (
+                each.file,
+                each.source,
+                each.line,
+                "calls" if each.usage == "call" else "uses",
+                each.confidence,
+            )
+    for each in graph.calls_through_bases(cause):
+        yield each.file, each.source, each.line, "calls through a base", "medium"
+    for heir in graph.hierarchy.overriders(cause) if is_changed else ():
+        yield heir.file, heir, heir.definition.line, "overrides", "high"
+    if (outer := cause.parent) is not None and outer.kind in CALLABLE_KINDS:
+        yield outer.file, outer, cause.definition.line, "contains", "high"
+
+
+def users_of(graph: Graph, symbol: Symbol) -> list[Reference]:
+    """Calls, and for all but methods every other use too, as of a function passed by name."""
+    if symbol.kind == "method" and not is_readable(symbol):
+        return graph.calls_to(symbol)
+    return [each for each in graph.references_to(symbol) if each.usage in ("call", "use", "inherit")]
