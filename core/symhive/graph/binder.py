@@ -38,7 +38,7 @@ class Binder(Part):
 
     @remembered(True)
     def may_dispatch(self, reference: Reference, override: Symbol) -> bool:
-        """Whether a call of a base's method can arrive at `override`: not by `super`, nor on a sibling class."""
+        """Whether a call of a base's method can arrive at `override`. `super` and siblings cannot."""
         resolver, syntax = self.resolver, syntax_of(reference.file)
         before = receiver_end(syntax, reference.start)
         if before is not None and isinstance(resolver.expressions.ending_at(reference.file, before), Super):

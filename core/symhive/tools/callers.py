@@ -29,7 +29,9 @@ class Site(Struct, omit_defaults=True):
     @classmethod
     def of(cls, reference: Reference, kind: Kind | None = None) -> Self:
         source = reference.source
-        return cls(reference.file.path, reference.line, source and source.id, reference.confidence, kind)
+        return cls(
+            reference.file.path, reference.line, source.id if source else None, reference.confidence, kind
+        )
 
 
 def short_name(symbol_id: str | None) -> str:
@@ -70,7 +72,7 @@ class Callers(Listing, kw_only=True):
         yield from site_lines(self.callers, detail)
         yield from _left_out(self.unsure, "calls")
         if self.through_bases:
-            yield f"{self.through_bases} calls of a method that it overrides may reach it; get_impact lists them."
+            yield f"{self.through_bases} calls through a base type may reach it; get_impact lists them."
 
 
 class References(Listing, kw_only=True):
@@ -124,9 +126,9 @@ def find_references(
     uses = [each for each in uses if kind in (None, each.usage)]
     shown = _shown(uses, include_unsure)
     heirs = _implementations(graph, symbol, shown) if kind in (None, "implementation") else []
-    rows = page.cut([*heirs, *shown])
+    rows: list[Symbol | Reference] = [*heirs, *shown]
     return References(
-        references=[_site(each) for each in rows],
+        references=[_site(each) for each in page.cut(rows)],
         total=len(heirs) + len(shown),
         unsure=len(uses) - len(shown),
     )

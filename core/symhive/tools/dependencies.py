@@ -52,7 +52,7 @@ def used_lines(rows: Sequence[UsedRow], detail: Detail) -> Iterator[str]:
         yield path
         for name, line, row in labels:
             owner = name.removesuffix(row.name).rstrip(".")
-            yield f" {f'{owner}: ' if owner else ''}{row.signature} {line}"
+            yield f" {line} {f'{owner}: ' if owner else ''}{row.signature}"
 
 
 class Dependencies(Listing, kw_only=True):

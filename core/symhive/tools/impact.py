@@ -29,7 +29,7 @@ class AffectedRow(Struct):
 
     @classmethod
     def of(cls, each: Affected) -> Self:
-        symbol_id = each.symbol and each.symbol.id
+        symbol_id = each.symbol.id if each.symbol else None
         return cls(
             symbol_id, each.file.path, each.line, each.depth, each.link, each.cause.id, each.confidence
         )
