@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from symhive.graph.project import Project
     from symhive.graph.resolver import Resolver
     from symhive.graph.values import Value
     from symhive.parsing.facts import Fact, Import
+    from symhive.parsing.shard import Kind
     from symhive.view.symbol import File, Symbol
 
 Visibility = Literal["public", "protected", "package", "private"]
@@ -26,6 +27,17 @@ def words(text: str) -> frozenset[str]:
 def giving(templates: Mapping[str, str]) -> dict[str, str]:
     """From `{template: "name name"}` to `{name: template}`."""
     return {name: template for template, names in templates.items() for name in names.split()}
+
+
+class Entry(NamedTuple):
+    """A definition as a scanner finds it. Those that lie inside another are its children."""
+
+    name: bytes
+    kind: Kind
+    start: int
+    name_start: int
+    body_start: int
+    end: int
 
 
 @dataclass(frozen=True)
@@ -84,7 +96,7 @@ _public_by_default = visibility_by_keyword("public")
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
-    queries: tuple[str, ...]  # relative to this folder
+    queries: tuple[str, ...] = ()  # relative to this folder
     extensions: tuple[str, ...] = ()
     filenames: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()  # as a shebang names them, without a version
@@ -93,6 +105,8 @@ class Language:
     grammar: str = ""  # where it differs from the name
     family: str = ""  # languages that can call each other share one
     is_code: bool = True  # otherwise it only has an outline
+    scan: Callable[[bytes], Iterable[Entry]] | None = None  # outlines a format that no grammar reads well
+    max_symbols: int = 5000  # in the outline of a file that is not code
     prepare: Callable[[bytes], bytes] = lambda source: source  # must keep every offset and line end
     expand_import: Callable[[Import], Iterable[Import]] = lambda each: (each,)
     visibility: Callable[[Symbol], Visibility] = _public_by_default
@@ -148,4 +162,4 @@ class Language:
         return self.family or self.name
 
 
-PLAIN_TEXT = Language(name="", queries=(), is_code=False)
+PLAIN_TEXT = Language(name="", is_code=False)

@@ -1,21 +1,22 @@
 """Runs a grammar, so only a worker's parser child may call it."""
 
 from collections.abc import Iterable
-from itertools import accumulate, islice
+from itertools import accumulate
 
 import msgspec
 
 from symhive.languages.language import Language
+from symhive.languages.registry import LANGUAGES
 from symhive.parsing.facts import Facts, Span, Table
+from symhive.parsing.formats import outline_only
 from symhive.parsing.grammar import Captures, Matches, Pattern, grammar_of
 from symhive.parsing.imports import imports_of
 from symhive.parsing.names import container_paths, words_in
 from symhive.parsing.outline import definitions_in
-from symhive.parsing.problems import syntax_problems
+from symhive.parsing.problems import syntax_problems, worded
 from symhive.parsing.shard import Definition, Shard, Summary, pack
 from symhive.text import decode
 
-MAX_PROBLEMS = 10
 MINIFIED_BYTES = 10_000
 MINIFIED_LINE_LENGTH = 1_000
 # These forms are spent on the outline and the imports.
@@ -24,13 +25,16 @@ _UNSTORED_FORMS = frozenset({"wrapper", "decorator", "docstring", "tag", "import
 
 def preload(languages: Iterable[str]) -> None:
     for language in languages:
-        grammar_of(language)
+        if LANGUAGES[language].queries:
+            grammar_of(language)
 
 
 def extract(source: bytes, language: str) -> Shard:
-    grammar = grammar_of(language)
     if len(source) > max(MINIFIED_BYTES, MINIFIED_LINE_LENGTH * (source.count(b"\n") + 1)):
         return Shard(problem="Minified, so it has no outline; search_text still covers it.")
+    if not LANGUAGES[language].is_code:
+        return outline_only(source, LANGUAGES[language])
+    grammar = grammar_of(language)
     tree = grammar.parse(source)
     matches = grammar.match(tree)
     imports = imports_of(matches, source, grammar.language)
@@ -40,20 +44,16 @@ def extract(source: bytes, language: str) -> Shard:
         decode(source[node.start_byte : node.end_byte]) for _, node, _ in matches.of("package")
     )
     tables = [_table(*group) for group in matches.groups if group[0].form not in _UNSTORED_FORMS]
-    facts = Facts(tables if grammar.language.is_code else [], imports, package)
+    facts = Facts(tables, imports, package)
     summary = Summary(
         defined=[each.name for each in definitions],
         called=_texts(matches, "call", source),
         imported=sorted({each.name for each in imports if each.name and each.alias not in (each.name, "*")}),
         extended=_extended(matches, source, definitions),
         namespaces=_namespaces(grammar.language, package, definitions),
-        problems=list(islice(syntax_problems(tree.root_node, source), MAX_PROBLEMS)),
+        problems=syntax_problems(tree.root_node, source),
     )
-    problem = ""
-    if summary.problems:
-        first = summary.problems[0]
-        problem = f"Could not parse line {first.line} ({first.message}); symbols near it may be missing."
-    return Shard(len(definitions), problem, pack(summary), pack(definitions), pack(facts))
+    return Shard(len(definitions), worded(summary.problems), pack(summary), pack(definitions), pack(facts))
 
 
 def _table(pattern: Pattern, group: list[Captures]) -> Table:

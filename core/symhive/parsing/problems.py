@@ -1,14 +1,27 @@
 """Where a tree has syntax errors."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
 from symhive.parsing.shard import SyntaxProblem
 from symhive.text import decode
 
+MAX_PROBLEMS = 10
 
-def syntax_problems(root: Node, source: bytes) -> Iterator[SyntaxProblem]:
+
+def syntax_problems(root: Node, source: bytes) -> list[SyntaxProblem]:
+    return list(islice(_problems(root, source), MAX_PROBLEMS))
+
+
+def worded(problems: list[SyntaxProblem]) -> str:
+    if not problems:
+        return ""
+    return f"Could not parse line {problems[0].line} ({problems[0].message}); symbols near it may be missing."
+
+
+def _problems(root: Node, source: bytes) -> Iterator[SyntaxProblem]:
     pending = [root] if root.has_error else []
     while pending:
         node = pending.pop()
