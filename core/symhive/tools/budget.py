@@ -1,10 +1,13 @@
 """Fits any answer to a token budget: less detail first, then fewer rows, and it says what it left out."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from typing import NamedTuple
 
 from symhive.tools.answer import Answer, Detail, Listing
-from symhive.tools.tokens import estimate_tokens
+from symhive.tools.tokens import is_within
+
+SHORTENED = "Shortened to fit; raise max_tokens for more."
 
 
 class Fitted(NamedTuple):
@@ -13,31 +16,39 @@ class Fitted(NamedTuple):
 
 
 def fit(answer: Answer, max_tokens: int, offset: int = 0) -> Fitted:
-    def fits(text: str) -> bool:
-        return len(text.encode()) <= max_tokens or estimate_tokens(text) <= max_tokens
-
     full = _worded(answer, Detail.SOURCE, offset)
-    if fits(full.text):
+    if is_within(full.text, max_tokens):
         return full
-    notice = "Shortened to fit; raise max_tokens for more."
     for detail in (Detail.SIGNATURE, Detail.NAME):
-        if fits((fitted := _worded(answer, detail, offset, notice)).text):
+        fitted = _worded(answer, detail, offset, SHORTENED)
+        if is_within(fitted.text, max_tokens):
             return fitted
     if isinstance(answer, Listing):
-        listing = answer
+        fitted = _first_rows(answer, max_tokens, offset)
+    return Fitted(fitted.answer, _head(fitted.text, max_tokens))
 
-        def first(count: int) -> Fitted:
-            return _worded(listing.with_rows(listing.rows[:count]), Detail.NAME, offset, notice)
 
-        too_many = bisect_left(range(len(listing.rows)), True, key=lambda n: not fits(first(n).text))
-        return first(max(too_many - 1, 0))
-    lines = fitted.text.split("\n")
+def most_that_fit(count: int, worded: Callable[[int], str], max_tokens: int) -> int:
+    """The largest number up to `count` whose text is within the budget, or 0."""
+    return bisect_left(range(1, count + 1), True, key=lambda n: not is_within(worded(n), max_tokens))
+
+
+def _first_rows(listing: Listing, max_tokens: int, offset: int) -> Fitted:
+    def first(count: int) -> Fitted:
+        return _worded(listing.with_rows(listing.rows[:count]), Detail.NAME, offset, SHORTENED)
+
+    return first(most_that_fit(len(listing.rows), lambda count: first(count).text, max_tokens))
+
+
+def _head(text: str, max_tokens: int) -> str:
+    if is_within(text, max_tokens):
+        return text
+    lines = text.split("\n")
 
     def head(count: int) -> str:
         return "\n".join([*lines[:count], f"{len(lines) - count} lines cut; raise max_tokens."])
 
-    too_many = bisect_left(range(len(lines)), True, key=lambda n: not fits(head(n)))
-    return Fitted(answer, head(max(too_many - 1, 0)))
+    return head(most_that_fit(len(lines), head, max_tokens))
 
 
 def _worded(answer: Answer, detail: Detail, offset: int, *notices: str) -> Fitted:
