@@ -19,6 +19,8 @@ from symhive_cli import embedded
 from symhive_cli.supervisor import Child, Supervisor
 
 REDIS_START_SECONDS = 3
+# The widely used ones that compile in the time that the server takes to start. Others load on first use.
+PRELOADED_LANGUAGES = ("python", "javascript", "go", "java", "rust")
 
 
 def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers: int | None) -> None:
@@ -108,7 +110,9 @@ def _await_embedded(settings: Settings) -> None:
 
 
 def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[tasks.Kind, int]) -> None:
-    # Imported once, here, and shared by every forked worker.
+    # Loaded once, here, and shared by every forked worker.
+    from symhive.languages.registry import extractor_version
+    from symhive.parsing.extract import preload
     from symhive_workers.janitor import keep_house
     from symhive_workers.registry import all_tasks
     from symhive_workers.worker import Worker, worker_name
@@ -121,6 +125,8 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
         Worker(settings, kind).serve()
 
     all_tasks()
+    extractor_version()
+    preload(PRELOADED_LANGUAGES)
     _await_redis(settings)
     for kind, count in counts.items():
         for _ in range(count):

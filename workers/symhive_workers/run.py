@@ -1,6 +1,7 @@
 """One index run: list the files, upload what Redis lacks, and hand it to the parse workers as it goes."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 
@@ -22,7 +23,7 @@ from symhive_workers.listing import Found, differences
 from symhive_workers.parser import Crash
 from symhive_workers.registry import Context
 
-MIN_BATCH_BYTES, MAX_BATCH_BYTES = 80_000, 800_000
+MIN_BATCH_BYTES, MAX_BATCH_BYTES = 60_000, 800_000
 TEXT_BATCH_BYTES = 2 * MB
 MAX_BATCH_FILES = 1000
 REFRESH_SECONDS = 30
@@ -99,22 +100,27 @@ def _update(
 
 
 def _batches(files: Mapping[str, Found]) -> Iterator[list[str]]:
-    """Source goes first, in batches that start small and end small, so that no core waits at either end."""
-    source = {path: found.size for path, found in files.items() if detect_language(path, b"")}
-    total, sent = sum(source.values()), 0
-    for group in (
-        sorted(source, key=source.__getitem__, reverse=True),
-        [path for path in files if path not in source],
-    ):
-        batch: list[str] = []
-        size = 0
+    """Source goes first, in batches that shrink towards the end, so that the parse workers finish together.
+
+    Files of one language stay together, because each worker that meets a language must compile its query.
+    """
+    languages = {path: detect_language(path, b"") for path in files}
+    sizes: Counter[str] = Counter()
+    for path, language in languages.items():
+        sizes[language] += files[path].size
+    source = sorted(
+        filter(languages.get, files), key=lambda path: (sizes[languages[path]], -files[path].size)
+    )
+    remaining = sizes.total() - sizes[""]
+    for group in (source, [path for path in files if not languages[path]]):
+        batch, size = [], 0
         for path in group:
             batch.append(path)
             size += files[path].size
-            wanted = min(MAX_BATCH_BYTES, sent, (total - sent) // 4) if path in source else TEXT_BATCH_BYTES
-            if size >= max(wanted, MIN_BATCH_BYTES) or len(batch) == MAX_BATCH_FILES:
+            wanted = min(max(remaining // 4, MIN_BATCH_BYTES), MAX_BATCH_BYTES)
+            if size >= (wanted if group is source else TEXT_BATCH_BYTES) or len(batch) == MAX_BATCH_FILES:
                 yield batch
-                batch, size, sent = [], 0, sent + size
+                batch, size, remaining = [], 0, remaining - size
         if batch:
             yield batch
 
