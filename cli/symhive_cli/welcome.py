@@ -7,18 +7,19 @@ from collections.abc import Sequence
 import click
 
 from symhive import local
-from symhive.errors import SymhiveError
 from symhive.settings import Settings
-from symhive_cli.client import Client, url_of
+from symhive_cli.client import Client, RefusedError, url_of
 from symhive_cli.indexing import index_all
 
-START_SECONDS = 120
+WORKER_SECONDS = 10
 
 
 def welcome(settings: Settings, targets: Sequence[str]) -> None:
     client = Client(url_of(settings.host, settings.port), local.admin_key(settings))
-    _wait_until_healthy(client)
+    # The port is open already, so this waits for the server, and its jobs for the workers.
     index_all(client, targets)
+    if problem := _unready(client):
+        click.echo(f"symhive: {problem}", err=True)
     key_file = shlex.quote(str(local.admin_key_file(settings)))
     key = "$SYMHIVE_ADMIN_KEY" if settings.admin_key else f"$(cat {key_file})"
     click.echo(
@@ -31,13 +32,14 @@ Index more:           symhive index PATH_OR_URL"""
     )
 
 
-def _wait_until_healthy(client: Client) -> None:
-    deadline = time.monotonic() + START_SECONDS
+def _unready(client: Client) -> RefusedError | None:
+    """Why no job could run, if that outlasts the workers' start."""
+    deadline = time.monotonic() + WORKER_SECONDS
     while True:
         try:
             client.request("GET", "/health")
-            return
-        except SymhiveError:
+            return None
+        except RefusedError as problem:
             if time.monotonic() > deadline:
-                raise
+                return problem
         time.sleep(0.02)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support.service import Refused, wait_until
+from tests.support.service import Refused, running_service, wait_until
 
 
 @pytest.fixture
@@ -80,3 +80,15 @@ def test_a_question_during_the_first_index_waits_for_it(service):
     folder = service.new_folder({f"m{n}.py": f"def first_index_{n}(): ...\n" for n in range(300)})
     started = service.call("index_folder", path=str(folder), wait=False)
     assert service.call("get_symbol", repo=started["repo"], symbol_id="first_index_299")
+
+
+def test_what_no_worker_has_parsed_yet_is_owned_up_to(tmp_path):
+    with running_service(tmp_path, "--workers", "0", ready="/version") as service:
+        project = service.index({"notes.txt": "plain text needs no parser\n"})
+        waiting = service.call("index_folder", path=str(service.new_folder({"a.py": "x = 1\n"})), wait=False)
+        assert service.call("search_symbols", repo="*", query="x")["unsearched"] == [waiting["repo"]]
+        project.write({"b.py": "y = 1\n"})
+        project.call("index_folder", path=str(project.root), wait=False)
+        assert project.call("get_file_content", file_path="notes.txt")["stale"]
+        with pytest.raises(Refused, match="may yet appear"):
+            project.call("get_symbol", symbol_id="y")

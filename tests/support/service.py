@@ -162,15 +162,15 @@ class Service(Connection):
     def log(self):
         return (self.folder / "log").read_text(errors="replace")
 
-    def is_healthy(self):
+    def is_healthy(self, path="/health"):
         assert self.process.poll() is None, f"symhive stopped:\n{self.log()}"
         with suppress(httpx.TransportError):
-            return self.http.get("/health").status_code == 200
+            return self.http.get(path).status_code == 200
         return False
 
 
 @contextmanager
-def running_service(folder, *arguments, **settings):
+def running_service(folder, *arguments, ready="/health", **settings):
     """`symhive up ARGUMENTS` on a free port, with its data, log and projects under `folder`."""
     port = free_port()
     environment = {
@@ -188,7 +188,7 @@ def running_service(folder, *arguments, **settings):
     try:
         url, key = f"http://127.0.0.1:{port}", environment["SYMHIVE_ADMIN_KEY"]
         service = Service(url, key, folder, environment, process)
-        wait_until(service.is_healthy, "symhive to start")
+        wait_until(lambda: service.is_healthy(ready), "symhive to start")
         yield service
     finally:
         process.terminate()
