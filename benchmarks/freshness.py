@@ -43,7 +43,7 @@ def time_saves(project):
     project.reindex()
 
     def is_found(name):
-        return project.call("search_text", query=name)["total"]
+        return name in [each["name"] for each in project.call("search_symbols", query=name)["symbols"]]
 
     def has_callers(count):
         return project.call("get_callers", symbol_id="probe.py::probed")["total"] == count

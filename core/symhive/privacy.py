@@ -20,7 +20,7 @@ _SECRET_PATH = re.compile(
     )$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ENV_NAME = re.compile(r"\.env(?:rc)?|\.env[.-].*|.*\.env", re.IGNORECASE)
+_ENV_NAME = re.compile(r"\.env(?:rc)?|\.env[.-].*|.*\.env")
 _SOURCE_NAME = re.compile(r".*\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|md)")
 # A header followed by key material, so that code which only mentions the header is left alone.
 _PRIVATE_KEY = re.compile(
@@ -47,14 +47,18 @@ def check_path(path: str, size: int = 0) -> None:
         raise SkippedError(f"too large (over {MAX_FILE_BYTES // MB} MB)")
 
 
+def is_env_file(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return ".env" in name and bool(_ENV_NAME.fullmatch(name)) and not _SOURCE_NAME.fullmatch(name)
+
+
 def storable(path: str, data: bytes) -> bytes:
     """The bytes that may be stored or shown for this file. Raises `SkippedError` if none may."""
     check_path(path, len(data))
     if data.find(b"\0", 0, 8000) >= 0:  # git's own test
         is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
         raise SkippedError("UTF-16 (save it as UTF-8)" if is_utf16 else "binary")
-    name = path.rpartition("/")[2]
-    if _ENV_NAME.fullmatch(name) and not _SOURCE_NAME.fullmatch(name):
+    if is_env_file(path):
         return _ASSIGNMENT.sub(_name_only, data)
     if b"PRIVATE KEY" in data and _PRIVATE_KEY.search(data):
         if data.lstrip().startswith(b"-----BEGIN"):
