@@ -4,6 +4,7 @@ A marker is a line of its own, in any comment syntax, whose `^` points into the 
 """
 
 import re
+from collections import Counter
 from textwrap import dedent
 
 from symhive.graph.graph import Graph
@@ -31,7 +32,7 @@ def _offset(file, line, column):
 
 
 def check_callers(fixture):
-    """Fails on a missed `^ caller [confidence]`, and on any unmarked caller of the `^ target` but a low one."""
+    """Fails on a missed `^ caller [confidence]`, and on an unmarked caller of `^ target` above low."""
     files, marks = _strip_markers(fixture)
     view = view_of(files)
     [(path, line, column)] = [mark[1:4] for mark in marks if mark[0] == "target"]
@@ -43,13 +44,18 @@ def check_callers(fixture):
     ]
     wanted = sorted((path, line, confidence) for role, path, line, _, confidence in marks if role == "caller")
     found = [(each.file.path, each.line, each.confidence) for each in view.derived(Graph).calls_to(target)]
-    assert sorted(each for each in found if each[2] != "low" or each in wanted) == wanted
+    found = sorted(each for each in found if each[2] != "low" or each in wanted)
+    assert found == wanted, f"missed {_less(wanted, found)}, invented {_less(found, wanted)}"
 
 
 def check_outline(path, source, expected):
     """`expected` has a line `id line` for each symbol, in order, with the id less its path."""
     file = view_of({path: dedent(source).lstrip("\n")}).files[path]
     found = [f"{file.content.local_ids[each.index]} {each.definition.line}" for each in file.symbols()]
-    assert found == [line.strip() for line in expected.strip().splitlines()]
-    assert file.content.shard.problem == ""
+    assert found == [line.strip() for line in expected.strip().splitlines()], found
+    assert file.content.shard.problem == "", file.content.shard.problem
     return file
+
+
+def _less(these, those):
+    return list((Counter(these) - Counter(those)).elements())

@@ -5,7 +5,18 @@ import re
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import NOWHERE, Form, Step, chain_start, items, last_step, receiver_end, trimmed
-from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Lambda, Named, Namespace, Value, Want, either
+from symhive.graph.values import (
+    OPAQUE,
+    UNKNOWN,
+    Foreign,
+    Lambda,
+    Literal,
+    Named,
+    Namespace,
+    Value,
+    Want,
+    either,
+)
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.written_type import LIST, MAP, TUPLE, parse_type
 from symhive.view.symbol import File
@@ -149,9 +160,19 @@ class Expressions(Part):
         if bracket == b"[":
             head = (inner[0], min(inner[1], inner[0] + 400))
             return Foreign(LIST, (either(self.held(file, part) for part in items(syntax, head)[:2]),))
-        return Foreign(
-            MAP, (UNKNOWN, UNKNOWN), sure=inner[0] == inner[1] or syntax.language.class_scope == "body"
-        )
+        return Literal(file, inner) if syntax.language.object_literals else Foreign(MAP, (UNKNOWN, UNKNOWN))
+
+    @remembered(None)
+    def property_of(self, literal: Literal, name: str) -> Value | None:
+        file, written = literal.file, re.escape(name.encode())
+        defined = {each.definition.name_start: each for each in file.named(name)}
+        key = re.compile(rb"""(?:(?:async|get)\s+)?["']?(%b)["']?\s*(?::\s*|(?=\()|$)""" % written)
+        for start, end in items(syntax_of(file), literal.span):
+            if found := key.match(file.content.source, start, end):
+                if found.start(1) in defined:
+                    return Named((defined[found.start(1)],))
+                return self.of(file, (found.end(), end) if found.end() < end else found.span(1))
+        return None
 
 
 def _number_type(written: bytes) -> str:

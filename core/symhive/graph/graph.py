@@ -73,7 +73,9 @@ class Graph:
     def _places(self, symbol: Symbol, calls_only: bool) -> Iterator[tuple[str, File]]:
         view, kin = self.view, language_in(symbol.file).kin
         is_local = (
-            any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol)) and symbol.kind == "function"
+            any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol))
+            and symbol.kind == "function"
+            and not language_in(symbol.file).object_literals
         )
         for name, paths in spellings(self.resolver, symbol).items():
             holding = (

@@ -21,9 +21,11 @@ from symhive.graph.values import (
     Either,
     Foreign,
     Instance,
+    Literal,
     Module,
     Named,
     Namespace,
+    Record,
     Super,
     Value,
     Want,
@@ -33,7 +35,7 @@ from symhive.graph.values import (
 from symhive.languages.language import Language
 from symhive.languages.registry import detect_language, language_of
 from symhive.parsing.facts import Span
-from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.parsing.written_type import FUNCTION
 from symhive.view.symbol import File, Symbol
 
@@ -46,6 +48,8 @@ class Members(Part):
             return either(self.find(option, name, want) for option in value.choices)
         if value is UNKNOWN or value is NULL:
             return UNKNOWN
+        if name.isdecimal() and len(name) < 4:
+            return self.resolver.libraries.item(value, int(name))
         return (
             self.ours(value, name, want)
             or self._dereferenced(value, name, want)
@@ -57,6 +61,8 @@ class Members(Part):
         if not isinstance(value, Instance):
             return None
         file = value.symbol.file
+        if value.symbol.kind in VALUE_KINDS and (written := header_of(value.symbol).value):
+            return self.ours(self.resolver.expressions.held(file, written), name, want)
         target = self.resolver.calls.method_result(value, language_in(file).library.dereference, file)
         return None if target is None else self.find(target, name, want)
 
@@ -74,6 +80,10 @@ class Members(Part):
                 return self._in_module(value, name, want)
             case Namespace():
                 return self.resolver.modules.in_namespace(value, name, want)
+            case Record():
+                return dict(value.fields).get(name)
+            case Literal():
+                return self.resolver.expressions.property_of(value, name)
             case Foreign():
                 return self._extension(value, name, want)
         return None
@@ -104,8 +114,8 @@ class Members(Part):
             value = value.of
         if isinstance(value, Named) and value.symbols[0].kind in TYPE_KINDS:
             value = Instance(value.symbols[0])
-        if name.isdigit():
-            return self.resolver.libraries.item(value, int(name))
+        if isinstance(value, Record | Literal):
+            return UNKNOWN
         if isinstance(value, Foreign):
             return Foreign(name, sure=value.sure, subject=value, module=value.module)
         if not isinstance(value, Instance):

@@ -180,9 +180,10 @@ class Modules(Part):
         found: list[Value] = [Named(best(symbols, want))] if symbols else []
         for file in sources:
             found += self.exported(file, NO_PARENT, name, want, wildcards=not found)
-        if (value := either(found)) is not UNKNOWN:
-            return value
-        return self._submodule(module, name) or (UNKNOWN if found else None)
+        value = either(found)
+        if value is UNKNOWN or isinstance(value, Foreign):  # `from . import a` asks the package for itself
+            return self._submodule(module, name) or (value if found else None)
+        return value
 
     def exported(self, file: File, parent: int, name: str, want: Want, wildcards: bool) -> list[Value]:
         """What a module's own imports pass on under `name`."""

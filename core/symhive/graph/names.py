@@ -15,8 +15,9 @@ class Names(Part):
         language = language_in(file)
         if name in language.null_names:
             return NULL
-        is_path = want is Want.TYPE and language.special_name is not None and name not in language.self_types
-        if (name in language.self_names and not is_path) or name in language.self_types:
+        if want is Want.TYPE and name in language.path_keywords and language.special_name:
+            return language.special_name(self.resolver, file, name, at) or UNKNOWN
+        if name in language.self_names or name in language.self_types:
             return self.own(file, at, as_type=name in language.self_types or want is Want.TYPE)
         if name in language.super_names:
             return Super(own) if isinstance(own := self.own(file, at, as_type=True), Instance) else UNKNOWN

@@ -9,6 +9,7 @@ from symhive.graph.values import (
     Instance,
     Module,
     Named,
+    Record,
     Value,
     Want,
     either,
@@ -16,7 +17,17 @@ from symhive.graph.values import (
 )
 from symhive.parsing.facts import Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.parsing.written_type import FUNCTION, LIST, MAP, NOTHING, TUPLE, UNION, WrittenType, parse_type
+from symhive.parsing.written_type import (
+    FUNCTION,
+    LIST,
+    MAP,
+    NOTHING,
+    RECORD,
+    TUPLE,
+    UNION,
+    WrittenType,
+    parse_type,
+)
 from symhive.view.symbol import File, Symbol
 
 Given = tuple[tuple[str, Value], ...]  # what generic parameters stand for
@@ -42,6 +53,11 @@ class Types(Part):
             return UNKNOWN
         if len(written.path) == 1 and given.get(written.name, UNKNOWN) is not UNKNOWN:
             return given[written.name]
+        if written.name == RECORD:
+            fields = (
+                (each.name, self.evaluate(each.arguments[-1], file, at, given)) for each in written.arguments
+            )
+            return Record(tuple(fields))
         arguments = tuple(self.evaluate(each, file, at, given) for each in written.arguments)
         if written.name == UNION:
             return either(arguments)

@@ -67,6 +67,19 @@ class Lambda(Value, frozen=True):
     span: Span
 
 
+class Record(Value, frozen=True):
+    """An object type written in place."""
+
+    fields: tuple[tuple[str, Value], ...]
+
+
+class Literal(Value, frozen=True):
+    """An object written in place, between the braces around `span`."""
+
+    file: File
+    span: Span
+
+
 class Either(Value, frozen=True):
     choices: tuple[Value, ...]
 

@@ -119,6 +119,7 @@ class Language:
     self_names: frozenset[str] = words("this")
     self_types: frozenset[str] = frozenset()
     class_names: frozenset[str] = frozenset()  # by custom, parameters that hold the class
+    path_keywords: frozenset[str] = frozenset()  # open a path, and are left to `special_name`
     super_names: frozenset[str] = words("super")
     super_is_constructor: bool = True  # what `super(...)` calls
     path_is_type: bool = True  # what stands before `::` is no variable
@@ -128,6 +129,7 @@ class Language:
     class_scope: Literal["methods", "body", "none"] = "none"  # from where a member's bare name reaches it
     receiver_is_parameter: bool = False  # a method's first parameter
     functions_bind_this: bool = False  # all but arrow functions have a `this` of their own
+    object_literals: bool = False  # `{a: b}` has the member `a`
     hoists: bool = False  # a local shadows outer names in all of its scope
     assignments_declare: bool = False
     fields_apart: bool = False  # a field and a method may share a name

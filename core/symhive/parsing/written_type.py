@@ -1,7 +1,8 @@
 """Reads a type as any of the languages writes it, keeping only what decides a member lookup.
 
 Pointers, references and optional marks vanish. Syntax for arrays, tuples, unions and functions becomes
-the names below, with the parts as arguments; a function's last argument is its result.
+the names below, with the parts as arguments; a function's last argument is its result, and each
+argument of a record is a field's name around its type.
 """
 
 import re
@@ -9,7 +10,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-LIST, MAP, TUPLE, UNION, FUNCTION = "[]", "{}", "()", "|", "->"
+LIST, MAP, TUPLE, UNION, FUNCTION, RECORD = "[]", "{}", "()", "|", "->", "{:}"
 MAX_TOKENS = 240  # bounds the recursion too
 
 _TOKEN = re.compile(r"[\w$]+|::|->|=>|\.\.\.|\S")
@@ -99,13 +100,13 @@ class _Reader:
 
     def _bracketed(self) -> WrittenType:
         opener = self._peek()
+        if opener == "{":
+            return self._record()
         is_keyed = opener == "[" and self._peek(2) == ":"
         key = WrittenType((self._peek(1),))
         items = self._items()
         if opener == "<":
             return self._primary()
-        if opener == "{":
-            return NOTHING
         if opener == "(":
             if self._take("=>", "->"):
                 return _shape(FUNCTION, *items, self.union())
@@ -115,6 +116,25 @@ class _Reader:
         if len(items) > 1:
             return _shape(TUPLE, *items)
         return _shape(MAP, key, *items) if is_keyed else _shape(LIST, *items)
+
+    def _record(self) -> WrittenType:
+        self._ahead.pop()
+        fields = []
+        while self._ahead and not self._take("}"):
+            if self._peek() == "[":  # an index signature
+                self._items()
+                self._take(":")
+                fields.append(_shape(MAP, NOTHING, self.union()))
+            elif _is_word(name := self._peek()) and ":" in (
+                self._peek(1),
+                self._peek(1) == "?" and self._peek(2),
+            ):
+                self._ahead.pop()
+                fields.append(_shape(name, self.union()))
+            else:
+                self._skip_to(";", ",", "}")
+            self._take(";", ",")
+        return fields[0] if len(fields) == 1 and fields[0].name == MAP else _shape(RECORD, *fields)
 
     def _named(self) -> WrittenType:
         path = [self._ahead.pop()]

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_PREDECLARED = words("""
+    any bool byte comparable error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16
+    uint32 uint64 uintptr iota append cap clear close copy delete len make max min new panic print recover
+""")
 _NOT_THE_NAME = re.compile(r"^go-|[-.]go$|\.v\d+$")
 
 
@@ -71,8 +75,7 @@ def _modules(project: Project) -> list[tuple[str, str]]:
 
 def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
     """A package whose name is not the one that its path suggests."""
-    is_qualifier = file.content.source.startswith(b".", at + len(name.encode()))
-    return resolver.modules.by_package_name(file, name) if is_qualifier else None
+    return None if name in _PREDECLARED else resolver.modules.by_package_name(file, name)
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:

@@ -60,7 +60,7 @@
 (receive_statement left: (_) @local ":=" right: (_) @value)
 ((range_clause left: (_) @local ":=" right: (_) @value) (#set! gives "tuple<K, V>"))
 (type_switch_statement alias: (_) @local value: (_) @value)
-(type_switch_statement alias: (_) @narrow (type_case "case" . type: (_) @type . ":") @body)
+(type_switch_statement alias: (_) @narrow (type_case . type: (_) @type . [(statement_list) (comment)]) @body)
 
 ; Values
 (composite_literal type: [(slice_type) (array_type) (implicit_length_array_type) (map_type)] @type) @typed

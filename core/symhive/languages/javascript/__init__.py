@@ -33,6 +33,7 @@ JAVASCRIPT = Language(
     self_types=frozenset(),
     constructor_names=words("constructor"),
     functions_bind_this=True,
+    object_literals=True,
     hoists=True,
     is_typed=False,
     library=LIBRARY,

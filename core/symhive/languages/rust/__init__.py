@@ -5,6 +5,23 @@ from symhive.languages.rust.library import LIBRARY
 from symhive.languages.rust.modules import expand_import, locate, special_name, submodule
 from symhive.view.symbol import Symbol
 
+# Macros such as `cfg_net! { ... }` only pass their items on.
+_ITEM_MACRO = re.compile(
+    rb"^(?P<head>([ \t]*)(?!cfg_if)(?:cfg_\w+|feature|pin_project|thread_local)! \{)"
+    rb"(?=\r?$(?s:.*?)^\2(?P<tail>\}))",
+    re.MULTILINE,
+)
+
+
+def prepare(source: bytes) -> bytes:
+    if b"! {" not in source:
+        return source
+    blanked = bytearray(source)
+    for macro in _ITEM_MACRO.finditer(source):
+        for part in ("head", "tail"):
+            blanked[slice(*macro.span(part))] = b" " * len(macro[part])
+    return bytes(blanked)
+
 
 def visibility(symbol: Symbol) -> Visibility:
     modifiers = symbol.modifiers
@@ -17,6 +34,7 @@ RUST = Language(
     name="rust",
     queries=("rust/query.scm",),
     extensions=(".rs",),
+    prepare=prepare,
     expand_import=expand_import,
     visibility=visibility,
     separators=(b"::", b"."),
@@ -26,6 +44,7 @@ RUST = Language(
     null_names=frozenset(),
     self_names=words("self"),
     self_types=words("Self"),
+    path_keywords=words("self super crate $crate"),
     super_names=frozenset(),
     fields_apart=True,
     imports_are_exported=True,

@@ -1,0 +1,120 @@
+from tests.support.markers import check_callers, check_outline
+
+
+def test_outline():
+    file = check_outline(
+        "A.java",
+        """
+        package shop;
+        /** A cart. */
+        @Entity
+        public class Cart {
+            static final int MAX = 1;
+            private int a, b;
+            Cart() {}
+            @Override
+            public void add(int n) { int local = 0; }
+            void add(String s) {}
+            enum Size { S, M }
+            record Line(String sku) {}
+        }
+        """,
+        """
+        Cart#class 4
+        Cart.MAX#constant 5
+        Cart.a#field 6
+        Cart.b#field 6
+        Cart.Cart#method 7
+        Cart.add#method 9
+        Cart.add#method~2 10
+        Cart.Size#enum 11
+        Cart.Size.S#constant 11
+        Cart.Size.M#constant 11
+        Cart.Line#class 12
+        Cart.Line.sku#field 12
+        """,
+    )
+    [cart, _] = file.named("Cart")
+    assert (cart.doc, cart.definition.start_line, cart.signature) == ("A cart.", 3, "public class Cart")
+
+
+def test_overloads_go_by_arity_and_argument_type():
+    check_callers("""
+        #- Log.java
+        class Base {}
+        class Item extends Base {}
+        class Log {
+            void put(Base base) {}
+        //       ^ target
+            void put(String text) {}
+            void put(int number) {}
+            void put(Object any) {}
+            void put(Base a, Base... more) {}
+            void run(Item item, long big, java.util.List<Item> items) {
+                put(item);
+        //      ^ caller
+                put("a" + big); put(1); put(items); put(item, item);
+                put(new Base());
+        //      ^ caller
+                items.forEach(each -> put(each));
+        //                            ^ caller
+            }
+        }
+    """)
+
+
+def test_receivers():
+    check_callers("""
+        #- a/Account.java
+        package a;
+        public class Account {
+            public void close() {}
+        //              ^ target
+            public static class Builder { public Account build() { return null; } }
+            class Inner { void run() { close(); } }
+        //                             ^ caller
+        }
+        #- b/Main.java
+        package b;
+        import a.*;
+        import java.util.*;
+        record Holder(Account account) {}
+        class Main {
+            Map<String, Account> accounts;
+            void run(java.io.Reader reader, Holder holder, Object any) {
+                reader.close();
+                accounts.get("a").close();
+        //                        ^ caller
+                var made = new Account.Builder().build();
+                made.close();
+        //           ^ caller
+                for (var each : accounts.values()) each.close();
+        //                                              ^ caller
+                holder.account().close();
+        //                       ^ caller
+                ((a.Account) any).close();
+        //                        ^ caller
+                accounts.values().forEach(Account::close);
+        //                                         ^ caller
+                new Account() { void go() { close(); } };
+        //                                  ^ caller
+            }
+        }
+    """)
+
+
+def test_constructors():
+    check_callers("""
+        #- A.java
+        class A {
+            A(int n) {}
+        //  ^ target
+            A() { this(1); }
+        //        ^ caller
+        }
+        class B extends A {
+            B() { super(2); new A(); new A(3); }
+        //        ^ caller
+        //                               ^ caller
+        }
+    """)

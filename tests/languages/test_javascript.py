@@ -1,0 +1,221 @@
+from tests.support.markers import check_callers, check_outline
+
+
+def test_outline_of_typescript():
+    file = check_outline(
+        "a.ts",
+        """
+        /** Adds. */
+        export const add = (a: number) => { const local = 1; return a; };
+        export function widen(v: string): string;
+        export function widen(v: unknown) { return v; }
+        export const api = { get() {}, put: () => 1 };
+        namespace Ids { export const MAX = 3; }
+        enum Level { Low, High = 2 }
+        type Props = { title: string };
+        @Component()
+        export class Panel {
+          #secret = 1;
+          constructor(private readonly repo: Repo) {}
+          @Get() list() {}
+        }
+        export default function () {}
+        """,
+        """
+        add#function 2
+        widen#function 4
+        api#variable 5
+        api.get#method 5
+        api.put#method 5
+        Ids#module 6
+        Ids.MAX#constant 6
+        Level#enum 7
+        Level.Low#constant 7
+        Level.High#constant 7
+        Props#type 8
+        Props.title#field 8
+        Panel#class 10
+        Panel.#secret#field 11
+        Panel.constructor#method 12
+        Panel.repo#field 12
+        Panel.list#method 13
+        default#function 15
+        """,
+    )
+    [add], [panel], [listing] = file.named("add"), file.named("Panel"), file.named("list")
+    assert (add.doc, add.signature) == ("Adds.", "export const add = (a: number) =>")
+    assert (panel.decorators, panel.signature) == ("@Component()", "export class Panel")
+    assert listing.source == b"@Get() list() {}"
+
+
+def test_barrels_defaults_namespaces_and_tsconfig_paths():
+    check_callers("""
+        #- tsconfig.base.json
+        { /* shared */ "compilerOptions": { "paths": { "@lib/*": ["libs/*/src"], }, }, }
+        #- app/tsconfig.json
+        { "extends": "../tsconfig.base" }
+        #- libs/money/src/parse.ts
+        export default function parse() {}
+        //                      ^ target
+        #- libs/money/src/index.ts
+        export { default as read } from "./parse.js";
+        export * as all from "./parse";
+        #- libs/every/src/index.ts
+        export * from "../../money/src";
+        #- app/main.tsx
+        import { read as load, all } from "@lib/every";
+        import Anything from "../libs/money/src/parse";
+        import { parse } from "date-fns";
+        load();
+        // ^ caller
+        const page = <Anything />;
+        //            ^ caller
+        parse();
+        function shadowed(load: () => void) { load(); }
+    """)
+
+
+def test_commonjs():
+    check_callers("""
+        #- lib/queue.js
+        function Queue() {}
+        Queue.prototype.drain = function () {};
+        //              ^ target
+        Queue.prototype.stop = function () { this.drain(); };
+        //                                        ^ caller
+        module.exports = Queue;
+        #- lib/index.js
+        module.exports = { Line: require("./queue") };
+        #- main.js
+        const Queue = require("./lib/queue");
+        new Queue().drain();
+        //          ^ caller
+        const stream = require("stream");
+        new stream.Writable().drain();
+    """)
+    check_callers("""
+        #- title.js
+        function title() {}
+        //       ^ target
+        module.exports = title;
+        #- util.js
+        const heading = require("./title");
+        heading();
+        // ^ caller
+    """)
+
+
+def test_an_exported_object_literal():
+    check_callers("""
+        #- api.js
+        module.exports = { fetchAll() {}, other() { this.fetchAll(); } };
+        //                 ^ target
+        //                                               ^ caller medium
+        #- main.js
+        const api = require("./api");
+        const { fetchAll } = require("./api");
+        api.fetchAll();
+        //  ^ caller
+        fetchAll();
+        // ^ caller
+    """)
+    check_callers("""
+        #- api.ts
+        export const api = { get() {}, all() { this.get(); } };
+        //                   ^ target
+        //                                          ^ caller
+        #- main.ts
+        import { api } from "./api";
+        api.get();
+        //  ^ caller
+        new Map().get();
+    """)
+
+
+def test_typed_receivers():
+    check_callers("""
+        #- a.ts
+        export class Repo { find() {} static open(): Repo {} chain(): this {} }
+        //                  ^ target
+        class Box<T> { value: T; each(f: (item: T) => void) {} }
+        interface Deps { repo: Repo }
+        async function load(): Promise<Repo> {}
+        async function run(repos: Repo[], map: Map<string, Repo>, box: Box<Repo>, { repo }: Deps, x) {
+          repos.find((each) => each.find());
+        //                          ^ caller
+          map.get("a")?.find();
+        //              ^ caller
+          box.value!.find();
+        //           ^ caller
+          box.each((item) => item.find());
+        //                        ^ caller
+          repo.find();
+        //     ^ caller
+          (await load()).find();
+        //               ^ caller
+          (x as Repo).find();
+        //            ^ caller
+          if (x instanceof Repo) x.find();
+        //                         ^ caller
+          for (const one of repos) one.find();
+        //                             ^ caller
+          Repo.open() // first
+            .chain()
+            .find();
+        //   ^ caller
+          let late;
+          late = new Repo();
+          late.find();
+        //     ^ caller
+        }
+        function inline({ repo }: { repo: Repo }, options: { spare?: Repo }) {
+          repo.find();
+        //     ^ caller
+          options.spare?.find();
+        //               ^ caller
+        }
+    """)
+
+
+def test_properties_of_objects_written_in_place():
+    check_callers("""
+        #- a.js
+        export function useCart() {
+          function refresh() {}
+        //         ^ target
+          return { refresh, again: refresh };
+        }
+        const registry = { cart: useCart(), other() {} };
+        #- b.js
+        import { useCart } from "./a";
+        const { refresh } = useCart();
+        refresh();
+        // ^ caller
+    """)
+
+
+def test_this_is_lexical_only_in_arrow_functions():
+    check_callers("""
+        #- a.js
+        class A {
+          close() {}
+        //^ target
+          run() {
+            on({ done: () => this.close(), other() { this.close(); } });
+        //                        ^ caller
+            on(function () { this.close(); });
+          }
+        }
+    """)
+
+
+def test_wrapped_components_are_called_as_variables():
+    check_callers("""
+        #- Button.tsx
+        export const Button = memo(forwardRef((props, ref) => <button />));
+        //           ^ target
+        #- Page.tsx
+        import { Button } from "./Button";
+        export const Page = () => <Button>Button</Button>;
+        //                         ^ caller
+    """)

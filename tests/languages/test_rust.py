@@ -1,0 +1,122 @@
+from tests.support.markers import check_callers, check_outline
+
+
+def test_outline():
+    file = check_outline(
+        "lib.rs",
+        """
+        /// A pump.
+        #[derive(Debug)]
+        pub struct Pump<T> { rate: T }
+        enum State { On(u8), Off }
+        impl<T> Pump<T> {
+            const MAX: u8 = 1;
+            pub fn start(&self) {}
+        }
+        macro_rules! twice { ($e:expr) => { $e }; }
+        cfg_net! {
+            pub fn listen() {}
+        }
+        mod tests { fn check() {} }
+        """,
+        """
+        Pump#class 3
+        Pump.rate#field 3
+        State#enum 4
+        State.On#constant 4
+        State.Off#constant 4
+        Pump.MAX#constant 6
+        Pump.start#method 7
+        twice#macro 9
+        listen#function 11
+        tests#module 13
+        tests.check#function 13
+        """,
+    )
+    [pump] = file.named("Pump")
+    assert (pump.doc, pump.definition.start_line, pump.signature) == ("A pump.", 2, "pub struct Pump<T>")
+
+
+def test_paths_reexports_and_workspace_crates():
+    check_callers("""
+        #- net/Cargo.toml
+        [package]
+        name = "wire-net"
+        #- net/src/lib.rs
+        mod tcp;
+        pub use self::tcp::{dial::connect as open};
+        #- net/src/tcp.rs
+        pub mod dial;
+        #- net/src/tcp/dial.rs
+        pub fn connect() {}
+        //     ^ target
+        mod tests {
+            use super::*;
+            fn a() { assert_eq!(connect(), crate::open()); }
+        //                      ^ caller
+        //                                        ^ caller
+            fn b() { super::super::dial::connect(); }
+        //                               ^ caller
+        }
+        #- app/src/main.rs
+        use wire_net::{self as net, open};
+        fn main() { open(); net::open(); std::net::connect(); }
+        //          ^ caller
+        //                       ^ caller
+    """)
+
+
+def test_receivers():
+    check_callers("""
+        #- src/lib.rs
+        #[derive(Clone)]
+        struct Pump { len: usize }
+        impl Pump {
+            fn new() -> Result<Self, Error> {}
+            fn len(&self) -> usize { self.len }
+        //     ^ target
+        }
+        enum Part { One(Pump), Named { pump: Box<Pump> } }
+        struct Wrapper(Pump);
+        impl Deref for Wrapper { type Target = Pump; fn deref(&self) -> &Self::Target {} }
+        fn run(pumps: &[Pump], part: Part, wrapper: Wrapper, spare: Option<&Pump>) {
+            pumps.len();
+            let pump = Pump::new()?;
+            let pump = pump.clone();
+            pump.len();
+        //       ^ caller
+            pumps.iter().map(|each| each.len());
+        //                               ^ caller
+            match part {
+                Part::One(ref p) => p.len(),
+        //                            ^ caller
+                Part::Named { pump: q } => q.len(),
+        //                                   ^ caller
+            };
+            if let Some(p) = spare { println!("{}", p.len()); }
+        //                                            ^ caller
+            wrapper.0.len();
+        //            ^ caller
+            wrapper.len();
+        //          ^ caller
+        }
+    """)
+
+
+def test_traits_bind_through_bounds_and_objects():
+    check_callers("""
+        #- src/lib.rs
+        trait Shape { fn area(&self) -> f64 { 0.0 } }
+        //               ^ target
+        struct Dot;
+        impl Shape for Dot {}
+        struct Disc;
+        impl Shape for Disc { fn area(&self) -> f64 { 1.0 } }
+        fn run<S>(a: S, b: &dyn Shape, c: impl Shape + Send, disc: Disc) where S: Shape {
+            a.area(); b.area(); c.area(); Dot.area(); disc.area();
+        //    ^ caller
+        //              ^ caller
+        //                        ^ caller
+        //                                    ^ caller
+        }
+    """)
