@@ -13,7 +13,8 @@ MAX_ALIASES = 200
 
 def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
     """Each name, with the files in which it can mean the symbol. `None`: in any file."""
-    found: dict[str, set[str] | None] = {symbol.name: None}
+    special = language_in(symbol.file).special_spellings
+    found = (special(resolver, symbol) if special else {}) | {symbol.name: None}
     if "constructor" in symbol.definition.tags and (container := resolver.members.container_of(symbol)):
         language = language_in(symbol.file)
         classes = [container, *resolver.hierarchy.descendants(container)]

@@ -7,7 +7,7 @@ from symhive.graph.files import is_readable, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import NOWHERE, is_name_byte, receiver_end
 from symhive.graph.reference import Reference, Usage
-from symhive.graph.syntax import holds
+from symhive.graph.syntax import Syntax, holds
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Super, Value, Want, symbols_of
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import TYPE_KINDS
@@ -112,25 +112,24 @@ class Binder(Part):
         syntax, written = syntax_of(file), name.encode()
         source, start = syntax.source, -1
         while written and (start := source.find(written, start + 1)) >= 0:
-            end = start + len(written)
-            is_whole = not is_name_byte(syntax, end) or (
-                start in syntax.calls and syntax.calls[start].span[1] == end
-            )
-            if (
-                is_whole
-                and not is_name_byte(syntax, start - 1)
-                and (found := self.occurrence(file, (start, end)))
-            ):
+            span = (start, start + len(written))
+            if _is_whole_name(syntax, span) and (found := self.occurrence(file, span)):
                 yield found
 
     def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
         """The names in a range that are known to mean something that we define."""
-        defined = self.view.defining.names()
-        aliases = {each.alias for each in syntax_of(file).imports}
+        syntax, defined = syntax_of(file), self.view.defining.names()
+        aliases = {each.alias for each in syntax.imports}
         for word in _NAME.finditer(file.content.source, *span):
-            name = word[0].decode(errors="replace")
-            if name in defined or name in aliases:
-                found = self.occurrence(file, word.span())
+            start, end = syntax.function_names.covering(word.start()) or word.span()
+            if start != word.start():
+                continue
+            start += syntax.source[start] in syntax.language.sigils
+            start -= (
+                is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.name_marks
+            )
+            if (name := syntax.text((start, end))) in defined or name in aliases:
+                found = self.occurrence(file, (start, end))
                 if found and found.targets and found.usage != "definition":
                     yield found
 
@@ -140,6 +139,14 @@ class Binder(Part):
         return frozenset(
             (*resolver.members.twins(symbol), *resolver.hierarchy.counterparts_of_declaration(symbol))
         )
+
+
+def _is_whole_name(syntax: Syntax, span: Span) -> bool:
+    start, end = span
+    if around := syntax.function_names.covering(start):
+        return around == span
+    follows_sigil = start > 0 and syntax.source[start - 1] in syntax.language.sigils
+    return not is_name_byte(syntax, end) and (follows_sigil or not is_name_byte(syntax, start - 1))
 
 
 def _is_unsure(value: Value) -> bool:

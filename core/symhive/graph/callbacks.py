@@ -23,7 +23,7 @@ class Callbacks(Part):
         )
         if call is None:
             return UNKNOWN
-        call = syntax.calls[call.span[0]]
+        call = syntax.calls.get(call.span[0], call)
         ends = [span[1] for span in arguments_of(syntax, call)]
         if end not in ends:
             return UNKNOWN

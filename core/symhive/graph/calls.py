@@ -2,7 +2,7 @@
 
 from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
-from symhive.graph.reading import arguments_of
+from symhive.graph.reading import arguments_of, receiver_end
 from symhive.graph.types import Given, bind_generics
 from symhive.graph.values import (
     NULL,
@@ -32,6 +32,9 @@ class Calls(Part):
     def candidates(self, file: File, call: Fact) -> Value:
         """What the called name means, before the arguments choose among overloads."""
         resolver, syntax = self.resolver, syntax_of(file)
+        special = syntax.language.special_callee
+        if special and (value := special(resolver, file, call)) is not None:
+            return value
         if "macro" in call.settings:
             return resolver.modules.macro(file, syntax.text(call.span))
         want = Want.TYPE if "construct" in call.settings and syntax.language.is_typed else Want.CALL
@@ -58,6 +61,14 @@ class Calls(Part):
             self.resolver.overloads.choose(each, file, call) if isinstance(each, Named) else each
             for each in self.candidates(file, call).options
         )
+
+    def receiver(self, file: File, call: Fact) -> Value | None:
+        """What the name is called on. `None`: it stands alone."""
+        expressions = self.resolver.expressions
+        if call.value is not None:
+            return expressions.held(file, call.value)
+        end = receiver_end(syntax_of(file), call.span[0])
+        return None if end is None else self.resolver.variables.settle(expressions.ending_at(file, end))
 
     def arguments(self, file: File, call: Fact) -> list[Span]:
         return arguments_of(syntax_of(file), call)

@@ -4,7 +4,17 @@ import re
 
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.memory import Part, remembered
-from symhive.graph.reading import NOWHERE, Form, Step, chain_start, items, last_step, receiver_end, trimmed
+from symhive.graph.reading import (
+    NOWHERE,
+    Form,
+    Step,
+    call_spanning,
+    chain_start,
+    items,
+    last_step,
+    receiver_end,
+    trimmed,
+)
 from symhive.graph.values import (
     OPAQUE,
     UNKNOWN,
@@ -43,6 +53,8 @@ class Expressions(Part):
             return self.ending_at(file, end)
         if first > start and (prefix := _PREFIXES.fullmatch(syntax.source, start, first)):
             return self._prefixed(file, prefix[0], self.ending_at(file, end))
+        if syntax.language.calls_without_brackets and (call := call_spanning(syntax, span)):
+            return self.resolver.calls.result(file, call)
         if len(parts := items(syntax, span)) > 1:
             return Foreign(TUPLE, tuple(self.held(file, part) for part in parts[:MAX_ITEMS]))
         if syntax.source[start : start + 1] in (b"&", b"*"):

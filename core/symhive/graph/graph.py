@@ -92,7 +92,7 @@ class Graph:
         """The calls that may be to this repository's code, those of nested definitions included."""
         file, span = _extent(place)
         syntax, binder = syntax_of(file), self.resolver.binder
-        calls = [each for each in syntax.within("call", span) if syntax.calls[each.span[0]] is each]
+        calls = [each for each in syntax.within("call", span) if syntax.calls.get(each.span[0]) is each]
         return [found for call in calls if (found := binder.call(file, call))]
 
     def unresolved_in(self, place: File | Symbol) -> int:

@@ -21,7 +21,7 @@ class Hierarchy(Part):
         given = types.arguments_by_name(instance)
         found = [
             option
-            for file, fact, at in self._base_facts(instance.symbol)
+            for file, fact, at in self.base_facts(instance.symbol)
             for option in types.written(
                 file, (fact.span[0], (fact.generics or fact.span)[1]), given, at
             ).options
@@ -30,7 +30,7 @@ class Hierarchy(Part):
         ]
         return tuple(dict.fromkeys(found))
 
-    def _base_facts(self, symbol: Symbol) -> Iterator[tuple[File, Fact, int]]:
+    def base_facts(self, symbol: Symbol) -> Iterator[tuple[File, Fact, int]]:
         """Each base as written, with the place from which its name is looked up."""
         members = self.resolver.members
         twins = members.twins(symbol)

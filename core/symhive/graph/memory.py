@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 T = TypeVar("T")
-P = TypeVar("P", bound="Part")
+P = TypeVar("P", bound="Part | Resolver")
 Key = TypeVarTuple("Key")
 
 # Each level takes up to ten Python frames. Real chains of inference need about twenty.

@@ -133,6 +133,16 @@ class Modules(Part):
         whole = [each for each in syntax_of(file).imports if each.alias in ("", "*")]
         return tuple(path for each in whole for path in self.located(file, each) or ())
 
+    @remembered(frozenset())
+    def included_with(self, file: File) -> frozenset[str]:
+        """The files that some file takes in along with this one."""
+        groups = self._included_groups(language_in(file).kin)
+        return frozenset().union(*(group for group in groups if file.path in group))
+
+    @remembered(())
+    def _included_groups(self, kin: str) -> tuple[frozenset[str], ...]:
+        return tuple(map(self.included, files_of(self.view, self.view.files, kin)))
+
     def nearest_to(self, file: File, found: Value) -> Value:
         """Global names can be defined twice, as in two programs of one repository."""
         if not isinstance(found, Named) or len(found.symbols) < 2 or not language_in(file).global_names:
@@ -242,7 +252,7 @@ def _package(project: Project, language: Language, path: str) -> Module:
 
 def _is_top_level(symbol: Symbol) -> bool:
     definition = symbol.definition
-    if definition.parent != NO_PARENT or definition.owner:
+    if definition.parent != NO_PARENT or definition.owner or "unexported" in definition.tags:
         return False
     # A method without a class belongs to an object literal, which may be what the module exports.
     return definition.kind != "method" or not scopes_of(symbol.file).around(symbol.index).parent

@@ -87,8 +87,9 @@ class Names(Part):
         """A member of the type or namespace that this scope is in, named without a receiver."""
         language, members = language_in(file), self.resolver.members
         symbol = Symbol(file, scope.index) if scope.index >= 0 else None
-        if symbol and symbol.kind == "module":
-            return members.in_container(symbol, name, want) if language.global_names else None
+        if symbol and symbol.kind == "module" and not scope.is_type:
+            is_open = language.global_names and not language.absolute_paths
+            return members.in_container(symbol, name, want) if is_open else None
         if symbol and scope.is_type and at < symbol.definition.body_start:
             return None
         if scope.fact and scope.fact.owner and at < scope.fact.owner[1]:

@@ -8,7 +8,7 @@ import string
 from enum import Enum
 from typing import NamedTuple
 
-from symhive.graph.syntax import Syntax
+from symhive.graph.syntax import Syntax, call_end
 from symhive.parsing.facts import Fact, Span
 
 MAX_SCAN = 20_000
@@ -78,6 +78,16 @@ def chain_start(syntax: Syntax, end: int) -> int:
             return step.start
         end = step.previous
     return -1
+
+
+def call_spanning(syntax: Syntax, span: Span) -> Fact | None:
+    """The outer call of `a.b c.d`, which ends where its last argument does."""
+    for call in syntax.within("call", span):
+        if call_end(call) == span[1]:
+            before = receiver_end(syntax, call.span[0])
+            start = call.span[0] if before is None else chain_start(syntax, before)
+            return call if start == span[0] else None
+    return None
 
 
 def receiver_end(syntax: Syntax, name_start: int) -> int | None:

@@ -4,6 +4,7 @@ from symhive.graph.binder import Binder
 from symhive.graph.callbacks import Callbacks
 from symhive.graph.calls import Calls
 from symhive.graph.expressions import Expressions
+from symhive.graph.files import scopes_of, syntax_of
 from symhive.graph.guesses import Guesses
 from symhive.graph.hierarchy import Hierarchy
 from symhive.graph.library import Libraries
@@ -19,6 +20,10 @@ from symhive.view.view import Change, View
 
 
 class Resolver:
+    # For the languages' own rules, which are loaded before the modules that define these.
+    syntax_of = staticmethod(syntax_of)
+    scopes_of = staticmethod(scopes_of)
+
     def __init__(self, view: View) -> None:
         self.view = view
         self.project = Project(view)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from symhive.graph.syntax import Syntax
 from symhive.parsing.facts import Fact, Import, Span
-from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
+from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.view.content import Content
 
 _BINDING_FORMS = ("parameter", "generic", "outer", "narrow", "local", "definition", "assignment")
@@ -64,8 +64,8 @@ class Scopes:
         syntax, module_bodies = self._syntax, set()
         for index, each in enumerate(syntax.definitions):
             if each.kind not in VALUE_KINDS and each.kind != "route":
-                is_function, is_type = each.kind in CALLABLE_KINDS, each.kind in TYPE_KINDS
-                yield Scope(each.head_start, each.end, index, is_function=is_function, is_type=is_type)
+                is_function = each.kind in CALLABLE_KINDS
+                yield Scope(each.head_start, each.end, index, is_function=is_function, is_type=each.is_type)
                 if each.kind == "module":
                     module_bodies.add(each.body_start)
         for fact in syntax.facts("extension"):

@@ -70,7 +70,19 @@ class Syntax:
     @cached_property
     def calls(self) -> dict[int, Fact]:
         """By where the called name starts."""
-        return {call.span[0]: call for call in reversed(self.facts("call"))}
+        calls = {call.span[0]: call for call in reversed(self.facts("call"))}
+        if not self.facts("uncalled"):
+            return calls
+        uncalled = Ranges(map(_SPAN, self.facts("uncalled")))
+        return {start: call for start, call in calls.items() if not uncalled.covering(start)}
+
+    @cached_property
+    def function_names(self) -> Ranges:
+        """Where they are called or defined. They may hold marks that no other name can, as `a-b?` does."""
+        defined = [each for each in self.definitions if each.kind in ("function", "method", "macro")]
+        spans = [(each.name_start, each.name_start + len(each.name.encode())) for each in defined]
+        written = [span for span, each in zip(spans, defined, strict=True) if self.text(span) == each.name]
+        return Ranges([*written, *map(_SPAN, self.calls.values())])
 
     def calls_named(self, name: str) -> Iterator[Fact]:
         written, start = name.encode(), -1
@@ -82,9 +94,8 @@ class Syntax:
     def postfixes(self) -> dict[int, Fact]:
         """The calls, and the casts and literals that a separator can follow, by where they end."""
         closed = [each for each in self.facts("typed") if "prefix" not in each.settings]
-        return {call_end(call): call for call in self.calls.values()} | {
-            each.span[1]: each for each in closed
-        }
+        innermost_last = sorted(self.calls.values(), key=_SPAN)
+        return {call_end(call): call for call in innermost_last} | {each.span[1]: each for each in closed}
 
     @cached_property
     def expressions(self) -> dict[Span, Fact]:

@@ -90,6 +90,10 @@ def visibility_by_keyword(default: Visibility) -> Callable[[Symbol], Visibility]
     return visibility
 
 
+def visibility_by_underscore(symbol: Symbol) -> Visibility:
+    return "private" if symbol.name.startswith("_") else "public"
+
+
 _public_by_default = visibility_by_keyword("public")
 
 
@@ -114,6 +118,7 @@ class Language:
     # How expressions and types are written.
     separators: tuple[bytes, ...] = (b"?.", b".")
     name_marks: bytes = b""  # may stand in a name, beside letters, digits, `_` and `$`
+    sigils: bytes = b""  # may stand before a name without being part of it
     type_noise: re.Pattern[str] | None = None
     null_names: frozenset[str] = words("null nil")
     self_names: frozenset[str] = words("this")
@@ -142,6 +147,7 @@ class Language:
     reopens_types: bool = False  # namesakes in one namespace are one type; or tag them `partial`
     global_names: bool = False  # names live in namespaces, not in files
     sees_outer_namespaces: bool = False
+    absolute_paths: bool = False  # in module `A`, `B` never means `A.B` of another file
     imports_are_exported: bool = False
     library: Library = Library()
 
@@ -152,6 +158,10 @@ class Language:
 
     # Where a language has a rule of its own. `None` leaves it to the resolver.
     special_name: Callable[[Resolver, File, str, int], Value | None] | None = None  # a name nothing declares
+    special_callee: Callable[[Resolver, File, Fact], Value | None] | None = None  # what a called name means
+    special_spellings: Callable[[Resolver, Symbol], dict[str, set[str] | None]] | None = (
+        None  # see aliases.py
+    )
     special_call: Callable[[Resolver, File, Fact], Value | None] | None = None  # a call's result
     implicit_generics: Callable[[Resolver, Symbol], tuple[str, ...]] | None = None
     special_parameter: Callable[[Resolver, File, Fact], Value | None] | None = None  # one without a type

@@ -26,6 +26,31 @@ class Pattern(NamedTuple):
     tags: tuple[str, ...]
 
 
+class _Part(NamedTuple):
+    """Stands in for a node whose text holds more than the name, such as `:name` or `qw(A B)`."""
+
+    start_byte: int
+    end_byte: int
+
+    @property
+    def byte_range(self) -> tuple[int, int]:
+        return self.start_byte, self.end_byte
+
+
+def _narrowed(pattern: Pattern, group: list[Captures]) -> list[Captures]:
+    """One match for each part of the name that the pattern's `only` setting finds."""
+    if "only" not in pattern.settings:
+        return group
+    only, found = re.compile(pattern.settings["only"].encode()), []
+    for captures in group:
+        role = next(each for each in ("name", "module", pattern.capture) if each in captures)
+        node = captures[role][0]
+        for part in only.finditer(node.text or b""):
+            narrow = _Part(node.start_byte + part.start(), node.start_byte + part.end())
+            found.append(captures | {role: [cast(Node, narrow)]})
+    return found
+
+
 class Matches:
     """One file's matches by pattern, in the query's order."""
 
@@ -69,7 +94,8 @@ class Grammar:
         groups: defaultdict[int, list[Captures]] = defaultdict(list)
         for index, captures in QueryCursor(self._query).matches(tree.root_node):
             groups[index].append(captures)
-        return Matches([(self._patterns[index], groups[index]) for index in sorted(groups)])
+        ordered = ((self._patterns[index], groups[index]) for index in sorted(groups))
+        return Matches([(pattern, _narrowed(pattern, group)) for pattern, group in ordered])
 
 
 @cache

@@ -64,6 +64,8 @@ class _Sweep:
         self._stack = [_Open(0, len(source) + 1, NO_PARENT, False)]
         self._values: set[tuple[int, str]] = set()
         self._open_ended: Definition | None = None
+        self._open_limit = 0  # where the block around it closes
+        self._last_clause: tuple[int, str, int] | None = None
 
     def visit(
         self, start: int, end: int, name_start: int, pattern: Pattern, node: Node, captures: Captures
@@ -97,7 +99,7 @@ class _Sweep:
         parent = self._parent(around.parent, pattern.tags)
         if not name or parent is None:
             return
-        owner = self._owner(captures) if "owner" in captures else around.owner
+        owner = self._owner(captures, kind) if "owner" in captures else around.owner
         kind = self._kind(kind, name, parent, owner, around)
         if kind in VALUE_KINDS and not owner and (self._language.assignments_declare or kind == "field"):
             if (parent, name) in self._values:
@@ -109,13 +111,15 @@ class _Sweep:
             definition.tags += self._tags_of(definition)
         if kind == "method" and name in self._language.constructor_names:
             definition.tags += ("constructor",)
+        if "clause" in pattern.tags and self._joins_last(definition, captures):
+            return
         self._absorb_overloads(definition)
         self.found.append(definition)
         if "assigned" in pattern.tags and kind in VALUE_KINDS:
             return
         start, end = node.byte_range
         if "open" in pattern.tags:
-            self._open_ended, end = definition, around.end
+            self._open_ended, self._open_limit, end = definition, around.end - 1, around.end
         self._stack.append(_Open(start, end, len(self.found) - 1, kind in CALLABLE_KINDS))
 
     def _name(self, pattern: Pattern, captures: Captures, start: int) -> tuple[str, int]:
@@ -125,13 +129,15 @@ class _Sweep:
         bare = written.strip(b" \t\r\n\"'`")
         return decode(bare[:MAX_NAME_LENGTH]), start + written.find(bare)
 
-    def _owner(self, captures: Captures) -> str:
+    def _owner(self, captures: Captures, kind: Kind = "method") -> str:
+        """A type keeps the whole path, as in `class A::B::C`."""
         start, end = captures["owner"][0].byte_range
-        return parse_type(decode(self._source[start:end]), self._language.type_noise).name
+        owner = parse_type(decode(self._source[start:end]), self._language.type_noise)
+        return ".".join(owner.path) if kind in TYPE_KINDS or kind == "module" else owner.name
 
     def _parent(self, parent: int, tags: tuple[str, ...]) -> int | None:
         if "assigned" in tags:  # `self.x = ...` belongs to the class around the method
-            while parent >= 0 and self.found[parent].kind not in TYPE_KINDS:
+            while parent >= 0 and not self.found[parent].is_type:
                 parent = self.found[parent].parent
             return parent if parent >= 0 else None
         if "outer" in tags and parent >= 0 and self.found[parent].kind in TYPE_KINDS:
@@ -139,9 +145,7 @@ class _Sweep:
         return parent
 
     def _kind(self, kind: Kind, name: str, parent: int, owner: str, around: _Open) -> Kind:
-        is_member = bool(owner) or (
-            not around.is_local and parent >= 0 and self.found[parent].kind in TYPE_KINDS
-        )
+        is_member = bool(owner) or (not around.is_local and parent >= 0 and self.found[parent].is_type)
         if kind == "function" and is_member:
             return "method"
         if kind == "variable" and len(name) > 1 and name.isupper():
@@ -156,6 +160,8 @@ class _Sweep:
         if not body and kind in VALUE_KINDS and (line_end := source.find(b"\n", name_start, end)) >= 0:
             body_start = line_end
         doc: Span = self._surroundings.doc(start, body_start, captures)
+        if body and not source.startswith(b"{", body_start):
+            body_start = self._surroundings.before_comments(body_start)
         line = start_line + source.count(b"\n", start, name_start)
         return Definition(
             name,
@@ -172,6 +178,19 @@ class _Sweep:
             "",
             *doc,
         )
+
+    def _joins_last(self, clause: Definition, captures: Captures) -> bool:
+        """Neighbouring clauses with the same name and number of parameters are one function."""
+        parameters = captures["arguments"][0].named_children if "arguments" in captures else []
+        key = (clause.parent, clause.name, sum(not each.is_extra for each in parameters))
+        if key != self._last_clause:
+            self._last_clause = key
+            return False
+        if (last := self.found[-1]).name != clause.name:
+            return False
+        last.end, last.end_line = clause.end, clause.end_line
+        self._stack.append(_Open(clause.start, clause.end, len(self.found) - 1, True))
+        return True
 
     def _absorb_overloads(self, definition: Definition) -> None:
         """Signatures tagged `overload` are one symbol with the implementation that follows them."""
@@ -190,7 +209,7 @@ class _Sweep:
         """A statement such as `namespace A;` holds all up to the next of its kind."""
         if (definition := self._open_ended) is None:
             return
-        self._open_ended = None
+        self._open_ended, at = None, min(at, self._open_limit)
         while len(self._stack) > 1 and self.found[self._stack[-1].parent] is definition:
             self._stack.pop()
         definition.end = max(len(self._source[:at].rstrip()), definition.end)

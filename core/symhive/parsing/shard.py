@@ -36,6 +36,10 @@ class Definition(Struct, array_like=True, gc=False):
     doc_end: int = 0
     tags: tuple[str, ...] = ()  # set by the language's query, such as `static` or `declaration`
 
+    @property
+    def is_type(self) -> bool:
+        return self.kind in TYPE_KINDS or "mixin" in self.tags
+
 
 class SyntaxProblem(Struct, array_like=True, gc=False):
     line: int

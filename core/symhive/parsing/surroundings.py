@@ -59,6 +59,12 @@ class Surroundings:
             else:
                 return start
 
+    def before_comments(self, offset: int) -> int:
+        """Comments between a head and its body are no part of the signature."""
+        while (above := self._comment_starts.get(self._trimmed(offset))) is not None:
+            offset = above
+        return offset
+
     def doc(self, start: int, body_start: int, captures: Captures) -> Span:
         if "doc" in captures:
             return captures["doc"][0].byte_range
