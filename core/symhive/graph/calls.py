@@ -184,7 +184,8 @@ class Calls(Part):
         if function.type is not None:
             return self.resolver.types.written(file, function.type)
         body = function.body or (span[0] + 1, span[1])
-        if file.content.source.startswith(b"{", body[0]) or function.body is None:
+        is_block = function.body is None or file.content.source.startswith(b"{", body[0])
+        if is_block and body not in syntax_of(file).expressions:
             return self.returns_in(file, body, "return")
         return self.resolver.expressions.held(file, body)
 

@@ -80,11 +80,20 @@ class Expressions(Part):
         if fact.form == "lambda":
             return Lambda(file, fact.span)
         if fact.form == "either":
-            return either(self.held(file, span) for span in (fact.value, fact.body) if span)
+            branches = [
+                each
+                for each in syntax_of(file).within("either", (fact.span[0], fact.span[0] + 1))
+                if each.span == fact.span
+            ]
+            spans = [span for each in branches[:MAX_ITEMS] for span in (each.value, each.body) if span]
+            return either(self.held(file, span) for span in spans)
+        value = (
+            self.held(file, fact.value)
+            if fact.value and not fact.type
+            else self.resolver.types.written(file, fact.type)
+        )
         if "is" in fact.settings:
-            inner = UNKNOWN if fact.value is None else self.held(file, fact.value)
-            return self.resolver.libraries.fill(fact.settings["is"], inner, file)
-        value = self.resolver.types.written(file, fact.type)
+            return self.resolver.libraries.fill(fact.settings["is"], value, file)
         return Foreign(LIST, (value,)) if "array" in fact.settings else value
 
     @remembered(UNKNOWN)

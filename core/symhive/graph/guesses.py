@@ -1,5 +1,7 @@
 """What a method call may mean when its receiver's type is unknown. The answer is never `high`."""
 
+import re
+
 from symhive.graph.files import files_of, language_in, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import Form, last_step
@@ -10,6 +12,7 @@ from symhive.view.symbol import File, Symbol
 
 MAX_FILES = 40
 MIN_NAME_LENGTH = 4
+_TWO_WORDS = re.compile(r"_[a-z]|[a-z][A-Z]")
 
 
 class Guesses(Part):
@@ -22,15 +25,12 @@ class Guesses(Part):
         methods = self._methods(name, language.kin, is_test_path(file.path))
         if language.overloads:
             methods = tuple(each for each in methods if self.resolver.overloads.accepts(each, file, call))
-        if len(methods) == 1 and len(name) >= MIN_NAME_LENGTH:
-            return methods
         step = last_step(syntax, receiver_end)
-        if step.form is Form.NAME:
-            receiver = _plain(syntax.text((step.start, receiver_end)))
-            named = tuple(each for each in methods if _plain(_class_name(each)) == receiver)
-            if len(named) == 1:
-                return named
-        return ()
+        receiver = _plain(syntax.text((step.start, receiver_end))) if step.form is Form.NAME else None
+        named = tuple(each for each in methods if _plain(_class_name(each)) == receiver)
+        if len(named) == 1:
+            return named
+        return methods if len(methods) == 1 and _is_telling(methods[0], file) else ()
 
     def of_heirs(self, base: Symbol, name: str) -> tuple[Symbol, ...]:
         """The one method of this name that a subtype of `base` adds."""
@@ -59,6 +59,16 @@ class Guesses(Part):
         if len(methods) == 1 or (methods and language_in(methods[0].file).structural_interfaces):
             return tuple(methods)
         return tuple(each for each in methods if not self.resolver.hierarchy.overridden(each))
+
+
+def _is_telling(method: Symbol, caller: File) -> bool:
+    """Whether being the only method of its name is evidence. Libraries use the plain words too."""
+    if len(method.name) < MIN_NAME_LENGTH:
+        return False
+    if not language_in(caller).is_typed and _TWO_WORDS.search(method.name):
+        return True
+    written = re.escape(_class_name(method).encode())
+    return bool(written and re.search(rb"\b%b\b" % written, caller.content.source))
 
 
 def _class_name(method: Symbol) -> str:

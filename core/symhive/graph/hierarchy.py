@@ -163,8 +163,7 @@ class Hierarchy(Part):
         for container in types:
             namesakes = [each for each in members.own(container, method.name) if each.kind in CALLABLE_KINDS]
             if language_in(method.file).overloads:
-                signature = members.signature_of(method)
-                namesakes = [each for each in namesakes if _agree(members.signature_of(each), signature)]
+                namesakes = [each for each in namesakes if members.overrides(each, method)]
             found += namesakes
         return tuple(each for each in dict.fromkeys(found) if each != method)
 
@@ -203,11 +202,3 @@ class Hierarchy(Part):
 
 def _identity(base: Base) -> Symbol | str:
     return base.symbol if isinstance(base, Instance) else base.name
-
-
-def _agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """A short capital name is taken for a generic parameter, which any type can fill."""
-    return len(one) == len(other) and all(
-        a == b or any(len(name) <= 2 and name.isupper() for name in (a, b))
-        for a, b in zip(one, other, strict=True)
-    )

@@ -138,6 +138,9 @@ class Members(Part):
     def in_container(self, symbol: Symbol, name: str, want: Want) -> Value | None:
         """A member read from a class or module itself."""
         language, modules = language_in(symbol.file), self.resolver.modules
+        if "alias" in symbol.definition.tags:
+            meant = self.resolver.types.instantiate(Named((symbol,)), (), symbol.file)
+            symbol = meant.symbol if isinstance(meant, Instance) else symbol
         is_namespace = "namespace" in symbol.definition.tags
         if not is_namespace and (found := self._inherited(Instance(symbol), Named((symbol,)), name, want)):
             return found
@@ -169,8 +172,7 @@ class Members(Part):
                 symbols = list(self.own(holder.symbol, name))
             unfit = unfit or symbols
             symbols = [each for each in symbols if fits(each, want) or not language.fields_apart]
-            signatures = {self.signature_of(each) for each in found}
-            found += [each for each in symbols if not signatures or self.signature_of(each) not in signatures]
+            found += [each for each in symbols if not any(self.overrides(heir, each) for heir in found)]
             if found and not (language.overloads and found[0].kind in CALLABLE_KINDS):
                 break
         found = found or unfit
@@ -186,6 +188,14 @@ class Members(Part):
         if not skip_own:
             yield instance
         yield from self.resolver.hierarchy.ancestry(instance)
+
+    def overrides(self, one: Symbol, other: Symbol) -> bool:
+        """Whether two methods take the same types. A short capital name is a generic, which any type fills."""
+        first, second = self.signature_of(one), self.signature_of(other)
+        return len(first) == len(second) and all(
+            a == b or any(len(name) <= 2 and name.isupper() for name in (a, b))
+            for a, b in zip(first, second, strict=True)
+        )
 
     def signature_of(self, symbol: Symbol) -> tuple[str, ...]:
         """The parameter types as written, which tell an override from an overload."""

@@ -165,6 +165,11 @@ class Modules(Part):
         """A macro that is marked as one where it is called, and that needs no import."""
         files = files_of(self.view, self.view.defining[name], language_in(file).kin)
         macros = [each for other in files for each in other.named(name) if each.kind == "macro"]
+        macros = [
+            each
+            for each in macros
+            if each.file is file or not (each.parent and each.parent.kind in CALLABLE_KINDS)
+        ]
         paths = self.nearest_paths(file, macros) if macros else []
         found = tuple(each for each in macros if each.path in paths)
         return Named(found, sure=len(paths) == 1) if found else Foreign(name)

@@ -107,8 +107,11 @@ class Names(Part):
 
     def own(self, file: File, at: int, as_type: bool = False) -> Value:
         """What `this` is at a place: the instance, or the class itself in a static method."""
-        is_static = False
-        for scope in scopes_of(file).at(at).outwards():
+        is_static, scopes = False, scopes_of(file)
+        annotated = scopes.declared("this") if language_in(file).functions_bind_this else {}
+        for scope in scopes.at(at).outwards():
+            for binding in annotated[scope].bindings if scope in annotated else ():
+                return self.resolver.types.written(file, binding.fact.type)
             if scope.fact and "unbound" in scope.fact.settings and not _is_value_of_method(file, scope):
                 return UNKNOWN
             if scope.index >= 0 and scope.is_function:

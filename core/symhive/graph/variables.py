@@ -101,7 +101,7 @@ class Variables(Part):
         default = (
             UNKNOWN if fact.value is None else self.settle(self.resolver.expressions.of(file, fact.value))
         )
-        return default if isinstance(default, Instance) else UNKNOWN
+        return default if isinstance(default, Instance) or language_in(file).is_typed else UNKNOWN
 
     def settle(self, value: Value) -> Value:
         """Replaces a named variable or property by what it holds."""

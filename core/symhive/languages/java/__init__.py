@@ -9,7 +9,6 @@ JAVA_LIBRARY = Library(
         Map HashMap TreeMap LinkedHashMap ConcurrentMap ConcurrentHashMap SortedMap NavigableMap EnumMap
         IdentityHashMap WeakHashMap Hashtable Entry
     """),
-    metatypes=words("Class"),
     anything=words("var Object"),
     map_element="Entry<K, V>",
     methods=giving({

@@ -60,7 +60,7 @@
 ((cast_expression type: (_) @type) @typed (#set! prefix "1"))
 (object_creation_expression type: (_) @type (class_body)) @typed
 ((array_creation_expression type: (_) @type) @typed (#set! array "1"))
-((class_literal (_) @value) @either)
+((class_literal (_) @type) @typed (#set! is "Class<Self>"))
 ((binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) @typed (#set! is "boolean") (#set! prefix "1"))
 ((binary_expression [left: (string_literal) right: (string_literal)]) @typed (#set! is "String") (#set! prefix "1"))
 (([(unary_expression operator: "!") (instanceof_expression)]) @typed (#set! is "boolean") (#set! prefix "1"))

@@ -24,9 +24,9 @@
   name: (_) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
-((required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type) @definition.field
+((required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type value: (_)? @value) @definition.field
   (#set! tags "assigned parameter"))
-((optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type) @definition.field
+((optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type value: (_)? @value) @definition.field
   (#set! tags "assigned parameter"))
 (variable_declarator
   name: (identifier) @name type: (_)
@@ -57,6 +57,7 @@
 (required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] @parameter type: (_)? @type value: (_)? @value)
 ((optional_parameter pattern: (_) @parameter type: (_)? @type) (#set! optional "1"))
 ((required_parameter pattern: (rest_pattern (_) @parameter) type: (_)? @type) (#set! optional "1"))
+(required_parameter pattern: (this) @local type: (_) @type)
 (variable_declarator name: [(object_pattern) (array_pattern)] @local type: (_) @type)
 
 ; Values

@@ -1,22 +1,18 @@
 import collections
+import datetime
 import io
+import logging
+import pathlib
 import re
+import socket
+import threading
 
 from symhive.languages.language import Library, giving, words
 
 _BUILTIN_TYPES = (
-    str,
-    bytes,
-    int,
-    float,
-    list,
-    dict,
-    set,
-    collections.deque,
-    io.StringIO,
-    re.Pattern,
-    re.Match,
-)
+    str, bytes, int, float, list, dict, set, collections.deque, io.StringIO, re.Pattern, re.Match,
+    pathlib.Path, datetime.datetime, logging.Logger, socket.socket, threading.Thread,
+)  # fmt: skip
 
 LIBRARY = Library(
     wrappers=words("Optional Final ClassVar Annotated Required NotRequired ReadOnly InitVar Mapped"),
@@ -58,10 +54,8 @@ LIBRARY = Library(
     }),
     common_methods=frozenset(name for each in _BUILTIN_TYPES for name in dir(each))
     | words("""
-        acquire release wait is_set set start run stop cancel result put send recv connect bind listen
-        execute fetchone fetchall commit rollback cursor debug info warning error exception critical log
-        exists open resolve mkdir unlink load loads dump dumps json parse strftime isoformat now date time
-        total_seconds hexdigest digest add_argument
+        acquire release wait is_set set stop cancel result put execute fetchone fetchall commit rollback cursor
+        load loads dump dumps json parse total_seconds hexdigest digest add_argument parse_args
     """),
     string="str",
     iterate=("__iter__", "__aiter__"),

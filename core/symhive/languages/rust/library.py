@@ -55,7 +55,7 @@ LIBRARY = Library(
         contains_key extend clear map and_then unwrap expect into from as_ref as_mut as_str as_bytes
         to_string to_owned fmt eq cmp hash collect filter find take write read flush lock send recv join
         split parse first last min max start end default drop deref borrow borrow_mut append drain sort
-        reverse chars bytes kind count is_some is_none
+        reverse chars bytes kind count exists path is_some is_none
     """),
     string="str",
     character="char",

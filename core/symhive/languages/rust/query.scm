@@ -61,7 +61,7 @@
 ; Values
 ((type_cast_expression type: (_) @type) @typed (#set! prefix "1"))
 (if_expression consequence: (block (_) @value .) alternative: (else_clause (_) @body)) @either
-(match_expression body: (match_block . (match_arm value: (_) @value) . (match_arm value: (_) @body)?)) @either
+(match_expression body: (match_block (match_arm value: (_) @value))) @either
 (block (_) @value .) @either
 (unsafe_block (block) @value) @either
 [(line_comment) (block_comment)] @comment
