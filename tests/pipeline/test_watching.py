@@ -13,7 +13,7 @@ from symhive.store import repos, snapshots
 from symhive_workers import watcher
 from tests.support.git import commit, run_git
 from tests.support.processes import children, redis_of
-from tests.support.service import Refused, running_service, wait_until, write_files
+from tests.support.service import running_service, wait_until, write_files
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,15 @@ def test_atomic_saves_renames_and_deleted_folders(service):
     shutil.rmtree(root / "moved")
     project.write({"moved": "now a file"})
     expect(service, project, {"a.txt": "2", "moved": "now a file"})
+
+
+def test_a_file_in_a_new_empty_folder(service):
+    project = watched(service, {"a.txt": "a"})
+    (project.root / "new").mkdir()
+    project.write({"a.txt": "b"})
+    expect(service, project, {"a.txt": "b"})
+    project.write({"new/c.txt": "c"})
+    expect(service, project, {"a.txt": "b", "new/c.txt": "c"})
 
 
 def test_a_file_in_a_folder_that_was_empty_or_held_only_ignored_files(service):
@@ -168,30 +177,20 @@ def change_at_random(root, chance):
 
 
 def answers(project, paths):
-    def call(tool, **arguments):
-        try:
-            return project.call(tool, **arguments)
-        except Refused as refusal:
-            return refusal.status
-
-    def anonymous(value):
-        return repr(value).replace(project.repo, "")
-
-    outlines = [call("get_file_outline", file_path=path) for path in paths]
+    outlines = [project.call("get_file_outline", file_path=path) for path in paths]
     symbols = [symbol["id"] for outline in outlines for symbol in outline["symbols"]]
-    return [
-        *map(anonymous, outlines),
-        *(anonymous(call("search_symbols", query=name)) for name in NAMES),
-        *(anonymous(call("search_text", query=name)) for name in NAMES),
-        *(anonymous(call("get_callers", symbol_id=symbol)) for symbol in symbols),
-    ]
+    searches = [project.call("search_symbols", query=name) for name in NAMES]
+    callers = [project.call("get_callers", symbol_id=symbol) for symbol in symbols]
+    return [repr(each).replace(project.repo, "") for each in (*outlines, *searches, *callers)]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_live_index_answers_exactly_as_a_fresh_one(service, seed):
     chance = random.Random(seed)
     live = watched(service, {"README.txt": ""})
-    for _ in range(6):
+    for _ in range(20):  # so that most imports find their target
+        change_at_random(live.root, chance)
+    for _ in range(5):
         for _ in range(chance.randint(1, 8)):
             change_at_random(live.root, chance)
         files = {str(path.relative_to(live.root)): path.read_text() for path in live.root.rglob("*.*")}

@@ -76,6 +76,7 @@ class FolderWatch(threading.Thread):
         self._files: set[str] = set()
         self._ignored: set[str] = set()
         self._note = ""
+        self._reshaped = True  # folders may have come or gone
         self._reconcile_at = self._active_until = 0.0
 
     def run(self) -> None:
@@ -99,12 +100,13 @@ class FolderWatch(threading.Thread):
             if str(error) != self._note:
                 self._request({EVERYTHING})  # fails alike, which marks the snapshot as stale
             self._report(str(error))
-            self._start_over(max(POLL_SECONDS, (time.thread_time() - started) / RECONCILE_SHARE))
+            self._start_over(max(POLL_SECONDS, (time.thread_time() - started) / POLL_SHARE))
 
     def _start_over(self, seconds: float) -> None:
         if self._notifier:
             self._notifier.close()
         self._notifier, self._folders, self._reconcile_at = None, set(), 0
+        self._reshaped = True
         self.stopped.wait(seconds)
 
     def _next_events(self) -> set[str]:
@@ -140,7 +142,7 @@ class FolderWatch(threading.Thread):
         folders = {path for path in paths if Path(self._root, path).is_dir()}
         self._ignored |= new - self._files - folders
         if folders:
-            self._reconcile_at = 0
+            self._reshaped, self._reconcile_at = True, 0
 
     def _request(self, paths: set[str]) -> None:
         if paths:
@@ -158,9 +160,10 @@ class FolderWatch(threading.Thread):
         repo = repos.get(self._redis, self.repo.id)
         whole = removed or (repo and repo.error) or any(found.skipped for found in changed.values())
         self._request({EVERYTHING} if whole else set(changed))
-        if (folders := folder.source_folders()) != self._folders:
+        if (self._reshaped or changed or removed) and (folders := folder.source_folders()) != self._folders:
             self._subscribe(folders)
             return
+        self._reshaped = False
         cost = time.thread_time() - started
         least, share = (self._interval, RECONCILE_SHARE) if self._notifier else (POLL_SECONDS, POLL_SHARE)
         self._reconcile_at = time.monotonic() + max(least, cost / share)

@@ -24,7 +24,7 @@ from symhive.store.jobs import Failure
 from symhive_workers.parser import Parser
 from symhive_workers.registry import Context, all_tasks
 
-IDLE_SECONDS = 4
+IDLE_SECONDS = 8
 RENEW_SECONDS = 0.5
 RETRY_SECONDS = 0.1
 
@@ -50,7 +50,6 @@ class Worker(SimpleWorker):
             connection=redis,
             serializer=JSONSerializer,
             prepare_for_work=False,
-            worker_ttl=20,
         )
         self.hostname, self.pid, self.birth_date = socket.gethostname(), os.getpid(), now()
         self._state = "idle"
@@ -85,6 +84,10 @@ class Worker(SimpleWorker):
         try:
             if attempt:
                 self._perform(job, attempt)
+        except RedisError:
+            raise
+        except Exception:
+            log.exception("Dropped the malformed task %s", job.id)
         finally:
             self._busy.clear()
         tasks.release(queue, job.id, self.name)
@@ -110,7 +113,7 @@ class Worker(SimpleWorker):
         self.last_heartbeat = now()
         with self.connection.pipeline() as pipeline:
             pipeline.hset(self.key, mapping={**self.serialize(), "state": "idle"})
-            pipeline.expire(self.key, 3 * IDLE_SECONDS)
+            pipeline.expire(self.key, 2 * IDLE_SECONDS)
             worker_registration.register(self, pipeline)
             pipeline.execute()
 
