@@ -136,9 +136,7 @@ class Binder(Part):
     def same_as(self, symbol: Symbol) -> frozenset[Symbol]:
         """The symbol with its other parts: a type's other halves, a function's prototypes."""
         resolver = self.resolver
-        return frozenset(
-            (*resolver.members.twins(symbol), *resolver.hierarchy.counterparts_of_declaration(symbol))
-        )
+        return frozenset((*resolver.members.twins(symbol), *resolver.linkage.counterparts(symbol)))
 
 
 def _is_whole_name(syntax: Syntax, span: Span) -> bool:

@@ -72,6 +72,8 @@ class Expressions(Part):
     def _prefixed(self, file: File, prefix: bytes, value: Value) -> Value:
         if b"await" in prefix:
             return self.resolver.libraries.awaited(self.resolver.variables.settle(value), file)
+        if b"*" in prefix and language_in(file).library.pointers:
+            return self.resolver.libraries.pointee(value, file)
         if b"<-" in prefix:
             return self.resolver.libraries.fill("V", self.resolver.variables.settle(value), file)
         return value
@@ -135,9 +137,11 @@ class Expressions(Part):
                 Foreign("int") if name[0].isdigit() else self.resolver.names.lookup(file, name, span[0], want)
             )
         receiver = self._receiver(file, before, span[0])
+        if syntax.source.startswith(b"::$", before):  # a static field, which is defined without its mark
+            name = name[1:]
         if name == "await" and syntax.language.library.awaitables:
             return self.resolver.libraries.awaited(self.resolver.variables.settle(receiver), file)
-        return self.resolver.modules.nearest_to(file, self.resolver.members.find(receiver, name, want))
+        return self.resolver.linkage.nearest_to(file, self.resolver.members.find(receiver, name, want))
 
     def _receiver(self, file: File, end: int, name_start: int) -> Value:
         syntax = syntax_of(file)
@@ -149,6 +153,8 @@ class Expressions(Part):
             step = last_step(syntax, end)
             if step.form is Form.NAME and syntax.language.path_is_type:
                 return self.denoted(file, (step.start, end), Want.TYPE)
+        if syntax.language.library.pointers and syntax.source.endswith(b"->", 0, name_start):
+            return self.resolver.libraries.pointee(self.ending_at(file, end), file)
         return self.ending_at(file, end)
 
     def _bracketed(self, file: File, step: Step, end: int) -> Value:

@@ -62,6 +62,8 @@ def best(symbols: Sequence[Symbol], want: Want) -> tuple[Symbol, ...]:
     if len(symbols) > 1:
         symbols = [each for each in symbols if fits(each, want)] or symbols
         symbols = [each for each in symbols if "setter" not in each.definition.tags] or symbols
-        if not language_in(symbols[0].file).overloads:
+        if want is Want.CALL and language_in(symbols[0].file).includes_files:  # `struct stat`, `stat()`
+            symbols = [each for each in symbols if each.kind in CALLABLE_KINDS] or symbols
+        if not all(each.kind in CALLABLE_KINDS for each in symbols):  # prototypes show who sees a function
             symbols = [each for each in symbols if "declaration" not in each.definition.tags] or symbols
     return tuple(symbols)

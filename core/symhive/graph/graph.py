@@ -85,6 +85,8 @@ class Graph:
                 if calls_only
                 else view.derived(Mentions).of(name)
             )
+            if "file_private" in symbol.definition.tags:  # a file with a namesake of its own means that one
+                holding = list(set(holding) - (set(view.defining[name]) - {symbol.path}))
             for file in files_of(view, holding if paths is None else paths.intersection(holding), kin):
                 yield name, file
 

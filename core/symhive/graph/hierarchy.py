@@ -124,40 +124,6 @@ class Hierarchy(Part):
         container = self.resolver.members.container_of(method) if method.kind == "method" else None
         return () if container is None else self._counterparts(method, self.descendants(container))
 
-    def counterparts_of_declaration(self, symbol: Symbol) -> list[Symbol]:
-        """A prototype and its definition, which are one function written twice."""
-        members, language = self.resolver.members, language_in(symbol.file)
-        if not language.global_names or symbol.kind not in CALLABLE_KINDS:
-            return [symbol]
-        container = members.container_of(symbol)
-        files = files_of(self.view, self.view.defining[symbol.name], language.kin)
-        namesakes = [each for file in files for each in file.named(symbol.name) if each.kind == symbol.kind]
-        is_declaration = "declaration" in symbol.definition.tags
-        opposites = [each for each in namesakes if ("declaration" in each.definition.tags) != is_declaration]
-        if not opposites:
-            return [symbol]
-        same = [
-            each
-            for each in opposites
-            if (
-                members.container_of(each) == container
-                if symbol.kind == "method"
-                else self._same_place(each, symbol)
-            )
-            and (
-                each.file is symbol.file
-                or "file_private" not in (*each.definition.tags, *symbol.definition.tags)
-            )
-        ]
-        if language.overloads and len(same) > 1:
-            same = [each for each in same if members.signature_of(each) == members.signature_of(symbol)]
-        return [symbol, *same]
-
-    def _same_place(self, one: Symbol, other: Symbol) -> bool:
-        return syntax_of(one.file).paths.get(one.definition.parent) == syntax_of(other.file).paths.get(
-            other.definition.parent
-        )
-
     def _counterparts(self, method: Symbol, types: list[Symbol]) -> tuple[Symbol, ...]:
         members, found = self.resolver.members, []
         for container in types:

@@ -75,7 +75,8 @@ class Libraries(Part):
         if isinstance(underlying, Foreign):
             return underlying
         bases = self.resolver.hierarchy.ancestry(subject)
-        return next((each for each in bases if isinstance(each, Foreign) and each.arguments), UNKNOWN)
+        pointed_to = Foreign("list", (subject,)) if language_in(file).library.pointers else UNKNOWN
+        return next((each for each in bases if isinstance(each, Foreign) and each.arguments), pointed_to)
 
     def item(self, subject: Value, position: int | None, file: File | None = None) -> Value:
         """`subject[position]`. Without a file it is a tuple's field, as in `pair.0`."""
@@ -143,6 +144,14 @@ class Libraries(Part):
             if isinstance(each, Foreign) and each.name in awaitables
             else each
             for each in value.options
+        )
+
+    def pointee(self, value: Value, file: File) -> Value:
+        """`*value`, or what stands before `->`. A plain pointer already has the type that it points to."""
+        pointers = language_in(file).library.pointers
+        return either(
+            self.fill("V", each, file) if isinstance(each, Foreign) and each.name in pointers else each
+            for each in self.resolver.variables.settle(value).options
         )
 
     def unwrapped(self, value: Value, file: File) -> Value:

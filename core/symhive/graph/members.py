@@ -205,6 +205,8 @@ class Members(Part):
     @remembered(())
     def own(self, container: Symbol, name: str) -> tuple[Symbol, ...]:
         """The members written inside a type, and those added to it from outside."""
+        if name == container.name and container.kind in TYPE_KINDS and language_in(container.file).overloads:
+            return ()  # the name means the type, not its constructors
         twins = self.twins(container)
         inside = [
             each
@@ -212,7 +214,6 @@ class Members(Part):
             for each in twin.file.named(name)
             if each.definition.parent == twin.index
             and not each.definition.owner
-            and not (name == twin.name and "constructor" in each.definition.tags)
             and (twin.kind not in CALLABLE_KINDS or each.kind == "method")
         ]
         if container.kind in TYPE_KINDS:

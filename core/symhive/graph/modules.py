@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from msgspec import structs
-
 from symhive.graph.files import best, files_of, language_in, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.project import Project, nearest
 from symhive.graph.values import UNKNOWN, Foreign, Module, Named, Namespace, Value, Want, either, symbols_of
 from symhive.languages.language import Language
-from symhive.parsing.facts import Import
+from symhive.parsing.facts import GLOBAL, Import
 from symhive.parsing.names import Path, words_in
-from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT
+from symhive.parsing.shard import NO_PARENT
+from symhive.parsing.written_type import ROOT
 from symhive.view.symbol import File, Symbol
 
 DEFAULT = "default"
@@ -44,22 +43,22 @@ class Modules(Part):
                 return self.in_module(module, DEFAULT, want) or module
             return module
         found = self.resolver.members.find(module, each.name, want) if each.name else module
-        return self.nearest_to(file, found)
+        return self.resolver.linkage.nearest_to(file, found)
 
     def _module(self, file: File, each: Import, want: Want) -> Value:
         paths = self.located(file, each)
         if paths:
             return Module(frozenset(paths))
-        parts = words_in(each.module) or ("",)
+        parts = words_in(each.module)
         found: Value | None = None
         if paths is None and "in_scope" in each.tags:
-            found = self.resolver.names.path(file, parts, each.start, want)
+            found = self.resolver.names.path(file, parts or (ROOT,), each.start, want)
         elif paths is None:
             found = Namespace(language_in(file).kin, ())
             for position, part in enumerate(parts, 1):
                 found = self.resolver.members.find(found, part, want if position == len(parts) else Want.TYPE)
         if found is None or isinstance(found, Foreign):
-            return Foreign(parts[-1], module=each.module)
+            return Foreign(parts[-1] if parts else "", module=each.module)
         return found
 
     def through_wildcards(
@@ -70,22 +69,38 @@ class Modules(Part):
             if not imports[index].start <= at < imports[index].end:
                 source = self.imported(file, index, Want.TYPE)
                 if (found := self.resolver.members.ours(source, name, want)) is not None:
-                    return self.nearest_to(file, found)
+                    return self.resolver.linkage.nearest_to(file, found)
         return None
 
     def beyond_file(self, file: File, name: str, at: int, want: Want) -> Value | None:
-        language, scopes = language_in(file), scopes_of(file)
+        language, scopes, linkage = language_in(file), scopes_of(file), self.resolver.linkage
         if language.package_files and (found := self.in_module(self._package_of(file), name, want)):
             return self._same_package(file, found)
         enclosing = self._enclosing_namespaces(file, at) if language.global_names else []
         for path in enclosing:
-            if found := self.in_namespace(Namespace(language.kin, path), name, want):
-                return self.nearest_to(file, found) if self._reaches(file, found) else None
+            if found := linkage.seen_from(file, self.in_namespace(Namespace(language.kin, path), name, want)):
+                return found
         if found := self.through_wildcards(file, scopes.wildcards.get(scopes.root, ()), name, at, want):
             return found
         if language.global_names and (found := self.in_namespace(Namespace(language.kin, ()), name, want)):
-            return self.nearest_to(file, found) if self._reaches(file, found) else None
+            return linkage.seen_from(file, found)
+        return self._imported_globally(file, name, want)
+
+    def _imported_globally(self, file: File, name: str, want: Want) -> Value | None:
+        for other in self._with_global_imports(file):
+            for index, each in enumerate(syntax_of(other).imports):
+                if GLOBAL in each.tags and each.alias == name:
+                    return self.imported(other, index, want)
+                if GLOBAL in each.tags and (
+                    found := each.alias == "*" and self.through_wildcards(other, [index], name, -1, want)
+                ):
+                    return found
         return None
+
+    @remembered(())
+    def _with_global_imports(self, file: File) -> tuple[File, ...]:
+        paths = [each.path for each in files_of(self.view, self.view.renaming[GLOBAL], language_in(file).kin)]
+        return tuple(self.view.files[path] for path in nearest(paths, file.path))
 
     def _package_of(self, file: File) -> Module:
         return self.resolver.project.remember(_package, language_in(file), file.path)
@@ -104,63 +119,6 @@ class Modules(Part):
             return [path[:depth] for depth in range(len(path), 0, -1)]
         return [syntax.paths[NO_PARENT]] if syntax.package else []
 
-    def _reaches(self, file: File, found: Value) -> bool:
-        return not isinstance(found, Named) or bool(self._reachable(file, found.symbols))
-
-    def _reachable(self, file: File, symbols: Sequence[Symbol]) -> list[Symbol]:
-        """Leaves out what is private to a file that this one does not include."""
-        return [
-            each
-            for each in symbols
-            if each.file is file
-            or "file_private" not in each.definition.tags
-            or each.path in self.included(file)
-        ]
-
-    @remembered(frozenset())
-    def included(self, file: File) -> frozenset[str]:
-        """The files that this one takes in whole, directly or not."""
-        seen, pending = {file.path}, [file]
-        while pending:
-            for path in self._included_directly(pending.pop()):
-                if path not in seen and path in self.view.files:
-                    seen.add(path)
-                    pending.append(self.view.files[path])
-        return frozenset(seen)
-
-    @remembered(())
-    def _included_directly(self, file: File) -> tuple[str, ...]:
-        whole = [each for each in syntax_of(file).imports if each.alias in ("", "*")]
-        return tuple(path for each in whole for path in self.located(file, each) or ())
-
-    @remembered(frozenset())
-    def included_with(self, file: File) -> frozenset[str]:
-        """The files that some file takes in along with this one."""
-        groups = self._included_groups(language_in(file).kin)
-        return frozenset().union(*(group for group in groups if file.path in group))
-
-    @remembered(())
-    def _included_groups(self, kin: str) -> tuple[frozenset[str], ...]:
-        return tuple(map(self.included, files_of(self.view, self.view.files, kin)))
-
-    def nearest_to(self, file: File, found: Value) -> Value:
-        """Global names can be defined twice, as in two programs of one repository."""
-        if not isinstance(found, Named) or len(found.symbols) < 2 or not language_in(file).global_names:
-            return found
-        symbols = self._reachable(file, found.symbols) or list(found.symbols)
-        if language_in(file).overloads and all(each.kind in CALLABLE_KINDS for each in symbols):
-            return structs.replace(found, symbols=tuple(symbols))
-        paths = self.nearest_paths(file, symbols)
-        kept = tuple(each for each in symbols if each.path in paths)
-        is_one = len(paths) == 1 or self.resolver.members.twins(kept[0])[1:] != ()
-        return structs.replace(found, symbols=kept, sure=found.sure and is_one)
-
-    def nearest_paths(self, file: File, symbols: Iterable[Symbol]) -> list[str]:
-        paths = sorted({each.path for each in symbols})
-        if file.path in paths or len(paths) == 1:
-            return [file.path] if file.path in paths else paths
-        return nearest([path for path in paths if path in self.included(file)] or paths, file.path)
-
     def macro(self, file: File, name: str) -> Value:
         """A macro that is marked as one where it is called, and that needs no import."""
         files = files_of(self.view, self.view.defining[name], language_in(file).kin)
@@ -170,7 +128,7 @@ class Modules(Part):
             for each in macros
             if each.file is file or not (each.parent and each.parent.kind in CALLABLE_KINDS)
         ]
-        paths = self.nearest_paths(file, macros) if macros else []
+        paths = self.resolver.linkage.nearest_paths(file, macros) if macros else []
         found = tuple(each for each in macros if each.path in paths)
         return Named(found, sure=len(paths) == 1) if found else Foreign(name)
 
@@ -178,11 +136,12 @@ class Modules(Part):
         """Definitions found in the file itself. A declaration or a namespace continues elsewhere."""
         first = symbols[0]
         language, definition = language_in(first.file), first.definition
-        if language.global_names and {"declaration", "namespace"}.intersection(definition.tags):
-            outer = syntax_of(first.file).paths.get(definition.parent, ())
+        is_overloaded = language.overloads and first.kind == "function" and _namespace_of(first) is not None
+        if language.global_names and (is_overloaded or {"declaration", "namespace"} & set(definition.tags)):
+            outer = _namespace_of(first) or ()
             if found := self.in_namespace(Namespace(language.kin, outer), first.name, want):
-                return self.nearest_to(first.file, found)
-        return Named(symbols)
+                return self.resolver.linkage.nearest_to(first.file, found)
+        return self.resolver.linkage.nearest_to(first.file, Named(symbols))
 
     @remembered(None)
     def in_module(self, module: Module, name: str, want: Want) -> Value | None:
@@ -264,8 +223,12 @@ def _is_top_level(symbol: Symbol) -> bool:
 
 
 def _namespace_of(symbol: Symbol) -> Path | None:
-    definition, syntax = symbol.definition, syntax_of(symbol.file)
-    outer = syntax.paths.get(definition.parent)
+    definition = symbol.definition
+    if GLOBAL in definition.tags:
+        return ()
+    if definition.kind == "field" and not definition.owner:  # spares reading the many files that have one
+        return None
+    outer = syntax_of(symbol.file).paths.get(definition.parent)
     if outer is None or "hidden" in definition.tags:
         return None
     return outer + words_in(definition.owner)

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 
 from symhive.graph.files import best, fits, header_of, language_in, scopes_of, syntax_of
 from symhive.graph.memory import Part
+from symhive.graph.reading import NOWHERE
 from symhive.graph.scopes import Declared, Scope
 from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Super, Value, Want, either
-from symhive.parsing.shard import TYPE_KINDS, VALUE_KINDS
+from symhive.parsing.shard import VALUE_KINDS
+from symhive.parsing.written_type import ROOT
 from symhive.view.symbol import File, Symbol
 
 
 class Names(Part):
     def lookup(self, file: File, name: str, at: int, want: Want) -> Value:
         language = language_in(file)
+        if name == ROOT:
+            return self.resolver.expressions.ending_at(file, NOWHERE)
         if name in language.null_names:
             return NULL
         if want is Want.TYPE and name in language.path_keywords and language.special_name:
@@ -70,8 +74,6 @@ class Names(Part):
             local = variables.visible(file, declared.bindings, at, deferred, is_global)
             if local is not None:
                 return local
-        if language.global_names and language.overloads and scope.index < 0 and scope.parent is None:
-            symbols = [each for each in symbols if each.kind in TYPE_KINDS]
         found: list[Value] = [self.resolver.modules.local(best(symbols, want), want)] if symbols else []
         imports = syntax_of(file).imports
         found += [
@@ -89,7 +91,8 @@ class Names(Part):
         symbol = Symbol(file, scope.index) if scope.index >= 0 else None
         if symbol and symbol.kind == "module" and not scope.is_type:
             is_open = language.global_names and not language.absolute_paths
-            return members.in_container(symbol, name, want) if is_open else None
+            found = members.in_container(symbol, name, want) if is_open else None
+            return self.resolver.linkage.seen_from(file, found)
         if symbol and scope.is_type and at < symbol.definition.body_start:
             return None
         if scope.fact and scope.fact.owner and at < scope.fact.owner[1]:

@@ -22,7 +22,9 @@ _LABEL = re.compile(rb"(\w+)\s*:(?!:)")
 class Overloads(Part):
     def choose(self, named: Named, file: File, call: Fact) -> Named:
         symbols = named.symbols
-        if len(symbols) < 2 or not language_in(file).overloads or symbols[0].kind not in CALLABLE_KINDS:
+        if not language_in(file).overloads or symbols[0].kind not in CALLABLE_KINDS:
+            return named
+        if len(symbols) == 1 and "declaration" not in symbols[0].definition.tags:
             return named
         if "reference" in call.settings:
             return structs.replace(named, sure=False)
@@ -33,28 +35,12 @@ class Overloads(Part):
             scores = {each: self._score(each, named, values, file, arguments) for each in chosen}
             top = max(scores.values())
             chosen = [each for each in chosen if scores[each] == top]
-        chosen = self._distinct(chosen, file)
+        chosen = self.resolver.linkage.defined(chosen, file)
         return structs.replace(named, symbols=tuple(chosen), sure=named.sure and len(chosen) == 1)
 
     def constructor(self, instance: Instance, file: File, call: Fact) -> tuple[Symbol, ...]:
         found = self.resolver.members.constructors(instance)
         return self.choose(Named(found), file, call).symbols if found else ()
-
-    def _distinct(self, chosen: list[Symbol], file: File) -> list[Symbol]:
-        """A declaration stands for its definition, and a global namesake yields to one nearer by."""
-        members = self.resolver.members
-        bodies = [each for each in chosen if "declaration" not in each.definition.tags]
-        if not bodies:
-            declared = chosen[0]
-            bodies = [
-                each
-                for each in self.resolver.hierarchy.counterparts_of_declaration(declared)
-                if each != declared
-            ] or chosen
-        if len(bodies) > 1 and len({members.signature_of(each) for each in bodies}) == 1:
-            paths = self.resolver.modules.nearest_paths(file, bodies)
-            return [each for each in bodies if each.path in paths]
-        return bodies
 
     def accepts(self, function: Symbol, file: File, call: Fact) -> bool:
         """Whether the number of arguments fits."""

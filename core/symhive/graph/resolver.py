@@ -8,6 +8,7 @@ from symhive.graph.files import scopes_of, syntax_of
 from symhive.graph.guesses import Guesses
 from symhive.graph.hierarchy import Hierarchy
 from symhive.graph.library import Libraries
+from symhive.graph.linkage import Linkage
 from symhive.graph.members import Members
 from symhive.graph.memory import Memory
 from symhive.graph.modules import Modules
@@ -30,6 +31,7 @@ class Resolver:
         self.memory = Memory()
         self.names = Names(self)
         self.modules = Modules(self)
+        self.linkage = Linkage(self)
         self.members = Members(self)
         self.hierarchy = Hierarchy(self)
         self.types = Types(self)

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
     from symhive.graph.values import Value
     from symhive.parsing.facts import Fact, Import
+    from symhive.parsing.grammar import Captures
     from symhive.parsing.shard import Kind
     from symhive.view.symbol import File, Symbol
 
 Visibility = Literal["public", "protected", "package", "private"]
+Reader = Callable[["Captures", bytes], Iterable["Captures"]]  # rewrites one match into any number
 FOLDER = Path(__file__).parent
 
 
@@ -60,6 +62,7 @@ class Library:
     optionals: frozenset[str] = frozenset()  # opened by a trailing `?` or `!`
     records: frozenset[str] = frozenset()  # bases whose heirs unpack field by field
     callables: frozenset[str] = frozenset()  # function types, whose last argument is the result
+    pointers: frozenset[str] = frozenset()  # opened by `->` and `*`; with them, any value may be an array
     map_element: str = "tuple<K, V>"
     methods: Mapping[str, str] = field(default_factory=dict)  # templates of results
     functions: Mapping[str, str] = field(default_factory=dict)
@@ -112,6 +115,7 @@ class Language:
     scan: Callable[[bytes], Iterable[Entry]] | None = None  # outlines a format that no grammar reads well
     max_symbols: int = 5000  # in the outline of a file that is not code
     prepare: Callable[[bytes], bytes] = lambda source: source  # must keep every offset and line end
+    readers: Mapping[str, Reader] = field(default_factory=dict)  # by the name that `read` gives
     expand_import: Callable[[Import], Iterable[Import]] = lambda each: (each,)
     visibility: Callable[[Symbol], Visibility] = _public_by_default
 
@@ -146,6 +150,7 @@ class Language:
     structural_interfaces: bool = False
     reopens_types: bool = False  # namesakes in one namespace are one type; or tag them `partial`
     global_names: bool = False  # names live in namespaces, not in files
+    includes_files: bool = False  # a file sees the declarations of those that it includes
     sees_outer_namespaces: bool = False
     absolute_paths: bool = False  # in module `A`, `B` never means `A.B` of another file
     imports_are_exported: bool = False

@@ -7,7 +7,7 @@ import msgspec
 
 from symhive.languages.language import Language
 from symhive.languages.registry import LANGUAGES
-from symhive.parsing.facts import Facts, Span, Table
+from symhive.parsing.facts import GLOBAL, Facts, Import, Span, Table
 from symhive.parsing.formats import outline_only
 from symhive.parsing.grammar import Captures, Matches, Pattern, grammar_of
 from symhive.parsing.imports import imports_of
@@ -36,7 +36,7 @@ def extract(source: bytes, language: str) -> Shard:
         return outline_only(source, LANGUAGES[language])
     grammar = grammar_of(language)
     tree = grammar.parse(source)
-    matches = grammar.match(tree)
+    matches = grammar.match(tree, source)
     imports = imports_of(matches, source, grammar.language)
     bound = {each.alias_start for each in imports if each.module}
     definitions = definitions_in(matches, source, grammar.language, bound)
@@ -48,7 +48,7 @@ def extract(source: bytes, language: str) -> Shard:
     summary = Summary(
         defined=[each.name for each in definitions],
         called=_texts(matches, "call", source),
-        imported=sorted({each.name for each in imports if each.name and each.alias not in (each.name, "*")}),
+        imported=_imported(imports),
         extended=_extended(matches, source, definitions),
         namespaces=_namespaces(grammar.language, package, definitions),
         problems=syntax_problems(tree.root_node, source),
@@ -73,6 +73,11 @@ def _texts(matches: Matches, form: str, source: bytes) -> list[str]:
         for node in captures[form]
     }
     return sorted(map(decode, written))
+
+
+def _imported(imports: list[Import]) -> list[str]:
+    renamed = {each.name for each in imports if each.name and each.alias not in (each.name, "*")}
+    return sorted(renamed | {GLOBAL for each in imports if GLOBAL in each.tags})
 
 
 def _extended(matches: Matches, source: bytes, definitions: list[Definition]) -> list[str]:

@@ -6,6 +6,7 @@ Storing ranges keeps indexing close to the cost of parsing. docs/languages.md li
 
 from collections.abc import Iterator
 from itertools import repeat
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -13,7 +14,19 @@ from msgspec import Struct
 from symhive.text import decompress
 
 Span = tuple[int, int]
+GLOBAL = "global"  # the tag, under which files with such imports are also listed
 ROLES = ("name", "type", "value", "arguments", "body", "owner", "generics")
+
+
+class _Piece(NamedTuple):
+    start_byte: int
+    end_byte: int
+    byte_range: Span
+
+
+def piece(start: int, end: int) -> list[Any]:
+    """A capture of text that is no node of the tree."""
+    return [_Piece(start, end, (start, end))]
 
 
 class Fact(Struct, eq=False, gc=False):

@@ -27,7 +27,7 @@ def outline_only(source: bytes, language: Language) -> Shard:
     else:
         grammar = grammar_of(language.name)
         tree = grammar.parse(source)
-        definitions = definitions_in(grammar.match(tree), source, language, set())
+        definitions = definitions_in(grammar.match(tree, source), source, language, set())
         problems = syntax_problems(tree.root_node, source)
     note = worded(problems)
     if problems and _TEMPLATE.search(source):

@@ -10,7 +10,7 @@ from tree_sitter import Node, Parser, Query, QueryCursor, Tree
 from tree_sitter_language_pack import get_language
 
 from symhive.languages.registry import LANGUAGES
-from symhive.parsing.facts import ROLES
+from symhive.parsing.facts import ROLES, piece
 
 Captures = dict[str, list[Node]]
 
@@ -26,17 +26,6 @@ class Pattern(NamedTuple):
     tags: tuple[str, ...]
 
 
-class _Part(NamedTuple):
-    """Stands in for a node whose text holds more than the name, such as `:name` or `qw(A B)`."""
-
-    start_byte: int
-    end_byte: int
-
-    @property
-    def byte_range(self) -> tuple[int, int]:
-        return self.start_byte, self.end_byte
-
-
 def _narrowed(pattern: Pattern, group: list[Captures]) -> list[Captures]:
     """One match for each part of the name that the pattern's `only` setting finds."""
     if "only" not in pattern.settings:
@@ -46,8 +35,9 @@ def _narrowed(pattern: Pattern, group: list[Captures]) -> list[Captures]:
         role = next(each for each in ("name", "module", pattern.capture) if each in captures)
         node = captures[role][0]
         for part in only.finditer(node.text or b""):
-            narrow = _Part(node.start_byte + part.start(), node.start_byte + part.end())
-            found.append(captures | {role: [cast(Node, narrow)]})
+            found.append(
+                captures | {role: piece(node.start_byte + part.start(), node.start_byte + part.end())}
+            )
     return found
 
 
@@ -90,12 +80,18 @@ class Grammar:
     def parse(self, source: bytes) -> Tree:
         return self._parser.parse(self.language.prepare(source))
 
-    def match(self, tree: Tree) -> Matches:
+    def match(self, tree: Tree, source: bytes) -> Matches:
         groups: defaultdict[int, list[Captures]] = defaultdict(list)
         for index, captures in QueryCursor(self._query).matches(tree.root_node):
             groups[index].append(captures)
-        ordered = ((self._patterns[index], groups[index]) for index in sorted(groups))
-        return Matches([(pattern, _narrowed(pattern, group)) for pattern, group in ordered])
+        return Matches([self._read(self._patterns[index], groups[index], source) for index in sorted(groups)])
+
+    def _read(self, pattern: Pattern, group: list[Captures], source: bytes) -> tuple[Pattern, list[Captures]]:
+        if "read" not in pattern.settings:
+            return pattern, _narrowed(pattern, group)
+        reader = self.language.readers[pattern.settings["read"]]
+        group = [each for captures in group for each in reader(captures, source)]
+        return pattern._replace(roles=tuple(sorted(set().union(*group).intersection(ROLES)))), group
 
 
 @cache

@@ -11,6 +11,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 LIST, MAP, TUPLE, UNION, FUNCTION, RECORD = "[]", "{}", "()", "|", "->", "{:}"
+ROOT = ""  # starts a path such as `::a::B`
 MAX_TOKENS = 240  # bounds the recursion too
 
 _TOKEN = re.compile(r"[\w$]+|::|->|=>|\.\.\.|\S")
@@ -81,6 +82,9 @@ class _Reader:
                 return found
 
     def _primary(self) -> WrittenType:
+        if self._peek() in ("::", "\\") and _is_word(self._peek(1)):
+            self._ahead.append(ROOT)
+            return self._named()
         while self._peek() in _IGNORED_MARKS:
             self._ahead.pop()
         if self._take("..."):
