@@ -83,7 +83,7 @@ class IndexHealth(Struct):
     def lines(self, detail: Detail) -> Iterator[str]:
         yield (
             f"{self.repo}: {self.state}, {self.files} files, {self.watcher}; "
-            f"{self.parse_errors_total} with parse errors, {self.skipped_total} skipped"
+            f"{self.parse_errors_total} not fully parsed, {self.skipped_total} skipped"
         )
         for notes, total in (
             (self.parse_errors, self.parse_errors_total),

@@ -96,7 +96,7 @@ async def index(call: Call, request: IndexRequest, wait: bool) -> Indexed:
         parsed=counts["parsed"],
         symbols=counts["symbols"],
         skipped=[Skipped(*each) for each in skipped.items()],
-        notes=[f"{len(problems)} files did not parse cleanly; health lists them."] if problems else [],
+        notes=[f"{len(problems)} files have a partial outline or none; health says why."] if problems else [],
     )
 
 
