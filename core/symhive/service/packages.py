@@ -24,7 +24,7 @@ _FOLDER = "@published"
 class Published(NamedTuple):
     """A symbol with its repository's files, usable without that view's lock."""
 
-    version: tuple[str, int, int]
+    version: int
     prefix: str
     files: Mapping[str, File]
     symbol_id: str
@@ -36,7 +36,8 @@ class Published(NamedTuple):
         # The last folder keeps its name, since it may itself be the package.
         prefix = f"{_FOLDER}/{posixpath.basename(view.root or view.repo.partition('@')[0])}/"
         names = [each.name for each in (symbol, symbol.parent) if each]
-        return cls((view.repo, id(view), view.generation), prefix, dict(view.files), symbol.id, names)
+        version = hash((prefix, *((path, file.content.blob_id) for path, file in view.files.items())))
+        return cls(version, prefix, dict(view.files), symbol.id, names)
 
 
 class _Monorepo:
@@ -60,7 +61,7 @@ class Consumer:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._joined: LRUCache[object, _Monorepo] = LRUCache(MAX_PUBLISHERS)
+        self._joined: LRUCache[int, _Monorepo] = LRUCache(MAX_PUBLISHERS)
 
     def advance(self, changes: list[Change]) -> None:
         self._joined.clear()

@@ -1,6 +1,7 @@
 """The views that this process holds: loaded when asked for, moved by deltas, dropped when memory is short."""
 
 import asyncio
+import gc
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ T = TypeVar("T")
 # What a view and the indexes derived from it take, beyond the stored bytes.
 BYTES_PER_FILE = 1500
 BYTES_PER_SYMBOL = 500
+UNCOLLECTED_SHARE = 0.1
 
 
 class ViewSettings(FromEnvironment, frozen=True):
@@ -44,6 +46,7 @@ class Views:
         self._reconnected = reconnected
         self._budget = ViewSettings.load().view_memory_mb * MB
         self._slots: OrderedDict[str, _Slot] = OrderedDict()  # least recently used first
+        self._uncollected = 0
         self._contents: WeakValueDictionary[str, Content] = WeakValueDictionary()
 
     def __len__(self) -> int:
@@ -77,7 +80,7 @@ class Views:
 
     def keep_only(self, repos: Mapping[str, Repo]) -> None:
         for repo_id in self._slots.keys() - repos.keys():
-            del self._slots[repo_id]
+            self._drop(repo_id)
 
     def _slot(self, repo: Repo) -> _Slot:
         if self._reconnected.is_set():
@@ -107,7 +110,16 @@ class Views:
         """The newest view stays, whatever it weighs. A dropped one lives until its readers are done."""
         excess = self.weight - self._budget
         while excess > 0 and len(self._slots) > 1:
-            excess -= self._slots.popitem(last=False)[1].weight
+            excess -= self._drop(next(iter(self._slots)))
+
+    def _drop(self, repo_id: str) -> int:
+        weight = self._slots.pop(repo_id).weight
+        # A view and its indexes refer to each other, so only a full collection frees them, and that is slow.
+        self._uncollected += weight
+        if self._uncollected > self._budget * UNCOLLECTED_SHARE:
+            self._uncollected = 0
+            gc.collect()
+        return weight
 
 
 def _weight(contents: Iterable[Content]) -> int:

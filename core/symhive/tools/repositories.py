@@ -87,7 +87,7 @@ async def list_repos(call: Call, page: Page) -> Repos:
     return Repos(repos=[await repo_row(call, repo) for repo in page.cut(visible)], total=len(visible))
 
 
-@tool("admin", role="write", destructive=True)
+@tool("admin", role="admin", destructive=True)
 async def remove_repo(call: Call, repo: str) -> Changed:
     """Remove a repository's index, and end its jobs and its watch. Its files are not touched."""
     if not repo.strip():
