@@ -190,7 +190,7 @@ class Members(Part):
         yield from self.resolver.hierarchy.ancestry(instance)
 
     def overrides(self, one: Symbol, other: Symbol) -> bool:
-        """Whether two methods take the same types. A short capital name is a generic, which any type fills."""
+        """Whether two methods take the same types. A short capital name is a generic: any type fills it."""
         first, second = self.signature_of(one), self.signature_of(other)
         return len(first) == len(second) and all(
             a == b or any(len(name) <= 2 and name.isupper() for name in (a, b))

@@ -9,7 +9,7 @@ from symhive.graph.values import UNKNOWN, Foreign, Module, Named, Namespace, Val
 from symhive.languages.language import Language
 from symhive.parsing.facts import GLOBAL, Import
 from symhive.parsing.names import Path, words_in
-from symhive.parsing.shard import NO_PARENT
+from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT
 from symhive.parsing.written_type import ROOT
 from symhive.view.symbol import File, Symbol
 

@@ -54,8 +54,8 @@ LIBRARY = Library(
     }),
     common_methods=frozenset(name for each in _BUILTIN_TYPES for name in dir(each))
     | words("""
-        acquire release wait is_set set stop cancel result put execute fetchone fetchall commit rollback cursor
-        load loads dump dumps json parse total_seconds hexdigest digest add_argument parse_args
+        acquire release wait is_set set stop cancel result put execute fetchone fetchall commit rollback
+        cursor load loads dump dumps json parse total_seconds hexdigest digest add_argument parse_args
     """),
     string="str",
     iterate=("__iter__", "__aiter__"),
