@@ -39,7 +39,7 @@ async def text_of(context: Context, name: str, arguments: Mapping[str, Any]) -> 
     async def report(update: Update) -> None:
         nonlocal reached
         # The protocol wants each notification to show more progress than the one before.
-        reached = update.done if update.done > reached else reached + 0.001
+        reached = update.done if update.done > reached else round(reached + 0.001, 3)
         total = max(update.total, reached) if update.total else None
         await context.session.report_progress(reached, total, update.message)
 
