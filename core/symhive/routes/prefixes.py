@@ -1,0 +1,124 @@
+"""The prefixes under which a router serves: its own, its groups', and those of whatever mounts it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symhive.graph.graph import Graph
+from symhive.graph.memory import remembered
+from symhive.parsing.facts import Span
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.routes.frameworks import Framework
+from symhive.routes.paths import from_regex
+from symhive.routes.routers import WHOLE_FILE, Router, Routers, is_group
+from symhive.routes.sites import Site, site_at, sites_named
+from symhive.view.origin import is_test_path
+from symhive.view.symbol import File
+
+MAX_PREFIXES = 16
+
+_NAMES_A_PREFIX = re.compile(r"(?i)prefix|path|base|url|root|version")
+_COLUMNS = re.compile(r"\(\s*(\w+)\.(\w+),.*\b\1\.(\w+)\s*\)", re.DOTALL)
+
+Prefix = tuple[str, ...]  # its parts, outermost first
+
+
+class Mount(NamedTuple):
+    site: Site
+    prefix: Span | None
+
+
+class Prefixes(Routers):
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph.resolver)
+        self._graph = graph
+
+    @remembered([()])
+    def of(self, framework: Framework, router: Router) -> list[Prefix]:
+        maker = site_at(router.file, router.at)
+        own = self._spelled(framework, Mount(maker, self._prefix_in(framework, maker))) if maker else [""]
+        found = [
+            (*outer, given, inner)
+            for mount in self._mounts(framework).get(router[:2], ())
+            if _bears_on(router, mount.site)
+            for outer in self._of_site(framework, mount.site)
+            for given in self._spelled(framework, mount)
+            for inner in ([""] if mount.prefix and mount.site.name in framework.replacing_mounts else own)
+        ] or [(*outer, inner) for outer in self._unmounted(framework, router, maker) for inner in own]
+        return list(dict.fromkeys(found))[:MAX_PREFIXES]
+
+    def _of_site(self, framework: Framework, site: Site) -> list[Prefix]:
+        return self.of(framework, self.under(framework, site) or Router(site.file, WHOLE_FILE))
+
+    def _unmounted(self, framework: Framework, router: Router, maker: Site | None) -> list[Prefix]:
+        if router.at == WHOLE_FILE:
+            path = f"/{router.file.path}"
+            return [tuple(each for tail, each in framework.file_prefixes.items() if path.endswith(tail))]
+        if maker and (maker.name in framework.blocks or is_group(framework, maker)):
+            return self._of_site(framework, maker)
+        outers = list(filter(None, self._passed_as(framework, router))) or [Router(router.file, WHOLE_FILE)]
+        return [prefix for outer in outers for prefix in self.of(framework, outer)]
+
+    def _passed_as(self, framework: Framework, router: Router) -> Iterator[Router | None]:
+        """What callers pass, where the router is a function's parameter."""
+        function = router.file.symbol_at(router.at)
+        if function is None or function.kind not in CALLABLE_KINDS:
+            return
+        starts = [(each.name or each.span)[0] for each in self.resolver.calls.filled_by_arguments(function)]
+        for call in self._graph.calls_to(function) if router.at in starts else ():
+            site = site_at(call.file, call.start)
+            if site and call.targets and _bears_on(router, site):
+                ends = [end for _, end in site.positional]
+                if "(this " in function.signature and site.receiver_end and len(ends) < len(starts):
+                    ends.insert(0, site.receiver_end)  # an extension method
+                if (position := starts.index(router.at)) < len(ends):
+                    yield self.ending_at(framework, call.file, ends[position])
+
+    def _spelled(self, framework: Framework, mount: Mount) -> list[str]:
+        spelled = self.strings(mount.site.file, mount.prefix)
+        return [from_regex(each) for each in spelled] if mount.site.name in framework.regexes else spelled
+
+    def _prefix_in(self, framework: Framework, site: Site) -> Span | None:
+        """The prefix that a call passes, by its label or as its first argument."""
+        if (labelled := site.labelled("prefix", "url_prefix")) or not site.positional:
+            return labelled
+        first = site.positional[0]
+        if is_group(framework, site) or site.name in framework.regexes or site.name in framework.verbs:
+            return first
+        # `use(middleware, router)` has none, and `use(config.apiPrefix, router)` has.
+        may_have_one = site.name in framework.mounts and len(site.positional) > 1
+        is_one = may_have_one and (self.is_path(site.file, first) or _NAMES_A_PREFIX.search(site.text(first)))
+        return first if is_one else None
+
+    @remembered({})
+    def _mounts(self, framework: Framework) -> dict[tuple[File, int], list[Mount]]:
+        found: dict[tuple[File, int], list[Mount]] = {}
+        for site in self.mounting(framework):
+            prefix = self._prefix_in(framework, site)
+            passed = [(prefix, each) for each in site.positional if each != prefix]
+            for given, (_, end) in _table_rows(site) or passed:
+                if router := self.ending_at(framework, site.file, end):
+                    found.setdefault(router[:2], []).append(Mount(site, given))
+        return found
+
+    @remembered([])
+    def mounting(self, framework: Framework) -> list[Site]:
+        paths = sorted({path for name in framework.mounts for path in self.view.calling[name]})
+        files = [
+            file for path in paths if (file := self.view.files[path]).content.language in framework.languages
+        ]
+        return [site for file in files for site in sites_named(file, framework.mounts)]
+
+
+def _bears_on(router: Router, site: Site) -> bool:
+    """A test mounts the application's routers where it pleases."""
+    return site.file is router.file or not is_test_path(site.file.path)
+
+
+def _table_rows(site: Site) -> list[tuple[Span | None, Span]]:
+    """For `use(row.path, row.router)` in a loop, each `{path: "/users", router: users}` of the file."""
+    columns = _COLUMNS.fullmatch(site.text(site.call.arguments))
+    if columns is None:
+        return []
+    row = rf"""\b{columns[2]}:\s*(["'][^"']*["']),\s*{columns[3]}:\s*([\w.]+)"""
+    return [(each.span(1), each.span(2)) for each in re.finditer(row.encode(), site.syntax.source)]

@@ -1,0 +1,111 @@
+"""A call or an annotation, read as a name with arguments."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from symhive.graph.files import syntax_of
+from symhive.graph.reading import arguments_of, items, receiver_end, trimmed
+from symhive.graph.syntax import call_end, holds
+from symhive.parsing.facts import Fact, Span
+from symhive.view.symbol import File, Symbol
+
+_LABEL = re.compile(rb"""(\w+)\s*(?::(?!:)|=(?![=>]))|(?::|["'])(\w+)["']?\s*=>""")
+_ANNOTATION = re.compile(rb"[@\[,]\s*(?:\w+\.)*(\w+)\s*(\()?")
+_LINK = re.compile(rb"\s*(?:\.|->)\s*")
+_BRACKET = re.compile(rb"[()]")
+
+
+class Site:
+    def __init__(self, file: File, call: Fact) -> None:
+        self.file = file
+        self.call = call
+        self.syntax = syntax_of(file)
+        self.name = self.syntax.text(call.span)
+        self.start = call.span[0]
+        self.end = (call.body or (0, call_end(call)))[1]
+
+    @property
+    def receiver_end(self) -> int | None:
+        return receiver_end(self.syntax, self.start)
+
+    @cached_property
+    def _arguments(self) -> tuple[list[Span], dict[str, Span]]:
+        """An argument such as `{prefix: "/a"}` counts as the labelled ones that it holds."""
+        syntax, positional, labelled = self.syntax, [], {}
+        for argument in arguments_of(syntax, self.call):
+            inner = self.listed(argument) if argument != self.call.body else []
+            for start, end in inner if inner and _LABEL.match(syntax.source, *inner[0]) else [argument]:
+                if label := _LABEL.match(syntax.source, start, end):
+                    labelled[(label[1] or label[2]).decode()] = trimmed(syntax, label.end(), end)
+                elif argument != self.call.body:
+                    positional.append((start, end))
+        return positional, labelled
+
+    @property
+    def positional(self) -> list[Span]:
+        return self._arguments[0]
+
+    def labelled(self, *labels: str) -> Span | None:
+        return next(filter(None, map(self._arguments[1].get, labels)), None)
+
+    def listed(self, span: Span) -> list[Span]:
+        return list_items(self.file, span)
+
+    def text(self, span: Span | None) -> str:
+        return self.syntax.text(span) if span else ""
+
+
+def list_items(file: File, span: Span) -> list[Span]:
+    """The items of a literal in any brackets; none for anything else."""
+    source, (start, end) = file.content.source, span
+    is_list = source[start : start + 1] + source[end - 1 : end] in (b"[]", b"{}", b"()")
+    return items(syntax_of(file), (start + 1, end - 1)) if is_list else []
+
+
+def site_at(file: File, start: int) -> Site | None:
+    call = syntax_of(file).calls.get(start)
+    return Site(file, call) if call else None
+
+
+def site_ending(file: File, end: int | None) -> Site | None:
+    fact = syntax_of(file).postfixes.get(end or -1)
+    return Site(file, fact) if fact and fact.form == "call" else None
+
+
+def following(site: Site) -> Site | None:
+    """The next call of the chain."""
+    link = _LINK.match(site.syntax.source, site.end)
+    return site_at(site.file, link.end()) if link else None
+
+
+def sites_named(file: File, names: Collection[str]) -> list[Site]:
+    """In the order of the source."""
+    syntax = syntax_of(file)
+    return [Site(file, call) for _, call in sorted(syntax.calls.items()) if syntax.text(call.span) in names]
+
+
+def sites_around(sites: list[Site], at: int) -> list[Site]:
+    """Those whose arguments or block hold an offset, outermost first."""
+    return [each for each in sites if holds(each.call.arguments, at) or holds(each.call.body, at)]
+
+
+def annotations_of(symbol: Symbol) -> Iterator[Site]:
+    file, syntax = symbol.file, syntax_of(symbol.file)
+    at, limit = symbol.definition.start, symbol.definition.head_start
+    while found := _ANNOTATION.search(syntax.source, at, limit):
+        at = found.end()
+        if not syntax.prose.covering(found.start()):
+            arguments = (at - 1, _closed_at(file, at - 1, limit)) if found[2] else None
+            at = arguments[1] if arguments else at
+            yield Site(file, Fact("call", {}, found.span(1), None, None, None, arguments, None, None, None))
+
+
+def _closed_at(file: File, opener: int, limit: int) -> int:
+    syntax, depth = syntax_of(file), 0
+    for bracket in _BRACKET.finditer(syntax.source, opener, limit):
+        if not syntax.prose.covering(bracket.start()):
+            depth += 1 if bracket[0] == b"(" else -1
+            if depth == 0:
+                return bracket.end()
+    return limit
