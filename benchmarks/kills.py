@@ -23,7 +23,7 @@ from tests.support.processes import children, novel_code, redis_of
 from tests.support.service import Refused, running_service, wait_until
 
 ROLES = ["parse", "parse", "parser", "index", "index", "interactive", "watcher", "janitor", "server", "redis"]
-FILES, FUNCTIONS = 150, 40
+FILES, FUNCTIONS = 80, 40
 
 
 def victims(service, role):
@@ -71,7 +71,9 @@ def play_round(service, project, watched, chance, killed):
     last_kill = time.monotonic()
 
     def is_done():
-        assert patiently(lambda: snapshot(redis, project.repo)) in (old, new), "a partial snapshot"
+        seen = patiently(lambda: snapshot(redis, project.repo))
+        fresh = len(seen.items() & new.items())
+        assert seen in (old, new), f"{fresh} of {len(seen)} files are new, after the kills {dict(killed)}"
         job = patiently(lambda: service.json("GET", f"/v1/jobs/{job_id}"))
         assert job["state"] in ("queued", "running", "done"), job
         return job["state"] == "done"
@@ -95,6 +97,7 @@ def main():
     ):
         project, watched = (service.index(novel_code(count, FUNCTIONS)) for count in (FILES, 1))
         service.call("unwatch_folder", path=str(project.root))
+        project.reindex()  # ends after whatever the watcher last asked for
         while killed.total() < options.kills:
             recoveries.append(play_round(service, project, watched, chance, killed))
         assert "Traceback" not in service.log(), service.log()

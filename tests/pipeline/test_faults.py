@@ -40,6 +40,7 @@ def project(service):
     """One file indexed, and many more on disk that the next run must parse."""
     project = service.index({"old.txt": "old"})
     service.call("unwatch_folder", path=str(project.root))
+    project.reindex()  # ends after whatever the watcher last asked for
     project.write(novel_code(FILES))
     return project
 

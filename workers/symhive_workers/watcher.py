@@ -145,7 +145,7 @@ class FolderWatch(threading.Thread):
             self._reshaped, self._reconcile_at = True, 0
 
     def _request(self, paths: set[str]) -> None:
-        if paths:
+        if paths and not self.stopped.is_set():
             indexing.refresh(self._redis, self.repo.id, paths)
 
     def _reconcile(self) -> None:
