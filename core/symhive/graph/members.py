@@ -231,7 +231,7 @@ class Members(Part):
             each
             for file in self.extending(container, self.view.defining[name])
             for each in file.named(name)
-            if each.definition.owner == container.name
+            if each.definition.owner == container.name and "hidden" not in each.definition.tags
         ]
 
     def extending(self, container: Symbol, among: Sequence[str] | None = None) -> list[File]:

@@ -94,7 +94,9 @@ class Syntax:
     def postfixes(self) -> dict[int, Fact]:
         """The calls, and the casts and literals that a separator can follow, by where they end."""
         closed = [each for each in self.facts("typed") if "prefix" not in each.settings]
-        innermost_last = sorted(self.calls.values(), key=_SPAN)
+        innermost_last = sorted(
+            (each for each in self.calls.values() if "prefix" not in each.settings), key=_SPAN
+        )
         return {call_end(call): call for call in innermost_last} | {each.span[1]: each for each in closed}
 
     @cached_property

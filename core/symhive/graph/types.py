@@ -73,7 +73,11 @@ class Types(Part):
             return self.foreign(meaning, arguments, file)
         if not isinstance(meaning, Named):
             return meaning
-        symbol = meaning.symbols[0]
+        symbol, *others = meaning.symbols
+        if others:  # as `Result` and `Result<T>`
+            symbol = next(
+                (each for each in meaning.symbols if len(self.generics(each)) == len(arguments)), symbol
+            )
         header = header_of(symbol)
         if "alias" in symbol.definition.tags and not symbol.children:
             return self.written(symbol.file, header.type, self.arguments_by_name(Instance(symbol, arguments)))
