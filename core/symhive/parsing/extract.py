@@ -15,6 +15,7 @@ from symhive.parsing.names import container_paths, words_in
 from symhive.parsing.outline import definitions_in
 from symhive.parsing.problems import syntax_problems, worded
 from symhive.parsing.shard import Definition, Shard, Summary, pack
+from symhive.routes.outline import with_routes
 from symhive.text import decode
 
 MINIFIED_BYTES = 10_000
@@ -53,7 +54,8 @@ def extract(source: bytes, language: str) -> Shard:
         namespaces=_namespaces(grammar.language, package, definitions),
         problems=syntax_problems(tree.root_node, source),
     )
-    return Shard(len(definitions), worded(summary.problems), pack(summary), pack(definitions), pack(facts))
+    shard = Shard(len(definitions), worded(summary.problems), pack(summary), pack(definitions), pack(facts))
+    return with_routes(shard, source, language)
 
 
 def _table(pattern: Pattern, group: list[Captures]) -> Table:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable
 from itertools import accumulate
+from operator import itemgetter
 from threading import Lock
 from typing import Any, Generic, TypeVar, cast
 from weakref import ref
@@ -108,6 +109,7 @@ class Content:
         spans = [
             (each.start, each.end, at) for at, each in enumerate(self.definitions) if not _is_aside(each)
         ]
+        spans.sort(key=itemgetter(0))  # routes are listed last
         for start, end, index in [*spans, (self.size, self.size, -1)]:
             while around[-1][0] <= start:
                 offsets.append(max(around.pop()[0], offsets[-1]))
@@ -153,5 +155,7 @@ class Content:
 
 
 def _is_aside(definition: Definition) -> bool:
-    """`self.x = f()` defines a field, but the call belongs to the method around it."""
+    """`self.x = f()` defines a field, but the call belongs to the method around it. So too with a route."""
+    if definition.kind == "route":
+        return "inline" not in definition.tags
     return definition.kind == "field" and "assigned" in definition.tags
