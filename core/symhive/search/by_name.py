@@ -9,12 +9,14 @@ from symhive.graph.reference import Confidence
 from symhive.search.hit import Hit, Ranking, is_secondary, kind_cost, popularity
 from symhive.search.names import Names, fold
 from symhive.search.scope import Scope
+from symhive.search.terms import split_name, whole_of
+from symhive.search.thesaurus import synonyms
 from symhive.view.origin import is_test_path
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
 
 # The gap below each exact tier is wider than all the other signals together.
-EXACT, RESPELT, PREFIX, WORD, INFIX, TYPO, ABBREVIATION = 100, 80, 50, 46, 40, 36, 28
+EXACT, RESPELT, PREFIX, WORD, INFIX, TYPO, SYNONYM, ABBREVIATION = 100, 80, 50, 46, 40, 36, 32, 24
 CLOSENESS, POPULARITY, SECONDARY, KIND, SIZE = 12, 2, -8, -6, -1
 MIN_NAMES = 400  # partial matches beyond so many are longer than these, and are not ranked
 MIN_LOOSE_LENGTH = 3
@@ -32,11 +34,17 @@ class _Candidate(NamedTuple):
     signals: dict[str, float] = {}  # noqa: RUF012
 
 
-def rank_by_name(view: View, query: str, scope: Scope, wanted: int) -> Ranking:
+def rank_by_name(view: View, query: str, scope: Scope, wanted: int, exactly: bool = False) -> Ranking:
     outer, name = _split(view, query.strip())
     # A filter may discard most names, so more are gathered for it.
     limit = max(MIN_NAMES, 2 * wanted) * (1 if scope == Scope() and not outer else 50)
-    matches = _matches(view.derived(Names), name, limit)
+    names, joined = view.derived(Names), name.replace(" ", "")
+    if exactly:
+        matches = dict.fromkeys(names.spelt(fold(name)) + names.spelt(fold(joined)), float(RESPELT))
+    else:
+        matches = _matches(names, name, limit)
+    if view.defining[name]:
+        matches[name] = EXACT
     hits, left = _best(view, matches, outer, scope, wanted)
     is_cut = len(matches) > limit
     return Ranking(hits, len(hits) + left, ("Longer names match too; type more of the name.",) * is_cut)
@@ -64,6 +72,8 @@ def _matches(names: Names, query: str, limit: int) -> dict[str, float]:
     if len(folded) > MIN_LOOSE_LENGTH:
         typos = names.misspelt_as(folded)
         found = {name: TYPO + CLOSENESS / count for name, count in typos.items()} | found
+    for other in _rewordings(query):
+        found = dict.fromkeys(names.spelt(other), float(SYNONYM + CLOSENESS)) | found
     for shelf in names.abbreviated_as(folded):
         found = {name: _abbreviation(folded, name) for name in shelf} | found
         if len(found) > limit:
@@ -71,17 +81,25 @@ def _matches(names: Names, query: str, limit: int) -> dict[str, float]:
     return found
 
 
+def _rewordings(query: str) -> Iterator[str]:
+    """`remove_user` as `deleteuser`, `removeaccount` and so on."""
+    parts = split_name(query)
+    for at, part in enumerate(parts):
+        for other in synonyms(whole_of(part)):
+            yield fold("".join([*parts[:at], other, *parts[at + 1 :]]))
+
+
 def _containment(query: str, folded: str, name: str) -> float:
     whole = fold(name)
     if whole == folded:
-        return EXACT if name == query else RESPELT
+        return RESPELT
     starts_word = f"_{query.lower()}" in name.lower() or query[0].upper() + query[1:] in name
     tier = PREFIX if whole.startswith(folded) else WORD if starts_word else INFIX
     return tier + CLOSENESS * len(folded) / len(whole)
 
 
 def _abbreviation(folded: str, name: str) -> float:
-    initials = "".join(re.findall(r"(?<![a-zA-Z])[a-zA-Z]|(?<=[a-z])[A-Z]", name)).lower()
+    initials = "".join(part[0] for part in split_name(name)).lower()
     return ABBREVIATION + CLOSENESS * (1 if initials == folded else len(folded) / len(fold(name)))
 
 
@@ -118,7 +136,7 @@ def _scored(view: View, candidate: _Candidate, outer: list[str], scope: Scope) -
         if scope.has_kind(symbol.kind) and _stands_in(symbol, outer):
             lines = symbol.definition.end_line - symbol.definition.line
             signals = candidate.signals | {
-                "origin": SECONDARY * is_secondary(file),
+                "origin": SECONDARY * is_secondary(symbol),
                 "kind": KIND * kind_cost(symbol),
                 "size": SIZE * 10 / (10 + lines),
             }

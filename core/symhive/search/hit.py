@@ -4,8 +4,8 @@ from math import log1p
 from typing import NamedTuple
 
 from symhive.graph.reference import Confidence
-from symhive.view.origin import is_generated, is_test_path
-from symhive.view.symbol import File, Symbol
+from symhive.view.origin import is_generated, is_test
+from symhive.view.symbol import Symbol
 from symhive.view.view import View
 
 # How far each kind stands below a function or a type.
@@ -30,8 +30,8 @@ class Ranking(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def is_secondary(file: File) -> bool:
-    return is_test_path(file.path) or is_generated(file)
+def is_secondary(symbol: Symbol) -> bool:
+    return is_test(symbol) or is_generated(symbol.file)
 
 
 def kind_cost(symbol: Symbol) -> float:

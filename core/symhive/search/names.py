@@ -15,6 +15,11 @@ def fold(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "").replace("\n", " ") or name
 
 
+def letters_in_order(letters: str) -> str:
+    """A regex for one line that never backtracks."""
+    return "".join(f"[^\n{letter}]*+{letter}" for letter in map(re.escape, letters))
+
+
 class _Shelf:
     """The names of one length, joined, so that one scan finds a part and its offset tells the name."""
 
@@ -75,8 +80,7 @@ class Names:
 
     def abbreviated_as(self, query: str) -> Iterator[list[str]]:
         """Names that start as the query does and hold its letters in order."""
-        first, *rest = map(re.escape, query)
-        pattern = re.compile(f"\n{first}" + "".join(f"[^\n{letter}]*+{letter}" for letter in rest))
+        pattern = re.compile(f"\n{re.escape(query[0])}{letters_in_order(query[1:])}")
         return (shelf.matching(pattern) for shelf in self._between(len(query) + 1, 8 * len(query)))
 
     def misspelt_as(self, query: str) -> dict[str, int]:

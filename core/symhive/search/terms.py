@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterable
+from functools import lru_cache
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
@@ -25,12 +25,13 @@ _STEMMER = (
 )
 
 
-def words_in(data: bytes) -> list[bytes]:
-    return data.translate(_ONLY_WORDS).split()
+def split_name(name: str) -> list[str]:
+    return _PART.findall(name)
 
 
+@lru_cache(maxsize=20_000)
 def parts_of(word: str) -> list[str]:
-    return _STEMMER.analyze(" ".join(_PART.findall(word)))
+    return _STEMMER.analyze(" ".join(split_name(word)))
 
 
 class _Terms(dict[bytes, str]):
@@ -49,8 +50,9 @@ _terms = _Terms()
 
 def terms_in(text: bytes | str) -> str:
     """Separated by spaces."""
-    return " ".join(map(_terms.__getitem__, words_in(text.encode() if isinstance(text, str) else text)))
+    data = text.encode() if isinstance(text, str) else text
+    return " ".join(map(_terms.__getitem__, data.translate(_ONLY_WORDS).split()))
 
 
-def stems(words: Iterable[str]) -> frozenset[str]:
-    return frozenset("".join(parts_of(word)) for word in words)
+def whole_of(word: str) -> str:
+    return "".join(parts_of(word))

@@ -7,11 +7,15 @@ from math import log
 from symhive.search.question import Question
 from symhive.search.terms import terms_in
 
-SATURATION, LENGTH_EFFECT = 1.2, 0.75
+SATURATION, LENGTH_EFFECT = 1.5, 0.75
 
 
 def rarity(holding: int, among: int) -> float:
     return log(1 + (among - holding + 0.5) / (holding + 0.5))
+
+
+def length_norm(relative_length: float) -> float:
+    return 1 - LENGTH_EFFECT + LENGTH_EFFECT * relative_length
 
 
 def saturated(frequency: float) -> float:
@@ -29,7 +33,7 @@ def score_texts(query: str, texts: Sequence[str]) -> list[float]:
     }
 
     def score(counts: Counter[str]) -> float:
-        length = 1 - LENGTH_EFFECT + LENGTH_EFFECT * counts.total() / usual
+        length = length_norm(counts.total() / usual)
         return sum(weight * saturated(counts[term] / length) for term, weight in weights.items())
 
     return [score(each) for each in counted]

@@ -1,20 +1,16 @@
 """Symbols by name, by plain words, or by likeness."""
 
 from collections.abc import Iterator
-from typing import Annotated
 
-from msgspec import Meta
-
-from symhive.errors import InvalidError
 from symhive.graph.reference import Confidence
-from symhive.search.by_name import rank_by_name
 from symhive.search.hit import Ranking
+from symhive.search.ranker import rank
 from symhive.search.scope import Scope
+from symhive.search.similar import rank_similar
 from symhive.tools.answer import Detail, Listing, Page, SymbolRow
 from symhive.tools.registry import tool
+from symhive.view.lookup import find_symbol
 from symhive.view.view import View
-
-Query = Annotated[str, Meta(max_length=10_000)]
 
 
 class RankedRow(SymbolRow, kw_only=True):
@@ -38,7 +34,7 @@ class Ranked(Listing, kw_only=True):
             yield f"{row.repo + ' ' if row.repo else ''}{row.id} {row.line}{signals}"
 
 
-def ranked(ranking: Ranking, page: Page, explain: bool = False) -> Ranked:
+def _ranked(ranking: Ranking, page: Page, explain: bool) -> Ranked:
     rows = [
         RankedRow.of(
             hit.symbol,
@@ -57,14 +53,39 @@ def ranked(ranking: Ranking, page: Page, explain: bool = False) -> Ranked:
 def search_symbols(
     view: View,
     page: Page,
-    query: Query,
+    query: str,
     kind: str = "",
     language: str = "",
     file_pattern: str = "",
     explain: bool = False,
 ) -> Ranked:
-    """Find definitions by name, part of a name, or plain words."""
-    if not query.strip():
-        raise InvalidError("query is empty. Pass a name, a part of one, or a few words.")
+    """Find definitions by name (whole, partial or misspelt) or by plain words.
+
+    An exact name comes first, and tests and generated code come after source. `explain` gives each signal's
+    part of the score.
+    """
     scope = Scope.of(view, kind, language, file_pattern)
-    return ranked(rank_by_name(view, query, scope, page.offset + page.max_results), page, explain)
+    return _ranked(rank(view, query, scope, page.offset + page.max_results), page, explain)
+
+
+@tool("explore", across=True, seeks="", max_results=10)
+def suggest_symbols(
+    view: View,
+    page: Page,
+    task: str,
+    kind: str = "",
+    language: str = "",
+    file_pattern: str = "",
+    explain: bool = False,
+) -> Ranked:
+    """Rank the symbols that a task, described in plain words, most likely concerns."""
+    scope = Scope.of(view, kind, language, file_pattern)
+    return _ranked(rank(view, task, scope, page.offset + page.max_results, is_task=True), page, explain)
+
+
+@tool("explore", max_results=10)
+def get_similar_symbols(view: View, page: Page, symbol_id: str, explain: bool = False) -> Ranked:
+    """Find symbols like one in name, signature and body: copies, siblings, and examples to follow."""
+    return _ranked(
+        rank_similar(view, find_symbol(view, symbol_id), page.offset + page.max_results), page, explain
+    )

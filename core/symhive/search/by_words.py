@@ -1,0 +1,140 @@
+"""Ranks symbols against plain words, as a weighted sum of signals."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from math import fsum, log
+
+from symhive.graph.reference import Confidence
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.search.hit import Hit, Ranking, is_secondary, kind_cost, popularity
+from symhive.search.question import Question
+from symhive.search.scope import Scope
+from symhive.search.terms import parts_of, whole_of
+from symhive.search.texts import length_norm, saturated
+from symhive.search.words import Fields, Words
+from symhive.view.symbol import Symbol
+from symhive.view.view import View
+
+CANDIDATES = 150
+WEIGHTS = {
+    "text": 2.5,  # field-weighted BM25, against the best candidate's
+    "strength": 0.5,  # the same, in its own right
+    "coverage": 2.5,  # the share of the question that the symbol holds
+    "phrase": 0.9,  # neighbours in the question that are neighbours in the symbol
+    "name": 1.0,  # the share of its name that the question holds
+    "title": 1.0,  # the share of the question that its name, class and path hold, given much of its name
+    "named": 0.9,  # the question spells its name: more if that is rare, or written as code
+    "owner": 1.4,  # the question spells its class
+    "path": 1.5,  # the question names its file
+    "file": 1.0,  # the best text in its file
+    "size": 0.55,  # more happens in a longer function
+    "graph": 1.0,
+    "kind": -4.0,
+    "origin": -3.5,  # tests and generated code, and by half examples
+}
+FIELD_WEIGHTS = (2.1, 2.1, 1.4, 0.7, 1.0)  # name, owner, path, doc, body
+USUAL_DOC, USUAL_BODY = 30, 100  # in terms; fixed, so that one file's change moves no other's score
+TYPE_COST = 0.4  # its methods hold the behaviour that was asked about
+_EXAMPLE = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*|docs?|scripts?)/")
+_ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "exampl", "benchmark"})
+
+
+def rank_by_words(view: View, text: str, scope: Scope, wanted: int) -> Ranking:
+    words, question = view.derived(Words), Question(text)
+    weights = question.weights()
+    rarities = {term: rarity for term in weights if (rarity := words.rarity(term))}
+    symbols, total = words.best({term: weights[term] for term in rarities}, scope, max(CANDIDATES, wanted))
+    reader = _Reader(view, question, rarities)
+    found = {symbol: reader.signals(symbol) for symbol in symbols}
+    _compare(found)
+    hits = [
+        Hit(symbol, {name: WEIGHTS[name] * value for name, value in signals.items()})
+        for symbol, signals in found.items()
+    ]
+    hits.sort(key=lambda hit: (-hit.score, hit.symbol.path, hit.symbol.index))
+    return Ranking(list(_with_confidence(hits[:wanted], reader.answerable)), total)
+
+
+class _Reader:
+    """Reads one symbol after another against the same question."""
+
+    def __init__(self, view: View, question: Question, rarities: Mapping[str, float]) -> None:
+        self._view, self._question = view, question
+        # Scaled so that a telling term counts about 1. In a name, rarity says less than it does in prose.
+        self._rarities = {term: (rarity / 5) ** 0.7 for term, rarity in rarities.items()}
+        self._weights = {
+            term: weight * self._rarities.get(term, 0) for term, weight in question.weights().items()
+        }
+        self._asked = {term: self._weights[term] for term, weight in question.terms.items() if weight == 1}
+        unknown = sum(not weight for weight in self._asked.values())
+        self.answerable = 1 - unknown / max(len(self._asked), 1)
+        self._wants_source = _ABOUT_TESTS.isdisjoint(question.terms)
+
+    def signals(self, symbol: Symbol) -> dict[str, float]:
+        question, found = self._question, symbol.definition
+        fields = Fields.of(symbol)
+        frequencies, parts = self._frequencies(fields), parts_of(found.name)
+        everything = f" {' '.join(fields)} "
+        rarity = self._rarities.get
+        name_share = sum(part in question.terms for part in parts) / max(len(parts), 1)
+        is_callable = found.kind in CALLABLE_KINDS
+        return {
+            "strength": sum(self._weights[term] * saturated(count) for term, count in frequencies.items()),
+            "coverage": self._share(frequencies),
+            "phrase": sum(
+                min(rarity(a, 0), rarity(b, 0)) for a, b in question.pairs if f" {a} {b} " in everything
+            ),
+            "name": name_share,
+            "title": (name_share * self._share(" ".join(fields[:3]).split())) ** 2,
+            "named": (found.name in question.words) * rarity("".join(parts), 0)
+            + (found.name in question.code),
+            "owner": not question.words.isdisjoint(symbol.qualified_name.split(".")[:-1]),
+            "path": self._weights.get(whole_of(posixpath.basename(symbol.path).partition(".")[0]), 0),
+            "size": log(min(found.end_line - found.start_line + 1, 200 if is_callable else 10)),
+            "graph": popularity(self._view, found.name),
+            "kind": TYPE_COST if found.kind in TYPE_KINDS else _other_kind_cost(symbol),
+            "origin": self._wants_source * (is_secondary(symbol) or bool(_EXAMPLE.search(symbol.path)) / 2),
+        }
+
+    def _share(self, terms: Iterable[str]) -> float:
+        """How much of the question the terms answer."""
+        answered = self._asked.keys() & terms
+        return fsum(self._asked[term] for term in answered) / (sum(self._asked.values()) or 1)
+
+    def _frequencies(self, fields: Fields) -> dict[str, float]:
+        doc, body = fields.doc.count(" ") / USUAL_DOC, fields.body.count(" ") / USUAL_BODY
+        norms = (1, 1, 1, length_norm(doc), length_norm(body))
+        frequencies: dict[str, float] = defaultdict(float)
+        for field, weight, norm in zip(fields, FIELD_WEIGHTS, norms, strict=True):
+            for term in filter(self._weights.__contains__, field.split()):
+                frequencies[term] += weight / norm
+        return frequencies
+
+
+def _other_kind_cost(symbol: Symbol) -> float:
+    if symbol.kind in CALLABLE_KINDS or symbol.kind == "route":
+        return TYPE_COST * ("declaration" in symbol.definition.tags)
+    return TYPE_COST + (1 - TYPE_COST) * kind_cost(symbol)
+
+
+def _compare(found: Mapping[Symbol, dict[str, float]]) -> None:
+    """Adds the signals that set a candidate against the others."""
+    best = max((signals["strength"] for signals in found.values()), default=0) or 1
+    by_file: dict[str, float] = defaultdict(float)
+    for symbol, signals in found.items():
+        signals["text"] = signals["strength"] / best
+        by_file[symbol.path] = max(by_file[symbol.path], signals["text"])
+    for symbol, signals in found.items():
+        signals["file"] = by_file[symbol.path]
+
+
+def _with_confidence(hits: list[Hit], answerable: float) -> Iterator[Hit]:
+    """It falls with the distance from the best, and with the share of the question that is left unmatched."""
+    level = 1.0
+    for hit in hits:
+        coverage = answerable * hit.signals["coverage"] / WEIGHTS["coverage"]
+        level = min(level, coverage - (hits[0].score - hit.score) / 8)
+        confidence: Confidence = "high" if level > 0.85 else "medium" if level > 0.45 else "low"
+        yield hit._replace(confidence=confidence)

@@ -1,0 +1,66 @@
+"""What the full-text indexes share: documents that come and go with their file."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Any, cast
+
+from tantivy import DocAddress, Document, Index, Occur, Query, Schema, SchemaBuilder
+
+from symhive.view.symbol import File
+from symhive.view.view import Change, View
+
+WRITER_BYTES = 15_000_000  # the least that tantivy takes
+
+
+def schema_with_file() -> SchemaBuilder:
+    return SchemaBuilder().add_integer_field("file", indexed=True, fast=True)
+
+
+def any_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, each) for each in queries])
+
+
+def all_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Must, each) for each in queries])
+
+
+class FileIndex:
+    SCHEMA: Schema
+
+    def __init__(self, view: View) -> None:
+        self._index = Index(self.SCHEMA)
+        self._index.config_reader("manual")
+        self._next_number = count()
+        self._numbers: dict[str, int] = {}
+        self._files: dict[int, File] = {}
+        self.advance([Change(None, file) for file in view.files.values()])
+
+    def _documents(self, file: File) -> Iterator[Document]:
+        raise NotImplementedError
+
+    def advance(self, changes: list[Change]) -> None:
+        # A writer holds threads and memory, so none is kept between changes.
+        writer = self._index.writer(WRITER_BYTES, 1)
+        for before, after in changes:
+            if before is not None:
+                number = self._numbers.pop(before.path)
+                del self._files[number]
+                writer.delete_documents_by_term("file", number)
+            if after is not None:
+                number = self._numbers[after.path] = next(self._next_number)
+                self._files[number] = after
+                for document in self._documents(after):
+                    document.add_integer("file", number)
+                    writer.add_document(document)
+        writer.commit()
+        writer.wait_merging_threads()
+        self._index.reload()
+        self._searcher = self._index.searcher()
+
+    def _search(self, query: Query, limit: int, weight: str | None = None) -> tuple[list[DocAddress], int]:
+        """The best documents, and the number of all that match."""
+        found: Any = self._searcher.search(query, max(limit, 1), weight_by_field=weight)
+        return [address for _, address in found.hits], found.count
+
+    def _values(self, field: str, addresses: list[DocAddress]) -> list[int]:
+        return cast(list[int], self._searcher.fast_field_values(field, addresses))

@@ -1,0 +1,51 @@
+"""Symbols like a given one: in name, in signature, and in what their bodies say."""
+
+from itertools import pairwise
+
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
+from symhive.search.hit import Hit, Ranking
+from symhive.search.scope import Scope
+from symhive.search.terms import terms_in
+from symhive.search.words import MAX_BODY_BYTES, Words
+from symhive.view.symbol import Symbol
+from symhive.view.view import View
+
+CANDIDATES, MAX_TERMS = 200, 60
+WEIGHTS = {"name": 0.15, "signature": 0.25, "body": 0.6}
+HIGH, MEDIUM, LEAST = 0.7, 0.4, 0.15
+
+
+def rank_similar(view: View, symbol: Symbol, wanted: int) -> Ranking:
+    traits, kinds = _traits(symbol), frozenset({symbol.kind})
+    kinds = next(
+        (group for group in (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS) if symbol.kind in group), kinds
+    )
+    terms = list(dict.fromkeys(terms_in(symbol.source[:MAX_BODY_BYTES]).split()))[:MAX_TERMS]
+    others, _ = view.derived(Words).best(dict.fromkeys(terms, 1), Scope(kinds), max(CANDIDATES, wanted))
+    hits = [_compared(each, traits) for each in others if not _overlap(each, symbol)]
+    hits = [hit for hit in hits if hit.score >= LEAST]
+    hits.sort(key=lambda hit: (-hit.score, hit.symbol.path, hit.symbol.index))
+    return Ranking(hits, len(hits))
+
+
+def _traits(symbol: Symbol) -> dict[str, set[object]]:
+    body = terms_in(symbol.source[:MAX_BODY_BYTES]).split()
+    return {
+        "name": set(terms_in(symbol.name).split()),
+        "signature": set(terms_in(symbol.signature.replace(symbol.name, "", 1)).split()),
+        "body": {*body, *pairwise(body)},  # pairs stand for its order
+    }
+
+
+def _compared(symbol: Symbol, traits: dict[str, set[object]]) -> Hit:
+    signals = {
+        name: WEIGHTS[name] * len(own & traits[name]) / max(len(own | traits[name]), 1)
+        for name, own in _traits(symbol).items()
+    }
+    score = sum(signals.values())
+    return Hit(symbol, signals, "high" if score >= HIGH else "medium" if score >= MEDIUM else "low")
+
+
+def _overlap(one: Symbol, other: Symbol) -> bool:
+    first, second = one.definition, other.definition
+    return one.file is other.file and first.start < second.end and second.start < first.end

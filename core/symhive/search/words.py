@@ -1,0 +1,103 @@
+"""The full-text index of symbols. It proposes candidates; `by_words` scores them."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from tantivy import Document, Query
+
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.search.file_index import FileIndex, all_of, any_of, schema_with_file
+from symhive.search.hit import is_secondary, kind_cost
+from symhive.search.scope import Scope
+from symhive.search.terms import terms_in
+from symhive.search.texts import rarity
+from symhive.view.symbol import File, Symbol
+
+MAX_BODY_BYTES = 20_000
+HEAD_WEIGHT = 0.6
+
+
+class Fields(NamedTuple):
+    """A symbol's terms, by where they stand."""
+
+    name: str
+    owner: str
+    path: str
+    doc: str
+    body: str
+
+    @classmethod
+    def of(cls, symbol: Symbol) -> "Fields":
+        found, source = symbol.definition, symbol.file.content.source
+        return cls(
+            terms_in(found.name),
+            terms_in(symbol.qualified_name.removesuffix(found.name)),
+            terms_in(" ".join(symbol.path.rsplit(".", 1)[0].split("/")[-2:])),
+            terms_in(source[found.doc_start : min(found.doc_end, found.doc_start + MAX_BODY_BYTES)]),
+            terms_in(b" ".join(_own_source(symbol))),
+        )
+
+
+def _own_source(symbol: Symbol) -> Iterator[bytes]:
+    """Without the doc, and without the members, which answer for themselves."""
+    found, content = symbol.definition, symbol.file.content
+    end = min(found.end, found.start + MAX_BODY_BYTES)
+    following = content.definitions[symbol.index + 1 : symbol.index + 2]
+    if found.kind not in CALLABLE_KINDS and following and following[0].parent == symbol.index:
+        end = min(end, following[0].start)
+    if found.start < found.doc_start < end:
+        yield content.source[found.start : found.doc_start]
+        yield content.source[found.doc_end : end]
+    else:
+        yield content.source[found.start : end]
+
+
+class Words(FileIndex):
+    SCHEMA = (
+        schema_with_file()
+        .add_text_field("head", tokenizer_name="whitespace", index_option="freq")
+        .add_text_field("all", tokenizer_name="whitespace", index_option="freq")
+        .add_text_field("kind", tokenizer_name="raw", index_option="basic")
+        .add_integer_field("index", fast=True)
+        .add_float_field("prior", fast=True)
+        .build()
+    )
+
+    def _documents(self, file: File) -> Iterator[Document]:
+        for symbol in file.symbols():
+            fields, document = Fields.of(symbol), Document()
+            document.add_text("head", f"{fields.name} {fields.owner} {fields.path}")
+            document.add_text("all", " ".join(fields))
+            document.add_text("kind", symbol.kind)
+            document.add_integer("index", symbol.index)
+            standing = 0.6 if is_secondary(symbol) else 1
+            lines = symbol.definition.end_line - symbol.definition.line
+            document.add_float("prior", standing * (1 - kind_cost(symbol) / 2) * min(lines + 2, 100) ** 0.1)
+            yield document
+
+    def rarity(self, term: str) -> float:
+        """0 for a term that no symbol has. Counted by a search, since `doc_freq` counts deleted symbols."""
+        _, holding = self._search(self._term("all", term), 1)
+        return rarity(holding, self._searcher.num_docs) if holding else 0
+
+    def best(self, weights: Mapping[str, float], scope: Scope, limit: int) -> tuple[list[Symbol], int]:
+        """Roughly the best symbols for the terms, and how many have any of them."""
+        query = any_of(
+            Query.boost_query(self._term(field, term), weight * boost)
+            for term, weight in weights.items()
+            for field, boost in (("all", 1), ("head", HEAD_WEIGHT))
+        )
+        filters = (Query.const_score_query(each, 0) for each in self._filters(scope))
+        addresses, total = self._search(all_of([query, *filters]), limit, "prior")
+        places = zip(self._values("file", addresses), self._values("index", addresses), strict=True)
+        return [Symbol(self._files[number], index) for number, index in places], total
+
+    def _filters(self, scope: Scope) -> Iterator[Query]:
+        if scope.kinds:
+            yield Query.term_set_query(self.SCHEMA, "kind", list(scope.kinds))
+        if scope.languages or scope.paths:
+            numbers = [number for number, file in self._files.items() if scope.has_file(file)]
+            yield Query.term_set_query(self.SCHEMA, "file", numbers)
+
+    def _term(self, field: str, term: str) -> Query:
+        return Query.term_query(self.SCHEMA, field, term, "freq")
