@@ -15,7 +15,7 @@ from symhive.view.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
 _LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
-_LIST_MARK = re.compile(rb"[({,]\s*\Z")
+_LIST_MARK = re.compile(rb"(?<!\$)[({,]\s*\Z")
 
 
 class Binder(Part):

@@ -76,6 +76,7 @@ class Graph:
             any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol))
             and symbol.kind == "function"
             and not language_in(symbol.file).object_literals
+            and "escapes" not in symbol.definition.tags
         )
         for name, paths in spellings(self.resolver, symbol).items():
             holding = (
@@ -157,4 +158,7 @@ def _concerns(reference: Reference, symbol: Symbol, same: frozenset[Symbol]) -> 
 
 
 def _ordered(references: Iterator[Reference]) -> list[Reference]:
-    return sorted(references, key=lambda each: (each.file.path, each.start))
+    """Of `A.B` and the `B` in it, the whole name counts."""
+    ordered = sorted(references, key=lambda each: (each.file.path, each.start))
+    ends = {(each.file, each.start + len(each.name.encode())): each for each in reversed(ordered)}
+    return [*ends.values()][::-1]

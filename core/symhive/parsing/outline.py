@@ -140,8 +140,9 @@ class _Sweep:
             while parent >= 0 and not self.found[parent].is_type:
                 parent = self.found[parent].parent
             return parent if parent >= 0 else None
-        if "outer" in tags and parent >= 0 and self.found[parent].kind in TYPE_KINDS:
-            return self.found[parent].parent
+        if "outer" in tags and parent >= 0:
+            around = self.found[parent]
+            return around.parent if around.kind in TYPE_KINDS or around is self._open_ended else parent
         return parent
 
     def _kind(self, kind: Kind, name: str, parent: int, owner: str, around: _Open) -> Kind:
