@@ -1,0 +1,95 @@
+; Definitions
+(class name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)] body: (_)? @body) @definition.class
+((module name: [(constant) @name (scope_resolution scope: (_)? @owner name: (_) @name)] body: (_)? @body) @definition.module
+  (#set! tags "mixin"))
+(method name: (_) @name parameters: (_)? @arguments body: (_)? @body) @definition.function
+((singleton_method object: [(constant) @owner (self) (identifier)] name: (_) @name parameters: (_)? @arguments body: (_)? @body) @definition.method
+  (#set! tags "static"))
+((assignment left: (constant) @name right: (call receiver: (constant) @_maker method: (_) @_new block: (_)? @body)) @definition.class
+  (#any-of? @_maker "Class" "Struct" "Data") (#any-of? @_new "new" "define"))
+(assignment left: (constant) @name right: (_) @value) @definition.constant
+(operator_assignment left: (constant) @name right: (_) @value) @definition.constant
+(assignment left: (global_variable) @name right: (_) @value) @definition.variable
+((assignment left: [(instance_variable) (class_variable)] @name right: (_) @value) @definition.field (#set! tags "assigned"))
+((operator_assignment left: [(instance_variable) (class_variable)] @name right: (_) @value) @definition.field
+  (#set! tags "assigned"))
+((alias name: (_) @name) @definition.function (#set! only "[^:]+"))
+
+; Methods that a macro defines
+((call !receiver method: (identifier) @_macro arguments: (argument_list (simple_symbol) @name)) @definition.method
+  (#any-of? @_macro "attr" "attr_reader" "attr_accessor" "attr_writer" "mattr_accessor" "cattr_accessor" "class_attribute" "delegate")
+  (#set! only "[^:]+") (#set! tags "accessor"))
+((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name) block: (_)? @body) @definition.method
+  (#any-of? @_macro "define_method" "alias_method" "belongs_to" "has_one" "has_many" "has_and_belongs_to_many")
+  (#set! only "[^:]+"))
+((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name . (lambda) @body)) @definition.method
+  (#eq? @_macro "scope") (#set! only "[^:]+") (#set! tags "static"))
+((assignment left: (constant) right: (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.method)))
+  (#any-of? @_maker "Struct" "Data") (#set! only "[^:]+") (#set! tags "accessor"))
+
+(call !receiver arguments: (argument_list . [(method) (singleton_method)] @inner)) @wrapper
+(singleton_class body: (_ [(method) (call) (alias)] @tag.static))
+((call !receiver method: (identifier) @_macro block: (do_block body: (_ (method) @tag.static))) (#eq? @_macro "class_methods"))
+
+; Bases
+(superclass [(constant) (scope_resolution)] @base)
+((assignment left: (constant) right: (call receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @base)))
+  (#eq? @_maker "Class"))
+((call !receiver method: (identifier) @_macro arguments: (argument_list [(constant) (scope_resolution)] @base))
+  (#any-of? @_macro "include" "prepend" "extend"))
+
+; Imports
+((call !receiver method: (identifier) @_require arguments: (argument_list . (string . (string_content) @module .))) @import
+  (#eq? @_require "require_relative") (#set! tags "relative"))
+((call !receiver method: (identifier) @_require arguments: (argument_list (string . (string_content) @module .))) @import
+  (#any-of? @_require "require" "load" "autoload" "require_dependency"))
+
+; Calls. A bare name is a local if there is one, and otherwise a call.
+((call receiver: [(constant) @call (scope_resolution name: (_) @call)] method: (identifier) @_new)
+  (#eq? @_new "new") (#set! construct "1"))
+((assignment left: (call method: (identifier) @call)) (#set! assigns "1"))
+(call method: [(identifier) (constant)] @call arguments: (_)? @arguments block: (_)? @body)
+(call method: (super) @call arguments: (_)? @arguments block: (_)? @body)
+(super) @call
+((_primary/identifier) @call (#set! alone "1"))
+
+; Methods named by a symbol
+((alias alias: (_) @call) (#set! only "[^:]+") (#set! on "instance"))
+((call !receiver method: (identifier) @_macro arguments: (argument_list (simple_symbol) @call))
+  (#match? @_macro "^((before|after|around)_.*|validate)$") (#set! only "[^:]+") (#set! on "instance"))
+((call receiver: (_)? @value method: (identifier) @_send arguments: (argument_list . (simple_symbol) @call))
+  (#any-of? @_send "send" "public_send" "__send__" "try" "method") (#set! only "[^:]+"))
+((call receiver: (_) @value arguments: (argument_list (block_argument (simple_symbol) @call)))
+  (#set! only "[^:]+") (#set! on "elements"))
+
+; Locals
+(block parameters: (_)? @arguments body: (_)? @body) @lambda
+(do_block parameters: (_)? @arguments body: (_)? @body) @lambda
+(lambda parameters: (_) @arguments body: (_) @body) @lambda
+(method_parameters (identifier) @parameter)
+(block_parameters [(identifier) (destructured_parameter)] @parameter)
+(lambda_parameters (identifier) @parameter)
+(optional_parameter name: (_) @parameter value: (_) @value)
+(keyword_parameter name: (_) @parameter value: (_)? @value)
+((splat_parameter name: (_) @parameter) (#set! variadic "list"))
+((hash_splat_parameter name: (_) @parameter) (#set! variadic "map"))
+(block_parameter name: (_) @parameter)
+(assignment left: [(identifier) (left_assignment_list)] @assignment right: (_) @value)
+(operator_assignment left: (identifier) @assignment operator: "||=" right: (_) @value)
+((for pattern: (_) @local value: (in (_) @value)) (#set! gives "E"))
+(rescue exceptions: (exceptions . (_) @type .)? variable: (exception_variable (identifier) @local))
+(_pattern_expr_basic/identifier) @local
+(as_pattern name: (_) @local)
+(keyword_pattern key: (hash_key_symbol) @local !value)
+
+; Values
+(return (argument_list) @return)
+(method body: (body_statement (_) @return .))
+(singleton_method body: (body_statement (_) @return .))
+(method "=" body: (_) @return)
+(operator_assignment operator: "||=" right: (_) @value) @either
+(conditional consequence: (_) @value alternative: (_) @body) @either
+(binary left: (_) @value operator: "||" right: (_) @body) @either
+([(string) (simple_symbol) (regex)] @typed (#set! is "String"))
+(comment) @comment
+[(string_content) (heredoc_content) (uninterpreted)] @string
