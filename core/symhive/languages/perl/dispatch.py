@@ -1,0 +1,94 @@
+"""Perl's own rules: what a package imports, and the customs by which it is a class."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
+from symhive.parsing.facts import Fact
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.view.symbol import File, Symbol
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+_ON_FIRST_ARGUMENT = re.compile(rb"(?:\bshift(?:\(\))?|\$_\[0\])\s*->\s*\Z")
+_ON_HASH_KEY = re.compile(rb"\$self->\{['\"]?(\w+)['\"]?\}\s*->\s*\Z")
+_ATTRIBUTE_CLASS = re.compile(
+    rb"""(?:\bisa\s*=>\s*(?:InstanceOf\[)?['"]|\bsub\s*\{\s*(?=[\w:]+->new\b))([\w:]+)"""
+)
+_EXPORT_LISTS = re.compile(rb"[@%]EXPORT(?:_TAGS)?\b[^;]*")
+_LOOK_BACK = 80
+
+
+def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    name = resolver.syntax_of(file).text(call.span)
+    receiver = _receiver(resolver, file, call)
+    if receiver is None:
+        return _function(resolver, file, name, call.span[0])
+    return resolver.linkage.nearest_to(file, resolver.members.find(receiver, name, Want.CALL))
+
+
+def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    source, at = file.content.source, call.span[0]
+    before = source[max(at - _LOOK_BACK, 0) : at]
+    if before.endswith(b"->SUPER::"):
+        return resolver.names.lookup(file, "SUPER", at, Want.VALUE)
+    if _ON_FIRST_ARGUMENT.search(before):
+        function = next(
+            (each for each in resolver.scopes_of(file).at(at).outwards() if each.is_function), None
+        )
+        is_first = function and function.index >= 0 and source.count(b"shift", function.start, at) <= 1
+        return resolver.names.own(file, at) if is_first else UNKNOWN
+    if key := _ON_HASH_KEY.search(before):
+        given = re.search(rb"\b%b['\"]?(?:\}\s*[|/]*=|\s*=>)\s*([A-Z][\w:]*)->new\b" % key[1], source)
+        return resolver.types.written(file, given and given.span(1))
+    return resolver.calls.receiver(file, call)
+
+
+def _function(resolver: Resolver, file: File, name: str, at: int) -> Value:
+    """A bare name is the package's own sub, or one that it imports. It is never inherited."""
+    if not resolver.view.defining[name]:
+        return Foreign(name)
+    own = resolver.names.own(file, at)
+    is_packaged = isinstance(own, Instance) and own.symbol.name != "main"
+    found = list(resolver.members.own(own.symbol, name)) if isinstance(own, Instance) else []
+    found = [each for each in found if is_packaged or each.file is file]
+    found = found or _imported(resolver, file, name)
+    if not found:
+        included = resolver.linkage.included(file.path)
+        found = [each for each in resolver.view.named(name) if not each.parent and each.path in included]
+    return resolver.linkage.nearest_to(file, Named(tuple(found))) if found else Foreign(name, sure=False)
+
+
+def _imported(resolver: Resolver, file: File, name: str) -> list[Symbol]:
+    for index, each in enumerate(resolver.modules.imports_in(file)):
+        if each.alias == name:
+            return symbols_of(resolver.modules.imported(file, index, Want.CALL))
+    return [
+        member
+        for index, each in enumerate(resolver.modules.imports_in(file))
+        if not each.name
+        for package in symbols_of(resolver.modules.imported(file, index, Want.TYPE))
+        for member in resolver.members.own(package, name)
+        if any(
+            name.encode() in re.findall(rb"\w+", listed) for listed in _EXPORT_LISTS.findall(package.source)
+        )
+    ]
+
+
+def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    name = resolver.syntax_of(file).text(call.span)
+    if name == "bless":
+        return resolver.names.own(file, call.span[0])
+    if name in ("new", "instance") and (receiver := _receiver(resolver, file, call)):
+        if isinstance(receiver, Named):
+            return Instance(receiver.symbols[0])
+        return receiver if isinstance(receiver, Instance | Foreign) else None
+    for method in symbols_of(resolver.calls.callee(file, call)):
+        if method.kind in CALLABLE_KINDS and "accessor" in method.definition.tags:
+            definition = method.definition
+            held = _ATTRIBUTE_CLASS.search(method.file.content.source, definition.start, definition.end)
+            return resolver.types.written(method.file, held and held.span(1))
+    return None

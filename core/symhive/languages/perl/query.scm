@@ -1,0 +1,63 @@
+; Definitions
+((package_statement name: (_) @name (block) @body) @definition.module (#set! tags "outer"))
+((package_statement name: (_) @name) @definition.module (#set! tags "open"))
+((class_statement name: (_) @name (block) @body) @definition.class (#set! tags "outer"))
+((class_statement name: (_) @name) @definition.class (#set! tags "open"))
+((subroutine_declaration_statement name: (_) @name (signature) @arguments body: (_) @body) @definition.method
+  (#match? @arguments "^[(]\\s*[$](self|class)\\b"))
+((subroutine_declaration_statement name: (_) @name body: (_) @body) @definition.method
+  (#match? @body "^[{](\\s|#.*)*(my[\\s(]*[$](self|class|proto|this)\\b|[^;]*(shift|[$]_.0.)->|[^;]*\\bbless\\b)"))
+(subroutine_declaration_statement name: (_) @name (signature)? @arguments body: (_) @body) @definition.function
+(method_declaration_statement name: (_) @name (signature)? @arguments body: (_) @body) @definition.method
+(assignment_expression left: (glob (varname) @name) right: (anonymous_subroutine_expression body: (_) @body)) @definition.function
+(assignment_expression
+  left: (variable_declaration ["my" "our" "state" "field"] variable: (_) @name) right: (_) @value) @definition.variable
+(variable_declaration ["our" "field"] [(scalar) (array) (hash)] @name) @definition.variable
+((use_statement module: (_) @_constant (list_expression . [(autoquoted_bareword) (string_literal)] @name)) @definition.constant
+  (#eq? @_constant "constant"))
+((use_statement module: (_) @_constant (anonymous_hash_expression (list_expression (autoquoted_bareword) @name @definition.constant)))
+  (#eq? @_constant "constant"))
+((ambiguous_function_call_expression function: (_) @_has . [(autoquoted_bareword) (string_literal) (anonymous_array_expression)] @name) @definition.method
+  (#eq? @_has "has") (#set! only "\\b(?!qw\\b)\\w+") (#set! tags "accessor"))
+(expression_statement [(assignment_expression) (ambiguous_function_call_expression)] @inner) @wrapper
+
+; Bases
+((use_statement module: (_) @_pragma [(string_literal) (interpolated_string_literal) (quoted_word_list) (list_expression)] @base)
+  (#any-of? @_pragma "parent" "base" "Mojo::Base") (#set! only "(?<![\\w:-])[A-Z][\\w:]*"))
+((assignment_expression left: (_) @_isa) @base (#match? @_isa "^(our +)?@ISA$") (#set! only "(?<![\\w:@])[A-Z][\\w:]*"))
+((ambiguous_function_call_expression function: (_) @_keyword) @base
+  (#any-of? @_keyword "extends" "with") (#set! only "(?<![\\w:])[A-Z][\\w:]*"))
+(class_statement (attrlist (attribute value: (_) @base)))
+
+; Imports
+((use_statement module: (_) @_pragma [(string_literal) (interpolated_string_literal) (quoted_word_list) (list_expression)] @module) @import
+  (#any-of? @_pragma "parent" "base" "Mojo::Base") (#set! only "(?<![\\w:-])[A-Z][\\w:]*"))
+((use_statement module: (_) @module [(string_literal) (quoted_word_list) (list_expression)] @name) @import
+  (#match? @module "^(?!Mojo::Base$)[A-Z]") (#set! only "(?<![\\w:$@%-])(?!qw\\b)[$@%]?\\w+"))
+((use_statement module: (_) @module) @import (#match? @module "^[A-Z]"))
+(require_expression [(bareword) (string_literal) (interpolated_string_literal)] @module) @import
+
+; Calls
+((method_call_expression method: (method) @call ")"? @arguments) (#set! only "(?<![$\\w])\\w+$"))
+((function_call_expression function: (function) @call ")" @arguments) (#set! only "(?<![$\\w])\\w+$"))
+((function) @call (#set! only "(?<![$\\w])\\w+$"))
+((bareword) @call (#set! only "\\w+$"))
+(method_call_expression invocant: (bareword) @uncalled)
+(require_expression (bareword) @uncalled)
+(subroutine_declaration_statement name: (_) @uncalled)
+(method_declaration_statement name: (_) @uncalled)
+
+; Locals
+(anonymous_subroutine_expression (signature)? @arguments body: (_) @body) @lambda
+[(block) (block_statement) (for_statement)] @scope
+(signature (_ . [(scalar) (array) (hash)] @parameter))
+(variable_declaration ["my" "state"] [(scalar) (array) (hash)] @local)
+(for_statement variable: (_) @local)
+(assignment_expression left: (scalar) @assignment right: (_) @value)
+
+; Values
+(return_expression (_) @return)
+(subroutine_declaration_statement body: (block (expression_statement (_) @return) .))
+(assignment_expression operator: ["||=" "//="] right: (_) @value) @either
+[(comment) (pod) (data_section)] @comment
+[(string_content) (heredoc_content)] @string
