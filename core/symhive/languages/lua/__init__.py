@@ -1,0 +1,58 @@
+import re
+from collections.abc import Sequence
+
+from symhive.graph.project import Project, folders_above, join, nearest
+from symhive.languages.language import Language, Library, Visibility, visibility_by_underscore, words
+from symhive.languages.lua.tables import special_call, special_callee, special_name, special_spellings
+from symhive.parsing.facts import Import
+from symhive.view.symbol import Symbol
+
+_ROOTS = ("", "lua", "src", "lib", "lualib")
+
+
+def visibility(symbol: Symbol) -> Visibility:
+    if symbol.modifiers[:1] != ["local"]:
+        return visibility_by_underscore(symbol)
+    name = re.escape(symbol.name.encode())
+    passed_on = rb"(?m)^(?:return\s+(?:\{[^{}]*=\s*)?|[\w.]+\.\w+\s*=\s*)%b\b(?![.:(])" % name
+    return "public" if re.search(passed_on, symbol.file.content.source) else "private"
+
+
+def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
+    """`package.path` is set at run time, so the usual roots above the importer are tried, then any other."""
+    path = each.module.removesuffix(".lua").replace(".", "/").lstrip("/")
+    tails = (f"{path}.lua", f"{path}/init.lua")
+    usual = [
+        join(folder, root, tail)
+        for folder in folders_above(importer)[::-1]
+        for root in _ROOTS
+        for tail in tails
+    ]
+    elsewhere = [found for tail in tails for found in project.ending(tail)] if "/" in path else []
+    return project.first(*(each for each in usual if each != importer)) or nearest(elsewhere, importer)[:1]
+
+
+LUA = Language(
+    name="lua",
+    queries=("lua/query.scm",),
+    extensions=(".lua",),
+    interpreters=("lua", "luajit", "resty"),
+    visibility=visibility,
+    separators=(b".", b":"),
+    null_names=words("nil"),
+    self_names=words("self"),
+    super_names=frozenset(),
+    multiple_values=True,
+    is_typed=False,
+    library=Library(
+        common_methods=words("""
+            byte char close find flush format gmatch gsub insert len lines lower match new open read remove
+            rep reverse seek send start stop sub upper write
+        """)
+    ),
+    locate=locate,
+    special_name=special_name,
+    special_callee=special_callee,
+    special_call=special_call,
+    special_spellings=special_spellings,
+)

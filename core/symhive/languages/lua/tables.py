@@ -1,0 +1,95 @@
+"""Lua's own rules: globals, functions held under other names, and tables that serve as classes."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, symbols_of
+from symhive.parsing.facts import Fact
+from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
+from symhive.view.symbol import File, Symbol
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+_INDEX = re.compile(rb"\{[^{}]*?__index\s*=\s*([\w.]+)")
+
+
+def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    """What is not declared `local` is seen from every file."""
+    found = [each for each in resolver.view.named(name) if _is_global(resolver, each)]
+    if not found:
+        return None
+    paths = resolver.linkage.nearest_paths(file, found)
+    return Named(tuple(each for each in found if each.path in paths), sure=len(paths) == 1)
+
+
+def _is_global(resolver: Resolver, symbol: Symbol) -> bool:
+    if "escapes" not in symbol.definition.tags or symbol.definition.owner:
+        return False
+    declared = resolver.scopes_of(symbol.file).declared(symbol.name).values()
+    is_local = any(
+        binding.fact.form in ("local", "parameter") for each in declared for binding in each.bindings
+    )
+    return not is_local and all(
+        "escapes" in each.definition.tags for each in symbol.file.named(symbol.name) if each.kind != "method"
+    )
+
+
+def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """Follows `M.name = name` and `local name = other.name` to the function."""
+    found = resolver.expressions.denoted(file, call.span, Want.CALL)
+    if any(each.kind in VALUE_KINDS for each in symbols_of(found)):
+        held = resolver.variables.settle(found)
+        if any(each.kind in CALLABLE_KINDS for each in symbols_of(held)):
+            return held
+    return None
+
+
+def special_spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
+    """The names that `other = name` gives a function: everywhere if its own file does so."""
+    found: dict[str, set[str] | None] = {}
+    if symbol.kind in CALLABLE_KINDS:
+        assigned = re.compile(rb"(\w+)\s*=\s*(?:\w+\.)*%b\b(?![.:(\[])" % re.escape(symbol.name.encode()))
+        found = {name.decode(): None for name in assigned.findall(symbol.file.content.source)}
+    return found
+
+
+def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    name = resolver.syntax_of(file).text(call.span)
+    if name == "require":
+        return _required(resolver, file, call)
+    if name == "setmetatable" and len(arguments := resolver.calls.arguments(file, call)) == 2:
+        index = _INDEX.match(file.content.source, *arguments[1])
+        table = resolver.expressions.held(file, arguments[0])
+        return (
+            table
+            if isinstance(table, Instance)
+            else _table(resolver, resolver.expressions.held(file, index.span(1) if index else arguments[1]))
+        )
+    callee = resolver.calls.callee(file, call)
+    if name in ("new", "create") and isinstance(
+        table := _table(resolver, resolver.calls.receiver(file, call)), Instance
+    ):
+        made = resolver.calls.invoke(callee, file, call)
+        is_other = isinstance(made, Instance) and made not in resolver.hierarchy.ancestry(table)
+        return made if is_other or name == "create" else table
+    if name[0].isupper() and any(each.kind in VALUE_KINDS for each in symbols_of(callee)):
+        return _table(resolver, resolver.variables.settle(callee))  # `Point(1, 2)`, through `__call`
+    return None
+
+
+def _table(resolver: Resolver, value: Value | None) -> Value:
+    """The table that a value is, or that a module returns."""
+    if isinstance(value, Module):
+        value = resolver.variables.settle(resolver.modules.in_module(value, "default", Want.VALUE) or UNKNOWN)
+    return value if isinstance(value, Instance) else UNKNOWN
+
+
+def _required(resolver: Resolver, file: File, call: Fact) -> Value:
+    for each in resolver.modules.imports_in(file):
+        if call.arguments and call.arguments[0] <= each.end and call.span[0] >= each.start:
+            paths = resolver.modules.located(file, each)
+            return Module(frozenset(paths)) if paths else Foreign(each.module, module=each.module)
+    return UNKNOWN
