@@ -7,7 +7,7 @@ def test_outline_has_every_kind_and_no_locals():
         '''
         LIMIT = 3
         cache = {}
-        cache = None
+        cache = spare = None
         double = lambda x: x * 2
 
         @dataclass
@@ -28,6 +28,7 @@ def test_outline_has_every_kind_and_no_locals():
         """
         LIMIT#constant 1
         cache#variable 2
+        spare#variable 3
         double#function 4
         Cart#class 7
         Cart.owner#field 10

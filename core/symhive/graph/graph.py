@@ -11,7 +11,7 @@ from symhive.graph.resolver import Resolver
 from symhive.graph.values import Module, Namespace, Value, Want, symbols_of
 from symhive.parsing.facts import Import
 from symhive.parsing.shard import CALLABLE_KINDS
-from symhive.view.mentions import Mentions
+from symhive.search.sieve import Needs, Sieve
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import Change, View
 
@@ -84,7 +84,7 @@ class Graph:
                 if is_local
                 else view.calling[name]
                 if calls_only
-                else view.derived(Mentions).of(name)
+                else [each.path for each in view.derived(Sieve).holding(Needs((f" {name} ",)))]
             )
             if "file_private" in symbol.definition.tags:  # a file with a namesake of its own means that one
                 holding = list(set(holding) - (set(view.defining[name]) - {symbol.path}))

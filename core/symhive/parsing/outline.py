@@ -95,6 +95,9 @@ class _Sweep:
         kind = cast(Kind, pattern.capture[len("definition.") :])
         if around.is_local and kind in ("variable", "constant"):
             return
+        if kind == "variable" and around.parent >= 0 and self.found[around.parent].kind in VALUE_KINDS:
+            self._stack.pop()  # as in `a = b = 1`
+            around = self._stack[-1]
         name, name_start = self._name(pattern, captures, name_start)
         parent = self._parent(around.parent, pattern.tags)
         if not name or parent is None:

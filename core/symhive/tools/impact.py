@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from symhive.graph.graph import Graph
 from symhive.graph.impact import Affected, Link, impact_of
 from symhive.graph.reference import Confidence
+from symhive.routes.index import Routes
 from symhive.tools.answer import Detail, Listing, Page
 from symhive.tools.callers import short_name
 from symhive.tools.registry import tool
@@ -51,6 +52,7 @@ class ImpactAnswer(Listing, kw_only=True):
     affected: list[AffectedRow]
     tests: list[AffectedRow]
     total_tests: int
+    routes: list[str]
     unsure: int
     complete: bool
 
@@ -65,6 +67,9 @@ class ImpactAnswer(Listing, kw_only=True):
         if shown := self.tests[: TESTS_SHOWN[detail]]:
             yield "tests" + (f" (nearest {len(shown)})" if len(shown) < self.total_tests else "")
             yield from affected_lines(shown, Detail.NAME)
+        if self.routes:
+            shown_routes = self.routes[: TESTS_SHOWN[detail]]
+            yield f"{len(self.routes)} routes reach it: {', '.join(shown_routes)}"
         if self.unsure:
             yield f"{self.unsure} unresolved uses of these names were not followed."
         if not self.complete:
@@ -77,13 +82,16 @@ def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> 
 
     It follows overrides, and calls made through a base type or an interface.
     """
-    impact = impact_of(view.derived(Graph), [find_symbol(view, symbol_id)], max_depth)
+    symbol = find_symbol(view, symbol_id)
+    impact = impact_of(view.derived(Graph), [symbol], max_depth)
+    reached = [symbol, *(each.symbol for each in impact.affected if each.symbol and not each.is_test)]
     tests = [each for each in impact.affected if each.is_test]
     return ImpactAnswer(
         affected=[AffectedRow.of(each) for each in page.cut(impact.affected)],
         total=len(impact.affected),
         tests=[AffectedRow.of(each) for each in tests[:MAX_TESTS]],
         total_tests=len(tests),
+        routes=sorted({route.name for each in reached for route in view.derived(Routes).handled_by(each)}),
         unsure=impact.unsure,
         complete=impact.is_complete,
     )
