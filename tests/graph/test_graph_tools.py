@@ -37,12 +37,15 @@ FILES = """
 
     def mirror(cloud: Cloud, thing):
         cloud.save(1)
-        thing.save(2)
+        print(thing)
         return map(encode, [])  # encode each
 
     @app.post("/items")
     def create():
         keep(Disk(), None)
+    #- shop/loose.py
+    def store_any(thing):
+        thing.save(2)
     #- tests/test_web.py
     from shop.web import keep
 
@@ -68,7 +71,7 @@ def test_callers_name_their_function_and_count_what_is_unsure(project):
     ]
     assert (answer["total"], answer["unsure"]) == (2, 1)
     listed = project.call("get_callers", symbol_id="Store.save", include_unsure=True)["callers"]
-    assert places(listed, "confidence")[-1] == ("shop/web.py", 12, "low")
+    assert places(listed, "confidence")[-1] == ("shop/loose.py", 2, "low")
 
 
 def test_an_empty_answer_says_what_is_unresolved_and_what_comes_through_a_base(project):
