@@ -1,11 +1,11 @@
 """What a lambda's parameters get from the call that it is passed to."""
 
 from symhive.graph.files import language_in, parameters_of, syntax_of
-from symhive.graph.memory import Part
-from symhive.graph.reading import arguments_of
+from symhive.graph.memory import Part, remembered
 from symhive.graph.syntax import holds
+from symhive.graph.types import Given
 from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Instance, Named, Value, either
-from symhive.parsing.facts import Fact
+from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import TYPE_KINDS
 from symhive.parsing.written_type import LIST, TUPLE
 from symhive.view.symbol import File, Symbol
@@ -14,27 +14,68 @@ MAX_DISTANCE = 4000  # in bytes, from the called name to the lambda
 
 
 class Callbacks(Part):
-    def passed(self, file: File, function: Fact, position: int, count: int) -> Value:
+    def passed(self, file: File, function: Span, position: int, count: int) -> Value:
         """The value of one of a lambda's `count` parameters."""
-        syntax, (start, end) = syntax_of(file), function.span
-        nearby = reversed(syntax.within("call", (max(start - MAX_DISTANCE, 0), start)))
-        call = next(
-            (each for each in nearby if holds(each.arguments, start) or holds(each.body, start)), None
-        )
-        if call is None:
-            return UNKNOWN
-        call = syntax.calls.get(call.span[0], call)
-        ends = [span[1] for span in arguments_of(syntax, call)]
-        if end not in ends:
-            return UNKNOWN
-        found = []
-        for callee in self.resolver.calls.callee(file, call).options:
+        found = [self._parameter_of(each, position) for each in self.expected(file, function).options]
+        for callee in self._callees(file, function):
             if isinstance(callee, Foreign):
                 found.append(self._from_library(callee, file, position, count))
-            elif isinstance(callee, Named):
-                expected = self._expected(callee, file, call, ends.index(end))
-                found += [self._parameter_of(each, position) for each in expected.options]
         return either(found)
+
+    @remembered(None)
+    def receiver(self, file: File, function: Span) -> Value | None:
+        """What `this` is in a lambda. `None`: what it is outside."""
+        resolver, templates = self.resolver, language_in(file).library.receivers
+        call = self._call_taking(file, function) if templates else None
+        if call is None:
+            return None
+        callee = resolver.calls.callee(file, call)
+        if isinstance(callee, Foreign) and callee.name in templates:
+            first = resolver.calls.arguments(file, call)[0]
+            subject = callee.subject or (
+                UNKNOWN if first == function else resolver.expressions.held(file, first)
+            )
+            found = resolver.libraries.fill(templates[callee.name], subject, file)
+            return None if first == function and found is OPAQUE else found
+        filled = self._filled(callee, file, call, function)
+        return (
+            resolver.types.written(filled[0], filled[1].owner, filled[2])
+            if filled and filled[1].owner
+            else None
+        )
+
+    def expected(self, file: File, argument: Span) -> Value:
+        """The type of the parameter that an argument fills."""
+        call = self._call_taking(file, argument)
+        filled = (self._filled(each, file, call, argument) for each in self._callees(file, argument) if call)
+        return either(self.resolver.types.written(each[0], each[1].type, each[2]) for each in filled if each)
+
+    def argument_around(self, file: File, offset: int) -> Span | None:
+        call = self._call_around(file, offset)
+        arguments = self.resolver.calls.arguments(file, call) if call else []
+        return next((each for each in arguments if holds(each, offset)), None)
+
+    def _call_around(self, file: File, offset: int) -> Fact | None:
+        syntax = syntax_of(file)
+        for each in reversed(syntax.within("call", (max(offset - MAX_DISTANCE, 0), offset))):
+            call = syntax.calls.get(each.span[0], each)
+            if holds(call.arguments, offset) or holds(call.body, offset):
+                return call
+        return None
+
+    @remembered(None)
+    def _call_taking(self, file: File, argument: Span) -> Fact | None:
+        """It may have a label before it, or brackets of its own around it."""
+        if (around := self.argument_around(file, argument[0])) is None:
+            return None
+        source = file.content.source
+        rest = source[around[0] : argument[0]] + source[argument[1] : around[1]]
+        is_whole = around[1] == argument[1] or not rest.strip(b"(){} \t\r\n")
+        return self._call_around(file, argument[0]) if is_whole else None
+
+    def _callees(self, file: File, argument: Span) -> tuple[Value, ...]:
+        call = self._call_taking(file, argument)
+        return () if call is None else self.resolver.calls.callee(file, call).options
 
     def _from_library(self, callee: Foreign, file: File, position: int, count: int) -> Value:
         template = language_in(file).library.callbacks.get(callee.name)
@@ -47,20 +88,23 @@ class Callbacks(Part):
             return libraries.item(passed, position)
         return passed if position == 0 else UNKNOWN
 
-    def _expected(self, callee: Named, file: File, call: Fact, place: int) -> Value:
-        """The type of the callee's parameter at `place`."""
+    def _filled(
+        self, callee: Value, file: File, call: Fact, argument: Span
+    ) -> tuple[File, Fact, Given] | None:
+        """The callee's parameter that an argument fills, with its file and what its generics stand for."""
+        if not isinstance(callee, Named):
+            return None
         resolver, function = self.resolver, callee.symbols[0]
         if function.kind in TYPE_KINDS:
             instance = Instance(function, resolver.calls.type_arguments(file, call))
             constructors = resolver.overloads.constructor(instance, file, call)
             if not constructors:
-                return UNKNOWN
+                return None
             function, callee = constructors[0], Named(constructors, instance)
-        parameters = resolver.calls.filled_by_arguments(function)
-        if not parameters:
-            return UNKNOWN
-        given = resolver.calls.given(function, callee, file, call)
-        return resolver.types.written(function.file, parameters[min(place, len(parameters) - 1)].type, given)
+        for span, parameter in resolver.overloads.paired(function, file, call):
+            if holds(span, argument[0]):
+                return function.file, parameter, resolver.calls.given(function, callee, file, call)
+        return None
 
     def _parameter_of(self, function: Value, position: int) -> Value:
         """A parameter of a function type, or of an interface with one abstract method."""

@@ -39,8 +39,8 @@ class Calls(Part):
             return resolver.modules.macro(file, syntax.text(call.span))
         want = Want.TYPE if "construct" in call.settings and syntax.language.is_typed else Want.CALL
         if call.value is not None:
-            return resolver.members.find(
-                resolver.expressions.of(file, call.value), syntax.text(call.span), want
+            return resolver.extensions.member(
+                file, resolver.expressions.of(file, call.value), syntax.text(call.span), want
             )
         found = resolver.expressions.denoted(file, call.span, want)
         if isinstance(found, Module):
@@ -58,7 +58,7 @@ class Calls(Part):
     @remembered(UNKNOWN)
     def callee(self, file: File, call: Fact) -> Value:
         return either(
-            self.resolver.overloads.choose(each, file, call) if isinstance(each, Named) else each
+            self.resolver.overloads.fitting(each, file, call) if isinstance(each, Named) else each
             for each in self.candidates(file, call).options
         )
 
@@ -157,7 +157,11 @@ class Calls(Part):
         parameters, filled = parameters_of(function), self.filled_by_arguments(function)
         if len(filled) < len(parameters) and callee.subject is not None:
             bind_generics(types.parsed(function.file, parameters[0].type), callee.subject, names, found)
-        for parameter, span in zip(filled, arguments_of(syntax, call) if call else (), strict=False):
+        elif callee.subject is not None:
+            bind_generics(
+                types.parsed(function.file, header_of(function).owner), callee.subject, names, found
+            )
+        for span, parameter in self.resolver.overloads.paired(function, file, call) if call else ():
             written = types.parsed(function.file, parameter.type)
             is_callback = (fact := syntax.expressions.get(span)) is not None and fact.form == "lambda"
             if _mentions(written, names) and not is_callback:
@@ -167,7 +171,9 @@ class Calls(Part):
     @remembered(UNKNOWN)
     def returned(self, function: Symbol, given: Given) -> Value:
         header = header_of(function)
-        if "constructor" in function.definition.tags:
+        if {"constructor", "factory"}.intersection(function.definition.tags) and not (
+            header.type or header.value
+        ):
             return self.resolver.members.holder_of(function)
         if header.type is not None:
             return self.resolver.types.written(function.file, header.type, given)

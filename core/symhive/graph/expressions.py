@@ -8,6 +8,7 @@ from symhive.graph.reading import (
     NOWHERE,
     Form,
     Step,
+    before_cascade,
     call_spanning,
     chain_start,
     items,
@@ -45,7 +46,7 @@ class Expressions(Part):
         syntax = syntax_of(file)
         if (fact := syntax.expressions.get(span)) is not None:
             return self._described(file, fact)
-        start, end = span
+        start, end = span[0], before_cascade(syntax, span)
         if _NUMBER.fullmatch(syntax.source, start, end):
             return Foreign(_number_type(syntax.source[start:end]))
         first = chain_start(syntax, end) if start < end else -1
@@ -133,15 +134,20 @@ class Expressions(Part):
         if before is None:
             if name in _BOOLEANS:
                 return Foreign("boolean")
-            return (
-                Foreign("int") if name[0].isdigit() else self.resolver.names.lookup(file, name, span[0], want)
+            if name[0].isdigit():
+                return Foreign("int")
+            return self.resolver.extensions.bare(
+                file, self.resolver.names.lookup(file, name, span[0], want), span[0]
             )
         receiver = self._receiver(file, before, span[0])
         if syntax.source.startswith(b"::$", before):  # a static field, which is defined without its mark
             name = name[1:]
         if name == "await" and syntax.language.library.awaitables:
             return self.resolver.libraries.awaited(self.resolver.variables.settle(receiver), file)
-        return self.resolver.linkage.nearest_to(file, self.resolver.members.find(receiver, name, want))
+        found = self.resolver.extensions.member(file, receiver, name, want)
+        if want is Want.VALUE and isinstance(found, Foreign) and name in syntax.language.library.methods:
+            return self.resolver.libraries.result(found, file, None)  # a property, as in `items.first`
+        return self.resolver.linkage.nearest_to(file, found)
 
     def _receiver(self, file: File, end: int, name_start: int) -> Value:
         syntax = syntax_of(file)

@@ -8,6 +8,7 @@ from symhive.graph.values import Want
 from symhive.languages.language import Language
 from symhive.languages.registry import language_of
 from symhive.parsing.facts import Fact
+from symhive.parsing.names import words_in
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
@@ -36,6 +37,14 @@ def parameters_of(symbol: Symbol) -> list[Fact]:
     return scopes_of(symbol.file).parameters((function or header).arguments)
 
 
+def label_of(function: Symbol, parameter: Fact) -> str:
+    """What every call must write before the argument."""
+    if not language_in(function.file).labels_arguments:
+        return ""
+    label = words_in(syntax_of(function.file).text(parameter.span))[:1]
+    return "" if label in ((), ("_",)) else f"{label[0]}:"
+
+
 def files_of(view: View, paths: Iterable[str], kin: str) -> list[File]:
     """Those of `paths` that code in this family of languages can reach."""
     return [file for path in sorted(paths) if language_in(file := view.files[path]).kin == kin]
@@ -61,7 +70,8 @@ def best(symbols: Sequence[Symbol], want: Want) -> tuple[Symbol, ...]:
     """Among namesakes, those that suit the use, and definitions before mere declarations."""
     if len(symbols) > 1:
         symbols = [each for each in symbols if fits(each, want)] or symbols
-        symbols = [each for each in symbols if "setter" not in each.definition.tags] or symbols
+        unwanted = "singleton" if want is Want.TYPE else "setter"
+        symbols = [each for each in symbols if unwanted not in each.definition.tags] or symbols
         if want is Want.CALL and language_in(symbols[0].file).includes_files:  # `struct stat`, `stat()`
             symbols = [each for each in symbols if each.kind in CALLABLE_KINDS] or symbols
         if not all(each.kind in CALLABLE_KINDS for each in symbols):  # prototypes show who sees a function

@@ -19,9 +19,11 @@ class Hierarchy(Part):
     def bases(self, instance: Instance) -> tuple[Base, ...]:
         types = self.resolver.types
         given = types.arguments_by_name(instance)
+        facts = list(self.base_facts(instance.symbol))
+        mixins = [each for each in reversed(facts) if "overrides" in each[1].settings]
         found = [
             option
-            for file, fact, at in self.base_facts(instance.symbol)
+            for file, fact, at in mixins + facts
             for option in types.written(
                 file, (fact.span[0], (fact.generics or fact.span)[1]), given, at
             ).options

@@ -16,7 +16,7 @@ from symhive.view.symbol import File, Symbol
 class Linkage(Part):
     def seen_from(self, file: File, found: Value | None) -> Value | None:
         """`None`: all of it is private to other files."""
-        if isinstance(found, Named) and not any(self._reaches(file, each) for each in found.symbols):
+        if isinstance(found, Named) and not any(self.reaches(file, each) for each in found.symbols):
             return None
         return found and self.nearest_to(file, found)
 
@@ -25,7 +25,7 @@ class Linkage(Part):
         language = language_in(file)
         if not isinstance(found, Named) or len(found.symbols) < 2 or not language.global_names:
             return found
-        symbols = [each for each in found.symbols if self._reaches(file, each)] or list(found.symbols)
+        symbols = [each for each in found.symbols if self.reaches(file, each)] or list(found.symbols)
         if all(each.kind in CALLABLE_KINDS for each in symbols):
             if language.includes_files:
                 symbols = [each for each in symbols if self.includes(file, each.path)] or symbols
@@ -102,7 +102,9 @@ class Linkage(Part):
     def _signature(self, symbol: Symbol) -> tuple[str, ...] | None:
         return self.resolver.members.signature_of(symbol) if language_in(symbol.file).overloads else None
 
-    def _reaches(self, file: File, symbol: Symbol) -> bool:
+    def reaches(self, file: File, symbol: Symbol) -> bool:
+        if symbol.file is not file and (sees := language_in(file).sees):
+            return sees(self.resolver, file, symbol)
         return not _is_private(symbol) or self.includes(file, symbol.path)
 
     def includes(self, file: File, path: str) -> bool:

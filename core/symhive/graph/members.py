@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from symhive.graph.files import (
     best,
     files_of,
     fits,
     header_of,
+    label_of,
     language_in,
     parameters_of,
     scopes_of,
@@ -72,7 +75,8 @@ class Members(Part):
             case Instance():
                 return self._inherited(value, value, name, want)
             case Named():
-                found = [each for symbol in value.symbols if (each := self.in_container(symbol, name, want))]
+                holders = dict.fromkeys(map(_singleton_beside, value.symbols))
+                found = [each for symbol in holders if (each := self.in_container(symbol, name, want))]
                 return either(found) if found else None
             case Super():
                 return self._inherited(value.of, value, name, want)
@@ -85,7 +89,7 @@ class Members(Part):
             case Literal():
                 return self.resolver.expressions.property_of(value, name)
             case Foreign():
-                return self._extension(value, name, want)
+                return self.resolver.extensions.of_foreign(value, name, want)
         return None
 
     def implicit(self, own: Value, name: str, want: Want) -> Value | None:
@@ -113,6 +117,8 @@ class Members(Part):
         if isinstance(value, Super):
             value = value.of
         if isinstance(value, Named) and value.symbols[0].kind in TYPE_KINDS:
+            if name in language_in(value.symbols[0].file).library.itself:
+                return structs.replace(value, indirect=True)
             value = Instance(value.symbols[0])
         if isinstance(value, Record | Literal):
             return UNKNOWN
@@ -167,7 +173,7 @@ class Members(Part):
                     and holder.name.islower()
                 ):
                     break
-                symbols = symbols_of(self._extension(holder, name, want))
+                symbols = symbols_of(self.resolver.extensions.of_foreign(holder, name, want))
             else:
                 symbols = list(self.own(holder.symbol, name))
             unfit = unfit or symbols
@@ -200,7 +206,10 @@ class Members(Part):
     def signature_of(self, symbol: Symbol) -> tuple[str, ...]:
         """The parameter types as written, which tell an override from an overload."""
         types = self.resolver.types
-        return tuple(types.parsed(symbol.file, each.type).name for each in parameters_of(symbol))
+        return tuple(
+            label_of(symbol, each) + types.parsed(symbol.file, each.type).name
+            for each in parameters_of(symbol)
+        )
 
     @remembered(())
     def own(self, container: Symbol, name: str) -> tuple[Symbol, ...]:
@@ -243,17 +252,6 @@ class Members(Part):
             folder = folder_of(container.path)
             paths = {path for path in paths if folder_of(path) == folder}
         return files_of(self.view, paths, language.kin)
-
-    @remembered(None)
-    def _extension(self, foreign: Foreign, name: str, want: Want) -> Value | None:
-        paths = set(self.view.extending[foreign.name])
-        found = [
-            each
-            for path in sorted(paths.intersection(self.view.defining[name]) if paths else ())
-            for each in self.view.files[path].named(name)
-            if each.definition.owner == foreign.name and isinstance(self.holder_of(each), Foreign)
-        ]
-        return Named(best(found, want), foreign) if found else None
 
     def holder_of(self, member: Symbol) -> Value:
         """The type that a member belongs to, wherever it is written."""
@@ -305,6 +303,8 @@ class Members(Part):
         for holder in self._holders(instance, skip_own=False):
             if isinstance(holder, Instance):
                 found = [each for each in self.all_of(holder.symbol) if "constructor" in each.definition.tags]
+                if header_of(holder.symbol).arguments:  # a class with parameters is a constructor itself
+                    found.append(holder.symbol)
                 if found:
                     return tuple(found)
         return ()
@@ -324,3 +324,9 @@ class Members(Part):
     def language_at(self, path: str) -> Language:
         file = self.view.files.get(path)
         return language_in(file) if file else language_of(detect_language(path, b""))
+
+
+def _singleton_beside(symbol: Symbol) -> Symbol:
+    """What is read from a class's name is in the object of that name, where there is one."""
+    namesakes = (each for each in symbol.file.named(symbol.name) if each.parent == symbol.parent)
+    return next((each for each in namesakes if "singleton" in each.definition.tags), symbol)

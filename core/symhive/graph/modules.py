@@ -66,7 +66,7 @@ class Modules(Part):
     ) -> Value | None:
         imports = syntax_of(file).imports
         for index in indexes:
-            if not imports[index].start <= at < imports[index].end:
+            if not imports[index].start <= at < imports[index].end and f"-{name}" not in imports[index].tags:
                 source = self.imported(file, index, Want.TYPE)
                 if (found := self.resolver.members.ours(source, name, want)) is not None:
                     return self.resolver.linkage.nearest_to(file, found)
@@ -231,7 +231,7 @@ def _namespace_of(symbol: Symbol) -> Path | None:
     outer = syntax_of(symbol.file).paths.get(definition.parent)
     if outer is None or "hidden" in definition.tags:
         return None
-    return outer + words_in(definition.owner)
+    return outer if "extension" in definition.tags else outer + words_in(definition.owner)
 
 
 def _spellings(path: Path) -> list[str]:

@@ -7,6 +7,7 @@ from symhive.graph.memory import Part
 from symhive.graph.reading import NOWHERE
 from symhive.graph.scopes import Declared, Scope
 from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Super, Value, Want, either
+from symhive.parsing.facts import Fact
 from symhive.parsing.shard import VALUE_KINDS
 from symhive.parsing.written_type import ROOT
 from symhive.view.symbol import File, Symbol
@@ -50,6 +51,8 @@ class Names(Part):
                 found = self._among(file, scope, declared, at, want, in_function)
             if found is None and (scope.index >= 0 or scope.is_type):
                 found = self._as_member(file, scope, name, at, want, in_function)
+            if found is None and scope.fact and scope.is_function and want is not Want.TYPE:
+                found = self._given_to_lambda(file, scope.fact, name, want)
             if found is None and scope.parent is not None and scope in scopes.wildcards:
                 found = self.resolver.modules.through_wildcards(file, scopes.wildcards[scope], name, at, want)
             if found is not None:
@@ -63,8 +66,10 @@ class Names(Part):
         variables, language = self.resolver.variables, language_in(file)
         if generics := [each.fact for each in declared.bindings if each.fact.form == "generic"]:
             return either(self.resolver.types.written(file, each.type) for each in generics)
-        if scope.is_type:
-            return None
+        if scope.is_type:  # a constructor's parameters reach the initialisers, but not the methods
+            parameters = [each for each in declared.bindings if each.fact.form == "parameter"]
+            is_seen = parameters and want is Want.VALUE and not deferred
+            return variables.bound(file, parameters[0].fact, parameters[0].at) if is_seen else None
         is_separate = want is Want.TYPE or (want is Want.CALL and not language.locals_shadow_calls)
         symbols = [Symbol(file, index) for index in declared.definitions]
         if language.is_typed and is_separate:
@@ -82,6 +87,16 @@ class Names(Part):
             if not imports[index].start <= at < imports[index].end
         ]
         return either(found) if found else None
+
+    def _given_to_lambda(self, file: File, function: Fact, name: str, want: Want) -> Value | None:
+        """A parameter that it does not list, or a member of the `this` that it is given."""
+        callbacks, implicit = self.resolver.callbacks, language_in(file).implicit_parameters
+        receiver = callbacks.receiver(file, function.span)
+        if receiver is not None:
+            return self.resolver.members.implicit(receiver, name, want)
+        if name in implicit and function.arguments is None:
+            return callbacks.passed(file, function.span, implicit.index(name), 1)
+        return None
 
     def _as_member(
         self, file: File, scope: Scope, name: str, at: int, want: Want, deferred: bool
@@ -119,7 +134,12 @@ class Names(Part):
                 return UNKNOWN
             if scope.index >= 0 and scope.is_function:
                 is_static = "static" in file.content.definitions[scope.index].tags
-            own = self._type_of(file, scope)
+            is_lambda = scope.fact and scope.is_function
+            own = (
+                self.resolver.callbacks.receiver(file, (scope.start, scope.end))
+                if is_lambda
+                else self._type_of(file, scope)
+            )
             if isinstance(own, Instance) and is_static and not as_type:
                 return Named((own.symbol,))
             if own is not None:

@@ -1,22 +1,25 @@
 """Chooses among overloads, by the number of arguments and by their evident types."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec import structs
 
-from symhive.graph.files import language_in, parameters_of, syntax_of
+from symhive.graph.files import is_readable, label_of, language_in, parameters_of, syntax_of
 from symhive.graph.memory import Part
 from symhive.graph.reading import arguments_of
 from symhive.graph.values import NULL, Foreign, Instance, Lambda, Named, Value
 from symhive.languages.language import Library
 from symhive.parsing.facts import Fact, Span
+from symhive.parsing.names import words_in
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.parsing.written_type import FUNCTION, LIST
 from symhive.view.symbol import File, Symbol
 
 # How well an argument suits a parameter.
 EXACT, CONVERTS, PLAUSIBLE, UNTOLD, IMPOSSIBLE = 100, 60, 10, 5, -10_000
-_LABEL = re.compile(rb"(\w+)\s*:(?!:)")
+_LABEL = re.compile(rb"(\w+)\s*(?::(?!:)|=(?![=>]))")
+_FURTHER_BLOCK = re.compile(rb"\s*\w+:\s*\{")
 
 
 class Overloads(Part):
@@ -26,51 +29,61 @@ class Overloads(Part):
             return named
         if len(symbols) == 1 and "declaration" not in symbols[0].definition.tags:
             return named
-        if "reference" in call.settings:
+        if "reference" in call.settings and not language_in(file).calls_without_brackets:
             return structs.replace(named, sure=False)
-        arguments = arguments_of(syntax_of(file), call)
         chosen = [each for each in symbols if self.accepts(each, file, call)] or list(symbols)
         if len(chosen) > 1:
-            values = [self.resolver.expressions.argument(file, span) for span in arguments]
-            scores = {each: self._score(each, named, values, file, arguments) for each in chosen}
+            scores = {each: self._score(each, named, file, call) for each in chosen}
             top = max(scores.values())
             chosen = [each for each in chosen if scores[each] == top]
         chosen = self.resolver.linkage.defined(chosen, file)
         return structs.replace(named, symbols=tuple(chosen), sure=named.sure and len(chosen) == 1)
 
+    def fitting(self, named: Named, file: File, call: Fact) -> Value:
+        """As `choose`, but unsure where the language proves that none of them is meant."""
+        functions = [each for each in named.symbols if each.kind in CALLABLE_KINDS and not is_readable(each)]
+        is_checked = functions and language_in(file).exact_arguments and "reference" not in call.settings
+        if is_checked and not any(self.accepts(each, file, call) for each in functions):
+            return Foreign(functions[0].name, sure=False)
+        return self.choose(named, file, call)
+
     def constructor(self, instance: Instance, file: File, call: Fact) -> tuple[Symbol, ...]:
         found = self.resolver.members.constructors(instance)
+        if language_in(file).overloads and call.arguments:  # or it is one that is not written
+            found = tuple(each for each in found if self.accepts(each, file, call))
         return self.choose(Named(found), file, call).symbols if found else ()
 
     def accepts(self, function: Symbol, file: File, call: Fact) -> bool:
-        """Whether the number of arguments fits."""
+        """Whether the number of arguments fits, and their labels where those are part of the name."""
         parameters = parameters_of(function)
+        if language_in(function.file).labels_arguments:
+            return _labels_fit(function, file, call)
         count = len(arguments_of(syntax_of(file), call)) + int(call.settings.get("piped", 0))
-        optional = [
-            each for each in parameters if each.value or {"optional", "variadic"} & each.settings.keys()
-        ]
         is_open = any("variadic" in each.settings for each in parameters)
-        return len(parameters) - len(optional) <= count and (is_open or count <= len(parameters))
+        return sum(map(_is_required, parameters)) <= count and (is_open or count <= len(parameters))
 
-    def _score(
-        self, function: Symbol, named: Named, values: list[Value], file: File, spans: list[Span]
-    ) -> int:
-        types, parameters = self.resolver.types, parameters_of(function)
-        if not parameters:
-            return 0
-        given = types.given_to(function, named.subject)
-        library, syntax = language_in(file).library, syntax_of(function.file)
-        total = -sum("variadic" in each.settings for each in parameters)
-        for position, (value, span) in enumerate(zip(values, spans, strict=True)):
+    def paired(self, function: Symbol, file: File, call: Fact) -> Iterator[tuple[Span, Fact]]:
+        """Each argument with its parameter: by label, by position, or the last for a trailing block."""
+        parameters = self.resolver.calls.filled_by_arguments(function)
+        for position, span in enumerate(arguments_of(syntax_of(file), call) if parameters else ()):
             parameter = parameters[min(position, len(parameters) - 1)]
-            if label := _LABEL.match(file.content.source, *span):
-                labelled = (
-                    each
-                    for each in parameters
-                    if label[1] in re.findall(rb"\w+", syntax.source[slice(*each.span)])
+            if label := _label_at(file, span):
+                parameter = next(
+                    (each for each in parameters if label in _names_of(function, each)), parameter
                 )
-                parameter = next(labelled, None) or parameter
-                total += PLAUSIBLE if label[1] in syntax.source[slice(*parameter.span)] else IMPOSSIBLE
+            elif span == call.body:
+                parameter = next(filter(_is_required, parameters[position:][::-1]), parameters[-1])
+            yield span, parameter
+
+    def _score(self, function: Symbol, named: Named, file: File, call: Fact) -> int:
+        types, parameters = self.resolver.types, parameters_of(function)
+        given, library = types.given_to(function, named.subject), language_in(file).library
+        pairs = list(self.paired(function, file, call))
+        total = -sum("variadic" in each.settings for each in parameters) - (len(parameters) > len(pairs))
+        for span, parameter in pairs:
+            if label := _label_at(file, span):
+                total += PLAUSIBLE if label in _names_of(function, parameter) else IMPOSSIBLE
+            value = self.resolver.expressions.argument(file, span)
             expected = types.written(function.file, parameter.type, given)
             if "variadic" in parameter.settings and isinstance(value, Foreign) and value.name == LIST:
                 expected = Foreign(LIST, (expected,))
@@ -134,3 +147,34 @@ def _is_evident(value: Value) -> bool:
     if isinstance(value, Foreign):
         return value.sure and bool(value.name) and value.subject is None
     return isinstance(value, Instance)
+
+
+def _is_required(parameter: Fact) -> bool:
+    return not (parameter.value or {"optional", "variadic"} & parameter.settings.keys())
+
+
+def _label_at(file: File, argument: Span) -> str:
+    label = _LABEL.match(file.content.source, *argument)
+    return label[1].decode() if label else ""
+
+
+def _names_of(function: Symbol, parameter: Fact) -> tuple[str, ...]:
+    return words_in(syntax_of(function.file).text((parameter.span[0], (parameter.name or parameter.span)[1])))
+
+
+def _labels_fit(function: Symbol, file: File, call: Fact) -> bool:
+    """Labels come in the parameters' order. Trailing blocks fill those that are left."""
+    written = [_label_at(file, each) for each in arguments_of(syntax_of(file), call) if each != call.body]
+    left: list[Fact] = []
+    for parameter in parameters_of(function):
+        if written[:1] == [label_of(function, parameter).rstrip(":")] and not any(map(_is_required, left)):
+            left, written = [], written[1:]
+            while "variadic" in parameter.settings and written[:1] == [""]:
+                del written[0]
+        else:
+            left.append(parameter)
+    missing = sum(map(_is_required, left))
+    if call.body is None:
+        return not written and not missing
+    has_more = _FURTHER_BLOCK.match(file.content.source, call.body[1])
+    return not written and (len(left) > 1 if has_more else bool(left) and missing <= 1)

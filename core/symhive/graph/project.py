@@ -76,6 +76,9 @@ class Project:
         named = self._by_name.get(posixpath.basename(tail), ())
         return [path for path in named if path == tail or path.endswith(f"/{tail}")]
 
+    def with_extension(self, extension: str) -> list[str]:
+        return sorted(path for path in self._files if path.endswith(extension))
+
     def is_folder(self, path: str) -> bool:
         return path in self._folders
 

@@ -84,6 +84,8 @@ def call_spanning(syntax: Syntax, span: Span) -> Fact | None:
     """The outer call of `a.b c.d`, which ends where its last argument does."""
     for call in syntax.within("call", span):
         if call_end(call) == span[1]:
+            if call.value is not None:
+                return call if call.value[0] == span[0] else None
             before = receiver_end(syntax, call.span[0])
             start = call.span[0] if before is None else chain_start(syntax, before)
             return call if start == span[0] else None
@@ -102,8 +104,24 @@ def receiver_end(syntax: Syntax, name_start: int) -> int | None:
             if separator in _UNSPACED_SEPARATORS:
                 return at if _ends_operand(syntax, at) or source.endswith(b">", 0, at) else NOWHERE
             is_range = separator == b"." and source.endswith(b".", 0, at)
+            if is_range and syntax.cascade_starts:
+                return _cascade_receiver_end(syntax, at - 1)
             return None if is_range else code_before(syntax, at)
     return None
+
+
+def _cascade_receiver_end(syntax: Syntax, dots: int) -> int | None:
+    if syntax.source.endswith((b".", b"...?"), 0, dots):  # a spread
+        return None
+    return before_cascade(syntax, (0, code_before(syntax, dots)))
+
+
+def before_cascade(syntax: Syntax, span: Span) -> int:
+    """Where `a` ends in `a..b()..c = d`."""
+    start, end = span
+    while syntax.cascade_starts.get(end, start) > start:
+        end = code_before(syntax, syntax.cascade_starts[end])
+    return end
 
 
 def code_before(syntax: Syntax, offset: int) -> int:

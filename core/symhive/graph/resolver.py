@@ -4,6 +4,7 @@ from symhive.graph.binder import Binder
 from symhive.graph.callbacks import Callbacks
 from symhive.graph.calls import Calls
 from symhive.graph.expressions import Expressions
+from symhive.graph.extensions import Extensions
 from symhive.graph.files import scopes_of, syntax_of
 from symhive.graph.guesses import Guesses
 from symhive.graph.hierarchy import Hierarchy
@@ -41,6 +42,7 @@ class Resolver:
         self.overloads = Overloads(self)
         self.libraries = Libraries(self)
         self.callbacks = Callbacks(self)
+        self.extensions = Extensions(self)
         self.guesses = Guesses(self)
         self.binder = Binder(self)
 

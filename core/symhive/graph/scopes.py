@@ -175,4 +175,4 @@ class Scopes:
 
 def is_visible_here(each: Import) -> bool:
     """`export { a as b }` gives `b` to importers only."""
-    return "export" not in each.tags
+    return "export" not in each.tags or "here" in each.tags

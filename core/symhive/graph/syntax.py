@@ -31,7 +31,7 @@ def holds(span: Span | None, offset: int) -> bool:
 
 
 def call_end(call: Fact) -> int:
-    return (call.arguments or call.generics or call.span)[1]
+    return (call.body or call.arguments or call.generics or call.span)[1]
 
 
 class Syntax:
@@ -129,6 +129,11 @@ class Syntax:
         return {
             start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))
         }
+
+    @cached_property
+    def cascade_starts(self) -> dict[int, int]:
+        """By where each `..section` ends."""
+        return {end: start for start, end in map(_SPAN, self.facts("cascade"))}
 
     @cached_property
     def prose(self) -> Ranges:

@@ -95,7 +95,7 @@ class Variables(Part):
         if function is not None and function.form == "lambda":
             listed = scopes.parameters(function.arguments)
             position = next((at for at, each in enumerate(listed) if each.span == fact.span), 0)
-            passed = self.resolver.callbacks.passed(file, function, position, len(listed))
+            passed = self.resolver.callbacks.passed(file, function.span, position, len(listed))
             if passed is not UNKNOWN:
                 return passed
         default = (

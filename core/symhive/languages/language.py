@@ -76,6 +76,10 @@ class Library:
     iterate: tuple[str, ...] = ()  # the methods behind a loop, an index and a call
     index: tuple[str, ...] = ()
     call: tuple[str, ...] = ()
+    universal: frozenset[str] = frozenset()  # methods of every value, which is `E` in their templates
+    receivers: Mapping[str, str] = field(default_factory=dict)  # templates of `this` in a callback
+    supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # whose extensions a type has too
+    itself: tuple[str, ...] = ()  # members of any class that give the class: `A.self`
     copy: tuple[str, ...] = ()  # methods that any type may have, and that give the same type
     dereference: tuple[str, ...] = ()  # gives a value whose members the type has too
 
@@ -132,6 +136,7 @@ class Language:
     super_names: frozenset[str] = words("super")
     super_is_constructor: bool = True  # what `super(...)` calls
     path_is_type: bool = True  # what stands before `::` is no variable
+    implicit_parameters: tuple[str, ...] = ()  # of a lambda that lists none: `it`
     constructor_names: frozenset[str] = frozenset()  # or tag them `constructor`
 
     # How names are found.
@@ -147,6 +152,9 @@ class Language:
     multiple_values: bool = False  # `a, ok := f()`
     is_typed: bool = True  # then what a library returns is known not to be ours
     overloads: bool = False
+    exact_arguments: bool = False  # a function that the arguments do not fit is not the one called
+    labels_arguments: bool = False  # a parameter's first word, unless it is `_`, is part of every call
+    extends_any_type: bool = False  # members can be added to foreign types and to type parameters
     structural_interfaces: bool = False
     reopens_types: bool = False  # namesakes in one namespace are one type; or tag them `partial`
     global_names: bool = False  # names live in namespaces, not in files
@@ -160,6 +168,8 @@ class Language:
     locate: Callable[[Import, str, Project], Sequence[str] | None] = lambda each, importer, project: None
     submodule: Callable[[str, str, Project], Sequence[str]] = lambda path, name, project: ()
     package_files: Callable[[str, Project], Sequence[str]] | None = None  # files that share all names
+    file_class: Callable[[File], str] | None = None  # holds its top-level names for the family
+    sees: Callable[[Resolver, File, Symbol], bool] | None = None  # whether a file can use another's symbol
 
     # Where a language has a rule of its own. `None` leaves it to the resolver.
     special_name: Callable[[Resolver, File, str, int], Value | None] | None = None  # a name nothing declares

@@ -41,6 +41,14 @@ def _narrowed(pattern: Pattern, group: list[Captures]) -> list[Captures]:
     return found
 
 
+def _joined(captures: Captures) -> Captures:
+    """A capture that is put on several siblings reaches from the first to the last."""
+    return {
+        name: piece(nodes[0].start_byte, nodes[-1].end_byte, nodes[0].start_point) if nodes[1:] else nodes
+        for name, nodes in captures.items()
+    }
+
+
 class Matches:
     """One file's matches by pattern, in the query's order."""
 
@@ -87,6 +95,8 @@ class Grammar:
         return Matches([self._read(self._patterns[index], groups[index], source) for index in sorted(groups)])
 
     def _read(self, pattern: Pattern, group: list[Captures], source: bytes) -> tuple[Pattern, list[Captures]]:
+        if "joined" in pattern.settings:
+            return pattern, list(map(_joined, group))
         if "read" not in pattern.settings:
             return pattern, _narrowed(pattern, group)
         reader = self.language.readers[pattern.settings["read"]]

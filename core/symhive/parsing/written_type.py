@@ -78,6 +78,8 @@ class _Reader:
                 found = _shape(LIST, found)
             elif self._take("..."):
                 found = _shape(LIST, found)
+            elif self._peek(1) == "(" and self._take("Function"):
+                found = _shape(FUNCTION, *self._items(), found)
             elif not self._take("?", "!", "*"):
                 return found
 
