@@ -1,0 +1,127 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from symhive.graph.project import Project, folder_of, join, nearest
+from symhive.languages.language import Language, Library, giving, words
+from symhive.languages.php import docblocks
+from symhive.parsing.facts import Fact, Import, piece
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+    from symhive.graph.values import Value
+    from symhive.parsing.grammar import Captures
+    from symhive.view.symbol import File
+
+_LAST_STRING = re.compile(rb"""["']([^"'$]+)["'][\s)]*\Z""")
+_MAKERS = words("app resolve make get createMock createStub mock getMockForAbstractClass")
+
+LIBRARY = Library(
+    maps=words("""
+        array iterable list Collection ArrayCollection Generator Iterator Traversable ArrayIterator
+        SplObjectStorage
+    """),
+
+    anything=words("mixed object callable void never false true resource"),
+    map_element="V",
+    methods=giving({
+        "V": "first last get find current pop shift",
+        "Self": "filter reject sortBy values all toArray unique",
+    }),
+    functions=giving({
+        "V": "reset end current next array_pop array_shift",
+        "Self": """array_values array_filter array_reverse array_slice array_merge array_unique
+                   iterator_to_array""",
+    }),
+    callbacks=giving({"V": "each map filter reject sortBy"}),
+    common_methods=words("""
+        get set has add remove all count first format current next key valid rewind read write close execute
+        query fetch prepare create find where with method expects send getMessage getCode getName getValue
+        toArray
+    """),
+    iterate=("getIterator",),
+    index=("offsetGet",),
+    call=("__invoke",),
+)  # fmt: skip
+
+
+def included(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """Of `__DIR__ . '/lib.php'`, the last string names the file."""
+    if path := _LAST_STRING.search(source, *captures["module"][0].byte_range):
+        yield captures | {"module": piece(*path.span(1))}
+
+
+def afterwards(captures: Captures, _source: bytes) -> Iterator[Captures]:
+    """What a guard clause has tested holds for the rest of its block."""
+    [guard] = captures["body"]
+    yield captures | {"body": piece(guard.end_byte, (guard.parent or guard).end_byte)}
+
+
+def expand_import(each: Import) -> Iterator[Import]:
+    """The query gives the path as the name, and a group's prefix as the module."""
+    if "file" in each.tags:
+        yield each
+        return
+    outer, _, name = each.name.rpartition("\\")
+    module = "\\".join(filter(None, (each.module, outer.lstrip("\\")))) or "\\"
+    start = each.name_start + len(each.name.encode()) - len(name.encode())
+    alias = name if each.alias_start < 0 else each.alias
+    yield structs.replace(each, module=module, name=name, alias=alias, name_start=start)
+
+
+def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:
+    if "file" not in each.tags:
+        return None
+    written = each.module.lstrip("/")
+    return project.first(join(folder_of(importer), written)) or nearest(
+        project.ending(join(written)), importer
+    )
+
+
+def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """A container that is asked for `Mailer::class` gives a `Mailer`."""
+    syntax = resolver.syntax_of(file)
+    arguments = resolver.calls.arguments(file, call) if syntax.text(call.span) in _MAKERS else []
+    if not arguments or not syntax.text(arguments[0]).endswith("::class"):
+        return None
+    return resolver.types.instantiate(resolver.expressions.of(file, arguments[0]), (), file)
+
+
+PHP = Language(
+    name="php",
+    queries=("php/query.scm",),
+    extensions=(".php", ".phtml"),
+    interpreters=("php",),
+    readers={
+        each.__name__: each
+        for each in (
+            included,
+            afterwards,
+            docblocks.result,
+            docblocks.field,
+            docblocks.parameter,
+            docblocks.annotated,
+        )
+    },
+    expand_import=expand_import,
+    separators=(b"?->", b"->", b"::", b"\\"),
+    type_noise=re.compile(r"non-empty-"),
+    null_names=words("null NULL"),
+    self_names=words("$this"),
+    self_types=words("self static $this"),
+    super_names=words("parent"),
+    super_is_constructor=False,
+    path_is_type=False,
+    constructor_names=words("__construct"),
+    assignments_declare=True,
+    fields_apart=True,
+    is_typed=False,
+    global_names=True,
+    library=LIBRARY,
+    locate=locate,
+    special_call=special_call,
+)

@@ -1,0 +1,61 @@
+"""Types from docblocks, where the code has none or only says `array`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from symhive.parsing.facts import piece
+
+if TYPE_CHECKING:
+    from symhive.parsing.grammar import Captures
+
+_LOOK_BACK = 4000
+_TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
+_RETURN = re.compile(rb"@return" + _TYPE)
+_VAR = re.compile(rb"@var" + _TYPE + rb"(?:[ \t]+(\$\w+))?")
+_PARAM = re.compile(rb"@param" + _TYPE + rb"[ \t]+&?(\$\w+)")
+_VAGUE = re.compile(
+    rb"\??(?:array|iterable|mixed|object|(?:\w*\\)*(?:\w*Collection|Generator|Iterator|Traversable))\b"
+)
+
+
+def _block_before(source: bytes, start: int) -> tuple[int, int]:
+    earliest = max(start - _LOOK_BACK, 0)
+    end = source.rfind(b"*/", earliest, start)
+    opening = source.rfind(b"/**", earliest, end) if end >= 0 else -1
+    return (opening, end) if opening >= 0 and not source[end + 2 : start].strip() else (0, 0)
+
+
+def _typed(captures: Captures, source: bytes, tag: re.Match[bytes] | None) -> Iterator[Captures]:
+    is_vague = "type" not in captures or _VAGUE.match(source, captures["type"][0].start_byte)
+    yield captures | {"type": piece(*tag.span(1))} if tag and is_vague else captures
+
+
+def result(captures: Captures, source: bytes) -> Iterator[Captures]:
+    [function] = captures.get("definition.method") or captures["definition.function"]
+    return _typed(captures, source, _RETURN.search(source, *_block_before(source, function.start_byte)))
+
+
+def field(captures: Captures, source: bytes) -> Iterator[Captures]:
+    [node] = captures["definition.field"]
+    if tag := _VAR.search(source, *_block_before(source, node.start_byte)):
+        return _typed(captures, source, tag)
+    return parameter(captures, source)  # a promoted one
+
+
+def parameter(captures: Captures, source: bytes) -> Iterator[Captures]:
+    [node] = captures.get("parameter") or captures["definition.field"]
+    function = node.parent and node.parent.parent
+    tags = _PARAM.finditer(source, *_block_before(source, function.start_byte)) if function else ()
+    name = source[slice(*captures["name"][0].byte_range)].lstrip(b"&$")
+    return _typed(captures, source, next((tag for tag in tags if tag[2][1:] == name), None))
+
+
+def annotated(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """As in `/** @var Order $order */`."""
+    [comment] = captures["local"]
+    for tag in _VAR.finditer(source, *comment.byte_range):
+        if tag[2]:
+            yield {"local": piece(*tag.span(2)), "type": piece(*tag.span(1))}

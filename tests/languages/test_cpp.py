@@ -1,0 +1,274 @@
+from symhive.languages.c import CPP
+from tests.support.markers import check_callers, check_outline
+
+
+def test_outline_and_visibility():
+    file = check_outline(
+        "axis.h",
+        """
+        LIB_BEGIN_NAMESPACE
+        namespace plot::core {
+        /// An axis.
+        template <typename T>
+        class PLOT_API Axis final : public Base<T> {
+            Q_OBJECT
+            int size_ GUARDED_BY(mutex_) = 0;
+        public:
+            explicit Axis(int size);
+            ~Axis() override;
+            Axis& operator=(const Axis&) = delete;
+            operator bool() const { return true; }
+            virtual const T* at(int i) const = 0;
+            enum class Side { Left };
+            using Ticks = std::vector<T>;
+            DISALLOW_COPY(Axis);
+        protected:
+            static int count() LOCKS_EXCLUDED(mutex_);
+        };
+        template <typename T> Axis<T>::Axis(int size) : size_(size) { Lock guard(mutex_); }
+        int other::Grid::cells = 0;
+        template <> struct Hash<int> {};
+        namespace { void hidden() {} }
+        }
+        TEST(AxisTest, Grows) {}
+        """,
+        """
+        plot::core#module 2
+        Axis#class 5
+        Axis.size_#field 7
+        Axis.Axis#method 9
+        Axis.~Axis#method 10
+        Axis.operator=#method 11
+        Axis.operator bool#method 12
+        Axis.at#method 13
+        Axis.Side#enum 14
+        Axis.Side.Left#constant 14
+        Axis.Ticks#type 15
+        Axis.count#method 18
+        Axis.Axis#method~2 20
+        Grid.cells#field 21
+        Hash#class 22
+        hidden#function 23
+        Grows#function 25
+        """,
+    )
+    axis = file.named("Axis")[0]
+    assert (axis.definition.start_line, axis.doc) == (4, "An axis.")
+    seen = [CPP.visibility(file.named(name)[0]) for name in ("size_", "at", "count")]
+    assert seen == ["private", "public", "protected"]
+
+
+def test_receivers_lead_to_a_method_defined_outside_its_class():
+    check_callers("""
+        #- mixer.h
+        namespace audio {
+        class Mixer {
+        public:
+            void reset(int level = 0);
+            static Mixer& shared();
+            auto next() -> Mixer*;
+            void twice() { reset(); }
+        //                 ^ caller
+        };
+        struct Tape { void reset(); };
+        template <class T> struct Handle { T* operator->(); T& operator[](int); };
+        using MixerPtr = std::shared_ptr<Mixer>;
+        }
+
+        #- mixer.cpp
+        #include "mixer.h"
+        using namespace audio;
+        void Mixer::reset(int level) {}
+        //          ^ target
+        void audio::Tape::reset() { reset(); }
+        Mixer* audio::Mixer::next() { this->reset(); }
+        //                                  ^ caller
+
+        #- main.cpp
+        #include "mixer.h"
+        namespace a = audio;
+        using audio::Mixer;
+        struct Studio : Mixer {
+            std::unique_ptr<Mixer> owned;
+            std::vector<std::unique_ptr<Mixer>> all;
+            std::map<int, Mixer> byId;
+            void run(a::MixerPtr shared, audio::Handle<Mixer> handle, ::audio::Tape& tape, void* raw);
+        };
+        void Studio::run(a::MixerPtr shared, audio::Handle<Mixer> handle, ::audio::Tape& tape, void* raw) {
+            reset();
+        //  ^ caller
+            Mixer::reset(1);
+        //         ^ caller
+            owned->reset();
+        //         ^ caller
+            owned.reset();
+            owned.get()->reset();
+        //               ^ caller
+            (*owned).reset();
+        //           ^ caller
+            shared->reset();
+        //          ^ caller
+            shared.reset();
+            handle->reset();
+        //          ^ caller
+            handle[0].reset();
+        //            ^ caller
+            tape.reset();
+            all[0]->reset();
+        //          ^ caller
+            all.back().reset();
+            for (const auto& each : all) each->reset();
+        //                                     ^ caller
+            for (auto& [id, mixer] : byId) mixer.reset();
+        //                                       ^ caller
+            byId.find(1)->second.reset();
+        //                       ^ caller
+            Mixer::shared().next()->reset();
+        //                          ^ caller
+            static_cast<Mixer*>(raw)->reset();
+        //                            ^ caller
+            auto made = std::make_unique<Mixer>();
+            made->reset();
+        //        ^ caller
+            auto* fresh = new Mixer;
+            fresh->reset();
+        //         ^ caller
+            Mixer local(raw);
+            local.reset();
+        //        ^ caller
+            if (auto* found = next()) found->reset();
+        //                                   ^ caller
+            auto later = [&](Mixer& m) { m.reset(); };
+        //                                 ^ caller
+        }
+    """)
+
+
+def test_overloads_are_told_apart_across_files():
+    check_callers("""
+        #- log.h
+        namespace app {
+        struct Record {};
+        void put(int code);
+        void put(const std::string& text, bool flush = false);
+        void put(const Record&);
+        }
+        #- log.cpp
+        #include "log.h"
+        namespace app {
+        void put(int code) { put("code"); }
+        //                   ^ caller
+        void put(const std::string& text, bool flush) {}
+        //   ^ target
+        void put(const Record& record) { put(1); }
+        }
+        #- main.cpp
+        #include "log.h"
+        namespace app::inner {
+        void run(std::string name, Record record) {
+            put(name);
+        //  ^ caller
+            app::put("a", true);
+        //       ^ caller
+            put(record);
+            put(2);
+            std::put(name);
+        }
+        }
+    """)
+
+
+def test_every_way_to_construct_calls_the_constructor():
+    check_callers("""
+        #- lock.h
+        struct Lock {
+            Lock();
+            explicit Lock(int depth);
+        };
+        #- lock.cpp
+        #include "lock.h"
+        Lock::Lock() : Lock(1) {}
+        //             ^ caller
+        Lock::Lock(int depth) {}
+        //    ^ target
+        #- main.cpp
+        #include "lock.h"
+        struct Deep : Lock { Deep() : Lock(2) {} };
+        //                            ^ caller
+        void run(int depth) {
+            Lock a(1);
+        //  ^ caller
+            Lock b{depth};
+        //  ^ caller
+            Lock c(depth);
+        //  ^ caller
+            Lock d;
+            Lock* e = nullptr;
+            auto f = Lock(3);
+        //           ^ caller
+            new Lock(4);
+        //      ^ caller
+            std::make_shared<Lock>(5);
+        //                   ^ caller
+        }
+    """)
+
+
+def test_a_call_inside_what_looks_like_a_prototype_counts():
+    check_callers("""
+        #- a.cpp
+        int depth(int key) { return key; }
+        //  ^ target
+        void run(int key) {
+            Lock guard(depth(key));
+        //             ^ caller
+        }
+    """)
+
+
+def test_an_anonymous_namespace_is_private_to_its_file():
+    check_callers("""
+        #- a.cpp
+        namespace db { namespace {
+        int clamp(int x) { return x; }
+        //  ^ target
+        }
+        int a() { return clamp(1); }
+        //               ^ caller
+        }
+        #- b.cpp
+        using namespace std;
+        namespace db { int b() { return clamp(1); } }
+    """)
+
+
+def test_a_virtual_call_binds_to_the_declared_type():
+    check_callers("""
+        #- shape.h
+        struct Shape { virtual int area(int unit) const = 0; int area() const; };
+        //                         ^ target
+        struct Square : public Shape { int area(int unit) const override { return 1; } };
+        template <class T> T* find();
+        #- shape.cpp
+        #include "shape.h"
+        int Shape::area() const { return area(1); }
+        //                               ^ caller
+        int total(Shape* shape, Square square) {
+            find<Shape>()->area(1);
+        //                 ^ caller
+            return shape->area(1) + shape->area() + square.area(1);
+        //                ^ caller
+        }
+    """)
+
+
+def test_an_argument_brings_the_functions_of_its_namespace():
+    check_callers("""
+        #- geo.h
+        namespace geo { struct Point {}; inline int norm(Point p) { return 0; } }
+        //                                          ^ target
+        #- main.cpp
+        #include "geo.h"
+        int run(geo::Point p) { return norm(p) + norm(1); }
+        //                             ^ caller
+    """)
