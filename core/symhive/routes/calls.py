@@ -12,7 +12,7 @@ from symhive.routes.handlers import Handlers
 from symhive.routes.paths import from_regex, joined, methods_in, singular
 from symhive.routes.prefixes import Prefixes
 from symhive.routes.routers import Router, is_group
-from symhive.routes.sites import Site, following, site_ending, sites_around, sites_named
+from symhive.routes.sites import Site, following, site_ending, sites_named
 from symhive.view.symbol import File, Symbol
 
 # Go writes the method, and may write a host, in the pattern.
@@ -95,7 +95,7 @@ class Calls:
         return self._handlers.action(self._handlers.named_by(site.file, span), "__invoke")
 
     def _controller_around(self, site: Site) -> Symbol | None:
-        for block in reversed(sites_around(self._prefixes.blocks(self._framework, site.file), site.start)):
+        for block in reversed(self._prefixes.blocks(self._framework, site.file).around(site.start)):
             link: Site | None = block
             while link and link.name != "controller":
                 link = site_ending(site.file, link.receiver_end)

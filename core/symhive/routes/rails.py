@@ -12,7 +12,7 @@ from symhive.routes.frameworks import Framework
 from symhive.routes.handlers import Handlers, class_nearest
 from symhive.routes.paths import joined, methods_in, singular
 from symhive.routes.prefixes import Prefixes
-from symhive.routes.sites import Site, sites_around, sites_named
+from symhive.routes.sites import Site, sites_named
 from symhive.view.symbol import File, Symbol
 
 _RESOURCES = ("resources", "resource")
@@ -40,7 +40,7 @@ class Rails:
     def declarations(self, file: File) -> Iterator[Declaration]:
         blocks = self._prefixes.blocks(self._framework, file)
         for site in sites_named(file, {*self._framework.verbs, *_RESOURCES}):
-            around = sites_around(blocks, site.start)
+            around = blocks.around(site.start)
             is_declaration = (
                 site.call.arguments and site.receiver_end is None and not file.symbol_at(site.start)
             )

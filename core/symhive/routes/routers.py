@@ -12,7 +12,7 @@ from symhive.parsing.facts import Fact, Import, Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.routes.constants import UNKNOWN, Constants
 from symhive.routes.frameworks import Framework
-from symhive.routes.sites import Site, list_items, site_ending, sites_around, sites_named
+from symhive.routes.sites import Blocks, Site, list_items, site_ending, sites_named
 from symhive.view.symbol import File
 
 WHOLE_FILE = -1
@@ -107,15 +107,15 @@ class Routers(Constants):
 
     def _around(self, framework: Framework, file: File, at: int) -> Router:
         """Where routes belong to what they are written in: a block, a list, or the file."""
-        if blocks := sites_around(self.blocks(framework, file), at):
+        if blocks := self.blocks(framework, file).around(at):
             return Router(file, blocks[-1].start)
         variable = file.symbol_at(at)
         is_list = variable is not None and variable.kind in VALUE_KINDS
         return Router(file, variable.definition.name_start if variable and is_list else WHOLE_FILE)
 
-    @remembered([])
-    def blocks(self, framework: Framework, file: File) -> list[Site]:
-        return sites_named(file, framework.blocks)
+    @remembered(Blocks([]))
+    def blocks(self, framework: Framework, file: File) -> Blocks:
+        return Blocks(sites_named(file, framework.blocks))
 
 
 def is_group(framework: Framework, site: Site) -> bool:

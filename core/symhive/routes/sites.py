@@ -1,12 +1,13 @@
 """A call or an annotation, read as a name with arguments."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from symhive.graph.files import syntax_of
 from symhive.graph.reading import arguments_of, items, receiver_end, trimmed
-from symhive.graph.syntax import call_end, holds
+from symhive.graph.syntax import call_end
 from symhive.parsing.facts import Fact, Span
 from symhive.view.symbol import File, Symbol
 
@@ -85,9 +86,18 @@ def sites_named(file: File, names: Collection[str]) -> list[Site]:
     return [Site(file, call) for _, call in sorted(syntax.calls.items()) if syntax.text(call.span) in names]
 
 
-def sites_around(sites: list[Site], at: int) -> list[Site]:
-    """Those whose arguments or block hold an offset, outermost first."""
-    return [each for each in sites if holds(each.call.arguments, at) or holds(each.call.body, at)]
+class Blocks:
+    """Calls whose arguments or trailing block hold other calls."""
+
+    def __init__(self, sites: list[Site]) -> None:
+        self._starts = [each.start for each in sites]
+        self._nestings: list[list[Site]] = [[]]
+        for site in sites:
+            self._nestings.append([*self.around(site.start), site])
+
+    def around(self, at: int) -> list[Site]:
+        """Outermost first."""
+        return [each for each in self._nestings[bisect_left(self._starts, at)] if at < each.end]
 
 
 def annotations_of(symbol: Symbol) -> Iterator[Site]:
