@@ -113,6 +113,7 @@ def main():
         started = time.perf_counter()
         with running_service(Path(scratch)) as service:
             print(f"start to healthy: {time.perf_counter() - started:.2f} s")
+            service.http.timeout = None  # a large corpus on a slow machine
             seconds, project = timed(lambda: service.index(root))
             print(f"cold index: {seconds:.2f} s, {project.indexed['files']} files")
             wait_until(lambda: service.call("list_watches")["watches"][0]["state"] == "watching")
