@@ -1,5 +1,6 @@
 """A worker's parser child. Grammars segfault and queries cannot be interrupted, so they run only here."""
 
+import gc
 import mmap
 import multiprocessing
 import os
@@ -95,6 +96,7 @@ class Parser:
         return -os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
     def _serve(self, pipe: Connection) -> None:
+        gc.disable()  # extraction makes many objects and few cycles, so once a batch is enough
         with suppress(EOFError, OSError):
             while True:
                 function, calls = pipe.recv()
@@ -105,6 +107,7 @@ class Parser:
                     results.append(_outcome(function, arguments))
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 pipe.send(results)
+                gc.collect()
 
 
 def _outcome(function: Callable[..., T], arguments: tuple[Any, ...]) -> T | Crash:
