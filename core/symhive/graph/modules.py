@@ -87,7 +87,7 @@ class Modules(Part):
         return self._imported_globally(file, name, want)
 
     def _imported_globally(self, file: File, name: str, want: Want) -> Value | None:
-        for other in self._with_global_imports(file):
+        for other in self.with_global_imports(file):
             for index, each in enumerate(syntax_of(other).imports):
                 if GLOBAL in each.tags and each.alias == name:
                     return self.imported(other, index, want)
@@ -98,7 +98,7 @@ class Modules(Part):
         return None
 
     @remembered(())
-    def _with_global_imports(self, file: File) -> tuple[File, ...]:
+    def with_global_imports(self, file: File) -> tuple[File, ...]:
         paths = [each.path for each in files_of(self.view, self.view.renaming[GLOBAL], language_in(file).kin)]
         return tuple(self.view.files[path] for path in nearest(paths, file.path))
 

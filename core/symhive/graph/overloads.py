@@ -7,8 +7,20 @@ from msgspec import structs
 
 from symhive.graph.files import is_readable, label_of, language_in, parameters_of, syntax_of
 from symhive.graph.memory import Part
-from symhive.graph.reading import arguments_of
-from symhive.graph.values import NULL, Foreign, Instance, Lambda, Named, Value
+from symhive.graph.reading import arguments_of, last_step, receiver_end
+from symhive.graph.values import (
+    CONVERTS,
+    EXACT,
+    IMPOSSIBLE,
+    NULL,
+    PLAUSIBLE,
+    UNTOLD,
+    Foreign,
+    Instance,
+    Lambda,
+    Named,
+    Value,
+)
 from symhive.languages.language import Library
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.names import words_in
@@ -16,8 +28,6 @@ from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.parsing.written_type import FUNCTION, LIST
 from symhive.view.symbol import File, Symbol
 
-# How well an argument suits a parameter.
-EXACT, CONVERTS, PLAUSIBLE, UNTOLD, IMPOSSIBLE = 100, 60, 10, 5, -10_000
 _LABEL = re.compile(rb"(\w+)\s*(?::(?!:)|=(?![=>]))")
 _FURTHER_BLOCK = re.compile(rb"\s*\w+:\s*\{")
 
@@ -55,7 +65,7 @@ class Overloads(Part):
 
     def accepts(self, function: Symbol, file: File, call: Fact) -> bool:
         """Whether the number of arguments fits, and their labels where those are part of the name."""
-        parameters = parameters_of(function)
+        parameters = self._parameters(function, file, call)
         if language_in(function.file).labels_arguments:
             return _labels_fit(function, file, call)
         count = len(arguments_of(syntax_of(file), call)) + int(call.settings.get("piped", 0))
@@ -64,7 +74,7 @@ class Overloads(Part):
 
     def paired(self, function: Symbol, file: File, call: Fact) -> Iterator[tuple[Span, Fact]]:
         """Each argument with its parameter: by label, by position, or the last for a trailing block."""
-        parameters = self.resolver.calls.filled_by_arguments(function)
+        parameters = self._parameters(function, file, call)
         for position, span in enumerate(arguments_of(syntax_of(file), call) if parameters else ()):
             parameter = parameters[min(position, len(parameters) - 1)]
             if label := _label_at(file, span):
@@ -75,8 +85,17 @@ class Overloads(Part):
                 parameter = next(filter(_is_required, parameters[position:][::-1]), parameters[-1])
             yield span, parameter
 
+    def _parameters(self, function: Symbol, file: File, call: Fact) -> list[Fact]:
+        """Those that the arguments fill. In `Texts.Shorten(text)` the receiver is one of them."""
+        if "takes_receiver" in function.definition.tags and function.parent:
+            syntax = syntax_of(file)
+            end = receiver_end(syntax, call.span[0])
+            if end is None or syntax.text((last_step(syntax, end).start, end)) == function.parent.name:
+                return parameters_of(function)
+        return self.resolver.calls.filled_by_arguments(function)
+
     def _score(self, function: Symbol, named: Named, file: File, call: Fact) -> int:
-        types, parameters = self.resolver.types, parameters_of(function)
+        types, parameters = self.resolver.types, self._parameters(function, file, call)
         given, library = types.given_to(function, named.subject), language_in(file).library
         pairs = list(self.paired(function, file, call))
         total = -sum("variadic" in each.settings for each in parameters) - (len(parameters) > len(pairs))
@@ -88,11 +107,11 @@ class Overloads(Part):
             if "variadic" in parameter.settings and isinstance(value, Foreign) and value.name == LIST:
                 expected = Foreign(LIST, (expected,))
             total += max(
-                self._suits(each, option, library) for each in value.options for option in expected.options
+                self.suits(each, option, library) for each in value.options for option in expected.options
             )
         return total
 
-    def _suits(self, value: Value, expected: Value, library: Library) -> int:
+    def suits(self, value: Value, expected: Value, library: Library) -> int:
         conversions = library.conversions
         is_closed = isinstance(expected, Foreign) and (expected.name in conversions or expected.name == LIST)
         if not isinstance(expected, Instance | Foreign):
@@ -118,7 +137,7 @@ class Overloads(Part):
             return IMPOSSIBLE
         if value.name == expected.name:
             inner = [
-                self._suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)
+                self.suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)
             ]
             return IMPOSSIBLE if value.name == LIST and IMPOSSIBLE in inner else EXACT + sum(inner) // 100
         accepting = conversions.get(value.name)

@@ -9,6 +9,8 @@ from symhive.parsing.facts import Span
 from symhive.view.symbol import File, Symbol
 
 MAX_OPTIONS = 8
+# How well a value suits a parameter.
+EXACT, CONVERTS, PLAUSIBLE, UNTOLD, IMPOSSIBLE = 100, 60, 10, 5, -10_000
 
 
 class Want(Enum):
