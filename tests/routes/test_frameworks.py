@@ -49,7 +49,7 @@ APPLICATIONS = {
         app.on(['PUT', 'PATCH'], '/shelf', shelve)
         function shelve() {}
         #- books.ts
-        export default new Hono().get('/:id{[0-9]+}', (c) => c.json({})).delete((c) => c.body(null))
+        export default new Hono().get('/:id{[0-9]+}', (c) => c.json({})).delete((c) => c.text(a + '/'))
         """,
         "GET /v1/books/:id{[0-9]+} -; DELETE /v1/books/:id{[0-9]+} -; "
         "PUT /v1/shelf shelve; PATCH /v1/shelf shelve",
@@ -94,7 +94,7 @@ APPLICATIONS = {
         @bp.get("/")
         def show(): ...
         """,
-        "GET /health Health; GET /account/login login; POST /account/login login; GET /cart/ show",
+        "ANY /health Health; GET /account/login login; POST /account/login login; GET /cart/ show",
     ),
     "fastapi": (
         """
@@ -197,6 +197,99 @@ APPLICATIONS = {
         """,
         "GET /api/owners/{id} Owners.one; GET /api/owners/by-id/{id} Owners.one; "
         "POST /api/owners/find Owners.find; DELETE /api/owners Owners.clear",
+    ),
+    "rails": (
+        """
+        #- config/routes.rb
+        Rails.application.routes.draw do
+          root "pages#home"
+          get "about" => "pages#about", as: :about
+          match "pages/contact", via: [:get, :post]
+          namespace :admin do
+            resources :stories, only: %i[show] do
+              post :publish, on: :member
+              collection { get :drafts }
+              resources :comments, only: [:index]
+            end
+          end
+          scope "/v1", module: "admin" do
+            resource :story, except: [:new, :create, :edit, :update, :destroy]
+          end
+        end
+        #- app/controllers/pages_controller.rb
+        class PagesController
+          def home; end
+          def about; end
+          def contact; end
+        end
+        #- app/controllers/admin/stories_controller.rb
+        module Admin
+          class StoriesController
+            def show; end
+            def publish; end
+          end
+        end
+        #- spec/routing_spec.rb
+        it "routes" do
+          get "/about"
+          expect(get: "/").to route_to(to: "pages#home")
+        end
+        """,
+        "GET / PagesController.home; GET /about PagesController.about; "
+        "GET /pages/contact PagesController.contact; POST /pages/contact PagesController.contact; "
+        "GET /admin/stories/:id Admin.StoriesController.show; "
+        "POST /admin/stories/:id/publish Admin.StoriesController.publish; "
+        "GET /admin/stories/drafts Admin.StoriesController; GET /admin/stories/:story_id/comments -; "
+        "GET /v1/story Admin.StoriesController.show",
+    ),
+    "laravel": (
+        r"""
+        #- routes/api.php
+        <?php
+        use App\Http\Photos;
+        Route::middleware('auth')->prefix('v1')->group(function () {
+            Route::get('photos/{photo}/raw', [Photos::class, 'show'])->name('raw');
+            Route::group(['prefix' => 'old'], function () {
+                Route::match(['put', 'post'], '/', 'Photos@show');
+            });
+            Route::apiResource('albums.photos', Photos::class)->only(['show']);
+        });
+        Route::controller(Photos::class)->group(fn () => Route::get('/first', 'show'));
+        Route::post('/upload', Photos::class);
+        Route::get('/ping', function () { return Cache::get('/ping', 1); });
+        #- app/Http/Photos.php
+        <?php
+        namespace App\Http;
+        class Photos { function show() {} function __invoke() {} }
+        """,
+        "GET /api/v1/photos/{photo}/raw Photos.show; PUT /api/v1/old Photos.show; "
+        "POST /api/v1/old Photos.show; GET /api/v1/albums/{album}/photos/{photo} Photos.show; "
+        "GET /api/first Photos.show; POST /api/upload Photos.__invoke; GET /api/ping -",
+    ),
+    "asp.net": (
+        """
+        #- Base.cs
+        [ApiController, Route("api/[controller]")] public abstract class Base : ControllerBase {}
+        #- Controllers.cs
+        public class UsersController : Base {
+            [HttpGet("{id:int}", Name = "One")] public User One(int id) => null;
+            [HttpPost] [Route("import")] public void Import() {}
+            [HttpDelete("~/everyone")] public void Clear() {}
+        }
+        public class HomeController : Controller { [HttpPost] public void Save() {} }
+        #- Program.cs
+        var app = builder.Build();
+        app.MapGroup("/todos").WithTags("a").MapTodos();
+        app.MapMethods("ping", new[] { "HEAD" }, () => 1);
+        #- Todos.cs
+        public static class Todos {
+            public static void MapTodos(this RouteGroupBuilder group) { group.MapGet("{id}", Find); }
+            static Todo Find(int id) => null;
+        }
+        """,
+        "GET /api/Users/{id:int} UsersController.One; POST /api/Users/import UsersController.Import; "
+        "DELETE /everyone UsersController.Clear; POST /Home/Save HomeController.Save; HEAD /ping -; "
+        "GET /todos/{id} Todos.Find",
     ),
     "no routes": (
         """

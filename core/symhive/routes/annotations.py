@@ -74,7 +74,7 @@ class Annotations:
         """As set by the application that starts in the nearest folder above."""
         sites = [
             each
-            for each in self._prefixes.mounting(self._framework)
+            for each in self._prefixes.calling(self._framework, self._framework.mounts)
             if folder_of(each.file.path) in folders_above(file.path) and not is_test_path(each.file.path)
         ]
         site = max(sites, key=lambda each: len(folder_of(each.file.path)), default=None)

@@ -7,7 +7,7 @@ from functools import partial
 from symhive.graph.reading import chain_start
 from symhive.parsing.facts import Span
 from symhive.routes.declaration import Declaration
-from symhive.routes.frameworks import Framework
+from symhive.routes.frameworks import ANY, Framework
 from symhive.routes.handlers import Handlers
 from symhive.routes.paths import from_regex, joined, methods_in, singular
 from symhive.routes.prefixes import Prefixes
@@ -50,7 +50,9 @@ class Calls:
     def _take_methods(self, site: Site, arguments: list[Span]) -> list[str]:
         default = self._framework.verbs[site.name]
         if isinstance(default, str):
-            return methods_in(site.text(site.labelled("methods"))) or [default]
+            return methods_in(site.text(site.labelled("methods"))) or [
+                ANY if _is_for_class(site) else default
+            ]
         listed = site.text(arguments.pop(default)) if default < len(arguments) else ""
         return [] if "/" in listed else methods_in(listed)
 
@@ -133,6 +135,14 @@ class Calls:
         return [
             joined((*each, path), framework.keeps_last_slash) for each in self._prefixes.of(framework, router)
         ]
+
+
+def _is_for_class(site: Site) -> bool:
+    """A class of views takes the methods that it defines."""
+    if site.name == "add_url_rule":
+        return ".as_view(" in site.text(site.call.arguments)
+    decorated = site.file.symbol_at(site.start)
+    return site.name == "route" and decorated is not None and decorated.kind == "class"
 
 
 def _record(resource: str) -> str:

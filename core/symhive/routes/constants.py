@@ -4,7 +4,7 @@ import re
 
 from symhive.graph.files import header_of, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
-from symhive.graph.reading import Form, last_step, trimmed
+from symhive.graph.reading import Form, chain_start, last_step, trimmed
 from symhive.graph.syntax import holds
 from symhive.graph.values import Want, symbols_of
 from symhive.parsing.facts import Fact, Span
@@ -18,7 +18,7 @@ UNKNOWN = "${"  # opens a part that only the running program knows
 _STRING = re.compile(rb"""([rbfuRFU@$]{0,2})(["'`])((?:(?!\2).)*)\2|:(\w+)""")
 _NAME = re.compile(rb"[\w.]{1,60}")
 _INITIALISER = re.compile(rb"\s*=\s*([^;]+)")
-_PLUS = re.compile(rb"\+")
+_TERMS = re.compile(rb"""([\w.$]+(?:\(\))?|"[^"]*"|'[^']*')\s*\+""")
 _HOLES = {b"`": re.compile(rb"\$\{([^{}]*)\}"), b"f": re.compile(rb"(?<!\{)\{([^{}]*)\}")}
 
 
@@ -55,11 +55,10 @@ class Constants(Part):
         syntax, (start, end) = syntax_of(file), span
         if literal := _STRING.fullmatch(syntax.source, start, end):
             return self._literal(file, literal)[:MAX_LENGTH]
-        for plus in _PLUS.finditer(syntax.source, start, min(end, start + MAX_LENGTH)):
-            if not syntax.prose.covering(plus.start()):
-                halves = trimmed(syntax, start, plus.start()), trimmed(syntax, plus.end(), end)
-                return "".join(self.string(file, half) for half in halves)[:MAX_LENGTH]
-        bound = self.binding(file, end)
+        if terms := _TERMS.match(syntax.source, start, min(end, start + MAX_LENGTH)):
+            halves = terms.span(1), trimmed(syntax, terms.end(), end)
+            return "".join(self.string(file, half) for half in halves)[:MAX_LENGTH]
+        bound = self.binding(file, end) if chain_start(syntax, end) == start else None
         if bound and (given := _value_of(*bound)):
             value = self.string(bound[0], given)
             if not value.startswith(UNKNOWN):

@@ -162,7 +162,7 @@ LARAVEL = Framework(
 )
 RAILS = Framework(
     words("ruby"),
-    hints=(rb"routes\.draw\b", rb"resources :\w", rb"""to: ["'][\w/]+#\w"""),
+    hints=(rb"routes\.draw\b", rb"\n *resources :\w", rb"""["'], to: ["'][\w/]+#\w"""),
     verbs=_verbs(match=ANY, root="GET"),
     style="rails",
     blocks=words("namespace scope resources resource member collection controller concern"),

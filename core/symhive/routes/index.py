@@ -50,15 +50,16 @@ class Routes:
         self._view = view
 
     def advance(self, changes: list[Change]) -> None:
-        self.__dict__ = {"_view": self._view}
+        self.__dict__.pop("all", None)
+        self.__dict__.pop("_by_handler", None)
 
     @cached_property
     def all(self) -> list[Route]:
         view = self._view
         paths = {path for name in view.defining.names() if " /" in name for path in view.defining[name]}
-        return [route for path in sorted(paths) for route in self.declared_in(view.files[path])]
+        return [route for path in sorted(paths) for route in self._declared_in(view.files[path])]
 
-    def declared_in(self, file: File) -> Iterator[Route]:
+    def _declared_in(self, file: File) -> Iterator[Route]:
         unclaimed: dict[int, list[Symbol]] = {}
         for symbol in file.symbols():
             if symbol.kind == "route":

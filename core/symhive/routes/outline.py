@@ -9,7 +9,6 @@ from msgspec import structs
 
 from symhive.graph.graph import Graph
 from symhive.graph.reading import chain_start
-from symhive.graph.syntax import call_end
 from symhive.parsing.shard import CALLABLE_KINDS, Definition, Shard, pack
 from symhive.routes.annotations import Annotations
 from symhive.routes.calls import Calls
@@ -53,7 +52,7 @@ def with_routes(shard: Shard, source: bytes, language: str) -> Shard:
 def _definition(route: Declaration) -> Definition:
     """It spans the call or annotation. Outside any function, it owns the calls of a handler written in it."""
     site, content = route.site, route.site.file.content
-    start, end = _start_of(site), call_end(site.call)
+    start, end = _start_of(site), (site.call.arguments or site.call.span)[1]
     functions = site.syntax.within("lambda", (site.start, end))
     body_start = (functions[0].body or functions[0].span)[0] if functions else end
     around = site.file.symbol_at(start)

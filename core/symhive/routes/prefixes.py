@@ -13,7 +13,7 @@ from symhive.routes.paths import from_regex
 from symhive.routes.routers import WHOLE_FILE, Router, Routers, is_group
 from symhive.routes.sites import Site, site_at, sites_named
 from symhive.view.origin import is_test_path
-from symhive.view.symbol import File
+from symhive.view.symbol import File, Symbol
 
 MAX_PREFIXES = 16
 
@@ -65,14 +65,19 @@ class Prefixes(Routers):
         if function is None or function.kind not in CALLABLE_KINDS:
             return
         starts = [(each.name or each.span)[0] for each in self.resolver.calls.filled_by_arguments(function)]
-        for call in self._graph.calls_to(function) if router.at in starts else ():
-            site = site_at(call.file, call.start)
-            if site and call.targets and _bears_on(router, site):
-                ends = [end for _, end in site.positional]
-                if "(this " in function.signature and site.receiver_end and len(ends) < len(starts):
-                    ends.insert(0, site.receiver_end)  # an extension method
-                if (position := starts.index(router.at)) < len(ends):
-                    yield self.ending_at(framework, call.file, ends[position])
+        for site in self._calls_of(framework, function) if router.at in starts else ():
+            ends = [end for _, end in site.positional]
+            if "takes_receiver" in function.definition.tags and site.receiver_end and len(ends) < len(starts):
+                ends.insert(0, site.receiver_end)
+            if _bears_on(router, site) and (position := starts.index(router.at)) < len(ends):
+                yield self.ending_at(framework, site.file, ends[position])
+
+    def _calls_of(self, framework: Framework, function: Symbol) -> list[Site]:
+        """The resolver cannot know a library's router by its type, so its extensions go by name."""
+        if "takes_receiver" in function.definition.tags and len(self.view.named(function.name)) == 1:
+            return self.calling(framework, frozenset({function.name}))
+        calls = self._graph.calls_to(function)
+        return [site for each in calls if each.targets and (site := site_at(each.file, each.start))]
 
     def _spelled(self, framework: Framework, mount: Mount) -> list[str]:
         spelled = self.strings(mount.site.file, mount.prefix)
@@ -93,7 +98,7 @@ class Prefixes(Routers):
     @remembered({})
     def _mounts(self, framework: Framework) -> dict[tuple[File, int], list[Mount]]:
         found: dict[tuple[File, int], list[Mount]] = {}
-        for site in self.mounting(framework):
+        for site in self.calling(framework, framework.mounts):
             prefix = self._prefix_in(framework, site)
             passed = [(prefix, each) for each in site.positional if each != prefix]
             for given, (_, end) in _table_rows(site) or passed:
@@ -102,12 +107,11 @@ class Prefixes(Routers):
         return found
 
     @remembered([])
-    def mounting(self, framework: Framework) -> list[Site]:
-        paths = sorted({path for name in framework.mounts for path in self.view.calling[name]})
-        files = [
-            file for path in paths if (file := self.view.files[path]).content.language in framework.languages
-        ]
-        return [site for file in files for site in sites_named(file, framework.mounts)]
+    def calling(self, framework: Framework, names: frozenset[str]) -> list[Site]:
+        paths = sorted({path for name in names for path in self.view.calling[name]})
+        files = [self.view.files[path] for path in paths]
+        ours = [file for file in files if file.content.language in framework.languages]
+        return [site for file in ours for site in sites_named(file, names)]
 
 
 def _bears_on(router: Router, site: Site) -> bool:

@@ -24,7 +24,7 @@ class Site:
         self.syntax = syntax_of(file)
         self.name = self.syntax.text(call.span)
         self.start = call.span[0]
-        self.end = (call.body or (0, call_end(call)))[1]
+        self.end = call_end(call)
 
     @property
     def receiver_end(self) -> int | None:
@@ -35,7 +35,7 @@ class Site:
         """An argument such as `{prefix: "/a"}` counts as the labelled ones that it holds."""
         syntax, positional, labelled = self.syntax, [], {}
         for argument in arguments_of(syntax, self.call):
-            inner = self.listed(argument) if argument != self.call.body else []
+            inner = list_items(self.file, argument) if argument != self.call.body else []
             for start, end in inner if inner and _LABEL.match(syntax.source, *inner[0]) else [argument]:
                 if label := _LABEL.match(syntax.source, start, end):
                     labelled[(label[1] or label[2]).decode()] = trimmed(syntax, label.end(), end)
@@ -49,9 +49,6 @@ class Site:
 
     def labelled(self, *labels: str) -> Span | None:
         return next(filter(None, map(self._arguments[1].get, labels)), None)
-
-    def listed(self, span: Span) -> list[Span]:
-        return list_items(self.file, span)
 
     def text(self, span: Span | None) -> str:
         return self.syntax.text(span) if span else ""

@@ -21,7 +21,7 @@ _CREATE = re.compile(
     (?: (?:or|replace|alter|temp|temporary|global|local|unlogged|foreign|external|virtual|materialized
          |recursive|unique|clustered|nonclustered|fulltext|constraint|force
          |sql|security|invoker|\w++\s*=\s*\S++|definer) \s++ )*+
-    (?P<what>%b) \s++ (?:concurrently\s++)?+ (?:if\s+not\s+exists\s++)?+ (?!on\s)
+    (?P<what>%b) \s++ (?:(?:non)?concurrently\s++)?+ (?:if\s+not\s+exists\s++)?+ (?!on\s)
     (?:%b\.)*+ (?P<name>%b) )"""
     % (_PROSE, b"|".join(_KINDS), _NAME, _NAME),
     _FLAGS,
