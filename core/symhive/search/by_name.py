@@ -12,12 +12,12 @@ from symhive.search.scope import Scope
 from symhive.search.terms import split_name, whole_of
 from symhive.search.thesaurus import synonyms
 from symhive.view.origin import is_test_path
-from symhive.view.symbol import Symbol
+from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
 
 # The gap below each exact tier is wider than all the other signals together.
 EXACT, RESPELT, PREFIX, WORD, INFIX, TYPO, SYNONYM, ABBREVIATION = 100, 80, 50, 46, 40, 36, 32, 24
-CLOSENESS, POPULARITY, SECONDARY, KIND, SIZE = 12, 2, -8, -6, -1
+CLOSENESS, POPULARITY, SECONDARY, KIND, SIZE = 12, 2, -8, -6, 1
 MIN_NAMES = 400  # partial matches beyond so many are longer than these, and are not ranked
 MIN_LOOSE_LENGTH = 3
 _SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)[#:](?=\w)")
@@ -110,11 +110,11 @@ def _best(
     heap = []
     for name, match in matches.items():
         signals = {"name": match, "graph": POPULARITY * popularity(view, name)}
-        best = sum(signals.values())
+        best = match + signals["graph"]
         heap += [
-            _Candidate(-best - SECONDARY * is_test_path(path), path, name, -1, signals)
-            for path in view.defining[name]
-            if scope.has_file(view.files[path])
+            _Candidate(-best - _size(file) - SECONDARY * is_test_path(file.path), file.path, name, -1, signals)
+            for file in map(view.files.__getitem__, view.defining[name])
+            if scope.has_file(file)
         ]
     heapq.heapify(heap)
     hits: list[Hit] = []
@@ -134,13 +134,17 @@ def _scored(view: View, candidate: _Candidate, outer: list[str], scope: Scope) -
     file = view.files[candidate.path]
     for symbol in file.named(candidate.name):
         if scope.has_kind(symbol.kind) and _stands_in(symbol, outer):
-            lines = symbol.definition.end_line - symbol.definition.line
             signals = candidate.signals | {
                 "origin": SECONDARY * is_secondary(symbol),
                 "kind": KIND * kind_cost(symbol),
-                "size": SIZE * 10 / (10 + lines),
+                "size": _size(file),
             }
             yield _Candidate(-sum(signals.values()), file.path, candidate.name, symbol.index, signals)
+
+
+def _size(file: File) -> float:
+    """Among namesakes, the one in the larger file is more often the real thing than a stub."""
+    return SIZE * file.content.size / (file.content.size + 20_000)
 
 
 def _stands_in(symbol: Symbol, outer: list[str]) -> bool:

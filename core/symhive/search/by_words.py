@@ -19,20 +19,20 @@ from symhive.view.view import View
 
 CANDIDATES = 150
 WEIGHTS = {
-    "text": 2.5,  # field-weighted BM25, against the best candidate's
-    "strength": 0.5,  # the same, in its own right
-    "coverage": 2.5,  # the share of the question that the symbol holds
-    "phrase": 0.9,  # neighbours in the question that are neighbours in the symbol
-    "name": 1.0,  # the share of its name that the question holds
-    "title": 1.0,  # the share of the question that its name, class and path hold, given much of its name
-    "named": 0.9,  # the question spells its name: more if that is rare, or written as code
-    "owner": 1.4,  # the question spells its class
-    "path": 1.5,  # the question names its file
-    "file": 1.0,  # the best text in its file
-    "size": 0.55,  # more happens in a longer function
+    "text": 3.5,  # field-weighted BM25, against the best candidate's
+    "strength": 0.3,  # the same, in its own right
+    "coverage": 4.0,  # the share of the question that the symbol holds
+    "phrase": 0.5,  # neighbours in the question that are neighbours in the symbol
+    "name": 0.5,  # the share of its name that the question holds
+    "title": 3.3,  # the share of the question that its name, class and path hold, given much of its name
+    "named": 0.4,  # the question spells its name: more if that is rare, or written as code
+    "owner": 1.5,  # the question spells its class
+    "path": 1.4,  # the question names its file
+    "file": 0.8,  # the best text in its file
+    "size": 0.6,  # more happens in a longer function
     "graph": 1.0,
-    "kind": -4.0,
-    "origin": -3.5,  # tests and generated code, and by half examples
+    "kind": -5.0,
+    "origin": -4.5,  # tests and generated code, and by half examples
 }
 FIELD_WEIGHTS = (2.1, 2.1, 1.4, 0.7, 1.0)  # name, owner, path, doc, body
 USUAL_DOC, USUAL_BODY = 30, 100  # in terms; fixed, so that one file's change moves no other's score
@@ -135,6 +135,6 @@ def _with_confidence(hits: list[Hit], answerable: float) -> Iterator[Hit]:
     level = 1.0
     for hit in hits:
         coverage = answerable * hit.signals["coverage"] / WEIGHTS["coverage"]
-        level = min(level, coverage - (hits[0].score - hit.score) / 8)
+        level = min(level, coverage - (hits[0].score - hit.score) / 10)
         confidence: Confidence = "high" if level > 0.85 else "medium" if level > 0.45 else "low"
         yield hit._replace(confidence=confidence)

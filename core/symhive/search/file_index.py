@@ -33,12 +33,15 @@ class FileIndex:
         self._next_number = count()
         self._numbers: dict[str, int] = {}
         self._files: dict[int, File] = {}
-        self.advance([Change(None, file) for file in view.files.values()])
+        self._write([Change(None, file) for file in view.files.values()])
 
     def _documents(self, file: File) -> Iterator[Document]:
         raise NotImplementedError
 
     def advance(self, changes: list[Change]) -> None:
+        self._write(changes)
+
+    def _write(self, changes: list[Change]) -> None:
         # A writer holds threads and memory, so none is kept between changes.
         writer = self._index.writer(WRITER_BYTES, 1)
         for before, after in changes:

@@ -4,6 +4,7 @@ from math import log1p
 from typing import NamedTuple
 
 from symhive.graph.reference import Confidence
+from symhive.view.content import Content
 from symhive.view.origin import is_generated, is_test
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
@@ -31,7 +32,15 @@ class Ranking(NamedTuple):
 
 
 def is_secondary(symbol: Symbol) -> bool:
-    return is_test(symbol) or is_generated(symbol.file)
+    """A test, or generated code."""
+    known, key = symbol.file.content.derived(_no_verdicts), (symbol.path, symbol.index)
+    if key not in known:
+        known[key] = is_test(symbol) or is_generated(symbol.file)
+    return known[key]
+
+
+def _no_verdicts(content: Content) -> dict[tuple[str, int], bool]:
+    return {}
 
 
 def kind_cost(symbol: Symbol) -> float:

@@ -10,12 +10,13 @@ import re2
 
 from symhive.errors import InvalidError
 from symhive.search.sieve import Needs
-from symhive.text import BOM, decode
+from symhive.text import decode
 
 Finder = Callable[[bytes, int], int]  # the offset of the first match from an offset on, or -1
 
 # RE2's own classes are ASCII only.
 _UNICODE_CLASSES = {r"\w": r"\pL\pM\p{Nd}\p{Pc}", r"\d": r"\p{Nd}", r"\s": r"\s\pZ"}
+_CASE_FLAG = re.compile(r"\(\?[a-zA-Z]*i")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]", re.DOTALL)
 
@@ -23,32 +24,40 @@ _ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]", re.DOTA
 class Pattern(NamedTuple):
     find: Finder
     needs: Needs
-    sees_line_ends: bool
+    ignore_case: bool = False  # in any part of it
+    sees_line_ends: bool = False
+    spans_lines: bool = False
 
-    def text_of(self, source: bytes) -> bytes:
-        """A BOM and CRLF make no difference to what is found."""
-        text = source.removeprefix(BOM)
+    def text_of(self, text: bytes) -> bytes:
+        """CRLF makes no difference to what is found, unless the pattern asks for a CR."""
         return text.replace(b"\r\n", b"\n") if self.sees_line_ends and b"\r" in text else text
 
-    def offsets(self, text: bytes) -> Iterator[int]:
+    def offsets(self, text: bytes) -> list[int]:
         """The first match of each line."""
-        at, find = 0, self.find
+        found, at, find = [], 0, self.find
         while at < len(text) and (at := find(text, at)) >= 0:
             if at < len(text) or not text.endswith(b"\n"):
-                yield at
+                found.append(at)
             at = text.find(b"\n", at) + 1 or len(text)
+        return found
 
 
 def pattern_of(terms: Sequence[str], regex: bool, ignore_case: bool) -> Pattern:
     """Matches any of the terms."""
-    if regex:
-        needs = Needs(choices=(tuple(map(_regex_needs, terms)),))
-        return Pattern(_regex_finder(terms, ignore_case), needs, sees_line_ends=True)
-    needs = Needs(choices=(tuple(Needs((term,)) for term in terms),))
-    if len(terms) > 1 or ignore_case:
-        return Pattern(_regex_finder([re2.escape(term) for term in terms], ignore_case), needs, False)
-    literal = terms[0].replace("\r\n", "\n").encode()
-    return Pattern(lambda text, at: text.find(literal, at), needs, b"\n" in literal)
+    if not regex and len(terms) == 1 and not ignore_case:
+        return _literal(terms[0].replace("\r\n", "\n"))
+    if not regex and any("\n" in term for term in terms):
+        raise InvalidError("Text of several lines is searched alone and as it is. Drop terms and ignore_case.")
+    written = terms if regex else [re2.escape(term) for term in terms]
+    find = _regex_finder(written, ignore_case)
+    needs = Needs(choices=(tuple(map(_regex_needs, written)),))
+    ignore_case = ignore_case or any(map(_CASE_FLAG.search, written))
+    return Pattern(find, needs, ignore_case, not any(r"\r" in each for each in written))
+
+
+def _literal(query: str) -> Pattern:
+    literal, needs, spans = query.encode(), Needs(tuple(query.split("\n"))), "\n" in query
+    return Pattern(lambda text, at: text.find(literal, at), needs, sees_line_ends=spans, spans_lines=spans)
 
 
 def _regex_finder(written: Sequence[str], ignore_case: bool) -> Finder:
@@ -65,7 +74,9 @@ def _regex_finder(written: Sequence[str], ignore_case: bool) -> Finder:
     # A long repeat of a Unicode class is too large for RE2, and then stays ASCII.
     with suppress(re2.error):
         compiled = _compiled(f"(?m){_ESCAPE_OR_SET.sub(_widened, joined)}", ignore_case)
-    return lambda text, at: found.start() if (found := compiled.search(text, at)) else -1
+    # The public `search` spends several times as long in its wrapper as in RE2.
+    match, anywhere = compiled._regexp.Match, re2._Anchor.UNANCHORED
+    return lambda text, at: match(anywhere, text, at, len(text))[0][0]
 
 
 def _compiled(pattern: str, ignore_case: bool) -> Any:
@@ -96,6 +107,9 @@ def _needs(sequence: Any) -> Needs:
     for operator, operand in sequence:
         if operator is _parser.LITERAL:
             texts[-1] += chr(operand)
+            continue
+        if operator is _parser.AT and operand is not _parser.AT_NON_BOUNDARY:
+            texts[-1] += " "  # a word ends here
             continue
         texts.append("")
         is_repeat = operator in (_parser.MAX_REPEAT, _parser.MIN_REPEAT)

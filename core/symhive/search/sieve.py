@@ -1,34 +1,46 @@
-"""Which files may hold a text, told by the words that each has. It errs only towards too many."""
+"""Which parts of which files may hold a text, told by their words. It errs only towards too many."""
 
 import string
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from tantivy import Document, Query
 
 from symhive.search.file_index import FileIndex, all_of, any_of, schema_with_file
-from symhive.text import decompress
+from symhive.text import BOM, compress, decompress
+from symhive.view.origin import is_test_path
 from symhive.view.symbol import File
 from symhive.view.view import Change, View
 
-MAX_CLAUSES = 4  # more would narrow no further
+BLOCK_BYTES = 4096
+MAX_CLAUSES = 3  # more would narrow no further
 MAX_SPELLINGS = 1500  # a part of more words than this says too little
-MAX_WORD = 65_000  # tantivy drops longer ones, so a file with one is marked, and always passes
+MAX_WORD = 65_000  # tantivy drops longer ones, so a block that may have one is marked, and always passes
 _UNREADABLE = "?"
 # Digits part words, so that hashes and numbers do not swell the vocabulary.
 _WORD_BYTES = (string.ascii_letters + "_").encode()
-_LOWER_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256)).lower()
+_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 
 
 class Needs(NamedTuple):
-    """What every match contains: all of `texts`, and one alternative of each of `choices`."""
+    """What each matching line contains: all of `texts`, and one alternative of each of `choices`."""
 
     texts: tuple[str, ...] = ()
     choices: tuple[tuple["Needs", ...], ...] = ()
 
 
+class Block(NamedTuple):
+    """Whole lines, compressed apart, so that a search need not unpack the rest of a large file."""
+
+    order: tuple[bool, bool, str]  # source, then tests, then what has no syntax
+    line: int
+    file: File
+    compressed: bytes
+
+
 def _spaced(data: bytes) -> str:
-    return data.translate(_LOWER_WORDS).decode()
+    return data.translate(_ONLY_WORDS).decode()
 
 
 def _fragments(text: str) -> Iterator[str]:
@@ -39,63 +51,97 @@ def _fragments(text: str) -> Iterator[str]:
             yield " " * (at > 0) + word + " " * (at < len(words) - 1)
 
 
+def _cut(text: bytes) -> Iterator[bytes]:
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + BLOCK_BYTES) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
 class Sieve(FileIndex):
     SCHEMA = (
-        schema_with_file().add_text_field("words", tokenizer_name="whitespace", index_option="basic").build()
+        schema_with_file()
+        .add_text_field("words", tokenizer_name="whitespace", index_option="basic")
+        .add_integer_field("block", fast=True)
+        .build()
     )
 
     def __init__(self, view: View) -> None:
-        self._vocabulary: list[str] = []  # words between spaces; one that no file has any more may linger
-        self._arriving: set[str] = set()
+        self._blocks: dict[str, list[Block]] = {}
+        self._vocabulary: list[tuple[str, str]] = []  # words between spaces, as written and in lower case
         super().__init__(view)
+        self._learn(self._starting(""))
 
     def advance(self, changes: list[Change]) -> None:
-        before = self._index.searcher()
+        """A word that no file has any more lingers in the vocabulary, and finds nothing."""
+        arriving = [after.content.source for _, after in changes if after]
+        words = {word for source in arriving for word in _spaced(source).split()}
+        self._learn([word for word in words if not self._searcher.doc_freq("words", word)])
         super().advance(changes)
-        unseen = self._arriving
-        if before.num_docs:
-            unseen = {word for word in unseen if not before.doc_freq("words", word)}
-        if unseen:
-            self._vocabulary.append(f" {' '.join(unseen)} ")
-        self._arriving = set()
+        for before, _ in changes:
+            if before and before.path not in self._numbers:
+                self._blocks.pop(before.path, None)
+
+    def _learn(self, words: list[str]) -> None:
+        if words:
+            joined = f" {' '.join(words)} "
+            self._vocabulary.append((joined, joined.lower()))
 
     def _documents(self, file: File) -> Iterator[Document]:
-        words = set(_spaced(decompress(file.content.compressed)).split())
-        self._arriving |= words
-        document = Document()
-        document.add_text("words", " ".join(words))
-        document.add_text("words", _UNREADABLE * (max(map(len, words), default=0) > MAX_WORD))
-        yield document
+        order = not file.content.shard.syntax, is_test_path(file.path), file.path
+        blocks = self._blocks[file.path] = []
+        line = 1
+        for text in _cut(decompress(file.content.compressed).removeprefix(BOM)):
+            document = Document()
+            document.add_text("words", _UNREADABLE if len(text) > MAX_WORD else _spaced(text))
+            document.add_integer("block", len(blocks))
+            yield document
+            is_whole = len(text) == file.content.size
+            blocks.append(Block(order, line, file, file.content.compressed if is_whole else compress(text)))
+            line += text.count(b"\n")
 
-    def holding(self, needs: Needs) -> Collection[File]:
-        query = self._query(needs)
+    def blocks(self, needs: Needs, ignore_case: bool = False) -> list[Block]:
+        """In no order."""
+        query = self._query(needs, ignore_case)
         if query is None:
-            return self._files.values()
+            return list(chain.from_iterable(self._blocks.values()))
         query = Query.const_score_query(any_of([query, self._any_word([_UNREADABLE])]), 1)
-        addresses, _ = self._search(query, len(self._files))
-        return [self._files[number] for number in self._values("file", addresses)]
+        addresses, _ = self._search(query, self._searcher.num_docs)
+        places = zip(self._values("file", addresses), self._values("block", addresses), strict=True)
+        return [self._blocks[self._files[number].path][block] for number, block in places]
 
-    def _query(self, needs: Needs) -> Query | None:
-        """`None` where any file may match."""
+    def holding(self, needs: Needs) -> list[File]:
+        """The files that may hold each of the texts, on whichever lines. Source comes first."""
+        longest = sorted(set(needs.texts), key=lambda text: (-len(text), text))[:MAX_CLAUSES] or [""]
+        found = [{(block.order, block.file) for block in self.blocks(Needs((text,)))} for text in longest]
+        return [file for _, file in sorted(set.intersection(*found))]
+
+    def _query(self, needs: Needs, ignore_case: bool) -> Query | None:
+        """`None` where any block may match."""
         fragments = sorted((each for text in needs.texts for each in _fragments(text)), key=len, reverse=True)
-        spellings = map(self._words_with, fragments[:MAX_CLAUSES])
+        spellings = (self._words_with(each, ignore_case) for each in fragments[:MAX_CLAUSES] if len(each) > 2)
         clauses = [self._any_word(words) for words in spellings if len(words) <= MAX_SPELLINGS]
         for choice in needs.choices:
-            alternatives = [query for each in choice if (query := self._query(each)) is not None]
+            alternatives = [query for each in choice if (query := self._query(each, ignore_case)) is not None]
             if len(alternatives) == len(choice):
                 clauses.append(any_of(alternatives))
         return all_of(clauses) if clauses else None
 
-    def _words_with(self, fragment: str) -> list[str]:
-        if fragment[0] == fragment[-1] == " ":
-            return [fragment.strip()]
+    def _words_with(self, fragment: str, ignore_case: bool) -> list[str]:
+        if fragment[0] == " " and not ignore_case:
+            return [fragment.strip()] if fragment[-1] == " " else self._starting(fragment[1:])
         found: list[str] = []
-        for words in self._vocabulary:
+        for written, lower in self._vocabulary:
+            words, sought = (lower, fragment.lower()) if ignore_case else (written, fragment)
             end = 0
-            while len(found) <= MAX_SPELLINGS and (at := words.find(fragment, end)) >= 0:
+            while len(found) <= MAX_SPELLINGS and (at := words.find(sought, end)) >= 0:
                 end = words.find(" ", at + 1)
-                found.append(words[words.rfind(" ", 0, at + 1) + 1 : end])
+                found.append(written[words.rfind(" ", 0, at + 1) + 1 : end])
         return found
+
+    def _starting(self, prefix: str) -> list[str]:
+        return [word for word, _ in self._searcher.terms_with_prefix("words", prefix)]
 
     def _any_word(self, words: list[str]) -> Query:
         return Query.term_set_query(self.SCHEMA, "words", words)

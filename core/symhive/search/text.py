@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from symhive.search.patterns import Pattern
 from symhive.search.scope import Scope
-from symhive.search.sieve import Needs, Sieve
-from symhive.view.origin import is_test_path
+from symhive.search.sieve import Sieve
+from symhive.text import BOM, decompress
 from symhive.view.symbol import File
 from symhive.view.view import View
 
@@ -17,27 +17,31 @@ class Place(NamedTuple):
     column: int  # in bytes
 
 
-def candidates(view: View, needs: Needs, scope: Scope) -> list[File]:
-    """Source first, then tests, then what has no syntax."""
-    files = filter(scope.has_file, view.derived(Sieve).holding(needs))
-    return sorted(files, key=lambda file: (not file.content.shard.syntax, is_test_path(file.path), file.path))
-
-
 def find_lines(view: View, pattern: Pattern, scope: Scope, skip: int, limit: int) -> tuple[list[Place], int]:
     """At most `limit` places after the first `skip`, and the number of all."""
     places: list[Place] = []
     total = 0
-    for file in candidates(view, pattern.needs, scope):
-        text = pattern.text_of(file.content.source)
-        offsets = list(pattern.offsets(text))
+    for file, line, text in _texts(view.derived(Sieve), pattern, scope):
+        offsets = pattern.offsets(text)
         if offsets and len(places) < limit:
-            places += _located(file, text, offsets[max(skip - total, 0) :][: limit - len(places)])
+            places += _located(file, line, text, offsets[max(skip - total, 0) :][: limit - len(places)])
         total += len(offsets)
     return places, total
 
 
-def _located(file: File, text: bytes, offsets: list[int]) -> Iterator[Place]:
-    line, counted = 1, 0
+def _texts(sieve: Sieve, pattern: Pattern, scope: Scope) -> Iterator[tuple[File, int, bytes]]:
+    """Each with its file and first line."""
+    if pattern.spans_lines:
+        for file in filter(scope.has_file, sieve.holding(pattern.needs)):
+            yield file, 1, pattern.text_of(file.content.source.removeprefix(BOM))
+        return
+    for block in sorted(sieve.blocks(pattern.needs, pattern.ignore_case)):
+        if scope.has_file(block.file):
+            yield block.file, block.line, pattern.text_of(decompress(block.compressed))
+
+
+def _located(file: File, line: int, text: bytes, offsets: list[int]) -> Iterator[Place]:
+    counted = 0
     for offset in offsets:
         line, counted = line + text.count(b"\n", counted, offset), offset
         yield Place(file, line, offset - text.rfind(b"\n", 0, offset) - 1)

@@ -10,8 +10,8 @@ from symhive.errors import InvalidError, TooLargeError
 from symhive.languages.registry import language_of
 from symhive.limits import MB
 from symhive.search.scope import Scope
-from symhive.search.sieve import Needs
-from symhive.search.text import Place, candidates
+from symhive.search.sieve import Needs, Sieve
+from symhive.search.text import Place
 from symhive.service.call import Call
 from symhive.view.symbol import File
 from symhive.view.view import View
@@ -19,7 +19,7 @@ from symhive.view.view import View
 BATCH_BYTES = 500_000
 MAX_BYTES = 200 * MB
 AT_ONCE = 4
-_METAVARIABLE = re.compile(r"\$+[A-Z_][A-Z_0-9]*")
+_WORD = re.compile(r"(?<![\w$])\w+")  # but not a metavariable
 
 
 class Shapes(NamedTuple):
@@ -31,7 +31,7 @@ class Shapes(NamedTuple):
 async def find_shapes(call: Call, pattern: str, language: str, file_pattern: str, wanted: int) -> Shapes:
     def pick(view: View) -> Iterator[list[File]]:
         scope = Scope.of(view, "", language, file_pattern)
-        files = candidates(view, Needs(tuple(_METAVARIABLE.split(pattern))), scope)
+        files = filter(scope.has_file, view.derived(Sieve).holding(Needs(tuple(_WORD.findall(pattern)))))
         code = [file for file in files if scope.languages or language_of(file.content.language).is_code]
         if sum(file.content.size for file in code) > MAX_BYTES:
             raise TooLargeError(f"Over {MAX_BYTES // MB} MB of code may match. Narrow it with file_pattern.")
