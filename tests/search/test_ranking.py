@@ -141,3 +141,9 @@ def test_no_match_and_bad_arguments_name_the_next_step(project):
         project.call("search_symbols", query=" ")
     with pytest.raises(Refused, match="Unknown kind"):
         project.call("search_symbols", query="user", kind="gadget")
+
+
+def test_a_heading_with_the_same_words_stands_below_the_code():
+    view = view_of({"guide.md": "# Parse Headers\n", "web.py": "def parse_http_headers(raw):\n    pass\n"})
+    assert names("parse headers", view) == ["parse_http_headers", "Parse Headers"]
+    assert names("Parse Headers", view)[0] == "Parse Headers"

@@ -112,7 +112,9 @@ def _best(
         signals = {"name": match, "graph": POPULARITY * popularity(view, name)}
         best = match + signals["graph"]
         heap += [
-            _Candidate(-best - _size(file) - SECONDARY * is_test_path(file.path), file.path, name, -1, signals)
+            _Candidate(
+                -best - _size(file) - SECONDARY * is_test_path(file.path), file.path, name, -1, signals
+            )
             for file in map(view.files.__getitem__, view.defining[name])
             if scope.has_file(file)
         ]

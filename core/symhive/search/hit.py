@@ -19,6 +19,7 @@ class Hit(NamedTuple):
     symbol: Symbol
     signals: dict[str, float]
     confidence: Confidence = "low"
+    full_name: str = ""  # of a route, with the prefixes that other files give it
 
     @property
     def score(self) -> float:

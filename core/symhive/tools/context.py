@@ -71,9 +71,7 @@ class _Packer:
 
     @property
     def is_full(self) -> bool:
-        return (
-            self._room < max((1 - FULL) * self._budget, LEAST_TOKENS) or self._misses > MAX_MISSES
-        )
+        return self._room < max((1 - FULL) * self._budget, LEAST_TOKENS) or self._misses > MAX_MISSES
 
     def add(self, symbol: Symbol, reason: Reason) -> None:
         """As much of the symbol's start as fits, and as comes before anything that is already taken."""

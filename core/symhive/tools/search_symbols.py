@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symhive.graph.reference import Confidence
-from symhive.search.hit import Ranking
+from symhive.search.hit import Hit, Ranking
 from symhive.search.ranker import rank
 from symhive.search.scope import Scope
 from symhive.search.similar import rank_similar
@@ -31,21 +31,20 @@ class Ranked(Listing, kw_only=True):
             if row.confidence != confidence:
                 yield f"{(confidence := row.confidence)} confidence:"
             signals = "".join(f" {name}={value:g}" for name, value in (row.signals or {}).items())
-            yield f"{row.repo + ' ' if row.repo else ''}{row.id} {row.line}{signals}"
+            route = f" {row.name}" if row.name not in row.id else ""
+            yield f"{row.repo + ' ' if row.repo else ''}{row.id} {row.line}{route}{signals}"
+
+
+def _row(hit: Hit, explain: bool) -> RankedRow:
+    row = RankedRow.of(hit.symbol, score=round(hit.score, 2), confidence=hit.confidence)
+    row.name = hit.full_name or row.name
+    if explain:
+        row.signals = {name: round(value, 2) for name, value in hit.signals.items() if value}
+    return row
 
 
 def _ranked(ranking: Ranking, page: Page, explain: bool) -> Ranked:
-    rows = [
-        RankedRow.of(
-            hit.symbol,
-            score=round(hit.score, 2),
-            confidence=hit.confidence,
-            signals={name: round(value, 2) for name, value in hit.signals.items() if value}
-            if explain
-            else None,
-        )
-        for hit in page.cut(ranking.hits)
-    ]
+    rows = [_row(hit, explain) for hit in page.cut(ranking.hits)]
     return Ranked(symbols=rows, total=ranking.total, notes=list(ranking.notes))
 
 
