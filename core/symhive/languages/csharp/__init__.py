@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from symhive.languages.conditionals import join_branches
 from symhive.languages.csharp.library import LIBRARY
-from symhive.languages.csharp.rules import special_call, special_name
+from symhive.languages.csharp.rules import extension_method, special_call, special_name
 from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
 from symhive.parsing.facts import piece
 
@@ -48,5 +48,6 @@ CSHARP = Language(
     sees_outer_namespaces=True,
     library=LIBRARY,
     special_name=special_name,
+    special_callee=extension_method,
     special_call=special_call,
 )

@@ -1,5 +1,6 @@
 from symhive.languages.language import Library, giving, words
 
+_COLLECTIONS = ("ICollection", "IReadOnlyCollection", "IEnumerable")
 _WITH_ELEMENT = """
     Where Select SelectMany Any All Count First FirstOrDefault Last LastOrDefault Single SingleOrDefault
     OrderBy OrderByDescending ThenBy ThenByDescending GroupBy Sum Min Max MinBy MaxBy Average DistinctBy
@@ -24,15 +25,17 @@ LIBRARY = Library(
                 AddOrUpdate GetResult""",
         "K": "Key",
         "Self": "ConfigureAwait GetAwaiter AsTask AsSpan Slice AsNoTracking Include",
-        "List<E>": """Where OrderBy OrderByDescending ThenBy ThenByDescending Distinct DistinctBy Take
+        "IEnumerable<E>": """Where OrderBy OrderByDescending ThenBy ThenByDescending Distinct DistinctBy Take
                       Skip TakeWhile SkipWhile Reverse Concat Union Except Intersect Append Prepend ToList
-                      ToArray ToHashSet FindAll AsEnumerable AsQueryable AsReadOnly ToImmutableArray
+                      ToHashSet FindAll AsEnumerable AsQueryable AsReadOnly ToImmutableArray
                       ToImmutableList GetEnumerator""",
-        "List<K>": "Keys",
-        "List<V>": "Values",
-        "List<R>": "Select ConvertAll",
+        "ICollection<K>": "Keys",
+        "ICollection<V>": "Values",
+        "IEnumerable<R>": "Select ConvertAll",
         "List<List<E>>": "GroupBy Chunk",
-        "List<G>": "OfType Cast",
+        "IEnumerable<G>": "OfType Cast",
+        "List<E>": "ToList",
+        "E[]": "ToArray",
         "R": "SelectMany",
         "Dictionary<R, E>": "ToDictionary",
         "Task<E>": "FirstAsync FirstOrDefaultAsync SingleAsync SingleOrDefaultAsync FindAsync",
@@ -50,11 +53,14 @@ LIBRARY = Library(
     callbacks=giving({"E": _WITH_ELEMENT}),
     common_methods=words(_WITH_ELEMENT) | words("""
         ToString Equals GetHashCode GetType CompareTo Dispose DisposeAsync Add AddRange Remove Clear
-        Contains ContainsKey TryGetValue TryAdd Insert IndexOf ToList ToArray GetEnumerator MoveNext Invoke
+        Contains ContainsKey TryGetValue TryAdd Insert IndexOf ToArray GetEnumerator MoveNext Invoke
         Parse TryParse Append Write WriteLine WriteAsync Read ReadAsync Flush Close Open Start Stop Wait
         Cancel Format Split Trim Replace Clone CopyTo Create Build Get Set Reset Execute Send SendAsync
     """),
     conversions={
+        **dict.fromkeys(("[]", "List"), ("IList", "IReadOnlyList", *_COLLECTIONS, "ReadOnlySpan", "Span")),
+        "Dictionary": ["IDictionary", "IReadOnlyDictionary", *_COLLECTIONS],
+        "HashSet": ["ISet", "IReadOnlySet", *_COLLECTIONS],
         "bool": [],
         "boolean": ["bool"],
         "byte": ["short", "int", "long", "float", "double", "decimal"],

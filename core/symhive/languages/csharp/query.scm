@@ -1,9 +1,9 @@
 ; Definitions
 ((namespace_declaration name: (_) @name body: (_) @body) @definition.module (#set! tags "namespace"))
 ((file_scoped_namespace_declaration name: (_) @name ";" @body) @definition.module (#set! tags "namespace"))
-(class_declaration name: (_) @name body: (_)? @body) @definition.class
-(struct_declaration name: (_) @name body: (_)? @body) @definition.class
-(record_declaration name: (_) @name body: (_)? @body) @definition.class
+(class_declaration name: (_) @name (parameter_list)? @arguments body: (_)? @body) @definition.class
+(struct_declaration name: (_) @name (parameter_list)? @arguments body: (_)? @body) @definition.class
+(record_declaration name: (_) @name (parameter_list)? @arguments body: (_)? @body) @definition.class
 (interface_declaration name: (_) @name body: (_)? @body) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
 (enum_member_declaration name: (_) @name) @definition.constant
@@ -24,9 +24,9 @@
 (field_declaration (variable_declaration type: (_) @type (variable_declarator name: (_) @name))) @definition.field
 (event_field_declaration (variable_declaration type: (_) @type (variable_declarator name: (_) @name))) @definition.field
 ; The parameters of a primary constructor are seen by all members.
-(record_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @definition.field))
-(class_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @definition.field))
-(struct_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @definition.field))
+((record_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @definition.field)) (#set! tags "parameter"))
+((class_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @definition.field)) (#set! tags "parameter"))
+((struct_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @definition.field)) (#set! tags "parameter"))
 
 (attribute_list) @decorator
 (modifier "static" @tag.static)

@@ -5,12 +5,25 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.graph.memory import remembered
 from symhive.graph.project import Project, folders_above, join
-from symhive.graph.values import Namespace, Value, Want, symbols_of
+from symhive.graph.values import (
+    CONVERTS,
+    IMPOSSIBLE,
+    PLAUSIBLE,
+    UNKNOWN,
+    Named,
+    Namespace,
+    Value,
+    Want,
+    symbols_of,
+)
+from symhive.languages.csharp.library import LIBRARY
 from symhive.languages.language import words
-from symhive.parsing.facts import Fact
+from symhive.parsing.facts import GLOBAL, Fact
+from symhive.parsing.names import Path, words_in
 from symhive.parsing.written_type import ROOT
-from symhive.view.symbol import File
+from symhive.view.symbol import File, Symbol
 
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
@@ -34,13 +47,64 @@ def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | 
     return None
 
 
-def _project_usings(project: Project, path: str) -> list[list[str]]:
+def _project_usings(project: Project, path: str) -> list[Path]:
     found = []
     for folder in folders_above(path):
         projects = [each for each in project.files_in(folder) if each.endswith(".csproj")]
         for manifest in (*projects, join(folder, "Directory.Build.props")):
-            found += [each.split(".") for each in _USING.findall(project.text(manifest))]
+            found += [words_in(each) for each in _USING.findall(project.text(manifest))]
     return found
+
+
+def extension_method(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """A static method with a `this` parameter, where the receiver has no method of its own that fits."""
+    name, overloads = resolver.syntax_of(file).text(call.span), resolver.overloads
+    named = [each for each in _extensions(resolver, name) if overloads.accepts(each, file, call)]
+    receiver = resolver.calls.receiver(file, call) if named else None
+    if receiver is None or isinstance(receiver, Named | Namespace):
+        return None
+    own = symbols_of(resolver.members.ours(receiver, name, Want.CALL))
+    if any(each.kind == "field" or overloads.accepts(each, file, call) for each in own):
+        return None
+    opened = _opened_namespaces(resolver, file)
+    scores = {
+        each: _fit(resolver, receiver, each) for each in named if _namespace_of(resolver, each) in opened
+    }
+    top = max(scores.values(), default=IMPOSSIBLE)
+    is_sure = top > PLAUSIBLE + 1
+    if top == IMPOSSIBLE or (not is_sure and name in LIBRARY.common_methods):
+        return None
+    return Named(
+        tuple(each for each, score in scores.items() if score > (PLAUSIBLE + 1) * is_sure), receiver, is_sure
+    )
+
+
+@remembered(())
+def _extensions(resolver: Resolver, name: str) -> tuple[Symbol, ...]:
+    return tuple(each for each in resolver.view.named(name) if "takes_receiver" in each.definition.tags)
+
+
+def _fit(resolver: Resolver, receiver: Value, method: Symbol) -> int:
+    [this] = resolver.syntax_of(method.file).within(
+        "parameter", (method.definition.name_start, method.definition.end)
+    )[:1]
+    expected = resolver.types.written(method.file, this.type)
+    if expected is UNKNOWN and method.name not in LIBRARY.common_methods:  # `object`, or a type parameter
+        return CONVERTS
+    return max(resolver.overloads.suits(a, b, LIBRARY) for a in receiver.options for b in expected.options)
+
+
+def _namespace_of(resolver: Resolver, method: Symbol) -> Path:
+    return resolver.syntax_of(method.file).paths.get(method.definition.parent, ())[:-1]
+
+
+@remembered(frozenset())
+def _opened_namespaces(resolver: Resolver, file: File) -> frozenset[Path]:
+    syntax, others = resolver.syntax_of(file), resolver.modules.with_global_imports(file)
+    around = {path[:depth] for path in syntax.paths.values() for depth in range(len(path) + 1)}
+    shared = [each for other in others for each in resolver.syntax_of(other).imports if GLOBAL in each.tags]
+    used = {words_in(each.module) for each in (*syntax.imports, *shared)}
+    return frozenset(around | used).union(resolver.project.remember(_project_usings, file.path))
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from symhive.graph.project import Project, folder_of, join, nearest
+from symhive.graph.values import Instance, Value, Want
 from symhive.languages.language import Language, Library, giving, words
 from symhive.languages.php import docblocks
 from symhive.parsing.facts import Fact, Import, piece
 
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
-    from symhive.graph.values import Value
     from symhive.parsing.grammar import Captures
     from symhive.view.symbol import File
 
@@ -82,6 +82,20 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str] | Non
     )
 
 
+def past_traits(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """`parent::` does not see the traits that the class itself uses."""
+    if not file.content.source.endswith(b"parent::", 0, call.span[0]):
+        return None
+    own = resolver.names.own(file, call.span[0], as_type=True)
+    bases = resolver.hierarchy.bases(own) if isinstance(own, Instance) else ()
+    parents = [
+        each for each in bases if not (isinstance(each, Instance) and "trait" in each.symbol.definition.tags)
+    ]
+    if not 0 < len(parents) < len(bases):
+        return None
+    return resolver.members.find(parents[0], resolver.syntax_of(file).text(call.span), Want.CALL)
+
+
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """A container that is asked for `Mailer::class` gives a `Mailer`."""
     syntax = resolver.syntax_of(file)
@@ -123,5 +137,6 @@ PHP = Language(
     global_names=True,
     library=LIBRARY,
     locate=locate,
+    special_callee=past_traits,
     special_call=special_call,
 )

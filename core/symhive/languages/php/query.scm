@@ -2,7 +2,7 @@
 ((namespace_definition name: (_) @name body: (_) @body) @definition.module (#set! tags "namespace"))
 ((namespace_definition name: (_) @name) @definition.module (#set! tags "namespace open"))
 (class_declaration name: (_) @name body: (_) @body) @definition.class
-(trait_declaration name: (_) @name body: (_) @body) @definition.class
+((trait_declaration name: (_) @name body: (_) @body) @definition.class (#set! tags "trait"))
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
 (enum_case name: (_) @name) @definition.constant

@@ -1,0 +1,201 @@
+from symhive.graph.graph import Graph
+from tests.support.markers import check_callers, check_outline
+from tests.support.views import view_of
+
+
+def test_outline():
+    file = check_outline(
+        "Post.php",
+        r"""
+        <?php
+        namespace App\Models;
+        define('VERSION', 1);
+        interface Shown { function show(); }
+        enum State: int { case Open = 1; }
+        /** A post. */
+        #[Entity]
+        final class Post implements Shown
+        {
+            const MOST = 9;
+            private static ?int $count = 0, $spare;
+            public function __construct(private readonly Clock $clock) { $this->made = 1; $local = 2; }
+        }
+        function helper() {}
+        """,
+        r"""
+        App\Models#module 2
+        VERSION#constant 3
+        Shown#interface 4
+        Shown.show#method 4
+        State#enum 5
+        State.Open#constant 5
+        Post#class 8
+        Post.MOST#constant 10
+        Post.count#field 11
+        Post.spare#field 11
+        Post.__construct#method 12
+        Post.clock#field 12
+        Post.made#field 12
+        helper#function 14
+        """,
+    )
+    [post] = file.named("Post")
+    assert (post.signature, post.doc) == ("final class Post implements Shown", "A post.")
+
+
+def test_receivers():
+    check_callers(r"""
+        #- Models.php
+        <?php
+        namespace App\Models;
+        class Model {
+            protected static Model $last;
+            public function save(): static { return $this; }
+        //                  ^ target
+            public static function make(): static { return new static(); }
+            function again() { self::$last->save(); }
+        //                                  ^ caller
+        }
+        class Post extends Model { function publish() { parent::save(); } }
+        //                                                      ^ caller
+        class Draft { function save() {} }
+
+        #- Desk.php
+        <?php
+        namespace App\Http;
+        use App\Models\{Post, Draft as Sketch};
+        use App\Models;
+        class Desk {
+            /** @var array<string, Post> */
+            private array $all;
+            private $given;
+            function __construct(private Post $post, private Sketch $draft, Post $given) {
+                $this->given = $given;
+            }
+            /** @return Post[] */
+            function recent(): array {}
+            /** @param Post|null $old */
+            function run($old, $thing, \PDO $pdo, Models\Post ...$rest) {
+                $this->post->save()->save();
+        //                   ^ caller
+        //                           ^ caller
+                $this->draft->save();
+                $this->given?->save();
+        //                     ^ caller
+                $this->all['a']->save();
+        //                       ^ caller
+                foreach ($this->recent() as $key => $each) { $each->save(); }
+        //                                                          ^ caller
+                $old->save();
+        //            ^ caller
+                $rest[0]->save();
+        //                ^ caller
+                $pdo->save();
+                Post::make()->save();
+        //                    ^ caller
+                (new \App\Models\Post)->save();
+        //                              ^ caller
+                if ($thing instanceof Post) { $thing->save(); }
+        //                                            ^ caller
+                if (!$thing instanceof Post) { return; }
+                $thing->save();
+        //              ^ caller
+                $made = new Post();
+                $later = function () use ($made) { $made->save(); };
+        //                                                ^ caller
+                array_map(fn (Sketch $made) => $made->save(), []);
+                /** @var Post $found */
+                $found = $pdo->fetch();
+                $found->save();
+        //              ^ caller
+                app(Post::class)->save();
+        //                        ^ caller
+                echo "save() {$made->save()}";
+        //                           ^ caller
+            }
+        }
+
+        #- index.php
+        <p>save()</p><?php
+        $post = new App\Models\Post();
+        $post->save();
+        //     ^ caller
+    """)
+
+
+def test_a_trait_comes_before_the_parent():
+    check_callers("""
+        #- a.php
+        <?php
+        trait Stamps { function touch() {} }
+        //                      ^ target
+        class Base { function touch() {} }
+        class Post extends Base {
+            use Stamps;
+            function run() {
+                $this->touch();
+        //             ^ caller
+                static::touch();
+        //              ^ caller
+                parent::touch();
+                usort($all, [$this, 'touch']);
+        //                           ^ caller
+                touch('file');
+            }
+        }
+    """)
+
+
+def test_functions_by_namespace():
+    check_callers(r"""
+        #- lib.php
+        <?php
+        namespace Text;
+        function slug($words) {}
+        //       ^ target
+        function title() { slug('a'); }
+        //                 ^ caller
+        #- global.php
+        <?php
+        function slug($words) {}
+        #- a.php
+        <?php
+        namespace App;
+        use function Text\slug as tidy;
+        echo tidy('a');
+        //   ^ caller
+        \Text\slug('a');
+        //    ^ caller
+        slug('a');
+    """)
+
+
+def test_constructors():
+    check_callers(r"""
+        #- a.php
+        <?php
+        namespace App;
+        class Exception extends \Exception {
+            function __construct() { parent::__construct(); }
+        //           ^ target
+            static function make() { return new self(); }
+        //                                      ^ caller
+        }
+        class Missing extends Exception {}
+        class Gone extends Exception { function __construct() { parent::__construct(); } }
+        //                                                              ^ caller
+        throw new Missing;
+        //        ^ caller
+        new Gone();
+        new \Exception();
+    """)
+
+
+def test_imports_lead_to_files():
+    view = view_of({
+        "a/index.php": r"<?php require_once __DIR__ . '/../lib.php'; use App\Post; use Legacy; use Psr\Log;",
+        "lib.php": "<?php class Legacy {}",
+        "src/Post.php": "<?php namespace App; class Post {}",
+    })  # fmt: skip
+    found = [each.paths for each in view.derived(Graph).imports_of(view.files["a/index.php"])]
+    assert found == [("lib.php",), ("src/Post.php",), ("lib.php",), ()]
