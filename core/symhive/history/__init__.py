@@ -1,0 +1,1 @@
+"""What changed between two versions of some files, and what that may break. It never runs git."""
