@@ -130,14 +130,17 @@ APPLICATIONS = {
             path("drafts/", include(drafts)),
             path("<int:id>/", include([path("edit", views.Draft.as_view())])),
             path("api/", include(router.urls)),
+            re_path(r"^v2/", include([*router.urls, re_path(r"^logo(?:/(?P<name>.+))?/.*", views.index)])),
         ]
         #- blog/views.py
         def index(request): ...
         class Draft: ...
         class Tags: ...
         """,
-        "ANY /blog/api/tags/ Tags; ANY /blog/api/tags/<pk>/ Tags; ANY /blog/drafts/new/ Draft; "
-        "ANY /blog/ index; ANY /blog/<year>/feed.xml index; ANY /blog/<int:id>/edit Draft",
+        "ANY /blog/api/tags/ Tags; ANY /blog/v2/tags/ Tags; ANY /blog/api/tags/<pk>/ Tags; "
+        "ANY /blog/v2/tags/<pk>/ Tags; ANY /blog/drafts/new/ Draft; "
+        "ANY /blog/ index; ANY /blog/<year>/feed.xml index; ANY /blog/<int:id>/edit Draft; "
+        "ANY /blog/v2/logo(/<name>)/* index",
     ),
     "gin": (
         """

@@ -6,8 +6,13 @@ from collections.abc import Iterable
 from symhive.routes.frameworks import METHODS
 
 _METHOD = re.compile(rf"(?i)(?:\b|(?<=Method))({'|'.join(METHODS)})\b")
-_GROUP = re.compile(r"\((?:\?P<(\w+)>)?(?:[^()]|\([^()]*\))*+\)")
-_REGEX_SYNTAX = re.compile(r"^\^|\$$|\\Z$|\\(?=\W)|(?<=/)\?")
+_FROM_REGEX = (
+    (r"\(\?P<(\w+)>(?:[^()]|\([^()]*\))*+\)", r"<\1>"),
+    (r"\((?!\?:/)[^()]*\)\??", "<arg>"),
+    (r"\(\?:([^()]*)\)\??", r"(\1)"),
+    (r"(?<!\\)\.[*+]", "*"),
+    (r"^\^|\$$|\\Z$|\\(?=\W)|(?<=/)\?", ""),
+)
 
 
 def joined(parts: Iterable[str], keeps_last_slash: bool = True) -> str:
@@ -23,7 +28,9 @@ def methods_in(written: str) -> list[str]:
 
 def from_regex(pattern: str) -> str:
     r"""`^users/(?P<id>\d+)/$` is `users/<id>/`."""
-    return _REGEX_SYNTAX.sub("", _GROUP.sub(lambda group: f"<{group[1] or 'arg'}>", pattern))
+    for syntax, plain in _FROM_REGEX:
+        pattern = re.sub(syntax, plain, pattern)
+    return pattern
 
 
 def singular(plural: str) -> str:

@@ -11,7 +11,7 @@ from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.routes.frameworks import Framework
 from symhive.routes.paths import from_regex
 from symhive.routes.routers import WHOLE_FILE, Router, Routers, is_group
-from symhive.routes.sites import Site, site_at, sites_named
+from symhive.routes.sites import Site, list_items, site_at, site_ending, sites_named
 from symhive.view.origin import is_test_path
 from symhive.view.symbol import File, Symbol
 
@@ -100,7 +100,7 @@ class Prefixes(Routers):
         found: dict[tuple[File, int], list[Mount]] = {}
         for site in self.calling(framework, framework.mounts):
             prefix = self._prefix_in(framework, site)
-            passed = [(prefix, each) for each in site.positional if each != prefix]
+            passed = [(prefix, each) for each in _mounted_by(framework, site) if each != prefix]
             for given, (_, end) in _table_rows(site) or passed:
                 if router := self.ending_at(framework, site.file, end):
                     found.setdefault(router[:2], []).append(Mount(site, given))
@@ -117,6 +117,16 @@ class Prefixes(Routers):
 def _bears_on(router: Router, site: Site) -> bool:
     """A test mounts the application's routers where it pleases."""
     return site.file is router.file or not is_test_path(site.file.path)
+
+
+def _mounted_by(framework: Framework, site: Site) -> Iterator[Span]:
+    """Its arguments, and what a list in them spreads, as in `include([path(...), *router.urls])`."""
+    for argument in site.positional:
+        yield argument
+        loader = site_ending(site.file, argument[1])
+        if loader and loader.name in framework.loaders and loader.positional:
+            listed = list_items(site.file, loader.positional[0])
+            yield from (each for each in listed if site.text(each).startswith("*"))
 
 
 def _table_rows(site: Site) -> list[tuple[Span | None, Span]]:
