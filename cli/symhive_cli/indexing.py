@@ -6,37 +6,39 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from symhive.errors import UnavailableError
 from symhive_cli.client import Client, RefusedError
 
+Events = Iterator[tuple[str, Any]]
 
-def index_all(
-    client: Client,
-    targets: Sequence[str],
-    *,
-    ref: str | None = None,
-    ignore: Sequence[str] = (),
-    incremental: bool = True,
-) -> bool:
+
+class Options(NamedTuple):
+    ref: str | None = None
+    ignore: Sequence[str] = ()
+    incremental: bool = True
+    forks: bool = True
+    archived: bool = True
+
+
+def index_all(client: Client, targets: Sequence[str], options: Options) -> bool:
     """One that fails is reported and the rest go on. Returns whether all were indexed."""
-    failures = 0
-    for target in targets:
+    failures = []
+    for title, tool, arguments in _calls(list(dict.fromkeys(targets)), options):
         started = time.monotonic()
-        if is_folder(target):
-            path = str(Path(os.path.expanduser(target)).absolute())  # noqa: PTH111 (`Path` raises for `~nobody`)
-            tool, arguments = "index_folder", {"path": path, "extra_ignore_patterns": ignore or None}
-        else:
-            tool, arguments = "index_repo", {"url": target, "ref": ref}
-        events = client.events("POST", f"/v1/tools/{tool}", {**arguments, "incremental": incremental})
+        events = client.events("POST", f"/v1/tools/{tool}", {**arguments, "incremental": options.incremental})
         try:
-            click.echo(_summary(_result(events, target), time.monotonic() - started))
+            indexed = _result(events, title)
+            click.echo(_summary(indexed, time.monotonic() - started))
+            failed = [f"{each['repo']}: {each['error']}" for each in indexed.get("failed", ())]
         except RefusedError as error:
-            failures += 1
-            click.echo(f"symhive: {error}", err=True)
+            failed = [str(error)]
+        for failure in failed:
+            click.echo(f"symhive: {failure}", err=True)
+        failures += failed
     return not failures
 
 
@@ -45,30 +47,54 @@ def is_folder(target: str) -> bool:
     return os.path.lexists(target) or target.startswith((".", "/", "~")) or "/" not in target.rstrip("/")
 
 
-def _result(events: Iterator[tuple[str, Any]], title: str) -> Any:
+def _calls(targets: list[str], options: Options) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Each with its title and tool. Several URLs make one batch, and so does each `owner/*`."""
+    urls = []
+    for target in targets:
+        if is_folder(target):
+            path = str(Path(os.path.expanduser(target)).absolute())  # noqa: PTH111 (`Path` raises for `~nobody`)
+            yield target, "index_folder", {"path": path, "extra_ignore_patterns": options.ignore or None}
+        elif target.endswith("/*"):
+            yield (
+                target,
+                "index_repos",
+                {"owner": target, "forks": options.forks, "archived": options.archived},
+            )
+        else:
+            urls.append(target)
+    if len(urls) > 1 and not options.ref:
+        yield f"{len(urls):,} repositories", "index_repos", {"urls": urls}
+    else:
+        yield from ((url, "index_repo", {"url": url, "ref": options.ref}) for url in urls)
+
+
+def _result(events: Events, title: str) -> Any:
     for name, data in _with_bar(events, title) if sys.stderr.isatty() else events:
         if name == "result":
             return data
-    raise UnavailableError("The server stopped before the job ended. `symhive status` shows how far it got.")
+    raise UnavailableError("The server stopped. The job goes on when it is back; `symhive status` shows it.")
 
 
-def _with_bar(events: Iterator[tuple[str, Any]], title: str) -> list[tuple[str, Any]]:
+def _with_bar(events: Events, title: str) -> list[tuple[str, Any]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=None)
         for name, data in events:
             if name != "progress":
                 return [(name, data)]
-            bar.update(task, completed=data["done"], total=data["total"])
+            bar.update(task, completed=data["done"], total=data["total"], description=data["message"])
     return []
 
 
 def _summary(indexed: dict[str, Any], seconds: float) -> str:
+    subject = indexed.get("repo") or (
+        f"{indexed['indexed']:,} of {indexed['indexed'] + len(indexed['failed']):,} repositories"
+    )
     counts = f"{indexed['files']:,} files, {indexed['symbols']:,} symbols, {indexed['parsed']:,} files parsed"
-    reasons = Counter(each["reason"] for each in indexed["skipped"]).most_common()
+    reasons = Counter(each["reason"] for each in indexed.get("skipped", ())).most_common()
     skipped = [f"  Skipped {count:,}: {reason}" for reason, count in reasons]
     notes = [f"  {note}" for note in indexed["notes"]]
-    return "\n".join([f"Indexed {indexed['repo']} in {seconds:.1f} s: {counts}", *skipped, *notes])
+    return "\n".join([f"Indexed {subject} in {seconds:.1f} s: {counts}", *skipped, *notes])

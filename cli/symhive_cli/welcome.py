@@ -9,7 +9,7 @@ import click
 from symhive import local
 from symhive.settings import Settings
 from symhive_cli.client import Client, RefusedError, url_of
-from symhive_cli.indexing import index_all
+from symhive_cli.indexing import Options, index_all
 
 WORKER_SECONDS = 10
 
@@ -17,7 +17,7 @@ WORKER_SECONDS = 10
 def welcome(settings: Settings, targets: Sequence[str]) -> None:
     client = Client(url_of(settings.host, settings.port), local.admin_key(settings))
     # The port is open already, so this waits for the server, and its jobs for the workers.
-    index_all(client, targets)
+    index_all(client, targets, Options())
     if problem := _unready(client):
         click.echo(f"symhive: {problem}", err=True)
     key_file = shlex.quote(str(local.admin_key_file(settings)))
@@ -28,6 +28,7 @@ symhive is running at {client.url}. Ctrl-C stops it.
 
 Connect your agents:  symhive setup
 Or any MCP client:    {client.url}/mcp, with the header "Authorization: Bearer {key}"
+Dashboard:            {client.url}/
 Index more:           symhive index PATH_OR_URL"""
     )
 

@@ -37,6 +37,12 @@ class Key(Struct, frozen=True):
         if not self.has_role(role):
             raise ForbiddenError(f"This needs the {role} role, and the key has {self.role}. Ask an admin.")
 
+    def require_covering(self, repo: str) -> None:
+        """For a repository that is to be added. One that exists is simply hidden from other keys."""
+        if not self.covers(repo):
+            patterns = ", ".join(self.repos) or "no repository"
+            raise ForbiddenError(f"The key is for {patterns}, and this would be outside it. Ask an admin.")
+
     def require_operator(self) -> None:
         """For whatever spans repositories, or could widen a key's own reach."""
         self.require("admin")

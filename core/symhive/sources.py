@@ -68,6 +68,15 @@ def url_source(typed: str, ref: str | None, settings: Settings) -> Source:
     return Source(f"{name}@{ref}" if ref else name, this_host(settings), url=f"{base}/{name}.git", ref=ref)
 
 
+def github_owner(typed: str, settings: Settings) -> str:
+    """Takes `owner`, `owner/*` and the URL of the owner's page."""
+    base, path = _split_host(typed.strip(), settings)
+    owner = re.sub(r"^(@|orgs/)|/(\*|repositories)?$", "", path)
+    if base != settings.github_url.rstrip("/") or not _SEGMENT.fullmatch(owner):
+        raise InvalidError(f"{path!r} is no GitHub organisation or user. Give its name, or list the URLs.")
+    return owner
+
+
 def _split_host(typed: str, settings: Settings) -> tuple[str, str]:
     """The configured base URL that `typed` is on, and the path below it."""
     extra = [host.strip() for host in GitSettings.load().git_hosts.split(",") if host.strip()]
@@ -78,7 +87,7 @@ def _split_host(typed: str, settings: Settings) -> tuple[str, str]:
         host = (ssh[1] or ssh[2]).lower()
         found = [(base, ssh[3]) for base in bases if urlsplit(base).hostname == host]
     else:
-        address = re.sub(r"^\w+://(?:[^/]*@)?(?:www\.)?|[?#].*", "", typed)
+        address = re.sub(r"^(?:\w+://)?(?:[^/]*@)?(?:www\.)?|[?#].*", "", typed)
         host = address.partition("/")[0].lower()
         if "://" not in typed and not re.search("[.:]", host):
             return bases[0], address

@@ -32,7 +32,7 @@ class GitServer(ThreadingHTTPServer):
     """Serves `folder/OWNER/NAME.git`. The owner `private` needs the token."""
 
     def __init__(self, folder, token):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(("127.0.0.1", 0), GitHandler)
         self.folder, self.token = folder, token
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []  # (path, Authorization)
@@ -43,7 +43,7 @@ class GitServer(ThreadingHTTPServer):
         return self.folder / f"{name}.git"
 
 
-class _Handler(BaseHTTPRequestHandler):
+class GitHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, self.headers["Authorization"]))
         self.server.open.wait()

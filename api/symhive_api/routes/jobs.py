@@ -13,7 +13,12 @@ from symhive_api.streams import Event, event_stream
 
 JOBS_LISTED = 200
 # A job is its tool, called without waiting.
-TOOLS_BY_TYPE = {"index_folder": "index_folder", "index_repo": "index_repo", "watch": "watch_folder"}
+TOOLS_BY_TYPE = {
+    "index_folder": "index_folder",
+    "index_repo": "index_repo",
+    "index_repos": "index_repos",
+    "watch": "watch_folder",
+}
 
 
 async def _job(request: Request, job_id: str) -> Job:

@@ -85,9 +85,14 @@ class Call:
         reported = 0.0
         async for event in self.store.events(job.job_id):
             state |= event.data
-            if event.name != "progress" or time.monotonic() - reported > PROGRESS_SECONDS:
+            # A count may be skipped, but not a message that may be the last for a while.
+            if (
+                event.name != "progress"
+                or "message" in event.data
+                or time.monotonic() - reported > PROGRESS_SECONDS
+            ):
                 reported = time.monotonic() if event.name == "progress" else 0
-                words = state.get("message") or f"{job.repo or job.type}: {state['state']}"
+                words = state.get("message") or f"{job.repo or job.title or job.type}: {state['state']}"
                 await self.report(state["done"], state["total"] or None, words)
         ended = await self.store.call(jobs.get, job.job_id)
         if ended.error:
@@ -101,6 +106,8 @@ class Call:
         deadline = time.monotonic() + FIRST_INDEX_SECONDS
         current = (await self.store.repos()).get(repo.id)
         while current and not current.generation:
+            if current.state == "failed":  # restored from a backup, and not indexed since
+                raise UnavailableError(f"{repo.name} has no index. {current.error}")
             running = await self.service.repos.running_jobs(current)
             done, total = (running[0].done, running[0].total) if running else (0, 0)
             words = f"{repo.name} is being indexed for the first time: {done} of {total} files"

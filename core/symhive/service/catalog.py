@@ -81,7 +81,7 @@ class Catalog:
 
 def may_see(key: Key, job: Job) -> bool:
     """A job of no single repository, such as a bulk import, names many."""
-    return key.covers(job.repo) if job.repo else key.covers_all
+    return key.covers(job.repo) if job.repo else key.covers_all or set(job.scope) <= set(key.repos)
 
 
 def _spells(typed: str, repo: Repo) -> bool:

@@ -118,7 +118,8 @@ def require_room(redis: Redis, wanted: int = 0) -> None:
 
 @cache
 def _script() -> tuple[str, str]:
-    parts = [files(__package__) / "lua" / f"{name}.lua" for name in ("jobs", "contents", "runs", "tasks")]
+    names = ("jobs", "batches", "contents", "runs", "tasks")
+    parts = [files(__package__) / "lua" / f"{name}.lua" for name in names]
     # These must be able to record a failure and free memory when Redis is full; `require_room` guards growth.
     head = f"#!lua flags=allow-oom\nlocal PREFIX, NEWS, api = '{PREFIX}', '{NEWS}', {{}}"
     tail = "return api[ARGV[1]](unpack(cmsgpack.unpack(ARGV[2])))"

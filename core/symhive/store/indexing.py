@@ -9,7 +9,7 @@ from redis import Redis
 
 from symhive.errors import BusyError, ConflictError
 from symhive.limits import MAX_WAITING_REPOS
-from symhive.store import jobs, repos, tasks
+from symhive.store import batches, jobs, repos, tasks
 from symhive.store.connection import PREFIX, atomically, require_room, texts
 from symhive.store.jobs import Job
 from symhive.store.repos import Source
@@ -34,14 +34,14 @@ class IndexRequest(Struct, frozen=True, omit_defaults=True):
     bulk: bool = False  # waits its turn, and leaves workers free for other requests
 
 
-def submit(redis: Redis, request: IndexRequest) -> Job:
+def submit(redis: Redis, request: IndexRequest, batch: str = "") -> Job:
     """The job ends with the first run that begins after this call."""
     if redis.scard(BUSY) >= MAX_WAITING_REPOS:
         raise BusyError(f"{MAX_WAITING_REPOS:,} repositories are waiting to be indexed. Try again later.")
     require_room(redis)
     source, repo_id = request.source, request.source.repo_id
     kind = "watch" if request.watched else "index_folder" if source.root else "index_repo"
-    job_id = jobs.create(redis, kind, request, repos.register(redis, source), repo_id)
+    job_id = jobs.create(redis, kind, request, repos.register(redis, source), repo_id, batch=batch)
     options = {
         name: getattr(request, name) for name in ("extra_ignore_patterns", "follow_symlinks", "watched")
     }
@@ -102,8 +102,17 @@ def retry(redis: Redis, job_id: str, host: str) -> Job:
         raise ConflictError(f"Job {job_id} is still {job.state}. Wait for it, or cancel it first.")
     if job.type in ("index_folder", "index_repo", "watch"):
         return submit(redis, msgspec.convert(job.arguments, IndexRequest))
+    if job.type == batches.TYPE:
+        return batches.submit(redis, msgspec.convert(job.arguments, batches.BatchRequest), host)
     repo = repos.get(redis, job.repo_id)
     return submit_task(redis, job.type, job.arguments, repo.source.host if repo else host, repo)
+
+
+def admitted_jobs(redis: Redis) -> list[Job]:
+    """The bulk requests whose turn it is."""
+    return [
+        job for each in sorted(texts(redis.smembers(f"{PREFIX}admitted"))) for job in jobs_of(redis, each)
+    ]
 
 
 def jobs_of(redis: Redis, repo_id: str) -> list[Job]:

@@ -43,6 +43,9 @@ class Job(Struct, frozen=True):
     created_at: float
     repo: str = ""  # the name
     repo_id: str = ""
+    batch: str = ""  # the job that this one is a member of
+    title: str = ""  # of a batch
+    scope: tuple[str, ...] = ("*",)  # for a job of no single repository, the patterns of those it may name
     arguments: dict[str, Any] = {}
     started_at: float | None = None
     finished_at: float | None = None
@@ -63,9 +66,13 @@ def _key(job_id: str) -> str:
     return f"{PREFIX}job:{job_id}"
 
 
-def create(redis: Redis, type: str, arguments: object, repo: str = "", repo_id: str = "") -> str:
+def create(
+    redis: Redis, type: str, arguments: object, repo: str = "", repo_id: str = "", **more: object
+) -> str:
+    """`more` are further fields of `Job`."""
     job_id = secrets.token_hex(8)
     fields = {"job_id": job_id, "type": type, "state": "queued", "arguments": arguments}
+    fields |= {name: value for name, value in more.items() if value}
     atomically(redis, "create_job", job_id, encode_fields(fields | {"repo": repo, "repo_id": repo_id}))
     return job_id
 

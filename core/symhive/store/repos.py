@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from typing import Any, Literal
+from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
@@ -22,6 +23,11 @@ class Source(Struct, frozen=True):
     root: str = ""
     url: str = ""
     ref: str = ""  # empty for the default branch
+
+    @property
+    def spelling(self) -> str:
+        """Of a URL repository: what `url_source` reads as this source again."""
+        return f"{self.url}@{quote(self.ref, safe='')}" if self.ref else self.url
 
     @property
     def repo_id(self) -> str:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any, Literal
 
 import msgspec
@@ -54,11 +55,21 @@ def new_id() -> str:
 
 
 def enqueue(
-    queue: Queue, name: str, arguments: Mapping[str, Any], *, task_id: str = "", job_id: str = ""
+    queue: Queue,
+    name: str,
+    arguments: Mapping[str, Any],
+    *,
+    task_id: str = "",
+    job_id: str = "",
+    delay: float = 0,
 ) -> None:
     """With `job_id`, the task's outcome ends that job. With `task_id`, it is left for `take_reply`."""
     payload = [arguments, job_id, bool(task_id)]
-    queue.enqueue_many([Queue.prepare_data(name, payload, job_id=task_id or new_id(), description=name)])
+    task_id = task_id or new_id()
+    if delay:
+        queue.enqueue_in(timedelta(seconds=delay), name, args=payload, job_id=task_id, description=name)
+    else:
+        queue.enqueue_many([Queue.prepare_data(name, payload, job_id=task_id, description=name)])
 
 
 def require_capacity(queue: Queue) -> None:
@@ -108,7 +119,7 @@ def bury(redis: Redis, worker: str) -> None:
 
 
 def reap(redis: Redis) -> bool:
-    """Queue again each task whose claim has lapsed. Returns whether any repository has work outstanding."""
+    """Queue each task whose claim or delay has run out. Returns whether any repository has work to do."""
     return bool(atomically(redis, "reap", CLAIM_SECONDS - 1))
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from symhive.errors import ForbiddenError
 from symhive.service.call import Call
 from symhive.sources import folder_source, url_source
 from symhive.store import indexing, jobs, repos, snapshots
@@ -69,9 +68,7 @@ def allowed_folder(call: Call, path: str) -> Source:
 
 async def submit(call: Call, request: IndexRequest) -> Job:
     """Queues the job, if the caller's key covers the name that the repository has or will get."""
-    if not call.caller.key.covers(await call.store.call(repos.name_for, request.source)):
-        patterns = ", ".join(call.caller.key.repos) or "no repository"
-        raise ForbiddenError(f"The key is for {patterns}, and this would be outside it. Ask an admin.")
+    call.caller.key.require_covering(await call.store.call(repos.name_for, request.source))
     job = await call.store.call(indexing.submit, request)
     call.store.outdate(job.repo_id)
     return job

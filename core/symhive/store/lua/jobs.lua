@@ -32,8 +32,8 @@ function api.report(job, event, fields)
   call('HSET', key, flat(fields))
   call('XADD', key .. ':events', 'MAXLEN', '~', EVENTS_KEPT, '*', 'event', json(event), flat(fields))
   if ENDED[event] then
-    call('EXPIRE', key, JOB_SECONDS)
-    call('EXPIRE', key .. ':events', JOB_SECONDS)
+    for _, part in ipairs({ '', ':events', ':members', ':outcomes' }) do call('EXPIRE', key .. part, JOB_SECONDS) end
+    api.member_ended(job, fields)
   end
   call('PUBLISH', NEWS, 'job:' .. job)
   return 1
@@ -43,6 +43,8 @@ function api.create_job(job, fields)
   local key = PREFIX .. 'job:' .. job
   call('HSET', key, 'created_at', now(), flat(fields))
   call('XADD', key .. ':events', '*', 'event', '"queued"', 'state', '"queued"')
+  -- The list is of what users asked for, and a batch would flood it.
+  if fields.batch then return api.enrol(cjson.decode(fields.batch), cjson.decode(fields.repo_id), job) end
   call('LPUSH', PREFIX .. 'jobs', job)
   call('LTRIM', PREFIX .. 'jobs', 0, JOBS_KEPT - 1)
   call('PUBLISH', NEWS, 'job:' .. job)

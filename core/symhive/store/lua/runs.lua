@@ -68,7 +68,7 @@ local function settle(repo)
   announce(repo)
   if call('EXISTS', key(repo, 'dirty')) == 1 then return end
   rest(repo)
-  if call('HEXISTS', key(repo), 'generation') == 0 then api.remove(repo) end
+  if call('HEXISTS', key(repo), 'indexed_at') == 0 then api.remove(repo) end
 end
 
 function api.request(repo, paths, job, bulk)
@@ -82,9 +82,18 @@ function api.request(repo, paths, job, bulk)
   return ticket
 end
 
-function api.admit(limit)
+-- Bulk requests get all but one of their host's index workers.
+local function has_room(at_least)
+  local repo = call('ZRANGE', HELD, 0, 0)[1]
+  if not repo then return false end
+  local host = cjson.decode(call('HGET', key(repo), 'source')).host
+  local workers = call('SCARD', 'rq:workers:index' .. (host == 'local' and '' or '@' .. host))
+  return call('SCARD', ADMITTED) < math.max(at_least, workers - 1)
+end
+
+function api.admit(at_least)
   local admitted = {}
-  while call('SCARD', ADMITTED) < limit and call('EXISTS', HELD) == 1 do
+  while has_room(at_least) do
     admitted[#admitted + 1] = call('ZPOPMIN', HELD)[1]
     call('SADD', ADMITTED, admitted[#admitted])
   end
@@ -265,6 +274,8 @@ end
 -- The run stops unless another job waits for it too.
 function api.cancel(repo, job)
   api.report(job, 'cancelled', {})
+  local members = call('HGETALL', batch_key(job, 'members'))
+  for index = 1, #members, 2 do api.cancel(members[index], members[index + 1]) end
   if call('ZREM', key(repo, 'jobs'), job) == 0 or call('EXISTS', key(repo, 'jobs')) == 1 then return end
   revoke(repo)
   call('ZREM', key(repo, 'dirty'), '', '/')

@@ -51,9 +51,19 @@ local function reap_task(task, queue, intermediate, seconds)
   call('LPUSH', queue, task)
 end
 
+-- RQ rounds the time of a delayed task down to the second.
+local function queue_due_tasks(queue)
+  local scheduled = 'rq:scheduled:' .. queue:sub(#'rq:queue:' + 1)
+  for _, task in ipairs(call('ZRANGE', scheduled, 0, now() - 1, 'BYSCORE')) do
+    call('ZREM', scheduled, task)
+    call('RPUSH', queue, task)
+  end
+end
+
 -- Returns how many repositories have work outstanding.
 function api.reap(seconds)
   for _, queue in ipairs(call('SMEMBERS', 'rq:queues')) do
+    queue_due_tasks(queue)
     local intermediate = queue .. ':intermediate'
     for _, task in ipairs(call('LRANGE', intermediate, 0, -1)) do reap_task(task, queue, intermediate, seconds) end
   end

@@ -1,0 +1,114 @@
+"""Listing an owner's repositories through GitHub's REST API, a page at a time."""
+
+import time
+from typing import NamedTuple
+
+import httpx
+import msgspec
+from msgspec import Struct
+
+from symhive import __version__
+from symhive.errors import ForbiddenError, NotFoundError, UnavailableError
+from symhive.settings import Settings
+
+# In this order a repository that is added meanwhile shifts no page.
+LISTING = {"per_page": "100", "sort": "created", "direction": "asc"}
+SECONDARY_LIMIT_SECONDS = 60
+
+
+class RateLimitedError(UnavailableError):
+    def __init__(self, seconds: float | None) -> None:
+        super().__init__("GitHub's rate limit is used up. Set GITHUB_TOKEN, or try again later.")
+        self.seconds = seconds  # `None` if GitHub did not say how long to wait
+
+
+class Listed(Struct, frozen=True):
+    full_name: str
+    fork: bool = False
+    archived: bool = False
+
+
+class Page(NamedTuple):
+    repos: list[Listed]
+    next_url: str
+    pause: float  # seconds until the rate limit allows the next request
+
+
+class GitHub(httpx.Client):
+    def __init__(self, settings: Settings) -> None:
+        headers = {"Accept": "application/vnd.github+json", "User-Agent": f"symhive/{__version__}"}
+        if settings.github_token:
+            headers["Authorization"] = f"Bearer {settings.github_token}"
+        super().__init__(base_url=api_url(settings), headers=headers, timeout=20, follow_redirects=True)
+
+    def first_page(self, owner: str) -> Page:
+        response = self.ask(httpx.URL(f"orgs/{owner}/repos", params=LISTING))
+        if response.status_code == 404 and self._is_logged_in_as(owner):
+            # Only this route shows a user's private repositories.
+            response = self.ask(httpx.URL("user/repos", params={**LISTING, "affiliation": "owner"}))
+        elif response.status_code == 404:
+            response = self.ask(httpx.URL(f"users/{owner}/repos", params=LISTING))
+        return self._page(response, owner)
+
+    def later_page(self, owner: str, url: str) -> Page:
+        address = self.base_url.join(url)
+        if (address.scheme, address.netloc) != (self.base_url.scheme, self.base_url.netloc):
+            raise ForbiddenError(f"GitHub's next page is on {address.host}. Check SYMHIVE_GITHUB_API_URL.")
+        return self._page(self.ask(address), owner)
+
+    def ask(self, url: httpx.URL | str) -> httpx.Response:
+        """A success or a 404. Raises `UnavailableError` for whatever is worth trying again."""
+        try:
+            response = self.get(url)
+        except httpx.HTTPError as error:
+            raise self._unavailable(type(error).__name__) from None
+        status, pause = response.status_code, _pause_after(response)
+        if status == 429 or (status == 403 and (pause or "rate limit" in response.text.lower())):
+            raise RateLimitedError(pause or None)
+        if response.is_server_error:
+            raise self._unavailable(f"status {status}")
+        if response.is_error and status != 404:
+            raise ForbiddenError(
+                f"GitHub refused the request with status {status}. "
+                "Check that GITHUB_TOKEN is valid and may read these repositories."
+            )
+        return response
+
+    def _is_logged_in_as(self, owner: str) -> bool:
+        if "Authorization" not in self.headers:
+            return False
+        try:
+            return bool(self.ask("user").json()["login"].lower() == owner.lower())
+        except (ForbiddenError, KeyError, ValueError):  # an app's token belongs to no user
+            return False
+
+    def _page(self, response: httpx.Response, owner: str) -> Page:
+        if response.status_code == 404:
+            raise NotFoundError(f"GitHub has no organisation or user {owner!r}. Check the name.")
+        try:
+            repos = msgspec.json.decode(response.content, type=list[Listed])
+        except msgspec.DecodeError:
+            raise NotFoundError(
+                f"{self.base_url.host} does not answer as GitHub's API does. Check SYMHIVE_GITHUB_API_URL."
+            ) from None
+        return Page(repos, response.links.get("next", {}).get("url", ""), _pause_after(response))
+
+    def _unavailable(self, cause: str) -> UnavailableError:
+        return UnavailableError(f"{self.base_url.host} is not answering ({cause}). Check the network.")
+
+
+def api_url(settings: Settings) -> str:
+    """An Enterprise server's token must not reach github.com for want of a second setting."""
+    public, site = Settings(), settings.github_url.rstrip("/")
+    if settings.github_api_url == public.github_api_url and site != public.github_url:
+        return f"{site}/api/v3"
+    return settings.github_api_url
+
+
+def _pause_after(response: httpx.Response) -> float:
+    after, reset = (response.headers.get(name, "") for name in ("retry-after", "x-ratelimit-reset"))
+    if after.isdecimal():
+        return max(int(after), 1)
+    if reset.isdecimal() and response.headers.get("x-ratelimit-remaining") == "0":
+        return max(int(reset) - time.time(), 1)
+    return 0
