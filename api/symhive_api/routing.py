@@ -4,6 +4,7 @@ It takes the `Request`, the parameters of its path and, if it reads JSON, a type
 `Response`, or a value to send as JSON.
 """
 
+import logging
 import pkgutil
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -25,7 +26,10 @@ from symhive.service.service import Service
 from symhive_api import routes
 
 Access = Role | Literal["open", "operator"]  # an operator is an admin for all repositories
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,9 @@ class Endpoint:
                 request.user.key.require_operator()
             elif self.access != "open":
                 request.user.key.require(self.access)
-            body = {"body": _parsed(await request.body(), self.hints["body"])} if "body" in self.hints else {}
+            body = {"body": parsed(await request.body(), self.hints["body"])} if "body" in self.hints else {}
             result = await self.function(request, **request.path_params, **body)
+            self._log(request)
             return result if isinstance(result, Response) else json_response(result, self.status)
         except HTTPException:
             raise
@@ -56,8 +61,14 @@ class Endpoint:
         except Exception as error:
             return error_response(error)
 
+    def _log(self, request: Request) -> None:
+        """Who changed what. Tool calls have records of their own."""
+        if self.method != "GET" and not self.path.startswith("/v1/tools/"):
+            key_id = None if self.access == "open" else request.user.key.id
+            log.info("request", extra={"route": f"{self.method} {request.url.path}", "key_id": key_id})
 
-def _parsed(body: bytes, shape: Any) -> Any:
+
+def parsed(body: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(body or b"{}", type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -1,12 +1,12 @@
 """Keeps a set of forked children running, and sees to it that none outlives this process."""
 
 import gc
+import logging
 import os
 import signal
 import subprocess
 import sys
 import time
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ REFUSED = 78  # a child's exit code after a `SymhiveError`, which a restart woul
 
 # Leads the children's process group. Its input ends when the supervisor does, even by `kill -9`.
 _GUARD = "trap '' TERM; read _; kill -s TERM -- -$$; sleep 1; kill -s KILL -- -$$"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,7 @@ class Supervisor:
             self._failures.append(time.monotonic())
             if sum(time.monotonic() - each < 60 for each in self._failures) >= MAX_FAILURES_A_MINUTE:
                 raise SymhiveError(f"The {child.name} process keeps failing. The lines above say why.")
-        print(
-            f"symhive: restarting the {child.name} process, which ended with status {code}", file=sys.stderr
-        )
+        log.warning("restarting a process", extra={"role": child.name, "status": code})
         self.start(child, delay=0.5 if code > 0 else 0)
 
     def _become(self, child: Child, delay: float) -> int:
@@ -110,7 +110,7 @@ class Supervisor:
         except SystemExit:
             return 1
         except BaseException:
-            traceback.print_exc()
+            log.exception("a process failed", extra={"role": child.name})
             return 1
         return 0
 

@@ -100,7 +100,14 @@ class Worker(SimpleWorker):
         if job_id:
             jobs.report(redis, job_id, "running")
         context = Context(redis, self._settings, self._parser, self._kind, job.id, job_id)
+        started = time.perf_counter()
         reply = _run(name, context, arguments, attempt)
+        facts = {
+            "task": name,
+            "repo_id": arguments.get("repo_id"),
+            "error": reply.error and reply.error.message,
+        }
+        log.info("task", extra={**facts, "ms": round((time.perf_counter() - started) * 1000, 1)})
         if wants_reply:
             tasks.send_reply(redis, job.id, reply)
         if job_id:

@@ -53,10 +53,11 @@ async def dispatch(
 ) -> Fitted:
     started = time.perf_counter()
     tool = tool_named(name)
-    caller.key.require(tool.role)
-    arguments = tool.parse(given)
-    call = Call(service, caller, listener, named_paths=_named_paths(arguments))
-    fitted = await _answer(call, tool, arguments)
+    with service.meter.measuring(tool.name, caller):
+        caller.key.require(tool.role)
+        arguments = tool.parse(given)
+        call = Call(service, caller, listener, named_paths=_named_paths(arguments))
+        fitted = await _answer(call, tool, arguments)
     if _observers and not caller.personal:
         served = Served(call, tool, arguments, fitted.answer, fitted.text, time.perf_counter() - started)
         service.spawn(_observe(served))

@@ -12,6 +12,7 @@ from symhive.errors import UnavailableError
 from symhive.service.catalog import Catalog
 from symhive.service.freshness import Freshness
 from symhive.service.keyring import Keyring
+from symhive.service.meter import Meter
 from symhive.service.names import NameFilters
 from symhive.service.views import Views
 from symhive.settings import Settings
@@ -34,6 +35,7 @@ class Service:
         self.views = Views(store, reconnected)
         self.names = NameFilters(store)
         self.freshness = Freshness(store, self.views)
+        self.meter = Meter(store)
         self._background: set[asyncio.Task[Any]] = set()
 
     @classmethod
@@ -45,6 +47,7 @@ class Service:
             with store.news(keys.TOPIC) as keys_changed, store.news("reconnected") as reconnected:
                 service = cls(settings, store, keys_changed, reconnected)
                 service.spawn(service._forget_removed_repos())
+                service.spawn(service.meter.keep_flushing())
                 try:
                     yield service
                 finally:

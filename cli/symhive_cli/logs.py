@@ -1,0 +1,52 @@
+"""One log record a line on stderr: JSON for programs, or words in a terminal. `extra` adds fields."""
+
+import json
+import logging
+import sys
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from symhive.settings import FromEnvironment
+
+_PACKAGES = ("symhive", "symhive_api", "symhive_workers", "symhive_gateway", "symhive_cli")
+_BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "color_message"}
+
+
+class LogSettings(FromEnvironment, frozen=True):
+    log_level: Literal["info", "warning", "error", "INFO", "WARNING", "ERROR"] = "warning"
+    log_format: Literal["json", "text"] | None = None
+
+
+def _extras(record: logging.LogRecord) -> dict[str, Any]:
+    return {name: value for name, value in vars(record).items() if name not in _BUILT_IN}
+
+
+class _Json(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        fields = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "pid": record.process,
+            "message": record.getMessage(),
+            **_extras(record),
+        }
+        if record.exc_info:
+            fields["exception"] = self.formatException(record.exc_info)
+        return json.dumps(fields, default=str)
+
+
+class _Text(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
+        extras = (f"{name}={value!r}" for name, value in _extras(record).items())
+        return " ".join([self.formatTime(record, "%H:%M:%S"), record.levelname, record.message, *extras])
+
+
+def start_logging() -> None:
+    """Libraries stay at `warning`, since below that they log URLs and payloads."""
+    settings, handler = LogSettings.load(), logging.StreamHandler()
+    as_text = settings.log_format == "text" if settings.log_format else sys.stderr.isatty()
+    handler.setFormatter(_Text() if as_text else _Json())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    for package in _PACKAGES:
+        logging.getLogger(package).setLevel(settings.log_level.upper())
