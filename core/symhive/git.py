@@ -109,6 +109,11 @@ def empty_git_dir(settings: Settings) -> Path:
     return folder
 
 
+def ref_candidates(ref: str) -> list[str]:
+    """The full names that a ref may stand for, in git's order of preference."""
+    return [f"{prefix}{ref}" for prefix in ("", "refs/", "refs/tags/", "refs/heads/")]
+
+
 def credentials_for(url: str, settings: Settings) -> dict[str, str]:
     """`config` that sends the GitHub token to GitHub alone. It never appears among arguments."""
     github = f"{settings.github_url.rstrip('/')}/"

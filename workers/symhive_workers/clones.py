@@ -5,21 +5,26 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from redis import Redis
 
 from symhive.errors import NotFoundError, SymhiveError, UnavailableError
-from symhive.git import GitError, credentials_for, git
+from symhive.git import GitError, credentials_for, git, ref_candidates
 from symhive.settings import Settings
 from symhive.store import repos
 from symhive.store.repos import Repo, Source
+from symhive.text import decode
 from symhive_workers.listing import BAD_NAME, IGNORE_FILE, Found, check_count, own_ignore_rules, printable
 
 _FULL_HISTORY = "symhive-full-history"  # a marker file in the clone
 _ALL_REFS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+_FETCH = ("fetch", "--quiet", "--no-tags")
+_PEELED_FIRST = ("^{}", "")  # an annotated tag is listed twice, and with this suffix it gives its commit
+_PAUSES = (1, 4, 15)  # seconds before each new try, when the host is rate-limiting or overloaded
 _NOT_FILES = {b"120000": "symlink", b"160000": "submodule"}
 
 
@@ -30,12 +35,12 @@ def clone_path(url: str, settings: Settings) -> Path:
 def fetch(source: Source, settings: Settings) -> str:
     """Bring the ref up to date in the clone, and return its commit."""
     with _locked(source, settings) as clone:
-        if re.fullmatch("[0-9a-f]{7,39}", source.ref) and not _is_remote_ref(clone, source, settings):
+        if re.fullmatch("[0-9a-f]{7,39}", source.ref) and not _remote_refs(source, settings, [source.ref]):
             _fetch_history(clone, source, settings)  # a server does not expand a short commit id
             return _commit_of(clone, source.ref)
         kept = f"refs/symhive/{source.repo_id}"
         depth = () if (clone / _FULL_HISTORY).exists() else ("--depth=1",)
-        _fetch(clone, source, settings, depth, [f"+{source.ref or 'HEAD'}:{kept}"])
+        _ask_remote(clone, source, settings, *_FETCH, *depth, refs=[f"+{source.ref or 'HEAD'}:{kept}"])
         return _commit_of(clone, kept)
 
 
@@ -45,6 +50,14 @@ def with_history(source: Source, settings: Settings, *, update: bool = False) ->
         if update or not (clone / _FULL_HISTORY).exists():
             _fetch_history(clone, source, settings)
         return clone
+
+
+def remote_commits(sources: Sequence[Source], settings: Settings) -> list[str]:
+    """Where these refs of one URL are now, or nothing for one that is gone. No object is fetched."""
+    refs = [source.ref or "HEAD" for source in sources]
+    listed = _remote_refs(sources[0], settings, [ref + peel for ref in refs for peel in _PEELED_FIRST])
+    spellings = ([name + peel for name in ref_candidates(ref) for peel in _PEELED_FIRST] for ref in refs)
+    return [next((listed[name] for name in names if name in listed), "") for names in spellings]
 
 
 def list_commit(repo: Repo, clone: Path, commit: str) -> dict[str, Found]:
@@ -105,32 +118,29 @@ def _commit_of(clone: Path, ref: str) -> str:
         raise NotFoundError("That ref names no commit. Give a branch, a tag or a commit id.") from None
 
 
-def _is_remote_ref(clone: Path, source: Source, settings: Settings) -> bool:
-    with _explained(source):
-        config = credentials_for(source.url, settings)
-        return bool(git(clone, "ls-remote", operands=[source.url, source.ref], config=config))
+def _remote_refs(source: Source, settings: Settings, patterns: list[str]) -> dict[str, str]:
+    listed = _ask_remote("/", source, settings, "ls-remote", refs=patterns)
+    return {name: commit for commit, name in map(str.split, decode(listed).splitlines())}
 
 
 def _fetch_history(clone: Path, source: Source, settings: Settings) -> None:
     deepen = ("--unshallow",) if (clone / "shallow").exists() else ()
-    _fetch(clone, source, settings, ("--prune", *deepen), list(_ALL_REFS))
+    _ask_remote(clone, source, settings, *_FETCH, "--prune", *deepen, refs=_ALL_REFS)
     (clone / _FULL_HISTORY).touch()
 
 
-def _fetch(
-    clone: Path, source: Source, settings: Settings, options: tuple[str, ...], refs: list[str]
-) -> None:
+def _ask_remote(
+    folder: str | Path, source: Source, settings: Settings, *command: str, refs: Sequence[str]
+) -> bytes:
     config = {"fetch.unpackLimit": "1", **credentials_for(source.url, settings)}  # one pack, not many files
-    with _explained(source):
-        git(clone, "fetch", "--quiet", "--no-tags", *options, operands=[source.url, *refs], config=config)
-
-
-@contextmanager
-def _explained(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except GitError as error:
-        raise _explain(source, str(error)) from None
+    pauses = iter(_PAUSES)
+    while True:
+        try:
+            return git(folder, *command, operands=[source.url, *refs], config=config)
+        except GitError as error:
+            if not re.search("error: (429|50[234])", str(error)) or not (pause := next(pauses, 0)):
+                raise _explain(source, str(error)) from None
+        time.sleep(pause)
 
 
 def _explain(source: Source, complaint: str) -> SymhiveError:

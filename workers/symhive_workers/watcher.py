@@ -20,6 +20,7 @@ from symhive.store.indexing import EVERYTHING
 from symhive.store.repos import Repo
 from symhive_workers.folder import Folder
 from symhive_workers.listing import IGNORE_FILE, differences
+from symhive_workers.poller import start_polling
 
 # The notifier polls its own buffer: often while someone works in the folder, and less often afterwards.
 ACTIVE_STEP_MS, QUIET_STEP_MS, ACTIVE_SECONDS = 6, 40, 10
@@ -40,10 +41,11 @@ class WatchSettings(FromEnvironment, frozen=True):
 def watch_all(settings: Settings) -> None:
     redis, host = connect(settings), this_host(settings)
     running: dict[str, FolderWatch] = {}
+    start_polling(settings)
 
     def adjust(repo_id: str, repo: Repo | None) -> None:
         # A watch begins by reconciling, so it can wait for the first snapshot and leave that the cores.
-        wanted = repo if repo and repo.watched and repo.generation and repo.source.host == host else None
+        wanted = repo if repo and repo.watched and repo.indexed_at and repo.source.host == host else None
         if repo_id in running and _options(wanted) != _options(running[repo_id].repo):
             running.pop(repo_id).stopped.set()
         if wanted and repo_id not in running:

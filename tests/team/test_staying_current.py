@@ -1,0 +1,72 @@
+import hmac
+import json
+from urllib.parse import urlencode
+
+import pytest
+
+from tests.support.git import commit, run_git
+from tests.support.service import running_service, wait_until
+
+
+def deliver(service, payload, secret="hush", event="push", form=False):
+    body = (urlencode({"payload": json.dumps(payload)}) if form else json.dumps(payload)).encode()
+    signature = f"sha256={hmac.digest(secret.encode(), body, 'sha256').hex()}"
+    headers = {"X-Hub-Signature-256": signature, "X-GitHub-Event": event}
+    return service.using("").http.post("/v1/webhooks/github", content=body, headers=headers)
+
+
+def push(name, ref, after):
+    return {"ref": ref, "after": after, "repository": {"full_name": name, "default_branch": "main"}}
+
+
+def row(service, name):
+    return next(each for each in service.call("list_repos")["repos"] if each["repo"] == name)
+
+
+@pytest.mark.parametrize("form", [False, True])
+def test_a_signed_push_refreshes_the_ref_that_moved_and_only_once(team, github, form):
+    name = f"hooked/{form}"
+    commit(github.work_tree(name), {"a.py": ""})
+    run_git(github.work_tree(name), "branch", "dev")
+    team.call("index_repos", urls=[name, f"{name}@dev", f"{name}@main"])
+    event = push(
+        name.upper(), "refs/heads/main", commit(github.work_tree(name), {"a.py": "def pushed(): ..."})
+    )
+    assert deliver(team, event | {"ref": "refs/heads/old/main"}).json() == {"refreshed": []}
+    assert deliver(team, event, form=form).json() == {"refreshed": [name, f"{name}@main"]}
+    wait_until(lambda: {row(team, each)["commit"] for each in (name, f"{name}@main")} == {event["after"]})
+    assert team.call("get_symbol", repo=name, symbol_id="pushed")
+    assert deliver(team, event).json() == {"refreshed": []}
+
+
+def test_other_deliveries_change_nothing(team, service):
+    event = push("hooked/unknown", "refs/heads/main", "1" * 40)
+    assert deliver(team, event).json() == deliver(team, {}, event="ping").json() == {"refreshed": []}
+    assert deliver(team, event, secret="guess").status_code == 401
+    assert deliver(team, {"ref": 1}).status_code == 400
+    assert deliver(service, event, secret="").status_code == 403
+
+
+def test_polling_follows_branches_and_tags_and_fetches_only_what_moved(github, tmp_path):
+    def requests(name, kind):
+        return sum(path.startswith(f"/{name}.git/{kind}") for path, _ in github.requests)
+
+    moving, still = github.work_tree("polled/moving"), github.work_tree("polled/still")
+    for tree in (moving, still):
+        commit(tree, {"a.py": ""})
+        run_git(tree, "tag", "-a", "-m", "Latest", "latest")
+    names = ["polled/moving", "polled/moving@latest", "polled/still", "polled/still@latest"]
+    with running_service(tmp_path, SYMHIVE_POLL_SECONDS="0.1", **github.settings) as service:
+        service.call("index_repos", urls=names)
+        before, asked = [row(service, name) for name in names[2:]], requests("polled/still", "info")
+        head = commit(moving, {"a.py": "def polled(): ..."})
+        run_git(moving, "tag", "-f", "-a", "-m", "Latest", "latest")
+        wait_until(lambda: {row(service, name)["commit"] for name in names[:2]} == {head})
+        wait_until(lambda: requests("polled/still", "info") >= asked + 2)
+        assert [row(service, name) for name in names[2:]] == before  # a run would have changed `indexed_at`
+
+        still.rename(still.with_name("away"))
+        wait_until(lambda: "does not exist" in row(service, "polled/still")["error"])
+        assert service.call("get_file_tree", repo="polled/still")["stale"]
+        still.with_name("away").rename(still)
+        wait_until(lambda: row(service, "polled/still")["state"] == "ready")
