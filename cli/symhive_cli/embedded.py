@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import socket
 import time
 from collections.abc import Callable
 from importlib.metadata import distribution
@@ -39,6 +40,11 @@ def lock_data_folder(settings: Settings) -> None:
         f"symhive is already running with {settings.data_folder}. Add to it with `symhive index`, "
         "or set another SYMHIVE_HOME."
     )
+
+
+def is_running(settings: Settings) -> bool:
+    with socket.socket(socket.AF_UNIX) as probe:
+        return probe.connect_ex(str(embedded_socket(settings))) == 0
 
 
 def server(settings: Settings) -> Callable[[], None]:

@@ -3,19 +3,20 @@
 import os
 import socket
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 from msgspec.structs import replace
-from redis import BusyLoadingError, RedisError
+from redis import BusyLoadingError, Redis, RedisError
 
-from symhive.errors import ConflictError, UnavailableError
+from symhive.errors import ConflictError, NotFoundError, UnavailableError
 from symhive.settings import Settings
 from symhive.store import tasks
 from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors
 from symhive.store.indexing import ADMITTED_AT_ONCE
 from symhive_cli import embedded
+from symhive_cli.logs import start_logging
 from symhive_cli.supervisor import Child, Supervisor
 
 REDIS_START_SECONDS = 3
@@ -24,6 +25,7 @@ PRELOADED_LANGUAGES = ("python", "javascript", "go", "java", "rust")
 
 
 def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers: int | None) -> None:
+    start_logging()
     settings, listener = _listen(address)
     counts = _usual_counts()
     if parse_workers is not None:
@@ -43,11 +45,13 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
         supervisor.supervise()
 
 
-def run_server(address: Mapping[str, object], part: str) -> None:
-    _serve(*_listen(address), part)
+def run_server(address: Mapping[str, object], *parts: str) -> None:
+    start_logging()
+    _serve(*_listen(address), *parts)
 
 
 def run_workers(kinds: Sequence[tasks.Kind], count: int | None) -> None:
+    start_logging()
     usual = _usual_counts()
     counts = {kind: count or usual[kind] for kind in kinds or usual}
     with Supervisor() as supervisor:
@@ -57,12 +61,27 @@ def run_workers(kinds: Sequence[tasks.Kind], count: int | None) -> None:
 
 
 def run_watcher() -> None:
+    start_logging()
     settings = Settings.load()
     _await_redis(settings)
     with Supervisor() as supervisor:
         supervisor.start(Child("watcher", partial(_watch, settings)))
         print("Watching the indexed folders", flush=True)
         supervisor.supervise()
+
+
+@contextmanager
+def reached_store(*, create: bool) -> Iterator[Redis]:
+    """The store, for a command that works whether or not the service runs."""
+    settings = Settings.load()
+    if not (create or settings.redis_url or (settings.data_folder / "redis").is_dir()):
+        raise NotFoundError(f"{settings.data_folder} holds no store. Set SYMHIVE_HOME or SYMHIVE_REDIS_URL.")
+    with ExitStack() as stack, plain_errors():
+        if not settings.redis_url and not embedded.is_running(settings):
+            embedded.lock_data_folder(settings)
+            stack.enter_context(Supervisor()).start(Child("redis", embedded.server(settings)))
+        _await_redis(settings)
+        yield connect(settings)
 
 
 def _usual_counts() -> dict[tasks.Kind, int]:

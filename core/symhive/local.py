@@ -28,11 +28,11 @@ def admin_key(settings: Settings) -> str:
     return path.read_text().strip()
 
 
-def write_private(path: Path, text: str, *, replace: bool = True) -> None:
+def write_private(path: Path, content: str | bytes, *, replace: bool = True) -> None:
     """The file appears whole, and only its owner can ever read it."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         draft = Path(scratch, path.name)
         draft.touch(0o600)
-        draft.write_text(text)
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
         (os.replace if replace else os.link)(draft, path)

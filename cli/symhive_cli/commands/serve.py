@@ -23,11 +23,12 @@ def up(targets: tuple[str, ...], workers: int | None, **address: object) -> None
 @click.command()
 @_host
 @_port
-def api(**address: object) -> None:
-    """Run the REST API alone."""
+@click.option("--mcp", is_flag=True, help="Also answer at /mcp, so that clients need only one URL.")
+def api(mcp: bool, **address: object) -> None:
+    """Run the REST API and the dashboard alone."""
     from symhive_cli.services import run_server
 
-    run_server(address, "api")
+    run_server(address, "api", *["gateway"] * mcp)
 
 
 @click.command()
@@ -58,7 +59,7 @@ def worker(queues: tuple[Literal["parse", "index", "interactive"], ...], workers
 
 @click.command()
 def watcher() -> None:
-    """Run the folder watcher alone."""
+    """Run the watcher of folders and URLs alone."""
     from symhive_cli.services import run_watcher
 
     run_watcher()

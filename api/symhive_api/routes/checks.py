@@ -1,0 +1,76 @@
+"""The server's half of `symhive doctor`. A check returns what it found, or raises the fault with its fix."""
+
+import asyncio
+from collections.abc import Awaitable
+
+from msgspec import Struct
+from redis import Redis
+from starlette.requests import Request
+
+from symhive.errors import SymhiveError, UnavailableError
+from symhive.languages.registry import extractor_version
+from symhive.store import repos, tasks, watches
+from symhive_api.routing import route, service_of
+
+OLDEST_REDIS = 7
+PROBE_SECONDS = 25  # above the time that a worker gives GitHub
+
+
+class Check(Struct):
+    name: str
+    ok: bool
+    detail: str
+
+
+@route("GET", "/v1/checks", "operator")
+async def run_checks(request: Request) -> dict[str, list[Check]]:
+    """Check Redis and each host, and send a trial task through each queue."""
+    store = service_of(request).store
+    unstaffed = await store.call(tasks.unstaffed, store.host)
+
+    async def probe(queue: tasks.Kind, task: str, **arguments: str) -> str:
+        if queue in unstaffed:
+            raise UnavailableError(f"No worker serves {queue}. Run `symhive worker --queue {queue}`.")
+        return str(await store.ask(task, arguments, queue=queue, seconds=PROBE_SECONDS))
+
+    checks = {
+        "redis": store.call(_redis),
+        "parse queue": probe("parse", "probe_parser", extractor=extractor_version()),
+        "interactive queue": probe("interactive", "probe_parser", extractor=extractor_version()),
+        "index queue": probe("index", "probe_git"),
+        "github": probe("index", "probe_github"),
+        "watchers": store.call(_hosts),
+    }
+    return {"checks": await asyncio.gather(*(_outcome(*each) for each in checks.items()))}
+
+
+async def _outcome(name: str, check: Awaitable[str]) -> Check:
+    try:
+        return Check(name, True, await check)
+    except SymhiveError as error:
+        return Check(name, False, str(error))
+
+
+def _redis(redis: Redis) -> str:
+    info = redis.info()
+    version, policy = str(info["redis_version"]), info.get("maxmemory_policy", "noeviction")
+    if int(version.partition(".")[0]) < OLDEST_REDIS:
+        raise UnavailableError(f"Redis {version} is too old. Run Redis {OLDEST_REDIS} or newer, or Valkey.")
+    if policy != "noeviction":
+        raise UnavailableError(f"Redis may drop records ({policy}). Set `maxmemory-policy noeviction`.")
+    if not info.get("aof_enabled"):
+        raise UnavailableError("Redis would lose records in a restart. Set `appendonly yes`.")
+    if info.get("aof_last_write_status", "ok") != "ok":
+        raise UnavailableError("Redis cannot write its file. Free some space on its disk.")
+    return f"persistent, never evicts, {info['used_memory_human']} used"
+
+
+def _hosts(redis: Redis) -> str:
+    hosts = sorted({repo.source.host for repo in repos.every(redis)})
+    for host in hosts:
+        if not watches.has_watcher(redis, host):
+            raise UnavailableError(
+                f"Nothing keeps the repositories of {host!r} current. "
+                f"Run `symhive watcher` there, or where SYMHIVE_NODE is {host}."
+            )
+    return "every host with repositories has one"

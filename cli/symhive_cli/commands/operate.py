@@ -1,0 +1,82 @@
+"""The commands of whoever runs the service."""
+
+import sys
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from symhive.errors import InvalidError, UnavailableError
+
+
+@click.command()
+def doctor() -> None:
+    """Check every link from here to an answer, and name each fix."""
+    from symhive_cli.doctor import examine
+
+    healthy = True
+    for name, ok, detail in examine():
+        healthy &= ok
+        mark = click.style("ok  ", fg="green") if ok else click.style("FAIL", fg="red", bold=True)
+        click.echo(f"{mark}  {name:18} {detail}")
+    raise SystemExit(not healthy)
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+def backup(file: Path) -> None:
+    """Save all that cannot be rebuilt to FILE, or to stdout for `-`."""
+    from symhive import local
+    from symhive.store import records
+    from symhive_cli.services import reached_store
+
+    with reached_store(create=False) as redis:
+        saved = records.back_up(redis)
+    if file == Path("-"):
+        sys.stdout.buffer.write(saved.encoded())
+    else:
+        try:
+            local.write_private(file, saved.encoded())
+        except OSError as error:
+            raise InvalidError(f"{file} cannot be written ({error.strerror}). Name another file.") from None
+    click.echo(f"Saved {len(saved.records):,} records.", err=True)
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+def restore(file: BinaryIO) -> None:
+    """Load a backup into an empty store, and index its repositories again."""
+    from symhive.settings import Settings
+    from symhive.store import records
+    from symhive.store.connection import this_host
+    from symhive_cli.services import reached_store
+
+    saved = records.Backup.decoded(file.read())
+    with reached_store(create=True) as redis:
+        repos = records.restore(redis, saved)
+    click.echo(
+        f"Restored {len(saved.records):,} records. {len(repos):,} repositories are queued for indexing."
+    )
+    for host in sorted({repo.source.host for repo in repos} - {this_host(Settings.load())}):
+        click.echo(f"Some belong to the host {host!r}. If this one replaces it, set SYMHIVE_NODE={host}.")
+
+
+@click.command()
+@click.argument("part", type=click.Choice(["server", "worker", "watcher"]))
+def ping(part: str) -> None:
+    """Succeed if this host's part is alive: a container's health check."""
+    import socket
+
+    from symhive.settings import Settings
+    from symhive.store import tasks, watches
+    from symhive.store.connection import connect, plain_errors, this_host
+    from symhive_cli.client import Client, url_of
+
+    settings = Settings.load()
+    with connect(settings) as redis, plain_errors():
+        if part == "server":
+            Client(url_of(settings.host, settings.port)).request("GET", "/health")
+        elif part == "worker" and all(each.host != socket.gethostname() for each in tasks.workers(redis)):
+            raise UnavailableError("No worker of this host is alive. Run `symhive worker`.")
+        elif part == "watcher" and not watches.has_watcher(redis, this_host(settings)):
+            raise UnavailableError("This host has no watcher. Run `symhive watcher`.")

@@ -1,0 +1,79 @@
+"""Walks the chain from this machine to an answer, and stops at a link that the rest depend on."""
+
+import shutil
+import stat
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from symhive import __version__, local
+from symhive.errors import SymhiveError
+from symhive.limits import MB
+from symhive.settings import Settings
+from symhive_cli.client import REMOTE_FILE, Client, RefusedError
+
+MIN_FREE_BYTES = 500 * MB
+
+
+class Finding(NamedTuple):
+    name: str
+    ok: bool
+    detail: str  # with the fix, if it is not ok
+
+
+def examine() -> Iterator[Finding]:
+    link = "settings"
+    try:
+        settings, client = Settings.load(), Client.find()
+        yield _data_folder(settings)
+        link = "server"
+        yield _server(client)
+        link = "key"
+        key = client.request("GET", "/v1/keys/me")
+        yield Finding(link, True, f"{key['name']}, {key['role']} on {', '.join(key['repos'])}")
+        yield _mcp(client)
+        link = "store"
+        if key["role"] == "admin" and "*" in key["repos"]:
+            yield from (Finding(**each) for each in client.request("GET", "/v1/checks")["checks"])
+        yield from _health(client)
+    except SymhiveError as error:
+        advice = " Set SYMHIVE_KEY, or join with `symhive connect`." if error.code == "unauthorized" else ""
+        yield Finding(link, False, f"{error}{advice}")
+
+
+def _data_folder(settings: Settings) -> Finding:
+    name, folder = "data folder", settings.data_folder
+    if not folder.is_dir():
+        return Finding(name, True, f"{folder} is not made yet")
+    for secret in (local.admin_key_file(settings), folder / REMOTE_FILE):
+        if secret.exists() and secret.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+            return Finding(name, False, f"Others can read {secret}. Run `chmod 600` on it.")
+    free = shutil.disk_usage(folder).free
+    if free < MIN_FREE_BYTES:
+        return Finding(name, False, f"{folder} has {free // MB} MB left. Free some, or move SYMHIVE_HOME.")
+    return Finding(name, True, f"{folder}, {free // MB:,} MB free")
+
+
+def _server(client: Client) -> Finding:
+    version = client.request("GET", "/version")["version"]
+    if version != __version__:
+        advice = "Restart the server after an upgrade, or upgrade the older one."
+        return Finding("server", False, f"It runs {version}, and this is {__version__}. {advice}")
+    return Finding("server", True, f"{client.url}, version {version}")
+
+
+def _mcp(client: Client) -> Finding:
+    listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    agent = replace(client, headers={"Accept": "application/json, text/event-stream"})
+    try:
+        tools = dict(agent.events("POST", "/mcp", listing))["message"]["result"]["tools"]
+    except RefusedError:
+        advice = "Run `symhive api --mcp`, or have your proxy send /mcp to the gateway."
+        return Finding("mcp", False, f"{client.url}/mcp does not answer. {advice}")
+    return Finding("mcp", True, f"{client.url}/mcp offers {len(tools)} tools")
+
+
+def _health(client: Client) -> Iterator[Finding]:
+    sections = client.tool("health", max_results=1)["sections"]
+    problems = [Finding(name, False, each) for name, part in sections.items() for each in part["problems"]]
+    yield from problems or [Finding("indexes", True, f"{sections['indexes']['total']:,} repositories")]

@@ -1,0 +1,117 @@
+"""Backing up the records. Every key counts as one unless it is listed here, so a new kind is never lost.
+
+Values are copied by content, since one Redis cannot read the dumps of a newer one, or of Valkey.
+"""
+
+import gzip
+import re
+import zlib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+from redis import Redis
+
+from symhive.errors import ConflictError, InvalidError
+from symhive.store import indexing, repos
+from symhive.store.connection import FORMAT, PREFIX, check_format
+from symhive.store.contents import chunks
+
+# What follows the prefix in the name of a key that can be rebuilt, or that matters only for the moment.
+_NOT_RECORDS = re.compile(
+    rb"(blob|shard|job|reply|watcher|join):.*|format|doomed|collected|jobs|busy|held|admitted|finished|usage"
+    rb"|repo:\w+:(files|skipped|problems|log|baseline|filter|dirty|jobs|run|staged|batches)",
+    re.DOTALL,
+)
+_SNAPSHOT_FIELDS = ("generation", "files", "symbols", "commit", "extractor", "error", "requested", "settled")
+
+
+class _Shape(NamedTuple):
+    read: tuple[Any, ...]  # the command, and its arguments after the key
+    write: str
+    arguments: Callable[[Any], list[list[Any]]]  # of each write, from what was read
+
+
+_SHAPES = {
+    "string": _Shape(("GET",), "SET", lambda value: [[value]]),
+    "list": _Shape(("LRANGE", 0, -1), "RPUSH", lambda items: [items]),
+    "set": _Shape(("SMEMBERS",), "SADD", lambda members: [members]),
+    "hash": _Shape(("HGETALL",), "HSET", lambda fields: [fields]),
+    "zset": _Shape(("ZRANGE", 0, -1, "WITHSCORES"), "ZADD", lambda pairs: [pairs[::-1]]),
+    "stream": _Shape(("XRANGE", "-", "+"), "XADD", lambda entries: [[at, *rest] for at, rest in entries]),
+}
+
+
+class Record(Struct, array_like=True):
+    key: bytes
+    type: str
+    writes: list[list[bytes]]
+    expires_at: int  # in milliseconds; negative for never
+
+
+class Backup(Struct, tag="symhive backup"):
+    format: int
+    records: list[Record]
+
+    def encoded(self) -> bytes:
+        return gzip.compress(msgspec.msgpack.encode(self), 6)
+
+    @staticmethod
+    def decoded(data: bytes) -> "Backup":
+        try:
+            return msgspec.msgpack.decode(gzip.decompress(data), type=Backup)
+        except (OSError, EOFError, zlib.error, msgspec.DecodeError):
+            raise InvalidError(
+                "That file is damaged, or no backup. Give one from `symhive backup`."
+            ) from None
+
+
+def back_up(redis: Redis) -> Backup:
+    """The values are read at one instant."""
+    check_format(redis)
+    every = redis.scan_iter(f"{PREFIX}*", 5000)
+    keys = sorted({key for key in every if not _NOT_RECORDS.fullmatch(key, len(PREFIX))})
+    pipeline: Any = redis.pipeline()
+    for key in keys:
+        pipeline.type(key)
+    types = {
+        key: kind.decode() for key, kind in zip(keys, pipeline.execute(), strict=True) if kind != b"none"
+    }
+    pipeline.response_callbacks = {}  # replies as Redis sends them, which is how writes take them
+    for key, kind in types.items():
+        command, *arguments = _SHAPES[kind].read
+        pipeline.execute_command(command, key, *arguments)
+        pipeline.pexpiretime(key)
+    replies = pipeline.execute()
+    found = zip(types.items(), replies[::2], replies[1::2], strict=True)
+    records = [
+        Record(key, kind, _SHAPES[kind].arguments(value), expiry)
+        for (key, kind), value, expiry in found
+        if value not in (None, [])
+    ]
+    return Backup(FORMAT, records)
+
+
+def restore(redis: Redis, backup: Backup) -> list[repos.Repo]:
+    """Writes all the records or none, and has the repositories indexed again. Returns those."""
+    check_format(redis)
+    if backup.format > FORMAT:
+        raise ConflictError("That backup is from a newer symhive. Upgrade symhive.")
+    if any(redis.exists(*keys) for keys in chunks(record.key for record in backup.records)):
+        raise ConflictError(
+            "This store already has records that the backup would overwrite. Restore into an empty one."
+        )
+    pipeline: Any = redis.pipeline()
+    for record in backup.records:
+        for arguments in record.writes:
+            pipeline.execute_command(_SHAPES[record.type].write, record.key, *arguments)
+        if record.expires_at >= 0:
+            pipeline.pexpireat(record.key, record.expires_at)
+        if re.fullmatch(repos.key(r"\w+").encode(), record.key):
+            pipeline.hdel(record.key, *_SNAPSHOT_FIELDS)
+    pipeline.execute()
+    restored = repos.every(redis)
+    for repo in restored:
+        indexing.refresh(redis, repo.id, [indexing.EVERYTHING], bulk=True)
+    return restored

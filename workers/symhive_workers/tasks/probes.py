@@ -1,0 +1,35 @@
+"""What `symhive doctor` has workers try. Each returns what it found, in words."""
+
+from symhive.errors import SymhiveError
+from symhive.git import git
+from symhive.languages.registry import extractor_version
+from symhive.text import compress, decode
+from symhive_workers.registry import Context, task
+from symhive_workers.run import parse_blobs
+
+
+@task()
+def probe_parser(context: Context, extractor: str) -> str:
+    if extractor != extractor_version():
+        raise SymhiveError("The worker runs another version of symhive. Run one version everywhere.")
+    (shard,) = parse_blobs(context, [(compress(b"def probe(): ...\n"), "python")])
+    if shard.symbols != 1:
+        raise SymhiveError(f"The parser found no symbol ({shard.problem}). Install symhive again.")
+    return "a worker parsed a sample"
+
+
+@task()
+def probe_git(context: Context) -> str:
+    return decode(git("/", "version")).strip()
+
+
+@task()
+def probe_github(context: Context) -> str:
+    from symhive_workers.github import GitHub  # httpx is slow to load
+
+    if not context.settings.github_token:
+        return "no GITHUB_TOKEN, so public repositories only"
+    with GitHub(context.settings) as api:
+        response = api.ask("rate_limit")
+    left = response.headers.get("x-ratelimit-remaining")
+    return f"the token works; {left} requests left" if left else "the token works"
