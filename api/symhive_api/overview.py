@@ -1,0 +1,67 @@
+"""What the dashboard shows, as far as one key may see it."""
+
+from collections import Counter
+from typing import Any
+
+from cachetools import LRUCache
+from msgspec import structs
+from redis import Redis
+
+from symhive.access import Key
+from symhive.service.catalog import may_see
+from symhive.service.service import Service
+from symhive.store import connection, indexing, jobs, snapshots, tasks
+from symhive.store.repos import Repo
+
+JOBS_READ, JOBS_SHOWN, REPOS_SHOWN = 200, 30, 50
+_URGENCY = {"failed": 0, "ready": 1, "indexing": 2}  # a bulk import has thousands that only wait
+
+_contents: LRUCache[tuple[str, float, int], dict[str, Any]] = LRUCache(20 * REPOS_SHOWN)
+
+
+async def overview(service: Service, key: Key, sought: str) -> dict[str, Any]:
+    """By section. `sought` narrows the repositories that are listed to those with it in their name."""
+    store, visible = service.store, await service.repos.visible(key)
+    found = [repo for repo in visible if sought.lower() in repo.name.lower()]
+    found.sort(key=lambda repo: _URGENCY[repo.state])
+    used, limit = await store.call(connection.memory)
+    usage = await service.meter.totals()
+    return {
+        "totals": {
+            "repos": len(visible),
+            "indexing": sum(repo.pending for repo in visible),
+            "files": sum(repo.files for repo in visible),
+            "symbols": sum(repo.symbols for repo in visible),
+            "memory": used,
+            "memory_limit": limit,
+            "calls": sum(count for series, count in usage.items() if series.measure == "outcome"),
+        },
+        "queues": await store.call(tasks.queues),
+        "workers": await store.call(tasks.workers),
+        "jobs": await store.call(_jobs, key),
+        "repos": {"total": len(found), "rows": [await _row(service, repo) for repo in found[:REPOS_SHOWN]]},
+    }
+
+
+def _jobs(redis: Redis, key: Key) -> list[jobs.Job]:
+    """Unfinished ones first. A batch's members show only while they run."""
+    latest = {job.job_id: job for job in (*jobs.recent(redis, JOBS_READ), *indexing.admitted_jobs(redis))}
+    seen = [structs.replace(job, arguments={}) for job in latest.values() if may_see(key, job)]
+    return sorted(seen, key=lambda job: job.state in jobs.ENDED)[:JOBS_SHOWN]
+
+
+async def _row(service: Service, repo: Repo) -> dict[str, Any]:
+    snapshot = (repo.id, repo.created_at, repo.generation)
+    if snapshot not in _contents:
+        _contents[snapshot] = await service.store.call(_contents_of, repo)
+    shown = ("name", "state", "files", "symbols", "commit", "indexed_at", "error", "watched")
+    return {name: getattr(repo, name) for name in shown} | _contents[snapshot]
+
+
+def _contents_of(redis: Redis, repo: Repo) -> dict[str, Any]:
+    entries = snapshots.entries(redis, repo.id).values()
+    sizes: Counter[str] = Counter()
+    for entry in entries:
+        if entry.language:
+            sizes[entry.language] += entry.size
+    return {"languages": sizes.most_common(), "skipped": sum(bool(entry.skipped) for entry in entries)}
