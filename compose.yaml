@@ -1,0 +1,111 @@
+# docs/operations.md says what goes into .env, and how to scale and back up.
+name: symhive
+
+x-settings: &settings
+  SYMHIVE_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env, for one with openssl rand -hex 24}@redis:6379/0
+  SYMHIVE_HOME: /data
+  SYMHIVE_NODE: local # the containers see the same folders, so they are one host
+  SYMHIVE_ROOTS: ${SYMHIVE_CODE:?set it in .env to the absolute path of the folder that holds your checkouts}
+  SYMHIVE_GITHUB_URL: ${SYMHIVE_GITHUB_URL:-}
+  SYMHIVE_GIT_HOSTS: ${SYMHIVE_GIT_HOSTS:-}
+  SYMHIVE_LOG_LEVEL: ${SYMHIVE_LOG_LEVEL:-info}
+
+x-server-settings: &server-settings
+  <<: *settings
+  SYMHIVE_HOST: 0.0.0.0
+  SYMHIVE_PORT: "9120"
+  SYMHIVE_ADMIN_KEY: ${SYMHIVE_ADMIN_KEY:?set it in .env, for one with openssl rand -hex 24}
+  SYMHIVE_ALLOWED_HOSTS: api,mcp_gateway,${SYMHIVE_ALLOWED_HOSTS:-}
+  SYMHIVE_VIEW_MEMORY_MB: ${SYMHIVE_VIEW_MEMORY_MB:-}
+
+x-health: &health
+  interval: 15s
+  timeout: 10s
+  start_period: 60s
+
+x-logging: &logging
+  driver: local # rotates
+
+x-service: &service
+  build: .
+  init: true
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging: *logging
+  depends_on:
+    redis: { condition: service_healthy }
+  volumes: # folders are mounted where the host has them, so that agents and the index agree on paths
+    - data:/data
+    - ${SYMHIVE_CODE}:${SYMHIVE_CODE}:ro
+
+services:
+  redis:
+    image: redis:8-alpine
+    user: redis
+    restart: unless-stopped
+    logging: *logging
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD}
+      REDIS_MEMORY: ${REDIS_MEMORY:-4gb}
+    command: # the password comes by stdin, since anyone on the host can read a process's arguments
+      - sh
+      - -c
+      - |
+        exec redis-server - <<END
+        port 6379
+        requirepass "$$REDISCLI_AUTH"
+        appendonly yes
+        save ""
+        rdbcompression no
+        maxmemory $$REDIS_MEMORY
+        maxmemory-policy noeviction
+        busy-reply-threshold 60000
+        END
+    volumes: ["redis:/data"]
+    healthcheck:
+      <<: *health
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 3s
+      start_period: 10m # a large store takes a while to load
+
+  api:
+    <<: *service
+    command: [symhive, api, --mcp]
+    environment:
+      <<: *server-settings
+      SYMHIVE_WEBHOOK_SECRET: ${SYMHIVE_WEBHOOK_SECRET:-}
+    ports: ["${SYMHIVE_BIND:-127.0.0.1}:9120:9120"]
+    healthcheck: { <<: *health, test: [CMD, symhive, ping, server] }
+
+  mcp_gateway:
+    <<: *service
+    command: [symhive, gateway]
+    environment: *server-settings
+    ports: ["${SYMHIVE_BIND:-127.0.0.1}:9121:9120"]
+    healthcheck: { <<: *health, test: [CMD, symhive, ping, server] }
+
+  worker:
+    <<: *service
+    command: [symhive, worker]
+    environment:
+      <<: *settings
+      SYMHIVE_GITHUB_API_URL: ${SYMHIVE_GITHUB_API_URL:-}
+      GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+    volumes: # the edit tools write here
+      - data:/data
+      - ${SYMHIVE_CODE}:${SYMHIVE_CODE}
+    healthcheck: { <<: *health, test: [CMD, symhive, ping, worker] }
+
+  watcher:
+    <<: *service
+    command: [symhive, watcher]
+    environment:
+      <<: *settings
+      SYMHIVE_POLL_SECONDS: ${SYMHIVE_POLL_SECONDS:-}
+      GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+    healthcheck: { <<: *health, test: [CMD, symhive, ping, watcher] }
+
+volumes:
+  redis:
+  data:
