@@ -120,7 +120,7 @@ def _commit_of(clone: Path, ref: str) -> str:
 
 def _remote_refs(source: Source, settings: Settings, patterns: list[str]) -> dict[str, str]:
     listed = _ask_remote("/", source, settings, "ls-remote", refs=patterns)
-    return {name: commit for commit, name in map(str.split, decode(listed).splitlines())}
+    return {decode(name): decode(commit) for commit, name in map(bytes.split, listed.splitlines())}
 
 
 def _fetch_history(clone: Path, source: Source, settings: Settings) -> None:

@@ -17,9 +17,7 @@ from symhive.store.repos import Source
 EVERYTHING = ""  # as a dirty path
 REREAD = "/"  # as a dirty path: trust no stamp
 BUSY = f"{PREFIX}busy"
-ADMITTED_AT_ONCE = (
-    2  # one fewer than a host's index workers, so a single request never waits for a bulk import
-)
+ADMITTED_AT_ONCE = 2  # bulk requests; more where a host has more than three index workers
 MAX_INTERACTIVE_PATHS = 200
 
 

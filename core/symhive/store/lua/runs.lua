@@ -87,8 +87,9 @@ local function has_room(at_least)
   local repo = call('ZRANGE', HELD, 0, 0)[1]
   if not repo then return false end
   local host = cjson.decode(call('HGET', key(repo), 'source')).host
-  local workers = call('SCARD', 'rq:workers:index' .. (host == 'local' and '' or '@' .. host))
-  return call('SCARD', ADMITTED) < math.max(at_least, workers - 1)
+  local workers = call('SMEMBERS', 'rq:workers:index' .. (host == 'local' and '' or '@' .. host))
+  local alive = #workers > 0 and call('EXISTS', unpack(workers)) or 0
+  return call('SCARD', ADMITTED) < math.max(at_least, alive - 1)
 end
 
 function api.admit(at_least)
