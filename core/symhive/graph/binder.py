@@ -119,7 +119,7 @@ class Binder(Part):
     def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
         """The names in a range that are known to mean something that we define."""
         syntax, defined = syntax_of(file), self.view.defining.names()
-        aliases = {each.alias for each in syntax.imports}
+        aliases = {each.alias for each in syntax.imports if each.alias}
         for word in _NAME.finditer(file.content.source, *span):
             start, end = syntax.function_names.covering(word.start()) or word.span()
             if start != word.start():

@@ -75,7 +75,9 @@ class Members(Part):
             case Instance():
                 return self._inherited(value, value, name, want)
             case Named():
-                holders = dict.fromkeys(map(_singleton_beside, value.symbols))
+                first, *others = dict.fromkeys(map(_singleton_beside, value.symbols))
+                twins = set(self.twins(first))  # for which the first answers
+                holders = (first, *(each for each in others if each not in twins))
                 found = [each for symbol in holders if (each := self.in_container(symbol, name, want))]
                 return either(found) if found else None
             case Super():
