@@ -1,0 +1,87 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from symhive.graph.project import Project, folder_of, join, nearest
+from symhive.graph.values import Foreign, Named, Value
+from symhive.languages.language import Language, visibility_by_underscore
+from symhive.parsing.facts import Fact, Import
+from symhive.view.symbol import File
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+# Up to the last expansion, as in `$(dirname "$0")/` and `${ROOT}/`.
+_COMPUTED_FOLDER = re.compile(r".*(?:[)}`]|\$\w+|~)/", re.DOTALL)
+_UNLIKE_A_PROGRAM = re.compile(r"_|::|[a-z][A-Z]")
+# The grammar loses its way in the patterns and offsets of `${a//b/c}` and `${a:$b:1}`.
+_HARD_EXPANSION = re.compile(rb"(\$\{\w+)((?:/|:[$\s])(?:\\.|\$\w|[^\\{}\n`$])+)(?=\})")
+_BATS_TEST = re.compile(rb"^([ \t]*@test .*) (?=\{\r?$)", re.MULTILINE)
+
+
+def prepare(source: bytes) -> bytes:
+    source = _HARD_EXPANSION.sub(lambda found: found[1] + b"_" * len(found[2]), source)
+    return _BATS_TEST.sub(rb"\1;", source) if b"@test " in source else source
+
+
+def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
+    """The folder is known only at run time, so the nearest file with the written end is taken."""
+    written = re.sub("[\"']", "", each.module)
+    tail = _COMPUTED_FOLDER.sub("", written)
+    beside = join(folder_of(importer), tail)
+    if found := project.first(beside, f"{beside}.bash"):  # Bats' `load` adds the extension
+        return found
+    return nearest(project.ending(re.sub(r"^(?:\.\.?/)+", "", tail)), importer)
+
+
+def special_callee(resolver: Resolver, file: File, call: Fact) -> Value:
+    name = resolver.syntax_of(file).text(call.span)
+    found = _defined(resolver, file, name, ("function",))
+    return found or Foreign(name, sure=not resolver.view.defining[name])
+
+
+def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    return _defined(resolver, file, name, ("function", "variable", "constant"))
+
+
+def _defined(resolver: Resolver, file: File, name: str, kinds: tuple[str, ...]) -> Named | None:
+    """A shell has one set of names: a file sees what it sources, and what is sourced along with it."""
+    linkage = resolver.linkage
+    namesakes = [
+        each
+        for each in resolver.view.named(name)
+        if each.kind in kinds and each.file.content.language == "bash"
+    ]
+    if not namesakes:
+        return None
+    reached = [each for each in namesakes if each.path in linkage.included(file.path)]
+    reached = reached or [each for each in namesakes if each.path in linkage.included_with(file)]
+    is_guess = not reached and _UNLIKE_A_PROGRAM.search(name) and len(namesakes) == 1
+    if not reached:
+        return Named(tuple(namesakes), sure=False) if is_guess else None
+    paths = linkage.nearest_paths(file, reached)
+    return Named(tuple(each for each in reached if each.path in paths), sure=len(paths) == 1)
+
+
+BASH = Language(
+    name="bash",
+    queries=("bash/query.scm",),
+    extensions=(".sh", ".bash", ".bats", ".ksh", ".zsh"),
+    filenames=(".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc", "PKGBUILD"),
+    interpreters=("bash", "sh", "dash", "ash", "ksh", "zsh", "bats"),
+    aliases=("shell",),
+    prepare=prepare,
+    visibility=visibility_by_underscore,
+    separators=(),
+    sigils=b"$",
+    null_names=frozenset(),
+    self_names=frozenset(),
+    super_names=frozenset(),
+    assignments_declare=True,
+    is_typed=False,
+    locate=locate,
+    special_callee=special_callee,
+    special_name=special_name,
+)
