@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 _INDEX = re.compile(rb"\{[^{}]*?__index\s*=\s*([\w.]+)")
 
 
-def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value:
     """What is not declared `local` is seen from every file."""
     found = [each for each in resolver.view.named(name) if _is_global(resolver, each)]
     if not found:
-        return None
+        return Foreign(name)
     paths = resolver.linkage.nearest_paths(file, found)
     return Named(tuple(each for each in found if each.path in paths), sure=len(paths) == 1)
 
@@ -48,12 +48,13 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
 
 
 def special_spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
-    """The names that `other = name` gives a function: everywhere if its own file does so."""
-    found: dict[str, set[str] | None] = {}
-    if symbol.kind in CALLABLE_KINDS:
-        assigned = re.compile(rb"(\w+)\s*=\s*(?:\w+\.)*%b\b(?![.:(\[])" % re.escape(symbol.name.encode()))
-        found = {name.decode(): None for name in assigned.findall(symbol.file.content.source)}
-    return found
+    """The names that its own file gives it, as in `M.other = name`."""
+    syntax = resolver.syntax_of(symbol.file)
+    return {
+        syntax.text(each.name): None
+        for each in syntax.facts("definition")
+        if each.name and each.value and syntax.source.endswith(symbol.name.encode(), *each.value)
+    }
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:

@@ -27,6 +27,7 @@
 ((assignment_expression left: (_) @_isa) @base (#match? @_isa "^(our +)?@ISA$") (#set! only "(?<![\\w:@])[A-Z][\\w:]*"))
 ((ambiguous_function_call_expression function: (_) @_keyword) @base
   (#any-of? @_keyword "extends" "with") (#set! only "(?<![\\w:])[A-Z][\\w:]*"))
+((use_statement module: (_) @base (_) @_flags) (#match? @_flags "^-base"))
 (class_statement (attrlist (attribute value: (_) @base)))
 
 ; Imports
@@ -51,6 +52,7 @@
 (anonymous_subroutine_expression (signature)? @arguments body: (_) @body) @lambda
 [(block) (block_statement) (for_statement)] @scope
 (signature (_ . [(scalar) (array) (hash)] @parameter))
+(assignment_expression left: (variable_declaration ["my" "state"] variable: (_) @local) right: (_) @value)
 (variable_declaration ["my" "state"] [(scalar) (array) (hash)] @local)
 (for_statement variable: (_) @local)
 (assignment_expression left: (scalar) @assignment right: (_) @value)
