@@ -28,8 +28,11 @@ class Binder(Part):
         if targets := symbols_of(callee):
             for each in [each for each in targets if each.kind in TYPE_KINDS]:
                 targets += resolver.overloads.constructor(Instance(each), file, call)
-            is_sure = [each.sure for each in callee.options if isinstance(each, Named)] == [True]
-            return Reference(file, start, name, "call", tuple(targets), "high" if is_sure else "medium")
+            named = {(each.symbols, each.sure) for each in callee.options if isinstance(each, Named)}
+            is_sure = [sure for _, sure in named] == [True]
+            return Reference(
+                file, start, name, "call", tuple(dict.fromkeys(targets)), "high" if is_sure else "medium"
+            )
         receiver = call.value[1] if call.value else receiver_end(syntax, start)
         if callee is UNKNOWN and receiver is not None and receiver != NOWHERE:
             guessed = resolver.guesses.method(file, call, receiver)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from symhive.graph.files import is_readable, label_of, language_in, parameters_of, syntax_of
+from symhive.graph.files import header_of, is_readable, label_of, language_in, parameters_of, syntax_of
 from symhive.graph.memory import Part
 from symhive.graph.reading import arguments_of, last_step, receiver_end
 from symhive.graph.values import (
@@ -99,6 +99,7 @@ class Overloads(Part):
         given, library = types.given_to(function, named.subject), language_in(file).library
         pairs = list(self.paired(function, file, call))
         total = -sum("variadic" in each.settings for each in parameters) - (len(parameters) > len(pairs))
+        total += 0 if self._takes_type_arguments(function, call) else IMPOSSIBLE
         for span, parameter in pairs:
             if label := _label_at(file, span):
                 total += PLAUSIBLE if label in _names_of(function, parameter) else IMPOSSIBLE
@@ -110,6 +111,13 @@ class Overloads(Part):
                 self.suits(each, option, library) for each in value.options for option in expected.options
             )
         return total
+
+    def _takes_type_arguments(self, function: Symbol, call: Fact) -> bool:
+        """Those that are written need a generic function, and those that are not must be inferred."""
+        generics, listed = self.resolver.types.generics(function), header_of(function).arguments
+        if call.generics or not generics or not listed:
+            return bool(generics) or not call.generics
+        return not set(generics).isdisjoint(words_in(syntax_of(function.file).text(listed)))
 
     def suits(self, value: Value, expected: Value, library: Library) -> int:
         conversions = library.conversions

@@ -70,7 +70,7 @@ class Syntax:
     @cached_property
     def calls(self) -> dict[int, Fact]:
         """By where the called name starts."""
-        calls = {call.span[0]: call for call in reversed(self.facts("call"))}
+        calls = {call.span[0]: call for call in reversed(self.facts("call")) if call.span[0] < call.span[1]}
         if not self.facts("uncalled"):
             return calls
         uncalled = Ranges(map(_SPAN, self.facts("uncalled")))
