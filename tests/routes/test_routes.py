@@ -102,3 +102,19 @@ def test_half_written_code_gives_well_formed_routes(name, start, length):
         assert route.pattern.startswith("/")
         assert route in view.derived(Routes).handled_by(route.handler or route.symbol)
         serves(route.pattern, route.pattern)
+
+
+def test_the_tools_lead_from_a_request_to_its_handler_and_back(service):
+    project = service.index(SHOP)
+    found = project.call("search_symbols", query="GET /api/users/42")["symbols"]
+    assert [(each["name"], each["kind"]) for each in found[:2]] == [
+        ("GET /api/users/:id", "route"),
+        ("showUser", "function"),
+    ]
+    assert "GET /api/users/:id" in project.text("search_symbols", query="GET /users/42")
+    assert (
+        project.call("get_symbol", symbol_id=found[0]["id"])["symbol"]["source"]
+        == "router.get('/:id', showUser)"
+    )
+    assert "GET /:id" in project.text("get_file_outline", file_path="users.js")
+    assert "GET /api/users/me" in project.call("get_impact", symbol_id="showUser")["routes"]

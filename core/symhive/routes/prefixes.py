@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from symhive.graph.files import parameters_of
 from symhive.graph.graph import Graph
 from symhive.graph.memory import remembered
 from symhive.parsing.facts import Span
@@ -64,17 +65,19 @@ class Prefixes(Routers):
         function = router.file.symbol_at(router.at)
         if function is None or function.kind not in CALLABLE_KINDS:
             return
-        starts = [(each.name or each.span)[0] for each in self.resolver.calls.filled_by_arguments(function)]
-        for site in self._calls_of(framework, function) if router.at in starts else ():
+        is_extension = "takes_receiver" in function.definition.tags
+        parameters = (parameters_of if is_extension else self.resolver.calls.filled_by_arguments)(function)
+        starts = [(each.name or each.span)[0] for each in parameters]
+        for site in self._calls_of(framework, function, is_extension) if router.at in starts else ():
             ends = [end for _, end in site.positional]
-            if "takes_receiver" in function.definition.tags and site.receiver_end and len(ends) < len(starts):
+            if is_extension and site.receiver_end and len(ends) < len(starts):
                 ends.insert(0, site.receiver_end)
             if _bears_on(router, site) and (position := starts.index(router.at)) < len(ends):
                 yield self.ending_at(framework, site.file, ends[position])
 
-    def _calls_of(self, framework: Framework, function: Symbol) -> list[Site]:
+    def _calls_of(self, framework: Framework, function: Symbol, is_extension: bool) -> list[Site]:
         """The resolver cannot know a library's router by its type, so its extensions go by name."""
-        if "takes_receiver" in function.definition.tags and len(self.view.named(function.name)) == 1:
+        if is_extension and len(self.view.named(function.name)) == 1:
             return self.calling(framework, frozenset({function.name}))
         calls = self._graph.calls_to(function)
         return [site for each in calls if each.targets and (site := site_at(each.file, each.start))]
