@@ -54,7 +54,8 @@ class JobStatus(Answer, kw_only=True):
     error: jobs.Failure | None
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.type} {self.repo}: {self.state}, {self.done} of {self.total}. {self.message}".rstrip()
+        subject = f"{self.type} {self.repo}".rstrip()
+        yield f"{subject}: {self.state}, {self.done} of {self.total}. {self.message}".rstrip()
         if self.result:
             yield ", ".join(f"{name}: {value}" for name, value in self.result.items())
         if self.error:
