@@ -224,3 +224,50 @@ def test_references_to_a_module_include_its_alias():
     assert [(each.line, each.usage) for each in found if each.targets] == [
         (1, "definition"), (2, "import"), (3, "use"), (4, "use"),
     ]  # fmt: skip
+
+
+def test_use_brings_aliases():
+    check_callers("""
+        #- repo.ex
+        defmodule App.Repo do
+          def all, do: []
+        #     ^ target
+        end
+        defmodule App.Case do
+          defmacro __using__(_), do: quote(do: alias(App.Repo))
+        end
+        #- a_test.exs
+        defmodule ATest do
+          use App.Case
+          test "a", do: Repo.all()
+        #                    ^ caller
+        end
+    """)
+
+
+def test_plugs_and_components_are_calls():
+    check_callers("""
+        #- page.ex
+        defmodule Page do
+          plug :badge
+        #       ^ caller
+          def badge(assigns, opts \\\\ []), do: assigns
+        #     ^ target
+          def render(assigns) do
+            ~H"<.badge>badge</.badge>"
+        #        ^ caller
+          end
+        end
+    """)
+
+
+def test_a_module_in_a_variable_is_likely_to_follow_the_behaviour():
+    check_callers("""
+        #- store.ex
+        defmodule Store do
+          @callback put_item(term) :: :ok
+        #           ^ target
+          def save(adapter), do: adapter.put_item(1)
+        #                                ^ caller medium
+        end
+    """)

@@ -157,3 +157,31 @@ def test_a_table_made_in_a_function_has_its_methods():
         --         ^ caller
         end
     """)
+    check_callers("""
+        #- counter.lua
+        local function make()
+          local counter = {}
+          function counter.stop() end
+        --                 ^ target
+          counter.stop()
+        --        ^ caller
+        end
+        local function other(counter) counter.stop() end
+    """)
+
+
+def test_a_field_of_self_holds_what_it_was_given():
+    check_callers("""
+        #- engine.lua
+        local Engine = {}
+        function Engine:new() return setmetatable({}, self) end
+        function Engine:start() end
+        --              ^ target
+        return Engine
+        #- car.lua
+        local ok, Engine = pcall(require, "engine")
+        local Car = {}
+        function Car:init() self.motor = Engine:new() end
+        function Car:start() self.motor:start() end
+        --                              ^ caller
+    """)

@@ -169,3 +169,21 @@ def test_references_to_a_package_are_its_whole_name():
     view = view_of({"B.pm": "package A::B;\n", "run.pl": "use A::B;\nA::B->new;\nA::B::C->new;\n"})
     found = view.derived(Graph).references_to(view.named("A::B")[0])
     assert [each.usage for each in found if each.targets][:3] == ["definition", "import", "use"]
+
+
+def test_an_optional_export_needs_its_name_or_a_tag():
+    check_callers("""
+        #- Util.pm
+        package Util;
+        our @EXPORT_OK = qw(trim);
+        our %EXPORT_TAGS = (all => \\@EXPORT_OK);
+        sub trim { 1 }
+        #   ^ target
+        #- a.pl
+        use Util ':all';
+        trim("a");
+        # ^ caller
+        #- b.pl
+        use Util;
+        trim("a");
+    """)

@@ -257,7 +257,7 @@ def test_types_follow_instance_variables_readers_results_and_blocks():
             @thread = Thread.new { 1 }
           end
           def spare
-            @spare ||= Engine.new
+            @spare ||= Engine.new # kept
           end
           def drive(other)
             @engine.start
@@ -353,3 +353,91 @@ def test_requires_lead_to_files():
     })  # fmt: skip
     found = view.derived(Graph).imports_of(view.files["lib/shop.rb"])
     assert [each.paths for each in found] == [(), ("lib/shop/cart.rb",), ("lib/shop/line.rb",)]
+
+
+def test_associations_scopes_and_queries_give_models():
+    check_callers("""
+        #- models.rb
+        class Reply < ApplicationRecord
+          scope :recent, -> { order(:id) }
+          def publish; end
+        #     ^ target
+        end
+        class Post < ApplicationRecord
+          has_many :replies
+          has_one :pinned, class_name: "Reply"
+          def publish
+            replies.recent.each { |reply| reply.publish }
+        #                                       ^ caller
+            pinned.publish
+        #          ^ caller
+            Reply.where(id: 1).first.publish
+        #                            ^ caller
+            Post.first.publish
+          end
+        end
+    """)
+
+
+def test_a_spec_sees_its_innermost_let_and_the_described_class():
+    check_callers("""
+        #- cart.rb
+        class Cart
+          def total; end
+        #     ^ target
+        end
+        class Bill
+          def total; end
+        end
+        #- cart_spec.rb
+        RSpec.describe Cart do
+          let(:thing) { described_class.new }
+          it { expect(thing.total).to eq 0 }
+        #                   ^ caller
+          context "when billed" do
+            let(:thing) { Bill.new }
+            it { thing.total }
+          end
+        end
+    """)
+
+
+def test_a_private_method_or_a_namesake_of_a_column_is_never_guessed():
+    check_callers("""
+        #- mailer.rb
+        class Mailer
+          def send_to(user) = user.postal_address
+
+          private
+
+          def postal_address; end
+        #     ^ target
+        end
+    """)
+    check_callers("""
+        #- db/schema.rb
+        create_table("users") { |t| t.string "postal_address" }
+        #- letter.rb
+        class Letter
+          def send_to(user) = user.postal_address
+          def postal_address; end
+        #     ^ target
+        end
+    """)
+
+
+def test_a_mixin_of_the_singleton_class_gives_class_methods():
+    check_callers("""
+        #- app.rb
+        module Settings
+          def configure; end
+        #     ^ target
+        end
+        class App
+          class << self
+            include Settings
+          end
+        end
+        App.configure
+        #   ^ caller
+    """)

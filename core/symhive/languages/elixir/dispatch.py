@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from symhive.graph.memory import remembered
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
 from symhive.parsing.facts import Fact, Import, Span
 from symhive.parsing.shard import CALLABLE_KINDS
@@ -27,8 +28,14 @@ def is_private(symbol: Symbol) -> bool:
 
 
 def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
-    module = _module_at(file, at) if name == "__MODULE__" else None
-    return Named((module,), indirect=True) if module else None
+    """`__MODULE__`, and the aliases that a `use` brings."""
+    if name == "__MODULE__":
+        return Named((module,), indirect=True) if (module := _module_at(file, at)) else None
+    if name[0].isupper():
+        for holder, each in _directives(resolver, file, at):
+            if each.alias == name and holder is not file:
+                return _module_of(resolver, holder, each)
+    return None
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value:
@@ -36,29 +43,28 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value:
     if not resolver.view.defining[name]:
         return Foreign(name)
     arity, receiver = _arity(resolver, file, call), _receiver(resolver, file, call)
-    if receiver is UNKNOWN:  # a module held in a variable
-        return Foreign(name, sure=False)
+    if receiver is UNKNOWN:  # a module held in a variable, which may lead to a behaviour's callback
+        return UNKNOWN
     own = _module_at(file, call.span[0])
     modules = symbols_of(receiver) if receiver else [own] if own else []
     for module in modules:
         if found := _functions(resolver, module, name, arity):
             return Named(found, sure=len(modules) == 1)
-    if receiver is None:
-        for module, statement in _imported(resolver, file, call.span[0]):
-            found = tuple(each for each in _functions(resolver, module, name, arity) if not is_private(each))
-            if found and _admits(statement, name, arity):
-                return Named(found)
+    if receiver is None and (found := _imported(resolver, file, call.span[0], name, arity)):
+        return Named(found)
     return Foreign(name, sure=receiver is not None)
 
 
 def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    if "arity" in call.settings:  # a plug or a component, named without a call's syntax
+        return None
     if "delegates" not in call.settings:
         return resolver.calls.receiver(file, call)
     delegate = file.symbol_at(call.span[0])
     target = delegate and _DELEGATE.search(file.content.source, delegate.definition.name_start)
     if not target:
         return UNKNOWN
-    return resolver.names.path(file, target[1].decode().split("."), target.start(), Want.TYPE)
+    return _named_module(resolver, file, target[1].decode(), target.start())
 
 
 def _module_at(file: File, at: int) -> Symbol | None:
@@ -69,6 +75,8 @@ def _module_at(file: File, at: int) -> Symbol | None:
 
 
 def _arity(resolver: Resolver, file: File, call: Fact) -> int:
+    if "arity" in call.settings:
+        return int(call.settings["arity"])
     if "captured" in call.settings and call.arguments:
         return int(resolver.syntax_of(file).text(call.arguments), 0)
     # All trailing keywords are one list. A `do` block is another.
@@ -114,31 +122,49 @@ def _used(resolver: Resolver, module: Symbol) -> list[Symbol]:
     ]
 
 
-def _imported(resolver: Resolver, file: File, at: int) -> Iterator[tuple[Symbol, str]]:
-    """Each imported module, with the statement. `use` brings the imports that it quotes."""
-    pending = [
-        (file, each) for each in resolver.modules.imports_in(file) if _reaches(resolver, file, each, at)
+def _imported(resolver: Resolver, file: File, at: int, name: str, arity: int) -> tuple[Symbol, ...]:
+    for holder, each in _directives(resolver, file, at):
+        statement = resolver.syntax_of(holder).text((each.start, each.end))
+        if statement.startswith("import") and _admits(statement, name, arity):
+            for module in symbols_of(_module_of(resolver, holder, each)):
+                functions = _functions(resolver, module, name, arity)
+                if public := tuple(each for each in functions if not is_private(each)):
+                    return public
+    return ()
+
+
+def _directives(resolver: Resolver, file: File, at: int) -> Iterator[tuple[File, Import]]:
+    """Each `alias`, `import` and `use` in force at a place, with those that the used modules quote."""
+    scopes = resolver.scopes_of(file)
+    written = [
+        each for each in resolver.modules.imports_in(file) if each.end <= at < scopes.at(each.start).end
     ]
+    pending = [(file, each) for each in written]
     seen: set[Symbol] = set()
     for holder, each in pending:
-        statement = resolver.syntax_of(holder).text((each.start, each.end))
-        for module in symbols_of(resolver.names.path(holder, each.module.split("."), each.start, Want.TYPE)):
-            if statement.startswith("import"):
-                yield module, statement
-            elif statement.startswith("use") and module not in seen:
+        yield holder, each
+        if holder.content.source.startswith(b"use", each.start):
+            for module in {*symbols_of(_module_of(resolver, holder, each))} - seen:
                 seen.add(module)
-                pending += [(module.file, each) for each in _quoted_imports(resolver, module)]
+                pending += [(module.file, quoted) for quoted in _quoted_directives(resolver, module)]
 
 
-def _reaches(resolver: Resolver, file: File, each: Import, at: int) -> bool:
-    return each.end <= at and at < resolver.scopes_of(file).at(each.start).end
+@remembered(UNKNOWN)
+def _named_module(resolver: Resolver, file: File, path: str, at: int) -> Value:
+    return resolver.names.path(file, path.split("."), at, Want.TYPE)
 
 
-def _quoted_imports(resolver: Resolver, module: Symbol) -> Iterator[Import]:
-    for each in resolver.modules.imports_in(module.file):
+def _module_of(resolver: Resolver, file: File, each: Import) -> Value:
+    return _named_module(resolver, file, each.module, each.start)
+
+
+@remembered([])
+def _quoted_directives(resolver: Resolver, module: Symbol) -> list[Import]:
+    def is_quoted(each: Import) -> bool:
         function = module.file.symbol_at(each.start)
-        if function and function.parent == module and b"quote" in function.source:
-            yield each
+        return function is not None and function.parent == module and b"quote" in function.source
+
+    return list(filter(is_quoted, resolver.modules.imports_in(module.file)))
 
 
 def _admits(statement: str, name: str, arity: int) -> bool:

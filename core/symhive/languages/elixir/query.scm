@@ -82,13 +82,15 @@
 ((unary_operator operator: "&" operand: (binary_operator
     left: [(identifier) @call (call target: (dot right: (identifier) @call))] operator: "/" right: (integer) @arguments))
   (#set! captured "1"))
+((call target: (identifier) @_plug (arguments . (atom) @call)) (#eq? @_plug "plug") (#set! only "[^:]+") (#set! arity "2"))
+((sigil (sigil_name) @_sigil (quoted_content) @call) (#eq? @_sigil "H") (#set! only "(?<=<[.])\\w+") (#set! arity "1"))
 (call target: [(identifier) @call (dot right: (identifier) @call)] (arguments) @arguments (do_block)? @body)
 (call target: [(identifier) @call (dot left: (alias) right: (identifier) @call)] (do_block)? @body)
 
 ; Locals
 ((call target: (_) @_name (do_block) @scope) (#not-match? @_name "^def(impl|protocol)$"))
 [(anonymous_function) (bitstring)] @scope
-((stab_clause left: (_) @local) @_clause (#set! pattern "1"))
+((stab_clause left: (_) @local) (#set! pattern "1"))
 ((binary_operator left: (_) @local operator: ["=" "<-"]) (#set! pattern "1"))
 ((call target: (identifier) @_def (arguments . [(call (arguments) @local) (binary_operator left: (call (arguments) @local))]))
   (#any-of? @_def "def" "defp" "defmacro" "defmacrop") (#set! pattern "1"))

@@ -41,6 +41,10 @@
     (dot_index_expression table: (function_call name: (identifier) @_require arguments: (arguments . (string) @module .)) field: (_) @name)
   ])) @import
   (#eq? @_require "require"))
+((assignment_statement
+  (variable_list (identifier) . (identifier) @alias)
+  (expression_list (function_call name: (identifier) arguments: (arguments . (identifier) @_require . (string) @module)))) @import
+  (#eq? @_require "require"))
 ((function_call name: (identifier) @_require arguments: (arguments . (string) @module .)) @import (#any-of? @_require "require" "dofile"))
 ((chunk (return_statement (expression_list . [
     (identifier) @name
@@ -71,7 +75,9 @@
 (for_numeric_clause name: (_) @local)
 (assignment_statement (variable_list . (identifier) @assignment .) (expression_list) @value)
 
-; Values
+; Values. A `@stored` field is no symbol: only `tables.py` reads it.
+((assignment_statement (variable_list . (dot_index_expression table: (identifier) @_self field: (_) @stored)) (expression_list . (_) @value))
+  (#eq? @_self "self"))
 (return_statement (expression_list) @return)
 (binary_expression left: (_) @value "or" right: (_) @body) @either
 (comment) @comment

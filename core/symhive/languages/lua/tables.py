@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, symbols_of
+from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.view.symbol import File, Symbol
@@ -13,6 +13,8 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
+_RECEIVER = re.compile(rb"(?<![\w.:])(self\.)?(\w+)[.:]\Z")
+_LOOK_BACK = 80
 _INDEX = re.compile(rb"\{[^{}]*?__index\s*=\s*([\w.]+)")
 
 
@@ -39,12 +41,33 @@ def _is_global(resolver: Resolver, symbol: Symbol) -> bool:
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """Follows `M.name = name` and `local name = other.name` to the function."""
-    found = resolver.expressions.denoted(file, call.span, Want.CALL)
+    found = _on_local(resolver, file, call) or resolver.expressions.denoted(file, call.span, Want.CALL)
     if any(each.kind in VALUE_KINDS for each in symbols_of(found)):
         held = resolver.variables.settle(found)
         if any(each.kind in CALLABLE_KINDS for each in symbols_of(held)):
             return held
-    return None
+    return None if isinstance(found, Module) else found
+
+
+def _on_local(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """A call on a field of `self`, or on a table that the function around it gives methods."""
+    syntax, at = resolver.syntax_of(file), call.span[0]
+    receiver = _RECEIVER.search(syntax.source, max(at - _LOOK_BACK, 0), at)
+    if receiver is None:
+        return None
+    name, table = syntax.text(call.span), syntax.text(receiver.span(2))
+    if receiver[1]:
+        stored = [each.value for each in syntax.facts("stored") if syntax.text(each.span) == table]
+        held = either(resolver.expressions.held(file, span) for span in stored if span)
+        return None if held is UNKNOWN else resolver.members.find(held, name, Want.CALL)
+    methods = tuple(
+        each
+        for each in file.named(name)
+        if each.definition.owner == table
+        and each.parent
+        and each.parent.definition.start <= at < each.parent.definition.end
+    )
+    return Named(methods[-1:]) if methods else None
 
 
 def special_spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:

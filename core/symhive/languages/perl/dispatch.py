@@ -18,7 +18,8 @@ _ON_HASH_KEY = re.compile(rb"\$self->\{['\"]?(\w+)['\"]?\}\s*->\s*\Z")
 _ATTRIBUTE_CLASS = re.compile(
     rb"""(?:\bisa\s*=>\s*(?:InstanceOf\[)?['"]|\bsub\s*\{\s*(?=[\w:]+->new\b))([\w:]+)"""
 )
-_EXPORT_LISTS = re.compile(rb"[@%]EXPORT(?:_TAGS)?\b[^;]*")
+_EXPORT_LIST = re.compile(rb"[@%]EXPORT(_OK|_TAGS)?\b[^;]*")
+_TAG = re.compile(rb"(?<![\w:]):\w")
 _LOOK_BACK = 80
 
 
@@ -63,19 +64,24 @@ def _function(resolver: Resolver, file: File, name: str, at: int) -> Value:
 
 
 def _imported(resolver: Resolver, file: File, name: str) -> list[Symbol]:
-    for index, each in enumerate(resolver.modules.imports_in(file)):
-        if each.alias == name:
-            return symbols_of(resolver.modules.imported(file, index, Want.CALL))
+    modules = resolver.modules
+    imports = list(enumerate(modules.imports_in(file)))
+    if named := [index for index, each in imports if each.alias == name]:
+        return symbols_of(modules.imported(file, named[0], Want.CALL))
     return [
         member
-        for index, each in enumerate(resolver.modules.imports_in(file))
+        for index, each in imports
         if not each.name
-        for package in symbols_of(resolver.modules.imported(file, index, Want.TYPE))
+        for package in symbols_of(modules.imported(file, index, Want.TYPE))
         for member in resolver.members.own(package, name)
-        if any(
-            name.encode() in re.findall(rb"\w+", listed) for listed in _EXPORT_LISTS.findall(package.source)
-        )
+        if _is_exported(member, package, _TAG.search(file.content.source, each.start, each.end) is not None)
     ]
+
+
+def _is_exported(function: Symbol, package: Symbol, by_tag: bool) -> bool:
+    """By default, or by a tag such as `:all`."""
+    lists = (found[0] for found in _EXPORT_LIST.finditer(package.source) if by_tag or not found[1])
+    return any(function.name.encode() in re.findall(rb"\w+", each) for each in lists)
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:

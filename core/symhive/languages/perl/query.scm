@@ -19,6 +19,8 @@
   (#eq? @_constant "constant"))
 ((ambiguous_function_call_expression function: (_) @_has . [(autoquoted_bareword) (string_literal) (anonymous_array_expression)] @name) @definition.method
   (#eq? @_has "has") (#set! only "\\b(?!qw\\b)\\w+") (#set! tags "accessor"))
+((method_call_expression method: (_) @_maker arguments: (_) @name) @definition.method
+  (#match? @_maker "^mk_\\w*accessors$") (#set! only "\\b(?!qw\\b)\\w+") (#set! tags "accessor"))
 (expression_statement [(assignment_expression) (ambiguous_function_call_expression)] @inner) @wrapper
 
 ; Bases

@@ -1,43 +1,17 @@
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
-from typing import cast
 
 from symhive.graph.project import Project, folder_of, join, nearest
-from symhive.languages.language import Language, Visibility, words
-from symhive.languages.ruby.dispatch import special_call, special_callee, special_spellings
+from symhive.languages.language import Language, words
+from symhive.languages.ruby.access import visibility
+from symhive.languages.ruby.dispatch import special_callee, special_spellings
 from symhive.languages.ruby.library import LIBRARY
+from symhive.languages.ruby.results import special_call
 from symhive.parsing.facts import Import
-from symhive.view.content import Content
-from symhive.view.symbol import Symbol
 
-_ACCESS = re.compile(
-    rb"^([ \t]*)(private|protected|public)\b[ \t]*((?::[\w?!=]+,?\s*)*)(?:#.*|\r)?$", re.MULTILINE
-)
 _LOAD_PATHS = ("lib", "spec", "test", "app", "src")
-
-
-def visibility(symbol: Symbol) -> Visibility:
-    """From `private def`, `private :name`, or the last bare `private` above it."""
-    if symbol.kind == "field" or symbol.modifiers[:1] == ["private"]:
-        return "private"
-    parent, found = symbol.parent, b"public"
-    if parent is None or symbol.kind != "method" or "self" in symbol.modifiers:
-        return "public"
-    content, start = symbol.file.content, symbol.definition.start
-    indent = start - content.source.rfind(b"\n", 0, start) - 1
-    statements = content.derived(_access_statements)
-    for each in statements[bisect_left(statements, parent.definition.start, key=re.Match.start) :]:
-        if each.start() > parent.definition.end:
-            break
-        is_named = symbol.name.encode() in re.findall(rb"[\w?!=]+", each[3])
-        if is_named or (not each[3] and each.start() < start and len(each[1]) <= indent):
-            found = each[2]
-    return cast(Visibility, found.decode())
-
-
-def _access_statements(content: Content) -> list[re.Match[bytes]]:
-    return list(_ACCESS.finditer(content.source))
+# The grammar does not know a block that is passed on without a name, where it ends a line.
+_NAMELESS_BLOCK = re.compile(rb"&(?=\r?\n\s*\))")
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
@@ -55,6 +29,7 @@ RUBY = Language(
     extensions=(".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".thor"),
     filenames=("Gemfile", "Rakefile", "Guardfile", "Vagrantfile", "Podfile", "Fastfile", "Brewfile"),
     interpreters=("ruby", "jruby"),
+    prepare=lambda source: _NAMELESS_BLOCK.sub(b"_", source),
     visibility=visibility,
     separators=(b"&.", b".", b"::"),
     name_marks=b"@",

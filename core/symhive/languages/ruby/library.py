@@ -4,24 +4,25 @@ from symhive.languages.language import Library, giving, words
 
 _TAKE_ELEMENTS = """
     each each_with_index each_with_object map collect flat_map filter_map select filter reject find detect
-    sort_by min_by max_by group_by partition any? all? none? count sum reverse_each
+    sort_by min_by max_by group_by partition any? all? none? count sum reverse_each find_each
 """
-# On a class whose base is not ours, as a model's is.
-FINDERS = words(
-    "find find_by find_by! create create! first last find_or_create_by find_or_initialize_by instance"
-)
+# On a model, or on a relation: the rows that a query gives.
+RELATION = "Relation"
+_FINDERS = "find find_by find_by! find_by_id find_or_create_by create create! first last instance"
+_QUERIES = "all where not order reorder joins left_joins includes preload limit offset distinct unscoped"
+FINDERS, QUERIES = words(_FINDERS), words(_QUERIES)
 
 LIBRARY = Library(
     string="String",
     methods=giving({
-        "E": "first last find detect pop shift sample min max min_by max_by",
+        "E": f"{_FINDERS} new build detect pop shift sample min max min_by max_by",
         "V": "fetch delete",
-        "Self": "select filter reject sort sort_by reverse uniq compact dup freeze to_a take drop",
+        "Self": f"{_QUERIES} select filter reject sort sort_by reverse uniq compact dup freeze to_a take",
         "list<R>": "map collect filter_map",
         "list<V>": "values",
     }),
     callbacks=giving({"E": _TAKE_ELEMENTS}),
-    common_methods=words(_TAKE_ELEMENTS) | FINDERS | words("""
+    common_methods=words(_TAKE_ELEMENTS) | FINDERS | QUERIES | words("""
         add all append arity backtrace between? blank? body build bytes bytesize call capitalize chars chomp
         class clear clone close compact concat data default delete delete_if destroy dig downcase drop dump
         dup each_key each_line each_pair each_slice each_value empty? encode encoding end_with? eql? equal?
@@ -32,6 +33,7 @@ LIBRARY = Library(
         puts read reduce reload replace reset respond_to? reverse rewind run sample save save! scan send
         shift size slice sort split start start_with? status stop store string strip sub synchronize take
         tap then times to_a to_f to_h to_hash to_i to_json to_proc to_s to_str to_sym type uniq unshift
-        upcase update update! valid? value values values_at warn where write zero? zip debug require raise
+        upcase update update! valid? value values values_at warn write zero? zip
+        debug delete_all destroy_all id pluck raise require update_all
     """),
 )  # fmt: skip

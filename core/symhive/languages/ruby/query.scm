@@ -18,14 +18,16 @@
 ; Methods that a macro defines
 ((call !receiver method: (identifier) @_macro arguments: (argument_list (simple_symbol) @name)) @definition.method
   (#any-of? @_macro "attr" "attr_reader" "attr_accessor" "attr_writer" "mattr_accessor" "cattr_accessor" "class_attribute" "delegate")
-  (#set! only "[^:]+") (#set! tags "accessor"))
+  (#set! only "[^:]+") (#set! tags "made accessor"))
 ((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name) block: (_)? @body) @definition.method
   (#any-of? @_macro "define_method" "alias_method" "belongs_to" "has_one" "has_many" "has_and_belongs_to_many")
-  (#set! only "[^:]+"))
+  (#set! only "[^:]+") (#set! tags "made"))
+((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name) block: (_ body: (_ (_) @value .) @body)) @definition.function
+  (#any-of? @_macro "let" "let!" "subject") (#set! only "[^:]+") (#set! tags "made"))
 ((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name . (lambda) @body)) @definition.method
-  (#eq? @_macro "scope") (#set! only "[^:]+") (#set! tags "static"))
+  (#eq? @_macro "scope") (#set! only "[^:]+") (#set! tags "made static"))
 ((assignment left: (constant) right: (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.method)))
-  (#any-of? @_maker "Struct" "Data") (#set! only "[^:]+") (#set! tags "accessor"))
+  (#any-of? @_maker "Struct" "Data") (#set! only "[^:]+") (#set! tags "made accessor"))
 
 (call !receiver arguments: (argument_list . [(method) (singleton_method)] @inner)) @wrapper
 (singleton_class body: (_ [(method) (call) (alias)] @tag.static))
@@ -35,6 +37,8 @@
 (superclass [(constant) (scope_resolution)] @base)
 ((assignment left: (constant) right: (call receiver: (constant) @_maker arguments: (argument_list . [(constant) (scope_resolution)] @base)))
   (#eq? @_maker "Class"))
+((singleton_class body: (_ (call !receiver method: (identifier) @_macro arguments: (argument_list [(constant) (scope_resolution)] @base))))
+  (#eq? @_macro "include") (#set! singleton "1"))
 ((call !receiver method: (identifier) @_macro arguments: (argument_list [(constant) (scope_resolution)] @base))
   (#any-of? @_macro "include" "prepend" "extend"))
 
@@ -84,12 +88,13 @@
 
 ; Values
 (return (argument_list) @return)
-(method body: (body_statement (_) @return .))
-(singleton_method body: (body_statement (_) @return .))
+(method body: (body_statement (_) @return . (comment)? .))
+(singleton_method body: (body_statement (_) @return . (comment)? .))
 (method "=" body: (_) @return)
+(singleton_method "=" body: (_) @return)
 (operator_assignment operator: "||=" right: (_) @value) @either
 (conditional consequence: (_) @value alternative: (_) @body) @either
 (binary left: (_) @value operator: "||" right: (_) @body) @either
-([(string) (simple_symbol) (regex)] @typed (#set! is "String"))
+([(string) (regex)] @typed (#set! is "String"))
 (comment) @comment
 [(string_content) (heredoc_content) (uninterpreted)] @string

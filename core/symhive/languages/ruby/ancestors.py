@@ -1,0 +1,80 @@
+"""Where Ruby looks for a method. A class and its instances have separate ones."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from symhive.graph.memory import remembered
+from symhive.graph.values import Instance
+from symhive.view.symbol import Symbol
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+_MIXING = re.compile(rb"\b(include|prepend|extend)\b[\w:,\s(]*\Z")
+_SUPERCLASS = b"<"
+_LOOK_BACK = 200
+
+
+class Side(NamedTuple):
+    """The instance methods of a class or module, or its singleton methods."""
+
+    holder: Symbol
+    is_static: bool = False
+
+
+def first_defined(resolver: Resolver, order: Iterable[Side], name: str) -> tuple[Symbol, ...]:
+    """A name that ends in `=` is also what an `attr_accessor` defines."""
+    for holder, is_static in order:
+        named = resolver.members.own(holder, name)
+        if name.endswith("=") and not named:
+            readers = resolver.members.own(holder, name[:-1])
+            named = tuple(each for each in readers if "accessor" in each.definition.tags)
+        methods = (each for each in named if each.kind in ("method", "function"))
+        if found := tuple(each for each in methods if ("static" in each.definition.tags) == is_static):
+            return found
+    return ()
+
+
+@remembered([])
+def lookup_order(resolver: Resolver, side: Side) -> list[Side]:
+    order: dict[Side, None] = {}
+    seen: set[Side] = set()
+    pending = [side]
+    while pending:
+        if (each := pending.pop()) in seen:
+            order[each] = None
+        else:
+            seen.add(each)
+            pending += reversed(list(_around(resolver, each)))
+    return list(order)
+
+
+def _around(resolver: Resolver, side: Side) -> Iterator[Side]:
+    """The side itself among what it takes methods from directly, nearest first."""
+    holder, bases = side.holder, defaultdict(list, _bases(resolver, side.holder))
+    if not side.is_static:
+        yield from map(Side, (*bases[b"prepend"], holder, *bases[b"include"], *bases[_SUPERCLASS]))
+        return
+    yield side
+    yield from map(Side, bases[b"extend"])
+    for mixin in bases[b"include"]:  # by custom, a concern extends its host with these
+        yield from map(Side, resolver.members.own(mixin, "ClassMethods"))
+    if holder.kind == "module" and (b"module_function" in holder.source or b"extend self" in holder.source):
+        yield Side(holder)
+    yield from (Side(each, True) for each in (*bases[b"include"], *bases[_SUPERCLASS]))
+
+
+@remembered({})
+def _bases(resolver: Resolver, holder: Symbol) -> dict[bytes, list[Symbol]]:
+    """By the word that brings them in, the last one first."""
+    found: dict[bytes, list[Symbol]] = defaultdict(list)
+    for file, fact, at in resolver.hierarchy.base_facts(holder):
+        if isinstance(base := resolver.types.written(file, fact.span, (), at), Instance):
+            mixing = _MIXING.search(file.content.source, max(fact.span[0] - _LOOK_BACK, 0), fact.span[0])
+            word = mixing[1] if mixing and base.symbol.kind == "module" else _SUPERCLASS
+            found[b"extend" if "singleton" in fact.settings else word].insert(0, base.symbol)
+    return found
