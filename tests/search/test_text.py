@@ -101,6 +101,13 @@ def test_a_structural_pattern_matches_in_each_language_and_captures(project):
     )
 
 
+def test_a_structural_answer_never_quotes_old_code(service):
+    project = service.index({"a.py": "add(1)\n"})
+    project.write({"a.py": "\nadd(2)\n"})
+    [match] = project.call("search_text", query="add($A)", structural=True)["matches"]
+    assert (match["line"], match["captures"]) == (2, {"A": "2"})
+
+
 def test_searching_every_repository_names_each(service):
     one, two = (service.index({"a.txt": "a rare_marker\n"}) for _ in range(2))
     reader = service.with_new_key(repos=[one.repo, two.repo])
@@ -115,14 +122,14 @@ def test_narrowing_loses_no_line_as_files_change():
     def text(length):
         return "".join(chance.choices(pieces, k=length))
 
-    view = view_of({f"{number}.txt": text(30) for number in range(20)})
+    view = view_of({f"{number}.txt": text(30) for number in range(20)} | {"blocks.txt": text(6000)})
     for generation in range(2, 12):
         path = f"{chance.randrange(25)}.txt"
         view.apply({path: content_of(path, text(30)) if generation % 3 else None}, generation)
         for _ in range(30):
             a, b, c = (re.escape(text(2).replace("\n", "ab")) for _ in range(3))
             shape = chance.choice(
-                ["{}", "{}|{}", "{}({})?{}", "(?i)({}|{})+{}", "^{}.*{}", "{}{}*", "{}[{}]"]
+                ["{}", "{}|{}", "{}({})?{}", "(?i)({}|{})+{}", "^{}.*{}", "{}{}*", "{}[{}]", r"\b{}\b"]
             )
             written = shape.format(a, b, c).replace("\\ ", " ")
             places, total = find_lines(view, pattern_of([written], True, False), Scope(), 0, 10_000)
@@ -130,6 +137,6 @@ def test_narrowing_loses_no_line_as_files_change():
                 (path, number)
                 for path, file in view.files.items()
                 for number, line in enumerate(file.content.source.decode().split("\n"), 1)
-                if re.search(written, line)
+                if re.search(written, line, re.ASCII)
             }
             assert ({(each.file.path, each.line) for each in places}, total) == (expected, len(expected))

@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from symhive.graph.reference import Confidence
@@ -19,6 +20,7 @@ from symhive.view.view import View
 EXACT, RESPELT, PREFIX, WORD, INFIX, TYPO, SYNONYM, ABBREVIATION = 100, 80, 50, 46, 40, 36, 32, 24
 CLOSENESS, POPULARITY, SECONDARY, KIND, SIZE = 12, 2, -8, -6, 1
 MIN_NAMES = 400  # partial matches beyond so many are longer than these, and are not ranked
+MAX_SCANNED = 5_000_000  # characters of names, once the name itself has been found
 MIN_LOOSE_LENGTH = 3
 _SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)[#:](?=\w)")
 _SUFFIX = re.compile(r"(?<=\w)(?:\(\)|#[a-z]+(?:~\d+)?)$")
@@ -30,7 +32,7 @@ class _Candidate(NamedTuple):
     cost: float
     path: str
     name: str
-    index: int = -1  # of the symbol, once it has been scored
+    position: int = -1  # of the symbol, once it has been scored
     signals: dict[str, float] = {}  # noqa: RUF012
 
 
@@ -39,15 +41,17 @@ def rank_by_name(view: View, query: str, scope: Scope, wanted: int, exactly: boo
     # A filter may discard most names, so more are gathered for it.
     limit = max(MIN_NAMES, 2 * wanted) * (1 if scope == Scope() and not outer else 50)
     names, joined = view.derived(Names), name.replace(" ", "")
-    if exactly:
-        matches = dict.fromkeys(names.spelt(fold(name)) + names.spelt(fold(joined)), float(RESPELT))
-    else:
-        matches = _matches(names, name, limit)
+    spellings = {each for written in {name, joined} for each in names.spelt(fold(written))}
+    matches, is_cut = dict.fromkeys(spellings, float(RESPELT)), False
+    if not exactly:
+        matches, is_cut = _containing(names, name, limit, MAX_SCANNED if spellings else inf)
+    if not (exactly or is_cut or spellings):
+        loose = _resembling(names, name, limit)
+        matches |= {each: score for each, score in loose.items() if score > matches.get(each, 0)}
     if view.defining[name]:
         matches[name] = EXACT
     hits, left = _best(view, matches, outer, scope, wanted)
-    is_cut = len(matches) > limit
-    return Ranking(hits, len(hits) + left, ("Longer names match too; type more of the name.",) * is_cut)
+    return Ranking(hits, len(hits) + left, ("Longer names may match too; type more of the name.",) * is_cut)
 
 
 def _split(view: View, query: str) -> tuple[list[str], str]:
@@ -60,25 +64,30 @@ def _split(view: View, query: str) -> tuple[list[str], str]:
     return [fold(part) for part in _SEPARATORS.split(query[:start]) if part], query[start:]
 
 
-def _matches(names: Names, query: str, limit: int) -> dict[str, float]:
+def _containing(names: Names, query: str, limit: int, patience: float) -> tuple[dict[str, float], bool]:
+    """With whether longer names were left unread."""
     folded = fold(query)
     found: dict[str, float] = {}
-    for shelf in names.containing(folded):
-        found |= {name: _containment(query, folded, name) for name in shelf}
-        if len(found) > limit:
-            return found
-    if len(folded) < MIN_LOOSE_LENGTH or names.spelt(folded):
+    for shelf in names.shelves(len(folded)):
+        if len(found) > limit or patience < 0:
+            return found, True
+        found |= {name: _containment(query, folded, name) for name in shelf.holding(folded)}
+        patience -= shelf.size
+    return found, False
+
+
+def _resembling(names: Names, query: str, limit: int) -> dict[str, float]:
+    folded = fold(query)
+    found: dict[str, float] = {}
+    if len(folded) < MIN_LOOSE_LENGTH:
         return found
-    if len(folded) > MIN_LOOSE_LENGTH:
-        typos = names.misspelt_as(folded)
-        found = {name: TYPO + CLOSENESS / count for name, count in typos.items()} | found
-    for other in _rewordings(query):
-        found = dict.fromkeys(names.spelt(other), float(SYNONYM + CLOSENESS)) | found
     for shelf in names.abbreviated_as(folded):
-        found = {name: _abbreviation(folded, name) for name in shelf} | found
+        found |= {name: _abbreviation(folded, name) for name in shelf}
         if len(found) > limit:
             break
-    return found
+    found |= {name: SYNONYM + CLOSENESS for other in _rewordings(query) for name in names.spelt(other)}
+    typos = names.misspelt_as(folded) if len(folded) > MIN_LOOSE_LENGTH else {}
+    return found | {name: TYPO + CLOSENESS / count for name, count in typos.items()}
 
 
 def _rewordings(query: str) -> Iterator[str]:
@@ -123,8 +132,8 @@ def _best(
     # Under a filter on symbols, only looking at them tells how many are left.
     while heap and (len(hits) < wanted or scope.kinds or outer):
         each = heapq.heappop(heap)
-        if each.index >= 0:
-            symbol = Symbol(view.files[each.path], each.index)
+        if each.position >= 0:
+            symbol = Symbol(view.files[each.path], each.position)
             hits.append(Hit(symbol, each.signals, _confidence(each.signals["name"])))
         else:
             for scored in _scored(view, each, outer, scope):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import count
+from threading import Thread
 from typing import Any, cast
 
 from tantivy import DocAddress, Document, Index, Occur, Query, Schema, SchemaBuilder
@@ -30,6 +31,7 @@ class FileIndex:
     def __init__(self, view: View) -> None:
         self._index = Index(self.SCHEMA)
         self._index.config_reader("manual")
+        self._merging: Thread | None = None
         self._next_number = count()
         self._numbers: dict[str, int] = {}
         self._files: dict[int, File] = {}
@@ -42,7 +44,8 @@ class FileIndex:
         self._write(changes)
 
     def _write(self, changes: list[Change]) -> None:
-        # A writer holds threads and memory, so none is kept between changes.
+        if self._merging:
+            self._merging.join()
         writer = self._index.writer(WRITER_BYTES, 1)
         for before, after in changes:
             if before is not None:
@@ -56,7 +59,9 @@ class FileIndex:
                     document.add_integer("file", number)
                     writer.add_document(document)
         writer.commit()
-        writer.wait_merging_threads()
+        # A writer holds threads and memory, so it ends once it has merged. No answer waits for that.
+        self._merging = Thread(target=writer.wait_merging_threads)
+        self._merging.start()
         self._index.reload()
         self._searcher = self._index.searcher()
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from symhive.view.symbol import File
 from symhive.view.view import Change, View
 
 
@@ -20,13 +21,21 @@ def letters_in_order(letters: str) -> str:
     return "".join(f"[^\n{letter}]*+{letter}" for letter in map(re.escape, letters))
 
 
-class _Shelf:
+def _defined(file: File | None) -> set[str]:
+    return set(file.content.summary().defined) if file else set()
+
+
+class Shelf:
     """The names of one length, joined, so that one scan finds a part and its offset tells the name."""
 
     def __init__(self, length: int, names: list[str]) -> None:
         self._width = length + 1
         self._names = names
         self._text = "".join([f"\n{fold(name)}" for name in names])
+
+    @property
+    def size(self) -> int:
+        return len(self._text)
 
     def add(self, name: str) -> None:
         if name not in self.holding(fold(name)):
@@ -57,16 +66,12 @@ class Names:
         by_length = defaultdict(list)
         for name in view.defining.names():
             by_length[len(fold(name))].append(name)
-        self._shelves = {length: _Shelf(length, names) for length, names in by_length.items()}
+        self._shelves = {length: Shelf(length, names) for length, names in by_length.items()}
 
     def advance(self, changes: list[Change]) -> None:
-        before, after = (
-            {name for file in files if file for name in file.content.summary().defined}
-            for files in zip(*changes, strict=True)
-        )
-        for name in before | after:
+        for name in {name for before, after in changes for name in _defined(before) ^ _defined(after)}:
             length = len(fold(name))
-            shelf = self._shelves.setdefault(length, _Shelf(length, []))
+            shelf = self._shelves.setdefault(length, Shelf(length, []))
             if self._view.defining[name]:
                 shelf.add(name)
             elif name in shelf.holding(fold(name)):
@@ -75,25 +80,22 @@ class Names:
     def spelt(self, query: str) -> list[str]:
         return list(self._shelves[len(query)].holding(query)) if len(query) in self._shelves else []
 
-    def containing(self, query: str) -> Iterator[list[str]]:
-        return (list(shelf.holding(query)) for shelf in self._between(len(query)))
-
     def abbreviated_as(self, query: str) -> Iterator[list[str]]:
         """Names that start as the query does and hold its letters in order."""
         pattern = re.compile(f"\n{re.escape(query[0])}{letters_in_order(query[1:])}")
-        return (shelf.matching(pattern) for shelf in self._between(len(query) + 1, 8 * len(query)))
+        return (shelf.matching(pattern) for shelf in self.shelves(len(query) + 1, 8 * len(query)))
 
     def misspelt_as(self, query: str) -> dict[str, int]:
         """Names with their number of typos. A name whose start and end are both wrong is not found."""
         allowed, third = 1 + (len(query) > 7), max(len(query) // 3, 2)
         near = {
             name
-            for shelf in self._between(len(query) - allowed, len(query) + allowed)
+            for shelf in self.shelves(len(query) - allowed, len(query) + allowed)
             for part in (f"\n{query[:third]}", query[-third:])
             for name in shelf.holding(part)
         }
         found = process.extract_iter(query, near, scorer=OSA.distance, processor=fold, score_cutoff=allowed)
         return {name: int(typos) for name, typos, _ in found}
 
-    def _between(self, shortest: int, longest: float = float("inf")) -> list[_Shelf]:
+    def shelves(self, shortest: int, longest: float = float("inf")) -> list[Shelf]:
         return [self._shelves[length] for length in sorted(self._shelves) if shortest <= length <= longest]

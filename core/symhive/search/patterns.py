@@ -16,6 +16,7 @@ Finder = Callable[[bytes, int], int]  # the offset of the first match from an of
 
 # RE2's own classes are ASCII only.
 _UNICODE_CLASSES = {r"\w": r"\pL\pM\p{Nd}\p{Pc}", r"\d": r"\p{Nd}", r"\s": r"\s\pZ"}
+_LINE_ENDS = {r"\A": "^", r"\z": "$"}
 _CASE_FLAG = re.compile(r"\(\?[a-zA-Z]*i")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]", re.DOTALL)
@@ -93,7 +94,7 @@ def _widened(found: re.Match[str]) -> str:
     if written.startswith("["):
         return _ESCAPE.sub(lambda each: _UNICODE_CLASSES.get(each[0], each[0]), written)
     members = _UNICODE_CLASSES.get(written.lower())
-    return f"[{'^' * written.isupper()}{members}]" if members else written
+    return f"[{'^' * written.isupper()}{members}]" if members else _LINE_ENDS.get(written, written)
 
 
 def _regex_needs(pattern: str) -> Needs:

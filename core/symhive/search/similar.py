@@ -13,13 +13,12 @@ from symhive.view.view import View
 CANDIDATES, MAX_TERMS = 200, 60
 WEIGHTS = {"name": 0.15, "signature": 0.25, "body": 0.6}
 HIGH, MEDIUM, LEAST = 0.7, 0.4, 0.15
+_ALIKE: tuple[frozenset[str], ...] = (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS)
 
 
 def rank_similar(view: View, symbol: Symbol, wanted: int) -> Ranking:
-    traits, kinds = _traits(symbol), frozenset({symbol.kind})
-    kinds = next(
-        (group for group in (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS) if symbol.kind in group), kinds
-    )
+    traits = _traits(symbol)
+    kinds = next((group for group in _ALIKE if symbol.kind in group), frozenset({symbol.kind}))
     terms = list(dict.fromkeys(terms_in(symbol.source[:MAX_BODY_BYTES]).split()))[:MAX_TERMS]
     others, _ = view.derived(Words).best(dict.fromkeys(terms, 1), Scope(kinds), max(CANDIDATES, wanted))
     hits = [_compared(each, traits) for each in others if not _overlap(each, symbol)]

@@ -65,7 +65,8 @@ async def record(
     for path in quoted:
         pipeline.hincrby(served, path)
     if quoted:
-        pipeline.hincrby(served, _SERVED, tokens).expire(served, REPO_SECONDS)
+        pipeline.hincrby(served, _SERVED, tokens)
+        pipeline.expire(served, REPO_SECONDS)
     await pipeline.execute()
 
 

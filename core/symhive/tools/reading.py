@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 from zlib import crc32
 
 from msgspec import Struct
@@ -40,7 +41,7 @@ async def note_reading(served: Served) -> None:
         return
     # The callers and callees beside a symbol are only pointers.
     shown = getattr(answer, "symbol", answer)
-    records = [answer] if tool.name == "get_file_outline" else list(records_in(shown))
+    records: list[Any] = [answer] if tool.name == "get_file_outline" else list(records_in(shown))
     paths = {each.path for each in records if isinstance(getattr(each, "path", None), str)}
     await reading.record(
         call.store.async_redis,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from symhive.search.patterns import pattern_of
 from symhive.search.scope import Scope
 from symhive.search.text import Place, find_lines
 from symhive.service.call import Call
-from symhive.service.structural import find_shapes
+from symhive.service.structural import Shapes, find_shapes
 from symhive.text import BOM, decode
 from symhive.tools.answer import Detail, Listing, Page
 from symhive.tools.registry import tool
@@ -127,9 +128,20 @@ def _why_nothing(view: View, scope: Scope, query: str, regex: bool) -> list[str]
 
 
 async def _structural(call: Call, page: Page, pattern: str, language: str, file_pattern: str) -> Matches:
-    found = await find_shapes(call, pattern, language, file_pattern, page.offset + page.max_results)
+    """Workers match what the index holds. If a file has changed meanwhile, they are asked once more."""
 
-    def rows(view: View) -> list[MatchRow]:
-        return [MatchRow.at(place, captures or None) for place, captures in page.cut(found.shapes)]
+    def answer(found: Shapes, view: View) -> Matches:
+        shown = page.cut(found.shapes)
+        return Matches(
+            matches=[MatchRow.at(place, captures or None) for place, captures in shown],
+            total=found.total,
+            notes=found.notes,
+            stale=any(view.files.get(place.file.path) is not place.file for place, _ in shown),
+        )
 
-    return Matches(matches=await call.read(rows), total=found.total, notes=found.notes)
+    async def attempt() -> Matches:
+        found = await find_shapes(call, pattern, language, file_pattern, page.offset + page.max_results)
+        return await call.read(partial(answer, found))
+
+    first = await attempt()
+    return await attempt() if first.stale else first

@@ -52,12 +52,11 @@ def _nodes(pattern: str, text: str, language: str) -> list["SgNode"]:
         root = SgRoot(text, language).root()
     except BaseException:  # an unknown language is a Rust panic
         raise InvalidError(f"structural search does not support {language}") from None
+    rule: Any = pattern
+    if language in _FUNCTION_AROUND and _CALL.fullmatch(pattern):
+        rule = {"context": _FUNCTION_AROUND[language] % pattern, "selector": "call_expression"}
     try:
-        if language in _FUNCTION_AROUND and _CALL.fullmatch(pattern):
-            return root.find_all(
-                pattern={"context": _FUNCTION_AROUND[language] % pattern, "selector": "call_expression"}  # type: ignore
-            )
-        return root.find_all(pattern=pattern)
+        return root.find_all(pattern=rule)
     except RuntimeError:
         raise InvalidError(f"the pattern is not one {language} expression, statement or definition") from None
 
