@@ -10,7 +10,7 @@ from symhive.graph.reference import Reference, Usage
 from symhive.graph.syntax import Syntax, holds
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Super, Value, Want, symbols_of
 from symhive.parsing.facts import Fact, Span
-from symhive.parsing.shard import TYPE_KINDS
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.view.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
@@ -26,12 +26,14 @@ class Binder(Part):
         name, start = syntax.text(call.span), call.span[0]
         callee = resolver.calls.callee(file, call)
         if targets := symbols_of(callee):
-            for each in [each for each in targets if each.kind in TYPE_KINDS]:
+            is_read = call.settings.keys() == {"reference"} and targets[0].kind not in CALLABLE_KINDS
+            for each in [each for each in targets if each.kind in TYPE_KINDS and not is_read]:
                 targets += resolver.overloads.constructor(Instance(each), file, call)
             named = {(each.symbols, each.sure) for each in callee.options if isinstance(each, Named)}
             is_sure = [sure for _, sure in named] == [True]
+            usage: Usage = "use" if is_read else "call"
             return Reference(
-                file, start, name, "call", tuple(dict.fromkeys(targets)), "high" if is_sure else "medium"
+                file, start, name, usage, tuple(dict.fromkeys(targets)), "high" if is_sure else "medium"
             )
         receiver = call.value[1] if call.value else receiver_end(syntax, start)
         if callee is UNKNOWN and receiver is not None and receiver != NOWHERE:

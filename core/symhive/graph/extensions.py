@@ -5,6 +5,7 @@ from msgspec import structs
 from symhive.graph.files import best, files_of, language_in
 from symhive.graph.memory import Part, remembered
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
+from symhive.languages.language import Language
 from symhive.languages.registry import LANGUAGES
 from symhive.view.symbol import File, Symbol
 
@@ -19,7 +20,13 @@ class Extensions(Part):
         receiver = resolver.variables.settle(receiver)
         if name in language.library.universal:
             return Foreign(name, subject=Foreign("", (receiver,)))
-        return self._by_name(file, receiver, name) or found
+        if not self._visible(file, name):
+            return found
+        is_untold = receiver is UNKNOWN or (
+            isinstance(receiver, Foreign) and (receiver.subject or not receiver.name)
+        )
+        extension = self._suited(file, receiver, name) or (self._likely(file, name) if is_untold else None)
+        return extension or (structs.replace(found, sure=False) if isinstance(found, Foreign) else found)
 
     def bare(self, file: File, found: Value, at: int) -> Value:
         """Checks what a name without a receiver means. An imported extension needs a `this` that suits it."""
@@ -27,8 +34,9 @@ class Extensions(Part):
             return self._seen(file, found)
         if plain := tuple(each for each in found.symbols if not _is_extension(each)):
             return structs.replace(found, symbols=plain)
-        name = found.symbols[0].name
-        return self._by_name(file, self.resolver.names.own(file, at), name) or Foreign(name, sure=False)
+        name, own = found.symbols[0].name, self.resolver.names.own(file, at)
+        suited = self._suited(file, own, name) or self._likely(file, name)
+        return suited or Foreign(name, sure=False)
 
     @remembered(None)
     def of_foreign(self, foreign: Foreign, name: str, want: Want) -> Value | None:
@@ -71,36 +79,44 @@ class Extensions(Part):
             return its.kin == language.kin and not its.extends_any_type
         return self.resolver.linkage.reaches(file, extension)
 
-    def _by_name(self, file: File, receiver: Value, name: str) -> Value | None:
-        """Extensions whose owner is not the receiver's type by name, and yet may hold it."""
-        resolver, language = self.resolver, language_in(file)
-        holders = {
-            each: resolver.members.holder_of(each)
-            for each in self._named(name, language.kin)
-            if self._sees(file, each)
-        }
-        above = (receiver, *resolver.hierarchy.ancestry(receiver)) if isinstance(receiver, Instance) else ()
+    def _suited(self, file: File, receiver: Value, name: str) -> Named | None:
+        """The extensions of a type parameter or an alias that holds the receiver."""
+        above = (
+            (receiver, *self.resolver.hierarchy.ancestry(receiver)) if isinstance(receiver, Instance) else ()
+        )
         types = {each.symbol for each in above if isinstance(each, Instance)}
-        is_common = name in language.library.common_methods
-        if suited := tuple(
-            each
-            for each, holder in holders.items()
-            if (holder is UNKNOWN and not is_common)
-            or (isinstance(holder, Instance) and holder.symbol in types)
-        ):
-            return Named(suited, receiver)
-        foreign = tuple(each for each, holder in holders.items() if isinstance(holder, Foreign))
-        if not foreign or receiver is UNKNOWN:
+
+        def suits(extension: Symbol) -> bool:
+            holder = self.resolver.members.holder_of(extension)
+            if holder is UNKNOWN:
+                return name not in language_in(file).library.common_methods
+            return holder.symbol in types if isinstance(holder, Instance) else holder == receiver
+
+        suited = tuple(filter(suits, self._visible(file, name)))
+        return Named(suited, receiver) if suited else None
+
+    def _likely(self, file: File, name: str) -> Named | None:
+        """For a receiver of untold type: the extensions of one foreign type, where the name is telling."""
+        language, visible = language_in(file), self._visible(file, name)
+        if len({each.definition.owner for each in visible}) != 1 or name in language.library.common_methods:
             return None
-        is_nameless = isinstance(receiver, Foreign) and (not receiver.name or receiver.subject is not None)
-        if is_nameless and not is_common and len({each.definition.owner for each in foreign}) == 1:
-            return Named(foreign, receiver, sure=False)
-        return Foreign(name, sure=False, subject=receiver if isinstance(receiver, Foreign) else None)
+        holder = self.resolver.members.holder_of(visible[0])
+        is_telling = not name.islower() or visible[0].definition.owner in _builtins(language)
+        return Named(visible, holder, sure=False) if is_telling and isinstance(holder, Foreign) else None
+
+    @remembered(())
+    def _visible(self, file: File, name: str) -> tuple[Symbol, ...]:
+        return tuple(each for each in self._named(name, language_in(file).kin) if self._sees(file, each))
 
     @remembered(())
     def _named(self, name: str, kin: str) -> tuple[Symbol, ...]:
         files = files_of(self.view, self.view.defining[name], kin)
         return tuple(each for file in files for each in file.named(name) if each.definition.owner)
+
+
+def _builtins(language: Language) -> set[str]:
+    supertypes = language.library.supertypes
+    return {language.library.string, *supertypes}.union(*supertypes.values())
 
 
 def _is_extension(symbol: Symbol) -> bool:

@@ -48,7 +48,7 @@ class Graph:
                 for call in syntax_of(file).calls_named(name)
             ]
             self._calls_to[symbol] = _ordered(
-                each for each in found if each and _concerns(each, symbol, same)
+                each for each in found if each and each.usage == "call" and _concerns(each, symbol, same)
             )
         return self._calls_to[symbol]
 
@@ -96,7 +96,7 @@ class Graph:
         file, span = _extent(place)
         syntax, binder = syntax_of(file), self.resolver.binder
         calls = [each for each in syntax.within("call", span) if syntax.calls.get(each.span[0]) is each]
-        return [found for call in calls if (found := binder.call(file, call))]
+        return [found for call in calls if (found := binder.call(file, call)) and found.usage == "call"]
 
     def unresolved_in(self, place: File | Symbol) -> int:
         """How many of its calls share a name with something here without being known to mean it."""

@@ -130,7 +130,9 @@ class Libraries(Part):
 
         if subject is not None and subject.arguments and name in library.methods:
             return self.fill(library.methods[name], subject, file, of_call)
-        if template := library.functions.get(f"{subject.name}.{name}" if subject else name):
+        is_imported = call is not None and callee.module and resolver.calls.receiver(file, call) is None
+        template = library.functions.get(f"{subject.name}.{name}" if subject else name)
+        if template := template or (library.functions.get(name) if is_imported else None):
             return self.fill(template, argument(0), file, of_call)
         if name[:1].isupper() and not language.is_typed:
             return Foreign(name, explicit, module=callee.module)

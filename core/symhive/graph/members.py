@@ -226,6 +226,7 @@ class Members(Part):
             if each.definition.parent == twin.index
             and not each.definition.owner
             and (twin.kind not in CALLABLE_KINDS or each.kind == "method")
+            and (twin.kind not in TYPE_KINDS or each.kind != "function")
         ]
         if container.kind in TYPE_KINDS:
             companions = [each for each in self.companions(container) if each != container]

@@ -9,7 +9,7 @@ from symhive.graph.values import UNKNOWN, Foreign, Module, Named, Namespace, Val
 from symhive.languages.language import Language
 from symhive.parsing.facts import GLOBAL, Import
 from symhive.parsing.names import Path, words_in
-from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT
+from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS
 from symhive.parsing.written_type import ROOT
 from symhive.view.symbol import File, Symbol
 
@@ -228,6 +228,8 @@ def _namespace_of(symbol: Symbol) -> Path | None:
         return ()
     if definition.kind == "field" and not definition.owner:  # spares reading the many files that have one
         return None
+    if definition.kind == "function" and symbol.parent and symbol.parent.kind in TYPE_KINDS:
+        return None  # local to a block in the type's body
     outer = syntax_of(symbol.file).paths.get(definition.parent)
     if outer is None or "hidden" in definition.tags:
         return None

@@ -20,6 +20,7 @@ from symhive.graph.values import (
     Lambda,
     Named,
     Value,
+    Want,
 )
 from symhive.languages.language import Library
 from symhive.parsing.facts import Fact, Span
@@ -29,6 +30,7 @@ from symhive.parsing.written_type import FUNCTION, LIST
 from symhive.view.symbol import File, Symbol
 
 _LABEL = re.compile(rb"(\w+)\s*(?::(?!:)|=(?![=>]))")
+_IMPLIED_MEMBER = re.compile(rb"(?:\w+:\s*)?\.([A-Za-z_]\w*)")
 _FURTHER_BLOCK = re.compile(rb"\s*\w+:\s*\{")
 
 
@@ -47,7 +49,14 @@ class Overloads(Part):
             top = max(scores.values())
             chosen = [each for each in chosen if scores[each] == top]
         chosen = self.resolver.linkage.defined(chosen, file)
-        return structs.replace(named, symbols=tuple(chosen), sure=named.sure and len(chosen) == 1)
+        return structs.replace(named, symbols=tuple(chosen), sure=named.sure and self._is_one(chosen))
+
+    def _is_one(self, chosen: list[Symbol]) -> bool:
+        """A partial function, or one of a partial type, may be written once for each platform."""
+        if len(chosen) == 1:
+            return True
+        shapes = {(each.qualified_name, self.resolver.members.signature_of(each)) for each in chosen}
+        return len(shapes) == 1 and all(map(_is_partial, chosen))
 
     def fitting(self, named: Named, file: File, call: Fact) -> Value:
         """As `choose`, but unsure where the language proves that none of them is meant."""
@@ -68,7 +77,13 @@ class Overloads(Part):
         parameters = self._parameters(function, file, call)
         if language_in(function.file).labels_arguments:
             return _labels_fit(function, file, call)
-        count = len(arguments_of(syntax_of(file), call)) + int(call.settings.get("piped", 0))
+        arguments = arguments_of(syntax_of(file), call)
+        if language_in(file).exact_arguments and any(
+            _label_at(file, span) not in ("", *_names_of(function, parameter))
+            for span, parameter in self.paired(function, file, call)
+        ):
+            return False
+        count = len(arguments) + int(call.settings.get("piped", 0))
         is_open = any("variadic" in each.settings for each in parameters)
         return sum(map(_is_required, parameters)) <= count and (is_open or count <= len(parameters))
 
@@ -94,11 +109,12 @@ class Overloads(Part):
                 return parameters_of(function)
         return self.resolver.calls.filled_by_arguments(function)
 
-    def _score(self, function: Symbol, named: Named, file: File, call: Fact) -> int:
+    def _score(self, function: Symbol, named: Named, file: File, call: Fact) -> tuple[int, int]:
+        """How well the arguments suit it, and then how few defaults it needs."""
         types, parameters = self.resolver.types, self._parameters(function, file, call)
         given, library = types.given_to(function, named.subject), language_in(file).library
         pairs = list(self.paired(function, file, call))
-        total = -sum("variadic" in each.settings for each in parameters) - (len(parameters) > len(pairs))
+        total = -sum("variadic" in each.settings for each in parameters)
         total += 0 if self._takes_type_arguments(function, call) else IMPOSSIBLE
         for span, parameter in pairs:
             if label := _label_at(file, span):
@@ -107,10 +123,19 @@ class Overloads(Part):
             expected = types.written(function.file, parameter.type, given)
             if "variadic" in parameter.settings and isinstance(value, Foreign) and value.name == LIST:
                 expected = Foreign(LIST, (expected,))
+            if implied := _IMPLIED_MEMBER.match(file.content.source, *span):
+                total += self._has_member(expected, implied[1].decode())
+                continue
             total += max(
                 self.suits(each, option, library) for each in value.options for option in expected.options
             )
-        return total
+        return total, min(len(pairs) - len(parameters), 0)
+
+    def _has_member(self, expected: Value, name: str) -> int:
+        """How well `.name` suits, whose type is left to the parameter."""
+        if self.resolver.members.ours(expected, name, Want.VALUE):
+            return EXACT
+        return IMPOSSIBLE if isinstance(expected, Instance) else UNTOLD
 
     def _takes_type_arguments(self, function: Symbol, call: Fact) -> bool:
         """Those that are written need a generic function, and those that are not must be inferred."""
@@ -174,6 +199,10 @@ def _is_evident(value: Value) -> bool:
     if isinstance(value, Foreign):
         return value.sure and bool(value.name) and value.subject is None
     return isinstance(value, Instance)
+
+
+def _is_partial(symbol: Symbol | None) -> bool:
+    return symbol is not None and ("partial" in symbol.definition.tags or _is_partial(symbol.parent))
 
 
 def _is_required(parameter: Fact) -> bool:

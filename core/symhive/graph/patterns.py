@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.files import header_of, syntax_of
+from symhive.graph.files import header_of, parameters_of, syntax_of
 from symhive.graph.reading import items, opener_of
 from symhive.graph.syntax import holds
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Value, Want, either, symbols_of
@@ -92,12 +92,16 @@ class _Pattern:
         self, value: Value, head: tuple[str, ...], opener: int, inner: Span, depth: int
     ) -> Value:
         resolver, syntax = self._resolver, self._syntax
-        symbols = symbols_of(resolver.names.path(self._file, head, opener, Want.VALUE))
+        variant = resolver.members.ours(value, head[0], Want.VALUE) if isinstance(value, Instance) else None
+        symbols = [each for each in symbols_of(variant) if "variant" in each.definition.tags]
+        symbols = symbols or symbols_of(resolver.names.path(self._file, head, opener, Want.VALUE))
         if symbols and syntax.source[opener] == ord("{"):
             return self._keyed(Instance(symbols[0]), inner, depth)
         if symbols:
             given = resolver.types.given_to(symbols[0], value)
-            payload = resolver.types.written(symbols[0].file, header_of(symbols[0]).type, given)
+            written = [each.type for each in parameters_of(symbols[0])] or [header_of(symbols[0]).type]
+            parts = tuple(resolver.types.written(symbols[0].file, each, given) for each in written)
+            payload = parts[0] if len(parts) == 1 else Foreign(TUPLE, parts)
         else:
             template = syntax.language.library.patterns.get(head[-1])
             payload = either(

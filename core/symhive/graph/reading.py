@@ -211,4 +211,6 @@ def arguments_of(syntax: Syntax, call: Fact) -> list[Span]:
             found = items(syntax, (start + 1, end - 1))
         else:
             found = items(syntax, call.arguments)
+    if call.body and syntax.source.startswith(b"(", call.body[0]):  # a second list
+        return found + items(syntax, (call.body[0] + 1, call.body[1] - 1))
     return [*found, call.body] if call.body else found
