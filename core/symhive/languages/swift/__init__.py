@@ -1,0 +1,51 @@
+import re
+
+from symhive.languages.conditionals import blank
+from symhive.languages.language import Language, visibility_by_keyword, words
+from symhive.languages.swift.inference import special_callee
+from symhive.languages.swift.library import LIBRARY
+from symhive.languages.swift.targets import locate, sees
+
+# What the grammar cannot read: directives among members, `@Option()`, some newer keywords, `()` as a value.
+_UNREAD = re.compile(
+    rb"(?m)^([ \t]*+)(#(?:if|else|elseif|endif|error|warning)\b.*)"
+    rb"|(@\w++)(\(\))|(throws)(\([\w.]+\))|(= )(#)(?=_)"
+    rb"|( )(nonisolated\(unsafe\)|sending(?= [@(A-Z])|consume(?= \w))"
+)
+_EMPTY_TUPLE = re.compile(rb"(?<=[( ])\(\)(?=[,)])")
+
+
+def _without_last_group(found: re.Match[bytes]) -> bytes:
+    unread = found[found.lastindex or 0]
+    return found[0].removesuffix(unread) + blank(unread)
+
+
+def prepare(source: bytes) -> bytes:
+    return _EMPTY_TUPLE.sub(b"__", _UNREAD.sub(_without_last_group, source))
+
+
+SWIFT = Language(
+    name="swift",
+    queries=("swift/query.scm",),
+    extensions=(".swift",),
+    interpreters=("swift",),
+    prepare=prepare,
+    visibility=visibility_by_keyword("package"),
+    separators=(b"?.", b"."),
+    type_noise=re.compile(r"@\w+|\b(?:some|any|inout|async|throws|sending)\b|\.Type\b|\b_ (?=\w+:)"),
+    null_names=words("nil"),
+    self_names=words("self"),
+    self_types=words("Self"),
+    implicit_parameters=("$0", "$1", "$2"),
+    class_scope="methods",
+    fields_apart=True,
+    overloads=True,
+    exact_arguments=True,
+    labels_arguments=True,
+    global_names=True,
+    extends_any_type=True,
+    library=LIBRARY,
+    locate=locate,
+    sees=sees,
+    special_callee=special_callee,
+)

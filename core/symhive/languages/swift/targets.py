@@ -1,0 +1,69 @@
+"""SwiftPM's targets: a file sees its own target and those that it imports."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from symhive.graph.project import Project, folder_of, folders_above, join, nearest
+from symhive.parsing.facts import Import
+from symhive.view.symbol import File, Symbol
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+_DEPENDENCIES = re.compile(r"dependencies:\s*\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
+_TARGET = re.compile(r'\.(?:target|\w+Target|macro)\(\s*name:\s*"([^"]+)"[^()]*?\bpath:\s*"([^"]+)"')
+_PARENTS = ("Sources", "Source", "src", "Tests", "Plugins")
+
+
+def _declared_folders(project: Project, manifest: str) -> dict[str, str]:
+    text = _DEPENDENCIES.sub("", project.text(manifest))
+    return {join(folder_of(manifest), path): name for name, path in _TARGET.findall(text)}
+
+
+def _target_of(project: Project, path: str) -> tuple[str, str] | None:
+    """The folder and name of the target that holds a file."""
+    folders = folders_above(path)
+    root = next((each for each in folders if join(each, "Package.swift") in project), None)
+    if root is None:
+        return None
+    declared = project.remember(_declared_folders, join(root, "Package.swift"))
+    if (folder := next((each for each in folders if each in declared), None)) is not None:
+        return folder, declared[folder]
+    parents = [join(root, each) for each in _PARENTS]
+    return next(((each, each.rpartition("/")[2]) for each in folders if folder_of(each) in parents), None)
+
+
+def _files_by_target(project: Project) -> dict[str, dict[str, list[str]]]:
+    """By name, then by folder, since two packages may use one name."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for path in project.with_extension(".swift"):
+        if target := project.remember(_target_of, path):
+            found.setdefault(target[1].replace("-", "_"), {}).setdefault(target[0], []).append(path)
+    return found
+
+
+def locate(each: Import, importer: str, project: Project) -> list[str]:
+    by_folder = project.remember(_files_by_target).get(each.module, {})
+    return [path for folder in nearest(list(by_folder), importer) for path in by_folder[folder]]
+
+
+def sees(resolver: Resolver, file: File, symbol: Symbol) -> bool:
+    if {"private", "fileprivate"}.intersection(symbol.modifiers) and "set" not in symbol.modifiers:
+        return False
+
+    def is_own(other: Symbol) -> bool:
+        remember = resolver.project.remember
+        return remember(_target_of, other.path) == remember(_target_of, file.path)
+
+    if is_own(symbol):
+        return True
+    is_shadowed = _is_global_type(symbol) and any(
+        _is_global_type(each) and is_own(each) for each in resolver.view.named(symbol.name)
+    )
+    return not is_shadowed and resolver.linkage.includes(file, symbol.path)
+
+
+def _is_global_type(symbol: Symbol) -> bool:
+    return symbol.kind != "function" and symbol.parent is None and not symbol.definition.owner
