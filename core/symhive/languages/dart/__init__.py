@@ -1,0 +1,37 @@
+import re
+
+from symhive.languages.dart.libraries import expand_import, locate, sees, special_name
+from symhive.languages.dart.library import LIBRARY
+from symhive.languages.language import Language, visibility_by_underscore, words
+
+# Modifiers, and the names of a function type's parameters.
+_TYPE_NOISE = re.compile(
+    r"@[\w.]+|\b(?:final|const|var|late|static|covariant|required|external|abstract)\b"
+    r"|(?<=[\w>?]) \w+(?=\s*[,)])"
+)
+# The grammar wants a name in `library;`, and a field in the pattern `Empty() =>`.
+_NAMELESS_LIBRARY = re.compile(rb"^library;", re.MULTILINE)
+_EMPTY_PATTERN = re.compile(rb"(\n[ \t]*+(?:case )?[A-Z]\w*+)\(\)(?= =>|:)")
+
+
+def prepare(source: bytes) -> bytes:
+    return _EMPTY_PATTERN.sub(rb"\1 _", _NAMELESS_LIBRARY.sub(b"        ", source))
+
+
+DART = Language(
+    name="dart",
+    queries=("dart/query.scm",),
+    extensions=(".dart",),
+    interpreters=("dart",),
+    prepare=prepare,
+    expand_import=expand_import,
+    visibility=visibility_by_underscore,
+    type_noise=_TYPE_NOISE,
+    null_names=words("null"),
+    class_scope="methods",
+    extends_any_type=True,
+    library=LIBRARY,
+    locate=locate,
+    sees=sees,
+    special_name=special_name,
+)

@@ -1,0 +1,95 @@
+"""Dart's imports: `package:` through pubspec.yaml, `show`, `hide`, `as` and `part`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from symhive.graph.project import Project, folder_of, folders_above, join, nearest
+from symhive.graph.values import Value, Want
+from symhive.parsing.facts import Import
+from symhive.view.symbol import File, Symbol
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+_URI = re.compile(rb"""['"]([^'"]*)['"]""")
+_CLAUSE_WORD = re.compile(rb"""['"][^'"]*['"]|//.*|\([^)]*\)|([\w$]+)""")
+_PACKAGE_NAME = re.compile(r"""^name:\s*['"]?(\w+)""", re.MULTILINE)
+
+
+def expand_import(statement: Import) -> Iterator[Import]:
+    text = statement.module.encode()
+    if (uri := _URI.search(text)) is None:
+        yield statement
+        return
+    whole = structs.replace(
+        statement, module=uri[1].decode(), alias="*", name_start=statement.start + uri.start(1)
+    )
+    clauses: dict[bytes, list[tuple[str, int]]] = {b"as": [], b"show": [], b"hide": []}
+    listed: list[tuple[str, int]] = []
+    for word in _CLAUSE_WORD.finditer(text, uri.end()):
+        if word[1] in clauses:
+            listed = clauses[word[1]]
+        elif word[1]:
+            listed.append((word[1].decode(), statement.start + word.start()))
+    if clauses[b"as"]:
+        alias, at = clauses[b"as"][0]
+        yield structs.replace(whole, alias=alias, alias_start=at)
+    elif clauses[b"show"]:
+        yield from (
+            structs.replace(whole, name=name, alias=name, name_start=at) for name, at in clauses[b"show"]
+        )
+    else:
+        yield structs.replace(whole, tags=(*whole.tags, *(f"-{name}" for name, _ in clauses[b"hide"])))
+
+
+def _packages(project: Project) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for manifest in project.ending("pubspec.yaml"):
+        if name := _PACKAGE_NAME.search(project.text(manifest)):
+            found.setdefault(name[1], []).append(manifest)
+    return found
+
+
+def locate(each: Import, importer: str, project: Project) -> list[str]:
+    if not each.module.startswith("package:"):
+        return project.first(join(folder_of(importer), each.module))
+    package, _, inner = each.module.removeprefix("package:").partition("/")
+    manifests = nearest(project.remember(_packages).get(package, []), importer)
+    return project.first(*(join(folder_of(manifest), "lib", inner) for manifest in manifests))
+
+
+def _library_of(resolver: Resolver, file: File) -> File:
+    """The file that names this one as its `part`, or else itself."""
+    modules, files = resolver.modules, resolver.view.files
+    part_of = next((each for each in modules.imports_in(file) if "library" in each.tags), None)
+    if part_of is None:
+        return file
+    nearby = (path for folder in folders_above(file.path)[:3] for path in resolver.project.files_in(folder))
+    for other in (files[path] for path in modules.located(file, part_of) or nearby if path.endswith(".dart")):
+        imports = modules.imports_in(other)
+        names_it = any(
+            "here" in each.tags and modules.located(other, each) == [file.path] for each in imports
+        )
+        if names_it and not any("library" in each.tags for each in imports):
+            return other
+    return file
+
+
+def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    """A part sees what its library sees."""
+    library = _library_of(resolver, file)
+    return None if library is file else resolver.names.lookup(library, name, library.content.size, Want.VALUE)
+
+
+def sees(resolver: Resolver, file: File, extension: Symbol) -> bool:
+    library, modules = _library_of(resolver, file), resolver.modules
+    located = (path for each in modules.imports_in(library) for path in modules.located(library, each) or ())
+    return any(
+        resolver.linkage.includes(resolver.view.files[path], extension.path)
+        for path in (library.path, *located)
+    )
