@@ -40,6 +40,8 @@ class Extensions(Part):
 
     @remembered(None)
     def of_foreign(self, foreign: Foreign, name: str, want: Want) -> Value | None:
+        if not self.view.defining[name]:
+            return None
         if statics := [each for holder, each in self._by_file_class(name) if holder == foreign.name]:
             return Named(tuple(statics))
         above = (each.library.supertypes.get(foreign.name, ()) for each in LANGUAGES.values())

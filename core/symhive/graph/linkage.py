@@ -29,7 +29,9 @@ class Linkage(Part):
         if all(each.kind in CALLABLE_KINDS for each in symbols):
             if language.includes_files:
                 symbols = [each for each in symbols if self.includes(file, each.path)] or symbols
-            if language.overloads:  # the arguments choose first
+            if language.overloads and any(
+                each.kind != "macro" for each in symbols
+            ):  # the arguments choose first
                 return structs.replace(found, symbols=tuple(symbols))
             kept = self.defined(symbols, file)
         else:

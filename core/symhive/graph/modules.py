@@ -66,6 +66,8 @@ class Modules(Part):
     ) -> Value | None:
         imports = syntax_of(file).imports
         for index in indexes:
+            if imports[index].start <= at < imports[index].end and language_in(file).global_names:
+                break  # an import sees only those before it, or each would wait for all the others
             if not imports[index].start <= at < imports[index].end and f"-{name}" not in imports[index].tags:
                 source = self.imported(file, index, Want.TYPE)
                 if (found := self.resolver.members.ours(source, name, want)) is not None:

@@ -37,7 +37,7 @@ _FURTHER_BLOCK = re.compile(rb"\s*\w+:\s*\{")
 class Overloads(Part):
     def choose(self, named: Named, file: File, call: Fact) -> Named:
         symbols = named.symbols
-        if not language_in(file).overloads or symbols[0].kind not in CALLABLE_KINDS:
+        if not language_in(file).overloads or symbols[0].kind not in ("function", "method"):
             return named
         if len(symbols) == 1 and "declaration" not in symbols[0].definition.tags:
             return named
