@@ -1,5 +1,5 @@
 ; Definitions
-((namespace_definition name: (_) @name body: (_) @body) @definition.module (#set! tags "namespace"))
+((namespace_definition name: (_) @name body: (_) @body) @definition.module (#not-match? @definition.module "^inline") (#set! tags "namespace"))
 ([
   (class_specifier name: (_) @name body: (_) @body)
   (struct_specifier name: (_) @name body: (_) @body)

@@ -25,7 +25,7 @@ LIBRARY = Library(
         "unique_ptr<G>": "make_unique std.make_unique absl.make_unique",
         "shared_ptr<G>": """make_shared std.make_shared std.static_pointer_cast std.dynamic_pointer_cast
                             static_pointer_cast dynamic_pointer_cast""",
-        "Self": """move std.move std.forward std.ref std.cref std.as_const std.exchange std.find
+        "Self": """move forward std.move std.forward std.ref std.cref std.as_const std.exchange std.find
                    std.find_if std.next std.prev""",
         "iterator<E>": "std.begin std.end",
         "string": "std.to_string std.string",

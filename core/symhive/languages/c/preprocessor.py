@@ -16,6 +16,7 @@ Rule = tuple[Callable[[bytes], bytes], bytes]  # rewrites the last group that th
 _PARTS = {
     b"<line>": rb"\n[ \t]*+",
     b"<macro>": rb"_*[A-Z][A-Z\d_]{2,}+(?![a-z])",
+    b"<specifier>": rb"(?:[A-Z]++_)+(?:(?:FORCE)?INLINE|API|EXPORT|CONSTEXPR\w*|NODISCARD|DEPRECATED)",
     b"<marker>": rb"(?:asmlinkage|noinline\w*|notrace|noinstr|nokprobe_inline)",
     b"<arguments>": rb"""\((?:[^()"'/;{}#\\]|"[^"\n/]*+"|\([^()'/;{}#\\]*+\))*+\)""",
     b"<template>": rb"(?:template[ ]?<.*>[ ])?",
@@ -96,6 +97,8 @@ _C_RULES: tuple[Rule, ...] = (
     (_qualifier, rb"""<line><template><specifiers>((?:<macro>(?:<arguments>)?[ \t]+|<marker>\s+)+)
                       (?=(?:const\s+)*+(?!operator\b|const\b)[A-Za-z_][\w:]*+
                          (?:<[^;(){}]*>|[\s*&]+[A-Za-z_~]|\s*\(\*))"""),
+    # LIB_INLINE Name::Name()
+    (_qualifier, rb"<line>(<specifier>)(?=[ ][\w~]++(?![ ]?[;,)=]))"),
     # int WINAPI name(void)
     (blank, rb"""<line><specifiers>(?:const[ ]|unsigned[ ]|struct[ ])*+[a-z][\w:]*+[ *]++
                  (<macro>|<marker>)\s+(?=[A-Za-z_][\w:]*+[ ]?\()"""),
@@ -112,7 +115,20 @@ _CPP_RULES: tuple[Rule, ...] = (
     (blank, rb"""[ ](?=[A-Z]++_)(?<=[a-z_)\] ][ ])(?<!return[ ])(?<!case[ ])(?<!define[ ])(?:[A-Z]+_)*
                  (?:(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED|(?:UN)?LOCK_FUNCTION|ACQUIRED_AFTER
                       |ASSERT_EXCLUSIVE_LOCK)<arguments>
-                   |NOEXCEPT|NOTHROW|DECL_OVERRIDE|SAFETY_ANALYSIS|LIFETIME_BOUND)(?=\s*[;{=:]|\s+[A-Z])"""),
+                   |NOEXCEPT|NOTHROW|DECL_OVERRIDE|SAFETY_ANALYSIS|LIFETIME_BOUND)(?=\s*[;{=:]|\s+\w)"""),
+    # friend LIB_INLINE Name operator+(
+    (blank, rb"[ ](?=[A-Z]++_)(?<=[a-z>\]*&][ ])(?<!define[ ])<specifier>(?=\s+[\w~]++(?![ ]?[;,)=]))"),
+    # template class Name<int>;
+    (blank, rb"\n(?:extern[ ])?template[ ](?:class|struct)[ ][^;{/\n]*+;"),
+    # LIB_TRY { } LIB_CATCH(...) { }
+    (blank, rb"[ ](?=[A-Z]++_)(?<!define[ ])[A-Z]++_(?:TRY|CATCH\w*+(?:<arguments>)?)(?=\s*\{)"),
+    # template <class T, LIB_ENABLE_IF(...)>
+    (blank, rb",\s*[A-Z_]+_(?:ENABLE_IF|REQUIRES)<arguments>(?=>)"),
+    # TEST_CASE("adds up") {
+    (blank, rb'''\n<macro>\((".*")\)\s*\{'''),
+    (_ended, rb'''\n[ \t]++<macro>(\(".*"\))\s*\{'''),
+    # void f(Options options = {})
+    (lambda _: b"0 ", rb"=[ ](\{\})(?=[,)])"),
     # public slots:
     (blank, rb"[ ](?:slots|Q_SLOTS)(?=:)"),
     # new Node*[size]

@@ -22,7 +22,8 @@ _TEMPLATES = frozenset({"template_function", "template_method", "template_type"}
 _POINTERS = frozenset({"pointer_declarator", "reference_declarator", "pointer_type_declarator"})
 _MACRO_NAME = re.compile(rb"_*[A-Z][A-Z\d]*_[A-Z\d_]*|TEST")
 _MACRO_HEAD = re.compile(
-    rb"(?:static\s+)?([A-Z][A-Z\d_]{3,})\(\s*(?:(\w+)\s*,\s*(?=\w+\s*\)))?(\w+)[^{;]*+(?=\{)"
+    rb"(?:static\s+)?([A-Z][A-Z\d_]{3,})\(\s*"
+    rb'(?:(\w+)\s*,\s*(?=\w+\s*\)))?(\w++|"[^"]*")(?:[^(){;"]|"[^"]*")*+\)\s*(?=\{)'
 )
 _UNPARSED_TOKEN = re.compile(
     rb"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|#\s*\w+|(\w++)(?:\s*\()?|[()]"""
@@ -96,10 +97,10 @@ def constructor(captures: Captures, source: bytes) -> Iterator[Captures]:
 def generated(captures: Captures, source: bytes) -> Iterator[Captures]:
     """`TEST(Suite, Name) {` and `SYSCALL_DEFINE1(close, ...) {` are named after what tells them apart."""
     head = _MACRO_HEAD.match(source, captures["definition.function"][0].start_byte)
-    if head and head.end() == captures["body"][0].start_byte and head[0].count(b"(") == 1:
+    if head and head.end() == captures["body"][0].start_byte:
         has_fixture = head[2] and head[1].endswith((b"_F", b"_P", b"TYPED_TEST"))
         fixture = {"owner": piece(*head.span(2))} if has_fixture else {}
-        yield captures | fixture | {"name": piece(*head.span(3))}
+        yield (captures | fixture | {"name": piece(*head.span(3))})
 
 
 def prototype(captures: Captures, source: bytes) -> Iterator[Captures]:

@@ -44,6 +44,7 @@ CSHARP = Language(
     super_names=words("base"),
     class_scope="methods",
     overloads=True,
+    exact_arguments=True,
     global_names=True,
     sees_outer_namespaces=True,
     library=LIBRARY,

@@ -70,7 +70,7 @@ LIBRARY = Library(
         "long": ["float", "double", "decimal"],
         "float": ["double"],
         "double": ["decimal"],
-        "string": ["String", "ReadOnlySpan", "FormattableString", "IEnumerable", "IComparable"],
+        "string": ["String", "ReadOnlySpan", "FormattableString", "IComparable"],
     },
     character="char",
     iterate=("GetEnumerator",),
