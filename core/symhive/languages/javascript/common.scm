@@ -121,3 +121,4 @@
 ((regex) @typed (#set! is "RegExp"))
 (comment) @comment
 [(string_fragment) (regex_pattern)] @string
+[(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @shorthand

@@ -66,3 +66,4 @@
 (unsafe_block (block) @value) @either
 [(line_comment) (block_comment)] @comment
 [(string_content) (char_literal)] @string
+[(shorthand_field_initializer) (shorthand_field_identifier)] @shorthand
