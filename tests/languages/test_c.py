@@ -331,3 +331,14 @@ def test_includes_lead_to_files():
 )
 def test_a_header_goes_by_its_content(source, language):
     assert detect_language("a.h", source.encode()) == language
+
+
+def test_a_header_may_rely_on_what_its_users_include():
+    check_callers("""
+        #- lock.h
+        static inline void lock(void) {}
+        //                 ^ target
+        #- queue.h
+        static inline void push(void) { lock(); }
+        //                              ^ caller medium
+    """)

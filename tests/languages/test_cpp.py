@@ -272,3 +272,106 @@ def test_an_argument_brings_the_functions_of_its_namespace():
         int run(geo::Point p) { return norm(p) + norm(1); }
         //                             ^ caller
     """)
+
+
+def test_everyday_idioms():
+    check_callers("""
+        #- net.hpp
+        namespace net { inline namespace v2 {
+        class Socket;
+        class Socket {
+        public:
+            struct Options { Socket* owner; };
+            template <class T> bool send(const T& data) const;
+        //                          ^ target
+            Socket& self();
+        };
+        typedef Socket* Handle;
+        template <class T> struct Pool { T& take(); using Item = T; };
+        struct Sockets : Pool<Socket> {};
+        inline Socket& Socket::self() { return send(1); }
+        //                                     ^ caller
+        } }
+        #- main.cpp
+        #include "net.hpp"
+        #include <sys/socket.h>
+        using namespace net;
+        static Socket shared;
+        class Server::Impl { public: Socket socket; void run(); std::vector<Socket> lanes[2]; };
+        class Server { class Impl; std::unique_ptr<Impl> impl; void start(); };
+        void Server::start() { impl->socket.send(1); }
+        //                                  ^ caller
+        void Server::Impl::run() { socket.send(1); lanes[0].back().send(1); }
+        //                                ^ caller
+        //                                                         ^ caller
+        struct Fixture { Socket socket; };
+        TEST_F(Fixture, Sends) { EXPECT_TRUE(socket.send(1)); }
+        //                                          ^ caller
+        TEST_CASE("sends, twice", "[net]") {
+            SECTION("once") { shared.send(1); }
+        //                           ^ caller
+        }
+        void run(Handle handle, Sockets& pool, Socket::Options options, std::optional<Socket> maybe,
+                 std::weak_ptr<Socket> weak, std::vector<Socket> all, Socket* const* table) {
+            handle->send<int>(1);
+        //          ^ caller
+            pool.take().send(1);
+        //              ^ caller
+            options.owner->self().send(1);
+        //                        ^ caller
+            maybe->send(1);
+        //         ^ caller
+            maybe.value().send(1);
+        //                ^ caller
+            weak.lock()->send(1);
+        //               ^ caller
+            table[1]->send(1);
+        //            ^ caller
+            Socket{}.send(1);
+        //           ^ caller
+            Socket().send(1);
+        //           ^ caller
+            for (auto it = all.begin(); it != all.end(); ++it) it->send(1);
+        //                                                         ^ caller
+            auto& first = *all.begin();
+            first.send(1);
+        //        ^ caller
+            const auto moved = std::move(handle);
+            moved->send(1);
+        //         ^ caller
+            std::for_each(all.begin(), all.end(), [](auto& each) { each.send(1); });
+        //                                                              ^ caller
+            std::thread(&Socket::send<int>, handle);
+            ::send(1, 0, 0, 0);
+            send(1, 0, 0, 0);
+        }
+    """)
+
+
+def test_a_member_hides_a_function_and_a_namespace_hides_the_root():
+    check_callers("""
+        #- a.cpp
+        void flush() {}
+        //   ^ target
+        struct File { void flush(); void close() { flush(); ::flush(); } };
+        //                                                    ^ caller
+        namespace io { void flush(); void close() { flush(); } }
+        void stop(std::function<void()> flush) { flush(); }
+        void quit() { flush(); std::cout.flush(); }
+        //            ^ caller
+    """)
+
+
+def test_a_function_may_be_defined_with_its_namespace():
+    check_callers("""
+        #- a.h
+        namespace io { void flush(int fd); }
+        #- a.cpp
+        #include "a.h"
+        void io::flush(int fd) {}
+        //       ^ target
+        #- b.cpp
+        #include "a.h"
+        void quit() { io::flush(1); }
+        //                ^ caller
+    """)

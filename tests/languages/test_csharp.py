@@ -229,3 +229,87 @@ def test_constructors_and_overloads():
             }
         }
     """)
+
+
+def test_everyday_idioms():
+    check_callers("""
+        #- A.cs
+        namespace Shop {
+            using Stores;
+            interface IMailer { void Send(); }
+        //                           ^ target
+            class Smtp : IMailer { void IMailer.Send() {} public void Send(int times) {} }
+            record Job(IMailer Mailer);
+            class Outer {
+                public static readonly IMailer Shared;
+                public IMailer this[int at] => null;
+                public Func<IMailer> Make { get; }
+                (IMailer First, int Count) Pair() => default;
+                IEnumerable<IMailer> All() { yield break; }
+                class Inner { void Run() => Shared.Send(); }
+        //                                         ^ caller
+                async Task Run(Job job, IStore<IMailer> store, Lazy<IMailer> lazy, Smtp smtp, object o) {
+                    job.Mailer.Send();
+        //                     ^ caller
+                    this[0].Send();
+        //                  ^ caller
+                    Make().Send();
+        //                 ^ caller
+                    lazy.Value.Send();
+        //                     ^ caller
+                    smtp.Send(2);
+                    (await store.FindAsync(1))?.Send();
+        //                                      ^ caller
+                    store.Each(each => each.Send());
+        //                                  ^ caller
+                    All().ToArray()[0].Send();
+        //                             ^ caller
+                    All().ToList().ForEach(each => each.Send());
+        //                                              ^ caller
+                    var (first, _) = Pair();
+                    first.Send();
+        //                ^ caller
+                    using var scoped = store.Get();
+                    scoped.Send();
+        //                 ^ caller
+                    store.TryGet(out var got);
+                    got.Send();
+        //              ^ caller
+                    switch (o) { case IMailer m when m != null: m.Send(); break; }
+        //                                                        ^ caller
+                    var chosen = o switch { Job j => j.Mailer, _ => Shared };
+                    chosen.Send();
+        //                 ^ caller
+                    var name = nameof(Send);
+                    new SmtpClient().Send();
+                }
+            }
+        }
+        namespace Shop.Stores {
+            interface IStore<T> {
+                Task<T?> FindAsync(int id);
+                T Get();
+                bool TryGet(out T value);
+                void Each(Action<T> visit);
+            }
+        }
+    """)
+
+
+def test_type_arguments_and_defaults_choose_among_overloads():
+    check_callers("""
+        #- A.cs
+        class Store : ControllerBase {
+            T Get<T>(int id, params string[] parts) => default;
+        //    ^ target
+            object Get(int id) => null;
+            void Run() {
+                Get<Store>(1);
+        //      ^ caller
+                Get<Store>(1, "a", "b");
+        //      ^ caller
+                Get(1);
+                Get();
+            }
+        }
+    """)

@@ -199,3 +199,68 @@ def test_imports_lead_to_files():
     })  # fmt: skip
     found = [each.paths for each in view.derived(Graph).imports_of(view.files["a/index.php"])]
     assert found == [("lib.php",), ("src/Post.php",), ("lib.php",), ()]
+
+
+def test_everyday_idioms():
+    check_callers(r"""
+        #- a.php
+        <?php
+        namespace App {
+        interface Mailer { function send(); }
+        //                          ^ target
+        interface Registry {
+            /** @return list<Mailer> */
+            function all(): array;
+        }
+        class Local implements Registry { function all(): array { return load(); } }
+        enum Kind { case Plain; function mailer(): Mailer {} }
+        abstract class Job {
+            const KIND = Kind::Plain;
+            protected ?Mailer $mailer = null;
+            static function instance(): self {}
+        }
+        class Notify extends Job {
+            function run(Local $local, Mailer|null $maybe, Kind $kind) {
+                $this->mailer->send();
+        //                     ^ caller
+                ($maybe ?? $this->mailer)->send();
+        //                                 ^ caller
+                Kind::Plain->mailer()->send();
+        //                             ^ caller
+                self::instance()->mailer->send();
+        //                                ^ caller
+                $local->all()[0]->send();
+        //                        ^ caller
+                array_map(fn ($each) => $each->send(), $local->all());
+        //                                     ^ caller
+                $later = $maybe->send(...);
+        //                       ^ caller
+                $copy = clone $maybe;
+                $copy->send();
+        //             ^ caller
+                $this->mailer
+                    // Twice.
+                    ->send();
+        //            ^ caller
+                try {} catch (\Exception $maybe) { $maybe->send(); }
+                return new class($maybe) {
+                    function __construct(private \Swift $mailer) {}
+                    function run() { $this->mailer->send(); }
+                };
+            }
+        }
+        }
+    """)
+
+
+def test_a_function_does_not_see_the_variables_of_its_file():
+    check_callers("""
+        #- a.php
+        <?php
+        class Db { function query() {} }
+        //                  ^ target
+        $db = new Db();
+        function shared() { global $db; $db->query(); }
+        //                                   ^ caller
+        function own(PDO $db) { $db->query(); }
+    """)

@@ -30,6 +30,9 @@ LIBRARY = Library(
         "iterator<E>": "std.begin std.end",
         "string": "std.to_string std.string",
     }),
+    callbacks=giving({
+        "E": "for_each() find_if() any_of() all_of() none_of() count_if() remove_if() transform() sort()",
+    }),
     common_methods=words("""
         size empty clear begin end data get reset release find insert erase count at front back push_back
         pop_back emplace emplace_back push pop top swap reserve resize append assign substr length c_str str

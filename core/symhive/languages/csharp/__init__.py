@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from symhive.languages.conditionals import join_branches
 from symhive.languages.csharp.library import LIBRARY
-from symhive.languages.csharp.rules import extension_method, special_call, special_name
+from symhive.languages.csharp.rules import extension_method, out_variable, special_call, special_name
 from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
 from symhive.parsing.facts import piece
 
@@ -39,7 +39,9 @@ CSHARP = Language(
     visibility=visibility,
     separators=(b"?.", b".", b"::"),
     name_marks=b"@",
-    type_noise=re.compile(r"\b(?:ref|readonly|scoped|global(?=::))\b|(?<=\[)[^\]]*"),
+    type_noise=re.compile(
+        r"\b(?:ref|readonly|scoped|global(?=::))\b|(?<=\[)[^\]]*|(?<=[\w>\]?]) \w+(?=[,)])"
+    ),
     null_names=words("null default"),
     super_names=words("base"),
     class_scope="methods",
@@ -50,5 +52,6 @@ CSHARP = Language(
     library=LIBRARY,
     special_name=special_name,
     special_callee=extension_method,
+    special_parameter=out_variable,
     special_call=special_call,
 )

@@ -87,9 +87,9 @@
 ((foreach_statement type: (_)? @type left: (_) @local right: (_) @value) (#set! gives "E"))
 (assignment_expression left: (declaration_expression (parenthesized_variable_designation) @local) right: (_) @value)
 ((invocation_expression
-  function: (member_access_expression expression: (_) @value name: (identifier) @_method)
-  arguments: (argument_list (argument (declaration_expression type: (implicit_type) name: (_) @local))))
-  (#any-of? @_method "TryGetValue" "TryRemove" "TryDequeue" "TryPop" "TryPeek" "TryTake") (#set! gives "V"))
+  function: [(member_access_expression expression: (_) @value) (identifier)]
+  arguments: (argument_list (argument (declaration_expression type: (implicit_type) name: (_) @parameter))))
+  (#set! out "1"))
 (declaration_expression type: (_) @type name: (_) @local)
 (declaration_pattern type: (_) @type name: (_) @local)
 (is_pattern_expression expression: (_) @value pattern: (recursive_pattern !type name: (_) @local))
@@ -112,6 +112,7 @@
 ((binary_expression [left: (string_literal) right: (string_literal)]) @typed (#set! is "string") (#set! prefix "1"))
 (binary_expression left: (_) @value operator: "??" right: (_) @body) @either
 (conditional_expression consequence: (_) @value alternative: (_) @body) @either
+(switch_expression (switch_expression_arm (_) @value .) . (switch_expression_arm (_) @body .)) @either
 (with_expression . (_) @value) @either
 (return_statement (_) @return)
 [(comment) (documentation_comment)] @comment

@@ -12,6 +12,7 @@ from symhive.graph.values import (
     IMPOSSIBLE,
     PLAUSIBLE,
     UNKNOWN,
+    Foreign,
     Named,
     Namespace,
     Value,
@@ -105,6 +106,16 @@ def _opened_namespaces(resolver: Resolver, file: File) -> frozenset[Path]:
     shared = [each for other in others for each in resolver.syntax_of(other).imports if GLOBAL in each.tags]
     used = {words_in(each.module) for each in (*syntax.imports, *shared)}
     return frozenset(around | used).union(resolver.project.remember(_project_usings, file.path))
+
+
+def out_variable(resolver: Resolver, file: File, fact: Fact) -> Value | None:
+    """`out var x` has its parameter's type. A library's collection gives one of its values."""
+    if "out" not in fact.settings:
+        return None
+    receiver = resolver.expressions.held(file, fact.value) if fact.value else UNKNOWN
+    if isinstance(receiver, Foreign) and receiver.arguments:
+        return resolver.libraries.fill("V", receiver, file)
+    return resolver.callbacks.expected(file, fact.span)
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from symhive.graph.project import Project, folder_of, join, nearest
-from symhive.graph.values import Instance, Value, Want
+from symhive.graph.values import Foreign, Instance, Value, Want, symbols_of
 from symhive.languages.language import Language, Library, giving, words
 from symhive.languages.php import docblocks
 from symhive.parsing.facts import Fact, Import, piece
@@ -37,7 +37,9 @@ LIBRARY = Library(
         "Self": """array_values array_filter array_reverse array_slice array_merge array_unique
                    iterator_to_array""",
     }),
-    callbacks=giving({"V": "each map filter reject sortBy"}),
+    callbacks=giving({
+        "V": "each map filter reject sortBy array_map() array_filter() array_walk() usort() uasort()",
+    }),
     common_methods=words("""
         get set has add remove all count first format current next key valid rewind read write close execute
         query fetch prepare create find where with method expects send getMessage getCode getName getValue
@@ -97,6 +99,20 @@ def past_traits(resolver: Resolver, file: File, call: Fact) -> Value | None:
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    return _made_by_container(resolver, file, call) or _documented_above(resolver, file, call)
+
+
+def _documented_above(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """A method that only says `array` inherits the docblock of the one that it overrides."""
+    for method in symbols_of(resolver.calls.callee(file, call))[:1]:
+        if resolver.calls.returned(method, ()) == Foreign("array"):
+            return next(
+                (resolver.calls.returned(each, ()) for each in resolver.hierarchy.overridden(method)), None
+            )
+    return None
+
+
+def _made_by_container(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """A container that is asked for `Mailer::class` gives a `Mailer`."""
     syntax = resolver.syntax_of(file)
     arguments = resolver.calls.arguments(file, call) if syntax.text(call.span) in _MAKERS else []

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 _LOOK_BACK = 4000
 _TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
-_RETURN = re.compile(rb"@return" + _TYPE)
-_VAR = re.compile(rb"@var" + _TYPE + rb"(?:[ \t]+(\$\w+))?")
-_PARAM = re.compile(rb"@param" + _TYPE + rb"[ \t]+&?(\$\w+)")
+_RETURN = re.compile(rb"@(?:phpstan-|psalm-)?return" + _TYPE)
+_VAR = re.compile(rb"@(?:phpstan-|psalm-)?var" + _TYPE + rb"(?:[ \t]+(\$\w+))?")
+_PARAM = re.compile(rb"@(?:phpstan-|psalm-)?param" + _TYPE + rb"[ \t]+&?(\$\w+)")
 _VAGUE = re.compile(
     rb"\??(?:array|iterable|mixed|object|(?:\w*\\)*(?:\w*Collection|Generator|Iterator|Traversable))\b"
 )

@@ -3,6 +3,7 @@
 ((namespace_definition name: (_) @name) @definition.module (#set! tags "namespace open"))
 (class_declaration name: (_) @name body: (_) @body) @definition.class
 ((trait_declaration name: (_) @name body: (_) @body) @definition.class (#set! tags "trait"))
+((anonymous_class "class" @name body: (_) @body) @definition.class (#set! name "class@anonymous") (#set! tags "hidden"))
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
 (enum_case name: (_) @name) @definition.constant
@@ -26,7 +27,6 @@
 (base_clause (_) @base)
 (class_interface_clause (_) @base)
 ((use_declaration [(name) (qualified_name)] @base) (#set! overrides "1"))
-((anonymous_class (base_clause (_) @owner)? (declaration_list) @extension) (#set! anonymous "1"))
 
 ; Imports
 ((namespace_use_declaration (namespace_name) @module body: (namespace_use_group (namespace_use_clause . (_) @name alias: (_)? @alias))) @import)
@@ -71,6 +71,7 @@
 (binary_expression left: (binary_expression left: (variable_name) @narrow operator: "instanceof" right: (_) @type) operator: "&&" right: (_) @body)
 
 ; Values
+(object_creation_expression (anonymous_class [(base_clause (_) @type) (class_interface_clause . (_) @type)])) @typed
 ((class_constant_access_expression . (_) @value (name) @_class .) @either (#eq? @_class "class"))
 (binary_expression left: (_) @value operator: "??" right: (_) @body) @either
 (conditional_expression body: (_) @value alternative: (_) @body) @either
