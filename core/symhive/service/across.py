@@ -21,6 +21,7 @@ from symhive.view.view import View
 
 SECONDS = 15
 AT_ONCE = 4  # more would only share one interpreter, and delay the first rows
+MAX_LOOSELY_SEARCHED = 12  # beside an exact match; each costs a scan of its names, or an index of its text
 NAMES_SHOWN = 10
 
 Question = Callable[[Call], Awaitable[Listing | None]]
@@ -62,7 +63,8 @@ class Survey:
         rows = [row for each in self._found.values() for row in each.rows]
         if any(self._sought.lower().endswith(getattr(row, "name", "").lower()) for row in rows):
             at_hand = [repo for repo in others if repo in self._service.views]
-            await self._ask_each(at_hand if len(rows) < self._wanted else [], self._plain_question)
+            if len(rows) < self._wanted and len(at_hand) <= MAX_LOOSELY_SEARCHED:
+                await self._ask_each(at_hand, self._plain_question)
             self._passed_over = [repo.name for repo in others if repo.name in self._waiting]
             self._waiting.difference_update(self._passed_over)
         else:
