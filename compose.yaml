@@ -2,7 +2,7 @@
 name: symhive
 
 x-settings: &settings
-  SYMHIVE_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env, for one with openssl rand -hex 24}@redis:6379/0
+  SYMHIVE_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env; `openssl rand -hex 24` makes one}@redis:6379/0
   SYMHIVE_HOME: /data
   SYMHIVE_NODE: local # the containers see the same folders, so they are one host
   SYMHIVE_ROOTS: ${SYMHIVE_CODE:?set it in .env to the absolute path of the folder that holds your checkouts}
@@ -14,7 +14,7 @@ x-server-settings: &server-settings
   <<: *settings
   SYMHIVE_HOST: 0.0.0.0
   SYMHIVE_PORT: "9120"
-  SYMHIVE_ADMIN_KEY: ${SYMHIVE_ADMIN_KEY:?set it in .env, for one with openssl rand -hex 24}
+  SYMHIVE_ADMIN_KEY: ${SYMHIVE_ADMIN_KEY:?set it in .env; `openssl rand -hex 24` makes one}
   SYMHIVE_ALLOWED_HOSTS: api,mcp_gateway,${SYMHIVE_ALLOWED_HOSTS:-}
   SYMHIVE_VIEW_MEMORY_MB: ${SYMHIVE_VIEW_MEMORY_MB:-}
 
