@@ -19,7 +19,7 @@ class Callbacks(Part):
         found = [self._parameter_of(each, position) for each in self.expected(file, function).options]
         for callee in self._callees(file, function):
             if isinstance(callee, Foreign):
-                found.append(self._from_library(callee, file, position, count))
+                found.append(self._from_library(callee, file, function, position, count))
         return either(found)
 
     @remembered(None)
@@ -77,11 +77,17 @@ class Callbacks(Part):
         call = self._call_taking(file, argument)
         return () if call is None else self.resolver.calls.callee(file, call).options
 
-    def _from_library(self, callee: Foreign, file: File, position: int, count: int) -> Value:
-        template = language_in(file).library.callbacks.get(callee.name)
+    def _from_library(self, callee: Foreign, file: File, function: Span, position: int, count: int) -> Value:
+        resolver, templates = self.resolver, language_in(file).library.callbacks
+        libraries, template = resolver.libraries, templates.get(callee.name)
+        if (over_argument := templates.get(f"{callee.name}()")) and (
+            call := self._call_taking(file, function)
+        ):
+            others = [each for each in resolver.calls.arguments(file, call) if each[1] != function[1]]
+            subject = resolver.expressions.argument(file, others[0]) if others else UNKNOWN
+            return libraries.fill(over_argument, subject, file)
         if template is None or callee.subject is None or not callee.subject.arguments:
             return OPAQUE if template is None and callee.subject else UNKNOWN
-        libraries = self.resolver.libraries
         passed = libraries.fill(template, callee.subject, file)
         is_tuple = isinstance(passed, Foreign) and passed.name == TUPLE
         if is_tuple and (count > 1 or template.startswith("tuple")):

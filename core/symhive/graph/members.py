@@ -126,8 +126,8 @@ class Members(Part):
             return UNKNOWN
         if isinstance(value, Foreign):
             return Foreign(name, sure=value.sure, subject=value, module=value.module)
-        if not isinstance(value, Instance):
-            return Foreign(name, sure=False)
+        if not isinstance(value, Instance):  # what the root namespace lacks is built in
+            return Foreign(name, sure=isinstance(value, Namespace) and not value.path)
         language = language_in(value.symbol.file)
         if name in language.library.copy:
             return Foreign(FUNCTION, (value,))

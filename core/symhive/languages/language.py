@@ -66,7 +66,8 @@ class Library:
     map_element: str = "tuple<K, V>"
     methods: Mapping[str, str] = field(default_factory=dict)  # templates of results
     functions: Mapping[str, str] = field(default_factory=dict)
-    callbacks: Mapping[str, str] = field(default_factory=dict)  # templates of a callback's parameters
+    # Templates of a callback's parameters. Under `name()`, `Self` is the first of the other arguments.
+    callbacks: Mapping[str, str] = field(default_factory=dict)
     patterns: Mapping[str, str] = field(default_factory=dict)  # templates of what `Some(x)` binds
     common_methods: frozenset[str] = frozenset()  # never guessed to be ours
     # For overloads: each closed type, with the types that accept it, best first.
