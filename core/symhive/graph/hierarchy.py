@@ -115,7 +115,7 @@ class Hierarchy(Part):
     @remembered(())
     def overridden(self, method: Symbol) -> tuple[Symbol, ...]:
         """The methods of base types and interfaces through which a call can arrive here."""
-        container = self.resolver.members.container_of(method) if method.kind == "method" else None
+        container = self._container_of(method)
         if container is None:
             return ()
         above = [each.symbol for each in self.ancestry(Instance(container)) if isinstance(each, Instance)]
@@ -123,8 +123,13 @@ class Hierarchy(Part):
 
     @remembered(())
     def overriders(self, method: Symbol) -> tuple[Symbol, ...]:
-        container = self.resolver.members.container_of(method) if method.kind == "method" else None
+        container = self._container_of(method)
         return () if container is None else self._counterparts(method, self.descendants(container))
+
+    def _container_of(self, method: Symbol) -> Symbol | None:
+        """A module's function overrides too, where modules have bases."""
+        is_in_module = method.kind == "function" and method.parent and method.parent.kind == "module"
+        return self.resolver.members.container_of(method) if method.kind == "method" or is_in_module else None
 
     def _counterparts(self, method: Symbol, types: list[Symbol]) -> tuple[Symbol, ...]:
         members, found = self.resolver.members, []

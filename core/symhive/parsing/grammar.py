@@ -15,6 +15,7 @@ from symhive.parsing.facts import ROLES, piece
 Captures = dict[str, list[Node]]
 
 _CAPTURE = re.compile(r'"(?:\\.|[^"\\])*"|;.*|@([a-z][\w.]*)')
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _EXTRACTOR_ROLES = ("doc", "module", "alias", "inner")
 
 
@@ -47,6 +48,13 @@ def _joined(captures: Captures) -> Captures:
         name: piece(nodes[0].start_byte, nodes[-1].end_byte, nodes[0].start_point) if nodes[1:] else nodes
         for name, nodes in captures.items()
     }
+
+
+def _valid(source: bytes) -> bytes:
+    """A `#match?` fails on bytes that are not UTF-8, so each becomes one `_`."""
+    return (
+        source if source.isascii() else _STRAY_BYTE.sub("_", source.decode(errors="surrogateescape")).encode()
+    )
 
 
 class Matches:
@@ -86,7 +94,7 @@ class Grammar:
         return Pattern(capture, capture.partition(".")[0], roles, settings, tags)
 
     def parse(self, source: bytes) -> Tree:
-        return self._parser.parse(self.language.prepare(source))
+        return self._parser.parse(self.language.prepare(_valid(source)))
 
     def match(self, tree: Tree, source: bytes) -> Matches:
         groups: defaultdict[int, list[Captures]] = defaultdict(list)
