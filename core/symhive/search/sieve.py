@@ -43,6 +43,10 @@ def _spaced(data: bytes) -> str:
     return data.translate(_ONLY_WORDS).decode()
 
 
+def _words_of(file: File | None) -> set[str]:
+    return set(_spaced(decompress(file.content.compressed)).split()) if file else set()
+
+
 def _fragments(text: str) -> Iterator[str]:
     """The text's words, each with a space on the sides where it is known to end."""
     words = _spaced(text.encode()).split(" ")
@@ -75,8 +79,7 @@ class Sieve(FileIndex):
 
     def advance(self, changes: list[Change]) -> None:
         """A word that no file has any more lingers in the vocabulary, and finds nothing."""
-        arriving = [after.content.source for _, after in changes if after]
-        words = {word for source in arriving for word in _spaced(source).split()}
+        words = {word for before, after in changes for word in _words_of(after) - _words_of(before)}
         self._learn([word for word in words if not self._searcher.doc_freq("words", word)])
         super().advance(changes)
         for before, _ in changes:

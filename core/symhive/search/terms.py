@@ -9,7 +9,7 @@ from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 from symhive.text import decode
 
 MAX_WORD_BYTES = 80
-MAX_REMEMBERED = 100_000
+MAX_REMEMBERED = 60_000
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 # Chinese and Japanese have no spaces, so each character is a part.
