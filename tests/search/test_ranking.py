@@ -64,6 +64,7 @@ def test_exact_names_lead_then_other_spellings_then_longer_names():
     [
         ("UserStore.get_user", "UserStore.get_user"),
         ("users::UserStore::delete_user()", "UserStore.delete_user"),
+        ("UserStore#delete", "UserStore.delete_user"),
         ("`userstore`", "UserStore"),
         ("backo", "backoff"),
         ("by_email", "UserStore.get_user_by_email"),

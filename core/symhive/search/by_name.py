@@ -4,9 +4,10 @@ import heapq
 import re
 from collections.abc import Iterator
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from symhive.graph.reference import Confidence
+from symhive.parsing.shard import Kind
 from symhive.search.hit import Hit, Ranking, is_secondary, kind_cost, popularity
 from symhive.search.names import Names, fold
 from symhive.search.scope import Scope
@@ -23,7 +24,7 @@ MIN_NAMES = 400  # partial matches beyond so many are longer than these, and are
 MAX_SCANNED = 5_000_000  # characters of names, once the name itself has been found
 MIN_LOOSE_LENGTH = 3
 _SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)[#:](?=\w)")
-_SUFFIX = re.compile(r"(?<=\w)(?:\(\)|#[a-z]+(?:~\d+)?)$")
+_SUFFIX = re.compile(rf"(?<=\w)(?:\(\)|#(?:{'|'.join(get_args(Kind))})(?:~\d+)?)$")
 
 
 class _Candidate(NamedTuple):
@@ -37,7 +38,7 @@ class _Candidate(NamedTuple):
 
 
 def rank_by_name(view: View, query: str, scope: Scope, wanted: int, exactly: bool = False) -> Ranking:
-    outer, name = _split(view, query.strip())
+    outer, name = _split(view, query)
     # A filter may discard most names, so more are gathered for it.
     limit = max(MIN_NAMES, 2 * wanted) * (1 if scope == Scope() and not outer else 50)
     names, joined = view.derived(Names), name.replace(" ", "")

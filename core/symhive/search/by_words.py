@@ -1,14 +1,13 @@
 """Ranks symbols against plain words, as a weighted sum of signals."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from math import fsum, log
 
 from symhive.graph.reference import Confidence
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
-from symhive.search.hit import Hit, Ranking, is_secondary, kind_cost, popularity
+from symhive.search.hit import Hit, Ranking, is_example, is_secondary, kind_cost, popularity
 from symhive.search.question import Question
 from symhive.search.scope import Scope
 from symhive.search.terms import parts_of, whole_of
@@ -36,8 +35,8 @@ WEIGHTS = {
 }
 FIELD_WEIGHTS = (2.1, 2.1, 1.4, 0.7, 1.0)  # name, owner, path, doc, body
 USUAL_DOC, USUAL_BODY = 30, 100  # in terms; fixed, so that one file's change moves no other's score
+TELLING_RARITY = 5  # of a term that one symbol in 150 has
 TYPE_COST = 0.4  # its methods hold the behaviour that was asked about
-_EXAMPLE = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*|docs?|scripts?)/")
 _ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "exampl", "benchmark"})
 
 
@@ -62,8 +61,8 @@ class _Reader:
 
     def __init__(self, view: View, question: Question, rarities: Mapping[str, float]) -> None:
         self._view, self._question = view, question
-        # Scaled so that a telling term counts about 1. In a name, rarity says less than it does in prose.
-        self._rarities = {term: (rarity / 5) ** 0.7 for term, rarity in rarities.items()}
+        # A telling term counts about 1, and a rarer one not much more: it is often incidental.
+        self._rarities = {term: (rarity / TELLING_RARITY) ** 0.7 for term, rarity in rarities.items()}
         self._weights = {
             term: weight * self._rarities.get(term, 0) for term, weight in question.weights().items()
         }
@@ -95,7 +94,7 @@ class _Reader:
             "size": log(min(found.end_line - found.start_line + 1, 200 if is_callable else 10)),
             "graph": popularity(self._view, found.name),
             "kind": TYPE_COST if found.kind in TYPE_KINDS else _other_kind_cost(symbol),
-            "origin": self._wants_source * (is_secondary(symbol) or bool(_EXAMPLE.search(symbol.path)) / 2),
+            "origin": self._wants_source * (is_secondary(symbol) or is_example(symbol.path) / 2),
         }
 
     def _share(self, terms: Iterable[str]) -> float:

@@ -1,5 +1,6 @@
 """A ranked symbol, and the signals that do not depend on the query."""
 
+import re
 from math import log1p
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from symhive.view.view import View
 _KIND_COST = {"constant": 0.2, "module": 0.3, "variable": 0.4, "field": 0.6, "heading": 0.9, "key": 1.0}
 _ECHO_COST = 0.5  # of a prototype or a constructor, which repeat a better answer's name
 MANY_CALLERS = 100
+# `com/example` is only a package's name.
+_EXAMPLE = re.compile(r"(?:^|(?<!/com)(?<!/org)/)_?(?:examples?|samples?|demos?|bench\w*|docs?|scripts?)/")
 
 
 class Hit(NamedTuple):
@@ -42,6 +45,10 @@ def is_secondary(symbol: Symbol) -> bool:
 
 def _no_verdicts(content: Content) -> dict[tuple[str, int], bool]:
     return {}
+
+
+def is_example(path: str) -> bool:
+    return _EXAMPLE.search(path) is not None
 
 
 def kind_cost(symbol: Symbol) -> float:

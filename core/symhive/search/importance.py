@@ -7,12 +7,14 @@ from math import sqrt
 
 from symhive.graph.files import language_in
 from symhive.graph.graph import Graph
-from symhive.search.hit import kind_cost
+from symhive.search.hit import is_example, kind_cost
+from symhive.search.terms import split_name
 from symhive.view.origin import is_generated, is_test_path
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import Change, View
 
-DAMPING, ROUNDS = 0.6, 8
+DAMPING, ROUNDS = 0.5, 6
+MAX_DEFINERS = 50  # a name that more files define says nothing of any
 SECONDARY_WEIGHT = 0.1
 MEMBER_WEIGHT = 0.2  # a member is matched by its name alone, whatever its receiver
 
@@ -35,10 +37,7 @@ class Importance:
                 uses[file.path] |= dict.fromkeys(dependency.symbols, 1.0)
         for file in files:
             uses[file.path] = dict(self._named_in(file, imported[file.path])) | uses[file.path]
-        standing = {
-            file.path: SECONDARY_WEIGHT if is_test_path(file.path) or is_generated(file) else 1.0
-            for file in files
-        }
+        standing = {file.path: SECONDARY_WEIGHT if _is_aside(file) else 1.0 for file in files}
         ranks = _page_rank(standing, {path: _by_file(uses[path]) for path in standing})
         self._ordered: dict[File, list[Symbol]] = {}
         self._symbols: dict[Symbol, float] = defaultdict(float)
@@ -56,11 +55,11 @@ class Importance:
             definers = view.defining[name]
             reached = [
                 path
-                for path in (definers if len(definers) < 50 else ())
+                for path in (definers if len(definers) <= MAX_DEFINERS else ())
                 if path in imported or (sees_neighbours and posixpath.dirname(path) == folder)
             ]
-            # A name like no ordinary word, defined once, needs no import to be believed.
-            if len(definers) == 1 and not (name.isalpha() and name.islower()):
+            # A name of several words that is defined once needs no import to be believed.
+            if len(definers) == 1 and len(split_name(name)) > 1:
                 reached = list(definers)
             for symbol in (each for path in sorted(reached) for each in view.files[path].named(name)[:1]):
                 is_member = symbol.kind in ("method", "field")
@@ -86,8 +85,12 @@ class Importance:
             )
 
         if file not in self._ordered:
-            self._ordered[file] = sorted(file.symbols(), key=standing)
+            self._ordered[file] = sorted((each for each in file.symbols() if each.name != "_"), key=standing)
         return self._ordered[file]
+
+
+def _is_aside(file: File) -> bool:
+    return is_test_path(file.path) or is_example(file.path) or is_generated(file)
 
 
 def _by_file(uses: dict[Symbol, float]) -> dict[str, float]:

@@ -6,11 +6,11 @@ from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.search.hit import Hit, Ranking
 from symhive.search.scope import Scope
 from symhive.search.terms import terms_in
-from symhive.search.words import MAX_BODY_BYTES, Words
+from symhive.search.words import Words
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
 
-CANDIDATES, MAX_TERMS = 200, 60
+CANDIDATES, MAX_TERMS, COMPARED_BYTES = 150, 60, 5000
 WEIGHTS = {"name": 0.15, "signature": 0.25, "body": 0.6}
 HIGH, MEDIUM, LEAST = 0.7, 0.4, 0.15
 _ALIKE: tuple[frozenset[str], ...] = (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS)
@@ -19,7 +19,7 @@ _ALIKE: tuple[frozenset[str], ...] = (CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS)
 def rank_similar(view: View, symbol: Symbol, wanted: int) -> Ranking:
     traits = _traits(symbol)
     kinds = next((group for group in _ALIKE if symbol.kind in group), frozenset({symbol.kind}))
-    terms = list(dict.fromkeys(terms_in(symbol.source[:MAX_BODY_BYTES]).split()))[:MAX_TERMS]
+    terms = list(dict.fromkeys(terms_in(symbol.source[:COMPARED_BYTES]).split()))[:MAX_TERMS]
     others, _ = view.derived(Words).best(dict.fromkeys(terms, 1), Scope(kinds), max(CANDIDATES, wanted))
     hits = [_compared(each, traits) for each in others if not _overlap(each, symbol)]
     hits = [hit for hit in hits if hit.score >= LEAST]
@@ -28,7 +28,7 @@ def rank_similar(view: View, symbol: Symbol, wanted: int) -> Ranking:
 
 
 def _traits(symbol: Symbol) -> dict[str, set[object]]:
-    body = terms_in(symbol.source[:MAX_BODY_BYTES]).split()
+    body = terms_in(symbol.source[:COMPARED_BYTES]).split()
     return {
         "name": set(terms_in(symbol.name).split()),
         "signature": set(terms_in(symbol.signature.replace(symbol.name, "", 1)).split()),

@@ -34,8 +34,9 @@ class Served(NamedTuple):
     file_bytes: int  # of the whole files that those answers were taken from
 
 
-def _key(repo: Repo, part: str) -> str:
-    return repos.key(repo.id, f"{part}:{repo.created_at}")
+def _inventory_key(repo: Repo, reader: str) -> str:
+    """These outlive a removed repository by some hours, so the key tells it from a later one."""
+    return repos.key(repo.id, f"read:{repo.created_at}:{reader}")
 
 
 def _growth(repo: Repo) -> float:
@@ -54,7 +55,8 @@ async def record(
     tokens: int,
 ) -> None:
     pipeline = client.pipeline(transaction=False)
-    frecency, inventory, served = (_key(repo, part) for part in ("frecency", f"read:{reader}", "served"))
+    frecency, served = repos.key(repo.id, "frecency"), repos.key(repo.id, "served")
+    inventory = _inventory_key(repo, reader)
     for path in touched:
         pipeline.zincrby(frecency, _growth(repo), path)
     if touched:
@@ -72,20 +74,20 @@ async def record(
 
 def frecency(redis: Redis, repo: Repo) -> dict[str, float]:
     """By path, the number of touches, each halved for every week since."""
-    scores: Any = redis.zrange(_key(repo, "frecency"), 0, -1, withscores=True)
+    scores: Any = redis.zrange(repos.key(repo.id, "frecency"), 0, -1, withscores=True)
     growth = _growth(repo)
     return {path.decode(): score / growth for path, score in scores}
 
 
 def inventory(redis: Redis, repo: Repo, reader: str) -> dict[str, Seen]:
     """By symbol id or `path:first-last`, newest first."""
-    fields: Any = redis.hgetall(_key(repo, f"read:{reader}"))
+    fields: Any = redis.hgetall(_inventory_key(repo, reader))
     seen = {name.decode(): msgspec.msgpack.decode(packed, type=Seen) for name, packed in fields.items()}
     return dict(sorted(seen.items(), key=lambda item: (-item[1].at, item[0])))
 
 
 def served(redis: Redis, repo: Repo) -> Served:
-    fields: Any = redis.hgetall(_key(repo, "served"))
+    fields: Any = redis.hgetall(repos.key(repo.id, "served"))
     counts = {path.decode(): int(count) for path, count in fields.items()}
     tokens = counts.pop(_SERVED, 0)
     entries = snapshots.entries_of(redis, repo.id, counts)

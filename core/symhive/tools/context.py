@@ -32,7 +32,7 @@ DEFAULT_TOKENS = 4000
 TOKENS_PER_HIT = 80  # fewer than most take, so that enough are ranked
 FULL = 0.95
 LEFT_OUT = "{} weaker matches left out; raise budget_tokens."
-MAX_MISSES = 40  # symbols in a row that did not fit
+LEAST_MISSES, MAX_MISSES = 20, 2000  # symbols in a row that did not fit
 FOLLOWED, DEPENDENCIES = 3, 6  # how many matches have their dependencies added, and how many each
 # The most of the budget that one symbol takes. The best match may take it all.
 SHARE: dict[Reason, float] = {"match": 0.35, "dependency": 0.1, "nearby": 0.2, "central": 0.1}
@@ -67,19 +67,29 @@ class _Packer:
         self._budget = budget
         self._room = budget
         self._misses = 0
-        self.taken: dict[File, list[tuple[range, Excerpt]]] = defaultdict(list)
+        self._taken: dict[File, list[tuple[range, Excerpt]]] = defaultdict(list)
 
     @property
     def is_full(self) -> bool:
-        return self._room < max((1 - FULL) * self._budget, LEAST_TOKENS) or self._misses > MAX_MISSES
+        """The more room is left, the longer it looks for something that fits."""
+        is_hopeless = self._misses > min(LEAST_MISSES + self._room, MAX_MISSES)
+        return is_hopeless or self._room < max((1 - FULL) * self._budget, LEAST_TOKENS)
+
+    def has(self, symbol: Symbol) -> bool:
+        return any(symbol.definition.start in span for span, _ in self._taken.get(symbol.file, ()))
+
+    def in_order(self) -> list[tuple[File, range, Excerpt]]:
+        """The most relevant file first, and each from its top down."""
+        ordered = ((file, sorted(held, key=lambda each: each[0].start)) for file, held in self._taken.items())
+        return [(file, *each) for file, held in ordered for each in held]
 
     def add(self, symbol: Symbol, reason: Reason) -> None:
         """As much of the symbol's start as fits, and as comes before anything that is already taken."""
-        found, others = symbol.definition, [span for span, _ in self.taken.get(symbol.file, ())]
-        if any(found.start in span for span in others):
+        if self.has(symbol):
             return
+        found, others = symbol.definition, [span for span, _ in self._taken.get(symbol.file, ())]
         heading = 0 if others else estimate_tokens(f"## {symbol.path}\n")
-        share = max(int(SHARE[reason] * self._budget), LEAST_SHARE) if self.taken else self._room
+        share = max(int(SHARE[reason] * self._budget), LEAST_SHARE) if self._taken else self._room
         room = min(self._room - heading, share)
         end = min([found.end, *(span.start for span in others if span.start > found.start)])
         lines = symbol.source[: end - found.start].split(b"\n")[: room if end == found.end else -1]
@@ -98,7 +108,7 @@ class _Packer:
             return
         self._misses = 0
         span = range(found.start, found.start + len(b"\n".join(lines[:count])))
-        self.taken[symbol.file].append((span, first(count)))
+        self._taken[symbol.file].append((span, first(count)))
         self._room -= heading + estimate_tokens(f"{first(count).text()}\n")
 
 
@@ -125,17 +135,10 @@ def get_context(
             packer.add(symbol, reason)
         if packer.is_full:
             break
-    taken = [
-        (file, *each)
-        for file, held in packer.taken.items()
-        for each in sorted(held, key=lambda e: e[0].start)
-    ]
-    shown = sum(
-        any(each.definition.start in span for span, _ in packer.taken.get(each.file, ())) for each in matches
-    )
+    taken = packer.in_order()
     return Context(
         symbols=[excerpt for _, _, excerpt in taken],
-        left_out=total - shown,
+        left_out=total - sum(map(packer.has, matches)),
         notes=encoding_notes(*(file.content.source[span.start : span.stop] for file, span, _ in taken)),
     )
 

@@ -1,6 +1,5 @@
 """Overviews of a whole repository: a ranked map, and the index written out."""
 
-import posixpath
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
@@ -36,9 +35,7 @@ class Totals(Struct):
     @classmethod
     def of(cls, view: View, files: list[File]) -> "Totals":
         languages = Counter(file.content.language for file in files)
-        above = len(posixpath.commonpath([posixpath.dirname(file.path) for file in files] or [""]))
-        folders = Counter(file.path[: file.path.find("/", above + 1) + 1] for file in files)
-        del folders[""]
+        folders = _folders([file.path.split("/")[:-1] for file in files])
         return cls(
             view.repo, len(files), _largest(languages, LANGUAGES_SHOWN), _largest(folders, FOLDERS_SHOWN)
         )
@@ -47,6 +44,16 @@ class Totals(Struct):
         yield f"{self.repo}: {self.files} files ({_counted(self.languages)})"
         if self.folders:
             yield f"folders: {_counted(self.folders)}"
+
+
+def _folders(places: list[list[str]]) -> Counter[str]:
+    """Files by folder, at the first depth where no folder holds half of them."""
+    counts: Counter[str] = Counter()
+    for depth in range(1, max(map(len, places), default=0) + 1):
+        counts = Counter("/".join(place[:depth]) + "/" for place in places if place)
+        if 2 * max(counts.values()) < len(places):
+            break
+    return counts
 
 
 def _largest(counts: Counter[str], most: int) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """Symbols by name, by plain words, or by likeness."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from symhive.graph.reference import Confidence
 from symhive.search.hit import Hit, Ranking
@@ -18,6 +19,12 @@ class RankedRow(SymbolRow, kw_only=True):
     confidence: Confidence
     signals: dict[str, float] | None = None
 
+    def label(self) -> str:
+        """What follows the path."""
+        route = f" {self.name}" if self.name not in self.id else ""
+        signals = "".join(f" {name}={value:g}" for name, value in (self.signals or {}).items())
+        return f"{self.id.removeprefix(self.path)} {self.line}{route}{signals}"
+
 
 class Ranked(Listing, kw_only=True):
     ROWS = "symbols"
@@ -26,13 +33,14 @@ class Ranked(Listing, kw_only=True):
     def render(self, detail: Detail) -> Iterator[str]:
         if not self.total:
             yield "No symbol matches. search_text searches the text."
-        confidence = ""
-        for row in self.symbols:
-            if row.confidence != confidence:
-                yield f"{(confidence := row.confidence)} confidence:"
-            signals = "".join(f" {name}={value:g}" for name, value in (row.signals or {}).items())
-            route = f" {row.name}" if row.name not in row.id else ""
-            yield f"{row.repo + ' ' if row.repo else ''}{row.id} {row.line}{route}{signals}"
+        confidence = "high"
+        for (repo, path), rows in groupby(self.symbols, lambda row: (row.repo, row.path)):
+            place = f"{repo} {path}" if repo else path
+            for row in rows:
+                if row.confidence != confidence:
+                    yield f"{(confidence := row.confidence)} confidence:"
+                yield place + row.label()
+                place = " "
 
 
 def _row(hit: Hit, explain: bool) -> RankedRow:

@@ -52,7 +52,8 @@ function api.remove(repo)
   rest(repo)
   call('HDEL', PREFIX .. 'names', cjson.decode(name))
   call('DEL', key(repo))
-  for _, part in ipairs({ 'files', 'skipped', 'problems', 'log', 'baseline', 'dirty', 'jobs', 'filter' }) do
+  for _, part in ipairs({ 'files', 'skipped', 'problems', 'log', 'baseline', 'dirty', 'jobs', 'filter',
+                          'frecency', 'served' }) do
     call('DEL', key(repo, part))
   end
   announce(repo)
