@@ -112,6 +112,15 @@ def test_an_index_moved_by_changes_answers_as_a_new_one_does():
         assert answers(view) == answers(view_of({path: text for path, text in files.items() if text}))
 
 
+@pytest.mark.parametrize("query", ["user", "total", "price of an item"])
+def test_a_short_page_is_the_start_of_a_long_one(query):
+    whole = rank(VIEW, query, Scope(), 100).hits
+    for wanted in range(1, len(whole)):
+        ranking = rank(VIEW, query, Scope(), wanted)
+        assert ranking.hits == whole[:wanted]
+        assert ranking.total > wanted
+
+
 def test_short_texts_rank_by_stems_and_synonyms():
     scores = score_texts("retrying payments", ["Retry a failed payment", "Billing moved", "Tabs, not spaces"])
     assert scores[0] > scores[1] > scores[2] == 0

@@ -33,8 +33,8 @@ class _Candidate(NamedTuple):
     cost: float
     path: str
     name: str
-    position: int = -1  # of the symbol, once it has been scored
-    signals: dict[str, float] = {}  # noqa: RUF012
+    position: int  # of the symbol, or -1 until it has been scored
+    signals: dict[str, float]
 
 
 def rank_by_name(view: View, query: str, scope: Scope, wanted: int, exactly: bool = False) -> Ranking:
@@ -62,7 +62,8 @@ def _split(view: View, query: str) -> tuple[list[str], str]:
     query = _SUFFIX.sub("", query)
     starts = [0, *(each.end() for each in _SEPARATORS.finditer(query) if each.end() < len(query))]
     start = next((at for at in starts if view.defining[query[at:]]), starts[-1])
-    return [fold(part) for part in _SEPARATORS.split(query[:start]) if part], query[start:]
+    outer = _SEPARATORS.split(query[:start].rstrip("#:"))
+    return [fold(part) for part in outer if part], query[start:]
 
 
 def _containing(names: Names, query: str, limit: int, patience: float) -> tuple[dict[str, float], bool]:
@@ -117,29 +118,33 @@ def _best(
     view: View, matches: dict[str, float], outer: list[str], scope: Scope, wanted: int
 ) -> tuple[list[Hit], int]:
     """The best hits, and how many more there are at least."""
-    heap = []
-    for name, match in matches.items():
-        signals = {"name": match, "graph": POPULARITY * popularity(view, name)}
-        best = match + signals["graph"]
-        heap += [
-            _Candidate(
-                -best - _size(file) - SECONDARY * is_test_path(file.path), file.path, name, -1, signals
-            )
-            for file in map(view.files.__getitem__, view.defining[name])
-            if scope.has_file(file)
-        ]
-    heapq.heapify(heap)
+    waiting = sorted(matches, key=matches.__getitem__)  # the best last
+    heap: list[_Candidate] = []
     hits: list[Hit] = []
-    # Under a filter on symbols, only looking at them tells how many are left.
-    while heap and (len(hits) < wanted or scope.kinds or outer):
-        each = heapq.heappop(heap)
-        if each.position >= 0:
+    # Under a filter, only looking at every candidate tells how many there are.
+    is_filtered = bool(outer) or scope != Scope()
+    while (waiting or heap) and (len(hits) < wanted or is_filtered):
+        if waiting and (not heap or matches[waiting[-1]] + POPULARITY + SIZE >= -heap[0].cost):
+            name = waiting.pop()
+            following = _in_files(view, name, matches[name], scope)
+        elif (each := heapq.heappop(heap)).position < 0:
+            following = _scored(view, each, outer, scope)
+        else:
             symbol = Symbol(view.files[each.path], each.position)
             hits.append(Hit(symbol, each.signals, _confidence(each.signals["name"])))
-        else:
-            for scored in _scored(view, each, outer, scope):
-                heapq.heappush(heap, scored)
-    return hits[:wanted], len(heap) + len(hits[wanted:])
+            continue
+        for candidate in following:
+            heapq.heappush(heap, candidate)
+    unread = sum(len(view.defining[name]) for name in waiting)
+    return hits[:wanted], len(hits[wanted:]) + len(heap) + unread
+
+
+def _in_files(view: View, name: str, match: float, scope: Scope) -> Iterator[_Candidate]:
+    signals = {"name": match, "graph": POPULARITY * popularity(view, name)}
+    for path in view.defining[name]:
+        if scope.has_file(file := view.files[path]):
+            at_most = match + signals["graph"] + _size(file) + SECONDARY * is_test_path(path)
+            yield _Candidate(-at_most, path, name, -1, signals)
 
 
 def _scored(view: View, candidate: _Candidate, outer: list[str], scope: Scope) -> Iterator[_Candidate]:
