@@ -66,7 +66,7 @@ def test_a_file_sees_what_it_sources_and_what_is_sourced_with_it():
         fetch() { warn; }
         #         ^ caller
         #- lib/all.sh
-        . "${BASH_SOURCE%/*}/log.sh"
+        \\. "${BASH_SOURCE%/*}/log.sh"
         source "$(dirname "$0")"/net.sh
         #- bin/main.sh
         source "$ROOT/lib/all.sh"
@@ -110,3 +110,8 @@ def test_references_to_a_variable_skip_a_local_namesake():
     view = view_of({"a.sh": 'DIR=/a\nls "$DIR" ${DIR:-b}\nf() {\n  local DIR=c\n  ls $DIR\n}\n'})
     found = view.derived(Graph).references_to(view.named("DIR")[0])
     assert [each.line for each in found if each.targets] == [1, 2, 2]
+
+
+def test_expansions_and_bats_tests_leave_the_outline_whole():
+    source = 'a() { p=${p//\\/.\\//\\/}; c="${p:$i:1}"; }\n@test "it works" {\n  a\n}\nb() { :; }\n'
+    check_outline("a.bats", source, "a#function 1\nb#function 5")

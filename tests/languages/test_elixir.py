@@ -271,3 +271,38 @@ def test_a_module_in_a_variable_is_likely_to_follow_the_behaviour():
         #                                ^ caller medium
         end
     """)
+
+
+def test_a_template_calls_functions():
+    check_callers('''
+        #- page.ex
+        defmodule Page do
+          defp label(user), do: user
+          defp label(user, style), do: style
+        #      ^ target
+          def render(assigns) do
+            ~H"""
+            <b class={label(@user, f(1, 2))}>
+        #             ^ caller
+              <%= label(@user) %> label
+            </b>
+            """
+          end
+        end
+    ''')
+
+
+def test_a_function_implements_the_callback_of_its_behaviour():
+    view = view_of("""
+        #- store.ex
+        defmodule Store do
+          @callback put(term) :: :ok
+        end
+        defmodule Disk do
+          @behaviour Store
+          @impl true
+          def put(item), do: :ok
+        end
+    """)
+    callback, function = view.named("put")
+    assert view.derived(Graph).hierarchy.overridden(function) == (callback,)

@@ -185,3 +185,15 @@ def test_a_field_of_self_holds_what_it_was_given():
         function Car:start() self.motor:start() end
         --                              ^ caller
     """)
+
+
+def test_a_standard_library_is_not_ours_even_where_it_is_patched():
+    check_callers("""
+        #- compat.lua
+        function math.tointeger(n) end
+        --            ^ target
+        #- main.lua
+        math.tointeger(1)
+        local math = compat and compat.math
+        math.tointeger(1)
+    """)

@@ -187,3 +187,8 @@ def test_an_optional_export_needs_its_name_or_a_tag():
         use Util;
         trim("a");
     """)
+
+
+def test_a_latin_1_byte_changes_nothing():
+    view = view_of({"A.pm": b"package A;\nsub greet { my $self = shift; 'caf\xe9' }\n"})
+    assert [each.id for each in view.symbols()] == ["A.pm::A#module", "A.pm::A.greet#method"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from symhive.graph.memory import remembered
 from symhive.graph.project import Project, folder_of, join, nearest
 from symhive.graph.values import Foreign, Named, Value
 from symhive.languages.language import Language, visibility_by_underscore
@@ -46,6 +47,7 @@ def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | 
     return _defined(resolver, file, name, ("function", "variable", "constant"))
 
 
+@remembered(None)
 def _defined(resolver: Resolver, file: File, name: str, kinds: tuple[str, ...]) -> Named | None:
     """A shell has one set of names: a file sees what it sources, and what is sourced along with it."""
     linkage = resolver.linkage

@@ -4,7 +4,7 @@
 (declaration_command (variable_assignment name: (variable_name) @name)) @definition.variable
 
 ; Imports
-((command name: (command_name) @_source . argument: (_) @module) @import (#any-of? @_source "source" "." "load"))
+((command name: (command_name) @_source . argument: (_) @module) @import (#any-of? @_source "source" "." "\\." "load"))
 
 ; Calls
 (command_name (word) @call)

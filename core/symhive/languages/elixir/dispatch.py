@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _KEYWORD = re.compile(rb"""(?:[\w?!]+|"[^"]*"):\s""")
 _DELEGATE = re.compile(rb"\bto:\s*([\w.]+)")
 _FILTER = re.compile(r"\b(only|except):\s*\[([^\]]*)")
+_BRACKET = re.compile(rb"[()]")
+MAX_ARGUMENT_BYTES = 4000
 _MODULE_KINDS = ("module", "interface", "class")
 
 
@@ -52,7 +54,7 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value:
             return Named(found, sure=len(modules) == 1)
     if receiver is None and (found := _imported(resolver, file, call.span[0], name, arity)):
         return Named(found)
-    return Foreign(name, sure=receiver is not None)
+    return Foreign(name, sure=not modules and receiver is not None)  # a macro may define it
 
 
 def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -61,7 +63,9 @@ def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if "delegates" not in call.settings:
         return resolver.calls.receiver(file, call)
     delegate = file.symbol_at(call.span[0])
-    target = delegate and _DELEGATE.search(file.content.source, delegate.definition.name_start)
+    target = delegate and _DELEGATE.search(
+        file.content.source, delegate.definition.name_start, delegate.definition.end
+    )
     if not target:
         return UNKNOWN
     return _named_module(resolver, file, target[1].decode(), target.start())
@@ -79,10 +83,21 @@ def _arity(resolver: Resolver, file: File, call: Fact) -> int:
         return int(call.settings["arity"])
     if "captured" in call.settings and call.arguments:
         return int(resolver.syntax_of(file).text(call.arguments), 0)
+    if "template" in call.settings:  # only the name is captured
+        call = structs.replace(call, arguments=_bracketed(file.content.source, call.span[1]))
     # All trailing keywords are one list. A `do` block is another.
     listed = _listed(resolver, file, call)
     keywords = sum(bool(_KEYWORD.match(file.content.source, *span)) for span in listed)
     return len(listed) - keywords + bool(keywords) + ("piped" in call.settings)
+
+
+def _bracketed(source: bytes, start: int) -> Span:
+    depth = 0
+    for bracket in _BRACKET.finditer(source, start, start + MAX_ARGUMENT_BYTES):
+        depth += 1 if bracket[0] == b"(" else -1
+        if not depth:
+            return start, bracket.end()
+    return start, start
 
 
 def _listed(resolver: Resolver, file: File, call: Fact) -> list[Span]:

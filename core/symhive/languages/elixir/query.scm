@@ -84,6 +84,8 @@
   (#set! captured "1"))
 ((call target: (identifier) @_plug (arguments . (atom) @call)) (#eq? @_plug "plug") (#set! only "[^:]+") (#set! arity "2"))
 ((sigil (sigil_name) @_sigil (quoted_content) @call) (#eq? @_sigil "H") (#set! only "(?<=<[.])\\w+") (#set! arity "1"))
+((sigil (sigil_name) @_sigil (quoted_content) @call)
+  (#eq? @_sigil "H") (#set! only "(?<![\\w@:$'\"-])[a-z_]\\w*[?!]?(?=[(])") (#set! template "1"))
 (call target: [(identifier) @call (dot right: (identifier) @call)] (arguments) @arguments (do_block)? @body)
 (call target: [(identifier) @call (dot left: (alias) right: (identifier) @call)] (do_block)? @body)
 
@@ -96,4 +98,6 @@
   (#any-of? @_def "def" "defp" "defmacro" "defmacrop") (#set! pattern "1"))
 
 (comment) @comment
-[(quoted_content) (atom) (keyword) (char)] @string
+(string (quoted_content) @string)
+((sigil (sigil_name) @_sigil (quoted_content) @string) (#not-eq? @_sigil "H"))
+[(charlist) (quoted_atom) (quoted_keyword) (atom) (keyword) (char)] @string

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 _RECEIVER = re.compile(rb"(?<![\w.:])(self\.)?(\w+)[.:]\Z")
+_LIBRARIES = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")
 _LOOK_BACK = 80
 _INDEX = re.compile(rb"\{[^{}]*?__index\s*=\s*([\w.]+)")
 
@@ -41,7 +42,7 @@ def _is_global(resolver: Resolver, symbol: Symbol) -> bool:
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """Follows `M.name = name` and `local name = other.name` to the function."""
-    found = _on_local(resolver, file, call) or resolver.expressions.denoted(file, call.span, Want.CALL)
+    found = _by_receiver(resolver, file, call) or resolver.expressions.denoted(file, call.span, Want.CALL)
     if any(each.kind in VALUE_KINDS for each in symbols_of(found)):
         held = resolver.variables.settle(found)
         if any(each.kind in CALLABLE_KINDS for each in symbols_of(held)):
@@ -49,13 +50,19 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     return None if isinstance(found, Module) else found
 
 
-def _on_local(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    """A call on a field of `self`, or on a table that the function around it gives methods."""
+def _by_receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """A call on a standard library, a field of `self`, or a table that the function around it fills."""
     syntax, at = resolver.syntax_of(file), call.span[0]
     receiver = _RECEIVER.search(syntax.source, max(at - _LOOK_BACK, 0), at)
     if receiver is None:
         return None
     name, table = syntax.text(call.span), syntax.text(receiver.span(2))
+    if (
+        table in _LIBRARIES
+        and not receiver[1]
+        and not isinstance(resolver.calls.receiver(file, call), Instance | Module)
+    ):
+        return Foreign(name)  # even where a program patches it, or keeps it in a local
     if receiver[1]:
         stored = [each.value for each in syntax.facts("stored") if syntax.text(each.span) == table]
         held = either(resolver.expressions.held(file, span) for span in stored if span)

@@ -31,7 +31,8 @@ PERL = Language(
     absolute_paths=True,
     library=Library(
         common_methods=words("""
-            add all can clear close connect content count delete DOES error execute fetch find finish first
+            add all as_string can clear clone
+            close connect content count delete DOES error execute fetch find finish first
             flush get header import isa name new next open param parse path prepare print read remove reset
             search send set size start stop type update value VERSION write
         """)
