@@ -11,8 +11,8 @@ from symhive.text import decode
 MAX_PROBLEMS = 10
 
 
-def syntax_problems(root: Node, source: bytes) -> list[SyntaxProblem]:
-    return list(islice(_problems(root, source), MAX_PROBLEMS))
+def syntax_problems(root: Node, source: bytes, limit: int = MAX_PROBLEMS) -> list[SyntaxProblem]:
+    return list(islice(_problems(root, source), limit))
 
 
 def worded(problems: list[SyntaxProblem]) -> str:
