@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import structs
 
 from symhive.graph.files import files_of, language_in, syntax_of
+from symhive.graph.inclusions import Inclusions
 from symhive.graph.memory import Part, remembered
 from symhive.graph.project import nearest
 from symhive.graph.values import Named, Value
@@ -14,6 +15,7 @@ from symhive.view.symbol import File, Symbol
 
 
 class Linkage(Part):
+    @remembered(None)
     def seen_from(self, file: File, found: Value | None) -> Value | None:
         """`None`: all of it is private to other files."""
         if isinstance(found, Named) and not any(self.reaches(file, each) for each in found.symbols):
@@ -112,7 +114,11 @@ class Linkage(Part):
     def includes(self, file: File, path: str) -> bool:
         """Whether a file is the one at `path`, or takes it in whole, directly or not."""
         direct = self._included_directly(file)
-        return path == file.path or path in direct or any(path in self.included(each) for each in direct)
+        return path == file.path or path in direct or self._inclusions().includes(file.path, path)
+
+    @remembered(None)
+    def _inclusions(self) -> Inclusions:
+        return Inclusions(lambda path: self._included_directly(self.view.files[path]))
 
     @remembered(frozenset())
     def included_with(self, file: File) -> frozenset[str]:
@@ -126,7 +132,6 @@ class Linkage(Part):
 
     @remembered(frozenset())
     def included(self, path: str) -> frozenset[str]:
-        """Kept by header, of which there are fewer than of the files that share them."""
         seen = fresh = {path}
         while fresh:
             fresh = set().union(*(self._included_directly(self.view.files[each]) for each in fresh)) - seen
