@@ -149,6 +149,8 @@ def _is_whole_name(syntax: Syntax, span: Span) -> bool:
     if around := syntax.function_names.covering(start):
         return around == span
     follows_sigil = start > 0 and syntax.source[start - 1] in syntax.language.sigils
+    if follows_sigil and syntax.source.endswith(b"_$", 0, start) and not syntax.prose.covering(start - 2):
+        return False  # a generated name, such as `_$Point`
     return not is_name_byte(syntax, end) and (follows_sigil or not is_name_byte(syntax, start - 1))
 
 

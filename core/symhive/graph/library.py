@@ -124,8 +124,8 @@ class Libraries(Part):
                     return self.fill("E", argument(-1), file)
                 case "R":
                     return resolver.calls.invoke_held(argument(-1), file, None)
-                case "G":
-                    return explicit[0] if explicit else UNKNOWN
+                case "G" | "GV":
+                    return explicit[0 if placeholder == "G" else -1] if explicit else UNKNOWN
             return None
 
         if subject is not None and subject.arguments and name in library.methods:
@@ -134,7 +134,7 @@ class Libraries(Part):
         template = library.functions.get(f"{subject.name}.{name}" if subject else name)
         if template := template or (library.functions.get(name) if is_imported else None):
             return self.fill(template, argument(0), file, of_call)
-        if name[:1].isupper() and not language.is_typed:
+        if name[:1].isupper() and (language.extends_any_type or not language.is_typed):
             return Foreign(name, explicit, module=callee.module)
         may_hold_ours = bool(explicit or (subject and subject.arguments))
         return Foreign("", sure=language.is_typed and callee.sure and not may_hold_ours)

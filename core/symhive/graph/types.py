@@ -78,6 +78,8 @@ class Types(Part):
             symbol = next(
                 (each for each in meaning.symbols if len(self.generics(each)) == len(arguments)), symbol
             )
+        if "partial" in symbol.definition.tags:  # any part stands for the type, so always take the same
+            symbol = min(self.resolver.members.twins(symbol), key=lambda each: (each.path, each.index))
         header = header_of(symbol)
         if "alias" in symbol.definition.tags and not symbol.children:
             return self.written(symbol.file, header.type, self.arguments_by_name(Instance(symbol, arguments)))

@@ -49,7 +49,7 @@ class Library:
     A template is a type in which `Self` is the receiver (for a function, its first argument), `E` what
     iterating over it gives, `K` its key, `V` its value and `Second` its second type argument. Of the
     call, `A` is the last argument, `AE` its element, `R` its result as a callback, and `G` the explicit type
-    argument. `_` is unknown.
+    argument (`GV` the last of several). `_` is unknown.
     """
 
     wrappers: frozenset[str] = frozenset()  # stand for their first argument: Optional, Box

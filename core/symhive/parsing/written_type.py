@@ -67,6 +67,8 @@ class _Reader:
         options = [self._suffixed()]
         while self._take("|", "&", "+"):
             options.append(self._suffixed())
+        if self._take("=>"):  # a function of one parameter, without brackets
+            return _shape(FUNCTION, options[0], self.union())
         options = [each for each in options if each.path] or [NOTHING]
         return options[0] if len(options) == 1 else _shape(UNION, *options)
 
