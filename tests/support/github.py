@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import parse_qsl, urlsplit
 
 from tests.support.git import GitHandler, serving_git
@@ -19,6 +19,7 @@ class Api:
         self.quota = self.left = 5000  # requests in each window
         self.window_seconds = 1
         self.scripted = []  # (status, headers, body) of the next replies
+        self.git_refusals = []  # the statuses of git's next requests
         self.quiet_until = 0
         self.too_early = 0  # requests that came although the last reply had said to wait
 
@@ -59,6 +60,8 @@ class Api:
 class _Handler(GitHandler):
     def do_GET(self):  # noqa: N802
         if not self.path.startswith("/api/v3/"):
+            with suppress(IndexError):
+                return self.send_error(self.server.api.git_refusals.pop())
             return super().do_GET()
         status, headers, body = 401, {}, {"message": "Bad credentials"}
         if self.headers["Authorization"] == f"Bearer {self.server.token}":

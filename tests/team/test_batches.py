@@ -1,5 +1,5 @@
 import base64
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -39,6 +39,14 @@ def listed(service, owner):
     return [each["repo"] for each in service.call("list_repos")["repos"] if each["repo"].startswith(owner)]
 
 
+def arguments_under(service):
+    found = []
+    for process in psutil.Process(service.process.pid).children(recursive=True):
+        with suppress(psutil.Error):
+            found += process.cmdline()
+    return found
+
+
 def job(service, started):
     return service.json("GET", f"/v1/jobs/{started['job_id']}")
 
@@ -46,6 +54,7 @@ def job(service, started):
 def test_an_owner_is_listed_through_pages_and_limits_as_one_stream(team, github, api):
     names = publish(github, "paged", 4)
     api.add("orgs/paged", "paged/gone")
+    api.git_refusals = [429]
     api.page_size, api.quota, api.left, api.window_seconds = 2, 2, 2, 0.1
     api.scripted = [(403, {"Retry-After": 1}, {"message": "secondary rate limit"})]
     started = team.json("POST", "/v1/jobs", {"type": "index_repos", "owner": f"{github.url}/paged"})
@@ -55,6 +64,7 @@ def test_an_owner_is_listed_through_pages_and_limits_as_one_stream(team, github,
     result = events[-1]["result"]
     assert (result["indexed"], result["symbols"], list(result["failed"])) == (4, 8, ["paged/gone"])
     assert (listed(team, "paged/"), api.too_early) == (names, 0)
+    assert not api.git_refusals
 
 
 def test_forks_parse_nothing_and_can_be_left_out(team, github, api):
@@ -162,7 +172,7 @@ def test_no_token_is_in_redis_a_file_a_log_or_an_argument(team, github, api):
             "index_repos", owner="private", urls=[*typed, "ana:typed-secret@git.test/a/b"], wait=False
         )
         wait_until(lambda: any(path.startswith("/private/") for path, _ in github.requests))
-        arguments = str([each.info for each in psutil.process_iter(["cmdline"])])
+        arguments = str(arguments_under(team))
     assert wait_until(lambda: job(team, started)["result"])["indexed"] == 1
     assert "private/app.git" in arguments
     redis_of(team).execute_command("WAITAOF", 1, 0, 5000)

@@ -82,6 +82,7 @@ def test_a_job_is_started_cancelled_and_retried_by_keyboard(team, github, page):
     sign_in(page, team.key)
     expect(page.get_by_role("status")).to_have_text("live")
     job = page.locator("#jobs li").filter(has_text="2 repositories").first
+    page.get_by_label("Filter repositories").fill("typed/")
     github.open.clear()
     try:
         tab_to(page, page.get_by_label("Index repositories"))

@@ -5,10 +5,9 @@ import threading
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 
-from redis import Redis, RedisError
+from redis import Redis
 
 from symhive.errors import SymhiveError
 from symhive.settings import FromEnvironment, Settings
@@ -18,6 +17,8 @@ from symhive.store.repos import Repo
 from symhive_workers import clones
 
 AT_ONCE = 8
+
+log = logging.getLogger(__name__)
 
 
 class PollSettings(FromEnvironment, frozen=True):
@@ -32,8 +33,11 @@ def start_polling(settings: Settings) -> None:
 def _poll_all(settings: Settings, seconds: float) -> None:
     redis = connect(settings)
     while True:
-        with suppress(RedisError), ThreadPoolExecutor(AT_ONCE) as pool:
-            pool.map(partial(_poll, redis, settings), _by_url(redis, this_host(settings)))
+        try:
+            with ThreadPoolExecutor(AT_ONCE) as pool:
+                list(pool.map(partial(_poll, redis, settings), _by_url(redis, this_host(settings))))
+        except Exception:
+            log.exception("a round of polling failed")
         time.sleep(seconds)
 
 
@@ -50,7 +54,7 @@ def _poll(redis: Redis, settings: Settings, group: list[Repo]) -> None:
     try:
         commits = clones.remote_commits([repo.source for repo in group], settings)
     except SymhiveError as error:
-        logging.getLogger(__name__).warning("poll failed", extra={"repo": group[0].name, "error": str(error)})
+        log.warning("poll failed", extra={"repo": group[0].name, "error": str(error)})
         for repo in group:  # answers then say that they may be old
             repos.update(redis, repo.id, error=str(error))
         return
