@@ -83,6 +83,14 @@ def test_annotations_and_loop_macros_do_not_break_the_outline():
             return 0;
         }
         LIB_API int WINAPI exported(void) { return 0; }
+        static DEFINE_PER_CPU(struct task *, running) = NULL;
+        typedef BOOL (WINAPI *compare_fn)(_In_ HANDLE a);
+        enum flag {
+            FLAG_FIRST,
+        #define FLAG_OLD FLAG_FIRST
+            FLAG_LAST
+        };
+        UNUSED(static void digit(int c)) { switch (c) { case '0' ... '9': break; } }
         """,
         """
         __init#macro 1
@@ -93,6 +101,13 @@ def test_annotations_and_loop_macros_do_not_break_the_outline():
         start#function 6
         rename#function 16
         exported#function 20
+        running#variable 21
+        compare_fn#type 22
+        flag#enum 23
+        flag.FLAG_FIRST#constant 24
+        flag.FLAG_OLD#macro 25
+        flag.FLAG_LAST#constant 26
+        digit#function 28
         """,
     )
     assert file.named("start")[0].doc == "Starts it."
@@ -341,4 +356,50 @@ def test_a_header_may_rely_on_what_its_users_include():
         #- queue.h
         static inline void push(void) { lock(); }
         //                              ^ caller medium
+    """)
+
+
+def test_includes_are_followed_through_any_cycles():
+    chance = random.Random(2)
+    for _ in range(30):
+        paths = [f"{number}.h" for number in range(8)]
+        includes = {path: chance.sample(paths, chance.randrange(3)) for path in paths}
+        view = view_of({path: "".join(f'#include "{x}"\n' for x in includes[path]) for path in paths})
+        linkage = view.derived(Graph).resolver.linkage
+        for path in chance.sample(paths, len(paths)):
+            found = {other for other in paths if linkage.includes(view.files[path], other)}
+            assert found == linkage.included(path)
+
+
+def test_an_include_folder_serves_the_code_beside_it():
+    check_callers("""
+        #- include/linux/list.h
+        static inline void list_add(void) {}
+        //                 ^ target
+        #- tools/include/linux/list.h
+        static inline void list_add(void) {}
+        #- kernel/fork.c
+        #include <linux/list.h>
+        void fork(void) { list_add(); }
+        //                ^ caller
+        #- tools/perf/top.c
+        #include <linux/list.h>
+        void top(void) { list_add(); }
+    """)
+
+
+def test_a_stand_in_for_a_system_function_is_not_credited_with_its_calls():
+    check_callers("""
+        #- tests/fake.h
+        int read(int fd);
+        #- tests/fake.c
+        int read(int fd) { return 0; }
+        //  ^ target
+        #- tests/run.c
+        #include "fake.h"
+        int run(void) { return read(0); }
+        //                     ^ caller
+        #- src/main.c
+        #include <unistd.h>
+        int main(void) { return read(0); }
     """)

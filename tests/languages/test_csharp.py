@@ -10,7 +10,7 @@ def test_outline_and_visibility():
         public record Line(string Sku);
         delegate void Changed(int total);
         enum State { Open }
-        /// <summary>An order.</summary>
+        /// <summary>An order of <see cref="Line"/> items.</summary>
         [Table("orders")]
         public class Order<T> : IOrder
         {
@@ -48,7 +48,7 @@ def test_outline_and_visibility():
     )
     order = file.named("Order")[0]
     assert (order.definition.start_line, order.signature) == (6, "public class Order<T> : IOrder")
-    assert "An order." in order.doc
+    assert order.doc == "An order of Line items."
     seen = [CSHARP.visibility(file.named(name)[0]) for name in ("Sku", "State", "count", "Total")]
     assert seen == ["public", "package", "private", "public"]
 

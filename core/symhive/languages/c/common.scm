@@ -4,6 +4,8 @@
 ((preproc_def name: (_) @name) @definition.macro (#set! tags "global file_private"))
 ((preproc_function_def name: (_) @name parameters: (_) @arguments value: (_)? @body) @definition.macro
   (#set! tags "global file_private"))
+((enumerator_list (comment) @name @definition.macro) (#match? @name "^//efine") (#set! only "(?<=^//efine[ \\t])\\w+")
+  (#set! tags "global file_private"))
 ((type_definition type: [(struct_specifier name: (_) @name body: (_) @body) (union_specifier name: (_) @name body: (_) @body)] @definition.class)
   (#set! tags "outer"))
 ((type_definition type: (enum_specifier name: (_) @name body: (_) @body) @definition.enum) (#set! tags "outer"))

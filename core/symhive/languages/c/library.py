@@ -1,6 +1,12 @@
 from symhive.languages.language import Library, giving, words
 
 _NUMBERS = "int long size_t unsigned int64_t uint64_t int32_t uint32_t short double float char bool"
+SYSTEM_FUNCTIONS = words("""
+    malloc calloc realloc free memcpy memmove memset memcmp strlen strcpy strncpy strcat strcmp strncmp strchr
+    strdup strstr printf fprintf sprintf snprintf puts putchar getchar getline fopen fclose fread fwrite open
+    close read write stat remove rename link unlink socket bind listen accept connect send recv select poll
+    ioctl mmap time sleep wait kill signal exit abort error getenv getopt rand abs log pow sqrt round index
+""")
 
 LIBRARY = Library(
     wrappers=words("reference_wrapper"),

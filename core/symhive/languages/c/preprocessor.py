@@ -26,10 +26,11 @@ _PARTS = {
           |percpu|force|bitwise|private|ref|refdata|sched|weak|cold|pure|used|(?:maybe_|always_)?unused
           |must_check|always_inline|noreturn|noclone|visible|packed|deprecated|malloc|nonstring|read_mostly
           |ro_after_init|(?:__)?cacheline_\w*aligned\w*|page_aligned_\w+|latent_entropy|randomize_layout|nocfi
-          |no_\w+|notrace_\w+|attribute_const__|kprobes|lockfunc|irq_entry|bpf_kfunc|THROW|wur)\b(?!\s*\()
+          |no_\w+|notrace_\w+|attribute_const__|kprobes|lockfunc|irq_entry|bpf_kfunc|THROW|wur
+          |data_racy|init_or_\w+)\b(?!\s*\()
         |attribute__[ ]?\(<arguments>\)
         |(?:aligned|declspec|section|printf|scanf|(?:cond_)?acquires|releases|must_hold|counted_by\w*|nonnull
-          |(?:re)?alloc_size)[ ]?<arguments>
+          |(?:re)?alloc_size|compiletime_\w+)[ ]?<arguments>
         |free\(\w+\)(?=\s*=))""",
 }
 
@@ -42,7 +43,7 @@ def _qualifier(macro: bytes) -> bytes:
 
 def _unwrapped(macro: bytes) -> bytes:
     name, _, head = macro[:-1].partition(b"(")
-    return _qualifier(name) + b" " + head + b" "
+    return _qualifier(name) + b" " + (head if b"(" in head else head.replace(b",", b" ")) + b" "
 
 
 def _declared(arguments: bytes) -> bytes:
@@ -73,14 +74,18 @@ _C_RULES: tuple[Rule, ...] = (
     (blank, rb"__(?<!\w__)(?<!define\s__)<annotation>"),
     # void f(_In_ int a)
     (blank, rb"_(?<!\w_)(?:In|Out|Ret|Check_return)(?:out|ptr)?_\w*+(?<=_)(?:<arguments>)?(?=\s+\w)"),
+    # case 1 ... 9:
+    (blank, rb"\.\.\.[ ][\w'][^:\n;()/]*+(?=:)"),
+    # DEFINE_PER_CPU(int, name);
+    (_unwrapped, rb"<line>(?:static[ ])?((?:DEFINE_PER_CPU\w*|_*DECLARE_FLEX_ARRAY)\([\w *]++,[ ]\w++\))"),
     # container_of(p, struct device, link)
     (_as_name, rb"\((?:struct|unsigned)[ ]\w++[ *]*+(?=,)"),
-    (_as_name, rb",\s++struct[ ]\w++[ *]*+(?=[,)])"),
+    (_as_name, rb",\s*+struct[ ]\w++[ *]*+(?=[,)])"),
     # class LIB_API Name {
     (blank, rb"""<line><template>(?:class|struct)((?:\s+<macro>(?:<arguments>)?)+)
                  \s+(?!final\b)\w[\w:]*+\s*(?:final\s*)?[:{]"""),
     # LIB_BEGIN_NAMESPACE on a line of its own, where it is no enumerator and no return type
-    (blank, rb"""<line>((?=\w*_)<macro>|PyObject_HEAD|Q_SIGNALS:|signals:)
+    (blank, rb"""<line>((?=\w*_)<macro>|PyObject_HEAD|randomized_struct_\w+|Q_SIGNALS:|signals:)
                  (?=[ \t\r]*+\n(?:\s|//.*|/\*(?s:.*?)\*/|\#.*)*+(?:\Z|(?![\w:]*+[ ]?\()\w)
                    |(?:(?<=_FIELDS)|(?<=_OBJECT)|(?<=_NAMESPACE))[ \t\r]*+\n)"""),
     # int (WINAPI *name)(void)
@@ -103,12 +108,14 @@ _C_RULES: tuple[Rule, ...] = (
     (blank, rb"""<line><specifiers>(?:const[ ]|unsigned[ ]|struct[ ])*+[a-z][\w:]*+[ *]++
                  (<macro>|<marker>)\s+(?=[A-Za-z_][\w:]*+[ ]?\()"""),
     # list_for_each(a, b) { and Q_PROPERTY(int size)
-    (_ended, rb"""<line>(?:(?<!\n)\w*?(?:for_?each|FOR_?EACH)\w*+[ ]?(<arguments>)(?=\s*[\w{(*/])
+    (_ended, rb"""<line>(?:(?<!\n)\w*?(?:for_?each|FOR_?EACH|scoped_guard)\w*+[ ]?(<arguments>)(?=\s*[\w{(*/])
                           |<macro>[ ]*(<arguments>)(?=[ \t\r]*\n\s*+(?:[\w}/\#]|\Z)))"""),
     # SYSCALL_DEFINE1(close, int, fd) {
     (blank, rb"\n<macro>\(\w+(,[^(){};/\#]*+)\)\s*\{"),
     (_plain, rb"""\#[ \t]*define[^\n\r/.\\]*+(?:(?<=[ \t])|(?=[/.\\]))
                   (?:.*+(?:(?<=\\)|(?<=\\\r))\n)*+[^\r\n]*"""),
+    # The grammar allows no `#define` among enumerators, so the query finds these as comments.
+    (lambda body: body.replace(b"\n#define", b"\n//efine"), rb"enum\b[\w\s]*+\{[^{}\#]*+\#[^{}]*+"),
 )  # fmt: skip
 _CPP_RULES: tuple[Rule, ...] = (
     # int count GUARDED_BY(mutex);

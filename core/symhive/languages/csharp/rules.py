@@ -10,7 +10,6 @@ from symhive.graph.project import Project, folders_above, join
 from symhive.graph.values import (
     CONVERTS,
     IMPOSSIBLE,
-    PLAUSIBLE,
     UNKNOWN,
     Foreign,
     Named,
@@ -29,6 +28,7 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
+_EVIDENT = CONVERTS // 2  # below it, the receiver only might be of the extended type
 _USING = re.compile(r'<Using\s+Include="([\w.]+)"(?![^>]*\bAlias=)')
 _GIVE_TYPE_ARGUMENT = words("""
     GetService GetRequiredService GetRequiredKeyedService Resolve GetComponent AddComponent
@@ -41,9 +41,8 @@ def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | 
     if name == "global":
         return Namespace("csharp", ())
     for path in resolver.project.remember(_project_usings, file.path) if resolver.view.defining[name] else ():
-        if found := resolver.members.ours(
-            resolver.names.path(file, (ROOT, *path), at, Want.TYPE), name, Want.VALUE
-        ):
+        opened = resolver.names.path(file, (ROOT, *path), at, Want.TYPE)
+        if found := resolver.members.ours(opened, name, Want.VALUE):
             return found
     return None
 
@@ -72,12 +71,11 @@ def extension_method(resolver: Resolver, file: File, call: Fact) -> Value | None
         each: _fit(resolver, receiver, each) for each in named if _namespace_of(resolver, each) in opened
     }
     top = max(scores.values(), default=IMPOSSIBLE)
-    is_sure = top > PLAUSIBLE + 1
+    is_sure = top >= _EVIDENT
     if top == IMPOSSIBLE or (not is_sure and name in LIBRARY.common_methods):
         return None
-    return Named(
-        tuple(each for each, score in scores.items() if score > (PLAUSIBLE + 1) * is_sure), receiver, is_sure
-    )
+    least = _EVIDENT if is_sure else 0
+    return Named(tuple(each for each, score in scores.items() if score >= least), receiver, is_sure)
 
 
 @remembered(())
@@ -86,10 +84,9 @@ def _extensions(resolver: Resolver, name: str) -> tuple[Symbol, ...]:
 
 
 def _fit(resolver: Resolver, receiver: Value, method: Symbol) -> int:
-    [this] = resolver.syntax_of(method.file).within(
-        "parameter", (method.definition.name_start, method.definition.end)
-    )[:1]
-    expected = resolver.types.written(method.file, this.type)
+    head = method.definition.name_start, method.definition.body_start
+    parameters = resolver.syntax_of(method.file).within("parameter", head)
+    expected = resolver.types.written(method.file, parameters[0].type if parameters else None)
     if expected is UNKNOWN and method.name not in LIBRARY.common_methods:  # `object`, or a type parameter
         return CONVERTS
     return max(resolver.overloads.suits(a, b, LIBRARY) for a in receiver.options for b in expected.options)
@@ -123,4 +120,4 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if call.generics is None or resolver.syntax_of(file).text(call.span) not in _GIVE_TYPE_ARGUMENT:
         return None
     is_ours = symbols_of(resolver.calls.callee(file, call))
-    return None if is_ours else resolver.calls.type_arguments(file, call)[-1]
+    return None if is_ours else next(reversed(resolver.calls.type_arguments(file, call)), None)

@@ -1,0 +1,59 @@
+"""What a name means where scopes and includes do not settle it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from symhive.graph.memory import remembered
+from symhive.graph.project import nearest
+from symhive.graph.values import Foreign, Instance, Named, Namespace, Value, Want, symbols_of
+from symhive.languages.c.headers import is_header
+from symhive.languages.c.library import SYSTEM_FUNCTIONS
+from symhive.parsing.facts import Fact
+from symhive.view.symbol import File
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+
+FAMILY = "c"
+
+
+def of_system(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """`read` is the system's unless the file sees a declaration of ours. Tests often define their own."""
+    name, linkage = resolver.syntax_of(file).text(call.span), resolver.linkage
+    if name not in SYSTEM_FUNCTIONS:
+        return None
+    found = symbols_of(resolver.expressions.denoted(file, call.span, Want.CALL))
+    is_global = bool(found) and all(each.kind == "function" and each.parent is None for each in found)
+    if not is_global or any(linkage.includes(file, path) for path in _declaring(resolver, name)):
+        return None
+    return Foreign(name, sure=False)
+
+
+@remembered(())
+def _declaring(resolver: Resolver, name: str) -> tuple[str, ...]:
+    return tuple({each.path for each in resolver.view.named(name) if each.kind == "function"})
+
+
+def left_to_includer(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    """A header or a macro may rely on what its users include. Elsewhere, an include may be unresolved."""
+    found = symbols_of(resolver.modules.in_namespace(Namespace(FAMILY, ()), name, Want.CALL))
+    if not (in_headers := [each for each in found if is_header(each.path)]):
+        return None
+    around = file.symbol_at(at)
+    if is_header(file.path) or (around and around.kind == "macro"):
+        paths = nearest(sorted({each.path for each in in_headers}), file.path)
+        return Named(tuple(each for each in in_headers if each.path in paths), sure=False)
+    return Foreign(name, sure=False)
+
+
+def by_arguments(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    """A function is also sought in the namespaces of its arguments' types."""
+    call = resolver.syntax_of(file).calls.get(at) if resolver.view.defining[name] else None
+    for span in resolver.calls.arguments(file, call) if call else ():
+        if isinstance(value := resolver.expressions.argument(file, span), Instance):
+            path = resolver.syntax_of(value.symbol.file).paths.get(value.symbol.definition.parent, ())
+            found = resolver.modules.in_namespace(Namespace(FAMILY, path), name, Want.CALL)
+            if found := resolver.linkage.seen_from(file, found):
+                return found
+    return left_to_includer(resolver, file, name, at)
