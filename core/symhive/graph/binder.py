@@ -15,6 +15,7 @@ from symhive.view.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
 _LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
+_CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
 _LIST_MARK = re.compile(rb"(?<!\$)[({,]\s*\Z")
 
 
@@ -94,9 +95,12 @@ class Binder(Part):
 
     def _is_label(self, file: File, span: Span) -> bool:
         """As in `f(name=1)` and `{name: 1}`."""
-        source = file.content.source
-        return bool(
-            _LABEL_MARK.match(source, span[1]) and _LIST_MARK.search(source, max(span[0] - 200, 0), span[0])
+        syntax, (start, end) = syntax_of(file), span
+        mark, near = _LABEL_MARK.match(syntax.source, end), max(start - 200, 0)
+        if not mark or not _LIST_MARK.search(syntax.source, near, start):
+            return False
+        return mark[0] == b"=" or not (
+            _CASE_LIST.search(syntax.source, near, start) or _is_key(syntax, start)
         )
 
     def _labelled(self, file: File, start: int, name: str) -> Value:
@@ -152,6 +156,17 @@ def _is_whole_name(syntax: Syntax, span: Span) -> bool:
     if follows_sigil and syntax.source.endswith(b"_$", 0, start) and not syntax.prose.covering(start - 2):
         return False  # a generated name, such as `_$Point`
     return not is_name_byte(syntax, end) and (follows_sigil or not is_name_byte(syntax, start - 1))
+
+
+def _is_key(syntax: Syntax, start: int) -> bool:
+    """A dictionary's key is an expression. Only one of an object or a struct is a label."""
+    if not syntax.language.colon_labels:
+        return True
+    for literal in reversed(syntax.within("typed", (max(start - 20_000, 0), start))):
+        if literal.type and literal.type[0] == literal.span[0] and holds(literal.span, start):
+            before = syntax.source[literal.type[1] : start]
+            return before.count(b"{") - before.count(b"}") == 1 and before.startswith(b"{")
+    return False
 
 
 def _is_unsure(value: Value) -> bool:

@@ -145,6 +145,7 @@ class Language:
     receiver_is_parameter: bool = False  # a method's first parameter
     functions_bind_this: bool = False  # all but arrow functions have a `this` of their own
     object_literals: bool = False  # `{a: b}` has the member `a`
+    colon_labels: bool = True  # in `{a: b}` and `f(a: b)`, `a` is no variable
     hoists: bool = False  # a local shadows outer names in all of its scope
     assignments_declare: bool = False
     fields_apart: bool = False  # a field and a method may share a name
