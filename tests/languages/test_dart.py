@@ -1,4 +1,6 @@
+from symhive.graph.graph import Graph
 from tests.support.markers import check_callers, check_outline
+from tests.support.views import view_of
 
 
 def test_outline():
@@ -282,3 +284,9 @@ def test_a_type_argument_types_callbacks_and_providers():
           // ^ caller
         }
     """)
+
+
+def test_the_text_of_an_interpolated_string_is_not_code():
+    view = view_of({"a.dart": "const name = 1;\nfinal a = 'name is $name, name';\n"})
+    references = view.derived(Graph).references_to(view.named("name")[0])
+    assert [each.usage for each in references if each.line == 2 and each.targets] == ["use"]

@@ -117,6 +117,14 @@ def test_receiver_types():
                 // ^ caller
                 byName.values.last().slam()
                 // ^ caller
+                mutableMapOf<String, Door>()["a"]?.slam()
+                // ^ caller
+                val chosen = if (all.isEmpty()) { Door() } else { Door() }
+                chosen.slam()
+                // ^ caller
+                if (any !is Door) return
+                any.slam()
+                // ^ caller
                 val door = front ?: return
                 door.slam()
                 // ^ caller
@@ -188,6 +196,8 @@ def test_an_extension_of_a_foreign_type_needs_its_import():
             name.trim().shout()
             // ^ caller medium
             name.shout(1, 2)
+            StringBuilder("a").shout()
+            // ^ caller
             file.shout()
         }
         #- app/Third.kt
@@ -352,3 +362,21 @@ def test_a_member_without_the_named_parameter_is_not_the_one_called():
             }
         }
     """)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_annotated_top_level_declarations(line_end):
+    source = """/** Shows it. */
+@Preview(
+    name = "a (b)",
+)
+@Composable
+private fun Card() { }
+
+@Retention(RUNTIME)
+@Qualifier
+annotation class Scoped
+"""
+    file = check_outline("Card.kt", source.replace("\n", line_end), "Card#function 6\nScoped#class 10")
+    card = file.symbols()[0]
+    assert (card.doc, card.signature, card.definition.start_line) == ("Shows it.", "private fun Card()", 2)

@@ -314,3 +314,17 @@ def test_only_chained_package_clauses_open_the_outer_package():
         package shop.web
         object Dotted { Cards.charge(1)(2, 3) }
     """)
+
+
+def test_a_function_type_without_brackets_types_its_lambda():
+    check_callers("""
+        #- Door.scala
+        class Door {
+          def slam() = ()
+        //    ^ target
+        }
+        class Book { def slam() = () }
+        def visit[T](times: Int)(body: Door => T): T = body(new Door)
+        def run() = visit(1) { it => it.slam() }
+        // ^ caller
+    """)

@@ -93,6 +93,9 @@ def test_receiver_types():
                 // ^ caller
                 byName["a"]?.slam()
                 // ^ caller
+                let none = [Door]()
+                none[0].slam()
+                // ^ caller
                 guard let door = front, let other = any as? Book else { return }
                 door.slam()
                 // ^ caller

@@ -2,6 +2,7 @@ import re
 
 from symhive.languages.dart.libraries import expand_import, locate, sees, special_name
 from symhive.languages.dart.library import LIBRARY
+from symhive.languages.interpolation import text_of_string
 from symhive.languages.language import Language, visibility_by_underscore, words
 
 # Modifiers, and the names of a function type's parameters.
@@ -24,8 +25,10 @@ DART = Language(
     extensions=(".dart",),
     interpreters=("dart",),
     prepare=prepare,
+    readers={"text": text_of_string},
     expand_import=expand_import,
     visibility=visibility_by_underscore,
+    sigils=b"$",  # in a string
     type_noise=_TYPE_NOISE,
     null_names=words("null"),
     class_scope="methods",

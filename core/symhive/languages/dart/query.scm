@@ -127,4 +127,4 @@
 ((conditional_expression consequence: (_)+ @value alternative: (_)+ @body) @either (#set! joined "1"))
 ((return_statement (_)+ @return) (#set! joined "1"))
 [(comment) (documentation_comment)] @comment
-((string_literal) @string (#not-match? @string "[$]"))
+((string_literal) @string (#set! read "text"))

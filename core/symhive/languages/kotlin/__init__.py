@@ -58,6 +58,7 @@ KOTLIN = Language(
     family="jvm",
     prepare=prepare,
     expand_import=expand_import,
+    sigils=b"$",  # in a string
     type_noise=re.compile(r"@[\w.]+|\b(?:suspend|out|in)\b|[\w.]+(?:<[^()]*>)?\??\.(?=\()"),
     null_names=words("null"),
     implicit_parameters=("it",),

@@ -37,6 +37,7 @@ LIBRARY = Library(
         "Result<R>": "runCatching async",
         "List<G | A>": """listOf listOfNotNull mutableListOf arrayListOf emptyList setOf mutableSetOf arrayOf
                           sequenceOf flowOf ArrayList ArrayDeque HashSet MutableStateFlow""",
+        "Map<G, GV>": "mapOf mutableMapOf hashMapOf linkedMapOf emptyMap",
         "G": "mockk mock inject viewModels assertIs",
     }),
     callbacks=giving({
@@ -81,6 +82,7 @@ LIBRARY = Library(
         "Collection": _LIST[2:],
         "MutableMap": ["Map"],
         "String": ["CharSequence"],
+        "StringBuilder": ["CharSequence"],
         "int": ["Int"],
         "long": ["Long"],
         "double": ["Double"],

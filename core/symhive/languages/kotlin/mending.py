@@ -8,18 +8,36 @@ from symhive.languages.conditionals import blank
 _DELEGATE = re.compile(rb"((?:\)|class|object)[\w<> ]{0,80}:[\w.,<>()?\s]{1,200}? )(by [\w.]+)(?=\s*\{)")
 # A primary constructor that starts on a line after its class's name.
 _LATE_CONSTRUCTOR = re.compile(
-    rb"(class \w+(?:<[^\n]*>)?)"
+    rb"(class \w+(?:<[^\n]{1,200}>)?)"
     rb"(\r?\n(?:\s++|//[^\n]*+|/\*(?s:.{0,2000}?)\*/|@[\w.]++(?:\([^()]*\))?"
     rb"|internal|private|protected|public|actual)*+constructor)\("
 )
 # `actual val` among a constructor's parameters, and an `in` that opens a branch of `when`.
 _UNREAD = re.compile(rb"actual(?= va[lr] )|  !?in (?=[^\n]{1,200} ->)")
+# Arguments make the annotation of a top-level declaration, and the declaration, read as an expression.
+_ANNOTATION = re.compile(
+    rb'(@(?<![^\n]@)[\w.]++)(\((?:[^()"]++|"[^"]*+"|\((?:[^()"]++|"[^"]*+")*+\)){1,500}+\))'
+)
+# So does a modifier after it, as if `private fun f()` were an infix call.
+_ANNOTATED_MODIFIERS = re.compile(
+    rb"(@(?<![^\n]@)[\w.]++(?:/\*@\s*+\*/)?\s++)"
+    rb"((?:(?:private|internal|public|annotation|data|open|abstract|sealed|suspend|inline) )++)"
+)
+_EMPTY_COMMENT = len(b"/*@*/")
 # The last member of a class on one line needs a `;`.
 _ONE_LINE_CLASS = re.compile(rb"((?:class|object|interface) [^\n{]{0,200}\{ [^\n]{1,300}) \}(?=\r?\n|\Z)")
 
 
+def _as_comment(annotation: re.Match[bytes]) -> bytes:
+    """The query knows this comment by its `@`."""
+    name, arguments = annotation.groups()
+    line_ends, room = b"\n" * arguments.count(b"\n"), len(arguments) - _EMPTY_COMMENT
+    return name + (b"/*@%b*/" % line_ends.ljust(room) if room >= len(line_ends) else blank(arguments))
+
+
 def prepare(source: bytes) -> bytes:
-    if b" by " in source:
-        source = _DELEGATE.sub(lambda found: found[1] + blank(found[2]), source)
+    source = _ANNOTATION.sub(_as_comment, source)
+    for pattern in (_DELEGATE, _ANNOTATED_MODIFIERS):
+        source = pattern.sub(lambda found: found[1] + blank(found[2]), source)
     source = _LATE_CONSTRUCTOR.sub(lambda found: found[1] + b"(" + blank(found[2]), source)
     return _ONE_LINE_CLASS.sub(rb"\1;}", _UNREAD.sub(lambda found: blank(found[0]), source))

@@ -32,6 +32,9 @@
   [("=" . (_) @value) (property_delegate (_) @value) (getter (function_body "=" . (_) @value))]?) @definition.variable
 
 (annotation) @decorator
+; An annotation's arguments, which mending.py hid from the grammar.
+((multiline_comment) @decorator (#match? @decorator "^/[*]@"))
+((multiline_comment) @string (#match? @string "^/[*]@"))
 (platform_modifier) @tag.partial
 (function_declaration receiver: (_) @tag.extension)
 (property_declaration receiver: (_) @tag.extension)
@@ -83,6 +86,9 @@
     (conjunction_expression (check_expression . (simple_identifier) @narrow "is" (_) @type))
   ]
   consequence: (_) @body)
+(if_expression
+  condition: (check_expression . (simple_identifier) @narrow "!is" (_) @type)
+  consequence: (_ [(jump_expression) (statements (jump_expression) .)]))
 (conjunction_expression . (check_expression . (simple_identifier) @narrow "is" (_) @type) . (_) @body)
 (when_expression
   (when_subject [(simple_identifier) @narrow (variable_declaration (simple_identifier) @narrow)])
@@ -94,6 +100,9 @@
 (this_expression (type_identifier) @type) @typed
 (elvis_expression . (_) @value (_) @body .) @either
 (if_expression consequence: (_) @value alternative: (_) @body) @either
+(when_expression (when_entry "else" (control_structure_body) @value)) @either
+(control_structure_body (statements (_) @value .)) @either
 (lambda_literal (statements (_) @return .))
-[(line_comment) (multiline_comment)] @comment
+(line_comment) @comment
+((multiline_comment) @comment (#not-match? @comment "^/[*]@"))
 [(string_content) (character_literal)] @string

@@ -1,6 +1,7 @@
 import re
 
 from symhive.languages.conditionals import blank
+from symhive.languages.interpolation import text_of_string
 from symhive.languages.language import Language, words
 from symhive.languages.scala.imports import expand_import
 from symhive.languages.scala.inference import special_call, special_name
@@ -14,8 +15,10 @@ SCALA = Language(
     extensions=(".scala", ".sc", ".sbt"),
     family="jvm",
     prepare=lambda source: _ENUM_MODIFIER.sub(lambda found: blank(found[0]), source),
+    readers={"text": text_of_string},
     expand_import=expand_import,
     separators=(b".",),
+    sigils=b"$",  # in a string
     type_noise=re.compile(r"@[\w.]+|^=>|\.type\b"),
     null_names=words("null None Nil"),
     class_scope="methods",

@@ -26,6 +26,7 @@ LIBRARY = Library(
     functions=giving({
         "List<G | A>": "List Seq Vector Set Array ListBuffer ArrayBuffer List.empty Seq.empty Vector.empty",
         "Option<A>": "Some Option Try Success Future Future.successful",
+        "Map<G, GV>": "Map Map.empty",
         "G": "implicitly summon mock",
         "V": "Await.result",
     }),

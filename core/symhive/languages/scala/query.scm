@@ -114,3 +114,4 @@
 (indented_block (_) @value .) @either
 [(comment) (block_comment)] @comment
 [(string) (character_literal)] @string
+((interpolated_string) @string (#set! read "text"))

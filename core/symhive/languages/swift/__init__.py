@@ -7,21 +7,22 @@ from symhive.languages.swift.library import LIBRARY
 from symhive.languages.swift.targets import locate, sees
 
 # What the grammar cannot read: directives among members, `@Option()`, some newer keywords, `()` as a value.
-_UNREAD = re.compile(
-    rb"(?m)^([ \t]*+)(#(?:if|else|elseif|endif|error|warning)\b.*)"
-    rb"|(@\w++)(\(\))|(throws)(\([\w.]+\))|(= )(#)(?=_)"
-    rb"|( )(nonisolated\(unsafe\)|sending(?= [@(A-Z])|consume(?= \w))"
-)
-_EMPTY_TUPLE = re.compile(rb"(?<=[( ])\(\)(?=[,)])")
-
-
-def _without_last_group(found: re.Match[bytes]) -> bytes:
-    unread = found[found.lastindex or 0]
-    return found[0].removesuffix(unread) + blank(unread)
+_UNREAD = [
+    re.compile(each)
+    for each in (
+        rb"(\n[ \t]*+)(#(?:if|else|elseif|endif|error|warning)\b.*)",
+        rb"(@\w++)(\(\))",
+        rb"(throws|nonisolated)(\([\w.]+\))",
+        rb"(: |= )(sending(?= [@(A-Z])|consume(?= \w)|#(?=_))",
+    )
+]
+_EMPTY_TUPLE = re.compile(rb"\(\)(?<=[( ]\(\))(?=[,)])")
 
 
 def prepare(source: bytes) -> bytes:
-    return _EMPTY_TUPLE.sub(b"__", _UNREAD.sub(_without_last_group, source))
+    for pattern in _UNREAD:
+        source = pattern.sub(lambda found: found[1] + blank(found[2]), source)
+    return _EMPTY_TUPLE.sub(b"__", source)
 
 
 SWIFT = Language(

@@ -72,6 +72,7 @@
 
 ; Values
 ((as_expression (_) @type .) @typed (#set! prefix "1"))
+(call_expression . [(array_literal) (dictionary_literal)] @type . (call_suffix (value_arguments "(" . ")"))) @typed
 (nil_coalescing_expression value: (_) @value if_nil: (_) @body) @either
 (ternary_expression if_true: (_) @value if_false: (_) @body) @either
 (lambda_literal (statements . (_) @return .))

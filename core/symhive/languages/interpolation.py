@@ -1,0 +1,22 @@
+"""For grammars that give the text of an interpolated string no nodes of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from symhive.parsing.facts import piece
+
+if TYPE_CHECKING:
+    from symhive.parsing.grammar import Captures
+
+
+def text_of_string(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """What lies between the interpolations."""
+    string = captures["string"][0]
+    start = string.start_byte
+    for child in string.named_children:
+        if source.startswith(b"$", child.start_byte):
+            yield {"string": piece(start, child.start_byte)}
+            start = child.end_byte
+    yield {"string": piece(start, string.end_byte)}
