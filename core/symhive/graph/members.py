@@ -73,10 +73,12 @@ class Members(Part):
         """The member, if this repository defines or imports it."""
         match value:
             case Instance():
+                value = Instance(self.principal(value.symbol), value.arguments)
                 return self._inherited(value, value, name, want)
             case Named():
                 first, *others = dict.fromkeys(map(_singleton_beside, value.symbols))
-                twins = set(self.twins(first))  # for which the first answers
+                first = self.principal(first)
+                twins = set(self.twins(first) if others else ())  # for which the first answers
                 holders = (first, *(each for each in others if each not in twins))
                 found = [each for symbol in holders if (each := self.in_container(symbol, name, want))]
                 return either(found) if found else None
@@ -183,7 +185,7 @@ class Members(Part):
             found += [each for each in symbols if not any(self.overrides(heir, each) for heir in found)]
             if found and not (language.overloads and found[0].kind in CALLABLE_KINDS):
                 break
-        found = found or unfit
+        found = [*dict.fromkeys(map(self.principal, found or unfit))]
         if len(found) > 1 and not language.overloads:
             on_class = isinstance(subject, Named)
             found = [each for each in found if ("static" in each.definition.tags) == on_class] or found
@@ -291,6 +293,16 @@ class Members(Part):
                 each for each in symbol.file.named(symbol.name) if each.definition.parent == definition.parent
             ]
         return tuple(dict.fromkeys((symbol, *found)))
+
+    def principal(self, symbol: Symbol) -> Symbol:
+        """The part that answers for a module, which every file of a project may reopen."""
+        language = language_in(symbol.file)
+        if symbol.kind != "module" or not (language.reopens_types and language.global_names):
+            return symbol
+        path = syntax_of(symbol.file).paths.get(symbol.index)
+        outer = Namespace(language.kin, path[:-1]) if path else None
+        found = self.resolver.modules.in_namespace(outer, path[-1], Want.TYPE) if outer and path else None
+        return found.symbols[0] if isinstance(found, Named) else symbol
 
     @remembered(False)
     def has_members(self, symbol: Symbol) -> bool:

@@ -48,7 +48,6 @@ def definitions_in(
     sweep = _Sweep(source, language, matches)
     for start, minus_end, name_start, pattern, node, captures in events:
         sweep.visit(start, -minus_end, name_start, pattern, node, captures)
-    sweep.close_open_ended(len(source))
     return sweep.found
 
 
@@ -63,8 +62,6 @@ class _Sweep:
         )
         self._stack = [_Open(0, len(source) + 1, NO_PARENT, False)]
         self._values: set[tuple[int, str]] = set()
-        self._open_ended: Definition | None = None
-        self._open_limit = 0  # where the block around it closes
         self._last_clause: tuple[int, str, int] | None = None
 
     def visit(
@@ -84,7 +81,7 @@ class _Sweep:
             if (around.start, around.end) == (start, end) and len(stack) > 1:
                 stack.pop()  # as in `int a, b`: siblings that share one statement
             if "open" in pattern.tags:
-                self.close_open_ended(start)
+                self._close_open_ended(start)
             self._define(name_start, pattern, node, captures)
 
     def _is_body_of(self, index: int, start: int) -> bool:
@@ -122,7 +119,8 @@ class _Sweep:
             return
         start, end = node.byte_range
         if "open" in pattern.tags:
-            self._open_ended, self._open_limit, end = definition, around.end - 1, around.end
+            end = around.end
+            self._end_before(definition, end - 1)
         self._stack.append(_Open(start, end, len(self.found) - 1, kind in CALLABLE_KINDS))
 
     def _name(self, pattern: Pattern, captures: Captures, start: int) -> tuple[str, int]:
@@ -145,7 +143,7 @@ class _Sweep:
             return parent if parent >= 0 else None
         if "outer" in tags and parent >= 0:
             around = self.found[parent]
-            return around.parent if around.kind in TYPE_KINDS or around is self._open_ended else parent
+            return around.parent if around.kind in TYPE_KINDS or "open" in around.tags else parent
         return parent
 
     def _kind(self, kind: Kind, name: str, parent: int, owner: str, around: _Open) -> Kind:
@@ -209,14 +207,14 @@ class _Sweep:
             if definition.doc_start == definition.doc_end:
                 definition.doc_start, definition.doc_end = last.doc_start, last.doc_end
 
-    def close_open_ended(self, at: int) -> None:
-        """A statement such as `namespace A;` holds all up to the next of its kind."""
-        if (definition := self._open_ended) is None:
-            return
-        self._open_ended, at = None, min(at, self._open_limit)
-        while len(self._stack) > 1 and self.found[self._stack[-1].parent] is definition:
-            self._stack.pop()
-        definition.end = max(len(self._source[:at].rstrip()), definition.end)
+    def _close_open_ended(self, at: int) -> None:
+        """A statement such as `namespace A;` holds all up to the next of its kind in the same block."""
+        around = self._stack[-1]
+        if around.parent >= 0 and not around.is_local and "open" in self.found[around.parent].tags:
+            self._end_before(self.found[self._stack.pop().parent], at)
+
+    def _end_before(self, definition: Definition, at: int) -> None:
+        definition.end = max(len(self._source[:at].rstrip()), definition.body_start)
         definition.end_line = self._source.count(b"\n", 0, definition.end) + 1
 
     def _tags_of(self, definition: Definition) -> tuple[str, ...]:
