@@ -28,6 +28,7 @@ PYTHON = Language(
     constructor_names=words("__init__"),
     class_scope="body",
     receiver_is_parameter=True,
+    colon_labels=False,
     hoists=True,
     assignments_declare=True,
     is_typed=False,
