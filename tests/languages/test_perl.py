@@ -192,3 +192,19 @@ def test_an_optional_export_needs_its_name_or_a_tag():
 def test_a_latin_1_byte_changes_nothing():
     view = view_of({"A.pm": b"package A;\nsub greet { my $self = shift; 'caf\xe9' }\n"})
     assert [each.id for each in view.symbols()] == ["A.pm::A#module", "A.pm::A.greet#method"]
+
+
+def test_a_package_in_a_block_ends_with_it():
+    check_callers("""
+        #- a.pl
+        package Outer;
+        sub greet { 1 }
+        #   ^ target
+        { package Inner; sub greet { 2 } sub run { greet() } }
+        sub run { greet() }
+        #         ^ caller
+        package main;
+        my $made = new Outer(1);
+        $made->greet;
+        #      ^ caller
+    """)

@@ -441,3 +441,29 @@ def test_a_mixin_of_the_singleton_class_gives_class_methods():
         App.configure
         #   ^ caller
     """)
+
+
+def test_a_reopened_module_answers_from_any_of_its_parts():
+    check_callers("""
+        #- a.rb
+        module App
+          module Util
+          end
+        end
+        #- b.rb
+        module App::Util
+          def self.slug; end
+        #          ^ target
+        end
+        #- c.rb
+        module App
+          module Util
+            def self.path = slug
+        #                   ^ caller
+          end
+          Util.slug
+        #      ^ caller
+        end
+        App::Util.slug
+        #         ^ caller
+    """)

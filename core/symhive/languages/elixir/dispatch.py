@@ -30,10 +30,14 @@ def is_private(symbol: Symbol) -> bool:
 
 
 def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
-    """`__MODULE__`, and the aliases that a `use` brings."""
+    """`__MODULE__`, the alias that a nested `defmodule A.B` makes, and those that a `use` brings."""
     if name == "__MODULE__":
         return Named((module,), indirect=True) if (module := _module_at(file, at)) else None
     if name[0].isupper():
+        if (module := _module_at(file, at)) and any(
+            each.name.startswith(f"{name}.") for each in module.children
+        ):
+            return resolver.members.in_container(module, name, Want.TYPE)
         for holder, each in _directives(resolver, file, at):
             if each.alias == name and holder is not file:
                 return _module_of(resolver, holder, each)

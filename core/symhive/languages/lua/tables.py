@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
-from symhive.parsing.facts import Fact
+from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.view.symbol import File, Symbol
 
@@ -92,23 +92,23 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if name == "require":
         return _required(resolver, file, call)
     if name == "setmetatable" and len(arguments := resolver.calls.arguments(file, call)) == 2:
-        index = _INDEX.match(file.content.source, *arguments[1])
-        table = resolver.expressions.held(file, arguments[0])
-        return (
-            table
-            if isinstance(table, Instance)
-            else _table(resolver, resolver.expressions.held(file, index.span(1) if index else arguments[1]))
-        )
+        return _with_metatable(resolver, file, *arguments)
     callee = resolver.calls.callee(file, call)
-    if name in ("new", "create") and isinstance(
-        table := _table(resolver, resolver.calls.receiver(file, call)), Instance
-    ):
+    table = _table(resolver, resolver.calls.receiver(file, call)) if name == "new" else None
+    if isinstance(table, Instance):  # an inherited `new` makes the heir
         made = resolver.calls.invoke(callee, file, call)
         is_other = isinstance(made, Instance) and made not in resolver.hierarchy.ancestry(table)
-        return made if is_other or name == "create" else table
+        return made if is_other else table
     if name[0].isupper() and any(each.kind in VALUE_KINDS for each in symbols_of(callee)):
         return _table(resolver, resolver.variables.settle(callee))  # `Point(1, 2)`, through `__call`
     return None
+
+
+def _with_metatable(resolver: Resolver, file: File, table: Span, metatable: Span) -> Value:
+    if isinstance(own := resolver.expressions.held(file, table), Instance):
+        return own
+    index = _INDEX.match(file.content.source, *metatable)
+    return _table(resolver, resolver.expressions.held(file, index.span(1) if index else metatable))
 
 
 def _table(resolver: Resolver, value: Value | None) -> Value:

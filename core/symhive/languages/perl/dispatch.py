@@ -20,6 +20,7 @@ _ATTRIBUTE_CLASS = re.compile(
 )
 _EXPORT_LIST = re.compile(rb"[@%]EXPORT(_OK|_TAGS)?\b[^;]*")
 _TAG = re.compile(rb"(?<![\w:]):\w")
+_AFTER_NEW = re.compile(rb"\bnew +([\w:]+)\Z")  # `new Thing(1)`
 _LOOK_BACK = 80
 
 
@@ -88,6 +89,10 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     name = resolver.syntax_of(file).text(call.span)
     if name == "bless":
         return resolver.names.own(file, call.span[0])
+    if name[0].isupper() and (
+        named := _AFTER_NEW.search(file.content.source, max(call.span[0] - _LOOK_BACK, 0), call.span[1])
+    ):
+        return resolver.types.written(file, named.span(1))
     if name in ("new", "instance") and (receiver := _receiver(resolver, file, call)):
         if isinstance(receiver, Named):
             return Instance(receiver.symbols[0])

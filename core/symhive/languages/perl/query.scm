@@ -1,8 +1,8 @@
 ; Definitions
 ((package_statement name: (_) @name (block) @body) @definition.module (#set! tags "outer"))
-((package_statement name: (_) @name) @definition.module (#set! tags "open"))
+((package_statement name: (_) @name) @definition.module (#set! tags "open outer"))
 ((class_statement name: (_) @name (block) @body) @definition.class (#set! tags "outer"))
-((class_statement name: (_) @name) @definition.class (#set! tags "open"))
+((class_statement name: (_) @name) @definition.class (#set! tags "open outer"))
 ((subroutine_declaration_statement name: (_) @name (signature) @arguments body: (_) @body) @definition.method
   (#match? @arguments "^[(]\\s*[$](self|class)\\b"))
 ((subroutine_declaration_statement name: (_) @name body: (_) @body) @definition.method

@@ -39,8 +39,12 @@ def first_defined(resolver: Resolver, order: Iterable[Side], name: str) -> tuple
     return ()
 
 
+def lookup_order(resolver: Resolver, holder: Symbol, is_static: bool = False) -> list[Side]:
+    return _order_from(resolver, Side(resolver.members.principal(holder), is_static))
+
+
 @remembered([])
-def lookup_order(resolver: Resolver, side: Side) -> list[Side]:
+def _order_from(resolver: Resolver, side: Side) -> list[Side]:
     order: dict[Side, None] = {}
     seen: set[Side] = set()
     pending = [side]

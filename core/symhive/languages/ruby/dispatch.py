@@ -75,12 +75,12 @@ def selves(resolver: Resolver, file: File, call: Fact) -> list[Value]:
 
 def _method_of(resolver: Resolver, receiver: Value, name: str) -> Named | None:
     if isinstance(receiver, Instance):
-        side = Side(receiver.symbol)
+        order = lookup_order(resolver, receiver.symbol)
     elif isinstance(receiver, Named):
-        side = Side(receiver.symbols[0], is_static=True)
+        order = lookup_order(resolver, receiver.symbols[0], is_static=True)
     else:
         return None
-    found = first_defined(resolver, lookup_order(resolver, side), name)
+    found = first_defined(resolver, order, name)
     return Named(found, receiver, sure=not isinstance(receiver, Named) or receiver.sure) if found else None
 
 
@@ -166,7 +166,7 @@ def _of_heirs(resolver: Resolver, base: Symbol, name: str) -> Named | None:
     """A template method, or one that a mixin expects of its host."""
     if name in LIBRARY.common_methods:
         return None
-    orders = (lookup_order(resolver, Side(each)) for each in resolver.hierarchy.descendants(base))
+    orders = (lookup_order(resolver, each) for each in resolver.hierarchy.descendants(base))
     found = dict.fromkeys(each for order in orders for each in first_defined(resolver, order, name))
     return Named(tuple(found), sure=False) if found else None
 
@@ -182,7 +182,7 @@ def _overridden(resolver: Resolver, file: File, at: int) -> Value:
     method = _method_at(file, at)
     if method is None or method.parent is None:
         return Foreign("super")
-    side = Side(method.parent, "static" in method.definition.tags)
-    order = lookup_order(resolver, side)
+    side = Side(resolver.members.principal(method.parent), "static" in method.definition.tags)
+    order = lookup_order(resolver, *side)
     found = first_defined(resolver, order[order.index(side) + 1 :] if order else [], method.name)
     return Named(found, indirect=True) if found else Foreign("super")
