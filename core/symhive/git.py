@@ -94,7 +94,10 @@ def blob_reader(folder: str | Path) -> Iterator[Callable[[str], bytes]]:
                 raise GitError(f"git cannot read the object {object_id}")
             return data[:-1]
 
-        yield read
+        try:
+            yield read
+        finally:
+            process.kill()  # a child forked meanwhile holds the pipe open, so git would never see it close
 
 
 def empty_git_dir(settings: Settings) -> Path:

@@ -106,7 +106,7 @@ class Folder:
     def _ask_git(self, tree: str, paths: list[str]) -> list[tuple[bool, str]]:
         warnings: list[str] = []
         folder = f"{self._root}/{tree}"
-        self._git_dirs[tree] = git_dir = None if _is_in_git(folder) else empty_git_dir(self._settings)
+        self._git_dirs[tree] = git_dir = None if is_in_git(folder) else empty_git_dir(self._settings)
         options = ("-z", "-t", "--cached", "--others", "--exclude-standard")
         listed = git(folder, "ls-files", *options, paths=paths, git_dir=git_dir, warnings=warnings)
         for unreadable in filter(None, map(_UNREADABLE.search, warnings)):
@@ -201,7 +201,7 @@ def _folders_above(path: str) -> list[str]:
     return [path[: slash.end()] for slash in re.finditer("/", path)]
 
 
-def _is_in_git(folder: str) -> bool:
+def is_in_git(folder: str) -> bool:
     """A folder that the repository around it ignores, such as an installed package, stands alone."""
     if not any(os.path.lexists(each / ".git") for each in (Path(folder), *Path(folder).parents)):
         return False

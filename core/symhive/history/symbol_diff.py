@@ -43,6 +43,12 @@ class SymbolChange(NamedTuple):
             return "renamed"
         return "modified" if _place(self.before) == _place(self.after) else "moved"
 
+    @property
+    def label(self) -> str:
+        """In a few words."""
+        edit = f"{self.edit} changed" if self.edit else ""
+        return edit if self.fate == "modified" else ", ".join(filter(None, (self.fate, edit)))
+
 
 def diff_files(before: Iterable[File], after: Iterable[File]) -> list[SymbolChange]:
     """By path and line. Pass all the files of a change at once, so that moves between them are seen."""

@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from rapidfuzz.distance import Levenshtein
+
 from symhive.graph.files import syntax_of
 from symhive.parsing.facts import Span
 from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.text import decode
 from symhive.view.symbol import Symbol
 
+CONTEXT_LINES = 2
+MAX_LINE_BYTES = 300
 _WORD = re.compile(rb"\w+|\S")
 _INDENT = re.compile(rb"[ \t]*")
 
@@ -41,6 +46,24 @@ def head_of(symbol: Symbol) -> bytes:
 def words_of(symbol: Symbol) -> tuple[bytes, ...]:
     """Its words and signs, by which it is recognised under another name."""
     return tuple(_WORD.findall(_nameless(symbol, symbol.definition.start, symbol.definition.end)))
+
+
+def patch_between(before: Symbol | None, after: Symbol) -> list[str]:
+    """The lines that went (`-`) and came (`+`), with a few around them."""
+    old, new = own_lines(before) if before else [], own_lines(after)
+    patch: list[bytes] = []
+    for step in Levenshtein.opcodes(old, new):
+        came = new[step.dest_start : step.dest_end]
+        if step.tag != "equal":
+            patch += [b"-" + line for line in old[step.src_start : step.src_end]] + [
+                b"+" + line for line in came
+            ]
+            continue
+        lead = came[:CONTEXT_LINES] if patch else []
+        tail = came[-CONTEXT_LINES:] if step.dest_end < len(new) or step.src_end < len(old) else []
+        kept = came if len(came) <= len(lead) + len(tail) else [*lead, *[b"..."] * bool(lead and tail), *tail]
+        patch += [b" " + line for line in kept if line]
+    return [decode(line[:MAX_LINE_BYTES]) for line in patch]
 
 
 def _nameless(symbol: Symbol, start: int, end: int) -> bytes:

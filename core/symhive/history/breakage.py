@@ -1,0 +1,102 @@
+"""The uses that a change leaves behind: of a symbol that is gone, or with arguments that no longer fit."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from symhive.graph.aliases import spellings
+from symhive.graph.files import language_in, syntax_of
+from symhive.graph.graph import Graph
+from symhive.graph.reference import Reference
+from symhive.history.diff import Diff, overlaid
+from symhive.parsing.facts import Fact
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.search.sieve import Needs, Sieve
+from symhive.view.symbol import File, Symbol
+
+_LABEL = re.compile(r"(\w+)\s*(?:=(?![=>])|:(?!:))")
+_SPREAD = re.compile(r"\*|\.\.\.|.*\.\.\.$")
+
+
+class Breakage:
+    def __init__(self, graph: Graph, diff: Diff) -> None:
+        self._graph, self._diff = graph, diff
+
+    @cached_property
+    def _old(self) -> Graph:
+        """Only there can a name still be resolved to what is gone."""
+        before = {path: file.content if file else None for path, file in self._diff.before.items()}
+        return Graph(overlaid(self._graph.view, before))
+
+    def dangling(self, gone: Symbol) -> list[Reference]:
+        """The names that meant `gone` and now mean nothing."""
+        if not any(self._mentions(gone.name, gone)):
+            return []
+        resolver = self._old.resolver
+        symbol = Symbol(self._old.view.files[gone.path], gone.index)
+        found: list[Reference] = []
+        for name in spellings(resolver, symbol):
+            for file in self._mentions(name, gone):
+                old_file = self._old.view.files.get(file.path)
+                uses = resolver.binder.occurrences_of(old_file, name) if old_file else ()
+                old_uses = [each for each in uses if symbol in each.targets and each.usage != "definition"]
+                found += self._left_in(file, name, old_uses)
+        return sorted(found, key=lambda each: (each.file.path, each.start))
+
+    def _mentions(self, name: str, symbol: Symbol) -> Iterator[File]:
+        kin, written = language_in(symbol.file).kin, name.encode()
+        files = self._graph.view.derived(Sieve).holding(Needs((f" {name} ",)))
+        return (each for each in files if language_in(each).kin == kin and written in each.content.source)
+
+    def _left_in(self, file: File, name: str, old_uses: list[Reference]) -> Iterator[Reference]:
+        """The file may have been edited, so an old use is found again by its line's text."""
+        by_line = {_line_of(each.file, each.start): each for each in old_uses}
+        if not by_line or (self._diff.before.get(file.path) and self._is_imported_anew(file, name, old_uses)):
+            return
+        for word in re.finditer(rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), file.content.source):
+            if old := by_line.get(_line_of(file, word.start())):
+                now = self._graph.resolver.binder.occurrence(file, word.span())
+                if now is None or not (now.targets or now.usage == "text"):
+                    yield Reference(file, word.start(), name, old.usage, (), old.confidence)
+
+    def _is_imported_anew(self, file: File, name: str, old_uses: list[Reference]) -> bool:
+        """From a library, say, which leaves the name without a definition here."""
+        old, new = (
+            {each.module for each in syntax_of(side).imports if name in (each.name, each.alias)}
+            for side in (old_uses[0].file, file)
+        )
+        return bool(new - old)
+
+    def misfits(self, before: Symbol, after: Symbol, calls: list[Reference]) -> list[Reference]:
+        """Only a call that fits the old parameters is judged, so no language's calling rules are misread."""
+        if after.kind not in CALLABLE_KINDS:
+            return []
+        return [
+            each
+            for each in calls
+            if (call := syntax_of(each.file).calls.get(each.start))
+            and self._fits(before, each.file, call)
+            and not self._fits(after, each.file, call)
+        ]
+
+    def _fits(self, function: Symbol, file: File, call: Fact) -> bool:
+        calls, syntax = self._graph.resolver.calls, syntax_of(function.file)
+        arguments = [syntax_of(file).text(span) for span in calls.arguments(file, call)]
+        if any(map(_SPREAD.match, arguments)):
+            return True
+        parameters = calls.filled_by_arguments(function)
+        is_open = any("variadic" in each.settings for each in parameters)
+        required = [
+            each for each in parameters if not (each.value or {"optional", "variadic"} & each.settings.keys())
+        ]
+        names = {
+            word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))
+        }
+        labels = {label[1] for each in arguments if (label := _LABEL.match(each))}
+        count = len(arguments) + int(call.settings.get("piped", 0))
+        return len(required) <= count and (is_open or (count <= len(parameters) and labels <= names))
+
+
+def _line_of(file: File, offset: int) -> bytes:
+    number = file.content.line_at(offset)
+    return file.content.lines(number, number).strip()

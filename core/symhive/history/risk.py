@@ -1,0 +1,116 @@
+"""What a reviewer needs to know of each changed symbol, and which to look at first."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+from symhive.graph.files import language_in
+from symhive.graph.graph import Graph
+from symhive.graph.impact import Affected, impact_of, users_of
+from symhive.graph.reference import Reference
+from symhive.history.breakage import Breakage
+from symhive.history.diff import Diff
+from symhive.history.symbol_diff import SymbolChange
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.view.origin import is_generated, is_test
+from symhive.view.symbol import Symbol
+
+MAX_TRACED = 300  # changed symbols whose callers and tests are looked for
+# Callers of callers are followed this far, and further only while no test has been met.
+USUAL_DEPTH, MAX_DEPTH = 3, 8
+MAX_FOLLOWED = 40  # past this many, the next ring is most of the repository
+
+_GRAVITY = {"removed": 25, "signature": 25, "renamed": 20, "moved": 10, "body": 15, "added": 10}
+BROKEN, UNTESTED, PER_DOUBLING_OF_CALLERS = 100, 10, 5
+HIGH, MEDIUM = 40, 20
+
+
+@dataclass
+class Finding:
+    change: SymbolChange
+    callers: list[Reference] = field(default_factory=list)
+    broken: list[Reference] = field(default_factory=list)
+    overriders: list[Symbol] = field(default_factory=list)  # of a method whose signature changed
+    reached: list[Affected] = field(default_factory=list)
+    unsure: int = 0
+    is_tested: bool | None = None  # `None`: it could not be told, or it is nothing that a test runs
+
+    @property
+    def tests(self) -> list[Affected]:
+        return [each for each in self.reached if each.is_test]
+
+    @property
+    def score(self) -> float:
+        callers = len(self.callers) + len(self.overriders)
+        spread = PER_DOUBLING_OF_CALLERS * math.log2(1 + callers)
+        return (
+            BROKEN * bool(self.broken) + _gravity(self.change) + spread + UNTESTED * (self.is_tested is False)
+        )
+
+    @property
+    def risk(self) -> Literal["high", "medium", "low"]:
+        return "high" if self.score >= HIGH else "medium" if self.score >= MEDIUM else "low"
+
+
+def findings_of(graph: Graph, diff: Diff, changes: list[SymbolChange]) -> tuple[list[Finding], int]:
+    """Riskiest first, and how many were too many to trace."""
+    removed = {each.before for each in changes if not each.after}
+    findings = [Finding(each) for each in changes if _stands_alone(each, removed)]
+    findings.sort(key=lambda each: -each.score)
+    traceable, breakage = [each for each in findings if _needs_tracing(each.change)], Breakage(graph, diff)
+    for finding in traceable[:MAX_TRACED]:
+        _trace(graph, breakage, finding)
+    return sorted(findings, key=lambda each: -each.score), len(traceable[MAX_TRACED:])
+
+
+def _stands_alone(change: SymbolChange, removed: set[Symbol | None]) -> bool:
+    """Not what is told with the function or the removed class around it."""
+    symbol, outer = change.symbol, change.symbol.parent
+    if change.is_carried or (outer and (outer.kind in CALLABLE_KINDS or outer in removed)):
+        return False
+    return not change.after or "assigned" not in symbol.definition.tags
+
+
+def _needs_tracing(change: SymbolChange) -> bool:
+    """A test's helper that is gone can break other tests."""
+    return bool(_gravity(change)) or (not change.after and language_in(change.symbol.file).is_code)
+
+
+def _gravity(change: SymbolChange) -> int:
+    symbol = change.symbol
+    if not language_in(symbol.file).is_code or is_test(symbol) or is_generated(symbol.file):
+        return 0
+    return max(_GRAVITY.get(change.fate, 0), _GRAVITY.get(change.edit or "", 0))
+
+
+def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
+    before, after, edit, _ = finding.change
+    if before and finding.change.fate != "modified":
+        finding.broken = breakage.dangling(before)
+    if after is None:
+        return
+    uses = users_of(graph, after)
+    finding.callers = [each for each in uses if each.targets and each.source != after]
+    finding.callers += graph.calls_through_bases(after)
+    finding.unsure = sum(not each.targets for each in uses)
+    if before and edit == "signature":
+        finding.broken += breakage.misfits(before, after, [each for each in uses if each.targets])
+        is_inherited = after.kind == "method" and "constructor" not in after.definition.tags
+        finding.overriders = list(graph.hierarchy.overriders(after)) if is_inherited else []
+    _look_for_tests(graph, after, finding)
+
+
+def _look_for_tests(graph: Graph, symbol: Symbol, finding: Finding) -> None:
+    for depth in range(1, MAX_DEPTH + 1):
+        impact = impact_of(graph, [symbol], depth)
+        finding.reached = impact.affected
+        if (
+            impact.is_complete
+            or len(impact.affected) > MAX_FOLLOWED
+            or (finding.tests and depth >= USUAL_DEPTH)
+        ):
+            break
+    if finding.tests:
+        finding.is_tested = True
+    elif impact.is_complete and not impact.unsure and symbol.kind in CALLABLE_KINDS:
+        finding.is_tested = False

@@ -1,0 +1,1 @@
+"""Reads git for the history tools."""

@@ -1,0 +1,102 @@
+"""A repository's git history: where it is, and which commit a ref or a date means."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from symhive.errors import InvalidError, NotFoundError
+from symhive.git import GitError, git
+from symhive.history.dates import time_of
+from symhive.history.facts import NoHistoryError
+from symhive.text import decode
+from symhive_workers import clones
+from symhive_workers.folder import is_in_git
+from symhive_workers.registry import Context
+
+MAX_REF_LENGTH = 1000
+SHALLOW = "This is a shallow clone, so older history is missing; `git fetch --unshallow` brings it."
+_HEAD = re.compile(r"(?:HEAD|@)(?=[~^]|$)")
+
+
+class Repository:
+    """Paths are relative to the indexed folder, which may lie anywhere inside the work tree."""
+
+    def __init__(self, context: Context, repo_id: str) -> None:
+        self.context, self.repo = context, context.repo(repo_id)
+        self.root = self.repo.source.root
+        self._is_fetched = False
+        if self.root and not is_in_git(self.root):
+            raise NoHistoryError(
+                f"{self.repo.name} is not a git repository, so it has no commits. "
+                "diff_since_index shows what changed since it was indexed."
+            )
+        self.folder = (
+            Path(self.root) if self.root else clones.with_history(self.repo.source, context.settings)
+        )
+
+    def git(self, command: str, *options: str, **more: Any) -> bytes:
+        # A diff must not rewrite the user's index, and a bare clone has its mailmap only in a commit.
+        config = {"diff.autoRefreshIndex": "false", "log.follow": "false"}
+        mailmap = {} if self.root else {"mailmap.blob": f"{self.repo.commit}:.mailmap"}
+        return git(self.folder, command, *options, config=config | mailmap, **more)
+
+    def line(self, command: str, *options: str, **more: Any) -> str:
+        return decode(self.git(command, *options, **more)).strip()
+
+    @cached_property
+    def head(self) -> str:
+        """Empty before the first commit."""
+        return self._lookup("HEAD") if self.root else self.repo.commit
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return [SHALLOW] if self.line("rev-parse", "--is-shallow-repository") == "true" else []
+
+    @cached_property
+    def empty_tree(self) -> str:
+        return self.line("hash-object", "-t", "tree", "--stdin")
+
+    def commit_of(self, typed: str) -> str:
+        """Empty for the time before the first commit."""
+        if len(typed) > MAX_REF_LENGTH or not typed.isprintable() or typed.startswith(("-", "^")):
+            raise InvalidError(f"{typed[:100]!r} is not a ref. Give a branch, a tag, a commit id or a date.")
+        if _HEAD.fullmatch(typed):
+            return self.head
+        if (moment := time_of(typed)) is not None:
+            return self._lookup(typed) or self._commit_at(moment)
+        if commit := self._lookup(typed) if self.root else self._lookup_in_clone(typed):
+            return commit
+        advice = self.notes or ["Give a branch, a tag, a commit id or a date."]
+        raise NotFoundError(f"{self.repo.name} has no commit {typed[:100]!r}. {advice[0]}")
+
+    def parent_of(self, commit: str) -> str:
+        return self._lookup(f"{commit}^")
+
+    def fork_point(self, base: str, target: str) -> str:
+        """`base` itself where the two share no commit."""
+        with suppress(GitError):
+            return base and target and self.line("merge-base", base, target)
+        return base
+
+    def _commit_at(self, moment: int) -> str:
+        return self.head and self.line(
+            "rev-list", "-1", "--first-parent", f"--min-age={moment}", self.head, "--"
+        )
+
+    def _lookup_in_clone(self, typed: str) -> str:
+        """A branch may have moved since the last fetch, but a commit id cannot."""
+        if head := _HEAD.match(typed):
+            return self._lookup(self.head + typed[head.end() :])
+        if re.match(r"[0-9a-f]{7,}(?:[~^]|$)", typed) and (commit := self._lookup(typed)):
+            return commit
+        if not self._is_fetched:
+            clones.with_history(self.repo.source, self.context.settings, update=True)
+            self._is_fetched = True
+        return self._lookup(typed) or self._lookup(typed.removeprefix("origin/"))
+
+    def _lookup(self, ref: str) -> str:
+        with suppress(GitError):
+            return self.line("rev-parse", "--verify", "--quiet", operands=[f"{ref}^{{commit}}"])
+        return ""

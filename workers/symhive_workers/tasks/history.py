@@ -1,0 +1,82 @@
+"""The tasks behind the history tools and `get_review_context`."""
+
+from typing import Any
+
+import msgspec
+
+from symhive.errors import NotFoundError
+from symhive.history.facts import Log, NoHistoryError
+from symhive.store import snapshots
+from symhive.view.symbol import Symbol
+from symhive_workers import clones
+from symhive_workers.history import compare, log
+from symhive_workers.history.lineage import Lineage, files_of
+from symhive_workers.history.repository import Repository
+from symhive_workers.registry import Context, task
+
+
+@task()
+def compare_versions(
+    context: Context, repo_id: str, base: str, target: str, from_fork: bool, paths: list[str]
+) -> Any:
+    """No target means what is indexed. No base means the commit before that."""
+    repository = Repository(context, repo_id)
+    is_folder = bool(repository.root) and not target
+    last = repository.commit_of(target or "HEAD")
+    first = repository.commit_of(base) if base else last if is_folder else repository.parent_of(last)
+    if from_fork and base:
+        first = repository.fork_point(first, last)
+    if is_folder:
+        found = compare.with_folder(repository, first, paths)
+    else:
+        found = compare.between_commits(repository, first, last, paths)
+    found.notes = [] if first else repository.notes
+    return msgspec.to_builtins(found)
+
+
+@task()
+def compare_with_index(context: Context, repo_id: str, target: str) -> Any:
+    repository = Repository(context, repo_id)
+    commit = repository.commit_of(target)
+    if repository.root:
+        return msgspec.to_builtins(compare.with_folder(repository, commit))
+    return msgspec.to_builtins(compare.between_commits(repository, commit, repository.head))
+
+
+@task()
+def folder_log(context: Context, repo_id: str, path: str, since: int, limit: int = log.MAX_COMMITS) -> Any:
+    return msgspec.to_builtins(log.folder_log(Repository(context, repo_id), path, since, limit))
+
+
+@task()
+def recent_log(context: Context, repo_id: str, limit: int) -> Any:
+    """`None` where it would have to be fetched first."""
+    source = context.repo(repo_id).source
+    is_at_hand = source.root or not (clones.clone_path(source.url, context.settings) / "shallow").exists()
+    return folder_log(context, repo_id, "", 0, limit) if is_at_hand else None
+
+
+@task()
+def file_log(context: Context, repo_id: str, path: str, since: int) -> Any:
+    return msgspec.to_builtins(log.file_log(Repository(context, repo_id), path, since))
+
+
+@task()
+def symbol_log(context: Context, repo_id: str, path: str, since: int, local_id: str) -> Any:
+    files = files_of(context, snapshots.entries_of(context.redis, repo_id, [path]))
+    if not files or local_id not in files[0].content.local_ids:
+        raise NotFoundError(f"{path} has just changed. Ask again.")
+    lineage = Lineage(context, Symbol(files[0], files[0].content.local_ids.index(local_id)))
+    try:
+        repository = Repository(context, repo_id)
+    except NoHistoryError:
+        note = "This folder has no git, so these are the changes that the index remembers."
+        return msgspec.to_builtins(Log(list(lineage.through_generations(repo_id)), [note]))
+    commits = list(lineage.through_uncommitted(repository)) if repository.root else []
+    commits += lineage.through_commits(repository, since)
+    return msgspec.to_builtins(log.finished(repository, commits, log.MAX_COMMITS))
+
+
+@task()
+def blame(context: Context, repo_id: str, path: str, lines: list[int]) -> Any:
+    return msgspec.to_builtins(log.blame(Repository(context, repo_id), path, lines))
