@@ -4,12 +4,13 @@ import inspect
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from msgspec import structs
 
 from symhive.tools.answer import Listing
-from symhive.tools.registry import MAX_RESULTS, MAX_TOKENS, Tool, Toolset, all_tools
+from symhive.tools.registry import MAX_RESULTS, MAX_TOKENS, Tool, all_tools
+from symhive.tools.toolsets import TOOLSETS
 
 PAGE = Path(__file__).parents[1] / "docs" / "tools.md"
 COMMON_ARGUMENTS = ("repo", "max_results", "offset", "max_tokens")
@@ -71,7 +72,7 @@ def tool_lines(tool: Tool) -> Iterator[str]:
 
 def page() -> str:
     lines = [INTRODUCTION]
-    for toolset in get_args(Toolset):
+    for toolset in TOOLSETS:
         if tools := [tool for _, tool in sorted(all_tools().items()) if tool.toolset == toolset]:
             lines += [f"## {toolset}\n", *(line for tool in tools for line in tool_lines(tool))]
     return "\n".join(lines)

@@ -16,11 +16,16 @@ from symhive.settings import FromEnvironment, Settings
 CONNECT_SECONDS = 10
 LOCAL_FILE = "server.url"
 REMOTE_FILE = "connection.json"
+PERSONAL_FILE = "personal"
 
 
 class Remote(FromEnvironment, frozen=True):
     url: str = ""
     key: str = ""
+
+
+class Privacy(FromEnvironment, frozen=True):
+    personal: str = ""
 
 
 class RefusedError(SymhiveError):
@@ -40,21 +45,35 @@ class Client:
     @classmethod
     def find(cls) -> Self:
         """The server that the environment names, else the connected one, else the one on this machine."""
-        settings, remote = Settings.load(), Remote.load()
+        settings = Settings.load()
+        found = cls.connected(settings) or cls.local(settings)
+        return found.calling_as(personal="1") if is_personal(settings) else found
+
+    @classmethod
+    def connected(cls, settings: Settings) -> Self | None:
+        remote = Remote.load()
         if remote.url:
             return cls(remote.url, remote.key or settings.admin_key)
-        saved = _text_of(settings.data_folder / REMOTE_FILE)
-        found = cls(**json.loads(saved)) if saved else cls.local(settings)
-        return cls(found.url, remote.key or found.key)
+        if saved := json.loads(_text_of(settings.data_folder / REMOTE_FILE) or "{}"):
+            return cls(saved["url"], remote.key or saved["key"])
+        return None
 
     @classmethod
     def local(cls, settings: Settings) -> Self:
         url = _text_of(settings.data_folder / LOCAL_FILE) or url_of(settings.host, settings.port)
-        return cls(url, settings.admin_key or _text_of(local.admin_key_file(settings)))
+        return cls(url, Remote.load().key or settings.admin_key or _text_of(local.admin_key_file(settings)))
+
+    @property
+    def is_on_this_machine(self) -> bool:
+        return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
 
     def calling_as(self, **options: str) -> Self:
         """With the caller's `repo`, `agent` or `personal` set."""
-        headers = {f"X-Symhive-{name}": quote(value, errors="replace") for name, value in options.items()}
+        return self.with_headers(
+            {f"X-Symhive-{name}": quote(value, errors="replace") for name, value in options.items()}
+        )
+
+    def with_headers(self, headers: Mapping[str, str]) -> Self:
         return replace(self, headers={**self.headers, **headers})
 
     def request(self, method: str, path: str, body: object = None) -> Any:
@@ -81,25 +100,32 @@ class Client:
                 elif label == "data":
                     yield name, json.loads(value)
 
-    @contextmanager
-    def _open(self, method: str, path: str, body: object, accept: str) -> Iterator[HTTPResponse]:
-        headers = {"Accept": accept, "Content-Type": "application/json", **self.headers}
+    def send(self, connection: HTTPConnection, method: str, path: str, body: bytes | None) -> HTTPResponse:
+        headers = {"Content-Type": "application/json", **self.headers}
         if self.key:
             headers["Authorization"] = f"Bearer {self.key}"
-        payload = None if body is None else json.dumps(body)
+        connection.request(method, urlsplit(self.url).path.rstrip("/") + path, body, headers)
+        return connection.getresponse()
+
+    @contextmanager
+    def _open(self, method: str, path: str, body: object, accept: str) -> Iterator[HTTPResponse]:
+        payload = None if body is None else json.dumps(body).encode()
+        with self.reaching(), closing(self.connect()) as connection:
+            response = self.with_headers({"Accept": accept}).send(connection, method, path, payload)
+            if response.status >= 300:
+                raise self.refusal(response.status, response.read())
+            yield response
+
+    @contextmanager
+    def reaching(self) -> Iterator[None]:
         try:
-            with closing(self._connect()) as connection:
-                connection.request(method, urlsplit(self.url).path.rstrip("/") + path, payload, headers)
-                response = connection.getresponse()
-                if response.status >= 300:
-                    raise self._refusal(response)
-                yield response
+            yield
         except (OSError, HTTPException) as error:
             raise UnavailableError(
                 f"No symhive server answers at {self.url} ({error}). Start one with `symhive up`."
             ) from None
 
-    def _connect(self) -> HTTPConnection:
+    def connect(self) -> HTTPConnection:
         address = urlsplit(self.url)
         if address.scheme not in ("http", "https") or not address.hostname:
             raise InvalidError(f"{self.url!r} is not a server's URL. Write it as http://HOST:PORT.")
@@ -109,13 +135,17 @@ class Client:
         connection.sock.settimeout(None)  # indexing takes as long as it takes
         return connection
 
-    def _refusal(self, response: HTTPResponse) -> SymhiveError:
+    def refusal(self, status: int, body: bytes) -> SymhiveError:
         try:
-            return RefusedError(json.load(response)["error"], response.status)
+            return RefusedError(json.loads(body)["error"], status)
         except (ValueError, KeyError, TypeError):
-            return UnavailableError(
-                f"{self.url} answered {response.status}, and not as symhive. Check the URL."
-            )
+            return UnavailableError(f"{self.url} answered {status}, and not as symhive. Check the URL.")
+
+
+def is_personal(settings: Settings) -> bool:
+    """Whether this user has asked, by `symhive personal on` or the environment, that nothing be recorded."""
+    asked = Privacy.load().personal.lower() not in ("", "0", "false", "no", "off")
+    return asked or (settings.data_folder / PERSONAL_FILE).exists()
 
 
 def url_of(host: str, port: int) -> str:

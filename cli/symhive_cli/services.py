@@ -12,10 +12,10 @@ from redis import BusyLoadingError, Redis, RedisError
 
 from symhive.errors import ConflictError, NotFoundError, UnavailableError
 from symhive.settings import Settings
-from symhive.store import tasks
-from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors
-from symhive.store.indexing import ADMITTED_AT_ONCE
-from symhive_cli import embedded
+from symhive.store import repos, tasks
+from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors, this_host
+from symhive.store.indexing import ADMITTED_AT_ONCE, EVERYTHING, refresh
+from symhive_cli import background, embedded
 from symhive_cli.logs import start_logging
 from symhive_cli.supervisor import Child, Supervisor
 
@@ -34,10 +34,12 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
         _await_redis(settings)
     else:
         embedded.lock_data_folder(settings)
+    background.announce(settings)
     with Supervisor() as supervisor:
         if not settings.redis_url:
             supervisor.start(Child("redis", embedded.server(settings), stops_last=True))
             _await_embedded(settings)
+        _distrust_folders(settings)
         supervisor.start(Child("server", partial(_serve, settings, listener, "api", "gateway")))
         _start_workers(supervisor, settings, counts)
         supervisor.start(Child("watcher", partial(_watch, settings)))
@@ -126,6 +128,14 @@ def _await_embedded(settings: Settings) -> None:
     except UnavailableError:
         log = settings.data_folder / "redis" / "log"
         raise UnavailableError(f"The embedded Redis did not start. {log} says why.") from None
+
+
+def _distrust_folders(settings: Settings) -> None:
+    """They changed unwatched while the service was down, and the first question may beat the watcher."""
+    with connect(settings) as redis, plain_errors():
+        for repo in repos.every(redis):
+            if repo.watched and repo.source.root and repo.source.host == this_host(settings):
+                refresh(redis, repo.id, [EVERYTHING], bulk=True)
 
 
 def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[tasks.Kind, int]) -> None:

@@ -1,4 +1,4 @@
-"""The private files in the data folder by which a client finds the server on its own machine."""
+"""This machine: its home folders, and the private files by which a client finds the server on it."""
 
 import os
 import secrets
@@ -26,6 +26,13 @@ def admin_key(settings: Settings) -> str:
         with suppress(FileExistsError):
             write_private(path, new_secret("shk") + "\n", replace=False)
     return path.read_text().strip()
+
+
+def holds_a_home(folder: Path) -> bool:
+    """Whether this real path is somebody's home folder or lies above one, as `/` does."""
+    usual = {str(folder), str(folder.parent)} & {"/home", "/Users"} or folder == Path("/root")
+    own = Path(os.path.expanduser("~")).resolve()  # noqa: PTH111 (`Path` raises for a user without a home)
+    return bool(usual) or own.is_relative_to(folder)
 
 
 def write_private(path: Path, content: str | bytes, *, replace: bool = True) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from symhive.errors import ForbiddenError, InvalidError, NotFoundError
+from symhive.local import holds_a_home
 from symhive.privacy import SECRET_FOLDERS
 from symhive.settings import FromEnvironment, Settings
 from symhive.store.connection import this_host
@@ -29,11 +30,7 @@ def folder_source(typed: str, settings: Settings, *, admin: bool) -> Source:
     roots = [_real(root.strip()) for root in re.split(f"[,{os.pathsep}]", settings.roots) if root.strip()]
     if (roots or not admin) and not any(folder.is_relative_to(root) for root in roots):
         raise ForbiddenError(f"{typed} is outside SYMHIVE_ROOTS. Ask an admin to add it there.")
-    if (
-        folder in (Path("/"), _real("~"))
-        or str(folder.parent) in ("/home", "/Users")
-        or folder == Path("/root")
-    ):
+    if holds_a_home(folder):
         raise ForbiddenError(f"{folder} is the root or a home folder. Index a project's folder inside it.")
     if SECRET_FOLDERS.intersection(folder.parts) or folder.is_relative_to(_real(settings.home) / "redis"):
         raise ForbiddenError(f"{folder} holds credentials or private data. Index a project's folder.")

@@ -19,7 +19,7 @@ class Address(NamedTuple):
 
     @property
     def description(self) -> str:
-        return all_tools()[self.tool].description if self.tool in all_tools() else ""
+        return all_tools()[self.tool].description
 
 
 REPOS = Address("repositories", "symhive://repos", "list_repos")

@@ -6,13 +6,14 @@ from mcp.server import Server
 
 from symhive import __version__
 from symhive_gateway import prompts, resources, tools
+from symhive_gateway.instructions import INSTRUCTIONS
 
 
 def build_server() -> Server[Any]:
     server = Server(
         "symhive",
         version=__version__,
-        instructions=tools.INSTRUCTIONS,
+        instructions=f"{INSTRUCTIONS} Add ?toolsets=all, or a comma list, to this server's URL.",
         # No tool takes an argument from a header, and without this the SDK lists the tools on every call.
         get_tool_input_schema=lambda _: None,
         on_list_tools=tools.list_tools,

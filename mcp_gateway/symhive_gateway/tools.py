@@ -1,29 +1,21 @@
 """Tools over MCP: compact text, with no second copy as JSON."""
 
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from starlette.requests import Request
 
+from symhive.errors import InvalidError
 from symhive.service.call import Update
 from symhive.service.dispatch import dispatch
 from symhive.service.guard import option
 from symhive.service.responses import explained
-from symhive.tools.registry import Tool, Toolset, all_tools
+from symhive.tools.registry import Tool, all_tools
+from symhive.tools.toolsets import toolsets_named
 
 Context = ServerRequestContext[Any, Request]
-
-TOOLSETS: tuple[str, ...] = get_args(Toolset)
-INSTRUCTIONS = f"""\
-A live index of this team's code. Prefer it to grep and to reading whole files.
-Find code with search_symbols or get_context, read it with get_file_outline then get_symbol, and call \
-get_callers or get_impact before changing it.
-symbol_id is path::Class.method, or just Class.method or a name.
-repo is a name from list_repos or a folder's path, and optional where there is one. Searches also \
-take * or owner/*.
-More toolsets: {", ".join(TOOLSETS[1:])}. Add ?toolsets=all, or a comma list, to this server's URL."""
 
 
 def request_of(context: Context) -> Request:
@@ -58,17 +50,12 @@ async def call_tool(context: Context, params: types.CallToolRequestParams) -> ty
 
 async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
     request = request_of(context)
-    toolsets = _toolsets(option(request, "toolsets") or "core")
+    try:
+        toolsets = toolsets_named(option(request, "toolsets") or "core")
+    except InvalidError as error:
+        raise MCPError(types.INVALID_PARAMS, str(error)) from None
     usable = [tool for tool in all_tools().values() if request.user.key.has_role(tool.role)]
     return types.ListToolsResult(tools=[_described(tool) for tool in usable if tool.toolset in toolsets])
-
-
-def _toolsets(typed: str) -> set[str]:
-    names = set(typed.lower().replace(",", " ").split())
-    if unknown := sorted(names - {"all", *TOOLSETS}):
-        message = f"There is no toolset {unknown[0]!r}. Use all, or some of: {', '.join(TOOLSETS)}."
-        raise MCPError(types.INVALID_PARAMS, message)
-    return set(TOOLSETS) if "all" in names else names
 
 
 def _described(tool: Tool) -> types.Tool:

@@ -85,6 +85,8 @@ def test_resources_read_like_their_tools(project):
 
     symbol_id = quote("src/a b.py::greet#function", safe="")
     assert project.repo in read("").contents[0].text
+    assert "greet" in read(f"/{project.repo}/map").contents[0].text
+    assert read(f"/{project.repo}/map").contents[0].text == project.text("get_repo_map")
     assert "greet(name)" in read(f"/{project.repo}/outline/src/a%20b.py").contents[0].text
     assert SOURCE in read(f"/{project.repo}/symbol/{symbol_id}").contents[0].text
     assert read("/x/nothing").error.data == {"uri": "symhive://repos/x/nothing"}

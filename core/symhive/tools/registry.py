@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
@@ -21,8 +21,8 @@ from symhive.access import Role
 from symhive.errors import InvalidError
 from symhive.tools.answer import Answer, Page
 from symhive.tools.schema import compact_schema, leniently
+from symhive.tools.toolsets import Toolset
 
-Toolset = Literal["core", "explore", "architecture", "history", "edit", "memory", "admin"]
 F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_RESULTS = 10_000

@@ -1,0 +1,105 @@
+"""The one service of a data folder: whether it runs, starting it for whoever needs it, and stopping it."""
+
+import fcntl
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from symhive import local
+from symhive.errors import InvalidError, UnavailableError
+from symhive.settings import Settings
+from symhive_cli.client import LOCAL_FILE, Client, url_of
+
+PID_FILE, START_FILE, LOG_FILE = "service.pid", "start.lock", "service.log"
+START_SECONDS, STOP_SECONDS, POLL_SECONDS = 60, 15, 0.01
+PROGRAM = str(Path(sys.argv[0]).absolute())
+
+
+def announce(settings: Settings) -> None:
+    """Makes this process the folder's service. Its lock is not inherited, and ends when it does."""
+    if running_pid(settings) is None:
+        local.admin_key(settings)
+        local.write_private(settings.data_folder / LOCAL_FILE, url_of(settings.host, settings.port))
+        held = os.open(settings.data_folder / PID_FILE, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600)
+        os.pwrite(held, str(os.getpid()).encode(), 0)
+        os.lockf(held, os.F_LOCK, 0)
+
+
+def running_pid(settings: Settings) -> int | None:
+    with suppress(FileNotFoundError), (settings.data_folder / PID_FILE).open("rb") as file:
+        try:
+            os.lockf(file.fileno(), os.F_TEST, 0)
+        except (BlockingIOError, PermissionError):
+            return int(file.read())
+    return None
+
+
+def server(settings: Settings) -> Client:
+    """The connected server, or else this machine's, which is started if need be."""
+    if connected := Client.connected(settings):
+        return connected
+    try:
+        if running_pid(settings) is None:
+            _start_once(settings)
+    except OSError as error:
+        raise InvalidError(f"{error.filename} cannot be used ({error.strerror}). Set SYMHIVE_HOME.") from None
+    return Client.local(settings)
+
+
+def stop(settings: Settings) -> bool:
+    """Returns whether it was running."""
+    if (pid := running_pid(settings)) is None:
+        return False
+    with suppress(ProcessLookupError):
+        os.kill(pid, signal.SIGTERM)
+    deadline = time.monotonic() + STOP_SECONDS
+    while running_pid(settings) == pid:
+        if time.monotonic() > deadline:
+            raise UnavailableError(f"symhive has not stopped in {STOP_SECONDS} s. End it: kill -9 {pid}")
+        time.sleep(POLL_SECONDS)
+    return True
+
+
+def _start_once(settings: Settings) -> None:
+    settings.data_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (settings.data_folder / START_FILE).open("w") as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        if running_pid(settings) is None:
+            _start(settings)
+
+
+def _start(settings: Settings) -> None:
+    """Returns once the port is open. Requests wait there until the server reads them."""
+    log = settings.data_folder / LOG_FILE
+    with log.open("w") as output:
+        # Through a shell that leaves at once, since some clients end all their descendants when they close.
+        launcher = subprocess.Popen(
+            ["/bin/sh", "-c", '"$@" 3>&1 >&2 &', "sh", PROGRAM, "up", "--port", str(_free_port(settings))],
+            cwd=settings.data_folder,
+            env={**os.environ, "SYMHIVE_HOME": str(settings.data_folder)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,  # kept as descriptor 3, so it closes when the service ends
+            stderr=output,
+            start_new_session=True,
+        )
+    deadline, ended = time.monotonic() + START_SECONDS, False
+    assert launcher.stdout
+    with launcher:
+        while running_pid(settings) is None:
+            if ended or time.monotonic() > deadline:
+                last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
+                raise UnavailableError(f"The service did not start; see {log}. {last_words}")
+            ended = bool(select.select([launcher.stdout], [], [], POLL_SECONDS)[0])
+
+
+def _free_port(settings: Settings) -> int:
+    """The configured one, or 0 for any: clients read the address from the data folder."""
+    with suppress(OSError, OverflowError), socket.create_server((settings.host, settings.port)):
+        return settings.port
+    return 0

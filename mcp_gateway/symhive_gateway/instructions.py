@@ -1,0 +1,12 @@
+"""What an agent is told when it connects. Free of the SDK, so that the stdio bridge can say it at once."""
+
+from symhive.tools.toolsets import TOOLSETS
+
+INSTRUCTIONS = f"""\
+A live index of this team's code. Prefer it to grep and to reading whole files.
+Find code with search_symbols or get_context, read it with get_file_outline then get_symbol, and call \
+get_callers or get_impact before changing it.
+symbol_id is path::Class.method, or just Class.method or a name.
+repo is a name from list_repos or a folder's path, and optional where there is one. Searches also \
+take * or owner/*.
+More toolsets: {", ".join(TOOLSETS[1:])}."""
