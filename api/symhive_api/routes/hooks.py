@@ -1,0 +1,46 @@
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from starlette.requests import Request
+
+from symhive.errors import NotFoundError
+from symhive.service.call import Call
+from symhive.service.dispatch import dispatch
+from symhive.store import hooks
+from symhive.tools.budget import fit
+from symhive.tools.hooks import affected
+from symhive_api.routing import route, service_of
+
+MAP_TOKENS, CALLERS_TOKENS = 800, 600
+
+
+class Hook(Struct):
+    event: Literal["start", "edit"]
+    file_path: str = ""
+    lines: Annotated[list[tuple[int, int]], Meta(max_length=10_000)] = []  # first and last of each change
+    missed: Annotated[int, Meta(ge=0, le=2**32)] = 0  # hooks that gave up since the last one that did not
+
+
+@route("POST", "/v1/hooks")
+async def answer_hook(request: Request, body: Hook) -> dict[str, str]:
+    """Give a map of the caller's repository at a start, or the callers of the lines that an edit changes."""
+    call = Call(service_of(request), request.user, named_paths=[body.file_path])
+    outcome: str = body.event
+    try:
+        context = await (_orientation(call) if body.event == "start" else _callers(call, body))
+    except NotFoundError:
+        context, outcome = "", "not_indexed"
+    if not call.caller.personal:
+        await call.store.call(hooks.add, call.caller.key.id, {outcome: 1, "missed": body.missed})
+    return {"context": context}
+
+
+async def _orientation(call: Call) -> str:
+    fitted = await dispatch(call.service, call.caller, "get_repo_map", {"max_tokens": MAP_TOKENS})
+    return f"The start of symhive's map of this project; get_repo_map gives more.\n{fitted.text}"
+
+
+async def _callers(call: Call, hook: Hook) -> str:
+    answer = await call.read(lambda view: affected(view, hook.file_path, hook.lines), await call.find(None))
+    answer.stale = bool(call.doubts and answer.callers)
+    return fit(answer, CALLERS_TOKENS).text

@@ -1,0 +1,112 @@
+"""Where each client reads its servers and its rules. All of it is the user's own, none a project's."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from symhive import __version__
+from symhive_cli.background import PROGRAM
+from symhive_cli.setup.parts import NAME, Block, JsonServer, OwnFile, Part, TomlServer
+
+RULES = files(__package__).joinpath("rules.md").read_text()
+SELF_REVIEW = files(__package__).joinpath("self-review.md").read_text()
+
+
+class AgentClient(NamedTuple):
+    folder: Path
+    program: str
+    parts: list[Part]
+
+    @property
+    def is_installed(self) -> bool:
+        return self.folder.is_dir() or self.parts[0].path.exists() or bool(shutil.which(self.program))
+
+
+def all_clients(variables: Mapping[str, str]) -> dict[str, AgentClient]:
+    """`variables` are for the bridge. Its path is given in full, since desktop programs have a short PATH."""
+    home = Path.home()
+    config = _folder("XDG_CONFIG_HOME", home / ".config")
+    desktop = home / "Library/Application Support" if sys.platform == "darwin" else config
+    claude, codex = _folder("CLAUDE_CONFIG_DIR", home / ".claude"), _folder("CODEX_HOME", home / ".codex")
+    gemini, kiro = _folder("GEMINI_CLI_HOME", home) / ".gemini", home / ".kiro"
+    copilot_rules = _folder("COPILOT_HOME", home / ".copilot") / f"instructions/{NAME}.instructions.md"
+    command: dict[str, Any] = {
+        "command": PROGRAM,
+        "args": ["mcp"],
+        **({"env": variables} if variables else {}),
+    }
+    typed = {"type": "stdio", **command}
+    return {
+        "claude-code": AgentClient(claude, "claude", [
+            JsonServer(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", typed),
+            OwnFile(claude / f"rules/{NAME}.md", RULES),
+            *_plugin(claude / "skills" / NAME, variables),
+        ]),
+        "claude-desktop": AgentClient(desktop / "Claude", "claude-desktop", [
+            JsonServer(desktop / "Claude/claude_desktop_config.json", command),
+        ]),
+        "codex": AgentClient(codex, "codex", [
+            TomlServer(codex / "config.toml", command),
+            Block(codex / "AGENTS.md", RULES),
+        ]),
+        "cursor": AgentClient(home / ".cursor", "cursor", [JsonServer(home / ".cursor/mcp.json", typed)]),
+        "gemini": AgentClient(gemini, "gemini", [
+            JsonServer(gemini / "settings.json", command),
+            Block(gemini / "GEMINI.md", RULES),
+        ]),
+        "vscode": AgentClient(desktop / "Code", "code", [
+            JsonServer(desktop / "Code/User/mcp.json", typed, (("servers",),)),
+            OwnFile(copilot_rules, f'---\napplyTo: "**"\n---\n{RULES}'),
+        ]),
+        "kilo-code": _like_opencode(config / "kilo", claude, variables),
+        "kiro": AgentClient(kiro, "kiro", [
+            JsonServer(kiro / "settings/mcp.json", command),
+            OwnFile(kiro / f"steering/{NAME}.md", RULES),
+        ]),
+        "opencode": _like_opencode(config / "opencode", claude, variables),
+    }  # fmt: skip
+
+
+def _like_opencode(folder: Path, claude: Path, variables: Mapping[str, str]) -> AgentClient:
+    """OpenCode 2 lists servers under `mcp.servers`, and still reads those directly under `mcp`."""
+    entry = {
+        "type": "local",
+        "command": [PROGRAM, "mcp"],
+        **({"environment": variables} if variables else {}),
+    }
+    plain, commented = (folder / f"{folder.name}.{ending}" for ending in ("json", "jsonc"))
+    parts: list[Part] = [
+        JsonServer(commented if commented.exists() else plain, entry, (("mcp", "servers"), ("mcp",)))
+    ]
+    # Without an AGENTS.md these clients read the user's CLAUDE.md, which a new one would hide.
+    if (folder / "AGENTS.md").exists() or not (claude / "CLAUDE.md").exists():
+        parts.append(Block(folder / "AGENTS.md", RULES))
+    return AgentClient(folder, folder.name, parts)
+
+
+def _plugin(folder: Path, variables: Mapping[str, str]) -> list[Part]:
+    """Claude Code loads a plugin that lies among the user's skills, with no marketplace."""
+    words = ["env", *map("=".join, variables.items()), sys.executable, "-P", "-m", "symhive_cli.hook"]
+    hooks = [{"type": "command", "command": f"{shlex.join(words)} 2>/dev/null || true", "timeout": 5}]
+    events = {"SessionStart": [{"hooks": hooks}], "PreToolUse": [{"matcher": "Edit|Write", "hooks": hooks}]}
+    manifest = {
+        "name": NAME,
+        "version": __version__,
+        "description": "A map of the project at the start, callers at each edit, and a self-review",
+        "author": {"name": NAME},
+    }
+    return [
+        OwnFile(folder / ".claude-plugin/plugin.json", json.dumps(manifest, indent=2)),
+        OwnFile(folder / "hooks/hooks.json", json.dumps({"hooks": events}, indent=2)),
+        OwnFile(folder / "skills/self-review/SKILL.md", SELF_REVIEW),
+    ]
+
+
+def _folder(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()

@@ -1,0 +1,129 @@
+"""What symhive keeps in a file. Each part turns the file's text into the text with it, or without it."""
+
+import re
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+from typing import Any, Protocol
+
+import tomlkit
+
+from symhive_cli.setup import jsonc
+
+NAME = "symhive"
+_BEGIN, _END = f"<!-- {NAME}: begin -->", f"<!-- {NAME}: end -->"
+_BLOCK = re.compile(rf"(\r?\n)?{_BEGIN}(?:(?!{_BEGIN}).)*?{_END}(\r?\n)?", re.DOTALL)
+_BOM = "\ufeff"
+
+
+class Part(Protocol):
+    """Empty text stands for no file. `ValueError` means that the file cannot be understood."""
+
+    @property
+    def path(self) -> Path: ...
+    def added(self, text: str) -> str: ...
+    def removed(self, text: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    path: Path
+    content: str
+
+    def added(self, text: str) -> str:
+        return self.content
+
+    def removed(self, text: str) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
+class Block:
+    """A marked passage in the user's own rules."""
+
+    path: Path
+    content: str
+
+    def added(self, text: str) -> str:
+        block = f"{_BEGIN}\n{self.content}{_END}\n".replace("\n", _newline(text))
+        if _BLOCK.search(text):
+            return _BLOCK.sub(lambda found: (found[1] or "") + block, text)
+        return text + (_newline(text) if text else "") + block
+
+    def removed(self, text: str) -> str:
+        return _BLOCK.sub(lambda found: found[1] or "" if found.end() < len(text) else "", text)
+
+
+@dataclass(frozen=True)
+class JsonServer:
+    path: Path
+    entry: dict[str, Any]
+    tables: tuple[tuple[str, ...], ...] = (("mcpServers",),)  # the first that exists, or else the last
+
+    def added(self, text: str) -> str:
+        text = text if text.strip(f"{_BOM} \t\r\n") else "{}\n"
+        document = jsonc.loads(text)
+        table = next((each for each in self.tables if _table(document, each) is not None), self.tables[-1])
+        present = (_table(document, table) or {}).get(NAME)
+        wanted = _merged(present, self.entry)
+        return text if wanted == present else jsonc.with_member(text, (*table, NAME), wanted)
+
+    def removed(self, text: str) -> str:
+        before = text
+        for table in self.tables:
+            if NAME in text and NAME in (_table(jsonc.loads(text), table) or {}):
+                text = jsonc.without_member(text, (*table, NAME))
+        return "" if text != before and text == "{}\n" else text
+
+
+@dataclass(frozen=True)
+class TomlServer:
+    path: Path
+    entry: dict[str, Any]
+    table = "mcp_servers"
+
+    def added(self, text: str) -> str:
+        document = tomlkit.parse(text.removeprefix(_BOM))
+        present = (_table(document.unwrap(), (self.table,)) or {}).get(NAME)
+        if (wanted := _merged(present, self.entry)) == present:
+            return text
+        document.setdefault(self.table, tomlkit.table(is_super_table=True))[NAME] = wanted
+        return self._written(document, text)
+
+    def removed(self, text: str) -> str:
+        document: Any = tomlkit.parse(text.removeprefix(_BOM))
+        if NAME not in (_table(document.unwrap(), (self.table,)) or {}):
+            return text
+        del document[self.table][NAME]
+        return self._written(document, text)
+
+    def _written(self, document: tomlkit.TOMLDocument, like: str) -> str:
+        text = _BOM * like.startswith(_BOM) + tomlkit.dumps(document)
+        return re.sub(r"\r?\n", _newline(like), text)
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def _table(document: Any, path: tuple[str, ...]) -> dict[str, Any] | None:
+    def inner(outer: Any, name: str) -> Any:
+        if not isinstance(outer, dict) or not isinstance(outer.get(name, {}), dict):
+            raise ValueError(f"{name} is not a table of names")
+        return outer.get(name, {})
+
+    outer = reduce(inner, path[:-1], document)
+    found: dict[str, Any] = inner(outer, path[-1])
+    return found if path[-1] in outer else None
+
+
+def _merged(present: Any, entry: dict[str, Any]) -> dict[str, Any]:
+    """What the user has added to a command's entry stays, such as approvals and variables."""
+    if not isinstance(present, dict) or "command" not in present:
+        return entry
+    variables = {
+        name: present[name] | value
+        for name, value in entry.items()
+        if isinstance(value, dict) and isinstance(present.get(name), dict)
+    }
+    return present | entry | variables
