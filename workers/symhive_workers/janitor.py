@@ -13,6 +13,7 @@ from symhive.settings import FromEnvironment, Settings
 from symhive.store import garbage, indexing, repos, runs, tasks
 from symhive.store.connection import DISCONNECTED, StoreFullError, connect, memory, this_host
 from symhive_workers import clones
+from symhive_workers.editing import journal
 
 REAP_SECONDS = 1
 PRESSURE_SECONDS = 3
@@ -24,6 +25,7 @@ class GarbageSettings(FromEnvironment, frozen=True):
 
 
 def keep_house(settings: Settings) -> None:
+    journal.recover(settings)
     redis, grace = connect(settings), GarbageSettings.load().gc_grace_seconds
     _reindex_outdated(redis, settings)
     chores = {lambda: _collect(redis, settings, grace): grace / 2, _Relief(redis): PRESSURE_SECONDS}

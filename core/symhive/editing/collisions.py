@@ -1,0 +1,89 @@
+"""Refuses a new name that would hide something, or be hidden by it."""
+
+from collections.abc import Iterator
+
+from symhive.editing.family import related_types
+from symhive.editing.sites import Site, occurrences
+from symhive.errors import ConflictError
+from symhive.graph.files import language_in, scopes_of, syntax_of
+from symhive.graph.graph import Graph
+from symhive.graph.project import folder_of
+from symhive.graph.reading import receiver_end
+from symhive.graph.values import Foreign, Want, symbols_of
+from symhive.view.symbol import File, Symbol
+
+
+def check_free(graph: Graph, family: list[Symbol], sites: list[Site], name: str) -> None:
+    for file, offset in _rivals(graph, family, sites, name):
+        raise ConflictError(
+            f"{name} already means something else at {file.path}:{file.content.line_at(offset)}. "
+            "Choose another name."
+        )
+    symbol = family[0]
+    if language_in(symbol.file).structural_interfaces and not name[0].isupper():
+        for site in sites:
+            if folder_of(site.file.path) != folder_of(symbol.path):
+                raise ConflictError(f"{name} would not be visible from {site.file.path}. Capitalise it.")
+
+
+def _rivals(graph: Graph, family: list[Symbol], sites: list[Site], name: str) -> Iterator[tuple[File, int]]:
+    for member in family:
+        beside = [each for each in member.file.named(name) if _place(each) == _place(member)]
+        inherited = [
+            own for each in related_types(graph, member) for own in graph.resolver.members.own(each, name)
+        ]
+        yield from ((each.file, each.definition.name_start) for each in (*beside, *inherited))
+    members = {(each.file, each.definition.name_start) for each in family if each.kind in ("method", "field")}
+    for site in sites:
+        if (site.file, site.start) not in members and _is_bare(site.file, site.start):
+            yield from _hiding(graph, site, name)
+    for file in {site.file for site in sites} | _sharing_names(graph, family[0]):
+        yield from ((file, start) for start in _captured(graph, family, file, name))
+
+
+def _place(symbol: Symbol) -> tuple[int, str]:
+    return symbol.definition.parent, symbol.definition.owner
+
+
+def _is_bare(file: File, start: int) -> bool:
+    return receiver_end(syntax_of(file), start) is None
+
+
+def _hiding(graph: Graph, site: Site, name: str) -> Iterator[tuple[File, int]]:
+    """What the new name means already, where the old one is written."""
+    file, imports = site.file, syntax_of(site.file).imports
+    if statements := [each for each in imports if site.start in (each.name_start, each.alias_start)]:
+        if all(each.alias != site.name for each in statements):
+            return
+        yield from ((file, each.start) for each in imports if each.alias == name)
+    declared = scopes_of(file).declared(name)
+    meant = graph.resolver.names.lookup(file, name, site.start, Want.VALUE)
+    yield from ((each.file, each.definition.name_start) for each in symbols_of(meant))
+    for scope in scopes_of(file).at(site.start).outwards():
+        if scope in declared and not (scope.is_function and _defines(file, scope.index, site.start)):
+            bindings = declared[scope].bindings
+            yield file, bindings[0].at if bindings else site.start
+
+
+def _defines(file: File, index: int, name_start: int) -> bool:
+    """A function's own parameters do not hide its name where it is defined."""
+    return index >= 0 and file.content.definitions[index].name_start == name_start
+
+
+def _sharing_names(graph: Graph, symbol: Symbol) -> set[File]:
+    package_files = language_in(symbol.file).package_files
+    paths = package_files(symbol.path, graph.resolver.project) if package_files else ()
+    return {graph.view.files[path] for path in paths}
+
+
+def _captured(graph: Graph, family: list[Symbol], file: File, name: str) -> Iterator[int]:
+    """Uses of a builtin or a library's name that would come to mean the symbol."""
+    names, syntax = graph.resolver.names, syntax_of(file)
+    for start in occurrences(file, name):
+        if syntax.prose.covering(start) or not _is_bare(file, start):
+            continue
+        is_used = start in syntax.calls or syntax.types.covering(start)
+        if not (is_used and isinstance(names.lookup(file, name, start, Want.CALL), Foreign)):
+            continue
+        if set(family).intersection(symbols_of(names.lookup(file, family[0].name, start, Want.CALL))):
+            yield start

@@ -1,0 +1,112 @@
+"""The definitions that must keep one name between them."""
+
+import re
+from collections.abc import Iterator
+
+from symhive.errors import InvalidError
+from symhive.graph.files import header_of, language_in, scopes_of, syntax_of
+from symhive.graph.graph import Graph
+from symhive.graph.syntax import holds
+from symhive.graph.values import Foreign, Instance, Want, symbols_of
+from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.view.symbol import Symbol
+
+_OVERRIDES = re.compile(r"\b[Oo]verride\b")
+_SPECIAL = re.compile(r"__\w+__|__(?:construct|destruct|get|set|call|invoke|toString)|default")
+
+
+def family_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
+    family = [symbol]
+    for member in family:
+        relatives = dict.fromkeys(_relatives(graph, member))
+        family += [each for each in relatives if each.name == symbol.name and each not in family]
+    return family
+
+
+def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
+    """The type that holds a member, with those above and below it."""
+    container = graph.resolver.members.container_of(member) if member.kind != "function" else None
+    if container is None:
+        return []
+    above = [
+        each.symbol for each in graph.hierarchy.ancestry(Instance(container)) if isinstance(each, Instance)
+    ]
+    return [container, *above, *graph.hierarchy.descendants(container)]
+
+
+def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
+    """Refuses a name that the language or a library dictates, and yields a warning where one may."""
+    symbol, language = family[0], language_in(family[0].file)
+    is_constructor = all("constructor" in each.definition.tags for each in family)
+    if is_constructor or _SPECIAL.fullmatch(symbol.name):
+        raise InvalidError(f"{language.name} gives the name {symbol.name} its meaning, so it must stay.")
+    if symbol.kind not in ("method", "field"):
+        return
+    if all(map(_says_it_overrides, family)):
+        raise InvalidError(f"{symbol.id} overrides a method from outside this repository, so it must stay.")
+    holders = filter(None, map(graph.resolver.members.container_of, family))
+    bases = [base for each in holders for base in graph.hierarchy.ancestry(Instance(each))]
+    if foreign := sorted({base.name for base in bases if isinstance(base, Foreign)}):
+        yield f"Check that {symbol.name} is not required by a base from outside: {', '.join(foreign)}."
+    elif language.structural_interfaces and symbol.kind == "method" and symbol.name[0].isupper():
+        yield f"Check that no interface from outside this repository requires {symbol.name}."
+
+
+def _says_it_overrides(member: Symbol) -> bool:
+    if language_in(member.file).name == "rust":  # `impl Trait for Type` holds only the trait's members
+        block = scopes_of(member.file).around(member.index).fact
+        return bool(block and syntax_of(member.file).within("base", block.span))
+    return bool(_OVERRIDES.search(" ".join([member.decorators, *member.modifiers])))
+
+
+def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
+    yield from graph.resolver.binder.same_as(symbol)
+    yield from graph.hierarchy.overridden(symbol)
+    yield from graph.hierarchy.overriders(symbol)
+    yield from _named_after_type(graph, symbol)
+    language, members = language_in(symbol.file), graph.resolver.members
+    if language.overloads or language.fields_apart:
+        return
+    yield from _other_versions(graph, symbol)
+    if not language.structural_interfaces:  # a field can override, and a method can fill a field's place
+        yield from (own for each in related_types(graph, symbol) for own in members.own(each, symbol.name))
+
+
+def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
+    """A getter's setter, the definition in an `else`, a type and a value of one name, other platforms."""
+    scopes, definition = scopes_of(symbol.file), symbol.definition
+    for each in symbol.file.named(symbol.name):
+        is_beside = (each.definition.parent, each.definition.owner) == (definition.parent, definition.owner)
+        is_member = symbol.parent is not None and symbol.parent.kind not in CALLABLE_KINDS
+        is_loose = symbol.kind == "method" and not is_member  # of an object literal with no name
+        if is_beside and not is_loose and scopes.around(each.index) is scopes.around(symbol.index):
+            yield each
+    if package_files := language_in(symbol.file).package_files:
+        for path in package_files(symbol.path, graph.resolver.project):
+            namesakes = graph.view.files[path].named(symbol.name)
+            yield from (each for each in namesakes if each.qualified_name == symbol.qualified_name)
+
+
+def _named_after_type(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
+    """Constructors, and the fields that embedding a type makes. They lead back to the type too."""
+    members = graph.resolver.members
+    if symbol.definition.is_type:
+        yield from (each for each in members.all_of(symbol) if each.kind in CALLABLE_KINDS and _builds(each))
+        if language_in(symbol.file).structural_interfaces:
+            yield from (each for each in graph.view.named(symbol.name) if symbol in _embedded(graph, each))
+    elif _builds(symbol) and (container := members.container_of(symbol)):
+        yield container
+    else:
+        yield from _embedded(graph, symbol)
+
+
+def _builds(member: Symbol) -> bool:
+    return "constructor" in member.definition.tags
+
+
+def _embedded(graph: Graph, field: Symbol) -> list[Symbol]:
+    start = field.definition.name_start
+    if field.kind != "field" or not holds(header_of(field).type, start):
+        return []
+    span = (start, start + len(field.name.encode()))
+    return symbols_of(graph.resolver.expressions.denoted(field.file, span, Want.TYPE))

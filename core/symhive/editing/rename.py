@@ -1,0 +1,71 @@
+"""Works out a rename on a view."""
+
+import re
+from itertools import groupby
+
+from symhive.editing.collisions import check_free
+from symhive.editing.family import check_owned, family_of
+from symhive.editing.messages import Mention, Patch, Renaming, Splice
+from symhive.editing.names import check_name
+from symhive.editing.sites import Site, Sites, Verdict, is_shorthand
+from symhive.editing.target import find_target
+from symhive.errors import InvalidError
+from symhive.graph.files import language_in, syntax_of
+from symhive.graph.graph import Graph
+from symhive.text import decode
+from symhive.view.symbol import Symbol
+from symhive.view.view import View
+
+EXCERPT_BYTES = 60  # on either side of a name
+
+
+def plan_rename(view: View, symbol_id: str, new_name: str) -> Renaming:
+    graph, symbol = view.derived(Graph), find_target(view, symbol_id)
+    _check_renamable(symbol)
+    check_name(symbol, new_name)
+    family = family_of(graph, symbol)
+    notes = list(check_owned(graph, family))
+    sites = list(Sites(graph, family).all())
+    certain = [site for site in sites if site.verdict is Verdict.CERTAIN]
+    check_free(graph, family, certain, new_name)
+    if symbol.definition.is_type and f"/{symbol.name}." in f"/{symbol.path}":
+        notes.append(f"{symbol.path} is named after it, and keeps its name.")
+    patches = {
+        file.path: Patch(file.content.blob_id, [_splice(site, new_name) for site in in_file])
+        for file, in_file in groupby(certain, lambda site: site.file)
+    }
+    return Renaming(patches, _listed(sites, Verdict.UNCERTAIN), _listed(sites, Verdict.PROSE), notes)
+
+
+def _check_renamable(symbol: Symbol) -> None:
+    is_written = symbol.file.content.source.startswith(symbol.name.encode(), symbol.definition.name_start)
+    if not (is_written and language_in(symbol.file).is_code) or symbol.kind == "route":
+        raise InvalidError(f"{symbol.id} is no name in code. Change it with edit_within_symbol.")
+
+
+def _splice(site: Site, new_name: str) -> Splice:
+    """A shorthand keeps its key, and a pair whose halves come to agree is a shorthand again."""
+    file, start = site.file, site.start
+    is_import = any(each.name_start == start for each in syntax_of(file).imports)
+    if is_shorthand(file, start) and not is_import:
+        return Splice(start, site.end, f"{site.name}: {new_name}")
+    if language_in(file).object_literals:
+        key = re.compile(rb"[{,]\s*(%b: )\Z" % re.escape(new_name.encode()))
+        pair = key.search(file.content.source, max(start - 400, 0), start)
+        is_value = pair and not syntax_of(file).types.covering(start) and not is_import
+        if pair and is_value and re.match(rb"\s*[,}]", file.content.source[site.end : site.end + 200]):
+            start = pair.start(1)
+    return Splice(start, site.end, new_name)
+
+
+def _listed(sites: list[Site], verdict: Verdict) -> list[Mention]:
+    by_line: dict[tuple[str, int], Mention] = {}
+    for site in sites:
+        if site.verdict is verdict:
+            source, line = site.file.content.source, site.file.content.line_at(site.start)
+            before = source[max(site.start - EXCERPT_BYTES, 0) : site.start].rpartition(b"\n")[2]
+            after = source[site.start : site.end + EXCERPT_BYTES].partition(b"\n")[0]
+            by_line.setdefault(
+                (site.file.path, line), Mention(site.file.path, line, decode(before + after).strip())
+            )
+    return list(by_line.values())

@@ -1,0 +1,248 @@
+"""In a fixture, `«old»` must be renamed and `¿old` listed as uncertain. Any other `old` is neither."""
+
+import re
+
+import pytest
+
+from symhive.editing.rename import plan_rename
+from symhive.errors import SymhiveError
+from symhive_workers.editing.revision import revise
+from tests.support.views import split_files, view_of
+
+
+def renamed(files, symbol_id, name):
+    plan = plan_rename(view_of(files), symbol_id, name)
+    changed = {
+        path: revise("", path, files[path].encode(), patch).after for path, patch in plan.patches.items()
+    }
+    return files | {path: data.decode() for path, data in changed.items()}, plan
+
+
+def check(symbol_id, fixture, name="fresh"):
+    marked, old = split_files(fixture), re.search(r"«(\w+)", fixture)[1]
+    before = {path: re.sub(r"\|.*?»|[«»¿]", "", text) for path, text in marked.items()}
+    after, plan = renamed(before, symbol_id, name)
+    assert after == {
+        path: re.sub(r"«\w+(?:\|(.*?))?»", lambda mark: mark[1] or name, text).replace("¿", "")
+        for path, text in marked.items()
+    }
+    assert {(each.path, each.line) for each in plan.uncertain} == {
+        (path, line)
+        for path, text in marked.items()
+        for line, each in enumerate(text.split("\n"), 1)
+        if "¿" in each
+    }
+    assert renamed(after, symbol_id.replace(old, name), old)[0] == before
+    return plan
+
+
+def test_python_imports_re_exports_and_aliases():
+    plan = check("pkg/a.py::old#function", """
+        #- pkg/a.py
+        try:
+            def «old»(): ...
+        except ImportError:
+            def «old»(): ...
+        #- pkg/__init__.py
+        from .a import «old»
+        __all__ = ["«old»"]
+        __all__ += ["«old»"]
+        #- use.py
+        import pkg
+        from pkg import «old» as other
+        from pkg.a import «old»
+
+        table = {«old»: f"{«old»()} old"}
+        def run(thing):
+            other(), pkg.«old»(), dict(old=«old»)
+            thing.¿old()
+        def shadowed(old):
+            return old()
+        #- README.md
+        Call `old`.
+    """)  # fmt: skip
+    assert [(each.path, each.line) for each in plan.mentions] == [("README.md", 1), ("use.py", 5)]
+
+
+def test_a_method_takes_its_whole_family_along():
+    check("a.py::Left.old", """
+        #- a.py
+        class Base:
+            @property
+            def «old»(self): ...
+            @«old».setter
+            def «old»(self, value): ...
+        class Left(Base):
+            def «old»(self): return super().«old»
+        class Right(Base):
+            «old» = None
+        class Stranger:
+            def old(self): ...
+        Right().«old», Stranger().old()
+    """)  # fmt: skip
+
+
+def test_a_keyword_argument_follows_a_field_only_where_the_field_makes_it():
+    check("a.py::Data.old", """
+        #- a.py
+        @dataclass
+        class Data:
+            «old»: int
+        Data(«old»=1).«old»
+    """)  # fmt: skip
+    check("a.py::Plain.old", """
+        #- a.py
+        class Plain:
+            __slots__ = ("other", "«old»")
+            def __init__(self, old):
+                self.«old» = old
+            def reset(self):
+                self.«old» = 0
+        Plain(old=1).«old»
+    """)  # fmt: skip
+
+
+def test_a_variable_that_is_assigned_again():
+    check("a.py::old", """
+        #- a.py
+        «old» = 1
+        «old» = «old» + 1
+        «old» += 1
+        def reset():
+            global «old»
+            «old» = 0
+        def other():
+            old = 2
+            return old
+    """)  # fmt: skip
+
+
+def test_typescript_shorthands_keep_their_key():
+    check("a.ts::old", """
+        #- a.ts
+        export function «old»(a: string): void;
+        export function «old»(a: any) {}
+        #- index.ts
+        export { «old» } from "./a";
+        export { «old» as other } from "./a";
+        #- use.tsx
+        import { «old» } from "./index";
+        import * as all from "./a";
+        const table = { «old|old: fresh», b: «old» }, view = <a b={«old»} />;
+        type T = typeof all.«old»;
+        function f() { const { ¿old } = all; }
+    """)  # fmt: skip
+
+
+def test_commonjs_exports():
+    check("a.js::old", """
+        #- a.js
+        function «old»() {}
+        module.exports = { «old» };
+        #- b.js
+        const { «old» } = require("./a");
+        «old»();
+    """)  # fmt: skip
+
+
+def test_typescript_fields():
+    check("a.ts::Box.old", """
+        #- a.ts
+        interface Sized { «old»: number }
+        class Box implements Sized {
+          constructor(public «old»: number) { log(«old», this.«old»); }
+          other(old: number) { return old; }
+        }
+        function f(box: Box, old: number): Sized {
+          if (box.«old») return { ¿old: 1 };
+          return { ¿old };
+        }
+        function g({ ¿old }: Box) {}
+    """)  # fmt: skip
+
+
+def test_go_interfaces_literals_and_embedding():
+    fixture = """
+        #- go.mod
+        module m
+        #- a.go
+        package a
+        type Shape interface{ Area() int }
+        type Base struct{ Size int }
+        func (Base) Area() int { return 0 }
+        type Outer struct{ Base }
+        const Limit = 1
+        var names = map[int]string{Limit: "a"}
+        func g(n int) { switch n { case 0, Limit: } }
+        func f(s Shape) int { return Outer{Base: Base{Size: Limit}}.Base.Size + s.Area() }
+    """
+    for symbol_id in ("Shape.Area", "Base.Size", "a.go::Base", "Limit"):
+        old = re.split("[.:]", symbol_id)[-1]
+        check(symbol_id, fixture.replace(old, f"«{old}»"), "Fresh")
+
+
+@pytest.mark.parametrize(
+    "fixture",
+    [
+        "#- A.java\nclass «Old» { «Old»() {} «Old»(int a) { this(); } «Old» f() { return new «Old»(1); } }\n",
+        "#- A.cs\nclass «Old» { «Old»() {} ~«Old»() {} «Old» F() => new «Old»(); }\n",
+        "#- a.cpp\nstruct «Old» { «Old»(); ~«Old»(); };\n«Old»::«Old»() {}\n«Old»::~«Old»() {}\n«Old» a;\n",
+        "#- a.rs\nstruct «Old» { a: u8 }\nimpl «Old» { fn new(a: u8) -> «Old» { «Old» { a } } }\n",
+    ],
+)
+def test_constructors_follow_their_class(fixture):
+    view = view_of(re.sub("[«»]", "", fixture))
+    check(view.named("Old")[0].id, fixture, "Fresh")
+
+
+def test_an_overload_keeps_its_name():
+    source = 'class A { void old(int a) { old(1); old("a"); } void old(String a) {} }'
+    assert renamed({"A.java": source}, "A.java::A.old#method", "fresh")[0]["A.java"] == source.replace(
+        "old", "fresh", 2
+    )
+
+
+PYTHON = """
+    #- a.py
+    import json
+    def old(): return len([])
+    def taken(): ...
+    class Base:
+        def __len__(self): ...
+        def run(self): ...
+    class Heir(Base):
+        def stop(self): ...
+    #- b.py
+    from a import old
+    def use(local): return old()
+    def here(): ...
+"""
+GO = "#- go.mod\nmodule m\n#- a/a.go\npackage a\nfunc Old() {}\n#- a/b.go\npackage a\nfunc Taken() {}\n"
+
+
+@pytest.mark.parametrize(
+    ("fixture", "symbol_id", "name", "words"),
+    [
+        *((PYTHON, "old", name, "already means") for name in ("taken", "json", "len", "local", "here")),
+        *((PYTHON, "old", name, "not a python name") for name in ("", "1a", "a b", "a.b", "a-b", "a$")),
+        (PYTHON, "old", "class", "reserved"),
+        (PYTHON, "old", "old", "already has"),
+        (PYTHON, "run", "stop", "a.py:8"),
+        (PYTHON, "__len__", "size", "must stay"),
+        (GO, "Old", "Taken", "a/b.go:2"),
+        (GO + '#- c.go\npackage c\nimport "m/a"\nvar f = a.Old\n', "Old", "old", "not be visible from c.go"),
+        ("#- a.ts\nfunction f() {}\n", "f", "delete", "reserved"),
+        ("#- a.ts\nclass A { #f() {} }\n", "A.#f", "g", "Rename it to #g"),
+        (
+            "#- A.java\nclass A implements Runnable { @Override public void run() {} }\n",
+            "run",
+            "go",
+            "outside",
+        ),
+        ("#- a.rs\nstruct A;\nimpl Drop for A { fn drop(&mut self) {} }\n", "drop", "end", "outside"),
+        ('#- a.json\n{"a": 1}\n', "a", "b", "edit_within_symbol"),
+    ],
+)
+def test_refusals(fixture, symbol_id, name, words):
+    with pytest.raises(SymhiveError, match=words):
+        plan_rename(view_of(fixture), symbol_id, name)

@@ -1,0 +1,1 @@
+"""The one path by which files are changed: find, splice, check, write."""

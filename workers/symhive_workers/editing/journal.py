@@ -1,0 +1,142 @@
+"""Writes several files as one step.
+
+Invariant: while a journal exists, its edit has not happened. It is on disk before any file is touched and
+goes only after all are, so whoever finds one under the folder's lock puts the old bytes back.
+"""
+
+import hashlib
+import logging
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from symhive.errors import BusyError, ConflictError, ForbiddenError, SymhiveError
+from symhive.local import write_private
+from symhive.privacy import SkippedError, read_regular
+from symhive.settings import Settings
+
+LOCK_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+class Write(Struct, frozen=True):
+    file: str  # a real, absolute path
+    before: bytes
+    after: bytes
+
+    @property
+    def draft(self) -> Path:
+        """Beside the file, since a rename cannot leave a file system."""
+        file = Path(self.file)
+        return file.with_name(f".symhive-{hashlib.sha256(os.fsencode(file.name)).hexdigest()[:16]}.tmp")
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def write(self, writes: list[Write]) -> None:
+        """All or nothing."""
+        try:
+            write_private(self._path, msgspec.msgpack.encode(writes))
+            _flush([self._path, self._path.parent])
+            for each in writes:
+                _stage(each, each.after)
+            for each in writes:
+                if not _holds(each, each.before):
+                    raise ConflictError(f"{each.file} changed meanwhile, so nothing was written. Ask again.")
+                each.draft.replace(each.file)
+            _flush({each.draft.parent for each in writes})
+            self._close()
+        except OSError as error:
+            raise ForbiddenError(
+                f"{error.filename or 'A file'} cannot be written ({error.strerror}), so nothing was changed."
+            ) from None
+        finally:
+            self.roll_back()
+
+    def roll_back(self) -> None:
+        """A file that somebody has saved since is theirs, and stays."""
+        if not self._path.exists():
+            return
+        writes = []
+        with suppress(msgspec.DecodeError):  # cut short by a power failure, before any file was touched
+            writes = msgspec.msgpack.decode(self._path.read_bytes(), type=list[Write])
+        for each in writes:
+            with suppress(OSError):
+                each.draft.unlink()
+            if _holds(each, each.after):
+                _stage(each, each.before)
+                each.draft.replace(each.file)
+                _flush([each.draft.parent])
+        self._close()
+
+    def _close(self) -> None:
+        self._path.unlink()
+        _flush([self._path.parent])
+
+
+@contextmanager
+def locked(settings: Settings, root: str) -> Iterator[Journal]:
+    """Holds the folder's lock, with whatever a crash left half done undone."""
+    name = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+    with _opened(_folder(settings) / f"{name}.journal") as journal:
+        yield journal
+
+
+def recover(settings: Settings) -> None:
+    """Undoes every edit that a crash cut short."""
+    for path in _folder(settings).glob("*.journal"):
+        try:
+            with _opened(path):
+                pass
+        except (OSError, SymhiveError):
+            log.exception("Could not undo the interrupted edit in %s", path)
+
+
+def _folder(settings: Settings) -> Path:
+    return settings.data_folder / "edits"
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Journal]:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        with FileLock(path.with_suffix(".lock")).acquire(LOCK_SECONDS, poll_interval=0.002):
+            journal = Journal(path)
+            journal.roll_back()
+            yield journal
+    except Timeout:
+        raise BusyError(f"Another edit has held the folder for {LOCK_SECONDS} s. Ask again.") from None
+
+
+def _holds(write: Write, data: bytes) -> bool:
+    with suppress(OSError, SkippedError):
+        return os.path.realpath(write.file) == write.file and read_regular(write.file) == data
+    return False
+
+
+def _stage(write: Write, data: bytes) -> None:
+    status = Path(write.file).stat()
+    with os.fdopen(os.open(write.draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as draft:
+        draft.write(data)
+        draft.flush()
+        with suppress(PermissionError):  # only root can give a file away
+            os.fchown(draft.fileno(), status.st_uid, status.st_gid)
+        os.fchmod(draft.fileno(), stat.S_IMODE(status.st_mode))
+        os.fsync(draft.fileno())
+
+
+def _flush(paths: Iterable[Path]) -> None:
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY)
+        with suppress(OSError):  # some mounts cannot flush a folder
+            os.fsync(descriptor)
+        os.close(descriptor)

@@ -1,0 +1,95 @@
+"""Gives new text the line endings and the indentation of the place where it goes."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from symhive.text import BOM, decode
+from symhive_workers.editing.syntax import breaks_in_literals
+
+_OPENS_BLOCK = re.compile(r"(?:[:{(\[=\\]|=>|\bdo)\s*(?:(?:#|//).*)?$")
+_CLOSES_BLOCK = re.compile(r"\s*(?:[)\]}]|end\b)")
+_INDENTED = re.compile(r"^([ \t]+)[^\s*]", re.MULTILINE)  # ` * ` in a comment is no level
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+@dataclass(frozen=True)
+class Layout:
+    source: bytes
+    language: str
+
+    @cached_property
+    def newline(self) -> str:
+        return "\r\n" if 2 * self.source.count(b"\r\n") > self.source.count(b"\n") else "\n"
+
+    @cached_property
+    def _level(self) -> str:
+        return _level_of(decode(self.source))
+
+    def line_start(self, offset: int) -> int:
+        return self.source.rfind(b"\n", 0, offset) + 1 or len(BOM) * self.source.startswith(BOM)
+
+    def own_start(self, offset: int) -> int:
+        """The start of the line, unless other code stands before `offset` on it."""
+        start = self.line_start(offset)
+        return offset if self.source[start:offset].strip() else start
+
+    def indent_at(self, offset: int) -> str:
+        return indent_of(decode(self.source[self.line_start(offset) : offset + 1]))
+
+    def with_line_ends(self, text: str) -> str:
+        return self.newline.join(re.split(r"\r?\n", text))
+
+    def placed(self, text: str, start: int, end: int) -> str:
+        """`text` as it should stand from `start` to `end`, where its first line is indented already.
+
+        It may come flush left, indented as a whole, or as `get_symbol` gives it: with all lines but the
+        first indented for their place.
+        """
+        indent = self.indent_at(start)
+        first, *rest = re.split(r"\r?\n", re.sub(r"\A\s*\n", "", text).rstrip())
+        code = self._code_lines([first.lstrip(), *rest], start, end)
+        given = indent_of(first) or (indent if _is_in_place(first, list(code.values()), indent) else "")
+        level = _level_of("\n".join(line.removeprefix(given) for line in code.values()))
+        for index, line in code.items():
+            if line.startswith(given):
+                rest[index] = indent + self._in_our_levels(line.removeprefix(given), level)
+        return self.newline.join([first.lstrip(), *rest])
+
+    def _code_lines(self, lines: list[str], start: int, end: int) -> dict[int, str]:
+        """Of the lines after the first, those that are neither blank nor inside a string."""
+        encoded = [line.encode() for line in lines]
+        breaks = [start + after - 1 for after in accumulate(len(line) + 1 for line in encoded[:-1])]
+        trial = self.source[:start] + b"\n".join(encoded) + self.source[end:]
+        literal = breaks_in_literals(trial, self.language, breaks) if breaks else set()
+        return {
+            index: line
+            for index, (at, line) in enumerate(zip(breaks, lines[1:], strict=True))
+            if line.strip() and at not in literal
+        }
+
+    def _in_our_levels(self, line: str, level: str) -> str:
+        """Spaces become tabs in a file of tabs, and tabs spaces."""
+        if not level or not self._level or level[0] == self._level[0]:
+            return line
+        depth = indent_of(line).count(level)
+        return self._level * depth + line[len(level) * depth :] if line.startswith(level * depth) else line
+
+
+def _level_of(text: str) -> str:
+    indents = _INDENTED.findall(text)
+    tabs = sum(each[0] == "\t" for each in indents)
+    return "\t" if 2 * tabs > len(indents) else min((each for each in indents if each[0] == " "), default="")
+
+
+def _is_in_place(first: str, rest: list[str], indent: str) -> bool:
+    # Preprocessor lines and code that is commented out often stand flush left wherever they are.
+    rest = [line for line in rest if not line.startswith(("#", "//"))] or rest
+    if not rest or not all(line.startswith(indent) for line in rest):
+        return False
+    is_body = indent_of(rest[0]) == indent and _OPENS_BLOCK.search(first)
+    return not is_body or bool(_CLOSES_BLOCK.match(rest[-1]))

@@ -1,0 +1,115 @@
+"""One file's bytes after an edit, once they have passed every check. It runs in the parser child."""
+
+from collections.abc import Iterable
+from difflib import unified_diff
+from typing import NamedTuple
+
+from symhive.editing.messages import ChangedFile, Edit, Patch, Problem, Splice
+from symhive.errors import ConflictError, InvalidError, NotFoundError, TooLargeError
+from symhive.languages.registry import detect_language
+from symhive.limits import MAX_PARSED_BYTES, MB
+from symhive.privacy import SkippedError, storable
+from symhive.store.contents import blob_id_of
+from symhive.text import decode
+from symhive_workers.editing.operations import Editor
+from symhive_workers.editing.syntax import problems_in
+
+CONTEXT_LINES = 2
+Span = tuple[int, int]
+
+
+class Revision(NamedTuple):
+    after: bytes
+    diff: str
+    counts: ChangedFile
+    notes: list[str]
+
+
+def revise(repo: str, path: str, before: bytes, change: list[Edit] | Patch) -> Revision:
+    """Works on the bytes that may be shown, so that neither a diff nor a `find` gives a secret away."""
+    shown, language, notes = storable(path, before), detect_language(path, before), []
+    if isinstance(change, Patch):
+        if blob_id_of(shown) != change.blob_id:
+            raise ConflictError(f"{path} changed while the edit was worked out. Ask again.")
+        splices = change.splices
+    elif language:
+        editor = Editor(repo, path, shown, language)
+        splices, notes = [splice for edit in change for splice in editor.splices(edit)], editor.notes
+    else:
+        raise NotFoundError(f"{path} is plain text, and has no symbols to edit.")
+    for splice in splices:
+        _check_lossless(path, before, shown, splice)
+    after, edited = _spliced(path, before, splices)
+    if len(after) > MAX_PARSED_BYTES:
+        raise TooLargeError(f"{path} would be over {MAX_PARSED_BYTES // MB} MB, too large to check.")
+    if problem := _new_problem(path, language, before, after, splices, edited):
+        raise InvalidError(
+            f"The edit would leave a syntax error at {path}:{problem.line}:{problem.column} "
+            f"(line {problem.line}, column {problem.column}: {problem.message}). Nothing was written."
+        )
+    try:
+        return Revision(after, *_diff(path, shown, storable(path, after)), notes)
+    except SkippedError as reason:
+        raise InvalidError(f"{path} would be left out of the index ({reason}). Check the new text.") from None
+
+
+def _check_lossless(path: str, before: bytes, shown: bytes, splice: Splice) -> None:
+    old = before[splice.start : splice.end]
+    if old != shown[splice.start : splice.end]:
+        raise InvalidError(f"The edit covers a private key in {path}. Change the code around it instead.")
+    if "\ufffd" in splice.text and decode(old).encode() != old:
+        raise InvalidError(
+            f"The edit would turn bytes of {path} that are not UTF-8 into U+FFFD. "
+            "Change the text around them with edit_within_symbol."
+        )
+
+
+def _spliced(path: str, source: bytes, splices: list[Splice]) -> tuple[bytes, list[Span]]:
+    """The new bytes, and where the new texts stand in them."""
+    result, edited, at, was_removal = bytearray(), [], 0, True
+    for splice in sorted(splices, key=lambda each: (each.start, each.end)):
+        if splice.start < at and (splice.text or not was_removal):  # removals may share blank lines
+            line = source.count(b"\n", 0, splice.start) + 1
+            raise ConflictError(
+                f"Two edits overlap at {path}:{line}. Merge them, or send one after the other."
+            )
+        result += source[at : splice.start]
+        edited.append((len(result), len(result) + len(splice.text.encode())))
+        result += splice.text.encode()
+        at, was_removal = max(at, splice.end), not splice.text
+    return bytes(result + source[at:]), edited
+
+
+def _new_problem(
+    path: str, language: str, before: bytes, after: bytes, splices: list[Splice], edited: list[Span]
+) -> Problem | None:
+    """A file that is broken already can be edited, and mended, but not broken further."""
+    new = problems_in(path, after, language) if after != before else []
+    if not new:
+        return None
+    old = problems_in(path, before, language)
+    inside = _within(new, after, edited)
+    if len(inside) > len(_within(old, before, [(each.start, each.end) for each in splices])):
+        return inside[0]
+    known = {each.message for each in old}
+    return next((each for each in new if each.message not in known), new[-1]) if len(new) > len(old) else None
+
+
+def _within(problems: list[Problem], source: bytes, spans: Iterable[Span]) -> list[Problem]:
+    lines: set[int] = set()
+    at, line = 0, 1
+    for start, end in sorted(spans):
+        at, line = start, line + source.count(b"\n", at, start)
+        lines.update(range(line, line + source.count(b"\n", start, end) + 1))
+    return [each for each in problems if each.line in lines]
+
+
+def _diff(path: str, before: bytes, after: bytes) -> tuple[str, ChangedFile]:
+    lines = list(unified_diff(_lines(before), _lines(after), f"a/{path}", f"b/{path}", n=CONTEXT_LINES))
+    added, removed = (sum(line[0] == sign for line in lines[2:]) for sign in "+-")
+    return "".join(lines), ChangedFile(path, added, removed)
+
+
+def _lines(source: bytes) -> list[str]:
+    *whole, last = decode(source).split("\n")
+    return [f"{line}\n" for line in whole] + ([f"{last}\n\\ No newline at end of file\n"] if last else [])

@@ -1,0 +1,104 @@
+"""The tasks behind the edit tools."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from symhive.editing.messages import Edit, Order, Outcome, Patch, Renaming
+from symhive.errors import InvalidError, SymhiveError
+from symhive.languages.registry import detect_language, extractor_version
+from symhive.limits import MAX_PARSED_BYTES
+from symhive.parsing.extract import extract
+from symhive.parsing.shard import Shard
+from symhive.store.contents import NO_SHARD, blob_id_of, read_blobs, read_shards
+from symhive.text import compress, decompress
+from symhive.view.content import Content
+from symhive.view.view import View
+from symhive_workers.editing import journal
+from symhive_workers.editing.revision import revise
+from symhive_workers.editing.syntax import problems_in
+from symhive_workers.editing.workspace import Workspace
+from symhive_workers.parser import Crash
+from symhive_workers.registry import Context, task
+from symhive_workers.run import refresh_now
+
+
+def _recover(context: Context, error: SymhiveError, **_: object) -> None:
+    journal.recover(context.settings)
+
+
+@task(once=True, on_failure=_recover)
+def edit(context: Context, order: dict[str, Any], changes: dict[str, Any]) -> Any:
+    """`changes` holds, by path, either edits of symbols or a patch."""
+    given = msgspec.convert(order, Order)
+    workspace = Workspace(context, given)
+    with journal.locked(context.settings, workspace.root) as held:
+        outcome, writes = _revise(context, workspace, msgspec.convert(changes, dict[str, list[Edit] | Patch]))
+        if writes and not given.dry_run:
+            held.write(writes)
+    outcome.dry_run = given.dry_run
+    if writes and not given.dry_run and workspace.own_index:
+        try:
+            refresh_now(context, workspace.own_index.id, {*changes, *(each.path for each in outcome.files)})
+        except SymhiveError as error:
+            outcome.notes.append(f"The edit is written, but the index does not show it yet: {error}")
+    return msgspec.to_builtins(outcome)
+
+
+def _revise(
+    context: Context, workspace: Workspace, changes: Mapping[str, list[Edit] | Patch]
+) -> tuple[Outcome, list[journal.Write]]:
+    real = workspace.real_paths(changes)
+    if len({(real[path], repr(each)) for path, each in changes.items()}) > len(set(real.values())):
+        raise InvalidError("Two of the paths lead to one file. Name it the same way in each edit.")
+    sources = {path: workspace.read(real[path]) for path in {real[path]: path for path in changes}.values()}
+    calls = [(workspace.indexed.name, path, data, changes[path]) for path, data in sources.items()]
+    outcome = Outcome(
+        wrote_to=workspace.root, indexed_path=workspace.indexed.source.root, rerouted=workspace.is_rerouted
+    )
+    writes = []
+    for (path, before), revision in zip(sources.items(), context.parser.map(revise, calls), strict=True):
+        if isinstance(revision, Crash):
+            raise revision.error or InvalidError(f"{path} cannot be checked: {revision.reason}.")
+        if revision.after != before:
+            writes.append(journal.Write(f"{workspace.root}/{real[path]}", before, revision.after))
+            outcome.diff += revision.diff
+            outcome.files.append(revision.counts)
+            outcome.notes += revision.notes
+    return outcome, writes
+
+
+@task()
+def plan_rename_in_worktree(context: Context, order: dict[str, Any], symbol_id: str, new_name: str) -> Any:
+    """A worktree has other references than the indexed folder, but mostly the same shards."""
+    workspace = Workspace(context, msgspec.convert(order, Order))
+    if not workspace.is_rerouted:
+        return None
+    files = [(path, data, detect_language(path, data)) for path, data in workspace.all_files()]
+    ids = [f"{extractor_version()}:{language}:{blob_id_of(data)}" for _, data, language in files]
+    known = list(zip(files, read_shards(context.redis, ids), strict=True))
+    return msgspec.to_builtins(
+        context.parser.call(_plan_rename, workspace.indexed.name, known, symbol_id, new_name)
+    )
+
+
+def _plan_rename(
+    repo: str, files: list[tuple[tuple[str, bytes, str], Shard | None]], symbol_id: str, new_name: str
+) -> Renaming:
+    from symhive.editing.rename import plan_rename  # brings in the search index, which workers seldom need
+
+    view, contents = View(repo), {}
+    for (path, data, language), shard in files:
+        shard = shard or (extract(data, language) if language and len(data) <= MAX_PARSED_BYTES else NO_SHARD)
+        contents[path] = Content(blob_id_of(data), language, len(data), compress(data), shard)
+    view.apply(contents, 1)
+    return plan_rename(view, symbol_id, new_name)
+
+
+@task()
+def check_syntax(context: Context, path: str, blob_id: str, language: str) -> Any:
+    [blob] = read_blobs(context.redis, [blob_id])
+    if blob is None:
+        raise InvalidError(f"{path} has just changed. Ask again.")
+    return msgspec.to_builtins(context.parser.call(problems_in, path, decompress(blob), language))
