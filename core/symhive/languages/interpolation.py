@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symhive.parsing.facts import piece
 
 if TYPE_CHECKING:
-    from symhive.parsing.grammar import Captures
+    from symhive.parsing.matches import Captures
 
 
 def text_of_string(captures: Captures, source: bytes) -> Iterator[Captures]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
     from symhive.graph.values import Value
     from symhive.parsing.facts import Fact, Import
-    from symhive.parsing.grammar import Captures
+    from symhive.parsing.matches import Captures
     from symhive.parsing.shard import Kind
     from symhive.view.symbol import File, Symbol
 

@@ -1,6 +1,6 @@
 """Runs a grammar, so only a worker's parser child may call it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 import msgspec
@@ -9,8 +9,9 @@ from symhive.languages.language import Language
 from symhive.languages.registry import LANGUAGES
 from symhive.parsing.facts import GLOBAL, Facts, Import, Span, Table
 from symhive.parsing.formats import outline_only
-from symhive.parsing.grammar import Captures, Matches, Pattern, grammar_of
+from symhive.parsing.grammar import grammar_of
 from symhive.parsing.imports import imports_of
+from symhive.parsing.matches import Group, Matches
 from symhive.parsing.names import container_paths, words_in
 from symhive.parsing.outline import definitions_in
 from symhive.parsing.problems import syntax_problems, worded
@@ -41,10 +42,13 @@ def extract(source: bytes, language: str) -> Shard:
     imports = imports_of(matches, source, grammar.language)
     bound = {each.alias_start for each in imports if each.module}
     definitions = definitions_in(matches, source, grammar.language, bound)
-    package = ".".join(
-        decode(source[node.start_byte : node.end_byte]) for _, node, _ in matches.of("package")
-    )
-    tables = [_table(*group) for group in matches.groups if group[0].form not in _UNSTORED_FORMS]
+    package = ".".join(decode(source[start:end]) for start, end in matches.spans("package"))
+    tables = [
+        _table(each)
+        for form, groups in matches.by_form.items()
+        if form not in _UNSTORED_FORMS
+        for each in groups
+    ]
     facts = Facts(tables, imports, package)
     summary = Summary(
         defined=[each.name for each in definitions],
@@ -58,23 +62,16 @@ def extract(source: bytes, language: str) -> Shard:
     return with_routes(shard, source, language)
 
 
-def _table(pattern: Pattern, group: list[Captures]) -> Table:
-    def column(role: str) -> list[Span | None]:
-        return [captures[role][0].byte_range if role in captures else None for captures in group]
-
-    columns = {"span": column(pattern.capture)} | {role: column(role) for role in pattern.roles}
+def _table(group: Group) -> Table:
+    pattern, matches, spans = group
+    columns: dict[str, Sequence[Span | None]] = {"span": spans}
+    for role in pattern.roles:
+        columns[role] = [captures[role][0].byte_range if role in captures else None for captures in matches]
     return Table(pattern.form, pattern.settings, msgspec.Raw(msgspec.msgpack.encode(columns)))
 
 
 def _texts(matches: Matches, form: str, source: bytes) -> list[str]:
-    written = {
-        source[node.start_byte : node.end_byte]
-        for pattern, group in matches.groups
-        if pattern.form == form
-        for captures in group
-        for node in captures[form]
-    }
-    return sorted(map(decode, written))
+    return sorted(map(decode, {source[start:end] for start, end in matches.spans(form)}))
 
 
 def _imported(imports: list[Import]) -> list[str]:

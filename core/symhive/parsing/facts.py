@@ -22,12 +22,11 @@ class _Piece(NamedTuple):
     start_byte: int
     end_byte: int
     byte_range: Span
-    start_point: tuple[int, int] | None
 
 
-def piece(start: int, end: int, start_point: tuple[int, int] | None = None) -> list[Any]:
+def piece(start: int, end: int) -> list[Any]:
     """A capture of text that is no node of the tree."""
-    return [_Piece(start, end, (start, end), start_point)]
+    return [_Piece(start, end, (start, end))]
 
 
 class Fact(Struct, eq=False, gc=False):

@@ -2,7 +2,7 @@
 
 from symhive.languages.language import Language
 from symhive.parsing.facts import Import
-from symhive.parsing.grammar import Captures, Matches
+from symhive.parsing.matches import Captures, Matches
 from symhive.text import decode
 
 
@@ -14,16 +14,14 @@ def imports_of(matches: Matches, source: bytes, language: Language) -> list[Impo
         return decode(source[start:end]), start
 
     found: dict[tuple[int, int], Import] = {}
-    for pattern, node, captures in matches.of("import"):
+    for pattern, span, captures in matches.of("import"):
         module, module_start = written(captures, "module")
         name, name_start = written(captures, "name")
         alias, alias_start = written(captures, "alias")
         name = pattern.settings.get("name", name)
         alias = pattern.settings.get("alias", alias or name)
         name_start = module_start if name_start < 0 else name_start
-        each = Import(
-            module.strip("\"'`<>"), name, alias, *node.byte_range, name_start, alias_start, pattern.tags
-        )
+        each = Import(module.strip("\"'`<>"), name, alias, *span, name_start, alias_start, pattern.tags)
         found.setdefault((name_start, alias_start), each)
     # A pattern that binds nothing only serves statements that no other pattern explains.
     explained = {(each.end, each.module) for each in found.values() if each.alias}

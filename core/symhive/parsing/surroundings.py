@@ -1,9 +1,10 @@
-"""What belongs to a definition beyond its own node: wrappers, decorators and the comment above."""
+"""Measures a definition with what lies beyond its own node: wrappers, decorators and the comment above."""
 
-from tree_sitter import Node
+from bisect import bisect_left
 
 from symhive.parsing.facts import Span
-from symhive.parsing.grammar import Captures, Matches
+from symhive.parsing.matches import Captures, Matches
+from symhive.parsing.shard import VALUE_KINDS, Definition, Kind
 from symhive.text import BOM
 
 _SPACE = b" \t\r\n"
@@ -13,40 +14,61 @@ _LOOK_BACK = 256
 class Surroundings:
     def __init__(self, matches: Matches, source: bytes) -> None:
         self._source = source
+        self._counted = (0, 1)  # the last offset whose line was asked for, and that line
         self._wrappers = {
-            captures["inner"][0].byte_range: node for _, node, captures in matches.of("wrapper")
+            captures["inner"][0].byte_range: span for _, span, captures in matches.of("wrapper")
         }
         self._docstrings = {
-            captures["body"][0].start_byte: node.byte_range for _, node, captures in matches.of("docstring")
+            captures["body"][0].start_byte: span for _, span, captures in matches.of("docstring")
         }
-        self._decorator_ends = dict(node.byte_range for _, node, _ in matches.of("decorator"))
+        self._tags = sorted((span[0], pattern.detail) for pattern, span, _ in matches.of("tag"))
+        self._decorator_ends = dict(matches.spans("decorator"))
         self._decorator_starts = {self._trimmed(end): start for start, end in self._decorator_ends.items()}
         self._comment_starts = {
-            self._trimmed(node.end_byte): node.start_byte for _, node, _ in matches.of("comment")
+            self._trimmed(end) if source[end - 1] in _SPACE else end: start
+            for start, end in matches.spans("comment")
         }
+
+    def measure(self, name: str, kind: Kind, name_start: int, span: Span, captures: Captures) -> Definition:
+        source = self._source
+        while (wrapper := self._wrappers.get(span, span)) != span:
+            span = wrapper
+        start, end = span
+        head_start = start
+        if source[end - 1] in _SPACE:
+            end = max(self._trimmed(end), start)
+        if self._decorator_ends:
+            start = self._before_decorators(start)
+            while (after := self._decorator_ends.get(head_start, end)) <= name_start:
+                head_start = name_start - len(source[after:name_start].lstrip())
+        body_start = end
+        if "body" in captures:
+            body_start = min(captures["body"][0].start_byte, end)
+        elif kind in VALUE_KINDS and (line_end := source.find(b"\n", name_start, end)) >= 0:
+            body_start = line_end
+        doc = captures["doc"][0].byte_range if "doc" in captures else self._docstrings.get(body_start)
+        if "body" in captures and not source.startswith(b"{", body_start):
+            body_start = self._before_comments(body_start)
+        first = self.line_at(start)
+        line, last = first + source.count(b"\n", start, name_start), first + source.count(b"\n", start, end)
+        found = Definition(name, kind, start, head_start, name_start, body_start, end, first, line, last)
+        found.doc_start, found.doc_end = doc or self._comments_above(start)
+        if self._tags:
+            heads = slice(bisect_left(self._tags, (start,)), bisect_left(self._tags, (body_start,)))
+            found.tags = tuple([tag for _, tag in self._tags[heads]])
+        return found
+
+    def line_at(self, offset: int) -> int:
+        """Counts on from the last question, which is usually just before."""
+        (known, line), count = self._counted, self._source.count
+        line += count(b"\n", known, offset) if offset >= known else -count(b"\n", offset, known)
+        self._counted = (offset, line)
+        return line
 
     def _trimmed(self, offset: int) -> int:
         """Where the text before `offset` ends."""
-        source = self._source
-        if offset == 0 or source[offset - 1] not in _SPACE:
-            return offset
-        before = source[max(offset - _LOOK_BACK, 0) : offset]
-        return offset - len(before) + len(before.rstrip())
-
-    def extent(self, node: Node, name_start: int) -> tuple[int, int, int, int, int]:
-        """The start, the start after decorators, the end, and the first and last line."""
-        source, span = self._source, node.byte_range
-        while (wrapper := self._wrappers.get(span)) is not None and wrapper.byte_range != span:
-            node, span = wrapper, wrapper.byte_range
-        start = head_start = span[0]
-        end = max(self._trimmed(span[1]), start)
-        first_line = node.start_point[0] + 1
-        if self._decorator_ends:
-            start = self._before_decorators(start)
-            first_line -= source.count(b"\n", start, head_start)
-            while (after := self._decorator_ends.get(head_start, end)) <= name_start:
-                head_start = name_start - len(source[after:name_start].lstrip())
-        return start, head_start, end, first_line, first_line + source.count(b"\n", start, end)
+        start = offset - _LOOK_BACK if offset > _LOOK_BACK else 0
+        return start + len(self._source[start:offset].rstrip())
 
     def _before_decorators(self, start: int) -> int:
         at = start
@@ -59,27 +81,20 @@ class Surroundings:
             else:
                 return start
 
-    def before_comments(self, offset: int) -> int:
+    def _before_comments(self, offset: int) -> int:
         """Comments between a head and its body are no part of the signature."""
         while (above := self._comment_starts.get(self._trimmed(offset))) is not None:
             offset = above
         return offset
 
-    def doc(self, start: int, body_start: int, captures: Captures) -> Span:
-        if "doc" in captures:
-            return captures["doc"][0].byte_range
-        return self._docstrings.get(body_start) or self._comments_above(start)
-
     def _comments_above(self, start: int) -> Span:
         """The comments that stand on lines of their own, with no blank line before `start`."""
         source, first = self._source, start
-        while (above := self._comment_starts.get(end := self._trimmed(first))) is not None:
-            line = source[source.rfind(b"\n", 0, above) + 1 : above]
-            if (
-                source.count(b"\n", end, first) > 1
-                or line.strip(_SPACE + BOM)
-                or source.startswith(b"#!", above)
-            ):
+        last = end = self._trimmed(start)
+        while (above := self._comment_starts.get(end)) is not None and source.count(b"\n", end, first) < 2:
+            end = self._trimmed(above)
+            is_alone = source.find(b"\n", end, above) >= 0 or end <= len(BOM) * source.startswith(BOM)
+            if not is_alone or source.startswith(b"#!", above):
                 break
             first = above
-        return (first, self._trimmed(start)) if first < start else (0, 0)
+        return (first, last) if first < start else (0, 0)

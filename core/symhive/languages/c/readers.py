@@ -12,7 +12,7 @@ from symhive.parsing.facts import piece
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from symhive.parsing.grammar import Captures
+    from symhive.parsing.matches import Captures
 
 _NAMES = frozenset({
     "identifier", "field_identifier", "type_identifier", "primitive_type", "operator_name", "destructor_name",

@@ -11,7 +11,7 @@ from symhive.languages.language import Language, Visibility, visibility_by_keywo
 from symhive.parsing.facts import piece
 
 if TYPE_CHECKING:
-    from symhive.parsing.grammar import Captures
+    from symhive.parsing.matches import Captures
     from symhive.view.symbol import Symbol
 
 

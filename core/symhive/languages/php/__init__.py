@@ -14,7 +14,7 @@ from symhive.parsing.facts import Fact, Import, piece
 
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
-    from symhive.parsing.grammar import Captures
+    from symhive.parsing.matches import Captures
     from symhive.view.symbol import File
 
 _LAST_STRING = re.compile(rb"""["']([^"'$]+)["'][\s)]*\Z""")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from symhive.parsing.facts import piece
 
 if TYPE_CHECKING:
-    from symhive.parsing.grammar import Captures
+    from symhive.parsing.matches import Captures
 
 _LOOK_BACK = 4000
 _TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
