@@ -81,6 +81,7 @@ def test_forks_parse_nothing_and_can_be_left_out(team, github, api):
 def test_a_user_is_listed_with_her_private_repositories_if_the_token_is_hers(team, github, api, login, route):
     commit(github.work_tree("ana/notes"), {"a.txt": "a"})
     api.login = login
+    api.scripted = [(404, {}, {}), (502, {}, {})] if login == "other" else []
     api.add(route, "ana/notes")
     assert team.call("index_repos", owner="ana")["indexed"] == 1
 

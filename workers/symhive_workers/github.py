@@ -12,7 +12,9 @@ from symhive.errors import ForbiddenError, NotFoundError, UnavailableError
 from symhive.settings import Settings
 
 # In this order a repository that is added meanwhile shifts no page.
-LISTING = {"per_page": "100", "sort": "created", "direction": "asc"}
+LISTING = "per_page=100&sort=created&direction=asc"
+WHO_AM_I = "user"
+OWN_REPOS = f"user/repos?affiliation=owner&{LISTING}"  # the only route to a user's private repositories
 SECONDARY_LIMIT_SECONDS = 60
 
 
@@ -41,20 +43,19 @@ class GitHub(httpx.Client):
             headers["Authorization"] = f"Bearer {settings.github_token}"
         super().__init__(base_url=api_url(settings), headers=headers, timeout=20, follow_redirects=True)
 
-    def first_page(self, owner: str) -> Page:
-        response = self.ask(httpx.URL(f"orgs/{owner}/repos", params=LISTING))
-        if response.status_code == 404 and self._is_logged_in_as(owner):
-            # Only this route shows a user's private repositories.
-            response = self.ask(httpx.URL("user/repos", params={**LISTING, "affiliation": "owner"}))
-        elif response.status_code == 404:
-            response = self.ask(httpx.URL(f"users/{owner}/repos", params=LISTING))
-        return self._page(response, owner)
-
-    def later_page(self, owner: str, url: str) -> Page:
-        address = self.base_url.join(url)
+    def page(self, owner: str, url: str) -> Page:
+        """Makes one request, so that a rate limit undoes nothing. A listing starts with an empty `url`."""
+        as_user = f"users/{owner}/repos?{LISTING}"
+        if url == WHO_AM_I:
+            login, pause = self._login()
+            return Page([], OWN_REPOS if login.lower() == owner.lower() else as_user, pause)
+        address = self.base_url.join(url or f"orgs/{owner}/repos?{LISTING}")
         if (address.scheme, address.netloc) != (self.base_url.scheme, self.base_url.netloc):
             raise ForbiddenError(f"GitHub's next page is on {address.host}. Check SYMHIVE_GITHUB_API_URL.")
-        return self._page(self.ask(address), owner)
+        response = self.ask(address)
+        if response.status_code == 404 and not url:
+            return Page([], WHO_AM_I if "Authorization" in self.headers else as_user, _pause_after(response))
+        return self._listed(response, owner)
 
     def ask(self, url: httpx.URL | str) -> httpx.Response:
         """A success or a 404. Raises `UnavailableError` for whatever is worth trying again."""
@@ -74,15 +75,15 @@ class GitHub(httpx.Client):
             )
         return response
 
-    def _is_logged_in_as(self, owner: str) -> bool:
-        if "Authorization" not in self.headers:
-            return False
+    def _login(self) -> tuple[str, float]:
+        """Whose the token is, and the pause before the next request."""
         try:
-            return bool(self.ask("user").json()["login"].lower() == owner.lower())
+            response = self.ask(WHO_AM_I)
+            return response.json()["login"], _pause_after(response)
         except (ForbiddenError, KeyError, ValueError):  # an app's token belongs to no user
-            return False
+            return "", 0
 
-    def _page(self, response: httpx.Response, owner: str) -> Page:
+    def _listed(self, response: httpx.Response, owner: str) -> Page:
         if response.status_code == 404:
             raise NotFoundError(f"GitHub has no organisation or user {owner!r}. Check the name.")
         try:

@@ -45,7 +45,7 @@ def enrol_owner(context: Context, batch: str, url: str = "", retries: int = 0) -
         return None
     try:
         with github.GitHub(context.settings) as api:
-            page = api.later_page(request.owner, url) if url else api.first_page(request.owner)
+            page = api.page(request.owner, url)
     except UnavailableError as error:
         if retries == MAX_RETRIES:
             raise
