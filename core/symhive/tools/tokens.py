@@ -1,25 +1,38 @@
 """An offline estimate of `cl100k_base` token counts.
 
-Text is cut into pieces as that encoding cuts it, and each piece into the longest tokens that it starts with.
-tokens.bin holds the sorted CRC-32 of each token; scripts/token_hashes.py makes it.
+Text is cut into pieces as that encoding cuts it. A piece is one token, and more for each trait that makes it
+rare. The costs are a least-squares fit to true counts of source, prose, paths and translations.
 """
 
 import re
-from bisect import bisect_right
-from functools import cache, lru_cache
-from importlib.resources import files
-from zlib import crc32
+from functools import lru_cache
 
-LONGEST_WORD, LONGEST_RUN = 16, 80  # bytes in a token, and in one of a repeated character
 _STRIDE = 16_384
 _PIECE = re.compile(
     r"'(?:[stmd]|re|ve|ll)|(?:[^\r\n\w]|_)?[^\W\d_]{1,200}|\d{1,3}"
     r"| ?(?:[^\s\w]|_){1,200}[\r\n]{0,200}|\s{0,200}[\r\n]|\s{1,200}(?!\S)|\s"
 )
+_COSTS = {
+    re.compile(r"(?<=[a-z])[A-Z]"): 0.73,  # a hump in camelCase
+    re.compile(r"(?<=[A-Z]{2})[a-z]|[A-Z][a-z][A-Z]"): 2.37,  # mixed case, as in base64
+    re.compile(r"^[/:#-][A-Za-z]"): 0.47,
+    re.compile(r"^[^\sA-Za-z._(/:#-][A-Za-z]"): 0.29,
+    re.compile(r"^[(][A-Za-z]"): -0.38,
+    re.compile(r"(?<=[A-Za-z][a-z]{9})[a-z]"): 0.23,  # each letter past the tenth
+    re.compile(r"^\S?[A-Za-z][a-z]{6}"): 0.88,  # a long word with no space before it
+    re.compile(r"(?<=[A-Z]{3})[A-Z]"): 0.12,
+    re.compile(r"(?i)[bcdfgjkmpqvwxz]{2}|[^aeiouy\W_\d]{4}"): 0.24,  # unlike English
+    re.compile(r"[^\w\s][\\%^~|@$?+&]|[\\%^~@$][^\w\s]"): 0.48,
+    re.compile(r"[\x80-\u036f]"): 3.0,  # an accent stands for the other words of its language too
+    re.compile(r"[\u0400-\u045f]"): 0.46,
+    re.compile(r"[\u0370-\u03ff\u0460-\u1fff]"): 1.05,
+    re.compile(r"[\u2000-\uffff]"): 1.3,
+    re.compile(r"[\U00010000-\U0010ffff]"): 3.0,
+}
 
 
 def estimate_tokens(text: str) -> int:
-    return sum(map(_tokens_in, _PIECE.findall(text)))
+    return round(sum(map(_tokens_in, _PIECE.findall(text))))
 
 
 def is_within(text: str, tokens: int) -> bool:
@@ -33,22 +46,6 @@ def is_within(text: str, tokens: int) -> bool:
     return True
 
 
-@cache
-def _known() -> memoryview:
-    return memoryview((files(__package__) / "tokens.bin").read_bytes()).cast("I")
-
-
-def _is_token(data: bytes) -> bool:
-    known, hashed = _known(), crc32(data)
-    return known[bisect_right(known, hashed) - 1] == hashed
-
-
 @lru_cache(maxsize=32_768)
-def _tokens_in(piece: str) -> int:
-    rest, count = piece.encode(errors="replace"), 0
-    while rest and not _is_token(rest):
-        length = min(len(rest), LONGEST_RUN if rest[1:2] == rest[2:3] else LONGEST_WORD)
-        while length > 1 and not _is_token(rest[:length]):
-            length -= 1
-        rest, count = rest[length:], count + 1
-    return count + bool(rest)
+def _tokens_in(piece: str) -> float:
+    return 1 + sum(cost * len(trait.findall(piece)) for trait, cost in _COSTS.items())
