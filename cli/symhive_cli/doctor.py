@@ -3,14 +3,14 @@
 import shutil
 import stat
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import closing
 from typing import NamedTuple
 
 from symhive import __version__, local
 from symhive.errors import SymhiveError
 from symhive.limits import MB
 from symhive.settings import Settings
-from symhive_cli.client import REMOTE_FILE, Client, RefusedError
+from symhive_cli.client import REMOTE_FILE, Client
 
 MIN_FREE_BYTES = 500 * MB
 
@@ -63,14 +63,15 @@ def _server(client: Client) -> Finding:
 
 
 def _mcp(client: Client) -> Finding:
-    listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
-    agent = replace(client, headers={"Accept": "application/json, text/event-stream"})
-    try:
-        tools = dict(agent.events("POST", "/mcp", listing))["message"]["result"]["tools"]
-    except RefusedError:
-        advice = "Run `symhive api --mcp`, or have your proxy send /mcp to the gateway."
-        return Finding("mcp", False, f"{client.url}/mcp does not answer. {advice}")
-    return Finding("mcp", True, f"{client.url}/mcp offers {len(tools)} tools")
+    agent = client.with_headers({"Accept": "application/json, text/event-stream"})
+    with agent.reaching(), closing(agent.connect()) as connection:
+        response = agent.send(
+            connection, "POST", "/mcp", b'{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}'
+        )
+        if b'"inputSchema"' in response.read():
+            return Finding("mcp", True, f"{client.url}/mcp lists its tools")
+    advice = "Run `symhive api --mcp`, or have your proxy send /mcp to the gateway."
+    return Finding("mcp", False, f"{client.url}/mcp lists no tools (status {response.status}). {advice}")
 
 
 def _health(client: Client) -> Iterator[Finding]:
