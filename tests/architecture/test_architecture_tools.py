@@ -54,13 +54,9 @@ def project(service):
 
 def test_cycles_leave_out_imports_inside_functions(project):
     answer = project.call("get_import_graph", format="cycles")
-    assert [each["members"] for each in answer["cycles"]] == [
-        ["app/billing/invoices.py", "app/billing/taxes.py"]
-    ]
+    assert [each["members"] for each in answer["cycles"]] == [["app/billing/invoices.py", "app/billing/taxes.py"]]
     assert "app/utils/text.py: imported by 3" in project.text("get_import_graph")
-    nodes = project.call("get_import_graph", format="adjacency", level="folder", file_pattern="app/api")[
-        "nodes"
-    ]
+    nodes = project.call("get_import_graph", format="adjacency", level="folder", file_pattern="app/api")["nodes"]
     assert [(each["node"], each["imports"]) for each in nodes] == [("app/api", ["app/billing", "app/utils"])]
 
 
@@ -92,13 +88,7 @@ def test_hotspots_count_resolved_calls_outside_tests(project):
 
 def test_complexity_ignores_comments_and_strings(project):
     worst = project.call("get_complexity_metrics")["symbols"][0]
-    assert [worst[key] for key in ("name", "complexity", "lines", "nesting", "parameters")] == [
-        "total",
-        6,
-        6,
-        2,
-        2,
-    ]
+    assert [worst[key] for key in ("name", "complexity", "lines", "nesting", "parameters")] == ["total", 6, 6, 2, 2]
     assert project.call("get_complexity_metrics", symbol_id="tidy")["symbols"][0]["complexity"] == 1
 
 
@@ -111,13 +101,8 @@ def test_conventions_and_patterns(project):
 
 
 def test_a_scaffold_follows_its_nearest_neighbour(project, service):
-    answer = project.call(
-        "scaffold_symbol", name="list_orders", file_path="app/api/orders.py", description="Orders."
-    )
-    assert (
-        answer["scaffold"]
-        == '@app.get(...)\ndef list_orders():\n    """Orders."""\n    raise NotImplementedError'
-    )
+    answer = project.call("scaffold_symbol", name="list_orders", file_path="app/api/orders.py", description="Orders.")
+    assert answer["scaffold"] == '@app.get(...)\ndef list_orders():\n    """Orders."""\n    raise NotImplementedError'
     go = service.index(
         {"a.go": "package a\n\n// GetUser reads.\nfunc (s *S) GetUser(id int) error {\n\treturn nil\n}\n"}
     )
@@ -129,13 +114,7 @@ def test_a_scaffold_follows_its_nearest_neighbour(project, service):
 
 def test_an_empty_repository_gets_empty_answers(service):
     project = service.index({"notes.txt": "nothing"})
-    for tool in (
-        "get_import_graph",
-        "get_architecture_map",
-        "find_dead_code",
-        "get_hotspots",
-        "detect_patterns",
-    ):
+    for tool in ("get_import_graph", "get_architecture_map", "find_dead_code", "get_hotspots", "detect_patterns"):
         assert project.call(tool)["total"] == 0
     assert project.text("extract_conventions") == "Too little code to tell its conventions."
 

@@ -77,9 +77,7 @@ def test_callers_name_their_function_and_count_what_is_unsure(project):
 def test_an_empty_answer_says_what_is_unresolved_and_what_comes_through_a_base(project):
     text = project.text("get_callers", symbol_id="Disk.save")
     assert text.startswith("0 calls\n1 unresolved calls") and "1 calls through a base" in text
-    assert (
-        project.text("get_callers", symbol_id="never_called") == "0 calls, and no unresolved one of that name"
-    )
+    assert project.text("get_callers", symbol_id="never_called") == "0 calls, and no unresolved one of that name"
 
 
 def test_references_cover_imports_values_and_implementations_but_not_comments(project):
@@ -111,11 +109,7 @@ def test_impact_passes_through_a_base_to_tests_and_routes(project):
 
 def test_dependencies_of_a_symbol_and_of_a_file(project):
     used = project.call("get_dependencies", symbol_id="Disk.save")["dependencies"]
-    assert [(row["name"], row["usage"]) for row in used] == [
-        ("save", "call"),
-        ("encode", "call"),
-        ("LIMIT", "use"),
-    ]
+    assert [(row["name"], row["usage"]) for row in used] == [("save", "call"), ("encode", "call"), ("LIMIT", "use")]
     assert "external: flask" in project.text("get_dependencies", file_path="./shop/web.py")
     with pytest.raises(Refused, match="either symbol_id or file_path"):
         project.call("get_dependencies")
@@ -136,10 +130,7 @@ def test_dependents_in_a_package_need_no_import(service):
 
 def test_hierarchy_of_classes_and_of_go_interfaces(project, service):
     answer = project.call("get_type_hierarchy", symbol_id="Store")
-    assert ([row["name"] for row in answer["subtypes"]], answer["external_supertypes"]) == (
-        ["Disk", "Cloud"],
-        ["dict"],
-    )
+    assert ([row["name"] for row in answer["subtypes"]], answer["external_supertypes"]) == (["Disk", "Cloud"], ["dict"])
     go = service.index(
         {"a.go": "package a\ntype C interface{ Close() }\ntype F struct{}\nfunc (F) Close() {}\ntype G int\n"}
     )
@@ -150,9 +141,6 @@ def test_context_holds_the_body_and_the_sections_asked_for(project):
     answer = project.call("get_symbol_context", symbol_id="keep", max_depth=2)
     assert answer["symbol"]["source"].startswith("def keep")
     assert places(answer["callers"]) == [("shop/web.py", 17), ("tests/test_web.py", 4)]
-    assert [[row["name"] for row in answer[key]] for key in ("callees", "types")] == [
-        ["save"],
-        ["Store", "Cloud"],
-    ]
+    assert [[row["name"] for row in answer[key]] for key in ("callees", "types")] == [["save"], ["Store", "Cloud"]]
     text = project.text("get_symbol_context", symbol_id="keep", sections=["callers"])
     assert "callers: 2" in text and "store.save" not in text and "callees" not in text

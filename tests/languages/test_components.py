@@ -59,12 +59,7 @@ def test_scripts_and_templates_call_and_prose_does_not(saved):
     assert [line for _, line, _ in callers(view, "money.ts", "sorted")] == [5, 9]
     assert callers(view, "Badge.svelte", "default") == [("App.vue", 5, "default")]
     mentions = view.derived(Graph).references_to(view.files["App.vue"].named("save")[0])
-    assert [each.line for each in mentions if each.usage == "text" and each.file.path == "App.vue"] == [
-        2,
-        2,
-        3,
-        16,
-    ]
+    assert [each.line for each in mentions if each.usage == "text" and each.file.path == "App.vue"] == [2, 2, 3, 16]
 
 
 def test_outlines():
@@ -94,8 +89,7 @@ def test_options_are_reached_from_the_template_and_through_this():
 
 
 FRAGMENTS = (
-    '<template>|</template>|<script>|</script>|<!--|-->|{{|}}|{|}|\n|\r\n| |"|<A|>'
-    '| :a="| v-for="| in |{#each | as |x|é'
+    '<template>|</template>|<script>|</script>|<!--|-->|{{|}}|{|}|\n|\r\n| |"|<A|>| :a="| v-for="| in |{#each | as |x|é'
 )
 
 
@@ -104,6 +98,4 @@ FRAGMENTS = (
 def test_any_markup_keeps_its_offsets_and_lines(fragments):
     source = "".join(fragments).encode()
     for as_script in (vue_as_script, svelte_as_script):
-        assert [len(line) for line in as_script(source).split(b"\n")] == [
-            len(line) for line in source.split(b"\n")
-        ]
+        assert [len(line) for line in as_script(source).split(b"\n")] == [len(line) for line in source.split(b"\n")]

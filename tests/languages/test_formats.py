@@ -108,8 +108,7 @@ SAMPLES = {
         </main>
         {% endblock %}
         """,
-        "content#key 1-7; content.#app#key 2-6; content.#app.Hello you#heading 3-3; "
-        "content.#app.#query#key 4-4",
+        "content#key 1-7; content.#app#key 2-6; content.#app.Hello you#heading 3-3; content.#app.#query#key 4-4",
     ),
     "site.css": (
         """
@@ -134,8 +133,7 @@ SAMPLES = {
           &:hover { font: { size: 1px } }
         }
         """,
-        "$gap#variable 2-2; pad#macro 3-3; half#function 4-4; .card-#{$name}#key 5-7; "
-        ".card-#{$name}.&:hover#key 6-6",
+        "$gap#variable 2-2; pad#macro 3-3; half#function 4-4; .card-#{$name}#key 5-7; .card-#{$name}.&:hover#key 6-6",
     ),
     "postgres.sql": (
         """
@@ -173,9 +171,7 @@ SAMPLES = {
 def outline(path, text):
     content = content_of(path, storable(path, text.encode()))
     rows = zip(content.local_ids, content.definitions, strict=True)
-    return "; ".join(
-        f"{name} {each.start_line}-{each.end_line}" for name, each in rows
-    ), content.shard.problem
+    return "; ".join(f"{name} {each.start_line}-{each.end_line}" for name, each in rows), content.shard.problem
 
 
 @pytest.mark.parametrize("path", SAMPLES)

@@ -32,10 +32,7 @@ def test_outline():
         greet#function 13
         """,
     )
-    assert (file.named("round")[0].doc, file.named("add")[0].signature) == (
-        "Rounds down.",
-        "function Cart:add(item)",
-    )
+    assert (file.named("round")[0].doc, file.named("add")[0].signature) == ("Rounds down.", "function Cart:add(item)")
     visibility = language_of("lua").visibility
     assert [each.name for each in file.symbols() if visibility(each) == "private"] == ["round"]
 

@@ -34,9 +34,7 @@ class Analyses:
     def advance(self, changes: list[Change]) -> None:
         self._started.clear()
 
-    def work(
-        self, analysis: Callable[..., Steps[T]], arguments: tuple[Hashable, ...], seconds: float
-    ) -> list[T]:
+    def work(self, analysis: Callable[..., Steps[T]], arguments: tuple[Hashable, ...], seconds: float) -> list[T]:
         """The result in a list of one, or of none if it needs more time."""
         key, deadline = (analysis, arguments), time.monotonic() + seconds
         # Taken out meanwhile, so that one that fails starts anew.
@@ -50,6 +48,4 @@ class Analyses:
 
 def code_files(view: View, language: str = "", file_pattern: str = "") -> list[File]:
     scope = Scope.of(view, language=language, file_pattern=file_pattern)
-    return [
-        file for _, file in sorted(view.files.items()) if language_in(file).is_code and scope.has_file(file)
-    ]
+    return [file for _, file in sorted(view.files.items()) if language_in(file).is_code and scope.has_file(file)]

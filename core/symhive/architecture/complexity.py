@@ -21,9 +21,7 @@ _BRANCHES = {
     "rust": r"if|for|while|loop|=>|(?<=\S )&&(?=\s)|(?<=[\w)] )\|\|(?=\s)|(?<=\s)(?:&&|\|\|)(?= [\w!(])",
     "kotlin": r"if|for|while|catch|&&|\|\||\?:|(?<!else )->(?= )",
 }
-_BLOCK = re.compile(
-    rb"\n([ \t]+)(?:\} ?)?(?:if|else|elif|for|foreach|while|switch|match|try|with|unless|loop|do)\b"
-)
+_BLOCK = re.compile(rb"\n([ \t]+)(?:\} ?)?(?:if|else|elif|for|foreach|while|switch|match|try|with|unless|loop|do)\b")
 
 
 class Complexity(NamedTuple):
@@ -58,12 +56,7 @@ def complexity_of(file: File) -> list[Complexity]:
     marks = (found.start() for found in _branch_pattern(content.language).finditer(content.source))
     branches = Counter(content.definition_at(at) for at in marks if not prose.covering(at))
     return [
-        Complexity(
-            each,
-            branches[each.index] + 1,
-            each.definition.end_line - each.definition.line + 1,
-            _nesting(each),
-        )
+        Complexity(each, branches[each.index] + 1, each.definition.end_line - each.definition.line + 1, _nesting(each))
         for each in functions
     ]
 

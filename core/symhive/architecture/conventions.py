@@ -27,9 +27,7 @@ _STYLES = {
 _GROUPS = {"function": "function", "method": "function", "class": "type", "interface": "type", "enum": "type"}
 _GROUPS |= {"type": "type", "constant": "constant", "field": "field"}
 _INDENT = re.compile(rb"[{:]\r?\n(\t| +)\S")
-_FAILURE = re.compile(
-    rb"\b(?:raise|throw new|throw) ([A-Z]\w+)|\b(fmt\.Errorf|errors\.New|Err|panic|bail!|die)\("
-)
+_FAILURE = re.compile(rb"\b(?:raise|throw new|throw) ([A-Z]\w+)|\b(fmt\.Errorf|errors\.New|Err|panic|bail!|die)\(")
 _TEST_NAME = re.compile(r"^test_|[._-](?:test|spec)s?\.|(?:Tests?|Spec)\.")
 
 
@@ -66,13 +64,9 @@ def conventions_in(view: View, language: str, file_pattern: str) -> Steps[list[C
                     if _GROUPS.get(each.kind) == "function"
                 ]
             yield
-        found += [
-            _summed(name, topic, +seen) for topic, seen in sorted(counts.items()) if seen.total() >= MIN_CASES
-        ]
+        found += [_summed(name, topic, +seen) for topic, seen in sorted(counts.items()) if seen.total() >= MIN_CASES]
         if lengths:
-            found.append(
-                Convention(name, "median function", f"{median_low(lengths)} lines", 1, len(lengths), [])
-            )
+            found.append(Convention(name, "median function", f"{median_low(lengths)} lines", 1, len(lengths), []))
     return found
 
 
@@ -118,10 +112,7 @@ def _of_symbol(symbol: Symbol) -> Iterator[tuple[str, str]]:
     if decorator := re.match(r"\W*[\w.]+", symbol.decorators):
         yield "decorators", decorator[0]
     if group in ("function", "type") and language.visibility(symbol) == "public":
-        yield (
-            f"public {group}s",
-            "documented" if definition.doc_end > definition.doc_start else "undocumented",
-        )
+        yield (f"public {group}s", "documented" if definition.doc_end > definition.doc_start else "undocumented")
     if group == "function":
         yield "function style", "async" if "async" in symbol.modifiers else "synchronous"
         if language.name in ("python", "typescript", "tsx", "php"):

@@ -31,12 +31,8 @@ _CALLED_BY_THE_RUNTIME = words("""
     each deinit DESTROY AUTOLOAD import unimport BUILD setup Main Dispose
 """)
 _HARMLESS_DECORATORS = re.compile(r"@(?:staticmethod|classmethod)|#\[inline(?:\(\w+\))?\]|\s+")
-_MANIFESTS = re.compile(
-    r"(?:^|/)(?:setup\.py|pyproject\.toml|[^/]+\.(?:gemspec|rockspec)|Makefile\.PL|dist\.ini)$"
-)
-_PUBLISHES = re.compile(
-    rb"\[build-system\]|setup\(|Gem::|rockspec|package =|WriteMakefile|^name ", re.MULTILINE
-)
+_MANIFESTS = re.compile(r"(?:^|/)(?:setup\.py|pyproject\.toml|[^/]+\.(?:gemspec|rockspec)|Makefile\.PL|dist\.ini)$")
+_PUBLISHES = re.compile(rb"\[build-system\]|setup\(|Gem::|rockspec|package =|WriteMakefile|^name ", re.MULTILINE)
 
 
 class Unused(NamedTuple):
@@ -58,9 +54,7 @@ def unused_in(view: View) -> Steps[list[Unused]]:
     for word, symbols in candidates.items():
         if len(naming[word]) <= MAX_FILES_NAMING and not affixes.build(word):
             for symbol in symbols:
-                if _is_never_named(graph, symbol, word, naming[word]) and not _is_reached_otherwise(
-                    graph, symbol
-                ):
+                if _is_never_named(graph, symbol, word, naming[word]) and not _is_reached_otherwise(graph, symbol):
                     found.append(_unused(symbol, is_library))
             yield
     dead = {each.symbol for each in found}
@@ -156,9 +150,9 @@ def _is_reached_otherwise(graph: Graph, symbol: Symbol) -> bool:
 def _is_handed_over(symbol: Symbol) -> bool:
     """A named function expression, such as a callback, is used where it stands."""
     before = symbol.file.content.source[max(symbol.definition.start - 80, 0) : symbol.definition.start]
-    return before.rstrip().endswith(
-        (b"(", b",", b"=", b"return", b"[", b"?", b"|", b"&", b"!", b"default")
-    ) or (before.rstrip(b" ").endswith(b":") or "hidden" in symbol.definition.tags)
+    return before.rstrip().endswith((b"(", b",", b"=", b"return", b"[", b"?", b"|", b"&", b"!", b"default")) or (
+        before.rstrip(b" ").endswith(b":") or "hidden" in symbol.definition.tags
+    )
 
 
 def _is_library(view: View) -> bool:

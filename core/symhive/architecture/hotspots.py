@@ -24,9 +24,7 @@ class Hotspot(NamedTuple):
     files: int
 
 
-def hotspots_in(
-    view: View, wanted: int, kind: str, file_pattern: str, with_tests: bool
-) -> Steps[list[Hotspot]]:
+def hotspots_in(view: View, wanted: int, kind: str, file_pattern: str, with_tests: bool) -> Steps[list[Hotspot]]:
     """Resolves the commonest names first, and stops once no other name is written often enough to rank."""
     scope, graph = Scope.of(view, kind, file_pattern=file_pattern), view.derived(Graph)
     by_name: dict[str, list[tuple[File, Fact]]] = defaultdict(list)
@@ -48,9 +46,7 @@ def hotspots_in(
         for done, (file, call) in enumerate(by_name[name]):
             found = graph.resolver.binder.call(file, call)
             for target in found.targets if found else ():
-                is_wanted = (
-                    target.name == name and scope.has_file(target.file) and scope.has_kind(target.kind)
-                )
+                is_wanted = target.name == name and scope.has_file(target.file) and scope.has_kind(target.kind)
                 if found and is_wanted and (with_tests or not is_test(target)):
                     calls[target].append(found)
                     counts[target] += 1

@@ -59,9 +59,7 @@ def package_of(module: str) -> str:
     if "/" in module:
         parts = module.split("/")
         return (
-            ""
-            if parts[0] in (".", "..")
-            else "/".join(parts[: 3 if "." in parts[0] else 2 if module[0] == "@" else 1])
+            "" if parts[0] in (".", "..") else "/".join(parts[: 3 if "." in parts[0] else 2 if module[0] == "@" else 1])
         )
     parts = module.replace("::", ".").replace("\\", ".").split(".")
     return ".".join(parts[: 2 if parts[0] in ("org", "com", "net", "io", "java", "javax") else 1])
@@ -99,6 +97,4 @@ def levels_of(nodes: Iterable[str], edges: Edges) -> dict[str, int]:
     for source, target in sorted(edges, key=lambda edge: (-edges[edge], edge)):
         if not networkx.has_path(graph, source, target):
             graph.add_edge(target, source)
-    return {
-        node: level for level, nodes in enumerate(networkx.topological_generations(graph)) for node in nodes
-    }
+    return {node: level for level, nodes in enumerate(networkx.topological_generations(graph)) for node in nodes}

@@ -33,10 +33,7 @@ def patterns_in(view: View, kind: str, language: str, file_pattern: str) -> Step
                     groups[template].append(symbol)
         yield
     # Where templates cover the same definitions, the one that says most stands for them.
-    distinct = {
-        tuple(members): template
-        for template, members in sorted(groups.items(), key=lambda pair: len(pair[0]))
-    }
+    distinct = {tuple(members): template for template, members in sorted(groups.items(), key=lambda pair: len(pair[0]))}
     found = [Pattern(template, list(members)) for members, template in distinct.items() if len(members) > 1]
     return sorted(found, key=lambda each: (-len(each.members), each.template))
 
@@ -63,9 +60,7 @@ def templates_of(symbol: Symbol) -> Iterator[str]:
         return
     listed = header_of(symbol).arguments
     parameters = (
-        _PARAMETER_NOISE.sub("", " ".join(syntax.text(listed).strip("()").split())).strip(", ")
-        if listed
-        else ""
+        _PARAMETER_NOISE.sub("", " ".join(syntax.text(listed).strip("()").split())).strip(", ") if listed else ""
     )
     if parameters and not definition.name.startswith("__"):
         if len(words) > 1:

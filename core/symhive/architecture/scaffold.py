@@ -44,9 +44,7 @@ def scaffold_like(example: Symbol, name: str, purpose: str) -> str:
     before = source[definition.head_start : definition.name_start]
     after = source[definition.name_start + len(definition.name.encode()) : definition.body_start]
     decorators = [
-        _CALL_ARGUMENTS.sub("(...)", each)
-        for each in re.split(r"\n\s*(?=[@#\[])", example.decorators)
-        if each
+        _CALL_ARGUMENTS.sub("(...)", each) for each in re.split(r"\n\s*(?=[@#\[])", example.decorators) if each
     ]
     head = decode((margin[0] if margin else b"") + before) + name + decode(after)
     head = textwrap.dedent(head.replace("\r\n", "\n")).rstrip()
@@ -58,11 +56,7 @@ def scaffold_like(example: Symbol, name: str, purpose: str) -> str:
         body = f"{step}pass" if example.kind == "class" else f"{step}raise NotImplementedError"
         return "\n".join([*decorators, head, *inside, body])
     mark = _COMMENT.match(doc)
-    above = (
-        [f"/** {purpose.replace('*/', '* /')} */" if mark[1] == "/**" else f"{mark[1]} {purpose}"]
-        if mark
-        else []
-    )
+    above = [f"/** {purpose.replace('*/', '* /')} */" if mark[1] == "/**" else f"{mark[1]} {purpose}"] if mark else []
     if example.source.endswith(b"end"):
         todo = "--" if content.language == "lua" else "#"
         opener = " do" if source.startswith(b"do", definition.body_start) else ""

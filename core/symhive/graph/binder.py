@@ -33,9 +33,7 @@ class Binder(Part):
             named = {(each.symbols, each.sure) for each in callee.options if isinstance(each, Named)}
             is_sure = [sure for _, sure in named] == [True]
             usage: Usage = "use" if is_read else "call"
-            return Reference(
-                file, start, name, usage, tuple(dict.fromkeys(targets)), "high" if is_sure else "medium"
-            )
+            return Reference(file, start, name, usage, tuple(dict.fromkeys(targets)), "high" if is_sure else "medium")
         receiver = call.value[1] if call.value else receiver_end(syntax, start)
         if callee is UNKNOWN and receiver is not None and receiver != NOWHERE:
             guessed = resolver.guesses.method(file, call, receiver)
@@ -71,9 +69,7 @@ class Binder(Part):
         named = [each for each in value.options if isinstance(each, Named) and not each.indirect]
         if named:
             is_sure = len(value.options) == 1 and named[0].sure
-            return Reference(
-                file, start, name, usage, tuple(symbols_of(value)), "high" if is_sure else "medium"
-            )
+            return Reference(file, start, name, usage, tuple(symbols_of(value)), "high" if is_sure else "medium")
         is_member = receiver_end(syntax, start) is not None
         if usage == "text" or (value is UNKNOWN and is_member) or _is_unsure(value):
             return Reference(file, start, name, usage, (), "low")
@@ -99,18 +95,14 @@ class Binder(Part):
         mark, near = _LABEL_MARK.match(syntax.source, end), max(start - 200, 0)
         if not mark or not _LIST_MARK.search(syntax.source, near, start):
             return False
-        return mark[0] == b"=" or not (
-            _CASE_LIST.search(syntax.source, near, start) or _is_key(syntax, start)
-        )
+        return mark[0] == b"=" or not (_CASE_LIST.search(syntax.source, near, start) or _is_key(syntax, start))
 
     def _labelled(self, file: File, start: int, name: str) -> Value:
         """A label in a constructor's arguments names a field."""
         resolver, syntax = self.resolver, syntax_of(file)
         for call in reversed(syntax.within("call", (max(start - 20_000, 0), start))):
             if holds(call.arguments, start):
-                types = [
-                    each for each in symbols_of(resolver.calls.callee(file, call)) if each.kind in TYPE_KINDS
-                ]
+                types = [each for each in symbols_of(resolver.calls.callee(file, call)) if each.kind in TYPE_KINDS]
                 field = resolver.members.ours(Instance(types[0]), name, Want.VALUE) if types else None
                 if field is not None and all(map(is_readable, symbols_of(field))):
                     return field
@@ -134,9 +126,7 @@ class Binder(Part):
             if start != word.start():
                 continue
             start += syntax.source[start] in syntax.language.sigils
-            start -= (
-                is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.name_marks
-            )
+            start -= is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.name_marks
             if (name := syntax.text((start, end))) in defined or name in aliases:
                 found = self.occurrence(file, (start, end))
                 if found and found.targets and found.usage != "definition":

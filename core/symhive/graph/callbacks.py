@@ -32,17 +32,11 @@ class Callbacks(Part):
         callee = resolver.calls.callee(file, call)
         if isinstance(callee, Foreign) and callee.name in templates:
             first = resolver.calls.arguments(file, call)[0]
-            subject = callee.subject or (
-                UNKNOWN if first == function else resolver.expressions.held(file, first)
-            )
+            subject = callee.subject or (UNKNOWN if first == function else resolver.expressions.held(file, first))
             found = resolver.libraries.fill(templates[callee.name], subject, file)
             return None if first == function and found is OPAQUE else found
         filled = self._filled(callee, file, call, function)
-        return (
-            resolver.types.written(filled[0], filled[1].owner, filled[2])
-            if filled and filled[1].owner
-            else None
-        )
+        return resolver.types.written(filled[0], filled[1].owner, filled[2]) if filled and filled[1].owner else None
 
     def expected(self, file: File, argument: Span) -> Value:
         """The type of the parameter that an argument fills."""
@@ -80,9 +74,7 @@ class Callbacks(Part):
     def _from_library(self, callee: Foreign, file: File, function: Span, position: int, count: int) -> Value:
         resolver, templates = self.resolver, language_in(file).library.callbacks
         libraries, template = resolver.libraries, templates.get(callee.name)
-        if (over_argument := templates.get(f"{callee.name}()")) and (
-            call := self._call_taking(file, function)
-        ):
+        if (over_argument := templates.get(f"{callee.name}()")) and (call := self._call_taking(file, function)):
             others = [each for each in resolver.calls.arguments(file, call) if each[1] != function[1]]
             subject = resolver.expressions.argument(file, others[0]) if others else UNKNOWN
             return libraries.fill(over_argument, subject, file)
@@ -94,9 +86,7 @@ class Callbacks(Part):
             return libraries.item(passed, position)
         return passed if position == 0 else UNKNOWN
 
-    def _filled(
-        self, callee: Value, file: File, call: Fact, argument: Span
-    ) -> tuple[File, Fact, Given] | None:
+    def _filled(self, callee: Value, file: File, call: Fact, argument: Span) -> tuple[File, Fact, Given] | None:
         """The callee's parameter that an argument fills, with its file and what its generics stand for."""
         if not isinstance(callee, Named):
             return None
@@ -118,15 +108,9 @@ class Callbacks(Part):
         if isinstance(function, Instance):
             abstract = [each for each in function.symbol.children if _is_abstract(each)]
             if len(abstract) == 1 and position < len(parameters := parameters_of(abstract[0])):
-                return types.written(
-                    abstract[0].file, parameters[position].type, types.given_to(abstract[0], function)
-                )
+                return types.written(abstract[0].file, parameters[position].type, types.given_to(abstract[0], function))
             function = types.underlying(function)
-        if (
-            isinstance(function, Foreign)
-            and function.name not in (LIST, TUPLE)
-            and position < len(function.arguments)
-        ):
+        if isinstance(function, Foreign) and function.name not in (LIST, TUPLE) and position < len(function.arguments):
             return function.arguments[position]
         return UNKNOWN
 

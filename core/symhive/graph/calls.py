@@ -103,9 +103,7 @@ class Calls(Part):
                     return resolver.types.instantiate(callee, self.type_arguments(file, call), file)
                 if first.kind in CALLABLE_KINDS and "property" not in first.definition.tags:
                     functions = callee.symbols[:MAX_RETURNS]
-                    return either(
-                        self.returned(each, self.given(each, callee, file, call)) for each in functions
-                    )
+                    return either(self.returned(each, self.given(each, callee, file, call)) for each in functions)
                 held = resolver.variables.settle(callee)
                 if {"variant", "accessor"}.intersection(first.definition.tags):
                     return held
@@ -160,9 +158,7 @@ class Calls(Part):
         if len(filled) < len(parameters) and callee.subject is not None:
             bind_generics(types.parsed(function.file, parameters[0].type), callee.subject, names, found)
         elif callee.subject is not None:
-            bind_generics(
-                types.parsed(function.file, header_of(function).owner), callee.subject, names, found
-            )
+            bind_generics(types.parsed(function.file, header_of(function).owner), callee.subject, names, found)
         for span, parameter in self.resolver.overloads.paired(function, file, call) if call else ():
             written = types.parsed(function.file, parameter.type)
             is_callback = (fact := syntax.expressions.get(span)) is not None and fact.form == "lambda"
@@ -173,9 +169,7 @@ class Calls(Part):
     @remembered(UNKNOWN)
     def returned(self, function: Symbol, given: Given) -> Value:
         header = header_of(function)
-        if {"constructor", "factory"}.intersection(function.definition.tags) and not (
-            header.type or header.value
-        ):
+        if {"constructor", "factory"}.intersection(function.definition.tags) and not (header.type or header.value):
             return self.resolver.members.holder_of(function)
         if header.type is not None:
             return self.resolver.types.written(function.file, header.type, given)

@@ -16,18 +16,7 @@ from symhive.graph.reading import (
     receiver_end,
     trimmed,
 )
-from symhive.graph.values import (
-    OPAQUE,
-    UNKNOWN,
-    Foreign,
-    Lambda,
-    Literal,
-    Named,
-    Namespace,
-    Value,
-    Want,
-    either,
-)
+from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Lambda, Literal, Named, Namespace, Value, Want, either
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.written_type import LIST, MAP, TUPLE, parse_type
 from symhive.view.symbol import File
@@ -108,9 +97,7 @@ class Expressions(Part):
         step = last_step(syntax, end)
         if step.fact is not None:
             is_call = step.fact.form == "call"
-            return (
-                self.resolver.calls.result(file, step.fact) if is_call else self._described(file, step.fact)
-            )
+            return self.resolver.calls.result(file, step.fact) if is_call else self._described(file, step.fact)
         if step.form is Form.NAME:
             return self.denoted(file, (step.start, end), Want.VALUE)
         if step.form is Form.BRACKETS:
@@ -121,9 +108,7 @@ class Expressions(Part):
         if step.form is Form.STRING:
             library = syntax.language.library
             return Foreign(
-                library.character
-                if library.character and syntax.source[end - 1] == ord("'")
-                else library.string
+                library.character if library.character and syntax.source[end - 1] == ord("'") else library.string
             )
         return UNKNOWN
 
@@ -136,9 +121,7 @@ class Expressions(Part):
                 return Foreign("boolean")
             if name[0].isdigit():
                 return Foreign("int")
-            return self.resolver.extensions.bare(
-                file, self.resolver.names.lookup(file, name, span[0], want), span[0]
-            )
+            return self.resolver.extensions.bare(file, self.resolver.names.lookup(file, name, span[0], want), span[0])
         receiver = self._receiver(file, before, span[0])
         if syntax.source.startswith(b"::$", before):  # a static field, which is defined without its mark
             name = name[1:]
@@ -179,9 +162,7 @@ class Expressions(Part):
         ):
             return subject
         written = syntax.source[inner[0] : inner[1]]
-        return resolver.libraries.item(
-            subject, int(written) if written.isdigit() and len(written) < 4 else None, file
-        )
+        return resolver.libraries.item(subject, int(written) if written.isdigit() and len(written) < 4 else None, file)
 
     def _literal(self, file: File, bracket: bytes, inner: Span) -> Value:
         syntax = syntax_of(file)

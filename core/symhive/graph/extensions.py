@@ -22,9 +22,7 @@ class Extensions(Part):
             return Foreign(name, subject=Foreign("", (receiver,)))
         if not self._visible(file, name):
             return found
-        is_untold = receiver is UNKNOWN or (
-            isinstance(receiver, Foreign) and (receiver.subject or not receiver.name)
-        )
+        is_untold = receiver is UNKNOWN or (isinstance(receiver, Foreign) and (receiver.subject or not receiver.name))
         extension = self._suited(file, receiver, name) or (self._likely(file, name) if is_untold else None)
         return extension or (structs.replace(found, sure=False) if isinstance(found, Foreign) else found)
 
@@ -83,9 +81,7 @@ class Extensions(Part):
 
     def _suited(self, file: File, receiver: Value, name: str) -> Named | None:
         """The extensions of a type parameter or an alias that holds the receiver."""
-        above = (
-            (receiver, *self.resolver.hierarchy.ancestry(receiver)) if isinstance(receiver, Instance) else ()
-        )
+        above = (receiver, *self.resolver.hierarchy.ancestry(receiver)) if isinstance(receiver, Instance) else ()
         types = {each.symbol for each in above if isinstance(each, Instance)}
 
         def suits(extension: Symbol) -> bool:

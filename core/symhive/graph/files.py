@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from symhive.graph.scopes import Scopes
 from symhive.graph.syntax import Syntax
 from symhive.graph.values import Want
-from symhive.languages.language import Language
-from symhive.languages.registry import language_of
+from symhive.languages.language import PLAIN_TEXT, Language
+from symhive.languages.registry import LANGUAGES
 from symhive.parsing.facts import Fact
 from symhive.parsing.names import words_in
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
@@ -23,7 +23,7 @@ def scopes_of(file: File) -> Scopes:
 
 
 def language_in(file: File) -> Language:
-    return language_of(file.content.language)
+    return LANGUAGES.get(file.content.language, PLAIN_TEXT)
 
 
 def header_of(symbol: Symbol) -> Fact:

@@ -1,11 +1,12 @@
 """The questions that tools ask of the resolver: `view.derived(Graph)`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from symhive.graph.aliases import spellings
 from symhive.graph.files import files_of, language_in, syntax_of
+from symhive.graph.project import folder_of
 from symhive.graph.reference import Reference
 from symhive.graph.resolver import Resolver
 from symhive.graph.values import Module, Namespace, Value, Want, symbols_of
@@ -62,34 +63,33 @@ class Graph:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
         if symbol not in self._references_to:
             same, binder = self.resolver.binder.same_as(symbol), self.resolver.binder
-            found = [
-                each
-                for name, file in self._places(symbol, False)
-                for each in binder.occurrences_of(file, name)
-            ]
+            found = [each for name, file in self._places(symbol, False) for each in binder.occurrences_of(file, name)]
             self._references_to[symbol] = _ordered(each for each in found if _concerns(each, symbol, same))
         return self._references_to[symbol]
 
     def _places(self, symbol: Symbol, calls_only: bool) -> Iterator[tuple[str, File]]:
+        """Each name that can mean the symbol, with each file that has it."""
         view, kin = self.view, language_in(symbol.file).kin
-        is_local = (
-            any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol))
-            and symbol.kind == "function"
-            and not language_in(symbol.file).object_literals
-            and "escapes" not in symbol.definition.tags
-        )
         for name, paths in spellings(self.resolver, symbol).items():
-            holding = (
-                [symbol.path]
-                if is_local
-                else view.calling[name]
-                if calls_only
-                else [each.path for each in view.derived(Sieve).holding(Needs((f" {name} ",)))]
-            )
+            if calls_only:
+                holding = set(view.calling[name])
+            else:
+                holding = {each.path for each in view.derived(Sieve).holding(Needs((f" {name} ",)))}
             if "file_private" in symbol.definition.tags:  # a file with a namesake of its own means that one
-                holding = list(set(holding) - (set(view.defining[name]) - {symbol.path}))
-            for file in files_of(view, holding if paths is None else paths.intersection(holding), kin):
+                holding -= set(view.defining[name]) - {symbol.path}
+            for reach in (paths, self._reach_of(symbol)):
+                holding = holding if reach is None else holding.intersection(reach)
+            for file in files_of(view, holding, kin):
                 yield name, file
+
+    def _reach_of(self, symbol: Symbol) -> Sequence[str] | None:
+        """The only files that can name it, where those are few."""
+        language = language_in(symbol.file)
+        if language.package_files and language.visibility(symbol) == "package":
+            return self.resolver.project.files_in(folder_of(symbol.path))
+        is_nested = symbol.kind == "function" and any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol))
+        can_leave = language.object_literals or "escapes" in symbol.definition.tags
+        return [symbol.path] if is_nested and not can_leave else None
 
     def calls_in(self, place: File | Symbol) -> list[Reference]:
         """The calls that may be to this repository's code, those of nested definitions included."""
@@ -112,11 +112,7 @@ class Graph:
             if each.module:
                 value = modules.imported(file, index, Want.VALUE)
                 symbols = tuple(symbols_of(value))
-                paths = (
-                    self._paths_of(value)
-                    or modules.located(file, each)
-                    or [symbol.path for symbol in symbols]
-                )
+                paths = self._paths_of(value) or modules.located(file, each) or [symbol.path for symbol in symbols]
                 kept = sorted({path for path in paths if path in self.view.files} - {file.path})
                 found.append(Dependency(each, tuple(kept), symbols))
         return found

@@ -51,10 +51,7 @@ class Guesses(Part):
         """An override is left to the method that it overrides."""
         paths = [path for path in self.view.defining[name] if with_tests or not is_test_path(path)]
         methods = [
-            each
-            for file in files_of(self.view, paths, kin)
-            for each in file.named(name)
-            if each.kind == "method"
+            each for file in files_of(self.view, paths, kin) for each in file.named(name) if each.kind == "method"
         ]
         if len(methods) == 1 or (methods and language_in(methods[0].file).structural_interfaces):
             return tuple(methods)

@@ -24,11 +24,8 @@ class Hierarchy(Part):
         found = [
             option
             for file, fact, at in mixins + facts
-            for option in types.written(
-                file, (fact.span[0], (fact.generics or fact.span)[1]), given, at
-            ).options
-            if isinstance(option, Foreign)
-            or (isinstance(option, Instance) and option.symbol != instance.symbol)
+            for option in types.written(file, (fact.span[0], (fact.generics or fact.span)[1]), given, at).options
+            if isinstance(option, Foreign) or (isinstance(option, Instance) and option.symbol != instance.symbol)
         ]
         return tuple(dict.fromkeys(found))
 
@@ -96,10 +93,7 @@ class Hierarchy(Part):
         found = [
             heir
             for heir in heirs
-            if heir
-            and any(
-                isinstance(base, Instance) and base.symbol in twins for base in self.bases(Instance(heir))
-            )
+            if heir and any(isinstance(base, Instance) and base.symbol in twins for base in self.bases(Instance(heir)))
         ]
         return tuple(sorted({*found, *self._satisfying(symbol)}, key=lambda each: (each.path, each.index)))
 
@@ -167,9 +161,7 @@ class Hierarchy(Part):
             return []
         offered = self._method_set(symbol)
         names = [through] if through else sorted({name for name, _ in offered})
-        interfaces = [
-            each for name in names for each in self._with_method(name, symbol) if each.kind == "interface"
-        ]
+        interfaces = [each for name in names for each in self._with_method(name, symbol) if each.kind == "interface"]
         return [each for each in dict.fromkeys(interfaces) if self._method_set(each) <= offered]
 
 

@@ -60,13 +60,7 @@ def _links(
         if each.confidence == "low":
             unsure.add(each)
         else:
-            yield (
-                each.file,
-                each.source,
-                each.line,
-                "calls" if each.usage == "call" else "uses",
-                each.confidence,
-            )
+            yield (each.file, each.source, each.line, "calls" if each.usage == "call" else "uses", each.confidence)
     for each in graph.calls_through_bases(cause):
         yield each.file, each.source, each.line, "calls through a base", "medium"
     for heir in graph.hierarchy.overriders(cause) if is_changed else ():

@@ -64,13 +64,7 @@ class Libraries(Part):
             return UNKNOWN
         if (result := self.resolver.calls.method_result(subject, protocol, file)) is not None:
             is_element = protocol is language_in(file).library.index
-            return (
-                Foreign("list", (result,))
-                if is_element
-                else result
-                if isinstance(result, Foreign)
-                else UNKNOWN
-            )
+            return Foreign("list", (result,)) if is_element else result if isinstance(result, Foreign) else UNKNOWN
         underlying = self.resolver.types.underlying(subject)
         if isinstance(underlying, Foreign):
             return underlying
@@ -100,9 +94,7 @@ class Libraries(Part):
         if not any(isinstance(each, Foreign) and each.name in library.records for each in bases):
             return None
         fields = [each for each in instance.symbol.children if each.kind == "field"]
-        return (
-            self.resolver.variables.settle(Named((fields[position],))) if position < len(fields) else UNKNOWN
-        )
+        return self.resolver.variables.settle(Named((fields[position],))) if position < len(fields) else UNKNOWN
 
     def result(self, callee: Foreign, file: File, call: Fact | None) -> Value:
         """What a call of foreign code returns."""

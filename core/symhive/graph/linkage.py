@@ -31,9 +31,7 @@ class Linkage(Part):
         if all(each.kind in CALLABLE_KINDS for each in symbols):
             if language.includes_files:
                 symbols = [each for each in symbols if self.includes(file, each.path)] or symbols
-            if language.overloads and any(
-                each.kind != "macro" for each in symbols
-            ):  # the arguments choose first
+            if language.overloads and any(each.kind != "macro" for each in symbols):  # the arguments choose first
                 return structs.replace(found, symbols=tuple(symbols))
             kept = self.defined(symbols, file)
         else:
@@ -98,8 +96,7 @@ class Linkage(Part):
         others = [
             self._signature(each) or ()
             for each in symbol.file.named(symbol.name)
-            if each.qualified_name == symbol.qualified_name
-            and _is_declaration(each) == _is_declaration(symbol)
+            if each.qualified_name == symbol.qualified_name and _is_declaration(each) == _is_declaration(symbol)
         ]
         return any(each != own and len(each) == len(own) for each in others)
 

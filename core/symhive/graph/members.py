@@ -53,11 +53,7 @@ class Members(Part):
             return UNKNOWN
         if name.isdecimal() and len(name) < 4:
             return self.resolver.libraries.item(value, int(name))
-        return (
-            self.ours(value, name, want)
-            or self._dereferenced(value, name, want)
-            or self._missing(value, name)
-        )
+        return self.ours(value, name, want) or self._dereferenced(value, name, want) or self._missing(value, name)
 
     @remembered(None)
     def _dereferenced(self, value: Value, name: str, want: Want) -> Value | None:
@@ -111,11 +107,7 @@ class Members(Part):
         if found := modules.in_module(module, name, want):
             return found
         whole = modules.in_module(module, DEFAULT, Want.VALUE)  # as in `module.exports = thing`
-        return (
-            self.ours(self.resolver.variables.settle(whole), name, want)
-            if whole and name != DEFAULT
-            else None
-        )
+        return self.ours(self.resolver.variables.settle(whole), name, want) if whole and name != DEFAULT else None
 
     def _missing(self, value: Value, name: str) -> Value:
         if isinstance(value, Super):
@@ -134,16 +126,12 @@ class Members(Part):
         if name in language.library.copy:
             return Foreign(FUNCTION, (value,))
         above = (*self.resolver.hierarchy.ancestry(value), self.resolver.types.underlying(value))
-        bases = sorted(
-            (each for each in above if isinstance(each, Foreign)), key=lambda each: not each.arguments
-        )
+        bases = sorted((each for each in above if isinstance(each, Foreign)), key=lambda each: not each.arguments)
         if not bases and not language.is_typed:
             return UNKNOWN
         # The code may have tested for a subclass in a way that we do not follow.
         heirs = self.resolver.guesses.of_heirs(value.symbol, name)
-        return (
-            Named(heirs, sure=False) if heirs else Foreign(name, sure=False, subject=next(iter(bases), None))
-        )
+        return Named(heirs, sure=False) if heirs else Foreign(name, sure=False, subject=next(iter(bases), None))
 
     def in_container(self, symbol: Symbol, name: str, want: Want) -> Value | None:
         """A member read from a class or module itself."""
@@ -171,11 +159,7 @@ class Members(Part):
         unfit: list[Symbol] = []
         for holder in self._holders(instance, skip_own=isinstance(subject, Super)):
             if isinstance(holder, Foreign):
-                if (
-                    not language.is_typed
-                    and name in language.library.common_methods
-                    and holder.name.islower()
-                ):
+                if not language.is_typed and name in language.library.common_methods and holder.name.islower():
                     break
                 symbols = symbols_of(self.resolver.extensions.of_foreign(holder, name, want))
             else:
@@ -189,9 +173,7 @@ class Members(Part):
         if len(found) > 1 and not language.overloads:
             on_class = isinstance(subject, Named)
             found = [each for each in found if ("static" in each.definition.tags) == on_class] or found
-        return (
-            Named(best(found, want), subject.of if isinstance(subject, Super) else subject) if found else None
-        )
+        return Named(best(found, want), subject.of if isinstance(subject, Super) else subject) if found else None
 
     def _holders(self, instance: Instance, skip_own: bool) -> Iterator[Instance | Foreign]:
         """Lazy, since most members are found before any base is resolved."""
@@ -211,8 +193,7 @@ class Members(Part):
         """The parameter types as written, which tell an override from an overload."""
         types = self.resolver.types
         return tuple(
-            label_of(symbol, each) + types.parsed(symbol.file, each.type).name
-            for each in parameters_of(symbol)
+            label_of(symbol, each) + types.parsed(symbol.file, each.type).name for each in parameters_of(symbol)
         )
 
     @remembered(())
@@ -289,9 +270,7 @@ class Members(Part):
                 self.resolver.modules.in_namespace(Namespace(language.kin, path[:-1]), path[-1], Want.TYPE)
             )
         else:
-            found = [
-                each for each in symbol.file.named(symbol.name) if each.definition.parent == definition.parent
-            ]
+            found = [each for each in symbol.file.named(symbol.name) if each.definition.parent == definition.parent]
         return tuple(dict.fromkeys((symbol, *found)))
 
     def principal(self, symbol: Symbol) -> Symbol:
@@ -308,9 +287,7 @@ class Members(Part):
     def has_members(self, symbol: Symbol) -> bool:
         """Whether a variable is an object with members of its own, such as an object literal."""
         return bool(symbol.children) or any(
-            each.owner == symbol.name
-            for each in symbol.file.content.definitions
-            if self.view.extending[symbol.name]
+            each.owner == symbol.name for each in symbol.file.content.definitions if self.view.extending[symbol.name]
         )
 
     def constructors(self, instance: Instance) -> tuple[Symbol, ...]:

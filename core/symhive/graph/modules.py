@@ -61,9 +61,7 @@ class Modules(Part):
             return Foreign(parts[-1] if parts else "", module=each.module)
         return found
 
-    def through_wildcards(
-        self, file: File, indexes: Iterable[int], name: str, at: int, want: Want
-    ) -> Value | None:
+    def through_wildcards(self, file: File, indexes: Iterable[int], name: str, at: int, want: Want) -> Value | None:
         imports = syntax_of(file).imports
         for index in indexes:
             if imports[index].start <= at < imports[index].end and language_in(file).global_names:
@@ -126,9 +124,7 @@ class Modules(Part):
         files = files_of(self.view, self.view.defining[name], language_in(file).kin)
         macros = [each for other in files for each in other.named(name) if each.kind == "macro"]
         macros = [
-            each
-            for each in macros
-            if each.file is file or not (each.parent and each.parent.kind in CALLABLE_KINDS)
+            each for each in macros if each.file is file or not (each.parent and each.parent.kind in CALLABLE_KINDS)
         ]
         paths = self.resolver.linkage.nearest_paths(file, macros) if macros else []
         found = tuple(each for each in macros if each.path in paths)

@@ -26,9 +26,7 @@ class Names(Part):
             return self.own(file, at, as_type=name in language.self_types or want is Want.TYPE)
         if name in language.super_names:
             return Super(own) if isinstance(own := self.own(file, at, as_type=True), Instance) else UNKNOWN
-        found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(
-            file, name, at, want
-        )
+        found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(file, name, at, want)
         if found is None and language.special_name:
             found = language.special_name(self.resolver, file, name, at)
         # Where members need no receiver, it may be one of a base class that we cannot see.
@@ -60,9 +58,7 @@ class Names(Part):
             in_function = in_function or scope.is_function
         return None
 
-    def _among(
-        self, file: File, scope: Scope, declared: Declared, at: int, want: Want, deferred: bool
-    ) -> Value | None:
+    def _among(self, file: File, scope: Scope, declared: Declared, at: int, want: Want, deferred: bool) -> Value | None:
         variables, language = self.resolver.variables, language_in(file)
         if generics := [each.fact for each in declared.bindings if each.fact.form == "generic"]:
             return either(self.resolver.types.written(file, each.type) for each in generics)
@@ -98,9 +94,7 @@ class Names(Part):
             return callbacks.passed(file, function.span, implicit.index(name), 1)
         return None
 
-    def _as_member(
-        self, file: File, scope: Scope, name: str, at: int, want: Want, deferred: bool
-    ) -> Value | None:
+    def _as_member(self, file: File, scope: Scope, name: str, at: int, want: Want, deferred: bool) -> Value | None:
         """A member of the type or namespace that this scope is in, named without a receiver."""
         language, members = language_in(file), self.resolver.members
         symbol = Symbol(file, scope.index) if scope.index >= 0 else None
@@ -117,9 +111,7 @@ class Names(Part):
                 own = self._type_of(file, scope)
                 return None if own is None else members.implicit(own, name, want)
         elif language.class_scope == "body" and symbol and scope.is_type and not deferred:
-            earlier = [
-                each for each in members.own(symbol, name) if each.file is file and each.definition.end <= at
-            ]
+            earlier = [each for each in members.own(symbol, name) if each.file is file and each.definition.end <= at]
             return Named(best(earlier, want)) if earlier else None
         return None
 

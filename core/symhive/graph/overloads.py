@@ -93,9 +93,7 @@ class Overloads(Part):
         for position, span in enumerate(arguments_of(syntax_of(file), call) if parameters else ()):
             parameter = parameters[min(position, len(parameters) - 1)]
             if label := _label_at(file, span):
-                parameter = next(
-                    (each for each in parameters if label in _names_of(function, each)), parameter
-                )
+                parameter = next((each for each in parameters if label in _names_of(function, each)), parameter)
             elif span == call.body:
                 parameter = next(filter(_is_required, parameters[position:][::-1]), parameters[-1])
             yield span, parameter
@@ -126,9 +124,7 @@ class Overloads(Part):
             if implied := _IMPLIED_MEMBER.match(file.content.source, *span):
                 total += self._has_member(expected, implied[1].decode())
                 continue
-            total += max(
-                self.suits(each, option, library) for each in value.options for option in expected.options
-            )
+            total += max(self.suits(each, option, library) for each in value.options for option in expected.options)
         return total, min(len(pairs) - len(parameters), 0)
 
     def _has_member(self, expected: Value, name: str) -> int:
@@ -150,11 +146,7 @@ class Overloads(Part):
         if not isinstance(expected, Instance | Foreign):
             return PLAUSIBLE if _is_evident(value) else UNTOLD
         if value is NULL:
-            return (
-                IMPOSSIBLE
-                if isinstance(expected, Foreign) and is_closed and expected.name.islower()
-                else UNTOLD
-            )
+            return IMPOSSIBLE if isinstance(expected, Foreign) and is_closed and expected.name.islower() else UNTOLD
         if isinstance(value, Lambda | Named):
             is_class = isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum")
             return (
@@ -169,9 +161,7 @@ class Overloads(Part):
         if isinstance(expected, Instance):
             return IMPOSSIBLE
         if value.name == expected.name:
-            inner = [
-                self.suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)
-            ]
+            inner = [self.suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)]
             return IMPOSSIBLE if value.name == LIST and IMPOSSIBLE in inner else EXACT + sum(inner) // 100
         accepting = conversions.get(value.name)
         if accepting is not None:
@@ -187,9 +177,7 @@ class Overloads(Part):
             elif isinstance(base, Foreign) and isinstance(expected, Foreign) and base.name == expected.name:
                 return EXACT - distance
         may_inherit = (
-            isinstance(expected, Foreign)
-            and not is_closed
-            and any(isinstance(each, Foreign) for each in ancestry)
+            isinstance(expected, Foreign) and not is_closed and any(isinstance(each, Foreign) for each in ancestry)
         )
         return PLAUSIBLE + 1 if may_inherit else IMPOSSIBLE
 

@@ -28,9 +28,7 @@ def destructure(resolver: Resolver, file: File, value: Value, fact: Fact, name_s
     syntax = syntax_of(file)
     span = fact.name or fact.span
     if syntax.language.multiple_values:
-        position = syntax.source.count(
-            b",", (fact.span if fact.form == "definition" else span)[0], name_start
-        )
+        position = syntax.source.count(b",", (fact.span if fact.form == "definition" else span)[0], name_start)
         if isinstance(value, Foreign) and value.name == TUPLE:
             return resolver.libraries.item(value, position)
         return value if position == 0 or fact.type else UNKNOWN
@@ -88,9 +86,7 @@ class _Pattern:
         member = resolver.variables.settle(resolver.members.find(value, name, Want.VALUE))
         return self.follow(member, (key.end(), part[1]), depth + 1) if key else member
 
-    def _constructed(
-        self, value: Value, head: tuple[str, ...], opener: int, inner: Span, depth: int
-    ) -> Value:
+    def _constructed(self, value: Value, head: tuple[str, ...], opener: int, inner: Span, depth: int) -> Value:
         resolver, syntax = self._resolver, self._syntax
         variant = resolver.members.ours(value, head[0], Want.VALUE) if isinstance(value, Instance) else None
         symbols = [each for each in symbols_of(variant) if "variant" in each.definition.tags]
@@ -104,7 +100,5 @@ class _Pattern:
             payload = parts[0] if len(parts) == 1 else Foreign(TUPLE, parts)
         else:
             template = syntax.language.library.patterns.get(head[-1])
-            payload = either(
-                resolver.libraries.fill(template, each, self._file) for each in value.options if template
-            )
+            payload = either(resolver.libraries.fill(template, each, self._file) for each in value.options if template)
         return self.follow(payload, inner, depth + 1)

@@ -189,11 +189,7 @@ def items(syntax: Syntax, span: Span, separator: bytes = b",") -> list[Span]:
                 depth += 1
             elif mark[0] in b")]}":
                 depth -= 1
-            elif (
-                mark[0] == separator
-                and depth == 0
-                and (syntax.unbracketed.covering(at) or (-1,))[0] <= span[0]
-            ):
+            elif mark[0] == separator and depth == 0 and (syntax.unbracketed.covering(at) or (-1,))[0] <= span[0]:
                 found.append(trimmed(syntax, start, at))
                 start = at + 1
     last = trimmed(syntax, start, end)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from symhive.graph.syntax import Syntax
 from symhive.parsing.facts import Fact, Import, Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
+from symhive.text import decode
 from symhive.view.content import Content
 
 _BINDING_FORMS = ("parameter", "generic", "outer", "narrow", "local", "definition", "assignment")
@@ -125,7 +126,7 @@ class Scopes:
             imported = syntax.imports[index]
             taken.update((imported.name_start, imported.alias_start))
             found.setdefault(self.at(imported.start), Declared()).imports.append(index)
-        for binding in self._bindings.get(name, ()):
+        for binding in self._bindings_of(name):
             if binding.fact.form == "narrow" or binding.at not in taken:
                 if binding.fact.form != "narrow":
                     taken.add(binding.at)
@@ -155,22 +156,34 @@ class Scopes:
                 found.setdefault(each.alias, []).append(index)
         return found
 
-    @cached_property
-    def _bindings(self) -> dict[str, list[Binding]]:
-        found: dict[str, list[Binding]] = {}
-        text = self._syntax.text
-        for form in _BINDING_FORMS:
-            for fact in self._syntax.facts(form):
-                span = fact.name or fact.span
-                written = text(span)
-                if written.isidentifier() and "pattern" not in fact.settings:
-                    found.setdefault(written, []).append(Binding(fact, span[0]))
-                    continue
-                for word in _BOUND_WORD.finditer(written):
-                    if not ("pattern" in fact.settings and word[0][0].isupper()):
-                        at = span[0] + len(written[: word.start()].encode())
-                        found.setdefault(word[0], []).append(Binding(fact, at))
+    def _bindings_of(self, name: str) -> list[Binding]:
+        """In the order of `_BINDING_FORMS`, so that a declaration comes before an assignment."""
+        (facts, texts, joined), wanted, found = self._binders, name.encode(), []
+        at = position = counted = 0
+        while wanted and (at := joined.find(wanted, at)) >= 0:
+            position += joined.count(b"\0", counted, at)
+            fact, text = facts[position], texts[position]
+            start = (fact.name or fact.span)[0]
+            if text == wanted and "pattern" not in fact.settings:
+                found.append(Binding(fact, start))
+            elif text == wanted or not text.replace(b"_", b"").isalnum():
+                found += [Binding(fact, start + offset) for offset in _bound_at(decode(text), name, fact)]
+            at = counted = joined.index(b"\0", at)
         return found
+
+    @cached_property
+    def _binders(self) -> tuple[list[Fact], list[bytes], bytes]:
+        """Each name or pattern that binds, and all of them in one text, in which a name is quickly found."""
+        syntax, source = self._syntax, self._syntax.source
+        facts = [fact for form in _BINDING_FORMS for fact in syntax.facts(form)]
+        texts = [source[start:end].replace(b"\0", b" ") for start, end in [each.name or each.span for each in facts]]
+        return facts, texts, b"\0".join([*texts, b""])
+
+
+def _bound_at(pattern: str, name: str, fact: Fact) -> list[int]:
+    if "pattern" in fact.settings and name[0].isupper():
+        return []
+    return [len(pattern[: word.start()].encode()) for word in _BOUND_WORD.finditer(pattern) if word[0] == name]
 
 
 def is_visible_here(each: Import) -> bool:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from operator import attrgetter
 
 from symhive.languages.registry import language_of
@@ -51,9 +52,8 @@ class Syntax:
     def facts(self, form: str) -> list[Fact]:
         """In the order of the query's patterns."""
         if form not in self._facts:
-            self._facts[form] = [
-                fact for table in self._tables if table.form == form for fact in table.facts()
-            ]
+            tables = [table.facts() for table in self._tables if table.form == form]
+            self._facts[form] = list(chain.from_iterable(tables))
         return self._facts[form]
 
     def within(self, form: str, span: Span) -> list[Fact]:
@@ -94,16 +94,12 @@ class Syntax:
     def postfixes(self) -> dict[int, Fact]:
         """The calls, and the casts and literals that a separator can follow, by where they end."""
         closed = [each for each in self.facts("typed") if "prefix" not in each.settings]
-        innermost_last = sorted(
-            (each for each in self.calls.values() if "prefix" not in each.settings), key=_SPAN
-        )
+        innermost_last = [call for _, call in sorted(self.calls.items()) if "prefix" not in call.settings]
         return {call_end(call): call for call in innermost_last} | {each.span[1]: each for each in closed}
 
     @cached_property
     def expressions(self) -> dict[Span, Fact]:
-        return {
-            each.span: each for form in ("either", "lambda", "typed") for each in reversed(self.facts(form))
-        }
+        return {each.span: each for form in ("either", "lambda", "typed") for each in reversed(self.facts(form))}
 
     @cached_property
     def headers(self) -> dict[int, Fact]:
@@ -126,9 +122,7 @@ class Syntax:
     def comment_starts(self) -> dict[int, int]:
         """By where the comment's words end."""
         source = self.source
-        return {
-            start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))
-        }
+        return {start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))}
 
     @cached_property
     def cascade_starts(self) -> dict[int, int]:
@@ -144,25 +138,17 @@ class Syntax:
     def unbracketed(self) -> Ranges:
         """Where commas stand between no brackets, as in `Map<K, V>` and `|a, b|`."""
         spans = [each.generics for each in self.facts("call")]
-        spans += [each.arguments for each in self.facts("lambda")] + [
-            each.type for each in self.facts("typed")
-        ]
+        spans += [each.arguments for each in self.facts("lambda")] + [each.type for each in self.facts("typed")]
         return Ranges(filter(None, spans))
 
     @cached_property
     def types(self) -> Ranges:
         """Where names are types."""
         forms = ("definition", "parameter", "local", "generic", "typed", "lambda", "narrow")
-        spans = [
-            span for form in forms for each in self.facts(form) for span in (each.type, each.owner) if span
-        ]
+        spans = [span for form in forms for each in self.facts(form) for span in (each.type, each.owner) if span]
         spans += [each.generics for each in self.facts("call") if each.generics]
         return Ranges(
-            [
-                *spans,
-                *map(_SPAN, self.facts("base")),
-                *(each.owner for each in self.facts("extension") if each.owner),
-            ]
+            [*spans, *map(_SPAN, self.facts("base")), *(each.owner for each in self.facts("extension") if each.owner)]
         )
 
     @cached_property

@@ -17,17 +17,7 @@ from symhive.graph.values import (
 )
 from symhive.parsing.facts import Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.parsing.written_type import (
-    FUNCTION,
-    LIST,
-    MAP,
-    NOTHING,
-    RECORD,
-    TUPLE,
-    UNION,
-    WrittenType,
-    parse_type,
-)
+from symhive.parsing.written_type import FUNCTION, LIST, MAP, NOTHING, RECORD, TUPLE, UNION, WrittenType, parse_type
 from symhive.view.symbol import File, Symbol
 
 Given = tuple[tuple[str, Value], ...]  # what generic parameters stand for
@@ -54,9 +44,7 @@ class Types(Part):
         if len(written.path) == 1 and given.get(written.name, UNKNOWN) is not UNKNOWN:
             return given[written.name]
         if written.name == RECORD:
-            fields = (
-                (each.name, self.evaluate(each.arguments[-1], file, at, given)) for each in written.arguments
-            )
+            fields = ((each.name, self.evaluate(each.arguments[-1], file, at, given)) for each in written.arguments)
             return Record(tuple(fields))
         arguments = tuple(self.evaluate(each, file, at, given) for each in written.arguments)
         if written.name == UNION:
@@ -75,18 +63,14 @@ class Types(Part):
             return meaning
         symbol, *others = meaning.symbols
         if others:  # as `Result` and `Result<T>`
-            symbol = next(
-                (each for each in meaning.symbols if len(self.generics(each)) == len(arguments)), symbol
-            )
+            symbol = next((each for each in meaning.symbols if len(self.generics(each)) == len(arguments)), symbol)
         if "partial" in symbol.definition.tags:  # any part stands for the type, so always take the same
             symbol = min(self.resolver.members.twins(symbol), key=lambda each: (each.path, each.index))
         header = header_of(symbol)
         if "alias" in symbol.definition.tags and not symbol.children:
             return self.written(symbol.file, header.type, self.arguments_by_name(Instance(symbol, arguments)))
         if symbol.kind in VALUE_KINDS and not self.resolver.members.has_members(symbol):
-            is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(
-                ")"
-            )
+            is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(")")
             return self.written(symbol.file, header.value) if is_plain else UNKNOWN
         return Instance(symbol, arguments)
 
@@ -122,9 +106,7 @@ class Types(Part):
         symbol = instance.symbol
         is_type = symbol.kind in ("type", "class")
         return (
-            self.written(symbol.file, header_of(symbol).type, self.arguments_by_name(instance))
-            if is_type
-            else UNKNOWN
+            self.written(symbol.file, header_of(symbol).type, self.arguments_by_name(instance)) if is_type else UNKNOWN
         )
 
     @remembered(())
@@ -157,9 +139,7 @@ class Types(Part):
         return given
 
 
-def bind_generics(
-    written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]
-) -> None:
+def bind_generics(written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]) -> None:
     """Learns what `names` stand for from a parameter's type and the argument that it got."""
     if value is UNKNOWN or value is NULL:
         return

@@ -96,7 +96,10 @@ OPAQUE = Foreign("", sure=False)
 
 
 def either(values: Iterable[Value]) -> Value:
-    options = dict.fromkeys(option for value in values for option in value.options)
+    listed = list(values)
+    if len(listed) == 1:
+        return listed[0]
+    options = dict.fromkeys(option for value in listed for option in value.options)
     known = [each for each in options if each is not UNKNOWN and each is not NULL]
     if len(known) > 1:
         return Either(tuple(known[:MAX_OPTIONS]))

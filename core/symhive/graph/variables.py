@@ -17,9 +17,7 @@ MAX_ASSIGNMENTS = 6
 
 
 class Variables(Part):
-    def visible(
-        self, file: File, bindings: list[Binding], at: int, deferred: bool, is_global: bool
-    ) -> Value | None:
+    def visible(self, file: File, bindings: list[Binding], at: int, deferred: bool, is_global: bool) -> Value | None:
         """The value of a local at a place. `None`: no binding of this scope reaches there.
 
         `deferred`: the place is in a nested function, which may run after any of them.
@@ -30,9 +28,7 @@ class Variables(Part):
         if is_global and (deferred or not reaching):
             return None
         if not reaching and (deferred or language_in(file).hoists):
-            reaching = [
-                each for each in bindings if each.fact.form != "narrow" and not _is_confined(each.fact)
-            ][:1]
+            reaching = [each for each in bindings if each.fact.form != "narrow" and not _is_confined(each.fact)][:1]
         if not reaching:
             return None
         value = self._latest(file, reaching, at)
@@ -98,9 +94,7 @@ class Variables(Part):
             passed = self.resolver.callbacks.passed(file, function.span, position, len(listed))
             if passed is not UNKNOWN:
                 return passed
-        default = (
-            UNKNOWN if fact.value is None else self.settle(self.resolver.expressions.of(file, fact.value))
-        )
+        default = UNKNOWN if fact.value is None else self.settle(self.resolver.expressions.of(file, fact.value))
         return default if isinstance(default, Instance) or language_in(file).is_typed else UNKNOWN
 
     def settle(self, value: Value) -> Value:
@@ -119,9 +113,7 @@ class Variables(Part):
         if symbol.kind in CALLABLE_KINDS:
             return resolver.calls.returned(symbol, resolver.types.given_to(symbol, subject))
         parent = symbol.parent
-        if parent is not None and (
-            "variant" in symbol.definition.tags or self._is_enumerator(symbol, parent)
-        ):
+        if parent is not None and ("variant" in symbol.definition.tags or self._is_enumerator(symbol, parent)):
             return Instance(parent)
         header = header_of(symbol)
         if header.type is not None and header.name and syntax_of(file).text(header.name) == symbol.name:
@@ -132,9 +124,7 @@ class Variables(Part):
             return Instance(symbol)
         if language_in(file).assignments_declare or symbol.kind == "field":
             syntax = syntax_of(file)
-            value = either(
-                self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol)
-            )
+            value = either(self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol))
         else:
             value = self.bound(file, header, symbol.definition.name_start)
         return self._inherited_field(symbol) if value in (UNKNOWN, NULL) else value

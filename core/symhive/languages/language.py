@@ -176,9 +176,7 @@ class Language:
     # Where a language has a rule of its own. `None` leaves it to the resolver.
     special_name: Callable[[Resolver, File, str, int], Value | None] | None = None  # a name nothing declares
     special_callee: Callable[[Resolver, File, Fact], Value | None] | None = None  # what a called name means
-    special_spellings: Callable[[Resolver, Symbol], dict[str, set[str] | None]] | None = (
-        None  # see aliases.py
-    )
+    special_spellings: Callable[[Resolver, Symbol], dict[str, set[str] | None]] | None = None  # see aliases.py
     special_call: Callable[[Resolver, File, Fact], Value | None] | None = None  # a call's result
     implicit_generics: Callable[[Resolver, Symbol], tuple[str, ...]] | None = None
     special_parameter: Callable[[Resolver, File, Fact], Value | None] | None = None  # one without a type

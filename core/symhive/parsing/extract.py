@@ -44,10 +44,7 @@ def extract(source: bytes, language: str) -> Shard:
     definitions = definitions_in(matches, source, grammar.language, bound)
     package = ".".join(decode(source[start:end]) for start, end in matches.spans("package"))
     tables = [
-        _table(each)
-        for form, groups in matches.by_form.items()
-        if form not in _UNSTORED_FORMS
-        for each in groups
+        _table(each) for form, groups in matches.by_form.items() if form not in _UNSTORED_FORMS for each in groups
     ]
     facts = Facts(tables, imports, package)
     summary = Summary(

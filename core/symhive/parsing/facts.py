@@ -51,7 +51,7 @@ class Table(Struct, array_like=True, gc=False):
 
     def facts(self) -> Iterator[Fact]:
         columns = _columns_decoder.decode(self.columns)
-        roles = (columns.get(role) or repeat(None) for role in ROLES)
+        roles = [columns.get(role) or repeat(None) for role in ROLES]
         return map(Fact, repeat(self.form), repeat(self.settings), columns["span"], *roles)
 
 

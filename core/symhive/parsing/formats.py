@@ -52,9 +52,7 @@ def _nested(entries: Iterable[Entry], source: bytes) -> list[Definition]:
             first, line, last = (lines_before(at) + 1 for at in (start, name_start, end - 1))
             parent = around[-1] if around else NO_PARENT
             around.append(len(found))
-            found.append(
-                Definition(name, kind, start, start, name_start, body_start, end, first, line, last, parent)
-            )
+            found.append(Definition(name, kind, start, start, name_start, body_start, end, first, line, last, parent))
     return found
 
 

@@ -19,9 +19,7 @@ _EXTRACTOR_ROLES = ("doc", "module", "alias", "inner")
 
 def _valid(source: bytes) -> bytes:
     """A `#match?` fails on bytes that are not UTF-8, so each becomes one `_`."""
-    return (
-        source if source.isascii() else _STRAY_BYTE.sub("_", source.decode(errors="surrogateescape")).encode()
-    )
+    return source if source.isascii() else _STRAY_BYTE.sub("_", source.decode(errors="surrogateescape")).encode()
 
 
 class Grammar:

@@ -51,15 +51,12 @@ def narrowed(pattern: Pattern, matches: list[Captures]) -> list[Captures]:
         role = next(each for each in ("name", "module", pattern.capture) if each in captures)
         node = captures[role][0]
         for part in only.finditer(node.text or b""):
-            found.append(
-                captures | {role: piece(node.start_byte + part.start(), node.start_byte + part.end())}
-            )
+            found.append(captures | {role: piece(node.start_byte + part.start(), node.start_byte + part.end())})
     return found
 
 
 def joined(captures: Captures) -> Captures:
     """A capture that is put on several siblings reaches from the first to the last."""
     return {
-        name: piece(nodes[0].start_byte, nodes[-1].end_byte) if nodes[1:] else nodes
-        for name, nodes in captures.items()
+        name: piece(nodes[0].start_byte, nodes[-1].end_byte) if nodes[1:] else nodes for name, nodes in captures.items()
     }

@@ -30,9 +30,7 @@ class _Open(Struct, gc=False):
     owner: str = ""
 
 
-def definitions_in(
-    matches: Matches, source: bytes, language: Language, imported: set[int]
-) -> list[Definition]:
+def definitions_in(matches: Matches, source: bytes, language: Language, imported: set[int]) -> list[Definition]:
     """`imported` holds the offsets of names that imports bind, which are no definitions."""
     named: dict[int, _Event] = {}
     for pattern, group, spans in reversed(matches.by_form.get("definition", ())):  # the earlier pattern wins

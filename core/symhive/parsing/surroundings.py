@@ -15,18 +15,13 @@ class Surroundings:
     def __init__(self, matches: Matches, source: bytes) -> None:
         self._source = source
         self._counted = (0, 1)  # the last offset whose line was asked for, and that line
-        self._wrappers = {
-            captures["inner"][0].byte_range: span for _, span, captures in matches.of("wrapper")
-        }
-        self._docstrings = {
-            captures["body"][0].start_byte: span for _, span, captures in matches.of("docstring")
-        }
+        self._wrappers = {captures["inner"][0].byte_range: span for _, span, captures in matches.of("wrapper")}
+        self._docstrings = {captures["body"][0].start_byte: span for _, span, captures in matches.of("docstring")}
         self._tags = sorted((span[0], pattern.detail) for pattern, span, _ in matches.of("tag"))
         self._decorator_ends = dict(matches.spans("decorator"))
         self._decorator_starts = {self._trimmed(end): start for start, end in self._decorator_ends.items()}
         self._comment_starts = {
-            self._trimmed(end) if source[end - 1] in _SPACE else end: start
-            for start, end in matches.spans("comment")
+            self._trimmed(end) if source[end - 1] in _SPACE else end: start for start, end in matches.spans("comment")
         }
 
     def measure(self, name: str, kind: Kind, name_start: int, span: Span, captures: Captures) -> Definition:

@@ -133,10 +133,7 @@ class _Reader:
                 self._items()
                 self._take(":")
                 fields.append(_shape(MAP, NOTHING, self.union()))
-            elif _is_word(name := self._peek()) and ":" in (
-                self._peek(1),
-                self._peek(1) == "?" and self._peek(2),
-            ):
+            elif _is_word(name := self._peek()) and ":" in (self._peek(1), self._peek(1) == "?" and self._peek(2)):
                 self._ahead.pop()
                 fields.append(_shape(name, self.union()))
             else:

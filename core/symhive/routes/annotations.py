@@ -53,9 +53,7 @@ class Annotations:
             if not (is_lent and site in pathless):
                 lent = [verbs[each.name] for each in pathless if verbs[site.name] == ANY]
                 methods = methods_in(site.text(site.labelled("method"))) or lent or [verbs[site.name]]
-                yield from (
-                    (site, methods, path) for path in self._prefixes.strings(site.file, _path_of(site))
-                )
+                yield from ((site, methods, path) for path in self._prefixes.strings(site.file, _path_of(site)))
 
     def _parts(self, prefix: str, path: str) -> tuple[str, ...]:
         if self._framework.has_absolute_paths and path.startswith(("/", "~/")):

@@ -50,9 +50,7 @@ class Calls:
     def _take_methods(self, site: Site, arguments: list[Span]) -> list[str]:
         default = self._framework.verbs[site.name]
         if isinstance(default, str):
-            return methods_in(site.text(site.labelled("methods"))) or [
-                ANY if _is_for_class(site) else default
-            ]
+            return methods_in(site.text(site.labelled("methods"))) or [ANY if _is_for_class(site) else default]
         listed = site.text(arguments.pop(default)) if default < len(arguments) else ""
         return [] if "/" in listed else methods_in(listed)
 
@@ -115,9 +113,7 @@ class Calls:
         for action, method, tail in self._framework.resources[site.name]:
             if (not only or action in only) and action not in left_out:
                 path = joined((base, tail.format(_record(name))))
-                yield Declaration(
-                    site, method, self._full(site, router, path), partial(self._action, site, action)
-                )
+                yield Declaration(site, method, self._full(site, router, path), partial(self._action, site, action))
 
     def _option(self, site: Site, name: str) -> list[str]:
         """The words of an option, given as a label or by a call further along the chain."""
@@ -132,9 +128,7 @@ class Calls:
     def _full(self, site: Site, router: Router, path: str) -> list[str]:
         framework = self._framework
         path = from_regex(path.replace("/^", "/")) if site.name in framework.regexes else path
-        return [
-            joined((*each, path), framework.keeps_last_slash) for each in self._prefixes.of(framework, router)
-        ]
+        return [joined((*each, path), framework.keeps_last_slash) for each in self._prefixes.of(framework, router)]
 
 
 def _is_for_class(site: Site) -> bool:

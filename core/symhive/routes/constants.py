@@ -35,9 +35,7 @@ class Constants(Part):
             if each.at < step.start and not holds(each.fact.value, step.start):
                 return file, each.fact
         symbols = symbols_of(self.resolver.expressions.denoted(file, (step.start, end), Want.VALUE))
-        return (
-            (symbols[0].file, header_of(symbols[0])) if symbols and symbols[0].kind in VALUE_KINDS else None
-        )
+        return (symbols[0].file, header_of(symbols[0])) if symbols and symbols[0].kind in VALUE_KINDS else None
 
     def strings(self, file: File, span: Span | None) -> list[str]:
         """One string, or each of a list. An absent argument is the empty one."""

@@ -167,19 +167,7 @@ RAILS = Framework(
     style="rails",
     blocks=words("namespace scope resources resource member collection controller concern"),
 )
-FRAMEWORKS = (
-    EXPRESS,
-    NEST,
-    FLASK,
-    DJANGO,
-    GIN,
-    NET_HTTP,
-    SPRING,
-    ASP_NET_CONTROLLERS,
-    ASP_NET,
-    LARAVEL,
-    RAILS,
-)
+FRAMEWORKS = (EXPRESS, NEST, FLASK, DJANGO, GIN, NET_HTTP, SPRING, ASP_NET_CONTROLLERS, ASP_NET, LARAVEL, RAILS)
 
 
 def frameworks_in(source: bytes, language: str) -> list[Framework]:

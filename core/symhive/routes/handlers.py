@@ -64,9 +64,7 @@ class Handlers(Part):
         """A controller's method, or the controller where this repository does not give it one."""
         if controller is None or controller.kind not in TYPE_KINDS:
             return controller
-        return next(
-            iter(symbols_of(self.resolver.members.ours(Instance(controller), name, Want.CALL))), controller
-        )
+        return next(iter(symbols_of(self.resolver.members.ours(Instance(controller), name, Want.CALL))), controller)
 
 
 def class_nearest(file: File, namesakes: Iterable[Symbol]) -> Symbol | None:

@@ -12,15 +12,7 @@ from symhive.view.origin import is_test_path
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import Change, View
 
-_VIEW_METHODS = {
-    *map(str.lower, METHODS),
-    "list",
-    "create",
-    "retrieve",
-    "update",
-    "partial_update",
-    "destroy",
-}
+_VIEW_METHODS = {*map(str.lower, METHODS), "list", "create", "retrieve", "update", "partial_update", "destroy"}
 _REQUEST = re.compile(
     rf"(?i)\s*(?:({'|'.join((*METHODS, ANY))})\s+)?(?:https?://[^/\s]+)?(/[^\s#]*?)(?:\?\w\S*|#\S*)?\s*"
 )
@@ -99,9 +91,7 @@ def routes_matching(view: View, query: str) -> list[Route]:
     if request is None:
         return []
     method, path = (request[1] or ANY).upper(), request[2]
-    routes = [
-        each for each in view.derived(Routes).all if ANY in (method, each.method) or method == each.method
-    ]
+    routes = [each for each in view.derived(Routes).all if ANY in (method, each.method) or method == each.method]
     found = [each for each in routes if serves(each.pattern, path)]
     if path != "/" and not any(literals_of(each.pattern) for each in found):
         nearly = [each for each in routes if any(serves(tail, path) for tail in _tails(each.pattern))]

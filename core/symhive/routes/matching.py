@@ -26,9 +26,7 @@ def serves(pattern: str, path: str) -> bool:
     if UNKNOWN in pattern and not literals_of(pattern):
         return False
     path = path.lower().rstrip("/")
-    return (
-        all(each in path for each in literals_of(pattern)) and _compiled(pattern).fullmatch(path) is not None
-    )
+    return all(each in path for each in literals_of(pattern)) and _compiled(pattern).fullmatch(path) is not None
 
 
 @lru_cache(maxsize=2000)

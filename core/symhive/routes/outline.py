@@ -22,11 +22,7 @@ from symhive.view.content import Content
 from symhive.view.symbol import File
 from symhive.view.view import View
 
-_READERS: dict[str, type[Calls | Annotations | Rails]] = {
-    "calls": Calls,
-    "annotations": Annotations,
-    "rails": Rails,
-}
+_READERS: dict[str, type[Calls | Annotations | Rails]] = {"calls": Calls, "annotations": Annotations, "rails": Rails}
 
 
 def declarations_in(view: View, file: File) -> Iterator[Declaration]:

@@ -41,14 +41,10 @@ class Rails:
         blocks = self._prefixes.blocks(self._framework, file)
         for site in sites_named(file, {*self._framework.verbs, *_RESOURCES}):
             around = blocks.around(site.start)
-            is_declaration = (
-                site.call.arguments and site.receiver_end is None and not file.symbol_at(site.start)
-            )
+            is_declaration = site.call.arguments and site.receiver_end is None and not file.symbol_at(site.start)
             if is_declaration and not any(each.name == "concern" for each in around):
                 scope = reduce(self._inside, around, Scope())
-                yield from (
-                    self._resources(site, scope) if site.name in _RESOURCES else self._route(site, scope)
-                )
+                yield from (self._resources(site, scope) if site.name in _RESOURCES else self._route(site, scope))
 
     def _inside(self, scope: Scope, block: Site, name: str = "") -> Scope:
         name = name or self._string(block, next(iter(block.positional), None))
@@ -64,9 +60,7 @@ class Rails:
         if block.name == "resource":
             return Scope(path, module, given("controller", _plural(name)), path, path)
         key = given("param", "id")
-        return Scope(
-            f"{path}/:{singular(name)}_{key}", module, given("controller", name), path, f"{path}/:{key}"
-        )
+        return Scope(f"{path}/:{singular(name)}_{key}", module, given("controller", name), path, f"{path}/:{key}")
 
     def _resources(self, site: Site, outer: Scope) -> Iterator[Declaration]:
         only, left_out = (re.findall(r"\w+", site.text(site.labelled(each))) for each in ("only", "except"))
@@ -84,9 +78,7 @@ class Rails:
             path, target = rocket[1], rocket[2] or rocket[3] or UNKNOWN
         else:
             path, target = ("", first) if site.name == "root" else (first, "")
-        target = self._option(site, "to", target) or self._option(
-            site, "action", path.strip("/").replace("/", "#")
-        )
+        target = self._option(site, "to", target) or self._option(site, "action", path.strip("/").replace("/", "#"))
         controller, _, action = target.rpartition("#")
         scope = scope._replace(controller=controller or self._option(site, "controller", scope.controller))
         place = self._option(site, "on", "")
@@ -98,9 +90,7 @@ class Rails:
     def _handler(self, file: File, scope: Scope, action: str) -> Symbol | None:
         """`admin/users` is the class in `controllers/admin/users_controller.rb`."""
         resolver = self._prefixes.resolver
-        name = (
-            scope.controller if scope.controller.startswith("/") else joined((scope.module, scope.controller))
-        )
+        name = scope.controller if scope.controller.startswith("/") else joined((scope.module, scope.controller))
         paths = resolver.project.ending(f"controllers{name}_controller.rb") if action.isidentifier() else []
         symbols = (each for path in paths for each in resolver.view.files[path].symbols())
         controllers = (each for each in symbols if each.name.endswith("Controller"))
@@ -115,8 +105,4 @@ class Rails:
 
 
 def _plural(name: str) -> str:
-    return (
-        name
-        if name.endswith("s")
-        else re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(ch|sh|x)$", r"\1e", name)) + "s"
-    )
+    return name if name.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(ch|sh|x)$", r"\1e", name)) + "s"

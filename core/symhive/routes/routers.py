@@ -52,9 +52,7 @@ class Routers(Constants):
             return self._exported(framework, value)
         if not is_customary or (isinstance(value, Foreign) and re.match(framework.packages, value.module)):
             return None
-        return (
-            self._around(framework, file, step.start) if framework.blocks else Router(file, step.start, False)
-        )
+        return self._around(framework, file, step.start) if framework.blocks else Router(file, step.start, False)
 
     def _bound(self, framework: Framework, file: File, fact: Fact, is_customary: bool) -> Router | None:
         syntax, at = syntax_of(file), (fact.name or fact.span)[0]
@@ -68,9 +66,7 @@ class Routers(Constants):
 
     def _result(self, framework: Framework, site: Site) -> Router | None:
         file = site.file
-        callee = site.text(
-            (max(chain_start(site.syntax, site.call.span[1]), site.start - 40, 0), site.call.span[1])
-        )
+        callee = site.text((max(chain_start(site.syntax, site.call.span[1]), site.start - 40, 0), site.call.span[1]))
         if re.search(framework.makers, callee) or is_group(framework, site):
             return Router(file, site.start)
         if site.name in framework.loaders and site.positional:
@@ -101,8 +97,7 @@ class Routers(Constants):
             if router := self._bound(framework, symbol.file, header_of(symbol), False):
                 return router
         return next(
-            (Router(self.view.files[path], WHOLE_FILE) for path in module.paths if path in self.view.files),
-            None,
+            (Router(self.view.files[path], WHOLE_FILE) for path in module.paths if path in self.view.files), None
         )
 
     def _around(self, framework: Framework, file: File, at: int) -> Router:

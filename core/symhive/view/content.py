@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from operator import itemgetter
 from threading import Lock
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 from weakref import ref
 
 from symhive.parsing.shard import Definition, Shard, Summary, definitions_of, summary_of
@@ -106,9 +106,7 @@ class Content:
     def _boundaries(self) -> tuple[list[int], list[int]]:
         """Each offset at which the innermost definition changes, and that definition."""
         offsets, indexes, around = [0], [-1], [(self.size + 1, -1)]
-        spans = [
-            (each.start, each.end, at) for at, each in enumerate(self.definitions) if not _is_aside(each)
-        ]
+        spans = [(each.start, each.end, at) for at, each in enumerate(self.definitions) if not _is_aside(each)]
         spans.sort(key=itemgetter(0))  # routes are listed last
         for start, end, index in [*spans, (self.size, self.size, -1)]:
             while around[-1][0] <= start:
@@ -133,10 +131,13 @@ class Content:
 
     def derived(self, compute: Callable[["Content"], T]) -> T:
         """Keeps `compute(self)` as long as the rest that is decoded."""
-        held: dict[Any, Any] = self.__dict__
-        if (value := held.get(compute)) is None:
-            value = held[compute] = compute(self)
-        return cast(T, value)
+        held: dict[Any, T] = self.__dict__
+        try:
+            return held[compute]
+        except KeyError:
+            pass
+        value = held[compute] = compute(self)
+        return value
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)

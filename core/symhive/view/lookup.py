@@ -100,9 +100,7 @@ def _preferred(found: list[Symbol]) -> list[Symbol]:
 def _advice(view: View, file: File | None, name: str) -> str:
     bare = _SEPARATORS.sub(".", name).rpartition(".")[2]
     near = (
-        [each for close in _nearest(bare, file.content.indexes_by_name) for each in file.named(close)]
-        if file
-        else []
+        [each for close in _nearest(bare, file.content.indexes_by_name) for each in file.named(close)] if file else []
     )
     near = near or [each for close in _nearest(bare, view.defining.names()) for each in view.named(close)[:2]]
     return f"Near: {', '.join(each.id for each in near[:5])}." if near else "Try search_symbols."

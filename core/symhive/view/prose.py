@@ -4,9 +4,7 @@ import inspect
 import re
 
 _STRING = re.compile(r"""(?:@\w+\s+)?(?:~[sS]|[a-zA-Z]{0,2})("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
-_COMMENT_MARKS = re.compile(
-    r"^[ \t]*(?:/\*[*!]*|//[/!]*|#+|--+|\*(?!/))[ \t]?|[ \t]*\*+/[ \t]*$", re.MULTILINE
-)
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*[*!]*|//[/!]*|#+|--+|\*(?!/))[ \t]?|[ \t]*\*+/[ \t]*$", re.MULTILINE)
 _XML_MARKS = re.compile(r'</?(?:summary|remarks|para|c)>|<(?:see|paramref|typeparamref) \w+="([^"]*)" ?/>')
 
 

@@ -87,9 +87,7 @@ class Symbol(Struct, frozen=True, gc=False):
     def modifiers(self) -> list[str]:
         """The words before the name, such as `public` and `static`."""
         definition = self.definition
-        return re.findall(
-            r"\w+", decode(self.file.content.source[definition.head_start : definition.name_start])
-        )
+        return re.findall(r"\w+", decode(self.file.content.source[definition.head_start : definition.name_start]))
 
     @property
     def signature(self) -> str:

@@ -52,9 +52,7 @@ def _defined(resolver: Resolver, file: File, name: str, kinds: tuple[str, ...]) 
     """A shell has one set of names: a file sees what it sources, and what is sourced along with it."""
     linkage = resolver.linkage
     namesakes = [
-        each
-        for each in resolver.view.named(name)
-        if each.kind in kinds and each.file.content.language == "bash"
+        each for each in resolver.view.named(name) if each.kind in kinds and each.file.content.language == "bash"
     ]
     if not namesakes:
         return None

@@ -28,9 +28,7 @@ _MACRO_HEAD = re.compile(
 _UNPARSED_TOKEN = re.compile(
     rb"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|#\s*\w+|(\w++)(?:\s*\()?|[()]"""
 )
-_NOT_CALLED = re.compile(
-    rb"if|for|while|switch|return|sizeof|typeof|defined|void|int|char|volatile|asm|__\w+__|\d\w*"
-)
+_NOT_CALLED = re.compile(rb"if|for|while|switch|return|sizeof|typeof|defined|void|int|char|volatile|asm|__\w+__|\d\w*")
 
 
 def _unwind(captures: Captures) -> bool:
@@ -64,9 +62,7 @@ def _unwind(captures: Captures) -> bool:
 
 
 def _first_part(node: Node) -> Node | None:
-    return next(
-        (each for each in node.named_children if each.type not in ("ms_call_modifier", "comment")), None
-    )
+    return next((each for each in node.named_children if each.type not in ("ms_call_modifier", "comment")), None)
 
 
 def name(captures: Captures, _source: bytes) -> Iterator[Captures]:
@@ -83,9 +79,7 @@ def function(captures: Captures, source: bytes) -> Iterator[Captures]:
 def _is_macro(captures: Captures, source: bytes) -> bool:
     """As in `DISALLOW_COPY(Table);`, which looks like a constructor."""
     start, end = captures["name"][0].byte_range
-    return (
-        "type" not in captures and "owner" not in captures and bool(_MACRO_NAME.fullmatch(source, start, end))
-    )
+    return "type" not in captures and "owner" not in captures and bool(_MACRO_NAME.fullmatch(source, start, end))
 
 
 def constructor(captures: Captures, source: bytes) -> Iterator[Captures]:
@@ -131,9 +125,7 @@ def variable(captures: Captures, source: bytes) -> Iterator[Captures]:
     declarator = captures["name"]
     if declarator[0].type != "identifier" and not _unwind(captures):
         return
-    if (arguments := captures.pop("arguments", None)) and not _is_initialization(
-        captures[form][0], arguments[0]
-    ):
+    if (arguments := captures.pop("arguments", None)) and not _is_initialization(captures[form][0], arguments[0]):
         return
     if _name_type(captures):  # or the type would count as part of the variable
         captures[form] = declarator

@@ -34,6 +34,4 @@ SVELTE = replace(
     prepare=svelte_as_script,
     is_typed=False,
 )
-VUE = replace(
-    SVELTE, name="vue", extensions=(".vue",), prepare=vue_as_script, special_name=_method_in_template
-)
+VUE = replace(SVELTE, name="vue", extensions=(".vue",), prepare=vue_as_script, special_name=_method_in_template)

@@ -7,17 +7,7 @@ from typing import TYPE_CHECKING
 
 from symhive.graph.memory import remembered
 from symhive.graph.project import Project, folders_above, join
-from symhive.graph.values import (
-    CONVERTS,
-    IMPOSSIBLE,
-    UNKNOWN,
-    Foreign,
-    Named,
-    Namespace,
-    Value,
-    Want,
-    symbols_of,
-)
+from symhive.graph.values import CONVERTS, IMPOSSIBLE, UNKNOWN, Foreign, Named, Namespace, Value, Want, symbols_of
 from symhive.languages.csharp.library import LIBRARY
 from symhive.languages.language import words
 from symhive.parsing.facts import GLOBAL, Fact
@@ -67,9 +57,7 @@ def extension_method(resolver: Resolver, file: File, call: Fact) -> Value | None
     if any(each.kind == "field" or overloads.accepts(each, file, call) for each in own):
         return None
     opened = _opened_namespaces(resolver, file)
-    scores = {
-        each: _fit(resolver, receiver, each) for each in named if _namespace_of(resolver, each) in opened
-    }
+    scores = {each: _fit(resolver, receiver, each) for each in named if _namespace_of(resolver, each) in opened}
     top = max(scores.values(), default=IMPOSSIBLE)
     is_sure = top >= _EVIDENT
     if top == IMPOSSIBLE or (not is_sure and name in LIBRARY.common_methods):

@@ -26,9 +26,7 @@ def expand_import(statement: Import) -> Iterator[Import]:
     if (uri := _URI.search(text)) is None:
         yield statement
         return
-    whole = structs.replace(
-        statement, module=uri[1].decode(), alias="*", name_start=statement.start + uri.start(1)
-    )
+    whole = structs.replace(statement, module=uri[1].decode(), alias="*", name_start=statement.start + uri.start(1))
     clauses: dict[bytes, list[tuple[str, int]]] = {b"as": [], b"show": [], b"hide": []}
     listed: list[tuple[str, int]] = []
     for word in _CLAUSE_WORD.finditer(text, uri.end()):
@@ -40,9 +38,7 @@ def expand_import(statement: Import) -> Iterator[Import]:
         alias, at = clauses[b"as"][0]
         yield structs.replace(whole, alias=alias, alias_start=at)
     elif clauses[b"show"]:
-        yield from (
-            structs.replace(whole, name=name, alias=name, name_start=at) for name, at in clauses[b"show"]
-        )
+        yield from (structs.replace(whole, name=name, alias=name, name_start=at) for name, at in clauses[b"show"])
     else:
         yield structs.replace(whole, tags=(*whole.tags, *(f"-{name}" for name, _ in clauses[b"hide"])))
 
@@ -72,9 +68,7 @@ def _library_of(resolver: Resolver, file: File) -> File:
     nearby = (path for folder in folders_above(file.path)[:3] for path in resolver.project.files_in(folder))
     for other in (files[path] for path in modules.located(file, part_of) or nearby if path.endswith(".dart")):
         imports = modules.imports_in(other)
-        names_it = any(
-            "here" in each.tags and modules.located(other, each) == [file.path] for each in imports
-        )
+        names_it = any("here" in each.tags and modules.located(other, each) == [file.path] for each in imports)
         if names_it and not any("library" in each.tags for each in imports):
             return other
     return file
@@ -90,6 +84,5 @@ def sees(resolver: Resolver, file: File, extension: Symbol) -> bool:
     library, modules = _library_of(resolver, file), resolver.modules
     located = (path for each in modules.imports_in(library) for path in modules.located(library, each) or ())
     return any(
-        resolver.linkage.includes(resolver.view.files[path], extension.path)
-        for path in (library.path, *located)
+        resolver.linkage.includes(resolver.view.files[path], extension.path) for path in (library.path, *located)
     )

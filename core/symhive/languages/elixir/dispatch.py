@@ -34,9 +34,7 @@ def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | 
     if name == "__MODULE__":
         return Named((module,), indirect=True) if (module := _module_at(file, at)) else None
     if name[0].isupper():
-        if (module := _module_at(file, at)) and any(
-            each.name.startswith(f"{name}.") for each in module.children
-        ):
+        if (module := _module_at(file, at)) and any(each.name.startswith(f"{name}.") for each in module.children):
             return resolver.members.in_container(module, name, Want.TYPE)
         for holder, each in _directives(resolver, file, at):
             if each.alias == name and holder is not file:
@@ -67,9 +65,7 @@ def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if "delegates" not in call.settings:
         return resolver.calls.receiver(file, call)
     delegate = file.symbol_at(call.span[0])
-    target = delegate and _DELEGATE.search(
-        file.content.source, delegate.definition.name_start, delegate.definition.end
-    )
+    target = delegate and _DELEGATE.search(file.content.source, delegate.definition.name_start, delegate.definition.end)
     if not target:
         return UNKNOWN
     return _named_module(resolver, file, target[1].decode(), target.start())
@@ -136,9 +132,7 @@ def _takes(resolver: Resolver, function: Symbol, arity: int) -> bool:
 
 
 def _used(resolver: Resolver, module: Symbol) -> list[Symbol]:
-    return [
-        each.symbol for each in resolver.hierarchy.ancestry(Instance(module)) if isinstance(each, Instance)
-    ]
+    return [each.symbol for each in resolver.hierarchy.ancestry(Instance(module)) if isinstance(each, Instance)]
 
 
 def _imported(resolver: Resolver, file: File, at: int, name: str, arity: int) -> tuple[Symbol, ...]:
@@ -155,9 +149,7 @@ def _imported(resolver: Resolver, file: File, at: int, name: str, arity: int) ->
 def _directives(resolver: Resolver, file: File, at: int) -> Iterator[tuple[File, Import]]:
     """Each `alias`, `import` and `use` in force at a place, with those that the used modules quote."""
     scopes = resolver.scopes_of(file)
-    written = [
-        each for each in resolver.modules.imports_in(file) if each.end <= at < scopes.at(each.start).end
-    ]
+    written = [each for each in resolver.modules.imports_in(file) if each.end <= at < scopes.at(each.start).end]
     pending = [(file, each) for each in written]
     seen: set[Symbol] = set()
     for holder, each in pending:

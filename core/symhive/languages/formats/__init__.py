@@ -55,13 +55,7 @@ TOML = Language(
 LOCK = Language(
     name="lock",
     extensions=(".lock",),
-    filenames=(
-        "package-lock.json",
-        "npm-shrinkwrap.json",
-        "packages.lock.json",
-        "pnpm-lock.yaml",
-        "pylock.toml",
-    ),
+    filenames=("package-lock.json", "npm-shrinkwrap.json", "packages.lock.json", "pnpm-lock.yaml", "pylock.toml"),
     is_code=False,
     scan=lambda source: (),
     max_symbols=0,
@@ -77,15 +71,9 @@ HCL = Language(
     is_code=False,
 )
 DOTENV = Language(
-    name="dotenv",
-    aliases=("env",),
-    claims=lambda path, data: is_env_file(path),
-    is_code=False,
-    scan=dotenv.scan,
+    name="dotenv", aliases=("env",), claims=lambda path, data: is_env_file(path), is_code=False, scan=dotenv.scan
 )
-MARKDOWN = Language(
-    name="markdown", extensions=(".md", ".markdown", ".mdx"), is_code=False, scan=markdown.scan
-)
+MARKDOWN = Language(name="markdown", extensions=(".md", ".markdown", ".mdx"), is_code=False, scan=markdown.scan)
 HTML = Language(name="html", extensions=(".html", ".htm", ".xhtml"), is_code=False, scan=html.scan)
 CSS = Language(name="css", extensions=(".css",), is_code=False, scan=stylesheets.scan)
 SCSS = Language(name="scss", extensions=(".scss",), aliases=("sass",), is_code=False, scan=stylesheets.scan)

@@ -68,9 +68,7 @@ def _extent(source: bytes, at: int, limit: int) -> tuple[int, list[tuple[int, in
             break
         end = end if token[0].startswith((b"--", b"/*")) else token.end()
         depth += (role == "opens") - (role == "closes")
-        if (not edges and token[0] == b"(") or (
-            in_first_list and (depth == 0 or (depth, role) == (1, "comma"))
-        ):
+        if (not edges and token[0] == b"(") or (in_first_list and (depth == 0 or (depth, role) == (1, "comma"))):
             edges.append(token.end())
             in_first_list = depth > 0
     return end, [(start, after - 1) for start, after in pairwise(edges)]

@@ -10,20 +10,7 @@ from symhive.graph.project import Project, folder_of, folders_above, join, neare
 from symhive.parsing.facts import Import
 
 MAX_EXTENDS = 8
-_EXTENSIONS = (
-    ".ts",
-    ".tsx",
-    ".js",
-    ".jsx",
-    ".mts",
-    ".mjs",
-    ".cts",
-    ".cjs",
-    ".d.ts",
-    ".vue",
-    ".svelte",
-    ".json",
-)
+_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte", ".json")
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _BUILT = re.compile(r"^(?:dist|lib|build|out|esm|cjs)(?:/(?:esm|cjs|types|src))?(?=/|$)")
 _NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//.*|/\*[\s\S]*?\*/')
@@ -42,11 +29,7 @@ def _locate(project: Project, spec: str, folder: str) -> list[str]:
 
 def _file_at(project: Project, path: str) -> list[str]:
     stem = _COMPILED.sub("", path)  # TypeScript imports name the compiled file
-    spellings = [
-        path,
-        *(stem + extension for extension in _EXTENSIONS),
-        *(path + each for each in _EXTENSIONS),
-    ]
+    spellings = [path, *(stem + extension for extension in _EXTENSIONS), *(path + each for each in _EXTENSIONS)]
     return project.first(*spellings, *(join(path, f"index{extension}") for extension in _EXTENSIONS))
 
 
@@ -76,16 +59,10 @@ def _in_package(project: Project, spec: str, folder: str) -> Iterator[str]:
         manifest = _json(project, path)
         exports = manifest.get("exports")
         subpaths = (
-            exports
-            if isinstance(exports, dict) and any(key.startswith(".") for key in exports)
-            else {".": exports}
+            exports if isinstance(exports, dict) and any(key.startswith(".") for key in exports) else {".": exports}
         )
         targets = [*_mapped(subpaths, f"./{inner}" if inner else ".")]
-        targets += (
-            [inner]
-            if inner
-            else _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
-        )
+        targets += [inner] if inner else _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
         for target in map(posixpath.normpath, [*targets, f"src/{inner}", inner]):
             # What a package publishes is often built from `src`, and not in the repository.
             yield from (join(folder_of(path), each) for each in (_BUILT.sub("src", target), target))

@@ -26,9 +26,7 @@ def expand_import(each: Import) -> Iterator[Import]:
         yield each
     else:
         name_start = each.name_start + len(package.encode()) + 1
-        yield structs.replace(
-            each, module=package, name=name, alias=each.alias or name, name_start=name_start
-        )
+        yield structs.replace(each, module=package, name=name, alias=each.alias or name, name_start=name_start)
 
 
 def sees(resolver: Resolver, file: File, symbol: Symbol) -> bool:

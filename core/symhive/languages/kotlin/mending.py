@@ -15,9 +15,7 @@ _LATE_CONSTRUCTOR = re.compile(
 # `actual val` among a constructor's parameters, and an `in` that opens a branch of `when`.
 _UNREAD = re.compile(rb"actual(?= va[lr] )|  !?in (?=[^\n]{1,200} ->)")
 # Arguments make the annotation of a top-level declaration, and the declaration, read as an expression.
-_ANNOTATION = re.compile(
-    rb'(@(?<![^\n]@)[\w.]++)(\((?:[^()"]++|"[^"]*+"|\((?:[^()"]++|"[^"]*+")*+\)){1,500}+\))'
-)
+_ANNOTATION = re.compile(rb'(@(?<![^\n]@)[\w.]++)(\((?:[^()"]++|"[^"]*+"|\((?:[^()"]++|"[^"]*+")*+\)){1,500}+\))')
 # So does a modifier after it, as if `private fun f()` were an infix call.
 _ANNOTATED_MODIFIERS = re.compile(
     rb"(@(?<![^\n]@)[\w.]++(?:/\*@\s*+\*/)?\s++)"

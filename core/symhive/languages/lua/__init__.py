@@ -22,12 +22,7 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
     """`package.path` is set at run time, so the usual roots above the importer are tried, then any other."""
     path = each.module.removesuffix(".lua").replace(".", "/").lstrip("/")
     tails = (f"{path}.lua", f"{path}/init.lua")
-    usual = [
-        join(folder, root, tail)
-        for folder in folders_above(importer)[::-1]
-        for root in _ROOTS
-        for tail in tails
-    ]
+    usual = [join(folder, root, tail) for folder in folders_above(importer)[::-1] for root in _ROOTS for tail in tails]
     elsewhere = [found for tail in tails for found in project.ending(tail)] if "/" in path else []
     return project.first(*(each for each in usual if each != importer)) or nearest(elsewhere, importer)[:1]
 

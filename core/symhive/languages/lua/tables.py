@@ -32,9 +32,7 @@ def _is_global(resolver: Resolver, symbol: Symbol) -> bool:
     if "escapes" not in symbol.definition.tags or symbol.definition.owner:
         return False
     declared = resolver.scopes_of(symbol.file).declared(symbol.name).values()
-    is_local = any(
-        binding.fact.form in ("local", "parameter") for each in declared for binding in each.bindings
-    )
+    is_local = any(binding.fact.form in ("local", "parameter") for each in declared for binding in each.bindings)
     return not is_local and all(
         "escapes" in each.definition.tags for each in symbol.file.named(symbol.name) if each.kind != "method"
     )

@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 _ON_FIRST_ARGUMENT = re.compile(rb"(?:\bshift(?:\(\))?|\$_\[0\])\s*->\s*\Z")
 _ON_HASH_KEY = re.compile(rb"\$self->\{['\"]?(\w+)['\"]?\}\s*->\s*\Z")
-_ATTRIBUTE_CLASS = re.compile(
-    rb"""(?:\bisa\s*=>\s*(?:InstanceOf\[)?['"]|\bsub\s*\{\s*(?=[\w:]+->new\b))([\w:]+)"""
-)
+_ATTRIBUTE_CLASS = re.compile(rb"""(?:\bisa\s*=>\s*(?:InstanceOf\[)?['"]|\bsub\s*\{\s*(?=[\w:]+->new\b))([\w:]+)""")
 _EXPORT_LIST = re.compile(rb"[@%]EXPORT(_OK|_TAGS)?\b[^;]*")
 _TAG = re.compile(rb"(?<![\w:]):\w")
 _AFTER_NEW = re.compile(rb"\bnew +([\w:]+)\Z")  # `new Thing(1)`
@@ -38,9 +36,7 @@ def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if before.endswith(b"->SUPER::"):
         return resolver.names.lookup(file, "SUPER", at, Want.VALUE)
     if _ON_FIRST_ARGUMENT.search(before):
-        function = next(
-            (each for each in resolver.scopes_of(file).at(at).outwards() if each.is_function), None
-        )
+        function = next((each for each in resolver.scopes_of(file).at(at).outwards() if each.is_function), None)
         is_first = function and function.index >= 0 and source.count(b"shift", function.start, at) <= 1
         return resolver.names.own(file, at) if is_first else UNKNOWN
     if key := _ON_HASH_KEY.search(before):

@@ -79,9 +79,7 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str] | Non
     if "file" not in each.tags:
         return None
     written = each.module.lstrip("/")
-    return project.first(join(folder_of(importer), written)) or nearest(
-        project.ending(join(written)), importer
-    )
+    return project.first(join(folder_of(importer), written)) or nearest(project.ending(join(written)), importer)
 
 
 def past_traits(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -90,9 +88,7 @@ def past_traits(resolver: Resolver, file: File, call: Fact) -> Value | None:
         return None
     own = resolver.names.own(file, call.span[0], as_type=True)
     bases = resolver.hierarchy.bases(own) if isinstance(own, Instance) else ()
-    parents = [
-        each for each in bases if not (isinstance(each, Instance) and "trait" in each.symbol.definition.tags)
-    ]
+    parents = [each for each in bases if not (isinstance(each, Instance) and "trait" in each.symbol.definition.tags)]
     if not 0 < len(parents) < len(bases):
         return None
     return resolver.members.find(parents[0], resolver.syntax_of(file).text(call.span), Want.CALL)
@@ -106,9 +102,7 @@ def _documented_above(resolver: Resolver, file: File, call: Fact) -> Value | Non
     """A method that only says `array` inherits the docblock of the one that it overrides."""
     for method in symbols_of(resolver.calls.callee(file, call))[:1]:
         if resolver.calls.returned(method, ()) == Foreign("array"):
-            return next(
-                (resolver.calls.returned(each, ()) for each in resolver.hierarchy.overridden(method)), None
-            )
+            return next((resolver.calls.returned(each, ()) for each in resolver.hierarchy.overridden(method)), None)
     return None
 
 
@@ -128,14 +122,7 @@ PHP = Language(
     interpreters=("php",),
     readers={
         each.__name__: each
-        for each in (
-            included,
-            afterwards,
-            docblocks.result,
-            docblocks.field,
-            docblocks.parameter,
-            docblocks.annotated,
-        )
+        for each in (included, afterwards, docblocks.result, docblocks.field, docblocks.parameter, docblocks.annotated)
     },
     expand_import=expand_import,
     separators=(b"?->", b"->", b"::", b"\\"),

@@ -16,9 +16,7 @@ _TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
 _RETURN = re.compile(rb"@(?:phpstan-|psalm-)?return" + _TYPE)
 _VAR = re.compile(rb"@(?:phpstan-|psalm-)?var" + _TYPE + rb"(?:[ \t]+(\$\w+))?")
 _PARAM = re.compile(rb"@(?:phpstan-|psalm-)?param" + _TYPE + rb"[ \t]+&?(\$\w+)")
-_VAGUE = re.compile(
-    rb"\??(?:array|iterable|mixed|object|(?:\w*\\)*(?:\w*Collection|Generator|Iterator|Traversable))\b"
-)
+_VAGUE = re.compile(rb"\??(?:array|iterable|mixed|object|(?:\w*\\)*(?:\w*Collection|Generator|Iterator|Traversable))\b")
 
 
 def _block_before(source: bytes, start: int) -> tuple[int, int]:

@@ -24,12 +24,7 @@ def special_parameter(resolver: Resolver, file: File, parameter: Fact) -> Value 
     if function is None or function.kind not in ("function", "method"):
         return None
     is_first = file.content.source[function.definition.name_start : parameter.span[0]].rstrip().endswith(b"(")
-    if (
-        is_first
-        and function.parent
-        and function.kind == "method"
-        and "staticmethod" not in function.decorators
-    ):
+    if is_first and function.parent and function.kind == "method" and "staticmethod" not in function.decorators:
         takes_class = "static" in function.definition.tags or function.name in _IMPLICIT_CLASS_METHODS
         return Named((function.parent,)) if takes_class else Instance(function.parent)
     if function.name.startswith("test") or _FIXTURE.search(function.decorators):
@@ -75,9 +70,7 @@ def implicit_generics(resolver: Resolver, symbol: Symbol) -> tuple[str, ...]:
     """The `TypeVar`s in a class's bases or a function's result. `Generic[...]` gives their order."""
     head = symbol.signature.partition("[" if symbol.kind == "class" else "->")[2]
     names = dict.fromkeys(_TYPE_NAME.findall(head.partition("Generic[")[2] or head))
-    meanings = {
-        name: resolver.names.lookup(symbol.file, name, symbol.definition.start, Want.TYPE) for name in names
-    }
+    meanings = {name: resolver.names.lookup(symbol.file, name, symbol.definition.start, Want.TYPE) for name in names}
     return tuple(
         name
         for name, meaning in meanings.items()

@@ -8,9 +8,7 @@ from symhive.languages.language import Visibility
 from symhive.view.content import Content
 from symhive.view.symbol import Symbol
 
-_STATEMENT = re.compile(
-    rb"^([ \t]*)(private|protected|public)\b[ \t]*((?::[\w?!=]+,?\s*)*)(?:#.*|\r)?$", re.MULTILINE
-)
+_STATEMENT = re.compile(rb"^([ \t]*)(private|protected|public)\b[ \t]*((?::[\w?!=]+,?\s*)*)(?:#.*|\r)?$", re.MULTILINE)
 
 
 def visibility(symbol: Symbol) -> Visibility:
@@ -24,8 +22,7 @@ def visibility(symbol: Symbol) -> Visibility:
     indent = start - content.source.rfind(b"\n", 0, start) - 1
     statements = content.derived(_statements)
     first, last = (
-        bisect_left(statements, at, key=re.Match.start)
-        for at in (parent.definition.start, parent.definition.end)
+        bisect_left(statements, at, key=re.Match.start) for at in (parent.definition.start, parent.definition.end)
     )
     for each in statements[first:last]:
         is_named = symbol.name.encode() in re.findall(rb"[\w?!=]+", each[3])

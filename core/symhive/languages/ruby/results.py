@@ -23,9 +23,7 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     name = resolver.syntax_of(file).text(call.span)
     if is_local(resolver, file, call, name):
         return resolver.names.lookup(file, name, call.span[0], Want.VALUE)
-    if name == "described_class" and (
-        described := [*_DESCRIBED.finditer(file.content.source, 0, call.span[0])]
-    ):
+    if name == "described_class" and (described := [*_DESCRIBED.finditer(file.content.source, 0, call.span[0])]):
         return _class_of(resolver.types.written(file, described[-1].span(1)))
     callee = resolver.calls.callee(file, call)
     if "construct" in call.settings:
@@ -67,9 +65,7 @@ def _of_macro(resolver: Resolver, method: Symbol) -> Value | None:
     if macro in (["belongs_to"], ["has_one"]):
         return _model(resolver, method, method.name)
     if macro in (["has_many"], ["has_and_belongs_to_many"]):
-        singular = re.sub(
-            r"(?:(?<=s[sh])|(?<=ch)|(?<=x)|(?<=us))es$|s$", "", re.sub("ies$", "y", method.name)
-        )
+        singular = re.sub(r"(?:(?<=s[sh])|(?<=ch)|(?<=x)|(?<=us))es$|s$", "", re.sub("ies$", "y", method.name))
         return Foreign(RELATION, (_model(resolver, method, singular),), sure=False)
     return resolver.members.ours(Instance(owner), f"@{method.name}", Want.VALUE) or UNKNOWN
 

@@ -38,9 +38,7 @@ RUST = Language(
     expand_import=expand_import,
     visibility=visibility,
     separators=(b"::", b"."),
-    type_noise=re.compile(
-        r"'\w+\s*[,+]?|\?Sized|\b(?:mut|dyn|impl|const|unsafe|pub(?:\([\w: ]+\))?)(?!\w)|//.*"
-    ),
+    type_noise=re.compile(r"'\w+\s*[,+]?|\?Sized|\b(?:mut|dyn|impl|const|unsafe|pub(?:\([\w: ]+\))?)(?!\w)|//.*"),
     null_names=frozenset(),
     self_names=words("self"),
     self_types=words("Self"),

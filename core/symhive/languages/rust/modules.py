@@ -52,9 +52,7 @@ def _leaf(statement: Import, parts: list[tuple[str, int]]) -> Import:
     names = [name for name, _ in parts]
     module, name = ("::".join(names[:-1]), names[-1]) if len(names) > 1 else (names[0], "")
     bound, bound_start = alias or (names[-1], -1)
-    return Import(
-        module, name, bound, statement.start, statement.end, parts[-1][1], bound_start, statement.tags
-    )
+    return Import(module, name, bound, statement.start, statement.end, parts[-1][1], bound_start, statement.tags)
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:
@@ -78,11 +76,7 @@ def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | 
         outward: list[Value] = [*(Named((each,)) for each in inline), Module(frozenset({file.path}))]
         outward += [Module(frozenset({path})) for path in parent_of(file.path, project)]
         return next(iter(outward[name == "super" :]), None)
-    paths = (
-        _root_of(file.path, project)
-        if name in ("crate", "$crate")
-        else _crate_named(project, name, file.path)
-    )
+    paths = _root_of(file.path, project) if name in ("crate", "$crate") else _crate_named(project, name, file.path)
     if paths:
         return Module(frozenset(paths))
     # Before 2018 a `use` path began at the crate's root.
