@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+from textwrap import dedent
 
 from tests.support.git import run_git
 from tests.support.service import running_service
@@ -31,7 +32,9 @@ def functions(root, commit, path):
             if isinstance(child, FUNCTIONS):
                 first = min(each.lineno for each in (child, *child.decorator_list))
                 trees.setdefault(prefix + child.name, []).append(ast.dump(child))
-                texts.setdefault(prefix + child.name, []).append(lines[first - 1 : child.end_lineno])
+                texts.setdefault(prefix + child.name, []).append(
+                    dedent("\n".join(lines[first - 1 : child.end_lineno]))
+                )
             visit(child, f"{prefix}{child.name}." if is_named else prefix)
 
     visit(ast.parse(source), "")
@@ -109,7 +112,7 @@ def check_files(project):
 
 
 def numstat(root, *arguments):
-    log = run_git(root, "log", "--no-merges", "--numstat", "--format=commit", *arguments)
+    log = run_git(root, "log", "--no-merges", "--numstat", "--format=tformat:commit", *arguments)
     counts = re.findall(r"(?m)^(\d+)\t(\d+)\t", log)
     return log.splitlines().count("commit"), *(sum(int(each[side]) for each in counts) for side in (0, 1))
 

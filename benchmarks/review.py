@@ -10,7 +10,10 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from tests.support.git import commit
 from tests.support.service import running_service
@@ -29,13 +32,23 @@ def edited(source, template, chance):
     return source[: found.start()] + found.expand(template) + source[found.end() :]
 
 
-def milliseconds(project):
-    started = time.perf_counter()
+def cpu_seconds(service):
+    """Of all its processes, git included. On a busy machine this says more than the clock."""
+    supervisor = psutil.Process(service.process.pid)
+    total = 0
+    for process in supervisor.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def timed(service, project):
+    cpu, started = cpu_seconds(service), time.perf_counter()
     project.call("get_review_context")
-    return (time.perf_counter() - started) * 1000
+    return (time.perf_counter() - started) * 1000, (cpu_seconds(service) - cpu) * 1000
 
 
-def measure(project):
+def measure(service, project):
     chance = random.Random(0)
     sources = {
         path: text for path in sorted(project.root.rglob("*.py")) if FUNCTION.search(text := path.read_text())
@@ -46,15 +59,19 @@ def measure(project):
             paths = chance.sample(list(sources), FILES_EDITED)
             for path in paths:
                 path.write_text(edited(sources[path], template, chance))
-            times.append((milliseconds(project), milliseconds(project)))
+            times.append((timed(service, project), timed(service, project)))
             for path in paths:
                 path.write_text(sources[path])
         for when, each in zip(("at once", "again"), zip(*times, strict=True), strict=True):
-            print(f"{name} edits, {when}: median {statistics.median(each):.0f} ms, most {max(each):.0f} ms")
+            wall, cpu = (
+                f"median {statistics.median(part):.0f} ms, most {max(part):.0f}"
+                for part in zip(*each, strict=True)
+            )
+            print(f"{name} edits, {when}: {wall}; CPU {cpu}")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, running_service(Path(scratch)) as service:
         root = shutil.copytree(sys.argv[1], Path(scratch) / "project", ignore=shutil.ignore_patterns(".git"))
         commit(root, {})
-        measure(service.index(root))
+        measure(service, service.index(root))

@@ -149,3 +149,8 @@ def test_a_url_repository_fetches_its_history_when_first_asked(tmp_path):
         assert [
             row["name"] for row in service.call("get_review_context", base="main...topic")["changed"]
         ] == ["pushed"]
+        service.call("index_repo", url="octo/cat@main")
+        confined = service.with_new_key("read", ["octo/cat@main"])
+        assert names(confined.call("diff_symbols", base="HEAD~1")) == EXPECTED
+        with pytest.raises(Refused, match="reads only octo/cat@main"):
+            confined.call("diff_symbols", base="main", target="topic")

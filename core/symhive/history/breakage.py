@@ -14,6 +14,7 @@ from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.search.sieve import Needs, Sieve
 from symhive.view.symbol import File, Symbol
 
+ANY_ARGUMENTS = ("javascript", "lua")  # leaving some out is how these languages make them optional
 _LABEL = re.compile(r"(\w+)\s*(?:=(?![=>])|:(?!:))")
 _SPREAD = re.compile(r"\*|\.\.\.|.*\.\.\.$")
 
@@ -69,7 +70,7 @@ class Breakage:
 
     def misfits(self, before: Symbol, after: Symbol, calls: list[Reference]) -> list[Reference]:
         """Only a call that fits the old parameters is judged, so no language's calling rules are misread."""
-        if after.kind not in CALLABLE_KINDS:
+        if after.kind not in CALLABLE_KINDS or after.file.content.language in ANY_ARGUMENTS:
             return []
         return [
             each

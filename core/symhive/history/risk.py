@@ -18,7 +18,8 @@ from symhive.view.symbol import Symbol
 MAX_TRACED = 300  # changed symbols whose callers and tests are looked for
 # Callers of callers are followed this far, and further only while no test has been met.
 USUAL_DEPTH, MAX_DEPTH = 3, 8
-MAX_FOLLOWED = 40  # past this many, the next ring is most of the repository
+# Past this many callers, or files that call their names, the next ring is most of the repository.
+MAX_RING, MAX_RING_FILES = 40, 60
 
 _GRAVITY = {"removed": 25, "signature": 25, "renamed": 20, "moved": 10, "body": 15, "added": 10}
 BROKEN, UNTESTED, PER_DOUBLING_OF_CALLERS = 100, 10, 5
@@ -32,6 +33,7 @@ class Finding:
     broken: list[Reference] = field(default_factory=list)
     overriders: list[Symbol] = field(default_factory=list)  # of a method whose signature changed
     reached: list[Affected] = field(default_factory=list)
+    reaches_further: bool = False
     unsure: int = 0
     is_tested: bool | None = None  # `None`: it could not be told, or it is nothing that a test runs
 
@@ -103,12 +105,15 @@ def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
 def _look_for_tests(graph: Graph, symbol: Symbol, finding: Finding) -> None:
     for depth in range(1, MAX_DEPTH + 1):
         impact = impact_of(graph, [symbol], depth)
-        finding.reached = impact.affected
-        if (
-            impact.is_complete
-            or len(impact.affected) > MAX_FOLLOWED
-            or (finding.tests and depth >= USUAL_DEPTH)
-        ):
+        finding.reached, finding.reaches_further = impact.affected, not impact.is_complete
+        if impact.is_complete or (finding.tests and depth >= USUAL_DEPTH):
+            break
+        ring = {
+            each.symbol.name
+            for each in impact.affected
+            if each.depth == depth and each.symbol and not each.is_test
+        }
+        if len(ring) > MAX_RING or sum(len(graph.view.calling[name]) for name in ring) > MAX_RING_FILES:
             break
     if finding.tests:
         finding.is_tested = True

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from symhive.history.symbol_text import code_lines, head_of, own_lines, words_of
+from symhive.history.symbol_text import code_lines, head_of, own_lines, words_of, written
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.view.symbol import File, Symbol
 
@@ -64,7 +64,9 @@ def diff_files(before: Iterable[File], after: Iterable[File]) -> list[SymbolChan
 
 
 def edit_between(before: Symbol, after: Symbol) -> Edit | None:
-    if before.name == after.name and own_lines(before) == own_lines(after):
+    if written(before) == written(after) or (
+        before.name == after.name and own_lines(before) == own_lines(after)
+    ):
         return None
     if before.kind in CALLABLE_KINDS | TYPE_KINDS and head_of(before) != head_of(after):
         return "signature"
@@ -106,7 +108,7 @@ class _Matching:
         return SymbolChange(before, after, edit, not edit and in_same_holder and before.name == after.name)
 
     def pair_in_place(self) -> None:
-        for old, new in _groups(self.old, self.new, _place):
+        for old, new in _groups(self.old, self.new, lambda each: (_place(each), _family(each))):
             self._pair_namesakes(old, new)
 
     def pair_displaced(self) -> None:
@@ -158,7 +160,7 @@ class _Matching:
         if len(old) == len(new) == 1:
             self._pair(old[0], new[0])
             return
-        keys: list[Key] = [lambda each: tuple(own_lines(each)), head_of, _family]
+        keys: list[Key] = [lambda each: tuple(own_lines(each)), head_of, _place]
         for key in keys:
             for same_old, same_new in _groups(
                 filter(self.old.__contains__, old), filter(self.new.__contains__, new), key

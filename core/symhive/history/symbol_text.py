@@ -17,6 +17,16 @@ _WORD = re.compile(rb"\w+|\S")
 _INDENT = re.compile(rb"[ \t]*")
 
 
+def written(symbol: Symbol) -> bytes:
+    """Its exact bytes, from the comment above it."""
+    return symbol.file.content.source[slice(*extent_of(symbol))]
+
+
+def extent_of(symbol: Symbol) -> Span:
+    found = symbol.definition
+    return min(found.start, found.doc_start) if found.doc_end else found.start, found.end
+
+
 def lines_of(symbol: Symbol) -> list[bytes]:
     return _lines(symbol, ())
 
@@ -72,8 +82,7 @@ def _nameless(symbol: Symbol, start: int, end: int) -> bytes:
 
 
 def _members(symbol: Symbol) -> list[Span]:
-    members = [] if symbol.kind in CALLABLE_KINDS else [each.definition for each in symbol.children]
-    return [(min(each.start, each.doc_start or each.start), each.end) for each in members]
+    return [] if symbol.kind in CALLABLE_KINDS else list(map(extent_of, symbol.children))
 
 
 def _filled(lines: list[bytes]) -> list[bytes]:

@@ -65,8 +65,16 @@ async def in_git(
             from_fork or target.startswith("."),
             target.lstrip(".") or "HEAD",
         )
+    is_confined = bool(call.repo.source.ref) and not call.caller.key.covers(call.repo.name.partition("@")[0])
     found = await ask(
-        call, "compare_versions", Comparison, base=base, target=target, from_fork=from_fork, paths=paths
+        call,
+        "compare_versions",
+        Comparison,
+        base=base,
+        target=target,
+        from_fork=from_fork,
+        paths=paths,
+        is_confined=is_confined,
     )
     before = await _contents(call, found.before)
     after = await _contents(call, found.after) if target else None

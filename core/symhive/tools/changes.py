@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, field, structs
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from symhive.history.diff import Diff
 from symhive.history.symbol_diff import Edit, Fate, SymbolChange
@@ -26,6 +26,17 @@ def listed(title: str, names: list[str], limit: int) -> Iterator[str]:
     if names:
         more = [f"{len(names) - limit} more"] if 0 < limit < len(names) else []
         yield f"{title}: {', '.join([*names[:limit], *more]) or len(names)}"
+
+
+def _contrast(old: str, new: str) -> str:
+    """Two signatures, without the parameters at either end that they share."""
+    before, after = old.split(", "), new.split(", ")
+    first = min(Prefix.similarity(before, after), len(before) - 1, len(after) - 1)
+    last = Postfix.similarity(before[first + 1 :], after[first + 1 :])
+    return " => ".join(
+        ", ".join([*["…"] * bool(first), *parts[first : len(parts) - last], *["…"] * bool(last)])
+        for parts in (before, after)
+    )
 
 
 class ChangeRow(SymbolRow, kw_only=True):
@@ -54,7 +65,7 @@ class ChangeRow(SymbolRow, kw_only=True):
         if self.edit and (self.edit != "body" or self.was):
             words += f" ({self.edit})"
         if self.was and self.edit == "signature" and detail > Detail.NAME:
-            return f"{words} {self.was.signature} -> {self.signature}"
+            return f"{words} {_contrast(self.was.signature, self.signature)}"
         return f"{words} {self.signature}" if self.change == "added" and detail is Detail.SOURCE else words
 
 

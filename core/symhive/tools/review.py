@@ -71,9 +71,9 @@ class ReviewRow(ChangeRow, kw_only=True):
         )
 
     def lines(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.risk} {self.path} {self.words(min(detail, Detail.SIGNATURE))}" + ", no test found" * (
-            self.tested is False
-        )
+        patch = self.patch if detail is Detail.SOURCE else []
+        words = self.words(Detail.NAME if patch else detail)  # the patch shows the signature
+        yield f"{self.risk} {self.path} {words}" + ", no test found" * (self.tested is False)
         yield from _site_line("BREAKS", self.breaks, self.total_breaks, SHOWN[detail] * 3 or 3)
         yield from _site_line(
             "callers", self.callers, self.total_callers, SHOWN[detail] * (2 if self.was else 1)
@@ -84,7 +84,7 @@ class ReviewRow(ChangeRow, kw_only=True):
             " overridden by", [each.rpartition("#")[0] for each in self.overriders], SHOWN[detail]
         )
         yield from listed(" routes", self.routes, SHOWN[detail])
-        yield from self.patch if detail is Detail.SOURCE else ()
+        yield from patch
 
 
 def _site_line(title: str, sites: Sequence[Site], total: int, limit: int) -> Iterator[str]:
@@ -149,6 +149,8 @@ def review_of(view: View, diff: Diff, named: Sequence[str], page: Page) -> Revie
     findings, untraced = findings_of(graph, diff, changes)
     shown, tests = page.cut(findings), _tests_of(findings)
     notes = diff.doubts() + [f"{file.path} has not changed, so all of it is listed." for file in whole]
+    if wide := sum(each.reaches_further for each in findings):
+        notes.append(f"{wide} symbols reach further than tests were looked for; get_impact follows them.")
     if untraced:
         notes.append(f"{untraced} symbols were not traced to callers and tests; name fewer changed_files.")
     if not diff.paths and not whole:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 from symhive.errors import TooLargeError
 from symhive.history.facts import Commit, FileEdit
 from symhive.history.symbol_diff import SymbolChange, diff_files
-from symhive.history.symbol_text import lines_of
+from symhive.history.symbol_text import extent_of, lines_of
 from symhive.privacy import SkippedError, storable
 from symhive.store import history, snapshots
 from symhive.store.contents import Entry
@@ -122,10 +122,10 @@ def _likeness(symbol: Symbol, known: Symbol) -> tuple[bool, bool, int]:
 def _passage(symbol: Symbol) -> bytes:
     """The symbol with the lines around it. Where two versions both have this, it is the same in both."""
     found, content = symbol.definition, symbol.file.content
-    first = content.line_at(min(found.start, found.doc_start or found.start))
+    first = content.line_at(extent_of(symbol)[0])
     after = content.lines(found.end_line + 1, len(content.line_starts))
     next_word = len(after) - len(after.lstrip())
-    # A version that only adds to the end of the file has the rest too, so then nothing may match.
+    # The last symbol of a file could go on in another version, so its passage matches nothing.
     return content.lines(first - 1, found.end_line) + (after[: next_word + 1] if after.strip() else b"\0")
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from symhive.errors import InvalidError, NotFoundError
+from symhive.errors import ForbiddenError, InvalidError, NotFoundError
 from symhive.git import GitError, git
 from symhive.history.dates import time_of
 from symhive.history.facts import NoHistoryError
@@ -79,6 +79,11 @@ class Repository:
         with suppress(GitError):
             return base and target and self.line("merge-base", base, target)
         return base
+
+    def require_own(self, *commits: str) -> None:
+        """The clone also holds the other branches."""
+        if any(each and self.line("rev-list", "-1", each, f"^{self.head}", "--") for each in commits):
+            raise ForbiddenError(f"This key reads only {self.repo.name}. Name a commit of that branch.")
 
     def _commit_at(self, moment: int) -> str:
         return self.head and self.line(

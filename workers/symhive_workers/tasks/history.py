@@ -17,13 +17,21 @@ from symhive_workers.registry import Context, task
 
 @task()
 def compare_versions(
-    context: Context, repo_id: str, base: str, target: str, from_fork: bool, paths: list[str]
+    context: Context,
+    repo_id: str,
+    base: str,
+    target: str,
+    from_fork: bool,
+    paths: list[str],
+    is_confined: bool,
 ) -> Any:
     """No target means what is indexed. No base means the commit before that."""
     repository = Repository(context, repo_id)
     is_folder = bool(repository.root) and not target
     last = repository.commit_of(target or "HEAD")
     first = repository.commit_of(base) if base else last if is_folder else repository.parent_of(last)
+    if is_confined:
+        repository.require_own(first, last)
     if from_fork and base:
         first = repository.fork_point(first, last)
     if is_folder:
