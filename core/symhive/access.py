@@ -62,6 +62,10 @@ class Caller:
         """Whose reading history this is. The key is part of it, so that nobody can claim another's."""
         return f"{self.key.id}/{self.agent}"
 
+    def require_recording(self) -> None:
+        if self.personal:
+            raise ForbiddenError("Personal mode is on, so nothing was recorded. Turn it off to do this.")
+
 
 def matches(pattern: str, repo: str) -> bool:
     """A pattern for `owner/name` takes in `owner/name@ref` too."""

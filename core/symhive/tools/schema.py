@@ -37,7 +37,8 @@ def compact_schema(arguments: type[msgspec.Struct]) -> dict[str, Any]:
 def leniently(value: Any, schema: dict[str, Any]) -> Any:
     """Reads what agents and shells send: JSON inside a string, one item for a list, a number for text."""
     kind = schema.get("type")
-    if kind in ("array", "object") and isinstance(value, str) and value.startswith(("[", "{")):
+    kinds = {each.get("type") for each in schema.get("anyOf", [schema])}
+    if kinds & {"array", "object"} and isinstance(value, str) and value.startswith(("[", "{")):
         with suppress(msgspec.DecodeError, RecursionError):
             value = msgspec.json.decode(value)
     if kind == "array":

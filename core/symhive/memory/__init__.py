@@ -1,0 +1,1 @@
+"""What agents ask symhive to keep: the team's memories, and each key's working states."""
