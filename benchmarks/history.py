@@ -32,9 +32,7 @@ def functions(root, commit, path):
             if isinstance(child, FUNCTIONS):
                 first = min(each.lineno for each in (child, *child.decorator_list))
                 trees.setdefault(prefix + child.name, []).append(ast.dump(child))
-                texts.setdefault(prefix + child.name, []).append(
-                    dedent("\n".join(lines[first - 1 : child.end_lineno]))
-                )
+                texts.setdefault(prefix + child.name, []).append(dedent("\n".join(lines[first - 1 : child.end_lineno])))
             visit(child, f"{prefix}{child.name}." if is_named else prefix)
 
     visit(ast.parse(source), "")
@@ -51,11 +49,7 @@ def changed_by_ast(root, commit):
             for name in old.keys() | new.keys():
                 if old.get(name) != new.get(name):
                     found.add(
-                        (
-                            path,
-                            name,
-                            "added" if name not in old else "removed" if name not in new else "modified",
-                        )
+                        (path, name, "added" if name not in old else "removed" if name not in new else "modified")
                     )
     return by_tree, by_text
 
@@ -75,10 +69,7 @@ def check_diffs(project):
     for commit in run_git(project.root, "rev-list", f"-{COMMITS}", "--min-parents=1", "HEAD").split():
         (by_tree, by_text), ours = changed_by_ast(project.root, commit), changed_by_symhive(project, commit)
         counts.update(
-            tree=len(by_tree),
-            tree_found=len(by_tree & ours),
-            either=len(by_text | ours),
-            both=len(by_text & ours),
+            tree=len(by_tree), tree_found=len(by_tree & ours), either=len(by_text | ours), both=len(by_text & ours)
         )
         for each in sorted(by_text ^ ours):
             print(f"  {commit[:8]} only {'symhive' if each in ours else 'ast'}:", *each)
@@ -90,25 +81,14 @@ def check_files(project):
     paths = random.Random(0).sample(run_git(project.root, "ls-files", "*.py").splitlines(), FILES)
     blames = churns = 0
     for path in paths:
-        blamed = re.findall(
-            r"(?m)^author-mail <(.*)>", run_git(project.root, "blame", "--line-porcelain", path)
-        )
+        blamed = re.findall(r"(?m)^author-mail <(.*)>", run_git(project.root, "blame", "--line-porcelain", path))
         rows = project.call("get_contributors", file_path=path, **ALL)["contributors"]
-        blames += Counter(map(str.lower, blamed)) == +Counter(
-            {row["email"].lower(): row["lines"] for row in rows}
-        )
+        blames += Counter(map(str.lower, blamed)) == +Counter({row["email"].lower(): row["lines"] for row in rows})
         churn = project.call("get_code_churn", file_path=path)
-        churns += (churn["commits"], churn["added"], churn["removed"]) == numstat(
-            project.root, "--follow", path
-        )
+        churns += (churn["commits"], churn["added"], churn["removed"]) == numstat(project.root, "--follow", path)
     print(f" of {FILES} files, {blames} agree with git blame and {churns} with git log --numstat")
     churn = project.call("get_code_churn")
-    print(
-        " whole repository:",
-        (churn["commits"], churn["added"], churn["removed"]),
-        "git:",
-        numstat(project.root),
-    )
+    print(" whole repository:", (churn["commits"], churn["added"], churn["removed"]), "git:", numstat(project.root))
 
 
 def numstat(root, *arguments):

@@ -20,11 +20,7 @@ from tests.support.service import running_service
 
 ROUNDS, FILES_EDITED = 15, 3
 FUNCTION = re.compile(r"(?m)^( *)def (\w+)\((.+)\):\n")
-EDITS = {
-    "body": r"\g<0>\1    audit()\n",
-    "signature": r"\1def \2(extra, \3):\n",
-    "rename": r"\1def \2_renamed(\3):\n",
-}
+EDITS = {"body": r"\g<0>\1    audit()\n", "signature": r"\1def \2(extra, \3):\n", "rename": r"\1def \2_renamed(\3):\n"}
 
 
 def edited(source, template, chance):
@@ -50,9 +46,7 @@ def timed(service, project):
 
 def measure(service, project):
     chance = random.Random(0)
-    sources = {
-        path: text for path in sorted(project.root.rglob("*.py")) if FUNCTION.search(text := path.read_text())
-    }
+    sources = {path: text for path in sorted(project.root.rglob("*.py")) if FUNCTION.search(text := path.read_text())}
     for name, template in EDITS.items():
         times = []
         for _ in range(ROUNDS):
@@ -64,8 +58,7 @@ def measure(service, project):
                 path.write_text(sources[path])
         for when, each in zip(("at once", "again"), zip(*times, strict=True), strict=True):
             wall, cpu = (
-                f"median {statistics.median(part):.0f} ms, most {max(part):.0f}"
-                for part in zip(*each, strict=True)
+                f"median {statistics.median(part):.0f} ms, most {max(part):.0f}" for part in zip(*each, strict=True)
             )
             print(f"{name} edits, {when}: {wall}; CPU {cpu}")
 

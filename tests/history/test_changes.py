@@ -27,20 +27,12 @@ def test_refs_ranges_dates_and_the_working_tree_are_compared(committed):
     assert names(project.call("diff_symbols", base="2001-01-01"))["added"] == ["fresh", "keep", "edit"]
     project.write({"a.py": NEW["a.py"].replace("\n", "\r\n"), "né w.py": "def untracked(): ...\n"})
     assert project.call("what_changed")["files"] == [
-        {
-            "path": "né w.py",
-            "status": "added",
-            "lines_added": 1,
-            "lines_removed": 0,
-            "symbols": ["+untracked"],
-        }
+        {"path": "né w.py", "status": "added", "lines_added": 1, "lines_removed": 0, "symbols": ["+untracked"]}
     ]
 
 
 def test_a_renamed_symbol_leaves_under_one_id_and_arrives_under_another(committed):
-    project = committed(
-        {"a.py": "def add(a, b):\n    return a + b\n"}, {"a.py": "def plus(a, b):\n    return a + b\n"}
-    )
+    project = committed({"a.py": "def add(a, b):\n    return a + b\n"}, {"a.py": "def plus(a, b):\n    return a + b\n"})
     answer = project.call("diff_symbols", base="HEAD~1")
     assert names(answer) == {"added": ["plus"], "removed": ["add"], "modified": []}
     assert answer["added"][0]["was"]["id"] == "a.py::add#function"
@@ -98,9 +90,7 @@ def test_a_folder_inside_a_repository_sees_nothing_outside_itself(service):
     root = service.new_folder({})
     commit(root, {"app/a.py": OLD["a.py"], "private.py": "def moved(password='hunter2'): ...\n" + "#\n" * 50})
     run_git(root, "mv", "private.py", "app/b.py")
-    commit(
-        root, {"app/a.py": NEW["a.py"], "app/b.py": "def moved(): ...\n" + "#\n" * 50, "c.py": "def c(): ..."}
-    )
+    commit(root, {"app/a.py": NEW["a.py"], "app/b.py": "def moved(): ...\n" + "#\n" * 50, "c.py": "def c(): ..."})
     project = service.index(root / "app")
     assert names(project.call("diff_symbols", base="HEAD~1")) == EXPECTED | {"added": ["fresh", "moved"]}
     assert [row["path"] for row in project.call("get_code_churn")["files"]] == ["a.py", "b.py"]
@@ -129,10 +119,7 @@ def test_an_empty_repository_and_a_shallow_clone_say_what_they_are(service, comm
 
 
 def test_a_url_repository_fetches_its_history_when_first_asked(tmp_path):
-    with (
-        serving_git(tmp_path) as server,
-        running_service(tmp_path / "run", SYMHIVE_GITHUB_URL=server.url) as service,
-    ):
+    with serving_git(tmp_path) as server, running_service(tmp_path / "run", SYMHIVE_GITHUB_URL=server.url) as service:
         work = server.work_tree("octo/cat")
         commit(work, OLD)
         commit(work, {**NEW, ".mailmap": "Ada <ada@example.com> <test@example.com>\n"})
@@ -141,14 +128,10 @@ def test_a_url_repository_fetches_its_history_when_first_asked(tmp_path):
         assert names(service.call("diff_symbols", base="HEAD~1", target="HEAD")) == EXPECTED
         assert service.call("get_review_context")["total"] == 3
         assert service.call("get_symbol_history", symbol_id="edit")["total"] == 2
-        assert [
-            row["name"] for row in service.call("get_contributors", file_path="a.py")["contributors"]
-        ] == ["Ada"]
+        assert [row["name"] for row in service.call("get_contributors", file_path="a.py")["contributors"]] == ["Ada"]
         run_git(work, "checkout", "-qb", "topic")
         commit(work, {"b.py": "from a import keep\n\ndef pushed():\n    keep()\n"})
-        assert [
-            row["name"] for row in service.call("get_review_context", base="main...topic")["changed"]
-        ] == ["pushed"]
+        assert [row["name"] for row in service.call("get_review_context", base="main...topic")["changed"]] == ["pushed"]
         service.call("index_repo", url="octo/cat@main")
         confined = service.with_new_key("read", ["octo/cat@main"])
         assert names(confined.call("diff_symbols", base="HEAD~1")) == EXPECTED

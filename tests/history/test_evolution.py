@@ -18,14 +18,7 @@ def project(service):
     commit(root, {"a.py": TOTAL + OTHER.format(2), "test_a.py": "2\n"}, "Change the other")
     taxed = TOTAL.replace("1.2", "1.3")
     write_files(root, {"a.py": taxed + OTHER.format(2), "test_a.py": "3\n"})
-    run_git(
-        root,
-        "commit",
-        "-qam",
-        "Raise the tax",
-        "--author=ada <ada@old.example>",
-        "--date=2020-02-02T12:00:00Z",
-    )
+    run_git(root, "commit", "-qam", "Raise the tax", "--author=ada <ada@old.example>", "--date=2020-02-02T12:00:00Z")
     renamed = taxed.replace("total", "due")
     commit(root, {"a.py": renamed + OTHER.format(2)}, "Rename")
     commit(root, {"a.py": OTHER.format(2), "b.py": renamed}, "Move")
@@ -67,8 +60,7 @@ def test_contributors_follow_the_mailmap(project):
 
 def test_churn_is_counted_by_file_and_by_symbol(project):
     rows = {
-        row["path"]: (row["commits"], row["added"], row["removed"])
-        for row in project.call("get_code_churn")["files"]
+        row["path"]: (row["commits"], row["added"], row["removed"]) for row in project.call("get_code_churn")["files"]
     }
     assert rows == {
         "a.py": (5, 9, 6),

@@ -37,9 +37,7 @@ def places(sites):
 
 def test_a_new_parameter_breaks_the_callers_and_names_the_tests(committed):
     project = committed(SHOP)
-    edited = BILLING.replace("charge(card, amount", "charge(card, amount, code").replace(
-        "card.log", "card.id"
-    )
+    edited = BILLING.replace("charge(card, amount", "charge(card, amount, code").replace("card.log", "card.id")
     project.write({"billing.py": edited})
     answer, rows = review(project)
     assert list(rows) == ["charge", "audit"]
@@ -57,11 +55,7 @@ def test_a_new_parameter_breaks_the_callers_and_names_the_tests(committed):
         ("refund(card, amount)", "refund(card, amount, why=None)", []),
         ("refund(card, amount)", "refund(card, total)", [("shop.py", 7)]),
         ("def refund", "def pay_back", [("shop.py", 1), ("shop.py", 1), ("shop.py", 7)]),
-        (
-            "def refund(card, amount):\n    return card.give",
-            "print",
-            [("shop.py", 1), ("shop.py", 1), ("shop.py", 7)],
-        ),
+        ("def refund(card, amount):\n    return card.give", "print", [("shop.py", 1), ("shop.py", 1), ("shop.py", 7)]),
     ],
 )
 def test_only_the_uses_that_no_longer_work_are_broken(committed, old, new, broken):

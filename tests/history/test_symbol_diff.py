@@ -36,11 +36,7 @@ def changes(before, after):
         ("class Cart", "class Basket", {("renamed", "Basket", None)}),
         ("class Cart", "class Cart(Base)", {("modified", "Cart", "signature")}),
         ("append(item)", "insert(0, item)", {("modified", "Cart.add", "body")}),
-        (
-            "def clear(self): ...",
-            "clear = None",
-            {("removed", "Cart.clear", None), ("added", "Cart.clear", None)},
-        ),
+        ("def clear(self): ...", "clear = None", {("removed", "Cart.clear", None), ("added", "Cart.clear", None)}),
         ("def clear", "def size", {("removed", "Cart.clear", None), ("added", "Cart.size", None)}),
     ],
 )

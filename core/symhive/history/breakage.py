@@ -87,12 +87,8 @@ class Breakage:
             return True
         parameters = calls.filled_by_arguments(function)
         is_open = any("variadic" in each.settings for each in parameters)
-        required = [
-            each for each in parameters if not (each.value or {"optional", "variadic"} & each.settings.keys())
-        ]
-        names = {
-            word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))
-        }
+        required = [each for each in parameters if not (each.value or {"optional", "variadic"} & each.settings.keys())]
+        names = {word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))}
         labels = {label[1] for each in arguments if (label := _LABEL.match(each))}
         count = len(arguments) + int(call.settings.get("piped", 0))
         return len(required) <= count and (is_open or (count <= len(parameters) and labels <= names))

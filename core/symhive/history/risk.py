@@ -45,9 +45,7 @@ class Finding:
     def score(self) -> float:
         callers = len(self.callers) + len(self.overriders)
         spread = PER_DOUBLING_OF_CALLERS * math.log2(1 + callers)
-        return (
-            BROKEN * bool(self.broken) + _gravity(self.change) + spread + UNTESTED * (self.is_tested is False)
-        )
+        return BROKEN * bool(self.broken) + _gravity(self.change) + spread + UNTESTED * (self.is_tested is False)
 
     @property
     def risk(self) -> Literal["high", "medium", "low"]:
@@ -109,9 +107,7 @@ def _look_for_tests(graph: Graph, symbol: Symbol, finding: Finding) -> None:
         if impact.is_complete or (finding.tests and depth >= USUAL_DEPTH):
             break
         ring = {
-            each.symbol.name
-            for each in impact.affected
-            if each.depth == depth and each.symbol and not each.is_test
+            each.symbol.name for each in impact.affected if each.depth == depth and each.symbol and not each.is_test
         }
         if len(ring) > MAX_RING or sum(len(graph.view.calling[name]) for name in ring) > MAX_RING_FILES:
             break

@@ -64,9 +64,7 @@ def diff_files(before: Iterable[File], after: Iterable[File]) -> list[SymbolChan
 
 
 def edit_between(before: Symbol, after: Symbol) -> Edit | None:
-    if written(before) == written(after) or (
-        before.name == after.name and own_lines(before) == own_lines(after)
-    ):
+    if written(before) == written(after) or (before.name == after.name and own_lines(before) == own_lines(after)):
         return None
     if before.kind in CALLABLE_KINDS | TYPE_KINDS and head_of(before) != head_of(after):
         return "signature"
@@ -102,9 +100,7 @@ class _Matching:
         edit = edit_between(before, after)
         if edit is None and _place(before) == _place(after):
             return None
-        in_same_holder = (
-            before.parent is not None and self.pairs.get(before.parent) == after.parent is not None
-        )
+        in_same_holder = before.parent is not None and self.pairs.get(before.parent) == after.parent is not None
         return SymbolChange(before, after, edit, not edit and in_same_holder and before.name == after.name)
 
     def pair_in_place(self) -> None:
@@ -181,9 +177,7 @@ class _Matching:
         return is_free
 
 
-def _groups(
-    old: Iterable[Symbol], new: Iterable[Symbol], key: Key
-) -> Iterator[tuple[list[Symbol], list[Symbol]]]:
+def _groups(old: Iterable[Symbol], new: Iterable[Symbol], key: Key) -> Iterator[tuple[list[Symbol], list[Symbol]]]:
     """The symbols of each key that both sides have."""
     sides: defaultdict[Hashable, tuple[list[Symbol], list[Symbol]]] = defaultdict(lambda: ([], []))
     for side, symbols in enumerate((old, new)):

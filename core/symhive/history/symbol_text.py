@@ -65,9 +65,7 @@ def patch_between(before: Symbol | None, after: Symbol) -> list[str]:
     for step in Levenshtein.opcodes(old, new):
         came = new[step.dest_start : step.dest_end]
         if step.tag != "equal":
-            patch += [b"-" + line for line in old[step.src_start : step.src_end]] + [
-                b"+" + line for line in came
-            ]
+            patch += [b"-" + line for line in old[step.src_start : step.src_end]] + [b"+" + line for line in came]
             continue
         lead = came[:CONTEXT_LINES] if patch else []
         tail = came[-CONTEXT_LINES:] if step.dest_end < len(new) or step.src_end < len(old) else []
@@ -99,6 +97,4 @@ def _lines(symbol: Symbol, holes: Iterable[Span]) -> list[bytes]:
             position = end
     pieces.append(source[position : found.end])
     indent = _INDENT.match(source, content.line_starts[found.start_line - 1])
-    return [
-        line.removeprefix(indent[0] if indent else b"") for line in b"".join(pieces).rstrip().splitlines()
-    ]
+    return [line.removeprefix(indent[0] if indent else b"") for line in b"".join(pieces).rstrip().splitlines()]

@@ -60,11 +60,7 @@ async def in_git(
     base, target = base.strip(), target.strip()
     if ".." in base and not target:
         base, _, target = base.partition("..")
-        base, from_fork, target = (
-            base or "HEAD",
-            from_fork or target.startswith("."),
-            target.lstrip(".") or "HEAD",
-        )
+        base, from_fork, target = (base or "HEAD", from_fork or target.startswith("."), target.lstrip(".") or "HEAD")
     is_confined = bool(call.repo.source.ref) and not call.caller.key.covers(call.repo.name.partition("@")[0])
     found = await ask(
         call,
@@ -92,9 +88,7 @@ async def in_index(call: Call, generation: int | None = None, paths: Sequence[st
     return Versions(base, "now", await _contents(call, entries), None)
 
 
-async def in_git_or_index(
-    call: Call, base: str, paths: Sequence[str], *, from_fork: bool = False
-) -> Versions:
+async def in_git_or_index(call: Call, base: str, paths: Sequence[str], *, from_fork: bool = False) -> Versions:
     """Where there is no git and no base, the last index stands in for the last commit."""
     try:
         return await in_git(call, base, paths=paths, from_fork=from_fork)

@@ -36,9 +36,7 @@ def read_edits(redis: Redis, repo_id: str, commits: Sequence[str]) -> dict[str, 
     """Of the commits whose lines were counted before. Counting is what makes `git log` slow."""
     key = repos.key(repo_id, "commits")
     found: list[Any] = [packed for chunk in chunks(commits) for packed in redis.hmget(key, chunk)]
-    return {
-        commit: _edits_decoder.decode(packed) for commit, packed in zip(commits, found, strict=True) if packed
-    }
+    return {commit: _edits_decoder.decode(packed) for commit, packed in zip(commits, found, strict=True) if packed}
 
 
 def save_edits(redis: Redis, repo_id: str, edits: Mapping[str, list[FileEdit]]) -> None:
@@ -55,9 +53,7 @@ def replacements_of(redis: Redis, repo_id: str, path: str) -> list[Replaced]:
     """The generations that changed a file, newest first, as far as the delta log reaches."""
     log: Any = redis.xrevrange(repos.key(repo_id, "log"))
     return [
-        Replaced(
-            int(position.partition(b"-")[0]), msgspec.msgpack.decode(packed, type=Entry) if packed else None
-        )
+        Replaced(int(position.partition(b"-")[0]), msgspec.msgpack.decode(packed, type=Entry) if packed else None)
         for position, fields in log
         if (packed := fields.get(path.encode())) is not None
     ]

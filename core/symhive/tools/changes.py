@@ -47,15 +47,9 @@ class ChangeRow(SymbolRow, kw_only=True):
 
     @classmethod
     def of_change(cls, change: SymbolChange, **more: Any) -> Self:
-        before = (
-            change.before
-            if change.after and (change.fate != "modified" or change.edit == "signature")
-            else None
-        )
+        before = change.before if change.after and (change.fate != "modified" or change.edit == "signature") else None
         was = SymbolRow.of(before) if before else None
-        return cls.of(
-            change.symbol, change=change.fate, edit=change.edit, was=was, carried=change.is_carried, **more
-        )
+        return cls.of(change.symbol, change=change.fate, edit=change.edit, was=was, carried=change.is_carried, **more)
 
     def words(self, detail: Detail) -> str:
         words = f"{MARKS[self.change]} {short_name(self.id)} {self.line}"
@@ -126,9 +120,7 @@ class ChangedFile(Struct):
     def words(self, detail: Detail) -> str:
         shown = self.symbols[: NAMES_SHOWN[detail]]
         more = [f"and {len(self.symbols) - len(shown)} more"] if shown and shown != self.symbols else []
-        return " ".join(
-            [f"{MARKS[self.status]} {self.path} +{self.lines_added} -{self.lines_removed}", *shown, *more]
-        )
+        return " ".join([f"{MARKS[self.status]} {self.path} +{self.lines_added} -{self.lines_removed}", *shown, *more])
 
 
 def changed_files_of(diff: Diff, paths: list[str]) -> list[ChangedFile]:
@@ -161,9 +153,7 @@ class ChangedFiles(Listing, kw_only=True):
     @classmethod
     def of(cls, diff: Diff, page: Page) -> Self:
         files = changed_files_of(diff, page.cut(diff.paths))
-        return cls(
-            base=diff.base, target=diff.target, files=files, total=len(diff.paths), notes=diff.doubts()
-        )
+        return cls(base=diff.base, target=diff.target, files=files, total=len(diff.paths), notes=diff.doubts())
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.base} to {self.target}: {self.total} files changed"
@@ -176,9 +166,7 @@ async def _diff_of(call: Call, versions: history.Versions) -> Diff:
 
 
 @tool("history", max_results=200)
-async def diff_symbols(
-    call: Call, page: Page, base: str = "", target: str = "", file_path: str = ""
-) -> SymbolDiff:
+async def diff_symbols(call: Call, page: Page, base: str = "", target: str = "", file_path: str = "") -> SymbolDiff:
     """List the symbols that were added, removed, modified, renamed or moved between two refs.
 
     Without `target` it compares with the files as they are now, and without `base` with the commit before.
@@ -212,7 +200,5 @@ async def compare_repos(call: Call, page: Page, other: str) -> SymbolDiff:
     """List the symbols that `other` adds, lacks or has changed: a fork, a branch or another version."""
     target = await call.find(other)
     # As a proxy, the files are not each checked against the disk: few of them will be quoted.
-    old, new = [
-        await call.read(lambda view: MappingProxyType(dict(view.files)), each) for each in (call.repo, target)
-    ]
+    old, new = [await call.read(lambda view: MappingProxyType(dict(view.files)), each) for each in (call.repo, target)]
     return await asyncio.to_thread(SymbolDiff.of, Diff(call.repo.name, target.name, old, new), page)

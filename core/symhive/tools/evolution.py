@@ -48,12 +48,7 @@ class Event(Struct, omit_defaults=True):
         )
 
     def words(self, detail: Detail) -> str:
-        parts = [
-            (self.commit or "")[:8],
-            (self.date or "")[:10],
-            self.author,
-            f"+{self.added} -{self.removed}",
-        ]
+        parts = [(self.commit or "")[:8], (self.date or "")[:10], self.author, f"+{self.added} -{self.removed}"]
         change = " ".join(filter(None, (self.change, self.was and f"(was {self.was})")))
         words = " ".join(filter(None, [*parts, change]))
         if detail > Detail.NAME:
@@ -132,9 +127,7 @@ def _contributors(log: Log, blamed: list[Blame]) -> list[Contributor]:
     people: dict[str, Contributor] = {}
 
     def person(source: Commit | Blame) -> Contributor:
-        row = people.setdefault(
-            source.email.lower() or source.author, Contributor(source.author, source.email)
-        )
+        row = people.setdefault(source.email.lower() or source.author, Contributor(source.author, source.email))
         row.last_date = max(row.last_date, date_of(source.time))
         return row
 
@@ -160,11 +153,7 @@ async def get_contributors(
     `.mailmap` is applied. `since` limits the commits that are counted, and not the blame.
     """
     place = await history.place_of(call, file_path, symbol_id)
-    blamed = (
-        await history.ask(call, "blame", list[Blame], path=place.path, lines=place.lines)
-        if place.is_file
-        else []
-    )
+    blamed = await history.ask(call, "blame", list[Blame], path=place.path, lines=place.lines) if place.is_file else []
     log = await history.log_of(call, place, since)
     rows = await asyncio.to_thread(_contributors, log, blamed)
     return Contributors(
@@ -226,9 +215,7 @@ class Churn(Listing, kw_only=True):
 
 
 @tool("history", max_results=20)
-async def get_code_churn(
-    call: Call, page: Page, file_path: str = "", symbol_id: str = "", since: str = ""
-) -> Churn:
+async def get_code_churn(call: Call, page: Page, file_path: str = "", symbol_id: str = "", since: str = "") -> Churn:
     """Count the commits and changed lines of a symbol or a file, or rank a folder's files by them.
 
     The score counts each commit, at half its weight for every 90 days of age.
@@ -243,10 +230,7 @@ async def get_code_churn(
         rows = await asyncio.to_thread(churn_by_file, commits)
 
     def existing(view: View) -> Churn:
-        kept, (added, removed) = (
-            [row for row in rows if row.path in view.files],
-            _totals(edit for _, edit in touches),
-        )
+        kept, (added, removed) = ([row for row in rows if row.path in view.files], _totals(edit for _, edit in touches))
         return Churn(
             of=str(place),
             commits=len(commits),

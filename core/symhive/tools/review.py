@@ -64,9 +64,7 @@ class ReviewRow(ChangeRow, kw_only=True):
             total_callers=len(callers),
             unsure=finding.unsure,
             overriders=[each.id for each in finding.overriders],
-            routes=sorted(
-                {route.name for each in reached if each for route in view.derived(Routes).handled_by(each)}
-            ),
+            routes=sorted({route.name for each in reached if each for route in view.derived(Routes).handled_by(each)}),
             patch=patch,
         )
 
@@ -75,14 +73,10 @@ class ReviewRow(ChangeRow, kw_only=True):
         words = self.words(Detail.NAME if patch else detail)  # the patch shows the signature
         yield f"{self.risk} {self.path} {words}" + ", no test found" * (self.tested is False)
         yield from _site_line("BREAKS", self.breaks, self.total_breaks, SHOWN[detail] * 3 or 3)
-        yield from _site_line(
-            "callers", self.callers, self.total_callers, SHOWN[detail] * (2 if self.was else 1)
-        )
+        yield from _site_line("callers", self.callers, self.total_callers, SHOWN[detail] * (2 if self.was else 1))
         if self.unsure and detail > Detail.NAME:
             yield f" {self.unsure} unresolved uses of that name"
-        yield from listed(
-            " overridden by", [each.rpartition("#")[0] for each in self.overriders], SHOWN[detail]
-        )
+        yield from listed(" overridden by", [each.rpartition("#")[0] for each in self.overriders], SHOWN[detail])
         yield from listed(" routes", self.routes, SHOWN[detail])
         yield from patch
 
@@ -130,9 +124,7 @@ class Review(Listing, kw_only=True):
             by_path.setdefault(test.partition("::")[0], []).append(short_name(test) or "(top level)")
         if by_path:
             shown = list(by_path)[: SHOWN[detail] * 2 or 3]
-            yield f"{self.total_tests} tests to run" + f" (nearest {len(shown)} files)" * (
-                len(shown) < len(by_path)
-            )
+            yield f"{self.total_tests} tests to run" + f" (nearest {len(shown)} files)" * (len(shown) < len(by_path))
             for path in shown:
                 yield from listed(f" {path}", by_path[path], SHOWN[detail])
 
@@ -142,10 +134,7 @@ def review_of(view: View, diff: Diff, named: Sequence[str], page: Page) -> Revie
     graph = view.derived(Graph)
     unchanged = [path for path in named if not any(f"{each}/".startswith(f"{path}/") for each in diff.paths)]
     whole = [find_file(view, path) for path in unchanged]
-    changes = [
-        *diff.changes,
-        *(SymbolChange(each, each, "body") for file in whole for each in file.symbols()),
-    ]
+    changes = [*diff.changes, *(SymbolChange(each, each, "body") for file in whole for each in file.symbols())]
     findings, untraced = findings_of(graph, diff, changes)
     shown, tests = page.cut(findings), _tests_of(findings)
     notes = diff.doubts() + [f"{file.path} has not changed, so all of it is listed." for file in whole]
@@ -177,9 +166,7 @@ def _tests_of(findings: list[Finding]) -> list[str]:
     changed = [each.change.after for each in findings if each.change.symbol.kind in CALLABLE_KINDS]
     reached = sorted((each for finding in findings for each in finding.tests), key=lambda each: each.depth)
     ids = [each.id for each in (*broken, *changed) if each and is_test(each)]
-    return list(
-        dict.fromkeys([*ids, *(each.symbol.id if each.symbol else each.file.path for each in reached)])
-    )
+    return list(dict.fromkeys([*ids, *(each.symbol.id if each.symbol else each.file.path for each in reached)]))
 
 
 def _dependencies_of(graph: Graph, findings: list[Finding]) -> list[UsedRow]:
@@ -199,17 +186,13 @@ def with_patches_that_fit(review: Review, budget: int) -> Review:
 
     def keeping(count: int) -> Review:
         bare = set(patched[count:])
-        rows = [
-            structs.replace(row, patch=[]) if at in bare else row for at, row in enumerate(review.changed)
-        ]
+        rows = [structs.replace(row, patch=[]) if at in bare else row for at, row in enumerate(review.changed)]
         note = [f"The code of {len(bare)} symbols is left out; raise budget_tokens."] if bare else []
         return structs.replace(review, changed=rows, notes=[*review.notes, *note])
 
     def worded(count: int) -> str:
         kept = keeping(count)
-        return "\n".join(
-            [*kept.render(Detail.SOURCE), *kept.notes, f"{kept.total} more: offset={kept.total}"]
-        )
+        return "\n".join([*kept.render(Detail.SOURCE), *kept.notes, f"{kept.total} more: offset={kept.total}"])
 
     return keeping(most_that_fit(len(patched), worded, budget))
 

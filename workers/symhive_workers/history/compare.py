@@ -1,6 +1,7 @@
 """Which files differ between two commits, or between a commit and the folder."""
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from symhive.errors import TooLargeError
 from symhive.languages.registry import extractor_version
@@ -34,9 +35,10 @@ def between_commits(repository: Repository, base: str, target: str, paths: Seque
 
 def with_folder(repository: Repository, base: str, paths: Sequence[str] = ()) -> Comparison:
     """Untracked files count. The index is first brought up to date with every file that git names."""
-    old = {each.before.path: each.before for each in _differences(repository, [base], paths)}
-    untracked = repository.git("ls-files", "-z", "--others", "--exclude-standard", paths=paths)
-    named = {path: Version(path, "") for path in decode(untracked).split("\0")[:-1]} | old
+    with ThreadPoolExecutor(1) as beside:  # each of the two walks the whole folder
+        untracked = beside.submit(repository.git, "ls-files", "-z", "--others", "--exclude-standard", paths=paths)
+        old = {each.before.path: each.before for each in _differences(repository, [base], paths)}
+    named = {path: Version(path, "") for path in decode(untracked.result()).split("\0")[:-1]} | old
     now = _current_entries(repository, named.keys())
     changed = [each for path, each in named.items() if _has_changed(each, now.get(path))]
     _check_count(len(changed))

@@ -75,9 +75,7 @@ class Lineage:
         except SkippedError:
             return None
         is_in_place = len(sources) == 2 and sides.before.path == sides.after.path
-        if is_in_place and any(
-            all(data.count(each) == 1 for data in sources.values()) for each in self._passages
-        ):
+        if is_in_place and any(all(data.count(each) == 1 for data in sources.values()) for each in self._passages):
             return None  # spares parsing most versions
         entries = versions.store(self._context, sources)
         return self._change_in(*(files_of(self._context, {each.path: entries.get(each)}) for each in sides))
@@ -112,11 +110,7 @@ class Lineage:
 
 def _likeness(symbol: Symbol, known: Symbol) -> tuple[bool, bool, int]:
     is_same_kind = symbol.qualified_name == known.qualified_name and symbol.kind == known.kind
-    return (
-        is_same_kind,
-        symbol.signature == known.signature,
-        LCSseq.similarity(lines_of(symbol), lines_of(known)),
-    )
+    return (is_same_kind, symbol.signature == known.signature, LCSseq.similarity(lines_of(symbol), lines_of(known)))
 
 
 def _passage(symbol: Symbol) -> bytes:

@@ -40,9 +40,7 @@ def file_log(repository: Repository, path: str, since: int) -> Log:
     return finished(repository, commits, MAX_COMMITS)
 
 
-def file_versions(
-    repository: Repository, path: str, start: str, since: int
-) -> list[tuple[Commit, Difference]]:
+def file_versions(repository: Repository, path: str, start: str, since: int) -> list[tuple[Commit, Difference]]:
     """From the commit `start` back. No commit comes before one that builds on it."""
     found = _history(repository, path, since, MAX_COMMITS, "--follow", "--date-order", *RAW, start=start)
     return [(commit, each) for commit, rest in found for each in differences_in(rest)]
@@ -58,9 +56,7 @@ def blame(repository: Repository, path: str, lines: list[int]) -> list[Blame]:
     span = ["-L", "{},{}".format(*lines)] if lines else []
     version = [] if repository.root else [repository.head]
     try:
-        output = repository.git(
-            "blame", "--incremental", "--no-ignore-revs-file", *span, *version, paths=[path]
-        )
+        output = repository.git("blame", "--incremental", "--no-ignore-revs-file", *span, *version, paths=[path])
     except GitError as error:
         if repository.head and "no such path" not in str(error):
             raise
@@ -79,8 +75,7 @@ def _edits_of(repository: Repository, commits: list[str]) -> dict[str, list[File
     for chunk in chunks(each for each in commits if each not in edits):
         options = ("--no-walk", "--stdin", "--numstat", "--relative")
         counted = {
-            commit.id: _edits_in(rest)
-            for commit, rest in _log(repository, *options, stdin="\n".join(chunk).encode())
+            commit.id: _edits_in(rest) for commit, rest in _log(repository, *options, stdin="\n".join(chunk).encode())
         }
         if not repository.notes:  # in a shallow clone, the oldest commit seems to add everything
             history.save_edits(redis, repo_id, counted)
@@ -108,9 +103,7 @@ def _history(
 
 def _log(repository: Repository, *options: str, **more: Any) -> Iterator[tuple[Commit, bytes]]:
     """Each commit, with what git printed below it."""
-    output = repository.git(
-        "log", "-z", "-M", "--root", "--no-color", "--encoding=UTF-8", _FORMAT, *options, **more
-    )
+    output = repository.git("log", "-z", "-M", "--root", "--no-color", "--encoding=UTF-8", _FORMAT, *options, **more)
     for record in _COMMIT_START.split(output)[1:]:
         *fields, rest = record.split(b"\0", 5)
         commit, author, email, time, subject = map(decode, fields)

@@ -32,9 +32,7 @@ class Repository:
                 f"{self.repo.name} is not a git repository, so it has no commits. "
                 "diff_since_index shows what changed since it was indexed."
             )
-        self.folder = (
-            Path(self.root) if self.root else clones.with_history(self.repo.source, context.settings)
-        )
+        self.folder = Path(self.root) if self.root else clones.with_history(self.repo.source, context.settings)
 
     def git(self, command: str, *options: str, **more: Any) -> bytes:
         # A diff must not rewrite the user's index, and a bare clone has its mailmap only in a commit.
@@ -86,9 +84,7 @@ class Repository:
             raise ForbiddenError(f"This key reads only {self.repo.name}. Name a commit of that branch.")
 
     def _commit_at(self, moment: int) -> str:
-        return self.head and self.line(
-            "rev-list", "-1", "--first-parent", f"--min-age={moment}", self.head, "--"
-        )
+        return self.head and self.line("rev-list", "-1", "--first-parent", f"--min-age={moment}", self.head, "--")
 
     def _lookup_in_clone(self, typed: str) -> str:
         """A branch may have moved since the last fetch, but a commit id cannot."""

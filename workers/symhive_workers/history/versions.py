@@ -61,21 +61,12 @@ def entries_of(repository: Repository, versions: Collection[Version]) -> dict[Ve
 def store(context: Context, sources: Mapping[Version, bytes]) -> dict[Version, Entry]:
     """Parses only what has no shard yet. What no snapshot refers to is collected after a while."""
     entries = {
-        each: Entry(
-            contents.blob_id_of(data),
-            detect_language(each.path, data),
-            extractor_version(),
-            len(data),
-            "",
-            "",
-        )
+        each: Entry(contents.blob_id_of(data), detect_language(each.path, data), extractor_version(), len(data), "", "")
         for each, data in sources.items()
     }
     blobs = {entries[each].blob_id: compress(data) for each, data in sources.items()}
     contents.save_blobs(context.redis, blobs)
-    code = {
-        each.content_id: (blobs[each.blob_id], each.language) for each in entries.values() if each.language
-    }
+    code = {each.content_id: (blobs[each.blob_id], each.language) for each in entries.values() if each.language}
     known = contents.read_shards(context.redis, list(code))
     if unparsed := [content_id for content_id, shard in zip(code, known, strict=True) if shard is None]:
         shards = parse_blobs(context, [code[each] for each in unparsed])

@@ -17,13 +17,7 @@ from symhive_workers.registry import Context, task
 
 @task()
 def compare_versions(
-    context: Context,
-    repo_id: str,
-    base: str,
-    target: str,
-    from_fork: bool,
-    paths: list[str],
-    is_confined: bool,
+    context: Context, repo_id: str, base: str, target: str, from_fork: bool, paths: list[str], is_confined: bool
 ) -> Any:
     """No target means what is indexed. No base means the commit before that."""
     repository = Repository(context, repo_id)
