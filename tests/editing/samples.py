@@ -291,7 +291,5 @@ SAVINGS = {
     "mixed line ends": lambda data: data.replace(b"\n", b"\r\n", 1),
     "no final newline": lambda data: data.rstrip(),
     "latin-1": lambda data: data.replace(b"Adds up", b"Adds \xe9p").replace(b"kept", b"k\xe9pt"),
-    "not ascii": lambda data: data.replace(b"Adds up", "Zählt 数".encode()).replace(
-        b"kept", "\\\\n é".encode()
-    ),
+    "not ascii": lambda data: data.replace(b"Adds up", "Zählt 数".encode()).replace(b"kept", "\\\\n é".encode()),
 }

@@ -1,13 +1,16 @@
 """What must hold in every language, however a file is saved. These run the worker's steps in this process."""
 
+import random
 import re
+import subprocess
 
 import pytest
 
-from symhive.editing.messages import Edit
+from symhive.editing.messages import Edit, Patch, Splice
 from symhive.editing.rename import plan_rename
 from symhive.errors import InvalidError
 from symhive.languages.registry import LANGUAGES, detect_language
+from symhive.store.contents import blob_id_of
 from symhive.text import decode
 from symhive.view.lookup import find_symbol
 from symhive_workers.editing.revision import revise
@@ -59,9 +62,7 @@ def test_a_changed_copy_of_a_symbol_changes_only_those_bytes_or_is_refused(path)
                 edited(path, source, "total", "replace", body)
         elif saving != "mixed line ends" or b"\r" not in symbol.source:
             at = symbol.definition.name_start
-            assert edited(path, source, "total", "replace", body) == source[:at] + b"sub" + source[at:], (
-                saving
-            )
+            assert edited(path, source, "total", "replace", body) == source[:at] + b"sub" + source[at:], saving
 
 
 @every_language
@@ -115,3 +116,18 @@ def test_a_new_syntax_error_is_refused(path):
             SAMPLES[path],
             [Edit("total", "edit_within", find="total", replace="(total", replace_all=True)],
         )
+
+
+def test_git_applies_the_diff_of_any_edit(tmp_path):
+    chance, diffs, expected = random.Random(1), [], {}
+    for number in range(200):
+        path, lines = f"{number}.txt", chance.choices(["a\n", "a\n", "b\r\n", "@\n"], k=chance.randint(1, 20))
+        before = "".join(lines).encode()
+        start = chance.randint(0, len(before))
+        splice = Splice(start, min(start + chance.choice([0, 1, 2, 9]), len(before)), chance.choice(["", "a\n", "c"]))
+        revision = revise("sample", path, before, Patch(blob_id_of(before), [splice]))
+        (tmp_path / path).write_bytes(before)
+        diffs.append(revision.diff)
+        expected[path] = revision.after
+    subprocess.run(["git", "apply"], input="".join(diffs).encode(), cwd=tmp_path, check=True, capture_output=True)
+    assert {path: (tmp_path / path).read_bytes() for path in expected} == expected

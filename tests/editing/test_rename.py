@@ -12,9 +12,7 @@ from tests.support.views import split_files, view_of
 
 def renamed(files, symbol_id, name):
     plan = plan_rename(view_of(files), symbol_id, name)
-    changed = {
-        path: revise("", path, files[path].encode(), patch).after for path, patch in plan.patches.items()
-    }
+    changed = {path: revise("", path, files[path].encode(), patch).after for path, patch in plan.patches.items()}
     return files | {path: data.decode() for path, data in changed.items()}, plan
 
 
@@ -27,10 +25,7 @@ def check(symbol_id, fixture, name="fresh"):
         for path, text in marked.items()
     }
     assert {(each.path, each.line) for each in plan.uncertain} == {
-        (path, line)
-        for path, text in marked.items()
-        for line, each in enumerate(text.split("\n"), 1)
-        if "¿" in each
+        (path, line) for path, text in marked.items() for line, each in enumerate(text.split("\n"), 1) if "¿" in each
     }
     assert renamed(after, symbol_id.replace(old, name), old)[0] == before
     return plan
@@ -114,7 +109,24 @@ def test_a_variable_that_is_assigned_again():
         def other():
             old = 2
             return old
+        oldé = 3
     """)  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("symbol_id", "fixture"),
+    [
+        ("old", "#- a.py\nfrom old import a\nfrom b import old as c\ndef «old»(): ...\n"),
+        ("old", "#- a.py\nclass A:\n  «old» = 1\n  def __init__(self, **fields): ...\nA(¿old=2)\n"),
+        ("a.py::old", "#- a.py\ndef «old»(): ...\nclass A:\n  @overload\n  def old(s): ...\n  def old(s): ...\n"),
+        ("OLD", '#- a.sh\n«OLD»=1\n«OLD»=2\necho $«OLD» "${«OLD»}"\n'),
+        ("A.old", "#- a.rb\nclass A\n  attr_reader :«old»\n  def set\n    @¿old = 1\n  end\nend\n"),
+        ("old", "#- a.php\n<?php class A { function __construct(private int $«old») {\necho $¿old; } }\n"),
+        ("OLD", "#- A.java\nenum E { «OLD» }\nclass A { void f(Other o) { switch (o.e()) { case ¿OLD: } } }\n"),
+    ],
+)
+def test_the_name_in_another_guise_is_renamed_or_listed(symbol_id, fixture):
+    check(symbol_id, fixture)
 
 
 def test_typescript_shorthands_keep_their_key():
@@ -195,6 +207,40 @@ def test_constructors_follow_their_class(fixture):
     check(view.named("Old")[0].id, fixture, "Fresh")
 
 
+def test_a_method_that_an_heir_uses_to_implement_an_interface_is_tied_to_it():
+    check("A.java::Sized.size", """
+        #- A.java
+        interface Sized { int «size»(); }
+        class Base { public int «size»() { return 0; } }
+        class Heir extends Base implements Sized {}
+    """)  # fmt: skip
+    check("Left.Size", """
+        #- a.go
+        package a
+        type Node interface { «Size»() int; Kind() int }
+        type Left struct{}
+        type Right struct{}
+        type Stranger struct{}
+        func (Left) «Size»() int { return 0 }
+        func (Right) «Size»() int { return 0 }
+        func (Stranger) Size() int { return 0 }
+        type A struct{ Left }
+        type B struct{ Right }
+        func (A) Kind() int { return 0 }
+        func (B) Kind() int { return 0 }
+    """, "Fresh")  # fmt: skip
+
+
+def test_a_field_may_take_the_name_of_a_type():
+    check("Config.Old", """
+        #- a.go
+        package a
+        type Mode int
+        type Config struct{ «Old» Mode }
+        var plain = Config{«Old»: 1}
+    """, "Mode")  # fmt: skip
+
+
 def test_an_overload_keeps_its_name():
     source = 'class A { void old(int a) { old(1); old("a"); } void old(String a) {} }'
     assert renamed({"A.java": source}, "A.java::A.old#method", "fresh")[0]["A.java"] == source.replace(
@@ -233,12 +279,7 @@ GO = "#- go.mod\nmodule m\n#- a/a.go\npackage a\nfunc Old() {}\n#- a/b.go\npacka
         (GO + '#- c.go\npackage c\nimport "m/a"\nvar f = a.Old\n', "Old", "old", "not be visible from c.go"),
         ("#- a.ts\nfunction f() {}\n", "f", "delete", "reserved"),
         ("#- a.ts\nclass A { #f() {} }\n", "A.#f", "g", "Rename it to #g"),
-        (
-            "#- A.java\nclass A implements Runnable { @Override public void run() {} }\n",
-            "run",
-            "go",
-            "outside",
-        ),
+        ("#- A.java\nclass A implements Runnable { @Override public void run() {} }\n", "run", "go", "outside"),
         ("#- a.rs\nstruct A;\nimpl Drop for A { fn drop(&mut self) {} }\n", "drop", "end", "outside"),
         ('#- a.json\n{"a": 1}\n', "a", "b", "edit_within_symbol"),
     ],

@@ -105,9 +105,7 @@ def test_working_directory_sends_edits_to_a_sibling_worktree_only(service, below
     write_files(tree, {"src/only_here.py": FILES["src/b.py"]})
     project, arguments = service.index(main / below), RAISE | {"symbol_id": "price"}
     for elsewhere in (stranger, tree.parent, tree / "missing", "tree"):
-        assert "worktree" in refusal(
-            project, "edit_within_symbol", working_directory=str(elsewhere), **arguments
-        )
+        assert "worktree" in refusal(project, "edit_within_symbol", working_directory=str(elsewhere), **arguments)
     answer = project.call("edit_within_symbol", working_directory=str(tree / "src"), **arguments)
     assert (answer["rerouted"], answer["wrote_to"]) == (True, str(tree / below))
     project.call("batch_rename", symbol_id="price", new_name="cost", working_directory=str(tree))
@@ -123,13 +121,7 @@ def test_working_directory_sends_edits_to_a_sibling_worktree_only(service, below
 
 def test_only_writable_source_inside_the_root_is_edited(service):
     outside = service.new_folder({"a.py": "x = 1\n"})
-    files = {
-        "a.py": "x = 1\n",
-        "locked.py": "x = 1\n",
-        ".env": "x=1\n",
-        ".gitignore": "own.py",
-        "own.py": "x = 1",
-    }
+    files = {"a.py": "x = 1\n", "locked.py": "x = 1\n", ".env": "x=1\n", ".gitignore": "own.py", "own.py": "x = 1"}
     project = service.index(files)
     assert "write role" in refusal(project.with_new_key("read"), "delete_symbol", symbol_id="a.py::x")
     project.call("unwatch_folder", path=str(project.root))

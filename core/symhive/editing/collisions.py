@@ -16,8 +16,7 @@ from symhive.view.symbol import File, Symbol
 def check_free(graph: Graph, family: list[Symbol], sites: list[Site], name: str) -> None:
     for file, offset in _rivals(graph, family, sites, name):
         raise ConflictError(
-            f"{name} already means something else at {file.path}:{file.content.line_at(offset)}. "
-            "Choose another name."
+            f"{name} already means something else at {file.path}:{file.content.line_at(offset)}. Choose another name."
         )
     symbol = family[0]
     if language_in(symbol.file).structural_interfaces and not name[0].isupper():
@@ -29,13 +28,10 @@ def check_free(graph: Graph, family: list[Symbol], sites: list[Site], name: str)
 def _rivals(graph: Graph, family: list[Symbol], sites: list[Site], name: str) -> Iterator[tuple[File, int]]:
     for member in family:
         beside = [each for each in member.file.named(name) if _place(each) == _place(member)]
-        inherited = [
-            own for each in related_types(graph, member) for own in graph.resolver.members.own(each, name)
-        ]
+        inherited = [own for each in related_types(graph, member) for own in graph.resolver.members.own(each, name)]
         yield from ((each.file, each.definition.name_start) for each in (*beside, *inherited))
-    members = {(each.file, each.definition.name_start) for each in family if each.kind in ("method", "field")}
     for site in sites:
-        if (site.file, site.start) not in members and _is_bare(site.file, site.start):
+        if _is_looked_up(graph, family, site):
             yield from _hiding(graph, site, name)
     for file in {site.file for site in sites} | _sharing_names(graph, family[0]):
         yield from ((file, start) for start in _captured(graph, family, file, name))
@@ -47,6 +43,17 @@ def _place(symbol: Symbol) -> tuple[int, str]:
 
 def _is_bare(file: File, start: int) -> bool:
     return receiver_end(syntax_of(file), start) is None
+
+
+def _is_looked_up(graph: Graph, family: list[Symbol], site: Site) -> bool:
+    """Whether scopes decide what the name means there. A member's definition or label is in none."""
+    if not _is_bare(site.file, site.start):
+        return False
+    if family[0].kind not in ("method", "field") or any("parameter" in each.definition.tags for each in family):
+        return True
+    want = Want.CALL if site.start in syntax_of(site.file).calls else Want.VALUE
+    meant = symbols_of(graph.resolver.names.lookup(site.file, site.name, site.start, want))
+    return site.start not in syntax_of(site.file).headers and not set(family).isdisjoint(meant)
 
 
 def _hiding(graph: Graph, site: Site, name: str) -> Iterator[tuple[File, int]]:

@@ -24,14 +24,18 @@ def family_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
 
 
 def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
-    """The type that holds a member, with those above and below it."""
+    """The type that holds a member, its heirs, and all that any of them inherits from or implements.
+
+    An heir can fill one base's method with what it has from another, which ties the two.
+    """
     container = graph.resolver.members.container_of(member) if member.kind != "function" else None
     if container is None:
         return []
-    above = [
-        each.symbol for each in graph.hierarchy.ancestry(Instance(container)) if isinstance(each, Instance)
-    ]
-    return [container, *above, *graph.hierarchy.descendants(container)]
+    hierarchy = graph.hierarchy
+    below = [container, *hierarchy.descendants(container)]
+    above = [base.symbol for each in below for base in hierarchy.ancestry(Instance(each)) if isinstance(base, Instance)]
+    satisfied = [base for each in below for base in hierarchy.supertypes(each)]
+    return list(dict.fromkeys(below + above + satisfied))
 
 
 def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
@@ -65,17 +69,21 @@ def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     yield from graph.hierarchy.overriders(symbol)
     yield from _named_after_type(graph, symbol)
     language, members = language_in(symbol.file), graph.resolver.members
-    if language.overloads or language.fields_apart:
-        return
-    yield from _other_versions(graph, symbol)
-    if not language.structural_interfaces:  # a field can override, and a method can fill a field's place
-        yield from (own for each in related_types(graph, symbol) for own in members.own(each, symbol.name))
+    if not language.overloads:
+        yield from _other_versions(graph, symbol)
+    namesakes = [own for each in related_types(graph, symbol) for own in members.own(each, symbol.name)]
+    if not (language.overloads or language.fields_apart or language.structural_interfaces):
+        yield from namesakes  # a field overrides too, and can stand in for a method
+    elif symbol.kind == "method":
+        methods = [each for each in namesakes if each.kind == "method"]
+        yield from (each for each in methods if not language.overloads or members.overrides(each, symbol))
 
 
 def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     """A getter's setter, the definition in an `else`, a type and a value of one name, other platforms."""
     scopes, definition = scopes_of(symbol.file), symbol.definition
-    for each in symbol.file.named(symbol.name):
+    fields_apart = language_in(symbol.file).fields_apart
+    for each in (each for each in symbol.file.named(symbol.name) if each.kind == symbol.kind or not fields_apart):
         is_beside = (each.definition.parent, each.definition.owner) == (definition.parent, definition.owner)
         is_member = symbol.parent is not None and symbol.parent.kind not in CALLABLE_KINDS
         is_loose = symbol.kind == "method" and not is_member  # of an object literal with no name

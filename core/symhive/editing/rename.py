@@ -41,6 +41,8 @@ def _check_renamable(symbol: Symbol) -> None:
     is_written = symbol.file.content.source.startswith(symbol.name.encode(), symbol.definition.name_start)
     if not (is_written and language_in(symbol.file).is_code) or symbol.kind == "route":
         raise InvalidError(f"{symbol.id} is no name in code. Change it with edit_within_symbol.")
+    if re.search(r"[.:\\~ =<>+*\[]", symbol.name):
+        raise InvalidError(f"{symbol.name} is a path or an operator, not one name. Change it with batch_edit.")
 
 
 def _splice(site: Site, new_name: str) -> Splice:
@@ -65,7 +67,5 @@ def _listed(sites: list[Site], verdict: Verdict) -> list[Mention]:
             source, line = site.file.content.source, site.file.content.line_at(site.start)
             before = source[max(site.start - EXCERPT_BYTES, 0) : site.start].rpartition(b"\n")[2]
             after = source[site.start : site.end + EXCERPT_BYTES].partition(b"\n")[0]
-            by_line.setdefault(
-                (site.file.path, line), Mention(site.file.path, line, decode(before + after).strip())
-            )
+            by_line.setdefault((site.file.path, line), Mention(site.file.path, line, decode(before + after).strip()))
     return list(by_line.values())

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symhive.graph.files import language_in, scopes_of, syntax_of
+from symhive.graph.files import language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.graph import Graph
-from symhive.graph.reading import receiver_end
+from symhive.graph.reading import is_name_byte, receiver_end
 from symhive.graph.reference import Reference
 from symhive.graph.syntax import holds
-from symhive.graph.values import Instance, Want, symbols_of
+from symhive.graph.values import Foreign, Instance, Want, symbols_of
 from symhive.search.sieve import Needs, Sieve
 from symhive.view.symbol import File, Symbol
 
 _STARTS_ARGUMENT = re.compile(rb"[(,]\s*\Z")
+_SIGILS = "$@%#"
 _ASSIGNS = re.compile(rb"=(?!=)")
 _DESTRUCTOR = re.compile(rb"~\w+\s*\(")
 _INTO_LIST = re.compile(rb"""[^=\n(]*(?:=\s*[\[({]|\(\[?)[^\])}]*["']""")
@@ -38,10 +39,9 @@ class Site(NamedTuple):
 
 
 def occurrences(file: File, name: str) -> list[int]:
-    written = re.escape(name.encode())
-    return [
-        each.start() for each in re.finditer(rb"%b(?<!\w%b)(?!\w)" % (written, written), file.content.source)
-    ]
+    """As a whole word, or after a sigil."""
+    whole = rb"%b(?<![\w\x80-\xff]%b)(?![\w$\x80-\xff])" % ((re.escape(name.encode()),) * 2)
+    return [each.start() for each in re.finditer(whole, file.content.source)]
 
 
 def is_shorthand(file: File, start: int) -> bool:
@@ -56,9 +56,7 @@ class Sites:
         self._name = family[0].name
         self._language = language_in(family[0].file)
         self._is_member = family[0].kind in ("method", "field")
-        self._references = {
-            (each.file, each.start): each for member in family for each in graph.references_to(member)
-        }
+        self._references = {(each.file, each.start): each for member in family for each in graph.references_to(member)}
         self._by_file: dict[File, list[Symbol]] = {}
         for member in family:
             self._by_file.setdefault(member.file, []).append(member)
@@ -66,13 +64,20 @@ class Sites:
 
     def all(self) -> Iterator[Site]:
         """In order. A name under which the symbol is imported elsewhere stays, and is no site."""
-        name, view = self._name, self._graph.view
-        known = {place for place, each in self._references.items() if each.name == name} | self._definitions
-        holding = view.derived(Sieve).holding(Needs((f" {name} ",)))
-        places = known | {(file, start) for file in holding for start in occurrences(file, name)}
-        for file, start in sorted(places, key=lambda place: (place[0].path, place[1])):
+        for file, start in sorted(set(self._places()), key=lambda place: (place[0].path, place[1])):
             if verdict := self._verdict(file, start):
-                yield Site(file, start, name, verdict)
+                yield Site(file, start, self._name, verdict)
+
+    def _places(self) -> Iterator[tuple[File, int]]:
+        name = self._name
+        yield from self._definitions
+        yield from (place for place, each in self._references.items() if each.name == name)
+        for file in self._graph.view.derived(Sieve).holding(Needs((f" {name} ",))):
+            yield from ((file, start) for start in occurrences(file, name))
+        if name[0] in _SIGILS:  # Perl writes an item of `@list` as `$list[0]`
+            for file in self._by_file:
+                starts = (start - 1 for start in occurrences(file, name[1:]))
+                yield from ((file, start) for start in starts if chr(file.content.source[start]) in _SIGILS)
 
     def _verdict(self, file: File, start: int) -> Verdict | None:
         """`None`: it is another thing of the same name."""
@@ -82,8 +87,8 @@ class Sites:
             return Verdict.PROSE
         if not file.content.shard.syntax:  # minified, or too large to parse
             return Verdict.UNCERTAIN
-        if any(_restates(each, start) for each in self._by_file.get(file, ())):
-            return Verdict.CERTAIN
+        if (around := file.symbol_at(start)) and around.name == self._name and _restates(around, start):
+            return Verdict.CERTAIN if around in self._family else None
         if self._is_member and is_shorthand(file, start):
             return Verdict.UNCERTAIN
         if self._is_destructor(file, start):
@@ -92,21 +97,52 @@ class Sites:
             return self._unreferenced(file, start)
         if reference.usage == "text":
             return Verdict.CERTAIN if self._is_declared_by_string(file, start) else Verdict.PROSE
-        if self._is_parameter(reference):
+        if self._is_parameter_or_module(reference):
             return None
+        if self._is_keyword_argument(file, start):
+            return self._as_keyword_argument(reference)
+        return self._by_confidence(reference)
+
+    def _by_confidence(self, reference: Reference) -> Verdict:
         is_ours = self._family.issuperset(each for each in reference.targets if each.name == self._name)
         return Verdict.CERTAIN if reference.confidence == "high" and is_ours else Verdict.UNCERTAIN
 
     def _unreferenced(self, file: File, start: int) -> Verdict | None:
         """The resolver takes it for something else. In these cases it is tied to the symbol all the same."""
+        if self._has_other_sigil(file, start):
+            # It can still be the same thing, as is the `@name` behind `attr_reader :name`.
+            is_stored = self._is_member or not self._name[0].isalpha()
+            return Verdict.UNCERTAIN if is_stored and file in self._by_file else None
+        syntax = syntax_of(file)
         if self._is_same_variable(file, start):
-            return Verdict.CERTAIN
-        if is_shorthand(file, start) and any(
-            holds(each.span, start) for each in syntax_of(file).facts("local")
-        ):
+            around = [each for each in syntax.imports if each.start <= start < each.end]
+            if not around:
+                return Verdict.CERTAIN
+            if any(each.alias == self._name for each in around):  # a library's, that ours stands in for
+                return Verdict.UNCERTAIN
+        if is_shorthand(file, start) and any(holds(each.span, start) for each in syntax.facts("local")):
             return Verdict.UNCERTAIN  # `const { name } = module`
-        namesakes = [each for each in file.named(self._name) if each.definition.name_start == start]
-        return Verdict.UNCERTAIN if self._is_member and any(map(self._may_match, namesakes)) else None
+        other = self._graph.resolver.binder.occurrence(file, (start, start + len(self._name.encode())))
+        if other is None:
+            is_doubtful = self._is_undeclared(file, start)
+        elif other.usage == "definition":
+            is_doubtful = self._is_member and any(map(self._may_match, other.targets))
+        else:
+            is_doubtful = other.confidence != "high" and other.usage != "text"
+        return Verdict.UNCERTAIN if is_doubtful else None
+
+    def _has_other_sigil(self, file: File, start: int) -> bool:
+        syntax = syntax_of(file)
+        is_marked = is_name_byte(syntax, start - 1) and syntax.source[start - 1] not in self._language.sigils
+        return is_marked or not syntax.source.startswith(self._name.encode(), start)
+
+    def _is_undeclared(self, file: File, start: int) -> bool:
+        """A bare name that nothing declares may get to the symbol in a way that we do not follow."""
+        needs_receiver = self._is_member and self._language.class_scope != "methods"
+        if needs_receiver or receiver_end(syntax_of(file), start) is not None:
+            return False
+        meant = self._graph.resolver.names.lookup(file, self._name, start, Want.VALUE)
+        return isinstance(meant, Foreign) and meant.name == self._name and not meant.module
 
     def _is_same_variable(self, file: File, start: int) -> bool:
         """The name is assigned again in its scope, or is the parameter in `constructor(private name)`."""
@@ -139,6 +175,8 @@ class Sites:
     def _may_match(self, namesake: Symbol) -> bool:
         """Types that match by shape tie members together without saying so."""
         language = self._language
+        if language.structural_interfaces:
+            return namesake.kind == "method" and not namesake.definition.owner
         if namesake.kind not in ("method", "field") or (language.is_typed and not language.object_literals):
             return False
         return self._is_shape(namesake) or any(map(self._is_shape, self._family))
@@ -159,27 +197,34 @@ class Sites:
         if not source.startswith(self._name.encode() + source[start - 1 : start], start):
             return False
         if self._is_member:
-            return any(
-                each.parent and holds(_extent(each.parent), start) for each in self._by_file.get(file, ())
-            )
+            return any(each.parent and holds(_extent(each.parent), start) for each in self._by_file.get(file, ()))
         meant = self._graph.resolver.names.lookup(file, self._name, len(source), Want.VALUE)
         return not self._family.isdisjoint(symbols_of(meant))
 
-    def _is_parameter(self, reference: Reference) -> bool:
-        """Or its label. `Point(x=1)` names a field only if the class has no constructor of its own."""
+    def _is_parameter_or_module(self, reference: Reference) -> bool:
+        """Both can look like a use: `f(name: int)` and `from name import a`."""
         syntax, start = syntax_of(reference.file), reference.start
-        if not reference.targets and syntax.within("parameter", (start, start + 1)):
-            return True
-        source, end = syntax.source, start + len(self._name.encode())
-        if not (_ASSIGNS.match(source, end) and _STARTS_ARGUMENT.search(source, max(start - 200, 0), start)):
-            return False
+        if not reference.targets:
+            return bool(syntax.within("parameter", (start, start + 1)))
+        is_in_import = any(each.start <= start < each.end for each in syntax.imports)
+        return is_in_import and reference.usage != "import" and self._language.name == "python"
+
+    def _is_keyword_argument(self, file: File, start: int) -> bool:
+        source, end = file.content.source, start + len(self._name.encode())
+        is_label = _ASSIGNS.match(source, end) and _STARTS_ARGUMENT.search(source, max(start - 200, 0), start)
+        return bool(is_label) and self._language.assignments_declare
+
+    def _as_keyword_argument(self, reference: Reference) -> Verdict | None:
+        """`Point(x=1)` is sure to name a field only if the class has no constructor of its own."""
         members = self._graph.resolver.members
-        holders = [
-            holder for each in reference.targets or self._family if (holder := members.container_of(each))
-        ]
-        return self._language.assignments_declare and all(
-            members.constructors(Instance(each)) for each in holders
-        )
+        holders = filter(None, map(members.container_of, reference.targets or self._family))
+        constructors = [each for holder in holders for each in members.constructors(Instance(holder))]
+        parameters = {
+            syntax_of(each.file).text(own.name or own.span) for each in constructors for own in parameters_of(each)
+        }
+        if not self._is_member or self._name in parameters:
+            return None
+        return Verdict.UNCERTAIN if constructors else self._by_confidence(reference)
 
 
 def _extent(symbol: Symbol) -> tuple[int, int]:

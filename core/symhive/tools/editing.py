@@ -21,9 +21,7 @@ MAX_EDITS = 1000
 REFRESH_SECONDS = 30
 MENTIONS_SHOWN = {Detail.SOURCE: 30, Detail.SIGNATURE: 30, Detail.NAME: 0}
 _SHORTHAND = re.compile(r"\s*(.+?)\s*=>\s*(\w+)(?:[ :]|\r?\n|\Z)(.*)", re.DOTALL)
-_SHORTHANDS = (
-    "`ID => delete`, `ID => replace CODE`, `ID => insert_after CODE`, `ID => edit_within OLD >>> NEW`"
-)
+_SHORTHANDS = "`ID => delete`, `ID => replace CODE`, `ID => insert_after CODE`, `ID => edit_within OLD >>> NEW`"
 
 edit_tool = tool("edit", role="write", destructive=True)
 
@@ -117,9 +115,7 @@ async def insert_symbol(
 
 
 @edit_tool
-async def delete_symbol(
-    call: Call, symbol_id: str, dry_run: bool = False, working_directory: str = ""
-) -> Edited:
+async def delete_symbol(call: Call, symbol_id: str, dry_run: bool = False, working_directory: str = "") -> Edited:
     """Remove a symbol with its doc comment and decorators. Its uses stay: see find_references first."""
     return await batch_edit(call, [Edit(symbol_id, "delete")], dry_run, working_directory)
 
@@ -141,9 +137,7 @@ async def batch_edit(
     ids = await call.read(lambda view: [_with_path(view, each.symbol_id, order) for each in checked])
     by_path: dict[str, list[Edit]] = {}
     for symbol_id, edit in zip(ids, checked, strict=True):
-        by_path.setdefault(symbol_id.partition("::")[0], []).append(
-            structs.replace(edit, symbol_id=symbol_id)
-        )
+        by_path.setdefault(symbol_id.partition("::")[0], []).append(structs.replace(edit, symbol_id=symbol_id))
     return msgspec.convert(await _write(call, order, by_path), Edited)
 
 
@@ -165,7 +159,7 @@ async def batch_rename(
 
 async def _plan(call: Call, order: Order, symbol_id: str, new_name: str) -> Renaming:
     if order.working_directory:
-        named = await call.read(lambda view: _with_path(view, symbol_id, order))
+        named = await call.read(lambda view: _with_path(view, symbol_id, order) if "::" in symbol_id else symbol_id)
         arguments = {"order": msgspec.to_builtins(order), "symbol_id": named, "new_name": new_name}
         if plan := await call.ask("plan_rename_in_worktree", arguments):
             return msgspec.convert(plan, Renaming)
@@ -179,9 +173,7 @@ async def _plan(call: Call, order: Order, symbol_id: str, new_name: str) -> Rena
 
 def _order(call: Call, dry_run: bool, working_directory: str) -> Order:
     if not call.repo.source.root:
-        raise ForbiddenError(
-            f"{call.repo.name} was indexed from a URL and is read-only. Index a clone of it."
-        )
+        raise ForbiddenError(f"{call.repo.name} was indexed from a URL and is read-only. Index a clone of it.")
     return Order(call.repo.id, dry_run, working_directory.strip(), call.caller.key.repos)
 
 

@@ -39,8 +39,8 @@ async def note_reading(served: Served) -> None:
     is_edit = tool.toolset == "edit" and tool.role != "read" and not served.arguments.get("dry_run")
     if call.target is None or not (is_edit or tool.name in READS or tool.name == "get_context"):
         return
-    # The callers and callees beside a symbol are only pointers.
-    shown = getattr(answer, "symbol", answer)
+    # The callers and callees beside a symbol are only pointers, as are the lines that a rename left.
+    shown = getattr(answer, "files" if is_edit else "symbol", answer)
     records: list[Any] = [answer] if tool.name == "get_file_outline" else list(records_in(shown))
     paths = {each.path for each in records if isinstance(getattr(each, "path", None), str)}
     await reading.record(

@@ -102,7 +102,7 @@ class Item:
     def _comma_before(self) -> int | None:
         before, language = self.layout.source[: self.start].rstrip(), self.layout.language
         line = before[before.rfind(b"\n") + 1 :]
-        has_lists = language == "json" or language_of(language).is_code
+        has_lists = language in ("json", "toml") or language_of(language).is_code
         return len(before) - 1 if has_lists and line.endswith(b",") and not _COMMENT.search(line) else None
 
 

@@ -8,8 +8,7 @@ from symhive.editing.target import find_target
 from symhive.errors import AmbiguousError, InvalidError, NotFoundError
 from symhive.parsing.extract import extract
 from symhive.parsing.shard import VALUE_KINDS, Definition, definitions_of
-from symhive.text import compress, decode
-from symhive.view.content import Content
+from symhive.text import decode
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
 from symhive_workers.editing.item import SEPARATOR, Item
@@ -19,15 +18,12 @@ from symhive_workers.editing.layout import Layout
 class Editor:
     """Every edit is worked out on the same bytes, so the order within a batch changes no symbol's id."""
 
-    def __init__(self, repo: str, path: str, source: bytes, language: str) -> None:
+    def __init__(self, view: View, path: str) -> None:
+        content = view.files[path].content
         self.notes: list[str] = []
-        self._source, self._language = source, language
-        self._layout = Layout(source, language)
+        self._view, self._source, self._language = view, content.source, content.language
+        self._layout = Layout(content.source, content.language)
         self._deleted: list[Item] = []
-        self._view = View(repo)
-        self._view.apply(
-            {path: Content("", language, len(source), compress(source), extract(source, language))}, 1
-        )
 
     def splices(self, edit: Edit) -> Iterator[Splice]:
         symbol = find_target(self._view, edit.symbol_id)
@@ -47,35 +43,28 @@ class Editor:
         text = self._layout.placed(body, old.start, old.end)
         if (mark := SEPARATOR.match(source, old.end)) and text.endswith(decode(mark[1])):
             text = text[:-1]
-        start = old.start
-        if _top_of(old) < old.head_start or old.doc_end or "export" in symbol.modifiers:
-            start, text = self._with_what_it_leaves_out(symbol, text.encode())
-        yield Splice(start, old.end, text)
-
-    def _with_what_it_leaves_out(self, symbol: Symbol, text: bytes) -> tuple[int, str]:
-        """The old doc comment and decorators stay, unless the new text brings its own."""
-        old, source = symbol.definition, self._source
-        trial = definitions_of(extract(source[: old.start] + text + source[old.end :], self._language))
-        inside = [each for each in trial if 0 <= each.start - old.start < len(text) and each.kind != "route"]
-        new = next((each for each in inside if each.name == old.name), inside[0] if inside else None)
-        if new is None:
-            return old.start, decode(text)
-        lead = new.start - old.start
-        start = (
-            _top_of(old)
-            if new.doc_end and new.doc_end > old.start and new.doc_start < new.start
-            else old.start
-        )
-        if old.doc_start > old.start and not new.doc_end:
+        if old.doc_start > old.start and decode(source[old.doc_start : old.doc_start + 3]) not in text:
             self.notes.append(f"The new {old.name} has no docstring, and the old one had.")
-        if "export" in symbol.modifiers and b"export" not in text[lead : new.name_start - old.start]:
+        if "export" in symbol.modifiers and "export" not in text:
             self.notes.append(f"The new {old.name} is not exported, and the old one was.")
-        if old.start < old.head_start and new.start == new.head_start:
-            self.notes.append(f"Kept what decorates {old.name}; edit_within_symbol can remove it.")
-            if not lead:
-                return old.head_start, decode(text)
-            text = text[:lead] + source[old.start : old.head_start] + text[lead:]
-        return start, decode(text)
+        has_lead = _top_of(old) < old.head_start
+        yield self._keeping_lead(old, text.encode()) if has_lead else Splice(old.start, old.end, text)
+
+    def _keeping_lead(self, old: Definition, text: bytes) -> Splice:
+        """The old doc comment and decorators stay, unless the new text brings its own."""
+        source, start = self._source, old.start
+        trial = definitions_of(extract(source[:start] + text + source[old.end :], self._language))
+        inside = [each for each in trial if 0 <= each.start - start < len(text) and each.kind != "route"]
+        if new := next((each for each in inside if each.name == old.name), inside[0] if inside else None):
+            lead = new.start - start
+            if lead and new.doc_end > start:
+                start = _top_of(old)
+            if old.start < old.head_start and new.start == new.head_start:
+                self.notes.append(f"Kept what decorates {old.name}; edit_within_symbol can remove it.")
+                if not lead:
+                    return Splice(old.head_start, old.end, decode(text))
+                text = text[:lead] + source[old.start : old.head_start] + text[lead:]
+        return Splice(start, old.end, decode(text))
 
     def _edit_within(self, symbol: Symbol, edit: Edit) -> Iterator[Splice]:
         layout, found = self._layout, symbol.definition
@@ -96,9 +85,7 @@ class Editor:
         is_flush = "\n" not in edit.find and text == text.strip() and re.match(r"(?:.+\n)+\S", text)
         for match in matches if text != edit.find else ():
             start, end = match.span()
-            yield Splice(
-                start, end, layout.placed(text, start, end) if is_flush else layout.with_line_ends(text)
-            )
+            yield Splice(start, end, layout.placed(text, start, end) if is_flush else layout.with_line_ends(text))
 
     def _insert(self, symbol: Symbol, content: str, after: bool) -> Iterator[Splice]:
         layout, found = self._layout, symbol.definition
@@ -111,9 +98,7 @@ class Editor:
         for other in symbol.file.content.definitions:
             is_shared = (other.start, other.end) == (found.start, found.end)
             if is_shared and other.name != found.name and other.kind != "route":
-                raise InvalidError(
-                    f"{found.name} shares its statement with {other.name}. Use edit_within_symbol."
-                )
+                raise InvalidError(f"{found.name} shares its statement with {other.name}. Use edit_within_symbol.")
         item = Item(self._layout, _top_of(found), found.end)
         for earlier in self._deleted:  # neighbours go as one, so that no blank line or comma is left over
             item = item.joined(earlier)

@@ -1,21 +1,25 @@
 """One file's bytes after an edit, once they have passed every check. It runs in the parser child."""
 
 from collections.abc import Iterable
-from difflib import unified_diff
 from typing import NamedTuple
 
 from symhive.editing.messages import ChangedFile, Edit, Patch, Problem, Splice
-from symhive.errors import ConflictError, InvalidError, NotFoundError, TooLargeError
+from symhive.errors import ConflictError, InvalidError, TooLargeError
 from symhive.languages.registry import detect_language
 from symhive.limits import MAX_PARSED_BYTES, MB
+from symhive.parsing.extract import extract
+from symhive.parsing.facts import Span
+from symhive.parsing.shard import Shard
 from symhive.privacy import SkippedError, storable
-from symhive.store.contents import blob_id_of
-from symhive.text import decode
+from symhive.store.contents import NO_SHARD, blob_id_of
+from symhive.text import compress, decode
+from symhive.view.content import Content
+from symhive.view.view import View
+from symhive_workers.editing.diff import diff_of
 from symhive_workers.editing.operations import Editor
 from symhive_workers.editing.syntax import problems_in
 
-CONTEXT_LINES = 2
-Span = tuple[int, int]
+Parsed = tuple[str, bytes, Shard | None]  # a path, its bytes, and their shard if one is stored
 
 
 class Revision(NamedTuple):
@@ -25,18 +29,27 @@ class Revision(NamedTuple):
     notes: list[str]
 
 
-def revise(repo: str, path: str, before: bytes, change: list[Edit] | Patch) -> Revision:
+def view_of(repo: str, files: Iterable[Parsed]) -> View:
+    view, contents = View(repo), {}
+    for path, data, shard in files:
+        language = detect_language(path, data)
+        if shard is None:
+            shard = extract(data, language) if language and len(data) <= MAX_PARSED_BYTES else NO_SHARD
+        contents[path] = Content(blob_id_of(data), language, len(data), compress(data), shard)
+    view.apply(contents, 1)
+    return view
+
+
+def revise(repo: str, path: str, before: bytes, change: list[Edit] | Patch, shard: Shard | None = None) -> Revision:
     """Works on the bytes that may be shown, so that neither a diff nor a `find` gives a secret away."""
     shown, language, notes = storable(path, before), detect_language(path, before), []
     if isinstance(change, Patch):
         if blob_id_of(shown) != change.blob_id:
             raise ConflictError(f"{path} changed while the edit was worked out. Ask again.")
         splices = change.splices
-    elif language:
-        editor = Editor(repo, path, shown, language)
-        splices, notes = [splice for edit in change for splice in editor.splices(edit)], editor.notes
     else:
-        raise NotFoundError(f"{path} is plain text, and has no symbols to edit.")
+        editor = Editor(view_of(repo, [(path, shown, shard)]), path)
+        splices, notes = [splice for edit in change for splice in editor.splices(edit)], editor.notes
     for splice in splices:
         _check_lossless(path, before, shown, splice)
     after, edited = _spliced(path, before, splices)
@@ -48,7 +61,7 @@ def revise(repo: str, path: str, before: bytes, change: list[Edit] | Patch) -> R
             f"(line {problem.line}, column {problem.column}: {problem.message}). Nothing was written."
         )
     try:
-        return Revision(after, *_diff(path, shown, storable(path, after)), notes)
+        return Revision(after, *diff_of(path, shown, storable(path, after)), notes)
     except SkippedError as reason:
         raise InvalidError(f"{path} would be left out of the index ({reason}). Check the new text.") from None
 
@@ -70,9 +83,7 @@ def _spliced(path: str, source: bytes, splices: list[Splice]) -> tuple[bytes, li
     for splice in sorted(splices, key=lambda each: (each.start, each.end)):
         if splice.start < at and (splice.text or not was_removal):  # removals may share blank lines
             line = source.count(b"\n", 0, splice.start) + 1
-            raise ConflictError(
-                f"Two edits overlap at {path}:{line}. Merge them, or send one after the other."
-            )
+            raise ConflictError(f"Two edits overlap at {path}:{line}. Merge them, or send one after the other.")
         result += source[at : splice.start]
         edited.append((len(result), len(result) + len(splice.text.encode())))
         result += splice.text.encode()
@@ -102,14 +113,3 @@ def _within(problems: list[Problem], source: bytes, spans: Iterable[Span]) -> li
         at, line = start, line + source.count(b"\n", at, start)
         lines.update(range(line, line + source.count(b"\n", start, end) + 1))
     return [each for each in problems if each.line in lines]
-
-
-def _diff(path: str, before: bytes, after: bytes) -> tuple[str, ChangedFile]:
-    lines = list(unified_diff(_lines(before), _lines(after), f"a/{path}", f"b/{path}", n=CONTEXT_LINES))
-    added, removed = (sum(line[0] == sign for line in lines[2:]) for sign in "+-")
-    return "".join(lines), ChangedFile(path, added, removed)
-
-
-def _lines(source: bytes) -> list[str]:
-    *whole, last = decode(source).split("\n")
-    return [f"{line}\n" for line in whole] + ([f"{last}\n\\ No newline at end of file\n"] if last else [])

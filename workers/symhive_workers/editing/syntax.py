@@ -95,9 +95,4 @@ def _yaml(text: str) -> Problem | None:
     return None
 
 
-_PARSERS: dict[str, Callable[[str], Problem | None]] = {
-    "python": _python,
-    "json": _json,
-    "toml": _toml,
-    "yaml": _yaml,
-}
+_PARSERS: dict[str, Callable[[str], Problem | None]] = {"python": _python, "json": _json, "toml": _toml, "yaml": _yaml}

@@ -8,15 +8,10 @@ import msgspec
 from symhive.editing.messages import Edit, Order, Outcome, Patch, Renaming
 from symhive.errors import InvalidError, SymhiveError
 from symhive.languages.registry import detect_language, extractor_version
-from symhive.limits import MAX_PARSED_BYTES
-from symhive.parsing.extract import extract
-from symhive.parsing.shard import Shard
-from symhive.store.contents import NO_SHARD, blob_id_of, read_blobs, read_shards
-from symhive.text import compress, decompress
-from symhive.view.content import Content
-from symhive.view.view import View
+from symhive.store.contents import Entry, blob_id_of, read_blobs, read_shards
+from symhive.text import decompress
 from symhive_workers.editing import journal
-from symhive_workers.editing.revision import revise
+from symhive_workers.editing.revision import Parsed, revise, view_of
 from symhive_workers.editing.syntax import problems_in
 from symhive_workers.editing.workspace import Workspace
 from symhive_workers.parser import Crash
@@ -53,7 +48,10 @@ def _revise(
     if len({(real[path], repr(each)) for path, each in changes.items()}) > len(set(real.values())):
         raise InvalidError("Two of the paths lead to one file. Name it the same way in each edit.")
     sources = {path: workspace.read(real[path]) for path in {real[path]: path for path in changes}.values()}
-    calls = [(workspace.indexed.name, path, data, changes[path]) for path, data in sources.items()]
+    calls = [
+        (workspace.indexed.name, path, data, changes[path], shard)
+        for path, data, shard in _with_shards(context, sources)
+    ]
     outcome = Outcome(
         wrote_to=workspace.root, indexed_path=workspace.indexed.source.root, rerouted=workspace.is_rerouted
     )
@@ -75,25 +73,24 @@ def plan_rename_in_worktree(context: Context, order: dict[str, Any], symbol_id: 
     workspace = Workspace(context, msgspec.convert(order, Order))
     if not workspace.is_rerouted:
         return None
-    files = [(path, data, detect_language(path, data)) for path, data in workspace.all_files()]
-    ids = [f"{extractor_version()}:{language}:{blob_id_of(data)}" for _, data, language in files]
-    known = list(zip(files, read_shards(context.redis, ids), strict=True))
-    return msgspec.to_builtins(
-        context.parser.call(_plan_rename, workspace.indexed.name, known, symbol_id, new_name)
-    )
+    files = _with_shards(context, dict(workspace.all_files()))
+    return msgspec.to_builtins(context.parser.call(_plan_rename, workspace.indexed.name, files, symbol_id, new_name))
 
 
-def _plan_rename(
-    repo: str, files: list[tuple[tuple[str, bytes, str], Shard | None]], symbol_id: str, new_name: str
-) -> Renaming:
+def _plan_rename(repo: str, files: list[Parsed], symbol_id: str, new_name: str) -> Renaming:
     from symhive.editing.rename import plan_rename  # brings in the search index, which workers seldom need
 
-    view, contents = View(repo), {}
-    for (path, data, language), shard in files:
-        shard = shard or (extract(data, language) if language and len(data) <= MAX_PARSED_BYTES else NO_SHARD)
-        contents[path] = Content(blob_id_of(data), language, len(data), compress(data), shard)
-    view.apply(contents, 1)
-    return plan_rename(view, symbol_id, new_name)
+    return plan_rename(view_of(repo, files), symbol_id, new_name)
+
+
+def _with_shards(context: Context, files: Mapping[str, bytes]) -> list[Parsed]:
+    """A shard is stored under the bytes that it describes, so one that is found cannot be out of date."""
+    entries = [
+        Entry(blob_id_of(data), detect_language(path, data), extractor_version(), len(data), "", "")
+        for path, data in files.items()
+    ]
+    shards = read_shards(context.redis, [each.content_id for each in entries])
+    return list(zip(files, files.values(), shards, strict=True))
 
 
 @task()
