@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from math import log
 
 from symhive.search.question import Question
@@ -25,15 +27,19 @@ def saturated(frequency: float) -> float:
 
 def score_texts(query: str, texts: Sequence[str]) -> list[float]:
     """One score for each text. It is 0 where no word of the query, or of like meaning, occurs."""
-    counted = [Counter(terms_in(text).split()) for text in texts]
+    asked, counted = Question(query).weights(), list(map(_counted, texts))
+    matched = [[term for term in asked if term in counts] for counts in counted]
+    holding = Counter(chain.from_iterable(matched))
+    weights = {term: asked[term] * rarity(count, len(counted)) for term, count in holding.items()}
     usual = max(sum(each.total() for each in counted), 1) / max(len(counted), 1)
-    weights = {
-        term: weight * rarity(sum(term in each for each in counted), len(counted))
-        for term, weight in Question(query).weights().items()
-    }
 
-    def score(counts: Counter[str]) -> float:
+    def score(counts: Counter[str], terms: list[str]) -> float:
         length = length_norm(counts.total() / usual)
-        return sum(weight * saturated(counts[term] / length) for term, weight in weights.items())
+        return sum(weights[term] * saturated(counts[term] / length) for term in terms)
 
-    return [score(each) for each in counted]
+    return [score(counts, terms) if terms else 0 for counts, terms in zip(counted, matched, strict=True)]
+
+
+@lru_cache(maxsize=20_000)
+def _counted(text: str) -> Counter[str]:
+    return Counter(terms_in(text).split())
