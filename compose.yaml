@@ -8,6 +8,8 @@ x-settings: &settings
   SYMHIVE_ROOTS: ${SYMHIVE_CODE:?set it in .env to the absolute path of the folder that holds your checkouts}
   SYMHIVE_GITHUB_URL: ${SYMHIVE_GITHUB_URL:-}
   SYMHIVE_GIT_HOSTS: ${SYMHIVE_GIT_HOSTS:-}
+  SYMHIVE_MODEL_URL: ${SYMHIVE_MODEL_URL:-}
+  SYMHIVE_MODEL_NAME: ${SYMHIVE_MODEL_NAME:-}
   SYMHIVE_LOG_LEVEL: ${SYMHIVE_LOG_LEVEL:-info}
 
 x-server-settings: &server-settings
@@ -92,6 +94,7 @@ services:
       <<: *settings
       SYMHIVE_GITHUB_API_URL: ${SYMHIVE_GITHUB_API_URL:-}
       GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+      SYMHIVE_MODEL_KEY: ${SYMHIVE_MODEL_KEY:-}
     volumes: # the edit tools write here
       - data:/data
       - ${SYMHIVE_CODE}:${SYMHIVE_CODE}

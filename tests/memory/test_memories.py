@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.git import commit
-from tests.support.service import Refused
+from tests.support.git import commit, run_git, serving_git
+from tests.support.service import Refused, running_service
 
 CHARGE = "def charge(card, amount):\n    return card.take(round(amount, 2))\n"
 AUDIT = "\ndef audit(card):\n    return card.log\n"
@@ -108,3 +108,19 @@ def test_keys_bound_reading_and_deleting(shop):
     assert own in writer.text("delete_memory", memory_id=own)
     shop.call("delete_memory", memory_id=shop.memory["id"])
     assert shop.text("list_memories") == "0 memories"
+
+
+def test_refs_share_memories_as_far_as_the_key_reaches(tmp_path):
+    with serving_git(tmp_path) as host, running_service(tmp_path / "up", SYMHIVE_GITHUB_URL=host.url) as service:
+        work = host.work_tree("acme/shop")
+        commit(work, {"billing.py": CHARGE})
+        run_git(work, "checkout", "-qb", "next")
+        commit(work, {"billing.py": CHARGE.replace("charge", "bill")})
+        run_git(work, "checkout", "-q", "main")
+        main, branch = (
+            service.using(repo=service.call("index_repo", url="acme/shop", ref=ref)["repo"]) for ref in (None, "next")
+        )
+        main.call("learn_from_changes", message=LESSON, symbol_ids=["charge"])
+        assert "about: billing.py::bill (was billing.py::charge)" in branch.text("list_memories")
+        assert main.text("list_memories").endswith("about: billing.py::charge")
+        assert branch.with_new_key("read", ["acme/shop@next"]).call("list_memories")["total"] == 0

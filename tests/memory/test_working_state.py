@@ -88,7 +88,7 @@ def test_it_belongs_to_the_key_and_a_refusal_loses_nothing(service, agent):
     with pytest.raises(Refused, match="1 MB"):
         agent.call("save_working_state", name="task", plan="x" * 2**20, replace=True)
     assert content(restored(agent)) == STATE
-    agent.call("save_working_state", name="loose", files=["a.py"], scratchpad="Plain text")
+    agent.call("save_working_state", name="loose", files="a.py", scratchpad="Plain text")
     assert restored(agent, name="loose")["scratchpad"] == {"notes": "Plain text"}
     assert agent.text("save_working_state", name="task", replace=True) == "Deleted task."
     with pytest.raises(Refused, match="It has: loose"):

@@ -20,7 +20,8 @@ from symhive.store.contents import chunks
 
 # What follows the prefix in the name of a key that can be rebuilt, or that matters only for the moment.
 _NOT_RECORDS = re.compile(
-    rb"(blob|shard|job|reply|watcher|join):.*|format|doomed|collected|jobs|busy|held|admitted|finished|usage"
+    rb"(blob|shard|job|reply|watcher|join|model):.*"
+    rb"|format|doomed|collected|jobs|busy|held|admitted|finished|usage"
     rb"|repo:\w+:(files|skipped|problems|log|baseline|filter|dirty|jobs|run|staged|batches|commits)",
     re.DOTALL,
 )
@@ -62,9 +63,7 @@ class Backup(Struct, tag="symhive backup"):
         try:
             return msgspec.msgpack.decode(gzip.decompress(data), type=Backup)
         except (OSError, EOFError, zlib.error, msgspec.DecodeError):
-            raise InvalidError(
-                "That file is damaged, or no backup. Give one from `symhive backup`."
-            ) from None
+            raise InvalidError("That file is damaged, or no backup. Give one from `symhive backup`.") from None
 
 
 def back_up(redis: Redis) -> Backup:
@@ -75,9 +74,7 @@ def back_up(redis: Redis) -> Backup:
     pipeline: Any = redis.pipeline()
     for key in keys:
         pipeline.type(key)
-    types = {
-        key: kind.decode() for key, kind in zip(keys, pipeline.execute(), strict=True) if kind != b"none"
-    }
+    types = {key: kind.decode() for key, kind in zip(keys, pipeline.execute(), strict=True) if kind != b"none"}
     pipeline.response_callbacks = {}  # replies as Redis sends them, which is how writes take them
     for key, kind in types.items():
         command, *arguments = _SHAPES[kind].read

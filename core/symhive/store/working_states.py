@@ -30,7 +30,7 @@ def get(redis: Redis, key_id: str, name: str) -> WorkingState | None:
 def save(redis: Redis, key_id: str, name: str, given: Texts, replace: bool) -> int:
     """Returns how many entries changed. A state that is replaced by nothing is deleted."""
 
-    def attempt(pipeline: Any) -> int:
+    def attempt(pipeline: Any) -> Any:
         held = get(pipeline, key_id, name)
         state = held if held and not replace else WorkingState(key_id, name)
         changed, packed = state.write(given), msgspec.msgpack.encode(state)

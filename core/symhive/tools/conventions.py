@@ -1,5 +1,6 @@
 """How code is written here, and how to write more like it."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Annotated
@@ -14,15 +15,22 @@ from symhive.errors import InvalidError, NotFoundError
 from symhive.graph.project import nearest
 from symhive.languages.registry import detect_language
 from symhive.search.scope import Scope
+from symhive.service import model
 from symhive.service.call import Call
 from symhive.tools.answer import Answer, Detail, Listing, Page, SymbolRow
 from symhive.tools.patience import analysed
 from symhive.tools.registry import tool
 from symhive.view.lookup import find_symbol, relative_path
+from symhive.view.symbol import Symbol
 from symhive.view.view import View
 
 EXAMPLES = 3
 MAX_FILES_COMPARED = 300
+SCAFFOLD_PROMPT = (
+    "Write `{name}` in the style of the examples. Reply with its code alone.\n"
+    "What it does: {description}\n\nAn outline to adapt:\n{outline}\n\nExamples:\n{examples}"
+)
+_FENCED = re.compile(r"^```[^\n]*\n(.*?)\n```", re.DOTALL | re.MULTILINE)
 
 
 class Conventions(Listing, kw_only=True):
@@ -41,9 +49,7 @@ class Conventions(Listing, kw_only=True):
 
 
 @tool("architecture", max_results=100)
-async def extract_conventions(
-    call: Call, page: Page, language: str = "", file_pattern: str = ""
-) -> Conventions:
+async def extract_conventions(call: Call, page: Page, language: str = "", file_pattern: str = "") -> Conventions:
     """Each language's naming, layout, docs, typing, errors, tests and frameworks, with how usual each is.
 
     Where a language has over 400 files, it counts an even sample of them.
@@ -87,9 +93,7 @@ async def detect_patterns(
     def answer(view: View, found: list[Pattern]) -> Patterns:
         large = [each for each in found if len(each.members) >= min_group_size]
         rows = [
-            PatternRow(
-                each.template, len(each.members), [SymbolRow.of(one) for one in each.members[:EXAMPLES]]
-            )
+            PatternRow(each.template, len(each.members), [SymbolRow.of(one) for one in each.members[:EXAMPLES]])
             for each in page.cut(large)
         ]
         return Patterns(patterns=rows, total=len(large))
@@ -107,35 +111,46 @@ class Scaffold(Answer, kw_only=True):
 
 
 @tool("architecture")
-def scaffold_symbol(
-    view: View,
+async def scaffold_symbol(
+    call: Call,
     name: Annotated[str, Meta(pattern=r"^[\w$#-]+[?!]?$", max_length=200)],
     kind: str = "function",
     file_path: str = "",
     like: str = "",
-    description: str = "",
+    description: Annotated[str, Meta(max_length=10_000)] = "",
+    use_model: bool = False,
 ) -> Scaffold:
     """The start of a new function or type, shaped like the nearest existing ones. It writes nothing.
 
-    `file_path` is where it will go, and need not exist. `like` names the symbol to follow.
+    `file_path` is where it will go, and need not exist. `like` names the symbol to follow. With `use_model`,
+    the examples are sent to the configured model, which writes the body too.
     """
+
+    def outlined(view: View) -> tuple[Scaffold, str]:
+        examples = _examples(view, name, kind, file_path, like)
+        outline = scaffold_like(examples[0], name, description)
+        answer = Scaffold(scaffold=outline, examples=[SymbolRow.of(each) for each in examples])
+        code = "\n".join(map(model.quoted, examples))
+        return answer, SCAFFOLD_PROMPT.format(name=name, description=description, outline=outline, examples=code)
+
+    answer, prompt = await call.read(outlined)
+    if use_model:
+        [text], answer.notes = await model.written(call, [prompt])
+        answer.scaffold = next(iter(_FENCED.findall(text or "")), text or answer.scaffold)
+    return answer
+
+
+def _examples(view: View, name: str, kind: str, file_path: str, like: str) -> list[Symbol]:
     if like:
         examples = [find_symbol(view, like)]
         if examples[0].definition.body_start == examples[0].definition.end:
             raise InvalidError(f"{examples[0].id} has no body. Pass a function or a class as `like`.")
     else:
         home = relative_path(view, file_path) if file_path else ""
-        files = {
-            file.path: file
-            for file in code_files(view, detect_language(home, b""))
-            if file.content.shard.symbols
-        }
+        files = {file.path: file for file in code_files(view, detect_language(home, b"")) if file.content.shard.symbols}
         near = dict.fromkeys([*(nearest([*files], home) if home else []), *files])
         compared = [files[path] for path in [*near][:MAX_FILES_COMPARED]]
         examples = nearest_to(name, Scope.of(view, kind).kinds, compared, home)
     if not examples:
         raise NotFoundError(f"There is no {kind} here to follow. Pass `like`, or another kind.")
-    return Scaffold(
-        scaffold=scaffold_like(examples[0], name, description),
-        examples=[SymbolRow.of(each) for each in examples],
-    )
+    return examples

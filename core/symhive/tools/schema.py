@@ -41,7 +41,7 @@ def leniently(value: Any, schema: dict[str, Any]) -> Any:
     if kinds & {"array", "object"} and isinstance(value, str) and value.startswith(("[", "{")):
         with suppress(msgspec.DecodeError, RecursionError):
             value = msgspec.json.decode(value)
-    if kind == "array":
+    if kind == "array" or ("array" in kinds and isinstance(value, str)):
         items = value if isinstance(value, list) else [value]
         return [leniently(each, schema.get("items") or {}) for each in items]
     if "enum" in schema and isinstance(value, str) and value.lower() in schema["enum"]:
