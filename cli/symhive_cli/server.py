@@ -9,7 +9,7 @@ from contextlib import suppress
 import uvicorn
 import uvloop
 
-from symhive import local
+from symhive import heap, local
 from symhive.service.app import Part, build_app
 from symhive.service.service import Service
 from symhive.settings import Settings
@@ -30,6 +30,7 @@ def serve(settings: Settings, parts: Sequence[str], sock: socket.socket) -> None
     logging.getLogger("mcp").setLevel(logging.WARNING)
     # Imports and views make a great many long-lived objects, which frequent collections would keep walking.
     gc.set_threshold(50_000)
+    heap.share_one_arena()
     loaded = [PARTS[name]() for name in parts]
     all_tools()
     gc.freeze()

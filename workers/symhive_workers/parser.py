@@ -12,11 +12,13 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
+from symhive import heap
 from symhive.errors import InvalidError, SymhiveError
 from symhive.settings import FromEnvironment
 
 T = TypeVar("T")
 
+IDLE_SECONDS = 1
 MAX_KILLS = 3  # a kill from outside is blamed on the input only when it keeps happening there
 
 
@@ -108,6 +110,8 @@ class Parser:
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 pipe.send(results)
                 gc.collect()
+                if not pipe.poll(IDLE_SECONDS):
+                    heap.trim()
 
 
 def _outcome(function: Callable[..., T], arguments: tuple[Any, ...]) -> T | Crash:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from redis import Redis
 
+from symhive import heap
 from symhive.limits import MB
 from symhive.settings import FromEnvironment
 from symhive.store import snapshots
@@ -21,8 +23,9 @@ from symhive.view.view import View
 T = TypeVar("T")
 
 # What a view and the indexes derived from it take, beyond the stored bytes.
-BYTES_PER_FILE = 1500
-BYTES_PER_SYMBOL = 500
+BYTES_PER_FILE = 5000
+BYTES_PER_SYMBOL = 2000
+HEAVY_SECONDS = 0.2  # work that long has built an index, and left its scratch space free
 UNCOLLECTED_SHARE = 0.1
 
 
@@ -68,7 +71,11 @@ class Views:
             with slot.view.lock:
                 if not slot.trusted or slot.view.generation < repo.generation:
                     self._advance(redis, slot, repo)
-                return function(slot.view)
+                started = time.monotonic()
+                result = function(slot.view)
+            if time.monotonic() - started > HEAVY_SECONDS:
+                heap.trim()
+            return result
 
         async with slot.turn:
             before = slot.weight
