@@ -20,7 +20,7 @@ from symhive.store.contents import chunks
 
 # What follows the prefix in the name of a key that can be rebuilt, or that matters only for the moment.
 _NOT_RECORDS = re.compile(
-    rb"(blob|shard|job|reply|watcher|join|model):.*"
+    rb"(blob|shard|job|reply|watcher|join|model|hooks):.*"
     rb"|format|doomed|collected|jobs|busy|held|admitted|finished|usage"
     rb"|repo:\w+:(files|skipped|problems|log|baseline|filter|dirty|jobs|run|staged|batches|commits)",
     re.DOTALL,
