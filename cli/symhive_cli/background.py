@@ -12,18 +12,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from symhive import local
+from symhive.address import LOCAL_FILE, PID_FILE, running_pid
 from symhive.errors import InvalidError, UnavailableError
 from symhive.settings import Settings
-from symhive_cli.client import LOCAL_FILE, Client, url_of
+from symhive_cli.client import Client, url_of
 
-PID_FILE, START_FILE, LOG_FILE = "service.pid", "start.lock", "service.log"
+START_FILE, LOG_FILE = "start.lock", "service.log"
 START_SECONDS, STOP_SECONDS, POLL_SECONDS = 60, 15, 0.01
 PROGRAM = str(Path(sys.argv[0]).absolute())
 
 
 def announce(settings: Settings) -> None:
     """Makes this process the folder's service. Its lock is not inherited, and ends when it does."""
-    if running_pid(settings) is None:
+    if running_pid(settings.data_folder) is None:
         local.admin_key(settings)
         local.write_private(settings.data_folder / LOCAL_FILE, url_of(settings.host, settings.port))
         held = os.open(settings.data_folder / PID_FILE, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600)
@@ -31,21 +32,12 @@ def announce(settings: Settings) -> None:
         os.lockf(held, os.F_LOCK, 0)
 
 
-def running_pid(settings: Settings) -> int | None:
-    with suppress(FileNotFoundError), (settings.data_folder / PID_FILE).open("rb") as file:
-        try:
-            os.lockf(file.fileno(), os.F_TEST, 0)
-        except (BlockingIOError, PermissionError):
-            return int(file.read())
-    return None
-
-
 def server(settings: Settings) -> Client:
     """The connected server, or else this machine's, which is started if need be."""
     if connected := Client.connected(settings):
         return connected
     try:
-        if running_pid(settings) is None:
+        if running_pid(settings.data_folder) is None:
             _start_once(settings)
     except OSError as error:
         raise InvalidError(f"{error.filename} cannot be used ({error.strerror}). Set SYMHIVE_HOME.") from None
@@ -54,12 +46,12 @@ def server(settings: Settings) -> Client:
 
 def stop(settings: Settings) -> bool:
     """Returns whether it was running."""
-    if (pid := running_pid(settings)) is None:
+    if (pid := running_pid(settings.data_folder)) is None:
         return False
     with suppress(ProcessLookupError):
         os.kill(pid, signal.SIGTERM)
     deadline = time.monotonic() + STOP_SECONDS
-    while running_pid(settings) == pid:
+    while running_pid(settings.data_folder) == pid:
         if time.monotonic() > deadline:
             raise UnavailableError(f"symhive has not stopped in {STOP_SECONDS} s. End it: kill -9 {pid}")
         time.sleep(POLL_SECONDS)
@@ -70,7 +62,7 @@ def _start_once(settings: Settings) -> None:
     settings.data_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (settings.data_folder / START_FILE).open("w") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX)
-        if running_pid(settings) is None:
+        if running_pid(settings.data_folder) is None:
             _start(settings)
 
 
@@ -91,7 +83,7 @@ def _start(settings: Settings) -> None:
     deadline, ended = time.monotonic() + START_SECONDS, False
     assert launcher.stdout
     with launcher:
-        while running_pid(settings) is None:
+        while running_pid(settings.data_folder) is None:
             if ended or time.monotonic() > deadline:
                 last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
                 raise UnavailableError(f"The service did not start; see {log}. {last_words}")

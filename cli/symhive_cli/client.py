@@ -5,27 +5,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
-from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
-from symhive import local
+from symhive import address
 from symhive.errors import InvalidError, SymhiveError, UnavailableError
-from symhive.settings import FromEnvironment, Settings
+from symhive.settings import Settings
 
 CONNECT_SECONDS = 10
-LOCAL_FILE = "server.url"
-REMOTE_FILE = "connection.json"
-PERSONAL_FILE = "personal"
-
-
-class Remote(FromEnvironment, frozen=True):
-    url: str = ""
-    key: str = ""
-
-
-class Privacy(FromEnvironment, frozen=True):
-    personal: str = ""
 
 
 class RefusedError(SymhiveError):
@@ -47,25 +34,17 @@ class Client:
         """The server that the environment names, else the connected one, else the one on this machine."""
         settings = Settings.load()
         found = cls.connected(settings) or cls.local(settings)
-        return found.calling_as(personal="1") if is_personal(settings) else found
+        return found.calling_as(personal="1") if address.is_personal(settings.data_folder) else found
 
     @classmethod
     def connected(cls, settings: Settings) -> Self | None:
-        remote = Remote.load()
-        if remote.url:
-            return cls(remote.url, remote.key or settings.admin_key)
-        if saved := json.loads(_text_of(settings.data_folder / REMOTE_FILE) or "{}"):
-            return cls(saved["url"], remote.key or saved["key"])
-        return None
+        found = address.connected(settings.data_folder)
+        return cls(*found) if found else None
 
     @classmethod
     def local(cls, settings: Settings) -> Self:
-        url = _text_of(settings.data_folder / LOCAL_FILE) or url_of(settings.host, settings.port)
-        return cls(url, Remote.load().key or settings.admin_key or _text_of(local.admin_key_file(settings)))
-
-    @property
-    def is_on_this_machine(self) -> bool:
-        return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
+        url, key = address.own(settings.data_folder)
+        return cls(url or url_of(settings.host, settings.port), key)
 
     def calling_as(self, **options: str) -> Self:
         """With the caller's `repo`, `agent` or `personal` set."""
@@ -126,11 +105,11 @@ class Client:
             ) from None
 
     def connect(self) -> HTTPConnection:
-        address = urlsplit(self.url)
-        if address.scheme not in ("http", "https") or not address.hostname:
+        parts = urlsplit(self.url)
+        if parts.scheme not in ("http", "https") or not parts.hostname:
             raise InvalidError(f"{self.url!r} is not a server's URL. Write it as http://HOST:PORT.")
-        kind = HTTPSConnection if address.scheme == "https" else HTTPConnection
-        connection = kind(address.netloc, timeout=CONNECT_SECONDS)
+        kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
+        connection = kind(parts.netloc, timeout=CONNECT_SECONDS)
         connection.connect()
         connection.sock.settimeout(None)  # indexing takes as long as it takes
         return connection
@@ -142,17 +121,7 @@ class Client:
             return UnavailableError(f"{self.url} answered {status}, and not as symhive. Check the URL.")
 
 
-def is_personal(settings: Settings) -> bool:
-    """Whether this user has asked, by `symhive personal on` or the environment, that nothing be recorded."""
-    asked = Privacy.load().personal.lower() not in ("", "0", "false", "no", "off")
-    return asked or (settings.data_folder / PERSONAL_FILE).exists()
-
-
 def url_of(host: str, port: int) -> str:
     """Where a server that listens on `host` is reached from its own machine."""
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _text_of(path: Path) -> str:
-    return path.read_text().strip() if path.exists() else ""

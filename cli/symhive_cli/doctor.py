@@ -7,10 +7,11 @@ from contextlib import closing
 from typing import NamedTuple
 
 from symhive import __version__, local
+from symhive.address import REMOTE_FILE
 from symhive.errors import SymhiveError
 from symhive.limits import MB
 from symhive.settings import Settings
-from symhive_cli.client import REMOTE_FILE, Client
+from symhive_cli.client import Client
 
 MIN_FREE_BYTES = 500 * MB
 

@@ -1,91 +1,102 @@
 """Claude Code's hooks. They never hold the agent up: at the deadline, or on any failure, they say nothing.
 
-Run as `python -m symhive_cli.hook`, to spare the command line's imports. Slow ones come after the timer.
+Run as `python -m symhive_cli.hook`. Loading click, msgspec and http.client would use up all the time.
 """
 
 import json
 import os
 import signal
+import socket
 import sys
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
+from urllib.parse import urlsplit
 
-DEADLINE_MS = 110  # the interpreter takes about 20 more
+from symhive import address
+
+DEADLINE_MS = 100  # starting the interpreter takes about 35 more
+PORTS = {"http": 80, "https": 443}
 MISSES_FILE = "hook-misses"  # a byte for each, until a hook gets through to report them
 
 
 def main() -> None:
-    signal.signal(signal.SIGALRM, lambda *_: _give_up())
+    folder = Path(os.environ.get("SYMHIVE_HOME") or "~/.symhive").expanduser()
+    signal.signal(signal.SIGALRM, lambda *_: _give_up(folder))
     signal.setitimer(signal.ITIMER_REAL, float(os.environ.get("SYMHIVE_HOOK_MS") or DEADLINE_MS) / 1000)
     try:
         event = json.load(sys.stdin.buffer)
-        context = _context(event)
+        context = _context(event, folder)
         signal.setitimer(signal.ITIMER_REAL, 0)
     except Exception:
-        _give_up()
+        _give_up(folder)
     if context:
         output = {"hookEventName": event["hook_event_name"], "additionalContext": context}
-        print(json.dumps({"hookSpecificOutput": output}), flush=True)
+        print(json.dumps({"hookSpecificOutput": output}))
+
+
+def _give_up(folder: Path) -> NoReturn:
+    if not address.is_personal(folder):
+        with suppress(OSError), (folder / MISSES_FILE).open("ab") as tally:
+            tally.write(b".")
     os._exit(0)
 
 
-def _misses() -> Path:
-    """Found without `Settings`, whose import may be what the deadline interrupts."""
-    return Path(os.environ.get("SYMHIVE_HOME") or "~/.symhive").expanduser() / MISSES_FILE
-
-
-def _give_up() -> None:
-    with suppress(OSError), _misses().open("ab") as tally:
-        tally.write(b".")
-    os._exit(0)
-
-
-def _context(event: dict[str, Any]) -> str:
-    from symhive.settings import Settings
-    from symhive_cli.background import running_pid
-    from symhive_cli.client import Client
-
-    edit = event.get("tool_input")
+def _context(event: dict[str, Any], folder: Path) -> str:
+    edit, misses = event.get("tool_input"), folder / MISSES_FILE
     path = Path(event["cwd"], edit["file_path"]).resolve() if edit else Path(event["cwd"])
     if edit and not path.is_file():
         return ""
-    settings, client = Settings.load(), Client.find()
-    if not Client.connected(settings) and running_pid(settings) is None:
-        _give_up()
-    repo, file_path = (str(path), str(path)) if client.is_on_this_machine else _as_published(path)
+    # Once the service has stopped, its port may be anybody's, and must not be sent the key.
+    if not (connected := address.connected(folder)) and address.running_pid(folder) is None:
+        _give_up(folder)
+    url, key = connected or address.own(folder)
     body = {
         "event": "edit" if edit else "start",
-        "file_path": file_path,
-        "lines": _changed_lines(path.read_text(errors="replace"), edit) if edit else [],
-        "missed": _misses().stat().st_size if _misses().exists() else 0,
+        "places": [(str(path), str(path)), *(_as_published(path) if connected else ())],
+        "lines": _changed_lines(path.read_text("utf-8", "replace"), edit) if edit else [],
+        "missed": misses.stat().st_size if misses.exists() else 0,
     }
-    context: str = client.calling_as(repo=repo).request("POST", "/v1/hooks", body)["context"]
-    _misses().unlink(missing_ok=True)
+    query = "?personal=1" * address.is_personal(folder)
+    context: str = _post(f"{url.rstrip('/')}/v1/hooks{query}", key, body)["context"]
+    misses.unlink(missing_ok=True)
     return context
 
 
-def _as_published(path: Path) -> tuple[str, str]:
-    from symhive_cli.project import published_name
+def _as_published(path: Path) -> list[tuple[str, str]]:
+    from symhive_cli.project import published_names
 
     checkout = next((each for each in (path, *path.parents) if (each / ".git").exists()), None)
-    name = published_name(checkout) if checkout else ""
-    return (name, str(path.relative_to(checkout))) if checkout and name else (str(path), str(path))
+    return [(name, str(path.relative_to(checkout))) for name in published_names(checkout)] if checkout else []
+
+
+def _post(url: str, key: str, body: object) -> Any:
+    parts, payload = urlsplit(url), json.dumps(body)
+    connection = socket.create_connection((parts.hostname, parts.port or PORTS[parts.scheme]))
+    if parts.scheme == "https":
+        import ssl
+
+        connection = ssl.create_default_context().wrap_socket(connection, server_hostname=parts.hostname)
+    connection.sendall(
+        f"POST {parts.path}?{parts.query} HTTP/1.1\r\nHost: {parts.netloc}\r\nAuthorization: Bearer {key}\r\n"
+        f"Connection: close\r\nContent-Length: {len(payload)}\r\n\r\n{payload}".encode()
+    )
+    return json.loads(connection.makefile("rb").read().partition(b"\r\n\r\n")[2])
 
 
 def _changed_lines(text: str, edit: dict[str, Any]) -> list[tuple[int, int]]:
     """First and last line of each change. Only these are sent, because the text may be a secret."""
     if "content" in edit:
-        old, new = text.splitlines(), edit["content"].splitlines()
+        old, new = text.split("\n"), edit["content"].replace("\r\n", "\n").split("\n")
         head = _in_common(old, new)
         tail = _in_common(old[head:][::-1], new[head:][::-1])
         return [] if old == new else [(head + 1, len(old) - tail)]
-    old, line, spans = edit["old_string"].replace("\r\n", "\n"), 1, []
-    for before in text.split(old)[:-1] if old else ():
+    replaced, line, spans = edit["old_string"].replace("\r\n", "\n"), 1, []
+    for before in text.split(replaced)[:-1] if replaced else ():
         line += before.count("\n")
-        spans.append((line, line + old.rstrip("\n").count("\n")))
-        line += old.count("\n")
+        spans.append((line, line + replaced.rstrip("\n").count("\n")))
+        line += replaced.count("\n")
     return spans
 
 

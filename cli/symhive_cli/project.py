@@ -8,7 +8,7 @@ from pathlib import Path
 
 from symhive.errors import SymhiveError
 from symhive.git import git
-from symhive.local import holds_a_home
+from symhive.privacy import holds_a_home
 from symhive.text import decode
 
 MANIFESTS = (
@@ -32,14 +32,12 @@ def project_of(folder: Path) -> Path | None:
     return next(iter(built or inside), None)
 
 
-def published_name(project: Path) -> str:
-    """`owner/name` at the project's origin, or nothing."""
-    found = _OWNER_AND_NAME.fullmatch(_git(project, "config", "remote.origin.url"))
-    return found[1] if found else ""
-
-
-def branch_of(project: Path) -> str:
-    return _git(project, "symbolic-ref", "HEAD").removeprefix("refs/heads/")
+def published_names(project: Path) -> list[str]:
+    """What its origin is called on a server, best first: `owner/name@branch`, then `owner/name`."""
+    if not (found := _OWNER_AND_NAME.fullmatch(_git(project, "config", "remote.origin.url"))):
+        return []
+    branch = _git(project, "symbolic-ref", "HEAD").removeprefix("refs/heads/")
+    return [f"{found[1]}@{branch}", found[1]]
 
 
 def _git(folder: Path, command: str, argument: str) -> str:

@@ -10,12 +10,13 @@ import uvicorn
 import uvloop
 
 from symhive import heap, local
+from symhive.address import LOCAL_FILE
 from symhive.service.app import Part, build_app
 from symhive.service.service import Service
 from symhive.settings import Settings
 from symhive.tools.registry import all_tools
 from symhive_api.routing import api
-from symhive_cli.client import LOCAL_FILE, url_of
+from symhive_cli.client import url_of
 from symhive_gateway.endpoint import gateway
 
 PARTS = {"api": api, "gateway": gateway}

@@ -6,13 +6,15 @@ import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from symhive.errors import InvalidError, UnavailableError
 from symhive.limits import GIT_SECONDS
-from symhive.settings import Settings
 from symhive.text import decode
+
+if TYPE_CHECKING:  # slow to load, and hooks run git
+    from symhive.settings import Settings
 
 _CONFIG = {
     "core.fsmonitor": "false",
@@ -100,7 +102,7 @@ def blob_reader(folder: str | Path) -> Iterator[Callable[[str], bytes]]:
             process.kill()  # a child forked meanwhile holds the pipe open, so git would never see it close
 
 
-def empty_git_dir(settings: Settings) -> Path:
+def empty_git_dir(settings: "Settings") -> Path:
     """As `git_dir`, it lets git apply its ignore rules to a folder that is no repository."""
     folder = settings.data_folder / "empty.git"
     if not (folder / "HEAD").exists():
@@ -117,7 +119,7 @@ def ref_candidates(ref: str) -> list[str]:
     return [f"{prefix}{ref}" for prefix in ("", "refs/", "refs/tags/", "refs/heads/")]
 
 
-def credentials_for(url: str, settings: Settings) -> dict[str, str]:
+def credentials_for(url: str, settings: "Settings") -> dict[str, str]:
     """`config` that sends the GitHub token to GitHub alone. It never appears among arguments."""
     github = f"{settings.github_url.rstrip('/')}/"
     if not settings.github_token or not url.startswith(github):

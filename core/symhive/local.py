@@ -1,4 +1,4 @@
-"""This machine: its home folders, and the private files by which a client finds the server on it."""
+"""The private files in the data folder by which a client finds the server on its own machine."""
 
 import os
 import secrets
@@ -6,6 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from symhive.address import KEY_FILE
 from symhive.settings import Settings
 
 
@@ -14,7 +15,7 @@ def new_secret(prefix: str) -> str:
 
 
 def admin_key_file(settings: Settings) -> Path:
-    return settings.data_folder / "admin.key"
+    return settings.data_folder / KEY_FILE
 
 
 def admin_key(settings: Settings) -> str:
@@ -26,13 +27,6 @@ def admin_key(settings: Settings) -> str:
         with suppress(FileExistsError):
             write_private(path, new_secret("shk") + "\n", replace=False)
     return path.read_text().strip()
-
-
-def holds_a_home(folder: Path) -> bool:
-    """Whether this real path is somebody's home folder or lies above one, as `/` does."""
-    usual = {str(folder), str(folder.parent)} & {"/home", "/Users"} or folder == Path("/root")
-    own = Path(os.path.expanduser("~")).resolve()  # noqa: PTH111 (`Path` raises for a user without a home)
-    return bool(usual) or own.is_relative_to(folder)
 
 
 def write_private(path: Path, content: str | bytes, *, replace: bool = True) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from pathlib import Path
 
 from symhive.limits import MAX_FILE_BYTES, MB
 
@@ -104,3 +105,10 @@ def read_storable(root: str, path: str) -> bytes:
     check_path(path)
     real = real_path_inside(root, path)
     return storable(real, read_regular(f"{root}/{real}"))
+
+
+def holds_a_home(folder: Path) -> bool:
+    """Whether this real path is somebody's home folder or lies above one, as `/` does."""
+    usual = {str(folder), str(folder.parent)} & {"/home", "/Users"} or folder == Path("/root")
+    own = Path(os.path.expanduser("~")).resolve()  # noqa: PTH111 (`Path` raises for a user without a home)
+    return bool(usual) or own.is_relative_to(folder)

@@ -6,8 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from symhive.errors import ForbiddenError, InvalidError, NotFoundError
-from symhive.local import holds_a_home
-from symhive.privacy import SECRET_FOLDERS
+from symhive.privacy import SECRET_FOLDERS, holds_a_home
 from symhive.settings import FromEnvironment, Settings
 from symhive.store.connection import this_host
 from symhive.store.repos import Source

@@ -69,6 +69,9 @@ def test_clients_share_one_service_which_outlives_them_and_comes_back(newcomer, 
         answer = bridges[0].text("get_callers", symbol_id="charge")
         assert "till.py: 2" in answer or "stale" in answer
 
+        kill([service_of(newcomer), *service_of(newcomer).children()])
+        assert "def charge" in bridges[0].text("get_symbol", symbol_id="charge")
+
 
 def test_a_service_that_cannot_start_is_explained_to_the_agent(newcomer, tmp_path):
     with newcomer.bridge(tmp_path, SYMHIVE_REDIS_URL=f"unix://{tmp_path}/none") as bridge:

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from tests.support.bridge import User
-from tests.support.service import PATIENCE
+from tests.support.git import commit, run_git, serving_git
+from tests.support.service import PATIENCE, running_service
 
 SHOP = "def charge(amount):\r\n    return amount\r\n\r\ndef refund():\r\n    return 0\r\n"
 FILES = {
@@ -27,6 +28,10 @@ def caller(service):
 
 @pytest.fixture
 def user(tmp_path, caller):
+    return user_of(caller, tmp_path)
+
+
+def user_of(caller, tmp_path):
     user = User(tmp_path / "a user's home", SYMHIVE_URL=caller.url, SYMHIVE_KEY=caller.key)
     user.environment["SYMHIVE_HOOK_MS"] = str(PATIENCE * 1000)
     user.run("setup", "--yes", "--client", "claude-code")
@@ -66,6 +71,33 @@ def test_a_start_gets_the_map_and_an_edit_its_real_callers(user, caller, project
     assert hook(user, tmp_path) == ""
     assert "shop.py" in hook(user, project.root, SYMHIVE_PERSONAL="1")
     assert counts(caller) == [1, 3, 1, 0]
+
+
+def test_hooks_find_this_machines_service(service, project, user):
+    own = {"SYMHIVE_URL": "", "SYMHIVE_KEY": service.key, "SYMHIVE_HOME": str(service.home)}
+    assert "shop.py" in hook(user, project.root, **own)
+
+
+def test_a_checkout_stands_for_its_origin_at_its_branch_if_that_is_indexed(tmp_path):
+    edit = {"file_path": "shop.py", "old_string": "def charge"}
+    with serving_git(tmp_path / "git", "token") as host:
+        origin = tmp_path / "git/acme/shop.git"
+        commit(origin, FILES)
+        run_git(origin, "switch", "-c", "topic")
+        commit(origin, {"topic.py": "import shop\nshop.charge(2)\n"})
+        run_git(origin, "switch", "main")
+        run_git(tmp_path, "clone", f"{host.url}/acme/shop.git")
+        with running_service(tmp_path / "team", SYMHIVE_GITHUB_URL=host.url) as team:
+            for ref in (None, "topic"):
+                team.call("index_repo", url="acme/shop", ref=ref)
+            user = user_of(team.with_new_key("read"), tmp_path)
+            for branch in ("main", "topic"):
+                run_git(tmp_path / "shop", "switch", branch)
+                with user.bridge(tmp_path / "shop") as bridge:
+                    bridge.open()
+                    callers = bridge.text("get_callers", symbol_id="charge")
+                for answer in (callers, hook(user, tmp_path / "shop", edit)):
+                    assert ("till.py" in answer, "topic.py" in answer) == (True, branch == "topic")
 
 
 def test_hooks_fail_open_and_health_counts_that(user, caller, project):

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -16,31 +17,34 @@ MAP_TOKENS, CALLERS_TOKENS = 800, 600
 
 class Hook(Struct):
     event: Literal["start", "edit"]
-    file_path: str = ""
+    places: Annotated[list[tuple[str, str]], Meta(max_length=10)]  # a repository and a path in it, best first
     lines: Annotated[list[tuple[int, int]], Meta(max_length=10_000)] = []  # first and last of each change
     missed: Annotated[int, Meta(ge=0, le=2**32)] = 0  # hooks that gave up since the last one that did not
 
 
 @route("POST", "/v1/hooks")
 async def answer_hook(request: Request, body: Hook) -> dict[str, str]:
-    """Give a map of the caller's repository at a start, or the callers of the lines that an edit changes."""
-    call = Call(service_of(request), request.user, named_paths=[body.file_path])
-    outcome: str = body.event
-    try:
-        context = await (_orientation(call) if body.event == "start" else _callers(call, body))
-    except NotFoundError:
-        context, outcome = "", "not_indexed"
+    """Give a repository's map at a start, or the callers of the lines that an edit changes."""
+    call = Call(service_of(request), request.user)
+    context, outcome = "", "not_indexed"
+    for repo, path in body.places:
+        with suppress(NotFoundError):
+            call.target, call.named_paths = await call.find(repo), [path]
+            context = await (_orientation(call) if body.event == "start" else _callers(call, path, body))
+            outcome = body.event
+            break
     if not call.caller.personal:
         await call.store.call(hooks.add, call.caller.key.id, {outcome: 1, "missed": body.missed})
     return {"context": context}
 
 
 async def _orientation(call: Call) -> str:
-    fitted = await dispatch(call.service, call.caller, "get_repo_map", {"max_tokens": MAP_TOKENS})
+    arguments = {"repo": call.repo.name, "max_tokens": MAP_TOKENS}
+    fitted = await dispatch(call.service, call.caller, "get_repo_map", arguments)
     return f"The start of symhive's map of this project; get_repo_map gives more.\n{fitted.text}"
 
 
-async def _callers(call: Call, hook: Hook) -> str:
-    answer = await call.read(lambda view: affected(view, hook.file_path, hook.lines), await call.find(None))
+async def _callers(call: Call, path: str, hook: Hook) -> str:
+    answer = await call.read(lambda view: affected(view, path, hook.lines))
     answer.stale = bool(call.doubts and answer.callers)
     return fit(answer, CALLERS_TOKENS).text

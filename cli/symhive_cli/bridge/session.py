@@ -9,13 +9,14 @@ from contextlib import suppress
 
 import msgspec
 
+from symhive.address import is_personal
 from symhive.errors import SymhiveError
 from symhive.settings import Settings
 from symhive_cli.bridge import protocol
 from symhive_cli.bridge.protocol import Json, Message
 from symhive_cli.bridge.upstream import Link, Upstream
 from symhive_cli.bridge.workspace import Workspace
-from symhive_cli.client import Client, is_personal
+from symhive_cli.client import Client
 
 CALLS_AT_ONCE = 32  # the rest wait their turn
 ROOTS_ID = "symhive-roots"
@@ -25,8 +26,9 @@ NAMES_A_FOLDER = ("index_folder", "watch_folder", "unwatch_folder")
 
 class Session:
     def __init__(self, toolsets: str, repo: str) -> None:
-        self._settings, self._toolsets, self._repo = Settings.load(), toolsets, repo
-        self._upstream, self._workspace = Upstream(self._settings), Workspace()
+        settings = Settings.load()
+        self._data_folder, self._toolsets, self._repo = settings.data_folder, toolsets, repo
+        self._upstream, self._workspace = Upstream(settings), Workspace()
         self._agent, self._version = secrets.token_hex(8), ""
         self._offers_roots = self._has_roots = False
         self._calls: dict[int | str, Link | None] = {}  # those that still want an answer
@@ -110,7 +112,7 @@ class Session:
             self._calls.pop(call_id, None)  # before another call can take the link
 
     def _caller(self, client: Client, message: Message) -> Client:
-        personal = "1" if is_personal(self._settings) else ""
+        personal = "1" if is_personal(self._data_folder) else ""
         client = client.calling_as(agent=self._agent, toolsets=self._toolsets, personal=personal)
         # An agent that names a folder may be about to leave parts of it out, so nothing is indexed before.
         if message.method not in USES_THE_PROJECT or message.param("name") in NAMES_A_FOLDER:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from symhive.address import is_on_this_machine
 from symhive_cli.client import Client, RefusedError
-from symhive_cli.project import branch_of, project_of, published_name
+from symhive_cli.project import project_of, published_names
 
 ROOTS_SECONDS = 2  # then the working folder stands in, until the client answers
 ALL_REPOS = {"max_results": 10_000, "max_tokens": 1_000_000}
@@ -61,7 +62,7 @@ class Workspace:
 
 def _repo_for(client: Client, repos: list[dict[str, Any]], folder: Path, project: Path) -> str:
     """One that is not indexed is still named, so that no other repository answers in its place."""
-    if client.is_on_this_machine:
+    if is_on_this_machine(client.url):
         indexed = {Path(each["path"]) for each in repos}
         for each in (folder, *folder.parents):
             if each in indexed and each.is_relative_to(project):
@@ -69,10 +70,8 @@ def _repo_for(client: Client, repos: list[dict[str, Any]], folder: Path, project
         if _begin_indexing(client, project):
             return str(project)
     # A team's server is never sent a project unasked: everyone there could read it.
-    if not (name := published_name(project)):
-        return str(project)
-    of_branch = f"{name}@{branch_of(project)}"
-    return of_branch if any(each["repo"].lower() == of_branch.lower() for each in repos) else name
+    names, known = published_names(project) or [str(project)], {each["repo"].lower() for each in repos}
+    return next((name for name in names if name.lower() in known), names[-1])
 
 
 def _begin_indexing(client: Client, project: Path) -> bool:

@@ -79,8 +79,9 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
 
     They are claude-code, claude-desktop, codex, cursor, gemini, vscode, kilo-code, kiro and opencode.
     """
+    from symhive.address import REMOTE_FILE
     from symhive.settings import Settings
-    from symhive_cli.client import REMOTE_FILE, Client, Remote
+    from symhive_cli.client import Client
     from symhive_cli.setup.changes import Change, carry_out, changes_to
     from symhive_cli.setup.clients import all_clients
 
@@ -94,7 +95,7 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
         raise NotFoundError(f"No client is installed. Name one with --client: {', '.join(clients)}.")
     changes = changes_to(chosen, adding=True)
     server, folder = Client.connected(settings), settings.data_folder
-    if server and Remote.load().url:  # saved as `connect` does, so that no client's file holds the key
+    if server and given.get("SYMHIVE_URL"):  # saved as `connect` does, so that no client's file holds the key
         saved = json.dumps({"url": server.url, "key": server.key})
         changes.append(Change("symhive", folder / REMOTE_FILE, lambda _: saved, folder))
     carry_out(changes, yes=yes, dry_run=dry_run)
@@ -133,16 +134,13 @@ def personal(state: str | None) -> None:
     It holds for running agents too, from their next call.
     """
     from symhive import local
+    from symhive.address import PERSONAL_FILE, is_personal
     from symhive.settings import Settings
-    from symhive_cli.client import PERSONAL_FILE, is_personal
-    from symhive_cli.hook import MISSES_FILE
 
-    settings = Settings.load()
-    switch = settings.data_folder / PERSONAL_FILE
+    switch = Settings.load().data_folder / PERSONAL_FILE
     if state == "on":
         local.write_private(switch, "")
     elif state == "off":
         switch.unlink(missing_ok=True)
-        switch.with_name(MISSES_FILE).unlink(missing_ok=True)  # or the next hook would report them
-    shown = "on" if switch.exists() else "on, by SYMHIVE_PERSONAL" if is_personal(settings) else "off"
+    shown = "on" if switch.exists() else "on, by SYMHIVE_PERSONAL" if is_personal(switch.parent) else "off"
     click.echo(f"Personal mode is {shown}.")

@@ -73,8 +73,9 @@ def revoke(key_id: str) -> None:
 def connect(url: str, code: str) -> None:
     """Join a team's server with a code from `symhive keys invite`."""
     from symhive import local
+    from symhive.address import REMOTE_FILE
     from symhive.settings import Settings
-    from symhive_cli.client import REMOTE_FILE, Client
+    from symhive_cli.client import Client
 
     url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/mcp")
     issued = Client(url).request("POST", "/v1/join", {"code": code, "device": socket.gethostname()})
@@ -87,8 +88,8 @@ def connect(url: str, code: str) -> None:
 @click.command()
 def disconnect() -> None:
     """Forget the connected server, and use the one on this machine."""
+    from symhive.address import REMOTE_FILE
     from symhive.settings import Settings
-    from symhive_cli.client import REMOTE_FILE
 
     (Settings.load().data_folder / REMOTE_FILE).unlink(missing_ok=True)
     click.echo("Using the server on this machine.")

@@ -10,24 +10,14 @@ from pathlib import Path
 
 import click
 
-from symhive import local
+from symhive import address, local
 from symhive.errors import InvalidError
-from symhive_cli.background import LOG_FILE, PID_FILE, START_FILE
-from symhive_cli.client import LOCAL_FILE, PERSONAL_FILE, REMOTE_FILE
+from symhive_cli.background import LOG_FILE, START_FILE
 from symhive_cli.hook import MISSES_FILE
 from symhive_cli.setup.clients import AgentClient
 
 DATA_FOLDERS = ("redis", "clones", "empty.git")
-DATA_FILES = (
-    "admin.key",
-    LOCAL_FILE,
-    REMOTE_FILE,
-    PERSONAL_FILE,
-    PID_FILE,
-    START_FILE,
-    LOG_FILE,
-    MISSES_FILE,
-)
+DATA_FILES = (*address.FILES, START_FILE, LOG_FILE, MISSES_FILE)
 
 
 @dataclass(frozen=True)
