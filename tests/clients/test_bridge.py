@@ -70,7 +70,9 @@ def test_clients_share_one_service_which_outlives_them_and_comes_back(newcomer, 
         assert "till.py: 2" in answer or "stale" in answer
 
         kill([service_of(newcomer), *service_of(newcomer).children()])
-        assert "def charge" in bridges[0].text("get_symbol", symbol_id="charge")
+        answers = [bridges[0].text("get_symbol", symbol_id="charge") for _ in range(2)]
+        assert "def charge" in answers[0] or "Ask again" in answers[0]  # its sockets may outlast it a moment
+        assert "def charge" in answers[1]
 
 
 def test_a_service_that_cannot_start_is_explained_to_the_agent(newcomer, tmp_path):

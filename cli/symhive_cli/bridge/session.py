@@ -42,11 +42,9 @@ class Session:
                 try:
                     self._receive(msgspec.json.decode(line, type=Message), line)
                 except msgspec.ValidationError as error:
-                    self._send(None, protocol.error(protocol.INVALID_REQUEST, f"No MCP message: {error}."))
+                    self._send(None, protocol.error(protocol.INVALID_REQUEST, f"Not an MCP message: {error}"))
                 except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                    self._send(
-                        None, protocol.error(protocol.PARSE_ERROR, f"{error}. Send one object a line.")
-                    )
+                    self._send(None, protocol.error(protocol.PARSE_ERROR, f"This line is no JSON: {error}."))
 
     def _warm_up(self) -> None:
         """Starts the service, and has it load its MCP side. A failure is told with the first answer."""

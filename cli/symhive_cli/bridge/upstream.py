@@ -4,7 +4,7 @@ import select
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from http.client import HTTPConnection, HTTPResponse
+from http.client import HTTPConnection, HTTPException, HTTPResponse
 from typing import NamedTuple
 
 import msgspec
@@ -15,6 +15,8 @@ from symhive_cli import background
 from symhive_cli.bridge.protocol import Message
 from symhive_cli.client import Client
 
+CUT_OFF = "The server stopped before it answered. Ask again; if that fails too, run `symhive doctor`."
+
 
 class Link(NamedTuple):
     client: Client
@@ -23,7 +25,7 @@ class Link(NamedTuple):
     def post(self, body: bytes, client: Client) -> Iterator[bytes]:
         """Each message of the reply, as it arrives. `client` is this link's, with the call's headers."""
         client = client.with_headers({"Accept": "application/json, text/event-stream"})
-        with client.reaching():
+        try:
             response = client.send(self.connection, "POST", "/mcp", body)
             if response.headers.get_content_type() == "text/event-stream":
                 yield from _events(response)
@@ -31,6 +33,8 @@ class Link(NamedTuple):
                 yield reply
             else:
                 raise client.refusal(response.status, reply)
+        except (OSError, HTTPException):
+            raise UnavailableError(CUT_OFF) from None
 
     def hang_up(self) -> None:
         """Which is how a call to a stateless server is cancelled."""
@@ -52,7 +56,7 @@ def _events(response: HTTPResponse) -> Iterator[bytes]:
             answered = msgspec.json.decode(message, type=Message).id is not None
             yield message
     if not answered:
-        raise UnavailableError("The server stopped before it answered. Ask again.")
+        raise UnavailableError(CUT_OFF)
 
 
 class Upstream:

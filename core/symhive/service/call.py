@@ -110,7 +110,8 @@ class Call:
                 raise UnavailableError(f"{repo.name} has no index. {current.error}")
             running = await self.service.repos.running_jobs(current)
             done, total = (running[0].done, running[0].total) if running else (0, 0)
-            words = f"{repo.name} is being indexed for the first time: {done} of {total} files"
+            words = f"{repo.name} is being indexed for the first time"
+            words += f": {done} of {total} files" if total else ""
             if not self.listener and time.monotonic() > deadline:
                 raise UnavailableError(f"{words}. Ask again shortly.")
             await self.report(done, total or None, words)
