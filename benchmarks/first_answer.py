@@ -78,18 +78,14 @@ def bridge_cost(user, bridge, project):
 
 def hooks(user, project, title):
     installed = json.loads((user.home / ".claude/skills/symhive/hooks/hooks.json").read_text())["hooks"]
-    largest = max(
-        (each for each in project.rglob("*") if each.is_file()), key=lambda each: each.stat().st_size
-    )
+    largest = max((each for each in project.rglob("*") if each.is_file()), key=lambda each: each.stat().st_size)
     edit = {"tool_input": {"file_path": str(largest), "old_string": "return"}}
     for name, fields in (("SessionStart", {}), ("PreToolUse", edit)):
         event = json.dumps({"hook_event_name": name, "cwd": str(project), **fields})
         command, outputs = installed[name][0]["hooks"][0]["command"], []
 
         def run(command=command, event=event, outputs=outputs):
-            outputs.append(
-                subprocess.check_output(command, shell=True, env=user.environment, input=event.encode())
-            )
+            outputs.append(subprocess.check_output(command, shell=True, env=user.environment, input=event.encode()))
 
         samples = [timed(run) for _ in range(HOOKS)]
         report(f"{name}, {title}, {sum(map(bool, outputs))} of {HOOKS} spoke", samples)
@@ -99,9 +95,7 @@ def main(folder):
     with tempfile.TemporaryDirectory() as scratch:
         user, project = User(Path(scratch, "home")), sample_of(folder, Path(scratch, "project"))
         for clients, starts in ((1, STARTS), (CLIENTS, 1)):
-            opened, answered = zip(
-                *(first_answer(user, project, clients) for _ in range(starts)), strict=True
-            )
+            opened, answered = zip(*(first_answer(user, project, clients) for _ in range(starts)), strict=True)
             report(f"launch of {clients} to initialize", opened)
             report(f"launch of {clients} to the first answer", answered)
         user.run("setup", "--yes", "--client", "claude-code")

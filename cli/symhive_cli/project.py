@@ -21,9 +21,7 @@ _OWNER_AND_NAME = re.compile(r"(?:\w+://[^/]+/|[^/]+:/?)(.+?)(?:\.git)?/?")
 def project_of(folder: Path) -> Path | None:
     """The checkout that holds `folder`, else the nearest folder with a manifest, else `folder` itself."""
     folder, scratch = folder.resolve(), Path(tempfile.gettempdir()).resolve()
-    upwards = list(
-        takewhile(lambda each: each != scratch and not holds_a_home(each), (folder, *folder.parents))
-    )
+    upwards = list(takewhile(lambda each: each != scratch and not holds_a_home(each), (folder, *folder.parents)))
     checkout = next((each for each in upwards if (each / ".git").exists()), None)
     if checkout == folder or (checkout and not _git(checkout, "check-ignore", str(folder))):
         return checkout

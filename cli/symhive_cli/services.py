@@ -93,9 +93,7 @@ def _usual_counts() -> dict[tasks.Kind, int]:
 
 def _listen(address: Mapping[str, object]) -> tuple[Settings, socket.socket]:
     """`address` holds the options `host` and `port`, which beat the environment."""
-    settings = replace(
-        Settings.load(), **{name: value for name, value in address.items() if value is not None}
-    )
+    settings = replace(Settings.load(), **{name: value for name, value in address.items() if value is not None})
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)

@@ -142,12 +142,7 @@ def test_neither_a_home_folder_nor_one_above_it_is_indexed(service, user):
 )
 def test_the_project_is_the_checkout_or_what_a_manifest_marks(tmp_path, monkeypatch, folder, project):
     monkeypatch.setenv("HOME", str(tmp_path))
-    files = {
-        "repo/.gitignore": "scratch/",
-        "repo/web/package.json": "{}",
-        "app/go.mod": "",
-        f"{folder}/a": "",
-    }
+    files = {"repo/.gitignore": "scratch/", "repo/web/package.json": "{}", "app/go.mod": "", f"{folder}/a": ""}
     checkout(checkout(write_files(tmp_path, files)) / "repo")
     assert project_of(tmp_path / folder) == tmp_path / project
 

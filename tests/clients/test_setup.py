@@ -39,9 +39,7 @@ def user(tmp_path):
 
 
 def files_of(user):
-    return {
-        str(each.relative_to(user.home)): each.read_bytes() for each in user.home.rglob("*") if each.is_file()
-    }
+    return {str(each.relative_to(user.home)): each.read_bytes() for each in user.home.rglob("*") if each.is_file()}
 
 
 def servers(user, path, table):
@@ -87,11 +85,7 @@ def test_only_installed_or_named_clients_are_touched_and_nothing_is_left(user):
 
 
 def test_a_file_that_cannot_be_understood_is_named_and_left(user):
-    broken = {
-        ".cursor/mcp.json": '{"mcpServers": {',
-        ".codex/config.toml": "[a",
-        ".gemini/settings.json": "[]",
-    }
+    broken = {".cursor/mcp.json": '{"mcpServers": {', ".codex/config.toml": "[a", ".gemini/settings.json": "[]"}
     write_files(user.home, broken | {".kiro/settings/mcp.json": ""})
     ended = user.run("setup", "--yes")
     assert ended.returncode == 1
@@ -104,8 +98,7 @@ def test_a_file_that_cannot_be_understood_is_named_and_left(user):
 def test_links_modes_and_the_users_own_additions_are_kept(user):
     mine = {"command": "old", "autoApprove": ["get_symbol"], "env": {"SYMHIVE_PERSONAL": "1"}}
     write_files(
-        user.home,
-        {"dotfiles/mcp.json": json.dumps({"mcpServers": {"symhive": mine}}), ".claude/CLAUDE.md": "x"},
+        user.home, {"dotfiles/mcp.json": json.dumps({"mcpServers": {"symhive": mine}}), ".claude/CLAUDE.md": "x"}
     )
     (user.home / "dotfiles/mcp.json").chmod(0o640)
     (link := user.home / ".kiro/settings/mcp.json").parent.mkdir(parents=True)
@@ -144,8 +137,7 @@ VALUES = st.sampled_from(["1", '"/* \\\\"', "[1, {},]", '{"symhive": null}'])
 @st.composite
 def objects(draw, members):
     written = [
-        f'{draw(GAPS)}"{name}"{draw(GAPS)}:{value}{draw(GAPS)}'
-        for name, value in draw(st.permutations(members))
+        f'{draw(GAPS)}"{name}"{draw(GAPS)}:{value}{draw(GAPS)}' for name, value in draw(st.permutations(members))
     ]
     return f"{{{','.join(written)}{draw(st.sampled_from(['', ','])) if written else ''}{draw(GAPS)}}}"
 

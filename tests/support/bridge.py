@@ -59,9 +59,7 @@ class Bridge:
 
     def open(self, **capabilities):
         client = {"name": "test", "version": "1"}
-        reply = self.ask(
-            "initialize", protocolVersion="2025-11-25", capabilities=capabilities, clientInfo=client
-        )
+        reply = self.ask("initialize", protocolVersion="2025-11-25", capabilities=capabilities, clientInfo=client)
         self.send(method="notifications/initialized")
         return reply["result"]
 

@@ -36,9 +36,7 @@ def _change_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option("--dry-run", is_flag=True, help="Only list the changes."),
         click.option("--yes", "-y", is_flag=True, help="Do not ask first."),
-        click.option(
-            "--client", "names", multiple=True, metavar="NAME", help="A client, or all. Repeatable."
-        ),
+        click.option("--client", "names", multiple=True, metavar="NAME", help="A client, or all. Repeatable."),
     ):
         function = option(function)
     return function

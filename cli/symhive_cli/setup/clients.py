@@ -36,11 +36,7 @@ def all_clients(variables: Mapping[str, str]) -> dict[str, AgentClient]:
     claude, codex = _folder("CLAUDE_CONFIG_DIR", home / ".claude"), _folder("CODEX_HOME", home / ".codex")
     gemini, kiro = _folder("GEMINI_CLI_HOME", home) / ".gemini", home / ".kiro"
     copilot_rules = _folder("COPILOT_HOME", home / ".copilot") / f"instructions/{NAME}.instructions.md"
-    command: dict[str, Any] = {
-        "command": PROGRAM,
-        "args": ["mcp"],
-        **({"env": variables} if variables else {}),
-    }
+    command: dict[str, Any] = {"command": PROGRAM, "args": ["mcp"], **({"env": variables} if variables else {})}
     typed = {"type": "stdio", **command}
     return {
         "claude-code": AgentClient(claude, "claude", [
@@ -75,15 +71,9 @@ def all_clients(variables: Mapping[str, str]) -> dict[str, AgentClient]:
 
 def _like_opencode(folder: Path, claude: Path, variables: Mapping[str, str]) -> AgentClient:
     """OpenCode 2 lists servers under `mcp.servers`, and still reads those directly under `mcp`."""
-    entry = {
-        "type": "local",
-        "command": [PROGRAM, "mcp"],
-        **({"environment": variables} if variables else {}),
-    }
+    entry = {"type": "local", "command": [PROGRAM, "mcp"], **({"environment": variables} if variables else {})}
     plain, commented = (folder / f"{folder.name}.{ending}" for ending in ("json", "jsonc"))
-    parts: list[Part] = [
-        JsonServer(commented if commented.exists() else plain, entry, (("mcp", "servers"), ("mcp",)))
-    ]
+    parts: list[Part] = [JsonServer(commented if commented.exists() else plain, entry, (("mcp", "servers"), ("mcp",)))]
     # Without an AGENTS.md these clients read the user's CLAUDE.md, which a new one would hide.
     if (folder / "AGENTS.md").exists() or not (claude / "CLAUDE.md").exists():
         parts.append(Block(folder / "AGENTS.md", RULES))
