@@ -1,5 +1,4 @@
 # docs/operations.md says what goes into .env, and how to scale and back up.
-name: symhive
 
 x-settings: &settings
   SYMHIVE_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env; `openssl rand -hex 24` makes one}@redis:6379/0
