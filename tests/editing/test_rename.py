@@ -119,6 +119,8 @@ def test_a_variable_that_is_assigned_again():
         ("old", "#- a.py\nfrom old import a\nfrom b import old as c\ndef «old»(): ...\n"),
         ("old", "#- a.py\nclass A:\n  «old» = 1\n  def __init__(self, **fields): ...\nA(¿old=2)\n"),
         ("a.py::old", "#- a.py\ndef «old»(): ...\nclass A:\n  @overload\n  def old(s): ...\n  def old(s): ...\n"),
+        ("a.py::old", "#- a.py\ndef «old»(): ...\nclass A:\n  def old(s):\n    from a import «old»\n"),
+        ("a.py::old", "#- a.py\ndef «old»(): ...\nclass A:\n  def old(s): ...\nclass B:\n  old = 1\n"),
         ("OLD", '#- a.sh\n«OLD»=1\n«OLD»=2\necho $«OLD» "${«OLD»}"\n'),
         ("A.old", "#- a.rb\nclass A\n  attr_reader :«old»\n  def set\n    @¿old = 1\n  end\nend\n"),
         ("old", "#- a.php\n<?php class A { function __construct(private int $«old») {\necho $¿old; } }\n"),
@@ -170,6 +172,15 @@ def test_typescript_fields():
           return { ¿old };
         }
         function g({ ¿old }: Box) {}
+    """)  # fmt: skip
+
+
+def test_a_class_with_all_the_methods_of_an_interface_follows_it():
+    check("Sink.old", """
+        #- a.ts
+        interface Sink { «old»: () => void; close(): void }
+        class Pipe { «old»() {} close() {} }
+        class Half { ¿old() {} }
     """)  # fmt: skip
 
 
@@ -231,7 +242,7 @@ def test_a_method_that_an_heir_uses_to_implement_an_interface_is_tied_to_it():
     """, "Fresh")  # fmt: skip
 
 
-def test_a_field_may_take_the_name_of_a_type():
+def test_a_field_and_its_type_may_share_a_name():
     check("Config.Old", """
         #- a.go
         package a
@@ -239,6 +250,7 @@ def test_a_field_may_take_the_name_of_a_type():
         type Config struct{ «Old» Mode }
         var plain = Config{«Old»: 1}
     """, "Mode")  # fmt: skip
+    check("a.go::Old", "#- a.go\npackage a\ntype «Old» int\ntype Config struct{ Mode «Old» }\n", "Mode")
 
 
 def test_an_overload_keeps_its_name():

@@ -67,7 +67,7 @@ def _hiding(graph: Graph, site: Site, name: str) -> Iterator[tuple[File, int]]:
     meant = graph.resolver.names.lookup(file, name, site.start, Want.VALUE)
     yield from ((each.file, each.definition.name_start) for each in symbols_of(meant))
     for scope in scopes_of(file).at(site.start).outwards():
-        if scope in declared and not (scope.is_function and _defines(file, scope.index, site.start)):
+        if scope in declared and not (scope.is_type or _defines(file, scope.index, site.start)):
             bindings = declared[scope].bindings
             yield file, bindings[0].at if bindings else site.start
 
@@ -87,7 +87,7 @@ def _captured(graph: Graph, family: list[Symbol], file: File, name: str) -> Iter
     """Uses of a builtin or a library's name that would come to mean the symbol."""
     names, syntax = graph.resolver.names, syntax_of(file)
     for start in occurrences(file, name):
-        if syntax.prose.covering(start) or not _is_bare(file, start):
+        if start in syntax.headers or syntax.prose.covering(start) or not _is_bare(file, start):
             continue
         is_used = start in syntax.calls or syntax.types.covering(start)
         if not (is_used and isinstance(names.lookup(file, name, start, Want.CALL), Foreign)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from symhive.errors import InvalidError
-from symhive.graph.files import header_of, language_in, scopes_of, syntax_of
+from symhive.graph.files import files_of, header_of, language_in, scopes_of, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.syntax import holds
 from symhive.graph.values import Foreign, Instance, Want, symbols_of
@@ -68,6 +68,7 @@ def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     yield from graph.hierarchy.overridden(symbol)
     yield from graph.hierarchy.overriders(symbol)
     yield from _named_after_type(graph, symbol)
+    yield from _matched_by_shape(graph, symbol)
     language, members = language_in(symbol.file), graph.resolver.members
     if not language.overloads:
         yield from _other_versions(graph, symbol)
@@ -77,6 +78,28 @@ def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     elif symbol.kind == "method":
         methods = [each for each in namesakes if each.kind == "method"]
         yield from (each for each in methods if not language.overloads or members.overrides(each, symbol))
+
+
+def is_shape(graph: Graph, holder: Symbol) -> bool:
+    """Whether a class can be of this type without saying so."""
+    if holder.kind != "class":
+        return holder.kind in ("interface", "type") and language_in(holder.file).object_literals
+    bases = graph.hierarchy.bases(Instance(holder))
+    return any(isinstance(base, Foreign) and base.name == "Protocol" for base in bases)
+
+
+def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
+    """A class's method fills an interface's member if it has all the others too. One alone proves nothing."""
+
+    def fills(method: Symbol, wanted: Symbol) -> bool:
+        if method.kind != "method" or not (method.parent and wanted.parent and is_shape(graph, wanted.parent)):
+            return False
+        names, offering = {each.name for each in wanted.parent.children}, Instance(method.parent)
+        return len(names) > 1 and all(graph.resolver.members.ours(offering, name, Want.VALUE) for name in names)
+
+    kin = language_in(member.file).kin
+    for file in files_of(graph.view, graph.view.defining[member.name], kin):
+        yield from (each for each in file.named(member.name) if fills(each, member) or fills(member, each))
 
 
 def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:

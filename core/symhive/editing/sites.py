@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from symhive.editing.family import is_shape
 from symhive.graph.files import language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.reading import is_name_byte, receiver_end
@@ -114,6 +115,9 @@ class Sites:
             is_stored = self._is_member or not self._name[0].isalpha()
             return Verdict.UNCERTAIN if is_stored and file in self._by_file else None
         syntax = syntax_of(file)
+        other = self._graph.resolver.binder.occurrence(file, (start, start + len(self._name.encode())))
+        if other and other.usage == "definition":
+            return Verdict.UNCERTAIN if self._may_stand_in(other.targets[0]) else None
         if self._is_same_variable(file, start):
             around = [each for each in syntax.imports if each.start <= start < each.end]
             if not around:
@@ -122,14 +126,9 @@ class Sites:
                 return Verdict.UNCERTAIN
         if is_shorthand(file, start) and any(holds(each.span, start) for each in syntax.facts("local")):
             return Verdict.UNCERTAIN  # `const { name } = module`
-        other = self._graph.resolver.binder.occurrence(file, (start, start + len(self._name.encode())))
         if other is None:
-            is_doubtful = self._is_undeclared(file, start)
-        elif other.usage == "definition":
-            is_doubtful = self._is_member and any(map(self._may_match, other.targets))
-        else:
-            is_doubtful = other.confidence != "high" and other.usage != "text"
-        return Verdict.UNCERTAIN if is_doubtful else None
+            return Verdict.UNCERTAIN if self._is_undeclared(file, start) else None
+        return Verdict.UNCERTAIN if other.confidence != "high" and other.usage != "text" else None
 
     def _has_other_sigil(self, file: File, start: int) -> bool:
         syntax = syntax_of(file)
@@ -172,21 +171,21 @@ class Sites:
         around = file.symbol_at(start)
         return bool(around and self._family & {around, self._graph.resolver.members.container_of(around)})
 
-    def _may_match(self, namesake: Symbol) -> bool:
-        """Types that match by shape tie members together without saying so."""
+    def _may_stand_in(self, namesake: Symbol) -> bool:
+        """As the fallback for an import does, or a member of a type that matches by shape."""
         language = self._language
+        if namesake.kind not in ("method", "field"):
+            return self._is_same_variable(namesake.file, namesake.definition.start)
+        if not self._is_member:
+            return False
         if language.structural_interfaces:
             return namesake.kind == "method" and not namesake.definition.owner
-        if namesake.kind not in ("method", "field") or (language.is_typed and not language.object_literals):
-            return False
-        return self._is_shape(namesake) or any(map(self._is_shape, self._family))
+        has_shapes = language.object_literals or not language.is_typed
+        return has_shapes and any(map(self._is_shape, (namesake, *self._family)))
 
     def _is_shape(self, member: Symbol) -> bool:
         holder = member.parent
-        if holder is None or holder.kind != "class":
-            return True
-        bases = self._graph.hierarchy.bases(Instance(holder))
-        return any(getattr(base, "name", "") == "Protocol" for base in bases)
+        return holder is None or holder.kind != "class" or is_shape(self._graph, holder)
 
     def _is_declared_by_string(self, file: File, start: int) -> bool:
         """In `__all__` or `__slots__`."""

@@ -49,7 +49,7 @@ class Journal:
             _flush([self._path, self._path.parent])
             for each in writes:
                 _stage(each, each.after)
-            for each in writes:
+            for each in writes:  # checked at the last moment, since editors do not take the lock
                 if not _holds(each, each.before):
                     raise ConflictError(f"{each.file} changed meanwhile, so nothing was written. Ask again.")
                 each.draft.replace(each.file)
