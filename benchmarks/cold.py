@@ -35,12 +35,12 @@ OFFLINE = ["unshare", "-n"] if os.geteuid() == 0 and shutil.which("unshare") els
 
 
 @contextmanager
-def peak_memory(figures):
+def peak_memory(figures, interval=0.1):
     """Adds the peak of this process's children, in MB."""
     peak, done = [0], threading.Event()
 
     def sample():
-        while not done.wait(0.1):
+        while not done.wait(interval):
             with suppress(psutil.Error):
                 children = psutil.Process().children(recursive=True)
                 peak.append(sum(each.memory_full_info().pss for each in children))
@@ -92,9 +92,7 @@ def symhive(corpus, scratch, symbol_id, *arguments):
 def codegraph(corpus, scratch, program):
     environment = {**os.environ, **QUIET_CODEGRAPH, "HOME": str(scratch)}
     started = time.perf_counter()
-    subprocess.run(
-        [*OFFLINE, program, "init", "--yes"], cwd=corpus, env=environment, check=True, capture_output=True
-    )
+    subprocess.run([*OFFLINE, program, "init", "--yes"], cwd=corpus, env=environment, check=True, capture_output=True)
     seconds = time.perf_counter() - started
     shutil.rmtree(corpus / ".codegraph")
     return {"index s": seconds}
@@ -104,9 +102,7 @@ def symdex(corpus, scratch, program):
     async def index():
         command, *arguments = [*OFFLINE, program]
         settings = {"HOME": str(scratch), "FIREKEEP_SYMDEX_MAX_FILES": "1000000"}
-        async with Client(
-            StdioServerParameters(command=command, args=arguments, env=settings), mode="legacy"
-        ) as mcp:
+        async with Client(StdioServerParameters(command=command, args=arguments, env=settings), mode="legacy") as mcp:
             started = time.perf_counter()
             result = await mcp.call_tool("index_folder", {"path": str(corpus), "use_ai_summaries": False})
             assert not result.is_error, result
@@ -121,13 +117,9 @@ def bare_parsing(corpus, scratch):
 
     files = [(path, path.read_bytes()) for path in corpus.rglob("*") if path.is_file()]
     texts = [
-        (LANGUAGES.get(detect_language(str(path), data)), data)
-        for path, data in files
-        if b"\0" not in data[:8000]
+        (LANGUAGES.get(detect_language(str(path), data)), data) for path, data in files if b"\0" not in data[:8000]
     ]
-    code = [
-        (language.grammar or language.name, data) for language, data in texts if language and language.is_code
-    ]
+    code = [(language.grammar or language.name, data) for language, data in texts if language and language.is_code]
     parsers = {name: get_parser(name) for name in {name for name, _ in code}}
     started = time.perf_counter()
     for name, data in code:
@@ -158,8 +150,7 @@ def compare(corpus, options):
     for name, runs in rounds.items():
         figures = {key: statistics.median(each[key] for each in runs) for key in runs[0]} | memory[name]
         print(
-            f"{corpus.name:14}{name:19}" + ", ".join(f"{key} {value:.2f}" for key, value in figures.items()),
-            flush=True,
+            f"{corpus.name:14}{name:19}" + ", ".join(f"{key} {value:.2f}" for key, value in figures.items()), flush=True
         )
 
 
@@ -174,10 +165,7 @@ def add_options(parser):
 def main(options):
     for corpus in options.corpora:
         with tempfile.TemporaryDirectory() as scratch:
-            compare(
-                shutil.copytree(corpus, Path(scratch, corpus.name), ignore=shutil.ignore_patterns(".git")),
-                options,
-            )
+            compare(shutil.copytree(corpus, Path(scratch, corpus.name), ignore=shutil.ignore_patterns(".git")), options)
 
 
 if __name__ == "__main__":
