@@ -118,3 +118,48 @@ def test_constructors():
         //                               ^ caller
         }
     """)
+
+
+def test_receivers_through_outer_this_maps_patterns_and_mocks():
+    check_callers("""
+        #- A.java
+        class A {
+          void hit() {}
+        //     ^ target
+          class Inner {
+            void hit() {}
+            void run(Map<String, A> all, Object pair) {
+              A.this.hit();
+        //           ^ caller
+              all.forEach((key, value) -> value.hit());
+        //                                      ^ caller
+              if (pair instanceof Pair(A left, Inner right)) left.hit();
+        //                                                        ^ caller
+              Consumer<A> use = each -> each.hit();
+        //                                   ^ caller
+              verify(mock(A.class)).hit();
+        //                          ^ caller
+            }
+          }
+        }
+    """)
+
+
+def test_overloads_are_told_apart_by_library_types_and_by_delegation():
+    check_callers("""
+        #- A.java
+        class A {
+          void hit(Iterator<?> parts) {
+        //     ^ target
+            hit(Library.of(parts));
+          }
+          void hit(Collection<?> parts) {}
+          void hit(String part) {}
+          void run(Set<String> set, Charset charset, Iterator<String> rest) {
+            hit(set);
+            hit(charset.name());
+            hit(rest);
+        //  ^ caller
+          }
+        }
+    """)

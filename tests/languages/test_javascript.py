@@ -219,3 +219,97 @@ def test_wrapped_components_are_called_as_variables():
         export const Page = () => <Button>Button</Button>;
         //                         ^ caller
     """)
+
+
+def test_a_function_takes_its_parameter_types_from_the_type_expected_of_it():
+    check_callers("""
+        #- a.ts
+        export class A {
+          hit() {}
+        //^ target
+        }
+        export class B { hit() {} }
+        type Handler = (given: A) => void
+        const held: Handler = (x) => x.hit()
+        //                             ^ caller
+        const short = (): Handler => async (x) => x.hit()
+        //                                          ^ caller
+        const long = (): Handler => {
+          other((x) => x.hit())
+          return async function named(x) { x.hit() }
+        //                                   ^ caller
+        }
+        const sum = (all: A[]) => all.reduce((n, x) => x.hit(), 0)
+        //                                               ^ caller
+    """)
+
+
+def test_generic_calls_are_read_where_the_grammar_misreads_them():
+    check_callers("""
+        #- a.ts
+        interface Overloaded {
+          <T>(one: T): Promise<T>
+          // Without a semicolon.
+          <
+            T,
+            U,
+          >(one: T, two: U): Promise<[T, U]>
+        }
+        export const hit = <T>() => true
+        //           ^ target
+        async function run() {
+          await hit<string>()
+        //      ^ caller
+          return !hit<string>()
+        //        ^ caller
+        }
+    """)
+
+
+def test_receivers_through_utility_types_injection_late_assignment_and_early_exits():
+    check_callers("""
+        #- a.ts
+        export class A {
+          hit() {}
+        //^ target
+        }
+        export class B { hit() {} }
+        const make = () => new A()
+        let late
+        beforeEach(() => { late = new A() })
+        function run(made: ReturnType<typeof make>, either: A | B) {
+          made.hit()
+        //     ^ caller
+          late.hit()
+        //     ^ caller
+          inject(A).hit()
+        //          ^ caller
+          const [state] = useState<A>()
+          state.hit()
+        //      ^ caller
+          if (!(either instanceof B)) return either.hit()
+        //                                          ^ caller medium
+          either.hit()
+        }
+    """)
+
+
+def test_modules_that_are_used_in_place_or_spread():
+    check_callers("""
+        #- a.js
+        function hit() {}
+        //       ^ target
+        module.exports = { hit }
+        #- b.js
+        module.exports = { ...require("./a") }
+        #- use.js
+        require("./b").hit()
+        //             ^ caller
+        import("./a").then((loaded) => loaded.hit())
+        //                                    ^ caller
+        const a = require("./a")
+        const all = { ...a }, replaced = { ...a, hit() {} }
+        all.hit()
+        //  ^ caller
+        replaced.hit()
+    """)

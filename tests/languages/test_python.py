@@ -270,3 +270,38 @@ def test_global_and_class_scopes():
             return f"{helper()} helper()"
         #             ^ caller
     """)
+
+
+def test_receivers_through_generators_keys_early_exits_and_a_qualified_self():
+    check_callers(r"""
+        #- a.py
+        import typing as t
+        class A:
+            def hit(self): ...
+        #       ^ target
+            def __enter__(self) -> t.Self: ...
+        class B:
+            def hit(self): ...
+        @contextmanager
+        def opened():
+            yield A()
+        def run(items: list[A], thing, other):
+            with A() as x, opened() as y:
+                x.hit()
+        #         ^ caller
+                y \
+                    .hit()
+        #            ^ caller
+            sorted(items, key=lambda each: each.hit())
+        #                                       ^ caller
+            match other:
+                case A():
+                    other.hit()
+        #                 ^ caller
+                case B():
+                    other.hit()
+            if not isinstance(thing, A):
+                return thing.hit()
+            thing.hit()
+        #         ^ caller
+    """)

@@ -120,3 +120,26 @@ def test_traits_bind_through_bounds_and_objects():
         //                                    ^ caller
         }
     """)
+
+
+def test_receivers_through_conversions_parsing_and_folds():
+    check_callers("""
+        #- src/lib.rs
+        struct A;
+        impl A {
+          fn hit(&self) {}
+        //   ^ target
+        }
+        struct B;
+        impl B { fn hit(&self) {} }
+        fn run(all: &[A], loaded: Result<A, E>, text: &str) {
+          A::from(1).hit();
+        //           ^ caller
+          text.parse::<A>().unwrap().hit();
+        //                           ^ caller
+          loaded.context("loading")?.hit();
+        //                           ^ caller
+          all.iter().fold(0, |n, each| each.hit());
+        //                                  ^ caller
+        }
+    """)

@@ -10,10 +10,12 @@ from symhive.graph.reference import Reference, Usage
 from symhive.graph.syntax import Syntax, holds
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Super, Value, Want, symbols_of
 from symhive.parsing.facts import Fact, Span
+from symhive.parsing.names import words_in
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.view.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
+_LONGER_PATH = re.compile(rb"::[A-Z]\w*+(?!\s*\()")  # `A::B::C` has nothing to do with `A::B`
 _LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
 _CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
 _LIST_MARK = re.compile(rb"(?<!\$)[({,]\s*\Z")
@@ -63,8 +65,10 @@ class Binder(Part):
         name = syntax.text(span)
         if (call := syntax.calls.get(start)) is not None and call.span == span:
             return self.call(file, call)
-        if defined := [each for each in file.named(name) if each.definition.name_start == start]:
-            return Reference(file, start, name, "definition", tuple(defined), "high")
+        if defined := _defined_at(file, name, start):
+            return Reference(file, start, name, "definition", defined, "high")
+        if syntax.language.absolute_paths and _LONGER_PATH.match(syntax.source, span[1]):
+            return None
         usage, value = self._meaning(file, span, name)
         named = [each for each in value.options if isinstance(each, Named) and not each.indirect]
         if named:
@@ -77,12 +81,16 @@ class Binder(Part):
 
     def _meaning(self, file: File, span: Span, name: str) -> tuple[Usage, Value]:
         resolver, syntax, start = self.resolver, syntax_of(file), span[0]
-        for index, each in enumerate(syntax.imports):
-            if each.start <= start < each.end and start in (each.name_start, each.alias_start):
+        imports = [(index, each) for index, each in enumerate(syntax.imports) if each.start <= start < each.end]
+        for index, each in imports:
+            if start in (each.name_start, each.alias_start):
                 return "import", resolver.modules.imported(file, index, Want.VALUE)
         is_type = syntax.types.covering(start) is not None
         if (prose := syntax.prose.covering(start)) and (not is_type or prose[1] in syntax.comment_starts):
             return "text", UNKNOWN
+        naming = (each for _, each in imports if name in words_in(each.module))
+        if any(resolver.modules.located(file, each) is not None for each in naming):
+            return "import", Foreign(name)  # part of a file's name
         if self._is_label(file, span):
             return "use", self._labelled(file, start, name)
         want = Want.TYPE if is_type else Want.VALUE
@@ -136,6 +144,15 @@ class Binder(Part):
         """The symbol with its other parts: a type's other halves, a function's prototypes."""
         resolver = self.resolver
         return frozenset((*resolver.members.twins(symbol), *resolver.linkage.counterparts(symbol)))
+
+
+def _defined_at(file: File, name: str, start: int) -> tuple[Symbol, ...]:
+    """An overload's signature defines the implementation that follows it."""
+    namesakes = file.named(name)
+    if defined := tuple(each for each in namesakes if each.definition.name_start == start):
+        return defined
+    absorbing = tuple(each for each in namesakes if each.definition.start <= start < each.definition.name_start)
+    return absorbing if absorbing and start in syntax_of(file).headers else ()
 
 
 def _is_whole_name(syntax: Syntax, span: Span) -> bool:

@@ -1,6 +1,6 @@
 """What a lambda's parameters get from the call that it is passed to."""
 
-from symhive.graph.files import language_in, parameters_of, syntax_of
+from symhive.graph.files import header_of, language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.syntax import holds
 from symhive.graph.types import Given
@@ -16,7 +16,8 @@ MAX_DISTANCE = 4000  # in bytes, from the called name to the lambda
 class Callbacks(Part):
     def passed(self, file: File, function: Span, position: int, count: int) -> Value:
         """The value of one of a lambda's `count` parameters."""
-        found = [self._parameter_of(each, position) for each in self.expected(file, function).options]
+        expected = either((self.expected(file, function), self._declared(file, function)))
+        found = [self._parameter_of(each, position) for each in expected.options]
         for callee in self._callees(file, function):
             if isinstance(callee, Foreign):
                 found.append(self._from_library(callee, file, function, position, count))
@@ -43,6 +44,17 @@ class Callbacks(Part):
         call = self._call_taking(file, argument)
         filled = (self._filled(each, file, call, argument) for each in self._callees(file, argument) if call)
         return either(self.resolver.types.written(each[0], each[1].type, each[2]) for each in filled if each)
+
+    def _declared(self, file: File, function: Span) -> Value:
+        """The type of the variable that a lambda is given to, or the result of the function that returns it."""
+        syntax, near = syntax_of(file), (max(function[0] - MAX_DISTANCE, 0), function[0])
+        written = next((each.type for each in syntax.within("local", near)[-1:] if each.value == function), None)
+        around = scopes_of(file).at(function[0] - 1).outwards()
+        if written is None and (outer := next((scope for scope in around if scope.is_function), None)):
+            header = syntax.expressions[outer.fact.span] if outer.fact else header_of(Symbol(file, outer.index))
+            is_returned = any(each.span == function for each in syntax.within("return", function)[:1])
+            written = header.type if is_returned or header.body == function else None
+        return self.resolver.types.written(file, written)
 
     def argument_around(self, file: File, offset: int) -> Span | None:
         call = self._call_around(file, offset)
@@ -81,6 +93,9 @@ class Callbacks(Part):
         if template is None or callee.subject is None or not callee.subject.arguments:
             return OPAQUE if template is None and callee.subject else UNKNOWN
         passed = libraries.fill(template, callee.subject, file)
+        is_entry = template == "E" and isinstance(passed, Foreign) and passed.name in language_in(file).library.maps
+        if is_entry and count == 2:
+            return libraries.fill("KV"[position], passed, file)
         is_tuple = isinstance(passed, Foreign) and passed.name == TUPLE
         if is_tuple and (count > 1 or template.startswith("tuple")):
             return libraries.item(passed, position)

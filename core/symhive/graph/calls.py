@@ -177,8 +177,10 @@ class Calls(Part):
             is_lambda = isinstance(self.resolver.expressions.of(function.file, header.value), Lambda)
             inner = self._returned_by_lambda if is_lambda else self.resolver.expressions.held
             return inner(function.file, header.value)
-        definition = function.definition
-        return self.returns_in(function.file, (definition.body_start, definition.end), "return")
+        body = (function.definition.body_start, function.definition.end)
+        if (yielded := self.returns_in(function.file, body, "yield")) is not UNKNOWN:
+            return Foreign("Iterator", (yielded,))
+        return self.returns_in(function.file, body, "return")
 
     @remembered(UNKNOWN)
     def _returned_by_lambda(self, file: File, span: Span) -> Value:

@@ -179,10 +179,13 @@ class Expressions(Part):
     @remembered(None)
     def property_of(self, literal: Literal, name: str) -> Value | None:
         file, written = literal.file, re.escape(name.encode())
-        defined = {each.definition.name_start: each for each in file.named(name)}
-        key = re.compile(rb"""(?:(?:async|get)\s+)?["']?(%b)["']?\s*(?::\s*|(?=\()|$)""" % written)
-        for start, end in items(syntax_of(file), literal.span):
-            if found := key.match(file.content.source, start, end):
+        source, defined = file.content.source, {each.definition.name_start: each for each in file.named(name)}
+        key = re.compile(rb"""(?:(?:async|get)\s+)?["']?(%b)["']?\s*(?::\s*|(?=[(<])|$)""" % written)
+        for start, end in reversed(items(syntax_of(file), literal.span)):
+            if source.startswith(b"...", start):
+                if spread := self.resolver.members.ours(self.held(file, (start + 3, end)), name, Want.VALUE):
+                    return spread
+            elif found := key.match(source, start, end):
                 if found.start(1) in defined:
                     return Named((defined[found.start(1)],))
                 return self.of(file, (found.end(), end) if found.end() < end else found.span(1))

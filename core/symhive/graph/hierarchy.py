@@ -154,7 +154,8 @@ class Hierarchy(Part):
             return []
         rarest = min(sorted(name for name, _ in wanted), key=lambda name: len(self.view.defining[name]))
         candidates = [each for each in self._with_method(rarest, interface) if each.kind != "interface"]
-        return [each for each in candidates if wanted <= self._method_set(each)]
+        embedders = [heir for each in candidates for heir in self.descendants(each)]
+        return [each for each in dict.fromkeys(candidates + embedders) if wanted <= self._method_set(each)]
 
     def _satisfied_by(self, symbol: Symbol, through: str = "") -> list[Symbol]:
         if symbol.kind == "interface" or not language_in(symbol.file).structural_interfaces:

@@ -120,8 +120,8 @@ class Libraries(Part):
                     return explicit[0 if placeholder == "G" else -1] if explicit else UNKNOWN
             return None
 
-        if subject is not None and subject.arguments and name in library.methods:
-            return self.fill(library.methods[name], subject, file, of_call)
+        if subject and (method := library.methods.get(name)) and (subject.arguments or method == library.string):
+            return self.fill(method, subject, file, of_call)
         is_imported = call is not None and callee.module and resolver.calls.receiver(file, call) is None
         template = library.functions.get(f"{subject.name}.{name}" if subject else name)
         if template := template or (library.functions.get(name) if is_imported else None):

@@ -49,7 +49,11 @@ class Overloads(Part):
             top = max(scores.values())
             chosen = [each for each in chosen if scores[each] == top]
         chosen = self.resolver.linkage.defined(chosen, file)
-        return structs.replace(named, symbols=tuple(chosen), sure=named.sure and self._is_one(chosen))
+        if self._is_one(chosen):
+            return structs.replace(named, symbols=tuple(chosen))
+        # An overload passes its work to another far more often than it calls itself.
+        caller = file.symbol_at(call.span[0])
+        return structs.replace(named, symbols=tuple(each for each in chosen if each != caller), sure=False)
 
     def _is_one(self, chosen: list[Symbol]) -> bool:
         """A partial function, or one of a partial type, may be written once for each platform."""
@@ -163,6 +167,8 @@ class Overloads(Part):
         if value.name == expected.name:
             inner = [self.suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)]
             return IMPOSSIBLE if value.name == LIST and IMPOSSIBLE in inner else EXACT + sum(inner) // 100
+        if expected.name in (above := library.supertypes.get(value.name, ())):
+            return CONVERTS - above.index(expected.name)
         accepting = conversions.get(value.name)
         if accepting is not None:
             return CONVERTS - accepting.index(expected.name) if expected.name in accepting else IMPOSSIBLE

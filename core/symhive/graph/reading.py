@@ -130,6 +130,7 @@ def code_before(syntax: Syntax, offset: int) -> int:
     while True:
         while offset and source[offset - 1] in _SPACE:
             offset -= 1
+            offset -= source.startswith((b"\\\n", b"\\\r"), offset - 1)  # a continued line
         if offset == start and not source.endswith(b"*/", 0, offset):
             return offset
         if offset not in syntax.comment_starts:

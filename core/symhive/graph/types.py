@@ -41,6 +41,8 @@ class Types(Part):
     def evaluate(self, written: WrittenType, file: File, at: int, given: dict[str, Value]) -> Value:
         if not written.path:
             return UNKNOWN
+        if len(written.path) > 1 and written.name in language_in(file).self_types:  # as `typing.Self`
+            written = WrittenType((written.name,))
         if len(written.path) == 1 and given.get(written.name, UNKNOWN) is not UNKNOWN:
             return given[written.name]
         if written.name == RECORD:
@@ -85,6 +87,10 @@ class Types(Part):
         if name in library.metatypes:
             options = arguments[0].options if arguments else ()
             return either(Named((each.symbol,)) for each in options if isinstance(each, Instance))
+        if name in library.results:
+            function = arguments[0] if arguments else UNKNOWN
+            callee = Named((function.symbol,)) if isinstance(function, Instance) else function
+            return self.resolver.calls.invoke(callee, file, None)
         if name in library.tuples:
             is_open = arguments[1:] == (Foreign(LIST, (UNKNOWN,)),)  # tuple[A, ...]
             return Foreign(LIST, arguments[:1]) if is_open else Foreign(TUPLE, arguments)

@@ -127,7 +127,16 @@ class Variables(Part):
             value = either(self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol))
         else:
             value = self.bound(file, header, symbol.definition.name_start)
+            if value in (UNKNOWN, NULL) and parent is None:
+                value = self._assigned_later(symbol)
         return self._inherited_field(symbol) if value in (UNKNOWN, NULL) else value
+
+    def _assigned_later(self, variable: Symbol) -> Value:
+        """What functions put in a variable of the file that starts empty."""
+        scopes = scopes_of(variable.file)
+        declared = scopes.declared(variable.name).get(scopes.root)
+        bindings = declared.bindings[:MAX_ASSIGNMENTS] if declared else []
+        return either(self.bound(variable.file, each.fact, each.at) for each in bindings)
 
     def _is_enumerator(self, symbol: Symbol, parent: Symbol) -> bool:
         return parent.kind == "enum" and symbol.kind == "constant" and header_of(symbol).type is None
@@ -159,7 +168,7 @@ class Variables(Part):
 
 def _reaches(binding: Binding, at: int) -> bool:
     fact = binding.fact
-    if holds(fact.value, at) and fact.form != "narrow":
+    if holds(fact.value, at):
         return False
     if _is_confined(fact):
         return holds(fact.body, at) or (at == binding.at and fact.form != "narrow")

@@ -58,6 +58,7 @@ class Library:
     tuples: frozenset[str] = frozenset()
     awaitables: frozenset[str] = frozenset()
     metatypes: frozenset[str] = frozenset()  # the class itself: type[A]
+    results: frozenset[str] = frozenset()  # what a function returns: ReturnType<typeof f>
     anything: frozenset[str] = frozenset()  # say nothing of a value: Any, object
     optionals: frozenset[str] = frozenset()  # opened by a trailing `?` or `!`
     records: frozenset[str] = frozenset()  # bases whose heirs unpack field by field

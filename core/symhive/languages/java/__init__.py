@@ -3,6 +3,7 @@ import re
 from symhive.languages.language import Language, Library, giving, visibility_by_keyword, words
 
 _BOXED = "Number Comparable Serializable"
+_COLLECTION = ("Collection", "Iterable")
 
 JAVA_LIBRARY = Library(
     maps=words("""
@@ -29,6 +30,7 @@ JAVA_LIBRARY = Library(
         "Stream<R>": "map thenApply thenApplyAsync handle",
         "R": "flatMap thenCompose thenComposeAsync",
         "Second": "apply",
+        "String": "toString name getName getMessage trim substring toLowerCase toUpperCase",
         "int": "size indexOf",
         "boolean": "isEmpty contains containsKey isPresent hasNext",
     }),
@@ -36,12 +38,14 @@ JAVA_LIBRARY = Library(
         "Self": """
             requireNonNull Objects.requireNonNull checkNotNull List.copyOf Set.copyOf Map.copyOf
             Collections.unmodifiableList Collections.unmodifiableSet Collections.unmodifiableMap
+            spy verify Mockito.spy Mockito.verify
         """,
         "List<Self>": """
             List.of Set.of Stream.of Optional.of Optional.ofNullable Collections.singletonList
             CompletableFuture.completedFuture
         """,
         "List<E>": "Arrays.stream Arrays.asList",
+        "E": "mock Mockito.mock",
         "String": "String.format String.valueOf String.join",
     }),
     callbacks=giving({
@@ -74,6 +78,14 @@ JAVA_LIBRARY = Library(
         "Double": f"{_BOXED} double".split(),
         "String": ["CharSequence", "Comparable", "Serializable"],
     },
+    supertypes={
+        **dict.fromkeys(("List", "Set", "Queue", "Deque"), _COLLECTION),
+        **dict.fromkeys(("ArrayList", "LinkedList"), ("List", *_COLLECTION)),
+        **dict.fromkeys(("HashSet", "LinkedHashSet", "TreeSet"), ("Set", *_COLLECTION)),
+        **dict.fromkeys(("HashMap", "LinkedHashMap", "TreeMap"), ("Map",)),
+        "StringBuilder": ("Appendable", "CharSequence"),
+    },
+    itself=("this",),
     string="String",
     character="char",
     iterate=("iterator",),

@@ -55,6 +55,7 @@
 (catch_formal_parameter (catch_type) @type name: (_) @local)
 (instanceof_expression right: (_) @type name: (_) @local)
 (type_pattern (_) @type . (identifier) @local .)
+(record_pattern_component (_) @type . (identifier) @local .)
 
 ; Values
 ((cast_expression type: (_) @type) @typed (#set! prefix "1"))

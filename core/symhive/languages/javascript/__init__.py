@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.modules import locate
+from symhive.languages.javascript.rules import separate_signatures, special_call
 from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
 from symhive.view.symbol import Symbol
 
@@ -38,6 +39,7 @@ JAVASCRIPT = Language(
     is_typed=False,
     library=LIBRARY,
     locate=locate,
+    special_call=special_call,
 )
 TYPESCRIPT = replace(
     JAVASCRIPT,
@@ -46,6 +48,7 @@ TYPESCRIPT = replace(
     extensions=(".ts", ".mts", ".cts"),
     interpreters=("ts-node", "tsx", "deno"),
     aliases=("ts",),
+    prepare=separate_signatures,
     is_typed=True,
 )
 TSX = replace(
@@ -55,4 +58,5 @@ TSX = replace(
     extensions=(".tsx",),
     interpreters=(),
     aliases=("typescript", "ts"),
+    prepare=JAVASCRIPT.prepare,
 )

@@ -72,6 +72,10 @@
     (await_expression (call_expression function: (import) arguments: (arguments . (string) @module)))
   ]) @import
   (#eq? @_require "require"))
+((assignment_expression
+  left: (member_expression) @_exports
+  right: (object (spread_element (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import))
+  (#eq? @_exports "module.exports") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
 ((call_expression function: [(identifier) (import)] @_require arguments: (arguments . (string) @module)) @import
   (#any-of? @_require "require" "import"))
 ((assignment_expression
@@ -90,7 +94,7 @@
   (#any-of? @_exports "exports" "module.exports") (#set! tags "export"))
 
 ; Calls
-(call_expression function: [(identifier) @call (super) @call (member_expression property: (_) @call)] arguments: (_) @arguments)
+(call_expression function: [(identifier) @call (super) @call (import) @call (member_expression property: (_) @call)] arguments: (_) @arguments)
 ((new_expression constructor: [(identifier) @call (member_expression property: (_) @call)] arguments: (_)? @arguments)
   (#set! construct "1"))
 (decorator [(identifier) @call (member_expression property: (_) @call)])
@@ -112,6 +116,10 @@
     (binary_expression left: (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type) "&&")
   ])
   consequence: (_) @body)
+(if_statement
+  condition: (parenthesized_expression
+    (unary_expression "!" (parenthesized_expression (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type))))
+  consequence: [(return_statement) (throw_statement) (statement_block [(return_statement) (throw_statement)] .)] @value)
 
 ; Values
 (return_statement (_) @return)

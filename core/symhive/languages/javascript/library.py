@@ -1,7 +1,8 @@
 from symhive.languages.language import Library, giving, words
 
 LIBRARY = Library(
-    wrappers=words("Partial Readonly Required NonNullable Pick Omit Awaited"),
+    wrappers=words("Partial Readonly Required NonNullable Pick Omit Awaited InstanceType Mocked"),
+    results=words("ReturnType"),
     maps=words("Map WeakMap ReadonlyMap Record"),
     awaitables=words("Promise PromiseLike"),
     anything=words("any unknown object never"),
@@ -18,10 +19,16 @@ LIBRARY = Library(
         "Array<E>": "Array.from",
         "Array<V>": "Object.values",
         "Array<tuple<K, V>>": "Object.entries",
+        "tuple<G, _>": "useState React.useState",
+        "E": "inject TestBed.inject",
         "Promise<Self>": "Promise.resolve",
         "Self": "Object.freeze Object.assign structuredClone",
     }),
-    callbacks=giving({"V": "forEach map flatMap filter find findLast findIndex some every then sort"}),
+    callbacks=giving({
+        "V": "forEach map flatMap filter find findLast findIndex some every then",
+        "tuple<V, V>": "sort toSorted",
+        "tuple<_, V>": "reduce reduceRight",
+    }),
     common_methods=words("""
         push pop shift unshift slice splice concat join map filter reduce forEach find findIndex some every
         includes indexOf sort reverse flat flatMap fill keys values entries get set has add delete clear

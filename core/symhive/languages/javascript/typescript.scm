@@ -45,7 +45,15 @@
 
 ; Calls
 (call_expression
-  function: [(identifier) @call (member_expression property: (_) @call)] type_arguments: (_) @generics arguments: (_) @arguments)
+  function: [
+    (identifier) @call
+    (member_expression property: (_) @call)
+    ; The grammar reads `await f<T>()` as `(await f)<T>()`.
+    (await_expression [(identifier) @call (member_expression property: (_) @call)])
+    (unary_expression [(identifier) @call (member_expression property: (_) @call)])
+  ]
+  type_arguments: (_) @generics
+  arguments: (_) @arguments)
 ((new_expression
   constructor: [(identifier) @call (member_expression property: (_) @call)] type_arguments: (_) @generics arguments: (_)? @arguments)
   (#set! construct "1"))
@@ -59,6 +67,7 @@
 ((required_parameter pattern: (rest_pattern (_) @parameter) type: (_)? @type) (#set! optional "1"))
 (required_parameter pattern: (this) @local type: (_) @type)
 (variable_declarator name: [(object_pattern) (array_pattern)] @local type: (_) @type)
+(variable_declarator name: (identifier) @local type: (_) @type value: [(arrow_function) (function_expression)] @value)
 
 ; Values
 ((as_expression . (_) (_) @type) @typed (#set! prefix "1"))

@@ -47,8 +47,7 @@ def _provided_by(resolver: Resolver, fixture: Symbol) -> Value:
     value = resolver.calls.returned(fixture, ())
     if isinstance(value, Foreign) and value.name in _YIELDING_TYPES and value.arguments:
         return value.arguments[0]
-    body = (fixture.definition.body_start, fixture.definition.end)
-    return resolver.calls.returns_in(fixture.file, body, "yield") if value is UNKNOWN else value
+    return value
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:

@@ -52,6 +52,7 @@ LIBRARY = Library(
         "file": "open",
         "_": "getattr",
     }),
+    callbacks=giving({"E": "sort sorted() min() max() map() filter()"}),
     common_methods=frozenset(name for each in _BUILTIN_TYPES for name in dir(each))
     | words("""
         acquire release wait is_set set stop cancel result put execute fetchone fetchall commit rollback

@@ -76,6 +76,13 @@
   (#eq? @_test "isinstance"))
 ((assert_statement . (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)))
   (#eq? @_test "isinstance"))
+((if_statement
+  condition: (not_operator (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)))
+  consequence: (block [(return_statement) (raise_statement) (continue_statement)] .) @value)
+  (#eq? @_test "isinstance"))
+(match_statement
+  subject: (identifier) @narrow
+  body: (block (case_clause . (case_pattern (class_pattern . (dotted_name) @type)) consequence: (block) @body)))
 (global_statement (identifier) @outer)
 (nonlocal_statement (identifier) @outer)
 

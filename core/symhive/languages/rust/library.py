@@ -21,7 +21,7 @@ LIBRARY = Library(
         "Self": """
             clone cloned copied as_ref as_mut as_deref as_deref_mut as_slice to_vec to_owned take rev skip
             filter peekable by_ref chain skip_while take_while step_by map_err or or_else entry collect
-            replace
+            replace context with_context
         """,
         "Iterator<E>": "iter iter_mut into_iter drain",
         "Iterator<K>": "keys into_keys",
@@ -36,6 +36,7 @@ LIBRARY = Library(
         "Self": "Box.new Rc.new Arc.new Box.pin Rc.clone Arc.clone mem.replace mem.take",
         "Option<Self>": "Some Ok",
         "RefCell<Self>": "RefCell.new Cell.new Mutex.new RwLock.new",
+        "Result<G>": "str.parse String.parse serde_json.from_str serde_json.from_slice toml.from_str",
         "Vec<Self>": "vec",
         "Vec<_>": "Vec.new Vec.with_capacity VecDeque.new HashSet.new BTreeSet.new",
         "HashMap<_, _>": "HashMap.new BTreeMap.new",
@@ -47,6 +48,7 @@ LIBRARY = Library(
             binary_search_by
         """,
         "tuple<E, E>": "sort_by",
+        "tuple<_, E>": "fold try_fold",
         "Second": "map_err",
     }),
     patterns={"Some": "V", "Ok": "V", "Err": "Second"},
@@ -61,6 +63,6 @@ LIBRARY = Library(
     character="char",
     iterate=("next", "into_iter"),
     index=("index",),
-    copy=("clone", "to_owned", "as_ref", "as_mut", "borrow", "default"),
+    copy=("clone", "to_owned", "as_ref", "as_mut", "borrow", "default", "from"),
     dereference=("deref",),
 )  # fmt: skip
