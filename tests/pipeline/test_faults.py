@@ -14,9 +14,7 @@ from tests.support.git import commit, serving_git
 from tests.support.processes import children, kill, novel_code, paused, redis_of
 from tests.support.service import SYMHIVE, Refused, running_service, wait_until
 
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux", reason="Processes are told apart by their Linux names"
-)
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Processes are told apart by their Linux names")
 
 FILES, SYMBOLS = 80, 80 * 40
 
@@ -268,7 +266,21 @@ def test_files_that_crash_or_hang_a_grammar_are_reported_and_the_rest_is_indexed
         project = service.index(files)
         [index] = project.call("health", repo=project.repo)["sections"]["indexes"]["repos"]
         problems = {each["path"]: each["reason"] for each in index["parse_errors"]}
-        assert problems["slow.py"] == "the parser took over 0.5 s"
+        assert problems["slow.py"] == "the parser took over 0.5 s; indexing with incremental=false tries again"
         assert "fine.py" not in problems
         assert project.indexed["files"] == 3
         assert project.call("get_symbol", symbol_id="fine")["symbol"]["path"] == "fine.py"
+
+
+def test_a_file_that_missed_its_deadline_is_parsed_again_on_request(tmp_path):
+    source = "def slow(): ...\n" + "[a.b(1), (c, d)]\n" * 5000
+    with running_service(tmp_path, SYMHIVE_PARSE_SECONDS="0.001") as service:
+        project = service.index({"slow.py": source})
+        assert project.indexed["symbols"] == 0
+    with running_service(tmp_path) as service:
+        assert service.call("get_file_outline", file_path="slow.py")["total"] == 0
+        project = service.index(project.root, incremental=False)
+        assert (project.indexed["symbols"], project.indexed["notes"]) == (1, [])
+        assert project.call("get_symbol", symbol_id="slow")
+        project.write({"slow.py": source})
+        assert (project.reindex()["symbols"], project.reindex()["parsed"]) == (1, 0)

@@ -24,9 +24,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, server):
-    with running_service(
-        tmp_path_factory.mktemp("urls"), SYMHIVE_GITHUB_URL=server.url, GITHUB_TOKEN=TOKEN
-    ) as running:
+    with running_service(tmp_path_factory.mktemp("urls"), SYMHIVE_GITHUB_URL=server.url, GITHUB_TOKEN=TOKEN) as running:
         yield running
 
 
@@ -50,16 +48,7 @@ def test_spellings(typed, name):
 
 @pytest.mark.parametrize(
     "typed",
-    [
-        "",
-        "cat",
-        "a/../b",
-        "a/b@--all",
-        "a/b@x:y",
-        "file:///tmp/a",
-        "https://github.com.test/a/b",
-        "git@other.test:a/b",
-    ],
+    ["", "cat", "a/../b", "a/b@--all", "a/b@x:y", "file:///tmp/a", "https://github.com.test/a/b", "git@other.test:a/b"],
 )
 def test_other_hosts_and_malformed_names_are_refused(typed):
     with pytest.raises(SymhiveError):
@@ -87,17 +76,25 @@ def test_any_ref_is_indexed_and_a_second_run_parses_only_the_change(service, ser
     assert service.call("get_file_content", repo="team/app", file_path=".env")["content"] == "KEY="
 
 
+def test_the_page_of_a_folder_names_the_branch_that_it_begins_with(service, server):
+    tree = server.work_tree("team/pages")
+    first = commit(tree, {"sub/dir/a.txt": "a"})
+    run_git(tree, "branch", "fix/it")
+    for ref in ("main", "fix/it", first):
+        indexed = service.call("index_repo", url=f"{server.url}/team/pages/tree/{ref}/sub/dir")
+        assert indexed["repo"] == f"team/pages@{ref}"
+    for url in (f"{server.url}/team/pages/tree/none/sub", "team/pages@main/sub"):
+        with pytest.raises(Refused, match="has no ref"):
+            service.call("index_repo", url=url)
+
+
 def test_a_private_repository_is_read_with_a_token_that_is_stored_nowhere(service, server):
     commit(server.work_tree("private/app"), {"a.txt": "a"})
     assert service.call("index_repo", url="private/app")["files"] == 1
-    assert not [
-        path for path in service.home.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()
-    ]
+    assert not [path for path in service.home.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
 
 
-@pytest.mark.parametrize(
-    ("url", "cause"), [("team/none", "does not exist"), ("team/real@none", "has no ref")]
-)
+@pytest.mark.parametrize(("url", "cause"), [("team/none", "does not exist"), ("team/real@none", "has no ref")])
 def test_what_cannot_be_fetched_says_why_and_leaves_no_repository(service, server, url, cause):
     commit(server.work_tree("team/real"), {"a.txt": "a"})
     with pytest.raises(Refused, match=cause):
@@ -131,9 +128,7 @@ def test_a_bulk_import_takes_turns_and_delays_no_other_request(service, server):
         return [jobs.get(redis, job.job_id).state for job in submitted]
 
     server.open.clear()
-    submitted = [
-        indexing.submit(redis, IndexRequest(url_source(name, None, settings), bulk=True)) for name in names
-    ]
+    submitted = [indexing.submit(redis, IndexRequest(url_source(name, None, settings), bulk=True)) for name in names]
     wait_until(lambda: states().count("running") == ADMITTED_AT_ONCE)
     assert service.index(novel_code(1)).indexed["state"] == "done"
     assert states().count("running") == ADMITTED_AT_ONCE

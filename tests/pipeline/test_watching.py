@@ -10,7 +10,7 @@ import pytest
 
 from symhive.settings import Settings
 from symhive.store import repos, snapshots
-from symhive_workers import watcher
+from symhive_workers import file_events, watcher
 from tests.support.git import commit, run_git
 from tests.support.processes import children, redis_of
 from tests.support.service import running_service, wait_until, write_files
@@ -67,6 +67,29 @@ def test_a_file_in_a_new_empty_folder(service):
     expect(service, project, {"a.txt": "b", "new/c.txt": "c"})
 
 
+def test_folders_come_and_go_without_interrupting_the_watch(service):
+    files = {"a.txt": "a", "old/b.txt": "b", ".gitignore": "out/"}
+    project = service.index(files)
+    service.call("unwatch_folder", path=str(project.root))
+    watch = watcher.FolderWatch(redis_of(service), Settings(home=str(service.home)), record(service, project))
+    watch.start()
+    try:
+        wait_until(lambda: watch._subscriptions and watch._reconcile_at)
+        first = watch._subscriptions[0]
+        shutil.rmtree(project.root / "old")
+        del files["old/b.txt"]
+        expect(service, project, files)
+        for text in ("new", "saved"):
+            for path in ("one/deep/c.txt", "two/d.txt", "old/b.txt"):
+                files[path] = text
+                project.write({path: text, "out/e.txt": text})
+                expect(service, project, files)
+        assert watch._subscriptions[0] is first
+    finally:
+        watch.stop()
+        watch.join()
+
+
 def test_a_file_in_a_folder_that_was_empty_or_held_only_ignored_files(service):
     root = service.new_folder({".gitignore": "*.log", "logs/a.log": ""})
     (root / "empty/inner").mkdir(parents=True)
@@ -113,15 +136,10 @@ def test_ignored_trees_cost_no_watches(service):
     [process] = children(service, "watcher")
 
     def is_watched(folder):
-        state = "".join(
-            each.read_text() for each in Path(f"/proc/{process.pid}/fdinfo").iterdir() if each.exists()
-        )
+        state = "".join(each.read_text() for each in Path(f"/proc/{process.pid}/fdinfo").iterdir() if each.exists())
         return f" ino:{(root / folder).stat().st_ino:x} " in state
 
-    assert [each for each in ("", "src", "out", "out/deep", "node_modules") if is_watched(each)] == [
-        "",
-        "src",
-    ]
+    assert [each for each in ("", "src", "out", "out/deep", "node_modules") if is_watched(each)] == ["", "src"]
 
 
 def test_a_folder_is_polled_when_the_system_has_no_watches_left(service, monkeypatch):
@@ -130,7 +148,7 @@ def test_a_folder_is_polled_when_the_system_has_no_watches_left(service, monkeyp
 
     project = service.index({"a.txt": "a"})
     service.call("unwatch_folder", path=str(project.root))
-    monkeypatch.setattr(watcher, "RustNotify", refuse)
+    monkeypatch.setattr(file_events, "RustNotify", refuse)
     watch = watcher.FolderWatch(redis_of(service), Settings(home=str(service.home)), record(service, project))
     watch.start()
     try:
@@ -139,7 +157,7 @@ def test_a_folder_is_polled_when_the_system_has_no_watches_left(service, monkeyp
             project.write({"a.txt": text})
             expect(service, project, {"a.txt": text})
     finally:
-        watch.stopped.set()
+        watch.stop()
         watch.join()
 
 
@@ -180,6 +198,7 @@ def answers(project, paths):
     outlines = [project.call("get_file_outline", file_path=path) for path in paths]
     symbols = [symbol["id"] for outline in outlines for symbol in outline["symbols"]]
     searches = [project.call("search_symbols", query=name) for name in NAMES]
+    searches += [project.call("search_text", query=f"{name}(") for name in NAMES]
     callers = [project.call("get_callers", symbol_id=symbol) for symbol in symbols]
     return [repr(each).replace(project.repo, "") for each in (*outlines, *searches, *callers)]
 

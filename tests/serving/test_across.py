@@ -9,10 +9,7 @@ from tests.support.service import Refused
 
 PACKAGES = {
     "python": (
-        {
-            "src/billing/__init__.py": "from .core import charge\n",
-            "src/billing/core.py": "def charge(): ...\n",
-        },
+        {"src/billing/__init__.py": "from .core import charge\n", "src/billing/core.py": "def charge(): ...\n"},
         {"shop.py": "from billing import charge as pay\n\ndef checkout():\n    pay()\n"},
         {"other.py": "from stripe import charge\n\ndef checkout():\n    charge()\n"},
     ),
@@ -90,10 +87,7 @@ def test_rows_are_merged_by_rank_and_paged(service, group):
 
     service.call("get_file_tree", repo=f"{group}a")
     whole = search()["symbols"]
-    assert [(row["repo"][-1], row["name"]) for row in whole[:2]] == [
-        ("b", "parse_invoice"),
-        ("c", "parse_invoice"),
-    ]
+    assert [(row["repo"][-1], row["name"]) for row in whole[:2]] == [("b", "parse_invoice"), ("c", "parse_invoice")]
     assert len(whole) == 5
     assert search(offset=1, max_results=3)["symbols"] == whole[1:4]
 
@@ -119,9 +113,7 @@ def test_rows_stream_as_each_repository_answers(service, group):
 
 
 def test_a_key_narrows_the_pattern(service, group):
-    answer = service.with_new_key("read", [f"{group}c"]).call(
-        "search_symbols", repo="*", query="parse_invoice"
-    )
+    answer = service.with_new_key("read", [f"{group}c"]).call("search_symbols", repo="*", query="parse_invoice")
     assert ({row["repo"] for row in answer["symbols"]}, answer["unsearched"]) == ({f"{group}c"}, [])
 
 
@@ -136,9 +128,7 @@ def test_what_cannot_be_found_or_matched_is_said(service, group):
 def test_a_use_of_a_published_package_resolves_to_it_and_a_namesake_does_not(service, language):
     library, consumer, stranger = PACKAGES[language]
     prefix = index_group(service, library=library, consumer=consumer, stranger=stranger)
-    answer = service.call(
-        "get_callers", repo=f"{prefix}*", symbol_id="Charge" if language == "go" else "charge"
-    )
+    answer = service.call("get_callers", repo=f"{prefix}*", symbol_id="Charge" if language == "go" else "charge")
     assert [(row["repo"], row["line"], row["confidence"]) for row in answer["callers"]] == [
         (f"{prefix}consumer", 4, "high")
     ]
@@ -155,3 +145,32 @@ def test_a_use_as_a_type_counts_too(service):
     text = service.text("find_references", repo=f"{prefix}*", symbol_id="Cart")
     assert f"{prefix}consumer" in text
     assert "shop.py" in text
+
+
+@pytest.mark.parametrize(
+    ("library", "consumer"),
+    [
+        (
+            {"package.json": '{"name": "@acme/billing"}', "index.js": "export default function charge() {}"},
+            {"shop.js": "import pay from '@acme/billing'\npay()"},
+        ),
+        (
+            {"billing/__init__.py": "from .core import charge as pay", "billing/core.py": "def charge(): ..."},
+            {"shop.py": "from billing import pay\npay()"},
+        ),
+    ],
+)
+def test_a_consumer_that_never_writes_the_name_is_found(service, library, consumer):
+    prefix = index_group(service, library=library, consumer=consumer)
+    callers = service.call("get_callers", repo=f"{prefix}*", symbol_id="charge")["callers"]
+    assert [(row["repo"], row["line"]) for row in callers] == [(f"{prefix}consumer", 2)]
+
+
+def test_a_consumer_with_a_namesake_is_named_and_found_by_the_full_id(service):
+    prefix = index_group(
+        service,
+        library={"billing/__init__.py": "def charge(): ..."},
+        consumer={"shop.py": "import billing\ndef charge():\n    billing.charge()"},
+    )
+    assert f"{prefix}consumer" in service.call("get_callers", repo=f"{prefix}*", symbol_id="charge")["notes"][0]
+    assert service.call("get_callers", repo=f"{prefix}*", symbol_id="billing/__init__.py::charge")["total"] == 1

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.support.processes import children
 from tests.support.service import Refused, running_service, wait_until
 
 
@@ -92,3 +93,16 @@ def test_what_no_worker_has_parsed_yet_is_owned_up_to(tmp_path):
         assert project.call("get_file_content", file_path="notes.txt")["stale"]
         with pytest.raises(Refused, match="may yet appear"):
             project.call("get_symbol", symbol_id="y")
+
+
+def test_a_change_made_before_the_watch_begins_is_owned_up_to_and_then_found(tmp_path):
+    with running_service(tmp_path) as service:
+        [watcher] = wait_until(lambda: children(service, "watcher"))
+        watcher.suspend()
+        project = service.index({"a.py": "def one(): ...\n"})
+        project.write({"b.py": "def two(): ...\n"})
+        assert project.call("search_symbols", query="two")["stale"]
+        watcher.resume()
+        assert wait_until(lambda: not (answer := project.call("search_symbols", query="two"))["stale"] and answer)[
+            "total"
+        ]

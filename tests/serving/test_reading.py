@@ -87,9 +87,7 @@ def test_source_keeps_crlf_and_owns_up_to_bytes_that_are_not_utf8(project):
 
 def test_imports_and_verification_come_on_request(project):
     text = project.text("get_symbol", symbol_id="checkout", include_imports=True, verify=True)
-    assert text.startswith(
-        "Verified against the file.\nimport os\nfrom decimal import Decimal\nshop/cart.py:"
-    )
+    assert text.startswith("Verified against the file.\nimport os\nfrom decimal import Decimal\nshop/cart.py:")
     both = project.text("get_symbols", symbol_ids=["checkout", "clear"], include_imports=True)
     assert both.count("import os") == 1
 
@@ -154,3 +152,22 @@ def test_a_path_inside_a_folder_names_its_repository_unless_it_is_another_checko
     with pytest.raises(Refused, match="No repository"):
         service.call("get_symbol", symbol_id="rate", repo=str(project.root / "shop/deep/er"))
     (project.root / "shop/deep/.git").unlink()
+
+
+def test_a_path_with_a_nul_is_simply_not_found(project):
+    with pytest.raises(Refused, match="No file"):
+        project.call("get_file_content", file_path="/a\0b.py")
+
+
+def test_json_holds_the_whole_source_unless_a_budget_is_set(service):
+    source = "def long():\n" + "".join(f"    print('line {number}')\n" for number in range(5000))
+    project = service.index({"long.py": source})
+    assert project.call("get_file_content", file_path="long.py")["content"] == source
+    assert project.call("get_symbol", symbol_id="long")["symbol"]["source"] == source.rstrip()
+    head = project.call("get_file_content", file_path="long.py", max_tokens=200)
+    assert 15 < head["end_line"] < 40
+    assert f"start_line={head['end_line'] + 1}" in head["notes"][0]
+    rest = project.call("get_file_content", file_path="long.py", start_line=head["end_line"] + 1)
+    assert head["content"] + rest["content"] == source
+    bare = project.call("get_symbol", symbol_id="long", max_tokens="200")
+    assert (bare["symbol"]["source"], "left out" in bare["notes"][0]) == ("", True)

@@ -20,6 +20,7 @@ from symhive.store.repos import Repo, Source
 from symhive.text import decode
 from symhive_workers.listing import BAD_NAME, IGNORE_FILE, Found, check_count, own_ignore_rules, printable
 
+COMMIT_ID = re.compile("[0-9a-f]{7,40}")
 _FULL_HISTORY = "symhive-full-history"  # a marker file in the clone
 _ALL_REFS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 _FETCH = ("fetch", "--quiet", "--no-tags")
@@ -35,7 +36,8 @@ def clone_path(url: str, settings: Settings) -> Path:
 def fetch(source: Source, settings: Settings) -> str:
     """Bring the ref up to date in the clone, and return its commit."""
     with _locked(source, settings) as clone:
-        if re.fullmatch("[0-9a-f]{7,39}", source.ref) and not _remote_refs(source, settings, [source.ref]):
+        is_short_id = COMMIT_ID.fullmatch(source.ref) and len(source.ref) < 40
+        if is_short_id and not _remote_refs(source, settings, [source.ref]):
             _fetch_history(clone, source, settings)  # a server does not expand a short commit id
             return _commit_of(clone, source.ref)
         kept = f"refs/symhive/{source.repo_id}"
@@ -71,9 +73,7 @@ def list_commit(repo: Repo, clone: Path, commit: str) -> dict[str, Found]:
             files[printable(path)] = BAD_NAME
         else:
             files[path] = (
-                Found(skipped=_NOT_FILES[mode])
-                if mode in _NOT_FILES
-                else Found(int(size), object_id.decode())
+                Found(skipped=_NOT_FILES[mode]) if mode in _NOT_FILES else Found(int(size), object_id.decode())
             )
     rules = files.get(IGNORE_FILE, Found()).stamp
     is_excluded = own_ignore_rules(repo, git(clone, "cat-file", "blob", rules) if rules else b"")
@@ -129,9 +129,7 @@ def _fetch_history(clone: Path, source: Source, settings: Settings) -> None:
     (clone / _FULL_HISTORY).touch()
 
 
-def _ask_remote(
-    folder: str | Path, source: Source, settings: Settings, *command: str, refs: Sequence[str]
-) -> bytes:
+def _ask_remote(folder: str | Path, source: Source, settings: Settings, *command: str, refs: Sequence[str]) -> bytes:
     config = {"fetch.unpackLimit": "1", **credentials_for(source.url, settings)}  # one pack, not many files
     pauses = iter(_PAUSES)
     while True:
@@ -146,14 +144,12 @@ def _ask_remote(
 def _explain(source: Source, complaint: str) -> SymhiveError:
     if re.search("couldn't find remote ref|not our ref|unadvertised object|invalid refspec", complaint):
         if not source.ref:
-            return NotFoundError(
-                f"{source.url} is empty or has no default branch. Push to it, or give a ref."
-            )
-        return NotFoundError(f"{source.url} has no ref {source.ref!r}. Give a branch, a tag or a commit id.")
-    if re.search("not found|could not read Username|Authentication failed|error: 40[134]", complaint):
+            return NotFoundError(f"{source.url} is empty or has no default branch. Push to it, or give a ref.")
         return NotFoundError(
-            f"{source.url} does not exist or is private. Check the name, or set GITHUB_TOKEN."
+            f"{source.url} has no ref {source.ref!r}. Give a branch, a tag or a commit id, and no folder after it."
         )
+    if re.search("not found|could not read Username|Authentication failed|error: 40[134]", complaint):
+        return NotFoundError(f"{source.url} does not exist or is private. Check the name, or set GITHUB_TOKEN.")
     if re.search("error: 30[1278]", complaint):
         return NotFoundError(f"{source.url} has moved. Give its new URL.")
     return UnavailableError(f"Fetching {source.url} failed ({complaint}). Check the network and try again.")

@@ -6,7 +6,7 @@ import stat
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from symhive.errors import NotFoundError
@@ -51,31 +51,24 @@ class Folder:
         unknown = [path for path in paths if path not in known and os.path.lexists(f"{self._root}/{path}")]
         if unknown:
             self._list("", unknown if len(unknown) <= _MAX_PATHSPECS else ())
-        return {
-            path: found
-            for path, found in self.files.items()
-            if path in paths or any(above[:-1] in paths for above in _folders_above(path))
-        }
+        return {path: self.files[path] for path in within(self.files, paths)}
 
     def read(self, path: str) -> bytes:
         if self._repo.follow_symlinks:
             return read_storable(self._root, path)
         return storable(path, read_regular(f"{self._root}/{path}"))
 
-    def source_folders(self) -> set[str]:
-        """After `list_all`: every folder where a new file could be source, empty ones included."""
-        folders = frontier = {folder for folder, is_real in self._is_real.items() if is_real}
-        while frontier:
-            below = (
-                {each for folder in frontier for each in self._subfolders(folder)}
-                - folders
-                - self.files.keys()
-            )
-            frontier = {
-                each for each in below if not _NOT_SOURCE.search(each) and not self._is_excluded(each)
-            }
-            frontier -= set(self._ignored_by_git(frontier))
-            folders = folders | frontier
+    def source_folders(self, paths: Collection[str] = ()) -> set[str]:
+        """After listing all, or `paths`: every folder there where a new file could be source, even if empty."""
+        folders = {folder for folder, is_real in self._is_real.items() if is_real}
+        folders = within(folders, paths) if paths else folders
+        met = {f"{path}/" for path in paths if Path(self._root, path).is_dir() and self._is_real_folder(f"{path}/")}
+        met |= self._subfolders(folders)
+        while met := met - folders - self.files.keys():
+            met = {each for each in met if not _NOT_SOURCE.search(each) and not self._is_excluded(each)}
+            met -= set(self._ignored_by_git(met))
+            folders |= met
+            met = self._subfolders(met)
         return {folder for folder in folders if printable(folder) == folder}
 
     @cached_property
@@ -93,14 +86,10 @@ class Folder:
             if self._is_excluded(path):
                 continue
             if not tracked and (installed := _NOT_SOURCE.search(path)):
-                self.files[printable(path[: installed.end()])] = Found(
-                    skipped="installed or generated, and untracked"
-                )
+                self.files[printable(path[: installed.end()])] = Found(skipped="installed or generated, and untracked")
             elif not self._add(path):
                 folder = f"{name.rstrip('/')}/"
-                self._enter(
-                    tree + folder, [each.removeprefix(folder) for each in only if each.startswith(folder)]
-                )
+                self._enter(tree + folder, [each.removeprefix(folder) for each in only if each.startswith(folder)])
         check_count(len(self.files), self._repo)
 
     def _ask_git(self, tree: str, paths: list[str]) -> list[tuple[bool, str]]:
@@ -172,21 +161,19 @@ class Folder:
         changed_at = status.st_ctime_ns
         if changed_at > self._listed_at - (_CLOCK_TICK_NS if changed_at % 10**9 else _COARSE_CLOCK_TICK_NS):
             return Found(status.st_size)
-        return Found(
-            status.st_size, f"{hash((changed_at, status.st_mtime_ns, status.st_size, status.st_ino)):x}"
-        )
+        return Found(status.st_size, f"{hash((changed_at, status.st_mtime_ns, status.st_size, status.st_ino)):x}")
 
-    def _subfolders(self, folder: str) -> list[str]:
-        with suppress(OSError), os.scandir(f"{self._root}/{folder}") as entries:
-            return [f"{folder}{entry.name}/" for entry in entries if entry.is_dir(follow_symlinks=False)]
-        return []
+    def _subfolders(self, folders: Iterable[str]) -> set[str]:
+        found: set[str] = set()
+        for folder in folders:
+            with suppress(OSError), os.scandir(f"{self._root}/{folder}") as entries:
+                found.update(f"{folder}{entry.name}/" for entry in entries if entry.is_dir(follow_symlinks=False))
+        return found
 
     def _ignored_by_git(self, folders: Iterable[str]) -> Iterator[str]:
         by_tree: dict[str, list[str]] = {}
         for folder in folders:
-            tree = max(
-                (tree for tree in self._git_dirs if folder.startswith(tree) and tree != folder), key=len
-            )
+            tree = max((tree for tree in self._git_dirs if folder.startswith(tree) and tree != folder), key=len)
             by_tree.setdefault(tree, []).append(f"./{folder[len(tree) : -1]}\0")
         for tree, names in by_tree.items():
             with suppress(GitError):  # also raised when none is ignored
@@ -195,6 +182,12 @@ class Folder:
                     stdin=os.fsencode("".join(names)), git_dir=self._git_dirs[tree],
                 )  # fmt: skip
                 yield from (f"{tree}{name[2:]}/" for name in os.fsdecode(ignored).split("\0")[:-1])
+
+
+def within(paths: Iterable[str], tops: Collection[str]) -> set[str]:
+    """Those of `paths` that are among `tops`, or below one of them."""
+    is_inside = cache(lambda folder: any(above[:-1] in tops for above in _folders_above(folder)))
+    return {path for path in paths if path in tops or is_inside(path[: path.rfind("/") + 1])}
 
 
 def _folders_above(path: str) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from symhive.errors import InvalidError, TooLargeError
 from symhive.limits import MAX_FILES
-from symhive.store.contents import Entry
+from symhive.store.contents import Entry, extractor_of
 from symhive.store.repos import Repo
 from symhive.text import decode
 
@@ -30,11 +30,9 @@ def differences(
 
 
 def _is_same(found: Found, entry: Entry | None, version: str) -> bool:
-    if entry is None or entry.version != version:
+    if entry is None or extractor_of(entry.version) != version:
         return False
-    return (
-        entry.skipped == found.skipped if found.skipped else bool(found.stamp) and entry.stamp == found.stamp
-    )
+    return entry.skipped == found.skipped if found.skipped else bool(found.stamp) and entry.stamp == found.stamp
 
 
 def printable(path: str) -> str:

@@ -27,6 +27,7 @@ MIN_BATCH_BYTES, MAX_BATCH_BYTES = 60_000, 800_000
 TEXT_BATCH_BYTES = 2 * MB
 MAX_BATCH_FILES = 1000
 REFRESH_SECONDS = 30
+RETRY_ADVICE = "; indexing with incremental=false tries again"
 
 Reader = Callable[[str], bytes]
 
@@ -50,9 +51,7 @@ def refresh_now(context: Context, repo_id: str, paths: Collection[str]) -> None:
                 raise UnavailableError(repo.error)
             return
         time.sleep(0.005)  # another run has the lease
-    raise UnavailableError(
-        "The repository is still being indexed. The index will show the change after that."
-    )
+    raise UnavailableError("The repository is still being indexed. The index will show the change after that.")
 
 
 def _index_folder(context: Context, run: Run) -> None:
@@ -77,19 +76,21 @@ def _index_clone(context: Context, run: Run) -> None:
     run.seal(extractor=extractor_version(), commit=commit)
 
 
-def _update(
-    context: Context, run: Run, old: Mapping[str, Entry], files: dict[str, Found], read: Reader
-) -> None:
+def _update(context: Context, run: Run, old: Mapping[str, Entry], files: dict[str, Found], read: Reader) -> None:
     version = extractor_version()
     changed, removed = differences(old, files, version)
+    versions = {path: entry.version for path, entry in old.items() if entry.version.startswith(f"{version}+")}
     if indexing.REREAD in run.dirty:
         changed = files
+        # A shard never changes, so another try at one that crashed gets a version of its own.
+        problems = snapshots.problems(run.redis, run.repo.id)
+        versions |= {path: f"{version}+{run.lease.fence}" for path in problems if problems[path].endswith(RETRY_ADVICE)}
     run.total = len(changed)
     # A few saved files are parsed here, so that they never wait behind another repository's batches.
     here = context.queue == "interactive" and sum(found.size for found in changed.values()) < 2 * MB
     queued: set[str] = set()
     for paths in _batches(changed):
-        loaded = {path: _load(path, changed[path], read, version) for path in paths}
+        loaded = {path: _load(path, changed[path], read, versions.get(path, version)) for path in paths}
         unparsed = [each for each in _upload(run, loaded) if each not in queued]
         queued.update(unparsed)
         batch = run.add_batch(unparsed, len(paths) - len(unparsed), enqueue=not here)
@@ -108,9 +109,7 @@ def _batches(files: Mapping[str, Found]) -> Iterator[list[str]]:
     sizes: Counter[str] = Counter()
     for path, language in languages.items():
         sizes[language] += files[path].size
-    source = sorted(
-        filter(languages.get, files), key=lambda path: (sizes[languages[path]], -files[path].size)
-    )
+    source = sorted(filter(languages.get, files), key=lambda path: (sizes[languages[path]], -files[path].size))
     remaining = sizes.total() - sizes[""]
     for group in (source, [path for path in files if not languages[path]]):
         batch, size = [], 0
@@ -152,7 +151,7 @@ def _upload(run: Run, loaded: Mapping[str, tuple[Entry | None, bytes]]) -> list[
 
 def parse_batch(context: Context, lease: Lease, batch: int) -> None:
     wanted = [content_id.split(":") for content_id in runs.read_batch(context.redis, lease, batch)]
-    if any(version != extractor_version() for version, _, _ in wanted):
+    if any(contents.extractor_of(version) != extractor_version() for version, _, _ in wanted):
         raise SymhiveError("A parse worker runs another version of symhive. Run one version everywhere.")
     blobs = contents.read_blobs(context.redis, (blob_id for _, _, blob_id in wanted))
     # If Redis lost a blob in a crash, publishing finds the hole and the run starts over.
@@ -166,7 +165,7 @@ def parse_batch(context: Context, lease: Lease, batch: int) -> None:
 def parse_blobs(context: Context, blobs: list[tuple[bytes, str]]) -> list[Shard]:
     """Takes compressed blobs with their languages. One that kills the parser gets a shard that says so."""
     results = context.parser.map(_shard_of, blobs)
-    return [Shard(problem=each.reason) if isinstance(each, Crash) else each for each in results]
+    return [Shard(problem=each.reason + RETRY_ADVICE) if isinstance(each, Crash) else each for each in results]
 
 
 def _shard_of(compressed: bytes, language: str) -> Shard:

@@ -2,14 +2,14 @@
 
 import logging
 import os
-import sys
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from redis import Redis, RedisError
-from watchfiles._rust_notify import RustNotify
 
 from symhive.errors import SymhiveError
 from symhive.languages.registry import extractor_version
@@ -18,14 +18,12 @@ from symhive.store import indexing, repos, snapshots, watches
 from symhive.store.connection import connect, this_host
 from symhive.store.indexing import EVERYTHING
 from symhive.store.repos import Repo
-from symhive_workers.folder import Folder
-from symhive_workers.listing import IGNORE_FILE, differences
+from symhive_workers.file_events import WATCHES_TREES, Subscription
+from symhive_workers.folder import Folder, within
+from symhive_workers.listing import IGNORE_FILE, Found, differences
 from symhive_workers.poller import start_polling
 
-# The notifier polls its own buffer: often while someone works in the folder, and less often afterwards.
-ACTIVE_STEP_MS, QUIET_STEP_MS, ACTIVE_SECONDS = 6, 40, 10
-DEBOUNCE_MS = 100
-WATCHES_TREES = sys.platform == "darwin"  # FSEvents takes a whole tree for the price of one folder
+WATCHING = "watching"
 FLOOD_EVENTS = 1000  # the system may have dropped some, which the notifier does not report
 POLL_SECONDS = 1  # where there are no events to go by
 RETRY_SECONDS = 0.2
@@ -47,7 +45,7 @@ def watch_all(settings: Settings) -> None:
         # A watch begins by reconciling, so it can wait for the first snapshot and leave that the cores.
         wanted = repo if repo and repo.watched and repo.indexed_at and repo.source.host == host else None
         if repo_id in running and _options(wanted) != _options(running[repo_id].repo):
-            running.pop(repo_id).stopped.set()
+            running.pop(repo_id).stop()
         if wanted and repo_id not in running:
             running[repo_id] = FolderWatch(redis, settings, wanted)
             running[repo_id].start()
@@ -66,28 +64,39 @@ def _options(repo: Repo | None) -> object:
 
 
 class FolderWatch(threading.Thread):
-    """Each folder that could hold source is watched by itself, so ignored trees cost nothing."""
+    """Each folder that could hold source is watched by itself, so ignored trees cost nothing.
+
+    A comparison with the disk counts only if every folder was watched before it, so that no change falls
+    between. Until there is one, the repository has no `watch_note`, which makes questions wait or say `stale`.
+    """
 
     def __init__(self, redis: Redis, settings: Settings, repo: Repo) -> None:
         super().__init__(daemon=True)
-        self.repo, self.stopped = repo, threading.Event()
+        self.repo, self._stopped = repo, threading.Event()
         self._redis, self._settings, self._root = redis, settings, repo.source.root
         self._interval = WatchSettings.load().reconcile_seconds
-        self._notifier: RustNotify | None = None
+        self._events: SimpleQueue[set[str] | Exception] = SimpleQueue()
+        # A subscription cannot grow, so a second one holds the trees that were added since the first began.
+        self._subscriptions: list[Subscription] = []
+        self._added: set[str] = set()
         self._folders: set[str] = set()  # watched, as `Folder` spells them
         self._files: set[str] = set()
         self._ignored: set[str] = set()
-        self._note = ""
-        self._reshaped = True  # folders may have come or gone
-        self._reconcile_at = self._active_until = 0.0
+        self._note, self._refusal = repo.watch_note, ""
+        self._reconcile_at = 0.0
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._events.put(set())
 
     def run(self) -> None:
-        while not self.stopped.is_set():
+        self._start_over(0)  # what an earlier watch reported no longer holds
+        while not self._stopped.is_set():
             try:
                 self._step()
             except RedisError:
                 self._start_over(RETRY_SECONDS)
-            except Exception as error:  # the notifier gives up on a name that is not UTF-8, for one
+            except Exception as error:
                 log.warning("Watching %s starts over: %s", self._root, error)
                 self._start_over(RETRY_SECONDS)
         self._start_over(0)
@@ -105,22 +114,29 @@ class FolderWatch(threading.Thread):
             self._start_over(max(POLL_SECONDS, (time.thread_time() - started) / POLL_SHARE))
 
     def _start_over(self, seconds: float) -> None:
-        if self._notifier:
-            self._notifier.close()
-        self._notifier, self._folders, self._reconcile_at = None, set(), 0
-        self._reshaped = True
-        self.stopped.wait(seconds)
+        if self._note == WATCHING:
+            with suppress(RedisError):
+                self._report("")
+        while self._subscriptions:
+            self._subscriptions.pop().close()
+        self._folders, self._added, self._reconcile_at = set(), set(), 0
+        self._stopped.wait(seconds)
+
+    def _hear(self, paths: set[str]) -> None:
+        """On a subscription's thread, so that a save never waits for a listing."""
+        saved = {path for path in paths if path in self._files and not _is_ignore_file(path)}
+        self._request(saved)
+        self._events.put({path for path in paths if path not in saved or Path(self._root, path).is_dir()})
 
     def _next_events(self) -> set[str]:
-        now = time.monotonic()
-        active = now < self._active_until
-        seconds = max(0, min(self._reconcile_at, self._active_until if active else self._reconcile_at) - now)
-        if not self._notifier:
-            self.stopped.wait(seconds)
-            return set()
-        step = ACTIVE_STEP_MS if active else QUIET_STEP_MS
-        events = self._notifier.watch(DEBOUNCE_MS, step, int(seconds * 1000) + 1, self.stopped)
-        return set() if isinstance(events, str) else {path[len(self._root) + 1 :] for _, path in events}
+        paths: set[str] = set()
+        with suppress(Empty):
+            events = self._events.get(timeout=max(0, self._reconcile_at - time.monotonic()))
+            while not isinstance(events, Exception):
+                paths |= events
+                events = self._events.get_nowait()
+            raise events
+        return paths
 
     def _handle(self, paths: set[str]) -> None:
         paths = {
@@ -128,70 +144,87 @@ class FolderWatch(threading.Thread):
             for path in paths - self._ignored
             if path[: path.rfind("/") + 1] in self._folders and path.rpartition("/")[2] != ".git"
         }
-        if not paths:
-            return
-        self._active_until = time.monotonic() + ACTIVE_SECONDS
+        folders = {path for path in paths if Path(self._root, path).is_dir()}
         # A watched folder has an event of its own only when it goes, or is replaced.
-        gone = {f"{path}/".lstrip("/") for path in paths} & self._folders
-        if gone or len(paths) > FLOOD_EVENTS or any(map(_is_ignore_file, paths)):
+        gone = {path for path in paths if not path or f"{path}/" in self._folders}
+        if "" in gone or gone & folders or len(paths) > FLOOD_EVENTS or any(map(_is_ignore_file, paths)):
             self._request({EVERYTHING})
             self._start_over(0)
             return
-        new = {path for path in paths - self._files if os.path.lexists(f"{self._root}/{path}")}
+        if gone:
+            self._folders -= within(self._folders, gone)
+            self._compare(gone)
+        new = {path for path in paths - self._files - folders if os.path.lexists(f"{self._root}/{path}")}
         found = Folder(self.repo, self._settings).list_some(new).keys() if new else set()
-        self._request((paths & self._files) | (found - self._files))
         self._files.update(found)
-        folders = {path for path in paths if Path(self._root, path).is_dir()}
-        self._ignored |= new - self._files - folders
+        self._request((paths & self._files) | found)
+        self._ignored |= new - self._files
         if folders:
-            self._reshaped, self._reconcile_at = True, 0
+            self._extend(folders)
 
-    def _request(self, paths: set[str]) -> None:
-        if paths and not self.stopped.is_set():
-            indexing.refresh(self._redis, self.repo.id, paths)
+    def _extend(self, paths: set[str]) -> None:
+        """Watch new folders without listing the rest of the tree."""
+        self._added |= paths
+        while not (wanted := self._compare(self._added).source_folders(self._added)) <= self._folders:
+            self._folders |= wanted
+            if self._subscriptions and not WATCHES_TREES:
+                if len(self._subscriptions) > 1:
+                    self._subscriptions.pop().close()
+                if not self._subscribe(wanted):
+                    self._start_over(0)
+                    return
+        self._added = {path for path in self._added if f"{path}/" in wanted}
+
+    def _compare(self, paths: set[str]) -> Folder:
+        """Have indexed whatever differs at or below `paths`."""
+        folder = Folder(self.repo, self._settings)
+        files, known = folder.list_some(paths), within(self._files, paths)
+        old = snapshots.entries_of(self._redis, self.repo.id, known)
+        self._files = (self._files - known) | files.keys()
+        self._request(differences(old, files, extractor_version())[0].keys() | (known - files.keys()))
+        return folder
 
     def _reconcile(self) -> None:
-        """A comparison counts only if every folder was watched before it, so that no change falls between."""
         started = time.thread_time()
         folder = Folder(self.repo, self._settings)
         files = folder.list_all()
         self._files, self._ignored = set(files), set()
-        changed, removed = differences(
-            snapshots.entries(self._redis, self.repo.id), files, extractor_version()
-        )
+        differs = bool(self._folders) and self._request_differences(files)
+        if (differs or not self._folders or self._note != WATCHING) and (
+            folders := folder.source_folders()
+        ) != self._folders:
+            self._start_over(0)
+            self._folders = folders
+            self._subscribe(folders)
+            return
+        self._report(WATCHING if self._subscriptions else self._refusal)
+        cost = time.thread_time() - started
+        least, share = (self._interval, RECONCILE_SHARE) if self._subscriptions else (POLL_SECONDS, POLL_SHARE)
+        self._reconcile_at = time.monotonic() + max(least, cost / share)
+
+    def _request_differences(self, files: Mapping[str, Found]) -> bool:
+        changed, removed = differences(snapshots.entries(self._redis, self.repo.id), files, extractor_version())
         repo = repos.get(self._redis, self.repo.id)
         whole = removed or (repo and repo.error) or any(found.skipped for found in changed.values())
         self._request({EVERYTHING} if whole else set(changed))
-        if (self._reshaped or changed or removed) and (folders := folder.source_folders()) != self._folders:
-            self._subscribe(folders)
-            return
-        self._reshaped = False
-        cost = time.thread_time() - started
-        least, share = (self._interval, RECONCILE_SHARE) if self._notifier else (POLL_SECONDS, POLL_SHARE)
-        self._reconcile_at = time.monotonic() + max(least, cost / share)
+        return bool(changed or removed)
 
-    def _subscribe(self, folders: set[str]) -> None:
-        self._start_over(0)
-        self._active_until = time.monotonic() + ACTIVE_SECONDS
-        paths = [f"{self._root}/{each}".rstrip("/") for each in ([""] if WATCHES_TREES else folders)]
+    def _subscribe(self, folders: set[str]) -> bool:
         try:
-            self._notifier = RustNotify(
-                paths,
-                debug=False,
-                force_polling=False,
-                poll_delay_ms=0,
-                recursive=WATCHES_TREES,
-                ignore_permission_denied=True,
-            )
-            self._report("watching")
+            self._subscriptions.append(Subscription(self._root, folders, self._hear, self._events.put))
         except (OSError, RuntimeError) as error:
-            if not all(map(os.path.isdir, paths)):
-                return
-            self._report(f"polling, since the system refused to watch ({error}); raise the inotify limits")
-        self._folders = folders
+            self._refusal = f"polling, since the system refused to watch ({error}); raise the inotify limits"
+            if not all(Path(self._root, each).is_dir() for each in folders):
+                self._folders = set()  # one has just gone, so the next try may well work
+            return False
+        return True
+
+    def _request(self, paths: set[str]) -> None:
+        if paths and not self._stopped.is_set():
+            indexing.refresh(self._redis, self.repo.id, paths)
 
     def _report(self, note: str) -> None:
-        if note != self._note:
+        if note != self._note and not self._stopped.is_set():
             repos.update(self._redis, self.repo.id, watch_note=note)
             self._note = note
 

@@ -8,6 +8,7 @@ from starlette.responses import PlainTextResponse, Response
 from symhive.service.call import Update
 from symhive.service.dispatch import dispatch
 from symhive.service.responses import json_response
+from symhive.tools.answer import Answer
 from symhive.tools.registry import all_tools
 from symhive_api.routing import route, service_of
 from symhive_api.streams import Event, event_stream
@@ -41,7 +42,13 @@ async def call_tool(request: Request, name: str, body: dict[str, Any]) -> Respon
     fitted = await dispatch(service_of(request), request.user, name, body)
     if accepted.startswith("text/plain"):
         return PlainTextResponse(fitted.text)
-    return json_response(fitted.answer)
+    return json_response(await _as_json(fitted.answer, name, body))
+
+
+async def _as_json(answer: Answer, name: str, body: dict[str, Any]) -> Answer:
+    if body.get("max_tokens") is None:
+        return answer
+    return await asyncio.to_thread(answer.within, all_tools()[name].parse(body)["max_tokens"])
 
 
 async def _streamed(request: Request, name: str, body: dict[str, Any]) -> AsyncGenerator[Event, None]:
@@ -51,11 +58,9 @@ async def _streamed(request: Request, name: str, body: dict[str, Any]) -> AsyncG
     try:
         while update := await updates.get():
             if update.partial is None:
-                yield Event(
-                    "progress", {"done": update.done, "total": update.total, "message": update.message}
-                )
+                yield Event("progress", {"done": update.done, "total": update.total, "message": update.message})
             else:
                 yield Event("partial", update.partial)
-        yield Event("result", calling.result().answer)
+        yield Event("result", await _as_json(calling.result().answer, name, body))
     finally:
         calling.cancel()

@@ -84,14 +84,17 @@ class Survey:
         consumers = await self._service.names.mentioning(names, others) if names else []
         if consumers and len(defining) > MAX_PUBLISHERS:
             self._notes.append(f"Imports were followed only to {_some(published)}. Pass the full symbol_id.")
+        if len(defining) + len(self._ambiguous) > 1:
+            self._notes.append(
+                f"Each of {_some([*self._found, *self._ambiguous])} has its own symbol of this name, and answers for "
+                "that alone. Pass the full symbol_id to see their uses of one another's."
+            )
         await self._ask_each(consumers, lambda call: call.read(partial(self._uses, call, published)))
         self._waiting.difference_update(repo.name for repo in others)
 
     def _run_tool(self, call: Call, view: View | None = None, **changed: Any) -> Any:
         paged = {"repo": call.repo.name, "offset": 0, "max_results": self._wanted}
-        return self._tool.run(
-            {**self._arguments, **paged, **changed}, View=view, Call=call, Caller=call.caller
-        )
+        return self._tool.run({**self._arguments, **paged, **changed}, View=view, Call=call, Caller=call.caller)
 
     async def _plain_question(self, call: Call) -> Listing:
         run = partial(self._run_tool, call)

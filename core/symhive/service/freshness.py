@@ -37,6 +37,7 @@ class Freshness:
         self._store = store
         self._views = views
         self._overdue: dict[tuple[str, float, float], int] = {}  # tickets that were waited for in vain
+        self._unfollowed: set[str] = set()  # ids of the repositories whose watcher was waited for in vain
 
     async def read(self, repo: Repo, function: Callable[[View], T], named: Collection[str]) -> Reading[T]:
         """`named` are paths that the caller typed. They are checked if `function` finds nothing."""
@@ -51,6 +52,7 @@ class Freshness:
             return _Attempt(outcome, paths, view.derived(Disk).differing(paths) if on_this_host else [])
 
         on_this_host = bool(repo.source.root) and repo.source.host == self._store.host
+        repo = await self._followed(repo)
         ticket = repo.requested
         repo = await self._settled(repo, ticket, PENDING_SECONDS)
         attempt = await self._views.read(repo, attempt_on)
@@ -63,8 +65,14 @@ class Freshness:
                 break
             attempt = await self._views.read(repo, attempt_on)
         if isinstance(attempt.outcome, NotFoundError):
-            raise await self._explained(attempt, repo, behind=repo.settled < ticket)
+            raise await self._explained(attempt, repo, behind=repo.settled < ticket or repo.catching_up)
         return Reading(attempt.outcome, _doubt(repo, ticket, attempt.differing))
+
+    async def _followed(self, repo: Repo) -> Repo:
+        if repo.catching_up and repo.id not in self._unfollowed:
+            repo = await self._store.until(repo.id, lambda now: not now.catching_up, PENDING_SECONDS) or repo
+        (self._unfollowed.add if repo.catching_up else self._unfollowed.discard)(repo.id)
+        return repo
 
     async def _settled(self, repo: Repo, ticket: int, seconds: float) -> Repo:
         """While changes that outlasted a wait of this length are still out, nobody waits that long again."""
@@ -95,4 +103,6 @@ def _doubt(repo: Repo, ticket: int, differing: list[str]) -> str | None:
         return f"Changed on disk since this was indexed: {', '.join(differing[:5])}{more}."
     if repo.error:
         return f"The last index run failed: {repo.error}"
+    if repo.catching_up:
+        return "The folder's watcher has not caught up with it yet; list_watches shows its state."
     return "" if repo.settled < ticket else None

@@ -5,13 +5,16 @@ files, with the publisher's in a folder beside them.
 """
 
 import posixpath
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from cachetools import LRUCache
 
+from symhive.graph.aliases import spellings
 from symhive.graph.graph import Graph
+from symhive.graph.modules import DEFAULT
 from symhive.tools.answer import Listing
 from symhive.view.lookup import find_symbol
 from symhive.view.symbol import File
@@ -19,6 +22,7 @@ from symhive.view.view import Change, View
 
 MAX_PUBLISHERS = 3  # of one symbol; more are forks or chance namesakes
 _FOLDER = "@published"
+_PACKAGE_NAME = re.compile(r'"name"\s*:\s*"([^"]+)')
 
 
 class Published(NamedTuple):
@@ -35,7 +39,12 @@ class Published(NamedTuple):
         symbol = find_symbol(view, typed)
         # The last folder keeps its name, since it may itself be the package.
         prefix = f"{_FOLDER}/{posixpath.basename(view.root or view.repo.partition('@')[0])}/"
-        names = [each.name for each in (symbol, symbol.parent) if each]
+        resolver = view.derived(Graph).resolver
+        written = [spellings(resolver, each) for each in (symbol, symbol.parent) if each]
+        names = [name for each in written for name, only_in in each.items() if only_in is None]
+        if DEFAULT in names:  # an importer calls a default export what it likes, but has to name the package
+            manifests = map(resolver.project.text, resolver.project.ending("package.json"))
+            names = [*(set(names) - {DEFAULT}), *_PACKAGE_NAME.findall("".join(manifests))]
         version = hash((prefix, *((path, file.content.blob_id) for path, file in view.files.items())))
         return cls(version, prefix, dict(view.files), symbol.id, names)
 

@@ -12,15 +12,7 @@ from redis import Redis
 from symhive.errors import InvalidError, UnavailableError
 from symhive.settings import Settings
 from symhive.store import indexing, jobs, repos, tasks
-from symhive.store.connection import (
-    DISCONNECTED,
-    NEWS,
-    check_format,
-    connect,
-    connect_async,
-    plain_errors,
-    this_host,
-)
+from symhive.store.connection import DISCONNECTED, NEWS, check_format, connect, connect_async, plain_errors, this_host
 from symhive.store.repos import Repo
 
 P = ParamSpec("P")
@@ -54,9 +46,7 @@ class Store:
             await asyncio.wait([listening])
             await store.async_redis.aclose()
 
-    async def call(
-        self, function: Callable[Concatenate[Redis, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
+    async def call(self, function: Callable[Concatenate[Redis, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run any function of this package off the loop: `await store.call(jobs.get, job_id)`."""
         with plain_errors():
             return await asyncio.to_thread(function, self.redis, *args, **kwargs)
@@ -82,10 +72,13 @@ class Store:
             self._outdated.add(repo_id)
 
     async def settled(self, repo_id: str, ticket: int, seconds: float) -> Repo | None:
-        """The repository once `ticket` has settled or the time is up, or `None` if it is gone."""
+        return await self.until(repo_id, lambda repo: repo.settled >= ticket, seconds)
+
+    async def until(self, repo_id: str, holds: Callable[[Repo], bool], seconds: float) -> Repo | None:
+        """The repository once the condition holds or the time is up, or `None` if it is gone."""
         with self.news(f"repo:{repo_id}") as changed, suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while (repo := (await self.repos()).get(repo_id)) and repo.settled < ticket:
+                while (repo := (await self.repos()).get(repo_id)) and not holds(repo):
                     await _next(changed)
         return (await self.repos()).get(repo_id)
 

@@ -23,7 +23,7 @@ class Entry(Struct, array_like=True, frozen=True, gc=False):
 
     blob_id: str  # empty if the file is skipped
     language: str  # empty for plain text, which has no shard
-    version: str  # of the extractor
+    version: str  # of the extractor; `+` and a number follow where a parse that crashed was tried again
     size: int
     skipped: str  # the reason
     stamp: str  # the file is unchanged while it has this stamp; empty if that cannot be told
@@ -32,6 +32,10 @@ class Entry(Struct, array_like=True, frozen=True, gc=False):
     def content_id(self) -> str:
         """Entries with the same id have the same blob and the same shard."""
         return f"{self.version}:{self.language}:{self.blob_id}"
+
+
+def extractor_of(version: str) -> str:
+    return version.partition("+")[0]
 
 
 def blob_id_of(data: bytes) -> str:
@@ -69,8 +73,7 @@ def read_blobs(redis: Redis, blob_ids: Iterable[str]) -> list[bytes | None]:
 def shards_for_lua(shards: Mapping[str, Shard]) -> dict[str, dict[str, Any]]:
     return {
         shard_key(content_id): {
-            name: lua_bytes(value) if isinstance(value, bytes) else value
-            for name, value in asdict(shard).items()
+            name: lua_bytes(value) if isinstance(value, bytes) else value for name, value in asdict(shard).items()
         }
         for content_id, shard in shards.items()
     }

@@ -49,7 +49,7 @@ class Repo(Struct, frozen=True):
     extra_ignore_patterns: tuple[str, ...] = ()
     follow_symlinks: bool = False
     watched: bool = False
-    watch_note: str = ""  # from the watcher: "watching", or why it is not
+    watch_note: str = ""  # from the watcher: "watching", or why it is not; empty while it catches up
     requested: int = 0  # tickets given out
     settled: int = 0  # tickets whose run has ended
 
@@ -61,6 +61,11 @@ class Repo(Struct, frozen=True):
     def pending(self) -> bool:
         """Changes are known that the snapshot does not show yet."""
         return self.requested > self.settled
+
+    @property
+    def catching_up(self) -> bool:
+        """The watcher has yet to compare the snapshot with the disk, so there may be changes that are not known."""
+        return self.watched and not self.watch_note
 
     @property
     def state(self) -> Literal["indexing", "failed", "ready"]:

@@ -27,6 +27,10 @@ class Answer(Struct, kw_only=True):
     def render(self, detail: Detail) -> Iterator[str]:
         raise NotImplementedError
 
+    def within(self, max_tokens: int) -> Self:
+        """For JSON, whose source is whole unless the caller set a budget."""
+        return self
+
 
 class Listing(Answer, kw_only=True):
     """An answer with one main list, in the field that `ROWS` names, best rows first."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -109,7 +110,8 @@ async def index_folder(
 ) -> Indexed:
     """Index a folder by its absolute path, and keep it current.
 
-    Options that are left out keep the values of the last index. `incremental=false` reads every file again.
+    Options that are left out keep the values of the last index. `incremental=false` reads every file again,
+    and tries again those that crashed the parser.
     """
     request = IndexRequest(allowed_folder(call, path), incremental, extra_ignore_patterns, follow_symlinks)
     return await index(call, request, wait)
@@ -120,7 +122,13 @@ async def index_repo(
     call: Call, url: str, ref: str | None = None, incremental: bool = True, wait: bool = True
 ) -> Indexed:
     """Index a git repository: owner/name or a URL."""
-    return await index(call, IndexRequest(url_source(url, ref, call.service.settings), incremental), wait)
+    source = url_source(url, ref, call.service.settings)
+    if not ref and "/" in source.ref and source.ref in unquote(url).partition("/tree/")[2]:
+        # The page of a folder: only the host can tell where the branch's name ends.
+        call.caller.key.require_covering(source.name)
+        ref = await call.ask("leading_ref", {"url": source.url, "path": source.ref})
+        source = url_source(url, ref, call.service.settings)
+    return await index(call, IndexRequest(source, incremental), wait)
 
 
 @tool("admin", needs_repo=False)

@@ -1,9 +1,9 @@
 """Exact source: of a symbol, of several, or of a file."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from symhive.errors import AmbiguousError, InvalidError, NotFoundError
 from symhive.graph.files import syntax_of
@@ -12,7 +12,9 @@ from symhive.service.disk import Disk
 from symhive.store.contents import blob_id_of
 from symhive.text import BOM, decode
 from symhive.tools.answer import Answer, Detail, Listing, Page, SymbolRow
+from symhive.tools.budget import most_that_fit
 from symhive.tools.registry import tool
+from symhive.tools.tokens import is_within
 from symhive.view.lookup import find_file, find_symbol
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
@@ -74,6 +76,15 @@ class SymbolSource(Answer, kw_only=True):
         if detail is not Detail.SOURCE:
             yield "get_file_content reads it in parts."
 
+    def within(self, max_tokens: int) -> Self:
+        """Part of a symbol could be taken for all of it, so the source comes whole or not at all."""
+        row = self.symbol
+        if is_within("".join((*row.imports, row.before, row.source, row.after)), max_tokens):
+            return self
+        bare = structs.replace(row, source="", doc="", before="", after="", imports=())
+        note = "The source is left out to fit; raise max_tokens, or read it in parts with get_file_content."
+        return structs.replace(self, symbol=bare, notes=[*self.notes, note])
+
 
 class SymbolSources(Listing, kw_only=True):
     ROWS = "symbols"
@@ -94,6 +105,15 @@ class FileContent(Answer, kw_only=True):
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.path}:{self.start_line}-{self.end_line} of {self.total_lines}"
         yield self.content.removeprefix(decode(BOM)).removesuffix("\n")
+
+    def within(self, max_tokens: int) -> Self:
+        if is_within(self.content, max_tokens):
+            return self
+        lines = [f"{line}\n" for line in self.content.split("\n")]
+        count = most_that_fit(len(lines), lambda count: "".join(lines[:count]), max_tokens)
+        following = self.start_line + count
+        note = f"Cut to fit; raise max_tokens, or go on with start_line={following}."
+        return structs.replace(self, content="".join(lines[:count]), end_line=following - 1, notes=[*self.notes, note])
 
 
 def encoding_notes(*quoted: bytes) -> list[str]:
@@ -129,9 +149,7 @@ def get_symbol(
     is_echo = len(symbol.path) > LONG_PATH and symbol.path in symbol_id
     return SymbolSource(
         label=symbol.path.rpartition("/")[2] if is_echo else symbol.path,
-        symbol=SourceRow.read(
-            symbol, context_lines, import_statements(symbol.file) if include_imports else ()
-        ),
+        symbol=SourceRow.read(symbol, context_lines, import_statements(symbol.file) if include_imports else ()),
         verified=_is_intact(view, symbol.file) if verify else None,
         notes=encoding_notes(symbol.source),
     )
@@ -168,9 +186,7 @@ def get_symbols(
 
 
 @tool("core", max_tokens=20_000)
-def get_file_content(
-    view: View, file_path: str, start_line: Count = 1, end_line: Count | None = None
-) -> FileContent:
+def get_file_content(view: View, file_path: str, start_line: Count = 1, end_line: Count | None = None) -> FileContent:
     """Read a file, or a range of its lines."""
     file = find_file(view, file_path)
     starts = file.content.line_starts

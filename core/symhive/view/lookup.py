@@ -24,7 +24,7 @@ def relative_path(view: View, typed: str) -> str:
     if typed in view.files:
         return typed
     path = typed.strip().removeprefix("file://").replace("\\", "/")
-    if view.root and path.startswith("/"):
+    if view.root and path.startswith("/") and "\0" not in path:
         for spelling in (posixpath.normpath(path), os.path.realpath(path)):
             if f"{spelling}/".startswith(f"{view.root}/"):
                 return spelling[len(view.root) + 1 :]
