@@ -92,6 +92,9 @@ def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
     """A class's method fills an interface's member if it has all the others too. One alone proves nothing."""
 
     def fills(method: Symbol, wanted: Symbol) -> bool:
+        if language_in(wanted.file).structural_interfaces:  # itself, or through a type that embeds it
+            is_required = wanted.parent is not None and wanted.parent.kind == "interface"
+            return is_required and method.kind == "method" and wanted.parent in related_types(graph, method)
         if method.kind != "method" or not (method.parent and wanted.parent and is_shape(graph, wanted.parent)):
             return False
         names, offering = {each.name for each in wanted.parent.children}, Instance(method.parent)
