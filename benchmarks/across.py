@@ -46,9 +46,7 @@ def measure(service, root):
     print(f"{len(projects)} repositories, {sum(each.indexed['symbols'] for each in projects):,} symbols")
     names = list(filter(None, (some_name(each, chance) for each in chance.choices(projects, k=QUESTIONS))))
     time_questions(service, "exact name", "search_symbols", "query", names)
-    time_questions(
-        service, "name cut short", "search_symbols", "query", [name[:-1] or name for name in names]
-    )
+    time_questions(service, "name cut short", "search_symbols", "query", [name[:-1] or name for name in names])
     time_questions(service, "callers", "get_callers", "symbol_id", names)
 
 

@@ -18,9 +18,7 @@ def theirs(file):
     """Complexity by a function's last line."""
     text = file.content.source.decode(errors="replace")
     if file.content.language == "python":
-        return {
-            each.endline: each.complexity for each in cc_visit(text, no_assert=True) if each.letter != "C"
-        }
+        return {each.endline: each.complexity for each in cc_visit(text, no_assert=True) if each.letter != "C"}
     functions = lizard.analyze_file.analyze_source_code(file.path, text).function_list
     return {each.end_line: each.cyclomatic_complexity for each in functions}
 
@@ -28,9 +26,7 @@ def theirs(file):
 for folder in sys.argv[1:]:
     gaps, examples = Counter(), []
     for file in view_of_folder(folder).files.values():
-        if (
-            ours := complexity_of(file) if file.content.shard.syntax else []
-        ) and not file.content.shard.problem:
+        if (ours := complexity_of(file) if file.content.shard.syntax else []) and not file.content.shard.problem:
             other = theirs(file)
             for each in ours:
                 if (expected := other.get(each.symbol.definition.end_line)) is not None:

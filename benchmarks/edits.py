@@ -24,13 +24,10 @@ def sampled_functions(project):
     """Each function is as likely as any other, so large files get their share."""
     paths = sorted(path.relative_to(project.root).as_posix() for path in project.root.rglob("*.py"))
     outlines = [
-        project.call("get_file_outline", file_path=path, max_results=10_000, max_tokens=10**6)
-        for path in paths
+        project.call("get_file_outline", file_path=path, max_results=10_000, max_tokens=10**6) for path in paths
     ]
     symbols = [each for outline in outlines for each in outline["symbols"]]
-    return random.Random(1).sample(
-        [each for each in symbols if each["kind"] in ("function", "method")], SAMPLES
-    )
+    return random.Random(1).sample([each for each in symbols if each["kind"] in ("function", "method")], SAMPLES)
 
 
 def edits_of(project, symbol):

@@ -82,9 +82,7 @@ def query_during_index(service, project, large):
     with ThreadPoolExecutor(AGENTS) as pool:
         delays = [delay for each in pool.map(work, agents) for delay in each]
     assert service.call("get_job", job_id=job_id)["state"] == "done"
-    print(
-        f"{AGENTS} agents during a cold index: {len(delays)} answers, no error, slowest {max(delays):.2f} s"
-    )
+    print(f"{AGENTS} agents during a cold index: {len(delays)} answers, no error, slowest {max(delays):.2f} s")
 
 
 def measure_idle(service, seconds):

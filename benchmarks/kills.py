@@ -31,9 +31,7 @@ def victims(service, role):
         return [child for worker in children(service, "parse") for child in worker.children()]
     busy = []
     with suppress(httpx.TransportError, Refused):
-        busy = [
-            each["pid"] for each in service.json("GET", "/v1/workers")["workers"] if each["state"] == "busy"
-        ]
+        busy = [each["pid"] for each in service.json("GET", "/v1/workers")["workers"] if each["state"] == "busy"]
     found = children(service, role)
     return [each for each in found if each.pid in busy] or found
 

@@ -87,9 +87,7 @@ def search(service):
     for state in ("first", "warm"):
         times = [1000 * timed(service.call, "search_symbols", repo="*", query=name) for name in names]
         median, p95 = statistics.quantiles(times, n=20)[9::9]
-        print(
-            f"Name search of all, {state}: median {median:.0f} ms, p95 {p95:.0f} ms, most {max(times):.0f} ms"
-        )
+        print(f"Name search of all, {state}: median {median:.0f} ms, p95 {p95:.0f} ms, most {max(times):.0f} ms")
     service.call("search_symbols", repo="*", query="words that describe no name")
     return server.memory_info().rss - empty
 

@@ -41,9 +41,7 @@ def candidates(project, pattern, seed):
         symbol["id"]
         for path in paths
         if not is_test_path(path)
-        for symbol in project.call("get_file_outline", file_path=path, max_results=10_000, max_tokens=10**6)[
-            "symbols"
-        ]
+        for symbol in project.call("get_file_outline", file_path=path, max_results=10_000, max_tokens=10**6)["symbols"]
     ]
     random.Random(seed).shuffle(ids)
     return (each for each in ids if project.call("find_references", symbol_id=each)["total"])

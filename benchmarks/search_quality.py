@@ -54,9 +54,7 @@ def questions(root):
         head, *paths = filter(None, entry.splitlines())
         commit, _, subject = head.partition(" ")
         query = NOISE.sub("", subject).strip()
-        paths = [
-            each for each in paths if not is_test_path(each) and not each.endswith((".md", ".rst", ".txt"))
-        ]
+        paths = [each for each in paths if not is_test_path(each) and not each.endswith((".md", ".rst", ".txt"))]
         if CHORE.search(subject) or len(query.split()) < 3 or len(paths) > MAX_FILES:
             continue
         present = [path for path in paths if (root / path).is_file()]

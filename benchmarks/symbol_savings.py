@@ -38,12 +38,8 @@ def sample(project, language):
         if each.get("language") in languages_named(language)
         and not (is_test_path(each["path"]) or NOT_PRODUCTION.search(each["path"]))
     ]
-    outlines = [
-        project.call("get_file_outline", file_path=each["path"])["symbols"] for each in by_hash(files, "path")
-    ]
-    turns = zip_longest(
-        *(by_hash([each for each in rows if each["kind"] in KINDS], "id") for rows in outlines)
-    )
+    outlines = [project.call("get_file_outline", file_path=each["path"])["symbols"] for each in by_hash(files, "path")]
+    turns = zip_longest(*(by_hash([each for each in rows if each["kind"] in KINDS], "id") for rows in outlines))
     return [each for turn in turns for each in turn if each][:SAMPLES]
 
 
@@ -63,9 +59,7 @@ def report(label, counts):
     saved = statistics.mean(1 - answer / whole for answer, _, whole in counts)
     bare = statistics.mean(1 - source / whole for _, source, whole in counts)
     added = max(answer - source for answer, source, _ in counts)
-    print(
-        f"{label:28}{len(counts):4} exact  saves {saved:6.1%}, bare source {bare:6.1%}  adds at most {added}"
-    )
+    print(f"{label:28}{len(counts):4} exact  saves {saved:6.1%}, bare source {bare:6.1%}  adds at most {added}")
 
 
 async def measure(service, node_modules, pairs):
@@ -73,9 +67,7 @@ async def measure(service, node_modules, pairs):
     for language, folder in pairs:
         project = service.index(Path(folder).resolve())
         texts = [each async for each in lookups(project, language)]
-        counts = list(
-            zip(*(count_tokens(node_modules, each) for each in zip(*texts, strict=True)), strict=True)
-        )
+        counts = list(zip(*(count_tokens(node_modules, each) for each in zip(*texts, strict=True)), strict=True))
         report(f"{language} {project.repo}", counts)
         everything += counts
     report("all", everything)

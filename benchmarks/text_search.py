@@ -53,9 +53,7 @@ def disagreements(project, arguments):
     }
     ours, offset = set(), 0
     while offset is not None:
-        page = project.call(
-            "search_text", **arguments, offset=offset, max_results=MAX_RESULTS, max_tokens=MAX_TOKENS
-        )
+        page = project.call("search_text", **arguments, offset=offset, max_results=MAX_RESULTS, max_tokens=MAX_TOKENS)
         ours |= {(each["path"], each["line"]) for each in page["matches"]}
         offset = page["next_offset"]
     skipped = {each["path"] for each in project.indexed["skipped"]}
@@ -78,9 +76,7 @@ async def measure(project):
     print(f"{project.repo}: the first search takes {times.pop(0)[0]:.0f} ms")
     for label, part in (("literals", times[:EACH]), ("regexes", times[EACH:]), ("all", times)):
         ours, theirs = map(statistics.median, zip(*part, strict=True))
-        print(
-            f"  {label:9} median {ours:6.1f} ms, ripgrep {theirs:6.1f} ms: {theirs / ours:.1f} times as fast"
-        )
+        print(f"  {label:9} median {ours:6.1f} ms, ripgrep {theirs:6.1f} ms: {theirs / ours:.1f} times as fast")
     differing = [(each, lines) for each in asked if (lines := disagreements(project, each))]
     print(f"  the same lines for {len(asked) - len(differing)} of {len(asked)} queries")
     for arguments, lines in differing:

@@ -40,9 +40,7 @@ def sample(project):
 def large_questions(project, symbols):
     """Calls whose answers tend to overflow, over code and over every other kind of text."""
     texts = sorted(indexed_files(project), key=lambda each: -each.get("size", 0))
-    for symbol, file in zip(
-        symbols[:10], random.Random(0).choices(texts[: len(texts) // 4 + 1], k=10), strict=True
-    ):
+    for symbol, file in zip(symbols[:10], random.Random(0).choices(texts[: len(texts) // 4 + 1], k=10), strict=True):
         word = symbol["name"].strip("_")[:4]
         yield "get_context", {"focus": symbol["name"].replace("_", " ")}
         yield "get_file_content", {"file_path": file["path"]}
@@ -88,12 +86,8 @@ def codegraph_client(program, corpus, scratch):
     tools = {"CODEGRAPH_MCP_TOOLS": "explore,node,search,callers"}
     environment = {**os.environ, **QUIET_CODEGRAPH, **tools, "HOME": str(scratch)}
     command, *prefix = [*OFFLINE, program]
-    subprocess.run(
-        [command, *prefix, "init", "--yes"], cwd=copy, env=environment, check=True, capture_output=True
-    )
-    server = StdioServerParameters(
-        command=command, args=[*prefix, "serve", "--mcp"], env=environment, cwd=copy
-    )
+    subprocess.run([command, *prefix, "init", "--yes"], cwd=copy, env=environment, check=True, capture_output=True)
+    server = StdioServerParameters(command=command, args=[*prefix, "serve", "--mcp"], env=environment, cwd=copy)
     return Client(server, mode="legacy")
 
 

@@ -22,9 +22,7 @@ class Event(NamedTuple):
     id: str | None = None
 
 
-def event_stream(
-    request: Request, events: AsyncGenerator[Event, None], first: Event | None = None
-) -> Response:
+def event_stream(request: Request, events: AsyncGenerator[Event, None], first: Event | None = None) -> Response:
     """A failure ends the stream with an `error` event, and so does revoking the key."""
 
     async def encoded() -> AsyncIterator[ServerSentEvent]:

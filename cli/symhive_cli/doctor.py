@@ -66,9 +66,7 @@ def _server(client: Client) -> Finding:
 def _mcp(client: Client) -> Finding:
     agent = client.with_headers({"Accept": "application/json, text/event-stream"})
     with agent.reaching(), closing(agent.connect()) as connection:
-        response = agent.send(
-            connection, "POST", "/mcp", b'{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}'
-        )
+        response = agent.send(connection, "POST", "/mcp", b'{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}')
         if b'"inputSchema"' in response.read():
             return Finding("mcp", True, f"{client.url}/mcp lists its tools")
     advice = "Run `symhive api --mcp`, or have your proxy send /mcp to the gateway."

@@ -55,11 +55,7 @@ def _calls(targets: list[str], options: Options) -> Iterator[tuple[str, str, dic
             path = str(Path(os.path.expanduser(target)).absolute())  # noqa: PTH111 (`Path` raises for `~nobody`)
             yield target, "index_folder", {"path": path, "extra_ignore_patterns": options.ignore or None}
         elif target.endswith("/*"):
-            yield (
-                target,
-                "index_repos",
-                {"owner": target, "forks": options.forks, "archived": options.archived},
-            )
+            yield (target, "index_repos", {"owner": target, "forks": options.forks, "archived": options.archived})
         else:
             urls.append(target)
     if len(urls) > 1 and not options.ref:

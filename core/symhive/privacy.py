@@ -24,9 +24,7 @@ _SECRET_PATH = re.compile(
 _ENV_NAME = re.compile(r"\.env(?:rc)?|\.env[.-].*|.*\.env")
 _SOURCE_NAME = re.compile(r".*\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|md)")
 # A header followed by key material, so that code which only mentions the header is left alone.
-_PRIVATE_KEY = re.compile(
-    rb"(PRIVATE KEY(?: BLOCK)?-----)((?:[\w\s+/=:,.\"'`#*\\]|-(?!-)){64,20000}?)(?=-----END)"
-)
+_PRIVATE_KEY = re.compile(rb"(PRIVATE KEY(?: BLOCK)?-----)((?:[\w\s+/=:,.\"'`#*\\]|-(?!-)){64,20000}?)(?=-----END)")
 _KEY_MATERIAL = re.compile(rb"[A-Za-z0-9+/=]{8,}")
 _ASSIGNMENT = re.compile(
     rb"""^(?:\xef\xbb\xbf)?[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*

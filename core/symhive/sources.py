@@ -36,9 +36,7 @@ def folder_source(typed: str, settings: Settings, *, admin: bool) -> Source:
     if not os.path.isdir(folder):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
         if os.path.lexists(folder):
             raise InvalidError(f"{folder} is a file. Give the folder that holds it.")
-        raise NotFoundError(
-            f"There is no folder {folder}. Give an absolute path on the machine that runs symhive."
-        )
+        raise NotFoundError(f"There is no folder {folder}. Give an absolute path on the machine that runs symhive.")
     return Source(folder.name, this_host(settings), root=str(folder))
 
 
@@ -76,9 +74,7 @@ def github_owner(typed: str, settings: Settings) -> str:
 def _split_host(typed: str, settings: Settings) -> tuple[str, str]:
     """The configured base URL that `typed` is on, and the path below it."""
     extra = [host.strip() for host in GitSettings.load().git_hosts.split(",") if host.strip()]
-    bases = [
-        (each if "://" in each else f"https://{each}").rstrip("/") for each in (settings.github_url, *extra)
-    ]
+    bases = [(each if "://" in each else f"https://{each}").rstrip("/") for each in (settings.github_url, *extra)]
     if ssh := _SSH.fullmatch(typed):
         host = (ssh[1] or ssh[2]).lower()
         found = [(base, ssh[3]) for base in bases if urlsplit(base).hostname == host]
@@ -88,11 +84,7 @@ def _split_host(typed: str, settings: Settings) -> tuple[str, str]:
         if "://" not in typed and not re.search("[.:]", host):
             return bases[0], address
         prefixes = {base: f"{base.partition('://')[2].lower()}/" for base in bases}
-        found = [
-            (base, address[len(each) :])
-            for base, each in prefixes.items()
-            if address.lower().startswith(each)
-        ]
+        found = [(base, address[len(each) :]) for base, each in prefixes.items() if address.lower().startswith(each)]
     if not found:
         raise ForbiddenError(f"{host or 'That'} is not a configured git host. Add it to SYMHIVE_GIT_HOSTS.")
     return found[0][0], unquote(found[0][1])

@@ -31,15 +31,11 @@ TEMPLATES = (
 )
 
 
-async def list_resources(
-    context: Context, _: types.PaginatedRequestParams | None
-) -> types.ListResourcesResult:
+async def list_resources(context: Context, _: types.PaginatedRequestParams | None) -> types.ListResourcesResult:
     request = request_of(context)
     repos = await request.app.state.service.repos.visible(request.user.key)
     listed = [(REPOS, REPOS.name, REPOS.template)]
-    listed += [
-        (MAP, f"{repo.name} map", MAP.template.format(repo=quote(repo.name, safe=""))) for repo in repos
-    ]
+    listed += [(MAP, f"{repo.name} map", MAP.template.format(repo=quote(repo.name, safe=""))) for repo in repos]
     return types.ListResourcesResult(
         resources=[
             types.Resource(name=name, uri=uri, description=address.description, mime_type=TEXT)
@@ -48,9 +44,7 @@ async def list_resources(
     )
 
 
-async def list_templates(
-    context: Context, _: types.PaginatedRequestParams | None
-) -> types.ListResourceTemplatesResult:
+async def list_templates(context: Context, _: types.PaginatedRequestParams | None) -> types.ListResourceTemplatesResult:
     return types.ListResourceTemplatesResult(
         resource_templates=[
             types.ResourceTemplate(
@@ -61,9 +55,7 @@ async def list_templates(
     )
 
 
-async def read_resource(
-    context: Context, params: types.ReadResourceRequestParams
-) -> types.ReadResourceResult:
+async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
     for address in (REPOS, *TEMPLATES):
         if (arguments := UriTemplate.parse(address.template).match(params.uri)) is not None:
             break
@@ -76,6 +68,4 @@ async def read_resource(
         known = explained(error)
         code = types.INVALID_PARAMS if known.status < 500 else types.INTERNAL_ERROR
         raise MCPError(code, str(known), {"uri": params.uri}) from None
-    return types.ReadResourceResult(
-        contents=[types.TextResourceContents(uri=params.uri, text=text, mime_type=TEXT)]
-    )
+    return types.ReadResourceResult(contents=[types.TextResourceContents(uri=params.uri, text=text, mime_type=TEXT)])

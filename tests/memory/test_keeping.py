@@ -19,9 +19,7 @@ def test_records_survive_a_kill_of_every_process_and_a_backup(tmp_path):
     with running_service(tmp_path / "old") as first:
         project = first.index(CODE)
         supervisor = psutil.Process(first.process.pid)
-        processes = sorted(
-            [supervisor, *supervisor.children(True)], key=lambda each: "valkey" not in each.name()
-        )
+        processes = sorted([supervisor, *supervisor.children(True)], key=lambda each: "valkey" not in each.name())
         project.call("learn_from_changes", message="Round to cents", symbol_ids=["charge"])
         project.call("save_working_state", name="task", plan="Round")
         kill(processes)
@@ -29,10 +27,7 @@ def test_records_survive_a_kill_of_every_process_and_a_backup(tmp_path):
         check(second, "a.py::charge#function")
         assert second.cli("backup", str(tmp_path / "saved")).returncode == 0
     project.write({"a.py": CODE["a.py"].replace("charge", "bill")})
-    assert (
-        second.cli("restore", str(tmp_path / "saved"), SYMHIVE_HOME=str(tmp_path / "new/home")).returncode
-        == 0
-    )
+    assert second.cli("restore", str(tmp_path / "saved"), SYMHIVE_HOME=str(tmp_path / "new/home")).returncode == 0
     with running_service(tmp_path / "new", SYMHIVE_ADMIN_KEY=first.key) as third:
         check(third, "a.py::bill#function")
 
@@ -50,9 +45,7 @@ def test_personal_mode_reads_memories_and_records_nothing(service):
         personal.text("save_working_state", name="task", plan="Private")
 
     def traces():
-        return [
-            key.decode() for key in redis_of(service).scan_iter(f"*:{key_id}*", 5000) if b":key" not in key
-        ]
+        return [key.decode() for key in redis_of(service).scan_iter(f"*:{key_id}*", 5000) if b":key" not in key]
 
     agent.using(agent="open").call("get_symbol", symbol_id="charge")
     assert [key.rpartition("/")[2] for key in wait_until(traces)] == ["open"]

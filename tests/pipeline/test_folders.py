@@ -30,21 +30,13 @@ def test_ignore_rules_apply_outside_git_too(service):
         extra_ignore_patterns=["*.md"],
     )  # fmt: skip
     indexed, skipped = listed(service, project)
-    assert indexed == {
-        ".gitignore",
-        ".symhiveignore",
-        "sub/.gitignore",
-        "sub/keep.log",
-        "sub/build/née 1.txt",
-    }
+    assert indexed == {".gitignore", ".symhiveignore", "sub/.gitignore", "sub/keep.log", "sub/build/née 1.txt"}
     assert list(skipped) == ["node_modules/"]
 
 
 def test_a_tracked_file_is_source_whatever_git_ignores(service):
     root = service.new_folder({})
-    commit(
-        root, {".gitignore": "build/", "build/kept.txt": "", "node_modules/vendored.txt": "", "gone.txt": ""}
-    )
+    commit(root, {".gitignore": "build/", "build/kept.txt": "", "node_modules/vendored.txt": "", "gone.txt": ""})
     (root / "gone.txt").unlink()
     write_files(root, {"build/output.txt": "", "new.txt": ""})
     indexed, _ = listed(service, service.index(root))
@@ -71,9 +63,7 @@ def test_nested_repositories_are_entered_but_other_worktrees_are_not(service):
 
 
 def test_whatever_is_skipped_is_reported_with_its_reason(service):
-    root = service.new_folder(
-        {"a.png": b"\x89\0", "wide.cs": "x".encode("utf-16"), "id_rsa": "k", "big.txt": ""}
-    )
+    root = service.new_folder({"a.png": b"\x89\0", "wide.cs": "x".encode("utf-16"), "id_rsa": "k", "big.txt": ""})
     os.truncate(root / "big.txt", 33 * 2**20)
     (root / "broken").symlink_to("nowhere")
     assert listed(service, service.index(root)) == (

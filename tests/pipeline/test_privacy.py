@@ -16,9 +16,7 @@ def test_credential_files_are_never_stored(path):
         storable(path, b"text")
 
 
-@pytest.mark.parametrize(
-    "path", ["secrets.py", "credentials/store.go", "id_rsa.pub", "app.env.ts", ".github/ci.yml"]
-)
+@pytest.mark.parametrize("path", ["secrets.py", "credentials/store.go", "id_rsa.pub", "app.env.ts", ".github/ci.yml"])
 def test_code_with_such_a_name_is_stored(path):
     data = b'HEADER = "-----BEGIN RSA PRIVATE KEY-----"'
     assert storable(path, data) == data
@@ -34,9 +32,7 @@ def test_a_private_key_is_skipped_under_any_name_and_masked_inside_code():
 
 
 def test_only_the_names_of_an_env_file_stay_each_on_its_line():
-    text = (
-        f'\ufeffA=hush\r\n# OLD=hush\nexport B = "hush\nhush=hush"\nC=hush\\\nhush=1\nhush\nD={KEY}E=\'hush'
-    )
+    text = f'\ufeffA=hush\r\n# OLD=hush\nexport B = "hush\nhush=hush"\nC=hush\\\nhush=1\nhush\nD={KEY}E=\'hush'
     assert storable("app/.env.local", text.encode()) == b"A=\n\nB=\n\nC=\n\n\nD=\n\n\n\n\nE="
 
 

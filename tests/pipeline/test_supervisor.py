@@ -26,9 +26,7 @@ def test_a_data_folder_in_use_is_one_sentence(service):
     assert "already running" in line
 
 
-@pytest.mark.parametrize(
-    ("url", "cause"), [("unix://{}/none", "cannot be reached"), ("nonsense", "malformed")]
-)
+@pytest.mark.parametrize(("url", "cause"), [("unix://{}/none", "cannot be reached"), ("nonsense", "malformed")])
 def test_a_bad_redis_url_is_one_sentence(service, tmp_path, url, cause):
     [line] = service.cli("worker", SYMHIVE_REDIS_URL=url.format(tmp_path)).stderr.splitlines()
     assert cause in line

@@ -66,9 +66,7 @@ def test_a_worker_answers_its_own_tasks_and_runs_no_other_function(service):
 def test_a_task_that_nobody_takes_is_withdrawn(service):
     with pytest.raises(UnavailableError, match="nothing was done"):
         ask(service, "index", {"repo_id": "none"}, host="elsewhere", seconds=0.05)
-    assert not any(
-        each["queued"] for each in service.json("GET", "/v1/queues")["queues"] if "@" in each["name"]
-    )
+    assert not any(each["queued"] for each in service.json("GET", "/v1/queues")["queues"] if "@" in each["name"])
 
 
 def test_a_task_marked_once_refuses_a_second_attempt():
@@ -98,9 +96,7 @@ def test_a_refresh_returns_once_published_and_the_earlier_files_are_remembered(s
 
 
 def test_a_store_from_a_newer_version_is_refused(service):
-    settings = Settings(
-        redis_url=f"unix://{redis_of(service).connection_pool.connection_kwargs['path']}?db=1"
-    )
+    settings = Settings(redis_url=f"unix://{redis_of(service).connection_pool.connection_kwargs['path']}?db=1")
     with connect(settings) as other:
         other.set(f"{PREFIX}format", FORMAT + 1)
         with pytest.raises(ConflictError, match="newer symhive"):

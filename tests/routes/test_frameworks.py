@@ -51,8 +51,7 @@ APPLICATIONS = {
         #- books.ts
         export default new Hono().get('/:id{[0-9]+}', (c) => c.json({})).delete((c) => c.text(a + '/'))
         """,
-        "GET /v1/books/:id{[0-9]+} -; DELETE /v1/books/:id{[0-9]+} -; "
-        "PUT /v1/shelf shelve; PATCH /v1/shelf shelve",
+        "GET /v1/books/:id{[0-9]+} -; DELETE /v1/books/:id{[0-9]+} -; PUT /v1/shelf shelve; PATCH /v1/shelf shelve",
     ),
     "nest": (
         """

@@ -49,10 +49,7 @@ def test_patterns(pattern, served, not_served):
     ("query", "expected"),
     [
         ("GET /api/users/42", ["GET /api/users/:id", "ANY /*"]),
-        (
-            "get http://localhost:3000/api/users/me?full=1",
-            ["GET /api/users/me", "GET /api/users/:id", "ANY /*"],
-        ),
+        ("get http://localhost:3000/api/users/me?full=1", ["GET /api/users/me", "GET /api/users/:id", "ANY /*"]),
         ("/api/users/42", ["GET /api/users/:id", "DELETE /api/users/:id", "ANY /*"]),
         ("DELETE /users/42", ["DELETE /api/users/:id", "ANY /*"]),
         ("get users", []),
@@ -112,9 +109,6 @@ def test_the_tools_lead_from_a_request_to_its_handler_and_back(service):
         ("showUser", "function"),
     ]
     assert "GET /api/users/:id" in project.text("search_symbols", query="GET /users/42")
-    assert (
-        project.call("get_symbol", symbol_id=found[0]["id"])["symbol"]["source"]
-        == "router.get('/:id', showUser)"
-    )
+    assert project.call("get_symbol", symbol_id=found[0]["id"])["symbol"]["source"] == "router.get('/:id', showUser)"
     assert "GET /:id" in project.text("get_file_outline", file_path="users.js")
     assert "GET /api/users/me" in project.call("get_impact", symbol_id="showUser")["routes"]

@@ -76,23 +76,16 @@ def test_an_agent_is_told_what_it_read_what_changed_and_what_it_missed(service):
 @pytest.mark.parametrize("budget", [200, 700, 3000])
 @pytest.mark.parametrize("focus", ["", "charge", "add to the invoice", "app/steps/step1.py"])
 def test_context_fills_its_budget_with_exact_source_and_repeats_no_line(project, focus, budget):
-    assert (
-        0.9 <= estimate_tokens(project.text("get_context", focus=focus, budget_tokens=budget)) / budget <= 1
-    )
+    assert 0.9 <= estimate_tokens(project.text("get_context", focus=focus, budget_tokens=budget)) / budget <= 1
     rows = project.call("get_context", focus=focus, budget_tokens=budget)["symbols"]
     assert all(row["source"] in FILES[row["path"]] for row in rows)
-    spans = sorted(
-        (row["path"], row["start_line"], row["end_line"] - row.get("lines_left_out", 0)) for row in rows
-    )
+    spans = sorted((row["path"], row["start_line"], row["end_line"] - row.get("lines_left_out", 0)) for row in rows)
     assert all(one[0] != other[0] or one[2] < other[1] for one, other in pairwise(spans))
 
 
 def test_context_starts_with_the_match_and_its_dependencies(project):
     rows = project.call("get_context", focus="charge", include_deps=True, budget_tokens=100)["symbols"]
-    assert [(row["name"], row["reason"]) for row in rows[:2]] == [
-        ("charge", "match"),
-        ("rounded", "dependency"),
-    ]
+    assert [(row["name"], row["reason"]) for row in rows[:2]] == [("charge", "match"), ("rounded", "dependency")]
 
 
 def test_the_map_starts_with_what_is_most_used_and_ends_with_tests(project):

@@ -50,9 +50,7 @@ VIEW = view_of(FILES)
 
 
 def names(query, view=VIEW, is_task=False, **filters):
-    return [
-        hit.symbol.qualified_name for hit in rank(view, query, Scope.of(view, **filters), 10, is_task).hits
-    ]
+    return [hit.symbol.qualified_name for hit in rank(view, query, Scope.of(view, **filters), 10, is_task).hits]
 
 
 def test_exact_names_lead_then_other_spellings_then_longer_names():

@@ -96,9 +96,7 @@ def test_a_structural_pattern_matches_in_each_language_and_captures(project):
         ("shop/pay.go::Pay#function", {"A": "5", "B": "6"}),
         ("tests/test_cart.py::test_total#function", {"A": "7", "B": "8"}),
     ]
-    assert '$ARGS="é", add(5, 6)' in project.text(
-        "search_text", query="fmt.Println($$$ARGS)", structural=True
-    )
+    assert '$ARGS="é", add(5, 6)' in project.text("search_text", query="fmt.Println($$$ARGS)", structural=True)
 
 
 def test_a_structural_answer_never_quotes_old_code(service):

@@ -87,9 +87,7 @@ def test_nor_does_it_over_mcp(private, outsider):
             said = [await client.call_tool(*each) for each in tool_calls(private)]
             with pytest.raises(MCPError, match="No repository"):
                 await client.read_resource(f"symhive://repos/{private.repo}/symbol/sample")
-            return str(said), str(
-                [await client.list_resources(), await client.read_resource("symhive://repos")]
-            )
+            return str(said), str([await client.list_resources(), await client.read_resource("symhive://repos")])
 
     said, listed = asyncio.run(everything())
     assert not PRIVATE_WORDS.search(said + listed)
@@ -137,8 +135,7 @@ def test_a_join_code_works_once_and_no_secret_is_stored(service):
 
 @pytest.mark.parametrize("path", ["/health", "/version", "/v1/tools", "/mcp"])
 @pytest.mark.parametrize(
-    "header",
-    [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}, {"Host": "[oops"}],
+    "header", [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}, {"Host": "[oops"}]
 )
 def test_a_foreign_host_or_origin_is_refused_even_with_a_key(service, path, header):
     assert service.http.get(path, headers=header).status_code == 403

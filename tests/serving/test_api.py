@@ -10,9 +10,7 @@ FILES = {"a.py": "def one(): ...\n", "id_rsa": "secret\n", "broken.py": "def (:\
 
 
 def test_a_job_streams_its_events_and_resumes_after_any_of_them(service):
-    reply = service.http.post(
-        "/v1/jobs", json={"type": "index_folder", "path": str(service.new_folder(FILES))}
-    )
+    reply = service.http.post("/v1/jobs", json={"type": "index_folder", "path": str(service.new_folder(FILES))})
     assert reply.status_code == 202
     job = f"/v1/jobs/{reply.json()['job_id']}"
     events = list(service.events("GET", f"{job}/events"))

@@ -10,9 +10,7 @@ def test_index_then_call_from_inside_the_folder(service):
     assert indexed.returncode == 1
     assert "1 files, 2 symbols" in indexed.stdout
     assert indexed.stderr.startswith("symhive: There is no folder")
-    called = service.cli(
-        "call", "get_symbols", "symbol_ids=one", "symbol_ids=two", "--json", cwd=folder / "src"
-    )
+    called = service.cli("call", "get_symbols", "symbol_ids=one", "symbol_ids=two", "--json", cwd=folder / "src")
     assert json.loads(called.stdout)["total"] == 2
     assert folder.name in service.cli("status").stdout
 

@@ -24,9 +24,7 @@ class Api:
         self.too_early = 0  # requests that came although the last reply had said to wait
 
     def add(self, owner, name, **flags):
-        self.owners.setdefault(owner, []).append(
-            {"full_name": name, "fork": False, "archived": False, **flags}
-        )
+        self.owners.setdefault(owner, []).append({"full_name": name, "fork": False, "archived": False, **flags})
 
     def reply(self, url):
         self.too_early += time.time() < self.quiet_until

@@ -57,8 +57,7 @@ def novel_code(files, functions=40):
     salt = secrets.token_hex(4)
     return {
         f"m{file}.py": "".join(
-            f"def f_{salt}_{file}_{each}():\n    return '{secrets.token_hex(100)}'\n"
-            for each in range(functions)
+            f"def f_{salt}_{file}_{each}():\n    return '{secrets.token_hex(100)}'\n" for each in range(functions)
         )
         for file in range(files)
     }

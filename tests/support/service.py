@@ -58,17 +58,13 @@ class Connection:
         if key:
             self.headers["Authorization"] = f"Bearer {key}"
         # No certificates to load: that takes longer than most tests.
-        self.http = httpx.Client(
-            base_url=url, headers=self.headers, timeout=PATIENCE, trust_env=False, verify=False
-        )
+        self.http = httpx.Client(base_url=url, headers=self.headers, timeout=PATIENCE, trust_env=False, verify=False)
 
     def using(self, key=None, **options):
         return Connection(self.url, self.key if key is None else key, **{**self.options, **options})
 
     def with_new_key(self, role="read", repos=("*",)):
-        return self.using(
-            self.json("POST", "/v1/keys", {"name": "test", "role": role, "repos": repos})["key"]
-        )
+        return self.using(self.json("POST", "/v1/keys", {"name": "test", "role": role, "repos": repos})["key"])
 
     def json(self, method, path, body=None):
         return _checked(self.http.request(method, path, json=body)).json()
@@ -109,9 +105,7 @@ class Connection:
 
         async with (
             httpx2.AsyncClient(headers=self.headers, timeout=PATIENCE, trust_env=False, verify=False) as http,
-            Client(
-                streamable_http_client(f"{self.url}/mcp?{query}", http_client=http), **client_options
-            ) as mcp,
+            Client(streamable_http_client(f"{self.url}/mcp?{query}", http_client=http), **client_options) as mcp,
         ):
             yield mcp
 

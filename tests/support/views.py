@@ -23,9 +23,7 @@ def content_of(path, text):
     data = text.encode() if isinstance(text, str) else text
     language = detect_language(path, data)
     blob_id = hashlib.sha1(b"blob %d\0%b" % (len(data), data)).hexdigest()
-    return Content(
-        blob_id, language, len(data), compress(data), extract(data, language) if language else Shard()
-    )
+    return Content(blob_id, language, len(data), compress(data), extract(data, language) if language else Shard())
 
 
 def view_of(files, root=""):

@@ -32,9 +32,7 @@ def test_a_backup_restores_every_record_into_an_empty_folder(github, tmp_path):
     saved, new = tmp_path / "team.backup", tmp_path / "new"
     commit(github.work_tree("saved/app"), {"a.py": "def remote(): ..."})
     with running_service(tmp_path / "old", **github.settings) as old:
-        watched = old.index(
-            {"a.py": "def local(): ...", "b.py": ""}, "watched", extra_ignore_patterns=["b.py"]
-        )
+        watched = old.index({"a.py": "def local(): ...", "b.py": ""}, "watched", extra_ignore_patterns=["b.py"])
         unmounted = old.index({"a.py": "def later(): ..."}, "unmounted")
         old.call("unwatch_folder", path=old.index({"a.py": ""}, "unwatched").repo)
         old.call("index_repo", url="saved/app")
@@ -54,9 +52,7 @@ def test_a_backup_restores_every_record_into_an_empty_folder(github, tmp_path):
         assert (service.json("GET", "/v1/keys"), future_records(redis_of(service))) == (keys, future)
         assert service.using(reader.key).call("get_symbol", symbol_id="remote")
         assert service.using(revoked.key).http.get("/v1/tools").status_code == 401
-        assert [each["path"] for each in service.call("get_file_tree", repo=watched.repo)["files"]] == [
-            "a.py"
-        ]
+        assert [each["path"] for each in service.call("get_file_tree", repo=watched.repo)["files"]] == ["a.py"]
         assert [each["repo"] for each in service.call("list_watches")["watches"]] == ["unmounted", "watched"]
         with pytest.raises(Refused, match="unmounted"):
             service.call("get_symbol", repo="unmounted", symbol_id="later")

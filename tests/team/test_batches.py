@@ -110,15 +110,7 @@ def test_an_enterprise_token_goes_to_its_own_api():
 
 def test_the_command_reads_a_file_as_people_write_it(team, github, tmp_path):
     first, second = publish(github, "filed", 2)
-    lines = [
-        "\ufeff# Ours",
-        "",
-        f"  {first}  # the API",
-        f"{github.url}/{first}.git",
-        second,
-        "filed/typo",
-        "a/b/c",
-    ]
+    lines = ["\ufeff# Ours", "", f"  {first}  # the API", f"{github.url}/{first}.git", second, "filed/typo", "a/b/c"]
     (tmp_path / "repos.txt").write_bytes("\r\n".join(lines).encode())
     done = team.cli("index", "--file", str(tmp_path / "repos.txt"))
     assert (done.returncode, listed(team, "filed/")) == (1, [first, second])
@@ -131,10 +123,7 @@ def test_a_key_imports_and_follows_only_what_it_covers(team, github):
     publish(github, "scoped", 2)
     holder, other = team.with_new_key("write", ["scoped/r0"]), team.with_new_key("write", ["scoped/r1"])
     result = holder.call("index_repos", owner="scoped", urls=["elsewhere/app"])
-    assert (listed(team, "scoped/"), [each["repo"] for each in result["failed"]]) == (
-        ["scoped/r0"],
-        ["elsewhere/app"],
-    )
+    assert (listed(team, "scoped/"), [each["repo"] for each in result["failed"]]) == (["scoped/r0"], ["elsewhere/app"])
     assert job(holder, result)["total"] == 2
     assert other.json("GET", "/v1/jobs")["jobs"] == []
 
@@ -169,9 +158,7 @@ def test_no_token_is_in_redis_a_file_a_log_or_an_argument(team, github, api):
     api.add("orgs/private", "private/app")
     typed = [github.url.replace("//", "//ana:typed-secret@") + path for path in ("/private/app", "/bad")]
     with stalled(github):
-        started = team.call(
-            "index_repos", owner="private", urls=[*typed, "ana:typed-secret@git.test/a/b"], wait=False
-        )
+        started = team.call("index_repos", owner="private", urls=[*typed, "ana:typed-secret@git.test/a/b"], wait=False)
         wait_until(lambda: any(path.startswith("/private/") for path, _ in github.requests))
         arguments = str(arguments_under(team))
     assert wait_until(lambda: job(team, started)["result"])["indexed"] == 1
@@ -181,6 +168,4 @@ def test_no_token_is_in_redis_a_file_a_log_or_an_argument(team, github, api):
     written = b"".join([arguments.encode(), *(path.read_bytes() for path in files)])
     encoded = base64.b64encode(f"x-access-token:{github.token}".encode()).decode()
     assert b"private/app" in written
-    assert not [
-        each for each in (github.token, encoded, "typed-secret", team.key) if each.encode() in written
-    ]
+    assert not [each for each in (github.token, encoded, "typed-secret", team.key) if each.encode() in written]

@@ -29,9 +29,7 @@ def test_a_signed_push_refreshes_the_ref_that_moved_and_only_once(team, github, 
     commit(github.work_tree(name), {"a.py": ""})
     run_git(github.work_tree(name), "branch", "dev")
     team.call("index_repos", urls=[name, f"{name}@dev", f"{name}@main"])
-    event = push(
-        name.upper(), "refs/heads/main", commit(github.work_tree(name), {"a.py": "def pushed(): ..."})
-    )
+    event = push(name.upper(), "refs/heads/main", commit(github.work_tree(name), {"a.py": "def pushed(): ..."}))
     assert deliver(team, event | {"ref": "refs/heads/old/main"}).json() == {"refreshed": []}
     assert deliver(team, event, form=form).json() == {"refreshed": [name, f"{name}@main"]}
     wait_until(lambda: {row(team, each)["commit"] for each in (name, f"{name}@main")} == {event["after"]})

@@ -45,11 +45,7 @@ def _reindex_outdated(redis: Redis, settings: Settings) -> None:
     """An upgrade changes the extractor's version, and so the key of every shard."""
     with suppress(*DISCONNECTED, OutOfMemoryError):
         for repo in repos.every(redis):
-            if (
-                repo.generation
-                and repo.extractor != extractor_version()
-                and repo.source.host == this_host(settings)
-            ):
+            if repo.generation and repo.extractor != extractor_version() and repo.source.host == this_host(settings):
                 indexing.refresh(redis, repo.id, [indexing.EVERYTHING], bulk=True)
 
 

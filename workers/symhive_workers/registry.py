@@ -46,13 +46,9 @@ class Task:
     def check_attempt(self, attempt: int) -> None:
         name = self.function.__name__
         if self.once and attempt > 1:
-            raise UnavailableError(
-                f"{name} was interrupted and is never repeated. Check its effect, then ask again."
-            )
+            raise UnavailableError(f"{name} was interrupted and is never repeated. Check its effect, then ask again.")
         if attempt > MAX_ATTEMPTS:
-            raise UnavailableError(
-                f"{name} was interrupted {MAX_ATTEMPTS} times. Check the workers' memory and log."
-            )
+            raise UnavailableError(f"{name} was interrupted {MAX_ATTEMPTS} times. Check the workers' memory and log.")
 
 
 _tasks: dict[str, Task] = {}

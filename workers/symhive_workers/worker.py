@@ -45,11 +45,7 @@ class Worker(SimpleWorker):
         redis = connect(settings)
         queue = tasks.queue_for(redis, kind, this_host(settings))
         super().__init__(
-            [queue],
-            worker_name(os.getpid()),
-            connection=redis,
-            serializer=JSONSerializer,
-            prepare_for_work=False,
+            [queue], worker_name(os.getpid()), connection=redis, serializer=JSONSerializer, prepare_for_work=False
         )
         self.hostname, self.pid, self.birth_date = socket.gethostname(), os.getpid(), now()
         self._state = "idle"
@@ -72,9 +68,7 @@ class Worker(SimpleWorker):
                 self._beat()
                 next_beat = time.monotonic() + IDLE_SECONDS - 1
             with suppress(DequeueTimeout):
-                if found := Queue.dequeue_any(
-                    self.queues, IDLE_SECONDS, self.connection, serializer=JSONSerializer
-                ):
+                if found := Queue.dequeue_any(self.queues, IDLE_SECONDS, self.connection, serializer=JSONSerializer):
                     self.execute_job(*found)
 
     def execute_job(self, job: Job, queue: Queue) -> None:
@@ -102,18 +96,12 @@ class Worker(SimpleWorker):
         context = Context(redis, self._settings, self._parser, self._kind, job.id, job_id)
         started = time.perf_counter()
         reply = _run(name, context, arguments, attempt)
-        facts = {
-            "task": name,
-            "repo_id": arguments.get("repo_id"),
-            "error": reply.error and reply.error.message,
-        }
+        facts = {"task": name, "repo_id": arguments.get("repo_id"), "error": reply.error and reply.error.message}
         log.info("task", extra={**facts, "ms": round((time.perf_counter() - started) * 1000, 1)})
         if wants_reply:
             tasks.send_reply(redis, job.id, reply)
         if job_id:
-            jobs.report(
-                redis, job_id, "failed" if reply.error else "done", result=reply.result, error=reply.error
-            )
+            jobs.report(redis, job_id, "failed" if reply.error else "done", result=reply.result, error=reply.error)
 
     def _beat(self) -> None:
         """Writes the whole record, so that it also comes back after Redis has lost it."""

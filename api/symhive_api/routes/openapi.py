@@ -41,24 +41,11 @@ def _operations() -> Iterator[Operation]:
         result = Any if each.hints["return"] is Response else each.hints["return"]
         name, description = each.function.__name__, inspect.getdoc(each.function)
         yield Operation(
-            each.method,
-            each.path,
-            name,
-            description,
-            each.access,
-            each.hints.get("body"),
-            result,
-            each.status,
+            each.method, each.path, name, description, each.access, each.hints.get("body"), result, each.status
         )
     for name, tool in all_tools().items():
         yield Operation(
-            "POST",
-            f"/v1/tools/{name}",
-            f"tool_{name}",
-            tool.description,
-            tool.role,
-            tool.arguments,
-            tool.result,
+            "POST", f"/v1/tools/{name}", f"tool_{name}", tool.description, tool.role, tool.arguments, tool.result
         )
 
 

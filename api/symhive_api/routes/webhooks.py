@@ -62,6 +62,4 @@ def _check_signature(payload: bytes, signature: str) -> None:
         raise ForbiddenError("Webhooks are off. Set SYMHIVE_WEBHOOK_SECRET to the webhook's secret.")
     expected = f"sha256={hmac.digest(secret.encode(), payload, 'sha256').hex()}"
     if not hmac.compare_digest(expected.encode(), signature.encode()):
-        raise UnauthorizedError(
-            "The signature is wrong. Give the webhook SYMHIVE_WEBHOOK_SECRET as its secret."
-        )
+        raise UnauthorizedError("The signature is wrong. Give the webhook SYMHIVE_WEBHOOK_SECRET as its secret.")

@@ -54,9 +54,7 @@ def restore(file: BinaryIO) -> None:
     saved = records.Backup.decoded(file.read())
     with reached_store(create=True) as redis:
         repos = records.restore(redis, saved)
-    click.echo(
-        f"Restored {len(saved.records):,} records. {len(repos):,} repositories are queued for indexing."
-    )
+    click.echo(f"Restored {len(saved.records):,} records. {len(repos):,} repositories are queued for indexing.")
     for host in sorted({repo.source.host for repo in repos} - {this_host(Settings.load())}):
         click.echo(f"Some belong to the host {host!r}. If this one replaces it, set SYMHIVE_NODE={host}.")
 

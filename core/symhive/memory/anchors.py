@@ -36,9 +36,7 @@ class Anchor(Struct, frozen=True):
         holder = symbol
         while holder.parent and "namespace" not in holder.parent.definition.tags:
             holder = holder.parent
-        return cls(
-            symbol.id, symbol.id, _fingerprint(symbol), holder.name, sorted(view.defining[holder.name])
-        )
+        return cls(symbol.id, symbol.id, _fingerprint(symbol), holder.name, sorted(view.defining[holder.name]))
 
     @property
     def file_path(self) -> str:
@@ -64,9 +62,7 @@ class Anchor(Struct, frozen=True):
     def followed(self, view: View, versions: Sequence[File]) -> Self:
         """`versions` are earlier ones of its file, oldest first."""
         if symbol := self._sought(view, versions):
-            return structs.replace(
-                self.of(view, symbol), first_id=self.first_id, fingerprint=self.fingerprint
-            )
+            return structs.replace(self.of(view, symbol), first_id=self.first_id, fingerprint=self.fingerprint)
         return structs.replace(self, sought_in=self._surroundings(view))
 
     def _sought(self, view: View, versions: Sequence[File]) -> Symbol | None:

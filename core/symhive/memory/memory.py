@@ -65,9 +65,7 @@ def ranked(memories: Sequence[Memory], task: str, symbol_ids: Sequence[str]) -> 
     named = score_texts(task, [" ".join([*each.files, *map(_names, each.anchors)]) for each in memories])
     nearness = {symbol_id: 1 / place for place, symbol_id in enumerate(symbol_ids, 1)}
     tied = [max((nearness.get(one.id, 0) for one in each.anchors), default=0) for each in memories]
-    scores = [
-        words + TIE_WEIGHT * (names + ties) for words, names, ties in zip(said, named, tied, strict=True)
-    ]
+    scores = [words + TIE_WEIGHT * (names + ties) for words, names, ties in zip(said, named, tied, strict=True)]
     return [memories[at] for at in sorted(range(len(memories)), key=lambda at: -scores[at]) if scores[at]]
 
 

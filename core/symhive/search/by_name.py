@@ -114,9 +114,7 @@ def _abbreviation(folded: str, name: str) -> float:
     return ABBREVIATION + CLOSENESS * (1 if initials == folded else len(folded) / len(fold(name)))
 
 
-def _best(
-    view: View, matches: dict[str, float], outer: list[str], scope: Scope, wanted: int
-) -> tuple[list[Hit], int]:
+def _best(view: View, matches: dict[str, float], outer: list[str], scope: Scope, wanted: int) -> tuple[list[Hit], int]:
     """The best hits, and how many more there are at least."""
     waiting = sorted(matches, key=matches.__getitem__)  # the best last
     heap: list[_Candidate] = []

@@ -63,9 +63,7 @@ class _Reader:
         self._view, self._question = view, question
         # A telling term counts about 1, and a rarer one not much more: it is often incidental.
         self._rarities = {term: (rarity / TELLING_RARITY) ** 0.7 for term, rarity in rarities.items()}
-        self._weights = {
-            term: weight * self._rarities.get(term, 0) for term, weight in question.weights().items()
-        }
+        self._weights = {term: weight * self._rarities.get(term, 0) for term, weight in question.weights().items()}
         self._asked = {term: self._weights[term] for term, weight in question.terms.items() if weight == 1}
         unknown = sum(not weight for weight in self._asked.values())
         self.answerable = 1 - unknown / max(len(self._asked), 1)
@@ -82,13 +80,10 @@ class _Reader:
         return {
             "strength": sum(self._weights[term] * saturated(count) for term, count in frequencies.items()),
             "coverage": self._share(frequencies),
-            "phrase": sum(
-                min(rarity(a, 0), rarity(b, 0)) for a, b in question.pairs if f" {a} {b} " in everything
-            ),
+            "phrase": sum(min(rarity(a, 0), rarity(b, 0)) for a, b in question.pairs if f" {a} {b} " in everything),
             "name": name_share,
             "title": (name_share * self._share(" ".join(fields[:3]).split())) ** 2,
-            "named": (found.name in question.words) * rarity("".join(parts), 0)
-            + (found.name in question.code),
+            "named": (found.name in question.words) * rarity("".join(parts), 0) + (found.name in question.code),
             "owner": not question.words.isdisjoint(symbol.qualified_name.split(".")[:-1]),
             "path": self._weights.get(whole_of(posixpath.basename(symbol.path).partition(".")[0]), 0),
             "size": log(min(found.end_line - found.start_line + 1, 200 if is_callable else 10)),

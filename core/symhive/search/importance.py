@@ -63,10 +63,7 @@ class Importance:
                 reached = list(definers)
             for symbol in (each for path in sorted(reached) for each in view.files[path].named(name)[:1]):
                 is_member = symbol.kind in ("method", "field")
-                if (
-                    language_in(symbol.file).kin == language.kin
-                    and name not in language.library.common_methods
-                ):
+                if language_in(symbol.file).kin == language.kin and name not in language.library.common_methods:
                     yield symbol, (MEMBER_WEIGHT if is_member else 1) / len(reached)
 
     def symbols_of(self, file: File) -> list[Symbol]:

@@ -48,9 +48,7 @@ def pattern_of(terms: Sequence[str], regex: bool, ignore_case: bool) -> Pattern:
     if not regex and len(terms) == 1 and not ignore_case:
         return _literal(terms[0].replace("\r\n", "\n"))
     if not regex and any("\n" in term for term in terms):
-        raise InvalidError(
-            "Text of several lines is searched alone and as it is. Drop terms and ignore_case."
-        )
+        raise InvalidError("Text of several lines is searched alone and as it is. Drop terms and ignore_case.")
     written = terms if regex else [re2.escape(term) for term in terms]
     find = _regex_finder(written, ignore_case)
     needs = Needs(choices=(tuple(map(_regex_needs, written)),))

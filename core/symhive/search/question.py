@@ -41,8 +41,6 @@ class Question:
     def weights(self) -> dict[str, float]:
         """Every term that counts for a text, those that only might have been meant included."""
         related = {
-            whole_of(other): SYNONYM_WEIGHT * weight
-            for term, weight in self.terms.items()
-            for other in synonyms(term)
+            whole_of(other): SYNONYM_WEIGHT * weight for term, weight in self.terms.items() for other in synonyms(term)
         }
         return related | dict.fromkeys(map("".join, self.pairs), COMPOUND_WEIGHT) | self.terms

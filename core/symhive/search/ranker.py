@@ -19,9 +19,7 @@ def rank(view: View, query: str, scope: Scope, wanted: int, is_task: bool = Fals
     """For a task, even a single word is looked for in docs and bodies."""
     query = query.strip().strip("`")
     if not 0 < len(query) <= MAX_QUERY_LENGTH:
-        raise InvalidError(
-            f"Pass a name, a part of one, or plain words, in {MAX_QUERY_LENGTH} characters at most."
-        )
+        raise InvalidError(f"Pass a name, a part of one, or plain words, in {MAX_QUERY_LENGTH} characters at most.")
     if routes := _routes(view, query, scope):
         return Ranking(routes[:wanted], len(routes))
     is_name = not is_task and len(query.split()) == 1
@@ -50,6 +48,4 @@ def _routes(view: View, query: str, scope: Scope) -> list[Hit]:
         for symbol, name in ((route.symbol, route.name), (route.handler, ""))
         if symbol and scope.has_file(symbol.file) and scope.has_kind(symbol.kind)
     )
-    return [
-        Hit(symbol, {"route": EXACT + 10 / at}, "high", name) for at, (symbol, name) in enumerate(found, 1)
-    ]
+    return [Hit(symbol, {"route": EXACT + 10 / at}, "high", name) for at, (symbol, name) in enumerate(found, 1)]

@@ -13,9 +13,7 @@ MAX_REMEMBERED = 60_000
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode() + bytes(range(128, 256))
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 # Chinese and Japanese have no spaces, so each character is a part.
-_PART = re.compile(
-    r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\WA-Z\d_])|[\u3040-\u9fff]|[^\W\d_][^\WA-Z\d_\u3040-\u9fff]*|\d+"
-)
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\WA-Z\d_])|[\u3040-\u9fff]|[^\W\d_][^\WA-Z\d_\u3040-\u9fff]*|\d+")
 _STEMMER = (
     TextAnalyzerBuilder(Tokenizer.whitespace())
     .filter(Filter.lowercase())

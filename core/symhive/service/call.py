@@ -73,9 +73,7 @@ class Call:
         """Runs a worker's task on the repository's host. Returns its result, or raises its error."""
         return await self.store.ask(task, arguments, self.target, queue=queue, seconds=seconds)
 
-    async def report(
-        self, done: float, total: float | None, message: str, partial: Answer | None = None
-    ) -> None:
+    async def report(self, done: float, total: float | None, message: str, partial: Answer | None = None) -> None:
         if self.listener:
             await self.listener(Update(done, total, message, partial))
 
@@ -86,11 +84,7 @@ class Call:
         async for event in self.store.events(job.job_id):
             state |= event.data
             # A count may be skipped, but not a message that may be the last for a while.
-            if (
-                event.name != "progress"
-                or "message" in event.data
-                or time.monotonic() - reported > PROGRESS_SECONDS
-            ):
+            if event.name != "progress" or "message" in event.data or time.monotonic() - reported > PROGRESS_SECONDS:
                 reported = time.monotonic() if event.name == "progress" else 0
                 words = state.get("message") or f"{job.repo or job.title or job.type}: {state['state']}"
                 await self.report(state["done"], state["total"] or None, words)

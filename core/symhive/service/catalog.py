@@ -87,9 +87,7 @@ def may_see(key: Key, job: Job) -> bool:
 def _spells(typed: str, repo: Repo) -> bool:
     """Whether `typed` is the name in another case, or the URL."""
     url = "" if repo.source.ref else repo.source.url.lower()
-    return (
-        typed.lower() == repo.name.lower() or f"{typed.lower().rstrip('/').removesuffix('.git')}.git" == url
-    )
+    return typed.lower() == repo.name.lower() or f"{typed.lower().rstrip('/').removesuffix('.git')}.git" == url
 
 
 def _names(repos: Sequence[Repo], typed: str) -> str:

@@ -68,9 +68,7 @@ async def _answer(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:
     def worded(answer: Answer) -> Fitted:
         if call.doubts:
             answer = structs.replace(answer, stale=True, notes=[*answer.notes, *filter(None, call.doubts)])
-        return fit(
-            answer, arguments.get("budget_tokens") or arguments["max_tokens"], arguments.get("offset", 0)
-        )
+        return fit(answer, arguments.get("budget_tokens") or arguments["max_tokens"], arguments.get("offset", 0))
 
     def run(view: View | None = None) -> Any:
         return tool.run(arguments, View=view, Call=call, Caller=call.caller)

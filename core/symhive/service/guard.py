@@ -50,13 +50,9 @@ class Guard:
         name = _host_name(host)
         # DNS rebinding needs a name, so a bare address is always safe.
         if name not in self._names and not _is_address(name):
-            raise ForbiddenError(
-                f"This server is not called {name!r}. Add the name to SYMHIVE_ALLOWED_HOSTS."
-            )
+            raise ForbiddenError(f"This server is not called {name!r}. Add the name to SYMHIVE_ALLOWED_HOSTS.")
         if origin and origin.partition("://")[2] != host and _host_name(origin) not in self._names:
-            raise ForbiddenError(
-                f"Pages from {origin!r} may not call this server. See SYMHIVE_ALLOWED_HOSTS."
-            )
+            raise ForbiddenError(f"Pages from {origin!r} may not call this server. See SYMHIVE_ALLOWED_HOSTS.")
 
 
 def secret_of(request: HTTPConnection) -> str:

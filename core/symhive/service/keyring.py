@@ -93,6 +93,4 @@ class Keyring:
             raise UnauthorizedError("That join code is unknown, used or expired. Ask an admin for another.")
         grant = msgspec.json.decode(found, type=Grant)
         name = f"{grant.name} ({device})" if device else grant.name
-        return await self.issue(
-            Grant(name, grant.role, grant.repos, grant.expires_in_days or JOINED_KEY_DAYS)
-        )
+        return await self.issue(Grant(name, grant.role, grant.repos, grant.expires_in_days or JOINED_KEY_DAYS))

@@ -43,15 +43,11 @@ def tags_of(typed: Sequence[str]) -> list[str]:
 
 
 async def _followed(call: Call, memory: Memory, paths: set[str]) -> Memory:
-    versions = {
-        path: await call.store.call(memories.versions_of, call.repo, memory.id, path) for path in paths
-    }
+    versions = {path: await call.store.call(memories.versions_of, call.repo, memory.id, path) for path in paths}
 
     def follow(view: View) -> tuple[Memory, set[File]]:
         anchors = [
-            each.followed(view, versions[each.file_path])
-            if each.file_path in paths and each.is_lost(view)
-            else each
+            each.followed(view, versions[each.file_path]) if each.file_path in paths and each.is_lost(view) else each
             for each in memory.anchors
         ]
         moved = (each.symbol(view) for each in anchors if each not in memory.anchors)

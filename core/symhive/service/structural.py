@@ -40,9 +40,7 @@ async def find_shapes(call: Call, pattern: str, language: str, file_pattern: str
     async def match(batch: list[File]) -> Any:
         blobs = [(file.content.blob_id, file.content.language) for file in batch]
         async with turn:
-            return await call.ask(
-                "match_pattern", {"pattern": pattern, "blobs": blobs, "limit": wanted}, "parse"
-            )
+            return await call.ask("match_pattern", {"pattern": pattern, "blobs": blobs, "limit": wanted}, "parse")
 
     turn = asyncio.Semaphore(AT_ONCE)
     batches = list(await call.read(pick))
@@ -68,11 +66,7 @@ def _merged(replies: list[tuple[File, dict[str, Any]]]) -> Shapes:
     if unsearched and all(reply["problem"] for _, reply in replies):
         raise InvalidError(f"Nothing could be searched: {min(unsearched)}.")
     return Shapes(
-        [
-            (Place(file, line, column), held)
-            for file, reply in replies
-            for line, column, held in reply["shapes"]
-        ],
+        [(Place(file, line, column), held) for file, reply in replies for line, column, held in reply["shapes"]],
         sum(reply["total"] for _, reply in replies),
         [f"{len(paths)} files not searched, such as {paths[0]}: {why}." for why, paths in unsearched.items()],
     )

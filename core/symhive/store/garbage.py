@@ -27,9 +27,7 @@ def collect(redis: Redis, grace_seconds: float) -> int:
     for keys in chunks(doomed & referenced):
         redis.zrem(_DOOMED, *keys)
     swept = sum(atomically(redis, "sweep", keys, cutoff) for keys in chunks(doomed - referenced))
-    stored = (
-        key.decode() for pattern in (blob_key("*"), shard_key("*")) for key in redis.scan_iter(pattern, 2000)
-    )
+    stored = (key.decode() for pattern in (blob_key("*"), shard_key("*")) for key in redis.scan_iter(pattern, 2000))
     for keys in chunks(key for key in stored if key not in referenced):
         atomically(redis, "doom", keys)
     return swept

@@ -40,9 +40,7 @@ def submit(redis: Redis, request: IndexRequest, batch: str = "") -> Job:
     source, repo_id = request.source, request.source.repo_id
     kind = "watch" if request.watched else "index_folder" if source.root else "index_repo"
     job_id = jobs.create(redis, kind, request, repos.register(redis, source), repo_id, batch=batch)
-    options = {
-        name: getattr(request, name) for name in ("extra_ignore_patterns", "follow_symlinks", "watched")
-    }
+    options = {name: getattr(request, name) for name in ("extra_ignore_patterns", "follow_symlinks", "watched")}
     repos.update(redis, repo_id, **{name: value for name, value in options.items() if value is not None})
     paths = [EVERYTHING] if request.incremental else [EVERYTHING, REREAD]
     if not atomically(redis, "request", repo_id, paths, job_id, request.bulk):
@@ -108,9 +106,7 @@ def retry(redis: Redis, job_id: str, host: str) -> Job:
 
 def admitted_jobs(redis: Redis) -> list[Job]:
     """The bulk requests whose turn it is."""
-    return [
-        job for each in sorted(texts(redis.smembers(f"{PREFIX}admitted"))) for job in jobs_of(redis, each)
-    ]
+    return [job for each in sorted(texts(redis.smembers(f"{PREFIX}admitted"))) for job in jobs_of(redis, each)]
 
 
 def jobs_of(redis: Redis, repo_id: str) -> list[Job]:

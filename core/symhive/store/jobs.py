@@ -66,9 +66,7 @@ def _key(job_id: str) -> str:
     return f"{PREFIX}job:{job_id}"
 
 
-def create(
-    redis: Redis, type: str, arguments: object, repo: str = "", repo_id: str = "", **more: object
-) -> str:
+def create(redis: Redis, type: str, arguments: object, repo: str = "", repo_id: str = "", **more: object) -> str:
     """`more` are further fields of `Job`."""
     job_id = secrets.token_hex(8)
     fields = {"job_id": job_id, "type": type, "state": "queued", "arguments": arguments}

@@ -71,9 +71,7 @@ class Run:
 
     def _step(self, function: str, *arguments: object) -> Any:
         self._steps += 1
-        result = atomically(
-            self.redis, function, self.lease.repo_id, self.lease.fence, self._steps, *arguments
-        )
+        result = atomically(self.redis, function, self.lease.repo_id, self.lease.fence, self._steps, *arguments)
         if not result:
             raise LeaseLostError
         return result
@@ -100,9 +98,7 @@ def finish_batch(redis: Redis, lease: Lease, batch: int, shards: Mapping[str, Sh
 
 def fail(redis: Redis, repo_id: str, error: SymhiveError, holder: int | str = "") -> None:
     """End the run that has this fence or task id, or whichever there is. The snapshot stays as it was."""
-    atomically(
-        redis, "fail", repo_id, str(holder), msgspec.json.encode(Failure.of(error)).decode(), str(error)
-    )
+    atomically(redis, "fail", repo_id, str(holder), msgspec.json.encode(Failure.of(error)).decode(), str(error))
 
 
 def busy_repos(redis: Redis) -> list[str]:
@@ -119,9 +115,7 @@ def restart_stalled(redis: Redis) -> None:
     for repo in repos.get_many(redis, busy_repos(redis)):
         fence, sealed = redis.hmget(repos.key(repo.id, "run"), ["fence", "sealed"])
         if not (fence and sealed):
-            if all(
-                tasks.queue_for(redis, kind, repo.source.host).is_empty() for kind in ("index", "interactive")
-            ):
+            if all(tasks.queue_for(redis, kind, repo.source.host).is_empty() for kind in ("index", "interactive")):
                 indexing.start_due(redis, repo.id)
         elif parsing.is_empty() and not tasks.running(parsing):
             for batch in sorted(map(int, redis.hkeys(repos.key(repo.id, "batches"))))[:MIN_WINDOW]:

@@ -64,9 +64,7 @@ def _notes(redis: Redis, repo_id: str, part: str) -> dict[str, str]:
     return {path.decode(): note.decode() for path, note in sorted(notes.items())}
 
 
-def _replaced_since(
-    redis: Redis, repo_id: str, generation: int
-) -> tuple[int, dict[str, Entry | None] | None]:
+def _replaced_since(redis: Redis, repo_id: str, generation: int) -> tuple[int, dict[str, Entry | None] | None]:
     """The current generation, and what its changed paths were at `generation`, or `None` after a gap."""
     pipeline = redis.pipeline()
     pipeline.hget(repos.key(repo_id), "generation")
@@ -74,9 +72,7 @@ def _replaced_since(
     current, log = pipeline.execute()
     if generation + len(log) != int(current or 0):
         return int(current or 0), None
-    replaced = {
-        path.decode(): _entry(packed) for _, fields in reversed(log) for path, packed in fields.items()
-    }
+    replaced = {path.decode(): _entry(packed) for _, fields in reversed(log) for path, packed in fields.items()}
     return int(current or 0), replaced
 
 
@@ -127,7 +123,5 @@ def load_contents(
         shard = shards.get(content_id, NO_SHARD)
         if blob is None or shard is None:
             raise UnavailableError("That version of the repository is no longer stored. Ask again.")
-        held[content_id] = shared[content_id] = Content(
-            entry.blob_id, entry.language, entry.size, blob, shard
-        )
+        held[content_id] = shared[content_id] = Content(entry.blob_id, entry.language, entry.size, blob, shard)
     return {path: held[entry.content_id] if entry else None for path, entry in wanted.items()}

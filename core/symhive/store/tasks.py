@@ -55,13 +55,7 @@ def new_id() -> str:
 
 
 def enqueue(
-    queue: Queue,
-    name: str,
-    arguments: Mapping[str, Any],
-    *,
-    task_id: str = "",
-    job_id: str = "",
-    delay: float = 0,
+    queue: Queue, name: str, arguments: Mapping[str, Any], *, task_id: str = "", job_id: str = "", delay: float = 0
 ) -> None:
     """With `job_id`, the task's outcome ends that job. With `task_id`, it is left for `take_reply`."""
     payload = [arguments, job_id, bool(task_id)]
@@ -74,9 +68,7 @@ def enqueue(
 
 def require_capacity(queue: Queue) -> None:
     if queue.count >= MAX_QUEUED_TASKS:
-        raise BusyError(
-            f"{MAX_QUEUED_TASKS:,} tasks wait on the {queue.name} queue. Add workers or try later."
-        )
+        raise BusyError(f"{MAX_QUEUED_TASKS:,} tasks wait on the {queue.name} queue. Add workers or try later.")
 
 
 def running(queue: Queue) -> int:
@@ -107,9 +99,7 @@ def renew(redis: Redis, task_id: str, worker: str) -> None:
 
 
 def release(queue: Queue, task_id: str, worker: str) -> None:
-    atomically(
-        queue.connection, "release", task_id, _worker_key(worker), queue.intermediate_queue_key, queue.name
-    )
+    atomically(queue.connection, "release", task_id, _worker_key(worker), queue.intermediate_queue_key, queue.name)
 
 
 def bury(redis: Redis, worker: str) -> None:
@@ -151,13 +141,7 @@ def queues(redis: Redis) -> list[QueueInfo]:
     finished = decode_fields(redis.hgetall(f"{PREFIX}finished"))
     names = sorted({queue.name for queue in Queue.all(redis)} | set(listened))
     return [
-        QueueInfo(
-            queue.name,
-            queue.count,
-            running(queue),
-            finished.get(queue.name, 0),
-            listened.count(queue.name),
-        )
+        QueueInfo(queue.name, queue.count, running(queue), finished.get(queue.name, 0), listened.count(queue.name))
         for queue in (Queue(name, connection=redis) for name in names)
     ]
 

@@ -29,9 +29,7 @@ class Site(Struct, omit_defaults=True):
     @classmethod
     def of(cls, reference: Reference, kind: Kind | None = None) -> Self:
         source = reference.source
-        return cls(
-            reference.file.path, reference.line, source.id if source else None, reference.confidence, kind
-        )
+        return cls(reference.file.path, reference.line, source.id if source else None, reference.confidence, kind)
 
 
 def short_name(symbol_id: str | None) -> str:
@@ -66,9 +64,7 @@ class Callers(Listing, kw_only=True):
     through_bases: int
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} calls" + (
-            "" if self.total or self.unsure else ", and no unresolved one of that name"
-        )
+        yield f"{self.total} calls" + ("" if self.total or self.unsure else ", and no unresolved one of that name")
         yield from site_lines(self.callers, detail)
         yield from _left_out(self.unsure, "calls")
         if self.through_bases:
@@ -107,9 +103,7 @@ def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = F
         total=len(shown),
         unsure=len(calls) - len(shown),
         through_bases=len(graph.calls_through_bases(symbol)),
-        notes=["It is read rather than called: find_references lists its uses."]
-        if is_read and not shown
-        else [],
+        notes=["It is read rather than called: find_references lists its uses."] if is_read and not shown else [],
     )
 
 

@@ -39,12 +39,7 @@ class DeadCode(Listing, kw_only=True):
 
 @tool("architecture")
 async def find_dead_code(
-    call: Call,
-    page: Page,
-    kind: str = "",
-    language: str = "",
-    file_pattern: str = "",
-    include_exported: bool = False,
+    call: Call, page: Page, kind: str = "", language: str = "", file_pattern: str = "", include_exported: bool = False
 ) -> DeadCode:
     """Functions, methods and types that nothing uses. It is conservative, and misses rather than invents.
 
@@ -55,13 +50,10 @@ async def find_dead_code(
 
     def answer(view: View, unused: list[Unused]) -> DeadCode:
         scope = Scope.of(view, kind, language, file_pattern)
-        found = [
-            each for each in unused if scope.has_file(each.symbol.file) and scope.has_kind(each.symbol.kind)
-        ]
+        found = [each for each in unused if scope.has_file(each.symbol.file) and scope.has_kind(each.symbol.kind)]
         shown = [each for each in found if include_exported or not each.is_exported]
         rows = [
-            UnusedRow.of(each.symbol, confidence="high" if each.is_private else "medium")
-            for each in page.cut(shown)
+            UnusedRow.of(each.symbol, confidence="high" if each.is_private else "medium") for each in page.cut(shown)
         ]
         return DeadCode(symbols=rows, total=len(shown), exported=len(found) - len(shown))
 
@@ -118,9 +110,7 @@ class ComplexityMetrics(Listing, kw_only=True):
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.total} functions, mean complexity {self.mean_complexity}"
         for row in self.symbols:
-            more = (
-                f", {row.lines} lines, nesting {row.nesting}, {row.risk} risk" if detail > Detail.NAME else ""
-            )
+            more = f", {row.lines} lines, nesting {row.nesting}, {row.risk} risk" if detail > Detail.NAME else ""
             yield f"{row.id} complexity {row.complexity}{more}"
 
 
@@ -152,9 +142,7 @@ async def get_complexity_metrics(
             return answer(view, complexity_of(find_file(view, file_path)))
         symbol = find_symbol(view, symbol_id)
         inside = range(symbol.definition.start, symbol.definition.end)
-        return answer(
-            view, [each for each in complexity_of(symbol.file) if each.symbol.definition.start in inside]
-        )
+        return answer(view, [each for each in complexity_of(symbol.file) if each.symbol.definition.start in inside])
 
     if symbol_id or file_path:
         return await call.read(of_one)

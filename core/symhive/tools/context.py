@@ -97,9 +97,7 @@ class _Packer:
 
         def first(count: int) -> Excerpt:
             left_out = found.end_line - found.start_line + 1 - count
-            return structs.replace(
-                whole, source=decode(b"\n".join(lines[:count])), lines_left_out=max(left_out, 0)
-            )
+            return structs.replace(whole, source=decode(b"\n".join(lines[:count])), lines_left_out=max(left_out, 0))
 
         fits = is_within(first(len(lines)).text(), room - 1)
         count = len(lines) if fits else most_that_fit(len(lines), lambda n: first(n).text(), room - 1)

@@ -36,16 +36,12 @@ def used_by(graph: Graph, place: File | Symbol) -> dict[Symbol, Reference]:
 def _is_inside(symbol: Symbol, place: File | Symbol) -> bool:
     if isinstance(place, File):
         return symbol.file is place
-    return (
-        symbol.file is place.file and place.definition.start <= symbol.definition.start < place.definition.end
-    )
+    return symbol.file is place.file and place.definition.start <= symbol.definition.start < place.definition.end
 
 
 def used_lines(rows: Sequence[UsedRow], detail: Detail) -> Iterator[str]:
     for path, in_file in groupby(sorted(rows, key=lambda row: (row.path, row.line)), lambda row: row.path):
-        labels = [
-            (short_name(row.id), f"{row.line}{'?' * (row.confidence != 'high')}", row) for row in in_file
-        ]
+        labels = [(short_name(row.id), f"{row.line}{'?' * (row.confidence != 'high')}", row) for row in in_file]
         if detail is Detail.NAME:
             yield f"{path}: {'; '.join(f'{name} {line}' for name, line, _ in labels)}"
             continue
@@ -82,9 +78,7 @@ def get_dependencies(
     used = list(used_by(graph, place).items())
     imports = graph.imports_of(place) if isinstance(place, File) else []
     return Dependencies(
-        dependencies=[
-            UsedRow.of(each, usage=use.usage, confidence=use.confidence) for each, use in page.cut(used)
-        ],
+        dependencies=[UsedRow.of(each, usage=use.usage, confidence=use.confidence) for each, use in page.cut(used)],
         total=len(used),
         external=sorted({each.statement.module for each in imports if not each.paths and not each.symbols}),
         unsure=graph.unresolved_in(place),

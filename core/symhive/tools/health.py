@@ -85,10 +85,7 @@ class IndexHealth(Struct):
             f"{self.repo}: {self.state}, {self.files} files, {self.watcher}; "
             f"{self.parse_errors_total} not fully parsed, {self.skipped_total} skipped"
         )
-        for notes, total in (
-            (self.parse_errors, self.parse_errors_total),
-            (self.skipped, self.skipped_total),
-        ):
+        for notes, total in ((self.parse_errors, self.parse_errors_total), (self.skipped, self.skipped_total)):
             shown = [note for note in notes if note.reason != BINARY][: PATHS_SHOWN[detail]]
             yield from (f" {note.path}: {note.reason}" for note in shown)
             if shown and total > len(shown):
@@ -149,9 +146,7 @@ async def indexes(call: Call, repos: list[Repo], page: Page) -> Indexes:
 @tool("admin", needs_repo=False)
 async def health(call: Call, page: Page, repo: str = "*") -> Health:
     """Report on the workers, memory and each index, with skipped files and parse errors by path."""
-    chosen = (
-        await call.service.repos.visible(call.caller.key, repo) if "*" in repo else [await call.find(repo)]
-    )
+    chosen = await call.service.repos.visible(call.caller.key, repo) if "*" in repo else [await call.find(repo)]
     sections = {name: await inspector(call, chosen, page) for name, inspector in _inspectors.items()}
     degraded = any(each.problems for each in sections.values())
     return Health(status="degraded" if degraded else "ok", version=__version__, sections=sections)

@@ -31,9 +31,7 @@ class AffectedRow(Struct):
     @classmethod
     def of(cls, each: Affected) -> Self:
         symbol_id = each.symbol.id if each.symbol else None
-        return cls(
-            symbol_id, each.file.path, each.line, each.depth, each.link, each.cause.id, each.confidence
-        )
+        return cls(symbol_id, each.file.path, each.line, each.depth, each.link, each.cause.id, each.confidence)
 
     def label(self, detail: Detail) -> str:
         label = f"{short_name(self.symbol_id)} {self.line}{'?' if self.confidence != 'high' else ''}"
@@ -60,9 +58,7 @@ class ImpactAnswer(Listing, kw_only=True):
         yield f"{self.total} places affected, {self.total_tests} of them in tests (? likely)"
         tests = {(row.path, row.line) for row in self.tests}
         for depth, rows in groupby(self.affected, lambda row: row.depth):
-            if lines := list(
-                affected_lines([row for row in rows if (row.path, row.line) not in tests], detail)
-            ):
+            if lines := list(affected_lines([row for row in rows if (row.path, row.line) not in tests], detail)):
                 yield from (f"depth {depth}", *lines)
         if shown := self.tests[: TESTS_SHOWN[detail]]:
             yield "tests" + (f" (nearest {len(shown)})" if len(shown) < self.total_tests else "")

@@ -70,9 +70,7 @@ def _diagram(style: Format, nodes: list[Node]) -> Iterator[str]:
         yield from (f" {_quoted(source)} -> {_quoted(target)};" for source, target in edges)
         yield "}"
         return
-    numbers = {
-        name: number for number, name in enumerate(dict.fromkeys(name for edge in edges for name in edge))
-    }
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(name for edge in edges for name in edge))}
     yield "graph LR"
     for name, number in numbers.items():
         label = "".join(each if each.isalnum() or each in "/._- " else f"#{ord(each)};" for each in name)
@@ -104,9 +102,7 @@ async def get_import_graph(
         edges = sorted(grouped((edge for edge in imports.edges if edge[0] in kept), node_of))
         eager = (edge for edge, is_eager in imports.edges.items() if is_eager and edge[0] in kept)
         cycles = cycles_in(grouped(eager, node_of))
-        targets = {
-            source: [target for _, target in run] for source, run in groupby(edges, lambda edge: edge[0])
-        }
+        targets = {source: [target for _, target in run] for source, run in groupby(edges, lambda edge: edge[0])}
         fan_in = Counter(target for _, target in edges)
         names = [name for name, _ in fan_in.most_common(LEADERS)] if format == "summary" else [*targets]
         names = [] if format == "cycles" else names
@@ -149,8 +145,5 @@ async def get_architecture_map(call: Call, page: Page) -> ArchitectureMap:
     Each level imports the levels below it; imports that run the other way are named.
     """
     return await analysed(
-        call,
-        components_in,
-        (),
-        lambda _, found: ArchitectureMap(components=page.cut(found), total=len(found)),
+        call, components_in, (), lambda _, found: ArchitectureMap(components=page.cut(found), total=len(found))
     )

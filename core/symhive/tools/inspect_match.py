@@ -32,9 +32,7 @@ class Inspection(Answer, kw_only=True):
 
 
 @tool("explore")
-def inspect_match(
-    view: View, file_path: str, line: Annotated[int, Meta(ge=1)], context_lines: Count = 5
-) -> Inspection:
+def inspect_match(view: View, file_path: str, line: Annotated[int, Meta(ge=1)], context_lines: Count = 5) -> Inspection:
     """Show a line with the lines around it, the definitions that enclose it, and their neighbours."""
     file = find_file(view, file_path)
     get_file_content(view, file.path, line, line)  # refuses a line that is not there

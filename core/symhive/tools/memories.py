@@ -55,9 +55,7 @@ class MemoryRow(Struct):
     @classmethod
     def of(cls, view: View, memory: Memory) -> Self:
         ties = [
-            Tie(
-                each.id, each.file_path, each.state(view), each.first_id if each.first_id != each.id else None
-            )
+            Tie(each.id, each.file_path, each.state(view), each.first_id if each.first_id != each.id else None)
             for each in memory.anchors
         ]
         return cls(
@@ -69,9 +67,7 @@ class MemoryRow(Struct):
         day = time.strftime("%Y-%m-%d", time.gmtime(self.created_at))
         marks = "".join(f" #{tag}" for tag in self.tags) + ", code changed since" * self.code_changed
         yield f"{self.id} {self.outcome} {day} {self.author}{marks}: {self.message}"
-        yield from listed(
-            " about", [each.words() for each in self.symbols] or self.files, NAMES_SHOWN[detail]
-        )
+        yield from listed(" about", [each.words() for each in self.symbols] or self.files, NAMES_SHOWN[detail])
 
 
 class Learned(Answer, kw_only=True):
@@ -110,9 +106,7 @@ async def learn_from_changes(
         given = [find_symbol(view, each) for each in symbol_ids]
         symbols = dict.fromkeys([*given, *symbols_named_in(view, message), *changed])
         if len(symbols) > MAX_ANCHORS:
-            raise TooLargeError(
-                f"A memory has {MAX_ANCHORS} symbols at most. Pass changed_files or symbol_ids."
-            )
+            raise TooLargeError(f"A memory has {MAX_ANCHORS} symbols at most. Pass changed_files or symbol_ids.")
         anchors = list({each.id: Anchor.of(view, each) for each in symbols}.values())
         files = {each.path: each.file for each in symbols}
         # The same lesson about the same code gets the same id, so a retry adds nothing.
@@ -249,9 +243,7 @@ async def review_with_history(
     near.sort(key=lambda each: (each.id not in warned, each.id not in grave))
     rows = await call.read(lambda view: [MemoryRow.of(view, each) for each in near[:MEMORIES_REVIEWED]])
     if len(near) > len(rows):
-        review.notes.append(
-            f"{len(near) - len(rows)} more memories are about these files; see list_memories."
-        )
+        review.notes.append(f"{len(near) - len(rows)} more memories are about these files; see list_memories.")
     return ReviewWithHistory(
         **structs.asdict(review),
         warnings=[row for row in rows if row.id in warned],

@@ -82,7 +82,5 @@ def get_file_outline(
         found = view.derived(Graph).imports_of(file)
         outline.imports = sorted({name for each in found for name in each.paths or [each.statement.module]})
     if include_consumers:
-        outline.consumers = sorted(
-            {each.path for each, _ in view.derived(Graph).importers.get(file.path, ())}
-        )
+        outline.consumers = sorted({each.path for each, _ in view.derived(Graph).importers.get(file.path, ())})
     return outline

@@ -16,10 +16,7 @@ MAX_RESTARTS = 2  # then it holds the view, or frequent saves would keep it from
 
 
 async def analysed(
-    call: Call,
-    analysis: Callable[..., Steps[T]],
-    arguments: tuple[Hashable, ...],
-    answer: Callable[[View, T], A],
+    call: Call, analysis: Callable[..., Steps[T]], arguments: tuple[Hashable, ...], answer: Callable[[View, T], A]
 ) -> A:
     generations: set[int] = set()
 

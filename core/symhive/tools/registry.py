@@ -128,16 +128,7 @@ def tool(
 ) -> Callable[[F], F]:
     def register(function: F) -> F:
         _tools[function.__name__] = Tool(
-            function,
-            toolset,
-            role,
-            needs_repo,
-            across,
-            seeks,
-            destructive,
-            open_world,
-            max_results,
-            max_tokens,
+            function, toolset, role, needs_repo, across, seeks, destructive, open_world, max_results, max_tokens
         )
         return function
 

@@ -36,9 +36,7 @@ class Totals(Struct):
     def of(cls, view: View, files: list[File]) -> "Totals":
         languages = Counter(file.content.language for file in files)
         folders = _folders([file.path.split("/")[:-1] for file in files])
-        return cls(
-            view.repo, len(files), _largest(languages, LANGUAGES_SHOWN), _largest(folders, FOLDERS_SHOWN)
-        )
+        return cls(view.repo, len(files), _largest(languages, LANGUAGES_SHOWN), _largest(folders, FOLDERS_SHOWN))
 
     def lines(self) -> Iterator[str]:
         yield f"{self.repo}: {self.files} files ({_counted(self.languages)})"
@@ -72,9 +70,7 @@ class MapRow(Struct):
 
     @classmethod
     def of(cls, file: File, symbols: list[Symbol], summary: str = "") -> "MapRow":
-        return cls(
-            file.path, [OutlineRow.nested(each) for each in symbols], file.content.shard.symbols, summary
-        )
+        return cls(file.path, [OutlineRow.nested(each) for each in symbols], file.content.shard.symbols, summary)
 
     def names(self) -> str:
         more = f" +{self.total - len(self.symbols)}" * (self.total > len(self.symbols))
@@ -142,10 +138,7 @@ class Export(RepoMap, kw_only=True):
     def _plain(self, detail: Detail) -> list[dict[str, object]]:
         fields = ("id", "line", "signature") if detail > Detail.NAME else ("id", "line")
         return [
-            {
-                "path": row.path,
-                "symbols": [{name: getattr(each, name) for name in fields} for each in row.symbols],
-            }
+            {"path": row.path, "symbols": [{name: getattr(each, name) for name in fields} for each in row.symbols]}
             for row in self.files
         ]
 
@@ -166,10 +159,7 @@ class Export(RepoMap, kw_only=True):
 
 @tool("explore", max_results=MAX_RESULTS)
 def export_index(
-    view: View,
-    page: Page,
-    format: Literal["markdown", "json", "agents-md"] = "markdown",
-    file_pattern: str = "",
+    view: View, page: Page, format: Literal["markdown", "json", "agents-md"] = "markdown", file_pattern: str = ""
 ) -> Export:
     """Write out the files and their symbols as Markdown or JSON, or a guide to keep as AGENTS.md.
 

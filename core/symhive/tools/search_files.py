@@ -107,8 +107,6 @@ def _only(matches: dict[str, float], query: str) -> dict[str, float]:
     if len(best) == 1:
         return {best[0]: matches[best[0]]}
     if best:
-        raise AmbiguousError(
-            f"{query!r} names {len(best)} files, such as: {', '.join(best[:MAX_CANDIDATES])}."
-        )
+        raise AmbiguousError(f"{query!r} names {len(best)} files, such as: {', '.join(best[:MAX_CANDIDATES])}.")
     advice = f"Near: {', '.join(ranked[:5])}." if ranked else "get_file_tree lists the files."
     raise NotFoundError(f"No file's path ends in {query!r}. {advice}")

@@ -77,13 +77,7 @@ def search_symbols(
 
 @tool("explore", across=True, seeks="", max_results=10)
 def suggest_symbols(
-    view: View,
-    page: Page,
-    task: str,
-    kind: str = "",
-    language: str = "",
-    file_pattern: str = "",
-    explain: bool = False,
+    view: View, page: Page, task: str, kind: str = "", language: str = "", file_pattern: str = "", explain: bool = False
 ) -> Ranked:
     """Rank the symbols that a task, described in plain words, most likely concerns."""
     scope = Scope.of(view, kind, language, file_pattern)
@@ -93,6 +87,4 @@ def suggest_symbols(
 @tool("explore", max_results=10)
 def get_similar_symbols(view: View, page: Page, symbol_id: str, explain: bool = False) -> Ranked:
     """Find symbols like one in name, signature and body: copies, siblings, and examples to follow."""
-    return _ranked(
-        rank_similar(view, find_symbol(view, symbol_id), page.offset + page.max_results), page, explain
-    )
+    return _ranked(rank_similar(view, find_symbol(view, symbol_id), page.offset + page.max_results), page, explain)

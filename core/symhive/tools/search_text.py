@@ -38,9 +38,7 @@ class MatchRow(Struct, omit_defaults=True):
         data = file.content.lines(line, line).removeprefix(BOM).rstrip(b"\r\n")
         # A match may start in the indentation, or at a keyword before the definition proper.
         start, last = file.content.line_starts[line - 1], max(len(data) - 1, 0)
-        symbol = file.symbol_at(start + max(column, len(data) - len(data.lstrip()))) or file.symbol_at(
-            start + last
-        )
+        symbol = file.symbol_at(start + max(column, len(data) - len(data.lstrip()))) or file.symbol_at(start + last)
         return cls(file.path, line, _around(data, column), symbol.id if symbol else None, captures)
 
     @property
@@ -101,9 +99,7 @@ async def search_text(
     if not 0 < sum(map(len, wanted)) <= MAX_QUERY_LENGTH:
         raise InvalidError(f"Pass a query or terms of 1 to {MAX_QUERY_LENGTH} characters.")
     if structural and (regex or ignore_case or terms):
-        raise InvalidError(
-            "A structural search takes one pattern in query. Drop regex, ignore_case and terms."
-        )
+        raise InvalidError("A structural search takes one pattern in query. Drop regex, ignore_case and terms.")
     if structural:
         return await _structural(call, page, query, language, file_pattern)
 
@@ -122,9 +118,7 @@ def _why_nothing(view: View, scope: Scope, query: str, regex: bool) -> list[str]
         return ["No file passes language and file_pattern."]
     if regex:
         return ["A regex matches within one line."] * (r"\n" in query)
-    return ["The text was searched as it is; for a regex, pass regex=true."] * bool(
-        _LOOKS_LIKE_REGEX.search(query)
-    )
+    return ["The text was searched as it is; for a regex, pass regex=true."] * bool(_LOOKS_LIKE_REGEX.search(query))
 
 
 async def _structural(call: Call, page: Page, pattern: str, language: str, file_pattern: str) -> Matches:

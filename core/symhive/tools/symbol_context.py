@@ -48,10 +48,7 @@ class SymbolContext(Answer, kw_only=True):
 
 @tool("core")
 def get_symbol_context(
-    view: View,
-    symbol_id: str,
-    max_depth: Annotated[int, Meta(ge=1, le=5)] = 1,
-    sections: list[Section] | None = None,
+    view: View, symbol_id: str, max_depth: Annotated[int, Meta(ge=1, le=5)] = 1, sections: list[Section] | None = None
 ) -> SymbolContext:
     """A symbol's body with its callers, callees and types. Use it before editing.
 
@@ -65,12 +62,7 @@ def get_symbol_context(
     callees = [each for each in used if each[0].kind in CALLABLE_KINDS] if "callees" in wanted else []
     types = [each for each in used if each[0].kind not in CALLABLE_KINDS] if "types" in wanted else []
     types.sort(key=lambda each: each[0].kind not in TYPE_KINDS)
-    totals: dict[Section, int] = {
-        "body": 1,
-        "callers": len(callers),
-        "callees": len(callees),
-        "types": len(types),
-    }
+    totals: dict[Section, int] = {"body": 1, "callers": len(callers), "callees": len(callees), "types": len(types)}
     return SymbolContext(
         symbol=SourceRow.read(symbol),
         callers=[Site.of(each) for each in callers[:MAX_ROWS]],
@@ -93,9 +85,7 @@ def _callers(graph: Graph, symbol: Symbol, max_depth: int) -> list[Reference]:
     found: list[Reference] = []
     level, seen = [symbol], {symbol}
     for _ in range(max_depth):
-        calls = [
-            call for each in level[:MAX_ROWS] for call in graph.calls_to(each) if call.confidence != "low"
-        ]
+        calls = [call for each in level[:MAX_ROWS] for call in graph.calls_to(each) if call.confidence != "low"]
         found += calls
         level = [each for each in dict.fromkeys(call.source for call in calls) if each and each not in seen]
         seen.update(level)

@@ -18,9 +18,7 @@ from symhive.view.view import View
 
 SUMMARY_LENGTH = 100
 SUMMARY_NAMES = 4
-_OPENING_REMARK = re.compile(
-    r"""(?:#!.*\n)?\s*(r?("{3}|'{3})[\s\S]*?\2|/\*[\s\S]*?\*/|(?:(?://|# |-- ).*\n)+)"""
-)
+_OPENING_REMARK = re.compile(r"""(?:#!.*\n)?\s*(r?("{3}|'{3})[\s\S]*?\2|/\*[\s\S]*?\*/|(?:(?://|# |-- ).*\n)+)""")
 _BOILERPLATE = re.compile(r"copyright|licen[cs]e|-\*-|^go:|^\+build|eslint|@ts-|^<reference", re.IGNORECASE)
 
 
@@ -54,9 +52,7 @@ def summary_of(content: Content) -> str:
     """What the file's opening comment says of it, or else its main definitions."""
     if not content.language:
         return ""
-    opening = content.language != "markdown" and _OPENING_REMARK.match(
-        decode(content.source[:4000].removeprefix(BOM))
-    )
+    opening = content.language != "markdown" and _OPENING_REMARK.match(decode(content.source[:4000].removeprefix(BOM)))
     if opening and (remark := prose_of(opening[1])) and not _BOILERPLATE.search(remark):
         sentence = re.split(r"(?<=\.)\s|\n\s*\n", remark, maxsplit=1)[0]
         return shorten(sentence, SUMMARY_LENGTH, placeholder="…")
@@ -69,9 +65,7 @@ def summary_of(content: Content) -> str:
 
 def _entries(paths: list[str], depth: int) -> Counter[str]:
     """The paths, with whatever lies deeper than `depth` counted under its folder."""
-    return Counter(
-        path if path.count("/") < depth else path.removesuffix(path.split("/", depth)[-1]) for path in paths
-    )
+    return Counter(path if path.count("/") < depth else path.removesuffix(path.split("/", depth)[-1]) for path in paths)
 
 
 def _deepest_fit(paths: list[str], depth: int, room: int) -> int:
