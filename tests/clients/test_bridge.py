@@ -194,6 +194,14 @@ def test_a_waiting_call_blocks_no_other_and_can_be_cancelled(service, user):
         assert bridge.process.stdout.read() == b""
 
 
+def test_an_id_can_be_used_again_once_it_is_answered(service, user):
+    with user.bridge(service.new_folder(CODE)) as bridge:
+        bridge.open()
+        for _ in range(100):
+            bridge.send(id=1, method="tools/call", params={"name": "list_repos"})
+            assert "result" in bridge.receive()
+
+
 def test_bad_lines_are_refused_and_piped_requests_are_all_answered(user):
     lines = ["{nonsense", "[]", "", json.dumps({"jsonrpc": "2.0", "id": 7, "method": "prompts/list"})]
     ended = user.run("mcp", stdin="\r\n".join(lines))

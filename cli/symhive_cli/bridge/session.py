@@ -6,6 +6,8 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -24,6 +26,13 @@ USES_THE_PROJECT = ("tools/call", "resources/read", "prompts/get")
 NAMES_A_FOLDER = ("index_folder", "watch_folder", "unwatch_folder")
 
 
+@dataclass
+class _Call:
+    id: int | str
+    link: Link | None = None  # while the call has it
+    is_cancelled: bool = False
+
+
 class Session:
     def __init__(self, toolsets: str, repo: str) -> None:
         settings = Settings.load()
@@ -31,7 +40,8 @@ class Session:
         self._upstream, self._workspace = Upstream(settings), Workspace()
         self._agent, self._version = secrets.token_hex(8), ""
         self._offers_roots = self._has_roots = False
-        self._calls: dict[int | str, Link | None] = {}  # those that still want an answer
+        # Weak, and so never cleared by id: a client may use an id again as soon as it has the answer.
+        self._calls: WeakValueDictionary[int | str, _Call] = WeakValueDictionary()
         self._threads, self._output = ThreadPoolExecutor(CALLS_AT_ONCE), threading.Lock()
 
     def run(self) -> None:
@@ -59,14 +69,16 @@ class Session:
         elif (result := self._own_answer(message)) is not None:
             self._send(message.id, {"result": result})
         else:
-            self._calls[message.id] = None
-            self._threads.submit(self._answer, message.id, message, line)
+            call = self._calls[message.id] = _Call(message.id)
+            self._threads.submit(self._answer, call, message, line)
 
     def _notice(self, message: Message) -> None:
         if message.method == "notifications/cancelled":
             with suppress(TypeError):  # an id that is neither a number nor text
-                if link := self._calls.pop(message.param("requestId"), None):
-                    link.hang_up()
+                if call := self._calls.get(message.param("requestId")):
+                    call.is_cancelled = True
+                    if link := call.link:
+                        link.hang_up()
         elif message.method in ("notifications/initialized", "notifications/roots/list_changed"):
             self._has_roots = False
             if self._offers_roots:
@@ -90,24 +102,21 @@ class Session:
             self._has_roots = True
         return None
 
-    def _answer(self, call_id: int | str, message: Message, line: bytes) -> None:
+    def _answer(self, call: _Call, message: Message, line: bytes) -> None:
         try:
-            self._forward(call_id, message, line)
+            self._forward(call, message, line)
         except Exception as error:  # whatever it is, the client must not be left waiting
-            if call_id in self._calls:
-                self._send(call_id, message.failure(str(error)))
-        finally:
-            self._calls.pop(call_id, None)
+            if not call.is_cancelled:
+                self._send(call.id, message.failure(str(error)))
 
-    def _forward(self, call_id: int | str, message: Message, line: bytes) -> None:
+    def _forward(self, call: _Call, message: Message, line: bytes) -> None:
         with self._upstream.link() as link:
             client = self._caller(link.client, message).with_headers(message.headers(self._version))
-            if call_id not in self._calls:
-                return
-            self._calls[call_id] = link
-            for reply in link.post(self._with_absolute_path(message, line), client):
-                self._write(reply)
-            self._calls.pop(call_id, None)  # before another call can take the link
+            call.link = link
+            if not call.is_cancelled:
+                for reply in link.post(self._with_absolute_path(message, line), client):
+                    self._write(reply)
+            call.link = None  # before another call can take it
 
     def _caller(self, client: Client, message: Message) -> Client:
         personal = "1" if is_personal(self._data_folder) else ""
