@@ -21,6 +21,7 @@ _NOT_SOURCE = re.compile(r"(?:^|/)(?:node_modules|__pycache__|site-packages|\.(?
 _UNREADABLE = re.compile(r"could not open directory '(.+)': Permission denied")
 _CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
 _MAX_PATHSPECS = 100
+_SOURCE = ("--cached", "--others", "--exclude-standard")
 
 
 class Folder:
@@ -96,11 +97,19 @@ class Folder:
         warnings: list[str] = []
         folder = f"{self._root}/{tree}"
         self._git_dirs[tree] = git_dir = None if is_in_git(folder) else empty_git_dir(self._settings)
-        options = ("-z", "-t", "--cached", "--others", "--exclude-standard")
+        options = ["-z", "-t", *_SOURCE, *(["--exclude=!/*"] if not tree and self._ignores_itself else [])]
         listed = git(folder, "ls-files", *options, paths=paths, git_dir=git_dir, warnings=warnings)
         for unreadable in filter(None, map(_UNREADABLE.search, warnings)):
             self.files[tree + unreadable[1]] = Found(skipped="unreadable (Permission denied)")
         return [(line[0] != "?", line[2:]) for line in os.fsdecode(listed).split("\0")[:-1]]
+
+    @cached_property
+    def _ignores_itself(self) -> bool:
+        """A `/*` that leaves nothing was written for another tree, as in Debian's kernel source, and is set aside."""
+        with suppress(OSError, SkippedError):
+            if b"/*" in read_storable(self._root, ".gitignore").split():
+                return not git(self._root, "ls-files", *_SOURCE, git_dir=self._git_dirs[""])
+        return False
 
     def _enter(self, tree: str, only: Collection[str]) -> None:
         """Git names a submodule or a nested repository without its files."""
@@ -176,6 +185,8 @@ class Folder:
             tree = max((tree for tree in self._git_dirs if folder.startswith(tree) and tree != folder), key=len)
             by_tree.setdefault(tree, []).append(f"./{folder[len(tree) : -1]}\0")
         for tree, names in by_tree.items():
+            if not tree and self._ignores_itself:
+                continue  # `check-ignore` takes no rule of ours
             with suppress(GitError):  # also raised when none is ignored
                 ignored = git(
                     f"{self._root}/{tree}", "check-ignore", "--no-index", "--stdin", "-z",

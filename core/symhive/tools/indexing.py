@@ -87,6 +87,9 @@ async def index(call: Call, request: IndexRequest, wait: bool) -> Indexed:
     skipped = await call.store.call(snapshots.skipped, job.repo_id)
     problems = await call.store.call(snapshots.problems, job.repo_id)
     counts = job.result or {}
+    notes = [f"{len(problems)} files have a partial outline or none; health says why."] if problems else []
+    if not counts["files"] and not skipped:
+        notes.append("It is empty, or .gitignore, .symhiveignore or extra_ignore_patterns leave out every file.")
     return Indexed(
         repo=job.repo,
         job_id=job.job_id,
@@ -95,7 +98,7 @@ async def index(call: Call, request: IndexRequest, wait: bool) -> Indexed:
         parsed=counts["parsed"],
         symbols=counts["symbols"],
         skipped=[Skipped(*each) for each in skipped.items()],
-        notes=[f"{len(problems)} files have a partial outline or none; health says why."] if problems else [],
+        notes=notes,
     )
 
 
