@@ -72,6 +72,15 @@ class Folder:
             met = self._subfolders(met)
         return {folder for folder in folders if printable(folder) == folder}
 
+    def may_have_changed(self, folders: Iterable[str]) -> bool:
+        """Since it was listed. A file that comes or goes changes its folder, so this needs no second listing."""
+        try:
+            return any(
+                self._is_recent(os.lstat(f"{self._root}/{each}").st_ctime_ns) for each in (*folders, *self.files)
+            )
+        except OSError:
+            return True
+
     @cached_property
     def _is_excluded(self) -> Callable[[str], bool]:
         rules = b""
@@ -167,10 +176,12 @@ class Folder:
 
     def _found(self, status: os.stat_result) -> Found:
         """A file that changed within the last tick of its clock could change again and look the same."""
-        changed_at = status.st_ctime_ns
-        if changed_at > self._listed_at - (_CLOCK_TICK_NS if changed_at % 10**9 else _COARSE_CLOCK_TICK_NS):
+        if self._is_recent(changed_at := status.st_ctime_ns):
             return Found(status.st_size)
         return Found(status.st_size, f"{hash((changed_at, status.st_mtime_ns, status.st_size, status.st_ino)):x}")
+
+    def _is_recent(self, changed_at: int) -> bool:
+        return changed_at > self._listed_at - (_CLOCK_TICK_NS if changed_at % 10**9 else _COARSE_CLOCK_TICK_NS)
 
     def _subfolders(self, folders: Iterable[str]) -> set[str]:
         found: set[str] = set()

@@ -42,13 +42,14 @@ def watch_all(settings: Settings) -> None:
     start_polling(settings)
 
     def adjust(repo_id: str, repo: Repo | None) -> None:
-        # A watch begins by reconciling, so it can wait for the first snapshot and leave that the cores.
-        wanted = repo if repo and repo.watched and repo.indexed_at and repo.source.host == host else None
+        wanted = repo if repo and repo.watched and repo.source.host == host else None
         if repo_id in running and _options(wanted) != _options(running[repo_id].repo):
             running.pop(repo_id).stop()
         if wanted and repo_id not in running:
             running[repo_id] = FolderWatch(redis, settings, wanted)
             running[repo_id].start()
+        if wanted and wanted.indexed_at:
+            running[repo_id].has_snapshot.set()
 
     while True:
         with suppress(RedisError):
@@ -72,7 +73,9 @@ class FolderWatch(threading.Thread):
 
     def __init__(self, redis: Redis, settings: Settings, repo: Repo) -> None:
         super().__init__(daemon=True)
-        self.repo, self._stopped = repo, threading.Event()
+        self.repo, self.has_snapshot, self._stopped = repo, threading.Event(), threading.Event()
+        if repo.indexed_at:
+            self.has_snapshot.set()
         self._redis, self._settings, self._root = redis, settings, repo.source.root
         self._interval = WatchSettings.load().reconcile_seconds
         self._events: SimpleQueue[set[str] | Exception] = SimpleQueue()
@@ -87,6 +90,7 @@ class FolderWatch(threading.Thread):
 
     def stop(self) -> None:
         self._stopped.set()
+        self.has_snapshot.set()  # so that nothing waits for it
         self._events.put(set())
 
     def run(self) -> None:
@@ -189,18 +193,26 @@ class FolderWatch(threading.Thread):
         folder = Folder(self.repo, self._settings)
         files = folder.list_all()
         self._files, self._ignored = set(files), set()
-        differs = bool(self._folders) and self._request_differences(files)
-        if (differs or not self._folders or self._note != WATCHING) and (
-            folders := folder.source_folders()
-        ) != self._folders:
-            self._start_over(0)
-            self._folders = folders
-            self._subscribe(folders)
+        is_starting = not self._folders
+        if is_starting:
+            self._watch(folder.source_folders())
+            self.has_snapshot.wait()
+            if not self._folders or folder.may_have_changed(self._folders):
+                return
+        differs = self._request_differences(files)
+        may_be_reshaped = not is_starting and (differs or self._note != WATCHING)
+        if may_be_reshaped and (folders := folder.source_folders()) != self._folders:
+            self._watch(folders)
             return
         self._report(WATCHING if self._subscriptions else self._refusal)
         cost = time.thread_time() - started
         least, share = (self._interval, RECONCILE_SHARE) if self._subscriptions else (POLL_SECONDS, POLL_SHARE)
         self._reconcile_at = time.monotonic() + max(least, cost / share)
+
+    def _watch(self, folders: set[str]) -> None:
+        self._start_over(0)
+        self._folders = folders
+        self._subscribe(folders)
 
     def _request_differences(self, files: Mapping[str, Found]) -> bool:
         changed, removed = differences(snapshots.entries(self._redis, self.repo.id), files, extractor_version())
@@ -220,7 +232,7 @@ class FolderWatch(threading.Thread):
         return True
 
     def _request(self, paths: set[str]) -> None:
-        if paths and not self._stopped.is_set():
+        if paths and self.has_snapshot.wait() and not self._stopped.is_set():
             indexing.refresh(self._redis, self.repo.id, paths)
 
     def _report(self, note: str) -> None:
