@@ -155,3 +155,14 @@ def test_a_heading_with_the_same_words_stands_below_the_code():
     view = view_of({"guide.md": "# Parse Headers\n", "web.py": "def parse_http_headers(raw):\n    pass\n"})
     assert names("parse headers", view) == ["parse_http_headers", "Parse Headers"]
     assert names("Parse Headers", view)[0] == "Parse Headers"
+
+
+def test_the_rows_of_a_large_table_are_found_by_name_and_its_functions_by_words():
+    rows = "".join(f"#define CLOCK_GATE_{number} {number}\n" for number in range(1001))
+    view = view_of({"registers.h": f"{rows}int open_clock_gate(void) {{ return 0; }}\n"})
+
+    def found(query):
+        return [hit.symbol.name for hit in rank(view, query, Scope.of(view), 3).hits]
+
+    assert found("the clock gate") == ["open_clock_gate"]
+    assert found("CLOCK_GATE_7")[0] == "CLOCK_GATE_7"

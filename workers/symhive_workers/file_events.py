@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from watchfiles._rust_notify import RustNotify
 
 # The notifier polls its own buffer: often while someone works in the folder, and less often afterwards.
-ACTIVE_STEP_MS, QUIET_STEP_MS, ACTIVE_SECONDS = 6, 40, 10
+ACTIVE_STEP_MS, QUIET_STEP_MS, ACTIVE_SECONDS = 6, 40, 2
 DEBOUNCE_MS = 100
 WATCHES_TREES = sys.platform == "darwin"  # FSEvents takes a whole tree for the price of one folder
 

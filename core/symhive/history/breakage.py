@@ -8,7 +8,7 @@ from symhive.graph.aliases import spellings
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.reference import Reference
-from symhive.history.diff import Diff, overlaid
+from symhive.history.diff import Diff
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.search.sieve import Needs, Sieve
@@ -27,7 +27,7 @@ class Breakage:
     def _old(self) -> Graph:
         """Only there can a name still be resolved to what is gone."""
         before = {path: file.content if file else None for path, file in self._diff.before.items()}
-        return Graph(overlaid(self._graph.view, before))
+        return Graph(self._graph.view.overlaid(before))
 
     def dangling(self, gone: Symbol) -> list[Reference]:
         """The names that meant `gone` and now mean nothing."""

@@ -7,7 +7,6 @@ from functools import cached_property
 from symhive.history.symbol_diff import SymbolChange, diff_files
 from symhive.view.content import Content
 from symhive.view.symbol import File
-from symhive.view.view import View
 
 Contents = Mapping[str, Content | None]
 
@@ -53,12 +52,3 @@ def _is_same(before: File | None, after: File | None) -> bool:
 
 def files_of(contents: Contents) -> dict[str, File | None]:
     return {path: File(path, content) if content else None for path, content in contents.items()}
-
-
-def overlaid(view: View, contents: Contents) -> View:
-    """Another version of the repository, for one question. `view` stays as it is."""
-    if not contents:
-        return view
-    other = View(view.repo)
-    other.apply({**{path: file.content for path, file in view.files.items()}, **contents}, view.generation)
-    return other

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tantivy import Document, Query
 
-from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.search.file_index import FileIndex, all_of, any_of, schema_with_file
 from symhive.search.hit import is_secondary, kind_cost
 from symhive.search.scope import Scope
@@ -15,6 +15,7 @@ from symhive.view.symbol import File, Symbol
 
 MAX_BODY_BYTES = 20_000
 HEAD_WEIGHT = 0.6
+TABLE_SYMBOLS = 1000  # a file with more lists registers or opcodes, which are found by name
 
 
 class Fields(NamedTuple):
@@ -52,6 +53,11 @@ def _own_source(symbol: Symbol) -> Iterator[bytes]:
         yield content.source[found.start : end]
 
 
+def _is_more_than_a_row(symbol: Symbol) -> bool:
+    found = symbol.definition
+    return found.kind in ("function", "method") or found.kind in TYPE_KINDS or found.doc_end > found.doc_start
+
+
 class Words(FileIndex):
     SCHEMA = (
         schema_with_file()
@@ -64,7 +70,8 @@ class Words(FileIndex):
     )
 
     def _documents(self, file: File) -> Iterator[Document]:
-        for symbol in file.symbols():
+        is_table = file.content.shard.symbols > TABLE_SYMBOLS
+        for symbol in filter(_is_more_than_a_row, file.symbols()) if is_table else file.symbols():
             fields, document = Fields.of(symbol), Document()
             document.add_text("head", f"{fields.name} {fields.owner} {fields.path}")
             document.add_text("all", " ".join(fields))

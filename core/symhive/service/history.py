@@ -7,7 +7,7 @@ import msgspec
 
 from symhive.errors import InvalidError
 from symhive.history.dates import since_of
-from symhive.history.diff import Contents, Diff, files_of, overlaid
+from symhive.history.diff import Contents, Diff, files_of
 from symhive.history.facts import Log, NoHistoryError
 from symhive.service.call import Call
 from symhive.store import indexing, snapshots
@@ -107,7 +107,7 @@ async def read_at_target(call: Call, versions: Versions, function: Callable[[Vie
         )
 
     def read(view: View) -> T:
-        view = overlaid(view, overlay)
+        view = view.overlaid(overlay)
         return function(view, versions._replace(after=None).diff(view))
 
     return await call.read(read)

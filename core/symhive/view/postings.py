@@ -27,6 +27,10 @@ class Postings:
             else:
                 held.remove(path)
 
+    def fork(self, other: "Postings", changing: Iterable[str]) -> None:
+        """Starts as a copy of `other`, in which only these names may be added or removed."""
+        self._paths = other._paths | {name: list(held) for name in changing if (held := other[name])}
+
     def __getitem__(self, name: str) -> Sequence[str]:
         held = self._paths.get(name, ())
         return (held,) if isinstance(held, str) else held

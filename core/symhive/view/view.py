@@ -39,6 +39,7 @@ class View:
         self.renaming = Postings()
         self.extending = Postings()
         self.declaring = Postings()
+        self._postings = (self.defining, self.calling, self.renaming, self.extending, self.declaring)
         self._derived: dict[type, tuple[Any, list[Change]]] = {}
 
     def apply(self, contents: Mapping[str, Content | None], generation: int) -> None:
@@ -51,32 +52,33 @@ class View:
             if len(pending) > MAX_PENDING_CHANGES:
                 del self._derived[kind]
 
+    def overlaid(self, contents: Mapping[str, Content | None]) -> "View":
+        """Another version of the repository. It shares with this one, so it lasts only while the lock is held."""
+        if not contents:
+            return self
+        other = View(self.repo, self.root)
+        other.files = dict(self.files)
+        replaced = (self.files[path].content for path in contents if path in self.files)
+        changing = [_names_in(each) for each in (*replaced, *contents.values()) if each]
+        for at, postings in enumerate(other._postings):
+            postings.fork(self._postings[at], {name for names in changing for name in names[at]})
+        other.apply(contents, self.generation)
+        return other
+
     def _replace(self, path: str, content: Content | None) -> Change:
         before = self.files.get(path)
         if before is not None and before.content is content:
             return Change(before, before)
         if before is not None:
             del self.files[path]
-            for postings, names in self._postings_of(before.content):
+            for postings, names in zip(self._postings, _names_in(before.content), strict=True):
                 postings.remove(before.path, names)
         if content is None:
             return Change(before, None)
         after = self.files[path] = File(path, content)
-        for postings, names in self._postings_of(content):
+        for postings, names in zip(self._postings, _names_in(content), strict=True):
             postings.add(path, names)
         return Change(before, after)
-
-    def _postings_of(self, content: Content) -> tuple[tuple[Postings, list[str]], ...]:
-        if not content.shard.summary:
-            return ()
-        summary = content.summary()
-        return (
-            (self.defining, summary.defined),
-            (self.calling, summary.called),
-            (self.renaming, summary.imported),
-            (self.extending, summary.extended),
-            (self.declaring, summary.namespaces),
-        )
 
     def derived(self, kind: type[D]) -> D:
         # Taken out meanwhile, so that an index that fails half way is built anew.
@@ -93,3 +95,8 @@ class View:
     def symbols(self) -> Iterator[Symbol]:
         for path in sorted(self.files):
             yield from self.files[path].symbols()
+
+
+def _names_in(content: Content) -> tuple[list[str], ...]:
+    summary = content.summary()
+    return summary.defined, summary.called, summary.imported, summary.extended, summary.namespaces
