@@ -8,6 +8,7 @@ from symhive.tools.answer import Answer, Detail, Listing
 from symhive.tools.tokens import is_within
 
 SHORTENED = "Shortened to fit; raise max_tokens for more."
+CUT_TO = 0.9  # of the budget: the estimate can run low all through one file that repeats rare words
 
 
 class Fitted(NamedTuple):
@@ -48,7 +49,7 @@ def _head(text: str, max_tokens: int) -> str:
     def head(count: int) -> str:
         return "\n".join([*lines[:count], f"{len(lines) - count} lines cut; raise max_tokens."])
 
-    return head(most_that_fit(len(lines), head, max_tokens))
+    return head(most_that_fit(len(lines), head, int(CUT_TO * max_tokens)))
 
 
 def _worded(answer: Answer, detail: Detail, offset: int, *notices: str) -> Fitted:

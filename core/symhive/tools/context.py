@@ -30,13 +30,13 @@ Reason = Literal["match", "dependency", "nearby", "central"]
 
 DEFAULT_TOKENS = 4000
 TOKENS_PER_HIT = 80  # fewer than most take, so that enough are ranked
-FULL = 0.95
+FULL = 0.985
 LEFT_OUT = "{} weaker matches left out; raise budget_tokens."
 LEAST_MISSES, MAX_MISSES = 20, 2000  # symbols in a row that did not fit
 FOLLOWED, DEPENDENCIES = 3, 6  # how many matches have their dependencies added, and how many each
 # The most of the budget that one symbol takes. The best match may take it all.
 SHARE: dict[Reason, float] = {"match": 0.35, "dependency": 0.1, "nearby": 0.2, "central": 0.1}
-LEAST_TOKENS, LEAST_SHARE = 10, 150
+LEAST_TOKENS, LEAST_SHARE = 6, 150
 
 
 class Excerpt(SourceRow, kw_only=True):

@@ -4,6 +4,7 @@ Text is cut into pieces as that encoding cuts it. A piece is one token, and more
 rare. The costs are a least-squares fit to true counts of source, prose, paths and translations.
 """
 
+import math
 import re
 from functools import lru_cache
 
@@ -32,7 +33,7 @@ _COSTS = {
 
 
 def estimate_tokens(text: str) -> int:
-    return round(sum(map(_tokens_in, _PIECE.findall(text))))
+    return math.ceil(sum(map(_tokens_in, _PIECE.findall(text))))
 
 
 def is_within(text: str, tokens: int) -> bool:
