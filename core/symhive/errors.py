@@ -1,9 +1,17 @@
 """Errors that reach the user. Each message is one sentence or two: the cause, then the next step."""
 
+MAX_MESSAGE_LENGTH = 4000
+KEPT_AT_EACH_END = 500
+
 
 class SymhiveError(Exception):
     code = "internal"
     status = 500
+
+    def __str__(self) -> str:
+        """A message may quote what was sent, and an agent pays for each word that it reads."""
+        words = super().__str__()
+        return words if len(words) <= MAX_MESSAGE_LENGTH else f"{words[:KEPT_AT_EACH_END]}…{words[-KEPT_AT_EACH_END:]}"
 
 
 class InvalidError(SymhiveError):

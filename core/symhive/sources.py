@@ -11,7 +11,7 @@ from symhive.settings import FromEnvironment, Settings
 from symhive.store.connection import this_host
 from symhive.store.repos import Source
 
-_SEGMENT = re.compile(r"(?!\.+$)(?!-)[\w.~-]+", re.ASCII)
+_SEGMENT = re.compile(r"(?!\.+$)(?!-)[\w.~-]{1,255}", re.ASCII)
 _SSH = re.compile(r"(?:ssh://[\w.-]+@([\w.-]+)(?::\d+)?/|[\w.-]+@([\w.-]+):/?)(.+)")
 _REF_PAGE = re.compile(r"([^/]+/.+?)/(?:-/)?(?:tree|commit|releases/tag)/(.+)")
 _BAD_REF = re.compile(r"^[-+/]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
@@ -22,8 +22,11 @@ class GitSettings(FromEnvironment, frozen=True):
 
 
 def folder_source(typed: str, settings: Settings, *, admin: bool) -> Source:
+    typed = unquote(urlsplit(typed).path) if typed.startswith("file:///") else typed
     if not typed.strip() or "\0" in typed:
         raise InvalidError("The path is empty or malformed. Give the absolute path of a folder.")
+    if not typed.startswith(("/", "~")):  # the server's working folder is not the caller's
+        raise InvalidError(f"{typed!r} is a relative path. Give the absolute path of a folder.")
     folder = _real(typed)
     # Before looking at the disk, so that a refusal does not tell what exists.
     roots = [_real(root.strip()) for root in re.split(f"[,{os.pathsep}]", settings.roots) if root.strip()]

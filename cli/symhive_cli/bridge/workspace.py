@@ -40,7 +40,7 @@ class Workspace:
 
     def absolute(self, path: str) -> str:
         """The service has a working folder of its own."""
-        return str(self.folders[0] / path) if self.folders and not path.startswith("~") else path
+        return str(self.folders[0] / path) if self.folders and not path.startswith(("~", "file://")) else path
 
     @property
     def folders(self) -> list[Path]:

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +29,8 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool) -> None:
         for each in sorted(client.request("GET", "/v1/tools")["tools"], key=lambda each: each["name"]):
             click.echo(f"{each['name']:26}{each['description']}")
         return
-    if tool.endswith("_folder") and isinstance(given.get("path"), str) and Path(given["path"]).exists():
-        given["path"] = str(Path(given["path"]).absolute())
+    if tool.endswith("_folder") and isinstance(path := given.get("path"), str) and os.path.lexists(path):
+        given["path"] = str(Path(path).absolute())
     try:
         click.echo(answer(client.calling_as(repo=str(Path.cwd())), tool))
     except RefusedError as error:

@@ -17,6 +17,8 @@ from symhive.service.call import Call
 from symhive.tools.answer import Detail, Listing, Page, SymbolRow
 from symhive.tools.callers import short_name
 from symhive.tools.registry import tool
+from symhive.view.lookup import find_file, is_folder, relative_path
+from symhive.view.view import View
 
 MARKS: dict[Fate, str] = {"added": "+", "removed": "-", "modified": "~", "renamed": ">", "moved": ">"}
 NAMES_SHOWN = {Detail.SOURCE: 12, Detail.SIGNATURE: 4, Detail.NAME: 0}
@@ -160,9 +162,16 @@ class ChangedFiles(Listing, kw_only=True):
         yield from (row.words(detail) for row in self.files)
 
 
-async def _diff_of(call: Call, versions: history.Versions) -> Diff:
+async def _diff_of(call: Call, versions: history.Versions, file_path: str = "") -> Diff:
     """Its files are immutable, so the comparing needs no view's lock."""
-    return await call.read(versions.diff)
+
+    def diff(view: View) -> Diff:
+        found, path = versions.diff(view), relative_path(view, file_path)
+        if path and not found.paths and not is_folder(view, path):
+            find_file(view, file_path)  # a mistyped path is not an unchanged one
+        return found
+
+    return await call.read(diff)
 
 
 @tool("history", max_results=200)
@@ -173,14 +182,14 @@ async def diff_symbols(call: Call, page: Page, base: str = "", target: str = "",
     Either may be a date, and `base` may be a range. `file_path` narrows it to a file or a folder.
     """
     versions = await history.in_git(call, base, target, await history.paths_in(call, [file_path]))
-    return await asyncio.to_thread(SymbolDiff.of, await _diff_of(call, versions), page)
+    return await asyncio.to_thread(SymbolDiff.of, await _diff_of(call, versions, file_path), page)
 
 
 @tool("history", max_results=100)
 async def what_changed(call: Call, page: Page, since: str = "", file_path: str = "") -> ChangedFiles:
     """List the files that changed since a ref or a date, or else the uncommitted ones, with their symbols."""
     versions = await history.in_git_or_index(call, since, await history.paths_in(call, [file_path]))
-    return await asyncio.to_thread(ChangedFiles.of, await _diff_of(call, versions), page)
+    return await asyncio.to_thread(ChangedFiles.of, await _diff_of(call, versions, file_path), page)
 
 
 @tool("history", max_results=200)

@@ -1,12 +1,16 @@
 """Adding repositories, and following the jobs that do it."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import unquote
 
+import re2
 from msgspec import Struct
+from pathspec import GitIgnoreSpec
 
+from symhive.errors import InvalidError
 from symhive.service.call import Call
 from symhive.sources import folder_source, url_source
 from symhive.store import indexing, jobs, repos, snapshots
@@ -17,6 +21,10 @@ from symhive.tools.answer import Answer, Detail
 from symhive.tools.registry import tool
 
 PATHS_SHOWN = 3  # for each reason
+
+
+def _first(paths: list[str]) -> str:
+    return ", ".join(paths[:PATHS_SHOWN]) + ", …" * (len(paths) > PATHS_SHOWN)
 
 
 class Skipped(Struct):
@@ -39,8 +47,7 @@ class Indexed(Answer, kw_only=True):
             return
         yield f"{self.repo}: {self.files} files, {self.symbols} symbols; {self.parsed} files parsed now."
         for reason, count in Counter(each.reason for each in self.skipped).most_common():
-            paths = [each.path for each in self.skipped if each.reason == reason][:PATHS_SHOWN]
-            yield f"Skipped {count}, {reason}: {', '.join(paths)}{', …' * (count > PATHS_SHOWN)}"
+            yield f"Skipped {count}, {reason}: {_first([each.path for each in self.skipped if each.reason == reason])}"
 
 
 class JobStatus(Answer, kw_only=True):
@@ -56,7 +63,8 @@ class JobStatus(Answer, kw_only=True):
 
     def render(self, detail: Detail) -> Iterator[str]:
         subject = f"{self.type} {self.repo}".rstrip()
-        yield f"{subject}: {self.state}, {self.done} of {self.total}. {self.message}".rstrip()
+        progress = f", {self.done} of {self.total}" if self.total else ""
+        yield f"{subject}: {self.state}{progress}. {self.message}".rstrip()
         if self.result:
             yield ", ".join(f"{name}: {value}" for name, value in self.result.items())
         if self.error:
@@ -66,6 +74,14 @@ class JobStatus(Answer, kw_only=True):
 def allowed_folder(call: Call, path: str) -> Source:
     key = call.caller.key
     return folder_source(path, call.service.settings, admin=key.role == "admin" and key.covers_all)
+
+
+def _check_patterns(patterns: list[str]) -> None:
+    """Before they are saved with the repository, where a bad one would fail every later run too."""
+    try:
+        GitIgnoreSpec.from_lines(patterns, backend="re2")
+    except (ValueError, re2.error) as error:
+        raise InvalidError(f"extra_ignore_patterns: {error}. Write each as a line of .gitignore.") from None
 
 
 async def submit(call: Call, request: IndexRequest) -> Job:
@@ -87,7 +103,7 @@ async def index(call: Call, request: IndexRequest, wait: bool) -> Indexed:
     skipped = await call.store.call(snapshots.skipped, job.repo_id)
     problems = await call.store.call(snapshots.problems, job.repo_id)
     counts = job.result or {}
-    notes = [f"{len(problems)} files have a partial outline or none; health says why."] if problems else []
+    notes = [f"No full outline for {len(problems)}: {_first(sorted(problems))}; health says why."] if problems else []
     if not counts["files"] and not skipped:
         notes.append("It is empty, or .gitignore, .symhiveignore or extra_ignore_patterns leave out every file.")
     return Indexed(
@@ -116,6 +132,8 @@ async def index_folder(
     Options that are left out keep the values of the last index. `incremental=false` reads every file again,
     and tries again those that crashed the parser.
     """
+    if extra_ignore_patterns:
+        await asyncio.to_thread(_check_patterns, extra_ignore_patterns)
     request = IndexRequest(allowed_folder(call, path), incremental, extra_ignore_patterns, follow_symlinks)
     return await index(call, request, wait)
 

@@ -20,12 +20,14 @@ import symhive.tools
 from symhive.access import Role
 from symhive.errors import InvalidError
 from symhive.tools.answer import Answer, Page
-from symhive.tools.schema import compact_schema, leniently
+from symhive.tools.arguments import fault_in, is_given, leniently
+from symhive.tools.schema import compact_schema
 from symhive.tools.toolsets import Toolset
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_RESULTS = 10_000
+MAX_OFFSET = 1_000_000_000
 MAX_TOKENS = 1_000_000
 _SUPPLIED = ("View", "Page", "Caller", "Call")
 
@@ -82,7 +84,7 @@ class Tool:
             common.append(("repo", str | None, None))
         if "Page" in self.supplied:
             common.append(("max_results", Annotated[int, Meta(ge=1, le=MAX_RESULTS)], self.max_results))
-            common.append(("offset", Annotated[int, Meta(ge=0)], 0))
+            common.append(("offset", Annotated[int, Meta(ge=0, le=MAX_OFFSET)], 0))
         common.append(("max_tokens", Annotated[int, Meta(ge=1, le=MAX_TOKENS)], self.max_tokens))
         for field in common:
             fields.setdefault(field[0], field)
@@ -97,11 +99,15 @@ class Tool:
         if unknown := sorted(given.keys() - valid):
             raise InvalidError(f"{self.name} has no argument {unknown[0]!r}. It takes: {', '.join(valid)}.")
         schemas = self.input_schema["properties"]
-        present = {name: leniently(each, schemas[name]) for name, each in given.items() if each is not None}
+        present = {
+            name: leniently(each, schemas[name]) for name, each in given.items() if is_given(each, schemas[name])
+        }
+        if missing := [name for name in self.input_schema.get("required", ()) if name not in present]:
+            raise InvalidError(f"{self.name} needs {' and '.join(missing)}. It takes: {', '.join(valid)}.")
         try:
             return msgspec.structs.asdict(msgspec.convert(present, self.arguments, strict=False))
         except msgspec.ValidationError as error:
-            raise InvalidError(f"{self.name}: {error}. It takes: {', '.join(valid)}.") from None
+            raise InvalidError(f"{self.name}: {fault_in(error, schemas)}") from None
 
     def run(self, arguments: Mapping[str, Any], **supplies: object) -> Any:
         """`arguments` come from `parse`, and `supplies` go by the name of their type."""

@@ -1,6 +1,5 @@
 """The JSON Schema of a tool's arguments. Every agent pays for it in every conversation, so it is brief."""
 
-from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -32,18 +31,3 @@ def compact_schema(arguments: type[msgspec.Struct]) -> dict[str, Any]:
         }
 
     return compact(root)
-
-
-def leniently(value: Any, schema: dict[str, Any]) -> Any:
-    """Reads what agents and shells send: JSON inside a string, one item for a list, a number for text."""
-    kind = schema.get("type")
-    kinds = {each.get("type") for each in schema.get("anyOf", [schema])}
-    if kinds & {"array", "object"} and isinstance(value, str) and value.startswith(("[", "{")):
-        with suppress(msgspec.DecodeError, RecursionError):
-            value = msgspec.json.decode(value)
-    if kind == "array" or ("array" in kinds and isinstance(value, str)):
-        items = value if isinstance(value, list) else [value]
-        return [leniently(each, schema.get("items") or {}) for each in items]
-    if "enum" in schema and isinstance(value, str) and value.lower() in schema["enum"]:
-        return value.lower()
-    return str(value) if kind == "string" and type(value) is int else value

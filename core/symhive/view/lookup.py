@@ -15,8 +15,12 @@ from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
 
 MAX_CANDIDATES = 12
+_WORDS_IN_DOCUMENTS = ("key", "heading")
 _KIND_SUFFIX = re.compile(rf"(.+)#({'|'.join(get_args(Kind))})(~\d+)?", re.DOTALL)
 _SEPARATORS = re.compile(r"::|->|\\|(?<=\w)[#:](?=\w)")
+_PLACE = re.compile(r"(?P<path>[^:#]+\.\w+)(?:[:#](?P<rest>.+))?")
+_LINES = re.compile(r"L?(\d{1,9})(?:[-:]L?\d+)?")
+_ADORNED = re.compile(r"`?(?:(?:async|def|class|function|func|fn) )*(?P<name>[\w$.:#]+)(?:\(.*\))?`?")
 
 
 def relative_path(view: View, typed: str) -> str:
@@ -32,11 +36,17 @@ def relative_path(view: View, typed: str) -> str:
     return "" if path == "." else path
 
 
+def is_folder(view: View, path: str) -> bool:
+    return any(each.startswith(f"{path}/") for each in view.files)
+
+
 def find_file(view: View, typed: str) -> File:
     path = relative_path(view, typed)
     for spelling in (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)):
         if spelling in view.files:
             return view.files[spelling]
+    if is_folder(view, path):
+        raise NotFoundError(f"No file {typed!r} is indexed in {view.repo}: it is a folder. get_file_tree lists it.")
     name = "/" + posixpath.basename(path)
     near = sorted(each for each in view.files if f"/{each}".endswith(name)) or _nearest(path, view.files)
     advice = f"Near: {', '.join(near[:5])}." if near else "get_file_tree lists the files."
@@ -46,6 +56,7 @@ def find_file(view: View, typed: str) -> File:
 def find_symbol(view: View, typed: str) -> Symbol:
     """Accepts an id, `path::name`, `Class.method` or a bare name."""
     file, name = _split_off_file(view, typed.strip())
+    name = name if (file or view).named(name) else _unadorned(name)
     if file is not None and name in file.content.local_ids:
         return Symbol(file, file.content.local_ids.index(name))
     kind = None
@@ -66,7 +77,16 @@ def _split_off_file(view: View, typed: str) -> tuple[File | None, str]:
     path, separator, name = typed.partition("::")
     if separator and (path in view.files or "/" in path or "." in path):
         return find_file(view, path), name
+    place = _PLACE.fullmatch(typed)
+    if place and (file := view.files.get(relative_path(view, place["path"]))) and not view.named(typed):
+        return file, place["rest"] or ""
     return None, typed
+
+
+def _unadorned(name: str) -> str:
+    """`def total(self)` and a name in backticks mean `total`."""
+    adorned = _ADORNED.fullmatch(name)
+    return adorned["name"] if adorned else name
 
 
 def _matching(view: View, file: File | None, name: str) -> list[Symbol]:
@@ -90,7 +110,7 @@ def _dotted_paths(symbol: Symbol) -> Iterable[str]:
 
 def _preferred(found: list[Symbol]) -> list[Symbol]:
     """Leaves out what only repeats another candidate: words in documents, prototypes and constructors."""
-    found = [each for each in found if each.kind not in ("key", "heading")] or found
+    found = [each for each in found if each.kind not in _WORDS_IN_DOCUMENTS] or found
     found = [each for each in found if "declaration" not in each.definition.tags] or found
     if any(each.kind in TYPE_KINDS for each in found):
         return [each for each in found if "constructor" not in each.definition.tags]
@@ -98,12 +118,23 @@ def _preferred(found: list[Symbol]) -> list[Symbol]:
 
 
 def _advice(view: View, file: File | None, name: str) -> str:
+    if file and not name:
+        return "That is a file; get_file_outline lists its symbols."
+    # A line is only advice: the caller may have counted it before an edit.
+    if file and (line := _LINES.fullmatch(name)) and (around := _around(file, int(line[1]))):
+        return f"Line {line[1]} is in {around.id}."
     bare = _SEPARATORS.sub(".", name).rpartition(".")[2]
     near = (
         [each for close in _nearest(bare, file.content.indexes_by_name) for each in file.named(close)] if file else []
     )
     near = near or [each for close in _nearest(bare, view.defining.names()) for each in view.named(close)[:2]]
+    near.sort(key=lambda each: (each.kind in _WORDS_IN_DOCUMENTS, each.name != bare))
     return f"Near: {', '.join(each.id for each in near[:5])}." if near else "Try search_symbols."
+
+
+def _around(file: File, line: int) -> Symbol | None:
+    holding = (each for each in file.symbols() if each.definition.start_line <= line <= each.definition.end_line)
+    return max(holding, key=lambda each: each.definition.start, default=None)
 
 
 def _nearest(typed: str, choices: Iterable[str]) -> list[str]:
