@@ -49,6 +49,16 @@ def servers(user, path, table):
     return found
 
 
+@pytest.mark.parametrize("ending", ["", "\n", "\n\n\n"])
+def test_a_toml_file_that_ends_with_another_server_is_restored_to_the_byte(user, ending):
+    write_files(user.home, {".codex/config.toml": f'[mcp_servers.other]\ncommand = "x"{ending}'})
+    before = files_of(user)
+    user.run("setup", "--client", "codex", "--yes")
+    assert list(servers(user, ".codex/config.toml", "mcp_servers")) == ["other", "symhive"]
+    user.run("uninstall", "--client", "codex", "--yes")
+    assert files_of(user) == before
+
+
 def test_every_client_is_set_up_once_and_restored_to_the_byte(user):
     rules = {".codex/AGENTS.md": b"Caf\xe9 rules", ".gemini/GEMINI.md": "# Mine\r\n"}
     write_files(user.home, {path: text for path, (text, _, _) in CONFIGS.items()} | rules)

@@ -40,6 +40,11 @@ def test_a_port_in_use_is_one_sentence(service):
     assert "--port" in result.stderr
 
 
+def test_help_for_a_tool_gives_its_arguments(service):
+    assert "| `symbol_id` | string | required |" in service.cli("call", "get_symbol", "--help").stdout
+    assert service.cli("call", "-h").stdout.startswith("Usage: symhive call")
+
+
 def test_help_loads_no_heavy_library(service):
     loaded = service.cli("--help", PYTHONPROFILEIMPORTTIME="1").stderr.split()
     assert "click" in loaded

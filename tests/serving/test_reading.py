@@ -56,6 +56,11 @@ def test_outline_puts_a_method_under_the_type_that_owns_it(project):
     assert project.text("get_file_outline", file_path="pool.go").endswith("Pool:\n 5 Get(n int) error")
 
 
+def test_outline_says_why_a_file_with_bare_carriage_returns_has_no_symbols(service):
+    project = service.index({"old.go": "package old\r// Run runs.\rfunc Run() {}\r"})
+    assert "CR alone" in project.text("get_file_outline", file_path="old.go")
+
+
 def test_symbol_text_is_its_source_under_one_short_line(project):
     text = project.text("get_symbol", symbol_id="checkout")
     assert text == f"shop/cart.py:17-18\n{CHECKOUT}"

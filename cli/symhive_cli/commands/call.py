@@ -12,7 +12,8 @@ from symhive.errors import InvalidError
 @click.argument("tool", required=False)
 @click.argument("arguments", nargs=-1, metavar="[KEY=VALUE]...")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the text that agents read.")
-def call(tool: str | None, arguments: tuple[str, ...], as_json: bool) -> None:
+@click.option("--help", "-h", "wants_help", is_flag=True, help="Show a tool's arguments, or this message.")
+def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help: bool) -> None:
     """Call a tool, or list the tools.
 
     Give a list as JSON or by repeating its key. Inside an indexed folder, `repo` may be left out.
@@ -24,6 +25,9 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool) -> None:
             return json.dumps(client.tool(name, **given), indent=2, ensure_ascii=False)
         return client.text(name, **given)
 
+    if wants_help:
+        click.echo(_help_for(tool) if tool else click.get_current_context().get_help())
+        return
     client, given = Client.find(), _by_key(arguments)
     if tool is None:
         for each in sorted(client.request("GET", "/v1/tools")["tools"], key=lambda each: each["name"]):
@@ -37,6 +41,13 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool) -> None:
         if error.code != "unknown_repo" or "repo" in given:
             raise
         click.echo(answer(client, tool))
+
+
+def _help_for(name: str) -> str:
+    from symhive.service.dispatch import tool_named
+    from symhive.tools.reference import tool_lines
+
+    return "\n".join(tool_lines(tool_named(name)))
 
 
 def _by_key(arguments: tuple[str, ...]) -> dict[str, Any]:

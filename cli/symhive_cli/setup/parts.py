@@ -99,6 +99,9 @@ class TomlServer:
 
     def _written(self, document: tomlkit.TOMLDocument, like: str) -> str:
         text = _BOM * like.startswith(_BOM) + tomlkit.dumps(document)
+        # tomlkit parts tables with a blank line, and leaves that behind when the last one goes.
+        if like.strip() and text.strip():
+            text = text.rstrip("\r\n") + like[len(like.rstrip("\r\n")) :]
         return re.sub(r"\r?\n", _newline(like), text)
 
 

@@ -193,7 +193,7 @@ def get_file_content(view: View, file_path: str, start_line: Count = 1, end_line
     total = len(starts) - (starts[-1] == file.content.size)
     first = max(start_line, 1)
     if first > max(total, 1):
-        raise InvalidError(f"{file.path} has {total} lines. Pass a start_line within them.")
+        raise InvalidError(f"{file.path} has {total} lines. Ask for a line within them.")
     if end_line is not None and end_line < first:
         raise InvalidError(f"end_line {end_line} is before start_line {first}. Lines count from 1.")
     last = min(end_line or total, total)
