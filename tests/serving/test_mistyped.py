@@ -78,6 +78,11 @@ def test_what_is_no_symbol_leads_to_one(typed, words):
         find_symbol(view_of(SHOP), typed)
 
 
+def test_a_member_beats_a_file_that_is_spelt_alike():
+    view = view_of({"reply.json": "{}", "web.py": "class reply:\n    def json(self): ...\n"})
+    assert find_symbol(view, "reply.json").id == "web.py::reply.json#method"
+
+
 def test_a_folder_is_told_from_a_missing_file():
     with pytest.raises(NotFoundError, match="it is a folder"):
         find_file(view_of(SHOP), "./shop/")

@@ -56,7 +56,8 @@ def find_file(view: View, typed: str) -> File:
 def find_symbol(view: View, typed: str) -> Symbol:
     """Accepts an id, `path::name`, `Class.method` or a bare name."""
     file, name = _split_off_file(view, typed.strip())
-    name = name if (file or view).named(name) else _unadorned(name)
+    if (plain := _unadorned(name)) != name and not (file or view).named(name):
+        name = plain
     if file is not None and name in file.content.local_ids:
         return Symbol(file, file.content.local_ids.index(name))
     kind = None
@@ -78,7 +79,7 @@ def _split_off_file(view: View, typed: str) -> tuple[File | None, str]:
     if separator and (path in view.files or "/" in path or "." in path):
         return find_file(view, path), name
     place = _PLACE.fullmatch(typed)
-    if place and (file := view.files.get(relative_path(view, place["path"]))) and not view.named(typed):
+    if place and (file := view.files.get(relative_path(view, place["path"]))) and not _matching(view, None, typed):
         return file, place["rest"] or ""
     return None, typed
 
