@@ -403,3 +403,50 @@ def test_a_stand_in_for_a_system_function_is_not_credited_with_its_calls():
         #include <unistd.h>
         int main(void) { return read(0); }
     """)
+
+
+def test_an_attribute_macro_may_stand_before_the_name_or_after_the_parameters():
+    check_outline(
+        "log.c",
+        """
+        enum status error(const char *format, ...) PRINTF_LIKE(1, 2) COLD;
+        struct line * PRINTF_LIKE(1, 2)
+        add_line(const char *format, ...) { return 0; }
+        """,
+        """
+        error#function 1
+        add_line#function 3
+        """,
+    )
+
+
+def test_a_macro_may_be_defined_among_the_items_of_an_array():
+    check_outline(
+        "views.c",
+        """
+        static struct view *views[] = {
+        #define VIEW_DATA(name) { #name, &name##_view }
+            VIEW_INFO(VIEW_DATA)
+        #undef VIEW_DATA
+        };
+        int count(void) { return 1; }
+        """,
+        """
+        views#variable 1
+        views.VIEW_DATA#macro 2
+        count#function 6
+        """,
+    )
+
+
+def test_a_macro_among_the_items_of_an_array_makes_calls():
+    check_callers("""
+        #- views.c
+        #define SIZE(text) sizeof(text)
+        //      ^ target
+        int sizes[] = {
+        #define ENTRY(name) SIZE(#name)
+        //                  ^ caller
+            ENTRY(main),
+        };
+    """)

@@ -375,3 +375,20 @@ def test_a_function_may_be_defined_with_its_namespace():
         void quit() { io::flush(1); }
         //                ^ caller
     """)
+
+
+def test_a_member_may_be_named_with_its_class_after_a_receiver():
+    check_callers("""
+        #- node.cpp
+        struct Node { void clear() {} };
+        //                 ^ target
+        struct Leaf : Node {
+          void clear() { this->Node::clear(); }
+        //                           ^ caller
+        };
+        void reset(Leaf& leaf) {
+          leaf.Node::clear();
+        //           ^ caller
+          leaf.clear();
+        }
+    """)

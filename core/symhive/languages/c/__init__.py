@@ -7,7 +7,7 @@ from symhive.languages.c.headers import is_cpp_header, is_header, locate
 from symhive.languages.c.library import LIBRARY
 from symhive.languages.c.preprocessor import prepare_c, prepare_cpp
 from symhive.languages.c.readers import READERS
-from symhive.languages.c.rules import FAMILY, by_arguments, left_to_includer, of_system
+from symhive.languages.c.rules import FAMILY, by_arguments, left_to_includer, of_named_base, of_system
 from symhive.languages.language import Language, Visibility, words
 from symhive.view.symbol import Symbol
 
@@ -65,4 +65,5 @@ CPP = replace(
     overloads=True,
     sees_outer_namespaces=True,
     special_name=by_arguments,
+    special_callee=of_named_base,
 )

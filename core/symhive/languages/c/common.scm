@@ -4,7 +4,8 @@
 ((preproc_def name: (_) @name) @definition.macro (#set! tags "global file_private"))
 ((preproc_function_def name: (_) @name parameters: (_) @arguments value: (_)? @body) @definition.macro
   (#set! tags "global file_private"))
-((enumerator_list (comment) @name @definition.macro) (#match? @name "^//efine") (#set! only "(?<=^//efine[ \\t])\\w+")
+([(enumerator_list (comment) @name @definition.macro) (initializer_list (comment) @name @definition.macro)]
+  (#match? @name "^//efine") (#set! only "(?<=^//efine[ \\t])\\w+")
   (#set! tags "global file_private"))
 ((type_definition type: [(struct_specifier name: (_) @name body: (_) @body) (union_specifier name: (_) @name body: (_) @body)] @definition.class)
   (#set! tags "outer"))
@@ -30,6 +31,7 @@
 
 ; Calls
 ((preproc_arg) @call (#set! read "unparsed"))
+((initializer_list (comment) @call) (#set! read "commented"))
 
 ; Locals
 [(compound_statement) (for_statement)] @scope

@@ -68,6 +68,11 @@ def _plain(macro: bytes) -> bytes:
     return macro[:-1] + b";" if macro.endswith((b" ", b"\t")) else macro
 
 
+def _as_comments(items: bytes) -> bytes:
+    """Among items, a macro that was made a statement is none."""
+    return items.replace(b"\n#define", b"\n//efine").replace(b"\n#undef", b"\n//ndef").replace(b"();", b"() ")
+
+
 _C_RULES: tuple[Rule, ...] = (
     # __printf(1, 2) void log(char __user *text)
     (_qualifier, rb"\n(__<annotation>)(?=\s)"),
@@ -105,8 +110,10 @@ _C_RULES: tuple[Rule, ...] = (
     # LIB_INLINE Name::Name()
     (_qualifier, rb"<line>(<specifier>)(?=[ ][\w~]++(?![ ]?[;,)=]))"),
     # int WINAPI name(void)
-    (blank, rb"""<line><specifiers>(?:const[ ]|unsigned[ ]|struct[ ])*+[a-z][\w:]*+[ *]++
-                 (<macro>|<marker>)\s+(?=[A-Za-z_][\w:]*+[ ]?\()"""),
+    (blank, rb"""<line><specifiers>(?:const[ ]|unsigned[ ]|struct[ ]|enum[ ])*+(?!else\b)[a-z][\w:]*+[ *]++
+                 (<macro>(?:<arguments>)?|<marker>)\s+(?=[A-Za-z_][\w:]*+[ ]?\()"""),
+    # void log(const char *format, ...) PRINTF_LIKE(1, 2);
+    (blank, rb"""\n(?!else\b)[a-z]\w*+[ ][\w *]++<arguments>((?:\s++<macro>(?:<arguments>)?)++)(?=\s*;)"""),
     # list_for_each(a, b) { and Q_PROPERTY(int size)
     (_ended, rb"""<line>(?:(?<!\n)\w*?(?:for_?each|FOR_?EACH|scoped_guard)\w*+[ ]?(<arguments>)(?=\s*[\w{(*/])
                           |<macro>[ ]*(<arguments>)(?=[ \t\r]*\n\s*+(?:[\w}/\#]|\Z)))"""),
@@ -114,8 +121,9 @@ _C_RULES: tuple[Rule, ...] = (
     (blank, rb"\n<macro>\(\w+(,[^(){};/\#]*+)\)\s*\{"),
     (_plain, rb"""\#[ \t]*define[^\n\r/.\\]*+(?:(?<=[ \t])|(?=[/.\\]))
                   (?:.*+(?:(?<=\\)|(?<=\\\r))\n)*+[^\r\n]*"""),
-    # The grammar allows no `#define` among enumerators, so the query finds these as comments.
-    (lambda body: body.replace(b"\n#define", b"\n//efine"), rb"enum\b[\w\s]*+\{[^{}\#]*+\#[^{}]*+"),
+    # The grammar allows no directive among enumerators or an array's items, so the query finds these as comments.
+    (_as_comments, rb"enum\b[\w\s]*+\{[^{}\#]*+\#[^{}]*+"),
+    (_as_comments, rb"\][ ]=[ ]\{\r?\n[^;\#]*+\#(?:[^;]++|(?<=[A-Z]\(\));)*+"),
 )  # fmt: skip
 _CPP_RULES: tuple[Rule, ...] = (
     # int count GUARDED_BY(mutex);

@@ -28,6 +28,7 @@ _MACRO_HEAD = re.compile(
 _UNPARSED_TOKEN = re.compile(
     rb"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|#\s*\w+|(\w++)(?:\s*\()?|[()]"""
 )
+_DEFINE = re.compile(rb"(?:#d|//)efine\s+\w+")
 _NOT_CALLED = re.compile(rb"if|for|while|switch|return|sizeof|typeof|defined|void|int|char|volatile|asm|__\w+__|\d\w*")
 
 
@@ -223,10 +224,17 @@ def unparsed(captures: Captures, source: bytes) -> Iterator[Captures]:
             yield {"call": piece(*call.span(1)), "arguments": piece(call.end() - 1, token.end())}
 
 
+def commented(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """The calls of a macro whose `#define` was made a comment."""
+    start, end = captures["call"][0].byte_range
+    if head := _DEFINE.match(source, start, end):
+        yield from unparsed({"call": piece(head.end(), end)}, source)
+
+
 READERS: dict[str, Reader] = {
     each.__name__: each
     for each in (
         name, function, constructor, generated, prototype, variable, alias, parameter,
-        outside_class, using, callee, initializer, made, unparsed,
+        outside_class, using, callee, initializer, made, unparsed, commented,
     )
 }  # fmt: skip

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from symhive.graph.memory import remembered
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 FAMILY = "c"
+_BASE = re.compile(rb"(?:[\w\]]->|\w\.)([\w:]+)::\Z")
+_LOOK_BACK = 80
 
 
 def of_system(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -28,6 +31,16 @@ def of_system(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if not is_global or any(linkage.includes(file, path) for path in _declaring(resolver, name)):
         return None
     return Foreign(name, sure=False)
+
+
+def of_named_base(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """In `this->Base::run()`, `Base` is a class and no member."""
+    source, at = file.content.source, call.span[0]
+    base = _BASE.search(source, max(at - _LOOK_BACK, 0), at) if source.endswith(b"::", 0, at) else None
+    if base is None:
+        return of_system(resolver, file, call)
+    name = resolver.syntax_of(file).text(call.span)
+    return resolver.members.find(resolver.types.written(file, base.span(1)), name, Want.CALL)
 
 
 @remembered(())
