@@ -1,3 +1,5 @@
+import pytest
+
 from symhive.graph.graph import Graph
 from tests.support.markers import check_callers, check_outline
 from tests.support.views import view_of
@@ -263,4 +265,46 @@ def test_a_function_does_not_see_the_variables_of_its_file():
         function shared() { global $db; $db->query(); }
         //                                   ^ caller
         function own(PDO $db) { $db->query(); }
+    """)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_caller"),
+    [
+        ("assert($n instanceof Link); $n->url();", True),
+        ("$this->assertInstanceOf(Link::class, $n); $n->url();", True),
+        ("if ($ok && $n instanceof Link && $more) { $n->url(); }", True),
+        ("if (! $n instanceof Link || $n->url()) { return; }", True),
+        ("if (! ($n instanceof Link) || $done) { return; } $n->url();", True),
+        ("if (! $n instanceof Link) { log(); } else { $n->url(); }", True),
+        ("return $n instanceof Link ? $n->url() : null;", True),
+        ("while ($n instanceof Link) { $n->url(); }", True),
+        ("if ($n instanceof Link || $ok) { $n->url(); }", False),
+        ("if (! $n instanceof Link && $done) { return; } $n->url();", False),
+        ("if (! $n instanceof Link) { if ($done) { return; } log(); } $n->url();", False),
+    ],
+)
+def test_instanceof_holds_where_the_test_must_have_passed(code, is_caller):
+    check_callers(f"""
+        #- a.php
+        <?php
+        class Image {{ function url() {{}} }}
+        class Link {{ function url() {{}} }}
+        //                    ^ target
+        function render($n) {{ {code} }}
+        {"// ^ caller" if is_caller else ""}
+    """)
+
+
+def test_a_docblock_narrows_a_declared_class():
+    check_callers("""
+        #- a.php
+        <?php
+        class Node {}
+        class Image extends Node { function url() {} }
+        class Link extends Node { function url() {} }
+        //                                 ^ target
+        /** @param Link $node */
+        function render(Node $node) { $node->url(); }
+        //                                   ^ caller
     """)

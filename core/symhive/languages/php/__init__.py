@@ -9,7 +9,7 @@ from msgspec import structs
 from symhive.graph.project import Project, folder_of, join, nearest
 from symhive.graph.values import Foreign, Instance, Value, Want, symbols_of
 from symhive.languages.language import Language, Library, giving, words
-from symhive.languages.php import docblocks
+from symhive.languages.php import docblocks, narrowing
 from symhive.parsing.facts import Fact, Import, piece
 
 if TYPE_CHECKING:
@@ -55,12 +55,6 @@ def included(captures: Captures, source: bytes) -> Iterator[Captures]:
     """Of `__DIR__ . '/lib.php'`, the last string names the file."""
     if path := _LAST_STRING.search(source, *captures["module"][0].byte_range):
         yield captures | {"module": piece(*path.span(1))}
-
-
-def afterwards(captures: Captures, _source: bytes) -> Iterator[Captures]:
-    """What a guard clause has tested holds for the rest of its block."""
-    [guard] = captures["body"]
-    yield captures | {"body": piece(guard.end_byte, (guard.parent or guard).end_byte)}
 
 
 def expand_import(each: Import) -> Iterator[Import]:
@@ -122,8 +116,16 @@ PHP = Language(
     interpreters=("php",),
     readers={
         each.__name__: each
-        for each in (included, afterwards, docblocks.result, docblocks.field, docblocks.parameter, docblocks.annotated)
-    },
+        for each in (
+            included,
+            narrowing.tested,
+            narrowing.asserted,
+            docblocks.result,
+            docblocks.field,
+            docblocks.parameter,
+            docblocks.annotated,
+        )
+    },  # fmt: skip
     expand_import=expand_import,
     separators=(b"?->", b"->", b"::", b"\\"),
     type_noise=re.compile(r"non-empty-"),

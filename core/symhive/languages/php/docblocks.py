@@ -1,4 +1,4 @@
-"""Types from docblocks, where the code has none or only says `array`."""
+"""Types from docblocks, where the code has none, only says `array`, or names a base class."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ _TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
 _RETURN = re.compile(rb"@(?:phpstan-|psalm-)?return" + _TYPE)
 _VAR = re.compile(rb"@(?:phpstan-|psalm-)?var" + _TYPE + rb"(?:[ \t]+(\$\w+))?")
 _PARAM = re.compile(rb"@(?:phpstan-|psalm-)?param" + _TYPE + rb"[ \t]+&?(\$\w+)")
+_CLASS = re.compile(rb"[A-Z]\w*[a-z]\w*")
 _VAGUE = re.compile(rb"\??(?:array|iterable|mixed|object|(?:\w*\\)*(?:\w*Collection|Generator|Iterator|Traversable))\b")
 
 
@@ -28,7 +29,12 @@ def _block_before(source: bytes, start: int) -> tuple[int, int]:
 
 def _typed(captures: Captures, source: bytes, tag: re.Match[bytes] | None) -> Iterator[Captures]:
     is_vague = "type" not in captures or _VAGUE.match(source, captures["type"][0].start_byte)
-    yield captures | {"type": piece(*tag.span(1))} if tag and is_vague else captures
+    yield captures | {"type": piece(*tag.span(1))} if tag and (is_vague or _is_class(tag[1], source)) else captures
+
+
+def _is_class(written: bytes, source: bytes) -> bool:
+    """A docblock that names a class narrows the declared type. A template's name would only lose it."""
+    return bool(_CLASS.fullmatch(written)) and b"@template" not in source and b"-template" not in source
 
 
 def result(captures: Captures, source: bytes) -> Iterator[Captures]:

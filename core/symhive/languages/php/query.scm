@@ -59,16 +59,11 @@
 (catch_clause type: (_) @type name: (_) @local)
 (global_declaration (_) @outer)
 ((comment) @local (#set! read "annotated"))
-(if_statement condition: (parenthesized_expression (binary_expression left: (variable_name) @narrow operator: "instanceof" right: (_) @type)) body: (_) @body)
-((if_statement
-  condition: (parenthesized_expression (unary_op_expression [
-    (binary_expression left: (variable_name) @narrow operator: "instanceof" right: (_) @type)
-    (parenthesized_expression (binary_expression left: (variable_name) @narrow operator: "instanceof" right: (_) @type))
-  ]))
-  body: (_) @_exit) @body
-  (#match? @_exit "return|throw|continue") (#set! read "afterwards"))
-(else_if_clause condition: (parenthesized_expression (binary_expression left: (variable_name) @narrow operator: "instanceof" right: (_) @type)) body: (_) @body)
-(binary_expression left: (binary_expression left: (variable_name) @narrow operator: "instanceof" right: (_) @type) operator: "&&" right: (_) @body)
+((binary_expression left: (variable_name) @narrow operator: "instanceof" right: (_) @type) @body (#set! read "tested"))
+((expression_statement (_
+  name: (name) @_assert
+  arguments: (arguments . (argument (class_constant_access_expression . (_) @type)) . (argument (variable_name) @narrow)))) @body
+  (#eq? @_assert "assertInstanceOf") (#set! read "asserted"))
 
 ; Values
 (object_creation_expression (anonymous_class [(base_clause (_) @type) (class_interface_clause . (_) @type)])) @typed
