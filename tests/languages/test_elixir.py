@@ -1,3 +1,5 @@
+import pytest
+
 from symhive.graph.graph import Graph
 from symhive.languages.registry import language_of
 from tests.support.markers import check_callers, check_outline
@@ -306,3 +308,38 @@ def test_a_function_implements_the_callback_of_its_behaviour():
     """)
     callback, function = view.named("put")
     assert view.derived(Graph).hierarchy.overridden(function) == (callback,)
+
+
+@pytest.mark.parametrize("call", ["Job.new()", "new()"])
+def test_a_case_template_passes_on_the_aliases_and_imports_that_it_quotes(call):
+    check_callers(f"""
+        #- job.ex
+        defmodule Shop.Job do
+          def new, do: :ok
+        #     ^ target
+        end
+        #- case.ex
+        defmodule Shop.Case do
+          use ExUnit.CaseTemplate
+          using do
+            quote do
+              import Shop.Job
+              alias Shop.Job
+            end
+          end
+        end
+        defmodule Shop.Plain do
+          import Shop.Job
+          alias Shop.Job
+        end
+        #- job_test.exs
+        defmodule JobTest do
+          use Shop.Case
+          test "new", do: {call}
+        #                 ^ caller
+        end
+        defmodule PlainTest do
+          use Shop.Plain
+          test "new", do: {call}
+        end
+    """)

@@ -21,6 +21,8 @@ _KEYWORD = re.compile(rb"""(?:[\w?!]+|"[^"]*"):\s""")
 _DELEGATE = re.compile(rb"\bto:\s*([\w.]+)")
 _FILTER = re.compile(r"\b(only|except):\s*\[([^\]]*)")
 _BRACKET = re.compile(rb"[()]")
+_QUOTE = re.compile(rb"\bquote\b.*\Z")
+_LOOK_BACK = 200
 MAX_ARGUMENT_BYTES = 4000
 _MODULE_KINDS = ("module", "interface", "class")
 
@@ -114,7 +116,7 @@ def _functions(resolver: Resolver, module: Symbol, name: str, arity: int) -> tup
         each
         for used in _used(resolver, module)
         for each in used.file.named(name)
-        if each.parent and each.parent.parent == used
+        if _is_quoted(resolver, used, each.definition.start - 1)
     )
     for candidates in (own, injected):
         if found := tuple(each for each in candidates if _takes(resolver, each, arity)):
@@ -171,11 +173,18 @@ def _module_of(resolver: Resolver, file: File, each: Import) -> Value:
 
 @remembered([])
 def _quoted_directives(resolver: Resolver, module: Symbol) -> list[Import]:
-    def is_quoted(each: Import) -> bool:
-        function = module.file.symbol_at(each.start)
-        return function is not None and function.parent == module and b"quote" in function.source
+    return [each for each in resolver.modules.imports_in(module.file) if _is_quoted(resolver, module, each.start)]
 
-    return list(filter(is_quoted, resolver.modules.imports_in(module.file)))
+
+def _is_quoted(resolver: Resolver, module: Symbol, at: int) -> bool:
+    """In a `quote` of one of the module's macros, or of the `using` block of a test case template."""
+    file = module.file
+    if _module_at(file, at) != module:
+        return False
+    if (around := file.symbol_at(at)) and around.parent == module and b"quote" in around.source:
+        return True
+    starts = (scope.start for scope in resolver.scopes_of(file).at(at).outwards())
+    return any(_QUOTE.search(file.content.source, max(start - _LOOK_BACK, 0), start) for start in starts)
 
 
 def _admits(statement: str, name: str, arity: int) -> bool:
