@@ -467,3 +467,35 @@ def test_a_reopened_module_answers_from_any_of_its_parts():
         App::Util.slug
         #         ^ caller
     """)
+
+
+def test_a_module_that_only_a_library_mixes_in_is_likely_meant():
+    check_callers("""
+        #- spec/support/sessions.rb
+        module Sessions
+          def sign_in(user) = user
+        #     ^ target
+        end
+        RSpec.configure { |config| config.include Sessions }
+        #- spec/cart_spec.rb
+        describe "the cart" do
+          before { sign_in(:ann) }
+        #          ^ caller medium
+        end
+        #- app/carts_controller.rb
+        class CartsController < Devise::Base
+          def create = sign_in(:ann)
+        end
+    """)
+
+
+def test_an_unknown_receiver_is_not_taken_for_a_module():
+    check_callers("""
+        #- utils.rb
+        module Utils
+          def self.to_plain(value) = value.to_plain
+        #          ^ target
+        end
+        Utils.to_plain(1)
+        #     ^ caller
+    """)

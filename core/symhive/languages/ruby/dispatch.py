@@ -11,6 +11,7 @@ from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.ancestors import Side, first_defined, lookup_order
 from symhive.languages.ruby.library import LIBRARY, RELATION
 from symhive.parsing.facts import Fact
+from symhive.view.origin import is_test_path
 from symhive.view.symbol import File, Symbol
 
 if TYPE_CHECKING:
@@ -101,15 +102,21 @@ def _sent_to(resolver: Resolver, receiver: Value, name: str) -> Value:
 
 
 def _may_be_sent(resolver: Resolver, name: str) -> bool:
-    """Whether to guess. It may be a model's column, and private methods and actions take no receiver."""
+    """Whether to guess. It may be a model's column."""
     if name in resolver.project.remember(_columns):
         return False
-    if len(resolver.view.defining[name]) != 1:
+    paths = resolver.view.defining[name]
+    if len(paths) > 1:
+        paths = [path for path in paths if not is_test_path(path)]
+    return len(paths) != 1 or any(map(_takes_any_receiver, resolver.view.files[paths[0]].named(name)))
+
+
+def _takes_any_receiver(method: Symbol) -> bool:
+    """Private methods and actions take none, and a module's own functions are called by its name."""
+    if (holder := method.parent) is None:
         return True
-    return any(
-        visibility(each) != "private" and not (each.parent and each.parent.name.endswith("Controller"))
-        for each in resolver.view.named(name)
-    )
+    is_of_module = holder.kind == "module" and "static" in method.definition.tags
+    return not (is_of_module or holder.name.endswith("Controller") or visibility(method) == "private")
 
 
 def _columns(project: Project) -> frozenset[str]:
@@ -131,7 +138,7 @@ def _sent_to_self(resolver: Resolver, file: File, call: Fact, name: str) -> Valu
     found = _global_function(resolver, file, name)
     if not found and receivers and isinstance(own := receivers[0], Instance):
         found = _of_heirs(resolver, own.symbol, name)
-    return found or Foreign(name, sure=False)
+    return found or _of_loose_mixin(resolver, file, name) or Foreign(name, sure=False)
 
 
 def _defined_in_block(resolver: Resolver, file: File, name: str, at: int) -> Named | None:
@@ -169,6 +176,19 @@ def _of_heirs(resolver: Resolver, base: Symbol, name: str) -> Named | None:
     orders = (lookup_order(resolver, each) for each in resolver.hierarchy.descendants(base))
     found = dict.fromkeys(each for order in orders for each in first_defined(resolver, order, name))
     return Named(tuple(found), sure=False) if found else None
+
+
+def _of_loose_mixin(resolver: Resolver, file: File, name: str) -> Named | None:
+    """A module that no class includes is mixed in by a library, as by RSpec's `config.include`."""
+    methods = [each for each in resolver.view.named(name) if each.file.content.language == "ruby"]
+    if len(methods) != 1 or "_" not in name or name in LIBRARY.common_methods:
+        return None
+    [method] = methods
+    module = method.parent
+    if method.kind != "method" or "static" in method.definition.tags or module is None or module.kind != "module":
+        return None
+    is_near = is_test_path(file.path) == is_test_path(method.path)
+    return Named((method,), sure=False) if is_near and not resolver.hierarchy.subtypes(module) else None
 
 
 def _method_at(file: File, at: int) -> Symbol | None:
