@@ -115,3 +115,26 @@ def test_references_to_a_variable_skip_a_local_namesake():
 def test_expansions_and_bats_tests_leave_the_outline_whole():
     source = 'a() { p=${p//\\/.\\//\\/}; c="${p:$i:1}"; }\n@test "it works" {\n  a\n}\nb() { :; }\n'
     check_outline("a.bats", source, "a#function 1\nb#function 5")
+
+
+def test_a_double_in_another_test_does_not_hide_the_function():
+    check_callers("""
+        #- state.sh
+        state::count() { echo 1; }
+        #   ^ target
+        #- report_test.sh
+        test_report() { state::count() { echo 2; }; }
+        #- state_test.sh
+        test_count() { state::count; }
+        #              ^ caller medium
+    """)
+
+
+def test_a_number_base_and_a_name_with_colons_are_read():
+    check_outline("a.sh", "a::b() { echo $((10#$1 * 2)); }\nexport -f a::b\nLC_ALL=C a::b\n", "a::b#function 1")
+
+
+def test_a_quoted_here_document_is_text():
+    view = view_of({"a.sh": "clean() { :; }\ncat <<'END'\nclean $(clean)\nEND\n"})
+    found = view.derived(Graph).references_to(view.named("clean")[0])
+    assert [each.usage for each in found] == ["definition", "text", "text"]

@@ -19,11 +19,15 @@ _COMPUTED_FOLDER = re.compile(r".*(?:[)}`]|\$\w+|~)/", re.DOTALL)
 _UNLIKE_A_PROGRAM = re.compile(r"_|::|[a-z][A-Z]")
 # The grammar loses its way in the patterns and offsets of `${a//b/c}` and `${a:$b:1}`.
 _HARD_EXPANSION = re.compile(rb"(\$\{\w+)((?:/|:[$\s])(?:\\.|\$\w|[^\\{}\n`$])+)(?=\})")
+# It also stops at `10#$a`, and at a name such as `a::b` after `export -f` or an assignment.
+_BASE = re.compile(rb"#(?<=\d#)(?=\$)")
+_COLONS = re.compile(rb"::(?<=\w::)(?=[A-Za-z_])")
 _BATS_TEST = re.compile(rb"^([ \t]*@test .*) (?=\{\r?$)", re.MULTILINE)
 
 
 def prepare(source: bytes) -> bytes:
     source = _HARD_EXPANSION.sub(lambda found: found[1] + b"_" * len(found[2]), source)
+    source = _COLONS.sub(b"__", _BASE.sub(b"+", source))
     return _BATS_TEST.sub(rb"\1;", source) if b"@test " in source else source
 
 
@@ -58,8 +62,9 @@ def _defined(resolver: Resolver, file: File, name: str, kinds: tuple[str, ...]) 
         return None
     reached = [each for each in namesakes if each.path in linkage.included(file.path)]
     reached = reached or [each for each in namesakes if each.path in linkage.included_with(file)]
-    is_guess = not reached and _UNLIKE_A_PROGRAM.search(name) and len(namesakes) == 1
     if not reached:
+        namesakes = [each for each in namesakes if each.parent is None] or namesakes  # the others are a test's doubles
+        is_guess = _UNLIKE_A_PROGRAM.search(name) and len(namesakes) == 1
         return Named(tuple(namesakes), sure=False) if is_guess else None
     paths = linkage.nearest_paths(file, reached)
     return Named(tuple(each for each in reached if each.path in paths), sure=len(paths) == 1)

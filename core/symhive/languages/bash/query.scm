@@ -20,3 +20,4 @@
 
 (comment) @comment
 [(string_content) (raw_string) (heredoc_content)] @string
+((heredoc_redirect (heredoc_start) @_quoted (heredoc_body) @string) (#match? @_quoted "^['\"\\\\]"))
