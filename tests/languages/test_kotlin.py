@@ -2,6 +2,7 @@ import pytest
 
 from symhive.languages.registry import language_of
 from tests.support.markers import check_callers, check_outline
+from tests.support.views import view_of
 
 
 def test_outline():
@@ -380,3 +381,38 @@ annotation class Scoped
     file = check_outline("Card.kt", source.replace("\n", line_end), "Card#function 6\nScoped#class 10")
     card = file.symbols()[0]
     assert (card.doc, card.signature, card.definition.start_line) == ("Shows it.", "private fun Card()", 2)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "fun f() = !isReady(1)",
+        "fun f(n: Int) { for (i in 0..<n) isReady(i) }",
+        "fun f() = isReady(0b1000_0000)",
+        "fun f(a: Any) = when (a) {  is Int if isReady(a) -> 1; else -> 2 }",
+        "fun f(a: Int) = when (a) { 1, 2, -> isReady(a); else -> false }",
+        "class Test { fun isReady() { isReady(1) } }",
+        "fun f(isReady: Int) { isReady(isReady) }",
+    ],
+)
+def test_calls_in_newer_syntax_and_past_a_namesake_that_cannot_take_them(code):
+    assert view_of({"b.kt": code + "\n"}).files["b.kt"].content.shard.problem == ""
+    check_callers(f"""
+        #- a.kt
+        fun isReady(n: Int) = true
+        //  ^ target
+        #- b.kt
+        {code}
+        // ^ caller
+        fun g(isReady: (Int) -> Boolean) {{ isReady(1) }}
+    """)
+
+
+def test_a_class_is_constructed_beside_a_factory_of_its_name():
+    check_callers("""
+        #- State.kt
+        class State(val done: Int, val total: Int)
+        //    ^ target
+        fun State(total: Int) { State(0, total) }
+        //                      ^ caller
+    """)

@@ -24,6 +24,15 @@ _ANNOTATED_MODIFIERS = re.compile(
 _EMPTY_COMMENT = len(b"/*@*/")
 # The last member of a class on one line needs a `;`.
 _ONE_LINE_CLASS = re.compile(rb"((?:class|object|interface) [^\n{]{0,200}\{ [^\n]{1,300}) \}(?=\r?\n|\Z)")
+_REPLACED = (
+    (re.compile(rb"!(?<!!!)(?=i[sn]\w)"), b" "),  # `!isEmpty()` would be `!is Empty()`
+    (re.compile(rb"0b(?<!\w0b)"), b"0x"),
+    # Newer syntax: `0..<n`, `$$"text"`, and a last comma or a guard before a branch's arrow.
+    (re.compile(rb"\.\.<"), b".. "),
+    (re.compile(rb'\$\$(?<=[ (]\$\$)(?=")'), b"  "),
+    (re.compile(rb",(?=\s+->)"), b" "),
+    (re.compile(rb"(is (?<=  is )[\w.<>*]++) if (?=[^\n]{1,200} ->)"), rb"\1,   "),
+)
 
 
 def _as_comment(annotation: re.Match[bytes]) -> bytes:
@@ -34,6 +43,8 @@ def _as_comment(annotation: re.Match[bytes]) -> bytes:
 
 
 def prepare(source: bytes) -> bytes:
+    for pattern, replacement in _REPLACED:
+        source = pattern.sub(replacement, source)
     source = _ANNOTATION.sub(_as_comment, source)
     for pattern in (_DELEGATE, _ANNOTATED_MODIFIERS):
         source = pattern.sub(lambda found: found[1] + blank(found[2]), source)
