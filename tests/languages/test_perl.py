@@ -208,3 +208,33 @@ def test_a_package_in_a_block_ends_with_it():
         $made->greet;
         #      ^ caller
     """)
+
+
+def test_new_calls_a_package_that_leaves_its_constructor_to_a_library():
+    check_callers("""
+        #- Error.pm
+        package Shop::Error;
+        #       ^ target
+        use Moo;
+        #- run.pl
+        Shop::Error->new(status => 404);
+        # ^ caller
+        Shop::Error::Fatal->new;
+        Other::Error->new;
+        Shop::Error->meta;
+    """)
+
+
+def test_a_package_variable_or_a_computed_class_may_hold_anything():
+    check_callers("""
+        #- Request.pm
+        package Request;
+        sub query_parameters { my $self = shift; }
+        #   ^ target
+        #- run.pl
+        $App::Route::CURRENT->query_parameters;
+        # ^ caller medium
+        my $kind = "App::$name";
+        $kind->new->query_parameters;
+        # ^ caller medium
+    """)

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from symhive.graph.project import Project, folder_of, join, nearest
 from symhive.languages.language import Language, Library, visibility_by_underscore, words
-from symhive.languages.perl.dispatch import special_call, special_callee
+from symhive.languages.perl.dispatch import special_call, special_callee, special_spellings
 from symhive.parsing.facts import Import
 
 
@@ -40,4 +40,5 @@ PERL = Language(
     locate=locate,
     special_callee=special_callee,
     special_call=special_call,
+    special_spellings=special_spellings,
 )

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 _ON_FIRST_ARGUMENT = re.compile(rb"(?:\bshift(?:\(\))?|\$_\[0\])\s*->\s*\Z")
 _ON_HASH_KEY = re.compile(rb"\$self->\{['\"]?(\w+)['\"]?\}\s*->\s*\Z")
-_ATTRIBUTE_CLASS = re.compile(rb"""(?:\bisa\s*=>\s*(?:InstanceOf\[)?['"]|\bsub\s*\{\s*(?=[\w:]+->new\b))([\w:]+)""")
+_ON_PACKAGE_VARIABLE = re.compile(rb"\$\w*::[\w:]+->\Z")
+_ATTRIBUTE_CLASS = re.compile(
+    rb"""(?:\b(?:isa|does)\s*=>\s*(?:\w+Of\s?\[\s?)?['"]|\bsub\s*\{\s*(?=[\w:]+->new\b))([\w:]+)"""
+)
 _EXPORT_LIST = re.compile(rb"[@%]EXPORT(_OK|_TAGS)?\b[^;]*")
 _TAG = re.compile(rb"(?<![\w:]):\w")
 _AFTER_NEW = re.compile(rb"\bnew +([\w:]+)\Z")  # `new Thing(1)`
@@ -24,10 +27,17 @@ _LOOK_BACK = 80
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     name = resolver.syntax_of(file).text(call.span)
+    if "construct" in call.settings:
+        return resolver.expressions.denoted(file, call.span, Want.TYPE)
     receiver = _receiver(resolver, file, call)
     if receiver is None:
         return _function(resolver, file, name, call.span[0])
     return resolver.linkage.nearest_to(file, resolver.members.find(receiver, name, Want.CALL))
+
+
+def special_spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
+    """In `A::B->new` the call is named `B`."""
+    return {symbol.name.rpartition("::")[2]: None}
 
 
 def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -42,7 +52,10 @@ def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if key := _ON_HASH_KEY.search(before):
         given = re.search(rb"\b%b['\"]?(?:\}\s*[|/]*=|\s*=>)\s*([A-Z][\w:]*)->new\b" % key[1], source)
         return resolver.types.written(file, given and given.span(1))
-    return resolver.calls.receiver(file, call)
+    if _ON_PACKAGE_VARIABLE.search(before):
+        return UNKNOWN
+    receiver = resolver.calls.receiver(file, call)
+    return UNKNOWN if receiver == Foreign("string") else receiver  # the name of any class
 
 
 def _function(resolver: Resolver, file: File, name: str, at: int) -> Value:
@@ -83,6 +96,8 @@ def _is_exported(function: Symbol, package: Symbol, by_tag: bool) -> bool:
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     name = resolver.syntax_of(file).text(call.span)
+    if "construct" in call.settings:
+        return resolver.calls.callee(file, call)
     if name == "bless":
         return resolver.names.own(file, call.span[0])
     if name[0].isupper() and (

@@ -42,10 +42,11 @@
 
 ; Calls
 ((method_call_expression method: (method) @call ")"? @arguments) (#set! only "(?<![$\\w])\\w+$"))
+((method_call_expression invocant: (bareword) @call method: (_) @_new) (#eq? @_new "new") (#set! only "\\w+$") (#set! construct "1"))
 ((function_call_expression function: (function) @call ")" @arguments) (#set! only "(?<![$\\w])\\w+$"))
 ((function) @call (#set! only "(?<![$\\w])\\w+$"))
 ((bareword) @call (#set! only "\\w+$"))
-(method_call_expression invocant: (bareword) @uncalled)
+((method_call_expression invocant: (bareword) @uncalled method: (_) @_method) (#not-eq? @_method "new"))
 (require_expression (bareword) @uncalled)
 (subroutine_declaration_statement name: (_) @uncalled)
 (method_declaration_statement name: (_) @uncalled)
