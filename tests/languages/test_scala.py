@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.markers import check_callers, check_outline
 
 
@@ -327,4 +329,29 @@ def test_a_function_type_without_brackets_types_its_lambda():
         def visit[T](times: Int)(body: Door => T): T = body(new Door)
         def run() = visit(1) { it => it.slam() }
         // ^ caller
+    """)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f(context: Context) = { import context._; tool.run() }",
+        "import Mock.context._; def f() = tool.run()",
+        "def f(tools: List[(String, Tool)]) = tools.map { case (name, each) => each.run() }",
+        "def f(tools: Map[String, Tool]) = tools.foreach { case (name, each) => each.run() }",
+    ],
+)
+def test_types_pass_through_an_imported_value_and_a_case_lambda(code):
+    check_callers(f"""
+        #- Tool.scala
+        class Tool {{ def run() = 1 }}
+        //               ^ target
+        class Job {{ def run() = 2 }}
+        class Context(val tool: Tool)
+        object Mock {{ val context: Context = null }}
+        #- Main.scala
+        object Main {{
+          {code}
+          // ^ caller
+        }}
     """)

@@ -4,7 +4,7 @@ from symhive.languages.conditionals import blank
 from symhive.languages.interpolation import text_of_string
 from symhive.languages.language import Language, words
 from symhive.languages.scala.imports import expand_import
-from symhive.languages.scala.inference import special_call, special_name
+from symhive.languages.scala.inference import special_call, special_name, special_parameter
 from symhive.languages.scala.library import LIBRARY
 
 _ENUM_MODIFIER = re.compile(rb"(?:private|protected)(?:\[\w+\])?(?= enum )")  # unknown to the grammar
@@ -29,4 +29,5 @@ SCALA = Language(
     library=LIBRARY,
     special_name=special_name,
     special_call=special_call,
+    special_parameter=special_parameter,
 )

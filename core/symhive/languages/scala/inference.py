@@ -49,7 +49,27 @@ def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | 
         return Foreign(FUNCTION, (resolver.names.own(file, at),))
     if name == "_root_":
         return Namespace("jvm", ())
-    return _in_outer_packages(resolver, file, name)
+    return _in_outer_packages(resolver, file, name) or _of_imported_value(resolver, file, name, at)
+
+
+def special_parameter(resolver: Resolver, file: File, fact: Fact) -> Value | None:
+    """The pattern of a `{ case ... }` lambda is matched against its one argument."""
+    if "pattern" not in fact.settings:
+        return None
+    function = next(each for each in resolver.scopes_of(file).at(fact.span[0]).outwards() if each.is_function)
+    return resolver.callbacks.passed(file, (function.start, function.end), 0, 1)
+
+
+def _of_imported_value(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    """`import config._` opens a value."""
+    scopes = resolver.scopes_of(file)
+    for each in resolver.modules.imports_in(file) if resolver.view.defining[name] else ():
+        if each.alias == "*" and each.end <= at < scopes.at(each.start).end:
+            opened = resolver.names.path(file, words_in(each.module), each.start, Want.VALUE)
+            held = resolver.variables.settle(opened)
+            if isinstance(held, Instance) and (found := resolver.members.ours(held, name, Want.VALUE)):
+                return found
+    return None
 
 
 def _placeholder(resolver: Resolver, file: File, at: int) -> Value:

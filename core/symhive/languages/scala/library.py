@@ -32,7 +32,7 @@ LIBRARY = Library(
     }),
     callbacks=giving({
         "E": """map flatMap foreach filter filterNot withFilter exists forall find count sortBy groupBy maxBy
-                minBy partition takeWhile dropWhile pipe tap""",
+                minBy partition takeWhile dropWhile pipe tap collect collectFirst traverse traverse_""",
         "tuple<E, E>": "sortWith reduce",
         "tuple<_, E>": "foldLeft",
     }),

@@ -100,6 +100,7 @@
 (binding name: (_) @parameter type: (_)? @type)
 (typed_pattern pattern: (identifier) @local type: (_) @type)
 ((match_expression value: (_) @value body: (_ (case_clause pattern: (_) @local))) (#set! pattern "1"))
+((call_expression arguments: (case_block (case_clause pattern: [(identifier) (tuple_pattern)] @parameter))) (#set! pattern "1"))
 ((case_clause pattern: (_) @local) (#set! pattern "1"))
 ((val_definition pattern: [(tuple_pattern) (case_class_pattern)] @local value: (_) @value) (#set! pattern "1"))
 ((enumerator . (_) @local "<-" . (_) @value) (#set! gives "E") (#set! pattern "1"))
