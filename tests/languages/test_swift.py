@@ -291,3 +291,22 @@ def test_an_implied_type_chooses_the_overload_and_the_member():
 def test_conditional_members_stay_in_their_type():
     source = "class A {\n#if os(iOS)\nlet a = f(())\n#else\nlet b = 2\n#endif\nfunc c() {}\n}\n"
     check_outline("A.swift", source, "A#class 1\nA.a#field 3\nA.b#field 5\nA.c#method 7")
+
+
+def test_an_implied_member_takes_its_type_from_the_literal_around_it():
+    check_callers("""
+        #- Field.swift
+        enum Field { case string(String) }
+        //                ^ target
+        var fields: [Field] { [.string("a"),
+        //                      ^ caller
+            .string("b")] }
+        //   ^ caller
+        func use(named: [String: Field]) {}
+        #- Main.swift
+        func main() {
+            use(named: ["a": .string("a")])
+            //                ^ caller
+            settings["a"] = .string("a")
+        }
+    """)

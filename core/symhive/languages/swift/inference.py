@@ -5,18 +5,21 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import Foreign, Instance, Named, Value, Want
+from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want
 from symhive.parsing.facts import Fact
-from symhive.view.symbol import File
+from symhive.view.symbol import File, Symbol
 
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 _ASSIGNED = re.compile(rb"(\w+)\s*(?::[^=:\n]+)?=\s*\Z")
 _RETURNED = re.compile(rb"(?:\breturn|\{)\s*\Z")
-_OPENS_ARGUMENT = re.compile(rb"(?:\w+:\s*)?(?:\[(?:[^\[\]]*,)?\s*)?")
+_LABEL = re.compile(rb"(?:\w+:\s*)?")
+_AFTER_KEY = re.compile(rb":\s*\Z")
+_BRACKET = re.compile(rb"[][(){}]")
 _STANDARD_CASES = ("success", "failure", "some")
 _LOOK_BACK = 200
+_MAX_LITERAL = 4000
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -35,8 +38,15 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
         and each.file.content.language == file.content.language
         and resolver.linkage.reaches(file, each)
     )
-    is_evident = len(statics) == 1 and name not in _STANDARD_CASES and expected is None
+    is_evident = len(statics) == 1 and expected is None and _is_telling(statics[0], file)
     return Named(statics, sure=False) if is_evident else Foreign(name, sure=False)
+
+
+def _is_telling(member: Symbol, caller: File) -> bool:
+    """Libraries use the plain words too, as in `.string("a")`."""
+    holder = member.definition.owner or (member.parent.name if member.parent else "")
+    is_mentioned = holder.encode() in caller.content.source and member.name not in _STANDARD_CASES
+    return is_mentioned or not member.name.islower()
 
 
 def _expected_type(resolver: Resolver, file: File, at: int) -> Value | None:
@@ -47,9 +57,20 @@ def _expected_type(resolver: Resolver, file: File, at: int) -> Value | None:
         named = Named((around,))
         is_function = around.kind in ("function", "method")
         return resolver.calls.invoke(named, file, None) if is_function else resolver.variables.settle(named)
+    if (opener := _opener_around(resolver, file, at)) is not None and source.startswith(b"[", opener):
+        literal = _expected_type(resolver, file, opener)
+        return literal and resolver.libraries.fill("V" if _AFTER_KEY.search(source, start, at) else "E", literal, file)
     argument = resolver.callbacks.argument_around(file, at)
-    is_whole = argument and _OPENS_ARGUMENT.fullmatch(source, argument[0], at)
-    expected = resolver.callbacks.expected(file, argument) if argument and is_whole else None
-    if argument and expected and source.find(b"[", argument[0], at) >= 0:
-        expected = resolver.libraries.fill("E", expected, file)
-    return expected if isinstance(expected, Instance) else None
+    is_whole = argument and _LABEL.fullmatch(source, argument[0], at)
+    expected = resolver.callbacks.expected(file, argument) if argument and is_whole else UNKNOWN
+    return None if expected is UNKNOWN else expected
+
+
+def _opener_around(resolver: Resolver, file: File, at: int) -> int | None:
+    syntax, depth = resolver.syntax_of(file), 0
+    for bracket in reversed([*_BRACKET.finditer(syntax.source, max(at - _MAX_LITERAL, 0), at)]):
+        if not syntax.prose.covering(bracket.start()):
+            depth += 1 if bracket[0] in b")]}" else -1
+            if depth < 0:
+                return bracket.start()
+    return None
