@@ -313,3 +313,15 @@ def test_type_arguments_and_defaults_choose_among_overloads():
             }
         }
     """)
+
+
+def test_the_comma_in_the_type_of_an_out_variable_parts_no_arguments():
+    check_callers("""
+        #- Tree.cs
+        class Tree {
+            bool Match(string key, out Pair<string, int> found) => true;
+            //   ^ target
+            bool Has(string key) => Match(key, out Pair<string, int> found);
+            //                      ^ caller
+        }
+    """)

@@ -194,3 +194,19 @@ def test_a_standard_library_is_not_ours_even_where_it_is_patched():
         local math = compat and compat.math
         math.tointeger(1)
     """)
+
+
+def test_a_function_may_fill_a_local_that_is_declared_ahead():
+    check_callers("""
+        #- parse.lua
+        local function parse()
+          local open, close
+          function open() close() end
+          --              ^ caller
+          function close() end
+          --       ^ target
+          close()
+          -- ^ caller
+        end
+        local function other(close) close() end
+    """)

@@ -103,6 +103,7 @@
 ((cast_expression type: (_) @type) @typed (#set! prefix "1"))
 ((as_expression right: (_) @type) @typed (#set! prefix "1"))
 (object_creation_expression type: (_) @type initializer: (_)) @typed
+(declaration_expression type: (generic_name) @type) @typed
 (array_creation_expression type: (_) @type) @typed
 ((implicit_array_creation_expression (initializer_expression . (_) @value)) @typed (#set! is "List<Self>"))
 ((query_expression (select_clause (_) @value) .) @typed (#set! is "IEnumerable<Self>") (#set! prefix "1"))

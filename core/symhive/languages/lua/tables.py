@@ -41,11 +41,23 @@ def _is_global(resolver: Resolver, symbol: Symbol) -> bool:
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """Follows `M.name = name` and `local name = other.name` to the function."""
     found = _by_receiver(resolver, file, call) or resolver.expressions.denoted(file, call.span, Want.CALL)
+    if found is UNKNOWN and resolver.calls.receiver(file, call) is None:
+        return _declared_ahead(resolver, file, call)
     if any(each.kind in VALUE_KINDS for each in symbols_of(found)):
         held = resolver.variables.settle(found)
         if any(each.kind in CALLABLE_KINDS for each in symbols_of(held)):
             return held
     return None if isinstance(found, Module) else found
+
+
+def _declared_ahead(resolver: Resolver, file: File, call: Fact) -> Value:
+    """`local name`, and later `function name()` in the same block."""
+    scopes = resolver.scopes_of(file)
+    declared = scopes.declared(resolver.syntax_of(file).text(call.span))
+    nearest = next((declared[each] for each in scopes.at(call.span[0]).outwards() if each in declared), None)
+    named = (Symbol(file, index) for index in (nearest.definitions if nearest else ()))
+    functions = tuple(each for each in named if "escapes" in each.definition.tags and each.kind == "function")
+    return Named(functions) if functions else UNKNOWN
 
 
 def _by_receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
