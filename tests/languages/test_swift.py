@@ -307,6 +307,8 @@ def test_an_implied_member_takes_its_type_from_the_literal_around_it():
         func main() {
             use(named: ["a": .string("a")])
             //                ^ caller
+            let named: [String: Field] = ["a": .string("a")]
+            //                                  ^ caller
             settings["a"] = .string("a")
         }
     """)

@@ -125,7 +125,7 @@ PHP = Language(
             docblocks.parameter,
             docblocks.annotated,
         )
-    },  # fmt: skip
+    },
     expand_import=expand_import,
     separators=(b"?->", b"->", b"::", b"\\"),
     type_noise=re.compile(r"non-empty-"),

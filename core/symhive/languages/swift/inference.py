@@ -12,7 +12,7 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-_ASSIGNED = re.compile(rb"(\w+)\s*(?::[^=:\n]+)?=\s*\Z")
+_ASSIGNED = re.compile(rb"(\w+)\s*(?::(?:[^=:\n\[]|\[[^=\n]*\])+)?=\s*\Z")
 _RETURNED = re.compile(rb"(?:\breturn|\{)\s*\Z")
 _LABEL = re.compile(rb"(?:\w+:\s*)?")
 _AFTER_KEY = re.compile(rb":\s*\Z")
