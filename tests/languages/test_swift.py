@@ -309,6 +309,22 @@ def test_an_implied_member_takes_its_type_from_the_literal_around_it():
             //                ^ caller
             let named: [String: Field] = ["a": .string("a")]
             //                                  ^ caller
-            settings["a"] = .string("a")
         }
+        #- Settings.swift
+        func fill() { settings["a"] = .string("a") }
+    """)
+
+
+def test_tests_that_the_manifest_leaves_to_xcode_share_their_helpers():
+    check_callers("""
+        #- Package.swift
+        let package = Package(targets: [.target(name: "Shop")])
+        #- Tests/Helpers/Mocks.swift
+        func makeCart() {}
+        //   ^ target
+        #- Tests/ShopTests/CartTests.swift
+        func testCart() { makeCart() }
+        //                ^ caller
+        #- Sources/Shop/Cart.swift
+        func run() { makeCart() }
     """)

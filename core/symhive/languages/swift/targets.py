@@ -32,7 +32,11 @@ def _target_of(project: Project, path: str) -> tuple[str, str] | None:
     if (folder := next((each for each in folders if each in declared), None)) is not None:
         return folder, declared[folder]
     parents = [join(root, each) for each in _PARENTS]
-    return next(((each, each.rpartition("/")[2]) for each in folders if folder_of(each) in parents), None)
+    if (folder := next((each for each in folders if folder_of(each) in parents), None)) is None:
+        return None
+    name, manifest = folder.rpartition("/")[2], project.text(join(root, "Package.swift"))
+    is_left_to_xcode = folder_of(folder) == join(root, "Tests") and ".testTarget" not in manifest
+    return None if is_left_to_xcode else (folder, name)
 
 
 def _files_by_target(project: Project) -> dict[str, dict[str, list[str]]]:
