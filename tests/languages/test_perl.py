@@ -238,3 +238,19 @@ def test_a_package_variable_or_a_computed_class_may_hold_anything():
         $kind->new->query_parameters;
         # ^ caller medium
     """)
+
+
+def test_a_class_may_be_held_by_name_and_is_not_hidden_by_a_word_given_to_use():
+    check_callers("""
+        #- Plan.pm
+        package App::Plan;
+        sub load { my $class = shift; }
+        #   ^ target
+        #- plan.t
+        use Locale::TextDomain qw(App-Shop);
+        App::Plan->load;
+        #          ^ caller
+        my $CLASS = 'App::Plan';
+        $CLASS->new->load;
+        #            ^ caller
+    """)

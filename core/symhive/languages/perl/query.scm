@@ -36,7 +36,7 @@
 ((use_statement module: (_) @_pragma [(string_literal) (interpolated_string_literal) (quoted_word_list) (list_expression)] @module) @import
   (#any-of? @_pragma "parent" "base" "Mojo::Base") (#set! only "(?<![\\w:-])[A-Z][\\w:]*"))
 ((use_statement module: (_) @module [(string_literal) (quoted_word_list) (list_expression)] @name) @import
-  (#match? @module "^(?!Mojo::Base$)[A-Z]") (#set! only "(?<![\\w:$@%-])(?!qw\\b)[$@%]?\\w+"))
+  (#match? @module "^(?!Mojo::Base$)[A-Z]") (#set! only "(?<![\\w:$@%-])(?!qw\\b)[$@%]?\\w+(?![\\w-]|::)"))
 ((use_statement module: (_) @module) @import (#match? @module "^[A-Z]"))
 (require_expression [(bareword) (string_literal) (interpolated_string_literal)] @module) @import
 
@@ -61,6 +61,7 @@
 (assignment_expression left: (scalar) @assignment right: (_) @value)
 
 ; Values
+((assignment_expression right: (string_literal (string_content) @type) @typed) (#match? @type "^[A-Z]\\w*(::\\w+)+$"))
 (return_expression (_) @return)
 (subroutine_declaration_statement body: (block (expression_statement (_) @return) .))
 (assignment_expression operator: ["||=" "//="] right: (_) @value) @either
