@@ -392,3 +392,18 @@ def test_a_member_may_be_named_with_its_class_after_a_receiver():
           leaf.clear();
         }
     """)
+
+
+def test_an_iterator_whose_type_is_written_out_points_to_its_elements():
+    check_callers("""
+        #- pool.cpp
+        struct Pool { void dump() {} };
+        //                 ^ target
+        void show(std::map<int, Pool*> pools) {
+          for (std::map<int, Pool*>::const_iterator it = pools.begin(); it != pools.end(); ++it) it->second->dump();
+          // ^ caller
+          auto own = std::unique_ptr<Pool>(new Pool);
+          own->dump();
+          //   ^ caller
+        }
+    """)

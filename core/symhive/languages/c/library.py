@@ -28,9 +28,9 @@ LIBRARY = Library(
     functions=giving({
         "G": """static_cast dynamic_cast reinterpret_cast const_cast qobject_cast std.get std.get_if
                 std.any_cast""",
-        "unique_ptr<G>": "make_unique std.make_unique absl.make_unique",
+        "unique_ptr<G>": "make_unique std.make_unique absl.make_unique unique_ptr std.unique_ptr",
         "shared_ptr<G>": """make_shared std.make_shared std.static_pointer_cast std.dynamic_pointer_cast
-                            static_pointer_cast dynamic_pointer_cast""",
+                            static_pointer_cast dynamic_pointer_cast shared_ptr std.shared_ptr""",
         "Self": """move forward std.move std.forward std.ref std.cref std.as_const std.exchange std.find
                    std.find_if std.next std.prev""",
         "iterator<E>": "std.begin std.end",
