@@ -416,3 +416,35 @@ def test_a_class_is_constructed_beside_a_factory_of_its_name():
         fun State(total: Int) { State(0, total) }
         //                      ^ caller
     """)
+
+
+@pytest.mark.parametrize("made", ["retrofit.create(Api::class.java)", "Retrofit.Builder().build().create<Api>()"])
+def test_a_library_makes_the_class_that_it_is_given(made):
+    check_callers(f"""
+        #- Api.kt
+        interface Api {{ fun get() }}
+        //                  ^ target
+        fun main() {{ with({made}) {{ get() }} }}
+        // ^ caller
+    """)
+
+
+def test_a_member_extension_is_likely_meant_in_a_lambda_of_a_library():
+    check_callers("""
+        #- Dao.kt
+        class Dao {
+            fun read() { query().apply { stringValue("url") } }
+            //                           ^ caller medium
+            private fun Cursor.stringValue(field: String) = 1
+            //                 ^ target
+        }
+    """)
+
+
+def test_a_call_is_not_guessed_to_be_of_an_extension_property():
+    check_callers("""
+        #- Http.kt
+        val Response.contentType: String get() = ""
+        //           ^ target
+        fun read(response: Response) { response.body?.contentType() }
+    """)

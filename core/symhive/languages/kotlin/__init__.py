@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.languages.kotlin.dispatch import special_callee
+from symhive.languages.kotlin.dispatch import special_call, special_callee
 from symhive.languages.kotlin.library import LIBRARY
 from symhive.languages.kotlin.mending import prepare
 from symhive.languages.language import Language, words
@@ -70,5 +70,6 @@ KOTLIN = Language(
     library=LIBRARY,
     file_class=file_class,
     sees=sees,
+    special_call=special_call,
     special_callee=special_callee,
 )

@@ -1,10 +1,11 @@
-"""A call without a receiver passes over a namesake that cannot take it."""
+"""Kotlin's own rules for calls: a namesake that cannot take one is passed over."""
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import Foreign, Named, Value, Want, symbols_of
+from symhive.graph.values import UNKNOWN, Foreign, Named, Value, Want, symbols_of
 from symhive.languages.language import words
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
@@ -13,14 +14,23 @@ from symhive.view.symbol import File
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
+_MAKERS = words("create fromJson mock")
+_CLASS = re.compile(rb"([\w.]+)::class\b")
 _NOT_CALLABLE = words("String Int Long Float Double Boolean Char List Set Map int long float double boolean")
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     name, at = resolver.syntax_of(file).text(call.span), call.span[0]
-    if call.settings or not resolver.view.defining[name] or resolver.calls.receiver(file, call) is not None:
+    if call.settings or not resolver.view.defining[name]:
         return None
     found = resolver.expressions.denoted(file, call.span, Want.CALL)
+    if resolver.calls.receiver(file, call) is not None:
+        is_guess = isinstance(found, Named) and not found.sure
+        is_property = all("property" in each.definition.tags for each in symbols_of(found))
+        return Foreign(name, sure=False) if is_guess and is_property else None
+    if isinstance(found, Foreign) and any(each.definition.owner and each.parent for each in file.named(name)):
+        # An extension that is a member too, on a `this` that a library's lambda gives.
+        return resolver.extensions.member(file, UNKNOWN, name, Want.CALL)
     if isinstance(found, Foreign) and found.name in _NOT_CALLABLE and (around := file.symbol_at(at)):
         # `fun term(term: String) = term(Text(term))`
         return resolver.extensions.bare(
@@ -34,3 +44,13 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if all(each.parent for each in functions):  # a test is often named after the function that it calls
         return resolver.extensions.bare(file, resolver.names.lookup(file, name, file.content.size, Want.CALL), at)
     return None
+
+
+def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """A library's `create(Api::class.java)` or `create<Api>()` gives an `Api`."""
+    if resolver.syntax_of(file).text(call.span) not in _MAKERS or symbols_of(resolver.calls.callee(file, call)):
+        return None
+    last = resolver.calls.arguments(file, call)[-1:]
+    if named := last and _CLASS.match(file.content.source, *last[0]):
+        return resolver.types.written(file, named.span(1))
+    return next(iter(resolver.calls.type_arguments(file, call)), None)
