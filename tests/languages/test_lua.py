@@ -210,3 +210,16 @@ def test_a_function_may_fill_a_local_that_is_declared_ahead():
         end
         local function other(close) close() end
     """)
+
+
+def test_a_plain_word_on_an_unknown_table_is_not_taken_for_a_module_function():
+    check_callers("""
+        #- shell.lua
+        local M = {}
+        function M.system() end
+        --         ^ target
+        return M
+        #- run.lua
+        local M = {}
+        function M.run(editor) editor.system() end
+    """)

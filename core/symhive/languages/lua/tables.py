@@ -43,6 +43,9 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     found = _by_receiver(resolver, file, call) or resolver.expressions.denoted(file, call.span, Want.CALL)
     if found is UNKNOWN and resolver.calls.receiver(file, call) is None:
         return _declared_ahead(resolver, file, call)
+    name = resolver.syntax_of(file).text(call.span)
+    if found is UNKNOWN and name.isalpha() and name.islower() and file.content.source.endswith(b".", 0, call.span[0]):
+        return Foreign(name, sure=False)  # any table may hold a plain word, and most modules are named `M`
     if any(each.kind in VALUE_KINDS for each in symbols_of(found)):
         held = resolver.variables.settle(found)
         if any(each.kind in CALLABLE_KINDS for each in symbols_of(held)):
