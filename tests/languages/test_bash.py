@@ -131,7 +131,9 @@ def test_a_double_in_another_test_does_not_hide_the_function():
 
 
 def test_a_number_base_and_a_name_with_colons_are_read():
-    check_outline("a.sh", "a::b() { echo $((10#$1 * 2)); }\nexport -f a::b\nLC_ALL=C a::b\n", "a::b#function 1")
+    check_outline(
+        "a.sh", "a::b() { echo $((10#$1 * 2)); }\nexport -f a::b\nLC_ALL=C a::b\n[ a \\> b ]\n", "a::b#function 1"
+    )
 
 
 def test_a_quoted_here_document_is_text():

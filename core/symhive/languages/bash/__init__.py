@@ -19,15 +19,16 @@ _COMPUTED_FOLDER = re.compile(r".*(?:[)}`]|\$\w+|~)/", re.DOTALL)
 _UNLIKE_A_PROGRAM = re.compile(r"_|::|[a-z][A-Z]")
 # The grammar loses its way in the patterns and offsets of `${a//b/c}` and `${a:$b:1}`.
 _HARD_EXPANSION = re.compile(rb"(\$\{\w+)((?:/|:[$\s])(?:\\.|\$\w|[^\\{}\n`$])+)(?=\})")
-# It also stops at `10#$a`, and at a name such as `a::b` after `export -f` or an assignment.
+# It also stops at `10#$a`, at `[ a \> b ]`, and at a name such as `a::b` after `export -f` or an assignment.
 _BASE = re.compile(rb"#(?<=\d#)(?=\$)")
+_COMPARISON = re.compile(rb" \\[<>] ")
 _COLONS = re.compile(rb"::(?<=\w::)(?=[A-Za-z_])")
 _BATS_TEST = re.compile(rb"^([ \t]*@test .*) (?=\{\r?$)", re.MULTILINE)
 
 
 def prepare(source: bytes) -> bytes:
     source = _HARD_EXPANSION.sub(lambda found: found[1] + b"_" * len(found[2]), source)
-    source = _COLONS.sub(b"__", _BASE.sub(b"+", source))
+    source = _COLONS.sub(b"__", _BASE.sub(b"+", _COMPARISON.sub(b" == ", source)))
     return _BATS_TEST.sub(rb"\1;", source) if b"@test " in source else source
 
 
