@@ -450,3 +450,8 @@ def test_a_macro_among_the_items_of_an_array_makes_calls():
             ENTRY(main),
         };
     """)
+
+
+def test_an_array_that_a_macro_opens_does_not_hold_the_next_macro():
+    source = "#define START \\\n  static task tasks[] = {\n#define END };\n"
+    check_outline("tasks.h", source, "START#macro 1\nEND#macro 3")

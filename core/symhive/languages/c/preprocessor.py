@@ -123,7 +123,8 @@ _C_RULES: tuple[Rule, ...] = (
                   (?:.*+(?:(?<=\\)|(?<=\\\r))\n)*+[^\r\n]*"""),
     # The grammar allows no directive among enumerators or an array's items, so the query finds these as comments.
     (_as_comments, rb"enum\b[\w\s]*+\{[^{}\#]*+\#[^{}]*+"),
-    (_as_comments, rb"\][ ]=[ ]\{\r?\n[^;\#]*+\#(?:[^;]++|(?<=[A-Z]\(\));)*+"),
+    (_as_comments, rb"""\n(?<!\\\n)[ \t]*+(?:static|const)[ ][\w *]++\[\w*\][ ]=[ ]\{\r?\n
+                        [^;\#]*+\#(?:[^;]++|(?<=[A-Z]\(\));)*+"""),
 )  # fmt: skip
 _CPP_RULES: tuple[Rule, ...] = (
     # int count GUARDED_BY(mutex);
