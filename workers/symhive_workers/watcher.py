@@ -110,7 +110,7 @@ class FolderWatch(threading.Thread):
         try:
             if time.monotonic() >= self._reconcile_at:
                 self._reconcile()
-            self._handle(self._next_events())
+            self._take_in(self._next_events())
         except SymhiveError as error:
             if str(error) != self._note:
                 self._request({EVERYTHING})  # fails alike, which marks the snapshot as stale
@@ -142,7 +142,7 @@ class FolderWatch(threading.Thread):
             raise events
         return paths
 
-    def _handle(self, paths: set[str]) -> None:
+    def _take_in(self, paths: set[str]) -> None:
         paths = {
             path
             for path in paths - self._ignored
