@@ -116,3 +116,25 @@ def test_a_mistyped_path_does_not_pass_for_an_unchanged_one(service):
     assert project.call("what_changed", file_path="shop")["files"] == []
     with pytest.raises(Refused, match=r"Near: shop/cart\.py"):
         project.call("what_changed", file_path="cart.py")
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "note"),
+    [
+        ("search_symbols", {"query": "total", "file_pattern": ".py"}, "No file passes file_pattern."),
+        ("find_dead_code", {"language": "go"}, "No file passes language."),
+        ("search_symbols", {"query": "total", "offset": 50}, "offset is past the last of 1 rows."),
+    ],
+)
+def test_an_answer_that_an_argument_emptied_says_so(service, tool, given, note):
+    assert service.index(SHOP).call(tool, **given)["notes"] == [note]
+
+
+def test_a_huge_glob_is_refused(service):
+    with pytest.raises(Refused, match="file_pattern") as refusal:
+        service.index(SHOP).call("get_repo_map", file_pattern="x" * 100_000)
+    assert refusal.value.status == 400
+
+
+def test_a_repository_may_end_in_a_slash(service):
+    assert service.call("get_symbol", repo=f"{service.index(SHOP).repo}/", symbol_id="Cart")["symbol"]["line"] == 1

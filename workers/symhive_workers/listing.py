@@ -45,11 +45,12 @@ def own_ignore_rules(repo: Repo, ignore_file: bytes) -> Callable[[str], bool]:
     lines = [*ignore_file.decode("utf-8-sig", "replace").splitlines(), *repo.extra_ignore_patterns]
     if not lines:
         return lambda path: False
+    import re2
     from pathspec import GitIgnoreSpec  # slow to import, and most repositories have no such rules
 
     try:
         return GitIgnoreSpec.from_lines(lines, backend="re2").match_file
-    except ValueError as error:
+    except (ValueError, re2.error) as error:
         raise InvalidError(f"{error}. Correct it in {IGNORE_FILE} or extra_ignore_patterns.") from None
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self, get_args
 
+import re2
 from pathspec import GitIgnoreSpec
 
 from symhive.errors import InvalidError
@@ -95,6 +96,6 @@ def _matcher(globs: tuple[str, ...]) -> Callable[[str], bool] | None:
     try:
         wanted = GitIgnoreSpec.from_lines(each for each in lines if not each.startswith("!"))
         unwanted = GitIgnoreSpec.from_lines(each[1:] for each in lines if each.startswith("!"))
-    except ValueError as error:
+    except (ValueError, re2.error) as error:
         raise InvalidError(f"file_pattern: {error}. Write a glob such as src/**/*.py.") from None
     return lru_cache(maxsize=100_000)(lambda path: wanted.match_file(path) and not unwanted.match_file(path))

@@ -87,7 +87,8 @@ def may_see(key: Key, job: Job) -> bool:
 def _spells(typed: str, repo: Repo) -> bool:
     """Whether `typed` is the name in another case, or the URL."""
     url = "" if repo.source.ref else repo.source.url.lower()
-    return typed.lower() == repo.name.lower() or f"{typed.lower().rstrip('/').removesuffix('.git')}.git" == url
+    typed = typed.lower().rstrip("/")
+    return typed == repo.name.lower() or f"{typed.removesuffix('.git')}.git" == url
 
 
 def _names(repos: Sequence[Repo], typed: str) -> str:

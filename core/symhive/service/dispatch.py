@@ -11,10 +11,11 @@ from msgspec import structs
 
 from symhive.access import Caller
 from symhive.errors import InvalidError, NotFoundError
+from symhive.search.scope import Scope
 from symhive.service.across import Survey
 from symhive.service.call import Call, Listener
 from symhive.service.service import Service
-from symhive.tools.answer import Answer
+from symhive.tools.answer import Answer, Listing
 from symhive.tools.budget import Fitted, fit
 from symhive.tools.registry import Tool, all_tools
 from symhive.view.view import View
@@ -58,6 +59,8 @@ async def dispatch(
         arguments = tool.parse(given)
         call = Call(service, caller, listener, named_paths=_named_paths(arguments))
         fitted = await _answer(call, tool, arguments)
+        if cause := await _why_no_rows(call, fitted.answer, arguments):
+            fitted = _worded(structs.replace(fitted.answer, notes=[*fitted.answer.notes, cause]), arguments)
     if _observers and not caller.personal:
         served = Served(call, tool, arguments, fitted.answer, fitted.text, time.perf_counter() - started)
         service.spawn(_observe(served))
@@ -68,7 +71,7 @@ async def _answer(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:
     def worded(answer: Answer) -> Fitted:
         if call.doubts:
             answer = structs.replace(answer, stale=True, notes=[*answer.notes, *filter(None, call.doubts)])
-        return fit(answer, arguments.get("budget_tokens") or arguments["max_tokens"], arguments.get("offset", 0))
+        return _worded(answer, arguments)
 
     def run(view: View | None = None) -> Any:
         return tool.run(arguments, View=view, Call=call, Caller=call.caller)
@@ -85,6 +88,23 @@ async def _answer(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:
         return await asyncio.to_thread(worded, fitted.answer) if call.doubts else fitted
     answer = await (run() if inspect.iscoroutinefunction(tool.function) else asyncio.to_thread(run))
     return await asyncio.to_thread(worded, answer)
+
+
+def _worded(answer: Answer, arguments: Mapping[str, Any]) -> Fitted:
+    return fit(answer, arguments.get("budget_tokens") or arguments["max_tokens"], arguments.get("offset", 0))
+
+
+async def _why_no_rows(call: Call, answer: Answer, arguments: Mapping[str, Any]) -> str:
+    """A mistyped filter or offset must not read as "there is none"."""
+    if not isinstance(answer, Listing) or answer.rows:
+        return ""
+    if answer.total:
+        return f"offset is past the last of {answer.total} rows." if arguments.get("offset", 0) >= answer.total else ""
+    filters = {name: arguments[name] for name in ("language", "file_pattern") if arguments.get(name)}
+    if not filters or call.target is None or any(note.startswith("No file passes") for note in answer.notes):
+        return ""
+    has_files = await call.read(lambda view: any(map(Scope.of(view, **filters).has_file, view.files.values())))
+    return "" if has_files else f"No file passes {' and '.join(filters)}."
 
 
 def _named_paths(arguments: Mapping[str, Any]) -> list[str]:
