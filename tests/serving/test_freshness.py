@@ -25,6 +25,14 @@ def test_each_save_is_quoted_at_once_though_its_size_and_time_stay(project):
         assert (answer["symbol"]["source"][-1], answer["stale"]) == (str(number), False)
 
 
+def test_a_file_that_was_indexed_in_the_middle_of_its_save_loses_no_symbol(project):
+    assert project.call("get_symbol", symbol_id="one")
+    project.write({"a.py": ""})
+    project.reindex()
+    project.write({"a.py": "def one():\n    return 2\n"})
+    assert project.call("get_symbol", symbol_id="one")["symbol"]["source"].endswith("2")
+
+
 def test_a_file_or_symbol_that_was_just_written_is_found_by_its_path(project):
     project.write({"new/b.py": "def two(): ...\n", "a.py": "def three(): ...\n"})
     assert project.call("get_file_outline", file_path="new/b.py")["total"] == 1

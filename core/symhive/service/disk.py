@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ from symhive.view.view import Change, View
 
 # A write within the same tick of the file system's clock leaves the times as they were.
 COARSEST_TICK_NS = 2 * 10**9
+MAX_SHRUNK = 20  # more come from a checkout, not from a save
 _SCALARS = frozenset({str, int, float, bool, bytes, type(None)})
 
 
@@ -46,11 +48,20 @@ class Disk:
         self._root = view.root
         self._files = view.files
         self._hashed: dict[str, tuple[tuple[int, ...], str]] = {}
+        self._shrunk: deque[str] = deque(maxlen=MAX_SHRUNK)
 
     def advance(self, changes: list[Change]) -> None:
         for change in changes:
             if change.before:
                 self._hashed.pop(change.before.path, None)
+                if not change.after or change.after.content.size < change.before.content.size:
+                    self._shrunk.append(change.before.path)
+
+    def take_shrunk(self) -> set[str]:
+        """Files that may have been indexed in the middle of a save. No answer names what they then lacked."""
+        shrunk = set(self._shrunk)
+        self._shrunk.clear()
+        return shrunk
 
     def differing(self, paths: Iterable[str]) -> list[str]:
         def indexed(path: str) -> str:

@@ -49,7 +49,10 @@ class Freshness:
                 paths = quoted_paths(view, outcome)
             except NotFoundError as error:
                 outcome, paths = error, {relative_path(view, path) for path in named}
-            return _Attempt(outcome, paths, view.derived(Disk).differing(paths) if on_this_host else [])
+            if not on_this_host:
+                return _Attempt(outcome, paths, [])
+            disk = view.derived(Disk)
+            return _Attempt(outcome, paths, disk.differing(paths | disk.take_shrunk()))
 
         on_this_host = bool(repo.source.root) and repo.source.host == self._store.host
         repo = await self._followed(repo)
