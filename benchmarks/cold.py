@@ -19,10 +19,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-import redis
 from mcp import Client, StdioServerParameters
 
+from benchmarks.chart import bar_chart
 from symhive.languages.registry import LANGUAGES, detect_language
+from symhive.store.connection import memory
+from tests.support.processes import redis_of
 from tests.support.service import running_service
 
 QUIET_CODEGRAPH = {
@@ -79,8 +81,7 @@ def symhive(corpus, scratch, symbol_id, *arguments):
         indexed = time.perf_counter()
         assert service.call("get_callers", repo=repo, symbol_id=symbol_id)["total"]
         answered = time.perf_counter()
-        socket = next(service.home.rglob("*.sock"), None)
-        used = redis.Redis(unix_socket_path=str(socket)).info("memory")["used_memory"] if socket else 0
+        used, _ = memory(redis_of(service))
     return {
         "index s": indexed - started,
         "to first answer s": answered - started,
@@ -138,20 +139,24 @@ def compare(corpus, options):
         if program
     }
     rounds = {name: [] for name in contenders}
-    memory = {name: {} for name in contenders}
+    peaks = {name: {} for name in contenders}
     for number in range(options.rounds + 1):
         for name, (run, *arguments) in contenders.items():
             with tempfile.TemporaryDirectory() as scratch:
                 if number < options.rounds:
                     rounds[name].append(run(corpus, Path(scratch), *arguments))
                 elif run in (symhive, codegraph) and len(arguments) == 1:
-                    with peak_memory(memory[name]):
+                    with peak_memory(peaks[name]):
                         run(corpus, Path(scratch), *arguments)
+    seconds = {}
     for name, runs in rounds.items():
-        figures = {key: statistics.median(each[key] for each in runs) for key in runs[0]} | memory[name]
+        figures = {key: statistics.median(each[key] for each in runs) for key in runs[0]} | peaks[name]
+        if name in ("symhive", "codegraph", "symdex"):
+            seconds[name] = figures.get("to first answer s", figures["index s"])
         print(
             f"{corpus.name:14}{name:19}" + ", ".join(f"{key} {value:.2f}" for key, value in figures.items()), flush=True
         )
+    return seconds
 
 
 def add_options(parser):
@@ -160,12 +165,17 @@ def add_options(parser):
     parser.add_argument("--symdex", help="its program")
     parser.add_argument("--rounds", type=int, default=3, help="the median is shown")
     parser.add_argument("--one-worker", action="store_true", help="also run with one parse worker")
+    parser.add_argument("--chart", type=Path, help="an SVG file to draw the times in")
 
 
 def main(options):
+    seconds = {}
     for corpus in options.corpora:
         with tempfile.TemporaryDirectory() as scratch:
-            compare(shutil.copytree(corpus, Path(scratch, corpus.name), ignore=shutil.ignore_patterns(".git")), options)
+            copy = shutil.copytree(corpus, Path(scratch, corpus.name), ignore=shutil.ignore_patterns(".git"))
+            seconds[corpus.name] = compare(copy, options)
+    if options.chart:
+        options.chart.write_text(bar_chart("Seconds for a cold index; for symhive, to its first answer", seconds))
 
 
 if __name__ == "__main__":

@@ -92,7 +92,7 @@ def measure_idle(service, seconds):
     def cpu_seconds():
         return sum(sum(each.cpu_times()[:4]) for each in processes)
 
-    time.sleep(12)  # until the watcher has gone quiet
+    time.sleep(3)  # until the watcher has gone quiet
     before = cpu_seconds()
     time.sleep(seconds)
     memory = sum(each.memory_full_info().pss for each in processes) / 2**20

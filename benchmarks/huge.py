@@ -46,5 +46,6 @@ if __name__ == "__main__":
             timed(symbol["name"], project, "get_callers", symbol_id=symbol_id)
         print_memory("after lookups", service)
         timed(symbol["name"], project, "search_text", query=symbol["name"])
-        print_memory("after a text search", service)
+        timed("words", project, "suggest_symbols", task=symbol["name"].replace("_", " ") + " fails with an error")
+        print_memory("after searches for text and words", service)
     print(f"peak {figures['peak MB']:.0f} MB")

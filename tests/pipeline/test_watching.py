@@ -142,6 +142,18 @@ def test_ignored_trees_cost_no_watches(service):
     assert [each for each in ("", "src", "out", "out/deep", "node_modules") if is_watched(each)] == ["", "src"]
 
 
+def test_changes_that_raise_no_event_are_found_by_comparing(tmp_path):
+    with running_service(tmp_path, SYMHIVE_RECONCILE_SECONDS="0.1") as service:
+        root = service.new_folder({"a.txt": "a", "out/b.txt": "b"})
+        commit(root, {".gitignore": "out/"})
+        project = watched(service, root)
+        run_git(root, "add", "--force", "out/b.txt")
+        expect(service, project, {".gitignore": "out/", "a.txt": "a", "out/b.txt": "b"})
+        os.link(root / "a.txt", tmp_path / "elsewhere")
+        (tmp_path / "elsewhere").write_text("changed")
+        expect(service, project, {".gitignore": "out/", "a.txt": "changed", "out/b.txt": "b"})
+
+
 def test_a_folder_is_polled_when_the_system_has_no_watches_left(service, monkeypatch):
     def refuse(*_, **__):
         raise OSError("OS file watch limit reached")

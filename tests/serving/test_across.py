@@ -117,6 +117,12 @@ def test_a_key_narrows_the_pattern(service, group):
     assert ({row["repo"] for row in answer["symbols"]}, answer["unsearched"]) == ({f"{group}c"}, [])
 
 
+def test_a_name_may_be_typed_as_in_one_repository(service):
+    project = service.index({"a.py": "def settle(): ...\nsettle()\n"})
+    for typed in ("`settle`", "def settle(amount)"):
+        assert service.call("get_callers", repo=f"{project.repo}*", symbol_id=typed)["total"] == 1
+
+
 def test_what_cannot_be_found_or_matched_is_said(service, group):
     with pytest.raises(Refused, match="None of 3 repositories has 'nowhere'"):
         service.call("get_callers", repo=f"{group}*", symbol_id="nowhere")

@@ -81,6 +81,15 @@ class Folder:
         except OSError:
             return True
 
+    def rules_may_have_changed(self) -> bool:
+        """Whether git may have other files to name since the listing, as after `git add --force`."""
+        for tree in (f"{self._root}/{tree}" for tree, git_dir in self._git_dirs.items() if not git_dir):
+            for path in git(tree, "rev-parse", "--git-path", "index", "--git-path", "info/exclude").splitlines():
+                with suppress(OSError):
+                    if self._is_recent(Path(tree, os.fsdecode(path)).stat().st_ctime_ns):
+                        return True
+        return False
+
     @cached_property
     def _is_excluded(self) -> Callable[[str], bool]:
         rules = b""

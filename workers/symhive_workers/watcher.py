@@ -27,6 +27,7 @@ WATCHING = "watching"
 FLOOD_EVENTS = 1000  # the system may have dropped some, which the notifier does not report
 POLL_SECONDS = 1  # where there are no events to go by
 RETRY_SECONDS = 0.2
+MAX_REUSES = 9  # of one listing, since ignore rules also lie outside the folder
 RECONCILE_SHARE, POLL_SHARE = 0.005, 0.1  # of a core; these stretch the intervals for a huge folder
 
 log = logging.getLogger(__name__)
@@ -83,6 +84,8 @@ class FolderWatch(threading.Thread):
         self._subscriptions: list[Subscription] = []
         self._added: set[str] = set()
         self._folders: set[str] = set()  # watched, as `Folder` spells them
+        self._listed: Folder | None = None
+        self._reuses = 0
         self._files: set[str] = set()
         self._ignored: set[str] = set()
         self._note, self._refusal = repo.watch_note, ""
@@ -190,16 +193,14 @@ class FolderWatch(threading.Thread):
 
     def _reconcile(self) -> None:
         started = time.thread_time()
-        folder = Folder(self.repo, self._settings)
-        files = folder.list_all()
-        self._files, self._ignored = set(files), set()
-        is_starting = not self._folders
+        is_starting, folder = not self._folders, self._listing()
+        self._files, self._ignored = set(folder.files), set()
         if is_starting:
             self._watch(folder.source_folders())
             self.has_snapshot.wait()
             if not self._folders or folder.may_have_changed(self._folders):
                 return
-        differs = self._request_differences(files)
+        differs = self._request_differences(folder.files)
         may_be_reshaped = not is_starting and (differs or self._note != WATCHING)
         if may_be_reshaped and (folders := folder.source_folders()) != self._folders:
             self._watch(folders)
@@ -208,6 +209,17 @@ class FolderWatch(threading.Thread):
         cost = time.thread_time() - started
         least, share = (self._interval, RECONCILE_SHARE) if self._subscriptions else (POLL_SECONDS, POLL_SHARE)
         self._reconcile_at = time.monotonic() + max(least, cost / share)
+
+    def _listing(self) -> Folder:
+        """Listing costs several times as much as checking that the last one holds."""
+        last, self._reuses = self._listed, self._reuses + 1
+        is_reusable = self._folders and self._reuses <= MAX_REUSES
+        if last and is_reusable and not (last.may_have_changed(self._folders) or last.rules_may_have_changed()):
+            return last
+        folder = Folder(self.repo, self._settings)
+        folder.list_all()
+        self._listed, self._reuses = folder, 0
+        return folder
 
     def _watch(self, folders: set[str]) -> None:
         self._start_over(0)

@@ -7,6 +7,7 @@ from symhive.store import name_filters
 from symhive.store.client import Store
 from symhive.store.name_filters import WORD, Kind, NameFilter
 from symhive.store.repos import Repo
+from symhive.view.lookup import unadorned
 
 MAX_NAME_LENGTH = 1000
 _KIND = re.compile(r"#[a-z]+(~\d+)?$|\(\)$")
@@ -23,7 +24,7 @@ class NameFilters:
         typed = typed.strip()[-MAX_NAME_LENGTH:]
         tails = {
             spelling[start:].encode()
-            for spelling in (typed, _KIND.sub("", typed))
+            for spelling in (typed, _KIND.sub("", typed), unadorned(typed))
             for start in (0, *(edge for each in _SEPARATOR.finditer(spelling) for edge in each.span()))
         }
         return [repo for repo in repos if any(map((await self._of(repo, "defined")).may_hold, tails))]

@@ -56,7 +56,7 @@ def find_file(view: View, typed: str) -> File:
 def find_symbol(view: View, typed: str) -> Symbol:
     """Accepts an id, `path::name`, `Class.method` or a bare name."""
     file, name = _split_off_file(view, typed.strip())
-    if (plain := _unadorned(name)) != name and not (file or view).named(name):
+    if (plain := unadorned(name)) != name and not (file or view).named(name):
         name = plain
     if file is not None and name in file.content.local_ids:
         return Symbol(file, file.content.local_ids.index(name))
@@ -84,7 +84,7 @@ def _split_off_file(view: View, typed: str) -> tuple[File | None, str]:
     return None, typed
 
 
-def _unadorned(name: str) -> str:
+def unadorned(name: str) -> str:
     """`def total(self)` and a name in backticks mean `total`."""
     adorned = _ADORNED.fullmatch(name)
     return adorned["name"] if adorned else name
