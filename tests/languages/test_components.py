@@ -99,3 +99,75 @@ def test_any_markup_keeps_its_offsets_and_lines(fragments):
     source = "".join(fragments).encode()
     for as_script in (vue_as_script, svelte_as_script):
         assert [len(line) for line in as_script(source).split(b"\n")] == [len(line) for line in source.split(b"\n")]
+
+
+def test_vue_tags_in_any_case_and_without_an_import():
+    view = view_of("""
+        #- components/DatePicker.vue
+        <template><input /></template>
+        #- components/Button.vue
+        <template><button /></template>
+        #- Page.vue
+        <template>
+          <when-picker /><button />
+          <picker />
+        </template>
+        <script setup>
+        import WhenPicker from './components/DatePicker.vue'
+        import Picker from './components/DatePicker.vue'
+        import Button from './components/Button.vue'
+        </script>
+        #- Global.vue
+        <template><date-picker /></template>
+        #- Library.vue
+        <template><DatePicker /></template>
+        <script setup>import { DatePicker } from 'widgets'</script>
+    """)
+    calls = view.derived(Graph).calls_to(view.files["components/DatePicker.vue"].named("default")[0])
+    found = [(each.file.path, each.line, each.confidence) for each in calls]
+    assert found == [("Global.vue", 1, "medium"), ("Page.vue", 2, "high"), ("Page.vue", 3, "high")]
+    assert callers(view, "components/Button.vue", "default") == []
+
+
+def test_vue_methods_are_reached_through_refs_and_mixins_but_never_guessed():
+    view = view_of("""
+        #- resize.js
+        export default { methods: { resize() {} } }
+        #- Editor.vue
+        <template><div @click="resize" /></template>
+        <script>
+        import sizing from './resize'
+        export default { mixins: [sizing], methods: { setValue() { this.resize() } } }
+        </script>
+        #- Page.vue
+        <template><Editor :a="b > c" ref="editor" /></template>
+        <script>
+        import Editor from './Editor.vue'
+        export default { mounted() {
+          this.$refs.editor.setValue()
+          this.codeMirror.setValue()
+        } }
+        </script>
+    """)
+    assert callers(view, "resize.js", "resize") == [("Editor.vue", 1, "default"), ("Editor.vue", 4, "setValue")]
+    assert callers(view, "Editor.vue", "setValue") == [("Page.vue", 5, "mounted")]
+
+
+def test_svelte_heads_constants_actions_and_components_without_markup():
+    view = view_of("""
+        #- Watcher.svelte
+        <script>let a = 1;</script>
+        #- Page.svelte
+        <script>
+          import Watcher from './Watcher.svelte';
+          function f() {}
+        </script>
+        <svelte:head><title>{f()}</title><script>if (a) { f() }</script></svelte:head>
+        <a href={`https://example.org/${f()}`} use:f>
+          {#if a}{@const b = f()}<Watcher />{/if}
+        </a>
+        {#snippet row(f)}{f()}{/snippet}
+    """)
+    assert [file.content.shard.problem for file in view.files.values()] == ["", ""]
+    assert [line for _, line, _ in callers(view, "Page.svelte", "f")] == [5, 6, 6, 7]
+    assert callers(view, "Watcher.svelte", "default") == [("Page.svelte", 7, "default")]

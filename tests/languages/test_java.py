@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.markers import check_callers, check_outline
 
 
@@ -161,5 +163,81 @@ def test_overloads_are_told_apart_by_library_types_and_by_delegation():
             hit(rest);
         //  ^ caller
           }
+        }
+    """)
+
+
+def test_type_arguments_may_stand_between_receiver_and_name():
+    check_callers("""
+        #- Maps.java
+        class Maps {
+            static <K> Maps builder() { return null; }
+            Maps soft() { return this; }
+        //       ^ target
+        }
+        class Use {
+            static <K> Use builder() { return null; }
+            Use soft() { return Use.<String>builder().soft(); }
+            Object run() { return Maps.<String>builder().soft(); }
+        //                                               ^ caller
+        }
+    """)
+
+
+def test_a_lone_method_is_not_credited_with_calls_of_an_inherited_overload():
+    check_callers("""
+        #- Ring.java
+        class Ring extends java.util.AbstractQueue<String> {
+            String remove(int from, int to) { return null; }
+        //         ^ target
+            void run(Ring ring, int at) {
+                ring.remove("a");
+                ring.remove(at = 1, 2);
+        //           ^ caller
+            }
+        }
+    """)
+
+
+@pytest.mark.parametrize(
+    ("meant", "other", "passed"),
+    [
+        ("Object", "int", "Object"),
+        ("Object", "T[]", "int[]"),
+        ("Object", "Iterator<T>", "Enumeration<T>"),
+        ("Bag", "Collection<T>", "HashBag"),
+        ("Iterable<T>", "Iterator<T>", "HashBag"),
+        ("Predicate<T>[]", "Consumer<T>[]", "Rule[]"),
+    ],
+)
+def test_the_nearest_overload_is_chosen(meant, other, passed):
+    check_callers(f"""
+        #- Use.java
+        interface Bag extends Collection<String> {{}}
+        interface Rule extends Predicate<String> {{}}
+        class HashBag implements Bag {{}}
+        class Use {{
+            <T> T take({meant} a) {{}}
+        //        ^ target
+            <T> T take({other} a) {{}}
+            void run({passed} a) {{ take(a); }}
+        //  ^ caller
+        }}
+    """)
+
+
+def test_an_anonymous_class_calls_its_own_methods_first():
+    check_callers("""
+        #- Ring.java
+        class Ring {
+            boolean hasNext() { return false; }
+            Object iterator() {
+                return new java.util.Iterator<String>() {
+                    public boolean hasNext() { return true; }
+        //                         ^ target
+                    public String next() { return hasNext() ? "" : null; }
+        //                                        ^ caller
+                };
+            }
         }
     """)

@@ -1,4 +1,8 @@
+import pytest
+
+from symhive.graph.graph import Graph
 from tests.support.markers import check_callers, check_outline
+from tests.support.views import view_of
 
 
 def test_outline_of_typescript():
@@ -313,3 +317,107 @@ def test_modules_that_are_used_in_place_or_spread():
         //  ^ caller
         replaced.hit()
     """)
+
+
+SCENE = """
+        #- scene.ts
+        export class Scene {
+          clear() {}
+        //^ target
+          constructor(options?: object) {}
+        }
+        export class App { scene = new Scene(); }
+"""
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'function f(scene: App["scene"]) { scene.clear(); }',
+        "const first = new Scene(); function f(scene: typeof first) { scene.clear(); }",
+        "const scene = new Scene({ clear() {} }); scene.clear();",
+        "declare global { interface Window { app: App } } const { app } = window; app.scene.clear();",
+        "const Shared = React.createContext<App>(null!); useContext(Shared).scene.clear();",
+        "const box = React.useRef<Scene>(null); box.current?.clear();",
+        "const [scene] = React.useState<Scene>(); scene.clear();",
+        "const scene = React.useMemo(() => new Scene(), []); scene.clear();",
+        "const scene = ref(new Scene()); computed(() => scene.value).value.clear();",
+        "Object.assign(() => {}, { scene: new Scene() }).scene.clear();",
+        "interface Action { run(app: App): void } const a: Action = { run(app) { app.scene.clear(); } };",
+        "type A = { run: (a: App) => void }; function add<T extends A>(a: T) {} add({ run: (x) => x.scene.clear() });",
+    ],
+)
+def test_receivers_of_everyday_typescript(code):
+    check_callers(f"""{SCENE}
+        #- use.ts
+        import React, {{ useContext }} from "react";
+        import {{ computed, ref }} from "vue";
+        import {{ App, Scene }} from "./scene";
+        {code}
+        //^ caller
+    """)
+
+
+def test_a_parameter_with_the_type_of_a_method_may_be_that_method():
+    check_callers(f"""{SCENE}
+        function reset(clear: Scene["clear"]) {{ clear(); }}
+        //^ caller medium
+    """)
+
+
+def test_jsdoc_gives_a_parameter_its_class():
+    check_callers(f"""{SCENE}
+        #- use.js
+        const {{ Scene }} = require("./scene");
+        /**
+         * @param {{Map}} map
+         * @param {{?Scene[]}} [scenes]
+         */
+        function reset(map, scenes) {{
+          map.clear();
+          scenes[0].clear();
+        //          ^ caller
+        }}
+    """)
+
+
+def test_a_commonjs_module_calls_its_own_exports():
+    check_callers("""
+        #- rules.js
+        module.exports = {
+          test() {},
+        //^ target
+          "test of words"() { module.exports.test(); },
+        //                                   ^ caller
+        };
+    """)
+
+
+def test_an_anonymous_function_can_be_a_commonjs_module():
+    view = view_of({"a.js": "module.exports = function () {};", "b.js": "const run = require('./a');\nrun();"})
+    [function] = view.files["a.js"].symbols()
+    assert [(each.file.path, each.line) for each in view.derived(Graph).calls_to(function)] == [("b.js", 2)]
+
+
+def test_the_words_of_a_key_shadow_nothing():
+    check_callers("""
+        #- rule.js
+        function report() {}
+        //       ^ target
+        const create = () => ({ "Label > report"() { report(); } });
+        //                                           ^ caller
+    """)
+
+
+def test_the_props_of_one_file_are_not_guessed_in_another():
+    check_callers("""
+        #- Popover.tsx
+        type Props = { onClose(): void };
+        //             ^ target
+        #- Modal.tsx
+        export const Modal = (props) => props.onClose();
+    """)
+
+
+def test_the_type_of_a_module_may_be_a_type_argument():
+    check_outline("a.ts", 'const real = load<typeof import("./b")>();', "real#variable 1")

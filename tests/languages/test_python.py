@@ -305,3 +305,37 @@ def test_receivers_through_generators_keys_early_exits_and_a_qualified_self():
             thing.hit()
         #         ^ caller
     """)
+
+
+def test_an_else_branch_excludes_the_classes_that_were_tested_for():
+    check_callers("""
+        #- cookies.py
+        from http.cookiejar import CookieJar
+
+        class Cookies:
+            def clear(self): ...
+        #       ^ target
+
+        def reset(given: Cookies | CookieJar | dict):
+            if isinstance(given, dict):
+                given.clear()
+            elif isinstance(given, Cookies):
+                given.clear()
+        #             ^ caller
+            else:
+                given.clear()
+    """)
+
+
+def test_a_wrapper_is_not_guessed_to_call_itself():
+    check_callers("""
+        #- editor.py
+        class Editor:
+            def set_value(self, text):
+        #       ^ target
+                self.widget.set_value(text)
+
+        def fill(thing):
+            thing.set_value("")
+        #         ^ caller medium
+    """)

@@ -143,3 +143,7 @@ def test_receivers_through_conversions_parsing_and_folds():
         //                                  ^ caller
         }
     """)
+
+
+def test_a_macro_may_be_named_str():
+    check_outline("a.rs", 'fn a() { expect(str![["x"]]); }', "a#function 1")

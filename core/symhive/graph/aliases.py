@@ -32,6 +32,10 @@ def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
                 pending.append(alias)
             elif (paths := found.setdefault(alias, set())) is not None:
                 paths.add(file.path)
+    for name, paths in list(found.items()):
+        for other in language_in(symbol.file).respell(symbol, name):
+            known = found.get(other, set())
+            found[other] = None if paths is None or known is None else paths | known
     return found
 
 

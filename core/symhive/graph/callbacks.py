@@ -4,7 +4,7 @@ from symhive.graph.files import header_of, language_in, parameters_of, scopes_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.syntax import holds
 from symhive.graph.types import Given
-from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Instance, Named, Value, either
+from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Instance, Literal, Named, Value, Want, either, symbols_of
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import TYPE_KINDS
 from symhive.parsing.written_type import LIST, TUPLE
@@ -22,6 +22,26 @@ class Callbacks(Part):
             if isinstance(callee, Foreign):
                 found.append(self._from_library(callee, file, function, position, count))
         return either(found)
+
+    def passed_to_member(self, method: Symbol, position: int) -> Value:
+        """A parameter of an object literal's method, by the type that the literal is expected to have."""
+        resolver, file = self.resolver, method.file
+        literal = self.argument_around(file, method.definition.start)
+        if literal and self._is_member(method, literal) and (call := self._call_taking(file, literal)):
+            filled = (self._filled(each, file, call, literal) for each in self._callees(file, literal))
+            expected = either(resolver.types.written(each[0], each[1].type) for each in filled if each)
+        elif (holder := method.parent and header_of(method.parent)) and self._is_member(method, holder.value):
+            expected = resolver.types.written(file, holder.type)
+        else:
+            return UNKNOWN
+        member = resolver.variables.settle(resolver.members.find(expected, method.name, Want.CALL))
+        return either(self._parameter_of(each, position) for each in member.options)
+
+    def _is_member(self, method: Symbol, literal: Span | None) -> bool:
+        if literal is None or not method.file.content.source.startswith(b"{", literal[0]):
+            return False
+        members = Literal(method.file, (literal[0] + 1, literal[1] - 1))
+        return method in symbols_of(self.resolver.expressions.property_of(members, method.name))
 
     @remembered(None)
     def receiver(self, file: File, function: Span) -> Value | None:
@@ -118,13 +138,13 @@ class Callbacks(Part):
         return None
 
     def _parameter_of(self, function: Value, position: int) -> Value:
-        """A parameter of a function type, or of an interface with one abstract method."""
+        """A parameter of a method, of a function type, or of an interface with one abstract method."""
         types = self.resolver.types
         if isinstance(function, Instance):
-            abstract = [each for each in function.symbol.children if _is_abstract(each)]
-            if len(abstract) == 1 and position < len(parameters := parameters_of(abstract[0])):
-                return types.written(abstract[0].file, parameters[position].type, types.given_to(abstract[0], function))
-            function = types.underlying(function)
+            abstract = tuple(filter(_is_abstract, function.symbol.children))
+            function = Named(abstract, function) if len(abstract) == 1 else types.underlying(function)
+        if isinstance(function, Named) and position < len(parameters := parameters_of(method := function.symbols[0])):
+            return types.written(method.file, parameters[position].type, types.given_to(method, function.subject))
         if isinstance(function, Foreign) and function.name not in (LIST, TUPLE) and position < len(function.arguments):
             return function.arguments[position]
         return UNKNOWN

@@ -3,7 +3,7 @@
 from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import arguments_of, receiver_end
-from symhive.graph.types import Given, bind_generics
+from symhive.graph.types import Given, bind_generics, read_type
 from symhive.graph.values import (
     NULL,
     OPAQUE,
@@ -21,7 +21,7 @@ from symhive.graph.values import (
 )  # fmt: skip
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
-from symhive.parsing.written_type import FUNCTION, WrittenType, parse_type
+from symhive.parsing.written_type import FUNCTION, WrittenType
 from symhive.view.symbol import File, Symbol
 
 MAX_RETURNS = 6
@@ -53,6 +53,8 @@ class Calls(Part):
             and syntax.text(call.span) in syntax.language.self_names | syntax.language.self_types
         ):
             return Named((found.symbol,), indirect=True)
+        if isinstance(found, Instance) and found.symbol.kind in CALLABLE_KINDS and syntax.language.types_name_values:
+            return Named((found.symbol,), sure=False, indirect=True)  # it is only known to have that one's type
         return found
 
     @remembered(UNKNOWN)
@@ -88,8 +90,7 @@ class Calls(Part):
     def type_arguments(self, file: File, call: Fact | None) -> tuple[Value, ...]:
         if call is None or call.generics is None:
             return ()
-        syntax = syntax_of(file)
-        written = parse_type("_" + syntax.text(call.generics).lstrip(":"), syntax.language.type_noise)
+        written = read_type("_" + syntax_of(file).text(call.generics).lstrip(":"), file)
         return tuple(self.resolver.types.evaluate(each, file, call.span[0], {}) for each in written.arguments)
 
     def invoke(self, callee: Value, file: File, call: Fact | None) -> Value:

@@ -16,9 +16,10 @@ from symhive.graph.reading import (
     receiver_end,
     trimmed,
 )
+from symhive.graph.types import read_type
 from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Lambda, Literal, Named, Namespace, Value, Want, either
 from symhive.parsing.facts import Fact, Span
-from symhive.parsing.written_type import LIST, MAP, TUPLE, parse_type
+from symhive.parsing.written_type import LIST, MAP, TUPLE
 from symhive.view.symbol import File
 
 MAX_ITEMS = 6
@@ -169,7 +170,7 @@ class Expressions(Part):
         if bracket == b"(":
             return self.of(file, inner)
         if bracket == b"<":  # `<T as Trait>::name`
-            written = parse_type(syntax.text(inner).partition(" as ")[0], language_in(file).type_noise)
+            written = read_type(syntax.text(inner).partition(" as ")[0], file)
             return self.resolver.types.evaluate(written, file, inner[0], {})
         if bracket == b"[":
             head = (inner[0], min(inner[1], inner[0] + 400))

@@ -26,6 +26,9 @@ class Guesses(Part):
         if language.overloads:
             methods = tuple(each for each in methods if self.resolver.overloads.accepts(each, file, call))
         step = last_step(syntax, receiver_end)
+        # `def close(self): self.socket.close()` wraps another's method far more often than it calls itself.
+        wrapper = file.symbol_at(call.span[0]) if step.previous is not None else None
+        methods = tuple(each for each in methods if each != wrapper and _may_leave(each, file))
         receiver = _plain(syntax.text((step.start, receiver_end))) if step.form is Form.NAME else None
         named = tuple(each for each in methods if _plain(_class_name(each)) == receiver)
         if len(named) == 1:
@@ -56,6 +59,17 @@ class Guesses(Part):
         if len(methods) == 1 or (methods and language_in(methods[0].file).structural_interfaces):
             return tuple(methods)
         return tuple(each for each in methods if not self.resolver.hierarchy.overridden(each))
+
+
+def _may_leave(method: Symbol, caller: File) -> bool:
+    """A type that is not exported describes its own file's values, and options are for a framework to call."""
+    parent, language = method.parent, language_in(method.file)
+    if parent is None or not language.object_literals:
+        return True
+    if parent.name == "default" and parent.kind == "variable":
+        return False
+    is_private = parent.kind in ("type", "interface") and language.visibility(parent) != "public"
+    return not is_private or method.file is caller or method.path.endswith(".d.ts")
 
 
 def _is_telling(method: Symbol, caller: File) -> bool:

@@ -114,8 +114,8 @@ class Libraries(Part):
                     return argument(-1)
                 case "AE":
                     return self.fill("E", argument(-1), file)
-                case "R":
-                    return resolver.calls.invoke_held(argument(-1), file, None)
+                case "R" | "SR":
+                    return resolver.calls.invoke_held(argument(-1 if placeholder == "R" else 0), file, None)
                 case "G" | "GV":
                     return explicit[0 if placeholder == "G" else -1] if explicit else UNKNOWN
             return None

@@ -68,7 +68,7 @@ class Names(Part):
             return variables.bound(file, parameters[0].fact, parameters[0].at) if is_seen else None
         is_separate = want is Want.TYPE or (want is Want.CALL and not language.locals_shadow_calls)
         symbols = [Symbol(file, index) for index in declared.definitions]
-        if language.is_typed and is_separate:
+        if language.is_typed and is_separate and not language.types_name_values:
             symbols = [each for each in symbols if fits(each, want) or each.kind not in VALUE_KINDS]
         if declared.bindings and not is_separate:
             is_global = bool(symbols or declared.imports)
@@ -107,6 +107,8 @@ class Names(Part):
         if scope.fact and scope.fact.owner and at < scope.fact.owner[1]:
             return None
         if language.class_scope == "methods":
+            if scope.fact and "anonymous" in scope.fact.settings and (written := _written_in(file, scope, name, want)):
+                return Named(written)
             if scope.is_type or (symbol and (owner := header_of(symbol).owner) and at >= owner[1]):
                 own = self._type_of(file, scope)
                 return None if own is None else members.implicit(own, name, want)
@@ -157,6 +159,12 @@ class Names(Part):
         if symbol.kind == "function":
             return Instance(symbol) if self.view.extending[symbol.name] else UNKNOWN
         return Instance(parent) if parent and parent.kind in VALUE_KINDS else UNKNOWN  # an object literal
+
+
+def _written_in(file: File, anonymous: Scope, name: str, want: Want) -> tuple[Symbol, ...]:
+    """The members of an anonymous class, which has no symbol to hold them."""
+    around = scopes_of(file).around
+    return tuple(each for each in file.named(name) if around(each.index) is anonymous and fits(each, want))
 
 
 def _is_value_of_method(file: File, function: Scope) -> bool:

@@ -14,6 +14,7 @@ from symhive.graph.values import (
     IMPOSSIBLE,
     NULL,
     PLAUSIBLE,
+    UNKNOWN,
     UNTOLD,
     Foreign,
     Instance,
@@ -140,17 +141,19 @@ class Overloads(Part):
     def _takes_type_arguments(self, function: Symbol, call: Fact) -> bool:
         """Those that are written need a generic function, and those that are not must be inferred."""
         generics, listed = self.resolver.types.generics(function), header_of(function).arguments
-        if call.generics or not generics or not listed:
+        if call.generics or not generics or not listed or language_in(function.file).infers_from_result:
             return bool(generics) or not call.generics
         return not set(generics).isdisjoint(words_in(syntax_of(function.file).text(listed)))
 
     def suits(self, value: Value, expected: Value, library: Library) -> int:
         conversions = library.conversions
         is_closed = isinstance(expected, Foreign) and (expected.name in conversions or expected.name == LIST)
-        if not isinstance(expected, Instance | Foreign):
+        if _is_top(value, library):
+            return EXACT if _is_top(expected, library) else PLAUSIBLE if expected is UNKNOWN else IMPOSSIBLE
+        if not isinstance(expected, Instance | Foreign) or _is_top(expected, library):
             return PLAUSIBLE if _is_evident(value) else UNTOLD
         if value is NULL:
-            return IMPOSSIBLE if isinstance(expected, Foreign) and is_closed and expected.name.islower() else UNTOLD
+            return IMPOSSIBLE if _is_primitive(expected, library) else UNTOLD
         if isinstance(value, Lambda | Named):
             is_class = isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum")
             return (
@@ -159,29 +162,38 @@ class Overloads(Part):
                 else UNTOLD + (isinstance(expected, Foreign) and expected.name == FUNCTION)
             )
         if isinstance(value, Instance):
-            return self._instance_suits(value, expected, is_closed)
+            return self._instance_suits(value, expected, is_closed, library)
         if not isinstance(value, Foreign) or not _is_evident(value):
             return UNTOLD
         if isinstance(expected, Instance):
             return IMPOSSIBLE
         if value.name == expected.name:
             inner = [self.suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)]
-            return IMPOSSIBLE if value.name == LIST and IMPOSSIBLE in inner else EXACT + sum(inner) // 100
+            if value.name == LIST:
+                is_primitive = library.top and any(_is_primitive(each, library) for each in value.arguments)
+                is_refused = IMPOSSIBLE in inner or (is_primitive and inner != [EXACT])
+                return IMPOSSIBLE if is_refused else EXACT + sum(inner) // 10
+            return EXACT + sum(inner) // 100
         if expected.name in (above := library.supertypes.get(value.name, ())):
             return CONVERTS - above.index(expected.name)
         accepting = conversions.get(value.name)
         if accepting is not None:
             return CONVERTS - accepting.index(expected.name) if expected.name in accepting else IMPOSSIBLE
-        return IMPOSSIBLE if is_closed or value.name == LIST else PLAUSIBLE + 1
+        if is_closed or value.name == LIST:
+            return IMPOSSIBLE
+        are_unrelated = value.name in library.supertypes and expected.name in library.supertypes
+        return UNTOLD if are_unrelated else PLAUSIBLE + 1
 
-    def _instance_suits(self, value: Instance, expected: Instance | Foreign, is_closed: bool) -> int:
+    def _instance_suits(self, value: Instance, expected: Instance | Foreign, is_closed: bool, library: Library) -> int:
         ancestry = [value, *self.resolver.hierarchy.ancestry(value)]
         for distance, base in enumerate(ancestry):
             if isinstance(base, Instance) and isinstance(expected, Instance):
                 if base.symbol == expected.symbol:
                     return EXACT - distance
-            elif isinstance(base, Foreign) and isinstance(expected, Foreign) and base.name == expected.name:
-                return EXACT - distance
+            elif isinstance(base, Foreign) and isinstance(expected, Foreign):
+                lineage = (base.name, *library.supertypes.get(base.name, ()))
+                if expected.name in lineage:  # further than any base of ours, which may extend it
+                    return EXACT - len(ancestry) - distance - lineage.index(expected.name)
         may_inherit = (
             isinstance(expected, Foreign) and not is_closed and any(isinstance(each, Foreign) for each in ancestry)
         )
@@ -195,6 +207,14 @@ def _is_evident(value: Value) -> bool:
     return isinstance(value, Instance)
 
 
+def _is_top(value: Value, library: Library) -> bool:
+    return isinstance(value, Foreign) and value.name == library.top and _is_evident(value)
+
+
+def _is_primitive(value: Value, library: Library) -> bool:
+    return isinstance(value, Foreign) and value.name in library.conversions and value.name.islower()
+
+
 def _is_partial(symbol: Symbol | None) -> bool:
     return symbol is not None and ("partial" in symbol.definition.tags or _is_partial(symbol.parent))
 
@@ -204,7 +224,7 @@ def _is_required(parameter: Fact) -> bool:
 
 
 def _label_at(file: File, argument: Span) -> str:
-    label = _LABEL.match(file.content.source, *argument)
+    label = _LABEL.match(file.content.source, *argument) if language_in(file).names_arguments else None
     return label[1].decode() if label else ""
 
 

@@ -98,6 +98,8 @@ def receiver_end(syntax: Syntax, name_start: int) -> int | None:
     at = name_start
     if at and source[at - 1] in _SPACE:
         at = code_before(syntax, at)
+    if source.endswith(b">", 0, at) and (call := syntax.calls.get(name_start)) and call.generics:
+        at = min(at, code_before(syntax, call.generics[0]))  # `Lists.<A>empty()`
     for separator in syntax.language.separators:
         if source.endswith(separator, 0, at):
             at -= len(separator)

@@ -166,7 +166,7 @@ class Scopes:
             start = (fact.name or fact.span)[0]
             if text == wanted and "pattern" not in fact.settings:
                 found.append(Binding(fact, start))
-            elif text == wanted or not text.replace(b"_", b"").isalnum():
+            elif text == wanted or _is_pattern(fact, text):
                 found += [Binding(fact, start + offset) for offset in _bound_at(decode(text), name, fact)]
             at = counted = joined.index(b"\0", at)
         return found
@@ -178,6 +178,12 @@ class Scopes:
         facts = [fact for form in _BINDING_FORMS for fact in syntax.facts(form)]
         texts = [source[start:end].replace(b"\0", b" ") for start, end in [each.name or each.span for each in facts]]
         return facts, texts, b"\0".join([*texts, b""])
+
+
+def _is_pattern(fact: Fact, text: bytes) -> bool:
+    """A quoted or computed key binds none of its words."""
+    is_key = fact.form == "definition" and text.startswith((b'"', b"'", b"["))
+    return not is_key and not text.replace(b"_", b"").isalnum()
 
 
 def _bound_at(pattern: str, name: str, fact: Fact) -> list[int]:

@@ -1,6 +1,6 @@
 """From a type as it is written to a value of that type."""
 
-from symhive.graph.files import header_of, language_in, syntax_of
+from symhive.graph.files import header_of, is_readable, language_in, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.values import (
     NULL,
@@ -26,8 +26,7 @@ MAX_NESTING = 5
 
 class Types(Part):
     def parsed(self, file: File, span: Span | None) -> WrittenType:
-        syntax = syntax_of(file)
-        return NOTHING if span is None else parse_type(syntax.text(span), syntax.language.type_noise)
+        return NOTHING if span is None else read_type(syntax_of(file).text(span), file)
 
     def written(self, file: File, span: Span | None, given: Given = (), at: int | None = None) -> Value:
         return UNKNOWN if span is None else self._written(file, span, given, span[0] if at is None else at)
@@ -71,6 +70,9 @@ class Types(Part):
         header = header_of(symbol)
         if "alias" in symbol.definition.tags and not symbol.children:
             return self.written(symbol.file, header.type, self.arguments_by_name(Instance(symbol, arguments)))
+        if is_readable(symbol) and language_in(symbol.file).types_name_values:
+            held = self.resolver.variables.settle(meaning)
+            return self.instantiate(held, arguments, file) if isinstance(held, Named) and held != meaning else held
         if symbol.kind in VALUE_KINDS and not self.resolver.members.has_members(symbol):
             is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(")")
             return self.written(symbol.file, header.value) if is_plain else UNKNOWN
@@ -143,6 +145,11 @@ class Types(Part):
             if isinstance(base, Instance) and base.symbol == container:
                 return (*given, *self.arguments_by_name(base))
         return given
+
+
+def read_type(written: str, file: File) -> WrittenType:
+    language = language_in(file)
+    return parse_type(language.plain_type(written), language.type_noise)
 
 
 def bind_generics(written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]) -> None:

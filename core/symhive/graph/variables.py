@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from symhive.graph.files import header_of, is_readable, language_in, scopes_of, syntax_of
+from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.patterns import destructure
 from symhive.graph.scopes import Binding
@@ -25,6 +25,8 @@ class Variables(Part):
         if any(each.fact.form == "outer" for each in bindings):
             return None
         reaching = [each for each in bindings if _reaches(each, at)]
+        exclusions = [each for each in reaching if "excluded" in each.fact.settings]
+        reaching = [each for each in reaching if each not in exclusions] if exclusions else reaching
         if is_global and (deferred or not reaching):
             return None
         if not reaching and (deferred or language_in(file).hoists):
@@ -32,6 +34,9 @@ class Variables(Part):
         if not reaching:
             return None
         value = self._latest(file, reaching, at)
+        for each in exclusions:
+            if each.at > reaching[-1].at:
+                value = _without(value, self.bound(file, each.fact, each.at))
         return structs.replace(value, indirect=True) if isinstance(value, Named) else value
 
     def _latest(self, file: File, reaching: list[Binding], at: int) -> Value:
@@ -86,16 +91,25 @@ class Variables(Part):
         special = language_in(file).special_parameter
         if special and (value := special(self.resolver, file, fact)) is not None:
             return value
-        scopes = scopes_of(file)
-        function = scopes.at((fact.name or fact.span)[0]).fact
-        if function is not None and function.form == "lambda":
-            listed = scopes.parameters(function.arguments)
-            position = next((at for at, each in enumerate(listed) if each.span == fact.span), 0)
-            passed = self.resolver.callbacks.passed(file, function.span, position, len(listed))
-            if passed is not UNKNOWN:
-                return passed
-        default = UNKNOWN if fact.value is None else self.settle(self.resolver.expressions.of(file, fact.value))
+        if (passed := self._passed(file, fact)) is not UNKNOWN:
+            return passed
+        default = UNKNOWN if fact.value is None else self.resolver.expressions.held(file, fact.value)
         return default if isinstance(default, Instance) or language_in(file).is_typed else UNKNOWN
+
+    def _passed(self, file: File, parameter: Fact) -> Value:
+        """What the place of a lambda, or of an object literal's method, says of its parameter."""
+        scopes, callbacks, start = scopes_of(file), self.resolver.callbacks, (parameter.name or parameter.span)[0]
+        method = file.symbol_at(start) if language_in(file).object_literals else None
+        if method and method.kind == "method":
+            for position, each in enumerate(parameters_of(method)):
+                if each.span == parameter.span:
+                    return callbacks.passed_to_member(method, position)
+        function = scopes.at(start).fact
+        if function is None or function.form != "lambda":
+            return UNKNOWN
+        listed = scopes.parameters(function.arguments)
+        position = next((at for at, each in enumerate(listed) if each.span == parameter.span), 0)
+        return callbacks.passed(file, function.span, position, len(listed))
 
     def settle(self, value: Value) -> Value:
         """Replaces a named variable or property by what it holds."""
@@ -121,7 +135,10 @@ class Variables(Part):
             if declared is not UNKNOWN:
                 return declared
         if resolver.members.has_members(symbol):
-            return Instance(symbol)
+            # What is written in the arguments of `new A({...})` is no member of the result.
+            made = resolver.expressions.held(file, header.value) if header.value else UNKNOWN
+            is_its_own = not (isinstance(made, Instance) and made.symbol.kind == "class")
+            return Instance(symbol) if is_its_own or self.view.extending[symbol.name] else made
         if language_in(file).assignments_declare or symbol.kind == "field":
             syntax = syntax_of(file)
             value = either(self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol))
@@ -173,6 +190,11 @@ def _reaches(binding: Binding, at: int) -> bool:
     if _is_confined(fact):
         return holds(fact.body, at) or (at == binding.at and fact.form != "narrow")
     return binding.at <= at or "everywhere" in fact.settings
+
+
+def _without(value: Value, excluded: Value) -> Value:
+    classes = {each.symbol for each in excluded.options if isinstance(each, Instance)}
+    return either(each for each in value.options if not (isinstance(each, Instance) and each.symbol in classes))
 
 
 def _is_confined(fact: Fact) -> bool:

@@ -48,8 +48,8 @@ class Library:
 
     A template is a type in which `Self` is the receiver (for a function, its first argument), `E` what
     iterating over it gives, `K` its key, `V` its value and `Second` its second type argument. Of the
-    call, `A` is the last argument, `AE` its element, `R` its result as a callback, and `G` the explicit type
-    argument (`GV` the last of several). `_` is unknown.
+    call, `A` is the last argument, `AE` its element, `R` its result as a callback, `SR` that of the first
+    argument, and `G` the explicit type argument (`GV` the last of several). `_` is unknown.
     """
 
     wrappers: frozenset[str] = frozenset()  # stand for their first argument: Optional, Box
@@ -73,6 +73,7 @@ class Library:
     common_methods: frozenset[str] = frozenset()  # never guessed to be ours
     # For overloads: each closed type, with the types that accept it, best first.
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    top: str = ""  # the type that accepts every value, and that no other type accepts
     string: str = "string"
     character: str = ""  # the type of a single-quoted literal, where that is no string
     iterate: tuple[str, ...] = ()  # the methods behind a loop, an index and a call
@@ -130,6 +131,7 @@ class Language:
     name_marks: bytes = b""  # may stand in a name, beside letters, digits, `_` and `$`
     sigils: bytes = b""  # may stand before a name without being part of it
     type_noise: re.Pattern[str] | None = None
+    plain_type: Callable[[str], str] = lambda written: written  # rewrites what would be misread
     null_names: frozenset[str] = words("null nil")
     self_names: frozenset[str] = words("this")
     self_types: frozenset[str] = frozenset()
@@ -153,9 +155,12 @@ class Language:
     locals_shadow_calls: bool = True
     calls_without_brackets: bool = False
     multiple_values: bool = False  # `a, ok := f()`
+    types_name_values: bool = False  # `typeof a` and `A["b"]` are the types of what these hold
     is_typed: bool = True  # then what a library returns is known not to be ours
     overloads: bool = False
     exact_arguments: bool = False  # a function that the arguments do not fit is not the one called
+    names_arguments: bool = True  # `f(a = 1)` names a parameter
+    infers_from_result: bool = False  # a type parameter need not show in the arguments
     labels_arguments: bool = False  # a parameter's first word, unless it is `_`, is part of every call
     extends_any_type: bool = False  # members can be added to foreign types and to type parameters
     structural_interfaces: bool = False
@@ -178,6 +183,7 @@ class Language:
     special_name: Callable[[Resolver, File, str, int], Value | None] | None = None  # a name nothing declares
     special_callee: Callable[[Resolver, File, Fact], Value | None] | None = None  # what a called name means
     special_spellings: Callable[[Resolver, Symbol], dict[str, set[str] | None]] | None = None  # see aliases.py
+    respell: Callable[[Symbol, str], Iterable[str]] = lambda symbol, name: ()  # other ways to write any of its names
     special_call: Callable[[Resolver, File, Fact], Value | None] | None = None  # a call's result
     implicit_generics: Callable[[Resolver, Symbol], tuple[str, ...]] | None = None
     special_parameter: Callable[[Resolver, File, Fact], Value | None] | None = None  # one without a type

@@ -20,14 +20,34 @@ _BLOCK = re.compile(
 )
 _NOT_OURS = re.compile(rb"""\btype=["'](?!module|\w+/(?:java|type)script)|\blang=["']coffee""")
 _COMPONENT = rb"<(?P<component>[A-Z][\w.]*+)(?![:-])"
+_ANY_TAG = rb"<(?P<component>[A-Za-z][\w.-]*+)(?!:)"
+# Vue takes any other tag for a component.
+_ELEMENTS = frozenset(
+    b"""
+    a abbr address area article aside audio b base bdi bdo blockquote body br button canvas caption circle cite code
+    col colgroup component data datalist dd defs del details dfn dialog div dl dt ellipse em embed fieldset figcaption
+    figure filter footer form g h1 h2 h3 h4 h5 h6 head header hr html i iframe image img input ins kbd label legend li
+    line link main map mark marker mask menu meta meter nav object ol optgroup option output p path pattern picture
+    polygon polyline pre progress q rect s samp section select slot small source span stop strong sub summary sup svg
+    switch symbol table tbody td template text textarea tfoot th thead time title tr track transition u ul use var
+    video view wbr
+    """.split()
+)
 _VUE = re.compile(
     rb"""%b | %b | \{\{(?P<shown>(?:[^{}]|\{[^{}]*+\})++)\}\}
     | \s(?P<directive>(?:v-|[:@\#])[^\s=<>"']*+)="(?P<value>[^"]++)" """
+    % (_COMMENT, _ANY_TAG),
+    re.VERBOSE,
+)
+_SVELTE = re.compile(
+    rb"""%b | <(?P<block>script|style)[\s>](?s:.*?)</(?P=block)> | %b
+    | \s(?:use|transition|in|out|animate):(?P<action>[A-Za-z_$][\w$]*+)(?=[=|/>\s])
+    | (?P<event>\son:?[a-z][\w|]*+="?)?\{"""
     % (_COMMENT, _COMPONENT),
     re.VERBOSE,
 )
-_SVELTE = re.compile(rb"%b|%b|(?P<event>\son:?[a-z][\w|]*+=\"?)?\{" % (_COMMENT, _COMPONENT))
-_BRACE = re.compile(rb"""[{}]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|//.*+""")
+_SVELTE_DECLARATION = re.compile(rb"\s*(?:@const\s([^=]*+)=|#snippet\s(?s:(.*))|:(?:then|catch)\s(.*))")
+_BRACE = re.compile(rb"""[{}]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`|//.*+""")
 _SVELTE_KEYWORD = re.compile(rb"\s*(?:[#@](?!snippet|const)\w+|:else if)\s")
 _SVELTE_BINDING = re.compile(rb"\s(?:as|then|catch)\s(?!const\b)")
 _VUE_LOOP = re.compile(rb"\s(?:in|of)\s")
@@ -51,14 +71,15 @@ def svelte_as_script(source: bytes) -> bytes:
     start, end = max(stretches, key=lambda span: len(source[span[0] : span[1]].strip()))
     text = source[start:end]
     markup = end - len(text.lstrip()), start + len(text.rstrip())
-    if markup[1] - markup[0] < len(b"{}"):
-        return _assembled(source, scripts)
+    if markup[1] - markup[0] < len(b"{}"):  # it is a component all the same, so a closing tag stands in
+        ends = [at + len(code) for at, code in scripts if source.startswith(b"</script>", at + len(code))]
+        return _assembled(source, scripts + (_block((ends[0] + 1, ends[0] + len(b"</script>")), ()) if ends else []))
     return _assembled(source, scripts + _block(markup, _svelte_expressions(source, markup)))
 
 
 def _split(source: bytes) -> tuple[list[Piece], list[Span]]:
     """The scripts, and the stretches between top-level blocks."""
-    blocks = [each for each in _BLOCK.finditer(source) if each["tag"]]
+    blocks = [each for each in _BLOCK.finditer(source) if each["tag"] not in (None, b"svelte:head")]
     scripts = [
         (each.start("code"), each["code"])
         for each in blocks
@@ -72,9 +93,12 @@ def _vue_expressions(source: bytes, markup: Span) -> Iterator[Piece]:
     local_names: set[bytes] = set()
     for found in _VUE.finditer(source, *markup):
         directive, part = found["directive"] or b"", found.lastgroup
-        if part is None:
+        if part is None or found["component"] in _ELEMENTS:
             continue
         start, end = found.span(part)
+        if part == "component" and found[part] not in local_names:
+            yield start, found[part][:1].upper() + found[part][1:].replace(b"-", b"_")  # a name, and no keyword
+            continue
         if directive.startswith((b"#", b"v-slot")):
             local_names.update(_NAME.findall(source, start, end))
             continue
@@ -90,8 +114,8 @@ def _svelte_expressions(source: bytes, markup: Span) -> Iterator[Piece]:
     at, limit = markup
     while found := _SVELTE.search(source, at, limit):
         at = start = found.end()
-        if found["component"]:
-            yield from _expression(source, found.span("component"), True, local_names)
+        if found.lastgroup in ("component", "action"):
+            yield from _expression(source, found.span(found.lastgroup), True, local_names)
         elif found[0].endswith(b"{"):
             at = end = _closing_brace(source, start, limit)
             if keyword := _SVELTE_KEYWORD.match(source, start, end):
@@ -99,6 +123,10 @@ def _svelte_expressions(source: bytes, markup: Span) -> Iterator[Piece]:
                 if binding := _SVELTE_BINDING.search(source, start, end) if b"#" in keyword[0] else None:
                     local_names.update(_NAME.findall(source, binding.end(), end))
                     end = binding.start()
+            elif declared := _SVELTE_DECLARATION.match(source, start, end):
+                local_names.update(_NAME.findall(b"".join(declared.groups(b""))))
+                if (start := declared.end()) == end:
+                    continue
             elif source[start:end].lstrip().startswith((b"#", b":", b"/", b"@")):
                 continue
             is_handler = bool(found["event"] and _HANDLER.fullmatch(source, start, end))

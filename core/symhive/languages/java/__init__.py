@@ -10,7 +10,8 @@ JAVA_LIBRARY = Library(
         Map HashMap TreeMap LinkedHashMap ConcurrentMap ConcurrentHashMap SortedMap NavigableMap EnumMap
         IdentityHashMap WeakHashMap Hashtable Entry
     """),
-    anything=words("var Object"),
+    anything=words("var"),
+    top="Object",
     map_element="Entry<K, V>",
     methods=giving({
         "V": """
@@ -23,10 +24,13 @@ JAVA_LIBRARY = Library(
             filter sorted distinct limit skip parallel subList reversed whenComplete whenCompleteAsync
             exceptionally toCompletableFuture clone collect
         """,
-        "List<E>": "iterator listIterator stream parallelStream toList entrySet",
+        "List<E>": "toList",
+        "Set<E>": "entrySet",
+        "Iterator<E>": "iterator listIterator",
+        "Stream<E>": "stream parallelStream",
         "Optional<E>": "findFirst findAny min max",
-        "List<K>": "keySet",
-        "List<V>": "values",
+        "Set<K>": "keySet",
+        "Collection<V>": "values",
         "Stream<R>": "map thenApply thenApplyAsync handle",
         "R": "flatMap thenCompose thenComposeAsync",
         "Second": "apply",
@@ -40,11 +44,16 @@ JAVA_LIBRARY = Library(
             Collections.unmodifiableList Collections.unmodifiableSet Collections.unmodifiableMap
             spy verify Mockito.spy Mockito.verify
         """,
-        "List<Self>": """
-            List.of Set.of Stream.of Optional.of Optional.ofNullable Collections.singletonList
-            CompletableFuture.completedFuture
-        """,
-        "List<E>": "Arrays.stream Arrays.asList",
+        "List<Self>": "List.of Collections.singletonList",
+        "Set<Self>": "Set.of Collections.singleton",
+        "Stream<Self>": "Stream.of",
+        "Optional<Self>": "Optional.of Optional.ofNullable",
+        "CompletableFuture<Self>": "CompletableFuture.completedFuture",
+        "List<E>": "Arrays.asList",
+        "Stream<E>": "Arrays.stream",
+        "Integer": "Integer.valueOf",
+        "int": "Integer.parseInt",
+        "Path": "Path.of Paths.get",
         "E": "mock Mockito.mock",
         "String": "String.format String.valueOf String.join",
     }),
@@ -82,7 +91,11 @@ JAVA_LIBRARY = Library(
         **dict.fromkeys(("List", "Set", "Queue", "Deque"), _COLLECTION),
         **dict.fromkeys(("ArrayList", "LinkedList"), ("List", *_COLLECTION)),
         **dict.fromkeys(("HashSet", "LinkedHashSet", "TreeSet"), ("Set", *_COLLECTION)),
-        **dict.fromkeys(("HashMap", "LinkedHashMap", "TreeMap"), ("Map",)),
+        **dict.fromkeys(("HashMap", "LinkedHashMap", "ConcurrentHashMap", "SortedMap"), ("Map",)),
+        **dict.fromkeys(("Iterable", "Iterator", "Enumeration", "Map", "Stream", "Optional", "File", "URI"), ()),
+        "TreeMap": ("NavigableMap", "SortedMap", "Map"),
+        "Collection": ("Iterable",),
+        "ListIterator": ("Iterator",),
         "StringBuilder": ("Appendable", "CharSequence"),
     },
     itself=("this",),
@@ -104,6 +117,9 @@ JAVA = Language(
     fields_apart=True,
     locals_shadow_calls=False,
     overloads=True,
+    exact_arguments=True,
+    names_arguments=False,
+    infers_from_result=True,
     global_names=True,
     library=JAVA_LIBRARY,
 )

@@ -1,9 +1,9 @@
 import re
 from dataclasses import replace
 
+from symhive.languages.javascript import rules
 from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.modules import locate
-from symhive.languages.javascript.rules import separate_signatures, special_call
 from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
 from symhive.view.symbol import Symbol
 
@@ -39,7 +39,9 @@ JAVASCRIPT = Language(
     is_typed=False,
     library=LIBRARY,
     locate=locate,
-    special_call=special_call,
+    special_name=rules.special_name,
+    special_call=rules.special_call,
+    special_parameter=rules.documented_parameter,
 )
 TYPESCRIPT = replace(
     JAVASCRIPT,
@@ -48,7 +50,10 @@ TYPESCRIPT = replace(
     extensions=(".ts", ".mts", ".cts"),
     interpreters=("ts-node", "tsx", "deno"),
     aliases=("ts",),
-    prepare=separate_signatures,
+    prepare=lambda source: rules.separate_signatures(rules.hide_import_types(source)),
+    plain_type=rules.indexes_as_members,
+    types_name_values=True,
+    special_parameter=None,
     is_typed=True,
 )
 TSX = replace(
@@ -58,5 +63,5 @@ TSX = replace(
     extensions=(".tsx",),
     interpreters=(),
     aliases=("typescript", "ts"),
-    prepare=JAVASCRIPT.prepare,
+    prepare=rules.hide_import_types,
 )

@@ -28,8 +28,15 @@
 ((assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @definition.field
   (#set! tags "assigned"))
 (function_expression name: (_) @name parameters: (_) @arguments body: (_) @body) @definition.function
+(generator_function name: (_) @name parameters: (_) @arguments body: (_) @body) @definition.function
 ((export_statement "default" @name value: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value) @definition.function
   (#set! tags "hidden"))
+((assignment_expression
+  left: (member_expression property: (_) @name) @_exports
+  right: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value) @definition.function
+  (#eq? @_exports "module.exports") (#set! name "default") (#set! tags "hidden"))
+((assignment_expression left: (member_expression property: (_) @name) @_exports right: (class !name body: (_) @body)) @definition.class
+  (#eq? @_exports "module.exports") (#set! name "default") (#set! tags "hidden"))
 ((export_statement "default" @name value: (class !name body: (_) @body)) @definition.class (#set! tags "hidden"))
 ((export_statement "default" @name value: [(object) (call_expression) (new_expression)] @value) @definition.variable)
 (variable_declarator name: (identifier) @name value: (_)? @value) @definition.variable

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import Foreign, Module, Value
+from symhive.graph.values import Foreign, Instance, Module, Record, Value, either
 
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 _GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+<(?=[A-Z\r\n]|const )")
 _SIGNATURE_END = re.compile(rb"(?:[\]}]|[^=]>|\): [\w.| ]+)\Z")
+_IMPORT_TYPE = re.compile(rb"""(?<=<typeof )import\(["'][^"'\n]*["']\)(?=>\()""")
+_INDEX = re.compile(r"""(?<=[\w>\]])\[["'](\w+)["']\]""")
+_DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
 _LOOKBACK = 2000
 
 
@@ -26,6 +29,48 @@ def separate_signatures(source: bytes) -> bytes:
         if _SIGNATURE_END.search(code):
             mended[found.end() - 2] = ord(";")
     return bytes(mended)
+
+
+def hide_import_types(source: bytes) -> bytes:
+    """The grammar cannot read `f<typeof import("a")>()`."""
+    return _IMPORT_TYPE.sub(lambda found: b"_" * len(found[0]), source) if b"<typeof import(" in source else source
+
+
+def indexes_as_members(written: str) -> str:
+    """`A["b"]` as `A.b`."""
+    return _INDEX.sub(r".\1", written)
+
+
+def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    """A CommonJS module's names for itself, and what the repository declares of `window`."""
+    if name in ("module", "exports"):
+        module = Module(frozenset({file.path}))
+        return module if name == "exports" else Record((("exports", module),))
+    if name != "window":
+        return None
+    declared = [
+        Instance(each)
+        for each in resolver.view.named("Window")
+        if each.kind == "interface" and (each.path.endswith(".d.ts") or b"declare global" in each.file.content.source)
+    ]
+    return either(declared) if declared else None
+
+
+def documented_parameter(resolver: Resolver, file: File, parameter: Fact) -> Value | None:
+    """JSDoc's `@param {A} a`. Comments name types that nothing imports, so only ours are believed."""
+    source, function = file.content.source, file.symbol_at(parameter.span[0])
+    if function is None or parameter.span[0] >= function.definition.body_start:
+        return None
+    for tag in _DOCUMENTED.finditer(source, function.definition.doc_start, function.definition.doc_end):
+        if tag[2] == source[slice(*parameter.span)]:
+            value = resolver.types.written(file, tag.span(1))
+            return value if _holds_ours(value) else None
+    return None
+
+
+def _holds_ours(value: Value) -> bool:
+    inner = [argument for each in value.options if isinstance(each, Foreign) for argument in each.arguments]
+    return any(isinstance(each, Instance) for each in value.options) or any(map(_holds_ours, inner))
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:

@@ -64,6 +64,14 @@
   ]
   consequence: (block) @body)
   (#eq? @_test "isinstance"))
+((if_statement
+  condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type))
+  alternative: (_) @body)
+  (#eq? @_test "isinstance") (#set! excluded "1"))
+((if_statement
+  (elif_clause condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)))
+  (else_clause) @body)
+  (#eq? @_test "isinstance") (#set! excluded "1"))
 ((elif_clause
   condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type))
   consequence: (block) @body)

@@ -1,0 +1,98 @@
+"""How Vue finds a tag's component and an instance's methods, where no declaration says so."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from symhive.graph.project import nearest
+from symhive.graph.values import Foreign, Module, Named, Value, Want, symbols_of
+from symhive.languages.javascript import rules
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+    from symhive.parsing.facts import Fact
+    from symhive.view.symbol import File, Symbol
+
+MAX_MIXINS = 16
+_LOOKBACK = 80
+_THROUGH_REF = re.compile(rb"""\$refs(?:\.(\w+)|\[["']([\w-]+)["']\])\??\.\Z""")
+_MIXINS = re.compile(rb"\b(?:mixins\s*:\s*\[[\w\s,]*|extends\s*:\s*\w+)")
+_WORD = re.compile(rb"\w+")
+_HUMP = re.compile(r"(?<=\w)(?=[A-Z])")
+
+
+def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    """A template names the methods of `export default { methods: {...} }` without `this`."""
+    around = file.symbol_at(at)
+    if around and (around.name, around.kind) == ("default", "function"):
+        return _method(resolver, file, name)
+    return rules.special_name(resolver, file, name, at)
+
+
+def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    source, start = file.content.source, call.span[0]
+    name = resolver.syntax_of(file).text(call.span)
+    if "reference" in call.settings and source.endswith(b"<", 0, start):
+        return _component(resolver, file, name, start)
+    if source.endswith(b"this.", 0, start) and not file.named(name):
+        return _method(resolver, file, name)
+    if ref := _THROUGH_REF.search(source, max(start - _LOOKBACK, 0), start):
+        return _method_of_child(resolver, file, ref[1] or ref[2], name)
+    return None
+
+
+def respell(component: Symbol, name: str) -> list[str]:
+    """The tags that mean a component of this name. One that nothing imports goes by its file's name."""
+    if component.name != "default":
+        return []
+    name = _pascal_case(component.path.rpartition("/")[2].removesuffix(".vue") if name == "default" else name)
+    return [name, name[:1].lower() + name[1:], _HUMP.sub("-", name).lower()]
+
+
+def _component(resolver: Resolver, file: File, tag: str, at: int) -> Value:
+    name = _pascal_case(tag)
+    for spelling in (name, name[:1].lower() + name[1:]):
+        found = resolver.names.lookup(file, spelling, at, Want.CALL)
+        if isinstance(found, Foreign) and found.module:
+            return found
+        if any(spelling == tag == name or each.name in (name, "default") for each in symbols_of(found)):
+            return found
+    # It is registered for the whole application, or imported by the bundler.
+    paths = [path for stem in {name, _HUMP.sub("-", name).lower()} for path in resolver.project.ending(f"{stem}.vue")]
+    paths = nearest([path for path in paths if "/components/" in f"/{path}"], file.path)
+    default = resolver.modules.in_module(Module(frozenset(paths)), "default", Want.CALL) if len(paths) == 1 else None
+    return Named(default.symbols, sure=False) if isinstance(default, Named) else Foreign(tag)
+
+
+def _method_of_child(resolver: Resolver, file: File, ref: bytes, name: str) -> Value | None:
+    tagged = re.compile(rb"""<([\w-]+)(?:[^<>"]|"[^"]*+")*?\sref="%b\"""" % ref)
+    if not (tag := tagged.search(file.content.source)):
+        return None
+    children = symbols_of(_component(resolver, file, tag[1].decode(), tag.start(1)))
+    return (_method(resolver, children[0].file, name) if children else None) or Foreign(name, sure=not children)
+
+
+def _method(resolver: Resolver, component: File, name: str) -> Named | None:
+    """Its own, or else one of a mixin."""
+    files = [component]
+    for file in files:
+        if methods := tuple(each for each in file.named(name) if each.qualified_name == f"default.{name}"):
+            return Named(methods)
+        mixins = [each for each in _mixins_of(resolver, file) if each.file not in files]
+        for mixin in reversed(mixins):
+            if isinstance(found := resolver.members.find(Named((mixin,)), name, Want.CALL), Named):
+                return found
+        files += [each.file for each in mixins if len(files) < MAX_MIXINS]
+    return None
+
+
+def _mixins_of(resolver: Resolver, file: File) -> list[Symbol]:
+    source = file.content.source
+    words = [word for listed in _MIXINS.finditer(source) for word in [*_WORD.finditer(source, *listed.span())][1:]]
+    meanings = (resolver.names.lookup(file, word[0].decode(), word.start(), Want.VALUE) for word in words)
+    return [symbol for each in meanings for symbol in symbols_of(each)]
+
+
+def _pascal_case(name: str) -> str:
+    return "".join(part[:1].upper() + part[1:] for part in name.split("-"))
