@@ -171,3 +171,10 @@ def test_svelte_heads_constants_actions_and_components_without_markup():
     assert [file.content.shard.problem for file in view.files.values()] == ["", ""]
     assert [line for _, line, _ in callers(view, "Page.svelte", "f")] == [5, 6, 6, 7]
     assert callers(view, "Watcher.svelte", "default") == [("Page.svelte", 7, "default")]
+
+
+@pytest.mark.parametrize(("config", "wanted"), [("nuxt.config.ts", 2), ("vite.config.ts", 0)])
+def test_only_nuxt_imports_composables_by_itself(config, wanted):
+    page = "<script setup>useUser()</script><template>{{ useUser() }}</template>"
+    view = view_of({config: "", "composables/user.ts": "export function useUser() {}", "pages/a.vue": page})
+    assert len(callers(view, "composables/user.ts", "useUser")) == wanted

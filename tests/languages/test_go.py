@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.markers import check_callers, check_outline
 
 
@@ -102,4 +104,40 @@ def test_a_package_is_its_folder_and_external_tests_are_another():
         #- b/b.go
         package b
         func Run() { Run() }
+    """)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "func f() { Third.On() }",
+        "func f(c Config) { c.Core.Level.On() }",
+        "func f() { for _, row := range []struct{ name string; a, b Level }{} { row.b.On() } }",
+        "var rows = []struct {\n\tname string // a name\n\tmake func() Level\n}{}; func f() { rows[0].make().On() }",
+        "func f(all []Level) { for _, each := range slices.Backward(all) { each.On() } }",
+    ],
+)
+def test_receivers_of_everyday_go(code):
+    code = code.replace("\n", "\n        ")
+    check_callers(f"""
+        #- go.mod
+        module example.org/trace
+        #- trace.go
+        package trace
+        type Level int
+        func (l Level) On() {{}}
+        //             ^ target
+        type Other int
+        func (o Other) On() {{}}
+        const (
+            First Level = iota
+            Second
+            Third
+        )
+        type Config struct {{ Core struct {{ Level Level }} }}
+        #- trace_test.go
+        package trace_test
+        import ("slices"; . "example.org/trace")
+        {code}
+        //^ caller
     """)

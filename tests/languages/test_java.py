@@ -204,6 +204,8 @@ def test_a_lone_method_is_not_credited_with_calls_of_an_inherited_overload():
     [
         ("Object", "int", "Object"),
         ("Object", "T[]", "int[]"),
+        ("Object", "long", "Long"),
+        ("long", "Object", "int"),
         ("Object", "Iterator<T>", "Enumeration<T>"),
         ("Bag", "Collection<T>", "HashBag"),
         ("Iterable<T>", "Iterator<T>", "HashBag"),
@@ -239,5 +241,18 @@ def test_an_anonymous_class_calls_its_own_methods_first():
         //                                        ^ caller
                 };
             }
+        }
+    """)
+
+
+def test_super_in_an_anonymous_class_is_the_class_that_it_extends():
+    check_callers("""
+        #- Case.java
+        class Base { void stop() {} }
+        class Case extends Base {
+            void stop() {}
+        //       ^ target
+            Object other = new Case() { void stop() { super.stop(); } };
+        //                                                  ^ caller
         }
     """)

@@ -147,3 +147,39 @@ def test_receivers_through_conversions_parsing_and_folds():
 
 def test_a_macro_may_be_named_str():
     check_outline("a.rs", 'fn a() { expect(str![["x"]]); }', "a#function 1")
+
+
+def test_an_impl_may_name_its_type_by_an_import():
+    check_callers("""
+        #- src/lib.rs
+        mod ip;
+        mod parse;
+        pub use ip::Address as IpAddress;
+        fn run() { ip::Address::from_str(""); }
+        //                      ^ caller
+        #- src/ip.rs
+        pub struct Address;
+        #- src/parse.rs
+        use crate::IpAddress;
+        impl FromStr for IpAddress {
+            fn from_str(text: &str) {}
+        //     ^ target
+        }
+    """)
+
+
+def test_a_closure_gets_its_parameters_from_a_bound():
+    check_callers("""
+        #- src/lib.rs
+        struct Parser<'a> { text: &'a str }
+        impl<'a> Parser<'a> {
+            fn digit(&mut self) {}
+        //     ^ target
+            fn attempt<F, T>(&mut self, f: F) -> Option<T>
+            where
+                F: FnOnce(&mut Parser<'a>) -> Result<T>,
+            {}
+            fn run(&mut self) { match self.attempt(|p| p.digit()) {} }
+        //                                               ^ caller
+        }
+    """)

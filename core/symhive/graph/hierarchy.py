@@ -41,7 +41,7 @@ class Hierarchy(Part):
         for file in members.extending(symbol):
             syntax = syntax_of(file)
             for extension in syntax.facts("extension"):
-                if self.resolver.types.parsed(file, extension.owner).name == symbol.name:
+                if self.resolver.types.parsed(file, extension.owner).name in members.names_of(symbol):
                     for fact in syntax.within("base", extension.span):
                         if self._holder(file, fact) in twins:
                             yield file, fact, fact.span[0]

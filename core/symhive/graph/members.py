@@ -226,18 +226,28 @@ class Members(Part):
             each
             for file in self.extending(container, self.view.defining[name])
             for each in file.named(name)
-            if each.definition.owner == container.name and "hidden" not in each.definition.tags
+            if each.definition.owner in self.names_of(container) and "hidden" not in each.definition.tags
         ]
 
     def extending(self, container: Symbol, among: Sequence[str] | None = None) -> list[File]:
         """The files that may add members to a type from outside."""
-        language, paths = language_in(container.file), set(self.view.extending[container.name])
+        language = language_in(container.file)
+        paths = {path for name in self.names_of(container) for path in self.view.extending[name]}
         if among is not None and paths:
             paths.intersection_update(among)
         if language.package_files:
             folder = folder_of(container.path)
             paths = {path for path in paths if folder_of(path) == folder}
         return files_of(self.view, paths, language.kin)
+
+    def names_of(self, container: Symbol) -> tuple[str, ...]:
+        """The names under which members may be added to it."""
+        return self._renamed(container.name) if language_in(container.file).extends_renamed else (container.name,)
+
+    @remembered(())
+    def _renamed(self, name: str) -> tuple[str, ...]:
+        imports = (each for path in self.view.renaming[name] for each in syntax_of(self.view.files[path]).imports)
+        return name, *sorted({each.alias for each in imports if each.name == name} - {name})
 
     def holder_of(self, member: Symbol) -> Value:
         """The type that a member belongs to, wherever it is written."""
@@ -309,7 +319,7 @@ class Members(Part):
             each
             for file in self.extending(container)
             for each in file.symbols()
-            if each.definition.owner == container.name and self.container_of(each) in twins
+            if each.definition.owner in self.names_of(container) and self.container_of(each) in twins
         ]
         return (*(child for twin in twins for child in twin.children if not child.definition.owner), *added)
 

@@ -74,8 +74,8 @@ class Modules(Part):
 
     def beyond_file(self, file: File, name: str, at: int, want: Want) -> Value | None:
         language, scopes, linkage = language_in(file), scopes_of(file), self.resolver.linkage
-        if language.package_files and (found := self.in_module(self._package_of(file), name, want)):
-            return self._same_package(file, found)
+        if language.package_files and (found := self._in_own_package(file, name, want)):
+            return found
         enclosing = self._enclosing_namespaces(file, at) if language.global_names else []
         for path in enclosing:
             if found := linkage.seen_from(file, self.in_namespace(Namespace(language.kin, path), name, want)):
@@ -102,11 +102,9 @@ class Modules(Part):
         paths = [each.path for each in files_of(self.view, self.view.renaming[GLOBAL], language_in(file).kin)]
         return tuple(self.view.files[path] for path in nearest(paths, file.path))
 
-    def _package_of(self, file: File) -> Module:
-        return self.resolver.project.remember(_package, language_in(file), file.path)
-
-    def _same_package(self, file: File, found: Value) -> Value | None:
+    def _in_own_package(self, file: File, name: str, want: Want) -> Value | None:
         """One folder can hold several packages, such as a package and its external tests."""
+        found = self.in_module(self.resolver.project.remember(_package, language_in(file), file.path), name, want)
         package = syntax_of(file).package
         same = tuple(each for each in symbols_of(found) if syntax_of(each.file).package == package)
         return Named(same) if same else None

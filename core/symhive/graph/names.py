@@ -25,7 +25,7 @@ class Names(Part):
         if name in language.self_names or name in language.self_types:
             return self.own(file, at, as_type=name in language.self_types or want is Want.TYPE)
         if name in language.super_names:
-            return Super(own) if isinstance(own := self.own(file, at, as_type=True), Instance) else UNKNOWN
+            return self._super(file, at)
         found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(file, name, at, want)
         if found is None and language.special_name:
             found = language.special_name(self.resolver, file, name, at)
@@ -38,6 +38,14 @@ class Names(Part):
         for position, name in enumerate(path[1:], 2):
             found = self.resolver.members.find(found, name, want if position == len(path) else Want.TYPE)
         return found
+
+    def _super(self, file: File, at: int) -> Value:
+        """In an anonymous class, `this` already stands for the base."""
+        own = self.own(file, at, as_type=True)
+        body = next((scope for scope in scopes_of(file).at(at).outwards() if scope.is_type), None)
+        if body and body.fact and "anonymous" in body.fact.settings:
+            return own
+        return Super(own) if isinstance(own, Instance) else UNKNOWN
 
     def _in_scopes(self, file: File, name: str, at: int, want: Want) -> Value | None:
         scopes = scopes_of(file)

@@ -150,6 +150,8 @@ class Overloads(Part):
         is_closed = isinstance(expected, Foreign) and (expected.name in conversions or expected.name == LIST)
         if _is_top(value, library):
             return EXACT if _is_top(expected, library) else PLAUSIBLE if expected is UNKNOWN else IMPOSSIBLE
+        if isinstance(value, Foreign) and _is_top(expected, library) and library.top in conversions.get(value.name, ()):
+            return CONVERTS - conversions[value.name].index(library.top)  # it comes before unboxing
         if not isinstance(expected, Instance | Foreign) or _is_top(expected, library):
             return PLAUSIBLE if _is_evident(value) else UNTOLD
         if value is NULL:

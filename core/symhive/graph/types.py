@@ -59,7 +59,8 @@ class Types(Part):
         if isinstance(meaning, Module):  # as in `const Thing = require("./thing")`
             meaning = self.resolver.modules.in_module(meaning, "default", Want.TYPE) or UNKNOWN
         if isinstance(meaning, Foreign) and meaning is not NULL:
-            return self.foreign(meaning, arguments, file)
+            is_bound = meaning.arguments and not arguments  # of a type parameter, and so worked out already
+            return meaning if is_bound else self.foreign(meaning, arguments, file)
         if not isinstance(meaning, Named):
             return meaning
         symbol, *others = meaning.symbols

@@ -7,7 +7,7 @@ from symhive.graph.memory import Part, remembered
 from symhive.graph.patterns import destructure
 from symhive.graph.scopes import Binding
 from symhive.graph.syntax import holds
-from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Value, either
+from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Record, Value, either
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.parsing.written_type import LIST, MAP, TUPLE
@@ -129,16 +129,15 @@ class Variables(Part):
         parent = symbol.parent
         if parent is not None and ("variant" in symbol.definition.tags or self._is_enumerator(symbol, parent)):
             return Instance(parent)
-        header = header_of(symbol)
+        while "repeats" in symbol.definition.tags and symbol.index:
+            symbol = Symbol(file, symbol.index - 1)
+        header, has_members = header_of(symbol), resolver.members.has_members(symbol)
         if header.type is not None and header.name and syntax_of(file).text(header.name) == symbol.name:
             declared = resolver.types.written(file, header.type, resolver.types.given_to(symbol, subject))
-            if declared is not UNKNOWN:
+            if declared is not UNKNOWN and not (has_members and isinstance(declared, Record) and not header.value):
                 return declared
-        if resolver.members.has_members(symbol):
-            # What is written in the arguments of `new A({...})` is no member of the result.
-            made = resolver.expressions.held(file, header.value) if header.value else UNKNOWN
-            is_its_own = not (isinstance(made, Instance) and made.symbol.kind == "class")
-            return Instance(symbol) if is_its_own or self.view.extending[symbol.name] else made
+        if has_members:
+            return self._object(symbol, header)
         if language_in(file).assignments_declare or symbol.kind == "field":
             syntax = syntax_of(file)
             value = either(self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol))
@@ -147,6 +146,14 @@ class Variables(Part):
             if value in (UNKNOWN, NULL) and parent is None:
                 value = self._assigned_later(symbol)
         return self._inherited_field(symbol) if value in (UNKNOWN, NULL) else value
+
+    def _object(self, variable: Symbol, header: Fact) -> Value:
+        """What is defined inside `new A({...})` or `[{...}]` is no member of the variable."""
+        is_added_to = self.view.extending[variable.name]
+        made = self.resolver.expressions.held(variable.file, header.value) if header.value else UNKNOWN
+        is_list = isinstance(made, Foreign) and made.name in (LIST, MAP)
+        is_other = is_list or (isinstance(made, Instance) and made.symbol.kind == "class")
+        return made if is_other and not is_added_to else Instance(variable)
 
     def _assigned_later(self, variable: Symbol) -> Value:
         """What functions put in a variable of the file that starts empty."""

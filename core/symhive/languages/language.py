@@ -163,6 +163,7 @@ class Language:
     infers_from_result: bool = False  # a type parameter need not show in the arguments
     labels_arguments: bool = False  # a parameter's first word, unless it is `_`, is part of every call
     extends_any_type: bool = False  # members can be added to foreign types and to type parameters
+    extends_renamed: bool = False  # and to a type under the name that an import gave it
     structural_interfaces: bool = False
     reopens_types: bool = False  # namesakes in one namespace are one type; or tag them `partial`
     global_names: bool = False  # names live in namespaces, not in files

@@ -25,9 +25,8 @@ _HUMP = re.compile(r"(?<=\w)(?=[A-Z])")
 def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
     """A template names the methods of `export default { methods: {...} }` without `this`."""
     around = file.symbol_at(at)
-    if around and (around.name, around.kind) == ("default", "function"):
-        return _method(resolver, file, name)
-    return rules.special_name(resolver, file, name, at)
+    is_in_template = around and (around.name, around.kind) == ("default", "function")
+    return (_method(resolver, file, name) if is_in_template else None) or rules.special_name(resolver, file, name, at)
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:

@@ -21,6 +21,15 @@ _PREDECLARED = words("""
     uint32 uint64 uintptr iota append cap clear close copy delete len make max min new panic print recover
 """)
 _NOT_THE_NAME = re.compile(r"^go-|[-.]go$|\.v\d+$")
+_FIELD = re.compile(r"(?<=[\n;{])[ \t]*(\w+(?:, *\w+)*)[ \t]+(?=[\w*\[(<])([^\n;{}/]*)")
+
+
+def structs_as_records(written: str) -> str:
+    """`struct { a, b T }`, the usual row of a table of tests, as `{ a: T; b: T }`."""
+    if "struct" not in written:
+        return written
+    written = re.sub(r"\bstruct\s*\{", "*{", written)
+    return _FIELD.sub(lambda field: "".join(f";{name}: {field[2]}" for name in field[1].split(",")), written)
 
 
 def visibility(symbol: Symbol) -> Visibility:
@@ -95,6 +104,7 @@ GO = Language(
     visibility=visibility,
     separators=(b".",),
     type_noise=re.compile(r"<-|//.*|`.*`"),
+    plain_type=structs_as_records,
     null_names=words("nil"),
     self_names=frozenset(),
     super_names=frozenset(),
@@ -102,7 +112,12 @@ GO = Language(
     structural_interfaces=True,
     library=Library(
         anything=words("any interface"),
-        functions=giving({"Self": "append slices.Clone maps.Clone"}),
+        functions=giving({
+            "Self": """
+                append cmp.Or maps.All maps.Clone slices.All slices.Backward slices.Clone slices.Compact
+                slices.Concat slices.Delete slices.DeleteFunc slices.Insert
+            """,
+        }),
         common_methods=words("""
             Error String Close Read Write Lock Unlock RLock RUnlock Len Add Done Wait Get Set Next Err Reset
             Bytes Load Store Run Fatal Fatalf Errorf Log Logf Printf Name Value Header Stop Start Equal
@@ -113,4 +128,4 @@ GO = Language(
     package_files=package_files,
     special_name=special_name,
     special_call=special_call,
-)
+)  # fmt: skip

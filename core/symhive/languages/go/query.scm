@@ -14,6 +14,7 @@
 (field_declaration
   !name
   type: [(type_identifier) @name (qualified_type name: (_) @name) (generic_type type: (type_identifier) @name)] @type) @definition.field
+((const_spec name: (identifier) @name !value) @definition.constant (#set! tags "repeats"))
 (const_spec name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.constant
 (var_spec name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.variable
 

@@ -2,7 +2,7 @@ import re
 
 from symhive.languages.language import Language, Library, giving, visibility_by_keyword, words
 
-_BOXED = "Number Comparable Serializable"
+_BOXED = "Number Comparable Serializable Object"
 _COLLECTION = ("Collection", "Iterable")
 
 JAVA_LIBRARY = Library(
@@ -17,7 +17,7 @@ JAVA_LIBRARY = Library(
         "V": """
             get getOrDefault remove put putIfAbsent computeIfAbsent compute poll peek pop take next first
             last getFirst getLast pollFirst pollLast peekFirst peekLast removeFirst removeLast element
-            orElse orElseGet orElseThrow join getNow getValue getAndSet
+            orElse orElseGet orElseThrow join getNow getValue getAndSet nextElement
         """,
         "K": "getKey",
         "Self": """
@@ -51,8 +51,9 @@ JAVA_LIBRARY = Library(
         "CompletableFuture<Self>": "CompletableFuture.completedFuture",
         "List<E>": "Arrays.asList",
         "Stream<E>": "Arrays.stream",
-        "Integer": "Integer.valueOf",
+        **{box: f"{box}.valueOf" for box in ("Boolean", "Byte", "Short", "Integer", "Long", "Float", "Double")},
         "int": "Integer.parseInt",
+        "long": "Long.parseLong System.currentTimeMillis System.nanoTime",
         "Path": "Path.of Paths.get",
         "E": "mock Mockito.mock",
         "String": "String.format String.valueOf String.join",
@@ -81,7 +82,10 @@ JAVA_LIBRARY = Library(
         "long": f"float double Long {_BOXED}".split(),
         "float": f"double Float {_BOXED}".split(),
         "double": f"Double {_BOXED}".split(),
-        "Boolean": ["boolean"],
+        "Boolean": ["Object", "boolean"],
+        "Byte": f"{_BOXED} byte short int long float double".split(),
+        "Short": f"{_BOXED} short int long float double".split(),
+        "Float": f"{_BOXED} float double".split(),
         "Integer": f"{_BOXED} int long float double".split(),
         "Long": f"{_BOXED} long float double".split(),
         "Double": f"{_BOXED} double".split(),

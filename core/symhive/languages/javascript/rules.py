@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import Foreign, Instance, Module, Record, Value, either
+from symhive.graph.project import folder_of, folders_above, join, nearest
+from symhive.graph.values import Foreign, Instance, Module, Named, Record, Value, either
 
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
@@ -17,6 +18,7 @@ _SIGNATURE_END = re.compile(rb"(?:[\]}]|[^=]>|\): [\w.| ]+)\Z")
 _IMPORT_TYPE = re.compile(rb"""(?<=<typeof )import\(["'][^"'\n]*["']\)(?=>\()""")
 _INDEX = re.compile(r"""(?<=[\w>\]])\[["'](\w+)["']\]""")
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
+_AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|utils)/.*\.[jt]s$")
 _LOOKBACK = 2000
 
 
@@ -42,12 +44,25 @@ def indexes_as_members(written: str) -> str:
 
 
 def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
-    """A CommonJS module's names for itself, and what the repository declares of `window`."""
+    """A CommonJS module's names for itself, what the repository declares of `window`, and Nuxt's own imports."""
     if name in ("module", "exports"):
         module = Module(frozenset({file.path}))
         return module if name == "exports" else Record((("exports", module),))
-    if name != "window":
+    return _window(resolver) if name == "window" else _imported_by_nuxt(resolver, file, name)
+
+
+def _imported_by_nuxt(resolver: Resolver, file: File, name: str) -> Value | None:
+    paths = [path for path in resolver.view.defining[name] if _AUTO_IMPORTED.search(path)]
+    configs = (join(folder, f"nuxt.config.{each}") for folder in folders_above(file.path) for each in ("ts", "js"))
+    if not paths or not (config := resolver.project.first(*configs)):
         return None
+    home = f"{folder_of(config[0])}/".lstrip("/")
+    files = [resolver.view.files[path] for path in nearest(paths, file.path) if path.startswith(home)]
+    found = [each for other in files for each in other.named(name) if "export" in each.modifiers]
+    return Named(tuple(found), sure=False) if found else None
+
+
+def _window(resolver: Resolver) -> Value | None:
     declared = [
         Instance(each)
         for each in resolver.view.named("Window")

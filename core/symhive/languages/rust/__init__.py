@@ -46,6 +46,7 @@ RUST = Language(
     path_keywords=words("self super crate $crate"),
     super_names=frozenset(),
     fields_apart=True,
+    extends_renamed=True,
     imports_are_exported=True,
     library=LIBRARY,
     locate=locate,
