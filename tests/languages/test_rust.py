@@ -183,3 +183,22 @@ def test_a_closure_gets_its_parameters_from_a_bound():
         //                                               ^ caller
         }
     """)
+
+
+def test_a_blanket_impl_reaches_any_receiver_where_its_trait_is_in_scope():
+    check_callers("""
+        #- src/lib.rs
+        mod other;
+        pub trait Shout { fn shout(&self) {} }
+        //                   ^ target
+        impl<T: Display> Shout for T {}
+        struct Own;
+        impl Own { fn shout(&self) {} }
+        fn run(text: String, own: Own) {
+            own.shout();
+            text.shout();
+        //       ^ caller medium
+        }
+        #- src/other.rs
+        fn run(text: String) { text.shout(); }
+    """)

@@ -56,7 +56,7 @@ class Binder(Part):
             return any(each.parent and each.parent.kind == "interface" for each in reference.targets)
         if not isinstance(holder, Instance) or not subjects:
             return True
-        above = {each.symbol for each in resolver.hierarchy.ancestry(holder) if isinstance(each, Instance)}
+        above = resolver.hierarchy.ancestors(holder)
         return any(each is None or (isinstance(each, Instance) and each.symbol in above) for each in subjects)
 
     def occurrence(self, file: File, span: Span) -> Reference | None:

@@ -27,9 +27,10 @@ class Callbacks(Part):
         """A parameter of an object literal's method, by the type that the literal is expected to have."""
         resolver, file = self.resolver, method.file
         literal = self.argument_around(file, method.definition.start)
-        if literal and self._is_member(method, literal) and (call := self._call_taking(file, literal)):
-            filled = (self._filled(each, file, call, literal) for each in self._callees(file, literal))
-            expected = either(resolver.types.written(each[0], each[1].type) for each in filled if each)
+        if literal and self._is_member(method, literal):
+            # A type parameter stands for its bound here, since the literal itself is what it is given.
+            filled = self._filled_by(file, literal)
+            expected = either(resolver.types.written(home, parameter.type) for home, parameter, _ in filled)
         elif (holder := method.parent and header_of(method.parent)) and self._is_member(method, holder.value):
             expected = resolver.types.written(file, holder.type)
         else:
@@ -61,9 +62,13 @@ class Callbacks(Part):
 
     def expected(self, file: File, argument: Span) -> Value:
         """The type of the parameter that an argument fills."""
+        filled = self._filled_by(file, argument)
+        return either(self.resolver.types.written(home, parameter.type, given) for home, parameter, given in filled)
+
+    def _filled_by(self, file: File, argument: Span) -> list[tuple[File, Fact, Given]]:
         call = self._call_taking(file, argument)
         filled = (self._filled(each, file, call, argument) for each in self._callees(file, argument) if call)
-        return either(self.resolver.types.written(each[0], each[1].type, each[2]) for each in filled if each)
+        return list(filter(None, filled))
 
     def _declared(self, file: File, function: Span) -> Value:
         """The type of the variable that a lambda is given to, or the result of the function that returns it."""

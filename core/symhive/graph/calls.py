@@ -2,6 +2,7 @@
 
 from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
+from symhive.graph.modules import DEFAULT
 from symhive.graph.reading import arguments_of, receiver_end
 from symhive.graph.types import Given, bind_generics, read_type
 from symhive.graph.values import (
@@ -18,7 +19,7 @@ from symhive.graph.values import (
     Want,
     either,
     symbols_of,
-)  # fmt: skip
+)
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.parsing.written_type import FUNCTION, WrittenType
@@ -44,7 +45,7 @@ class Calls(Part):
             )
         found = resolver.expressions.denoted(file, call.span, want)
         if isinstance(found, Module):
-            return resolver.modules.in_module(found, "default", want) or UNKNOWN
+            return resolver.modules.in_module(found, DEFAULT, want) or UNKNOWN
         if isinstance(found, Super) and syntax.language.super_is_constructor:
             base = next(iter(resolver.hierarchy.bases(found.of)), OPAQUE)
             return Named((base.symbol,), indirect=True) if isinstance(base, Instance) else OPAQUE

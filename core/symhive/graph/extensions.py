@@ -81,8 +81,8 @@ class Extensions(Part):
 
     def _suited(self, file: File, receiver: Value, name: str) -> Named | None:
         """The extensions of a type parameter or an alias that holds the receiver."""
-        above = (receiver, *self.resolver.hierarchy.ancestry(receiver)) if isinstance(receiver, Instance) else ()
-        types = {each.symbol for each in above if isinstance(each, Instance)}
+        above = self.resolver.hierarchy.ancestors(receiver)
+        types = [receiver.symbol, *above] if isinstance(receiver, Instance) else []
 
         def suits(extension: Symbol) -> bool:
             holder = self.resolver.members.holder_of(extension)

@@ -5,7 +5,6 @@ import re
 from symhive.graph.files import files_of, language_in, syntax_of
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import Form, last_step
-from symhive.graph.values import Instance
 from symhive.parsing.facts import Fact
 from symhive.view.origin import is_test_path
 from symhive.view.symbol import File, Symbol
@@ -37,16 +36,12 @@ class Guesses(Part):
 
     def of_heirs(self, base: Symbol, name: str) -> tuple[Symbol, ...]:
         """The one method of this name that a subtype of `base` adds."""
-        language, resolver = language_in(base.file), self.resolver
+        language = language_in(base.file)
+        ancestors, holder_of = self.resolver.hierarchy.ancestors, self.resolver.members.holder_of
         if name in language.library.common_methods or len(self.view.defining[name]) > MAX_FILES:
             return ()
-
-        def is_of_heir(method: Symbol) -> bool:
-            holder = resolver.members.holder_of(method)
-            above = resolver.hierarchy.ancestry(holder) if isinstance(holder, Instance) else ()
-            return any(isinstance(each, Instance) and each.symbol == base for each in above)
-
-        found = tuple(filter(is_of_heir, self._methods(name, language.kin, is_test_path(base.path))))
+        methods = self._methods(name, language.kin, is_test_path(base.path))
+        found = tuple(each for each in methods if base in ancestors(holder_of(each)))
         return found if len(found) == 1 else ()
 
     @remembered(())

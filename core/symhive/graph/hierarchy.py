@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from symhive.graph.files import files_of, language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
-from symhive.graph.values import Foreign, Instance
+from symhive.graph.modules import DEFAULT
+from symhive.graph.values import Foreign, Instance, Value
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.view.symbol import File, Symbol
@@ -74,6 +75,11 @@ class Hierarchy(Part):
             kept.sort(key=lambda each: isinstance(each, Instance) and each.symbol.kind == "interface")
         return tuple(kept[:MAX_ANCESTORS])
 
+    def ancestors(self, value: Value) -> list[Symbol]:
+        """Those of its bases, near and far, that this repository defines."""
+        above = self.ancestry(value) if isinstance(value, Instance) else ()
+        return [each.symbol for each in above if isinstance(each, Instance)]
+
     def supertypes(self, symbol: Symbol) -> list[Symbol]:
         """Direct bases in this repository, and the interfaces that it satisfies without saying so."""
         declared = [each.symbol for each in self.bases(Instance(symbol)) if isinstance(each, Instance)]
@@ -83,8 +89,8 @@ class Hierarchy(Part):
     def subtypes(self, symbol: Symbol) -> tuple[Symbol, ...]:
         twins = self.resolver.members.twins(symbol)
         paths = {*self.view.extending[symbol.name], *self.view.renaming[symbol.name]}
-        if "default" in {each.alias for each in syntax_of(symbol.file).imports if each.name == symbol.name}:
-            paths.update(self.view.renaming["default"])
+        if DEFAULT in {each.alias for each in syntax_of(symbol.file).imports if each.name == symbol.name}:
+            paths.update(self.view.renaming[DEFAULT])
         heirs = {
             self._holder(file, fact)
             for file in files_of(self.view, paths, language_in(symbol.file).kin)
@@ -112,7 +118,7 @@ class Hierarchy(Part):
         container = self._container_of(method)
         if container is None:
             return ()
-        above = [each.symbol for each in self.ancestry(Instance(container)) if isinstance(each, Instance)]
+        above = self.ancestors(Instance(container))
         return self._counterparts(method, [*above, *self._satisfied_by(container, method.name)])
 
     @remembered(())
@@ -136,7 +142,7 @@ class Hierarchy(Part):
 
     @remembered(frozenset())
     def _method_set(self, symbol: Symbol) -> frozenset[tuple[str, int]]:
-        above = [each.symbol for each in self.ancestry(Instance(symbol)) if isinstance(each, Instance)]
+        above = self.ancestors(Instance(symbol))
         methods = [each for holder in (symbol, *above) for each in self.resolver.members.all_of(holder)]
         return frozenset((each.name, len(parameters_of(each))) for each in methods if each.kind == "method")
 

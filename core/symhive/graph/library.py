@@ -142,16 +142,14 @@ class Libraries(Part):
 
     def pointee(self, value: Value, file: File) -> Value:
         """`*value`, or what stands before `->`. A plain pointer already has the type that it points to."""
-        pointers = language_in(file).library.pointers
-        return either(
-            self.fill("V", each, file) if isinstance(each, Foreign) and each.name in pointers else each
-            for each in self.resolver.variables.settle(value).options
-        )
+        return self._opened(self.resolver.variables.settle(value), language_in(file).library.pointers, file)
 
     def unwrapped(self, value: Value, file: File) -> Value:
         """`value?` or `value!`."""
-        optionals = language_in(file).library.optionals
+        return self._opened(value, language_in(file).library.optionals, file)
+
+    def _opened(self, value: Value, holders: frozenset[str], file: File) -> Value:
         return either(
-            self.fill("V", each, file) if isinstance(each, Foreign) and each.name in optionals else each
+            self.fill("V", each, file) if isinstance(each, Foreign) and each.name in holders else each
             for each in value.options
         )

@@ -7,6 +7,7 @@ from symhive.graph.memory import Part, remembered
 from symhive.graph.project import Project, nearest
 from symhive.graph.values import UNKNOWN, Foreign, Module, Named, Namespace, Value, Want, either, symbols_of
 from symhive.languages.language import Language
+from symhive.languages.registry import detect_language, language_of
 from symhive.parsing.facts import GLOBAL, Import
 from symhive.parsing.names import Path, words_in
 from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS
@@ -175,7 +176,8 @@ class Modules(Part):
     def _submodule(self, module: Module, name: str) -> Module | None:
         for path in sorted(module.paths):
             # A folder without a file of its own is named by the file that it would have.
-            language = self.resolver.members.language_at(path)
+            file = self.view.files.get(path)
+            language = language_in(file) if file else language_of(detect_language(path, b""))
             if paths := language.submodule(path, name, self.resolver.project):
                 return Module(frozenset(paths))
         return None

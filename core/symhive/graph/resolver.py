@@ -1,5 +1,6 @@
 """The resolver, written once for all languages. It works out only what it is asked."""
 
+from symhive.graph.access import MemberAccess
 from symhive.graph.binder import Binder
 from symhive.graph.callbacks import Callbacks
 from symhive.graph.calls import Calls
@@ -10,7 +11,6 @@ from symhive.graph.guesses import Guesses
 from symhive.graph.hierarchy import Hierarchy
 from symhive.graph.library import Libraries
 from symhive.graph.linkage import Linkage
-from symhive.graph.members import Members
 from symhive.graph.memory import Memory
 from symhive.graph.modules import Modules
 from symhive.graph.names import Names
@@ -33,7 +33,7 @@ class Resolver:
         self.names = Names(self)
         self.modules = Modules(self)
         self.linkage = Linkage(self)
-        self.members = Members(self)
+        self.members = MemberAccess(self)
         self.hierarchy = Hierarchy(self)
         self.types = Types(self)
         self.variables = Variables(self)

@@ -2,6 +2,7 @@
 
 from symhive.graph.files import header_of, is_readable, language_in, syntax_of
 from symhive.graph.memory import Part, remembered
+from symhive.graph.modules import DEFAULT
 from symhive.graph.values import (
     NULL,
     UNKNOWN,
@@ -57,7 +58,7 @@ class Types(Part):
 
     def instantiate(self, meaning: Value, arguments: tuple[Value, ...], file: File) -> Value:
         if isinstance(meaning, Module):  # as in `const Thing = require("./thing")`
-            meaning = self.resolver.modules.in_module(meaning, "default", Want.TYPE) or UNKNOWN
+            meaning = self.resolver.modules.in_module(meaning, DEFAULT, Want.TYPE) or UNKNOWN
         if isinstance(meaning, Foreign) and meaning is not NULL:
             is_bound = meaning.arguments and not arguments  # of a type parameter, and so worked out already
             return meaning if is_bound else self.foreign(meaning, arguments, file)

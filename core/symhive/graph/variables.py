@@ -149,11 +149,13 @@ class Variables(Part):
 
     def _object(self, variable: Symbol, header: Fact) -> Value:
         """What is defined inside `new A({...})` or `[{...}]` is no member of the variable."""
-        is_added_to = self.view.extending[variable.name]
-        made = self.resolver.expressions.held(variable.file, header.value) if header.value else UNKNOWN
+        file, written = variable.file, header.value
+        if not written or file.content.source.startswith(b"{", written[0]) or self.view.extending[variable.name]:
+            return Instance(variable)
+        made = self.resolver.expressions.held(file, written)
         is_list = isinstance(made, Foreign) and made.name in (LIST, MAP)
-        is_other = is_list or (isinstance(made, Instance) and made.symbol.kind == "class")
-        return made if is_other and not is_added_to else Instance(variable)
+        is_built = isinstance(made, Instance) and made.symbol.kind == "class" and language_in(file).object_literals
+        return made if is_list or is_built else Instance(variable)
 
     def _assigned_later(self, variable: Symbol) -> Value:
         """What functions put in a variable of the file that starts empty."""
@@ -168,8 +170,8 @@ class Variables(Part):
     def _inherited_field(self, symbol: Symbol) -> Value:
         """A base class may declare the type of a field that its heir only assigns."""
         members, parent = self.resolver.members, symbol.parent
-        for base in self.resolver.hierarchy.ancestry(Instance(parent)) if parent else ():
-            if isinstance(base, Instance) and (fields := members.own(base.symbol, symbol.name)):
+        for base in self.resolver.hierarchy.ancestors(Instance(parent)) if parent else ():
+            if fields := members.own(base, symbol.name):
                 return self.settle(Named(fields)) if is_readable(fields[0]) else UNKNOWN
         return UNKNOWN
 

@@ -3,6 +3,7 @@ import re
 from symhive.languages.language import Language, Visibility, words
 from symhive.languages.rust.library import LIBRARY
 from symhive.languages.rust.modules import expand_import, locate, special_name, submodule
+from symhive.languages.rust.traits import special_callee
 from symhive.view.symbol import Symbol
 
 # Macros such as `cfg_net! { ... }` only pass their items on.
@@ -52,4 +53,5 @@ RUST = Language(
     locate=locate,
     submodule=submodule,
     special_name=special_name,
+    special_callee=special_callee,
 )
