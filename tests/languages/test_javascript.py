@@ -420,4 +420,4 @@ def test_the_props_of_one_file_are_not_guessed_in_another():
 
 
 def test_the_type_of_a_module_may_be_a_type_argument():
-    check_outline("a.ts", 'const real = load<typeof import("./b")>();', "real#variable 1")
+    check_outline("a.ts", 'const real = load<\n  typeof import("./b")\n>();', "real#variable 1")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+<(?=[A-Z\r\n]|const )")
 _SIGNATURE_END = re.compile(rb"(?:[\]}]|[^=]>|\): [\w.| ]+)\Z")
-_IMPORT_TYPE = re.compile(rb"""(?<=<typeof )import\(["'][^"'\n]*["']\)(?=>\()""")
+_IMPORT_TYPE = re.compile(rb"""(?<=typeof )import\(["'][^"'\n]*["']\)(?=\s*>\()""")
 _INDEX = re.compile(r"""(?<=[\w>\]])\[["'](\w+)["']\]""")
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
 _AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|utils)/.*\.[jt]s$")
@@ -35,7 +35,7 @@ def separate_signatures(source: bytes) -> bytes:
 
 def hide_import_types(source: bytes) -> bytes:
     """The grammar cannot read `f<typeof import("a")>()`."""
-    return _IMPORT_TYPE.sub(lambda found: b"_" * len(found[0]), source) if b"<typeof import(" in source else source
+    return _IMPORT_TYPE.sub(lambda found: b"_" * len(found[0]), source) if b"typeof import(" in source else source
 
 
 def indexes_as_members(written: str) -> str:
