@@ -407,3 +407,17 @@ def test_an_iterator_whose_type_is_written_out_points_to_its_elements():
           //   ^ caller
         }
     """)
+
+
+def test_the_first_of_a_pair_has_its_type():
+    check_callers("""
+        #- node.cpp
+        struct Node { bool ready() { return true; } };
+        //                 ^ target
+        bool check(std::pair<Node, int> pair, std::map<Node*, int> counts) {
+          return pair.first.ready()
+        //                  ^ caller
+              && counts.begin()->first->ready();
+        //                              ^ caller
+        }
+    """)

@@ -325,3 +325,15 @@ def test_the_comma_in_the_type_of_an_out_variable_parts_no_arguments():
             //                      ^ caller
         }
     """)
+
+
+def test_a_method_hides_the_one_of_a_generic_interface_that_it_implements():
+    check_callers("""
+        #- Parser.cs
+        interface IParser<TState> { bool Close(TState state); }
+        class State {}
+        class Parser : IParser<State> { public bool Close(State state) => true; }
+        //                                          ^ target
+        class Runner { bool Run(Parser parser) => parser.Close(null); }
+        //                                               ^ caller
+    """)

@@ -290,3 +290,16 @@ def test_the_text_of_an_interpolated_string_is_not_code():
     view = view_of({"a.dart": "const name = 1;\nfinal a = 'name is $name, name';\n"})
     references = view.derived(Graph).references_to(view.named("name")[0])
     assert [each.usage for each in references if each.line == 2 and each.targets] == ["use"]
+
+
+def test_inside_a_class_its_name_is_not_the_unnamed_constructor():
+    check_callers("""
+        #- entry.dart
+        class Entry {
+          Entry();
+          Entry.parsed(String text);
+        //      ^ target
+          Entry copy() => Entry.parsed('');
+        //                      ^ caller
+        }
+    """)

@@ -448,3 +448,13 @@ def test_a_call_is_not_guessed_to_be_of_an_extension_property():
         //           ^ target
         fun read(response: Response) { response.body?.contentType() }
     """)
+
+
+def test_a_function_whose_body_is_one_conditional_keeps_its_parameters():
+    check_callers("""
+        #- Max.kt
+        fun larger(a: Int, b: Int) = if (a > b) a else b
+        //  ^ target
+        fun main() { larger(1, 2) }
+        //           ^ caller
+    """)

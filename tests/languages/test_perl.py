@@ -254,3 +254,22 @@ def test_a_class_may_be_held_by_name_and_is_not_hidden_by_a_word_given_to_use():
         $CLASS->new->load;
         #            ^ caller
     """)
+
+
+def test_a_receiver_may_be_named_after_the_last_part_of_a_package():
+    check_callers("""
+        #- Request.pm
+        package Web::Request;
+        sub cookies { my $self = shift; }
+        #   ^ target
+        package Web::Response;
+        sub cookies { my $self = shift; }
+        #- run.pl
+        sub show { my ($request) = @_; $request->cookies }
+        #                                        ^ caller medium
+    """)
+
+
+def test_a_longer_package_in_lower_case_is_no_reference_to_its_start():
+    view = view_of({"B.pm": "package A::B;\n", "run.pl": "A::B::c->new;\nA::B::c::run();\nA::B::run();\n"})
+    assert [each.line for each in view.derived(Graph).references_to(view.named("A::B")[0])] == [1, 3]

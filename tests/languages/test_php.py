@@ -308,3 +308,15 @@ def test_a_docblock_narrows_a_declared_class():
         function render(Node $node) { $node->url(); }
         //                                   ^ caller
     """)
+
+
+def test_a_test_for_a_base_keeps_the_known_class():
+    check_callers("""
+        #- a.php
+        <?php
+        interface Node {}
+        class Link implements Node { function url() {} }
+        //                                    ^ target
+        function render(Link $link) { assert($link instanceof Node); $link->url(); }
+        //                                                                  ^ caller
+    """)

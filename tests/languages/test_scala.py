@@ -355,3 +355,19 @@ def test_types_pass_through_an_imported_value_and_a_case_lambda(code):
           // ^ caller
         }}
     """)
+
+
+def test_a_project_of_the_build_does_not_hide_the_package_of_its_name():
+    check_callers("""
+        #- build.sbt
+        lazy val shop = project
+        #- Till.scala
+        package shop.money
+        object Till { def ring() = 1 }
+        //                ^ target
+        #- Main.scala
+        package app
+        import shop.money.Till
+        object Main { Till.ring() }
+        //                 ^ caller
+    """)

@@ -328,3 +328,18 @@ def test_tests_that_the_manifest_leaves_to_xcode_share_their_helpers():
         #- Sources/Shop/Cart.swift
         func run() { makeCart() }
     """)
+
+
+def test_an_extension_of_a_library_class_is_likely_meant_on_our_heirs_of_another():
+    check_callers("""
+        #- Views.swift
+        extension UIView { func fadeIn() {} }
+        //                      ^ target
+        class Badge: UILabel {}
+        class Model {}
+        func show(badge: Badge, model: Model) {
+            badge.fadeIn()
+            //    ^ caller medium
+            model.fadeIn()
+        }
+    """)

@@ -15,7 +15,7 @@ from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.view.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
-_LONGER_PATH = re.compile(rb"::[A-Z]\w*+(?!\s*\()")  # `A::B::C` has nothing to do with `A::B`
+_LONGER_PATH = re.compile(rb"::(?:[A-Z]\w*+(?!\s*\()|\w++(?=::|->))")  # `A::B::C` has nothing to do with `A::B`
 _LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
 _CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
 _LIST_MARK = re.compile(rb"(?<!\$)[({,]\s*\Z")

@@ -23,6 +23,9 @@ class Extensions(Part):
         if not self._visible(file, name):
             return found
         is_untold = receiver is UNKNOWN or (isinstance(receiver, Foreign) and (receiver.subject or not receiver.name))
+        # A library's base may inherit from the class that is extended, as `UILabel` does from `UIView`.
+        bases = resolver.hierarchy.ancestry(receiver) if isinstance(receiver, Instance) else ()
+        is_untold = is_untold or any(isinstance(each, Foreign) for each in bases)
         extension = self._suited(file, receiver, name) or (self._likely(file, name) if is_untold else None)
         return extension or (structs.replace(found, sure=False) if isinstance(found, Foreign) else found)
 

@@ -34,7 +34,7 @@ def header_of(symbol: Symbol) -> Fact:
 def parameters_of(symbol: Symbol) -> list[Fact]:
     header = header_of(symbol)
     function = syntax_of(symbol.file).expressions.get(header.value) if header.value else None
-    return scopes_of(symbol.file).parameters((function or header).arguments)
+    return scopes_of(symbol.file).parameters(header.arguments or (function or header).arguments)
 
 
 def label_of(function: Symbol, parameter: Fact) -> str:

@@ -82,4 +82,4 @@ def _class_name(method: Symbol) -> str:
 
 
 def _plain(name: str) -> str:
-    return name.lstrip("$@#").replace("_", "").lower()
+    return name.rpartition("::")[2].lstrip("$@#").replace("_", "").lower()

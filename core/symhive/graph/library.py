@@ -35,7 +35,7 @@ class Libraries(Part):
             return subject
         if name == "_":
             return UNKNOWN
-        if name not in ("E", "K", "V", "Second"):
+        if name not in ("E", "K", "V", "First", "Second"):
             return None
         library = language_in(file).library
         container = self._container(subject, file, library.index if name == "V" else library.iterate)
@@ -44,6 +44,8 @@ class Libraries(Part):
         arguments = container.arguments
         if not arguments:
             return OPAQUE
+        if name == "First":
+            return arguments[0]
         if name == "Second":
             return arguments[1] if len(arguments) > 1 else UNKNOWN
         if container.name == MAP or container.name in library.maps:

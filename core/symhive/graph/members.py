@@ -1,5 +1,6 @@
 """Which members a type has and whose a member is, wherever each is written."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from symhive.graph.files import files_of, header_of, label_of, language_in, parameters_of, scopes_of, syntax_of
@@ -10,14 +11,15 @@ from symhive.parsing.facts import Span
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.view.symbol import File, Symbol
 
+_GENERIC = re.compile(r"[A-Z][A-Z\d]?|T[A-Z][a-z]\w*")
+
 
 class Members(Part):
     def overrides(self, one: Symbol, other: Symbol) -> bool:
-        """Whether two methods take the same types. A short capital name is a generic: any type fills it."""
+        """Whether two methods take the same types. A name such as `T` or `TKey` is a generic: any type fills it."""
         first, second = self.signature_of(one), self.signature_of(other)
         return len(first) == len(second) and all(
-            a == b or any(len(name) <= 2 and name.isupper() for name in (a, b))
-            for a, b in zip(first, second, strict=True)
+            a == b or _GENERIC.fullmatch(a) or _GENERIC.fullmatch(b) for a, b in zip(first, second, strict=True)
         )
 
     def signature_of(self, symbol: Symbol) -> tuple[str, ...]:
@@ -30,7 +32,8 @@ class Members(Part):
     @remembered(())
     def own(self, container: Symbol, name: str) -> tuple[Symbol, ...]:
         """The members written inside a type, and those added to it from outside."""
-        if name == container.name and container.kind in TYPE_KINDS and language_in(container.file).overloads:
+        is_own_name = name == container.name and container.kind in TYPE_KINDS
+        if is_own_name and language_in(container.file).class_scope == "methods":
             return ()  # the name means the type, not its constructors
         twins = self.twins(container)
         inside = [

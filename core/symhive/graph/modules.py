@@ -10,7 +10,7 @@ from symhive.languages.language import Language
 from symhive.languages.registry import detect_language, language_of
 from symhive.parsing.facts import GLOBAL, Import
 from symhive.parsing.names import Path, words_in
-from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS
+from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS, VALUE_KINDS
 from symhive.parsing.written_type import ROOT
 from symhive.view.symbol import File, Symbol
 
@@ -199,6 +199,8 @@ class Modules(Part):
             tails = [tail for at in range(len(path) - 1) for tail in _spellings(path[at:])]
             symbols = [each for tail in tails for each in view.named(tail) if self._path_of(each) == path]
         symbols = [each for each in symbols if "namespace" not in each.definition.tags]
+        if declaring and want is Want.TYPE:  # a build script's `val shop` does not hide the package
+            symbols = [each for each in symbols if each.kind not in VALUE_KINDS]
         if symbols:
             return Named(best(symbols, want))
         is_ours = any(language_in(view.files[each]).kin == namespace.kin for each in declaring)

@@ -50,11 +50,18 @@ class Variables(Part):
             is_vague = value in (UNKNOWN, NULL) or (isinstance(value, Foreign) and not value.sure)
             if is_vague and declared and not language_in(file).is_typed:
                 value = self.bound(file, declared.fact, declared.at)
+            if binding.fact.form == "narrow" and (earlier := reaching[: reaching.index(binding)]):
+                value = self._narrower(self._latest(file, earlier, at), value)
             found.append(value)
             is_assignment = binding.fact.form in ("assignment", "definition")
             if not (is_assignment and _indent_at(source, binding.at) > _indent_at(source, at)):
                 break
         return either(found)
+
+    def _narrower(self, known: Value, tested: Value) -> Value:
+        """A test for one of its bases says nothing new of a value."""
+        bases = self.resolver.hierarchy.ancestry(known) if isinstance(known, Instance) else ()
+        return known if tested in bases else tested
 
     @remembered(UNKNOWN)
     def bound(self, file: File, fact: Fact, name_start: int) -> Value:

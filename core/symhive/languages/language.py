@@ -47,7 +47,7 @@ class Library:
     """As much of the standard library as it takes to follow our own types through it.
 
     A template is a type in which `Self` is the receiver (for a function, its first argument), `E` what
-    iterating over it gives, `K` its key, `V` its value and `Second` its second type argument. Of the
+    iterating over it gives, `K` its key, `V` its value, and `First` and `Second` its type arguments. Of the
     call, `A` is the last argument, `AE` its element, `R` its result as a callback, `SR` that of the first
     argument, and `G` the explicit type argument (`GV` the last of several). `_` is unknown.
     """

@@ -13,6 +13,7 @@ from symhive.search.names import Names, fold
 from symhive.search.scope import Scope
 from symhive.search.terms import split_name, whole_of
 from symhive.search.thesaurus import synonyms
+from symhive.view.components import Components
 from symhive.view.origin import is_test_path
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
@@ -52,7 +53,20 @@ def rank_by_name(view: View, query: str, scope: Scope, wanted: int, exactly: boo
     if view.defining[name]:
         matches[name] = EXACT
     hits, left = _best(view, matches, outer, scope, wanted)
-    return Ranking(hits, len(hits) + left, ("Longer names may match too; type more of the name.",) * is_cut)
+    if components := [] if outer else _components(view, joined, scope, exactly):
+        hits = sorted(hits + components, key=lambda hit: -hit.score)
+    return Ranking(hits[:wanted], len(hits) + left, ("Longer names may match too; type more of the name.",) * is_cut)
+
+
+def _components(view: View, query: str, scope: Scope, exactly: bool) -> list[Hit]:
+    components, folded, hits = view.derived(Components), fold(query), []
+    for path, name in sorted(components.names.items()) if query else ():
+        if (folded == fold(name) if exactly else folded in fold(name)) and scope.has_file(view.files[path]):
+            match = EXACT if name == query else _containment(query, folded, name)
+            signals = {"name": match, "origin": SECONDARY * is_test_path(path)}
+            found = [each for each in components.at(path) if scope.has_kind(each.kind)]
+            hits += [Hit(each, signals, _confidence(match), name) for each in found]
+    return hits
 
 
 def _split(view: View, query: str) -> tuple[list[str], str]:

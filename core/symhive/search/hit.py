@@ -22,7 +22,7 @@ class Hit(NamedTuple):
     symbol: Symbol
     signals: dict[str, float]
     confidence: Confidence = "low"
-    full_name: str = ""  # of a route, with the prefixes that other files give it
+    full_name: str = ""  # of a component, or of a route with the prefixes that other files give it
 
     @property
     def score(self) -> float:

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process, utils
 
 from symhive.errors import AmbiguousError, NotFoundError
 from symhive.parsing.shard import TYPE_KINDS, Kind
+from symhive.view.components import Components
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
 
@@ -95,6 +96,8 @@ def _matching(view: View, file: File | None, name: str) -> list[Symbol]:
     if exact := named(name):
         # With a path, `run` is the top-level function before it is any class's method.
         return [each for each in exact if file and each.qualified_name == name] or exact
+    if components := [each for each in view.derived(Components).named(name) if file in (None, each.file)]:
+        return components
     dotted = _SEPARATORS.sub(".", name.removesuffix("()"))
     parts = dotted.split(".")
     tails = [each for at in range(len(parts)) for each in named(".".join(parts[at:]))]

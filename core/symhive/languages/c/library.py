@@ -19,7 +19,7 @@ LIBRARY = Library(
     """),
     methods=giving({
         "V": "at front back top get release value value_or load emplace_back",
-        "K": "first",
+        "First": "first",
         "Second": "second",
         "iterator<E>": "begin end cbegin cend rbegin rend find lower_bound upper_bound erase data lock",
         "size_t": "size count length",
