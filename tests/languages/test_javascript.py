@@ -358,10 +358,10 @@ def test_receivers_of_everyday_typescript(code):
     """)
 
 
-def test_a_parameter_with_the_type_of_a_method_may_be_that_method():
+def test_a_parameter_with_the_type_of_a_method_is_not_known_to_be_that_method():
     check_callers(f"""{SCENE}
         function reset(clear: Scene["clear"]) {{ clear(); }}
-        //^ caller medium
+        //^ caller low
     """)
 
 

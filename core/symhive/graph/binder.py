@@ -28,6 +28,8 @@ class Binder(Part):
         resolver, syntax = self.resolver, syntax_of(file)
         name, start = syntax.text(call.span), call.span[0]
         callee = resolver.calls.callee(file, call)
+        if isinstance(callee, Named) and callee.indirect and not callee.sure and syntax.language.types_name_values:
+            return Reference(file, start, name, "call", (), "low")  # `typeof f` is the type of its stand-ins too
         if targets := symbols_of(callee):
             is_read = call.settings.keys() == {"reference"} and targets[0].kind not in CALLABLE_KINDS
             for each in [each for each in targets if each.kind in TYPE_KINDS and not is_read]:
