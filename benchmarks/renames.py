@@ -3,7 +3,8 @@
     python -m benchmarks.renames PROJECT --files "src/**/*.py" --check "mypy src" [--count 20] [--seed 1]
 
 It works on a copy. A rename is `clean` if the check reports nothing new, `listed` if the answer named every
-line that breaks, and `BROKEN` otherwise. Each is then renamed back, which should restore the files.
+line that breaks, or one inside the brackets that it opens, and `BROKEN` otherwise. Each is then renamed back,
+which should restore the files.
 """
 
 import argparse
@@ -14,7 +15,6 @@ import statistics
 import subprocess
 import tempfile
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.freshness import timed
@@ -23,7 +23,7 @@ from tests.support.git import commit, run_git
 from tests.support.service import Refused, running_service
 
 SUFFIX = "Anew"
-_COMPLAINT = re.compile(r"^(?:vet: )?\s*(?:\./)?([\w./-]+\.\w+)[:(](\d+)(?!.*: note: ).*", re.MULTILINE)
+_COMPLAINT = re.compile(r"^(?:vet: )?\s*(?:\./)?([\w@./-]+\.\w+)[:(](\d+)(?!.*: note: ).*", re.MULTILINE)
 
 
 def complaints(root, command):
@@ -32,6 +32,17 @@ def complaints(root, command):
     found = {(each[1], int(each[2])): each[0] for each in _COMPLAINT.finditer(done.stdout + done.stderr)}
     assert found or not done.returncode, done.stdout + done.stderr
     return found
+
+
+def is_listed(root, place, listed):
+    """A checker blames the first line of a literal for any of its keys."""
+    path, first = place
+    depth = 0
+    for line, text in enumerate((root / path).read_text(errors="replace").split("\n")[first - 1 :], first):
+        depth += len(re.findall(r"[(\[{]", text)) - len(re.findall(r"[)\]}]", text))
+        if (path, line) in listed or depth <= 0:
+            return (path, line) in listed
+    return False
 
 
 def candidates(project, pattern, seed):
@@ -52,14 +63,17 @@ def try_rename(project, symbol_id, command, before):
     seconds, answer = timed(lambda: project.call("batch_rename", symbol_id=symbol_id, new_name=name + SUFFIX))
     new = {place: text for place, text in complaints(project.root, command).items() if place not in before}
     listed = {(each["path"], each["line"]) for each in answer["uncertain"] + answer["mentions"]}
-    verdict = "clean" if not new else "listed" if new.keys() <= listed else "BROKEN"
-    with suppress(Refused):
+    remarks = [text[:200] for place, text in new.items() if not is_listed(project.root, place, listed)][:4]
+    verdict = "BROKEN" if remarks else "listed" if new else "clean"
+    try:
         project.call("batch_rename", symbol_id=head + name + SUFFIX + kind, new_name=name)
+    except Refused as refusal:
+        remarks.append(f"the way back is refused: {refusal}")
     is_restored = not run_git(project.root, "diff", "--name-only")
     print(
         f"{verdict:7}{symbol_id}: {answer['renamed']} renamed, {len(answer['uncertain'])} uncertain, "
         f"{len(new)} break{'' if is_restored else ', NOT RESTORED'}",
-        *[text[:200] for place, text in new.items() if place not in listed][:4],
+        *remarks,
         sep="\n    ",
         flush=True,
     )
@@ -76,20 +90,23 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, running_service(Path(scratch)) as service:
         root = Path(scratch, "project")
-        shutil.copytree(options.project, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        shutil.copytree(options.project, root, symlinks=True, ignore=shutil.ignore_patterns(".git", ".*_cache"))
         commit(root, {})
         project, before, results = service.index(root), complaints(root, options.check), []
         print(f"{len(before)} complaints before any rename")
+        refused = 0
         for symbol_id in candidates(project, options.files, options.seed):
             try:
                 results.append(try_rename(project, symbol_id, options.check, before))
             except Refused as refusal:
+                refused += 1
                 print(f"refused {symbol_id}: {refusal}")
             run_git(root, "checkout", "-q", ".")
             if len(results) == options.count:
                 break
     verdicts, restored, seconds = zip(*results, strict=True)
-    print(f"{dict(Counter(verdicts))}; {sum(restored)} restored; median {statistics.median(seconds):.3f} s")
+    print(f"{dict(Counter(verdicts))}; {sum(restored)} restored; {refused} more refused")
+    print(f"median {statistics.median(seconds):.3f} s")
 
 
 if __name__ == "__main__":

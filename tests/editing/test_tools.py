@@ -61,6 +61,13 @@ def test_the_symbol_is_found_in_the_file_as_it_is_now(project):
     assert project.call("batch_rename", symbol_id="price", new_name="cost")["renamed"] == 5
 
 
+def test_a_key_that_only_reads_cannot_edit(service, project):
+    arguments = {"repo": project.repo, **RAISE}
+    assert "write" in refusal(service.with_new_key("read"), "edit_within_symbol", **arguments)
+    assert on_disk(project.root) == FILES
+    assert service.with_new_key("write").call("edit_within_symbol", **arguments)["diff"]
+
+
 def test_a_batch_is_all_or_nothing(project):
     edits = [
         "src/a.py::tax => delete",

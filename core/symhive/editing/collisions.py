@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symhive.editing.family import related_types
-from symhive.editing.sites import Site, occurrences
+from symhive.editing.sites import Site, is_key_of_type, occurrences
 from symhive.errors import ConflictError
 from symhive.graph.files import language_in, scopes_of, syntax_of
 from symhive.graph.graph import Graph
@@ -89,7 +89,7 @@ def _captured(graph: Graph, family: list[Symbol], file: File, name: str) -> Iter
     for start in occurrences(file, name):
         if start in syntax.headers or syntax.prose.covering(start) or not _is_bare(file, start):
             continue
-        is_used = start in syntax.calls or syntax.types.covering(start)
+        is_used = start in syntax.calls or (syntax.types.covering(start) and not is_key_of_type(file, start, name))
         if not (is_used and isinstance(names.lookup(file, name, start, Want.CALL), Foreign)):
             continue
         if set(family).intersection(symbols_of(names.lookup(file, family[0].name, start, Want.CALL))):

@@ -1,18 +1,13 @@
 """The definitions that must keep one name between them."""
 
-import re
 from collections.abc import Iterator
 
-from symhive.errors import InvalidError
-from symhive.graph.files import files_of, header_of, language_in, scopes_of, syntax_of
+from symhive.graph.files import files_of, header_of, language_in, scopes_of
 from symhive.graph.graph import Graph
 from symhive.graph.syntax import holds
 from symhive.graph.values import Foreign, Instance, Want, symbols_of
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.view.symbol import Symbol
-
-_OVERRIDES = re.compile(r"\b[Oo]verride\b")
-_SPECIAL = re.compile(r"__\w+__|__(?:construct|destruct|get|set|call|invoke|toString)|default")
 
 
 def family_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
@@ -36,31 +31,6 @@ def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
     above = [base.symbol for each in below for base in hierarchy.ancestry(Instance(each)) if isinstance(base, Instance)]
     satisfied = [base for each in below for base in hierarchy.supertypes(each)]
     return list(dict.fromkeys(below + above + satisfied))
-
-
-def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
-    """Refuses a name that the language or a library dictates, and yields a warning where one may."""
-    symbol, language = family[0], language_in(family[0].file)
-    is_constructor = all("constructor" in each.definition.tags for each in family)
-    if is_constructor or _SPECIAL.fullmatch(symbol.name):
-        raise InvalidError(f"{language.name} gives the name {symbol.name} its meaning, so it must stay.")
-    if symbol.kind not in ("method", "field"):
-        return
-    if all(map(_says_it_overrides, family)):
-        raise InvalidError(f"{symbol.id} overrides a method from outside this repository, so it must stay.")
-    holders = filter(None, map(graph.resolver.members.container_of, family))
-    bases = [base for each in holders for base in graph.hierarchy.ancestry(Instance(each))]
-    if foreign := sorted({base.name for base in bases if isinstance(base, Foreign)}):
-        yield f"Check that {symbol.name} is not required by a base from outside: {', '.join(foreign)}."
-    elif language.structural_interfaces and symbol.kind == "method" and symbol.name[0].isupper():
-        yield f"Check that no interface from outside this repository requires {symbol.name}."
-
-
-def _says_it_overrides(member: Symbol) -> bool:
-    if language_in(member.file).name == "rust":  # `impl Trait for Type` holds only the trait's members
-        block = scopes_of(member.file).around(member.index).fact
-        return bool(block and syntax_of(member.file).within("base", block.span))
-    return bool(_OVERRIDES.search(" ".join([member.decorators, *member.modifiers])))
 
 
 def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:

@@ -4,10 +4,11 @@ import re
 from itertools import groupby
 
 from symhive.editing.collisions import check_free
-from symhive.editing.family import check_owned, family_of
+from symhive.editing.dictated import check_owned
+from symhive.editing.family import family_of
 from symhive.editing.messages import Mention, Patch, Renaming, Splice
 from symhive.editing.names import check_name
-from symhive.editing.sites import Site, Sites, Verdict, is_shorthand
+from symhive.editing.sites import Site, Sites, Verdict, follows, is_shorthand
 from symhive.editing.target import find_target
 from symhive.errors import InvalidError
 from symhive.graph.files import language_in, syntax_of
@@ -52,11 +53,11 @@ def _splice(site: Site, new_name: str) -> Splice:
     if is_shorthand(file, start) and not is_import:
         return Splice(start, site.end, f"{site.name}: {new_name}")
     if language_in(file).object_literals:
-        key = re.compile(rb"[{,]\s*(%b: )\Z" % re.escape(new_name.encode()))
-        pair = key.search(file.content.source, max(start - 400, 0), start)
-        is_value = pair and not syntax_of(file).types.covering(start) and not is_import
-        if pair and is_value and re.match(rb"\s*[,}]", file.content.source[site.end : site.end + 200]):
-            start = pair.start(1)
+        source, key = file.content.source, f"{new_name}: ".encode()
+        is_pair = source.endswith(key, 0, start) and follows(file, start - len(key), b"{", b",")
+        is_value = is_pair and not syntax_of(file).types.covering(start) and not is_import
+        if is_value and re.match(rb"\s*[,}]", source[site.end : site.end + 200]):
+            start -= len(key)
     return Splice(start, site.end, new_name)
 
 

@@ -8,18 +8,23 @@ from typing import NamedTuple
 from symhive.editing.family import is_shape
 from symhive.graph.files import language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.graph import Graph
-from symhive.graph.reading import is_name_byte, receiver_end
+from symhive.graph.reading import chain_start, code_before, is_name_byte, receiver_end
 from symhive.graph.reference import Reference
 from symhive.graph.syntax import holds
-from symhive.graph.values import Foreign, Instance, Want, symbols_of
+from symhive.graph.values import Foreign, Instance, Literal, Named, Want, symbols_of
+from symhive.parsing.shard import VALUE_KINDS
 from symhive.search.sieve import Needs, Sieve
 from symhive.view.symbol import File, Symbol
 
-_STARTS_ARGUMENT = re.compile(rb"[(,]\s*\Z")
 _SIGILS = "$@%#"
 _ASSIGNS = re.compile(rb"=(?!=)")
 _DESTRUCTOR = re.compile(rb"~\w+\s*\(")
 _INTO_LIST = re.compile(rb"""[^=\n(]*(?:=\s*[\[({]|\(\[?)[^\])}]*["']""")
+_ENDS_KEY = re.compile(rb"\??[:(]")
+_NAMES_ITSELF = re.compile(
+    rb"""\w+\s*=\s*(?:\w+\.)?(?:TypeVar|TypeVarTuple|ParamSpec|NewType|TypeAliasType|TypedDict|[Nn]amed[Tt]uple"""
+    rb"""|(?:Int|Str)?Enum)\(\s*["']"""
+)
 
 
 class Verdict(Enum):
@@ -48,6 +53,21 @@ def occurrences(file: File, name: str) -> list[int]:
 def is_shorthand(file: File, start: int) -> bool:
     """As in `{ name }`, which is a key and a variable at once."""
     return bool(syntax_of(file).within("shorthand", (start, start + 1)))
+
+
+def follows(file: File, start: int, *marks: bytes) -> bool:
+    """With only white space and comments between."""
+    return file.content.source.endswith(marks, 0, code_before(syntax_of(file), start))
+
+
+def is_key_of_type(file: File, start: int, name: str) -> bool:
+    """As in `type Options = { name?: string }`."""
+    syntax = syntax_of(file)
+    if not (syntax.language.object_literals and syntax.types.covering(start)):
+        return False
+    opens_line = b"\n" in syntax.source[code_before(syntax, start) : start] and not follows(file, start, b"?")
+    is_first = opens_line or follows(file, start, b"{", b"(", b",", b";", b"readonly")
+    return is_first and bool(_ENDS_KEY.match(syntax.source, start + len(name.encode())))
 
 
 class Sites:
@@ -94,7 +114,11 @@ class Sites:
             return Verdict.UNCERTAIN
         if self._is_destructor(file, start):
             return Verdict.CERTAIN
-        if (reference := self._references.get((file, start))) is None:
+        if self._language.object_literals and syntax_of(file).prose.covering(start):  # `Options["name"]` too
+            return Verdict.PROSE
+        if not self._is_member and (is_key_of_type(file, start, self._name) or self._reads_a_key(file, start)):
+            return None
+        if (reference := self._references.get((file, start))) is None or self._calls_a_variable(file, start):
             return self._unreferenced(file, start)
         if reference.usage == "text":
             return Verdict.CERTAIN if self._is_declared_by_string(file, start) else Verdict.PROSE
@@ -102,6 +126,8 @@ class Sites:
             return None
         if self._is_keyword_argument(file, start):
             return self._as_keyword_argument(reference)
+        if self._is_assigned_again(file, start):
+            return Verdict.CERTAIN
         return self._by_confidence(reference)
 
     def _by_confidence(self, reference: Reference) -> Verdict:
@@ -126,9 +152,48 @@ class Sites:
                 return Verdict.UNCERTAIN
         if is_shorthand(file, start) and any(holds(each.span, start) for each in syntax.facts("local")):
             return Verdict.UNCERTAIN  # `const { name } = module`
+        if self._is_value_in_type(file, start):
+            return Verdict.CERTAIN
         if other is None:
-            return Verdict.UNCERTAIN if self._is_undeclared(file, start) else None
+            return Verdict.UNCERTAIN if self._is_undeclared(file, start) or self._may_hold_it(file, start) else None
         return Verdict.UNCERTAIN if other.confidence != "high" and other.usage != "text" else None
+
+    def _calls_a_variable(self, file: File, start: int) -> bool:
+        """After `run = self.run`, `run()` is a call of the method, but the name is the variable's."""
+        call = syntax_of(file).calls.get(start)
+        options = self._graph.resolver.calls.callee(file, call).options if call else ()
+        return any(isinstance(each, Named) and each.indirect for each in options)
+
+    def _reads_a_key(self, file: File, start: int) -> bool:
+        """After `tools = { run }`, `tools.run` is the function, but the name is the key's."""
+        syntax = syntax_of(file)
+        if not self._language.object_literals or (end := receiver_end(syntax, start)) is None:
+            return False
+        resolver = self._graph.resolver
+        holder = resolver.variables.settle(resolver.expressions.ending_at(file, end))
+        return isinstance(holder, Literal) or (isinstance(holder, Instance) and holder.symbol.kind in VALUE_KINDS)
+
+    def _is_value_in_type(self, file: File, start: int) -> bool:
+        """After `typeof`, and as a computed key, a name is a value even where types are expected."""
+        if self._is_member or not (self._language.object_literals and follows(file, start, b"typeof", b"[")):
+            return False
+        around = file.symbol_at(start)
+        if around and around.parent and around.definition.name_start == start - 1:  # `[name]() {}`
+            start = around.parent.definition.start
+        meant = self._graph.resolver.names.lookup(file, self._name, start, Want.VALUE)
+        return isinstance(meant, Named) and meant.sure and not meant.indirect and self._family >= set(meant.symbols)
+
+    def _may_hold_it(self, file: File, start: int) -> bool:
+        """A receiver can pass for a library's: an ambient namespace, a narrowed value, a struct with no name."""
+        syntax = syntax_of(file)
+        if (end := receiver_end(syntax, start)) is None:
+            return False
+        receiver, holders = syntax.text((chain_start(syntax, end), end)), [each.parent for each in self._family]
+        if any(each and (each.kind in VALUE_KINDS or each.name == receiver) for each in holders):
+            return True
+        around = file.symbol_at(start)
+        checks = (f"isinstance({receiver},".encode(), f"{receiver} instanceof ".encode())
+        return self._is_member and around is not None and any(each in around.source for each in checks)
 
     def _has_other_sigil(self, file: File, start: int) -> bool:
         syntax = syntax_of(file)
@@ -161,6 +226,10 @@ class Sites:
             if "assigned" not in (tags := each.definition.tags) or "parameter" in tags
         )
 
+    def _is_assigned_again(self, file: File, start: int) -> bool:
+        bindings = (binding for each in scopes_of(file).declared(self._name).values() for binding in each.bindings)
+        return any(each.at == start for each in bindings) and self._is_same_variable(file, start)
+
     def _imports_it(self, file: File, start: int) -> bool:
         reference = self._references.get((file, start))
         return reference is not None and reference.confidence == "high" and reference.name == self._name
@@ -188,12 +257,16 @@ class Sites:
         return holder is None or holder.kind != "class" or is_shape(self._graph, holder)
 
     def _is_declared_by_string(self, file: File, start: int) -> bool:
-        """In `__all__` or `__slots__`."""
+        """In `__all__` or `__slots__`, or as in `T = TypeVar("T")`."""
         source = file.content.source
+        if not source.startswith(self._name.encode() + source[start - 1 : start], start):
+            return False
+        if any(
+            _NAMES_ITSELF.fullmatch(source, each.definition.name_start, start) for each in self._by_file.get(file, ())
+        ):
+            return True
         listing = source.rfind(b"__slots__" if self._is_member else b"__all__", 0, start)
         if listing < 0 or not _INTO_LIST.fullmatch(source, listing, start):
-            return False
-        if not source.startswith(self._name.encode() + source[start - 1 : start], start):
             return False
         if self._is_member:
             return any(each.parent and holds(_extent(each.parent), start) for each in self._by_file.get(file, ()))
@@ -210,7 +283,7 @@ class Sites:
 
     def _is_keyword_argument(self, file: File, start: int) -> bool:
         source, end = file.content.source, start + len(self._name.encode())
-        is_label = _ASSIGNS.match(source, end) and _STARTS_ARGUMENT.search(source, max(start - 200, 0), start)
+        is_label = _ASSIGNS.match(source, end) and follows(file, start, b"(", b",")
         return bool(is_label) and self._language.assignments_declare
 
     def _as_keyword_argument(self, reference: Reference) -> Verdict | None:
