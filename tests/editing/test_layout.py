@@ -8,6 +8,10 @@ from symhive_workers.editing.revision import revise
 
 CLASS = "class A:\n    def f(self):\n        return 1\n\n    def g(self):\n        return 1\n\n\nx = 1\n"
 JSON = '{\n  "a": 1,\n  "b": 2\n}\n'
+BUILT = "class A {\n    /// Builds.\n    A() {}\n}"
+REBUILT = BUILT.replace("class A", "class B")
+USAGE = "package a\nconst usage = `\n  -a\n  -b\n`\nfunc f() {\n\tg()\n}\n"
+LABELLED = "struct A {\n  void f() {\n    goto out;\nout:\n    g();\n  }\n};\n"
 
 
 def edited(path, source, *edits):
@@ -70,6 +74,15 @@ def test_deleting(path, source, names, expected):
         ("a.py", CLASS, within("A", "1", "2", replace_all=True), CLASS.replace("1", "2", 2)),
         ("a.go", "package a\n// Old.\nfunc f() {}", within("f", "Old", "New"), "package a\n// New.\nfunc f() {}"),
         ("a.py", "def f(): 1\ndef g(: 1\n", within("f", "1", "2"), "def f(): 2\ndef g(: 1\n"),
+        ("a.cs", f"/// Doc.\n{BUILT}", Edit("A#class", "replace", REBUILT), f"/// Doc.\n{REBUILT}"),
+        ("a.cs", f"/// Doc.\n{BUILT}", Edit("A#class", "replace", f"/// New.\n{REBUILT}"), f"/// New.\n{REBUILT}"),
+        ("a.go", USAGE, Edit("f", "replace", "func f() {\n    h()\n}"), USAGE.replace("g()", "h()")),
+        (
+            "a.cpp",
+            LABELLED,
+            Edit("f", "replace", LABELLED[13:-4].replace("g()", "h()")),
+            LABELLED.replace("g()", "h()"),
+        ),
         ("a.py", "def f(): 1\n", Edit("f", "replace", "def f[T](): 1"), "def f[T](): 1\n"),
     ],
 )
@@ -94,6 +107,13 @@ def test_placing(path, source, edit, expected):
 def test_refusals(path, source, edits, words):
     with pytest.raises(SymhiveError, match=words):
         edited(path, source, *edits)
+
+
+def test_a_latin_1_file_gets_no_utf_8():
+    source = b"# caf\xe9\nx = 'a'\n"
+    with pytest.raises(SymhiveError, match="not saved as UTF-8"):
+        revise("sample", "a.py", source, [within("x", "a", "é")])
+    assert revise("sample", "a.py", source, [within("x", "a", r"\xe9")]).after == b"# caf\xe9\nx = '\\xe9'\n"
 
 
 def test_a_private_key_in_code_is_neither_shown_nor_overwritten():

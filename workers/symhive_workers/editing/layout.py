@@ -26,9 +26,12 @@ class Layout:
     def newline(self) -> str:
         return "\r\n" if 2 * self.source.count(b"\r\n") > self.source.count(b"\n") else "\n"
 
-    @cached_property
-    def _level(self) -> str:
-        return _level_of(decode(self.source))
+    def _level_at(self, start: int, end: int) -> str:
+        """The code there decides between tabs and spaces, since long strings can outvote it in the file."""
+        first = _INDENTED.search(decode(self.source[self.line_start(start) : end + 1]))
+        if first and first[1][0] == "\t":
+            return "\t"
+        return _spaces_of(decode(self.source)) if first else _level_of(decode(self.source))
 
     def line_start(self, offset: int) -> int:
         return self.source.rfind(b"\n", 0, offset) + 1 or len(BOM) * self.source.startswith(BOM)
@@ -53,11 +56,15 @@ class Layout:
         indent = self.indent_at(start)
         first, *rest = re.split(r"\r?\n", re.sub(r"\A\s*\n", "", text).rstrip())
         code = self._code_lines([first.lstrip(), *rest], start, end)
-        given = indent_of(first) or (indent if _is_in_place(first, list(code.values()), indent) else "")
+        # Lines that stand to the left of the old code, as labels do, say nothing about the new code's margin.
+        outdented = {line for line in decode(self.source[start:end]).splitlines() if not line.startswith(indent)}
+        telling = [line for line in code.values() if line not in outdented]
+        given = indent_of(first) or (indent if _is_in_place(first, telling, indent) else "")
+        ours = self._level_at(start, end)
         level = _level_of("\n".join(line.removeprefix(given) for line in code.values()))
         for index, line in code.items():
             if line.startswith(given):
-                rest[index] = indent + self._in_our_levels(line.removeprefix(given), level)
+                rest[index] = indent + _in_levels(line.removeprefix(given), level, ours)
         return self.newline.join([first.lstrip(), *rest])
 
     def _code_lines(self, lines: list[str], start: int, end: int) -> dict[int, str]:
@@ -72,18 +79,23 @@ class Layout:
             if line.strip() and at not in literal
         }
 
-    def _in_our_levels(self, line: str, level: str) -> str:
-        """Spaces become tabs in a file of tabs, and tabs spaces."""
-        if not level or not self._level or level[0] == self._level[0]:
-            return line
-        depth = indent_of(line).count(level)
-        return self._level * depth + line[len(level) * depth :] if line.startswith(level * depth) else line
+
+def _in_levels(line: str, level: str, ours: str) -> str:
+    """Spaces become tabs in a file of tabs, and tabs spaces."""
+    if not level or not ours or level[0] == ours[0]:
+        return line
+    depth = indent_of(line).count(level)
+    return ours * depth + line[len(level) * depth :] if line.startswith(level * depth) else line
 
 
 def _level_of(text: str) -> str:
     indents = _INDENTED.findall(text)
     tabs = sum(each[0] == "\t" for each in indents)
-    return "\t" if 2 * tabs > len(indents) else min((each for each in indents if each[0] == " "), default="")
+    return "\t" if 2 * tabs > len(indents) else _spaces_of(text)
+
+
+def _spaces_of(text: str) -> str:
+    return min((each for each in _INDENTED.findall(text) if each[0] == " "), default="")
 
 
 def _is_in_place(first: str, rest: list[str], indent: str) -> bool:

@@ -55,7 +55,8 @@ class Editor:
         source, start = self._source, old.start
         trial = definitions_of(extract(source[:start] + text + source[old.end :], self._language))
         inside = [each for each in trial if 0 <= each.start - start < len(text) and each.kind != "route"]
-        if new := next((each for each in inside if each.name == old.name), inside[0] if inside else None):
+        outermost = [each for each in inside if each.parent == inside[0].parent]  # a constructor has the name too
+        if new := next((each for each in outermost if each.name == old.name), inside[0] if inside else None):
             lead = new.start - start
             if lead and new.doc_end > start:
                 start = _top_of(old)

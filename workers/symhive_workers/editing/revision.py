@@ -52,6 +52,7 @@ def revise(repo: str, path: str, before: bytes, change: list[Edit] | Patch, shar
         splices, notes = [splice for edit in change for splice in editor.splices(edit)], editor.notes
     for splice in splices:
         _check_lossless(path, before, shown, splice)
+    _check_one_encoding(path, before, splices)
     after, edited = _spliced(path, before, splices)
     if len(after) > MAX_PARSED_BYTES:
         raise TooLargeError(f"{path} would be over {MAX_PARSED_BYTES // MB} MB, too large to check.")
@@ -75,6 +76,13 @@ def _check_lossless(path: str, before: bytes, shown: bytes, splice: Splice) -> N
             f"The edit would turn bytes of {path} that are not UTF-8 into U+FFFD. "
             "Change the text around them with edit_within_symbol."
         )
+
+
+def _check_one_encoding(path: str, before: bytes, splices: list[Splice]) -> None:
+    """New text is written as UTF-8, which the reader of a Latin-1 file would show as other characters."""
+    foreign = next((char for splice in splices for char in splice.text if not char.isascii()), None)
+    if foreign and not before.isascii() and before.decode(errors="ignore").isascii():
+        raise InvalidError(f"{path} is not saved as UTF-8, so {foreign!r} cannot be added. Write it as an escape.")
 
 
 def _spliced(path: str, source: bytes, splices: list[Splice]) -> tuple[bytes, list[Span]]:
