@@ -1,5 +1,7 @@
 import math
 
+import pytest
+
 from symhive.architecture.analysis import Analyses
 from symhive.architecture.dead_code import unused_in
 from tests.support.views import view_of
@@ -79,3 +81,37 @@ def test_names_that_c_macros_paste_together_are_alive():
         static int leftover(void) { return 0; }
         int main(void) { return CALL(open); }
     """) == ["a.c::leftover#function"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "what_uses_it"),
+    [
+        ("a.cs", "static class Extras { static int Twice(this int n) => n; }\n// Twice", "this "),
+        ("a.scala", "private object Page { implicit def decoder: Int = 1 }\n// decoder", "implicit "),
+        ("a.scala", "private class Page\nprivate object Page\n", "private class Page\n"),
+        ("a.ex", "defmodule A do\n  use Server\n  def on_connect(a), do: a\nend\n# A", "use Server"),
+        ("a.pm", "package A;\nextends 'Base';\nsub _expand { 1 }\n", "extends 'Base';"),
+        ("a.py", "def _parse(): ...\nglobals()[f'_{name}']()\n", "globals()[f'_{name}']()"),
+        ("a.py", "class A:\n  def __init__(self, n): getattr(self, n)\n  def stop(self): ...\nA\n", "getattr"),
+        ("a.py", "class M:\n  def get_queryset(self): ...\nclass V(M, ListView): ...\n", ", ListView"),
+        ("a.py", "class A:\n  def isatty(self): ...\nA\n", "tty"),
+        ("a.py", "class A:\n  def _repr_html_(self): ...\nA\n", "_html_"),
+        ("a.go", "package a\n//export callback\nfunc callback() {}\n", "//export callback"),
+        ("a.c", "__attribute__((constructor)) static void prepare(void) {}\n", "__attribute__((constructor)) "),
+        ("A.java", "class A { public int getAge() { return 1; } }\n// A", "public "),
+        ("a.sh", "cmd_start() { :; }\ncmd_$1\n", "cmd_$1"),
+        ("a.js", "function onSave() {}\nrun('on'+name)\n", "'on'+"),
+    ],
+)
+def test_what_is_used_without_its_name_is_alive(path, source, what_uses_it):
+    assert dead({path: source}) == []
+    assert len(dead({path: source.replace(what_uses_it, "")})) == 1
+
+
+def test_a_dart_extension_is_alive():
+    assert dead({"a.dart": "extension _Doubling on int { int twice() => this; }\nmain() => 1.twice();\n"}) == []
+
+
+def test_a_file_that_a_tool_loads_keeps_its_hooks():
+    hook = "def post_fork(server): ...\n"
+    assert dead({"gunicorn.conf.py": hook, "plugins/a.py": hook, "b.py": hook}) == ["b.py::post_fork#function"]

@@ -7,30 +7,23 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from symhive.architecture.analysis import Steps, code_files
+from symhive.architecture.unnamed_use import has_special_name, is_used_unnamed
 from symhive.graph.files import language_in
 from symhive.graph.graph import Graph
-from symhive.graph.values import Foreign, Instance
-from symhive.languages.language import words
 from symhive.parsing.shard import TYPE_KINDS
-from symhive.routes.index import Routes
-from symhive.view.origin import is_generated, is_test
+from symhive.view.origin import is_generated
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
 
 MAX_FILES_NAMING = 4  # past this, some namesake's use is too likely to be unresolved
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
-_PLAIN_NAME = re.compile(r"#?(?!__\w+__$|Test|Benchmark|Example|Fuzz)([A-Za-z_]\w*)[?!]?", re.ASCII)
+_PLAIN_NAME = re.compile(r"#?([A-Za-z_]\w*)[?!]?", re.ASCII)
 # Names that code puts together: `"visit_" + kind`, `f"{name}_handler"`, `startswith("do_")`, `sys_##name`.
-_PREFIX = re.compile(rb"""["'`:]\.?([A-Za-z_]\w+)(?:%s|[$#]?\{|(?<=_)["']|["'`]\s*[+.]\s)""")
-_SUFFIX = re.compile(rb"""(?:%s|\}|[+.] ["'])([A-Z_]\w+)["'`]""")
+_PREFIX = re.compile(rb"""["'`:]\.?([A-Za-z_]\w+)(?:%s|[$#]?\{|\$\w|(?<=_)["']|["'`]\s*(?:\+|\.[\s.$]))""")
+_SUFFIX = re.compile(rb"""(?:%s|\}|[+.] ?["'])([A-Z_]\w+)["'`]""")
+_SHELL_PREFIX = re.compile(rb"\b(\w+_)\$")  # needs no quotes
 _PASTED = re.compile(rb"(\w*) ?## ?(\w*)")
-_CALLED_BY_THE_RUNTIME = words("""
-    main init default constructor finalize readObject writeObject readResolve writeReplace readObjectNoData
-    method_missing respond_to_missing included extended inherited prepended toString toJSON valueOf to_s to_str
-    each deinit DESTROY AUTOLOAD import unimport BUILD setup Main Dispose
-""")
-_HARMLESS_DECORATORS = re.compile(r"@(?:staticmethod|classmethod)|#\[inline(?:\(\w+\))?\]|\s+")
 _MANIFESTS = re.compile(r"(?:^|/)(?:setup\.py|pyproject\.toml|[^/]+\.(?:gemspec|rockspec)|Makefile\.PL|dist\.ini)$")
 _PUBLISHES = re.compile(rb"\[build-system\]|setup\(|Gem::|rockspec|package =|WriteMakefile|^name ", re.MULTILINE)
 
@@ -54,7 +47,7 @@ def unused_in(view: View) -> Steps[list[Unused]]:
     for word, symbols in candidates.items():
         if len(naming[word]) <= MAX_FILES_NAMING and not affixes.build(word):
             for symbol in symbols:
-                if _is_never_named(graph, symbol, word, naming[word]) and not _is_reached_otherwise(graph, symbol):
+                if _is_never_named(graph, symbol, word, naming[word]) and not is_used_unnamed(graph, symbol):
                     found.append(_unused(symbol, is_library))
             yield
     dead = {each.symbol for each in found}
@@ -68,7 +61,7 @@ def _word_of(symbol: Symbol) -> str | None:
         return None
     plain = _PLAIN_NAME.fullmatch(definition.name)
     is_bound_up = {"constructor", "declaration", "partial", "companion"}.intersection(definition.tags)
-    return None if not plain or is_bound_up or plain[1] in _CALLED_BY_THE_RUNTIME else plain[1]
+    return None if not plain or is_bound_up or has_special_name(symbol, plain[1]) else plain[1]
 
 
 class _Affixes(NamedTuple):
@@ -92,6 +85,8 @@ def _mentions(view: View, wanted: Iterable[str]) -> Steps[tuple[dict[str, list[F
         if language_in(file).is_code:
             prefixes.update(_PREFIX.findall(source))
             suffixes.update(_SUFFIX.findall(source))
+        if language_in(file).name == "bash":
+            prefixes.update(_SHELL_PREFIX.findall(source))
         if language_in(file).includes_files and b"##" in source:
             pasted = _PASTED.findall(source)
             prefixes.update(before for before, _ in pasted)
@@ -105,6 +100,7 @@ def _is_never_named(graph: Graph, symbol: Symbol, word: str, files: list[File]) 
     """Outside itself, its name stands only where it is certain to mean a namesake."""
     definition, written = symbol.definition, re.compile(rb"(?<![\w])%b(?![\w])" % word.encode())
     has_namesakes = len(graph.view.defining[symbol.name]) > 1 and symbol.kind != "method"
+    has_namesakes &= len(symbol.file.named(symbol.name)) == 1  # one beside it may be its companion or an overload
     if len(files) > 1 and not has_namesakes:
         return False
     for file in files:
@@ -124,35 +120,6 @@ def _is_never_named(graph: Graph, symbol: Symbol, word: str, files: list[File]) 
             ):
                 return False
     return True
-
-
-def _is_reached_otherwise(graph: Graph, symbol: Symbol) -> bool:
-    """By a test runner, a framework, a base class that we cannot see, or whoever is handed the value."""
-    if is_test(symbol) or _HARMLESS_DECORATORS.sub("", symbol.decorators) or "override" in symbol.modifiers:
-        return True
-    if graph.view.derived(Routes).handled_by(symbol) or _is_handed_over(symbol):
-        return True
-    if symbol.kind in TYPE_KINDS:
-        is_nested = symbol.parent is not None and symbol.parent.kind in TYPE_KINDS  # as a `Meta` is
-        has_hooks = any(each.decorators or each.name in ("main", "Main") for each in symbol.children)
-        return is_nested or has_hooks or bool(graph.hierarchy.bases(Instance(symbol)))
-    if symbol.kind != "method":
-        return False
-    container = graph.resolver.members.container_of(symbol)
-    if container is None or container.kind not in TYPE_KINDS or container.kind == "interface":
-        return True
-    if _HARMLESS_DECORATORS.sub("", container.decorators) and not language_in(symbol.file).is_typed:
-        return True
-    above = graph.hierarchy.ancestry(Instance(container))
-    return any(isinstance(each, Foreign) and each.name not in ("object", "ABC", "Generic") for each in above)
-
-
-def _is_handed_over(symbol: Symbol) -> bool:
-    """A named function expression, such as a callback, is used where it stands."""
-    before = symbol.file.content.source[max(symbol.definition.start - 80, 0) : symbol.definition.start]
-    return before.rstrip().endswith((b"(", b",", b"=", b"return", b"[", b"?", b"|", b"&", b"!", b"default")) or (
-        before.rstrip(b" ").endswith(b":") or "hidden" in symbol.definition.tags
-    )
 
 
 def _is_library(view: View) -> bool:

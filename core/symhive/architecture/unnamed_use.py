@@ -1,0 +1,110 @@
+"""The ways in which a definition is used without its name being written."""
+
+import re
+
+from symhive.graph.files import language_in
+from symhive.graph.graph import Graph
+from symhive.graph.values import Foreign, Instance
+from symhive.languages.language import words
+from symhive.parsing.shard import TYPE_KINDS
+from symhive.routes.index import Routes
+from symhive.view.origin import is_test
+from symhive.view.symbol import Symbol
+
+_CALLED_BY_THE_RUNTIME = words("""
+    _ main init default constructor finalize readObject writeObject readResolve writeReplace readObjectNoData
+    method_missing respond_to_missing included extended inherited prepended toString toJSON valueOf to_s to_str
+    each deinit DESTROY AUTOLOAD import unimport BUILD BUILDARGS DEMOLISH setup Main Dispose premain agentmain
+    handler lambda_handler load_tests load_ipython_extension swap begin end to_json from_json hash_value PrintTo
+""")
+# Libraries call these on whatever object they are handed.
+_DUCK_METHODS = words("""
+    read readline readlines readinto write writelines flush close seek tell fileno isatty readable writable seekable
+    truncate keys items find_spec find_module load_module create_module exec_module get_source invalidate_caches
+    then handleEvent next call coerce inspect hash eql succ initialize_copy marshal_dump marshal_load encode_with
+    init_with as_json to_a to_ary to_h to_hash to_i to_int to_io to_path to_proc to_param equals hashCode clone
+    Deconstruct GetEnumerator MoveNext GetAwaiter GetResult Configure ConfigureServices Invoke InvokeAsync
+""")
+_HOOK_NAME = re.compile(r"__\w+__$|_[a-z]\w*[a-z]_$|Test|Benchmark|Example|Fuzz|pytest_|ShouldSerialize")
+_ACCESSOR = re.compile(r"(?:get|set|is|has)[A-Z]")  # serialisers and templates say `name` for `getName`
+_HARMLESS_DECORATORS = re.compile(r"@(?:staticmethod|classmethod)|#\[inline(?:\(\w+\))?\]|\s+")
+_UNNAMED_MODIFIERS = words("override implicit given extension operator actual native extern __attribute__ __declspec")
+_DIRECTIVE = re.compile(rb"^//(?:export |go:)|^\s*\* @[A-Z]", re.MULTILINE)  # cgo's, and PHP's annotations
+_LOADED_BY_PATH = re.compile(
+    r"(?:^|/)(?:plugins?|hooks|migrations|addons|extensions)/"
+    r"|(?:^|[/._])(?:conf|config|hooks|mix|tasks|dodo|(?:fab|nox|conan|gulp|locust|[Gg]runt)file)\.\w+$"
+)
+# A file that looks its own definitions up by a computed name.
+_REFLECTS = re.compile(
+    rb"\b(?:globals|locals|vars)\(\)\s*(?:\[|\.(?:get|items|values)\b)|\bgetattr\((?:self|cls|sys\.modules\[\w+\]), *\w"
+    rb"|\b(?:getmembers|dir)\((?:self|cls|sys\.modules)|\b(?:this|window|_G)\[\w+\]\(|\$this->[${]\S*\("
+    rb"|(?<![.\w])(?:public_)?send\(\w+[,)]\s*\*|\bgetDeclaredMethods?\((?!\")"
+)
+# Modules whose functions may be callbacks, which these languages do not mark.
+_HAS_CALLBACKS = {
+    "elixir": re.compile(rb"^\s*(?:use|@behaviour|defimpl) |__MODULE__[,)]", re.MULTILINE),
+    "perl": re.compile(rb"^\s*(?:extends|with|use (?:parent|base|Mojo::Base|\w+::Role))\b|@ISA\b", re.MULTILINE),
+}
+
+
+def has_special_name(symbol: Symbol, word: str) -> bool:
+    is_duck = symbol.kind == "method" and word in _DUCK_METHODS
+    return is_duck or word in _CALLED_BY_THE_RUNTIME or bool(_HOOK_NAME.match(word))
+
+
+def is_used_unnamed(graph: Graph, symbol: Symbol) -> bool:
+    """By a test runner, a framework, the compiler, a base that we cannot see, or whoever is handed the value."""
+    if is_test(symbol) or _is_marked(symbol) or _is_handed_over(symbol) or _is_looked_up(symbol):
+        return True
+    if graph.view.derived(Routes).handled_by(symbol):
+        return True
+    if symbol.kind in TYPE_KINDS:
+        is_nested = symbol.parent is not None and symbol.parent.kind in TYPE_KINDS  # as a `Meta` is
+        has_hooks = any(each.decorators or each.name in ("main", "Main") or _extends(each) for each in symbol.children)
+        return is_nested or has_hooks or bool(graph.hierarchy.bases(Instance(symbol)))
+    return symbol.kind == "method" and _may_be_required(graph, symbol)
+
+
+def _is_marked(symbol: Symbol) -> bool:
+    found = symbol.definition
+    if _HARMLESS_DECORATORS.sub("", symbol.decorators) or not _UNNAMED_MODIFIERS.isdisjoint(symbol.modifiers):
+        return True
+    return bool(_DIRECTIVE.search(symbol.file.content.source[found.doc_start : found.doc_end]))
+
+
+def _extends(member: Symbol) -> bool:
+    """It is reached through a value of another type, so the type that holds it is never named."""
+    is_implicit = not {"implicit", "given"}.isdisjoint(member.modifiers)
+    return is_implicit or bool(member.definition.owner) or "takes_receiver" in member.definition.tags
+
+
+def _is_handed_over(symbol: Symbol) -> bool:
+    """A named function expression, such as a callback, is used where it stands."""
+    before = symbol.file.content.source[max(symbol.definition.start - 80, 0) : symbol.definition.start]
+    return before.rstrip().endswith((b"(", b",", b"=", b"return", b"[", b"?", b"|", b"&", b"!", b"default")) or (
+        before.rstrip(b" ").endswith(b":") or "hidden" in symbol.definition.tags
+    )
+
+
+def _is_looked_up(symbol: Symbol) -> bool:
+    """By the tool that loads its file, by the file itself, or as a module's callback."""
+    language, source = language_in(symbol.file), symbol.file.content.source
+    if symbol.parent is not None and symbol.parent.kind in ("function", "method"):
+        return False
+    if not language.is_typed and language.visibility(symbol) == "public" and _LOADED_BY_PATH.search(symbol.path):
+        return True
+    callbacks = _HAS_CALLBACKS.get(language.name)
+    return bool(_REFLECTS.search(source) or (callbacks and "defp" not in symbol.modifiers and callbacks.search(source)))
+
+
+def _may_be_required(graph: Graph, method: Symbol) -> bool:
+    language, container = language_in(method.file), graph.resolver.members.container_of(method)
+    if container is None or container.kind not in TYPE_KINDS or container.kind == "interface":
+        return True
+    if _HARMLESS_DECORATORS.sub("", container.decorators) and not language.is_typed:
+        return True
+    if language.visibility(method) == "public" and (language.structural_interfaces or _ACCESSOR.match(method.name)):
+        return True
+    heirs = (container, *graph.hierarchy.descendants(container))  # a mixin gets its bases there
+    above = (base for each in heirs for base in graph.hierarchy.ancestry(Instance(each)))
+    return any(isinstance(each, Foreign) and each.name not in ("object", "ABC", "Generic") for each in above)
