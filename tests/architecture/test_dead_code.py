@@ -36,7 +36,7 @@ def test_python_keeps_whatever_may_be_reached():
             def inner(self): ...
         def run(thing, name):
             thing.maybe(passed)
-            getattr(Form(), f"clean_{name}")()
+            getattr(thing, f"clean_{name}")(Form().maybe)
         run(1, 2)
         #- other.py
         def twin(): ...
@@ -92,13 +92,18 @@ def test_names_that_c_macros_paste_together_are_alive():
         ("a.ex", "defmodule A do\n  use Server\n  def on_connect(a), do: a\nend\n# A", "use Server"),
         ("a.pm", "package A;\nextends 'Base';\nsub _expand { 1 }\n", "extends 'Base';"),
         ("a.py", "def _parse(): ...\nglobals()[f'_{name}']()\n", "globals()[f'_{name}']()"),
-        ("a.py", "class A:\n  def __init__(self, n): getattr(self, n)\n  def stop(self): ...\nA\n", "getattr"),
+        ("a.py", "class A:\n  def __init__(self, n): getattr(self, n)\n  def _stop(self): ...\n# A\n", "getattr"),
         ("a.py", "class M:\n  def get_queryset(self): ...\nclass V(M, ListView): ...\n", ", ListView"),
-        ("a.py", "class A:\n  def isatty(self): ...\nA\n", "tty"),
-        ("a.py", "class A:\n  def _repr_html_(self): ...\nA\n", "_html_"),
+        ("a.py", "class A:\n  def isatty(self): ...\n# A\n", "tty"),
+        ("a.py", "class A:\n  def _repr_html_(self): ...\n# A\n", "_html_"),
+        ("a.py", "class A:\n  def __init__(self, n): getattr(self, '_' + n)\n  def _stop(self): ...\n# A", "getattr"),
+        ("a.py", "class A:\n  def get_url(self): ...\na = A()\njar.add(a)\n", "jar.add(a)"),
+        ("a.py", "class A:\n  def get_url(self): ...\n  def __init__(self): jar.add(self)\n# A", "jar.add(self)"),
+        ("a.js", "class A { visit() {} }\nconst a = new A()\nwalk({ visitor: a })\n", "visitor: a"),
         ("a.go", "package a\n//export callback\nfunc callback() {}\n", "//export callback"),
         ("a.c", "__attribute__((constructor)) static void prepare(void) {}\n", "__attribute__((constructor)) "),
         ("A.java", "class A { public int getAge() { return 1; } }\n// A", "public "),
+        ("A.java", "class A { public native void run(); private void onError() {} }\n// A run", "native "),
         ("a.sh", "cmd_start() { :; }\ncmd_$1\n", "cmd_$1"),
         ("a.js", "function onSave() {}\nrun('on'+name)\n", "'on'+"),
     ],
@@ -115,3 +120,9 @@ def test_a_dart_extension_is_alive():
 def test_a_file_that_a_tool_loads_keeps_its_hooks():
     hook = "def post_fork(server): ...\n"
     assert dead({"gunicorn.conf.py": hook, "plugins/a.py": hook, "b.py": hook}) == ["b.py::post_fork#function"]
+
+
+def test_a_module_that_is_searched_by_name_keeps_its_functions():
+    files = {"commands.py": "def stop(): ...\n", "a.py": "import commands\ngetattr(commands, name)()\n"}
+    assert dead(files) == []
+    assert dead(files | {"a.py": "import commands\ngetattr(commands, 'start')()\n"}) == ["commands.py::stop#function"]

@@ -4,6 +4,7 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from symhive.architecture.analysis import Steps, code_files
@@ -23,6 +24,7 @@ _PLAIN_NAME = re.compile(r"#?([A-Za-z_]\w*)[?!]?", re.ASCII)
 _PREFIX = re.compile(rb"""["'`:]\.?([A-Za-z_]\w+)(?:%s|[$#]?\{|\$\w|(?<=_)["']|["'`]\s*(?:\+|\.[\s.$]))""")
 _SUFFIX = re.compile(rb"""(?:%s|\}|[+.] ?["'])([A-Z_]\w+)["'`]""")
 _SHELL_PREFIX = re.compile(rb"\b(\w+_)\$")  # needs no quotes
+_SEARCHED_MODULE = re.compile(rb"""(?:getattr|getmembers|dir|vars)\((?:\w+\.)*(\w+)(?:\)|,(?!\s*["']\w+["']\s*[,)]))""")
 _PASTED = re.compile(rb"(\w*) ?## ?(\w*)")
 _MANIFESTS = re.compile(r"(?:^|/)(?:setup\.py|pyproject\.toml|[^/]+\.(?:gemspec|rockspec)|Makefile\.PL|dist\.ini)$")
 _PUBLISHES = re.compile(rb"\[build-system\]|setup\(|Gem::|rockspec|package =|WriteMakefile|^name ", re.MULTILINE)
@@ -42,11 +44,13 @@ def unused_in(view: View) -> Steps[list[Unused]]:
                 if word := _word_of(symbol):
                     candidates[word].append(symbol)
         yield
-    naming, affixes = yield from _mentions(view, candidates.keys())
+    naming, computed = yield from _mentions(view, candidates.keys())
     graph, found, is_library = view.derived(Graph), [], _is_library(view)
     for word, symbols in candidates.items():
-        if len(naming[word]) <= MAX_FILES_NAMING and not affixes.build(word):
+        if len(naming[word]) <= MAX_FILES_NAMING:
             for symbol in symbols:
+                if computed.reach(symbol, word):
+                    continue
                 if _is_never_named(graph, symbol, word, naming[word]) and not is_used_unnamed(graph, symbol):
                     found.append(_unused(symbol, is_library))
             yield
@@ -64,20 +68,26 @@ def _word_of(symbol: Symbol) -> str | None:
     return None if not plain or is_bound_up or has_special_name(symbol, plain[1]) else plain[1]
 
 
-class _Affixes(NamedTuple):
+class _Computed(NamedTuple):
+    """The names that code may put together, or look up without knowing them."""
+
     prefixes: tuple[str, ...]
     suffixes: tuple[str, ...]
+    modules: frozenset[str]
 
-    def build(self, word: str) -> bool:
-        return word.startswith(self.prefixes) or word.endswith(self.suffixes)
+    def reach(self, symbol: Symbol, word: str) -> bool:
+        module = PurePosixPath(symbol.path.removesuffix("/__init__.py")).stem
+        is_searched = symbol.parent is None and module in self.modules
+        return is_searched or word.startswith(self.prefixes) or word.endswith(self.suffixes)
 
 
-def _mentions(view: View, wanted: Iterable[str]) -> Steps[tuple[dict[str, list[File]], _Affixes]]:
+def _mentions(view: View, wanted: Iterable[str]) -> Steps[tuple[dict[str, list[File]], _Computed]]:
     """The files of any kind that hold each word, since templates and settings name code too."""
     encoded = {word.encode() for word in wanted}
     naming: dict[str, list[File]] = defaultdict(list)
     prefixes: set[bytes] = set()
     suffixes: set[bytes] = set()
+    modules: set[bytes] = set()
     for file in list(view.files.values()):
         source = file.content.source
         for word in encoded.intersection(source.translate(_ONLY_WORDS).split()):
@@ -85,6 +95,8 @@ def _mentions(view: View, wanted: Iterable[str]) -> Steps[tuple[dict[str, list[F
         if language_in(file).is_code:
             prefixes.update(_PREFIX.findall(source))
             suffixes.update(_SUFFIX.findall(source))
+        if language_in(file).name == "python":
+            modules.update(_SEARCHED_MODULE.findall(source))
         if language_in(file).name == "bash":
             prefixes.update(_SHELL_PREFIX.findall(source))
         if language_in(file).includes_files and b"##" in source:
@@ -93,7 +105,7 @@ def _mentions(view: View, wanted: Iterable[str]) -> Steps[tuple[dict[str, list[F
             suffixes.update(after for _, after in pasted)
         yield
     starts, ends = (tuple(each.decode() for each in found if len(each) > 1) for found in (prefixes, suffixes))
-    return naming, _Affixes(starts, ends)
+    return naming, _Computed(starts, ends, frozenset(each.decode() for each in modules))
 
 
 def _is_never_named(graph: Graph, symbol: Symbol, word: str, files: list[File]) -> bool:

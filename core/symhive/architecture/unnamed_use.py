@@ -2,8 +2,10 @@
 
 import re
 
-from symhive.graph.files import language_in
+from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
+from symhive.graph.reference import Reference
+from symhive.graph.syntax import call_end
 from symhive.graph.values import Foreign, Instance
 from symhive.languages.language import words
 from symhive.parsing.shard import TYPE_KINDS
@@ -26,7 +28,7 @@ _DUCK_METHODS = words("""
     Deconstruct GetEnumerator MoveNext GetAwaiter GetResult Configure ConfigureServices Invoke InvokeAsync
 """)
 _HOOK_NAME = re.compile(r"__\w+__$|_[a-z]\w*[a-z]_$|Test|Benchmark|Example|Fuzz|pytest_|ShouldSerialize")
-_ACCESSOR = re.compile(r"(?:get|set|is|has)[A-Z]")  # serialisers and templates say `name` for `getName`
+_ACCESSOR = re.compile(r"(?:get|set|is|has)[a-z]?[A-Z]")  # serialisers and templates say `name` for `getName`
 _HARMLESS_DECORATORS = re.compile(r"@(?:staticmethod|classmethod)|#\[inline(?:\(\w+\))?\]|\s+")
 _UNNAMED_MODIFIERS = words("override implicit given extension operator actual native extern __attribute__ __declspec")
 _DIRECTIVE = re.compile(rb"^//(?:export |go:)|^\s*\* @[A-Z]", re.MULTILINE)  # cgo's, and PHP's annotations
@@ -36,10 +38,13 @@ _LOADED_BY_PATH = re.compile(
 )
 # A file that looks its own definitions up by a computed name.
 _REFLECTS = re.compile(
-    rb"\b(?:globals|locals|vars)\(\)\s*(?:\[|\.(?:get|items|values)\b)|\bgetattr\((?:self|cls|sys\.modules\[\w+\]), *\w"
+    rb"\b(?:globals|locals|vars)\(\)\s*(?:\[|\.(?:get|items|values)\b)"
+    rb"""|\bgetattr\((?:self|cls|sys\.modules\[\w+\]),(?!\s*["']\w+["']\s*[,)])"""
     rb"|\b(?:getmembers|dir)\((?:self|cls|sys\.modules)|\b(?:this|window|_G)\[\w+\]\(|\$this->[${]\S*\("
     rb"|(?<![.\w])(?:public_)?send\(\w+[,)]\s*\*|\bgetDeclaredMethods?\((?!\")"
 )
+_KEPT_IN_A_VARIABLE = re.compile(rb"^\s*(?:(?:const|let|var|local) )?((?:self\.|this\.)?\w+) = (?:new )?[\w.]*\Z")
+_HANDED_ON = rb"(?:[(,=\[:]|\breturn|\byield)\s*%b\s*(?:[,)\]};]|$)"
 # Modules whose functions may be callbacks, which these languages do not mark.
 _HAS_CALLBACKS = {
     "elixir": re.compile(rb"^\s*(?:use|@behaviour|defimpl) |__MODULE__[,)]", re.MULTILINE),
@@ -103,8 +108,35 @@ def _may_be_required(graph: Graph, method: Symbol) -> bool:
         return True
     if _HARMLESS_DECORATORS.sub("", container.decorators) and not language.is_typed:
         return True
+    if any("native" in each.modifiers for each in container.children):  # which may call back by name
+        return True
     if language.visibility(method) == "public" and (language.structural_interfaces or _ACCESSOR.match(method.name)):
         return True
     heirs = (container, *graph.hierarchy.descendants(container))  # a mixin gets its bases there
+    is_duck_typed = language.object_literals or not language.is_typed
+    if is_duck_typed and language.visibility(method) == "public" and any(_escapes(graph, each) for each in heirs):
+        return True
     above = (base for each in heirs for base in graph.hierarchy.ancestry(Instance(each)))
     return any(isinstance(each, Foreign) and each.name not in ("object", "ABC", "Generic") for each in above)
+
+
+def _escapes(graph: Graph, holder: Symbol) -> bool:
+    """Whether the class or one of its objects is handed on. A library may then call any method."""
+    members = (each.source[each.definition.body_start - each.definition.start :] for each in holder.children)
+    if any(_hands_on(body, name.encode()) for body in members for name in ("self", "this", "$this")):
+        return True
+    return any(_is_let_go(each) for each in graph.references_to(holder) if each.usage in ("call", "use"))
+
+
+def _is_let_go(reference: Reference) -> bool:
+    syntax, start = syntax_of(reference.file), reference.start
+    source, call = syntax.source, syntax.calls.get(start)
+    end = call_end(call) if call else start + len(reference.name.encode())
+    if source.startswith(b".", end) and not source.startswith(b".new", end):
+        return False
+    kept = call and _KEPT_IN_A_VARIABLE.match(source[source.rfind(b"\n", 0, start) + 1 : start])
+    return not kept or _hands_on(source, kept[1])
+
+
+def _hands_on(source: bytes, name: bytes) -> bool:
+    return bool(re.search(_HANDED_ON % re.escape(name), source, re.MULTILINE))
