@@ -59,7 +59,7 @@ def candidates(project, pattern, seed):
 
 
 def try_rename(project, symbol_id, command, before):
-    head, name, kind = re.fullmatch(r"(.*[:.])([^.]+)(#[a-z]+.*)", symbol_id).groups()
+    head, name, kind = re.fullmatch(r"(.*[:.])([^.]+)(#[a-z]+).*", symbol_id).groups()
     seconds, answer = timed(lambda: project.call("batch_rename", symbol_id=symbol_id, new_name=name + SUFFIX))
     new = {place: text for place, text in complaints(project.root, command).items() if place not in before}
     listed = {(each["path"], each["line"]) for each in answer["uncertain"] + answer["mentions"]}

@@ -83,6 +83,12 @@ def test_deleting(path, source, names, expected):
             Edit("f", "replace", LABELLED[13:-4].replace("g()", "h()")),
             LABELLED.replace("g()", "h()"),
         ),
+        (
+            "a.py",
+            CLASS,
+            Edit("f", "replace", "# See:\n    def f(self):\n        return 1"),
+            CLASS.replace("def f", "# See:\n    def f"),
+        ),
         ("a.py", "def f(): 1\n", Edit("f", "replace", "def f[T](): 1"), "def f[T](): 1\n"),
     ],
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from importlib import import_module
 
+from symhive.editing.family import related_types
 from symhive.editing.sites import occurrences
 from symhive.errors import InvalidError
 from symhive.graph.files import header_of, language_in, scopes_of, syntax_of
@@ -19,8 +20,8 @@ _SPECIAL = re.compile(r"__\w+__|__(?:construct|destruct|get|set|call|invoke|toSt
 _EVENT_HANDLER = re.compile(r"on[a-z]+")
 # Only these are ever imported to look at a base class, whatever a repository names.
 _PYTHON_MODULES = words("""
-    builtins argparse ast asyncio cmd collections collections.abc html.parser http.server io json logging
-    socketserver string textwrap threading typing unittest
+    builtins argparse ast asyncio cmd code collections collections.abc html.parser http.server io json
+    logging socketserver string textwrap threading typing unittest
 """)
 # The methods of Go's standard interfaces, as their signatures end.
 _GO_STANDARD = re.compile(
@@ -48,6 +49,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
     if (
         all(map(_says_it_overrides, family))
         or (foreign and all(map(_is_read_before_it_is_set, family)))
+        or (foreign and any(_extends_a_foreign_method(graph, each) for each in family))
         or (language.name == "python" and any(_python_class_has(base, symbol.name) for base in foreign))
         or (language.name == "go" and any(_fills_go_interface(graph, each) for each in family))
         or (is_set_on_foreign and _EVENT_HANDLER.fullmatch(symbol.name))
@@ -69,6 +71,16 @@ def _says_it_overrides(member: Symbol) -> bool:
         block = scopes_of(member.file).around(member.index).fact
         return bool(block and syntax_of(member.file).within("base", block.span))
     return bool(_OVERRIDES.search(" ".join([member.decorators, *member.modifiers])))
+
+
+def _extends_a_foreign_method(graph: Graph, method: Symbol) -> bool:
+    """It calls its namesake on `super`, and no base of ours has one."""
+    holder = graph.resolver.members.container_of(method)
+    if not (holder and re.search(rb"\bsuper(?:\([^()]*\))?\.%b\(" % re.escape(method.name.encode()), method.source)):
+        return False
+    has_foreign_base = any(isinstance(each, Foreign) for each in graph.hierarchy.ancestry(Instance(holder)))
+    ours = (own for each in related_types(graph, method) for own in graph.resolver.members.own(each, method.name))
+    return has_foreign_base and all(each == method or each in graph.hierarchy.overriders(method) for each in ours)
 
 
 def _is_read_before_it_is_set(field: Symbol) -> bool:

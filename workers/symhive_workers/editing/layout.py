@@ -10,6 +10,7 @@ from symhive_workers.editing.syntax import breaks_in_literals
 
 _OPENS_BLOCK = re.compile(r"(?:[:{(\[=\\]|=>|\bdo)\s*(?:(?:#|//).*)?$")
 _CLOSES_BLOCK = re.compile(r"\s*(?:[)\]}]|end\b)")
+_COMMENT = re.compile(r"#(?!\[)|//|/\*|--")
 _INDENTED = re.compile(r"^([ \t]+)[^\s*]", re.MULTILINE)  # ` * ` in a comment is no level
 
 
@@ -103,5 +104,5 @@ def _is_in_place(first: str, rest: list[str], indent: str) -> bool:
     rest = [line for line in rest if not line.startswith(("#", "//"))] or rest
     if not rest or not all(line.startswith(indent) for line in rest):
         return False
-    is_body = indent_of(rest[0]) == indent and _OPENS_BLOCK.search(first)
+    is_body = indent_of(rest[0]) == indent and _OPENS_BLOCK.search(first) and not _COMMENT.match(first)
     return not is_body or bool(_CLOSES_BLOCK.match(rest[-1]))
