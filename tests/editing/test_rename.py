@@ -139,6 +139,7 @@ def test_a_variable_that_is_assigned_again():
         ("old", "#- a.py\nclass A:\n  «old» = 1\ndef f(a: int):\n  while isinstance(a, (A, B)):\n    a = a.¿old\n"),
         ("Old", "#- a.py\nif a:\n  «Old»: TypeAlias = int\nelse:\n  «Old»: TypeAlias = str\nb: «Old»\n"),
         ("A.old", "#- a.py\nclass A(X):\n  def «old»(s): ...\nclass B(A):\n  def «old»(s): super().«old»()\n"),
+        ("a.ts::old", "#- a.ts\nconst «old»: Traps<A> = {}\n«old».set = function (a) {}\n"),
         ("OLD", '#- a.sh\n«OLD»=1\n«OLD»=2\necho $«OLD» "${«OLD»}"\n'),
         ("A.old", "#- a.rb\nclass A\n  attr_reader :«old»\n  def set\n    @¿old = 1\n  end\nend\n"),
         ("old", "#- a.php\n<?php class A { function __construct(private int $«old») {\necho $¿old; } }\n"),
@@ -199,6 +200,17 @@ def test_a_class_with_all_the_methods_of_an_interface_follows_it():
         interface Sink { «old»: () => void; close(): void }
         class Pipe { «old»() {} close() {} }
         class Half { ¿old() {} }
+    """)  # fmt: skip
+
+
+def test_the_tag_of_a_union_keeps_one_name():
+    check("Circle.old", """
+        #- a.ts
+        interface Circle { «old»: "circle" }
+        interface Square { «old»: Kind.Square }
+        interface Stranger { ¿old: "stranger" }
+        type Shape = Circle | Square
+        function f(square: Square) { return square.«old» }
     """)  # fmt: skip
 
 
@@ -315,6 +327,7 @@ GO = "#- go.mod\nmodule m\n#- a/a.go\npackage a\nfunc Old() {}\n#- a/b.go\npacka
         ("#- a.py\nclass A:\n  def index(self): ...\nclass B(A, list): ...\n", "index", "g", "outside"),
         ("#- a.py\nclass A(B):\n  def f(self):\n    was = self.n\n    self.n = 0\n", "A.n", "g", "outside"),
         ("#- a.py\nclass A(B):\n  def save(self): super().save()\n", "save", "g", "outside"),
+        (GO + "var _ Shape = T{}\n", "_", "x", "must stay"),
         ("#- a.js\nconst socket = new WebSocket()\nsocket.onclose = () => {}\n", "onclose", "g", "outside"),
         (GO + "type T int\nfunc (T) String() string { return `` }\n", "String", "Text", "outside"),
         (GO + "type T int\nfunc (T) Len() {}\nfunc (T) Less() {}\nfunc (T) Swap() {}\n", "Swap", "Turn", "outside"),

@@ -37,7 +37,8 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
     """Refuses a name that is known to be dictated, and yields a warning where it may be."""
     symbol, language = family[0], language_in(family[0].file)
     is_constructor = all("constructor" in each.definition.tags for each in family)
-    if is_constructor or _SPECIAL.fullmatch(symbol.name):
+    is_blank = symbol.name == "_" and language.name in ("go", "rust")
+    if is_constructor or is_blank or _SPECIAL.fullmatch(symbol.name):
         raise InvalidError(f"{language.name} gives the name {symbol.name} its meaning, so it must stay.")
     if symbol.kind not in ("method", "field"):
         return

@@ -1,5 +1,6 @@
 """The definitions that must keep one name between them."""
 
+import re
 from collections.abc import Iterator
 
 from symhive.graph.files import files_of, header_of, language_in, scopes_of
@@ -8,6 +9,8 @@ from symhive.graph.syntax import holds
 from symhive.graph.values import Foreign, Instance, Want, symbols_of
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.view.symbol import Symbol
+
+_ONE_VALUE = re.compile(rb"""\w: *(?:["'][^"']*["']|\d+|true|false|[A-Z]\w*\.[A-Z]\w*)[;,]?\Z""")
 
 
 def family_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
@@ -39,6 +42,7 @@ def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     yield from graph.hierarchy.overriders(symbol)
     yield from _named_after_type(graph, symbol)
     yield from _matched_by_shape(graph, symbol)
+    yield from _tags_of_one_union(graph, symbol)
     language, members = language_in(symbol.file), graph.resolver.members
     if not language.overloads:
         yield from _other_versions(graph, symbol)
@@ -73,6 +77,21 @@ def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
     kin = language_in(member.file).kin
     for file in files_of(graph.view, graph.view.defining[member.name], kin):
         yield from (each for each in file.named(member.name) if fills(each, member) or fills(member, each))
+
+
+def _tags_of_one_union(graph: Graph, field: Symbol) -> Iterator[Symbol]:
+    """In `type Shape = Circle | Square`, the field that tells them apart needs one name in all."""
+    if field.parent is None or not _is_tag(field):
+        return
+    for use in graph.references_to(field.parent):
+        union = use.file.symbol_at(use.start)
+        if use.targets and union is not None and union.kind == "type" and b"|" in union.source:
+            parts = (part for each in graph.uses_in(union) for part in each.targets if part.definition.is_type)
+            yield from (own for part in parts for own in graph.resolver.members.own(part, field.name) if _is_tag(own))
+
+
+def _is_tag(field: Symbol) -> bool:
+    return field.kind == "field" and language_in(field.file).object_literals and bool(_ONE_VALUE.search(field.source))
 
 
 def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:

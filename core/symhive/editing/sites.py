@@ -174,8 +174,11 @@ class Sites:
         return isinstance(holder, Literal) or (isinstance(holder, Instance) and holder.symbol.kind in VALUE_KINDS)
 
     def _is_value_in_type(self, file: File, start: int) -> bool:
-        """After `typeof`, and as a computed key, a name is a value even where types are expected."""
-        if self._is_member or not (self._language.object_literals and follows(file, start, b"typeof", b"[")):
+        """A name is a value, even where types are expected, in `typeof name`, `[name]() {}` and `name.f = ...`."""
+        syntax = syntax_of(file)
+        is_owner = any(holds(each.owner, start) for each in syntax.facts("definition"))
+        is_value = (is_owner and receiver_end(syntax, start) is None) or follows(file, start, b"typeof", b"[")
+        if self._is_member or not (self._language.object_literals and is_value):
             return False
         around = file.symbol_at(start)
         if around and around.parent and around.definition.name_start == start - 1:  # `[name]() {}`
