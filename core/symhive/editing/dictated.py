@@ -17,6 +17,12 @@ from symhive.view.symbol import Symbol
 
 _OVERRIDES = re.compile(r"\b[Oo]verride\b")
 _SPECIAL = re.compile(r"__\w+__|__(?:construct|destruct|get|set|call|invoke|toString)|default")
+# Methods that every object has, or that the language looks for, with no base to say so.
+_OF_ANY_OBJECT = {
+    "javascript": words("toString valueOf toJSON toLocaleString"),
+    "java": words("toString equals hashCode finalize"),
+    "ruby": words("to_s inspect hash eql? method_missing respond_to_missing?"),
+}
 _EVENT_HANDLER = re.compile(r"on[a-z]+")
 # Only these are ever imported to look at a base class, whatever a repository names.
 _PYTHON_MODULES = words("""
@@ -38,7 +44,8 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
     symbol, language = family[0], language_in(family[0].file)
     is_constructor = all("constructor" in each.definition.tags for each in family)
     is_blank = symbol.name == "_" and language.name in ("go", "rust")
-    if is_constructor or is_blank or _SPECIAL.fullmatch(symbol.name):
+    is_universal = symbol.kind == "method" and symbol.name in _OF_ANY_OBJECT.get(language.kin, ())
+    if is_constructor or is_blank or is_universal or _SPECIAL.fullmatch(symbol.name):
         raise InvalidError(f"{language.name} gives the name {symbol.name} its meaning, so it must stay.")
     if symbol.kind not in ("method", "field"):
         return
