@@ -140,6 +140,8 @@ def test_a_variable_that_is_assigned_again():
         ("Old", "#- a.py\nif a:\n  «Old»: TypeAlias = int\nelse:\n  «Old»: TypeAlias = str\nb: «Old»\n"),
         ("A.old", "#- a.py\nclass A(X):\n  def «old»(s): ...\nclass B(A):\n  def «old»(s): super().«old»()\n"),
         ("a.ts::old", "#- a.ts\nconst «old»: Traps<A> = {}\n«old».set = function (a) {}\n"),
+        ("oldOne", "#- a.ts\ntype A = { «oldOne»(): 1 }\nfunction f<K>(): Exclude<All[K], null> {}\nf().¿oldOne()\n"),
+        ("A.old", "#- a.ts\nclass A { «old» = 1 }\ntype B = C & {\n  ¿old: undefined\n}\n"),
         ("OLD", '#- a.sh\n«OLD»=1\n«OLD»=2\necho $«OLD» "${«OLD»}"\n'),
         ("A.old", "#- a.rb\nclass A\n  attr_reader :«old»\n  def set\n    @¿old = 1\n  end\nend\n"),
         ("old", "#- a.php\n<?php class A { function __construct(private int $«old») {\necho $¿old; } }\n"),

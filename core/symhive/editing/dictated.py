@@ -20,7 +20,7 @@ _SPECIAL = re.compile(r"__\w+__|__(?:construct|destruct|get|set|call|invoke|toSt
 # Methods that every object has, or that the language looks for, with no base to say so.
 _OF_ANY_OBJECT = {
     "javascript": words("toString valueOf toJSON toLocaleString"),
-    "java": words("toString equals hashCode finalize"),
+    "jvm": words("toString equals hashCode finalize"),
     "ruby": words("to_s inspect hash eql? method_missing respond_to_missing?"),
 }
 _EVENT_HANDLER = re.compile(r"on[a-z]+")

@@ -20,6 +20,7 @@ _SIGILS = "$@%#"
 _ASSIGNS = re.compile(rb"=(?!=)")
 _DESTRUCTOR = re.compile(rb"~\w+\s*\(")
 _INTO_LIST = re.compile(rb"""[^=\n(]*(?:=\s*[\[({]|\(\[?)[^\])}]*["']""")
+_SEVERAL_WORDS = re.compile(r"[a-z][A-Z_]")
 _ENDS_KEY = re.compile(rb"\??[:(]")
 _NAMES_ITSELF = re.compile(
     rb"""\w+\s*=\s*(?:\w+\.)?(?:TypeVar|TypeVarTuple|ParamSpec|NewType|TypeAliasType|TypedDict|[Nn]amed[Tt]uple"""
@@ -152,6 +153,8 @@ class Sites:
                 return Verdict.UNCERTAIN
         if is_shorthand(file, start) and any(holds(each.span, start) for each in syntax.facts("local")):
             return Verdict.UNCERTAIN  # `const { name } = module`
+        if is_key_of_type(file, start, self._name) and not syntax.within("parameter", (start, start + 1)):
+            return Verdict.UNCERTAIN  # of a type with no name, which ours may have to match
         if self._is_value_in_type(file, start):
             return Verdict.CERTAIN
         if other is None:
@@ -194,6 +197,8 @@ class Sites:
         receiver, holders = syntax.text((chain_start(syntax, end), end)), [each.parent for each in self._family]
         if any(each and (each.kind in VALUE_KINDS or each.name == receiver) for each in holders):
             return True
+        if self._is_member and self._language.object_literals and _SEVERAL_WORDS.search(self._name):
+            return True  # `Exclude<Ours, undefined>` is a library's type, and few libraries share so long a name
         around = file.symbol_at(start)
         checks = (f"isinstance({receiver},".encode(), f"{receiver} instanceof ".encode())
         return self._is_member and around is not None and any(each in around.source for each in checks)
