@@ -128,7 +128,7 @@ def test_a_variable_that_is_assigned_again():
         ("a.ts::old", "#- a.ts\nconst «old» = Symbol()\nclass A { get [«old»]() { return 1 } }\n"),
         ("old#function", "#- a.ts\nfunction «old»() {}\ntype T = U & {\n  a: V\n  old?: V\n}\n"),
         ("old", "#- a.ts\nconst «old» = 1\nf({\n  // Why.\n  «old|old: fresh»,\n})\n"),
-        ("old", "#- a.go\npackage a\ntype T struct{ in struct{ «old» bool } }\nfunc f(t T) { t.in.¿old = true }\n"),
+        ("old", "#- a.go\npackage a\ntype T struct{ in struct{ «old» bool } }\nfunc f(t T) { t.in.«old» = true }\n"),
         ("A.old", "#- a.py\nclass A(Base):\n  def f(self): self.«old» = 1\n  def g(self): return self.«old»\n"),
         ("old", "#- a.ts\nfunction «old»() {}\nconst all = { «old|old: fresh» }\nall.old()\nf(all.old)\n"),
         ("old", "#- a.ts\nfunction «old»() {}\nconst all = { «old|old: fresh», f() {} }\nall.old()\n"),

@@ -22,6 +22,7 @@ PROJECTS = {
         "A.java": "class A {\n  int pay(int n) { return n * 2; }\n}\n",
         "B.java": "class B {\n  void buy(A a) { a.pay(1); }\n}\n",
     },
+    "kotlin": {"A.kt": "class A {\n  fun pay(n: Int) = n * 2\n}\n", "B.kt": "\nfun buy(a: A) = a.pay(1)\n"},
     "rust": {
         "src/lib.rs": "mod b;\npub struct T;\nimpl T {\n    pub fn pay(&self, n: u8) -> u8 { n * 2 }\n}\n",
         "src/b.rs": "use crate::T;\nfn buy(t: T) { t.pay(1); }\n",
@@ -60,6 +61,7 @@ def test_a_rename_breaks_the_call_that_was_left_behind(language):
         ("java", "int n", "int n, int m", [2]),
         ("java", "int n", "int n, int... m", []),
         ("rust", "n: u8", "n: u8, m: u8", [2]),
+        ("kotlin", "n: Int", "n: Int, m: Int", [2]),
         ("rust", "n: u8", "n: u16", []),
         ("python", "self, n", "self", [2]),
         ("python", "self, n", "self, n, *, m=1, **more", []),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from symhive.graph.files import is_readable, syntax_of
 from symhive.graph.memory import Part, remembered
-from symhive.graph.reading import NOWHERE, is_name_byte, receiver_end
+from symhive.graph.reading import NOWHERE, code_before, is_name_byte, receiver_end
 from symhive.graph.reference import Reference, Usage
 from symhive.graph.syntax import Syntax, holds
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Super, Value, Want, symbols_of
@@ -18,7 +18,7 @@ _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
 _LONGER_PATH = re.compile(rb"::(?:[A-Z]\w*+(?!\s*\()|\w++(?=::|->))")  # `A::B::C` has nothing to do with `A::B`
 _LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
 _CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
-_LIST_MARK = re.compile(rb"(?<!\$)[({,]\s*\Z")
+_LIST_MARK = re.compile(rb"(?<!\$)[({,]")
 
 
 class Binder(Part):
@@ -103,7 +103,7 @@ class Binder(Part):
         """As in `f(name=1)` and `{name: 1}`."""
         syntax, (start, end) = syntax_of(file), span
         mark, near = _LABEL_MARK.match(syntax.source, end), max(start - 200, 0)
-        if not mark or not _LIST_MARK.search(syntax.source, near, start):
+        if not mark or not _LIST_MARK.match(syntax.source, max(code_before(syntax, start) - 1, 0)):
             return False
         return mark[0] == b"=" or not (_CASE_LIST.search(syntax.source, near, start) or _is_key(syntax, start))
 

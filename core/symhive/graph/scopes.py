@@ -15,7 +15,7 @@ from symhive.view.content import Content
 
 _BINDING_FORMS = ("parameter", "generic", "outer", "narrow", "local", "definition", "assignment")
 # A word in a pattern, unless it is a key, a default, a constructor or part of a path.
-_BOUND_WORD = re.compile(r"(?<![\w$])(?<!::)(?<![^.]\.)(?<!= )[$@%]?(?!\d)[\w$]++(?!\s*[(\[{.:])")
+_BOUND_WORD = re.compile(r"(?<![\w$])(?<!::)(?<![^.]\.)(?<!= )[$@%]?(?!\d)[\w$]++(?!\s*[(\[{.:])(?!\]: \w+\s*[,}=])")
 
 
 class Scope(Struct, eq=False, gc=False):

@@ -8,6 +8,7 @@ from symhive.graph.aliases import spellings
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.reference import Reference
+from symhive.graph.values import symbols_of
 from symhive.history.diff import Diff
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS
@@ -68,14 +69,16 @@ class Breakage:
         )
         return bool(new - old)
 
-    def misfits(self, before: Symbol, after: Symbol, calls: list[Reference]) -> list[Reference]:
+    def misfits(self, before: Symbol, after: Symbol, uses: list[Reference]) -> list[Reference]:
         """Only a call that fits the old parameters is judged, so no language's calling rules are misread."""
         if after.kind not in CALLABLE_KINDS or after.file.content.language in ANY_ARGUMENTS:
             return []
         return [
             each
-            for each in calls
+            for each in uses
             if (call := syntax_of(each.file).calls.get(each.start))
+            # Where a language counts arguments, the resolver leaves a call that no overload takes unbound.
+            and (each.targets or after in symbols_of(self._graph.resolver.calls.candidates(each.file, call)))
             and self._fits(before, each.file, call)
             and not self._fits(after, each.file, call)
         ]

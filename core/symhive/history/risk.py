@@ -92,11 +92,11 @@ def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
     uses = users_of(graph, after)
     finding.callers = [each for each in uses if each.targets and each.source != after]
     finding.callers += graph.calls_through_bases(after)
-    finding.unsure = sum(not each.targets for each in uses)
     if before and edit == "signature":
-        finding.broken += breakage.misfits(before, after, [each for each in uses if each.targets])
+        finding.broken += breakage.misfits(before, after, uses)
         is_inherited = after.kind == "method" and "constructor" not in after.definition.tags
         finding.overriders = list(graph.hierarchy.overriders(after)) if is_inherited else []
+    finding.unsure = len({each for each in uses if not each.targets}.difference(finding.broken))
     _look_for_tests(graph, after, finding)
 
 
