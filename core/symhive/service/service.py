@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
+from redis import RedisError
+
 from symhive import local
-from symhive.errors import UnavailableError
+from symhive.errors import SymhiveError, UnavailableError
 from symhive.service.catalog import Catalog
 from symhive.service.freshness import Freshness
 from symhive.service.keyring import Keyring
@@ -60,7 +62,8 @@ class Service:
         def ended(task: asyncio.Task[Any]) -> None:
             self._background.discard(task)
             if not task.cancelled() and (error := task.exception()):
-                log.warning("Background work failed", exc_info=error)
+                is_expected = isinstance(error, SymhiveError | RedisError)
+                log.warning("Background work failed: %s", error, exc_info=None if is_expected else error)
 
         task = asyncio.create_task(work)
         self._background.add(task)
