@@ -20,8 +20,8 @@ from symhive_cli.logs import start_logging
 from symhive_cli.supervisor import Child, Supervisor
 
 REDIS_START_SECONDS = 3
-# The widely used ones that compile in the time that the server takes to start. Others load on first use.
-PRELOADED_LANGUAGES = ("python", "javascript", "go", "java", "rust")
+# Their queries compile once, before the workers fork. Each worker compiles any other on first use.
+PRELOADED_LANGUAGES = ("python", "javascript", "typescript", "tsx", "go", "java", "rust", "c")
 
 
 def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers: int | None) -> None:
