@@ -10,6 +10,7 @@ from functools import partial
 from msgspec.structs import replace
 from redis import BusyLoadingError, Redis, RedisError
 
+from symhive import heap
 from symhive.errors import ConflictError, NotFoundError, UnavailableError
 from symhive.settings import Settings
 from symhive.store import repos, tasks
@@ -154,6 +155,7 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     all_tasks()
     extractor_version()
     preload(PRELOADED_LANGUAGES)
+    heap.trim()
     _await_redis(settings)
     for kind, count in counts.items():
         for _ in range(count):

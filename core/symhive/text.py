@@ -23,7 +23,8 @@ def decode(data: bytes) -> str:
 
 
 def compress(data: bytes) -> bytes:
-    return _codecs.compressor.compress(data)
+    # Copied, because zstandard's own result keeps a buffer of the input's size.
+    return bytes(memoryview(_codecs.compressor.compress(data)))
 
 
 def decompress(data: bytes) -> bytes:

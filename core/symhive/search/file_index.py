@@ -10,7 +10,7 @@ from tantivy import DocAddress, Document, Index, Occur, Query, Schema, SchemaBui
 from symhive.view.symbol import File
 from symhive.view.view import Change, View
 
-WRITER_BYTES = 15_000_000  # the least that tantivy takes
+MIN_WRITER_BYTES, MAX_WRITER_BYTES = 15_000_000, 100_000_000  # tantivy takes no less; more spares it merges
 
 
 def schema_with_file() -> SchemaBuilder:
@@ -46,7 +46,8 @@ class FileIndex:
     def _write(self, changes: list[Change]) -> None:
         if self._merging:
             self._merging.join()
-        writer = self._index.writer(WRITER_BYTES, 1)
+        size = sum(after.content.size for _, after in changes if after)
+        writer = self._index.writer(min(max(size // 4, MIN_WRITER_BYTES), MAX_WRITER_BYTES), 1)
         for before, after in changes:
             if before is not None:
                 number = self._numbers.pop(before.path)

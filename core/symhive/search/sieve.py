@@ -75,7 +75,8 @@ class Sieve(FileIndex):
         self._blocks: dict[str, list[Block]] = {}
         self._vocabulary: list[tuple[str, str]] = []  # words between spaces, as written and in lower case
         super().__init__(view)
-        self._learn(self._starting(""))
+        for letter in _WORD_BYTES.decode():  # a list of all words at once takes ten times their size
+            self._learn(self._starting(letter))
 
     def advance(self, changes: list[Change]) -> None:
         """A word that no file has any more lingers in the vocabulary, and finds nothing."""

@@ -25,7 +25,7 @@ T = TypeVar("T")
 # What a view and the indexes derived from it take, beyond the stored bytes.
 BYTES_PER_FILE = 5000
 BYTES_PER_SYMBOL = 2000
-HEAVY_SECONDS = 0.2  # work that long has built an index, and left its scratch space free
+HEAVY_SECONDS = 0.08  # work that long has built an index, and left its scratch space free
 UNCOLLECTED_SHARE = 0.1
 
 
