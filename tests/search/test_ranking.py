@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from symhive.search import words
 from symhive.search.ranker import rank
 from symhive.search.scope import Scope
 from symhive.search.texts import score_texts
@@ -166,3 +167,14 @@ def test_the_rows_of_a_large_table_are_found_by_name_and_its_functions_by_words(
 
     assert found("the clock gate") == ["open_clock_gate"]
     assert found("CLOCK_GATE_7")[0] == "CLOCK_GATE_7"
+
+
+def test_a_huge_repository_is_indexed_over_several_questions_which_say_so(monkeypatch):
+    monkeypatch.setattr(words, "SYMBOLS_A_QUESTION", 2)
+    view = view_of({f"m{at}.py": f"def {name}_lock(): ...\n" for at, name in enumerate(["a", "b", "c", "d", "spin"])})
+    first = rank(view, "take a spin lock", Scope(), 10)
+    assert (first.hits[0].symbol.name, first.total, first.notes[0][:2]) == ("spin_lock", 2, "3 ")
+    view.apply({"m4.py": None, "m3.py": content_of("m3.py", "def door_lock(): ...\n")}, 2)
+    rank(view, "take a lock", Scope(), 10)
+    last = rank(view, "take a lock", Scope(), 10)
+    assert ({hit.symbol.name for hit in last.hits}, last.notes) == ({"a_lock", "b_lock", "c_lock", "door_lock"}, ())

@@ -7,7 +7,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from redis import Redis
+from redis import Redis, RedisError
 
 from symhive.errors import SymhiveError
 from symhive.settings import FromEnvironment, Settings
@@ -36,6 +36,8 @@ def _poll_all(settings: Settings, seconds: float) -> None:
         try:
             with ThreadPoolExecutor(AT_ONCE) as pool:
                 list(pool.map(partial(_poll, redis, settings), _by_url(redis, this_host(settings))))
+        except RedisError as error:
+            log.warning("a round of polling failed: %s", error)
         except Exception:
             log.exception("a round of polling failed")
         time.sleep(seconds)

@@ -42,7 +42,7 @@ _ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "exampl", "benchmark"})
 
 def rank_by_words(view: View, text: str, scope: Scope, wanted: int) -> Ranking:
     words, question = view.derived(Words), Question(text)
-    weights = question.weights()
+    weights, notes = question.weights(), words.catch_up(question.terms)
     rarities = {term: rarity for term in weights if (rarity := words.rarity(term))}
     symbols, total = words.best({term: weights[term] for term in rarities}, scope, max(CANDIDATES, wanted))
     reader = _Reader(view, question, rarities)
@@ -53,7 +53,7 @@ def rank_by_words(view: View, text: str, scope: Scope, wanted: int) -> Ranking:
         for symbol, signals in found.items()
     ]
     hits.sort(key=lambda hit: (-hit.score, hit.symbol.path, hit.symbol.index))
-    return Ranking(list(_with_confidence(hits[:wanted], reader.answerable)), total)
+    return Ranking(list(_with_confidence(hits[:wanted], reader.answerable)), total, notes)
 
 
 class _Reader:

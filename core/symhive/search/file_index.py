@@ -8,7 +8,7 @@ from typing import Any, cast
 from tantivy import DocAddress, Document, Index, Occur, Query, Schema, SchemaBuilder
 
 from symhive.view.symbol import File
-from symhive.view.view import Change, View
+from symhive.view.view import Change
 
 MIN_WRITER_BYTES, MAX_WRITER_BYTES = 15_000_000, 100_000_000  # tantivy takes no less; more spares it merges
 
@@ -28,14 +28,14 @@ def all_of(queries: Iterable[Query]) -> Query:
 class FileIndex:
     SCHEMA: Schema
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, files: Iterable[File]) -> None:
         self._index = Index(self.SCHEMA)
         self._index.config_reader("manual")
         self._merging: Thread | None = None
         self._next_number = count()
         self._numbers: dict[str, int] = {}
         self._files: dict[int, File] = {}
-        self._write([Change(None, file) for file in view.files.values()])
+        self._write([Change(None, file) for file in files])
 
     def _documents(self, file: File) -> Iterator[Document]:
         raise NotImplementedError

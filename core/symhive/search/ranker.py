@@ -31,13 +31,13 @@ def rank(view: View, query: str, scope: Scope, wanted: int, is_task: bool = Fals
     if (is_name and (named.hits or not is_prose)) or (named.hits and not is_task and not is_prose):
         return named
     described = rank_by_words(view, query, scope, wanted)
-    if is_task and not named.hits and not described.hits:
+    if is_task and not (named.hits or described.hits or described.notes):
         return rank_by_name(view, query[:MAX_NAME_LENGTH], scope, wanted)
     # A heading or a key that merely uses the same words does not go before the code.
     first = [hit for hit in named.hits if hit.symbol.name == query or language_in(hit.symbol.file).is_code]
     taken = {hit.symbol for hit in first}
     hits = first + [hit for hit in described.hits if hit.symbol not in taken]
-    return Ranking(hits[:wanted], max(described.total, len(hits)))
+    return Ranking(hits[:wanted], max(described.total, len(hits)), described.notes)
 
 
 def _routes(view: View, query: str, scope: Scope) -> list[Hit]:

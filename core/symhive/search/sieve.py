@@ -74,7 +74,7 @@ class Sieve(FileIndex):
     def __init__(self, view: View) -> None:
         self._blocks: dict[str, list[Block]] = {}
         self._vocabulary: list[tuple[str, str]] = []  # words between spaces, as written and in lower case
-        super().__init__(view)
+        super().__init__(view.files.values())
         for letter in _WORD_BYTES.decode():  # a list of all words at once takes ten times their size
             self._learn(self._starting(letter))
 

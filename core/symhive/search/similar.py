@@ -20,11 +20,13 @@ def rank_similar(view: View, symbol: Symbol, wanted: int) -> Ranking:
     traits = _traits(symbol)
     kinds = next((group for group in _ALIKE if symbol.kind in group), frozenset({symbol.kind}))
     terms = list(dict.fromkeys(terms_in(symbol.source[:COMPARED_BYTES]).split()))[:MAX_TERMS]
-    others, _ = view.derived(Words).best(dict.fromkeys(terms, 1), Scope(kinds), max(CANDIDATES, wanted))
+    words = view.derived(Words)
+    notes = words.catch_up(terms)
+    others, _ = words.best(dict.fromkeys(terms, 1), Scope(kinds), max(CANDIDATES, wanted))
     hits = [_compared(each, traits) for each in others if not _overlap(each, symbol)]
     hits = [hit for hit in hits if hit.score >= LEAST]
     hits.sort(key=lambda hit: (-hit.score, hit.symbol.path, hit.symbol.index))
-    return Ranking(hits, len(hits))
+    return Ranking(hits, len(hits), notes)
 
 
 def _traits(symbol: Symbol) -> dict[str, set[object]]:

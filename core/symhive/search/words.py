@@ -1,6 +1,9 @@
 """The full-text index of symbols. It proposes candidates; `by_words` scores them."""
 
-from collections.abc import Iterator, Mapping
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from tantivy import Document, Query
@@ -11,10 +14,13 @@ from symhive.search.hit import is_secondary, kind_cost
 from symhive.search.scope import Scope
 from symhive.search.terms import terms_in
 from symhive.search.texts import rarity
+from symhive.text import decompress
 from symhive.view.symbol import File, Symbol
+from symhive.view.view import Change, View
 
 MAX_BODY_BYTES = 20_000
 HEAD_WEIGHT = 0.6
+SYMBOLS_A_QUESTION = 400_000  # some seconds' work; all of the kernel would hold its view for minutes
 TABLE_SYMBOLS = 1000  # a file with more lists registers or opcodes, which are found by name
 
 
@@ -58,6 +64,18 @@ def _is_more_than_a_row(symbol: Symbol) -> bool:
     return found.kind in ("function", "method") or found.kind in TYPE_KINDS or found.doc_end > found.doc_start
 
 
+def _likeliest(files: list[File], terms: Collection[str]) -> list[File]:
+    """By the terms that stand in a file's path, or in the names that it defines and calls."""
+    spelt = {term: term.encode() for term in terms}
+    texts = (f"{file.path} ".encode().lower() + decompress(file.content.shard.summary).lower() for file in files)
+    held = [[term for term in spelt if spelt[term] in text] for text in texts]
+    rarities = {term: rarity(count, len(files)) for term, count in Counter(chain.from_iterable(held)).items()}
+    scores = {file: sum(map(rarities.__getitem__, each)) for file, each in zip(files, held, strict=True)}
+    ordered = sorted(files, key=lambda file: (-scores[file], file.content.shard.symbols, file.path))
+    sizes = list(accumulate(file.content.shard.symbols for file in ordered))
+    return ordered[: max(bisect_right(sizes, SYMBOLS_A_QUESTION), 1)]
+
+
 class Words(FileIndex):
     SCHEMA = (
         schema_with_file()
@@ -68,6 +86,31 @@ class Words(FileIndex):
         .add_float_field("prior", fast=True)
         .build()
     )
+
+    def __init__(self, view: View) -> None:
+        super().__init__([])
+        self._waiting = {path: file for path, file in view.files.items() if file.content.shard.symbols}
+        self._gone: list[Change] = []
+
+    def advance(self, changes: list[Change]) -> None:
+        for before, after in changes:
+            if before and before.content.shard.symbols and not self._waiting.pop(before.path, None):
+                self._gone.append(Change(before, None))
+            if after and after.content.shard.symbols:
+                self._waiting[after.path] = after
+
+    def catch_up(self, terms: Collection[str]) -> tuple[str, ...]:
+        """Comes before each question, which indexes its share, likeliest files first. Returns what to tell of it."""
+        files = list(self._waiting.values())
+        if sum(file.content.shard.symbols for file in files) > SYMBOLS_A_QUESTION:
+            files = _likeliest(files, terms)
+        if files or self._gone:
+            self._write([*self._gone, *(Change(None, file) for file in files)])
+        self._gone = []
+        for file in files:
+            del self._waiting[file.path]
+        left = len(self._waiting)
+        return (f"{left} less likely files were not searched by words; each such question adds more.",) if left else ()
 
     def _documents(self, file: File) -> Iterator[Document]:
         is_table = file.content.shard.symbols > TABLE_SYMBOLS

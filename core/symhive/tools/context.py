@@ -9,7 +9,7 @@ from msgspec import Meta, structs
 
 from symhive.errors import NotFoundError
 from symhive.graph.graph import Graph
-from symhive.search.hit import kind_cost
+from symhive.search.hit import Hit, Ranking, kind_cost
 from symhive.search.importance import Importance
 from symhive.search.ranker import rank
 from symhive.search.scope import Scope
@@ -126,8 +126,9 @@ def get_context(
     """
     budget = min(budget_tokens or (DEFAULT_TOKENS if max_tokens == MAX_TOKENS else max_tokens), max_tokens)
     scope = Scope.of(view, kind)
-    matches, total = _matches(view, focus, scope, budget // TOKENS_PER_HIT + 10) if focus.strip() else ([], 0)
-    packer = _Packer(budget - (estimate_tokens(LEFT_OUT.format(total)) if total > 1 else 0))
+    hits, total, notes = _ranked(view, focus, scope, budget // TOKENS_PER_HIT + 10) if focus.strip() else Ranking([], 0)
+    matches = [hit.symbol for hit in hits]
+    packer = _Packer(budget - sum(map(estimate_tokens, [LEFT_OUT.format(total) * (total > 1), *notes])))
     for symbol, reason in _by_relevance(view, matches, include_deps):
         if scope.has_kind(symbol.kind) or (include_deps and reason == "dependency"):
             packer.add(symbol, reason)
@@ -137,18 +138,19 @@ def get_context(
     return Context(
         symbols=[excerpt for _, _, excerpt in taken],
         left_out=total - sum(map(packer.has, matches)),
-        notes=encoding_notes(*(file.content.source[span.start : span.stop] for file, span, _ in taken)),
+        notes=[*notes, *encoding_notes(*(file.content.source[span.start : span.stop] for file, span, _ in taken))],
     )
 
 
-def _matches(view: View, focus: str, scope: Scope, wanted: int) -> tuple[list[Symbol], int]:
+def _ranked(view: View, focus: str, scope: Scope, wanted: int) -> Ranking:
     if (path := relative_path(view, focus)) in view.files:
         symbols = view.files[path].symbols()
-        return symbols, len(symbols)
+        return Ranking([Hit(each, {}) for each in symbols], len(symbols))
     ranking = rank(view, focus, scope, wanted, is_task=True)
     if not ranking.hits:
-        raise NotFoundError(f"No code matches {focus[:200]!r}. Try other words, or search_text.")
-    return [hit.symbol for hit in ranking.hits], ranking.total
+        advice = " ".join([*ranking.notes, "Try other words, or search_text."])
+        raise NotFoundError(f"No code matches {focus[:200]!r}. {advice}")
+    return ranking
 
 
 def _by_relevance(view: View, matches: list[Symbol], include_deps: bool) -> Iterator[tuple[Symbol, Reason]]:

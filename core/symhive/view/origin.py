@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from symhive.view.content import Content
 from symhive.view.symbol import File, Symbol
 
 _TEST_PATH = re.compile(
@@ -25,7 +26,16 @@ def is_test_path(path: str) -> bool:
 
 def is_generated(file: File) -> bool:
     """Vendored code counts too: nobody here edits it."""
-    return bool(_GENERATED_PATH.search(file.path) or _GENERATED_MARK.search(file.content.source, 0, 600))
+    return _is_generated_path(file.path) or file.content.derived(_is_marked_as_generated)
+
+
+@lru_cache(maxsize=1024)
+def _is_generated_path(path: str) -> bool:
+    return _GENERATED_PATH.search(path) is not None
+
+
+def _is_marked_as_generated(content: Content) -> bool:
+    return _GENERATED_MARK.search(content.source, 0, 600) is not None
 
 
 def is_test(symbol: Symbol) -> bool:
