@@ -57,7 +57,7 @@ async def budgets(client, questions, count):
     for budget in BUDGETS:
         texts = [await text_of(client, tool, **arguments, max_tokens=budget) for tool, arguments in questions]
         for (tool, _), tokens in zip(questions, count(texts), strict=True):
-            shares.setdefault(tool, []).append(tokens / budget)
+            shares.setdefault(f"{tool} {budget}" if tool == "get_context" else tool, []).append(tokens / budget)
     for tool, each in shares.items():
         print(f"{tool:20} {len(each):3} answers use {min(each):4.0%} to {max(each):4.0%} of their budget")
 

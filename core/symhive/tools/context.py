@@ -20,7 +20,7 @@ from symhive.tools.callers import short_name
 from symhive.tools.dependencies import used_by
 from symhive.tools.registry import MAX_TOKENS, tool
 from symhive.tools.source import SourceRow, encoding_notes
-from symhive.tools.tokens import estimate_tokens, is_within
+from symhive.tools.tokens import estimate_tokens, fractional_tokens, is_within
 from symhive.view.lookup import relative_path
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
@@ -30,7 +30,8 @@ Reason = Literal["match", "dependency", "nearby", "central"]
 
 DEFAULT_TOKENS = 4000
 TOKENS_PER_HIT = 80  # fewer than most take, so that enough are ranked
-FULL = 0.985
+FULL = 0.995
+ROUNDING = 0.001  # of the budget: a long answer is measured in parts
 LEFT_OUT = "{} weaker matches left out; raise budget_tokens."
 LEAST_MISSES, MAX_MISSES = 20, 2000  # symbols in a row that did not fit
 FOLLOWED, DEPENDENCIES = 3, 6  # how many matches have their dependencies added, and how many each
@@ -65,7 +66,7 @@ class Context(Answer, kw_only=True):
 class _Packer:
     def __init__(self, budget: int) -> None:
         self._budget = budget
-        self._room = budget
+        self._room = budget * (1 - ROUNDING)
         self._misses = 0
         self._taken: dict[File, list[tuple[range, Excerpt]]] = defaultdict(list)
 
@@ -88,9 +89,9 @@ class _Packer:
         if self.has(symbol):
             return
         found, others = symbol.definition, [span for span, _ in self._taken.get(symbol.file, ())]
-        heading = 0 if others else estimate_tokens(f"## {symbol.path}\n")
+        heading = 0 if others else fractional_tokens(f"## {symbol.path}\n")
         share = max(int(SHARE[reason] * self._budget), LEAST_SHARE) if self._taken else self._room
-        room = min(self._room - heading, share)
+        room = int(min(self._room - heading, share))
         end = min([found.end, *(span.start for span in others if span.start > found.start)])
         lines = symbol.source[: end - found.start].split(b"\n")[: room if end == found.end else -1]
         whole = Excerpt(**structs.asdict(SourceRow.read(symbol)), reason=reason)
@@ -107,7 +108,7 @@ class _Packer:
         self._misses = 0
         span = range(found.start, found.start + len(b"\n".join(lines[:count])))
         self._taken[symbol.file].append((span, first(count)))
-        self._room -= heading + estimate_tokens(f"{first(count).text()}\n")
+        self._room -= heading + fractional_tokens(f"{first(count).text()}\n")
 
 
 @tool("core")

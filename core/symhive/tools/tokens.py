@@ -33,7 +33,12 @@ _COSTS = {
 
 
 def estimate_tokens(text: str) -> int:
-    return math.ceil(sum(map(_tokens_in, _PIECE.findall(text))))
+    return math.ceil(fractional_tokens(text))
+
+
+def fractional_tokens(text: str) -> float:
+    """For adding up the lines of one text."""
+    return sum(map(_tokens_in, _PIECE.findall(text)))
 
 
 def is_within(text: str, tokens: int) -> bool:
