@@ -202,6 +202,8 @@ def test_a_class_with_all_the_methods_of_an_interface_follows_it():
         interface Sink { «old»: () => void; close(): void }
         class Pipe { «old»() {} close() {} }
         class Half { ¿old() {} }
+        #- vendor/stream.ts
+        class Stream { ¿old() {} close() {} }
     """)  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from symhive.graph.graph import Graph
 from symhive.graph.syntax import holds
 from symhive.graph.values import Foreign, Instance, Want, symbols_of
 from symhive.parsing.shard import CALLABLE_KINDS
+from symhive.view.origin import is_generated
 from symhive.view.symbol import Symbol
 
 _ONE_VALUE = re.compile(rb"""\w: *(?:["'][^"']*["']|\d+|true|false|[A-Z]\w*\.[A-Z]\w*)[;,]?\Z""")
@@ -70,6 +71,8 @@ def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
             is_required = wanted.parent is not None and wanted.parent.kind == "interface"
             return is_required and method.kind == "method" and wanted.parent in related_types(graph, method)
         if method.kind != "method" or not (method.parent and wanted.parent and is_shape(graph, wanted.parent)):
+            return False
+        if is_generated(method.file) or is_generated(wanted.file):  # a vendored library keeps its names
             return False
         names, offering = {each.name for each in wanted.parent.children}, Instance(method.parent)
         return len(names) > 1 and all(graph.resolver.members.ours(offering, name, Want.VALUE) for name in names)
