@@ -54,7 +54,11 @@ def time_saves(project):
         name, text = f"novel_{each}_", "from probe import probed\nprobed()\n"
         search.append(delay_until(project, f"probe_{each}.py", f"def {name}(): ...", is_found, name))
         calls.append(delay_until(project, f"probe_{SAVES + each}.py", text, has_callers, each + 1))
-    for label, delays in (("search", search), ("callers", calls)):
+    paused = []
+    for each in range(SAVES // 3):
+        time.sleep(3)  # the watcher polls less often when nobody is saving
+        paused.append(delay_until(project, f"probe_{each}.py", f"def late_{each}_(): ...", is_found, f"late_{each}_"))
+    for label, delays in (("search", search), ("callers", calls), ("search, after a pause", paused)):
         print(f"save to {label}: median {statistics.median(delays):.3f} s, worst {max(delays):.3f} s")
 
 
