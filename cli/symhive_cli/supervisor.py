@@ -1,5 +1,6 @@
 """Keeps a set of forked children running, and sees to it that none outlives this process."""
 
+import ctypes
 import gc
 import logging
 import os
@@ -19,6 +20,7 @@ STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 STOP_SECONDS = 0.8  # for each of the two stages of stopping
 MAX_FAILURES_A_MINUTE = 10
 REFUSED = 78  # a child's exit code after a `SymhiveError`, which a restart would only repeat
+_PR_SET_PDEATHSIG = 1
 
 # Leads the children's process group. Its input ends when the supervisor does, even by `kill -9`.
 _GUARD = "trap '' TERM; read _; kill -s TERM -- -$$; sleep 1; kill -s KILL -- -$$"
@@ -39,6 +41,7 @@ class Supervisor:
     def __init__(self) -> None:
         self._children: dict[int, Child] = {}
         self._failures: list[float] = []
+        self._pid = os.getpid()
 
     def __enter__(self) -> Self:
         self._guard = subprocess.Popen(
@@ -99,6 +102,10 @@ class Supervisor:
                 signal.signal(each, signal.SIG_DFL)
             signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may write to the terminal from its own group
             signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+            if sys.platform == "linux":  # in case the guard is killed too
+                ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+            if os.getppid() != self._pid:
+                return 0
             with suppress(OSError):
                 Path("/proc/self/comm").write_text(f"symhive-{child.name}")  # for `top`, on Linux
             time.sleep(delay)

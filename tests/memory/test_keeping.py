@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from tests.support.processes import kill, redis_of
+from tests.support.processes import children, kill, redis_of
 from tests.support.service import Refused, running_service, wait_until
 
 CODE = {"a.py": "def charge(card, amount):\n    return card.take(round(amount, 2))\n"}
@@ -19,7 +19,7 @@ def test_records_survive_a_kill_of_every_process_and_a_backup(tmp_path):
     with running_service(tmp_path / "old") as first:
         project = first.index(CODE)
         supervisor = psutil.Process(first.process.pid)
-        processes = sorted([supervisor, *supervisor.children(True)], key=lambda each: "valkey" not in each.name())
+        processes = [*children(first, "redis"), supervisor, *supervisor.children(True)]
         project.call("learn_from_changes", message="Round to cents", symbol_ids=["charge"])
         project.call("save_working_state", name="task", plan="Round")
         kill(processes)

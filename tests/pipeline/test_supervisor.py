@@ -1,9 +1,11 @@
+import os
 import signal
+import sys
 
 import psutil
 import pytest
 
-from tests.support.processes import is_gone, novel_code
+from tests.support.processes import children, is_gone, kill, novel_code
 from tests.support.service import free_port, running_service, wait_until
 
 
@@ -19,6 +21,16 @@ def test_no_child_outlives_the_supervisor_and_indexes_and_watches_come_back(tmp_
     project.write({"later.txt": "written while nothing ran"})
     with running_service(folder) as service:
         wait_until(lambda: service.call("list_repos")["repos"][0]["files"] == 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere only the guard ends them")
+def test_no_child_outlives_a_supervisor_that_is_killed_with_its_guard(tmp_path):
+    with running_service(tmp_path) as service:
+        service.index(novel_code(1))
+        supervisor = psutil.Process(service.process.pid)
+        descendants = supervisor.children(recursive=True)
+        kill([psutil.Process(os.getpgid(children(service, "server")[0].pid)), supervisor])
+        wait_until(lambda: all(map(is_gone, descendants)))
 
 
 def test_a_data_folder_in_use_is_one_sentence(service):

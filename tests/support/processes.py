@@ -31,7 +31,8 @@ def is_gone(process):
 def kill(processes):
     assert processes
     for process in processes:
-        process.kill()
+        with suppress(psutil.NoSuchProcess):  # such as a git that has just ended
+            process.kill()
     wait_until(lambda: all(map(is_gone, processes)))
 
 
@@ -41,6 +42,7 @@ def paused(processes):
     for process in processes:
         process.suspend()
     try:
+        wait_until(lambda: all(each.status() == psutil.STATUS_STOPPED for each in processes))
         yield processes
     finally:
         for process in processes:
