@@ -25,8 +25,9 @@ def test_each_save_is_quoted_at_once_though_its_size_and_time_stay(project):
         assert (answer["symbol"]["source"][-1], answer["stale"]) == (str(number), False)
 
 
-def test_a_file_that_was_indexed_in_the_middle_of_its_save_loses_no_symbol(project):
-    assert project.call("get_symbol", symbol_id="one")
+@pytest.mark.parametrize("was_asked_before", [True, False])
+def test_a_file_that_was_indexed_in_the_middle_of_its_save_loses_no_symbol(project, was_asked_before):
+    assert not was_asked_before or project.call("get_symbol", symbol_id="one")
     project.write({"a.py": ""})
     project.reindex()
     project.write({"a.py": "def one():\n    return 2\n"})
@@ -94,6 +95,8 @@ def test_a_question_during_the_first_index_waits_for_it(service):
 def test_what_no_worker_has_parsed_yet_is_owned_up_to(tmp_path):
     with running_service(tmp_path, "--workers", "0", ready="/version") as service:
         project = service.index({"notes.txt": "plain text needs no parser\n"})
+        service.call("unwatch_folder", path=str(project.root))  # the watcher would have an interactive worker parse it
+        project.reindex()  # ends after whatever the watcher last asked for
         waiting = service.call("index_folder", path=str(service.new_folder({"a.py": "x = 1\n"})), wait=False)
         assert service.call("search_symbols", repo="*", query="x")["unsearched"] == [waiting["repo"]]
         project.write({"b.py": "y = 1\n"})

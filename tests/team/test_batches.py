@@ -47,6 +47,12 @@ def arguments_under(service):
     return found
 
 
+def bytes_of(path):
+    with suppress(FileNotFoundError):  # such as a lock of git's
+        return path.read_bytes()
+    return b""
+
+
 def job(service, started):
     return service.json("GET", f"/v1/jobs/{started['job_id']}")
 
@@ -165,7 +171,7 @@ def test_no_token_is_in_redis_a_file_a_log_or_an_argument(team, github, api):
     assert "private/app.git" in arguments
     redis_of(team).execute_command("WAITAOF", 1, 0, 5000)
     files = [team.folder / "log", *filter(lambda path: path.is_file(), team.home.rglob("*"))]
-    written = b"".join([arguments.encode(), *(path.read_bytes() for path in files)])
+    written = b"".join([arguments.encode(), *map(bytes_of, files)])
     encoded = base64.b64encode(f"x-access-token:{github.token}".encode()).decode()
     assert b"private/app" in written
     assert not [each for each in (github.token, encoded, "typed-secret", team.key) if each.encode() in written]

@@ -49,6 +49,8 @@ class Disk:
         self._files = view.files
         self._hashed: dict[str, tuple[tuple[int, ...], str]] = {}
         self._shrunk: deque[str] = deque(maxlen=MAX_SHRUNK)
+        # A view that loads after a save has seen no file shrink.
+        self._empty = {path for path, file in view.files.items() if not file.content.size and view.generation > 1}
 
     def advance(self, changes: list[Change]) -> None:
         for change in changes:
@@ -59,7 +61,7 @@ class Disk:
 
     def take_shrunk(self) -> set[str]:
         """Files that may have been indexed in the middle of a save. No answer names what they then lacked."""
-        shrunk = set(self._shrunk)
+        shrunk, self._empty = {*self._shrunk, *self._empty}, set()
         self._shrunk.clear()
         return shrunk
 
