@@ -79,7 +79,7 @@ def test_neither_a_personal_caller_nor_a_reader_sends_code(project, endpoint):
     for caller, reason in ((project.using(personal=1), "Personal"), (project.with_new_key("read"), "write")):
         with pytest.raises(Refused, match=reason):
             summaries(caller, file_path="a.py")
-    assert "refund" not in str(endpoint.requests)
+    assert "charge(card)" not in str(endpoint.requests)
 
 
 def test_a_failure_names_its_cause_and_is_not_cached(project, endpoint):
