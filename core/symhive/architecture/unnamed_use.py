@@ -6,7 +6,7 @@ from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.reference import Reference
 from symhive.graph.syntax import call_end
-from symhive.graph.values import Foreign, Instance
+from symhive.graph.values import Instance
 from symhive.languages.language import words
 from symhive.parsing.shard import TYPE_KINDS
 from symhive.routes.index import Routes
@@ -116,8 +116,8 @@ def _may_be_required(graph: Graph, method: Symbol) -> bool:
     is_duck_typed = language.object_literals or not language.is_typed
     if is_duck_typed and language.visibility(method) == "public" and any(_escapes(graph, each) for each in heirs):
         return True
-    above = (base for each in heirs for base in graph.hierarchy.ancestry(Instance(each)))
-    return any(isinstance(each, Foreign) and each.name not in ("object", "ABC", "Generic") for each in above)
+    above = (base for each in heirs for base in graph.hierarchy.foreign_ancestors(Instance(each)))
+    return any(each.name not in ("object", "ABC", "Generic") for each in above)
 
 
 def _escapes(graph: Graph, holder: Symbol) -> bool:

@@ -51,8 +51,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
         return
     holders = list(filter(None, map(graph.resolver.members.container_of, family)))
     heirs = [heir for each in holders for heir in graph.hierarchy.descendants(each)]  # a mixin gets its bases there
-    above = [base for each in holders + heirs for base in graph.hierarchy.ancestry(Instance(each))]
-    foreign = [base for base in above if isinstance(base, Foreign)]
+    foreign = [base for each in holders + heirs for base in graph.hierarchy.foreign_ancestors(Instance(each))]
     is_set_on_foreign = _is_set_on_foreign(graph, symbol)
     if (
         all(map(_says_it_overrides, family))
@@ -86,7 +85,7 @@ def _extends_a_foreign_method(graph: Graph, method: Symbol) -> bool:
     holder = graph.resolver.members.container_of(method)
     if not (holder and re.search(rb"\bsuper(?:\([^()]*\))?\.%b\(" % re.escape(method.name.encode()), method.source)):
         return False
-    has_foreign_base = any(isinstance(each, Foreign) for each in graph.hierarchy.ancestry(Instance(holder)))
+    has_foreign_base = bool(graph.hierarchy.foreign_ancestors(Instance(holder)))
     ours = (own for each in related_types(graph, method) for own in graph.resolver.members.own(each, method.name))
     return has_foreign_base and all(each == method or each in graph.hierarchy.overriders(method) for each in ours)
 

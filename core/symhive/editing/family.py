@@ -32,7 +32,7 @@ def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
         return []
     hierarchy = graph.hierarchy
     below = [container, *hierarchy.descendants(container)]
-    above = [base.symbol for each in below for base in hierarchy.ancestry(Instance(each)) if isinstance(base, Instance)]
+    above = [base for each in below for base in hierarchy.ancestors(Instance(each))]
     satisfied = [base for each in below for base in hierarchy.supertypes(each)]
     return list(dict.fromkeys(below + above + satisfied))
 

@@ -24,8 +24,7 @@ class Extensions(Part):
             return found
         is_untold = receiver is UNKNOWN or (isinstance(receiver, Foreign) and (receiver.subject or not receiver.name))
         # A library's base may inherit from the class that is extended, as `UILabel` does from `UIView`.
-        bases = resolver.hierarchy.ancestry(receiver) if isinstance(receiver, Instance) else ()
-        is_untold = is_untold or any(isinstance(each, Foreign) for each in bases)
+        is_untold = is_untold or bool(resolver.hierarchy.foreign_ancestors(receiver))
         extension = self._suited(file, receiver, name) or (self._likely(file, name) if is_untold else None)
         return extension or (structs.replace(found, sure=False) if isinstance(found, Foreign) else found)
 

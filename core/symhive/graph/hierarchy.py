@@ -80,6 +80,11 @@ class Hierarchy(Part):
         above = self.ancestry(value) if isinstance(value, Instance) else ()
         return [each.symbol for each in above if isinstance(each, Instance)]
 
+    def foreign_ancestors(self, value: Value) -> list[Foreign]:
+        """Those of its bases, near and far, that come from outside."""
+        above = self.ancestry(value) if isinstance(value, Instance) else ()
+        return [each for each in above if isinstance(each, Foreign)]
+
     def supertypes(self, symbol: Symbol) -> list[Symbol]:
         """Direct bases in this repository, and the interfaces that it satisfies without saying so."""
         declared = [each.symbol for each in self.bases(Instance(symbol)) if isinstance(each, Instance)]

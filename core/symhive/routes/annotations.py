@@ -62,8 +62,8 @@ class Annotations:
 
     def _class_prefixes(self, controller: Symbol) -> list[str]:
         """Its own, or else those of the nearest base class that has any."""
-        bases = self._prefixes.resolver.hierarchy.ancestry(Instance(controller))
-        for each in (controller, *(base.symbol for base in bases if isinstance(base, Instance))):
+        bases = self._prefixes.resolver.hierarchy.ancestors(Instance(controller))
+        for each in (controller, *bases):
             if sites := _annotated(each, self._framework.prefixes):
                 return [path for site in sites for path in self._prefixes.strings(site.file, _path_of(site))]
         return [""]

@@ -13,7 +13,7 @@ from symhive.service.call import Call
 from symhive.store import indexing, snapshots
 from symhive.store.contents import Entry
 from symhive.store.history import Comparison
-from symhive.view.lookup import find_file, find_symbol, relative_path
+from symhive.view.lookup import find_file, find_symbol, is_folder, relative_path
 from symhive.view.view import View
 
 T = TypeVar("T")
@@ -138,7 +138,7 @@ async def place_of(call: Call, file_path: str, symbol_id: str) -> Place:
             lines = symbol.definition.start_line, symbol.definition.end_line
             return Place(symbol.path, True, symbol.file.content.local_ids[symbol.index], lines)
         path = relative_path(view, file_path)
-        if not path or any(each.startswith(f"{path}/") for each in view.files):
+        if not path or is_folder(view, path):
             return Place(path)
         return Place(find_file(view, file_path).path, True)
 

@@ -134,7 +134,7 @@ def _takes(resolver: Resolver, function: Symbol, arity: int) -> bool:
 
 
 def _used(resolver: Resolver, module: Symbol) -> list[Symbol]:
-    return [each.symbol for each in resolver.hierarchy.ancestry(Instance(module)) if isinstance(each, Instance)]
+    return resolver.hierarchy.ancestors(Instance(module))
 
 
 def _imported(resolver: Resolver, file: File, at: int, name: str, arity: int) -> tuple[Symbol, ...]:
