@@ -50,7 +50,8 @@ class Disk:
         self._hashed: dict[str, tuple[tuple[int, ...], str]] = {}
         self._shrunk: deque[str] = deque(maxlen=MAX_SHRUNK)
         # A view that loads after a save has seen no file shrink.
-        self._empty = {path for path, file in view.files.items() if not file.content.size and view.generation > 1}
+        saved = view.files if view.generation > 1 else {}
+        self._empty = {path for path, file in saved.items() if not file.content.size}
 
     def advance(self, changes: list[Change]) -> None:
         for change in changes:

@@ -26,7 +26,8 @@ class Components:
         return sorted(defaults, key=lambda each: each.kind != "function")[:1]
 
     def named(self, name: str) -> list[Symbol]:
-        return [each for path, its in sorted(self.names.items()) if its == name for each in self.at(path)]
+        paths = sorted(path for path, its in self.names.items() if its == name)
+        return [each for path in paths for each in self.at(path)]
 
 
 def _name_of(path: str) -> str:

@@ -1,6 +1,6 @@
 """One snapshot in memory. It knows nothing of Redis, and is always disposable."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from threading import RLock
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -71,14 +71,17 @@ class View:
             return Change(before, before)
         if before is not None:
             del self.files[path]
-            for postings, names in zip(self._postings, _names_in(before.content), strict=True):
+            for postings, names in self._postings_of(before.content):
                 postings.remove(before.path, names)
         if content is None:
             return Change(before, None)
         after = self.files[path] = File(path, content)
-        for postings, names in zip(self._postings, _names_in(content), strict=True):
+        for postings, names in self._postings_of(content):
             postings.add(path, names)
         return Change(before, after)
+
+    def _postings_of(self, content: Content) -> Iterable[tuple[Postings, list[str]]]:
+        return zip(self._postings, _names_in(content), strict=True) if content.shard.summary else ()
 
     def derived(self, kind: type[D]) -> D:
         # Taken out meanwhile, so that an index that fails half way is built anew.

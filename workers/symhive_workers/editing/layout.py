@@ -27,12 +27,20 @@ class Layout:
     def newline(self) -> str:
         return "\r\n" if 2 * self.source.count(b"\r\n") > self.source.count(b"\n") else "\n"
 
+    @cached_property
+    def _level(self) -> str:
+        return _level_of(decode(self.source))
+
+    @cached_property
+    def _spaces(self) -> str:
+        return _spaces_of(decode(self.source))
+
     def _level_at(self, start: int, end: int) -> str:
         """The code there decides between tabs and spaces, since long strings can outvote it in the file."""
         first = _INDENTED.search(decode(self.source[self.line_start(start) : end + 1]))
         if first and first[1][0] == "\t":
             return "\t"
-        return _spaces_of(decode(self.source)) if first else _level_of(decode(self.source))
+        return self._spaces if first else self._level
 
     def line_start(self, offset: int) -> int:
         return self.source.rfind(b"\n", 0, offset) + 1 or len(BOM) * self.source.startswith(BOM)
