@@ -65,12 +65,14 @@ def test_a_summary_is_written_once_for_the_same_code(configured, project, endpoi
     project.write({"a.py": code.replace("card", "till")})
     assert summaries(project, file_path="a.py", wait=False) == [None]
     wait_until(lambda: summaries(project, file_path="a.py", wait=False) == ["Is new."])
+    # Each of those questions may have queued a job, whose request must not arrive during a later test.
+    wait_until(lambda: all(job["state"] == "done" for job in configured.json("GET", "/v1/jobs")["jobs"]))
 
 
 def test_a_scaffold_goes_to_the_model_only_on_request(project, endpoint):
     endpoint.text = "Here:\n```python\ndef refund(card):\n    return 2\n```"
     assert "NotImplementedError" in project.call("scaffold_symbol", name="refund")["scaffold"]
-    assert "refund" not in str(endpoint.requests)
+    assert not endpoint.requests
     written = project.call("scaffold_symbol", name="refund", use_model=True)
     assert written["scaffold"] == "def refund(card):\n    return 2"
 
@@ -79,7 +81,7 @@ def test_neither_a_personal_caller_nor_a_reader_sends_code(project, endpoint):
     for caller, reason in ((project.using(personal=1), "Personal"), (project.with_new_key("read"), "write")):
         with pytest.raises(Refused, match=reason):
             summaries(caller, file_path="a.py")
-    assert "charge(card)" not in str(endpoint.requests)
+    assert not endpoint.requests
 
 
 def test_a_failure_names_its_cause_and_is_not_cached(project, endpoint):
