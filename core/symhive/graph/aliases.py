@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from symhive.graph.files import files_of, language_in, syntax_of
+from symhive.graph.limits import MAX_ALIASES
 from symhive.graph.modules import DEFAULT
 from symhive.graph.resolver import Resolver
 from symhive.graph.values import Instance, Module, Want, symbols_of
 from symhive.view.symbol import File, Symbol
-
-MAX_ALIASES = 200
 
 
 def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:

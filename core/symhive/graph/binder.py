@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from symhive.graph.files import is_readable, syntax_of
+from symhive.graph.limits import BRACKET_BYTES, NEARBY_BYTES
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import NOWHERE, code_before, is_name_byte, receiver_end
 from symhive.graph.reference import Reference, Usage
@@ -102,7 +103,7 @@ class Binder(Part):
     def _is_label(self, file: File, span: Span) -> bool:
         """As in `f(name=1)` and `{name: 1}`."""
         syntax, (start, end) = syntax_of(file), span
-        mark, near = _LABEL_MARK.match(syntax.source, end), max(start - 200, 0)
+        mark, near = _LABEL_MARK.match(syntax.source, end), max(start - NEARBY_BYTES, 0)
         if not mark or not _LIST_MARK.match(syntax.source, max(code_before(syntax, start) - 1, 0)):
             return False
         return mark[0] == b"=" or not (_CASE_LIST.search(syntax.source, near, start) or _is_key(syntax, start))
@@ -110,7 +111,7 @@ class Binder(Part):
     def _labelled(self, file: File, start: int, name: str) -> Value:
         """A label in a constructor's arguments names a field."""
         resolver, syntax = self.resolver, syntax_of(file)
-        for call in reversed(syntax.within("call", (max(start - 20_000, 0), start))):
+        for call in reversed(syntax.within("call", (max(start - BRACKET_BYTES, 0), start))):
             if holds(call.arguments, start):
                 types = [each for each in symbols_of(resolver.calls.callee(file, call)) if each.kind in TYPE_KINDS]
                 field = resolver.members.ours(Instance(types[0]), name, Want.VALUE) if types else None
@@ -171,7 +172,7 @@ def _is_key(syntax: Syntax, start: int) -> bool:
     """A dictionary's key is an expression. Only one of an object or a struct is a label."""
     if not syntax.language.colon_labels:
         return True
-    for literal in reversed(syntax.within("typed", (max(start - 20_000, 0), start))):
+    for literal in reversed(syntax.within("typed", (max(start - BRACKET_BYTES, 0), start))):
         if literal.type and literal.type[0] == literal.span[0] and holds(literal.span, start):
             before = syntax.source[literal.type[1] : start]
             return before.count(b"{") - before.count(b"}") == 1 and before.startswith(b"{")

@@ -1,6 +1,7 @@
 """What a lambda's parameters get from the call that it is passed to."""
 
 from symhive.graph.files import header_of, language_in, parameters_of, scopes_of, syntax_of
+from symhive.graph.limits import CONSTRUCT_BYTES
 from symhive.graph.memory import Part, remembered
 from symhive.graph.syntax import holds
 from symhive.graph.types import Given
@@ -9,8 +10,6 @@ from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import TYPE_KINDS
 from symhive.parsing.written_type import LIST, TUPLE
 from symhive.view.symbol import File, Symbol
-
-MAX_DISTANCE = 4000  # in bytes, from the called name to the lambda
 
 
 class Callbacks(Part):
@@ -72,7 +71,7 @@ class Callbacks(Part):
 
     def _declared(self, file: File, function: Span) -> Value:
         """The type of the variable that a lambda is given to, or the result of the function that returns it."""
-        syntax, near = syntax_of(file), (max(function[0] - MAX_DISTANCE, 0), function[0])
+        syntax, near = syntax_of(file), (max(function[0] - CONSTRUCT_BYTES, 0), function[0])
         written = next((each.type for each in syntax.within("local", near)[-1:] if each.value == function), None)
         around = scopes_of(file).at(function[0] - 1).outwards()
         if written is None and (outer := next((scope for scope in around if scope.is_function), None)):
@@ -88,7 +87,7 @@ class Callbacks(Part):
 
     def _call_around(self, file: File, offset: int) -> Fact | None:
         syntax = syntax_of(file)
-        for each in reversed(syntax.within("call", (max(offset - MAX_DISTANCE, 0), offset))):
+        for each in reversed(syntax.within("call", (max(offset - CONSTRUCT_BYTES, 0), offset))):
             call = syntax.calls.get(each.span[0], each)
             if holds(call.arguments, offset) or holds(call.body, offset):
                 return call

@@ -1,6 +1,7 @@
 """What a call calls, and what it returns."""
 
 from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
+from symhive.graph.limits import MAX_RETURNS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.modules import DEFAULT
 from symhive.graph.reading import arguments_of, receiver_end
@@ -24,8 +25,6 @@ from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.parsing.written_type import FUNCTION, WrittenType
 from symhive.view.symbol import File, Symbol
-
-MAX_RETURNS = 6
 
 
 class Calls(Part):

@@ -2,9 +2,8 @@
 
 from symhive.graph.files import language_in
 from symhive.graph.graph import Graph
+from symhive.graph.limits import MAX_NAMES
 from symhive.view.symbol import File, Symbol
-
-MAX_NAMES = 300
 
 
 def dependents_of(graph: Graph, file: File) -> dict[File, tuple[int, list[str]]]:

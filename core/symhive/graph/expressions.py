@@ -3,6 +3,7 @@
 import re
 
 from symhive.graph.files import language_in, syntax_of
+from symhive.graph.limits import MAX_ITEMS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import (
     NOWHERE,
@@ -22,7 +23,6 @@ from symhive.parsing.facts import Fact, Span
 from symhive.parsing.written_type import LIST, MAP, TUPLE
 from symhive.view.symbol import File
 
-MAX_ITEMS = 6
 _PREFIXES = re.compile(rb"(?:[&*\\\s]|::|(?:new|await|try[?!]?|mut|ref|in|out|move|const|clone|yield)\b|<-)*")
 _LABEL = re.compile(rb"[\w$]+\s*(?::(?!:)|=(?![=>]))\s*")
 _NUMBER = re.compile(rb"-?\.?\d[\w.']*")

@@ -3,14 +3,13 @@
 import re
 
 from symhive.graph.files import files_of, language_in, syntax_of
+from symhive.graph.limits import MAX_NAMESAKES, MIN_GUESSED_NAME_LENGTH
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import Form, last_step
 from symhive.parsing.facts import Fact
 from symhive.view.origin import is_test_path
 from symhive.view.symbol import File, Symbol
 
-MAX_FILES = 40
-MIN_NAME_LENGTH = 4
 _TWO_WORDS = re.compile(r"_[a-z]|[a-z][A-Z]")
 
 
@@ -19,7 +18,7 @@ class Guesses(Part):
         """The one method that the name can mean, or the one whose class the receiver is named after."""
         syntax = syntax_of(file)
         name, language = syntax.text(call.span), syntax.language
-        if name in language.library.common_methods or len(self.view.defining[name]) > MAX_FILES:
+        if name in language.library.common_methods or len(self.view.defining[name]) > MAX_NAMESAKES:
             return ()
         methods = self._methods(name, language.kin, is_test_path(file.path))
         if language.overloads:
@@ -38,7 +37,7 @@ class Guesses(Part):
         """The one method of this name that a subtype of `base` adds."""
         language = language_in(base.file)
         ancestors, holder_of = self.resolver.hierarchy.ancestors, self.resolver.members.holder_of
-        if name in language.library.common_methods or len(self.view.defining[name]) > MAX_FILES:
+        if name in language.library.common_methods or len(self.view.defining[name]) > MAX_NAMESAKES:
             return ()
         methods = self._methods(name, language.kin, is_test_path(base.path))
         found = tuple(each for each in methods if base in ancestors(holder_of(each)))
@@ -69,7 +68,7 @@ def _may_leave(method: Symbol, caller: File) -> bool:
 
 def _is_telling(method: Symbol, caller: File) -> bool:
     """Whether being the only method of its name is evidence. Libraries use the plain words too."""
-    if len(method.name) < MIN_NAME_LENGTH:
+    if len(method.name) < MIN_GUESSED_NAME_LENGTH:
         return False
     if not language_in(caller).is_typed and _TWO_WORDS.search(method.name):
         return True

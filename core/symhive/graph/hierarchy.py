@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from symhive.graph.files import files_of, language_in, parameters_of, scopes_of, syntax_of
+from symhive.graph.limits import MAX_ANCESTORS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.modules import DEFAULT
 from symhive.graph.values import Foreign, Instance, Value
@@ -12,7 +13,6 @@ from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.view.symbol import File, Symbol
 
 Base = Instance | Foreign
-MAX_ANCESTORS = 64
 
 
 class Hierarchy(Part):

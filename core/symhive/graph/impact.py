@@ -6,12 +6,11 @@ from typing import Literal, NamedTuple
 
 from symhive.graph.files import is_readable
 from symhive.graph.graph import Graph
+from symhive.graph.limits import MAX_AFFECTED
 from symhive.graph.reference import Confidence, Reference
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.view.origin import is_test, is_test_path
 from symhive.view.symbol import File, Symbol
-
-MAX_AFFECTED = 5_000
 
 Link = Literal["calls", "uses", "calls through a base", "overrides", "contains"]
 

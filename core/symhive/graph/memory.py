@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
+from symhive.graph.limits import MAX_ANSWERS, MAX_DEPTH, MAX_REPEATS
+
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
@@ -11,11 +13,6 @@ T = TypeVar("T")
 P = TypeVar("P", bound="Part | Resolver")
 Key = TypeVarTuple("Key")
 
-# Each level takes up to ten Python frames. Real chains of inference need about twenty.
-MAX_DEPTH = 70
-# An answer cut short by a cycle is worked out again when asked from elsewhere, but only this often.
-MAX_REPEATS = 500
-MAX_ANSWERS = 1_000_000
 _NO_CYCLE = MAX_DEPTH + 1
 
 

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from symhive.graph.files import header_of, parameters_of, syntax_of
+from symhive.graph.limits import MAX_PATTERN_DEPTH
 from symhive.graph.reading import items, opener_of
 from symhive.graph.syntax import holds
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Value, Want, either, symbols_of
@@ -17,7 +18,6 @@ from symhive.view.symbol import File
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-MAX_NESTING = 8
 _MARKS = re.compile(rb"(?:[&\s]|(?:ref|mut|let|var|val|const|box)\b)*")
 _REST = re.compile(rb"\*\w|\.\.\.")
 _ALIAS = re.compile(rb"\w+\s*@\s*")
@@ -44,7 +44,7 @@ class _Pattern:
 
     def follow(self, value: Value, span: Span, depth: int) -> Value:
         syntax, source = self._syntax, self._syntax.source
-        if depth > MAX_NESTING:
+        if depth > MAX_PATTERN_DEPTH:
             return UNKNOWN
         if len(parts := items(syntax, span)) > 1 or source.endswith(b",", 0, span[1]):
             return self._positional(value, parts, depth)

@@ -8,11 +8,10 @@ import string
 from enum import Enum
 from typing import NamedTuple
 
+from symhive.graph.limits import BRACKET_BYTES, MAX_CHAIN
 from symhive.graph.syntax import Syntax, call_end
 from symhive.parsing.facts import Fact, Span
 
-MAX_SCAN = 20_000
-MAX_CHAIN = 200
 NOWHERE = -1  # the receiver of `::name`
 
 _NAME_BYTES = frozenset((string.ascii_letters + string.digits + "_$").encode()) | frozenset(range(128, 256))
@@ -157,7 +156,7 @@ def opener_of(syntax: Syntax, end: int) -> int:
     source = syntax.source
     closer, depth = source[end - 1], 0
     opener = _OPENERS[closer]
-    for offset in range(end - 1, max(end - MAX_SCAN, -1), -1):
+    for offset in range(end - 1, max(end - BRACKET_BYTES, -1), -1):
         if source[offset] in (closer, opener) and not syntax.prose.covering(offset):
             depth += 1 if source[offset] == closer else -1
             if depth == 0:

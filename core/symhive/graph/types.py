@@ -1,6 +1,7 @@
 """From a type as it is written to a value of that type."""
 
 from symhive.graph.files import header_of, is_readable, language_in, syntax_of
+from symhive.graph.limits import MAX_TYPE_DEPTH
 from symhive.graph.memory import Part, remembered
 from symhive.graph.modules import DEFAULT
 from symhive.graph.values import (
@@ -22,7 +23,6 @@ from symhive.parsing.written_type import FUNCTION, LIST, MAP, NOTHING, RECORD, T
 from symhive.view.symbol import File, Symbol
 
 Given = tuple[tuple[str, Value], ...]  # what generic parameters stand for
-MAX_NESTING = 5
 
 
 class Types(Part):
@@ -34,7 +34,7 @@ class Types(Part):
 
     @remembered(UNKNOWN)
     def _written(self, file: File, span: Span, given: Given, at: int) -> Value:
-        if any(_nesting(value) > MAX_NESTING for _, value in given):
+        if any(_nesting(value) > MAX_TYPE_DEPTH for _, value in given):
             given = ()
         return self.evaluate(self.parsed(file, span), file, at, dict(given))
 

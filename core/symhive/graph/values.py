@@ -5,10 +5,10 @@ from enum import Enum
 
 from msgspec import Struct
 
+from symhive.graph.limits import MAX_OPTIONS
 from symhive.parsing.facts import Span
 from symhive.view.symbol import File, Symbol
 
-MAX_OPTIONS = 8
 # How well a value suits a parameter.
 EXACT, CONVERTS, PLAUSIBLE, UNTOLD, IMPOSSIBLE = 100, 60, 10, 5, -10_000
 

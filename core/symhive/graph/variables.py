@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
+from symhive.graph.limits import MAX_ASSIGNMENTS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.patterns import destructure
 from symhive.graph.scopes import Binding
@@ -12,8 +13,6 @@ from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.parsing.written_type import LIST, MAP, TUPLE
 from symhive.view.symbol import File, Symbol
-
-MAX_ASSIGNMENTS = 6
 
 
 class Variables(Part):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import NEARBY_BYTES
 from symhive.graph.memory import remembered
 from symhive.graph.project import nearest
 from symhive.graph.values import Foreign, Instance, Named, Namespace, Value, Want, symbols_of
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 FAMILY = "c"
 _BASE = re.compile(rb"(?:[\w\]]->|\w\.)([\w:]+)::\Z")
-_LOOK_BACK = 80
 
 
 def of_system(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -36,7 +36,7 @@ def of_system(resolver: Resolver, file: File, call: Fact) -> Value | None:
 def of_named_base(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """In `this->Base::run()`, `Base` is a class and no member."""
     source, at = file.content.source, call.span[0]
-    base = _BASE.search(source, max(at - _LOOK_BACK, 0), at) if source.endswith(b"::", 0, at) else None
+    base = _BASE.search(source, max(at - NEARBY_BYTES, 0), at) if source.endswith(b"::", 0, at) else None
     if base is None:
         return of_system(resolver, file, call)
     name = resolver.syntax_of(file).text(call.span)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import MAX_MIXINS, NEARBY_BYTES
 from symhive.graph.project import nearest
 from symhive.graph.values import Foreign, Module, Named, Value, Want, symbols_of
 from symhive.languages.javascript import rules
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from symhive.parsing.facts import Fact
     from symhive.view.symbol import File, Symbol
 
-MAX_MIXINS = 16
-_LOOKBACK = 80
 _THROUGH_REF = re.compile(rb"""\$refs(?:\.(\w+)|\[["']([\w-]+)["']\])\??\.\Z""")
 _MIXINS = re.compile(rb"\b(?:mixins\s*:\s*\[[\w\s,]*|extends\s*:\s*\w+)")
 _WORD = re.compile(rb"\w+")
@@ -36,7 +35,7 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
         return _component(resolver, file, name, start)
     if source.endswith(b"this.", 0, start) and not file.named(name):
         return _method(resolver, file, name)
-    if ref := _THROUGH_REF.search(source, max(start - _LOOKBACK, 0), start):
+    if ref := _THROUGH_REF.search(source, max(start - NEARBY_BYTES, 0), start):
         return _method_of_child(resolver, file, ref[1] or ref[2], name)
     return None
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from symhive.graph.limits import CONSTRUCT_BYTES, NEARBY_BYTES
 from symhive.graph.memory import remembered
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
 from symhive.parsing.facts import Fact, Import, Span
@@ -22,8 +23,6 @@ _DELEGATE = re.compile(rb"\bto:\s*([\w.]+)")
 _FILTER = re.compile(r"\b(only|except):\s*\[([^\]]*)")
 _BRACKET = re.compile(rb"[()]")
 _QUOTE = re.compile(rb"\bquote\b.*\Z")
-_LOOK_BACK = 200
-MAX_ARGUMENT_BYTES = 4000
 _MODULE_KINDS = ("module", "interface", "class")
 
 
@@ -95,7 +94,7 @@ def _arity(resolver: Resolver, file: File, call: Fact) -> int:
 
 def _bracketed(source: bytes, start: int) -> Span:
     depth = 0
-    for bracket in _BRACKET.finditer(source, start, start + MAX_ARGUMENT_BYTES):
+    for bracket in _BRACKET.finditer(source, start, start + CONSTRUCT_BYTES):
         depth += 1 if bracket[0] == b"(" else -1
         if not depth:
             return start, bracket.end()
@@ -184,7 +183,7 @@ def _is_quoted(resolver: Resolver, module: Symbol, at: int) -> bool:
     if (around := file.symbol_at(at)) and around.parent == module and b"quote" in around.source:
         return True
     starts = (scope.start for scope in resolver.scopes_of(file).at(at).outwards())
-    return any(_QUOTE.search(file.content.source, max(start - _LOOK_BACK, 0), start) for start in starts)
+    return any(_QUOTE.search(file.content.source, max(start - NEARBY_BYTES, 0), start) for start in starts)
 
 
 def _admits(statement: str, name: str, arity: int) -> bool:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from symhive.graph.limits import MAX_EXTENDS
 from symhive.graph.project import Project, folder_of, folders_above, join, nearest
 from symhive.parsing.facts import Import
 
-MAX_EXTENDS = 8
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte", ".json")
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _BUILT = re.compile(r"^(?:dist|lib|build|out|esm|cjs)(?:/(?:esm|cjs|types|src))?(?=/|$)")

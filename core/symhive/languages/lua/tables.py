@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import NEARBY_BYTES
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 _RECEIVER = re.compile(rb"(?<![\w.:])(self\.)?(\w+)[.:]\Z")
 _LIBRARIES = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")
-_LOOK_BACK = 80
 _INDEX = re.compile(rb"\{[^{}]*?__index\s*=\s*([\w.]+)")
 
 
@@ -66,7 +66,7 @@ def _declared_ahead(resolver: Resolver, file: File, call: Fact) -> Value:
 def _by_receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """A call on a standard library, a field of `self`, or a table that the function around it fills."""
     syntax, at = resolver.syntax_of(file), call.span[0]
-    receiver = _RECEIVER.search(syntax.source, max(at - _LOOK_BACK, 0), at)
+    receiver = _RECEIVER.search(syntax.source, max(at - NEARBY_BYTES, 0), at)
     if receiver is None:
         return None
     name, table = syntax.text(call.span), syntax.text(receiver.span(2))

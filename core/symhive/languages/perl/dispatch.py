@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import NEARBY_BYTES
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS
@@ -22,7 +23,6 @@ _ATTRIBUTE_CLASS = re.compile(
 _EXPORT_LIST = re.compile(rb"[@%]EXPORT(_OK|_TAGS)?\b[^;]*")
 _TAG = re.compile(rb"(?<![\w:]):\w")
 _AFTER_NEW = re.compile(rb"\bnew +([\w:]+)\Z")  # `new Thing(1)`
-_LOOK_BACK = 80
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -42,7 +42,7 @@ def special_spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] 
 
 def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
     source, at = file.content.source, call.span[0]
-    before = source[max(at - _LOOK_BACK, 0) : at]
+    before = source[max(at - NEARBY_BYTES, 0) : at]
     if before.endswith(b"->SUPER::"):
         return resolver.names.lookup(file, "SUPER", at, Want.VALUE)
     if _ON_FIRST_ARGUMENT.search(before):
@@ -101,7 +101,7 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if name == "bless":
         return resolver.names.own(file, call.span[0])
     if name[0].isupper() and (
-        named := _AFTER_NEW.search(file.content.source, max(call.span[0] - _LOOK_BACK, 0), call.span[1])
+        named := _AFTER_NEW.search(file.content.source, max(call.span[0] - NEARBY_BYTES, 0), call.span[1])
     ):
         return resolver.types.written(file, named.span(1))
     if name in ("new", "instance") and (receiver := _receiver(resolver, file, call)):

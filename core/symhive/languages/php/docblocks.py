@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import CONSTRUCT_BYTES
 from symhive.parsing.facts import piece
 
 if TYPE_CHECKING:
     from symhive.parsing.matches import Captures
 
-_LOOK_BACK = 4000
 _TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
 _RETURN = re.compile(rb"@(?:phpstan-|psalm-)?return" + _TYPE)
 _VAR = re.compile(rb"@(?:phpstan-|psalm-)?var" + _TYPE + rb"(?:[ \t]+(\$\w+))?")
@@ -21,7 +21,7 @@ _VAGUE = re.compile(rb"\??(?:array|iterable|mixed|object|(?:\w*\\)*(?:\w*Collect
 
 
 def _block_before(source: bytes, start: int) -> tuple[int, int]:
-    earliest = max(start - _LOOK_BACK, 0)
+    earliest = max(start - CONSTRUCT_BYTES, 0)
     end = source.rfind(b"*/", earliest, start)
     opening = source.rfind(b"/**", earliest, end) if end >= 0 else -1
     return (opening, end) if opening >= 0 and not source[end + 2 : start].strip() else (0, 0)

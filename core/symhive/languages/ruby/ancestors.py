@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from symhive.graph.limits import NEARBY_BYTES
 from symhive.graph.memory import remembered
 from symhive.graph.values import Instance
 from symhive.view.symbol import Symbol
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 
 _MIXING = re.compile(rb"\b(include|prepend|extend)\b[\w:,\s(]*\Z")
 _SUPERCLASS = b"<"
-_LOOK_BACK = 200
 
 
 class Side(NamedTuple):
@@ -78,7 +78,7 @@ def _bases(resolver: Resolver, holder: Symbol) -> dict[bytes, list[Symbol]]:
     found: dict[bytes, list[Symbol]] = defaultdict(list)
     for file, fact, at in resolver.hierarchy.base_facts(holder):
         if isinstance(base := resolver.types.written(file, fact.span, (), at), Instance):
-            mixing = _MIXING.search(file.content.source, max(fact.span[0] - _LOOK_BACK, 0), fact.span[0])
+            mixing = _MIXING.search(file.content.source, max(fact.span[0] - NEARBY_BYTES, 0), fact.span[0])
             word = mixing[1] if mixing and base.symbol.kind == "module" else _SUPERCLASS
             found[b"extend" if "singleton" in fact.settings else word].insert(0, base.symbol)
     return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import MAX_NAMESAKES
 from symhive.graph.project import Project
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
 from symhive.languages.ruby.access import visibility
@@ -17,7 +18,6 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-MAX_NAMESAKES = 40
 _COLUMN = re.compile(r"""(?:\bt\.\w+|\badd_column[ (]\S+,) +[:"'](\w+)""")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import MAX_TRAIT_NAMESAKES
 from symhive.graph.values import Named, Value, Want, symbols_of
 
 if TYPE_CHECKING:
@@ -12,14 +13,12 @@ if TYPE_CHECKING:
     from symhive.parsing.facts import Fact
     from symhive.view.symbol import File, Symbol
 
-MAX_FILES = 8
-
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """A method that the receiver lacks is that of such a trait in scope. Its bounds are not checked."""
     name, start = resolver.syntax_of(file).text(call.span), call.span[0]
     is_method = file.content.source.endswith(b".", 0, start)
-    if not is_method or len(resolver.view.defining[name]) > MAX_FILES:
+    if not is_method or len(resolver.view.defining[name]) > MAX_TRAIT_NAMESAKES:
         return None
     methods = tuple(
         each

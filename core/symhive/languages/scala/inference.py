@@ -6,6 +6,7 @@ import re
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import CONSTRUCT_BYTES
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Namespace, Value, Want, symbols_of
 from symhive.parsing.facts import Fact
 from symhive.parsing.names import words_in
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 _PACKAGE = re.compile(rb"\bpackage +([\w.]+)\s*?[;\n]")
-_HEAD_BYTES = 4000
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -82,7 +82,7 @@ def _placeholder(resolver: Resolver, file: File, at: int) -> Value:
 
 def _in_outer_packages(resolver: Resolver, file: File, name: str) -> Value | None:
     """`package a` and then `package b` open both, which `package a.b` does not."""
-    clauses = [words_in(each.decode()) for each in _PACKAGE.findall(file.content.source, 0, _HEAD_BYTES)]
+    clauses = [words_in(each.decode()) for each in _PACKAGE.findall(file.content.source, 0, CONSTRUCT_BYTES)]
     outer = [Namespace("jvm", path) for path in accumulate(clauses[:-1])]
     found = (resolver.modules.in_namespace(each, name, Want.VALUE) for each in reversed(outer))
     return next(filter(None, found), None)

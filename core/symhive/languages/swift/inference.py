@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.graph.limits import CONSTRUCT_BYTES, NEARBY_BYTES
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want
 from symhive.parsing.facts import Fact
 from symhive.view.symbol import File, Symbol
@@ -18,8 +19,6 @@ _LABEL = re.compile(rb"(?:\w+:\s*)?")
 _AFTER_KEY = re.compile(rb":\s*\Z")
 _BRACKET = re.compile(rb"[][(){}]")
 _STANDARD_CASES = ("success", "failure", "some")
-_LOOK_BACK = 200
-_MAX_LITERAL = 4000
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -50,7 +49,7 @@ def _is_telling(member: Symbol, caller: File) -> bool:
 
 
 def _expected_type(resolver: Resolver, file: File, at: int) -> Value | None:
-    source, start = file.content.source, max(at - _LOOK_BACK, 0)
+    source, start = file.content.source, max(at - NEARBY_BYTES, 0)
     if assigned := _ASSIGNED.search(source, start, at):
         return resolver.variables.settle(resolver.expressions.denoted(file, assigned.span(1), Want.VALUE))
     if _RETURNED.search(source, start, at) and (around := file.symbol_at(at)):
@@ -68,7 +67,7 @@ def _expected_type(resolver: Resolver, file: File, at: int) -> Value | None:
 
 def _opener_around(resolver: Resolver, file: File, at: int) -> int | None:
     syntax, depth = resolver.syntax_of(file), 0
-    for bracket in reversed([*_BRACKET.finditer(syntax.source, max(at - _MAX_LITERAL, 0), at)]):
+    for bracket in reversed([*_BRACKET.finditer(syntax.source, max(at - CONSTRUCT_BYTES, 0), at)]):
         if not syntax.prose.covering(bracket.start()):
             depth += 1 if bracket[0] in b")]}" else -1
             if depth < 0:

@@ -1,0 +1,65 @@
+"""Every limit of the resolver.
+
+Inference could go on for ever, or read a whole generated file for one name, so it stops at these. What lies
+beyond a limit is unknown, never absent: a call that depends on it is unresolved or at best `medium`, and is
+never taken for a third party's.
+"""
+
+# Values
+
+# The types that one expression may have. Further ones become one unknown option.
+MAX_OPTIONS = 8
+# The `return` statements of a function, or the overloads of a name, from which a result is inferred.
+MAX_RETURNS = 6
+# The assignments from which a variable's type is inferred.
+MAX_ASSIGNMENTS = 6
+# The items of a tuple or list, or the branches of a conditional expression, whose types are read.
+MAX_ITEMS = 6
+# Levels of brackets in a destructuring pattern. A name further in is unknown.
+MAX_PATTERN_DEPTH = 8
+# Levels of type arguments. A recursive generic type would grow without end.
+MAX_TYPE_DEPTH = 5
+
+# Walks through the project
+
+# The bases of one type, near and far.
+MAX_ANCESTORS = 64
+# The names under which one symbol is passed on by renaming imports.
+MAX_ALIASES = 200
+# The definitions of a file whose uses are sought to find the files that need it.
+MAX_NAMES = 300
+# The symbols that one impact analysis lists. The answer says when it was reached.
+MAX_AFFECTED = 5_000
+# The mixins of a component that are searched for a method.
+MAX_MIXINS = 16
+# Configuration files that extend one another.
+MAX_EXTENDS = 8
+
+# Guesses, which are never `high`. A call for which none is made stays unresolved.
+
+# The files that may define a name before the name alone says nothing.
+MAX_NAMESAKES = 40
+# The same for a method that a trait gives to every type, where each definition must be read.
+MAX_TRAIT_NAMESAKES = 8
+# A shorter name is too likely to be a library's as well.
+MIN_GUESSED_NAME_LENGTH = 4
+
+# Windows of source text, in bytes
+
+# What stands right before a name: a receiver, a keyword, an assignment.
+NEARBY_BYTES = 200
+# One construct around or before a place: a call's arguments, a literal, a doc comment, a file's header.
+CONSTRUCT_BYTES = 4_000
+# The way back to the bracket that opens what ends here.
+BRACKET_BYTES = 20_000
+# The steps of one chain such as `a.b().c`.
+MAX_CHAIN = 200
+
+# Recursion and memory
+
+# Questions that wait on one another. Each takes up to ten Python frames; real code needs about twenty questions.
+MAX_DEPTH = 70
+# An answer cut short by a cycle is worked out again when asked from elsewhere, but only this often.
+MAX_REPEATS = 500
+# Remembered answers. Beyond this all are dropped, which costs time and changes no result.
+MAX_ANSWERS = 1_000_000
