@@ -3,7 +3,7 @@
 import os
 import socket
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
@@ -13,7 +13,7 @@ from redis import BusyLoadingError, Redis, RedisError
 from symhive import heap
 from symhive.errors import ConflictError, NotFoundError, UnavailableError
 from symhive.settings import Settings
-from symhive.store import repos, tasks
+from symhive.store import migrations, repos, tasks
 from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors, this_host
 from symhive.store.indexing import ADMITTED_AT_ONCE, EVERYTHING, refresh
 from symhive_cli import background, embedded
@@ -83,7 +83,7 @@ def reached_store(*, create: bool) -> Iterator[Redis]:
         if not settings.redis_url and not embedded.is_running(settings):
             embedded.lock_data_folder(settings)
             stack.enter_context(Supervisor()).start(Child("redis", embedded.server(settings)))
-        _await_redis(settings)
+        _await_redis(settings, check_format)  # a backup made before an upgrade must not be the upgrade
         yield connect(settings)
 
 
@@ -106,13 +106,14 @@ def _listen(address: Mapping[str, object]) -> tuple[Settings, socket.socket]:
     return replace(settings, port=listener.getsockname()[1]), listener
 
 
-def _await_redis(settings: Settings) -> None:
+def _await_redis(settings: Settings, prepare: Callable[[Redis], object] = migrations.upgrade) -> None:
     """Waits briefly for a server that is starting, and as long as it takes for one that is loading."""
     deadline = time.monotonic() + REDIS_START_SECONDS
     with connect(settings) as redis, plain_errors():
         while True:
             try:
-                return check_format(redis)
+                prepare(redis)
+                return
             except BusyLoadingError:
                 deadline = time.monotonic() + REDIS_START_SECONDS
             except DISCONNECTED:

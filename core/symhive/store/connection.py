@@ -22,7 +22,8 @@ from symhive.settings import FromEnvironment, Settings
 
 PREFIX = "symhive:"
 NEWS = f"{PREFIX}news"
-FORMAT = 1
+FORMAT = 2  # `migrations.py` brings older stores up to it
+FORMAT_KEY = f"{PREFIX}format"
 MAX_SOCKET_PATH = 100
 MEMORY_SHARE_FOR_INDEXING = 0.9  # the rest is kept for queues and records
 DISCONNECTED = (redis.ConnectionError, redis.TimeoutError)
@@ -95,13 +96,14 @@ def plain_errors() -> Iterator[None]:
         raise StoreFullError from None
 
 
-def check_format(redis: Redis) -> None:
+def check_format(redis: Redis) -> int:
+    """Returns the store's format, which may be an older one. Refuses a newer one."""
     if int(str(redis.info("server")["redis_version"]).partition(".")[0]) < 7:
         raise ConflictError("The server at SYMHIVE_REDIS_URL is too old. Use Redis 7 or later, or Valkey.")
-    key = f"{PREFIX}format"
-    found = redis.get(key) or redis.set(key, FORMAT, nx=True, get=True) or FORMAT
-    if int(found) > FORMAT:
-        raise ConflictError(f"This store has format {int(found)}, from a newer symhive. Upgrade symhive.")
+    found = int(redis.get(FORMAT_KEY) or redis.set(FORMAT_KEY, FORMAT, nx=True, get=True) or FORMAT)
+    if found > FORMAT:
+        raise ConflictError(f"This store has format {found}, from a newer symhive. Upgrade symhive.")
+    return found
 
 
 def memory(redis: Redis) -> tuple[int, int]:

@@ -14,14 +14,14 @@ from msgspec import Struct
 from redis import Redis
 
 from symhive.errors import ConflictError, InvalidError
-from symhive.store import indexing, repos
+from symhive.store import indexing, migrations, repos
 from symhive.store.connection import FORMAT, PREFIX, check_format
 from symhive.store.contents import chunks
 
 # What follows the prefix in the name of a key that can be rebuilt, or that matters only for the moment.
 _NOT_RECORDS = re.compile(
     rb"(blob|shard|job|reply|watcher|join|model|hooks):.*"
-    rb"|format|doomed|collected|jobs|busy|held|admitted|finished|usage"
+    rb"|format|upgrade-lock|doomed|collected|jobs|busy|held|admitted|finished|usage"
     rb"|repo:\w+:(files|skipped|problems|log|baseline|filter|dirty|jobs|run|staged|batches|commits)",
     re.DOTALL,
 )
@@ -67,8 +67,8 @@ class Backup(Struct, tag="symhive backup"):
 
 
 def back_up(redis: Redis) -> Backup:
-    """The values are read at one instant."""
-    check_format(redis)
+    """The values are read at one instant. An older store is backed up as it is, without an upgrade."""
+    store_format = check_format(redis)
     every = redis.scan_iter(f"{PREFIX}*", 5000)
     keys = sorted({key for key in every if not _NOT_RECORDS.fullmatch(key, len(PREFIX))})
     pipeline: Any = redis.pipeline()
@@ -87,12 +87,12 @@ def back_up(redis: Redis) -> Backup:
         for (key, kind), value, expiry in found
         if value not in (None, [])
     ]
-    return Backup(FORMAT, records)
+    return Backup(store_format, records)
 
 
 def restore(redis: Redis, backup: Backup) -> list[repos.Repo]:
     """Writes all the records or none, and has the repositories indexed again. Returns those."""
-    check_format(redis)
+    migrations.upgrade(redis)
     if backup.format > FORMAT:
         raise ConflictError("That backup is from a newer symhive. Upgrade symhive.")
     if any(redis.exists(*keys) for keys in chunks(record.key for record in backup.records)):
@@ -107,7 +107,9 @@ def restore(redis: Redis, backup: Backup) -> list[repos.Repo]:
             pipeline.pexpireat(record.key, record.expires_at)
         if re.fullmatch(repos.key(r"\w+").encode(), record.key):
             pipeline.hdel(record.key, *_SNAPSHOT_FIELDS)
+    migrations.note_older_records(pipeline, backup.format)
     pipeline.execute()
+    migrations.upgrade(redis)
     restored = repos.every(redis)
     for repo in restored:
         indexing.refresh(redis, repo.id, [indexing.EVERYTHING], bulk=True)
