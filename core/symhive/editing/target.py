@@ -1,6 +1,7 @@
 """Finds the symbol to change, with less goodwill than a read gets."""
 
 from symhive.errors import NotFoundError
+from symhive.view.ids import split_id
 from symhive.view.lookup import find_symbol
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
@@ -9,7 +10,7 @@ from symhive.view.view import View
 def find_target(view: View, typed: str) -> Symbol:
     """The id of a function that is gone must not come to mean a method of the same name."""
     symbol = find_symbol(view, typed)
-    name, _, kind = typed.strip().partition("::")[2].rpartition("#")
+    name, _, kind = split_id(typed.strip(), view.files)[1].rpartition("#")
     if name and kind != symbol.kind and name != symbol.qualified_name and name.endswith(symbol.name):
         raise NotFoundError(f"No symbol {typed!r} in {view.repo}. Near: {symbol.id}.")
     return symbol

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 
 from symhive.history.symbol_diff import diff_files
 from symhive.history.symbol_text import words_of
+from symhive.view.ids import split_id
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
 
@@ -40,10 +41,10 @@ class Anchor(Struct, frozen=True):
 
     @property
     def file_path(self) -> str:
-        return self.id.partition("::")[0]
+        return split_id(self.id)[0]
 
     def symbol_in(self, file: File | None) -> Symbol | None:
-        local_id = self.id.partition("::")[2]
+        local_id = split_id(self.id)[1]
         if file is None or local_id not in file.content.local_ids:
             return None
         return Symbol(file, file.content.local_ids.index(local_id))

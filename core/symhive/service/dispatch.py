@@ -18,6 +18,7 @@ from symhive.service.service import Service
 from symhive.tools.answer import Answer, Listing
 from symhive.tools.budget import Fitted, fit
 from symhive.tools.registry import Tool, all_tools
+from symhive.view.ids import split_id
 from symhive.view.view import View
 
 
@@ -108,8 +109,8 @@ async def _why_no_rows(call: Call, answer: Answer, arguments: Mapping[str, Any])
 
 
 def _named_paths(arguments: Mapping[str, Any]) -> list[str]:
-    path, separator, _ = (arguments.get("symbol_id") or "").partition("::")
-    return list(filter(None, (arguments.get("file_path"), separator and path)))
+    path, name = split_id(arguments.get("symbol_id") or "")
+    return list(filter(None, (arguments.get("file_path"), name and path)))
 
 
 async def _observe(served: Served) -> None:

@@ -11,6 +11,7 @@ from symhive.graph.reference import Confidence, Reference
 from symhive.parsing.shard import VALUE_KINDS
 from symhive.tools.answer import Detail, Listing, Page
 from symhive.tools.registry import tool
+from symhive.view.ids import split_id
 from symhive.view.lookup import find_symbol
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
@@ -34,7 +35,7 @@ class Site(Struct, omit_defaults=True):
 
 def short_name(symbol_id: str | None) -> str:
     """An id without its path and kind. With the path it is again an argument for any tool."""
-    return symbol_id.partition("::")[2].rpartition("#")[0] if symbol_id else "(top level)"
+    return split_id(symbol_id)[1].rpartition("#")[0] if symbol_id else "(top level)"
 
 
 def site_lines(sites: Sequence[Site], detail: Detail) -> Iterator[str]:

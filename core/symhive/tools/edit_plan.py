@@ -69,7 +69,7 @@ class Validation(Answer, kw_only=True):
 def edit_plan(view: View, target: str) -> EditPlan:
     """See what an edit can affect and which tools suit it. `target` is a symbol, a file or `path::symbol`."""
     graph = view.derived(Graph)
-    if "::" not in target and ("/" in target or relative_path(view, target) in view.files):
+    if relative_path(view, target) in view.files or ("/" in target and "::" not in target):
         return _for_file(graph, find_file(view, target))
     return _for_symbol(graph, find_symbol(view, target))
 

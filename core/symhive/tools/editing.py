@@ -14,6 +14,7 @@ from symhive.service.call import Call
 from symhive.store.indexing import EVERYTHING
 from symhive.tools.answer import Answer, Detail
 from symhive.tools.registry import tool
+from symhive.view.ids import split_id
 from symhive.view.lookup import find_file, find_symbol, relative_path
 from symhive.view.view import View
 
@@ -133,11 +134,11 @@ async def batch_edit(
     Ids mean the symbols as they are before the batch.
     """
     order, checked = _order(call, dry_run, working_directory), [_complete(each) for each in edits]
-    call.named_paths = [each.symbol_id.partition("::")[0] for each in checked if "::" in each.symbol_id]
+    call.named_paths = [split_id(each.symbol_id)[0] for each in checked if "::" in each.symbol_id]
     ids = await call.read(lambda view: [_with_path(view, each.symbol_id, order) for each in checked])
     by_path: dict[str, list[Edit]] = {}
     for symbol_id, edit in zip(ids, checked, strict=True):
-        by_path.setdefault(symbol_id.partition("::")[0], []).append(structs.replace(edit, symbol_id=symbol_id))
+        by_path.setdefault(split_id(symbol_id)[0], []).append(structs.replace(edit, symbol_id=symbol_id))
     return msgspec.convert(await _write(call, order, by_path), Edited)
 
 
@@ -183,8 +184,8 @@ async def _write(call: Call, order: Order, changes: Mapping[str, list[Edit] | Pa
 
 def _with_path(view: View, typed: str, order: Order) -> str:
     """The index only tells the file. The symbol is looked for in the bytes that are about to change."""
-    path, separator, name = typed.strip().partition("::")
-    if not separator or not (path in view.files or re.search("[./]", path)):
+    path, name = split_id(typed.strip(), view.files)
+    if "::" not in typed or not (path in view.files or re.search("[./]", path)):
         return find_symbol(view, typed).id
     if order.working_directory:  # the file may exist only there
         return f"{relative_path(view, path.removeprefix(order.working_directory.rstrip('/') + '/'))}::{name}"

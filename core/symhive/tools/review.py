@@ -23,6 +23,7 @@ from symhive.tools.changes import ChangeRow, listed
 from symhive.tools.context import Tokens
 from symhive.tools.dependencies import UsedRow, used_by, used_lines
 from symhive.tools.registry import tool
+from symhive.view.ids import split_id
 from symhive.view.lookup import find_file
 from symhive.view.origin import is_test
 from symhive.view.symbol import Symbol
@@ -121,7 +122,7 @@ class Review(Listing, kw_only=True):
     def _test_lines(self, detail: Detail) -> Iterator[str]:
         by_path: dict[str, list[str]] = {}
         for test in self.tests:
-            by_path.setdefault(test.partition("::")[0], []).append(short_name(test) or "(top level)")
+            by_path.setdefault(split_id(test)[0], []).append(short_name(test) or "(top level)")
         if by_path:
             shown = list(by_path)[: SHOWN[detail] * 2 or 3]
             yield f"{self.total_tests} tests to run" + f" (nearest {len(shown)} files)" * (len(shown) < len(by_path))

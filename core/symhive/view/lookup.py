@@ -12,6 +12,7 @@ from rapidfuzz import fuzz, process, utils
 from symhive.errors import AmbiguousError, NotFoundError
 from symhive.parsing.shard import TYPE_KINDS, Kind
 from symhive.view.components import Components
+from symhive.view.ids import split_id
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
 
@@ -76,8 +77,10 @@ def find_symbol(view: View, typed: str) -> Symbol:
 
 
 def _split_off_file(view: View, typed: str) -> tuple[File | None, str]:
-    path, separator, name = typed.partition("::")
-    if separator and (path in view.files or "/" in path or "." in path):
+    if typed in view.files and "::" in typed:
+        return view.files[typed], ""
+    path, name = split_id(typed, view.files)
+    if "::" in typed and (path in view.files or "/" in path or "." in path):
         return find_file(view, path), name
     place = _PLACE.fullmatch(typed)
     if place and (file := view.files.get(relative_path(view, place["path"]))) and not _matching(view, None, typed):
