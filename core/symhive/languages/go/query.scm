@@ -18,8 +18,9 @@
 (const_spec name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.constant
 (var_spec name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.variable
 
-(type_declaration "type" . (_) @inner) @wrapper
-(const_declaration "const" . (const_spec) @inner) @wrapper
+; The keyword is part of a definition, unless it opens a group in brackets.
+((type_declaration "type" . (_) @inner .) @wrapper (#not-match? @wrapper "^type\\s*[(]"))
+((const_declaration "const" . (const_spec) @inner .) @wrapper (#not-match? @wrapper "^const\\s*[(]"))
 (var_declaration (var_spec) @inner) @wrapper
 (field_declaration !name type: (_) @base)
 (interface_type (type_elem . (_) @base .))
