@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symhive.languages import javascript
-from symhive.languages.components import vue
+from symhive.languages.components import svelte, vue
 from symhive.languages.components.markup import svelte_as_script, vue_as_script
 
 SVELTE = replace(
@@ -16,6 +16,7 @@ SVELTE = replace(
     aliases=(),
     prepare=svelte_as_script,
     is_typed=False,
+    special_name=svelte.special_name,
 )
 VUE = replace(
     SVELTE,

@@ -42,6 +42,7 @@ _VUE = re.compile(
 _SVELTE = re.compile(
     rb"""%b | <(?P<block>script|style)[\s>](?s:.*?)</(?P=block)> | %b
     | \s(?:use|transition|in|out|animate):(?P<action>[A-Za-z_$][\w$]*+)(?=[=|/>\s])
+    | \s(?:bind|class|style):(?P<bound>[A-Za-z_$][\w$]*+)(?=[/>\s])
     | (?P<event>\son:?[a-z][\w|]*+="?)?\{"""
     % (_COMMENT, _COMPONENT),
     re.VERBOSE,
@@ -114,7 +115,7 @@ def _svelte_expressions(source: bytes, markup: Span) -> Iterator[Piece]:
     at, limit = markup
     while found := _SVELTE.search(source, at, limit):
         at = start = found.end()
-        if found.lastgroup in ("component", "action"):
+        if found.lastgroup in ("component", "action", "bound"):
             yield from _expression(source, found.span(found.lastgroup), True, local_names)
         elif found[0].endswith(b"{"):
             at = end = _closing_brace(source, start, limit)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from symhive.languages.conditionals import join_branches
+from symhive.languages.csharp.attributes import attribute_class, short_names
 from symhive.languages.csharp.library import LIBRARY
 from symhive.languages.csharp.rules import extension_method, out_variable, special_call, special_name
 from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
@@ -49,7 +50,8 @@ CSHARP = Language(
     sees_outer_namespaces=True,
     library=LIBRARY,
     special_name=special_name,
-    special_callee=extension_method,
+    special_callee=lambda *call: attribute_class(*call) or extension_method(*call),
+    respell=short_names,
     special_parameter=out_variable,
     special_call=special_call,
 )

@@ -68,6 +68,7 @@
 ((property_declaration type: (identifier) @call value: (implicit_object_creation_expression (argument_list) @arguments)) (#set! construct "1"))
 ((base_list [(identifier) @call (generic_name (identifier) @call)] . (argument_list) @arguments) (#set! construct "1"))
 ((primary_constructor_base_type type: (identifier) @call (argument_list) @arguments) (#set! construct "1"))
+((attribute name: [(identifier) @call (qualified_name name: (identifier) @call)]) (#set! reference "1"))
 (constructor_initializer ["base" "this"] @call (argument_list) @arguments)
 
 ; Locals

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from symhive.graph.project import Project, folder_of, folders_above, join
 from symhive.graph.values import Value
+from symhive.languages.go.mending import prepare
 from symhive.languages.language import Language, Library, Visibility, giving, words
 from symhive.parsing.facts import Fact, Import
 from symhive.view.symbol import File, Symbol
@@ -99,6 +100,7 @@ GO = Language(
     name="go",
     queries=("go/query.scm",),
     extensions=(".go",),
+    prepare=prepare,
     aliases=("golang",),
     expand_import=expand_import,
     visibility=visibility,

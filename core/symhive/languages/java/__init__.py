@@ -1,5 +1,6 @@
 import re
 
+from symhive.languages.java.accessors import accessed_field, accessor_names, accessor_result
 from symhive.languages.language import Language, Library, giving, visibility_by_keyword, words
 
 _BOXED = "Number Comparable Serializable Object"
@@ -126,4 +127,7 @@ JAVA = Language(
     infers_from_result=True,
     global_names=True,
     library=JAVA_LIBRARY,
+    special_callee=accessed_field,
+    special_call=accessor_result,
+    respell=accessor_names,
 )

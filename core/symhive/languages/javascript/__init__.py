@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 from symhive.languages.javascript import rules
+from symhive.languages.javascript.jsx import hide_ampersands
 from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.modules import locate
 from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
@@ -18,6 +19,11 @@ def visibility(symbol: Symbol) -> Visibility:
     return "public" if {"export", "exports"}.intersection(symbol.modifiers) else "package"
 
 
+def store_names(symbol: Symbol, name: str) -> list[str]:
+    """Any variable may hold a store, which a Svelte component reads with a `$` before its name."""
+    return [f"${name}"] if symbol.kind in ("variable", "constant") else []
+
+
 JAVASCRIPT = Language(
     name="javascript",
     queries=("javascript/javascript.scm", "javascript/common.scm", "javascript/jsx.scm"),
@@ -25,6 +31,7 @@ JAVASCRIPT = Language(
     interpreters=("node", "nodejs", "bun"),
     aliases=("node",),
     family="javascript",
+    prepare=hide_ampersands,
     visibility=visibility,
     name_marks=b"#",
     type_noise=re.compile(
@@ -41,6 +48,7 @@ JAVASCRIPT = Language(
     locate=locate,
     special_name=rules.special_name,
     special_call=rules.special_call,
+    respell=store_names,
     special_parameter=rules.documented_parameter,
 )
 TYPESCRIPT = replace(
@@ -63,5 +71,5 @@ TSX = replace(
     extensions=(".tsx",),
     interpreters=(),
     aliases=("typescript", "ts"),
-    prepare=rules.hide_import_types,
+    prepare=lambda source: hide_ampersands(rules.hide_import_types(source)),
 )

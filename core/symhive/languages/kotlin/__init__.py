@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from symhive.languages.java.accessors import accessor_names
 from symhive.languages.kotlin.dispatch import special_call, special_callee
 from symhive.languages.kotlin.library import LIBRARY
 from symhive.languages.kotlin.mending import prepare
@@ -70,6 +71,7 @@ KOTLIN = Language(
     library=LIBRARY,
     file_class=file_class,
     sees=sees,
+    respell=accessor_names,
     special_call=special_call,
     special_callee=special_callee,
 )

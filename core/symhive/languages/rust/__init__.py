@@ -1,6 +1,7 @@
 import re
 
 from symhive.languages.language import Language, Visibility, words
+from symhive.languages.rust.format_strings import captured_constants
 from symhive.languages.rust.library import LIBRARY
 from symhive.languages.rust.modules import expand_import, locate, special_name, submodule
 from symhive.languages.rust.traits import special_callee
@@ -37,6 +38,7 @@ RUST = Language(
     queries=("rust/query.scm",),
     extensions=(".rs",),
     prepare=prepare,
+    readers={"format_string": captured_constants},
     expand_import=expand_import,
     visibility=visibility,
     separators=(b"::", b"."),

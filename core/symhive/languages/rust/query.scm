@@ -46,6 +46,8 @@
 (token_tree (identifier) @call . (token_tree . "(") @arguments)
 ((token_tree (identifier) @call . "!" . (token_tree) @arguments) (#set! macro "1"))
 ((token_tree (identifier) @call . (token_tree . "{") @arguments) (#match? @call "^[A-Z].*[a-z]") (#set! construct "1"))
+((token_tree [(string_literal) (raw_string_literal)] @call)
+  (#match? @call "[{][^{}]*[A-Z]") (#set! read "format_string") (#set! reference "1"))
 (token_tree "|" . (identifier) @local . "|")
 
 ; Locals

@@ -1,0 +1,32 @@
+"""An attribute is written without its suffix: `[Audit]` means the class `AuditAttribute`."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from symhive.graph.limits import NEARBY_BYTES
+from symhive.graph.values import Named, Value, Want
+
+if TYPE_CHECKING:
+    from symhive.graph.resolver import Resolver
+    from symhive.parsing.facts import Fact
+    from symhive.view.symbol import File, Symbol
+
+SUFFIX = "Attribute"
+_QUALIFIER = re.compile(rb"(?:\w+\.)*\Z")
+
+
+def short_names(symbol: Symbol, name: str) -> list[str]:
+    is_attribute = symbol.kind == "class" and name.endswith(SUFFIX) and name != SUFFIX
+    return [name.removesuffix(SUFFIX)] if is_attribute else []
+
+
+def attribute_class(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    syntax, start = resolver.syntax_of(file), call.span[0]
+    if "reference" not in call.settings or not resolver.view.defining[name := syntax.text(call.span) + SUFFIX]:
+        return None
+    qualifier = _QUALIFIER.search(syntax.source, max(start - NEARBY_BYTES, 0), start)
+    path = (syntax.text(qualifier.span()) if qualifier else "") + name
+    found = resolver.names.path(file, path.split("."), start, Want.TYPE)
+    return found if isinstance(found, Named) else None
