@@ -290,6 +290,6 @@ SAVINGS = {
     "crlf and bom": lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"),
     "mixed line ends": lambda data: data.replace(b"\n", b"\r\n", 1),
     "no final newline": lambda data: data.rstrip(),
-    "latin-1": lambda data: data.replace(b"Adds up", b"Adds \xe9p").replace(b"kept", b"k\xe9pt"),
+    "stray bytes": lambda data: data.replace(b"Adds up", b"\xc3\x84dds \xe9p").replace(b"kept", b"\xc3\xa4k\xe9pt"),
     "not ascii": lambda data: data.replace(b"Adds up", "Zählt 数".encode()).replace(b"kept", "\\\\n é".encode()),
 }

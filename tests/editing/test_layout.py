@@ -117,8 +117,9 @@ def test_refusals(path, source, edits, words):
 
 def test_a_latin_1_file_gets_no_utf_8():
     source = b"# caf\xe9\nx = 'a'\n"
-    with pytest.raises(SymhiveError, match="not saved as UTF-8"):
-        revise("sample", "a.py", source, [within("x", "a", "é")])
+    with pytest.raises(SymhiveError, match="is saved as cp1252"):
+        revise("sample", "a.py", source, [within("x", "a", "表")])
+    assert revise("sample", "a.py", source, [within("x", "a", "é")]).after == b"# caf\xe9\nx = '\xe9'\n"
     assert revise("sample", "a.py", source, [within("x", "a", r"\xe9")]).after == b"# caf\xe9\nx = '\\xe9'\n"
 
 
@@ -128,5 +129,5 @@ def test_a_private_key_in_code_is_neither_shown_nor_overwritten():
     revision = revise("sample", "a.py", source.encode(), [within("x", "1", "2")])
     assert revision.after.decode() == source.replace("x = 1", "x = 2")
     assert "Zq7" not in revision.diff
-    with pytest.raises(SymhiveError, match="private key"):
+    with pytest.raises(SymhiveError, match="hidden secret"):
         edited("a.py", source, Edit("KEY", "replace", "KEY = 1"))

@@ -73,18 +73,12 @@ def test_nested_repositories_are_entered_but_other_worktrees_are_not(service):
 
 
 def test_whatever_is_skipped_is_reported_with_its_reason(service):
-    root = service.new_folder({"a.png": b"\x89\0", "wide.cs": "x".encode("utf-16"), "id_rsa": "k", "big.txt": ""})
+    root = service.new_folder({"a.png": b"\x89\0", "id_rsa": "k", "big.txt": ""})
     os.truncate(root / "big.txt", 33 * 2**20)
     (root / "broken").symlink_to("nowhere")
     assert listed(service, service.index(root)) == (
         set(),
-        {
-            "a.png": "binary",
-            "wide.cs": "UTF-16 (save it as UTF-8)",
-            "id_rsa": "secret",
-            "big.txt": "too large (over 32 MB)",
-            "broken": "broken symlink",
-        },
+        {"a.png": "binary", "id_rsa": "secret", "big.txt": "too large (over 32 MB)", "broken": "broken symlink"},
     )
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from symhive.git import git
-from symhive.privacy import SkippedError, storable
+from symhive.privacy import MASK, SkippedError, storable
 from tests.support.git import commit, run_git
 
 MATERIAL = "QUJD" * 16
@@ -28,12 +28,12 @@ def test_a_private_key_is_skipped_under_any_name_and_masked_inside_code():
     for code in (f'KEY = """{KEY}"""', f"KEY = {KEY!r}"):
         stored = storable("test.py", code.encode())
         assert b"QUJD" not in stored
-        assert (len(stored), stored.count(b"\\n")) == (len(code), code.count("\\n"))
+        assert (stored.count(b"\n"), stored.count(b"\\n")) == (code.count("\n"), code.count("\\n"))
 
 
 def test_only_the_names_of_an_env_file_stay_each_on_its_line():
     text = f'\ufeffA=hush\r\n# OLD=hush\nexport B = "hush\nhush=hush"\nC=hush\\\nhush=1\nhush\nD={KEY}E=\'hush'
-    assert storable("app/.env.local", text.encode()) == b"A=\n\nB=\n\nC=\n\n\nD=\n\n\n\n\nE="
+    assert storable("app/.env.local", text.encode()).replace(MASK, b"?") == b"A=?\n\nB=?\n\nC=?\n\n\nD=?\n\n\n\n\nE=?"
 
 
 def test_git_runs_no_command_that_a_repository_configures(tmp_path):

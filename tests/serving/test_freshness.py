@@ -48,7 +48,7 @@ def test_a_deleted_file_is_not_quoted(project):
 
 def test_a_file_that_is_stored_redacted_is_not_taken_for_changed(project):
     answer = project.call("get_file_content", file_path=".env")
-    assert (answer["content"], answer["stale"]) == ("TOKEN=\n", False)
+    assert (answer["content"], answer["stale"]) == ("TOKEN=HIDDEN_BY_SYMHIVE\n", False)
 
 
 def test_naming_an_ignored_file_does_not_index_it(project):

@@ -34,7 +34,7 @@ def project(service):
             "shop/cart.py": SHOP,
             "shop/deep/er/tax.py": "from shop.cart import LIMIT\n\ndef rate():\n    return 1\n",
             "windows.py": b"\xef\xbb\xbfdef first():\r\n    return '\xc3\xa9'\r\n",
-            "latin.py": b"def cafe():\n    return '\xe9'\n",
+            "latin.py": b"def cafe():\n    return '\xe9'  # \xc3\xa9\n",
             "pool.go": "package pool\n\ntype Pool struct{}\n\nfunc (p *Pool) Get(n int) error {}\n",
             "empty.txt": "",
             "logo.png": b"\x89PNG\0\0",
@@ -56,9 +56,9 @@ def test_outline_puts_a_method_under_the_type_that_owns_it(project):
     assert project.text("get_file_outline", file_path="pool.go").endswith("Pool:\n 5 Get(n int) error")
 
 
-def test_outline_says_why_a_file_with_bare_carriage_returns_has_no_symbols(service):
+def test_a_file_with_bare_carriage_returns_has_its_lines(service):
     project = service.index({"old.go": "package old\r// Run runs.\rfunc Run() {}\r"})
-    assert "CR alone" in project.text("get_file_outline", file_path="old.go")
+    assert project.text("get_symbol", symbol_id="Run").startswith("old.go:3")
 
 
 def test_symbol_text_is_its_source_under_one_short_line(project):

@@ -18,7 +18,8 @@ _EXTRACTOR_ROLES = ("doc", "module", "alias", "inner")
 
 
 def _valid(source: bytes) -> bytes:
-    """A `#match?` fails on bytes that are not UTF-8, so each becomes one `_`."""
+    """A `#match?` fails on bytes that are not UTF-8, and many grammars on a NUL, so each becomes one `_`."""
+    source = source.replace(b"\0", b"_")
     return source if source.isascii() else _STRAY_BYTE.sub("_", source.decode(errors="surrogateescape")).encode()
 
 

@@ -72,8 +72,6 @@ def get_file_outline(
     """
     file = find_file(view, file_path)
     symbols, problem = file.symbols(), file.content.shard.problem
-    if b"\n" not in file.content.source and b"\r" in file.content.source:
-        problem = "Its lines end in CR alone, so it is read as one line. Save it with LF or CRLF."
     outline = Outline(
         path=file.path,
         symbols=[OutlineRow.nested(symbol) for symbol in page.cut(symbols)],

@@ -1,7 +1,10 @@
 """One file's bytes after an edit, once they have passed every check. It runs in the parser child."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
+
+from msgspec import structs
 
 from symhive.editing.messages import ChangedFile, Edit, Patch, Problem, Splice
 from symhive.errors import ConflictError, InvalidError, TooLargeError
@@ -10,7 +13,8 @@ from symhive.limits import MAX_PARSED_BYTES, MB
 from symhive.parsing.extract import extract
 from symhive.parsing.facts import Span
 from symhive.parsing.shard import Shard
-from symhive.privacy import SkippedError, storable
+from symhive.privacy import MASK, MaskedText, SkippedError, holds_mask, masked, storable
+from symhive.saved_text import SavedText
 from symhive.store.contents import NO_SHARD, blob_id_of
 from symhive.text import compress, decode
 from symhive.view.content import Content
@@ -40,9 +44,11 @@ def view_of(repo: str, files: Iterable[Parsed]) -> View:
     return view
 
 
-def revise(repo: str, path: str, before: bytes, change: list[Edit] | Patch, shard: Shard | None = None) -> Revision:
+def revise(repo: str, path: str, saved: bytes, change: list[Edit] | Patch, shard: Shard | None = None) -> Revision:
     """Works on the bytes that may be shown, so that neither a diff nor a `find` gives a secret away."""
-    shown, language, notes = storable(path, before), detect_language(path, before), []
+    file = masked(path, saved)
+    before, shown = file.text.utf8, file.indexed
+    language, notes = detect_language(path, shown), []
     if isinstance(change, Patch):
         if blob_id_of(shown) != change.blob_id:
             raise ConflictError(f"{path} changed while the edit was worked out. Ask again.")
@@ -50,9 +56,7 @@ def revise(repo: str, path: str, before: bytes, change: list[Edit] | Patch, shar
     else:
         editor = Editor(view_of(repo, [(path, shown, shard)]), path)
         splices, notes = [splice for edit in change for splice in editor.splices(edit)], editor.notes
-    for splice in splices:
-        _check_lossless(path, before, shown, splice)
-    _check_one_encoding(path, before, splices)
+    splices = [_unmasked(path, file, splice) for splice in splices]
     after, edited = _spliced(path, before, splices)
     if len(after) > MAX_PARSED_BYTES:
         raise TooLargeError(f"{path} would be over {MAX_PARSED_BYTES // MB} MB, too large to check.")
@@ -61,28 +65,37 @@ def revise(repo: str, path: str, before: bytes, change: list[Edit] | Patch, shar
             f"The edit would leave a syntax error at {path}:{problem.line}:{problem.column} "
             f"(line {problem.line}, column {problem.column}: {problem.message}). Nothing was written."
         )
+    after = _as_saved(path, saved, file.text, after)
     try:
         return Revision(after, *diff_of(path, shown, storable(path, after)), notes)
     except SkippedError as reason:
         raise InvalidError(f"{path} would be left out of the index ({reason}). Check the new text.") from None
 
 
-def _check_lossless(path: str, before: bytes, shown: bytes, splice: Splice) -> None:
-    old = before[splice.start : splice.end]
-    if old != shown[splice.start : splice.end]:
-        raise InvalidError(f"The edit covers a private key in {path}. Change the code around it instead.")
+def _unmasked(path: str, file: MaskedText, splice: Splice) -> Splice:
+    """The same splice in the text that has its secrets."""
+    if file.touches_mask(splice.start, splice.end):
+        raise InvalidError(f"The edit covers a hidden secret in {path}. Change the code around it instead.")
+    if holds_mask(splice.text) and not holds_mask(file.text.utf8):
+        raise InvalidError(f"The new text holds {MASK.decode()}, which only stands for a secret. Leave that part out.")
+    old = file.indexed[splice.start : splice.end]
     if "\ufffd" in splice.text and decode(old).encode() != old:
         raise InvalidError(
             f"The edit would turn bytes of {path} that are not UTF-8 into U+FFFD. "
             "Change the text around them with edit_within_symbol."
         )
+    return structs.replace(splice, start=file.unmasked_offset(splice.start), end=file.unmasked_offset(splice.end))
 
 
-def _check_one_encoding(path: str, before: bytes, splices: list[Splice]) -> None:
-    """New text is written as UTF-8, which the reader of a Latin-1 file would show as other characters."""
-    foreign = next((char for splice in splices for char in splice.text if not char.isascii()), None)
-    if foreign and not before.isascii() and before.decode(errors="ignore").isascii():
-        raise InvalidError(f"{path} is not saved as UTF-8, so {foreign!r} cannot be added. Write it as an escape.")
+def _as_saved(path: str, saved: bytes, text: SavedText, after: bytes) -> bytes:
+    """The edited text in the file's own encoding."""
+    with suppress(UnicodeError):
+        if text.saved(text.utf8) == saved:
+            return text.saved(after)
+    raise InvalidError(
+        f"{path} is saved as {text.encoding}, which this edit could not keep. "
+        "Write new characters as escapes, or save the file as UTF-8."
+    )
 
 
 def _spliced(path: str, source: bytes, splices: list[Splice]) -> tuple[bytes, list[Span]]:
