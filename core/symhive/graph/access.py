@@ -12,6 +12,7 @@ from symhive.graph.values import (
     Either,
     Foreign,
     Instance,
+    Lambda,
     Literal,
     Module,
     Named,
@@ -21,11 +22,15 @@ from symhive.graph.values import (
     Value,
     Want,
     either,
+    following,
     symbols_of,
 )
+from symhive.languages.registry import LANGUAGES
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.parsing.written_type import FUNCTION
 from symhive.view.symbol import Symbol
+
+_COMMON_METHODS = frozenset[str]().union(*(each.library.common_methods for each in LANGUAGES.values()))
 
 
 class MemberAccess(Members):
@@ -35,12 +40,26 @@ class MemberAccess(Members):
         if isinstance(value, Named):
             value = self.resolver.variables.settle(value)
         if isinstance(value, Either):
-            return either(self.find(option, name, want) for option in value.choices)
+            having = [option for option in value.choices if not self._lacks(option, name, want)]
+            return either(self.find(option, name, want) for option in having or value.choices)
         if value is UNKNOWN or value is NULL:
             return UNKNOWN
         if name.isdecimal() and len(name) < 4:
             return self.resolver.libraries.item(value, int(name))
-        return self.ours(value, name, want) or self._dereferenced(value, name, want) or self._missing(value, name)
+        if found := self.ours(value, name, want):
+            return found
+        return following(value, self._dereferenced(value, name, want) or self._missing(value, name))
+
+    def _lacks(self, value: Value, name: str, want: Want) -> bool:
+        """Whether it cannot be the one whose member is read. Of `str | Text`, only a `Text` has `stylize`."""
+        if not value.sure or self.ours(value, name, want):
+            return False
+        if isinstance(value, Instance):
+            is_open = self.resolver.hierarchy.foreign_ancestors(value) and name in _COMMON_METHODS
+            return not is_open and not symbols_of(self.find(value, name, want))
+        if isinstance(value, Foreign):
+            return bool(value.name) and not value.module and name not in _COMMON_METHODS
+        return isinstance(value, Lambda | Record)
 
     @remembered(None)
     def _dereferenced(self, value: Value, name: str, want: Want) -> Value | None:
@@ -54,6 +73,10 @@ class MemberAccess(Members):
 
     def ours(self, value: Value, name: str, want: Want) -> Value | None:
         """The member, if this repository defines or imports it."""
+        found = self._defined(value, name, want)
+        return found if found is None or isinstance(value, Foreign) else following(value, found)
+
+    def _defined(self, value: Value, name: str, want: Want) -> Value | None:
         match value:
             case Instance():
                 value = Instance(self.principal(value.symbol), value.arguments)

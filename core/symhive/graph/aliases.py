@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from symhive.graph.files import files_of, language_in, syntax_of
-from symhive.graph.limits import MAX_ALIASES
 from symhive.graph.modules import DEFAULT
 from symhive.graph.resolver import Resolver
 from symhive.graph.values import Instance, Module, Want, symbols_of
@@ -26,7 +25,7 @@ def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
     pending = [symbol.name]
     for name in pending:
         for file, alias, is_passed_on in _renamings(resolver, symbol, name):
-            if is_passed_on and found.get(alias, set()) is not None and len(pending) < MAX_ALIASES:
+            if is_passed_on and found.get(alias, set()) is not None:
                 found[alias] = None
                 pending.append(alias)
             elif (paths := found.setdefault(alias, set())) is not None:

@@ -5,7 +5,19 @@ from symhive.graph.limits import CONSTRUCT_BYTES
 from symhive.graph.memory import Part, remembered
 from symhive.graph.syntax import holds
 from symhive.graph.types import Given
-from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Instance, Literal, Named, Value, Want, either, symbols_of
+from symhive.graph.values import (
+    OPAQUE,
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Literal,
+    Named,
+    Value,
+    Want,
+    either,
+    gathered,
+    symbols_of,
+)
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import TYPE_KINDS
 from symhive.parsing.written_type import LIST, TUPLE
@@ -15,12 +27,12 @@ from symhive.view.symbol import File, Symbol
 class Callbacks(Part):
     def passed(self, file: File, function: Span, position: int, count: int) -> Value:
         """The value of one of a lambda's `count` parameters."""
-        expected = either((self.expected(file, function), self._declared(file, function)))
+        expected = gathered((self.expected(file, function), self._declared(file, function)))
         found = [self._parameter_of(each, position) for each in expected.options]
         for callee in self._callees(file, function):
             if isinstance(callee, Foreign):
                 found.append(self._from_library(callee, file, function, position, count))
-        return either(found)
+        return gathered(found)
 
     def passed_to_member(self, method: Symbol, position: int) -> Value:
         """A parameter of an object literal's method, by the type that the literal is expected to have."""

@@ -18,7 +18,9 @@ from symhive.graph.values import (
     Super,
     Value,
     Want,
+    doubted,
     either,
+    following,
     symbols_of,
 )
 from symhive.parsing.facts import Fact, Span
@@ -59,10 +61,12 @@ class Calls(Part):
 
     @remembered(UNKNOWN)
     def callee(self, file: File, call: Fact) -> Value:
-        return either(
+        found = either(
             self.resolver.overloads.fitting(each, file, call) if isinstance(each, Named) else each
             for each in self.candidates(file, call).options
         )
+        is_mixed = symbols_of(found) and not all(isinstance(each, Named) for each in found.options)
+        return doubted(found) if is_mixed else found
 
     def receiver(self, file: File, call: Fact) -> Value | None:
         """What the name is called on. `None`: it stands alone."""
@@ -94,7 +98,7 @@ class Calls(Part):
         return tuple(self.resolver.types.evaluate(each, file, call.span[0], {}) for each in written.arguments)
 
     def invoke(self, callee: Value, file: File, call: Fact | None) -> Value:
-        return either(self._invoke(each, file, call) for each in callee.options)
+        return either(following(each, self._invoke(each, file, call)) for each in callee.options)
 
     def _invoke(self, callee: Value, file: File, call: Fact | None) -> Value:
         resolver = self.resolver
@@ -103,8 +107,8 @@ class Calls(Part):
                 if first.kind in TYPE_KINDS:
                     return resolver.types.instantiate(callee, self.type_arguments(file, call), file)
                 if first.kind in CALLABLE_KINDS and "property" not in first.definition.tags:
-                    functions = callee.symbols[:MAX_RETURNS]
-                    return either(self.returned(each, self.given(each, callee, file, call)) for each in functions)
+                    results = (self.returned(each, self.given(each, callee, file, call)) for each in callee.symbols)
+                    return either(results, MAX_RETURNS)
                 held = resolver.variables.settle(callee)
                 if {"variant", "accessor"}.intersection(first.definition.tags):
                     return held
@@ -202,8 +206,8 @@ class Calls(Part):
             around = scopes.at(fact.span[0] - 1).outwards()
             return not any(scope.is_function and scope.start >= body[0] for scope in around)
 
-        returns = list(filter(is_own, syntax_of(file).within(form, body)))[:MAX_RETURNS]
-        value = either(self.resolver.expressions.held(file, each.span) for each in returns)
+        returns = filter(is_own, syntax_of(file).within(form, body))
+        value = either((self.resolver.expressions.held(file, each.span) for each in returns), MAX_RETURNS)
         return UNKNOWN if value is NULL else value
 
 

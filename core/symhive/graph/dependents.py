@@ -2,7 +2,6 @@
 
 from symhive.graph.files import language_in
 from symhive.graph.graph import Graph
-from symhive.graph.limits import MAX_NAMES
 from symhive.view.symbol import File, Symbol
 
 
@@ -20,7 +19,7 @@ def dependents_of(graph: Graph, file: File) -> dict[File, tuple[int, list[str]]]
         if len(each.paths) == 1 or each.symbols:
             add(user, each.statement.start, [symbol.name for symbol in each.symbols if symbol.file is file])
     if language.package_files or language.global_names:
-        for symbol in list(filter(_needs_no_import, file.symbols()))[:MAX_NAMES]:
+        for symbol in filter(_needs_no_import, file.symbols()):
             for use in graph.references_to(symbol):
                 if use.targets and use.file is not file and use.usage != "definition":
                     add(use.file, use.start, [symbol.name])

@@ -3,7 +3,7 @@
 import re
 
 from symhive.graph.files import language_in, syntax_of
-from symhive.graph.limits import MAX_ITEMS
+from symhive.graph.limits import CONSTRUCT_BYTES, MAX_ITEMS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import (
     NOWHERE,
@@ -18,7 +18,19 @@ from symhive.graph.reading import (
     trimmed,
 )
 from symhive.graph.types import read_type
-from symhive.graph.values import OPAQUE, UNKNOWN, Foreign, Lambda, Literal, Named, Namespace, Value, Want, either
+from symhive.graph.values import (
+    OPAQUE,
+    UNKNOWN,
+    Foreign,
+    Lambda,
+    Literal,
+    Named,
+    Namespace,
+    Value,
+    Want,
+    doubted,
+    either,
+)
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.written_type import LIST, MAP, TUPLE
 from symhive.view.symbol import File
@@ -27,6 +39,8 @@ _PREFIXES = re.compile(rb"(?:[&*\\\s]|::|(?:new|await|try[?!]?|mut|ref|in|out|mo
 _LABEL = re.compile(rb"[\w$]+\s*(?::(?!:)|=(?![=>]))\s*")
 _NUMBER = re.compile(rb"-?\.?\d[\w.']*")
 _SLICE = re.compile(rb"\.\.|(?<!:):(?!:)")
+# A branch that gives no value, as in `order ?: return`.
+_LEAVES = re.compile(rb"[{\s]*(?:(?:return|throw|raise|break|continue)\b|(?:panic|unreachable|todo)!|error\()")
 _BOOLEANS = ("true", "false", "True", "False")
 
 
@@ -78,8 +92,9 @@ class Expressions(Part):
                 for each in syntax_of(file).within("either", (fact.span[0], fact.span[0] + 1))
                 if each.span == fact.span
             ]
-            spans = [span for each in branches[:MAX_ITEMS] for span in (each.value, each.body) if span]
-            return either(self.held(file, span) for span in spans)
+            spans = [span for each in branches for span in (each.value, each.body) if span]
+            spans = [span for span in spans if not _LEAVES.match(file.content.source, *span)]
+            return either((self.held(file, span) for span in spans), MAX_ITEMS)
         value = (
             self.held(file, fact.value)
             if fact.value and not fact.type
@@ -173,8 +188,9 @@ class Expressions(Part):
             written = read_type(syntax.text(inner).partition(" as ")[0], file)
             return self.resolver.types.evaluate(written, file, inner[0], {})
         if bracket == b"[":
-            head = (inner[0], min(inner[1], inner[0] + 400))
-            return Foreign(LIST, (either(self.held(file, part) for part in items(syntax, head)[:2]),))
+            head = (inner[0], min(inner[1], inner[0] + CONSTRUCT_BYTES))
+            element = either((self.held(file, part) for part in items(syntax, head)), MAX_ITEMS)
+            return Foreign(LIST, (element if head == inner else doubted(element),))
         return Literal(file, inner) if syntax.language.object_literals else Foreign(MAP, (UNKNOWN, UNKNOWN))
 
     @remembered(None)

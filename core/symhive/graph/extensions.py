@@ -55,7 +55,7 @@ class Extensions(Part):
             and isinstance(self.resolver.members.holder_of(each), Foreign)
         ]
         exact = [each for each in found if each.definition.owner == foreign.name]
-        return Named(best(exact or found, want), foreign) if found else None
+        return Named(best(exact or found, want), foreign, sure=foreign.sure) if found else None
 
     @remembered(())
     def _by_file_class(self, name: str) -> tuple[tuple[str, Symbol], ...]:
@@ -93,7 +93,7 @@ class Extensions(Part):
             return holder.symbol in types if isinstance(holder, Instance) else holder == receiver
 
         suited = tuple(filter(suits, self._visible(file, name)))
-        return Named(suited, receiver) if suited else None
+        return Named(suited, receiver, sure=receiver.sure) if suited else None
 
     def _likely(self, file: File, name: str) -> Named | None:
         """For a receiver of untold type: the extensions of one foreign type, where the name is telling."""

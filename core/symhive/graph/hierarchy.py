@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from symhive.graph.files import files_of, language_in, parameters_of, scopes_of, syntax_of
-from symhive.graph.limits import MAX_ANCESTORS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.modules import DEFAULT
 from symhive.graph.values import Foreign, Instance, Value
@@ -73,7 +72,7 @@ class Hierarchy(Part):
                 kept.append(each)
         if language_in(instance.symbol.file).is_typed:  # a class's method comes before an interface's
             kept.sort(key=lambda each: isinstance(each, Instance) and each.symbol.kind == "interface")
-        return tuple(kept[:MAX_ANCESTORS])
+        return tuple(kept)
 
     def ancestors(self, value: Value) -> list[Symbol]:
         """Those of its bases, near and far, that this repository defines."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from symhive.graph.files import language_in
 from symhive.graph.memory import Part
-from symhive.graph.values import OPAQUE, UNKNOWN, Either, Foreign, Instance, Named, Value, either
+from symhive.graph.values import OPAQUE, UNKNOWN, Either, Foreign, Instance, Named, Value, either, following, gathered
 from symhive.parsing.facts import Fact
 from symhive.parsing.written_type import FUNCTION, MAP, TUPLE, UNION, WrittenType, parse_type
 from symhive.view.symbol import File
@@ -24,11 +24,11 @@ class Libraries(Part):
                 return known
             arguments = tuple(map(filled, written.arguments))
             if written.name == UNION:
-                return either(arguments)
+                return gathered(arguments)
             name = TUPLE if written.name == "tuple" else written.name
             return self.resolver.types.foreign(Foreign(name), arguments, file)
 
-        return filled(parse_type(template))
+        return following(subject, filled(parse_type(template)))
 
     def _placeholder(self, name: str, subject: Value, file: File) -> Value | None:
         if name == "Self":
@@ -84,9 +84,9 @@ class Libraries(Part):
                 if not (isinstance(subject, Foreign) and subject.name == TUPLE):
                     return subject
             elif (field := self._field_at(subject, position, file)) is not None:
-                return field
+                return following(subject, field)
         if isinstance(subject, Foreign) and subject.name == TUPLE and position is not None:
-            return subject.arguments[position] if position < len(subject.arguments) else UNKNOWN
+            return following(subject, subject.arguments[position]) if position < len(subject.arguments) else UNKNOWN
         return UNKNOWN if file is None else self.fill("V", subject, file)
 
     def _field_at(self, instance: Instance, position: int, file: File) -> Value | None:

@@ -7,7 +7,7 @@ never taken for a third party's.
 
 # Values
 
-# The types that one expression may have. Further ones become one unknown option.
+# The types that one expression may have. Here and below, more than that put the first ones in doubt.
 MAX_OPTIONS = 8
 # The `return` statements of a function, or the overloads of a name, from which a result is inferred.
 MAX_RETURNS = 6
@@ -20,19 +20,11 @@ MAX_PATTERN_DEPTH = 8
 # Levels of type arguments. A recursive generic type would grow without end.
 MAX_TYPE_DEPTH = 5
 
-# Walks through the project
+# Walks through the project. Those over bases, aliases and mixins need no limit: they visit each one once.
 
-# The bases of one type, near and far.
-MAX_ANCESTORS = 64
-# The names under which one symbol is passed on by renaming imports.
-MAX_ALIASES = 200
-# The definitions of a file whose uses are sought to find the files that need it.
-MAX_NAMES = 300
 # The symbols that one impact analysis lists. The answer says when it was reached.
 MAX_AFFECTED = 5_000
-# The mixins of a component that are searched for a method.
-MAX_MIXINS = 16
-# Configuration files that extend one another.
+# Configuration files that extend one another. An alias from further up is not understood.
 MAX_EXTENDS = 8
 
 # Guesses, which are never `high`. A call for which none is made stays unresolved.

@@ -8,7 +8,7 @@ from symhive.graph.files import files_of, language_in, syntax_of
 from symhive.graph.inclusions import Inclusions
 from symhive.graph.memory import Part, remembered
 from symhive.graph.project import nearest
-from symhive.graph.values import Named, Value
+from symhive.graph.values import Named, Value, one_of
 from symhive.parsing.names import Path, words_in
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.view.symbol import File, Symbol
@@ -38,7 +38,7 @@ class Linkage(Part):
             paths = self.nearest_paths(file, symbols)
             kept = [each for each in symbols if each.path in paths]
         is_one = len({each.path for each in kept}) == 1 or len(self.resolver.members.twins(kept[0])) > 1
-        return structs.replace(found, symbols=tuple(kept), sure=found.sure and is_one)
+        return structs.replace(found, symbols=tuple(kept)) if is_one else one_of(found, kept)
 
     def nearest_paths(self, file: File, symbols: Iterable[Symbol]) -> list[str]:
         paths = sorted({each.path for each in symbols})

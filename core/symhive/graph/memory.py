@@ -5,6 +5,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 from symhive.graph.limits import MAX_ANSWERS, MAX_DEPTH, MAX_REPEATS
+from symhive.graph.values import OPAQUE, UNKNOWN, Value, doubted
 
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
@@ -29,6 +30,7 @@ class Memory:
         self.depth = 0
         self.cycle_depth = _NO_CYCLE
         self.repeats = 0
+        self.cuts = 0  # how often a question lay too deep
 
 
 class Part:
@@ -41,7 +43,10 @@ class Part:
 
 
 def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, *Key], T]]:
-    """`default` is the answer to a question that depends on itself or lies too deep."""
+    """`default` is the answer to a question that depends on itself or lies too deep.
+
+    A value that rests on a question that lay too deep is in doubt, since "not found" may be untrue there.
+    """
 
     def decorate(compute: Callable[[P, *Key], T]) -> Callable[[P, *Key], T]:
         @wraps(compute)
@@ -57,10 +62,15 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
             if depth == MAX_DEPTH:
                 del answers[key]
                 memory.cycle_depth = 0
+                memory.cuts += 1
                 return default
             outer_cycle, memory.cycle_depth, memory.depth = memory.cycle_depth, _NO_CYCLE, depth + 1
+            cuts = memory.cuts
             try:
-                answer = answers[key] = compute(part, *arguments)
+                answer = compute(part, *arguments)
+                if memory.cuts != cuts and isinstance(answer, Value):
+                    answer = OPAQUE if answer is UNKNOWN else doubted(answer)
+                answers[key] = answer
             except BaseException:
                 del answers[key]
                 raise

@@ -165,6 +165,7 @@ class Modules(Part):
             if each.alias in (name, "*")
             and ("export" in each.tags or syntax.language.imports_are_exported)
             and (not each.module or file.content.definition_at(each.start) == parent)
+            and not (each.name == each.alias and self.located(file, each) == [file.path])  # it imports itself
         ]
         if named := [self.imported(file, index, want) for index, each in passed if each.alias == name]:
             return named

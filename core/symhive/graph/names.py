@@ -6,7 +6,7 @@ from symhive.graph.files import best, fits, header_of, language_in, scopes_of, s
 from symhive.graph.memory import Part
 from symhive.graph.reading import NOWHERE
 from symhive.graph.scopes import Declared, Scope
-from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Super, Value, Want, either
+from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Super, Value, Want, either, gathered
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import VALUE_KINDS
 from symhive.parsing.written_type import ROOT
@@ -69,7 +69,7 @@ class Names(Part):
     def _among(self, file: File, scope: Scope, declared: Declared, at: int, want: Want, deferred: bool) -> Value | None:
         variables, language = self.resolver.variables, language_in(file)
         if generics := [each.fact for each in declared.bindings if each.fact.form == "generic"]:
-            return either(self.resolver.types.written(file, each.type) for each in generics)
+            return gathered(self.resolver.types.written(file, each.type) for each in generics)
         if scope.is_type:  # a constructor's parameters reach the initialisers, but not the methods
             parameters = [each for each in declared.bindings if each.fact.form == "parameter"]
             is_seen = parameters and want is Want.VALUE and not deferred

@@ -22,6 +22,7 @@ from symhive.graph.values import (
     Named,
     Value,
     Want,
+    one_of,
 )
 from symhive.languages.language import Library
 from symhive.parsing.facts import Fact, Span
@@ -54,7 +55,7 @@ class Overloads(Part):
             return structs.replace(named, symbols=tuple(chosen))
         # An overload passes its work to another far more often than it calls itself.
         caller = file.symbol_at(call.span[0])
-        return structs.replace(named, symbols=tuple(each for each in chosen if each != caller), sure=False)
+        return one_of(named, (each for each in chosen if each != caller))
 
     def _is_one(self, chosen: list[Symbol]) -> bool:
         """A partial function, or one of a partial type, may be written once for each platform."""

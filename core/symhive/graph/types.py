@@ -78,7 +78,7 @@ class Types(Part):
         if symbol.kind in VALUE_KINDS and not self.resolver.members.has_members(symbol):
             is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(")")
             return self.written(symbol.file, header.value) if is_plain else UNKNOWN
-        return Instance(symbol, arguments)
+        return Instance(symbol, arguments, sure=meaning.sure)
 
     def foreign(self, meaning: Foreign, arguments: tuple[Value, ...], file: File) -> Value:
         library, name = language_in(file).library, meaning.name
@@ -98,7 +98,7 @@ class Types(Part):
         if name in library.tuples:
             is_open = arguments[1:] == (Foreign(LIST, (UNKNOWN,)),)  # tuple[A, ...]
             return Foreign(LIST, arguments[:1]) if is_open else Foreign(TUPLE, arguments)
-        return Foreign(name, arguments, module=meaning.module)
+        return Foreign(name, arguments, module=meaning.module, sure=meaning.sure)
 
     @remembered(UNKNOWN)
     def owner(self, file: File, span: Span | None) -> Value:

@@ -8,7 +8,7 @@ from symhive.graph.memory import Part, remembered
 from symhive.graph.patterns import destructure
 from symhive.graph.scopes import Binding
 from symhive.graph.syntax import holds
-from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Record, Value, either
+from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Record, Value, either, following
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.parsing.written_type import LIST, MAP, TUPLE
@@ -44,7 +44,9 @@ class Variables(Part):
         if declared and language_in(file).is_typed:
             reaching = [each for each in reaching if each.fact.form != "assignment"]
         source, found = file.content.source, []
-        for binding in reaching[: -MAX_ASSIGNMENTS - 1 : -1]:
+        for binding in reaching[: -MAX_ASSIGNMENTS - 2 : -1]:
+            if found and _starts_empty(binding.fact):
+                break
             value = self.bound(file, binding.fact, binding.at)
             is_vague = value in (UNKNOWN, NULL) or (isinstance(value, Foreign) and not value.sure)
             if is_vague and declared and not language_in(file).is_typed:
@@ -55,7 +57,7 @@ class Variables(Part):
             is_assignment = binding.fact.form in ("assignment", "definition")
             if not (is_assignment and _indent_at(source, binding.at) > _indent_at(source, at)):
                 break
-        return either(found)
+        return either(found, MAX_ASSIGNMENTS)
 
     def _narrower(self, known: Value, tested: Value) -> Value:
         """A test for one of its bases says nothing new of a value."""
@@ -125,7 +127,7 @@ class Variables(Part):
         is_called = first.kind in CALLABLE_KINDS and language_in(first.file).calls_without_brackets
         if not (is_readable(first) or is_called):
             return value
-        return either(self._held(each, value.subject) for each in value.symbols)
+        return following(value, either(self._held(each, value.subject) for each in value.symbols))
 
     @remembered(UNKNOWN)
     def _held(self, symbol: Symbol, subject: Value | None) -> Value:
@@ -146,7 +148,8 @@ class Variables(Part):
             return self._object(symbol, header)
         if language_in(file).assignments_declare or symbol.kind == "field":
             syntax = syntax_of(file)
-            value = either(self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol))
+            assigned = (self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol))
+            value = either(assigned, MAX_ASSIGNMENTS)
         else:
             value = self.bound(file, header, symbol.definition.name_start)
             if value in (UNKNOWN, NULL) and parent is None:
@@ -167,8 +170,8 @@ class Variables(Part):
         """What functions put in a variable of the file that starts empty."""
         scopes = scopes_of(variable.file)
         declared = scopes.declared(variable.name).get(scopes.root)
-        bindings = declared.bindings[:MAX_ASSIGNMENTS] if declared else []
-        return either(self.bound(variable.file, each.fact, each.at) for each in bindings)
+        bindings = [each for each in declared.bindings if not _starts_empty(each.fact)] if declared else []
+        return either((self.bound(variable.file, each.fact, each.at) for each in bindings), MAX_ASSIGNMENTS)
 
     def _is_enumerator(self, symbol: Symbol, parent: Symbol) -> bool:
         return parent.kind == "enum" and symbol.kind == "constant" and header_of(symbol).type is None
@@ -191,7 +194,11 @@ class Variables(Part):
             if holds(span, fact.span[0])
             and ("assigned" in fact.settings.get("tags", "") or self._is_directly_in(symbol, fact))
         ]
-        return [each for each in found if each.type][:1] or found[:MAX_ASSIGNMENTS] or [header_of(symbol)]
+        return (
+            [each for each in found if each.type][:1]
+            or [each for each in found if not _starts_empty(each)]
+            or [header_of(symbol)]
+        )
 
     def _is_directly_in(self, symbol: Symbol, fact: Fact) -> bool:
         scope = scopes_of(symbol.file).at(fact.span[0])
@@ -205,6 +212,11 @@ def _reaches(binding: Binding, at: int) -> bool:
     if _is_confined(fact):
         return holds(fact.body, at) or (at == binding.at and fact.form != "narrow")
     return binding.at <= at or "everywhere" in fact.settings
+
+
+def _starts_empty(fact: Fact) -> bool:
+    """As `let x;`, which adds nothing to what `x` may hold."""
+    return fact.form in ("local", "definition") and fact.value is None and fact.type is None
 
 
 def _without(value: Value, excluded: Value) -> Value:

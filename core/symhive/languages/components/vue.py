@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import MAX_MIXINS, NEARBY_BYTES
+from symhive.graph.limits import NEARBY_BYTES
 from symhive.graph.project import nearest
 from symhive.graph.values import Foreign, Module, Named, Value, Want, symbols_of
 from symhive.languages.javascript import rules
@@ -81,7 +81,7 @@ def _method(resolver: Resolver, component: File, name: str) -> Named | None:
         for mixin in reversed(mixins):
             if isinstance(found := resolver.members.find(Named((mixin,)), name, Want.CALL), Named):
                 return found
-        files += [each.file for each in mixins if len(files) < MAX_MIXINS]
+        files += dict.fromkeys(each.file for each in mixins)
     return None
 
 

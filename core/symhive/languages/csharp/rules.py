@@ -63,7 +63,7 @@ def extension_method(resolver: Resolver, file: File, call: Fact) -> Value | None
     if top == IMPOSSIBLE or (not is_sure and name in LIBRARY.common_methods):
         return None
     least = _EVIDENT if is_sure else 0
-    return Named(tuple(each for each, score in scores.items() if score >= least), receiver, is_sure)
+    return Named(tuple(each for each, score in scores.items() if score >= least), receiver, sure=is_sure)
 
 
 @remembered(())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.limits import CONSTRUCT_BYTES, NEARBY_BYTES
+from symhive.graph.limits import NEARBY_BYTES
 from symhive.graph.memory import remembered
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
 from symhive.parsing.facts import Fact, Import, Span
@@ -94,7 +94,7 @@ def _arity(resolver: Resolver, file: File, call: Fact) -> int:
 
 def _bracketed(source: bytes, start: int) -> Span:
     depth = 0
-    for bracket in _BRACKET.finditer(source, start, start + CONSTRUCT_BYTES):
+    for bracket in _BRACKET.finditer(source, start):
         depth += 1 if bracket[0] == b"(" else -1
         if not depth:
             return start, bracket.end()
