@@ -43,7 +43,7 @@ class Variables(Part):
         declared = next((each for each in reaching if each.fact.type and each.fact.form != "narrow"), None)
         if declared and language_in(file).is_typed:
             reaching = [each for each in reaching if each.fact.form != "assignment"]
-        source, found = file.content.source, []
+        source, found = file.content.source, list[Value]()
         for binding in reaching[: -MAX_ASSIGNMENTS - 2 : -1]:
             if found and _starts_empty(binding.fact):
                 break
