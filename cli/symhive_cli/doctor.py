@@ -9,6 +9,7 @@ from typing import NamedTuple
 from symhive import __version__, local
 from symhive.address import REMOTE_FILE
 from symhive.errors import SymhiveError
+from symhive.git import require_git
 from symhive.limits import MB
 from symhive.settings import Settings
 from symhive_cli.client import Client
@@ -27,6 +28,7 @@ def examine() -> Iterator[Finding]:
     try:
         settings, client = Settings.load(), Client.find()
         yield _data_folder(settings)
+        yield _git()
         link = "server"
         yield _server(client)
         link = "key"
@@ -53,6 +55,13 @@ def _data_folder(settings: Settings) -> Finding:
     if free < MIN_FREE_BYTES:
         return Finding(name, False, f"{folder} has {free // MB} MB left. Free some, or move SYMHIVE_HOME.")
     return Finding(name, True, f"{folder}, {free // MB:,} MB free")
+
+
+def _git() -> Finding:
+    try:
+        return Finding("git", True, f"version {require_git()}")
+    except SymhiveError as error:
+        return Finding("git", False, str(error))
 
 
 def _server(client: Client) -> Finding:

@@ -12,6 +12,7 @@ from redis import BusyLoadingError, Redis, RedisError
 
 from symhive import heap
 from symhive.errors import ConflictError, NotFoundError, UnavailableError
+from symhive.git import require_git
 from symhive.settings import Settings
 from symhive.store import migrations, repos, tasks
 from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors, this_host
@@ -27,6 +28,7 @@ PRELOADED_LANGUAGES = ("python", "javascript", "typescript", "tsx", "go", "java"
 
 def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers: int | None) -> None:
     start_logging()
+    require_git()
     settings, listener = _listen(address)
     counts = _usual_counts()
     if parse_workers is not None:
@@ -56,7 +58,11 @@ def run_server(address: Mapping[str, object], *parts: str) -> None:
 def run_workers(kinds: Sequence[tasks.Kind], count: int | None) -> None:
     start_logging()
     usual = _usual_counts()
+    if "index" in kinds:  # a host that lists folders also keeps the clones
+        kinds = [*kinds, "network"]
     counts = {kind: count or usual[kind] for kind in kinds or usual}
+    if counts.keys() != {"parse"}:
+        require_git()
     with Supervisor() as supervisor:
         _start_workers(supervisor, Settings.load(), counts)
         print("Workers:", ", ".join(f"{count} {kind}" for kind, count in counts.items()), flush=True)
@@ -65,6 +71,7 @@ def run_workers(kinds: Sequence[tasks.Kind], count: int | None) -> None:
 
 def run_watcher() -> None:
     start_logging()
+    require_git()
     settings = Settings.load()
     _await_redis(settings)
     with Supervisor() as supervisor:
@@ -89,7 +96,7 @@ def reached_store(*, create: bool) -> Iterator[Redis]:
 
 def _usual_counts() -> dict[tasks.Kind, int]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return {"parse": cores, "index": ADMITTED_AT_ONCE + 1, "interactive": 2}
+    return {"parse": cores, "index": ADMITTED_AT_ONCE + 1, "interactive": 2, "network": ADMITTED_AT_ONCE + 1}
 
 
 def _listen(address: Mapping[str, object]) -> tuple[Settings, socket.socket]:

@@ -2,9 +2,11 @@
 
 import base64
 import os
+import re
 import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -16,18 +18,18 @@ from symhive.text import decode
 if TYPE_CHECKING:  # slow to load, and hooks run git
     from symhive.settings import Settings
 
+# Older versions ignore `GIT_CONFIG_COUNT`, by which every setting below and the token reach git.
+OLDEST_GIT = (2, 31)
+
 _CONFIG = {
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
     "core.askPass": "",
     "core.quotePath": "false",
-    "credential.helper": "",
     "log.showSignature": "false",
     "gc.autoDetach": "false",
     "safe.directory": "*",  # a mounted folder often has another owner
-    "http.followRedirects": "false",  # git would send the token on to the new host
-    "http.lowSpeedLimit": "1",
-    "http.lowSpeedTime": "120",
+    "safe.bareRepository": "all",  # our clones are bare, and no repository's configuration is trusted anyway
 }
 _DIFF_OPTIONS = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
 _SAFE_OPTIONS = {
@@ -38,11 +40,11 @@ _SAFE_OPTIONS = {
     "status": ("--ignore-submodules=dirty",),
 }
 _READS_WORK_TREE = ("diff", "status", "blame")
-_INHERITED = ("GIT_SSL_", "GIT_EXEC_PATH", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+_INHERITED = ("GIT_SSL_", "GIT_SSH", "GIT_EXEC_PATH", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 
 
 class GitError(InvalidError):
-    """The message is git's own last line."""
+    """The message is git's own."""
 
 
 def git(
@@ -76,9 +78,33 @@ def git(
     if warnings is not None:
         warnings += decode(complaint).splitlines()
     if process.returncode:
-        lines = [line for line in decode(complaint).splitlines() if line.startswith(("fatal:", "error:"))]
-        raise GitError(lines[0].partition(": ")[2] if lines else f"git {command} failed")
+        raise GitError(cause_in(decode(complaint)) or f"git {command} failed")
     return output
+
+
+def cause_in(complaint: str) -> str:
+    """The first error among what git wrote to stderr."""
+    lines = (line for line in complaint.splitlines() if line.startswith(("fatal:", "error:")))
+    return next(lines, "").partition(": ")[2]
+
+
+@cache
+def require_git() -> str:
+    """Its version. Only a success is remembered, so an upgrade needs no restart."""
+    needed = "{}.{}".format(*OLDEST_GIT)
+    try:
+        # `git version` reads no repository's configuration.
+        said = subprocess.run(["git", "version"], stdin=subprocess.DEVNULL, capture_output=True).stdout
+    except OSError:
+        said = b""
+    if not (version := re.search(r"version ((\d+)\.(\d+)\S*)", decode(said))):
+        raise UnavailableError(f"git is not installed, or does not start. Install git {needed} or later.")
+    if (int(version[2]), int(version[3])) < OLDEST_GIT:
+        raise UnavailableError(
+            f"git {version[1]} is too old: it would let a folder's configuration run commands. "
+            f"Install git {needed} or later."
+        )
+    return version[1]
 
 
 @contextmanager
@@ -125,7 +151,11 @@ def credentials_for(url: str, settings: "Settings") -> dict[str, str]:
     if not settings.github_token or not url.startswith(github):
         return {}
     secret = base64.b64encode(f"x-access-token:{settings.github_token}".encode()).decode()
-    return {f"http.{github}.extraHeader": f"Authorization: Basic {secret}"}
+    return {
+        f"http.{github}.extraHeader": f"Authorization: Basic {secret}",
+        # If the token is refused, git must not blame the user's stored password and have it erased.
+        f"credential.{github}.helper": "",
+    }
 
 
 def _no_filters(folder: str | Path) -> dict[str, str]:
@@ -134,9 +164,9 @@ def _no_filters(folder: str | Path) -> dict[str, str]:
     return {name: "" for name in names if name.startswith("filter.")}
 
 
-def _start(
-    folder: str | Path, arguments: list[str], config: Mapping[str, str], stderr: Any
-) -> "subprocess.Popen[bytes]":
+def environment_for(config: Mapping[str, str]) -> dict[str, str]:
+    """What makes git safe to run. Every git process is started with it, so none is started that is too old."""
+    require_git()
     environment = {
         name: value
         for name, value in os.environ.items()
@@ -145,22 +175,24 @@ def _start(
     settings = {**_CONFIG, **config}
     for index, (name, value) in enumerate(settings.items()):
         environment |= {f"GIT_CONFIG_KEY_{index}": name, f"GIT_CONFIG_VALUE_{index}": value}
-    environment |= {
+    return environment | {
         "GIT_CONFIG_COUNT": str(len(settings)),
         "GIT_TERMINAL_PROMPT": "0",
         "GIT_OPTIONAL_LOCKS": "0",  # never in the way of the user's own git
-        # Only a fetch may reach out; a partial clone would otherwise do so from any command.
-        "GIT_ALLOW_PROTOCOL": "http:https" if arguments[0] in ("fetch", "ls-remote") else "none",
+        # A partial clone would fetch from any command, through whatever program its configuration names.
+        "GIT_ALLOW_PROTOCOL": "none",
         "LC_ALL": "C",
     }
-    try:
-        return subprocess.Popen(
-            ["git", "-C", folder, *arguments],
-            env=environment,
-            close_fds=False,  # only what was made inheritable on purpose, such as a clone's lock
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-        )
-    except FileNotFoundError:
-        raise UnavailableError("git is not installed. Install it and try again.") from None
+
+
+def _start(
+    folder: str | Path, arguments: list[str], config: Mapping[str, str], stderr: Any
+) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        ["git", "-C", folder, *arguments],
+        env=environment_for({"credential.helper": "", **config}),
+        close_fds=False,  # only what was made inheritable on purpose, such as a clone's lock
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+    )

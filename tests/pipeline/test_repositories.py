@@ -113,7 +113,7 @@ def test_history_is_fetched_when_asked_for_and_then_kept(server, tmp_path):
     for _ in range(3):
         commit(tree, {})
     assert commits() == 1
-    clones.with_history(source, settings)
+    clones.fetch_history(source, settings)
     commit(tree, {})
     assert commits() == 4
 

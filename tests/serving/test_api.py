@@ -42,7 +42,7 @@ def test_health_names_skipped_files_and_parse_errors(service):
 
 
 def test_workers_and_queues_are_listed(service):
-    kinds = {"interactive", "index", "parse"}
+    kinds = {"interactive", "index", "network", "parse"}
     assert {each["queue"] for each in service.json("GET", "/v1/workers")["workers"]} == kinds
     assert {each["name"] for each in service.json("GET", "/v1/queues")["queues"]} == kinds
 

@@ -67,7 +67,7 @@ def _index_folder(context: Context, run: Run) -> None:
 
 
 def _index_clone(context: Context, run: Run) -> None:
-    commit = clones.fetch(run.repo.source, context.settings)
+    commit = clones.fetch(run.repo.source, context.settings, run.require_lease)
     clone = clones.clone_path(run.repo.source.url, context.settings)
     files = clones.list_commit(run.repo, clone, commit)
     with blob_reader(clone) as read_blob:

@@ -38,7 +38,7 @@ async def run_checks(request: Request) -> dict[str, list[Check]]:
         "parse queue": probe("parse", "probe_parser", extractor=extractor_version()),
         "interactive queue": probe("interactive", "probe_parser", extractor=extractor_version()),
         "index queue": probe("index", "probe_git"),
-        "github": probe("index", "probe_github"),
+        "github": probe("network", "probe_github"),
         "watchers": store.call(_hosts),
     }
     return {"checks": await asyncio.gather(*(_outcome(*each) for each in checks.items()))}

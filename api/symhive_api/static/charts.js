@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 
 const SPAN_SECONDS = 120;
 const RATE_SECONDS = 3;
-const KINDS = ["parse", "index", "interactive"];
+const KINDS = ["parse", "index", "interactive", "network"];
 const samples = [];
 
 export function record({ queues, totals }) {

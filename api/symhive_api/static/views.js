@@ -33,7 +33,7 @@ export function totals({ totals, workers }) {
 }
 
 export function workers({ workers }) {
-  return ["parse", "index", "interactive"].map((queue) => {
+  return ["parse", "index", "interactive", "network"].map((queue) => {
     const states = workers.filter((worker) => worker.queue === queue).map((worker) => worker.state);
     const cells = states.map((state) => h(`span.cell.${state}`));
     const busy = states.filter((state) => state === "busy").length;

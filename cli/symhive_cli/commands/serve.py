@@ -46,11 +46,11 @@ def gateway(**address: object) -> None:
     "--queue",
     "queues",
     multiple=True,
-    type=click.Choice(["parse", "index", "interactive"]),
-    help="May be repeated.  [default: all]",
+    type=click.Choice(["parse", "index", "interactive", "network"]),
+    help="May be repeated. `index` brings `network` with it.  [default: all]",
 )
 @click.option("--workers", type=click.IntRange(1, 256), help="For each queue.  [default: as `up` runs]")
-def worker(queues: tuple[Literal["parse", "index", "interactive"], ...], workers: int | None) -> None:
+def worker(queues: tuple[Literal["parse", "index", "interactive", "network"], ...], workers: int | None) -> None:
     """Run workers alone. Parse workers need only Redis."""
     from symhive_cli.services import run_workers
 

@@ -11,6 +11,12 @@ class NoHistoryError(InvalidError):
     code = "no_history"
 
 
+class NotFetchedError(InvalidError):
+    """The clone of a URL repository must be fetched first, which only a `network` worker may do."""
+
+    code = "not_fetched"
+
+
 class FileEdit(Struct, array_like=True, gc=False):
     path: str
     added: int

@@ -8,7 +8,7 @@ import msgspec
 from symhive.errors import InvalidError
 from symhive.history.dates import since_of
 from symhive.history.diff import Contents, Diff, files_of
-from symhive.history.facts import Log, NoHistoryError
+from symhive.history.facts import Log, NoHistoryError, NotFetchedError
 from symhive.service.call import Call
 from symhive.store import indexing, snapshots
 from symhive.store.contents import Entry
@@ -40,7 +40,13 @@ async def ask(call: Call, task: str, result: type[T], **arguments: Any) -> T:
     """Comparing a folder is quick, and somebody who is editing waits for it."""
     is_quick = task.startswith("compare") and bool(call.repo.source.root)
     arguments["repo_id"] = call.repo.id
-    reply = await call.ask(task, arguments, "interactive" if is_quick else "index", HISTORY_SECONDS)
+    try:
+        reply = await call.ask(task, arguments, "interactive" if is_quick else "index", HISTORY_SECONDS)
+    except NotFetchedError:
+        await call.ask("fetch_history", {"repo_id": call.repo.id}, "network", HISTORY_SECONDS)
+        if task == "compare_versions":  # the one task that looks up branches
+            arguments["is_fetched"] = True
+        reply = await call.ask(task, arguments, "index", HISTORY_SECONDS)
     return msgspec.convert(reply, result)
 
 

@@ -35,7 +35,7 @@ class Summary(Struct, frozen=True):
 
 def submit(redis: Redis, request: BatchRequest, host: str) -> Job:
     require_room(redis)
-    queue = tasks.queue_for(redis, "index", host)
+    queue = tasks.queue_for(redis, "network", host)
     tasks.require_capacity(queue)
     total = len(request.urls) + len(request.refused)
     title = f"{request.owner}/*" if request.owner else f"{total:,} repositories"

@@ -17,7 +17,7 @@ from symhive.store.repos import Source
 EVERYTHING = ""  # as a dirty path
 REREAD = "/"  # as a dirty path: trust no stamp
 BUSY = f"{PREFIX}busy"
-ADMITTED_AT_ONCE = 2  # bulk requests; more where a host has more than three index workers
+ADMITTED_AT_ONCE = 2  # bulk requests for folders, and as many for URLs; more where a host has more workers
 MAX_INTERACTIVE_PATHS = 200
 
 
@@ -69,14 +69,15 @@ def start_due(redis: Redis, *repo_ids: str) -> None:
         count, whole = atomically(redis, "due", repo_id)
         if count and (repo := repos.get(redis, repo_id)):
             kind: tasks.Kind = "index" if whole or count > MAX_INTERACTIVE_PATHS else "interactive"
-            tasks.enqueue(tasks.queue_for(redis, kind, repo.source.host), "index", {"repo_id": repo_id})
+            queue = tasks.queue_for(redis, "network" if repo.source.url else kind, repo.source.host)
+            tasks.enqueue(queue, "index", {"repo_id": repo_id})
 
 
 def submit_task(
     redis: Redis, name: str, arguments: Mapping[str, Any], host: str, repo: repos.Repo | None = None
 ) -> Job:
-    """A job of the type `name`, run by the worker task of that name on the `index` queue."""
-    queue = tasks.queue_for(redis, "index", host)
+    """A job of the type `name`, run by the worker task of that name on the `network` queue."""
+    queue = tasks.queue_for(redis, "network", host)
     tasks.require_capacity(queue)
     job_id = jobs.create(redis, name, arguments, *((repo.name, repo.id) if repo else ()))
     tasks.enqueue(queue, name, arguments, job_id=job_id)

@@ -69,6 +69,12 @@ class Run:
     def seal(self, **facts: str) -> None:
         self._step("seal", encode_fields(facts))
 
+    def require_lease(self) -> None:
+        """For a long wait between two steps, so that cancelling ends it."""
+        fence = self.redis.hget(repos.key(self.lease.repo_id, "run"), "fence")
+        if not fence or int(fence) != self.lease.fence:
+            raise LeaseLostError
+
     def _step(self, function: str, *arguments: object) -> Any:
         self._steps += 1
         result = atomically(self.redis, function, self.lease.repo_id, self.lease.fence, self._steps, *arguments)
@@ -115,7 +121,8 @@ def restart_stalled(redis: Redis) -> None:
     for repo in repos.get_many(redis, busy_repos(redis)):
         fence, sealed = redis.hmget(repos.key(repo.id, "run"), ["fence", "sealed"])
         if not (fence and sealed):
-            if all(tasks.queue_for(redis, kind, repo.source.host).is_empty() for kind in ("index", "interactive")):
+            kinds: tuple[tasks.Kind, ...] = ("network",) if repo.source.url else ("index", "interactive")
+            if all(tasks.queue_for(redis, kind, repo.source.host).is_empty() for kind in kinds):
                 indexing.start_due(redis, repo.id)
         elif parsing.is_empty() and not tasks.running(parsing):
             for batch in sorted(map(int, redis.hkeys(repos.key(repo.id, "batches"))))[:MIN_WINDOW]:

@@ -16,8 +16,9 @@ from symhive.limits import MAX_QUEUED_TASKS
 from symhive.store.connection import PREFIX, atomically, decode_fields, texts
 from symhive.store.jobs import Failure
 
-Kind = Literal["interactive", "index", "parse"]
-KINDS: tuple[Kind, ...] = ("interactive", "index", "parse")
+# Whatever may wait for another machine goes on `network`, so that it holds up no other work.
+Kind = Literal["interactive", "index", "network", "parse"]
+KINDS: tuple[Kind, ...] = ("interactive", "index", "network", "parse")
 CLAIM_SECONDS = 3
 REPLY_SECONDS = 60
 

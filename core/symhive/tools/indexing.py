@@ -147,7 +147,7 @@ async def index_repo(
     if not ref and "/" in source.ref and source.ref in unquote(url).partition("/tree/")[2]:
         # The page of a folder: only the host can tell where the branch's name ends.
         call.caller.key.require_covering(source.name)
-        ref = await call.ask("leading_ref", {"url": source.url, "path": source.ref})
+        ref = await call.ask("leading_ref", {"url": source.url, "path": source.ref}, "network")
         source = url_source(url, ref, call.service.settings)
     return await index(call, IndexRequest(source, incremental), wait)
 

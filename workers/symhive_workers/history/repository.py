@@ -9,7 +9,7 @@ from typing import Any
 from symhive.errors import ForbiddenError, InvalidError, NotFoundError
 from symhive.git import GitError, git
 from symhive.history.dates import time_of
-from symhive.history.facts import NoHistoryError
+from symhive.history.facts import NoHistoryError, NotFetchedError
 from symhive.text import decode
 from symhive_workers import clones
 from symhive_workers.folder import is_in_git
@@ -23,16 +23,19 @@ _HEAD = re.compile(r"(?:HEAD|@)(?=[~^]|$)")
 class Repository:
     """Paths are relative to the indexed folder, which may lie anywhere inside the work tree."""
 
-    def __init__(self, context: Context, repo_id: str) -> None:
+    def __init__(self, context: Context, repo_id: str, is_fetched: bool = False) -> None:
+        """`is_fetched` says that a clone's branches were fetched for this very question."""
         self.context, self.repo = context, context.repo(repo_id)
         self.root = self.repo.source.root
-        self._is_fetched = False
+        self._is_fetched = is_fetched
         if self.root and not is_in_git(self.root):
             raise NoHistoryError(
                 f"{self.repo.name} is not a git repository, so it has no commits. "
                 "diff_since_index shows what changed since it was indexed."
             )
-        self.folder = Path(self.root) if self.root else clones.with_history(self.repo.source, context.settings)
+        self.folder = Path(self.root) if self.root else clones.clone_path(self.repo.source.url, context.settings)
+        if not self.root and self.repo.commit and not clones.has_history(self.folder):
+            raise NotFetchedError(f"The history of {self.repo.name} has not been fetched yet. Ask again.")
 
     def git(self, command: str, *options: str, **more: Any) -> bytes:
         # A diff must not rewrite the user's index, and a bare clone has its mailmap only in a commit.
@@ -93,8 +96,7 @@ class Repository:
         if re.match(r"[0-9a-f]{7,}(?:[~^]|$)", typed) and (commit := self._lookup(typed)):
             return commit
         if not self._is_fetched:
-            clones.with_history(self.repo.source, self.context.settings, update=True)
-            self._is_fetched = True
+            raise NotFetchedError(f"The branches of {self.repo.name} may have moved. Ask again.")
         return self._lookup(typed) or self._lookup(typed.removeprefix("origin/"))
 
     def _lookup(self, ref: str) -> str:

@@ -84,5 +84,5 @@ def _say_waiting(context: Context, batch: str, cause: SymhiveError, seconds: flo
 
 
 def _then(context: Context, name: str, delay: float = 0, **arguments: object) -> None:
-    queue = tasks.queue_for(context.redis, "index", this_host(context.settings))
+    queue = tasks.queue_for(context.redis, "network", this_host(context.settings))
     tasks.enqueue(queue, name, arguments, delay=delay)

@@ -1,11 +1,12 @@
 """The tasks behind the history tools and `get_review_context`."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from symhive.errors import NotFoundError
-from symhive.history.facts import Log, NoHistoryError
+from symhive.history.facts import Log, NoHistoryError, NotFetchedError
 from symhive.store import snapshots
 from symhive.view.symbol import Symbol
 from symhive_workers import clones
@@ -16,11 +17,24 @@ from symhive_workers.registry import Context, task
 
 
 @task()
+def fetch_history(context: Context, repo_id: str) -> None:
+    """The one task here that uses the network. The others raise `NotFetchedError` when they need it."""
+    clones.fetch_history(context.repo(repo_id).source, context.settings, lambda: context.repo(repo_id))
+
+
+@task()
 def compare_versions(
-    context: Context, repo_id: str, base: str, target: str, from_fork: bool, paths: list[str], is_confined: bool
+    context: Context,
+    repo_id: str,
+    base: str,
+    target: str,
+    from_fork: bool,
+    paths: list[str],
+    is_confined: bool,
+    is_fetched: bool = False,
 ) -> Any:
     """No target means what is indexed. No base means the commit before that."""
-    repository = Repository(context, repo_id)
+    repository = Repository(context, repo_id, is_fetched)
     is_folder = bool(repository.root) and not target
     last = repository.commit_of(target or "HEAD")
     first = repository.commit_of(base) if base else last if is_folder else repository.parent_of(last)
@@ -53,9 +67,9 @@ def folder_log(context: Context, repo_id: str, path: str, since: int, limit: int
 @task()
 def recent_log(context: Context, repo_id: str, limit: int) -> Any:
     """`None` where it would have to be fetched first."""
-    source = context.repo(repo_id).source
-    is_at_hand = source.root or not (clones.clone_path(source.url, context.settings) / "shallow").exists()
-    return folder_log(context, repo_id, "", 0, limit) if is_at_hand else None
+    with suppress(NotFetchedError):
+        return folder_log(context, repo_id, "", 0, limit)
+    return None
 
 
 @task()

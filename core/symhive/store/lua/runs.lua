@@ -72,32 +72,51 @@ local function settle(repo)
   if call('HEXISTS', key(repo), 'indexed_at') == 0 then api.remove(repo) end
 end
 
+-- Bulk requests wait in two lines, one for each queue, so that a folder never waits behind a URL whose host is slow.
+-- Both lines are in HELD, in the order of arrival: a folder's score is below zero, and a URL's above.
+local LINE_START = { index = -2 ^ 32, network = 0 }
+
+local function line_of(repo)
+  local source = cjson.decode(call('HGET', key(repo), 'source'))
+  return (source.url or '') == '' and 'index' or 'network', source.host
+end
+
 function api.request(repo, paths, job, bulk)
   if call('EXISTS', key(repo)) == 0 then return 0 end
   local ticket = call('HINCRBY', key(repo), 'requested', 1)
   for _, path in ipairs(paths) do call('ZADD', key(repo, 'dirty'), ticket, path) end
   if job ~= '' then call('ZADD', key(repo, 'jobs'), ticket, job) end
   local was_idle = call('SADD', BUSY, repo) == 1
-  if not bulk then call('ZREM', HELD, repo) elseif was_idle then call('ZADD', HELD, now(), repo) end
+  if not bulk then
+    call('ZREM', HELD, repo)
+  elseif was_idle then
+    call('ZADD', HELD, LINE_START[line_of(repo)] + now(), repo)
+  end
   announce(repo)
   return ticket
 end
 
--- Bulk requests get all but one of their host's index workers.
-local function has_room(at_least)
-  local repo = call('ZRANGE', HELD, 0, 0)[1]
-  if not repo then return false end
-  local host = cjson.decode(call('HGET', key(repo), 'source')).host
-  local workers = call('SMEMBERS', 'rq:workers:index' .. (host == 'local' and '' or '@' .. host))
-  local alive = #workers > 0 and call('EXISTS', unpack(workers)) or 0
-  return call('SCARD', ADMITTED) < math.max(at_least, alive - 1)
+-- Bulk requests get all but one of the workers of their queue on their host.
+local function has_room(repo, at_least)
+  local queue, host = line_of(repo)
+  local workers = call('SMEMBERS', 'rq:workers:' .. queue .. (host == 'local' and '' or '@' .. host))
+  local alive, taken = #workers > 0 and call('EXISTS', unpack(workers)) or 0, 0
+  for _, other in ipairs(call('SMEMBERS', ADMITTED)) do
+    if line_of(other) == queue then taken = taken + 1 end
+  end
+  return taken < math.max(at_least, alive - 1)
 end
 
 function api.admit(at_least)
   local admitted = {}
-  while has_room(at_least) do
-    admitted[#admitted + 1] = call('ZPOPMIN', HELD)[1]
-    call('SADD', ADMITTED, admitted[#admitted])
+  for _, start in pairs(LINE_START) do
+    while true do
+      local repo = call('ZRANGE', HELD, start, start + 2 ^ 32, 'BYSCORE', 'LIMIT', 0, 1)[1]
+      if not (repo and has_room(repo, at_least)) then break end
+      call('ZREM', HELD, repo)
+      call('SADD', ADMITTED, repo)
+      admitted[#admitted + 1] = repo
+    end
   end
   return admitted
 end

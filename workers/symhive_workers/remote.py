@@ -1,0 +1,116 @@
+"""A repository on a git host: asking it, following it when it is renamed, and putting its refusals into words."""
+
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+
+from symhive.errors import ForbiddenError, NotFoundError, SymhiveError, UnavailableError
+from symhive.git import cause_in, credentials_for
+from symhive.settings import Settings
+from symhive.sources import url_source
+from symhive.store.repos import Source
+from symhive.text import decode
+from symhive_workers.transfer import CHECK_SECONDS, Check, always_wanted, transfer
+
+TOKEN_REFUSED = "GitHub refuses GITHUB_TOKEN: it has expired, was revoked or is mistyped. Replace it with a new one."
+TOKEN_NEEDS_SSO = (
+    "The organisation uses SAML single sign-on, and GITHUB_TOKEN is not authorised for it. "
+    "Authorise the token with Configure SSO, in GitHub's token settings."
+)
+MAX_MOVES = 5
+
+_PAUSES = (1, 4, 15)  # seconds before each new try, when the host is rate-limiting or overloaded
+_LOCATION = re.compile(r"<= Recv header: location: (\S+)", re.IGNORECASE)
+_TRACE_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ ")
+
+
+class NoSuchRefError(NotFoundError):
+    pass
+
+
+class OtherHashError(UnavailableError):
+    def __init__(self, object_format: str) -> None:
+        super().__init__(f"The repository now uses {object_format}, and its clone does not. Index it again.")
+        self.object_format = object_format
+
+
+class Remote:
+    def __init__(self, source: Source, settings: Settings, check: Check = always_wanted) -> None:
+        self._source, self._settings, self._check = source, settings, check
+        self._url = source.url
+        # Decided by the URL that was asked for, so that another host cannot spend the token by pointing to GitHub.
+        self._credentials = credentials_for(source.url, settings)
+
+    def refs(self, patterns: Sequence[str]) -> dict[str, str]:
+        """The commit of each ref that matches."""
+        listed = self._ask("/", ["ls-remote"], patterns)
+        return {decode(name): decode(commit) for commit, name in map(bytes.split, listed.splitlines())}
+
+    def fetch(self, clone: Path, options: Sequence[str], refs: Sequence[str]) -> None:
+        self._ask(clone, ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", *options], refs)
+
+    def _ask(self, folder: str | Path, command: Sequence[str], refs: Sequence[str]) -> bytes:
+        pauses, moves = iter(_PAUSES), 0
+        while True:
+            arguments = [*command, "--end-of-options", self._url, *refs]
+            succeeded, output, log = transfer(folder, arguments, self._credentials, self._check)
+            if succeeded:
+                return output
+            cause = cause_in(log)
+            if re.search("error: 30[12378]", cause) and (places := _LOCATION.findall(log)) and moves < MAX_MOVES:
+                self._url, moves = self._moved_to(urljoin(self._url, places[-1])), moves + 1
+            elif re.search("error: (429|50[234])", cause) and (pause := next(pauses, 0)):
+                self._wait(pause)
+            else:
+                raise self._explain(cause, [each for each in log.splitlines() if not _TRACE_LINE.match(each)])
+
+    def _moved_to(self, location: str) -> str:
+        """The repository's new URL, which must be one that a user could have asked for."""
+        address, is_repository, _ = location.partition("/info/refs")
+        with suppress(SymhiveError):
+            if is_repository:
+                return url_source(address, None, self._settings).url
+        raise NotFoundError(
+            f"{self._source.url} redirects to {urlsplit(location).hostname}, and not to a repository on a configured "
+            "host. If it has moved, add the host to SYMHIVE_GIT_HOSTS and give the new URL."
+        )
+
+    def _wait(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            self._check()
+            time.sleep(CHECK_SECONDS)
+
+    def _explain(self, cause: str, lines: list[str]) -> SymhiveError:
+        url, ref, said = self._source.url, self._source.ref, "\n".join(lines)
+        if other_hash := re.search(r"mismatched algorithms: client \w+; server (sha1|sha256)", cause):
+            return OtherHashError(other_hash[1])
+        if re.search("couldn't find remote ref|not our ref|unadvertised object|invalid refspec", cause):
+            if not ref:
+                return NoSuchRefError(f"{url} has no default branch. Give a ref.")
+            return NoSuchRefError(
+                f"{url} has no ref {ref!r}. Give a branch, a tag or a commit id, and no folder after it."
+            )
+        if "Could not read from remote repository" in said:  # ssh gives the reason, in the line before git's
+            before = said.partition("fatal: ")[0].strip().rpartition("\n")[2]
+            return UnavailableError(
+                f"Fetching {url} failed ({before or cause}). Your git configuration rewrites this URL; "
+                "check that `git ls-remote` reaches it without asking anything."
+            )
+        if "SAML SSO" in said and self._credentials:
+            return ForbiddenError(f"{url} cannot be read. {TOKEN_NEEDS_SSO}")
+        needs_login = re.search("could not read Username|unable to get password|Authentication failed|: 401", cause)
+        if needs_login and self._credentials:
+            return ForbiddenError(f"{url} cannot be read. {TOKEN_REFUSED}")
+        if needs_login or re.search("not found|error: 40[34]", cause):
+            return NotFoundError(f"{url} does not exist or is private. Check the name, {self._access_advice()}.")
+        return UnavailableError(f"Fetching {url} failed ({cause or 'git gave no reason'}). Check the network.")
+
+    def _access_advice(self) -> str:
+        if self._credentials:
+            return "and that GITHUB_TOKEN may read it"
+        is_on_github = self._source.url.startswith(f"{self._settings.github_url.rstrip('/')}/")
+        return "or set GITHUB_TOKEN" if is_on_github else "or give git a credential helper for that host"
