@@ -23,11 +23,14 @@ from symhive.errors import InvalidError
 from symhive.service.app import Part
 from symhive.service.responses import error_response, json_response
 from symhive.service.service import Service
+from symhive.tools.arguments import check_length
 from symhive_api import routes
 
 Access = Role | Literal["open", "operator"]  # an operator is an admin for all repositories
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
+
+MAX_SEGMENT_LENGTH = 255  # of an id or a name in a route's path
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +53,8 @@ class Endpoint:
                 request.user.key.require_operator()
             elif self.access != "open":
                 request.user.key.require(self.access)
+            for name, value in request.path_params.items():
+                check_length(name, value, MAX_SEGMENT_LENGTH)
             body = {"body": parsed(await request.body(), self.hints["body"])} if "body" in self.hints else {}
             result = await self.function(request, **request.path_params, **body)
             self._log(request)

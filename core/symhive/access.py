@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
+from symhive.checkout import Checkout
 from symhive.errors import ForbiddenError
 
 Role = Literal["read", "write", "admin"]
@@ -56,11 +57,17 @@ class Caller:
     agent: str = ""
     personal: bool = False  # record nothing of what this caller does
     repo: str = ""  # for calls that name none
+    is_elsewhere: bool = False  # `repo` may not be the project that this caller works in
+    checkout: Checkout | None = None  # where the caller works in a copy of a repository
 
     @property
     def reader(self) -> str:
         """Whose reading history this is. The key is part of it, so that nobody can claim another's."""
         return f"{self.key.id}/{self.agent}"
+
+    def staleness(self, repo: str) -> str:
+        """How the caller's own files differ from what this repository answers. Empty if they are not known to."""
+        return self.checkout.warning if self.checkout and self.checkout.repo == repo else ""
 
     def require_recording(self) -> None:
         if self.personal:

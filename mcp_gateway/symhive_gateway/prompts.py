@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from mcp import MCPError, types
 
-from symhive_gateway.tools import Context, request_of
+from symhive.tools.arguments import check_length
+from symhive_gateway.tools import Context, refusing, request_of
 
 
 class Prompt(NamedTuple):
@@ -102,6 +103,9 @@ async def list_prompts(context: Context, _: types.PaginatedRequestParams | None)
 
 async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
     given = params.arguments or {}
+    with refusing():
+        for name, value in {**given, "name": params.name}.items():
+            check_length(name[:100], value)
     if (prompt := PROMPTS.get(params.name)) is None:
         raise MCPError(types.INVALID_PARAMS, f"No prompt {params.name!r}. Use one of: {', '.join(PROMPTS)}.")
     if not (subject := given.get(prompt.argument) or prompt.default):

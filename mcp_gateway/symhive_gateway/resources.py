@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 from mcp import MCPError, UriTemplate, types
 
-from symhive.service.responses import explained
+from symhive.tools.arguments import check_length
 from symhive.tools.registry import all_tools
-from symhive_gateway.tools import Context, request_of, text_of
+from symhive_gateway.tools import Context, refusing, request_of, text_of
 
 TEXT = "text/plain"
 
@@ -56,16 +56,14 @@ async def list_templates(context: Context, _: types.PaginatedRequestParams | Non
 
 
 async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    with refusing():
+        check_length("uri", params.uri)
     for address in (REPOS, *TEMPLATES):
         if (arguments := UriTemplate.parse(address.template).match(params.uri)) is not None:
             break
     else:
         message = f"There is no resource {params.uri!r}. resources/templates/list gives the addresses."
         raise MCPError(types.INVALID_PARAMS, message, {"uri": params.uri})
-    try:
+    with refusing({"uri": params.uri}):
         text = await text_of(context, address.tool, arguments)
-    except Exception as error:
-        known = explained(error)
-        code = types.INVALID_PARAMS if known.status < 500 else types.INTERNAL_ERROR
-        raise MCPError(code, str(known), {"uri": params.uri}) from None
     return types.ReadResourceResult(contents=[types.TextResourceContents(uri=params.uri, text=text, mime_type=TEXT)])

@@ -1,13 +1,13 @@
 """Tools over MCP: compact text, with no second copy as JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from starlette.requests import Request
 
-from symhive.errors import InvalidError
 from symhive.service.call import Update
 from symhive.service.dispatch import dispatch
 from symhive.service.guard import option
@@ -21,6 +21,16 @@ Context = ServerRequestContext[Any, Request]
 def request_of(context: Context) -> Request:
     assert context.request is not None
     return context.request
+
+
+@contextmanager
+def refusing(data: object = None) -> Iterator[None]:
+    """Turns a failure into the protocol's own error."""
+    try:
+        yield
+    except Exception as error:
+        known = explained(error)
+        raise MCPError(types.INVALID_PARAMS if known.status < 500 else types.INTERNAL_ERROR, str(known), data) from None
 
 
 async def text_of(context: Context, name: str, arguments: Mapping[str, Any]) -> str:
@@ -50,10 +60,8 @@ async def call_tool(context: Context, params: types.CallToolRequestParams) -> ty
 
 async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
     request = request_of(context)
-    try:
+    with refusing():
         toolsets = toolsets_named(option(request, "toolsets") or "core")
-    except InvalidError as error:
-        raise MCPError(types.INVALID_PARAMS, str(error)) from None
     usable = [tool for tool in all_tools().values() if request.user.key.has_role(tool.role)]
     return types.ListToolsResult(tools=[_described(tool) for tool in usable if tool.toolset in toolsets])
 

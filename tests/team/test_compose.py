@@ -106,9 +106,13 @@ def test_only_loopback_ports_are_published_and_nothing_runs_as_root():
     assert "\nUSER 1000\n" in COMPOSE.with_name("Dockerfile").read_text()
 
 
+def works(compose):
+    """A `docker` may come without its compose plugin."""
+    return shutil.which(compose[0]) and subprocess.run([*compose, "version"], capture_output=True).returncode == 0
+
+
 def test_compose_accepts_the_file():
-    programs = [["docker-compose"], ["docker", "compose"]]
-    if not (compose := next((each for each in programs if shutil.which(each[0])), None)):
-        pytest.skip("docker-compose is not installed")
+    if not (compose := next(filter(works, (["docker-compose"], ["docker", "compose"])), None)):
+        pytest.skip("Docker Compose is not installed")
     environment = {**os.environ, **SECRETS, "SYMHIVE_CODE": "/srv/code"}
     subprocess.run([*compose, "--file", COMPOSE, "config", "--quiet"], env=environment, check=True)

@@ -8,22 +8,33 @@ from symhive.errors import NotFoundError
 from symhive.service.call import Call
 from symhive.service.dispatch import dispatch
 from symhive.store import hooks
+from symhive.tools.arguments import MAX_NAME_LENGTH
 from symhive.tools.budget import fit
 from symhive.tools.hooks import affected
+from symhive_api.routes.repos import Found, described
 from symhive_api.routing import route, service_of
 
 MAP_TOKENS, CALLERS_TOKENS = 800, 600
 
 
+Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
+
+
 class Hook(Struct):
     event: Literal["start", "edit"]
-    places: Annotated[list[tuple[str, str]], Meta(max_length=10)]  # a repository and a path in it, best first
+    places: Annotated[list[tuple[Name, Name]], Meta(max_length=10)]  # a repository and a path in it, best first
     lines: Annotated[list[tuple[int, int]], Meta(max_length=10_000)] = []  # first and last of each change
     missed: Annotated[int, Meta(ge=0, le=2**32)] = 0  # hooks that gave up since the last one that did not
+    compares: bool = False  # asks for the answer's `source`
+
+
+class HookAnswer(Struct):
+    context: str
+    source: Found | None  # what the context describes, for a hook that compares its checkout with that
 
 
 @route("POST", "/v1/hooks")
-async def answer_hook(request: Request, body: Hook) -> dict[str, str]:
+async def answer_hook(request: Request, body: Hook) -> HookAnswer:
     """Give a repository's map at a start, or the callers of the lines that an edit changes."""
     call = Call(service_of(request), request.user)
     context, outcome = "", "not_indexed"
@@ -35,7 +46,7 @@ async def answer_hook(request: Request, body: Hook) -> dict[str, str]:
             break
     if not call.caller.personal:
         await call.store.call(hooks.add, call.caller.key.id, {outcome: 1, "missed": body.missed})
-    return {"context": context}
+    return HookAnswer(context, await described(request, call.repo) if context and body.compares else None)
 
 
 async def _orientation(call: Call) -> str:

@@ -46,9 +46,10 @@ async def call_tool(request: Request, name: str, body: dict[str, Any]) -> Respon
 
 
 async def _as_json(answer: Answer, name: str, body: dict[str, Any]) -> Answer:
-    if body.get("max_tokens") is None:
+    tool = all_tools()[name]
+    if "max_tokens" not in tool.present_in(body):
         return answer
-    return await asyncio.to_thread(answer.within, all_tools()[name].parse(body)["max_tokens"])
+    return await asyncio.to_thread(answer.within, tool.parse(body)["max_tokens"])
 
 
 async def _streamed(request: Request, name: str, body: dict[str, Any]) -> AsyncGenerator[Event, None]:

@@ -11,9 +11,13 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp
 
 from symhive import __version__
+from symhive.errors import NotFoundError
 from symhive.service.guard import MAX_REQUEST_BYTES, Guard
 from symhive.service.responses import error_response, json_response
 from symhive.service.service import Service
+
+# Where an MCP client looks for a way to sign in, after a 401.
+OAUTH_PATHS = ("/.well-known/{rest:path}", "/mcp/.well-known/{rest:path}", "/register")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Part:
 
 def build_app(service: Service, parts: Sequence[Part]) -> ASGIApp:
     open_routes = [Route("/health", health), Route("/version", version)]
+    open_routes += [Route(path, _no_oauth, methods=["GET", "POST"]) for path in OAUTH_PATHS]
     app = Starlette(
         routes=[*open_routes, *(route for part in parts for route in (*part.routes, *part.open_routes))],
         exception_handlers={HTTPException: _refusal},
@@ -47,8 +52,13 @@ async def version(_: Request) -> Response:
     return json_response({"name": "symhive", "version": __version__})
 
 
+async def _no_oauth(_: Request) -> Response:
+    """A 401 here would read as a failed registration, when all that is missing is the key."""
+    return error_response(NotFoundError("symhive has no OAuth. Send a key, as `Authorization: Bearer KEY`."))
+
+
 def _refusal(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     code = error.detail.lower().replace(" ", "_")
-    message = f"{error.detail}: {request.method} {request.url.path}. /openapi.json lists the routes."
+    message = f"{error.detail}: {request.method} {request.url.path[:200]}. /openapi.json lists the routes."
     return json_response({"error": {"code": code, "message": message}}, error.status_code, error.headers)

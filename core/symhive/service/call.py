@@ -51,6 +51,12 @@ class Call:
         assert self.target is not None, "the tool was registered with needs_repo=False"
         return self.target
 
+    @property
+    def no_change(self) -> str:
+        """How to say that a diff is empty. The server cannot speak for a checkout that it does not see."""
+        sees_the_files = self.repo.source.root and not self.caller.staleness(self.repo.name)
+        return "Nothing has changed" if sees_the_files else "The server's copy holds no such change"
+
     async def find(self, typed: str | None) -> Repo:
         """Another repository, under the caller's key."""
         return await self.service.repos.find(self.caller, typed)

@@ -10,12 +10,16 @@ from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from symhive.access import Caller, Key
+from symhive.checkout import Checkout
 from symhive.errors import ForbiddenError, TooLargeError, UnauthorizedError
 from symhive.service.responses import error_response
 from symhive.settings import FromEnvironment
+from symhive.text import decode
+from symhive.tools.arguments import check_length
 
 MAX_REQUEST_BYTES = 8 * 2**20
 MAX_AGENT_LENGTH = 200
+MAX_LINE_BYTES = 16_384  # of the URL, and of each header
 
 
 class HostSettings(FromEnvironment, frozen=True):
@@ -37,6 +41,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope)
         try:
+            _check_lines(scope)
             self._check_source(request)
             if not any(route.matches(scope)[0] is Match.FULL for route in self._open_routes):
                 scope["user"] = _caller(request, await self._identify(secret_of(request)))
@@ -69,8 +74,27 @@ def option(request: HTTPConnection, name: str) -> str:
 
 
 def _caller(request: HTTPConnection, key: Key) -> Caller:
-    personal = option(request, "personal").lower() not in ("", "0", "false", "no")
-    return Caller(key, option(request, "agent")[:MAX_AGENT_LENGTH], personal, option(request, "repo"))
+    repo, checkout = option(request, "repo"), option(request, "checkout")
+    check_length("repo", repo)
+    return Caller(
+        key,
+        agent=option(request, "agent")[:MAX_AGENT_LENGTH],
+        personal=_is_on(request, "personal"),
+        repo=repo,
+        is_elsewhere=not repo or _is_on(request, "elsewhere"),
+        checkout=Checkout.from_header(checkout) if checkout else None,
+    )
+
+
+def _is_on(request: HTTPConnection, name: str) -> bool:
+    return option(request, name).lower() not in ("", "0", "false", "no")
+
+
+def _check_lines(scope: Scope) -> None:
+    lines = [(b"The URL", scope["raw_path"] + scope["query_string"]), *scope["headers"]]
+    for name, value in lines:
+        if len(value) > MAX_LINE_BYTES:
+            raise TooLargeError(f"{decode(name[:100])} is over {MAX_LINE_BYTES:,} bytes long. Send a shorter one.")
 
 
 def _check_size(request: HTTPConnection) -> None:

@@ -7,16 +7,45 @@ from typing import Any
 
 import msgspec
 
+from symhive.errors import InvalidError
+
 Schema = Mapping[str, Any]
 
+MAX_NAME_LENGTH = 4096  # as long as a path can be; also bounds ids, refs, patterns and whatever else is not below
+MAX_PROSE_LENGTH = 50_000
+_PROSE = ("task", "focus", "query", "terms", "message", "description", "symptom", "goal")
+# Code and saved notes, which have limits of their own.
+_UNBOUNDED = ("new_body", "content", "find", "replace", "edits", "plan", "decisions", "files", "progress", "scratchpad")
 _FLAGS = {"yes": True, "on": True, "no": False, "off": False}
 _FAULT = re.compile(r"(?P<cause>.*) - at `\$\.(?P<place>.*)`", re.DOTALL)
 
 
-def is_given(value: Any, schema: Schema) -> bool:
-    """Agents fill an argument that they do not need with null or "". Only as free text is "" a value."""
+def is_given(value: Any, schema: Schema, *, required: bool, takes_zero: bool) -> bool:
+    """Clients in strict mode must send every argument, and fill those that they do not need with null, "" or 0."""
+    if value is None or (value == "" and not required):
+        return False
+    if schema.get("type") == "integer" and not (required or takes_zero) and str(value).strip() in ("0", "0.0"):
+        return False
     is_blank = isinstance(value, str) and not value.strip()
-    return value is not None and not (is_blank and (schema.get("type") in ("integer", "boolean") or _choices(schema)))
+    return not (is_blank and (schema.get("type") in ("integer", "boolean") or _choices(schema)))
+
+
+def takes_zero(field: msgspec.inspect.Field) -> bool:
+    """Whether 0 is a value of its own, as it is for lines of context. Where `None` is allowed, 0 stands for that."""
+    return isinstance(field.type, msgspec.inspect.IntType) and (field.type.ge or 0) <= 0
+
+
+def check_length(name: str, value: Any, limit: int | None = None) -> None:
+    """Before anything looks at the value: a huge one would fail in git or the file system, or be slow to match."""
+    limit = limit or (MAX_PROSE_LENGTH if name in _PROSE else MAX_NAME_LENGTH)
+    if isinstance(value, str) and len(value) > limit and name not in _UNBOUNDED:
+        raise InvalidError(f"{name} has {len(value):,} characters, and may have {limit:,}. Send a shorter one.")
+    if isinstance(value, list | tuple):
+        for item in value:
+            check_length(name, item)
+    elif isinstance(value, msgspec.Struct):
+        for field, item in msgspec.structs.asdict(value).items():
+            check_length(field, item)
 
 
 def leniently(value: Any, schema: Schema) -> Any:
@@ -31,6 +60,8 @@ def leniently(value: Any, schema: Schema) -> Any:
     if kind == "array" or ("array" in kinds and isinstance(value, str)):
         items = value if isinstance(value, list) else [value]
         return [leniently(each, schema.get("items") or {}) for each in items]
+    if isinstance(value, dict) and any("properties" in each for each in schema.get("anyOf", [schema])):
+        return {name: each for name, each in value.items() if each is not None}
     if not isinstance(value, str):
         return str(value) if kind == "string" and type(value) is int else value
     word = value.strip().lower()

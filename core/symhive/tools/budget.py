@@ -54,7 +54,7 @@ def _head(text: str, max_tokens: int) -> str:
 
 def _worded(answer: Answer, detail: Detail, offset: int, *notices: str) -> Fitted:
     lines = [*answer.render(detail), *answer.notes, *notices]
-    if answer.stale:
+    if answer.stale and not any(note.startswith("stale:") for note in answer.notes):
         lines.append("stale: changes on disk are still being indexed.")
     if isinstance(answer, Listing) and (shown := offset + len(answer.rows)) < answer.total:
         answer.next_offset = shown

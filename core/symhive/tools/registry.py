@@ -20,7 +20,7 @@ import symhive.tools
 from symhive.access import Role
 from symhive.errors import InvalidError
 from symhive.tools.answer import Answer, Page
-from symhive.tools.arguments import fault_in, is_given, leniently
+from symhive.tools.arguments import check_length, fault_in, is_given, leniently, takes_zero
 from symhive.tools.schema import compact_schema
 from symhive.tools.toolsets import Toolset
 
@@ -29,6 +29,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 MAX_RESULTS = 10_000
 MAX_OFFSET = 1_000_000_000
 MAX_TOKENS = 1_000_000
+_FOR_THE_CLIENT = {"wait_for_previous"}  # Gemini CLI adds this to every tool, to order its own calls
 _SUPPLIED = ("View", "Page", "Caller", "Call")
 
 
@@ -94,20 +95,34 @@ class Tool:
     def input_schema(self) -> dict[str, Any]:
         return compact_schema(self.arguments)
 
-    def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        valid = self.arguments.__struct_fields__
-        if unknown := sorted(given.keys() - valid):
-            raise InvalidError(f"{self.name} has no argument {unknown[0]!r}. It takes: {', '.join(valid)}.")
+    @cached_property
+    def _fields(self) -> dict[str, msgspec.inspect.Field]:
+        shape = msgspec.inspect.type_info(self.arguments)
+        assert isinstance(shape, msgspec.inspect.StructType)
+        return {field.name: field for field in shape.fields}
+
+    def present_in(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments that the caller meant, without those that it only filled in."""
         schemas = self.input_schema["properties"]
-        present = {
-            name: leniently(each, schemas[name]) for name, each in given.items() if is_given(each, schemas[name])
+        return {
+            name: leniently(given[name], schemas[name])
+            for name, field in self._fields.items()
+            if is_given(given.get(name), schemas[name], required=field.required, takes_zero=takes_zero(field))
         }
+
+    def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        valid, schemas = self.arguments.__struct_fields__, self.input_schema["properties"]
+        if unknown := sorted(given.keys() - valid - _FOR_THE_CLIENT):
+            raise InvalidError(f"{self.name} has no argument {unknown[0][:100]!r}. It takes: {', '.join(valid)}.")
+        present = self.present_in(given)
         if missing := [name for name in self.input_schema.get("required", ()) if name not in present]:
             raise InvalidError(f"{self.name} needs {' and '.join(missing)}. It takes: {', '.join(valid)}.")
         try:
-            return msgspec.structs.asdict(msgspec.convert(present, self.arguments, strict=False))
+            arguments = msgspec.convert(present, self.arguments, strict=False)
         except msgspec.ValidationError as error:
             raise InvalidError(f"{self.name}: {fault_in(error, schemas)}") from None
+        check_length(self.name, arguments)
+        return msgspec.structs.asdict(arguments)
 
     def run(self, arguments: Mapping[str, Any], **supplies: object) -> Any:
         """`arguments` come from `parse`, and `supplies` go by the name of their type."""

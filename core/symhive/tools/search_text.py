@@ -107,15 +107,13 @@ async def search_text(
         pattern = pattern_of(wanted, regex, ignore_case)
         scope = Scope.of(view, "", language, file_pattern)
         places, total = find_lines(view, pattern, scope, page.offset, page.max_results)
-        notes = [] if total else _why_nothing(view, scope, query, regex)
+        notes = [] if total else _why_nothing(query, regex)
         return Matches(matches=[MatchRow.at(place) for place in places], total=total, notes=notes)
 
     return await call.read(search)
 
 
-def _why_nothing(view: View, scope: Scope, query: str, regex: bool) -> list[str]:
-    if not any(map(scope.has_file, view.files.values())):
-        return ["No file passes language and file_pattern."]
+def _why_nothing(query: str, regex: bool) -> list[str]:
     if regex:
         return ["A regex matches within one line."] * (r"\n" in query)
     return ["The text was searched as it is; for a regex, pass regex=true."] * bool(_LOOKS_LIKE_REGEX.search(query))

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta, structs
 
+from symhive.access import Caller
 from symhive.errors import AmbiguousError, InvalidError, NotFoundError
 from symhive.graph.files import syntax_of
 from symhive.parsing.shard import CALLABLE_KINDS
@@ -68,10 +69,11 @@ class SymbolSource(Answer, kw_only=True):
     symbol: SourceRow
     label: str  # the path; for a long one that the caller gave, just the file's name
     verified: bool | None = None
+    verdict: str = ""  # what was, and was not, compared
 
     def render(self, detail: Detail) -> Iterator[str]:
-        if self.verified is not None:
-            yield "Verified against the file." if self.verified else "Could not be verified against the file."
+        if self.verdict:
+            yield self.verdict
         yield from self.symbol.lines(detail, self.label)
         if detail is not Detail.SOURCE:
             yield "get_file_content reads it in parts."
@@ -132,25 +134,42 @@ def import_statements(file: File) -> tuple[str, ...]:
     )
 
 
-def _is_intact(view: View, file: File) -> bool:
-    is_whole = blob_id_of(file.content.source) == file.content.blob_id
-    return is_whole and not (view.root and view.derived(Disk).differing([file.path]))
+def _verification(view: View, caller: Caller, file: File) -> tuple[bool, str]:
+    """A server that holds pushed code, or another copy of the project, never saw the caller's file."""
+    if blob_id_of(file.content.source) != file.content.blob_id:
+        return False, "Could not be verified: the stored copy is damaged."
+    if caller.staleness(view.repo):
+        return False, "Not verified: the server cannot see your checkout. Read the file yourself."
+    if not view.root:
+        return True, "The server's copy of the pushed code is intact. No file on disk was read."
+    if view.derived(Disk).differing([file.path]):
+        return False, "Could not be verified against the file."
+    if caller.checkout and caller.checkout.repo == view.repo:
+        return True, "Matches the server's own folder. Your file was not read."
+    return True, "Verified against the file."
 
 
 @tool("core", max_tokens=20_000)
 def get_symbol(
-    view: View, symbol_id: str, context_lines: Count = 0, include_imports: bool = False, verify: bool = False
+    view: View,
+    caller: Caller,
+    symbol_id: str,
+    context_lines: Count = 0,
+    include_imports: bool = False,
+    verify: bool = False,
 ) -> SymbolSource:
     """Read one symbol's exact source.
 
     `verify` hashes the stored file and, in a folder, the one on disk, and says whether both match the index.
     """
     symbol = find_symbol(view, symbol_id)
+    verified, verdict = _verification(view, caller, symbol.file) if verify else (None, "")
     is_echo = len(symbol.path) > LONG_PATH and symbol.path in symbol_id
     return SymbolSource(
         label=symbol.path.rpartition("/")[2] if is_echo else symbol.path,
         symbol=SourceRow.read(symbol, context_lines, import_statements(symbol.file) if include_imports else ()),
-        verified=_is_intact(view, symbol.file) if verify else None,
+        verified=verified,
+        verdict=verdict,
         notes=encoding_notes(symbol.source),
     )
 
