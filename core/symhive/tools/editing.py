@@ -13,6 +13,7 @@ from symhive.errors import ConflictError, ForbiddenError, InvalidError
 from symhive.service.call import Call
 from symhive.store.indexing import EVERYTHING
 from symhive.tools.answer import Answer, Detail
+from symhive.tools.arguments import check_length
 from symhive.tools.registry import tool
 from symhive.view.ids import split_id
 from symhive.view.lookup import find_file, find_symbol, relative_path
@@ -21,7 +22,7 @@ from symhive.view.view import View
 MAX_EDITS = 1000
 REFRESH_SECONDS = 30
 MENTIONS_SHOWN = {Detail.SOURCE: 30, Detail.SIGNATURE: 30, Detail.NAME: 0}
-_SHORTHAND = re.compile(r"\s*(.+?)\s*=>\s*(\w+)(?:[ :]|\r?\n|\Z)(.*)", re.DOTALL)
+_SHORTHAND = re.compile(r"(.+?)=>\s*(\w+)(?:[ :]|\r?\n|\Z)(.*)", re.DOTALL)
 _SHORTHANDS = "`ID => delete`, `ID => replace CODE`, `ID => insert_after CODE`, `ID => edit_within OLD >>> NEW`"
 
 edit_tool = tool("edit", role="write", destructive=True)
@@ -205,6 +206,7 @@ def _complete(given: Edit | str) -> Edit:
 def _from_shorthand(text: str) -> Edit:
     match = _SHORTHAND.fullmatch(text)
     symbol_id, operation, rest = match.groups() if match else ("", "", "")
+    check_length("symbol_id", symbol_id := symbol_id.strip())
     find, arrow, replace = rest.partition(" >>> ")
     match operation:
         case "delete" if not rest.strip():
