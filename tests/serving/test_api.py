@@ -54,7 +54,7 @@ def test_workers_and_queues_are_listed(service):
         ("POST", "/v1/tools/list_repos", b"[]", 400),
         ("POST", "/v1/tools/list_repos", b'{"x": "\xff"}', 400),
         ("POST", "/v1/tools/list_repos", b'{"x":' + b"[" * 100_000, 400),
-        ("POST", "/v1/tools/list_repos", b'{"max_results": 0}', 400),
+        ("POST", "/v1/tools/list_repos", b'{"max_results": -1}', 400),
         ("POST", "/v1/tools/list_repos", b" " * (MAX_REQUEST_BYTES + 1), 413),
         ("POST", "/v1/tools/list_repo", b"{}", 404),
         ("POST", "/v1/jobs", b'{"type": ["index"]}', 400),

@@ -22,7 +22,7 @@ def test_a_teammate_joins_with_a_code_until_the_key_is_revoked(service, tmp_path
     assert service.cli(*command, **laptop).stdout.startswith("Connected")
     assert stat.S_IMODE((tmp_path / "connection.json").stat().st_mode) == 0o600
     read = ("call", "get_symbol", "symbol_id=one")
-    assert service.cli(*read, cwd=tmp_path, **laptop).stdout == "a.py:1-1\ndef one(): ...\n"
+    assert service.cli(*read, cwd=tmp_path, **laptop).stdout.startswith("a.py:1-1\ndef one(): ...\nThis is about the")
     (line,) = [each for each in service.cli("keys", "list").stdout.split("\n") if project.repo in each]
     service.cli("keys", "revoke", line.split()[0])
     assert "revoked" in service.cli(*read, **laptop).stderr

@@ -69,11 +69,8 @@ class SymbolSource(Answer, kw_only=True):
     symbol: SourceRow
     label: str  # the path; for a long one that the caller gave, just the file's name
     verified: bool | None = None
-    verdict: str = ""  # what was, and was not, compared
 
     def render(self, detail: Detail) -> Iterator[str]:
-        if self.verdict:
-            yield self.verdict
         yield from self.symbol.lines(detail, self.label)
         if detail is not Detail.SOURCE:
             yield "get_file_content reads it in parts."
@@ -169,8 +166,7 @@ def get_symbol(
         label=symbol.path.rpartition("/")[2] if is_echo else symbol.path,
         symbol=SourceRow.read(symbol, context_lines, import_statements(symbol.file) if include_imports else ()),
         verified=verified,
-        verdict=verdict,
-        notes=encoding_notes(symbol.source),
+        notes=[*filter(None, [verdict]), *encoding_notes(symbol.source)],
     )
 
 
