@@ -92,7 +92,8 @@ def test_source_keeps_crlf_and_owns_up_to_bytes_that_are_not_utf8(project):
 
 def test_imports_and_verification_come_on_request(project):
     text = project.text("get_symbol", symbol_id="checkout", include_imports=True, verify=True)
-    assert text.startswith("Verified against the file.\nimport os\nfrom decimal import Decimal\nshop/cart.py:")
+    assert text.startswith("import os\nfrom decimal import Decimal\nshop/cart.py:")
+    assert text.endswith("\nVerified against the file.")
     both = project.text("get_symbols", symbol_ids=["checkout", "clear"], include_imports=True)
     assert both.count("import os") == 1
 
