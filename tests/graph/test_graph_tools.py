@@ -76,8 +76,8 @@ def test_callers_name_their_function_and_count_what_is_unsure(project):
 
 def test_an_empty_answer_says_what_is_unresolved_and_what_comes_through_a_base(project):
     text = project.text("get_callers", symbol_id="Disk.save")
-    assert text.startswith("0 calls\n1 unresolved calls") and "1 calls through a base" in text
-    assert project.text("get_callers", symbol_id="never_called") == "0 calls, and no unresolved one of that name"
+    assert text == "0 calls\nmaybe shop/loose.py: 2\nmaybe 1 through bases; see include_unsure"
+    assert project.text("get_callers", symbol_id="never_called") == "No callers"
 
 
 def test_references_cover_imports_values_and_implementations_but_not_comments(project):

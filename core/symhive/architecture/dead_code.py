@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from symhive.architecture.analysis import Steps, code_files
 from symhive.architecture.unnamed_use import has_special_name, is_used_unnamed
+from symhive.graph.accounting import whole_words
 from symhive.graph.files import language_in
 from symhive.graph.graph import Graph
+from symhive.graph.reference import Leftover, Reference
 from symhive.parsing.shard import TYPE_KINDS
 from symhive.view.origin import is_generated
 from symhive.view.symbol import File, Symbol
@@ -110,28 +112,20 @@ def _mentions(view: View, wanted: Iterable[str]) -> Steps[tuple[dict[str, list[F
 
 def _is_never_named(graph: Graph, symbol: Symbol, word: str, files: list[File]) -> bool:
     """Outside itself, its name stands only where it is certain to mean a namesake."""
-    definition, written = symbol.definition, re.compile(rb"(?<![\w])%b(?![\w])" % word.encode())
     has_namesakes = len(graph.view.defining[symbol.name]) > 1 and symbol.kind != "method"
     has_namesakes &= len(symbol.file.named(symbol.name)) == 1  # one beside it may be its companion or an overload
     if len(files) > 1 and not has_namesakes:
         return False
-    for file in files:
-        for found in written.finditer(file.content.source):
-            at = found.start()
-            if file is symbol.file and (
-                definition.start <= at < definition.end or definition.doc_start <= at < definition.doc_end
-            ):
-                continue
-            if not has_namesakes or not language_in(file).is_code:
-                return False
-            meant = graph.resolver.binder.occurrence(file, found.span())
-            if (
-                meant is None
-                or meant.confidence != "high"
-                or not graph.resolver.binder.same_as(symbol).isdisjoint(meant.targets)
-            ):
-                return False
-    return True
+    definition = symbol.definition
+    places: Iterable[tuple[File, int]]
+    if has_namesakes:
+        account = graph.account(symbol)
+        uses: list[Reference | Leftover] = [*account.references, *account.leftovers]
+        places = ((each.file, each.start) for each in uses)
+    else:
+        places = ((symbol.file, start) for start in whole_words(symbol.file.content.source, word))
+    own = (range(definition.start, definition.end), range(definition.doc_start, definition.doc_end))
+    return all(file is symbol.file and any(start in span for span in own) for file, start in places)
 
 
 def _is_library(view: View) -> bool:

@@ -8,7 +8,7 @@ from symhive.graph.reference import Reference
 from symhive.graph.syntax import call_end
 from symhive.graph.values import Instance
 from symhive.languages.language import words
-from symhive.parsing.shard import TYPE_KINDS
+from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.routes.index import Routes
 from symhive.view.origin import is_test
 from symhive.view.symbol import Symbol
@@ -55,6 +55,18 @@ _HAS_CALLBACKS = {
 def has_special_name(symbol: Symbol, word: str) -> bool:
     is_duck = symbol.kind == "method" and word in _DUCK_METHODS
     return is_duck or word in _CALLED_BY_THE_RUNTIME or bool(_HOOK_NAME.match(word))
+
+
+def is_called_implicitly(graph: Graph, symbol: Symbol) -> bool:
+    """Whether its name, its decorators or a base from outside suggest a caller that never writes its name."""
+    if symbol.kind not in CALLABLE_KINDS or "constructor" in symbol.definition.tags:
+        return False
+    if has_special_name(symbol, symbol.name) or not symbol.name.strip("#").isidentifier() or _is_marked(symbol):
+        return True
+    if symbol.kind != "method" or language_in(symbol.file).visibility(symbol) in ("private", "package"):
+        return False
+    container = graph.resolver.members.container_of(symbol)
+    return container is not None and _has_foreign_base(graph, container)
 
 
 def is_used_unnamed(graph: Graph, symbol: Symbol) -> bool:
@@ -116,7 +128,11 @@ def _may_be_required(graph: Graph, method: Symbol) -> bool:
     is_duck_typed = language.object_literals or not language.is_typed
     if is_duck_typed and language.visibility(method) == "public" and any(_escapes(graph, each) for each in heirs):
         return True
-    above = (base for each in heirs for base in graph.hierarchy.foreign_ancestors(Instance(each)))
+    return any(_has_foreign_base(graph, each) for each in heirs)
+
+
+def _has_foreign_base(graph: Graph, holder: Symbol) -> bool:
+    above = graph.hierarchy.foreign_ancestors(Instance(holder))
     return any(each.name not in ("object", "ABC", "Generic") for each in above)
 
 

@@ -3,16 +3,31 @@
 import re
 from collections.abc import Iterator
 
-from symhive.graph.files import is_readable, syntax_of
+from msgspec import structs
+
+from symhive.graph.files import is_readable, scopes_of, syntax_of
 from symhive.graph.limits import BRACKET_BYTES, NEARBY_BYTES
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import NOWHERE, code_before, is_name_byte, receiver_end
-from symhive.graph.reference import Reference, Usage
+from symhive.graph.reference import Doubt, Reference, Usage
 from symhive.graph.syntax import Syntax, holds
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Super, Value, Want, symbols_of
+from symhive.graph.values import (
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Lambda,
+    Module,
+    Named,
+    Namespace,
+    Super,
+    Value,
+    Want,
+    symbols_of,
+)
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.names import words_in
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.view.content import Content
 from symhive.view.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
@@ -20,6 +35,8 @@ _LONGER_PATH = re.compile(rb"::(?:[A-Z]\w*+(?!\s*\()|\w++(?=::|->))")  # `A::B::
 _LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
 _CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
 _LIST_MARK = re.compile(rb"(?<!\$)[({,]")
+_MARKUP = re.compile(rb"""\{[{%]|[$#]\{|<%|</|=["']""")
+NEAR_A_NAME = 80  # bytes of a string that tell a sentence from a template
 
 
 class Binder(Part):
@@ -70,7 +87,7 @@ class Binder(Part):
             return self.call(file, call)
         if defined := _defined_at(file, name, start):
             return Reference(file, start, name, "definition", defined, "high")
-        if syntax.language.absolute_paths and _LONGER_PATH.match(syntax.source, span[1]):
+        if _starts_a_longer_path(syntax, span):
             return None
         usage, value = self._meaning(file, span, name)
         named = [each for each in value.options if isinstance(each, Named) and not each.indirect]
@@ -121,12 +138,56 @@ class Binder(Part):
         return Foreign(name, sure=False)
 
     def occurrences_of(self, file: File, name: str) -> Iterator[Reference]:
-        syntax, written = syntax_of(file), name.encode()
-        source, start = syntax.source, -1
-        while written and (start := source.find(written, start + 1)) >= 0:
-            span = (start, start + len(written))
-            if _is_whole_name(syntax, span) and (found := self.occurrence(file, span)):
-                yield found
+        return filter(None, (self.occurrence(file, span) for span in _spans_of(syntax_of(file), name)))
+
+    @remembered(())
+    def accounted(self, file: File, name: str) -> tuple[Reference, ...]:
+        """Each occurrence of a name, but those that are proven to be a local variable or a module."""
+        found = []
+        for span in _spans_of(syntax_of(file), name):
+            reference = self.occurrence(file, span) or self._unbound(file, span, name)
+            if reference and reference.usage == "text":
+                found.append(structs.replace(reference, doubt=_kind_of_prose(file, span[0])))
+            elif reference and (reference.targets or not self._is_local(file, span, name)):
+                found.append(reference)
+        return tuple(found)
+
+    def _unbound(self, file: File, span: Span, name: str) -> Reference | None:
+        """An occurrence that binds to nothing of ours. That is no proof that it is not ours."""
+        syntax = syntax_of(file)
+        call = syntax.calls.get(span[0])
+        usage: Usage
+        if call is not None and call.span == span:
+            usage, value = "call", self.resolver.calls.callee(file, call)
+        elif _starts_a_longer_path(syntax, span):
+            return None
+        else:
+            usage, value = self._meaning(file, span, name)
+        if all(isinstance(each, Module | Namespace | Lambda) for each in value.options):
+            return None
+        is_foreign = all(isinstance(each, Foreign) for each in value.options)
+        return Reference(file, span[0], name, usage, (), "low", "outside" if is_foreign else "unresolved")
+
+    def _is_local(self, file: File, span: Span, name: str) -> bool:
+        """A variable that is called, or is unpacked from an object by its name, may hold that name's function.
+
+        A parameter is left out of that: whatever it holds was handed to it on a line that is reported.
+        """
+        syntax, scopes, start = syntax_of(file), scopes_of(file), span[0]
+        call = syntax.calls.get(start)
+        if (call and call.value) or receiver_end(syntax, start) is not None:
+            return False
+        declared = scopes.declared(name)
+        nearest = next((declared[scope] for scope in scopes.at(start).outwards() if scope in declared), None)
+        if nearest is None or not nearest.bindings or nearest.imports:
+            return False
+        unpacked = [each.at for each in nearest.bindings if "{" in syntax.text(each.fact.name or each.fact.span)]
+        if call:
+            is_parameter = all(each.fact.form == "parameter" for each in nearest.bindings)
+            return is_parameter and syntax.language.locals_shadow_calls and not unpacked
+        if any(each.at == start for each in nearest.bindings):
+            return start not in unpacked
+        return not self._is_label(file, span)
 
     def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
         """The names in a range that are known to mean something that we define."""
@@ -158,6 +219,30 @@ def _defined_at(file: File, name: str, start: int) -> tuple[Symbol, ...]:
     return absorbing if absorbing and start in syntax_of(file).headers else ()
 
 
+def _starts_a_longer_path(syntax: Syntax, span: Span) -> bool:
+    return syntax.language.absolute_paths and bool(_LONGER_PATH.match(syntax.source, span[1]))
+
+
+def _spans_of(syntax: Syntax, name: str) -> Iterator[Span]:
+    written, start = name.encode(), -1
+    while written and (start := syntax.source.find(written, start + 1)) >= 0:
+        if _is_whole_name(syntax, span := (start, start + len(written))):
+            yield span
+
+
+def _kind_of_prose(file: File, start: int) -> Doubt:
+    """A string of one word may be a name that something looks up, and one with markup may be a template."""
+    syntax = syntax_of(file)
+    span = syntax.prose.covering(start)
+    if span is None or span in file.content.derived(_comments):
+        return "mention"
+    around = file.symbol_at(start)
+    if around is not None and around.definition.doc_start <= start < around.definition.doc_end:
+        return "mention"
+    near = syntax.source[max(span[0], start - NEAR_A_NAME) : min(span[1], start + NEAR_A_NAME)]
+    return "string" if len(near.split()) == 1 or _MARKUP.search(near) else "mention"
+
+
 def _is_whole_name(syntax: Syntax, span: Span) -> bool:
     start, end = span
     if around := syntax.function_names.covering(start):
@@ -181,3 +266,7 @@ def _is_key(syntax: Syntax, start: int) -> bool:
 
 def _is_unsure(value: Value) -> bool:
     return any(isinstance(each, Foreign) and not each.sure for each in value.options)
+
+
+def _comments(content: Content) -> frozenset[Span]:
+    return frozenset(each.span for each in content.derived(Syntax).facts("comment"))

@@ -1,18 +1,14 @@
 """The questions that tools ask of the resolver: `view.derived(Graph)`."""
 
-from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from symhive.graph.aliases import spellings
-from symhive.graph.files import files_of, language_in, syntax_of
-from symhive.graph.project import folder_of
+from symhive.graph.accounting import Account, Ledger, in_order
+from symhive.graph.files import language_in, syntax_of
 from symhive.graph.reference import Reference
 from symhive.graph.resolver import Resolver
 from symhive.graph.values import Module, Namespace, Value, Want, symbols_of
 from symhive.parsing.facts import Import
-from symhive.parsing.shard import CALLABLE_KINDS
-from symhive.search.sieve import Needs, Sieve
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import Change, View
 
@@ -30,26 +26,27 @@ class Graph:
         self.view = view
         self.resolver = Resolver(view)
         self.hierarchy = self.resolver.hierarchy
+        self.ledger = Ledger(self.resolver)
         self._calls_to: dict[Symbol, list[Reference]] = {}
         self._references_to: dict[Symbol, list[Reference]] = {}
 
     def advance(self, changes: list[Change]) -> None:
         self.resolver.advance(changes)
+        self.ledger = Ledger(self.resolver)
         self._calls_to.clear()
         self._references_to.clear()
         self.__dict__.pop("importers", None)
 
+    def account(self, symbol: Symbol) -> Account:
+        """Its references, and every other place that may be one. Tools that say "none" must ask this."""
+        return self.ledger.account(symbol)
+
     def calls_to(self, symbol: Symbol) -> list[Reference]:
         """The calls that bind to a symbol, and at `low` confidence the unresolved ones that might."""
         if symbol not in self._calls_to:
-            same, binder = self.resolver.binder.same_as(symbol), self.resolver.binder
-            found = [
-                binder.call(file, call)
-                for name, file in self._places(symbol, calls_only=True)
-                for call in syntax_of(file).calls_named(name)
-            ]
-            self._calls_to[symbol] = _ordered(
-                each for each in found if each and each.usage == "call" and _concerns(each, symbol, same)
+            same, found = self.resolver.binder.same_as(symbol), self.ledger.written(symbol, calls_only=True)
+            self._calls_to[symbol] = in_order(
+                each for each in found if each.usage == "call" and _concerns(each, symbol, same)
             )
         return self._calls_to[symbol]
 
@@ -62,34 +59,9 @@ class Graph:
     def references_to(self, symbol: Symbol) -> list[Reference]:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
         if symbol not in self._references_to:
-            same, binder = self.resolver.binder.same_as(symbol), self.resolver.binder
-            found = [each for name, file in self._places(symbol, False) for each in binder.occurrences_of(file, name)]
-            self._references_to[symbol] = _ordered(each for each in found if _concerns(each, symbol, same))
+            same, found = self.resolver.binder.same_as(symbol), self.ledger.written(symbol)
+            self._references_to[symbol] = in_order(each for each in found if _concerns(each, symbol, same))
         return self._references_to[symbol]
-
-    def _places(self, symbol: Symbol, calls_only: bool) -> Iterator[tuple[str, File]]:
-        """Each name that can mean the symbol, with each file that has it."""
-        view, kin = self.view, language_in(symbol.file).kin
-        for name, paths in spellings(self.resolver, symbol).items():
-            if calls_only:
-                holding = set(view.calling[name])
-            else:
-                holding = {each.path for each in view.derived(Sieve).holding(Needs((f" {name} ",)))}
-            if "file_private" in symbol.definition.tags:  # a file with a namesake of its own means that one
-                holding -= set(view.defining[name]) - {symbol.path}
-            for reach in (paths, self._reach_of(symbol)):
-                holding = holding if reach is None else holding.intersection(reach)
-            for file in files_of(view, holding, kin):
-                yield name, file
-
-    def _reach_of(self, symbol: Symbol) -> Sequence[str] | None:
-        """The only files that can name it, where those are few."""
-        language = language_in(symbol.file)
-        if language.package_files and language.visibility(symbol) == "package":
-            return self.resolver.project.files_in(folder_of(symbol.path))
-        is_nested = symbol.kind == "function" and any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol))
-        can_leave = language.object_literals or "escapes" in symbol.definition.tags
-        return [symbol.path] if is_nested and not can_leave else None
 
     def calls_in(self, place: File | Symbol) -> list[Reference]:
         """The calls that may be to this repository's code, those of nested definitions included."""
@@ -142,19 +114,7 @@ def _extent(place: File | Symbol) -> tuple[File, tuple[int, int]]:
     return place.file, (place.definition.start, place.definition.end)
 
 
-def _ancestors(symbol: Symbol) -> Iterator[Symbol]:
-    while (parent := symbol.parent) is not None:
-        yield (symbol := parent)
-
-
 def _concerns(reference: Reference, symbol: Symbol, same: frozenset[Symbol]) -> bool:
     if reference.targets:
         return not same.isdisjoint(reference.targets)
     return reference.name == symbol.name
-
-
-def _ordered(references: Iterator[Reference]) -> list[Reference]:
-    """Of `A.B` and the `B` in it, the whole name counts."""
-    ordered = sorted(references, key=lambda each: (each.file.path, each.start))
-    ends = {(each.file, each.start + len(each.name.encode())): each for each in reversed(ordered)}
-    return [*ends.values()][::-1]

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from symhive.graph.files import is_readable
+from symhive.graph.accounting import by_line
 from symhive.graph.graph import Graph
 from symhive.graph.limits import MAX_AFFECTED
-from symhive.graph.reference import Confidence, Reference
+from symhive.graph.reference import Confidence, Leftover, Reference
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.view.origin import is_test, is_test_path
 from symhive.view.symbol import File, Symbol
@@ -31,35 +31,33 @@ class Affected(NamedTuple):
 
 class Impact(NamedTuple):
     affected: list[Affected]  # nearest first
-    unsure: int  # unresolved calls that were not followed
-    is_complete: bool  # nothing lies beyond the depth or the limit
+    followed: list[Symbol]  # those whose uses were looked for, the changed ones first
+    is_exhausted: bool  # no known use lies beyond the depth or the limit
 
 
 def impact_of(graph: Graph, changed: Iterable[Symbol], max_depth: int) -> Impact:
     pending: deque[tuple[Symbol, int, Confidence]] = deque((each, 0, "high") for each in changed)
     seen: set[Symbol | File] = {each for each, _, _ in pending}
     found: list[Affected] = []
-    unsure: set[Reference] = set()
+    followed: list[Symbol] = []
     while pending and pending[0][1] < max_depth and len(found) < MAX_AFFECTED:
         cause, depth, so_far = pending.popleft()
-        for file, symbol, line, link, step in _links(graph, cause, depth == 0, unsure):
+        followed.append(cause)
+        for file, symbol, line, link, step in _links(graph, cause, depth == 0):
             if (symbol or file) not in seen:
                 seen.add(symbol or file)
                 confidence = step if so_far == "high" else so_far
                 found.append(Affected(file, symbol, line, depth + 1, link, cause, confidence))
                 if symbol is not None:
                     pending.append((symbol, depth + 1, confidence))
-    return Impact(found, len(unsure), is_complete=all(is_test(each) for each, _, _ in pending))
+    return Impact(found, followed, is_exhausted=all(is_test(each) for each, _, _ in pending))
 
 
 def _links(
-    graph: Graph, cause: Symbol, is_changed: bool, unsure: set[Reference]
+    graph: Graph, cause: Symbol, is_changed: bool
 ) -> Iterator[tuple[File, Symbol | None, int, Link, Confidence]]:
     for each in users_of(graph, cause):
-        if each.confidence == "low":
-            unsure.add(each)
-        else:
-            yield (each.file, each.source, each.line, "calls" if each.usage == "call" else "uses", each.confidence)
+        yield each.file, each.source, each.line, "calls" if each.usage == "call" else "uses", each.confidence
     for each in graph.calls_through_bases(cause):
         yield each.file, each.source, each.line, "calls through a base", "medium"
     for heir in graph.hierarchy.overriders(cause) if is_changed else ():
@@ -69,7 +67,12 @@ def _links(
 
 
 def users_of(graph: Graph, symbol: Symbol) -> list[Reference]:
-    """Calls, and for all but methods every other use too, as of a function passed by name."""
-    if symbol.kind == "method" and not is_readable(symbol):
-        return graph.calls_to(symbol)
-    return [each for each in graph.references_to(symbol) if each.usage in ("call", "use", "inherit")]
+    """Its calls and every other use that is bound to it, as of a function passed by name."""
+    return [each for each in graph.account(symbol).references if each.usage in ("call", "use", "inherit")]
+
+
+def leftovers_of(graph: Graph, symbols: Iterable[Symbol]) -> list[Leftover]:
+    """The lines that may use any of these and were not followed, one leftover for each."""
+    accounts = [graph.account(each) for each in symbols]
+    leftovers = {each for account in accounts for each in account.leftovers}
+    return by_line(leftovers, (each for account in accounts for each in account.references))

@@ -4,10 +4,12 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+from symhive.architecture.reach import is_complete
+from symhive.graph.accounting import by_line
 from symhive.graph.files import language_in
 from symhive.graph.graph import Graph
 from symhive.graph.impact import Affected, impact_of, users_of
-from symhive.graph.reference import Reference
+from symhive.graph.reference import Leftover, Reference
 from symhive.history.breakage import Breakage
 from symhive.history.diff import Diff
 from symhive.history.symbol_diff import SymbolChange
@@ -24,6 +26,7 @@ MAX_RING, MAX_RING_FILES = 40, 60
 _GRAVITY = {"removed": 25, "signature": 25, "renamed": 20, "moved": 10, "body": 15, "added": 10}
 BROKEN, UNTESTED, PER_DOUBLING_OF_CALLERS = 100, 10, 5
 HIGH, MEDIUM = 40, 20
+MAX_UNSURE_WEIGHT = 7  # so many unsure uses make a changed signature a high risk; more may only be a common name
 
 
 @dataclass
@@ -34,7 +37,7 @@ class Finding:
     overriders: list[Symbol] = field(default_factory=list)  # of a method whose signature changed
     reached: list[Affected] = field(default_factory=list)
     reaches_further: bool = False
-    unsure: int = 0
+    leftovers: list[Leftover] = field(default_factory=list)  # other lines that may use it
     is_tested: bool | None = None  # `None`: it could not be told, or it is nothing that a test runs
 
     @property
@@ -42,8 +45,14 @@ class Finding:
         return [each for each in self.reached if each.is_test]
 
     @property
+    def may_break(self) -> bool:
+        """Whether code that uses it has to change with it."""
+        return self.change.fate in ("removed", "renamed") or self.change.edit == "signature"
+
+    @property
     def score(self) -> float:
-        callers = len(self.callers) + len(self.overriders)
+        unsure = sum(each.doubt in ("unresolved", "other_file") for each in self.leftovers) if self.may_break else 0
+        callers = len(self.callers) + len(self.overriders) + min(unsure, MAX_UNSURE_WEIGHT)
         spread = PER_DOUBLING_OF_CALLERS * math.log2(1 + callers)
         return BROKEN * bool(self.broken) + _gravity(self.change) + spread + UNTESTED * (self.is_tested is False)
 
@@ -87,24 +96,25 @@ def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
     before, after, edit, _ = finding.change
     if before and finding.change.fate != "modified":
         finding.broken = breakage.dangling(before)
+    named = graph.ledger.unbound(before) if before and (not after or after.name != before.name) else []
     if after is None:
+        finding.leftovers = by_line(named, finding.broken)
         return
-    uses = users_of(graph, after)
-    finding.callers = [each for each in uses if each.targets and each.source != after]
+    finding.callers = [each for each in users_of(graph, after) if each.source != after]
     finding.callers += graph.calls_through_bases(after)
     if before and edit == "signature":
-        finding.broken += breakage.misfits(before, after, uses)
+        finding.broken += breakage.misfits(before, after, graph.calls_to(after))
         is_inherited = after.kind == "method" and "constructor" not in after.definition.tags
         finding.overriders = list(graph.hierarchy.overriders(after)) if is_inherited else []
-    finding.unsure = len({each for each in uses if not each.targets}.difference(finding.broken))
+    finding.leftovers = by_line([*named, *graph.account(after).leftovers], [*finding.broken, *finding.callers])
     _look_for_tests(graph, after, finding)
 
 
 def _look_for_tests(graph: Graph, symbol: Symbol, finding: Finding) -> None:
     for depth in range(1, MAX_DEPTH + 1):
         impact = impact_of(graph, [symbol], depth)
-        finding.reached, finding.reaches_further = impact.affected, not impact.is_complete
-        if impact.is_complete or (finding.tests and depth >= USUAL_DEPTH):
+        finding.reached, finding.reaches_further = impact.affected, not impact.is_exhausted
+        if impact.is_exhausted or (finding.tests and depth >= USUAL_DEPTH):
             break
         ring = {
             each.symbol.name for each in impact.affected if each.depth == depth and each.symbol and not each.is_test
@@ -113,5 +123,5 @@ def _look_for_tests(graph: Graph, symbol: Symbol, finding: Finding) -> None:
             break
     if finding.tests:
         finding.is_tested = True
-    elif impact.is_complete and not impact.unsure and symbol.kind in CALLABLE_KINDS:
+    elif symbol.kind in CALLABLE_KINDS and is_complete(graph, impact):
         finding.is_tested = False

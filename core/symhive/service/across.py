@@ -17,6 +17,7 @@ from symhive.store.repos import Repo
 from symhive.tools.answer import Listing
 from symhive.tools.budget import fit
 from symhive.tools.registry import MAX_RESULTS, Tool
+from symhive.tools.sites import Leftovers, Uses
 from symhive.view.view import View
 
 SECONDS = 15
@@ -110,7 +111,10 @@ class Survey:
                 own = self._found[name]
                 counts = {key: max(count - getattr(own, key), 0) for key, count in _counts(both).items()}
                 counts["total"] = len(both.rows)
-                return structs.replace(own.with_rows(both.rows[: self._wanted]), **counts, notes=[])
+                theirs = structs.replace(own.with_rows(both.rows[: self._wanted]), **counts, notes=[])
+                if isinstance(both, Uses) and isinstance(own, Uses):
+                    return structs.replace(theirs, leftovers=both.leftovers.beyond(own.leftovers, view))
+                return theirs
         return None
 
     async def _ask_each(self, repos: Sequence[Repo], question: Question) -> None:
@@ -151,6 +155,9 @@ class Survey:
         rows.sort(key=lambda row: -getattr(row, "score", 0))
         first = next(iter(answers.values()))
         counts = {key: sum(getattr(answer, key) for answer in answers.values()) for key in _counts(first)}
+        if isinstance(first, Uses):
+            left = {name: each.leftovers for name, each in answers.items() if isinstance(each, Uses)}
+            first = structs.replace(first, leftovers=Leftovers.across(left))
         notes = [f"{name}: {note}" for name, each in answers.items() if each.rows for note in each.notes]
         notes += [f"{name}: {error}" for name, error in self._ambiguous.items()]
         return structs.replace(

@@ -18,6 +18,7 @@ from symhive.store import snapshots
 from symhive.store.client import Store
 from symhive.store.repos import Repo
 from symhive.view.content import Content
+from symhive.view.unread import may_hide_code
 from symhive.view.view import View
 
 T = TypeVar("T")
@@ -110,6 +111,9 @@ class Views:
             contents = dict.fromkeys(view.files) | contents
         replaced = _weight(view.files[path].content for path in contents if path in view.files)
         view.apply(contents, update.generation)
+        for path in list(view.unread) if update.whole else contents:
+            view.unread.pop(path, None)
+        view.unread.update((path, why) for path, why in update.skipped.items() if may_hide_code(path, why))
         slot.weight += _weight(filter(None, contents.values())) - replaced
         slot.trusted = True
 

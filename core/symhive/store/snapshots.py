@@ -18,6 +18,7 @@ class Update(NamedTuple):
     generation: int
     entries: dict[str, Entry | None]  # `None`: the path is not in the snapshot
     whole: bool  # these are all the files, not a delta
+    skipped: dict[str, str]  # why some of the paths are left out
 
 
 def _entry(packed: Any) -> Entry | None:
@@ -84,13 +85,19 @@ def update_since(redis: Redis, repo_id: str, generation: int) -> Update:
             break
         found = entries_of(redis, repo_id, replaced)
         if int(redis.hget(repos.key(repo_id), "generation") or 0) == current:
-            return Update(current, {path: _stored(found.get(path)) for path in replaced}, whole=False)
+            return Update(current, {path: _stored(found.get(path)) for path in replaced}, False, _reasons(found))
     pipeline = redis.pipeline()
     pipeline.hget(repos.key(repo_id), "generation")
     pipeline.hgetall(repos.key(repo_id, "files"))
     current, fields = pipeline.execute()
-    stored = {path: entry for path, entry in _entries(fields).items() if entry.blob_id}
-    return Update(int(current or 0), dict(stored), whole=True)
+    found = _entries(fields)
+    return Update(
+        int(current or 0), {path: each for path, each in found.items() if each.blob_id}, True, _reasons(found)
+    )
+
+
+def _reasons(found: Mapping[str, Entry]) -> dict[str, str]:
+    return {path: entry.skipped for path, entry in found.items() if entry.skipped}
 
 
 def _stored(entry: Entry | None) -> Entry | None:

@@ -1,110 +1,77 @@
 """Who calls a symbol, and who else refers to it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import Literal, Self
 
-from msgspec import Struct
-
+from symhive.architecture.unnamed_use import is_called_implicitly
+from symhive.graph.accounting import by_line
 from symhive.graph.graph import Graph
-from symhive.graph.reference import Confidence, Reference
+from symhive.graph.reference import Leftover, Reference
 from symhive.parsing.shard import VALUE_KINDS
-from symhive.tools.answer import Detail, Listing, Page
+from symhive.tools.answer import Detail, Page
 from symhive.tools.registry import tool
-from symhive.view.ids import split_id
+from symhive.tools.sites import Kind, Leftovers, Site, Uses, site_lines
 from symhive.view.lookup import find_symbol
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
 
-Kind = Literal["call", "import", "use", "inherit", "implementation"]
 
-
-class Site(Struct, omit_defaults=True):
-    path: str
-    line: int
-    from_symbol: str | None  # `None` in a file's top-level code
-    confidence: Confidence
-    kind: Kind | None = None
-    repo: str | None = None
-
-    @classmethod
-    def of(cls, reference: Reference, kind: Kind | None = None) -> Self:
-        source = reference.source
-        return cls(reference.file.path, reference.line, source.id if source else None, reference.confidence, kind)
-
-
-def short_name(symbol_id: str | None) -> str:
-    """An id without its path and kind. With the path it is again an argument for any tool."""
-    return split_id(symbol_id)[1].rpartition("#")[0] if symbol_id else "(top level)"
-
-
-def site_lines(sites: Sequence[Site], detail: Detail) -> Iterator[str]:
-    """A line a file. `?` marks medium confidence and `??` low."""
-    marks = {"high": "", "medium": "?", "low": "??"}
-    for (repo, path), in_file in groupby(sites, lambda site: (site.repo, site.path)):
-        parts = []
-        for (kind, source), run in groupby(in_file, lambda site: (site.kind, site.from_symbol)):
-            label = short_name(source) if source and detail >= Detail.SIGNATURE else ""
-            lines = ",".join(f"{site.line}{marks[site.confidence]}" for site in run)
-            parts.append(" ".join(filter(None, (label, lines, kind != "call" and kind))))
-        yield f"{f'{repo} ' if repo else ''}{path}: {'; '.join(parts)}"
-    for confidence, meaning in (("medium", "likely"), ("low", "only the name matches")):
-        if any(site.confidence == confidence for site in sites):
-            yield f"{marks[confidence]} {meaning}"
-
-
-def _left_out(unsure: int, what: str) -> Iterator[str]:
-    if unsure:
-        yield f"{unsure} unresolved {what} of that name left out; include_unsure lists them."
-
-
-class Callers(Listing, kw_only=True):
+class Callers(Uses, kw_only=True):
     ROWS = "callers"
     callers: list[Site]
-    unsure: int
     through_bases: int
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} calls" + ("" if self.total or self.unsure else ", and no unresolved one of that name")
+        is_none = not (self.total or self.leftovers or self.notes)
+        yield "No callers" if is_none else f"{self.total} calls"
         yield from site_lines(self.callers, detail)
-        yield from _left_out(self.unsure, "calls")
-        if self.through_bases:
-            yield f"{self.through_bases} calls through a base type may reach it; get_impact lists them."
+        yield from self.leftovers.render(detail)
 
 
-class References(Listing, kw_only=True):
+class References(Uses, kw_only=True):
     ROWS = "references"
     references: list[Site]
-    unsure: int
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.total} references (calls unless marked)"
         yield from site_lines(self.references, detail)
-        yield from _left_out(self.unsure, "uses")
+        yield from self.leftovers.render(detail)
 
 
-def _shown(references: list[Reference], include_unsure: bool) -> list[Reference]:
-    sure = [each for each in references if each.confidence != "low"]
-    return sure + [each for each in references if each.confidence == "low"] if include_unsure else sure
+def callers_of(graph: Graph, symbol: Symbol) -> tuple[list[Reference], list[Leftover]]:
+    """Its calls, and the other lines that may be calls."""
+    references = graph.account(symbol).references
+    calls = [each for each in references if each.usage == "call"]
+    values = [each.left_over("value") for each in references if each.usage == "use"]
+    return calls, by_line([*values, *_leftovers(graph, symbol)], calls)
+
+
+def _leftovers(graph: Graph, symbol: Symbol) -> list[Leftover]:
+    return [*(each.left_over("base") for each in graph.calls_through_bases(symbol)), *graph.account(symbol).leftovers]
 
 
 @tool("core", across=True, max_results=100)
 def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = False) -> Callers:
     """List the calls of a function or class. Use it before changing a signature.
 
-    One row a call site, at the line of the called name. Calls that only share the name are counted, and
-    `include_unsure` lists them last.
+    One row a call site, at the line of the called name. Every other line that holds the name and may be a call, in
+    a file of any type, is shown or counted as unsure. `include_unsure` lists them all, last.
     """
     graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
-    calls = graph.calls_to(symbol)
-    shown = _shown(calls, include_unsure)
-    is_read = symbol.kind in VALUE_KINDS or "property" in symbol.definition.tags
+    calls, unsure = callers_of(graph, symbol)
+    has_leads = bool(calls) or any(each.doubt != "mention" for each in unsure)
+    rows: Sequence[Reference | Leftover] = calls
+    if include_unsure:
+        rows, unsure = [*calls, *unsure], []
+    notes = ["It may be called implicitly"] if not has_leads and is_called_implicitly(graph, symbol) else []
+    if not calls and symbol.kind in VALUE_KINDS:
+        notes = ["It is read rather than called: find_references lists its uses."]
     return Callers(
-        callers=[Site.of(each) for each in page.cut(shown)],
-        total=len(shown),
-        unsure=len(calls) - len(shown),
+        callers=[Site.of(each) for each in page.cut(rows)],
+        total=len(rows),
+        unsure=len(unsure),
+        leftovers=Leftovers.of(unsure, graph.account(symbol).unread),
         through_bases=len(graph.calls_through_bases(symbol)),
-        notes=["It is read rather than called: find_references lists its uses."] if is_read and not shown else [],
+        notes=notes,
     )
 
 
@@ -114,18 +81,22 @@ def find_references(
 ) -> References:
     """List a symbol's calls, imports, type and value uses, and implementations.
 
-    Words in comments and strings are no references; `search_text` finds those.
+    Every other line that holds the name and may be a use, in a file of any type, is shown or counted as unsure.
+    `include_unsure` lists them all, last.
     """
     graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
-    uses = [each for each in graph.references_to(symbol) if each.usage not in ("definition", "text")]
-    uses = [each for each in uses if kind in (None, each.usage)]
-    shown = _shown(uses, include_unsure)
-    heirs = _implementations(graph, symbol, shown) if kind in (None, "implementation") else []
-    rows: list[Symbol | Reference] = [*heirs, *shown]
+    account = graph.account(symbol)
+    uses = [each for each in account.references if each.usage != "definition" and kind in (None, each.usage)]
+    heirs = _implementations(graph, symbol, uses) if kind in (None, "implementation") else []
+    rows: list[Symbol | Reference | Leftover] = [*heirs, *uses]
+    unsure = by_line(_leftovers(graph, symbol), uses)
+    if include_unsure:
+        rows, unsure = [*rows, *unsure], []
     return References(
         references=[_site(each) for each in page.cut(rows)],
-        total=len(heirs) + len(shown),
-        unsure=len(uses) - len(shown),
+        total=len(rows),
+        unsure=len(unsure),
+        leftovers=Leftovers.of(unsure, account.unread),
     )
 
 
@@ -141,8 +112,9 @@ def _implementations(graph: Graph, symbol: Symbol, listed: list[Reference]) -> l
     )
 
 
-def _site(row: Reference | Symbol) -> Site:
+def _site(row: Reference | Symbol | Leftover) -> Site:
     if isinstance(row, Symbol):
         return Site(row.path, row.definition.line, row.id, "high", "implementation")
-    kind: Kind = row.usage if row.usage in ("call", "import", "inherit") else "use"
-    return Site.of(row, kind)
+    if isinstance(row, Leftover):
+        return Site.of(row, "use")
+    return Site.of(row, row.usage if row.usage in ("call", "import", "inherit") else "use")

@@ -15,8 +15,8 @@ from symhive.history.symbol_diff import Edit, Fate, SymbolChange
 from symhive.service import history
 from symhive.service.call import Call
 from symhive.tools.answer import Detail, Listing, Page, SymbolRow
-from symhive.tools.callers import short_name
 from symhive.tools.registry import tool
+from symhive.tools.sites import short_name
 from symhive.view.lookup import find_file, is_folder, relative_path
 from symhive.view.view import View
 

@@ -13,6 +13,7 @@ from symhive.service.call import Call
 from symhive.tools.answer import Detail, Listing, Page, SymbolRow
 from symhive.tools.patience import analysed
 from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers
 from symhive.view.lookup import find_file, find_symbol
 from symhive.view.view import View
 
@@ -53,9 +54,11 @@ async def find_dead_code(
         found = [each for each in unused if scope.has_file(each.symbol.file) and scope.has_kind(each.symbol.kind)]
         shown = [each for each in found if include_exported or not each.is_exported]
         rows = [
-            UnusedRow.of(each.symbol, confidence="high" if each.is_private else "medium") for each in page.cut(shown)
+            UnusedRow.of(each.symbol, confidence="high" if each.is_private and not view.unread else "medium")
+            for each in page.cut(shown)
         ]
-        return DeadCode(symbols=rows, total=len(shown), exported=len(found) - len(shown))
+        notes = list(Leftovers.of([], view.unread if found else {}).render(Detail.NAME))
+        return DeadCode(symbols=rows, total=len(shown), exported=len(found) - len(shown), notes=notes)
 
     return await analysed(call, unused_in, (), answer)
 

@@ -16,9 +16,9 @@ from symhive.search.scope import Scope
 from symhive.text import decode
 from symhive.tools.answer import Answer, Detail
 from symhive.tools.budget import most_that_fit
-from symhive.tools.callers import short_name
 from symhive.tools.dependencies import used_by
 from symhive.tools.registry import MAX_TOKENS, tool
+from symhive.tools.sites import short_name
 from symhive.tools.source import SourceRow, encoding_notes
 from symhive.tools.tokens import estimate_tokens, fractional_tokens, is_within
 from symhive.view.lookup import relative_path

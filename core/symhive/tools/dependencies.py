@@ -10,8 +10,8 @@ from symhive.graph.dependents import dependents_of
 from symhive.graph.graph import Graph
 from symhive.graph.reference import Confidence, Reference
 from symhive.tools.answer import Detail, Listing, Page, SymbolRow
-from symhive.tools.callers import short_name
 from symhive.tools.registry import tool
+from symhive.tools.sites import short_name
 from symhive.view.lookup import find_file, find_symbol
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View

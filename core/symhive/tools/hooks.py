@@ -46,9 +46,13 @@ def affected(view: View, file_path: str, lines: Sequence[tuple[int, int]]) -> Af
     found = {symbol.qualified_name: get_callers(view, page, symbol.id) for symbol in touched[:SYMBOLS_SHOWN]}
     return Affected(
         path=file.path,
-        callers={name: each for name, each in found.items() if each.total or each.unsure or each.through_bases},
+        callers={name: each for name, each in found.items() if _may_be_called(each)},
         unchecked=len(touched[SYMBOLS_SHOWN:]),
     )
+
+
+def _may_be_called(found: Callers) -> bool:
+    return bool(found.total or found.leftovers.counts.keys() - {"mention"})
 
 
 class Hooks(Section, kw_only=True):

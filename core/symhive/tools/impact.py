@@ -4,17 +4,21 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
+from symhive.architecture.reach import entry_points, is_complete
+from symhive.graph.accounting import by_line
 from symhive.graph.graph import Graph
-from symhive.graph.impact import Affected, Link, impact_of
+from symhive.graph.impact import Affected, Link, impact_of, leftovers_of
 from symhive.graph.reference import Confidence
 from symhive.routes.index import Routes
 from symhive.tools.answer import Detail, Listing, Page
-from symhive.tools.callers import short_name
 from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers, short_name
 from symhive.view.lookup import find_symbol
+from symhive.view.origin import is_test
 from symhive.view.view import View
 
 MAX_TESTS = 200
+FEW_ENTRIES = 3
 TESTS_SHOWN = {Detail.SOURCE: 60, Detail.SIGNATURE: 20, Detail.NAME: 5}
 Depth = Annotated[int, Meta(ge=1, le=10)]
 
@@ -51,8 +55,11 @@ class ImpactAnswer(Listing, kw_only=True):
     tests: list[AffectedRow]
     total_tests: int
     routes: list[str]
-    unsure: int
-    complete: bool
+    unsure: int  # lines that may use the symbol or one of its callers, and were not followed
+    leftovers: Leftovers  # those that may use the symbol itself
+    entry_points: list[str]  # ids of what a request, a framework or the runtime may call
+    deeper: bool  # known callers lie beyond `max_depth`
+    complete: bool  # there is no doubt of any of these kinds
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.total} places affected, {self.total_tests} of them in tests (? likely)"
@@ -66,9 +73,14 @@ class ImpactAnswer(Listing, kw_only=True):
         if self.routes:
             shown_routes = self.routes[: TESTS_SHOWN[detail]]
             yield f"{len(self.routes)} routes reach it: {', '.join(shown_routes)}"
-        if self.unsure:
-            yield f"{self.unsure} unresolved uses of these names were not followed."
-        if not self.complete:
+        yield from self.leftovers.render(detail, "find_references")
+        if further := self.unsure - self.leftovers.total:
+            yield f"{further} more lines may use its callers, and were not followed."
+        if self.entry_points:
+            names = ", ".join(map(short_name, self.entry_points[:FEW_ENTRIES]))
+            more = f" and {len(self.entry_points) - FEW_ENTRIES} more" * (len(self.entry_points) > FEW_ENTRIES)
+            yield f"Callers and tests that come through a request or a framework are not known for {names}{more}."
+        if self.deeper:
             yield "More may lie deeper: raise max_depth."
 
 
@@ -76,10 +88,14 @@ class ImpactAnswer(Listing, kw_only=True):
 def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> ImpactAnswer:
     """What a change to a symbol can break: its transitive callers, and the tests among them.
 
-    It follows overrides, and calls made through a base type or an interface.
+    It follows overrides, and calls made through a base type or an interface. `complete` is true only where nothing
+    was left unfollowed.
     """
     symbol = find_symbol(view, symbol_id)
-    impact = impact_of(view.derived(Graph), [symbol], max_depth)
+    graph = view.derived(Graph)
+    impact = impact_of(graph, [symbol], max_depth)
+    own = leftovers_of(graph, [symbol])
+    further = leftovers_of(graph, (each for each in impact.followed[1:] if not is_test(each)))
     reached = [symbol, *(each.symbol for each in impact.affected if each.symbol and not each.is_test)]
     tests = [each for each in impact.affected if each.is_test]
     return ImpactAnswer(
@@ -88,6 +104,9 @@ def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> 
         tests=[AffectedRow.of(each) for each in tests[:MAX_TESTS]],
         total_tests=len(tests),
         routes=sorted({route.name for each in reached for route in view.derived(Routes).handled_by(each)}),
-        unsure=impact.unsure,
-        complete=impact.is_complete,
+        unsure=len(by_line([*own, *further])),
+        leftovers=Leftovers.of(own, graph.account(symbol).unread),
+        entry_points=[each.id for each in entry_points(graph, impact)],
+        deeper=not impact.is_exhausted,
+        complete=is_complete(graph, impact),
     )

@@ -17,11 +17,11 @@ from symhive.service.call import Call
 from symhive.service.memories import current, tags_of, visible
 from symhive.store import memories
 from symhive.tools.answer import Answer, Detail, Listing, Page, SymbolRow
-from symhive.tools.callers import short_name
 from symhive.tools.changes import NAMES_SHOWN, listed
 from symhive.tools.context import Tokens
 from symhive.tools.registry import tool
 from symhive.tools.review import Review, get_review_context
+from symhive.tools.sites import short_name
 from symhive.view.lookup import find_symbol
 from symhive.view.symbol import File
 from symhive.view.view import View

@@ -18,10 +18,10 @@ from symhive.store.reading import Seen
 from symhive.store.repos import Repo
 from symhive.text import decode
 from symhive.tools.answer import Detail, Listing, Page, SymbolRow
-from symhive.tools.callers import short_name
 from symhive.tools.dependencies import used_by
 from symhive.tools.health import Section, section
 from symhive.tools.registry import tool
+from symhive.tools.sites import short_name
 from symhive.tools.source import FileContent, SourceRow
 from symhive.tools.tokens import estimate_tokens
 from symhive.view.symbol import Symbol

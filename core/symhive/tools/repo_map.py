@@ -10,9 +10,9 @@ from msgspec import Struct
 from symhive.search.importance import Importance
 from symhive.search.scope import Scope
 from symhive.tools.answer import Detail, Listing, Page
-from symhive.tools.callers import short_name
 from symhive.tools.outline import OutlineRow, outline_lines
 from symhive.tools.registry import MAX_RESULTS, tool
+from symhive.tools.sites import short_name
 from symhive.tools.tree import summary_of
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View

@@ -18,11 +18,11 @@ from symhive.service import history
 from symhive.service.call import Call
 from symhive.tools.answer import Detail, Listing, Page
 from symhive.tools.budget import most_that_fit
-from symhive.tools.callers import Site, short_name
 from symhive.tools.changes import ChangeRow, listed
 from symhive.tools.context import Tokens
 from symhive.tools.dependencies import UsedRow, used_by, used_lines
 from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers, Site, short_name
 from symhive.view.ids import split_id
 from symhive.view.lookup import find_file
 from symhive.view.origin import is_test
@@ -30,6 +30,7 @@ from symhive.view.symbol import Symbol
 from symhive.view.view import View
 
 MAX_SITES, MAX_TESTS, MAX_DEPENDENCIES, MAX_PATCH_LINES = 50, 200, 30, 80
+MAX_UNSURE = 20  # lines shown of what may break
 SHOWN = {Detail.SOURCE: 8, Detail.SIGNATURE: 4, Detail.NAME: 0}
 
 
@@ -41,6 +42,7 @@ class ReviewRow(ChangeRow, kw_only=True):
     callers: list[Site]
     total_callers: int
     unsure: int
+    leftovers: Leftovers
     overriders: list[str]
     routes: list[str]
     patch: list[str]
@@ -63,7 +65,8 @@ class ReviewRow(ChangeRow, kw_only=True):
             total_breaks=len(finding.broken),
             callers=[Site.of(each) for each in callers[:MAX_SITES]],
             total_callers=len(callers),
-            unsure=finding.unsure,
+            unsure=len(finding.leftovers),
+            leftovers=Leftovers.of(finding.leftovers, {}, first=MAX_UNSURE * finding.may_break),
             overriders=[each.id for each in finding.overriders],
             routes=sorted({route.name for each in reached if each for route in view.derived(Routes).handled_by(each)}),
             patch=patch,
@@ -75,8 +78,7 @@ class ReviewRow(ChangeRow, kw_only=True):
         yield f"{self.risk} {self.path} {words}" + ", no test found" * (self.tested is False)
         yield from _site_line("BREAKS", self.breaks, self.total_breaks, SHOWN[detail] * 3 or 3)
         yield from _site_line("callers", self.callers, self.total_callers, SHOWN[detail] * (2 if self.was else 1))
-        if self.unsure and detail > Detail.NAME:
-            yield f" {self.unsure} unresolved uses of that name"
+        yield from (f" {line}" for line in self.leftovers.render(detail, "search_text"))
         yield from listed(" overridden by", [each.rpartition("#")[0] for each in self.overriders], SHOWN[detail])
         yield from listed(" routes", self.routes, SHOWN[detail])
         yield from patch
@@ -139,6 +141,7 @@ def review_of(view: View, diff: Diff, named: Sequence[str], page: Page) -> Revie
     findings, untraced = findings_of(graph, diff, changes)
     shown, tests = page.cut(findings), _tests_of(findings)
     notes = diff.doubts() + [f"{file.path} has not changed, so all of it is listed." for file in whole]
+    notes += Leftovers.of([], view.unread if findings else {}).render(Detail.NAME)
     if wide := sum(each.reaches_further for each in findings):
         notes.append(f"{wide} symbols reach further than tests were looked for; get_impact follows them.")
     if untraced:

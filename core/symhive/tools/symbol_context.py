@@ -7,9 +7,10 @@ from symhive.graph.graph import Graph
 from symhive.graph.reference import Reference
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.tools.answer import Answer, Detail
-from symhive.tools.callers import Site, site_lines
+from symhive.tools.callers import callers_of
 from symhive.tools.dependencies import UsedRow, used_by, used_lines
 from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers, Site, site_lines
 from symhive.tools.source import SourceRow, encoding_notes
 from symhive.view.lookup import find_symbol
 from symhive.view.symbol import Symbol
@@ -27,6 +28,7 @@ class SymbolContext(Answer, kw_only=True):
     types: list[UsedRow]  # with the constants and fields that it reads
     totals: dict[Section, int]  # of the sections asked for
     unsure: int
+    leftovers: Leftovers  # other lines that may call it
 
     def render(self, detail: Detail) -> Iterator[str]:
         # The body is what was asked about, so it is the last to shrink.
@@ -42,8 +44,8 @@ class SymbolContext(Answer, kw_only=True):
             if (total := self.totals.get(section)) is not None:
                 yield f"{section}: {total}" + (f" ({most} shown; see {fuller})" if total > most else "")
                 yield from lines
-        if self.unsure:
-            yield f"{self.unsure} unresolved calls of that name left out."
+                if section == "callers":
+                    yield from self.leftovers.render(detail, "get_callers")
 
 
 @tool("core")
@@ -56,7 +58,7 @@ def get_symbol_context(
     """
     graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
     wanted = sections or get_args(Section)
-    calls = graph.calls_to(symbol) if "callers" in wanted else []
+    calls, unsure = callers_of(graph, symbol) if "callers" in wanted else ([], [])
     callers = _callers(graph, symbol, max_depth) if calls else []
     used = _used(graph, symbol, max_depth) if {"callees", "types"}.intersection(wanted) else []
     callees = [each for each in used if each[0].kind in CALLABLE_KINDS] if "callees" in wanted else []
@@ -69,7 +71,8 @@ def get_symbol_context(
         callees=_rows(callees),
         types=_rows(types),
         totals={section: totals[section] for section in wanted},
-        unsure=sum(each.confidence == "low" for each in calls),
+        unsure=len(unsure),
+        leftovers=Leftovers.of(unsure, view.unread),
         notes=encoding_notes(symbol.source),
     )
 

@@ -5,8 +5,8 @@ from symhive.graph.graph import Graph
 from symhive.graph.values import Foreign, Instance
 from symhive.parsing.shard import TYPE_KINDS
 from symhive.tools.answer import Detail, Listing, Page, SymbolRow
-from symhive.tools.callers import short_name
 from symhive.tools.registry import tool
+from symhive.tools.sites import short_name
 from symhive.view.lookup import find_symbol
 from symhive.view.symbol import Symbol
 from symhive.view.view import View

@@ -11,12 +11,12 @@ _EXTENSIONS = (".vue", ".svelte")
 class Components:
     def __init__(self, view: View) -> None:
         self._view = view
-        self.names = {path: _name_of(path) for path in view.files if path.endswith(_EXTENSIONS)}
+        self.names = {path: name_of_file(path) for path in view.files if path.endswith(_EXTENSIONS)}
 
     def advance(self, changes: list[Change]) -> None:
         for path in {file.path for change in changes for file in change if file and file.path.endswith(_EXTENSIONS)}:
             if path in self._view.files:
-                self.names[path] = _name_of(path)
+                self.names[path] = name_of_file(path)
             else:
                 self.names.pop(path, None)
 
@@ -30,6 +30,6 @@ class Components:
         return [each for path in paths for each in self.at(path)]
 
 
-def _name_of(path: str) -> str:
+def name_of_file(path: str) -> str:
     folder, name = posixpath.split(posixpath.splitext(path)[0])
     return posixpath.basename(folder) if name == "index" and folder else name

@@ -16,6 +16,7 @@ _TEST_MARK = re.compile(r"^\W+(?:\w+::)?(?:test|Test|Fact|Theory|cfg\(test)\b", 
 _GENERATED_PATH = re.compile(
     r"(?:^|/)(?:vendor|third_party|node_modules|generated)/|[._](?:min|pb|pb2|pb2_grpc|g|gen|generated)\.\w+$"
 )
+_DOCUMENTS = (".md", ".rst", ".adoc", ".po", ".pot", ".xlf", ".lock", ".css", ".scss", ".svg", ".csv", ".map")
 _GENERATED_MARK = re.compile(rb"(?i:do not edit|@generated|auto-?generated)")
 
 
@@ -26,12 +27,17 @@ def is_test_path(path: str) -> bool:
 
 def is_generated(file: File) -> bool:
     """Vendored code counts too: nobody here edits it."""
-    return _is_generated_path(file.path) or file.content.derived(_is_marked_as_generated)
+    return is_vendored(file.path) or file.content.derived(_is_marked_as_generated)
 
 
 @lru_cache(maxsize=1024)
-def _is_generated_path(path: str) -> bool:
+def is_vendored(path: str) -> bool:
     return _GENERATED_PATH.search(path) is not None
+
+
+def is_document(path: str) -> bool:
+    """Prose, translations and the like, which name code without running it."""
+    return path.endswith(_DOCUMENTS)
 
 
 def _is_marked_as_generated(content: Content) -> bool:

@@ -34,6 +34,7 @@ class View:
         self.generation = 0
         self.lock = RLock()  # held by whoever reads or moves the view
         self.files: dict[str, File] = {}
+        self.unread: dict[str, str] = {}  # files that may be source but could not be read, each with the reason
         self.defining = Postings()
         self.calling = Postings()
         self.renaming = Postings()
@@ -57,7 +58,7 @@ class View:
         if not contents:
             return self
         other = View(self.repo, self.root)
-        other.files = dict(self.files)
+        other.files, other.unread = dict(self.files), self.unread
         replaced = (self.files[path].content for path in contents if path in self.files)
         changing = [_names_in(each) for each in (*replaced, *contents.values()) if each]
         for at, postings in enumerate(other._postings):
@@ -91,6 +92,9 @@ class View:
             index.advance(held[1])
         self._derived[kind] = (index, [])
         return index
+
+    def has(self, kind: type[Derived]) -> bool:
+        return kind in self._derived
 
     def named(self, name: str) -> list[Symbol]:
         return [symbol for path in sorted(self.defining[name]) for symbol in self.files[path].named(name)]

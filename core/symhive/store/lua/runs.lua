@@ -209,6 +209,8 @@ local function put(hash, field, value, had_value)
   if value and value ~= '' then call('HSET', hash, field, value) elseif had_value then call('HDEL', hash, field) end
 end
 
+local function differ(old, new, field) return (old[field] or '') ~= (new[field] or '') end
+
 -- Returns the entries that were replaced by other content, their count, and the change in files and in symbols.
 local function apply(repo, changes, is_first)
   local files, skipped, problems = key(repo, 'files'), key(repo, 'skipped'), key(repo, 'problems')
@@ -219,7 +221,7 @@ local function apply(repo, changes, is_first)
     local old = read_entry(packed)
     if not is_first or new.packed == '' then put(files, new.path, new.packed, true) end
     put(skipped, new.path, new.skipped, old.skipped)
-    if (old.blob or '') ~= (new.blob or '') or (old.shard or '') ~= (new.shard or '') then
+    if differ(old, new, 'blob') or differ(old, new, 'shard') or differ(old, new, 'skipped') then
       put(problems, new.path, new.problem, old.shard)
       replaced[new.path], count = packed, count + 1
       file_gain = file_gain + (new.blob and 1 or 0) - (old.blob and 1 or 0)

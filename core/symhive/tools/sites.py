@@ -1,0 +1,178 @@
+"""Places in the code, as rows and as text: the uses that were found, and what is left over."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Literal, Self
+
+from msgspec import Struct, structs
+
+from symhive.graph.reference import DOUBTS, Confidence, Doubt, Leftover, Reference
+from symhive.tools.answer import Detail, Listing
+from symhive.view.ids import split_id
+from symhive.view.origin import is_test_path
+from symhive.view.view import View
+
+Kind = Literal["call", "import", "use", "inherit", "implementation"]
+
+FEW_LINES = 5  # are shown; more are counted
+FEW_FILES = 3  # are named in the text
+MAX_FILES = 50  # in JSON
+_MARKS = {"high": "", "medium": "?", "low": "??"}
+_COUNTED: dict[Doubt, str] = {
+    "value": "as values",
+    "base": "through bases",
+    "unresolved": "unresolved",
+    "other_file": "in other file types",
+    "outside": "on libraries",
+    "string": "quoted",
+    "mention": "mentions",
+}
+_LABELS: dict[Doubt | None, str] = {"value": "value", "outside": "library", "string": "quoted"}
+
+
+class Site(Struct, omit_defaults=True):
+    path: str
+    line: int
+    from_symbol: str | None  # `None` in a file's top-level code
+    confidence: Confidence
+    kind: Kind | None = None
+    repo: str | None = None
+    doubt: Doubt | None = None  # of a `low` row
+
+    @classmethod
+    def of(cls, place: Reference | Leftover, kind: Kind | None = None) -> Self:
+        source = place.source.id if place.source else None
+        if isinstance(place, Leftover):
+            return cls(place.file.path, place.line, source, "low", kind, doubt=place.doubt)
+        return cls(place.file.path, place.line, source, place.confidence, kind)
+
+
+def short_name(symbol_id: str | None) -> str:
+    """An id without its path and kind. With the path it is again an argument for any tool."""
+    return split_id(symbol_id)[1].rpartition("#")[0] if symbol_id else "(top level)"
+
+
+def site_lines(sites: Sequence[Site], detail: Detail) -> Iterator[str]:
+    """A line a file, and what the marks mean."""
+    yield from _by_file(sites, detail, _MARKS)
+    for confidence, meaning in (("medium", "likely"), ("low", "only the name matches")):
+        if any(site.confidence == confidence for site in sites):
+            yield f"{_MARKS[confidence]} {meaning}"
+
+
+def _by_file(sites: Sequence[Site], detail: Detail, marks: Mapping[str, str]) -> Iterator[str]:
+    def run_of(site: Site) -> tuple[Kind | None, Doubt | None, str | None]:
+        return site.kind, site.doubt, site.from_symbol if detail > Detail.NAME else None
+
+    for (repo, path), in_file in groupby(sites, lambda site: (site.repo, site.path)):
+        parts = []
+        for (kind, doubt, source), run in groupby(in_file, run_of):
+            label = short_name(source) if source else ""
+            lines = ",".join(f"{site.line}{marks.get(site.confidence, '')}" for site in run)
+            how = _LABELS.get(doubt) if doubt or kind == "call" else kind
+            parts.append(" ".join(filter(None, (label, lines, how))))
+        yield f"{f'{repo} ' if repo else ''}{path}: {'; '.join(parts)}"
+
+
+class Leftovers(Struct, omit_defaults=True):
+    """The lines that hold a name and are not listed as its uses, and the files that could not be searched."""
+
+    counts: dict[Doubt, int] = {}
+    lines: list[Site] = []  # the likeliest, where they are few
+    files: list[str] = []  # of other types, among the lines that are only counted
+    total_files: int = 0
+    unread: dict[str, str] = {}
+    total_unread: int = 0
+
+    @classmethod
+    def of(cls, leftovers: Sequence[Leftover], unread: Mapping[str, str], first: int = 0) -> Self:
+        """Takes one leftover a line. It shows those that are few, or else the `first` of however many."""
+        counts = Counter(each.doubt for each in leftovers)
+        ranked = sorted((each for each in leftovers if each.doubt not in ("base", "mention")), key=_rank)
+        shown = ranked[:first] or _few(ranked)
+        lines = sorted(shown, key=lambda each: (is_test_path(each.file.path), each.file.path, each.start))
+        others = [each for each in {*ranked}.difference(shown) if each.doubt == "other_file"]
+        files = sorted({each.file.path for each in others}, key=lambda path: (is_test_path(path), path))
+        return cls(
+            counts={doubt: counts[doubt] for doubt in DOUBTS if counts[doubt]},
+            lines=[Site.of(each) for each in lines],
+            files=files[:MAX_FILES],
+            total_files=len(files),
+            unread=dict(sorted(unread.items())[:MAX_FILES]),
+            total_unread=len(unread),
+        )
+
+    @classmethod
+    def across(cls, by_repo: Mapping[str, Self]) -> Self:
+        """Several repositories' leftovers as one."""
+        parts = by_repo.items()
+        return cls(
+            counts=sum((Counter(each.counts) for _, each in parts), Counter()),
+            lines=[structs.replace(line, repo=repo) for repo, each in parts for line in each.lines][: 2 * FEW_LINES],
+            files=[f"{repo} {path}" for repo, each in parts for path in each.files][:MAX_FILES],
+            total_files=sum(each.total_files for _, each in parts),
+            unread={f"{repo} {path}": why for repo, each in parts for path, why in each.unread.items()},
+            total_unread=sum(each.total_unread for _, each in parts),
+        )
+
+    def beyond(self, other: "Leftovers", view: View) -> "Leftovers":
+        """Of leftovers in two repositories, those in `view`, given those in the `other`."""
+        files = [path for path in self.files if path in view.files]
+        return structs.replace(
+            Leftovers.of([], view.unread),
+            counts=Counter(self.counts) - Counter(other.counts),
+            lines=[each for each in self.lines if each.path in view.files],
+            files=files,
+            total_files=len(files),
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.counts or self.total_unread)
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+    def render(self, detail: Detail, advice: str = "include_unsure") -> Iterator[str]:
+        """`advice` is what lists the lines that are only counted."""
+        lines = self.lines if detail > Detail.NAME else [each for each in self.lines if each.doubt == "other_file"]
+        yield from (f"maybe {line}" for line in _by_file(lines, Detail.NAME, {}))
+        left = Counter(self.counts)
+        left.subtract(each.doubt for each in lines if each.doubt)
+        parts = {doubt: f"{count} {_COUNTED[doubt]}" for doubt, count in left.items() if count}
+        if self.files and "other_file" in parts:
+            parts["other_file"] += f" ({_some(self.files, self.total_files)})"
+        if parts.keys() - {"mention"}:
+            yield f"maybe {', '.join(parts.values())}; see {advice}"
+        elif parts:
+            yield parts["mention"]
+        if self.total_unread:
+            reasons = (f"{path} ({why})" for path, why in self.unread.items())
+            yield f"Not read, and may hold uses: {_some(reasons, self.total_unread)}"
+
+
+class Uses(Listing, kw_only=True):
+    """A list of uses, with an account of the rest."""
+
+    unsure: int  # lines that may be uses, and are not among the rows
+    leftovers: Leftovers
+
+
+def _rank(place: Leftover) -> tuple[bool, int]:
+    return is_test_path(place.file.path), DOUBTS.index(place.doubt)
+
+
+def _few(ranked: list[Leftover]) -> list[Leftover]:
+    """The likeliest. Lines of one rank are all shown or all counted, so that those shown never pass for all."""
+    shown: list[Leftover] = []
+    for _, group in groupby(ranked, _rank):
+        more = [*shown, *group]
+        if len(more) > FEW_LINES:
+            break
+        shown = more
+    return shown
+
+
+def _some(items: Iterable[str], total: int) -> str:
+    return ", ".join([*items][:FEW_FILES]) + (f" and {total - FEW_FILES} more" if total > FEW_FILES else "")
