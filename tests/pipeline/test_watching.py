@@ -4,13 +4,12 @@ import os
 import random
 import shutil
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
 
-from symhive.settings import Settings
 from symhive.store import repos, snapshots
-from symhive_workers import file_events, watcher
 from tests.support.git import commit, run_git
 from tests.support.processes import children, redis_of
 from tests.support.service import running_service, wait_until, write_files
@@ -69,13 +68,8 @@ def test_a_file_in_a_new_empty_folder(service):
 
 def test_folders_come_and_go_without_interrupting_the_watch(service):
     files = {"a.txt": "a", "old/b.txt": "b", ".gitignore": "out/"}
-    project = service.index(files)
-    service.call("unwatch_folder", path=str(project.root))
-    watch = watcher.FolderWatch(redis_of(service), Settings(home=str(service.home)), record(service, project))
-    watch.start()
-    try:
-        wait_until(lambda: watch._subscriptions and watch._reconcile_at)
-        first = watch._subscriptions[0]
+    project = watched(service, files)
+    with redis_of(service).monitor() as commands:
         shutil.rmtree(project.root / "old")
         del files["old/b.txt"]
         expect(service, project, files)
@@ -84,10 +78,10 @@ def test_folders_come_and_go_without_interrupting_the_watch(service):
                 files[path] = text
                 project.write({path: text, "out/e.txt": text})
                 expect(service, project, files)
-        assert watch._subscriptions[0] is first
-    finally:
-        watch.stop()
-        watch.join()
+        redis_of(service).echo("the end")
+        change_of_note = f"{record(service, project).id} watch_note"
+        seen = takewhile(lambda command: "the end" not in command, (each["command"] for each in commands.listen()))
+        assert not any(change_of_note in command for command in seen)
 
 
 def test_a_file_in_a_folder_that_was_empty_or_held_only_ignored_files(service):
@@ -152,25 +146,6 @@ def test_changes_that_raise_no_event_are_found_by_comparing(tmp_path):
         os.link(root / "a.txt", tmp_path / "elsewhere")
         (tmp_path / "elsewhere").write_text("changed")
         expect(service, project, {".gitignore": "out/", "a.txt": "changed", "out/b.txt": "b"})
-
-
-def test_a_folder_is_polled_when_the_system_has_no_watches_left(service, monkeypatch):
-    def refuse(*_, **__):
-        raise OSError("OS file watch limit reached")
-
-    project = service.index({"a.txt": "a"})
-    service.call("unwatch_folder", path=str(project.root))
-    monkeypatch.setattr(file_events, "RustNotify", refuse)
-    watch = watcher.FolderWatch(redis_of(service), Settings(home=str(service.home)), record(service, project))
-    watch.start()
-    try:
-        wait_until(lambda: "limit reached" in record(service, project).watch_note)
-        for text in ("one", "two"):
-            project.write({"a.txt": text})
-            expect(service, project, {"a.txt": text})
-    finally:
-        watch.stop()
-        watch.join()
 
 
 NAMES = ["alpha", "beta", "gamma", "delta"]

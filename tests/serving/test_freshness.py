@@ -22,7 +22,8 @@ def test_each_save_is_quoted_at_once_though_its_size_and_time_stay(project):
         project.write({"a.py": f"def one():\n    return {number}\n"})
         os.utime(project.root / "a.py", ns=(before.st_atime_ns, before.st_mtime_ns))
         answer = project.call("get_symbol", symbol_id="one")
-        assert (answer["symbol"]["source"][-1], answer["stale"]) == (str(number), False)
+        assert answer["symbol"]["source"][-1] == str(number)
+        assert not any("Changed on disk" in note for note in answer["notes"])
 
 
 @pytest.mark.parametrize("was_asked_before", [True, False])
@@ -47,6 +48,7 @@ def test_a_deleted_file_is_not_quoted(project):
 
 
 def test_a_file_that_is_stored_redacted_is_not_taken_for_changed(project):
+    project.call("watch_folder", path=str(project.root))
     answer = project.call("get_file_content", file_path=".env")
     assert (answer["content"], answer["stale"]) == ("TOKEN=HIDDEN_BY_SYMHIVE\n", False)
 

@@ -46,8 +46,7 @@ def _poll_all(settings: Settings, seconds: float) -> None:
 def _by_url(redis: Redis, host: str) -> list[list[Repo]]:
     groups = defaultdict(list)
     for repo in repos.every(redis):
-        is_pinned = len(repo.source.ref) >= 7 and repo.commit.startswith(repo.source.ref)
-        if repo.source.url and repo.source.host == host and not (repo.pending or is_pinned):
+        if repo.source.url and repo.source.host == host and not (repo.pending or repo.is_pinned):
             groups[repo.source.url].append(repo)
     return list(groups.values())
 

@@ -1,257 +1,145 @@
 """The watcher: file events in, dirty paths out. It reads no file's content and holds no worker."""
 
 import logging
-import os
+import socketserver
+import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from queue import Empty, SimpleQueue
 
-from redis import Redis, RedisError
+from redis import RedisError
 
-from symhive.errors import SymhiveError
-from symhive.languages.registry import extractor_version
-from symhive.settings import FromEnvironment, Settings
-from symhive.store import indexing, repos, snapshots, watches
+from symhive.settings import Settings
+from symhive.store import repos, watches
 from symhive.store.connection import connect, this_host
-from symhive.store.indexing import EVERYTHING
 from symhive.store.repos import Repo
-from symhive_workers.file_events import WATCHES_TREES, Subscription
-from symhive_workers.folder import Folder, within
-from symhive_workers.listing import IGNORE_FILE, Found, differences
+from symhive.store.watches import Flush
+from symhive_workers.file_events import ROOT, FileEvents, Heard, system_events
+from symhive_workers.folder_watch import RETRY_SECONDS, FolderWatch, Shared, WatchSettings
 from symhive_workers.poller import start_polling
+from symhive_workers.schedule import Schedule
 
-WATCHING = "watching"
-FLOOD_EVENTS = 1000  # the system may have dropped some, which the notifier does not report
-POLL_SECONDS = 1  # where there are no events to go by
-RETRY_SECONDS = 0.2
-MAX_REUSES = 9  # of one listing, since ignore rules also lie outside the folder
-RECONCILE_SHARE, POLL_SHARE = 0.005, 0.1  # of a core; these stretch the intervals for a huge folder
+THREADS = 4  # for listings, so that a huge folder does not hold up the others
+QUIET_SECONDS, MAX_GATHER_SECONDS = 0.005, 0.1  # a save is several events, and is best indexed after the last
+SWITCH_SECONDS = 0.0005  # how long a listing may keep the interpreter from a question's flush
 
 log = logging.getLogger(__name__)
 
 
-class WatchSettings(FromEnvironment, frozen=True):
-    reconcile_seconds: float = 30
-
-
 def watch_all(settings: Settings) -> None:
-    redis, host = connect(settings), this_host(settings)
-    running: dict[str, FolderWatch] = {}
+    sys.setswitchinterval(SWITCH_SECONDS)
+    watcher = Watcher(settings, system_events(settings.data_folder / "markers"))
     start_polling(settings)
-
-    def adjust(repo_id: str, repo: Repo | None) -> None:
-        wanted = repo if repo and repo.watched and repo.source.host == host else None
-        if repo_id in running and _options(wanted) != _options(running[repo_id].repo):
-            running.pop(repo_id).stop()
-        if wanted and repo_id not in running:
-            running[repo_id] = FolderWatch(redis, settings, wanted)
-            running[repo_id].start()
-        if wanted and wanted.indexed_at:
-            running[repo_id].has_snapshot.set()
-
+    try:
+        _serve_locally(watches.socket_path(settings), watcher.level_ticket)
+    except OSError as error:
+        log.warning("Questions will reach the watcher through Redis, which is slower: %s", error)
     while True:
         with suppress(RedisError):
-            for repo_ids in watches.changed_repos(redis, host):
-                found = {repo.id: repo for repo in repos.get_many(redis, repo_ids)}
-                for repo_id in repo_ids:
-                    adjust(repo_id, found.get(repo_id))
+            watcher.follow_store()
         time.sleep(RETRY_SECONDS)
+
+
+class Watcher:
+    """All the watches of this host. `store/watches.py` says how a question flushes them."""
+
+    def __init__(self, settings: Settings, events: FileEvents) -> None:
+        self._redis, self._host, self._events = connect(settings), this_host(settings), events
+        self._shared = Shared(self._redis, settings, events, Schedule(THREADS), WatchSettings.load().reconcile_seconds)
+        self._watches: dict[str, FolderWatch] = {}
+        self._gathered: Heard = {}
+        self._delivering = threading.Lock()  # held while events are in neither the system's queue nor a watch's
+        threading.Thread(target=self._keep_delivering, daemon=True).start()
+
+    def follow_store(self) -> None:
+        """Until the connection breaks."""
+        for watch in self._watches.values():
+            watch.hear({ROOT})  # a Redis that crashed may have lost the last requests
+        for news in watches.news_for(self._redis, self._host):
+            if isinstance(news, Flush):
+                self._flush(news)
+            else:
+                self._adjust(self._watches.keys() | repos.ids(self._redis) if news is None else [news])
+
+    def level_ticket(self, repo_id: str) -> int | None:
+        self._deliver_all()
+        watch = self._watches.get(repo_id)
+        return watch.level_ticket() if watch else None
+
+    def _flush(self, flush: Flush) -> None:
+        if self.level_ticket(flush.repo_id) is None and (watch := self._watches.get(flush.repo_id)):
+            self._answer(flush.heard_topic)
+            watch.flush(partial(self._answer, flush.done_topic))
+        else:
+            self._answer(flush.done_topic)
+
+    def _answer(self, topic: str) -> None:
+        with suppress(RedisError):
+            watches.answer(self._redis, topic)
+
+    def _adjust(self, repo_ids: Collection[str]) -> None:
+        found = repos.get_many(self._redis, repo_ids)
+        wanted = {repo.id: repo for repo in found if repo.watched and repo.source.host == self._host}
+        for repo_id in repo_ids:
+            if repo_id in self._watches and _options(wanted.get(repo_id)) != _options(self._watches[repo_id].repo):
+                self._watches.pop(repo_id).stop()
+        new = {each: FolderWatch(self._shared, repo) for each, repo in wanted.items() if each not in self._watches}
+        self._watches.update(new)
+        for watch in new.values():
+            watch.start()
+        for repo in wanted.values():
+            if repo.indexed_at:
+                self._watches[repo.id].snapshot_exists()
+
+    def _keep_delivering(self) -> None:
+        while True:
+            self._events.wait()
+            deadline = time.monotonic() + MAX_GATHER_SECONDS
+            while time.monotonic() < deadline:
+                with self._delivering:
+                    if not self._gather():
+                        break
+                time.sleep(QUIET_SECONDS)
+            self._deliver()
+
+    def _deliver_all(self) -> None:
+        self._events.catch_up()
+        self._deliver()
+
+    def _deliver(self) -> None:
+        with self._delivering:
+            self._gather()
+            while self._gathered:
+                listener, paths = self._gathered.popitem()
+                listener.hear(paths)
+
+    def _gather(self) -> bool:
+        heard = self._events.take()
+        for listener, paths in heard.items():
+            self._gathered.setdefault(listener, set()).update(paths)
+        return bool(heard)
 
 
 def _options(repo: Repo | None) -> object:
     return repo and (repo.created_at, repo.extra_ignore_patterns, repo.follow_symlinks)
 
 
-class FolderWatch(threading.Thread):
-    """Each folder that could hold source is watched by itself, so ignored trees cost nothing.
+def _serve_locally(path: Path, level_ticket: Callable[[str], int | None]) -> None:
+    """Each server process keeps one connection, and so one thread."""
 
-    A comparison with the disk counts only if every folder was watched before it, so that no change falls
-    between. Until there is one, the repository has no `watch_note`, which makes questions wait or say `stale`.
-    """
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self) -> None:
+            with suppress(OSError):
+                for line in self.rfile:
+                    ticket = level_ticket(line.decode().strip())
+                    self.connection.sendall(b"\n" if ticket is None else b"%d\n" % ticket)
 
-    def __init__(self, redis: Redis, settings: Settings, repo: Repo) -> None:
-        super().__init__(daemon=True)
-        self.repo, self.has_snapshot, self._stopped = repo, threading.Event(), threading.Event()
-        if repo.indexed_at:
-            self.has_snapshot.set()
-        self._redis, self._settings, self._root = redis, settings, repo.source.root
-        self._interval = WatchSettings.load().reconcile_seconds
-        self._events: SimpleQueue[set[str] | Exception] = SimpleQueue()
-        # A subscription cannot grow, so a second one holds the trees that were added since the first began.
-        self._subscriptions: list[Subscription] = []
-        self._added: set[str] = set()
-        self._folders: set[str] = set()  # watched, as `Folder` spells them
-        self._listed: Folder | None = None
-        self._reuses = 0
-        self._files: set[str] = set()
-        self._ignored: set[str] = set()
-        self._note, self._refusal = repo.watch_note, ""
-        self._reconcile_at = 0.0
-
-    def stop(self) -> None:
-        self._stopped.set()
-        self.has_snapshot.set()  # so that nothing waits for it
-        self._events.put(set())
-
-    def run(self) -> None:
-        self._start_over(0)  # what an earlier watch reported no longer holds
-        while not self._stopped.is_set():
-            try:
-                self._step()
-            except RedisError:
-                self._start_over(RETRY_SECONDS)
-            except Exception as error:
-                log.warning("Watching %s starts over: %s", self._root, error)
-                self._start_over(RETRY_SECONDS)
-        self._start_over(0)
-
-    def _step(self) -> None:
-        started = time.thread_time()
-        try:
-            if time.monotonic() >= self._reconcile_at:
-                self._reconcile()
-            self._take_in(self._next_events())
-        except SymhiveError as error:
-            if str(error) != self._note:
-                self._request({EVERYTHING})  # fails alike, which marks the snapshot as stale
-            self._report(str(error))
-            self._start_over(max(POLL_SECONDS, (time.thread_time() - started) / POLL_SHARE))
-
-    def _start_over(self, seconds: float) -> None:
-        if self._note == WATCHING:
-            with suppress(RedisError):
-                self._report("")
-        while self._subscriptions:
-            self._subscriptions.pop().close()
-        self._folders, self._added, self._reconcile_at = set(), set(), 0
-        self._stopped.wait(seconds)
-
-    def _hear(self, paths: set[str]) -> None:
-        """On a subscription's thread, so that a save never waits for a listing."""
-        saved = {path for path in paths if path in self._files and not _is_ignore_file(path)}
-        self._request(saved)
-        self._events.put({path for path in paths if path not in saved or Path(self._root, path).is_dir()})
-
-    def _next_events(self) -> set[str]:
-        paths: set[str] = set()
-        with suppress(Empty):
-            events = self._events.get(timeout=max(0, self._reconcile_at - time.monotonic()))
-            while not isinstance(events, Exception):
-                paths |= events
-                events = self._events.get_nowait()
-            raise events
-        return paths
-
-    def _take_in(self, paths: set[str]) -> None:
-        paths = {
-            path
-            for path in paths - self._ignored
-            if path[: path.rfind("/") + 1] in self._folders and path.rpartition("/")[2] != ".git"
-        }
-        folders = {path for path in paths if Path(self._root, path).is_dir()}
-        # A watched folder has an event of its own only when it goes, or is replaced.
-        gone = {path for path in paths if not path or f"{path}/" in self._folders}
-        if "" in gone or gone & folders or len(paths) > FLOOD_EVENTS or any(map(_is_ignore_file, paths)):
-            self._request({EVERYTHING})
-            self._start_over(0)
-            return
-        if gone:
-            self._folders -= within(self._folders, gone)
-            self._compare(gone)
-        new = {path for path in paths - self._files - folders if os.path.lexists(f"{self._root}/{path}")}
-        found = Folder(self.repo, self._settings).list_some(new).keys() if new else set()
-        self._files.update(found)
-        self._request((paths & self._files) | found)
-        self._ignored |= new - self._files
-        if folders:
-            self._extend(folders)
-
-    def _extend(self, paths: set[str]) -> None:
-        """Watch new folders without listing the rest of the tree."""
-        self._added |= paths
-        while not (wanted := self._compare(self._added).source_folders(self._added)) <= self._folders:
-            self._folders |= wanted
-            if self._subscriptions and not WATCHES_TREES:
-                if len(self._subscriptions) > 1:
-                    self._subscriptions.pop().close()
-                if not self._subscribe(wanted):
-                    self._start_over(0)
-                    return
-        self._added = {path for path in self._added if f"{path}/" in wanted}
-
-    def _compare(self, paths: set[str]) -> Folder:
-        """Have indexed whatever differs at or below `paths`."""
-        folder = Folder(self.repo, self._settings)
-        files, known = folder.list_some(paths), within(self._files, paths)
-        old = snapshots.entries_of(self._redis, self.repo.id, known)
-        self._files = (self._files - known) | files.keys()
-        self._request(differences(old, files, extractor_version())[0].keys() | (known - files.keys()))
-        return folder
-
-    def _reconcile(self) -> None:
-        started = time.thread_time()
-        is_starting, folder = not self._folders, self._listing()
-        self._files, self._ignored = set(folder.files), set()
-        if is_starting:
-            self._watch(folder.source_folders())
-            self.has_snapshot.wait()
-            if not self._folders or folder.may_have_changed(self._folders):
-                return
-        differs = self._request_differences(folder.files)
-        may_be_reshaped = not is_starting and (differs or self._note != WATCHING)
-        if may_be_reshaped and (folders := folder.source_folders()) != self._folders:
-            self._watch(folders)
-            return
-        self._report(WATCHING if self._subscriptions else self._refusal)
-        cost = time.thread_time() - started
-        least, share = (self._interval, RECONCILE_SHARE) if self._subscriptions else (POLL_SECONDS, POLL_SHARE)
-        self._reconcile_at = time.monotonic() + max(least, cost / share)
-
-    def _listing(self) -> Folder:
-        """Listing costs several times as much as checking that the last one holds."""
-        last, self._reuses = self._listed, self._reuses + 1
-        is_reusable = self._folders and self._reuses <= MAX_REUSES
-        if last and is_reusable and not (last.may_have_changed(self._folders) or last.rules_may_have_changed()):
-            return last
-        folder = Folder(self.repo, self._settings)
-        folder.list_all()
-        self._listed, self._reuses = folder, 0
-        return folder
-
-    def _watch(self, folders: set[str]) -> None:
-        self._start_over(0)
-        self._folders = folders
-        self._subscribe(folders)
-
-    def _request_differences(self, files: Mapping[str, Found]) -> bool:
-        changed, removed = differences(snapshots.entries(self._redis, self.repo.id), files, extractor_version())
-        repo = repos.get(self._redis, self.repo.id)
-        whole = removed or (repo and repo.error) or any(found.skipped for found in changed.values())
-        self._request({EVERYTHING} if whole else set(changed))
-        return bool(changed or removed)
-
-    def _subscribe(self, folders: set[str]) -> bool:
-        try:
-            self._subscriptions.append(Subscription(self._root, folders, self._hear, self._events.put))
-        except (OSError, RuntimeError) as error:
-            self._refusal = f"polling, since the system refused to watch ({error}); raise the inotify limits"
-            if not all(Path(self._root, each).is_dir() for each in folders):
-                self._folders = set()  # one has just gone, so the next try may well work
-            return False
-        return True
-
-    def _request(self, paths: set[str]) -> None:
-        if paths and self.has_snapshot.wait() and not self._stopped.is_set():
-            indexing.refresh(self._redis, self.repo.id, paths)
-
-    def _report(self, note: str) -> None:
-        if note != self._note and not self._stopped.is_set():
-            repos.update(self._redis, self.repo.id, watch_note=note)
-            self._note = note
-
-
-def _is_ignore_file(path: str) -> bool:
-    return path.rpartition("/")[2] in (".gitignore", IGNORE_FILE)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    server = socketserver.ThreadingUnixStreamServer(str(path), Handler)
+    server.daemon_threads = True
+    path.chmod(0o600)
+    threading.Thread(target=server.serve_forever, args=(60,), daemon=True).start()

@@ -1,13 +1,14 @@
 """Reads a view as fresh as a brief wait can make it, and says so where that was not fresh enough."""
 
+import os
 from collections.abc import Callable, Collection
-from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from symhive.errors import NotFoundError
 from symhive.service.catalog import UnknownRepoError
 from symhive.service.disk import Disk, quoted_paths
 from symhive.service.views import Views
+from symhive.service.watchers import Watchers
 from symhive.store import indexing, snapshots
 from symhive.store.client import Store
 from symhive.store.repos import Repo
@@ -30,14 +31,15 @@ class _Attempt(NamedTuple, Generic[T]):
     outcome: T | NotFoundError
     checked: Collection[str]
     differing: list[str]
+    root_is_gone: bool = False
 
 
 class Freshness:
-    def __init__(self, store: Store, views: Views) -> None:
+    def __init__(self, store: Store, views: Views, watchers: Watchers) -> None:
         self._store = store
         self._views = views
         self._overdue: dict[tuple[str, float, float], int] = {}  # tickets that were waited for in vain
-        self._unfollowed: set[str] = set()  # ids of the repositories whose watcher was waited for in vain
+        self._watchers = watchers
 
     async def read(self, repo: Repo, function: Callable[[View], T], named: Collection[str]) -> Reading[T]:
         """`named` are paths that the caller typed. They are checked if `function` finds nothing."""
@@ -52,15 +54,16 @@ class Freshness:
             if not on_this_host:
                 return _Attempt(outcome, paths, [])
             disk = view.derived(Disk)
-            return _Attempt(outcome, paths, disk.differing(paths | disk.take_shrunk()))
+            is_gone = not os.path.isdir(view.root)  # noqa: PTH112 (a `Path` costs more than the call)
+            return _Attempt(outcome, paths, disk.differing(paths | disk.take_shrunk()), is_gone)
 
         on_this_host = bool(repo.source.root) and repo.source.host == self._store.host
-        repo = await self._followed(repo)
+        repo, unfollowed = await self._watchers.flush(repo)
         ticket = repo.requested
         repo = await self._settled(repo, ticket, PENDING_SECONDS)
         attempt = await self._views.read(repo, attempt_on)
         for _ in range(MAX_REFRESHES):
-            if not attempt.differing or not Path(repo.source.root).is_dir():
+            if not attempt.differing or attempt.root_is_gone:
                 break
             ticket = await self._store.call(indexing.refresh, repo.id, attempt.differing)
             before, repo = repo, await self._settled(repo, ticket, QUOTED_SECONDS)
@@ -68,14 +71,11 @@ class Freshness:
                 break
             attempt = await self._views.read(repo, attempt_on)
         if isinstance(attempt.outcome, NotFoundError):
-            raise await self._explained(attempt, repo, behind=repo.settled < ticket or repo.catching_up)
-        return Reading(attempt.outcome, _doubt(repo, ticket, attempt.differing))
-
-    async def _followed(self, repo: Repo) -> Repo:
-        if repo.catching_up and repo.id not in self._unfollowed:
-            repo = await self._store.until(repo.id, lambda now: not now.catching_up, PENDING_SECONDS) or repo
-        (self._unfollowed.add if repo.catching_up else self._unfollowed.discard)(repo.id)
-        return repo
+            raise await self._explained(attempt, repo, repo.settled < ticket, unfollowed)
+        # No event tells of a move of a folder above the root.
+        if attempt.root_is_gone:
+            return Reading(attempt.outcome, f"{repo.source.root} is gone, and this is its last index.")
+        return Reading(attempt.outcome, _doubt(repo, ticket, attempt.differing, unfollowed))
 
     async def _settled(self, repo: Repo, ticket: int, seconds: float) -> Repo:
         """While changes that outlasted a wait of this length are still out, nobody waits that long again."""
@@ -89,23 +89,19 @@ class Freshness:
             self._overdue[wait] = ticket
         return current
 
-    async def _explained(self, attempt: _Attempt[T], repo: Repo, behind: bool) -> NotFoundError:
+    async def _explained(self, attempt: _Attempt[T], repo: Repo, behind: bool, unfollowed: str) -> NotFoundError:
         for path, entry in (await self._store.call(snapshots.entries_of, repo.id, attempt.checked)).items():
             if entry.skipped:
                 return NotFoundError(f"{path} is left out of the index: {entry.skipped}.")
         if behind:
             return NotFoundError(f"{attempt.outcome} Changes are still being indexed, so it may yet appear.")
-        return NotFoundError(str(attempt.outcome))
+        return NotFoundError(f"{attempt.outcome} {unfollowed}".rstrip())
 
 
-def _doubt(repo: Repo, ticket: int, differing: list[str]) -> str | None:
-    if differing and not Path(repo.source.root).is_dir():
-        return f"{repo.source.root} is gone, and this is its last index."
+def _doubt(repo: Repo, ticket: int, differing: list[str], unfollowed: str) -> str | None:
     if differing:
         more = f" and {len(differing) - 5} more" if len(differing) > 5 else ""
         return f"Changed on disk since this was indexed: {', '.join(differing[:5])}{more}."
     if repo.error:
         return f"The last index run failed: {repo.error}"
-    if repo.catching_up:
-        return "The folder's watcher has not caught up with it yet; list_watches shows its state."
-    return "" if repo.settled < ticket else None
+    return unfollowed or ("" if repo.settled < ticket else None)

@@ -17,6 +17,7 @@ from symhive.service.keyring import Keyring
 from symhive.service.meter import Meter
 from symhive.service.names import NameFilters
 from symhive.service.views import Views
+from symhive.service.watchers import Watchers
 from symhive.settings import Settings
 from symhive.store import keys, tasks
 from symhive.store.client import Store
@@ -36,7 +37,8 @@ class Service:
         self.repos = Catalog(store)
         self.views = Views(store, reconnected)
         self.names = NameFilters(store)
-        self.freshness = Freshness(store, self.views)
+        self.watchers = Watchers(store, settings)
+        self.freshness = Freshness(store, self.views, self.watchers)
         self.meter = Meter(store)
         self._background: set[asyncio.Task[Any]] = set()
 

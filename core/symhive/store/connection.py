@@ -52,7 +52,11 @@ def this_host(settings: Settings) -> str:
 
 
 def embedded_socket(settings: Settings) -> Path:
-    path = settings.data_folder / "redis" / "socket"
+    return short_socket(settings.data_folder / "redis" / "socket")
+
+
+def short_socket(path: Path) -> Path:
+    """`path`, or a private stand-in for it where it is too long for a socket."""
     if len(bytes(path)) <= MAX_SOCKET_PATH:
         return path
     private = Path(tempfile.gettempdir(), f"symhive-{os.getuid()}")

@@ -13,6 +13,7 @@ from symhive.store.connection import PREFIX, atomically, decode_fields, encode_f
 from symhive.text import decode
 
 _NAMES = f"{PREFIX}names"
+WATCHING, POLLING = "watching", "polling"  # how the note of a watch that is being served begins
 
 
 class Source(Struct, frozen=True):
@@ -63,9 +64,14 @@ class Repo(Struct, frozen=True):
         return self.requested > self.settled
 
     @property
-    def catching_up(self) -> bool:
-        """The watcher has yet to compare the snapshot with the disk, so there may be changes that are not known."""
-        return self.watched and not self.watch_note
+    def is_pinned(self) -> bool:
+        """Its ref is a commit, so it never changes."""
+        return len(self.source.ref) >= 7 and self.commit.startswith(self.source.ref)
+
+    @property
+    def watch_failure(self) -> str:
+        """Why the watcher can neither watch nor poll the folder."""
+        return self.watch_note if self.watched and not self.watch_note.startswith((WATCHING, POLLING)) else ""
 
     @property
     def state(self) -> Literal["indexing", "failed", "ready"]:

@@ -1,57 +1,77 @@
-"""Watches. `Repo.watched` is the record; the watcher of the folder's host acts on it."""
+"""Reaching a host's watcher. `Repo.watched` is the record that it acts on.
+
+A question flushes the watcher, so that it sees a file that was saved just before. A server on the watcher's own
+machine first sends the repository's id over a unix socket, and gets back at once the last ticket that the watch
+took, or an empty line if the watch has work left. Only then, or from another machine, is a `Flush` published. Its
+answer travels on the channel of the news, and so arrives after the news of every request that it caused.
+"""
 
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 from redis import Redis
 
-from symhive.store import repos
-from symhive.store.connection import NEWS, PREFIX
+from symhive.settings import Settings
+from symhive.store.connection import NEWS, PREFIX, short_socket
 
 BEAT_SECONDS = 5
 
 
-class Watch(Struct, frozen=True):
-    repo: str
-    path: str
-    host: str
-    state: str  # "watching", or what is the matter
+class Flush(Struct, frozen=True):
+    repo_id: str  # empty to learn only whether the watcher answers
+    token: str
+
+    @property
+    def heard_topic(self) -> str:
+        """The watcher is alive, but has work to do first."""
+        return f"flush-heard:{self.token}"
+
+    @property
+    def done_topic(self) -> str:
+        return f"flush-done:{self.token}"
 
 
 def _key(host: str) -> str:
+    """Of the heartbeat. It also names the channel for flushes."""
     return f"{PREFIX}watcher:{host}"
+
+
+def socket_path(settings: Settings) -> Path:
+    return short_socket(settings.data_folder / "watcher.socket")
 
 
 def has_watcher(redis: Redis, host: str) -> bool:
     return bool(redis.exists(_key(host)))
 
 
-def every(redis: Redis) -> list[Watch]:
-    watched = sorted((repo for repo in repos.every(redis) if repo.watched), key=lambda repo: repo.name)
-    running = {host: has_watcher(redis, host) for host in {repo.source.host for repo in watched}}
-    return [
-        Watch(
-            repo.name,
-            repo.source.root,
-            repo.source.host,
-            (repo.watch_note or "starting") if running[repo.source.host] else "no watcher is running",
-        )
-        for repo in watched
-    ]
+def send(redis: Redis, host: str, flush: Flush) -> bool:
+    """False if no watcher listens."""
+    return bool(redis.publish(_key(host), msgspec.json.encode(flush)))
 
 
-def changed_repos(redis: Redis, host: str) -> Iterator[list[str]]:
-    """The ids of all repositories, then of each one that changes. Meanwhile `host` has a watcher."""
+def answer(redis: Redis, topic: str) -> None:
+    redis.publish(NEWS, topic)
+
+
+def news_for(redis: Redis, host: str) -> Iterator[Flush | str | None]:
+    """`None` once listening has begun, then each flush, and the id of each repository that changes."""
     next_beat = 0.0
     with redis.pubsub() as subscription:
-        subscription.subscribe(NEWS)
+        subscription.subscribe(NEWS, _key(host))
         while True:
             if time.monotonic() >= next_beat:
                 redis.set(_key(host), 1, ex=3 * BEAT_SECONDS)
                 next_beat = time.monotonic() + BEAT_SECONDS
-            message = subscription.get_message(timeout=BEAT_SECONDS)
-            if message and message["type"] == "subscribe":
-                yield repos.ids(redis)
-            elif message and message["data"].startswith(b"repo:"):
-                yield [message["data"].removeprefix(b"repo:").decode()]
+            if not (message := subscription.get_message(timeout=BEAT_SECONDS)):
+                continue
+            is_news = message["channel"] == NEWS.encode()
+            if message["type"] == "subscribe":
+                if is_news:
+                    yield None
+            elif not is_news:
+                yield msgspec.json.decode(message["data"], type=Flush)
+            elif message["data"].startswith(b"repo:"):
+                yield message["data"].removeprefix(b"repo:").decode()

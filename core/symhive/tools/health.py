@@ -8,7 +8,8 @@ from msgspec import Struct
 from symhive import __version__
 from symhive.limits import MB
 from symhive.service.call import Call
-from symhive.store import connection, snapshots, tasks, watches
+from symhive.service.watchers import watch_state
+from symhive.store import connection, snapshots, tasks
 from symhive.store.repos import Repo
 from symhive.tools.answer import Answer, Detail, Page
 from symhive.tools.registry import tool
@@ -123,7 +124,7 @@ async def capacity(call: Call, repos: list[Repo], page: Page) -> Capacity:
 
 @section
 async def indexes(call: Call, repos: list[Repo], page: Page) -> Indexes:
-    watching = {each.repo: each.state for each in await call.store.call(watches.every)}
+    absences = await call.service.watchers.absences(repos)
     # The page is of repositories, or of one repository's paths.
     paths = page if len(repos) == 1 else Page(page.max_results, 0, page.max_tokens)
 
@@ -132,14 +133,17 @@ async def indexes(call: Call, repos: list[Repo], page: Page) -> Indexes:
         skipped.sort(key=lambda note: note.reason == BINARY)
         broken = [FileNote(*each) for each in (await call.store.call(snapshots.problems, repo.id)).items()]
         return IndexHealth(
-            repo.name, repo.state, repo.generation, repo.files, watching.get(repo.name, "not watched"),
+            repo.name, repo.state, repo.generation, repo.files, watch_state(repo, absences),
             len(skipped), paths.cut(skipped), len(broken), paths.cut(broken),
         )  # fmt: skip
 
     return Indexes(
         total=len(repos),
         repos=[await inspected(repo) for repo in (repos if len(repos) == 1 else page.cut(repos))],
-        problems=[f"{repo.name}: {repo.error}" for repo in repos if repo.error],
+        problems=[
+            *absences.values(),
+            *(f"{repo.name}: {fault}" for repo in repos if (fault := repo.error or repo.watch_failure)),
+        ],
     )
 
 

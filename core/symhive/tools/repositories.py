@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from symhive.errors import InvalidError
 from symhive.service.call import Call
-from symhive.store import repos, watches
+from symhive.service.watchers import Watch
+from symhive.store import repos
 from symhive.store.indexing import IndexRequest
 from symhive.store.repos import Repo
-from symhive.store.watches import Watch
 from symhive.tools.answer import Answer, Detail, Listing, Page
 from symhive.tools.indexing import Indexed, allowed_folder, index
 from symhive.tools.registry import tool
@@ -105,7 +105,7 @@ async def watch_folder(call: Call, path: str, wait: bool = True) -> Indexed:
 
 @tool("admin", role="write", needs_repo=False)
 async def unwatch_folder(call: Call, path: str) -> Changed:
-    """Stop following a folder's changes. Its index stays."""
+    """Stop following a folder's changes. Its index stays, and its answers say that they may be stale."""
     repo = await call.find(path)
     await call.store.call(lambda redis: repos.update(redis, repo.id, watched=False))
     call.store.outdate(repo.id)
@@ -115,5 +115,5 @@ async def unwatch_folder(call: Call, path: str) -> Changed:
 @tool("admin", needs_repo=False, max_results=500)
 async def list_watches(call: Call, page: Page) -> Watches:
     """List the watched folders, each with its watcher's state."""
-    visible = [each for each in await call.store.call(watches.every) if call.caller.key.covers(each.repo)]
+    visible = await call.service.watchers.states(await call.service.repos.visible(call.caller.key))
     return Watches(watches=page.cut(visible), total=len(visible))
