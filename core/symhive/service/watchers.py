@@ -49,6 +49,12 @@ class Watchers:
 
     async def flush(self, repo: Repo) -> tuple[Repo, str]:
         """The repository with every change so far among its requests, or else why some may be missing."""
+        try:
+            return await self._flush(repo)
+        except UnavailableError as error:  # a loaded view can answer without Redis
+            return repo, str(error)
+
+    async def _flush(self, repo: Repo) -> tuple[Repo, str]:
         host = repo.source.host
         if _is_polled(repo):
             is_trusted = time.monotonic() < self._answered_at.get(host, -TRUST_SECONDS) + TRUST_SECONDS
@@ -100,13 +106,18 @@ class Watchers:
         is_brief = host in self._silent_hosts or repo_id in self._busy_watches
         exchange = asyncio.create_task(self._exchange(host, Flush(repo_id, secrets.token_hex(8))))
         self._exchanges.add(exchange)
-        exchange.add_done_callback(self._exchanges.discard)
+        exchange.add_done_callback(self._forget)
         done, _ = await asyncio.wait([exchange], timeout=BRIEF_SECONDS if is_brief else None)
         return bool(done) and exchange.result()
 
+    def _forget(self, exchange: asyncio.Task[bool]) -> None:
+        self._exchanges.discard(exchange)
+        if not exchange.cancelled():
+            exchange.exception()  # nobody may be waiting any more, and asyncio would log it
+
     async def _exchange(self, host: str, flush: Flush) -> bool:
         started, news = time.monotonic(), self._store.news
-        with news(flush.heard_topic) as heard, news(flush.done_topic) as done, suppress(TimeoutError, UnavailableError):
+        with news(flush.heard_topic) as heard, news(flush.done_topic) as done, suppress(TimeoutError):
             async with asyncio.timeout(FLUSH_SECONDS):
                 while not await self._store.call(watches.send, host, flush):
                     await asyncio.sleep(RESEND_SECONDS)

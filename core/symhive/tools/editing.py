@@ -11,6 +11,7 @@ from symhive.editing.messages import ChangedFile, Edit, Mention, Order, Patch, R
 from symhive.editing.rename import plan_rename
 from symhive.errors import ConflictError, ForbiddenError, InvalidError
 from symhive.service.call import Call
+from symhive.service.freshness import Unfollowed
 from symhive.store.indexing import EVERYTHING
 from symhive.tools.answer import Answer, Detail
 from symhive.tools.arguments import check_length
@@ -168,6 +169,7 @@ async def _plan(call: Call, order: Order, symbol_id: str, new_name: str) -> Rena
     # A reference that was saved a moment ago must not be missed, so the watcher's word is not enough.
     await call.store.refresh(call.repo.id, [EVERYTHING], REFRESH_SECONDS)
     renaming = await call.read(lambda view: plan_rename(view, symbol_id, new_name))
+    call.doubts = [each for each in call.doubts if not isinstance(each, Unfollowed)]
     if call.doubts and not order.dry_run:
         raise ConflictError("The index is behind the disk, so a rename could miss references. Ask again.")
     return renaming
