@@ -4,6 +4,7 @@ from symhive.graph.files import header_of, is_readable, language_in, parameters_
 from symhive.graph.limits import MAX_RETURNS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.modules import DEFAULT
+from symhive.graph.overloads import label_at
 from symhive.graph.reading import arguments_of, receiver_end
 from symhive.graph.types import Given, bind_generics, read_type
 from symhive.graph.values import (
@@ -24,6 +25,7 @@ from symhive.graph.values import (
     symbols_of,
 )
 from symhive.parsing.facts import Fact, Span
+from symhive.parsing.names import words_in
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.parsing.written_type import FUNCTION, WrittenType
 from symhive.view.symbol import File, Symbol
@@ -105,7 +107,8 @@ class Calls(Part):
         match callee:
             case Named(symbols=(first, *_)):
                 if first.kind in TYPE_KINDS:
-                    return resolver.types.instantiate(callee, self.type_arguments(file, call), file)
+                    made = resolver.types.instantiate(callee, self.type_arguments(file, call), file)
+                    return doubted(made) if call and self._may_make_another(made, file, call) else made
                 if first.kind in CALLABLE_KINDS and "property" not in first.definition.tags:
                     results = (self.returned(each, self.given(each, callee, file, call)) for each in callee.symbols)
                     return either(results, MAX_RETURNS)
@@ -122,6 +125,16 @@ class Calls(Part):
             case Super():
                 return callee
         return UNKNOWN
+
+    def _may_make_another(self, made: Value, file: File, call: Fact) -> bool:
+        """As `Serializer(many=True)` does: its allocator has several results, and reads a keyword of the call."""
+        name = language_in(file).library.allocator
+        for allocator in symbols_of(self.resolver.members.ours(made, name, Want.CALL)) if name else ():
+            syntax, body = syntax_of(allocator.file), (allocator.definition.body_start, allocator.definition.end)
+            labels = {label_at(file, each) for each in self.arguments(file, call)}
+            if len(syntax.within("return", body)) > 1 and not labels.isdisjoint(words_in(syntax.text(body))):
+                return True
+        return False
 
     def invoke_held(self, held: Value, file: File, call: Fact | None) -> Value:
         """Calls what a variable or argument holds."""

@@ -37,7 +37,7 @@ class Names(Part):
         found = self.lookup(file, path[0], at, want if len(path) == 1 else Want.TYPE)
         for position, name in enumerate(path[1:], 2):
             found = self.resolver.members.find(found, name, want if position == len(path) else Want.TYPE)
-        return found
+        return self.resolver.linkage.nearest_to(file, found) if len(path) > 1 else found
 
     def _super(self, file: File, at: int) -> Value:
         """In an anonymous class, `this` already stands for the base."""

@@ -1,7 +1,12 @@
-"""Chooses among overloads, by the number of arguments and by their evident types."""
+"""Chooses among overloads, by the number of arguments and by their evident types.
+
+Scores rank the overloads, but the best score is only a guess. The choice is sure when each rival is impossible,
+or is beaten at every argument for which the two want different types. Otherwise all that are still possible stay.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -10,11 +15,14 @@ from symhive.graph.memory import Part
 from symhive.graph.reading import arguments_of, last_step, receiver_end
 from symhive.graph.values import (
     CONVERTS,
+    EVIDENT,
     EXACT,
+    FUNCTION_FITS,
     IMPOSSIBLE,
     NULL,
     PLAUSIBLE,
     UNKNOWN,
+    UNRELATED,
     UNTOLD,
     Foreign,
     Instance,
@@ -22,6 +30,7 @@ from symhive.graph.values import (
     Named,
     Value,
     Want,
+    doubted,
     one_of,
 )
 from symhive.languages.language import Library
@@ -36,6 +45,50 @@ _IMPLIED_MEMBER = re.compile(rb"(?:\w+:\s*)?\.([A-Za-z_]\w*)")
 _FURTHER_BLOCK = re.compile(rb"\s*\w+:\s*\{")
 
 
+class _Fit(NamedTuple):
+    """How one argument suits its parameter."""
+
+    score: int
+    wanted: Hashable  # equal for parameters that take the same values
+    takes_anything: bool
+
+    @property
+    def is_known(self) -> bool:
+        return self.score >= EVIDENT or self.score == FUNCTION_FITS
+
+    def settles(self, rival: "_Fit") -> bool:
+        """Whether nothing that is unknown of the argument could favour the rival."""
+        if self.wanted == rival.wanted:
+            return True
+        if self.score == PLAUSIBLE:  # it takes anything, but so yields to any closer type that may fit
+            return rival.score in (PLAUSIBLE, UNRELATED)
+        return self.is_known and self.score >= rival.score
+
+
+class _Match(NamedTuple):
+    """How the arguments of a call suit one overload."""
+
+    fits: list[_Fit]
+    bonus: int
+    defaults: int
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.bonus + sum(each.score for each in self.fits), -self.defaults
+
+    @property
+    def is_possible(self) -> bool:
+        return self.rank[0] > IMPOSSIBLE // 2
+
+    def beats(self, rival: "_Match") -> bool:
+        return self.is_possible and (not rival.is_possible or all(map(_Fit.settles, self.fits, rival.fits)))
+
+    def usually_beats(self, rival: "_Match") -> bool:
+        """As `f<T>(T one)` does `f(object[] many)`, which wins only for a few types."""
+        pairs = zip(self.fits, rival.fits, strict=True)
+        return self.is_possible and all(a.settles(b) or (a.takes_anything and b.takes_anything) for a, b in pairs)
+
+
 class Overloads(Part):
     def choose(self, named: Named, file: File, call: Fact) -> Named:
         symbols = named.symbols
@@ -46,16 +99,27 @@ class Overloads(Part):
         if "reference" in call.settings and not language_in(file).calls_without_brackets:
             return structs.replace(named, sure=False)
         chosen = [each for each in symbols if self.accepts(each, file, call)] or list(symbols)
+        is_settled = True
         if len(chosen) > 1:
-            scores = {each: self._score(each, named, file, call) for each in chosen}
-            top = max(scores.values())
-            chosen = [each for each in chosen if scores[each] == top]
+            chosen, is_settled = self._unbeaten(
+                [each for each in chosen if _may_call(file, each)] or chosen, named, file, call
+            )
         chosen = self.resolver.linkage.defined(chosen, file)
         if self._is_one(chosen):
-            return structs.replace(named, symbols=tuple(chosen))
+            return structs.replace(named, symbols=tuple(chosen)) if is_settled else one_of(named, chosen)
         # An overload passes its work to another far more often than it calls itself.
         caller = file.symbol_at(call.span[0])
         return one_of(named, (each for each in chosen if each != caller))
+
+    def _unbeaten(self, functions: list[Symbol], named: Named, file: File, call: Fact) -> tuple[list[Symbol], bool]:
+        """Those that suit best, then the others that may well be meant; and whether all the rest are ruled out."""
+        matches = {each: self._match(each, named, file, call) for each in functions}
+        top = max(each.rank for each in matches.values())
+        best = [each for each in functions if matches[each].rank == top]
+        rest = [each for each in functions if each not in best]
+        possible = [each for each in rest if not any(matches[other].beats(matches[each]) for other in best)]
+        likely = [each for each in possible if not any(matches[other].usually_beats(matches[each]) for other in best)]
+        return best + likely, not possible
 
     def _is_one(self, chosen: list[Symbol]) -> bool:
         """A partial function, or one of a partial type, may be written once for each platform."""
@@ -70,7 +134,11 @@ class Overloads(Part):
         is_checked = functions and language_in(file).exact_arguments and "reference" not in call.settings
         if is_checked and not any(self.accepts(each, file, call) for each in functions):
             return Foreign(functions[0].name, sure=False)
-        return self.choose(named, file, call)
+        chosen = self.choose(named, file, call)
+        # Where the types do not fit, the compiler goes on to an extension or an outer scope.
+        has_namesakes = is_checked and len(self.view.defining[functions[0].name]) > 1
+        is_refused = has_namesakes and not any(self.may_take(each, named, file, call) for each in functions)
+        return doubted(chosen) if is_refused else chosen
 
     def constructor(self, instance: Instance, file: File, call: Fact) -> tuple[Symbol, ...]:
         found = self.resolver.members.constructors(instance)
@@ -85,7 +153,7 @@ class Overloads(Part):
             return _labels_fit(function, file, call)
         arguments = arguments_of(syntax_of(file), call)
         if language_in(file).exact_arguments and any(
-            _label_at(file, span) not in ("", *_names_of(function, parameter))
+            label_at(file, span) not in ("", *_names_of(function, parameter))
             for span, parameter in self.paired(function, file, call)
         ):
             return False
@@ -98,7 +166,7 @@ class Overloads(Part):
         parameters = self._parameters(function, file, call)
         for position, span in enumerate(arguments_of(syntax_of(file), call) if parameters else ()):
             parameter = parameters[min(position, len(parameters) - 1)]
-            if label := _label_at(file, span):
+            if label := label_at(file, span):
                 parameter = next((each for each in parameters if label in _names_of(function, each)), parameter)
             elif span == call.body:
                 parameter = next(filter(_is_required, parameters[position:][::-1]), parameters[-1])
@@ -113,25 +181,38 @@ class Overloads(Part):
                 return parameters_of(function)
         return self.resolver.calls.filled_by_arguments(function)
 
-    def _score(self, function: Symbol, named: Named, file: File, call: Fact) -> tuple[int, int]:
-        """How well the arguments suit it, and then how few defaults it needs."""
+    def may_take(self, function: Symbol, named: Named, file: File, call: Fact) -> bool:
+        """Whether the arguments fit in number, and none has a type that rules the function out."""
+        return self.accepts(function, file, call) and self._match(function, named, file, call).is_possible
+
+    def surely_takes(self, function: Symbol, named: Named, file: File, call: Fact) -> bool:
+        fits = self._match(function, named, file, call).fits
+        return self.may_take(function, named, file, call) and all(each.is_known or each.takes_anything for each in fits)
+
+    def _match(self, function: Symbol, named: Named, file: File, call: Fact) -> _Match:
         types, parameters = self.resolver.types, self._parameters(function, file, call)
         given, library = types.given_to(function, named.subject), language_in(file).library
-        pairs = list(self.paired(function, file, call))
-        total = -sum("variadic" in each.settings for each in parameters)
-        total += 0 if self._takes_type_arguments(function, call) else IMPOSSIBLE
-        for span, parameter in pairs:
-            if label := _label_at(file, span):
-                total += PLAUSIBLE if label in _names_of(function, parameter) else IMPOSSIBLE
-            value = self.resolver.expressions.argument(file, span)
+        bonus = -sum("variadic" in each.settings for each in parameters)
+        bonus += 0 if self._takes_type_arguments(function, call) else IMPOSSIBLE
+        fits = []
+        for span, parameter in self.paired(function, file, call):
+            if label := label_at(file, span):
+                bonus += PLAUSIBLE if label in _names_of(function, parameter) else IMPOSSIBLE
+            value, is_variadic = self.resolver.expressions.argument(file, span), "variadic" in parameter.settings
             expected = types.written(function.file, parameter.type, given)
-            if "variadic" in parameter.settings and isinstance(value, Foreign) and value.name == LIST:
+            if is_variadic and isinstance(value, Foreign) and value.name == LIST:
                 expected = Foreign(LIST, (expected,))
             if implied := _IMPLIED_MEMBER.match(file.content.source, *span):
-                total += self._has_member(expected, implied[1].decode())
-                continue
-            total += max(self.suits(each, option, library) for each in value.options for option in expected.options)
-        return total, min(len(pairs) - len(parameters), 0)
+                score = self._has_member(expected, implied[1].decode())
+            elif library.spread and file.content.source.startswith(library.spread, span[0]):
+                score = EXACT if is_variadic else IMPOSSIBLE
+            else:
+                score = max(self.suits(each, option, library) for each in value.options for option in expected.options)
+            written = types.parsed(function.file, parameter.type) if expected is UNKNOWN else None
+            fits.append(
+                _Fit(score, (expected, written, is_variadic), expected is UNKNOWN or _is_top(expected, library))
+            )
+        return _Match(fits, bonus, max(len(parameters) - len(fits), 0))
 
     def _has_member(self, expected: Value, name: str) -> int:
         """How well `.name` suits, whose type is left to the parameter."""
@@ -157,13 +238,12 @@ class Overloads(Part):
             return PLAUSIBLE if _is_evident(value) else UNTOLD
         if value is NULL:
             return IMPOSSIBLE if _is_primitive(expected, library) else UNTOLD
+        if not value.sure:
+            return UNTOLD
         if isinstance(value, Lambda | Named):
-            is_class = isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum")
-            return (
-                IMPOSSIBLE
-                if is_closed or is_class
-                else UNTOLD + (isinstance(expected, Foreign) and expected.name == FUNCTION)
-            )
+            if is_closed or (isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum")):
+                return IMPOSSIBLE
+            return FUNCTION_FITS if isinstance(expected, Foreign) and expected.name == FUNCTION else UNTOLD
         if isinstance(value, Instance):
             return self._instance_suits(value, expected, is_closed, library)
         if not isinstance(value, Foreign) or not _is_evident(value):
@@ -185,7 +265,7 @@ class Overloads(Part):
         if is_closed or value.name == LIST:
             return IMPOSSIBLE
         are_unrelated = value.name in library.supertypes and expected.name in library.supertypes
-        return UNTOLD if are_unrelated else PLAUSIBLE + 1
+        return UNRELATED if are_unrelated else PLAUSIBLE + 1
 
     def _instance_suits(self, value: Instance, expected: Instance | Foreign, is_closed: bool, library: Library) -> int:
         ancestry = [value, *self.resolver.hierarchy.ancestry(value)]
@@ -207,7 +287,7 @@ def _is_evident(value: Value) -> bool:
     """Whether its type is known by name."""
     if isinstance(value, Foreign):
         return value.sure and bool(value.name) and value.subject is None
-    return isinstance(value, Instance)
+    return value.sure and isinstance(value, Instance)
 
 
 def _is_top(value: Value, library: Library) -> bool:
@@ -218,6 +298,13 @@ def _is_primitive(value: Value, library: Library) -> bool:
     return isinstance(value, Foreign) and value.name in library.conversions and value.name.islower()
 
 
+def _may_call(file: File, function: Symbol) -> bool:
+    """A private overload takes no part in a call from another file."""
+    language = language_in(function.file)
+    is_private = language.exact_arguments and language.visibility(function) == "private"
+    return not is_private or function.file is file or _is_partial(function)
+
+
 def _is_partial(symbol: Symbol | None) -> bool:
     return symbol is not None and ("partial" in symbol.definition.tags or _is_partial(symbol.parent))
 
@@ -226,7 +313,7 @@ def _is_required(parameter: Fact) -> bool:
     return not (parameter.value or {"optional", "variadic"} & parameter.settings.keys())
 
 
-def _label_at(file: File, argument: Span) -> str:
+def label_at(file: File, argument: Span) -> str:
     label = _LABEL.match(file.content.source, *argument) if language_in(file).names_arguments else None
     return label[1].decode() if label else ""
 
@@ -237,7 +324,7 @@ def _names_of(function: Symbol, parameter: Fact) -> tuple[str, ...]:
 
 def _labels_fit(function: Symbol, file: File, call: Fact) -> bool:
     """Labels come in the parameters' order. Trailing blocks fill those that are left."""
-    written = [_label_at(file, each) for each in arguments_of(syntax_of(file), call) if each != call.body]
+    written = [label_at(file, each) for each in arguments_of(syntax_of(file), call) if each != call.body]
     left: list[Fact] = []
     for parameter in parameters_of(function):
         if written[:1] == [label_of(function, parameter).rstrip(":")] and not any(map(_is_required, left)):

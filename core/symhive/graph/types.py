@@ -90,7 +90,9 @@ class Types(Part):
             return either(arguments)
         if name in library.metatypes:
             options = arguments[0].options if arguments else ()
-            return either(Named((each.symbol,)) for each in options if isinstance(each, Instance))
+            classes = [Named((each.symbol,), sure=each.sure) for each in options if isinstance(each, Instance)]
+            if classes or not language_in(file).overloads:  # overloads tell `Class<*>` from other types
+                return either(classes)
         if name in library.results:
             function = arguments[0] if arguments else UNKNOWN
             callee = Named((function.symbol,)) if isinstance(function, Instance) else function

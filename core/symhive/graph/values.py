@@ -12,6 +12,9 @@ from symhive.view.symbol import File, Symbol
 
 # How well a value suits a parameter.
 EXACT, CONVERTS, PLAUSIBLE, UNTOLD, IMPOSSIBLE = 100, 60, 10, 5, -10_000
+EVIDENT = CONVERTS // 2  # from here up it is known to fit; below, it only might
+UNRELATED = UNTOLD - 1  # two types of the standard library, of which neither extends the other
+FUNCTION_FITS = UNTOLD + 1  # a lambda for a function type
 
 
 class Want(Enum):

@@ -74,6 +74,7 @@ class Library:
     # For overloads: each closed type, with the types that accept it, best first.
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     top: str = ""  # the type that accepts every value, and that no other type accepts
+    spread: bytes = b""  # marks an argument that only a variadic parameter takes
     string: str = "string"
     character: str = ""  # the type of a single-quoted literal, where that is no string
     iterate: tuple[str, ...] = ()  # the methods behind a loop, an index and a call
@@ -84,6 +85,7 @@ class Library:
     supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # whose extensions a type has too
     itself: tuple[str, ...] = ()  # members of any class that give the class: `A.self`
     copy: tuple[str, ...] = ()  # methods that any type may have, and that give the same type
+    allocator: str = ""  # a method that makes the instance, and may make one of another class
     dereference: tuple[str, ...] = ()  # gives a value whose members the type has too
 
 

@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING
 
 from symhive.graph.memory import remembered
 from symhive.graph.project import Project, folders_above, join
-from symhive.graph.values import CONVERTS, IMPOSSIBLE, UNKNOWN, Foreign, Named, Namespace, Value, Want, symbols_of
+from symhive.graph.values import (
+    CONVERTS,
+    EVIDENT,
+    IMPOSSIBLE,
+    UNKNOWN,
+    Foreign,
+    Named,
+    Namespace,
+    Value,
+    Want,
+    symbols_of,
+)
 from symhive.languages.csharp.library import LIBRARY
 from symhive.languages.language import words
 from symhive.parsing.facts import GLOBAL, Fact
@@ -18,7 +29,6 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-_EVIDENT = CONVERTS // 2  # below it, the receiver only might be of the extended type
 _USING = re.compile(r'<Using\s+Include="([\w.]+)"(?![^>]*\bAlias=)')
 _GIVE_TYPE_ARGUMENT = words("""
     GetService GetRequiredService GetRequiredKeyedService Resolve GetComponent AddComponent
@@ -54,15 +64,15 @@ def extension_method(resolver: Resolver, file: File, call: Fact) -> Value | None
     if receiver is None or isinstance(receiver, Named | Namespace):
         return None
     own = symbols_of(resolver.members.ours(receiver, name, Want.CALL))
-    if any(each.kind == "field" or overloads.accepts(each, file, call) for each in own):
+    if any(each.kind == "field" or overloads.may_take(each, Named((each,), receiver), file, call) for each in own):
         return None
     opened = _opened_namespaces(resolver, file)
     scores = {each: _fit(resolver, receiver, each) for each in named if _namespace_of(resolver, each) in opened}
     top = max(scores.values(), default=IMPOSSIBLE)
-    is_sure = top >= _EVIDENT
+    is_sure = top >= EVIDENT
     if top == IMPOSSIBLE or (not is_sure and name in LIBRARY.common_methods):
         return None
-    least = _EVIDENT if is_sure else 0
+    least = EVIDENT if is_sure else 0
     return Named(tuple(each for each, score in scores.items() if score >= least), receiver, sure=is_sure)
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import UNKNOWN, Foreign, Named, Value, Want, symbols_of
+from msgspec import structs
+
+from symhive.graph.values import UNKNOWN, Foreign, Named, Value, Want, either, symbols_of
 from symhive.languages.language import words
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
@@ -37,13 +39,33 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
             file, resolver.names.lookup(file, name, around.definition.name_start, Want.CALL), at
         )
     functions = [each for each in symbols_of(found) if each.kind in CALLABLE_KINDS]
-    if not functions or any(resolver.overloads.accepts(each, file, call) for each in functions):
+    if not functions:
         return None
+    if any(resolver.overloads.accepts(each, file, call) for each in functions):
+        return _with_outer_namesakes(resolver, file, call, found) if isinstance(found, Named) else None
     if classes := tuple(each for each in symbols_of(found) if each.kind in TYPE_KINDS):  # beside its factories
         return Named(classes)
     if all(each.parent for each in functions):  # a test is often named after the function that it calls
         return resolver.extensions.bare(file, resolver.names.lookup(file, name, file.content.size, Want.CALL), at)
     return None
+
+
+def _with_outer_namesakes(resolver: Resolver, file: File, call: Fact, inner: Named) -> Value | None:
+    """Where the arguments' types do not suit the nearest function, one from a scope further out is called."""
+    overloads, name, at = resolver.overloads, inner.symbols[0].name, call.span[0]
+    options, seen = [inner], set(inner.symbols)
+    for scope in resolver.scopes_of(file).at(at).outwards():
+        last = options[-1]
+        if scope.parent is None or any(overloads.surely_takes(each, last, file, call) for each in last.symbols):
+            break
+        outer = resolver.extensions.bare(file, resolver.names.lookup(file, name, scope.start - 1, Want.CALL), at)
+        if isinstance(outer, Named) and (fresh := [each for each in outer.symbols if each not in seen]):
+            seen.update(fresh)
+            options.append(structs.replace(outer, symbols=tuple(fresh)))
+    if len(options) == 1:
+        return None
+    taking = [each for each in options if any(overloads.may_take(one, each, file, call) for one in each.symbols)]
+    return either(taking) if taking else None
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:

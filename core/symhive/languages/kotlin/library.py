@@ -92,6 +92,7 @@ LIBRARY = Library(
         "float": ["Float"],
         "boolean": ["Boolean"],
     },
+    spread=b"*",
     string="String",
     character="Char",
     iterate=("iterator",),

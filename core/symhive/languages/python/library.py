@@ -59,6 +59,7 @@ LIBRARY = Library(
         cursor load loads dump dumps json parse total_seconds hexdigest digest add_argument parse_args
     """),
     string="str",
+    allocator="__new__",
     iterate=("__iter__", "__aiter__"),
     index=("__getitem__",),
     call=("__call__",),

@@ -70,7 +70,8 @@ def selves(resolver: Resolver, file: File, call: Fact) -> list[Value]:
     """Outside a method `self` is the class, but a macro may run its block on an instance."""
     own = resolver.names.own(file, call.span[0])
     if isinstance(own, Instance) and not _method_at(file, call.span[0]) and "on" not in call.settings:
-        return [Named((own.symbol,)), own]
+        is_in_block = resolver.scopes_of(file).at(call.span[0]).index < 0
+        return [Named((own.symbol,)), own] if is_in_block else [Named((own.symbol,))]
     return [] if own is UNKNOWN else [own]
 
 
