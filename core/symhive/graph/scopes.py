@@ -176,6 +176,7 @@ class Scopes:
         """Each name or pattern that binds, and all of them in one text, in which a name is quickly found."""
         syntax, source = self._syntax, self._syntax.source
         facts = [fact for form in _BINDING_FORMS for fact in syntax.facts(form)]
+        facts = [each for each in facts if each.name or each.form != "definition"]  # a nameless one binds nothing
         texts = [source[start:end].replace(b"\0", b" ") for start, end in [each.name or each.span for each in facts]]
         return facts, texts, b"\0".join([*texts, b""])
 
