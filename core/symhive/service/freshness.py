@@ -22,10 +22,6 @@ QUOTED_SECONDS = 5  # for a file that the answer would quote wrongly
 MAX_REFRESHES = 2
 
 
-class Unfollowed(str):
-    """The doubt that no watcher follows the folder. It is moot for a caller who has just had all of it indexed."""
-
-
 class Reading(NamedTuple, Generic[T]):
     value: T
     doubt: str | None  # why the value may be old; empty where changes are merely still being indexed
@@ -110,4 +106,4 @@ def _doubt(repo: Repo, ticket: int, differing: list[str], unfollowed: str) -> st
         return f"The last index run failed: {repo.error}"
     if repo.settled < ticket:
         return unfollowed and f"{unfollowed} Known changes are still being indexed."
-    return Unfollowed(unfollowed) if unfollowed else None
+    return unfollowed or None

@@ -11,7 +11,6 @@ from symhive.editing.messages import ChangedFile, Edit, Mention, Order, Patch, R
 from symhive.editing.rename import plan_rename
 from symhive.errors import ConflictError, ForbiddenError, InvalidError
 from symhive.service.call import Call
-from symhive.service.freshness import Unfollowed
 from symhive.store.indexing import EVERYTHING
 from symhive.tools.answer import Answer, Detail
 from symhive.tools.arguments import check_length
@@ -169,7 +168,9 @@ async def _plan(call: Call, order: Order, symbol_id: str, new_name: str) -> Rena
     # A reference that was saved a moment ago must not be missed, so the watcher's word is not enough.
     await call.store.refresh(call.repo.id, [EVERYTHING], REFRESH_SECONDS)
     renaming = await call.read(lambda view: plan_rename(view, symbol_id, new_name))
-    call.doubts = [each for each in call.doubts if not isinstance(each, Unfollowed)]
+    _, unfollowed = await call.service.watchers.flush(call.repo)
+    if unfollowed in filter(None, call.doubts):  # no matter, since the whole folder has just been indexed
+        call.doubts.remove(unfollowed)
     if call.doubts and not order.dry_run:
         raise ConflictError("The index is behind the disk, so a rename could miss references. Ask again.")
     return renaming
