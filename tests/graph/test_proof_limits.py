@@ -3,18 +3,7 @@
 import pytest
 
 from symhive.graph import limits
-from symhive.graph.graph import Graph
-from tests.support.views import view_of
-
-
-def verdict(files, path="use.py", name="hit"):
-    """The confidence of the one call of this name, and the classes or files that it is bound to."""
-    view = view_of(files)
-    calls = [each for each in view.derived(Graph).calls_in(view.files[path]) if each.name == name]
-    return [
-        (call.confidence, sorted(each.parent.name if each.parent else each.path for each in call.targets))
-        for call in calls
-    ]
+from tests.support.verdicts import verdict
 
 
 def classes(count, body="def hit(self): ..."):

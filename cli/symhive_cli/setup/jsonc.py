@@ -3,11 +3,10 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-_STRING = r'("[^"\\]*(?:\\.[^"\\]*)*")'
-_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*|/\*.*?\*/|^\ufeff", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
+from symhive import jsonc
+
 _SEPARATORS = re.compile(r"[\s,:]*")
 _LINE_COMMENT = re.compile(r"[ \t]*//[^\r\n]*")
 _read = json.JSONDecoder().raw_decode
@@ -19,12 +18,8 @@ class _Member(NamedTuple):
     end: int
 
 
-def loads(text: str) -> Any:
-    return json.loads(_plain(text))
-
-
 def with_member(text: str, path: Sequence[str], value: object) -> str:
-    plain = _plain(text)
+    plain = jsonc.plain(text)
     opening = plain.index("{")
     for depth, name in enumerate(path):
         members = _members(plain, opening)
@@ -48,12 +43,12 @@ def with_member(text: str, path: Sequence[str], value: object) -> str:
 
 def without_member(text: str, path: Sequence[str]) -> str:
     """`path` must exist. The objects that held only this member go with it, unless they hold a comment."""
-    plain = _plain(text)
+    plain = jsonc.plain(text)
     heading = opening = plain.index("{")
     for name in path[:-1]:
         heading, opening, _ = _members(plain, opening)[name]
     members = _members(plain, opening)
-    member, code = members[path[-1]], _blanked(_COMMENT, text)
+    member, code = members[path[-1]], jsonc.without_comments(text)
     start = len(text[: member.start].rstrip())
     rest = text[member.end :]
     if comma := re.match(r"\s*,", code[member.end :]):
@@ -68,15 +63,6 @@ def without_member(text: str, path: Sequence[str]) -> str:
         return before + rest
     emptied = before + rest.lstrip()
     return without_member(emptied, path[:-1]) if len(path) > 1 else emptied
-
-
-def _plain(text: str) -> str:
-    """Strict JSON with the same offsets."""
-    return _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
-
-
-def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: found[1] or " " * len(found[0]), text)
 
 
 def _members(plain: str, opening: int) -> dict[str, _Member]:

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 import tomlkit
 
+from symhive.jsonc import loads
 from symhive_cli.setup import jsonc
 
 NAME = "symhive"
@@ -62,7 +63,7 @@ class JsonServer:
 
     def added(self, text: str) -> str:
         text = text if text.strip(f"{_BOM} \t\r\n") else "{}\n"
-        document = jsonc.loads(text)
+        document = loads(text)
         table = next((each for each in self.tables if _table(document, each) is not None), self.tables[-1])
         present = (_table(document, table) or {}).get(NAME)
         wanted = _merged(present, self.entry)
@@ -71,7 +72,7 @@ class JsonServer:
     def removed(self, text: str) -> str:
         before = text
         for table in self.tables:
-            if NAME in text and NAME in (_table(jsonc.loads(text), table) or {}):
+            if NAME in text and NAME in (_table(loads(text), table) or {}):
                 text = jsonc.without_member(text, (*table, NAME))
         return "" if text != before and text == "{}\n" else text
 

@@ -1,10 +1,10 @@
 """What a call calls, and what it returns."""
 
+from symhive.graph.arguments import label_at
 from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.limits import MAX_RETURNS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.modules import DEFAULT
-from symhive.graph.overloads import label_at
 from symhive.graph.reading import arguments_of, receiver_end
 from symhive.graph.types import Given, bind_generics, read_type
 from symhive.graph.values import (
@@ -100,7 +100,11 @@ class Calls(Part):
         return tuple(self.resolver.types.evaluate(each, file, call.span[0], {}) for each in written.arguments)
 
     def invoke(self, callee: Value, file: File, call: Fact | None) -> Value:
-        return either(following(each, self._invoke(each, file, call)) for each in callee.options)
+        results = ((each, self._invoke(each, file, call)) for each in callee.options)
+        # What a known library function returns does not depend on whether a manifest lists the library.
+        return either(
+            result if isinstance(each, Foreign) and each.module else following(each, result) for each, result in results
+        )
 
     def _invoke(self, callee: Value, file: File, call: Fact | None) -> Value:
         resolver = self.resolver

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from symhive.graph.files import best, files_of, language_in, scopes_of, syntax_of
 from symhive.graph.memory import Part, remembered
-from symhive.graph.project import Project, nearest
-from symhive.graph.values import UNKNOWN, Foreign, Module, Named, Namespace, Value, Want, either, symbols_of
+from symhive.graph.project import Guess, Project, nearest
+from symhive.graph.values import UNKNOWN, Foreign, Module, Named, Namespace, Value, Want, either, following, symbols_of
 from symhive.languages.language import Language
 from symhive.languages.registry import detect_language, language_of
 from symhive.parsing.facts import GLOBAL, Import
@@ -22,6 +22,10 @@ class Modules(Part):
         """The files that an import's module names. `None`: it names none by itself."""
         return language_in(file).locate(each, file.path, self.resolver.project) if each.module else None
 
+    def at(self, paths: Sequence[str]) -> Module:
+        """The module whose files an import was found to name."""
+        return Module(frozenset(paths), sure=not isinstance(paths, Guess))
+
     def imports_in(self, file: File) -> list[Import]:
         return syntax_of(file).imports
 
@@ -30,7 +34,7 @@ class Modules(Part):
         for each in syntax_of(file).imports:
             paths = self.located(file, each) if each.alias_start < 0 and name[0].islower() else None
             if paths and syntax_of(self.view.files[paths[0]]).package == name:
-                return Module(frozenset(paths))
+                return self.at(paths)
         return None
 
     @remembered(UNKNOWN)
@@ -49,7 +53,7 @@ class Modules(Part):
     def _module(self, file: File, each: Import, want: Want) -> Value:
         paths = self.located(file, each)
         if paths:
-            return Module(frozenset(paths))
+            return self.at(paths)
         parts = words_in(each.module)
         found: Value | None = None
         if paths is None and "in_scope" in each.tags:
@@ -59,7 +63,7 @@ class Modules(Part):
             for position, part in enumerate(parts, 1):
                 found = self.resolver.members.find(found, part, want if position == len(parts) else Want.TYPE)
         if found is None or isinstance(found, Foreign):
-            return Foreign(parts[-1] if parts else "", module=each.module)
+            return Foreign(parts[-1] if parts else "", module=each.module, sure=not isinstance(paths, Guess))
         return found
 
     def through_wildcards(self, file: File, indexes: Iterable[int], name: str, at: int, want: Want) -> Value | None:
@@ -142,6 +146,10 @@ class Modules(Part):
 
     @remembered(None)
     def in_module(self, module: Module, name: str, want: Want) -> Value | None:
+        found = self._in_files(module, name, want)
+        return found and following(module, found)
+
+    def _in_files(self, module: Module, name: str, want: Want) -> Value | None:
         files = self.view.files
         defining = [files[path] for path in sorted(module.paths.intersection(self.view.defining[name]))]
         symbols = [each for file in defining for each in file.named(name) if _is_top_level(each)]

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from symhive.graph.files import header_of, is_readable, label_of, language_in, parameters_of, syntax_of
+from symhive.graph.arguments import fits_in_number, is_required, is_variadic, label_at, labels_fit, names_of
+from symhive.graph.files import header_of, is_readable, language_in, parameters_of, syntax_of
 from symhive.graph.memory import Part
 from symhive.graph.reading import arguments_of, last_step, receiver_end
 from symhive.graph.values import (
@@ -40,9 +41,7 @@ from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.parsing.written_type import FUNCTION, LIST
 from symhive.view.symbol import File, Symbol
 
-_LABEL = re.compile(rb"(\w+)\s*(?::(?!:)|=(?![=>]))")
 _IMPLIED_MEMBER = re.compile(rb"(?:\w+:\s*)?\.([A-Za-z_]\w*)")
-_FURTHER_BLOCK = re.compile(rb"\s*\w+:\s*\{")
 
 
 class _Fit(NamedTuple):
@@ -150,16 +149,13 @@ class Overloads(Part):
         """Whether the number of arguments fits, and their labels where those are part of the name."""
         parameters = self._parameters(function, file, call)
         if language_in(function.file).labels_arguments:
-            return _labels_fit(function, file, call)
-        arguments = arguments_of(syntax_of(file), call)
+            return labels_fit(function, file, call)
         if language_in(file).exact_arguments and any(
-            label_at(file, span) not in ("", *_names_of(function, parameter))
+            label_at(file, span) not in ("", *names_of(function, parameter))
             for span, parameter in self.paired(function, file, call)
         ):
             return False
-        count = len(arguments) + int(call.settings.get("piped", 0))
-        is_open = any("variadic" in each.settings for each in parameters)
-        return sum(map(_is_required, parameters)) <= count and (is_open or count <= len(parameters))
+        return fits_in_number(parameters, file, call)
 
     def paired(self, function: Symbol, file: File, call: Fact) -> Iterator[tuple[Span, Fact]]:
         """Each argument with its parameter: by label, by position, or the last for a trailing block."""
@@ -167,9 +163,9 @@ class Overloads(Part):
         for position, span in enumerate(arguments_of(syntax_of(file), call) if parameters else ()):
             parameter = parameters[min(position, len(parameters) - 1)]
             if label := label_at(file, span):
-                parameter = next((each for each in parameters if label in _names_of(function, each)), parameter)
+                parameter = next((each for each in parameters if label in names_of(function, each)), parameter)
             elif span == call.body:
-                parameter = next(filter(_is_required, parameters[position:][::-1]), parameters[-1])
+                parameter = next(filter(is_required, parameters[position:][::-1]), parameters[-1])
             yield span, parameter
 
     def _parameters(self, function: Symbol, file: File, call: Fact) -> list[Fact]:
@@ -192,26 +188,24 @@ class Overloads(Part):
     def _match(self, function: Symbol, named: Named, file: File, call: Fact) -> _Match:
         types, parameters = self.resolver.types, self._parameters(function, file, call)
         given, library = types.given_to(function, named.subject), language_in(file).library
-        bonus = -sum("variadic" in each.settings for each in parameters)
+        bonus = -sum(map(is_variadic, parameters))
         bonus += 0 if self._takes_type_arguments(function, call) else IMPOSSIBLE
         fits = []
         for span, parameter in self.paired(function, file, call):
             if label := label_at(file, span):
-                bonus += PLAUSIBLE if label in _names_of(function, parameter) else IMPOSSIBLE
-            value, is_variadic = self.resolver.expressions.argument(file, span), "variadic" in parameter.settings
+                bonus += PLAUSIBLE if label in names_of(function, parameter) else IMPOSSIBLE
+            value, takes_many = self.resolver.expressions.argument(file, span), is_variadic(parameter)
             expected = types.written(function.file, parameter.type, given)
-            if is_variadic and isinstance(value, Foreign) and value.name == LIST:
+            if takes_many and isinstance(value, Foreign) and value.name == LIST:
                 expected = Foreign(LIST, (expected,))
             if implied := _IMPLIED_MEMBER.match(file.content.source, *span):
                 score = self._has_member(expected, implied[1].decode())
             elif library.spread and file.content.source.startswith(library.spread, span[0]):
-                score = EXACT if is_variadic else IMPOSSIBLE
+                score = EXACT if takes_many else IMPOSSIBLE
             else:
                 score = max(self.suits(each, option, library) for each in value.options for option in expected.options)
             written = types.parsed(function.file, parameter.type) if expected is UNKNOWN else None
-            fits.append(
-                _Fit(score, (expected, written, is_variadic), expected is UNKNOWN or _is_top(expected, library))
-            )
+            fits.append(_Fit(score, (expected, written, takes_many), expected is UNKNOWN or _is_top(expected, library)))
         return _Match(fits, bonus, max(len(parameters) - len(fits), 0))
 
     def _has_member(self, expected: Value, name: str) -> int:
@@ -307,34 +301,3 @@ def _may_call(file: File, function: Symbol) -> bool:
 
 def _is_partial(symbol: Symbol | None) -> bool:
     return symbol is not None and ("partial" in symbol.definition.tags or _is_partial(symbol.parent))
-
-
-def _is_required(parameter: Fact) -> bool:
-    return not (parameter.value or {"optional", "variadic"} & parameter.settings.keys())
-
-
-def label_at(file: File, argument: Span) -> str:
-    label = _LABEL.match(file.content.source, *argument) if language_in(file).names_arguments else None
-    return label[1].decode() if label else ""
-
-
-def _names_of(function: Symbol, parameter: Fact) -> tuple[str, ...]:
-    return words_in(syntax_of(function.file).text((parameter.span[0], (parameter.name or parameter.span)[1])))
-
-
-def _labels_fit(function: Symbol, file: File, call: Fact) -> bool:
-    """Labels come in the parameters' order. Trailing blocks fill those that are left."""
-    written = [label_at(file, each) for each in arguments_of(syntax_of(file), call) if each != call.body]
-    left: list[Fact] = []
-    for parameter in parameters_of(function):
-        if written[:1] == [label_of(function, parameter).rstrip(":")] and not any(map(_is_required, left)):
-            left, written = [], written[1:]
-            while "variadic" in parameter.settings and written[:1] == [""]:
-                del written[0]
-        else:
-            left.append(parameter)
-    missing = sum(map(_is_required, left))
-    if call.body is None:
-        return not written and not missing
-    has_more = _FURTHER_BLOCK.match(file.content.source, call.body[1])
-    return not written and (len(left) > 1 if has_more else bool(left) and missing <= 1)

@@ -12,6 +12,10 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
+class Guess(list[str]):
+    """The files that an import names only by custom or by their name. With none, it still may be ours."""
+
+
 def join(*parts: str) -> str:
     """A path of the view. The root is the empty path."""
     path = posixpath.normpath(posixpath.join(*parts))

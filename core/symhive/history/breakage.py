@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from symhive.graph.aliases import spellings
+from symhive.graph.arguments import fits_in_number, is_variadic, label_at
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.reference import Reference
@@ -16,7 +17,6 @@ from symhive.search.sieve import Needs, Sieve
 from symhive.view.symbol import File, Symbol
 
 ANY_ARGUMENTS = ("javascript", "lua")  # leaving some out is how these languages make them optional
-_LABEL = re.compile(r"(\w+)\s*(?:=(?![=>])|:(?!:))")
 _SPREAD = re.compile(r"\*|\.\.\.|.*\.\.\.$")
 
 
@@ -89,12 +89,9 @@ class Breakage:
         if any(map(_SPREAD.match, arguments)):
             return True
         parameters = calls.filled_by_arguments(function)
-        is_open = any("variadic" in each.settings for each in parameters)
-        required = [each for each in parameters if not (each.value or {"optional", "variadic"} & each.settings.keys())]
         names = {word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))}
-        labels = {label[1] for each in arguments if (label := _LABEL.match(each))}
-        count = len(arguments) + int(call.settings.get("piped", 0))
-        return len(required) <= count and (is_open or (count <= len(parameters) and labels <= names))
+        labels = {label_at(file, span) for span in calls.arguments(file, call)} - {""}
+        return fits_in_number(parameters, file, call) and (labels <= names or any(map(is_variadic, parameters)))
 
 
 def _line_of(file: File, offset: int) -> bytes:

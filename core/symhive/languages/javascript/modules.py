@@ -1,21 +1,36 @@
-"""How a JavaScript import names a file: relative paths, `tsconfig` paths, and packages of this repository."""
+"""How a JavaScript import names a file: relative paths, aliases, and packages of this repository."""
 
-import json
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from symhive import jsonc
 from symhive.graph.limits import MAX_EXTENDS
-from symhive.graph.project import Project, folder_of, folders_above, join, nearest
+from symhive.graph.project import Guess, Project, folder_of, folders_above, join, nearest
+from symhive.languages.javascript.bundlers import aliases_in
+from symhive.languages.language import words
 from symhive.parsing.facts import Import
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte", ".json")
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _BUILT = re.compile(r"^(?:dist|lib|build|out|esm|cjs)(?:/(?:esm|cjs|types|src))?(?=/|$)")
-_NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//.*|/\*[\s\S]*?\*/')
-_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
-_CUSTOMARY_ALIASES = {"@/": "src", "~/": "src", "$lib/": "src/lib"}
+# Each alias that frameworks give without being told, with its folder and the dependency that makes it certain.
+_CUSTOMARY_ALIASES = (
+    ("$lib/", "src/lib", "@sveltejs/kit"),
+    ("@/", "src", "@vue/cli-service"),
+    ("~/", "src", ""),
+    *((prefix, folder, "nuxt") for prefix in ("@/", "~/") for folder in ("app", "")),
+)
+_DEPENDENCY_KEYS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_LOCAL_VERSIONS = ("workspace:", "file:", "link:", "portal:")
+_RENAMED = re.compile(r"workspace:(@?[^@]+)@")
+_SCHEME = re.compile(r"[a-z]+:")
+_NODE_MODULES = words("""
+    assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain
+    events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl
+    stream string_decoder timers tls tty url util v8 vm wasi worker_threads zlib
+""")
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
@@ -23,7 +38,52 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
 
 
 def _locate(project: Project, spec: str, folder: str) -> list[str]:
-    places = [join(folder, spec)] if spec.startswith(".") else _places(project, spec, folder)
+    """An import that leads to no file is a third party's only where a manifest or the runtime says so."""
+    if spec.startswith("."):
+        return _file_at(project, join(folder, spec)) or Guess()
+    if found := _bundled(project, spec, folder):
+        return found
+    if declared := _first_file(project, _places(project, spec, folder)):
+        return declared
+    if found is None and (customary := _customary(project, spec, folder)):
+        return customary
+    package = _split(spec)[0]
+    version = _version_of(project, package, folder)
+    is_installed = version is not None and not version.startswith(_LOCAL_VERSIONS)
+    return [] if is_installed or package in _NODE_MODULES or _SCHEME.match(spec) else Guess()
+
+
+def _bundled(project: Project, spec: str, folder: str) -> list[str] | None:
+    """By the nearest bundler configurations that have an alias for it. `None`: there are none."""
+    for home in folders_above(f"{folder}/"):
+        places = {each: place for each in project.remember(aliases_in, home) if (place := each.apply(spec)) is not None}
+        if places:
+            files = {path: alias for alias, place in places.items() for path in _file_at(project, place)}
+            found = nearest([*files], f"{folder}/")[:1]
+            return found if len(files) == 1 and files[found[0]].is_plain else Guess(found)
+    return None
+
+
+def _customary(project: Project, spec: str, folder: str) -> list[str]:
+    for manifest in project.first(*(join(each, "package.json") for each in folders_above(f"{folder}/"))):
+        for prefix, source, framework in _CUSTOMARY_ALIASES:
+            place = join(folder_of(manifest), source, spec.removeprefix(prefix))
+            if spec.startswith(prefix) and (found := _file_at(project, place)):
+                return found if _version_of(project, framework, folder) else Guess(found)
+    return []
+
+
+def _version_of(project: Project, package: str, folder: str) -> str | None:
+    """As the nearest manifest that depends on the package, or on its types, asks for it."""
+    for home in folders_above(f"{folder}/"):
+        manifest = _json(project, join(home, "package.json"))
+        for listed in (_object(manifest, key) for key in _DEPENDENCY_KEYS):
+            if (version := listed.get(package, listed.get(f"@types/{package}"))) is not None:
+                return str(version)
+    return None
+
+
+def _first_file(project: Project, places: Iterable[str]) -> list[str]:
     return next(filter(None, (_file_at(project, place) for place in places)), [])
 
 
@@ -45,16 +105,19 @@ def _places(project: Project, spec: str, folder: str) -> Iterator[str]:
     for manifest in project.first(*(join(each, "package.json") for each in above)):
         for target in _mapped(_object(_json(project, manifest), "imports"), spec):
             yield join(folder_of(manifest), target)
-        for prefix, source in _CUSTOMARY_ALIASES.items():
-            if spec.startswith(prefix):
-                yield join(folder_of(manifest), source, spec.removeprefix(prefix))
     yield from _in_package(project, spec, folder)
 
 
+def _split(spec: str) -> tuple[str, str]:
+    """The package's name, and the path inside it."""
+    parts, depth = spec.split("/"), 2 if spec.startswith("@") else 1
+    return "/".join(parts[:depth]), "/".join(parts[depth:])
+
+
 def _in_package(project: Project, spec: str, folder: str) -> Iterator[str]:
-    parts = spec.split("/")
-    depth = 2 if spec.startswith("@") else 1
-    name, inner = "/".join(parts[:depth]), "/".join(parts[depth:])
+    name, inner = _split(spec)
+    if renamed := _RENAMED.match(_version_of(project, name, folder) or ""):
+        name = renamed[1]
     for path in nearest(project.remember(_packages).get(name, []), f"{folder}/"):
         manifest = _json(project, path)
         exports = manifest.get("exports")
@@ -116,9 +179,9 @@ def _json(project: Project, path: str) -> dict[str, Any]:
 
 
 def _read_json(project: Project, path: str) -> dict[str, Any]:
-    """Comments and trailing commas are allowed. A broken manifest is reported by its own shard."""
+    """A broken manifest is reported by its own shard."""
     try:
-        value = json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", project.text(path))))
+        value = jsonc.loads(project.text(path))
     except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}

@@ -96,5 +96,5 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     statement = next((each for each in syntax.imports if each.start <= call.span[0] < each.end), None)
     if not statement or not (paths := resolver.modules.located(file, statement)):
         return None
-    module = Module(frozenset(paths))
+    module = resolver.modules.at(paths)
     return module if name == "require" else Foreign("Promise", (module,))

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Sequence
 
-from symhive.graph.project import Project, folders_above, join, nearest
+from symhive.graph.project import Guess, Project, folders_above, join, nearest
 from symhive.languages.language import Language, Library, Visibility, visibility_by_underscore, words
 from symhive.languages.lua.tables import special_call, special_callee, special_name, special_spellings
 from symhive.parsing.facts import Import
@@ -24,7 +24,12 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
     tails = (f"{path}.lua", f"{path}/init.lua")
     usual = [join(folder, root, tail) for folder in folders_above(importer)[::-1] for root in _ROOTS for tail in tails]
     elsewhere = [found for tail in tails for found in project.ending(tail)] if "/" in path else []
-    return project.first(*(each for each in usual if each != importer)) or nearest(elsewhere, importer)[:1]
+    return project.first(*(each for each in usual if each != importer)) or _guessed(elsewhere, importer)
+
+
+def _guessed(paths: list[str], importer: str) -> Sequence[str]:
+    found = nearest(paths, importer)
+    return found if len(found) < 2 else Guess(found[:1])
 
 
 LUA = Language(

@@ -135,5 +135,5 @@ def _required(resolver: Resolver, file: File, call: Fact) -> Value:
     for each in resolver.modules.imports_in(file):
         if call.arguments and call.arguments[0] <= each.end and call.span[0] >= each.start:
             paths = resolver.modules.located(file, each)
-            return Module(frozenset(paths)) if paths else Foreign(each.module, module=each.module)
+            return resolver.modules.at(paths) if paths else Foreign(each.module, module=each.module)
     return UNKNOWN

@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Sequence
 
-from symhive.graph.project import Project, folder_of, folders_above, join, nearest
+from symhive.graph.project import Guess, Project, folder_of, folders_above, join, nearest
+from symhive.languages.python.requirements import is_required
 from symhive.parsing.facts import Import
 
 _PACKAGE_FILE = "__init__.py"
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
@@ -29,21 +31,39 @@ def _module_at(project: Project, path: str) -> list[str]:
 
 
 def _absolute(project: Project, path: str, folder: str) -> list[str]:
-    """Any folder that is no package can be on `sys.path`: those above the importer, then the nearest."""
+    """Any folder that is no package can be on `sys.path`: those above the importer, then the nearest.
+
+    Only a project's own source root is sure to be. A file elsewhere gives way to an installed package of its name.
+    """
     top = path.partition("/")[0]
-    is_standard = top in sys.stdlib_module_names
+
+    def is_installed() -> bool:
+        return top in sys.stdlib_module_names or is_required(project, top, folder)
+
     above = [each for each in folders_above(f"{folder}/") if join(each, _PACKAGE_FILE) not in project]
     for root in above:
         found = _module_at(project, join(root, path))
-        if found and found[0] in project:
+        if found and found[0] in project and (_is_source_root(project, root) or not is_installed()):
             return found
-    if is_standard:
+    if top in sys.stdlib_module_names:
         return []
     tails = (f"{path}/{_PACKAGE_FILE}", f"{path}.py", f"{path}.pyi")
     roots = {each: each.removesuffix(tail).rstrip("/") for tail in tails for each in project.ending(tail)}
-    if elsewhere := [each for each, root in roots.items() if join(root, _PACKAGE_FILE) not in project]:
-        return nearest(elsewhere, f"{folder}/")[:1]
+    elsewhere = [each for each, root in roots.items() if join(root, _PACKAGE_FILE) not in project]
+    if published := nearest([each for each in elsewhere if _is_source_root(project, roots[each])], f"{folder}/"):
+        return published[:1] if len({roots[each] for each in published}) == 1 else Guess(published[:1])
     if _PACKAGE_FILE in project and top == project.name:  # the indexed folder is itself the package
         return _module_at(project, path.partition("/")[2])
+    if is_installed():
+        return []
+    if elsewhere:
+        return Guess(nearest(elsewhere, f"{folder}/")[:1])
     namespaces = (join(root, path) for root in (*above, "src"))
-    return next(([join(each, _PACKAGE_FILE)] for each in namespaces if project.is_folder(each)), [])
+    found = next(([join(each, _PACKAGE_FILE)] for each in namespaces if project.is_folder(each)), [])
+    return found or (Guess() if roots else [])  # a script may put a package's own folder on the path
+
+
+def _is_source_root(project: Project, folder: str) -> bool:
+    """The top of the repository or of a project in it, or the `src` or `lib` there."""
+    home = folder_of(folder) if folder.rpartition("/")[2] in ("src", "lib") else folder
+    return not home or bool(project.first(*(join(home, each) for each in _PROJECT_FILES)))
