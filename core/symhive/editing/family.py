@@ -7,6 +7,7 @@ from symhive.graph.files import files_of, header_of, language_in, scopes_of
 from symhive.graph.graph import Graph
 from symhive.graph.syntax import holds
 from symhive.graph.values import Foreign, Instance, Want, symbols_of
+from symhive.languages.editing import edit_rules
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.view.origin import is_generated
 from symhive.view.symbol import Symbol
@@ -59,8 +60,8 @@ def is_shape(graph: Graph, holder: Symbol) -> bool:
     """Whether a class can be of this type without saying so."""
     if holder.kind != "class":
         return holder.kind in ("interface", "type") and language_in(holder.file).object_literals
-    bases = graph.hierarchy.bases(Instance(holder))
-    return any(isinstance(base, Foreign) and base.name == "Protocol" for base in bases)
+    bases, shape_bases = graph.hierarchy.bases(Instance(holder)), edit_rules(holder.file.content.language).shape_bases
+    return any(isinstance(base, Foreign) and base.name in shape_bases for base in bases)
 
 
 def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:

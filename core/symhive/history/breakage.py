@@ -11,12 +11,12 @@ from symhive.graph.graph import Graph
 from symhive.graph.reference import Reference
 from symhive.graph.values import symbols_of
 from symhive.history.diff import Diff
+from symhive.languages.editing import edit_rules
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.search.sieve import Needs, Sieve
 from symhive.view.symbol import File, Symbol
 
-ANY_ARGUMENTS = ("javascript", "lua")  # leaving some out is how these languages make them optional
 _SPREAD = re.compile(r"\*|\.\.\.|.*\.\.\.$")
 
 
@@ -71,7 +71,7 @@ class Breakage:
 
     def misfits(self, before: Symbol, after: Symbol, uses: list[Reference]) -> list[Reference]:
         """Only a call that fits the old parameters is judged, so no language's calling rules are misread."""
-        if after.kind not in CALLABLE_KINDS or after.file.content.language in ANY_ARGUMENTS:
+        if after.kind not in CALLABLE_KINDS or edit_rules(after.file.content.language).takes_any_arguments:
             return []
         return [
             each

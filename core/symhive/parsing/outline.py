@@ -105,7 +105,8 @@ class _Sweep:
         if around.parent < 0:
             return around
         outer = self._found[around.parent]
-        if (around.start, around.end) == span or (kind == "variable" and outer.kind in VALUE_KINDS):
+        is_chained = kind == "variable" or (kind == "constant" and around.end == span[1])
+        if (around.start, around.end) == span or (is_chained and outer.kind in VALUE_KINDS):
             self._stack.pop()
         elif "open" in tags and "open" in outer.tags and not around.is_local:
             self._end_before(self._found[self._stack.pop().parent], span[0])

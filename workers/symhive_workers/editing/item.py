@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from symhive.editing.messages import Splice
-from symhive.languages.registry import language_of
+from symhive.languages.editing import edit_rules
 from symhive.text import BOM, decode
 from symhive_workers.editing.layout import Layout, indent_of
 
@@ -51,7 +51,7 @@ class Item:
 
     def with_neighbour(self, text: str, after: bool, is_compact: bool) -> Iterator[Splice]:
         layout, newline = self.layout, self.layout.newline
-        if self._has_comma() or self._comma_before() is not None or layout.language == "json":
+        if self._has_comma() or self._comma_before() is not None or edit_rules(layout.language).always_lists:
             is_last = after and not self._has_comma()
             text = text.removesuffix(",") + ("" if is_last else ",")
             if is_last:
@@ -100,9 +100,9 @@ class Item:
         return mark is not None and mark[1] == b","
 
     def _comma_before(self) -> int | None:
-        before, language = self.layout.source[: self.start].rstrip(), self.layout.language
+        before = self.layout.source[: self.start].rstrip()
         line = before[before.rfind(b"\n") + 1 :]
-        has_lists = language in ("json", "toml") or language_of(language).is_code
+        has_lists = edit_rules(self.layout.language).has_lists
         return len(before) - 1 if has_lists and line.endswith(b",") and not _COMMENT.search(line) else None
 
 

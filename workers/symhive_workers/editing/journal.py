@@ -2,8 +2,13 @@
 
 Invariant: while a journal exists, its edit has not happened. It is on disk before any file is touched and
 goes only after all are, so whoever finds one under the folder's lock puts the old bytes back.
+
+A file is replaced by renaming a draft over it, so that no reader sees half of it. But a draft belongs to whoever made
+it, and a worker may lack the right to give it away, as in a container. Then the file is overwritten where it is, which
+keeps its owner, group and mode.
 """
 
+import errno
 import hashlib
 import logging
 import os
@@ -15,6 +20,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 from msgspec import Struct
+from rapidfuzz.distance import Prefix
 
 from symhive.errors import BusyError, ConflictError, ForbiddenError, SymhiveError
 from symhive.local import write_private
@@ -22,6 +28,7 @@ from symhive.privacy import SkippedError, read_regular
 from symhive.settings import Settings
 
 LOCK_SECONDS = 30
+_NOT_ALLOWED = (errno.EPERM, errno.EACCES, errno.EINVAL)  # the last: the owner has no id in this container
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +57,9 @@ class Journal:
             for each in writes:
                 _stage(each, each.after)
             for each in writes:  # checked at the last moment, since editors do not take the lock
-                if not _holds(each, each.before):
+                if _contents(each) != each.before:
                     raise ConflictError(f"{each.file} changed meanwhile, so nothing was written. Ask again.")
-                each.draft.replace(each.file)
+                _put_in_place(each, each.after)
             _flush({each.draft.parent for each in writes})
             self._close()
         except OSError as error:
@@ -72,9 +79,9 @@ class Journal:
         for each in writes:
             with suppress(OSError):
                 each.draft.unlink()
-            if _holds(each, each.after):
+            if _is_ours(each):
                 _stage(each, each.before)
-                each.draft.replace(each.file)
+                _put_in_place(each, each.before)
                 _flush([each.draft.parent])
         self._close()
 
@@ -117,21 +124,47 @@ def _opened(path: Path) -> Iterator[Journal]:
         raise BusyError(f"Another edit has held the folder for {LOCK_SECONDS} s. Ask again.") from None
 
 
-def _holds(write: Write, data: bytes) -> bool:
+def _contents(write: Write) -> bytes | None:
     with suppress(OSError, SkippedError):
-        return os.path.realpath(write.file) == write.file and read_regular(write.file) == data
-    return False
+        return read_regular(write.file) if os.path.realpath(write.file) == write.file else None
+    return None
+
+
+def _is_ours(write: Write) -> bool:
+    """Whether the file holds the edit, or its start over the rest of the old bytes, as overwriting can leave it."""
+    data = _contents(write)
+    if data is None or data == write.before:
+        return False
+    written = Prefix.similarity(data, write.after)
+    return data == write.after or data[written:] == write.before[written:]
 
 
 def _stage(write: Write, data: bytes) -> None:
+    """Leaves a draft only if that could be given the file's owner, group and mode."""
     status = Path(write.file).stat()
-    with os.fdopen(os.open(write.draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as draft:
-        draft.write(data)
-        draft.flush()
-        with suppress(PermissionError):  # only root can give a file away
-            os.fchown(draft.fileno(), status.st_uid, status.st_gid)
-        os.fchmod(draft.fileno(), stat.S_IMODE(status.st_mode))
-        os.fsync(draft.fileno())
+    try:
+        with os.fdopen(os.open(write.draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as draft:
+            draft.write(data)
+            draft.flush()
+            own = os.fstat(draft.fileno())
+            if (own.st_uid, own.st_gid) != (status.st_uid, status.st_gid):
+                os.fchown(draft.fileno(), status.st_uid, status.st_gid)
+            os.fchmod(draft.fileno(), stat.S_IMODE(status.st_mode))
+            os.fsync(draft.fileno())
+    except OSError as error:
+        if error.errno not in _NOT_ALLOWED:
+            raise
+        write.draft.unlink(missing_ok=True)
+
+
+def _put_in_place(write: Write, data: bytes) -> None:
+    if write.draft.exists():
+        write.draft.replace(write.file)
+        return
+    with os.fdopen(os.open(write.file, os.O_WRONLY | os.O_NOFOLLOW), "wb") as file:
+        file.write(data)
+        file.truncate()
+        os.fsync(file.fileno())
 
 
 def _flush(paths: Iterable[Path]) -> None:

@@ -6,27 +6,34 @@ from collections.abc import Iterator
 from symhive.editing.messages import Edit, Splice
 from symhive.editing.target import find_target
 from symhive.errors import AmbiguousError, InvalidError, NotFoundError
-from symhive.parsing.extract import extract
-from symhive.parsing.shard import VALUE_KINDS, Definition, definitions_of
+from symhive.parsing.shard import VALUE_KINDS
 from symhive.text import decode
-from symhive.view.symbol import Symbol
+from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
+from symhive_workers.editing.comments import Comments, comments_from
+from symhive_workers.editing.guard import Target
 from symhive_workers.editing.item import SEPARATOR, Item
 from symhive_workers.editing.layout import Layout
+from symhive_workers.editing.views import outlined
 
 
 class Editor:
     """Every edit is worked out on the same bytes, so the order within a batch changes no symbol's id."""
 
-    def __init__(self, view: View, path: str) -> None:
-        content = view.files[path].content
+    def __init__(self, view: View, file: File, edits: list[Edit]) -> None:
+        content = file.content
+        self._edits = [(edit, find_target(view, edit.symbol_id)) for edit in edits]
+        self._targeted = {symbol for _, symbol in self._edits}
+        self.targets = [Target(symbol, edit.operation.startswith("insert")) for edit, symbol in self._edits]
         self.notes: list[str] = []
-        self._view, self._source, self._language = view, content.source, content.language
+        self._source, self._language = content.source, content.language
         self._layout = Layout(content.source, content.language)
         self._deleted: list[Item] = []
 
-    def splices(self, edit: Edit) -> Iterator[Splice]:
-        symbol = find_target(self._view, edit.symbol_id)
+    def splices(self) -> list[Splice]:
+        return [splice for edit, symbol in self._edits for splice in self._splices_of(edit, symbol)]
+
+    def _splices_of(self, edit: Edit, symbol: Symbol) -> Iterator[Splice]:
         match edit.operation:
             case "replace":
                 return self._replace(symbol, edit.content)
@@ -47,32 +54,50 @@ class Editor:
             self.notes.append(f"The new {old.name} has no docstring, and the old one had.")
         if "export" in symbol.modifiers and "export" not in text:
             self.notes.append(f"The new {old.name} is not exported, and the old one was.")
-        has_lead = _top_of(old) < old.head_start
-        yield self._keeping_lead(old, text.encode()) if has_lead else Splice(old.start, old.end, text)
+        has_lead = Comments(symbol).start < old.head_start
+        yield self._keeping_lead(symbol, text) if has_lead else Splice(old.start, old.end, text)
 
-    def _keeping_lead(self, old: Definition, text: bytes) -> Splice:
-        """The old doc comment and decorators stay, unless the new text brings its own."""
-        source, start = self._source, old.start
-        trial = definitions_of(extract(source[:start] + text + source[old.end :], self._language))
-        inside = [each for each in trial if 0 <= each.start - start < len(text) and each.kind != "route"]
+    def _keeping_lead(self, symbol: Symbol, text: str) -> Splice:
+        """The old doc comment, directives and decorators stay, unless the new text brings its own."""
+        old, source, written = symbol.definition, self._source, text.encode()
+        if (new := self._defined_by(symbol, written)) is None:
+            return Splice(old.start, old.end, text)
+        start, at = old.start, new.definition.start - old.start
+        lead, code = decode(written[:at]), decode(written[at:])
+        if old.start < old.head_start and new.definition.start == new.definition.head_start:
+            self.notes.append(f"Kept what decorates {old.name}; edit_within_symbol can remove it.")
+            if not lead:
+                return Splice(old.head_start, old.end, text)
+            code = decode(source[old.start : old.head_start]) + code
+        if brought := comments_from(new, old.start):
+            comments = Comments(symbol)
+            start, kept = comments.start, comments.kept_beside(brought)
+            if directives := [each.text for each in kept if each.kind is not None]:
+                self.notes.append(f"Kept {', '.join(directives)}; edit_within_symbol can remove it.")
+            # Documentation comes first, since some directives are only about the very next line.
+            lines = "".join(each.text + self._line_break(old.start) for each in kept)
+            lead = lines + lead if any(each.kind is None for each in kept) else lead + lines
+        return Splice(start, old.end, lead + code)
+
+    def _defined_by(self, symbol: Symbol, text: bytes) -> Symbol | None:
+        """The definition that would take the symbol's place, in a file that has `text` there."""
+        old, source = symbol.definition, self._source
+        trial = outlined(symbol.path, source[: old.start] + text + source[old.end :], self._language)
+        inside = [each for each in trial.symbols() if 0 <= each.definition.start - old.start < len(text)]
+        inside = [each for each in inside if each.kind != "route"]
         outermost = [each for each in inside if each.parent == inside[0].parent]  # a constructor has the name too
-        if new := next((each for each in outermost if each.name == old.name), inside[0] if inside else None):
-            lead = new.start - start
-            if lead and new.doc_end > start:
-                start = _top_of(old)
-            if old.start < old.head_start and new.start == new.head_start:
-                self.notes.append(f"Kept what decorates {old.name}; edit_within_symbol can remove it.")
-                if not lead:
-                    return Splice(old.head_start, old.end, decode(text))
-                text = text[:lead] + source[old.start : old.head_start] + text[lead:]
-        return Splice(start, old.end, decode(text))
+        return next((each for each in outermost if each.name == old.name), inside[0] if inside else None)
+
+    def _line_break(self, at: int) -> str:
+        return self._layout.newline + self._layout.indent_at(at)
 
     def _edit_within(self, symbol: Symbol, edit: Edit) -> Iterator[Splice]:
         layout, found = self._layout, symbol.definition
         pattern = re.compile(rb"\r?\n".join(map(re.escape, re.split(rb"\r?\n", edit.find.encode()))))
         # The doc comment and the indentation before it count only if the definition itself has no match.
         matches = list(pattern.finditer(self._source, found.start, found.end))
-        matches = matches or list(pattern.finditer(self._source, layout.own_start(_top_of(found)), found.end))
+        top = min(found.doc_start, found.start) if found.doc_end else found.start
+        matches = matches or list(pattern.finditer(self._source, layout.own_start(top), found.end))
         if not matches:
             raise NotFoundError(f"That text is not in {symbol.id}. Copy `find` exactly from get_symbol.")
         if len(matches) > 1 and not edit.replace_all:
@@ -92,21 +117,28 @@ class Editor:
         layout, found = self._layout, symbol.definition
         text = layout.placed(content, found.start, found.end)
         is_compact = symbol.kind in VALUE_KINDS or symbol.kind == "key"
-        return Item(layout, _top_of(found), found.end).with_neighbour(text, after, is_compact)
+        return Item(layout, Comments(symbol).start, found.end).with_neighbour(text, after, is_compact)
 
     def _delete(self, symbol: Symbol) -> Iterator[Splice]:
-        found = symbol.definition
-        for other in symbol.file.content.definitions:
-            is_shared = (other.start, other.end) == (found.start, found.end)
-            if is_shared and other.name != found.name and other.kind != "route":
-                raise InvalidError(f"{found.name} shares its statement with {other.name}. Use edit_within_symbol.")
-        item = Item(self._layout, _top_of(found), found.end)
+        found, comments = symbol.definition, Comments(symbol)
+        self._check_not_repeated(symbol)
+        if staying := comments.outliving():
+            text = self._line_break(found.start).join(each.text for each in staying)
+            return iter([Splice(comments.start, found.end, text)])
+        item = Item(self._layout, comments.start, found.end)
         for earlier in self._deleted:  # neighbours go as one, so that no blank line or comma is left over
             item = item.joined(earlier)
         self._deleted.append(item)
         return item.removal()
 
-
-def _top_of(found: Definition) -> int:
-    """Where it starts, with the doc comment above it."""
-    return min(found.doc_start, found.start) if found.doc_end else found.start
+    def _check_not_repeated(self, symbol: Symbol) -> None:
+        """In a group of constants, one without a value repeats the expression of the one before."""
+        found = symbol.definition
+        following = next((each for each in symbol.file.symbols() if each.definition.start >= found.end), None)
+        if not following or "repeats" in found.tags or "repeats" not in following.definition.tags:
+            return
+        if following not in self._targeted:
+            raise InvalidError(
+                f"{following.name} takes its value from {found.name}, so nothing was written. "
+                f"Give {following.name} a value of its own in the same batch_edit."
+            )

@@ -11,8 +11,9 @@ from symhive.languages.registry import detect_language, extractor_version
 from symhive.store.contents import Entry, blob_id_of, read_blobs, read_shards
 from symhive.text import decompress
 from symhive_workers.editing import journal
-from symhive_workers.editing.revision import Parsed, revise, view_of
+from symhive_workers.editing.revision import revise
 from symhive_workers.editing.syntax import problems_in
+from symhive_workers.editing.views import Parsed, view_of
 from symhive_workers.editing.workspace import Workspace
 from symhive_workers.parser import Crash
 from symhive_workers.registry import Context, task

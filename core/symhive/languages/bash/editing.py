@@ -1,0 +1,15 @@
+from symhive.languages.editing import EditRules, comment_opening
+from symhive.languages.language import words
+from symhive.view.symbol import Symbol
+
+
+def plain_word(symbol: Symbol, name: str) -> str:
+    return name[:1] + name[1:].replace("-", "_").replace(":", "_") if symbol.kind == "function" else name
+
+
+BASH = EditRules(
+    ("bash",),
+    free_directive=comment_opening(r"shellcheck\ \w+ | SBATCH | PBS | compdef"),
+    keywords=words("case do done elif else esac fi for function if in select then time until while"),
+    plain_word=plain_word,
+)

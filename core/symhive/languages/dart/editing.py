@@ -1,0 +1,9 @@
+from symhive.languages.editing import CLASS_KEYWORDS, EditRules, comment_opening
+from symhive.languages.language import words
+
+DART = EditRules(
+    ("dart",),
+    directive=comment_opening(r"ignore:"),
+    free_directive=comment_opening(r"ignore_for_file: | @dart\b | dart\ format\ | coverage:"),
+    keywords=CLASS_KEYWORDS | words("assert extends final in is rethrow super var with"),
+)

@@ -1,0 +1,105 @@
+"""What a language tells the edit tools. Each folder here has an `editing.py` that exports its `EditRules`.
+
+They are loaded at the first edit, so they may import the resolver, which a `Language` may not.
+"""
+
+from __future__ import annotations
+
+import pkgutil
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from symhive.languages.language import FOLDER, words
+
+if TYPE_CHECKING:
+    from tree_sitter import Tree
+
+    from symhive.graph.graph import Graph
+    from symhive.graph.values import Foreign
+    from symhive.parsing.shard import SyntaxProblem
+    from symhive.view.symbol import File, Symbol
+
+Parse = Callable[[bytes], "Tree"]
+
+# Keywords that many languages share.
+FLOW_KEYWORDS = words("break continue do else for if return while")
+BRACE_KEYWORDS = FLOW_KEYWORDS | words("case const default enum switch")
+CLASS_KEYWORDS = BRACE_KEYWORDS | words("catch class false finally new null this throw true try void")
+
+
+class Spelling(NamedTuple):
+    """Another way to write a symbol's name, which the language derives from it."""
+
+    text: str
+    fits: Callable[[File, int], bool] = lambda file, start: True  # whether it can mean the symbol at this place
+
+
+class Rewrite(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def comment_opening(pattern: str) -> re.Pattern[bytes]:
+    """Matches a comment whose first words match `pattern`, which may hold white space for legibility."""
+    return re.compile(rb"[\s/*#!-]*(?P<kind>%b)" % pattern.encode(), re.VERBOSE)
+
+
+@dataclass(frozen=True)
+class EditRules:
+    languages: tuple[str, ...]
+
+    # Comments that a compiler or a tool obeys. The group `kind` tells one directive from another.
+    directive: re.Pattern[bytes] | None = None  # is about the definition below it, and is deleted with that
+    free_directive: re.Pattern[bytes] | None = None  # is about the file or a stretch of it, and always stays
+
+    # Syntax.
+    # Rewrites valid code that the parsers do not know into code that they do. It keeps each line's number.
+    simplify: Callable[[bytes], bytes] = lambda source: source
+    strict_check: Callable[[str, bytes, Parse], SyntaxProblem | None] | None = None  # given a path and its text
+    has_lists: bool = True  # definitions can be parted by commas
+    always_lists: bool = False  # and always are
+
+    # New names.
+    keywords: frozenset[str] = FLOW_KEYWORDS  # grammars read most as names wherever the keyword cannot stand
+    members_take_keywords: bool = False
+    plain_word: Callable[[Symbol, str], str] = lambda symbol, name: name  # without the marks that it may hold
+    letters: str = ""  # signs that count as letters, even at the start of a name
+
+    # Names that must stay.
+    is_special: Callable[[Symbol], bool] = lambda symbol: False  # the language itself gives it a meaning
+    marks_override: Callable[[Symbol], bool] = lambda member: False  # in a way other than the word `override`
+    # Whether the standard library requires a member of a type that has these bases from outside.
+    is_required: Callable[[Graph, Symbol, Sequence[Foreign]], bool] = lambda graph, member, bases: False
+    shape_bases: frozenset[str] = frozenset()  # make a class a type that others fit without saying so
+
+    # Where a rename goes.
+    spellings: Callable[[Symbol, str], Iterable[Spelling]] = lambda symbol, name: ()  # in one order for any name
+    # Whether a string at this place declares one of the symbols, and so is renamed with them.
+    declares: Callable[[Graph, Sequence[Symbol], File, int], bool] = lambda graph, family, file, start: False
+    # The change at a place, from an old name to a new one, where it is more than the name.
+    rewrite: Callable[[File, int, str, str], Rewrite | None] = lambda file, start, old, new: None
+    imports_spell_modules: bool = False  # in an import, all but the imported names are parts of a module's name
+    type_test: str = ""  # how code asks for the type of the value `{}`
+
+    # Calls.
+    takes_any_arguments: bool = False  # leaving some out is how the language makes them optional
+
+
+_OF_TEXT = EditRules((), has_lists=False)
+
+
+def edit_rules(language: str) -> EditRules:
+    return _by_language().get(language, _OF_TEXT)
+
+
+@cache
+def _by_language() -> dict[str, EditRules]:
+    folders = [each.name for each in pkgutil.iter_modules([str(FOLDER)]) if each.ispkg]
+    modules = [f"symhive.languages.{each}.editing" for each in folders if (FOLDER / each / "editing.py").exists()]
+    found = [value for each in modules for value in vars(import_module(each)).values()]
+    return {language: each for each in found if isinstance(each, EditRules) for language in each.languages}

@@ -1,0 +1,43 @@
+import re
+from collections.abc import Sequence
+
+from symhive.graph.graph import Graph
+from symhive.graph.values import Foreign, Instance, Want
+from symhive.languages.editing import EditRules, comment_opening
+from symhive.languages.language import words
+from symhive.view.symbol import Symbol
+
+# The methods of the standard library's interfaces, as their signatures end.
+_STANDARD_METHOD = re.compile(
+    r"\) (?:(?:String|GoString|Error)\(\) string|Unwrap\(\) (?:\[\])?error|Flush\(\)"
+    r"|(?:Read|Write)\(\w* ?\[\]byte\) \((?:\w+ )?int, (?:\w+ )?error\)|WriteHeader\(\w* ?int\)"
+    r"|Header\(\) http\.Header|(?:ServeHTTP|RoundTrip|Hijack|ReadFrom|WriteTo)\(.*\b(?:http|net|io)\..*"
+    r"|(?:Unm|M)arshal(?:JSON|Text|Binary|XML|YAML)\(.*)$"
+)
+_STANDARD_SETS = (words("Len Less Swap"), words("Read Close"), words("Write Close"), words("Len Less Swap Push Pop"))
+
+
+def fills_standard_interface(graph: Graph, method: Symbol, bases: Sequence[Foreign]) -> bool:
+    members = graph.resolver.members
+    if method.kind != "method" or (holder := members.container_of(method)) is None or holder.kind == "interface":
+        return False
+    sets = (each for each in _STANDARD_SETS if method.name in each)
+    is_in_set = any(all(members.ours(Instance(holder), name, Want.VALUE) for name in each) for each in sets)
+    return is_in_set or bool(_STANDARD_METHOD.search(method.signature))
+
+
+GO = EditRules(
+    ("go",),
+    # Go's own rule for a directive is `//tool:name` with no space. Kubernetes' generators read `// +name`.
+    directive=re.compile(rb"//(?P<kind>[a-z\d]+:[a-z\d]\w*|(?:export|extern|nolint)\b| ?\+[a-z][\w:-]*| ?#nosec)"),
+    free_directive=comment_opening(
+        r"go:(?:build|generate|debug|cgo_) | (?<=//)(?:line|sys|sysnb)\s | \+build | lint:file-ignore"
+        r" | revive:(?:disable|enable)(?!-) | Code\ generated\ "
+    ),
+    keywords=words("""
+        break case chan const continue default defer else fallthrough for func go goto if import interface map
+        package range return select struct switch type var _ init
+    """),
+    is_special=lambda symbol: symbol.name == "_",
+    is_required=fills_standard_interface,
+)

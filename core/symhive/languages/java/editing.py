@@ -1,0 +1,37 @@
+from collections.abc import Iterator
+
+from symhive.languages.editing import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
+from symhive.languages.java.accessors import accessor_names, property_name
+from symhive.languages.language import words
+from symhive.view.symbol import File, Symbol
+
+_OF_ANY_OBJECT = words("toString equals hashCode finalize")
+
+
+def is_of_any_object(symbol: Symbol) -> bool:
+    return symbol.kind == "method" and symbol.name in _OF_ANY_OBJECT
+
+
+def spellings(symbol: Symbol, name: str) -> Iterator[Spelling]:
+    yield from map(Spelling, accessor_names(symbol, name))
+    if symbol.kind == "method" and (read_as := property_name(name)):
+        yield Spelling(read_as, _reads_a_property)
+
+
+def _reads_a_property(file: File, start: int) -> bool:
+    """Kotlin, Groovy and templates call `getName()` by writing `.name`."""
+    return file.content.language != "java" and file.content.source.endswith((b".", b"{"), 0, start)
+
+
+JAVA = EditRules(
+    ("java",),
+    directive=comment_opening(r"NOPMD | SUPPRESS\ CHECKSTYLE | language="),
+    free_directive=comment_opening(r"CHECKSTYLE[:.] | spotless:o"),
+    keywords=CLASS_KEYWORDS
+    | words("""
+        abstract assert boolean byte char double extends final float goto implements import instanceof int interface
+        long native package private protected public short static super synchronized throws transient volatile _
+    """),
+    is_special=is_of_any_object,
+    spellings=spellings,
+)

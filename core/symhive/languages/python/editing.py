@@ -1,0 +1,78 @@
+import keyword
+import re
+from collections.abc import Sequence
+from importlib import import_module
+
+from symhive.graph.graph import Graph
+from symhive.graph.values import Foreign, Want, symbols_of
+from symhive.languages.editing import EditRules, Spelling, comment_opening
+from symhive.languages.language import words
+from symhive.languages.python import strict
+from symhive.view.symbol import File, Symbol
+
+# Only these are ever imported to look at a base class, whatever a repository names.
+_STANDARD_MODULES = words("""
+    builtins argparse ast asyncio cmd code collections collections.abc html.parser http.server io json
+    logging socketserver string textwrap threading typing unittest
+""")
+_INTO_LIST = re.compile(rb"""[^=\n(]*(?:=\s*[\[({]|\(\[?)[^\])}]*["']""")
+_NAMES_ITSELF = re.compile(
+    rb"""\w+\s*=\s*(?:\w+\.)?(?:TypeVar|TypeVarTuple|ParamSpec|NewType|TypeAliasType|TypedDict|[Nn]amed[Tt]uple"""
+    rb"""|(?:Int|Str)?Enum)\(\s*["']"""
+)
+
+
+def is_of_a_standard_base(graph: Graph, member: Symbol, bases: Sequence[Foreign]) -> bool:
+    return any(member.name in vars(each) for base in bases for each in _lineage(base))
+
+
+def _lineage(base: Foreign) -> tuple[type, ...]:
+    module = base.module or "builtins"
+    found = getattr(import_module(module), base.name, None) if module in _STANDARD_MODULES else None
+    # `typing.Mapping` stands for a class, and is none.
+    return getattr(getattr(found, "__origin__", found), "__mro__", ()) if found else ()
+
+
+def declares(graph: Graph, family: Sequence[Symbol], file: File, start: int) -> bool:
+    """In `__all__` or `__slots__`, or as in `T = TypeVar("T")`."""
+    source, name = file.content.source, family[0].name
+    quote = source[start - 1 : start]
+    if not source.startswith(name.encode() + quote, start):
+        return False
+    here = [each for each in family if each.file is file]
+    if any(_NAMES_ITSELF.fullmatch(source, each.definition.name_start, start) for each in here):
+        return True
+    is_member = family[0].kind in ("method", "field")
+    listing = source.rfind(b"__slots__" if is_member else b"__all__", 0, start)
+    if listing < 0 or not _INTO_LIST.fullmatch(source, listing, start):
+        return False
+    if is_member:
+        classes = [each.parent.definition for each in here if each.parent]
+        return any(each.start <= start < each.end for each in classes)
+    meant = graph.resolver.names.lookup(file, name, len(source), Want.VALUE)
+    return not set(family).isdisjoint(symbols_of(meant))
+
+
+def mangled(symbol: Symbol, name: str) -> list[Spelling]:
+    """Outside its class, the member `__name` is written `_Class__name`."""
+    holder = symbol.parent
+    return [Spelling(f"_{holder.name.lstrip('_')}{name}")] if holder and name.startswith("__") else []
+
+
+PYTHON = EditRules(
+    ("python",),
+    directive=comment_opening(r"pylint:\ *disable-next | pyre-(?:fixme|ignore)\[ | fmt:\ *skip | noqa\b"),
+    free_directive=comment_opening(
+        r"(?:en)?coding[:=] | type:\ *ignore | pylint:(?!\ *disable-next) | fmt:\ *o | %% | (?<=\#\ ///)"
+        r" | (?:mypy|pyright|ruff|flake8|isort|yapf|cython|distutils): | pyre-(?:strict|unsafe)"
+    ),
+    simplify=strict.in_older_syntax,
+    strict_check=strict.check,
+    keywords=frozenset(keyword.kwlist),
+    is_required=is_of_a_standard_base,
+    shape_bases=words("Protocol"),
+    spellings=mangled,
+    declares=declares,
+    imports_spell_modules=True,
+    type_test="isinstance({},",
+)

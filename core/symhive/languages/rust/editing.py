@@ -1,0 +1,26 @@
+import re
+
+from symhive.graph.files import scopes_of, syntax_of
+from symhive.languages.editing import FLOW_KEYWORDS, EditRules
+from symhive.languages.language import words
+from symhive.view.symbol import Symbol
+
+
+def implements_a_trait(member: Symbol) -> bool:
+    """`impl Trait for Type` holds only the trait's members."""
+    block = scopes_of(member.file).around(member.index).fact
+    return bool(block and syntax_of(member.file).within("base", block.span))
+
+
+RUST = EditRules(
+    ("rust",),
+    directive=re.compile(rb"//+ ?(?P<kind>SAFETY:|cbindgen:)"),
+    free_directive=re.compile(rb"(?P<kind>/[/*]!|//@)"),  # the module's own documentation, and a test's settings
+    keywords=FLOW_KEYWORDS
+    | words("""
+        as async await const crate dyn enum extern false fn impl in let loop match mod move mut pub ref self Self
+        static struct super trait true type unsafe use where _
+    """),
+    is_special=lambda symbol: symbol.name == "_",
+    marks_override=implements_a_trait,
+)

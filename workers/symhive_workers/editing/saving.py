@@ -1,0 +1,84 @@
+"""From an edit of the text that the index shows to the bytes on disk.
+
+The index shows a file as UTF-8 with its secrets masked, and edits are worked out on that text. Here the same
+splices are made in the real text. The secrets and the encoding stay as they were, or the edit is refused.
+"""
+
+import re
+from contextlib import suppress
+
+from msgspec import structs
+
+from symhive.editing.messages import Splice
+from symhive.errors import InvalidError
+from symhive.privacy import MASK, MaskedText, SkippedError, holds_mask, masked
+from symhive.text import decode
+from symhive_workers.editing.splicing import spliced
+
+# As Python, Ruby, Emacs and XML have it, on one of the first two lines.
+_DECLARES_OTHER_THAN_UTF8 = re.compile(
+    rb"""(?:.*\n)?[ \t]*(?:\#|//|/\*|<\?xml).*?coding[:=][ \t"']*+(?!utf-?_?8)([\w.-]+)""", re.IGNORECASE
+)
+
+
+def check_splice(path: str, file: MaskedText, splice: Splice) -> None:
+    if file.touches_mask(splice.start, splice.end):
+        raise InvalidError(
+            f"The edit covers a hidden secret in {path}. Change the code around it with edit_within_symbol."
+        )
+    is_a_word_of_the_file = holds_mask(file.text.utf8) and not file.secrets
+    if holds_mask(splice.text) and not is_a_word_of_the_file:
+        raise InvalidError(f"The new text holds {MASK.decode()}, which only stands for a secret. Leave that part out.")
+    old = file.indexed[splice.start : splice.end]
+    if "\ufffd" in splice.text and decode(old).encode() != old:
+        raise InvalidError(
+            f"The edit would turn bytes of {path} that are not UTF-8 into U+FFFD. "
+            "Change the text around them with edit_within_symbol."
+        )
+
+
+def saved_after(path: str, saved: bytes, file: MaskedText, splices: list[Splice]) -> tuple[bytes, bytes]:
+    """The file's new bytes, and what the index will show of them."""
+    unmasked = [
+        structs.replace(each, start=file.unmasked_offset(each.start), end=file.unmasked_offset(each.end))
+        for each in splices
+    ]
+    text, _ = spliced(path, file.text.utf8, unmasked)
+    data = _encoded(path, saved, file, text)
+    try:
+        after = masked(path, data)
+    except SkippedError as reason:
+        raise InvalidError(f"{path} would be left out of the index ({reason}). Check the new text.") from None
+    if not all(each.text.isascii() for each in splices):
+        # An encoding is told from the bytes, so a new character must read back as itself.
+        if after.text.utf8 != text:
+            raise _cannot_keep(path, file.text.encoding)
+        if saved.isascii() and (declared := _DECLARES_OTHER_THAN_UTF8.match(saved)):
+            raise _cannot_keep(path, declared[1].decode())
+    _check_still_hidden(path, file, after)
+    return data, after.indexed
+
+
+def _encoded(path: str, saved: bytes, file: MaskedText, text: bytes) -> bytes:
+    with suppress(UnicodeError):
+        if file.text.saved(file.text.utf8) == saved:  # otherwise bytes outside the edit would change
+            return file.text.saved(text)
+    raise _cannot_keep(path, file.text.encoding)
+
+
+def _cannot_keep(path: str, encoding: str) -> InvalidError:
+    return InvalidError(
+        f"{path} is saved as {encoding}, which this edit could not keep. "
+        "Write new characters as escapes, or save the file as UTF-8."
+    )
+
+
+def _check_still_hidden(path: str, before: MaskedText, after: MaskedText) -> None:
+    """A secret is known by what stands around it, so an edit beside one could put it in the diff and the index."""
+
+    def times_hidden(file: MaskedText, value: bytes) -> int:
+        return file.text.utf8.count(value) - file.indexed.count(value)
+
+    for value in {before.text.utf8[each.start : each.end] for each in before.secrets}:
+        if times_hidden(after, value) < times_hidden(before, value):
+            raise InvalidError(f"The edit would uncover a hidden secret in {path}. Make this change in an editor.")

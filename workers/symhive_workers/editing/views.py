@@ -1,0 +1,31 @@
+"""Views and outlines of bytes that are in no snapshot. They run grammars, so only a parser child may call them."""
+
+from collections.abc import Iterable
+
+from symhive.languages.registry import detect_language
+from symhive.limits import MAX_PARSED_BYTES
+from symhive.parsing.extract import extract
+from symhive.parsing.shard import Shard
+from symhive.store.contents import NO_SHARD, blob_id_of
+from symhive.text import compress
+from symhive.view.content import Content
+from symhive.view.symbol import File
+from symhive.view.view import View
+
+Parsed = tuple[str, bytes, Shard | None]  # a path, its bytes, and their shard if one is stored
+
+
+def view_of(repo: str, files: Iterable[Parsed]) -> View:
+    view = View(repo)
+    view.apply({path: _content(data, detect_language(path, data), shard) for path, data, shard in files}, 1)
+    return view
+
+
+def outlined(path: str, data: bytes, language: str) -> File:
+    return File(path, _content(data, language, None))
+
+
+def _content(data: bytes, language: str, shard: Shard | None) -> Content:
+    if shard is None:
+        shard = extract(data, language) if language and len(data) <= MAX_PARSED_BYTES else NO_SHARD
+    return Content(blob_id_of(data), language, len(data), compress(data), shard)
