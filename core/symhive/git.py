@@ -26,6 +26,7 @@ _CONFIG = {
     "core.hooksPath": os.devnull,
     "core.askPass": "",
     "core.quotePath": "false",
+    "help.autoCorrect": "0",
     "log.showSignature": "false",
     "gc.autoDetach": "false",
     "safe.directory": "*",  # a mounted folder often has another owner
@@ -180,7 +181,9 @@ def environment_for(config: Mapping[str, str]) -> dict[str, str]:
         "GIT_TERMINAL_PROMPT": "0",
         "GIT_OPTIONAL_LOCKS": "0",  # never in the way of the user's own git
         # A partial clone would fetch from any command, through whatever program its configuration names.
-        "GIT_ALLOW_PROTOCOL": "none",
+        "GIT_NO_LAZY_FETCH": "1",
+        # For a git that does not know the above. Any word here would allow the alias `remote-WORD` as a transport.
+        "GIT_ALLOW_PROTOCOL": "/",
         "LC_ALL": "C",
     }
 

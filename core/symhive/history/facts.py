@@ -17,6 +17,12 @@ class NotFetchedError(InvalidError):
     code = "not_fetched"
 
 
+class PartialCloneError(InvalidError):
+    """The folder was cloned with `--filter`, and git would have to fetch to answer."""
+
+    code = "partial_clone"
+
+
 class FileEdit(Struct, array_like=True, gc=False):
     path: str
     added: int

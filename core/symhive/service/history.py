@@ -1,6 +1,7 @@
 """How tools reach history: git runs in a worker, and the old files come back through the store."""
 
 from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -29,9 +30,10 @@ class Versions(NamedTuple):
     after: Contents | None  # `None`: as in the view
     commit: str = ""  # the target, where that is not what is indexed
     notes: Sequence[str] = ()
+    unindexed: Contents = MappingProxyType({})  # files of the working tree that the view lacks
 
     def diff(self, view: View) -> Diff:
-        indexed = {path: view.files.get(path) for path in self.before}
+        indexed = {path: view.files.get(path) for path in self.before} | files_of(self.unindexed)
         after = indexed if self.after is None else files_of(self.after)
         return Diff(self.base, self.target, files_of(self.before), after, list(self.notes))
 
@@ -80,7 +82,8 @@ async def in_git(
     )
     before = await _contents(call, found.before)
     after = await _contents(call, found.after) if target else None
-    return Versions(found.base, found.target, before, after, found.target if target else "", found.notes)
+    unindexed = await _contents(call, {path: found.after[path] for path in found.unindexed}) if found.unindexed else {}
+    return Versions(found.base, found.target, before, after, found.target if target else "", found.notes, unindexed)
 
 
 async def in_index(call: Call, generation: int | None = None, paths: Sequence[str] = ()) -> Versions:
@@ -106,15 +109,16 @@ async def in_git_or_index(call: Call, base: str, paths: Sequence[str], *, from_f
 
 async def read_at_target(call: Call, versions: Versions, function: Callable[[View, Diff], T]) -> T:
     """Runs `function` on a view of the target, with a diff whose new files are that view's own."""
-    overlay: Contents = {}
+    overlay = versions.unindexed
     if versions.commit:
-        overlay = await _contents(
-            call, (await ask(call, "compare_with_index", Comparison, target=versions.commit)).before
-        )
+        from_index = await ask(call, "compare_with_index", Comparison, target=versions.commit)
+        overlay = await _contents(call, from_index.before)
 
     def read(view: View) -> T:
-        view = view.overlaid(overlay)
-        return function(view, versions._replace(after=None).diff(view))
+        # A sparse checkout may lack a changed file although it is the same in the target and in HEAD.
+        lacking = {path: each for path, each in (versions.after or {}).items() if each and path not in view.files}
+        view = view.overlaid({**overlay, **lacking})
+        return function(view, versions._replace(after=None, unindexed={}).diff(view))
 
     return await call.read(read)
 

@@ -25,6 +25,7 @@ class Comparison(Struct):
     before: dict[str, Entry | None]
     after: dict[str, Entry | None]
     notes: list[str] = []
+    unindexed: list[str] = []  # of a folder: the paths whose `after` is not in the index, as in a sparse checkout
 
 
 class Replaced(NamedTuple):

@@ -1,5 +1,6 @@
 """Which files differ between two commits, or between a commit and the folder."""
 
+import os
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,12 +18,16 @@ from symhive_workers.listing import differences
 from symhive_workers.run import refresh_now
 
 MAX_CHANGED_FILES = 10_000
+_SPARSE = (
+    "{} changed files lie outside the sparse checkout and were read from git. "
+    "Callers and tests in other files there are not seen."
+)
 
 
 def between_commits(repository: Repository, base: str, target: str, paths: Sequence[str] = ()) -> Comparison:
     found = _differences(repository, [base, target], paths)
     _check_count(len(found))
-    entries = entries_of(repository, [version for each in found for version in each])
+    entries = entries_of(repository, [version for each in found for version in each], _remedy(base, target))
     # A file that may be shown on one side only has not been added or removed.
     shown = [each for each in found if all(version in entries for version in each if version.object_id)]
     return Comparison(
@@ -37,18 +42,35 @@ def with_folder(repository: Repository, base: str, paths: Sequence[str] = ()) ->
     """Untracked files count. The index is first brought up to date with every file that git names."""
     with ThreadPoolExecutor(1) as beside:  # each of the two walks the whole folder
         untracked = beside.submit(repository.git, "ls-files", "-z", "--others", "--exclude-standard", paths=paths)
-        old = {each.before.path: each.before for each in _differences(repository, [base], paths)}
+        found = _differences(repository, [base], paths)
+    old = {each.before.path: each.before for each in found}
+    unseen = [each.after for each in found if _is_not_checked_out(repository, each.after)]
     named = {path: Version(path, "") for path in decode(untracked.result()).split("\0")[:-1]} | old
     now = _current_entries(repository, named.keys())
     changed = [each for path, each in named.items() if _has_changed(each, now.get(path))]
-    _check_count(len(changed))
-    entries = entries_of(repository, changed)
-    return Comparison(
-        _name(base),
-        "working tree",
-        {each.path: entries.get(each) for each in changed},
-        {each.path: now.get(each.path) for each in changed},
-    )
+    _check_count(len({each.path for each in (*changed, *unseen)}))
+    entries = entries_of(repository, [*changed, *unseen], _remedy(base))
+    before = {each.path: entries.get(each) for each in changed}
+    outside = {each.path: entries[each] for each in unseen if each in entries}
+    for each in unseen:
+        was = old[each.path]
+        if each in entries and (was in entries or not was.object_id):
+            before[each.path] = entries.get(was)
+        else:  # it may be shown on one side at most, so it has not been added or removed
+            before.pop(each.path, None)
+            outside.pop(each.path, None)
+    notes = [_SPARSE.format(len(outside))] if outside else []
+    after = {path: outside.get(path) or now.get(path) for path in before}
+    return Comparison(_name(base), "working tree", before, after, notes, list(outside))
+
+
+def _is_not_checked_out(repository: Repository, version: Version) -> bool:
+    """In a sparse checkout, git has the present version of a file that is not on disk."""
+    return bool(version.object_id.strip("0")) and not os.path.lexists(f"{repository.root}/{version.path}")
+
+
+def _remedy(*commits: str) -> list[str]:
+    return ["git", "diff", "--stat", *(each[:12] for each in commits)] if all(commits) else ["git", "log", "--stat"]
 
 
 def _has_changed(old: Version, now: Entry | None) -> bool:

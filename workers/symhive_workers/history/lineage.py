@@ -53,7 +53,8 @@ class Lineage:
         start = repository.head
         while self.symbol and start:
             steps, start = log.file_versions(repository, self.symbol.path, start, since), ""
-            with versions.reading(repository, [each for _, sides in steps for each in sides]) as read:
+            remedy = ["git", "log", "--follow", "--stat", "--", self.symbol.path]
+            with versions.reading(repository, [each for _, sides in steps for each in sides], remedy) as read:
                 for commit, sides in steps:
                     change = self._change_of_file(sides, read)
                     if is_new_here := change and not change.before:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from symhive.git import GitError
-from symhive.history.facts import Blame, Commit, FileEdit, Log
+from symhive.history.facts import Blame, Commit, FileEdit, Log, PartialCloneError
 from symhive.store import history
 from symhive.store.contents import chunks
 from symhive.text import decode
@@ -15,6 +15,11 @@ from symhive_workers.history.repository import Repository
 MAX_COMMITS = 10_000
 MAX_SUBJECT_LENGTH = 200
 _FORMAT = "--format=%x00%x00%x00%H%x00%aN%x00%aE%x00%at%x00%s"
+_COUNTED = ("--numstat", "--relative")
+_UNCOUNTED = (
+    "This partial clone lacks old versions of files, so lines are not counted (shown as 0) or blamed, "
+    "and a file that was edited as it was renamed is not followed. `git backfill` or `git log --stat` fetches them."
+)
 _COMMIT_START = re.compile(rb"\0{3}(?=[0-9a-f]{40})")
 _COUNTS = re.compile(rb"(?:^|(?<=\0))\n?(\d+|-)\t(\d+|-)\t(?:\0([^\0]+)\0)?([^\0]+)")
 _BLAME_PART = re.compile(
@@ -34,7 +39,7 @@ def folder_log(repository: Repository, folder: str, since: int, limit: int) -> L
 def file_log(repository: Repository, path: str, since: int) -> Log:
     """It follows renames."""
     commits = []
-    for commit, rest in _history(repository, path, since, MAX_COMMITS, "--follow", "--numstat", "--relative"):
+    for commit, rest in _history(repository, path, since, MAX_COMMITS, "--follow", *_COUNTED):
         commit.edits = _edits_in(rest)
         commits.append(commit)
     return finished(repository, commits, MAX_COMMITS)
@@ -57,6 +62,8 @@ def blame(repository: Repository, path: str, lines: list[int]) -> list[Blame]:
     version = [] if repository.root else [repository.head]
     try:
         output = repository.git("blame", "--incremental", "--no-ignore-revs-file", *span, *version, paths=[path])
+    except PartialCloneError:
+        return []  # contributors are then ranked by commits, and the log's note says why
     except GitError as error:
         if repository.head and "no such path" not in str(error):
             raise
@@ -73,7 +80,7 @@ def _edits_of(repository: Repository, commits: list[str]) -> dict[str, list[File
     redis, repo_id = repository.context.redis, repository.repo.id
     edits = history.read_edits(redis, repo_id, commits)
     for chunk in chunks(each for each in commits if each not in edits):
-        options = ("--no-walk", "--stdin", "--numstat", "--relative")
+        options = ("--no-walk", "--stdin", *_COUNTED)
         counted = {
             commit.id: _edits_in(rest) for commit, rest in _log(repository, *options, stdin="\n".join(chunk).encode())
         }
@@ -85,6 +92,10 @@ def _edits_of(repository: Repository, commits: list[str]) -> dict[str, list[File
 
 def _edits_in(output: bytes) -> list[FileEdit]:
     """A binary file has `-` for its counts."""
+    if output.lstrip(b"\n").startswith(b":"):  # `_log` had to do without counts
+        return [
+            FileEdit(new.path, 0, 0, old.path if old.path != new.path else "") for old, new in differences_in(output)
+        ]
     return [
         FileEdit(decode(path), int(added.strip(b"-") or 0), int(removed.strip(b"-") or 0), decode(was))
         for added, removed, was, path in _COUNTS.findall(output)
@@ -103,7 +114,14 @@ def _history(
 
 def _log(repository: Repository, *options: str, **more: Any) -> Iterator[tuple[Commit, bytes]]:
     """Each commit, with what git printed below it."""
-    output = repository.git("log", "-z", "-M", "--root", "--no-color", "--encoding=UTF-8", _FORMAT, *options, **more)
+    usual = ("-z", "--root", "--no-color", "--encoding=UTF-8", _FORMAT)
+    try:
+        output = repository.git("log", *usual, "-M", *options, **more)
+    except PartialCloneError:  # commits and trees alone still tell which files changed
+        names_only = [each for option in options for each in (RAW if option == "--numstat" else [option])]
+        output = repository.git("log", *usual, "-M100%", *names_only, **more)
+        if _UNCOUNTED not in repository.notes:
+            repository.notes.append(_UNCOUNTED)
     for record in _COMMIT_START.split(output)[1:]:
         *fields, rest = record.split(b"\0", 5)
         commit, author, email, time, subject = map(decode, fields)

@@ -9,7 +9,7 @@ from typing import Any
 from symhive.errors import ForbiddenError, InvalidError, NotFoundError
 from symhive.git import GitError, git
 from symhive.history.dates import time_of
-from symhive.history.facts import NoHistoryError, NotFetchedError
+from symhive.history.facts import NoHistoryError, NotFetchedError, PartialCloneError
 from symhive.text import decode
 from symhive_workers import clones
 from symhive_workers.folder import is_in_git
@@ -17,6 +17,9 @@ from symhive_workers.registry import Context
 
 MAX_REF_LENGTH = 1000
 SHALLOW = "This is a shallow clone, so older history is missing; `git fetch --unshallow` brings it."
+_LACKS_OBJECT = re.compile(
+    "promisor|transport .* not allowed|(unable to|cannot) read|bad (tree )?object", re.IGNORECASE
+)
 _HEAD = re.compile(r"(?:HEAD|@)(?=[~^]|$)")
 
 
@@ -41,7 +44,27 @@ class Repository:
         # A diff must not rewrite the user's index, and a bare clone has its mailmap only in a commit.
         config = {"diff.autoRefreshIndex": "false", "log.follow": "false"}
         mailmap = {} if self.root else {"mailmap.blob": f"{self.repo.commit}:.mailmap"}
-        return git(self.folder, command, *options, config=config | mailmap, **more)
+        try:
+            return git(self.folder, command, *options, config=config | mailmap, **more)
+        except GitError as error:
+            if _LACKS_OBJECT.search(str(error)) and self.is_partial:
+                raise self.lacks("old versions of the files and folders in question") from None
+            raise
+
+    @cached_property
+    def is_partial(self) -> bool:
+        with suppress(GitError):
+            return bool(
+                git(self.folder, "config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")
+            )
+        return False
+
+    def lacks(self, what: str, remedy: str = "git log --stat") -> PartialCloneError:
+        """Symhive never fetches into a user's folder, whose configuration would choose the program for that."""
+        return PartialCloneError(
+            f"{self.repo.name} is a partial clone, which lacks {what}. Run `{remedy}` in it to fetch them; "
+            "`git backfill`, of git 2.49, fetches all at once."
+        )
 
     def line(self, command: str, *options: str, **more: Any) -> str:
         return decode(self.git(command, *options, **more)).strip()

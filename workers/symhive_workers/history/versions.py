@@ -1,9 +1,11 @@
 """Turns files of any commit into blobs and shards, under the same rules as the index."""
 
+import shlex
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from symhive.git import blob_reader
+from symhive.history.facts import PartialCloneError
 from symhive.languages.registry import detect_language, extractor_version
 from symhive.privacy import SkippedError, check_path, storable
 from symhive.store import contents, snapshots
@@ -16,27 +18,51 @@ from symhive_workers.registry import Context
 from symhive_workers.run import parse_blobs
 
 FILES_AT_ONCE = 100
+PATHS_NAMED = 5
 
 Reader = Callable[[Version], bytes | None]
 
 
 @contextmanager
-def reading(repository: Repository, versions: Collection[Version]) -> Iterator[Reader]:
-    """A function from one of `versions` to what may be shown of it: `None` for a secret, say."""
-    ids = [each.object_id for each in versions if each.object_id]
-    listed = repository.line("cat-file", "--batch-check=%(objectsize)", stdin="\n".join(ids).encode())
-    sizes = {each: int(size) for each, size in zip(ids, listed.splitlines(), strict=True) if size.isdigit()}
+def reading(repository: Repository, versions: Collection[Version], remedy: list[str]) -> Iterator[Reader]:
+    """A function from one of `versions` to what may be shown of it: `None` for a secret, say.
+
+    `remedy` is the git command that would bring these versions into a partial clone.
+    """
+    sizes = _sizes(repository, [each.object_id for each in versions if each.object_id])
     is_excluded = ignore_rules(repository)
+
+    def lacking() -> PartialCloneError:
+        absent = {each.path for each in versions if each.object_id and each.object_id not in sizes}
+        paths = sorted(path for path in absent if not is_excluded(path))
+        more = f" and {len(paths) - PATHS_NAMED} more" if len(paths) > PATHS_NAMED else ""
+        return repository.lacks(f"other versions of {', '.join(paths[:PATHS_NAMED])}{more}", shlex.join(remedy))
 
     def read(version: Version) -> bytes | None:
         with suppress(SkippedError):
             if version.object_id and not is_excluded(version.path):
                 check_path(version.path, sizes.get(version.object_id, 0))
+                if version.object_id not in sizes and repository.is_partial:
+                    raise lacking()
                 return storable(version.path, read_blob(version.object_id))
         return None
 
     with blob_reader(repository.folder) as read_blob:
         yield read
+
+
+def _sizes(repository: Repository, ids: list[str]) -> dict[str, int]:
+    """Of the objects that are present."""
+
+    def ask(wanted: list[str]) -> dict[str, int]:
+        listed = repository.line("cat-file", "--batch-check=%(objectsize)", stdin="\n".join(wanted).encode())
+        return {each: int(size) for each, size in zip(wanted, listed.splitlines(), strict=True) if size.isdigit()}
+
+    try:
+        return ask(ids)
+    except PartialCloneError:  # an older git gives up at the first that it cannot fetch
+        options = ("--objects", "--ignore-missing", "--missing=allow-any", "--stdin")
+        return ask(repository.line("rev-list", *options, stdin="\n".join(ids).encode()).split())
 
 
 def ignore_rules(repository: Repository) -> Callable[[str], bool]:
@@ -47,11 +73,11 @@ def ignore_rules(repository: Repository) -> Callable[[str], bool]:
     return own_ignore_rules(repository.repo, decompress(rules) if rules else b"")
 
 
-def entries_of(repository: Repository, versions: Collection[Version]) -> dict[Version, Entry]:
+def entries_of(repository: Repository, versions: Collection[Version], remedy: list[str]) -> dict[Version, Entry]:
     """Stores the versions that may be shown."""
     entries: dict[Version, Entry] = {}
     if any(each.object_id for each in versions):
-        with reading(repository, versions) as read:
+        with reading(repository, versions, remedy) as read:
             for chunk in contents.chunks(versions, FILES_AT_ONCE):
                 found = {each: data for each in chunk if (data := read(each)) is not None}
                 entries |= store(repository.context, found)

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from symhive.errors import NotFoundError
-from symhive.history.facts import Log, NoHistoryError, NotFetchedError
+from symhive.history.facts import Log, NoHistoryError, NotFetchedError, PartialCloneError
 from symhive.store import snapshots
 from symhive.view.symbol import Symbol
 from symhive_workers import clones
@@ -46,7 +46,7 @@ def compare_versions(
         found = compare.with_folder(repository, first, paths)
     else:
         found = compare.between_commits(repository, first, last, paths)
-    found.notes = [] if first else repository.notes
+    found.notes += [] if first else repository.notes
     return msgspec.to_builtins(found)
 
 
@@ -89,7 +89,13 @@ def symbol_log(context: Context, repo_id: str, path: str, since: int, local_id: 
         note = "This folder has no git, so these are the changes that the index remembers."
         return msgspec.to_builtins(Log(list(lineage.through_generations(repo_id)), [note]))
     commits = list(lineage.through_uncommitted(repository)) if repository.root else []
-    commits += lineage.through_commits(repository, since)
+    try:
+        for commit in lineage.through_commits(repository, since):
+            commits.append(commit)
+    except PartialCloneError as error:
+        if not commits:
+            raise
+        repository.notes[:] = [f"Earlier changes cannot be read. {error}"]
     return msgspec.to_builtins(log.finished(repository, commits, log.MAX_COMMITS))
 
 
