@@ -1,6 +1,7 @@
 import json
 import secrets
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -12,9 +13,13 @@ class Chat(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers["Authorization"], body))
-        self.send_response(self.server.status)
+        self.server.open.wait()
+        pause = self.server.pauses.pop(0) if self.server.pauses else None
+        self.send_response(429 if pause else self.server.status)
+        self.send_header("Retry-After", pause or "")
         self.end_headers()
-        self.wfile.write(json.dumps({"choices": [{"message": {"content": self.server.text}}]}).encode())
+        choice = {"message": {"content": self.server.text}, "finish_reason": self.server.finish_reason}
+        self.wfile.write(json.dumps({"choices": [choice]}).encode())
 
     def log_message(self, *_):
         pass
@@ -39,6 +44,8 @@ def configured(endpoint, tmp_path_factory):
 @pytest.fixture
 def project(configured, endpoint):
     endpoint.requests, endpoint.status, endpoint.text = [], 200, "Takes\nmoney."
+    endpoint.pauses, endpoint.finish_reason, endpoint.open = [], "stop", threading.Event()
+    endpoint.open.set()
     return configured.index({"a.py": f"def charge(card):\n    return '{secrets.token_hex(4)}'\n"})
 
 
@@ -65,8 +72,37 @@ def test_a_summary_is_written_once_for_the_same_code(configured, project, endpoi
     project.write({"a.py": code.replace("card", "till")})
     assert summaries(project, file_path="a.py", wait=False) == [None]
     wait_until(lambda: summaries(project, file_path="a.py", wait=False) == ["Is new."])
-    # Each of those questions may have queued a job, whose request must not arrive during a later test.
-    wait_until(lambda: all(job["state"] == "done" for job in configured.json("GET", "/v1/jobs")["jobs"]))
+    assert len(endpoint.requests) == 2
+
+
+def test_asking_again_meanwhile_sends_no_prompt_twice(project, endpoint):
+    def ask(_):
+        return project.call("summarize_symbols", file_path="a.py", wait=False)["notes"][-1]
+
+    endpoint.open.clear()
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(ask, range(8)))) == 1  # each names the same job
+    endpoint.open.set()
+    assert summaries(project, file_path="a.py") == ["Takes money."]
+    assert len(endpoint.requests) == 1
+
+
+def test_a_rate_limit_is_waited_out_unless_it_is_long(project, endpoint):
+    endpoint.pauses = ["3600"]
+    with pytest.raises(Refused, match="answered 429"):
+        summaries(project, file_path="a.py")
+    endpoint.pauses = ["0", "Wed, 21 Oct 2015 07:28:00 GMT"]
+    assert summaries(project, file_path="a.py") == ["Takes money."]
+    assert len(endpoint.requests) == 4
+
+
+def test_a_reply_that_was_cut_off_is_not_kept(project, endpoint):
+    endpoint.text, endpoint.finish_reason = "Takes", "length"
+    with pytest.raises(Refused, match="cut off"):
+        summaries(project, file_path="a.py")
+    endpoint.text, endpoint.finish_reason = "Takes it all.", "stop"
+    assert "The last try failed" in project.text("summarize_symbols", file_path="a.py", wait=False)
+    assert summaries(project, file_path="a.py") == ["Takes it all."]
 
 
 def test_a_scaffold_goes_to_the_model_only_on_request(project, endpoint):

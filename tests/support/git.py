@@ -36,6 +36,8 @@ class GitServer(ThreadingHTTPServer):
         self.folder, self.token = folder, token
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []  # (path, Authorization)
+        self.moved = {}  # the new URL of each `OWNER/NAME` that was renamed
+        self.refusals = {}  # (status, text) for each `OWNER/NAME` that is refused
         self.open = threading.Event()  # requests hang while it is clear
         self.open.set()
 
@@ -49,7 +51,13 @@ class GitHandler(BaseHTTPRequestHandler):
         self.server.open.wait()
         expected = base64.b64encode(f"x-access-token:{self.server.token}".encode()).decode()
         if self.path.startswith("/private/") and self.headers["Authorization"] != f"Basic {expected}":
-            return self.send_error(401)
+            return self.answer(401, {"WWW-Authenticate": 'Basic realm="git"'})
+        name, _, rest = self.path[1:].partition(".git/")
+        if name in self.server.moved:
+            return self.answer(301, {"Location": f"{self.server.moved[name]}/{rest}"})
+        if name in self.server.refusals:
+            status, text = self.server.refusals[name]
+            return self.answer(status, {"Content-Type": "text/plain"}, text)
         path, _, query = self.path.partition("?")
         environment = {
             "GIT_PROJECT_ROOT": str(self.server.folder),
@@ -70,6 +78,13 @@ class GitHandler(BaseHTTPRequestHandler):
         return None
 
     do_POST = do_GET  # noqa: N815
+
+    def answer(self, status, headers, text=""):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(text.encode())
 
     def log_message(self, *_):
         pass

@@ -64,11 +64,7 @@ class _Handler(GitHandler):
         status, headers, body = 401, {}, {"message": "Bad credentials"}
         if self.headers["Authorization"] == f"Bearer {self.server.token}":
             status, headers, body = self.server.api.reply(self.server.url + self.path)
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-        return self.wfile.write(json.dumps(body).encode())
+        return self.answer(status, headers, json.dumps(body))
 
 
 @contextmanager

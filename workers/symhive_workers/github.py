@@ -2,6 +2,7 @@
 
 import time
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import httpx
 import msgspec
@@ -10,6 +11,8 @@ from msgspec import Struct
 from symhive import __version__
 from symhive.errors import ForbiddenError, NotFoundError, UnavailableError
 from symhive.settings import Settings
+from symhive_workers.remote import TOKEN_NEEDS_SSO, TOKEN_REFUSED
+from symhive_workers.web import WebClient, refuse_untrusted
 
 # In this order a repository that is added meanwhile shifts no page.
 LISTING = "per_page=100&sort=created&direction=asc"
@@ -20,7 +23,7 @@ SECONDARY_LIMIT_SECONDS = 60
 
 class RateLimitedError(UnavailableError):
     def __init__(self, seconds: float | None) -> None:
-        super().__init__("GitHub's rate limit is used up. Set GITHUB_TOKEN, or try again later.")
+        super().__init__("GitHub's rate limit is used up. Try again later; with GITHUB_TOKEN it is higher.")
         self.seconds = seconds  # `None` if GitHub did not say how long to wait
 
 
@@ -34,14 +37,16 @@ class Page(NamedTuple):
     repos: list[Listed]
     next_url: str
     pause: float  # seconds until the rate limit allows the next request
+    is_partial: bool = False  # single sign-on hid some repositories from the token
 
 
-class GitHub(httpx.Client):
+class GitHub(WebClient):
     def __init__(self, settings: Settings) -> None:
         headers = {"Accept": "application/vnd.github+json", "User-Agent": f"symhive/{__version__}"}
         if settings.github_token:
             headers["Authorization"] = f"Bearer {settings.github_token}"
-        super().__init__(base_url=api_url(settings), headers=headers, timeout=20, follow_redirects=True)
+        address = httpx.URL(api_url(settings))
+        super().__init__(address, base_url=address, headers=headers, timeout=20, follow_redirects=True)
 
     def page(self, owner: str, url: str) -> Page:
         """Makes one request, so that a rate limit undoes nothing. A listing starts with an empty `url`."""
@@ -54,7 +59,7 @@ class GitHub(httpx.Client):
             raise ForbiddenError(f"GitHub's next page is on {address.host}. Check SYMHIVE_GITHUB_API_URL.")
         response = self.ask(address)
         if response.status_code == 404 and not url:
-            return Page([], WHO_AM_I if "Authorization" in self.headers else as_user, _pause_after(response))
+            return Page([], WHO_AM_I if self._has_token else as_user, _pause_after(response))
         return self._listed(response, owner)
 
     def ask(self, url: httpx.URL | str) -> httpx.Response:
@@ -62,6 +67,7 @@ class GitHub(httpx.Client):
         try:
             response = self.get(url)
         except httpx.HTTPError as error:
+            refuse_untrusted(error, self.base_url.host)
             raise self._unavailable(type(error).__name__) from None
         status, pause = response.status_code, _pause_after(response)
         if status == 429 or (status == 403 and (pause or "rate limit" in response.text.lower())):
@@ -69,11 +75,22 @@ class GitHub(httpx.Client):
         if response.is_server_error:
             raise self._unavailable(f"status {status}")
         if response.is_error and status != 404:
-            raise ForbiddenError(
-                f"GitHub refused the request with status {status}. "
-                "Check that GITHUB_TOKEN is valid and may read these repositories."
-            )
+            raise ForbiddenError(self._refusal(response))
         return response
+
+    def _refusal(self, response: httpx.Response) -> str:
+        refused = f"GitHub refused the request with status {response.status_code}."
+        if not self._has_token:
+            return f"{refused} Set GITHUB_TOKEN."
+        if response.status_code == 401:
+            return TOKEN_REFUSED
+        if "x-github-sso" in response.headers or "SAML" in response.text:
+            return TOKEN_NEEDS_SSO
+        return f"{refused} Check that GITHUB_TOKEN may read these repositories, and the organisation's IP allow list."
+
+    @property
+    def _has_token(self) -> bool:
+        return "Authorization" in self.headers
 
     def _login(self) -> tuple[str, float]:
         """Whose the token is, and the pause before the next request."""
@@ -92,7 +109,9 @@ class GitHub(httpx.Client):
             raise NotFoundError(
                 f"{self.base_url.host} does not answer as GitHub's API does. Check SYMHIVE_GITHUB_API_URL."
             ) from None
-        return Page(repos, response.links.get("next", {}).get("url", ""), _pause_after(response))
+        is_own = response.url.path.endswith("/user/repos")  # no organisation's repositories are wanted then
+        is_partial = not is_own and response.headers.get("x-github-sso", "").startswith("partial-results")
+        return Page(repos, response.links.get("next", {}).get("url", ""), _pause_after(response), is_partial)
 
     def _unavailable(self, cause: str) -> UnavailableError:
         return UnavailableError(f"{self.base_url.host} is not answering ({cause}). Check the network.")
@@ -102,7 +121,8 @@ def api_url(settings: Settings) -> str:
     """An Enterprise server's token must not reach github.com for want of a second setting."""
     public, site = Settings(), settings.github_url.rstrip("/")
     if settings.github_api_url == public.github_api_url and site != public.github_url:
-        return f"{site}/api/v3"
+        host = urlsplit(site).hostname or ""
+        return f"https://api.{host}" if host.endswith(".ghe.com") else f"{site}/api/v3"
     return settings.github_api_url
 
 

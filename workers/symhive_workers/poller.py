@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from urllib.parse import urlsplit
 
 from redis import Redis, RedisError
 
@@ -15,6 +16,7 @@ from symhive.store import indexing, repos
 from symhive.store.connection import connect, this_host
 from symhive.store.repos import Repo
 from symhive_workers import clones
+from symhive_workers.transfer import SilentHostError
 
 AT_ONCE = 8
 
@@ -34,13 +36,39 @@ def _poll_all(settings: Settings, seconds: float) -> None:
     redis = connect(settings)
     while True:
         try:
-            with ThreadPoolExecutor(AT_ONCE) as pool:
-                list(pool.map(partial(_poll, redis, settings), _by_url(redis, this_host(settings))))
+            poll_once(redis, settings)
         except RedisError as error:
             log.warning("a round of polling failed: %s", error)
         except Exception:
             log.exception("a round of polling failed")
         time.sleep(seconds)
+
+
+def poll_once(redis: Redis, settings: Settings) -> None:
+    """Each git host has threads of its own, so that a slow one holds up no other."""
+    by_host = defaultdict(list)
+    for group in _by_url(redis, this_host(settings)):
+        by_host[urlsplit(group[0].source.url).netloc].append(group)
+    with ThreadPoolExecutor(len(by_host) or 1) as pool:
+        list(pool.map(partial(_poll_host, redis, settings), by_host.values()))
+
+
+def _poll_host(redis: Redis, settings: Settings, groups: list[list[Repo]]) -> None:
+    silences: list[SilentHostError] = []
+
+    def poll(group: list[Repo]) -> None:
+        if len(silences) >= AT_ONCE:  # the host is down, and waiting for each URL could take hours
+            return _mark_stale(redis, group, silences[0])
+        try:
+            return _refresh_moved(redis, settings, group)
+        except SymhiveError as error:
+            log.warning("poll failed", extra={"repo": group[0].name, "error": str(error)})
+            if isinstance(error, SilentHostError):
+                silences.append(error)
+            return _mark_stale(redis, group, error)
+
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        list(pool.map(poll, groups))
 
 
 def _by_url(redis: Redis, host: str) -> list[list[Repo]]:
@@ -51,14 +79,14 @@ def _by_url(redis: Redis, host: str) -> list[list[Repo]]:
     return list(groups.values())
 
 
-def _poll(redis: Redis, settings: Settings, group: list[Repo]) -> None:
-    try:
-        commits = clones.remote_commits([repo.source for repo in group], settings)
-    except SymhiveError as error:
-        log.warning("poll failed", extra={"repo": group[0].name, "error": str(error)})
-        for repo in group:  # answers then say that they may be old
-            repos.update(redis, repo.id, error=str(error))
-        return
+def _mark_stale(redis: Redis, group: list[Repo], error: SymhiveError) -> None:
+    """Answers then say that they may be old."""
+    for repo in group:
+        repos.update(redis, repo.id, error=str(error))
+
+
+def _refresh_moved(redis: Redis, settings: Settings, group: list[Repo]) -> None:
+    commits = clones.remote_commits([repo.source for repo in group], settings)
     for repo, commit in zip(group, commits, strict=True):
         if commit != repo.commit or repo.error:
             indexing.refresh(redis, repo.id, [indexing.EVERYTHING])

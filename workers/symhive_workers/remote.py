@@ -1,7 +1,6 @@
 """A repository on a git host: asking it, following it when it is renamed, and putting its refusals into words."""
 
 import re
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from symhive.settings import Settings
 from symhive.sources import url_source
 from symhive.store.repos import Source
 from symhive.text import decode
-from symhive_workers.transfer import CHECK_SECONDS, Check, always_wanted, transfer
+from symhive_workers.transfer import Check, always_wanted, transfer, wait
 
 TOKEN_REFUSED = "GitHub refuses GITHUB_TOKEN: it has expired, was revoked or is mistyped. Replace it with a new one."
 TOKEN_NEEDS_SSO = (
@@ -63,7 +62,7 @@ class Remote:
             if re.search("error: 30[12378]", cause) and (places := _LOCATION.findall(log)) and moves < MAX_MOVES:
                 self._url, moves = self._moved_to(urljoin(self._url, places[-1])), moves + 1
             elif re.search("error: (429|50[234])", cause) and (pause := next(pauses, 0)):
-                self._wait(pause)
+                wait(pause, self._check)
             else:
                 raise self._explain(cause, [each for each in log.splitlines() if not _TRACE_LINE.match(each)])
 
@@ -77,12 +76,6 @@ class Remote:
             f"{self._source.url} redirects to {urlsplit(location).hostname}, and not to a repository on a configured "
             "host. If it has moved, add the host to SYMHIVE_GIT_HOSTS and give the new URL."
         )
-
-    def _wait(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            self._check()
-            time.sleep(CHECK_SECONDS)
 
     def _explain(self, cause: str, lines: list[str]) -> SymhiveError:
         url, ref, said = self._source.url, self._source.ref, "\n".join(lines)

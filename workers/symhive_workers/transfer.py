@@ -60,6 +60,13 @@ def always_wanted() -> None:
     pass
 
 
+def wait(seconds: float, check: Check) -> None:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        check()
+        time.sleep(CHECK_SECONDS)
+
+
 def transfer(folder: str | Path, arguments: Sequence[str], config: Mapping[str, str], check: Check) -> Outcome:
     """Any output counts as a sign of life, so a fetch must be asked for its `--progress`."""
     with subprocess.Popen(

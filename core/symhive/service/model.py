@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from symhive.errors import InvalidError
 from symhive.service.call import Call
-from symhive.store import completions, indexing
+from symhive.store import completions
 from symhive.store.completions import ModelSettings
 from symhive.text import decode
 from symhive.view.symbol import Symbol
@@ -40,11 +40,10 @@ async def written(call: Call, prompts: Sequence[str], wait: bool = True) -> Writ
         return Written(texts, notes)
     call.caller.key.require("write")
     call.caller.require_recording()
-    await call.store.call(completions.save_prompts, missing)
-    job = await call.store.call(
-        indexing.submit_task, "ask_model", {"digests": list(missing)}, call.store.host, call.repo
-    )
-    if not wait:
-        return Written(texts, [*notes, f"Job {job.job_id} is writing {len(missing)} more. Ask again later."])
-    await call.follow(job)
+    jobs, failures = await call.store.call(completions.order, missing, call.store.host, call.repo)
+    if jobs and not wait:
+        notes += [f"The last try failed. {each}" for each in failures]
+        return Written(texts, [*notes, f"Job {jobs[-1].job_id} is writing {len(missing)} more. Ask again later."])
+    for job in jobs:
+        await call.follow(job)
     return Written(await call.store.call(completions.texts, digests), notes)

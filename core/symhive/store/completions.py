@@ -2,15 +2,19 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis import Redis
 
 from symhive.history.dates import DAY
 from symhive.settings import FromEnvironment
+from symhive.store import indexing, jobs
 from symhive.store.connection import PREFIX, require_room
+from symhive.store.jobs import Job
+from symhive.store.repos import Repo
 
 PROMPT_SECONDS, TEXT_SECONDS = 7 * DAY, 180 * DAY  # a prompt lasts as long as its job can be retried
+ORDER_SECONDS = 5
 
 
 class ModelSettings(FromEnvironment, frozen=True):
@@ -22,6 +26,11 @@ class ModelSettings(FromEnvironment, frozen=True):
         return hashlib.sha256(f"{self.model_name}\0{prompt}".encode()).hexdigest()[:32]
 
 
+class Order(NamedTuple):
+    jobs: list[Job]
+    failures: list[str]  # of the last try at these prompts
+
+
 def _key(part: str, digest: str) -> str:
     return f"{PREFIX}model:{part}:{digest}"
 
@@ -31,11 +40,29 @@ def texts(redis: Redis, digests: Sequence[str]) -> list[str | None]:
     return [each and each.decode() for each in found]
 
 
-def save_prompts(redis: Redis, prompts: Mapping[str, str]) -> None:
+def order(redis: Redis, prompts: Mapping[str, str], host: str, repo: Repo) -> Order:
+    """Has these prompts answered. One that a job of this repository is still to answer is left to that job."""
     require_room(redis)
+    with redis.lock(_key("ordering", repo.id), timeout=ORDER_SECONDS, sleep=0.01, raise_on_release_error=False):
+        job_keys = {digest: _key(f"job:{repo.id}", digest) for digest in prompts}
+        found: Any = redis.mget(job_keys.values())
+        job_ids = {digest: each.decode() for digest, each in zip(prompts, found, strict=True) if each}
+        earlier = {job_id: jobs.get(redis, job_id) for job_id in set(job_ids.values())}
+        working = {job_id: job for job_id, job in earlier.items() if job.state not in jobs.ENDED}
+        # Read after the jobs: one that has ended since the caller looked has left its texts.
+        answered = dict(zip(prompts, texts(redis, list(prompts)), strict=True))
+        if new := [digest for digest in prompts if job_ids.get(digest) not in working and not answered[digest]]:
+            _set_all(redis, {_key("prompt", digest): prompts[digest] for digest in new}, PROMPT_SECONDS)
+            job = indexing.submit_task(redis, "ask_model", {"digests": new}, host, repo)
+            _set_all(redis, {job_keys[digest]: job.job_id for digest in new}, DAY)
+            working[job.job_id] = job
+    return Order(list(working.values()), sorted({job.error.message for job in earlier.values() if job.error}))
+
+
+def _set_all(redis: Redis, values: Mapping[str, str], seconds: int) -> None:
     pipeline = redis.pipeline()
-    for digest, prompt in prompts.items():
-        pipeline.set(_key("prompt", digest), prompt, ex=PROMPT_SECONDS)
+    for key, value in values.items():
+        pipeline.set(key, value, ex=seconds)
     pipeline.execute()
 
 

@@ -10,6 +10,7 @@ from symhive.store.batches import BatchRequest
 from symhive.store.connection import this_host
 from symhive.store.indexing import IndexRequest
 from symhive_workers.registry import Context, task
+from symhive_workers.remote import TOKEN_NEEDS_SSO
 
 URLS_AT_ONCE = 100
 MAX_RETRIES = 6  # of one page
@@ -62,6 +63,8 @@ def enrol_owner(context: Context, batch: str, url: str = "", retries: int = 0) -
         and any(matches(pattern, each.full_name) for pattern in request.scope)
     ]
     _enrol(context, batch, request, names)
+    if page.is_partial:
+        batches.refuse(context.redis, batch, f"{request.owner}/*", f"Some were not listed. {TOKEN_NEEDS_SSO}")
     if not page.next_url:
         return batches.seal(context.redis, batch)
     if page.pause:

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+from symhive.errors import ConflictError
 from symhive.store import completions, jobs
 from symhive.store.contents import chunks
 from symhive_workers.registry import Context, task
@@ -11,11 +12,20 @@ AT_ONCE = 4
 
 @task()
 def ask_model(context: Context, digests: list[str]) -> dict[str, int]:
-    from symhive_workers.model import Model  # httpx is slow to load
+    from symhive_workers.model import CutOffError, Model  # httpx is slow to load
+
+    cut_off: list[CutOffError] = []
+
+    def require_wanted() -> None:
+        if jobs.get(context.redis, context.job_id).state in jobs.ENDED:
+            raise ConflictError("The job was cancelled.")
 
     def answer(digest: str) -> None:
         if prompt := completions.waiting_prompt(context.redis, digest):
-            completions.save_text(context.redis, digest, model.complete(prompt))
+            try:
+                completions.save_text(context.redis, digest, model.complete(prompt, require_wanted))
+            except CutOffError as error:
+                cut_off.append(error)
 
     done = 0
     with Model(completions.ModelSettings.load()) as model, ThreadPoolExecutor(AT_ONCE) as pool:
@@ -23,4 +33,6 @@ def ask_model(context: Context, digests: list[str]) -> dict[str, int]:
             done += len(list(pool.map(answer, chunk)))
             if not jobs.report(context.redis, context.job_id, "progress", done=done, total=len(digests)):
                 break  # it was cancelled
+    if cut_off:
+        raise cut_off[0]
     return {"written": done}
