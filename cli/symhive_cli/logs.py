@@ -42,11 +42,32 @@ class _Text(logging.Formatter):
         return " ".join([self.formatTime(record, "%H:%M:%S"), record.levelname, record.message, *extras])
 
 
+class _NoRepeats(logging.Filter):
+    """An outage makes every request warn in the same words. Once a minute is enough."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._minute = 0.0
+        self._seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno != logging.WARNING:
+            return True
+        if (minute := record.created // 60) != self._minute:
+            self._minute, self._seen = minute, set()
+        words = f"{record.getMessage()} {_extras(record)}"
+        is_new = words not in self._seen
+        self._seen.add(words)
+        return is_new
+
+
 def start_logging() -> None:
     """Libraries stay at `warning`, since below that they log URLs and payloads."""
     settings, handler = LogSettings.load(), logging.StreamHandler()
     as_text = settings.log_format == "text" if settings.log_format else sys.stderr.isatty()
     handler.setFormatter(_Text() if as_text else _Json())
+    handler.addFilter(_NoRepeats())
+    logging.raiseExceptions = False  # a log on a full disk would otherwise get a traceback for each record
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     for package in _PACKAGES:
         logging.getLogger(package).setLevel(settings.log_level.upper())

@@ -1,5 +1,6 @@
 """Which processes `up`, `worker` and `watcher` run. Slow imports happen in the children that need them."""
 
+import math
 import os
 import socket
 import time
@@ -9,19 +10,21 @@ from functools import partial
 
 from msgspec.structs import replace
 from redis import BusyLoadingError, Redis, RedisError
+from redis.sentinel import MasterNotFoundError
 
 from symhive import heap
-from symhive.errors import ConflictError, NotFoundError, UnavailableError
+from symhive.errors import ConflictError, NotFoundError
 from symhive.git import require_git
 from symhive.settings import Settings
-from symhive.store import migrations, repos, tasks
+from symhive.store import migrations, preflight, repos, tasks
 from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors, this_host
 from symhive.store.indexing import ADMITTED_AT_ONCE, EVERYTHING, refresh
+from symhive.store.transport import NotServingError
 from symhive_cli import background, embedded
 from symhive_cli.logs import start_logging
 from symhive_cli.supervisor import Child, Supervisor
 
-REDIS_START_SECONDS = 3
+REDIS_START_SECONDS, FAILOVER_SECONDS = 3, 10
 # Their queries compile once, before the workers fork. Each worker compiles any other on first use.
 PRELOADED_LANGUAGES = ("python", "javascript", "typescript", "tsx", "go", "java", "rust", "c")
 
@@ -37,11 +40,12 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
         _await_redis(settings)
     else:
         embedded.lock_data_folder(settings)
-    background.announce(settings)
+    with plain_errors():
+        background.announce(settings)
     with Supervisor() as supervisor:
         if not settings.redis_url:
-            supervisor.start(Child("redis", embedded.server(settings), stops_last=True))
-            _await_embedded(settings)
+            embedded.start(supervisor, settings)
+            _await_redis(settings)
         _distrust_folders(settings)
         supervisor.start(Child("server", partial(_serve, settings, listener, "api", "gateway")))
         _start_workers(supervisor, settings, counts)
@@ -52,7 +56,9 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
 
 def run_server(address: Mapping[str, object], *parts: str) -> None:
     start_logging()
-    _serve(*_listen(address), *parts)
+    settings, listener = _listen(address)
+    _await_redis(settings)
+    _serve(settings, listener, *parts)
 
 
 def run_workers(kinds: Sequence[tasks.Kind], count: int | None) -> None:
@@ -63,8 +69,10 @@ def run_workers(kinds: Sequence[tasks.Kind], count: int | None) -> None:
     counts = {kind: count or usual[kind] for kind in kinds or usual}
     if counts.keys() != {"parse"}:
         require_git()
+    settings = Settings.load()
+    _await_redis(settings)
     with Supervisor() as supervisor:
-        _start_workers(supervisor, Settings.load(), counts)
+        _start_workers(supervisor, settings, counts)
         print("Workers:", ", ".join(f"{count} {kind}" for kind, count in counts.items()), flush=True)
         supervisor.supervise()
 
@@ -89,7 +97,7 @@ def reached_store(*, create: bool) -> Iterator[Redis]:
     with ExitStack() as stack, plain_errors():
         if not settings.redis_url and not embedded.is_running(settings):
             embedded.lock_data_folder(settings)
-            stack.enter_context(Supervisor()).start(Child("redis", embedded.server(settings)))
+            embedded.start(stack.enter_context(Supervisor()), settings)
         _await_redis(settings, check_format)  # a backup made before an upgrade must not be the upgrade
         yield connect(settings)
 
@@ -114,32 +122,33 @@ def _listen(address: Mapping[str, object]) -> tuple[Settings, socket.socket]:
 
 
 def _await_redis(settings: Settings, prepare: Callable[[Redis], object] = migrations.upgrade) -> None:
-    """Waits briefly for a server that is starting, and as long as it takes for one that is loading."""
-    deadline = time.monotonic() + REDIS_START_SECONDS
+    """Waits briefly for a server that is starting, longer for a failover, and for as long as one loads or is busy."""
+    started = time.monotonic()
     with connect(settings) as redis, plain_errors():
         while True:
             try:
+                if settings.redis_url:
+                    preflight.check_server(redis)
                 prepare(redis)
                 return
-            except BusyLoadingError:
-                deadline = time.monotonic() + REDIS_START_SECONDS
-            except DISCONNECTED:
-                if time.monotonic() > deadline:
+            except DISCONNECTED as error:
+                if time.monotonic() - started > _patience(error):
                     raise
-            time.sleep(0.003)
+            time.sleep(0.02)
 
 
-def _await_embedded(settings: Settings) -> None:
-    try:
-        _await_redis(settings)
-    except UnavailableError:
-        log = settings.data_folder / "redis" / "log"
-        raise UnavailableError(f"The embedded Redis did not start. {log} says why.") from None
+def _patience(error: RedisError) -> float:
+    """In seconds."""
+    reason = error.reason if isinstance(error, NotServingError) else ""
+    if isinstance(error, BusyLoadingError) or reason == "BUSY":
+        return math.inf
+    is_failing_over = isinstance(error, MasterNotFoundError) or reason not in ("", "MISCONF")
+    return FAILOVER_SECONDS if is_failing_over else REDIS_START_SECONDS
 
 
 def _distrust_folders(settings: Settings) -> None:
     """They changed unwatched while the service was down, and the first question may beat the watcher."""
-    with connect(settings) as redis, plain_errors():
+    with connect(settings) as redis, plain_errors(), suppress(*DISCONNECTED):
         for repo in repos.every(redis):
             if repo.watched and repo.source.root and repo.source.host == this_host(settings):
                 refresh(redis, repo.id, [EVERYTHING], bulk=True)
@@ -164,7 +173,6 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     extractor_version()
     preload(PRELOADED_LANGUAGES)
     heap.trim()
-    _await_redis(settings)
     for kind, count in counts.items():
         for _ in range(count):
             supervisor.start(Child(kind, partial(work, kind), on_exit=bury))
@@ -174,7 +182,6 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
 def _serve(settings: Settings, listener: socket.socket, *parts: str) -> None:
     from symhive_cli.server import serve
 
-    _await_redis(settings)
     serve(settings, parts, listener)
 
 

@@ -15,11 +15,13 @@ from pathlib import Path
 from typing import Self
 
 from symhive.errors import SymhiveError
+from symhive.store.connection import OutageError, plain_errors
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 STOP_SECONDS = 0.8  # for each of the two stages of stopping
 MAX_FAILURES_A_MINUTE = 10
 REFUSED = 78  # a child's exit code after a `SymhiveError`, which a restart would only repeat
+INTERRUPTED = 75  # a child's exit code after an outage of the store, which it is restarted to outlast
 _PR_SET_PDEATHSIG = 1
 
 # Leads the children's process group. Its input ends when the supervisor does, even by `kill -9`.
@@ -35,6 +37,12 @@ class Child:
     restart: bool = True
     stops_last: bool = False
     on_exit: Callable[[int], None] = lambda pid: None
+    before_restart: Callable[[int], object] = lambda exit_code: None
+
+
+def _flush_output() -> None:
+    with suppress(OSError):  # it may go to a file on a full disk
+        sys.stdout.flush()
 
 
 class Supervisor:
@@ -65,7 +73,7 @@ class Supervisor:
 
     def start(self, child: Child, delay: float = 0) -> None:
         gc.freeze()  # or a child's collector would write to, and so copy, every page that it shares
-        sys.stdout.flush()
+        _flush_output()
         signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         pid = os.fork()
         if not pid:
@@ -82,11 +90,17 @@ class Supervisor:
                 self._restart(child, code)
                 child.on_exit(pid)
 
+    def has_ended(self, child: Child) -> bool:
+        """For a child that is not supervised yet. One that has ended is forgotten."""
+        [pid] = (pid for pid, each in self._children.items() if each is child)
+        return bool(os.waitpid(pid, os.WNOHANG)[0] and self._children.pop(pid))
+
     def _restart(self, child: Child, code: int) -> None:
         """One that a signal killed always comes back. One that keeps failing by itself ends the service."""
         if code == REFUSED:
             sys.exit(1)
-        if code > 0:
+        child.before_restart(code)
+        if code > 0 and code != INTERRUPTED:
             self._failures.append(time.monotonic())
             if sum(time.monotonic() - each < 60 for each in self._failures) >= MAX_FAILURES_A_MINUTE:
                 raise SymhiveError(f"The {child.name} process keeps failing. The lines above say why.")
@@ -109,10 +123,16 @@ class Supervisor:
             with suppress(OSError):
                 Path("/proc/self/comm").write_text(f"symhive-{child.name}")  # for `top`, on Linux
             time.sleep(delay)
-            child.run()
-            sys.stdout.flush()
+            with plain_errors():
+                child.run()
+            _flush_output()
+        except OutageError as error:
+            if not delay:  # said once, and not at each further try
+                log.warning("%s", error, extra={"role": child.name})
+            return INTERRUPTED
         except SymhiveError as error:
-            print(f"symhive: {error}", file=sys.stderr)
+            with suppress(OSError):
+                print(f"symhive: {error}", file=sys.stderr)
             return REFUSED
         except SystemExit:
             return 1

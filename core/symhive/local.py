@@ -31,9 +31,14 @@ def admin_key(settings: Settings) -> str:
 
 def write_private(path: Path, content: str | bytes, *, replace: bool = True) -> None:
     """The file appears whole, and only its owner can ever read it."""
+    data = content.encode() if isinstance(content, str) else content
+    with suppress(OSError):
+        # A restart writes what is there already, and must work on a full disk.
+        if replace and path.stat().st_mode & 0o777 == 0o600 and path.read_bytes() == data:
+            return
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         draft = Path(scratch, path.name)
         draft.touch(0o600)
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.write_bytes(data)
         (os.replace if replace else os.link)(draft, path)

@@ -1,11 +1,12 @@
 """Upkeep that no task can do for itself: reaping, collecting garbage, and getting out of a full Redis."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from redis import Redis
+from redis import Redis, RedisError
 from redis.exceptions import OutOfMemoryError
 
 from symhive.languages.registry import extractor_version
@@ -18,6 +19,8 @@ from symhive_workers.editing import journal
 REAP_SECONDS = 1
 PRESSURE_SECONDS = 3
 TIGHT_MEMORY_SHARE = 0.8  # above this, garbage gets no grace
+
+log = logging.getLogger(__name__)
 
 
 class GarbageSettings(FromEnvironment, frozen=True):
@@ -37,8 +40,11 @@ def keep_house(settings: Settings) -> None:
 def _repeat(chore: Callable[[], None], seconds: float) -> None:
     while True:
         time.sleep(seconds)
-        with suppress(*DISCONNECTED, OutOfMemoryError):
-            chore()
+        try:
+            with suppress(*DISCONNECTED, OutOfMemoryError):
+                chore()
+        except (OSError, RedisError) as error:
+            log.warning("Upkeep failed, and will be tried again: %s", error)
 
 
 def _reindex_outdated(redis: Redis, settings: Settings) -> None:

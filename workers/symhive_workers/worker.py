@@ -19,7 +19,7 @@ from rq.utils import now
 from symhive.errors import SymhiveError
 from symhive.settings import Settings
 from symhive.store import jobs, tasks
-from symhive.store.connection import DISCONNECTED, StoreFullError, connect, this_host
+from symhive.store.connection import DISCONNECTED, connect, plain_errors, this_host
 from symhive.store.jobs import Failure
 from symhive_workers.parser import Parser
 from symhive_workers.registry import Context, all_tasks
@@ -38,7 +38,7 @@ def worker_name(pid: int) -> str:
 class Worker(SimpleWorker):
     """Stock RQ takes minutes to notice a dead worker and spends 2 ms a job on registries.
 
-    Here a job's only record is its place in the queue's intermediate list; see store/lua/tasks.lua.
+    Here one script claims a job and one releases it, registries included; see store/lua/tasks.lua.
     """
 
     def __init__(self, settings: Settings, kind: tasks.Kind) -> None:
@@ -75,22 +75,24 @@ class Worker(SimpleWorker):
         attempt = tasks.claim(self.connection, job.id, self.name)
         self._task_id = job.id
         self._busy.set()
+        error = None
         try:
             if attempt:
-                self._perform(job, attempt)
+                error = self._perform(job, attempt)
         except RedisError:
             raise
         except Exception:
             log.exception("Dropped the malformed task %s", job.id)
+            error = Failure.of(SymhiveError())
         finally:
             self._busy.clear()
-        tasks.release(queue, job.id, self.name)
+        tasks.release(queue, job.id, self.name, error.code if error else "")
 
-    def _perform(self, job: Job, attempt: int) -> None:
+    def _perform(self, job: Job, attempt: int) -> Failure | None:
         redis, name = self.connection, job.func_name or ""
         arguments, job_id, wants_reply = job.args
         if job_id and jobs.get(redis, job_id).state in jobs.ENDED:
-            return
+            return None
         if job_id:
             jobs.report(redis, job_id, "running")
         context = Context(redis, self._settings, self._parser, self._kind, job.id, job_id)
@@ -102,6 +104,7 @@ class Worker(SimpleWorker):
             tasks.send_reply(redis, job.id, reply)
         if job_id:
             jobs.report(redis, job_id, "failed" if reply.error else "done", result=reply.result, error=reply.error)
+        return reply.error
 
     def _beat(self) -> None:
         """Writes the whole record, so that it also comes back after Redis has lost it."""
@@ -110,6 +113,8 @@ class Worker(SimpleWorker):
             pipeline.hset(self.key, mapping={**self.serialize(), "state": "idle"})
             pipeline.expire(self.key, 2 * IDLE_SECONDS)
             worker_registration.register(self, pipeline)
+            pipeline.sadd(tasks.OWN_QUEUES, *self.queue_names())
+            pipeline.sadd(Queue.redis_queues_keys, *self.queue_keys())
             pipeline.execute()
 
     def _renew_claims(self) -> None:
@@ -118,6 +123,17 @@ class Worker(SimpleWorker):
             if self._busy.is_set():
                 with suppress(RedisError):
                     tasks.renew(self.connection, self._task_id, self.name)
+
+
+def _explained(name: str, error: Exception) -> SymhiveError:
+    try:
+        with plain_errors():
+            raise error
+    except SymhiveError as known:
+        return known
+    except Exception:
+        log.exception("%s failed", name)
+    return SymhiveError(f"{name} failed with {type(error).__name__}. The worker's log has the details.")
 
 
 def _run(name: str, context: Context, arguments: dict[str, Any], attempt: int) -> tasks.Reply:
@@ -129,13 +145,8 @@ def _run(name: str, context: Context, arguments: dict[str, Any], attempt: int) -
         return tasks.Reply(task.function(context, **arguments))
     except DISCONNECTED:
         raise
-    except SymhiveError as raised:
-        error = raised
-    except OutOfMemoryError:
-        error = StoreFullError()
     except Exception as raised:
-        log.exception("%s failed", name)
-        error = SymhiveError(f"{name} failed with {type(raised).__name__}. The worker's log has the details.")
+        error = _explained(name, raised)
     if task and task.on_failure:
         task.on_failure(context, error, **arguments)
     return tasks.Reply(error=Failure.of(error))

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from symhive.errors import SymhiveError, UnavailableError
 from symhive.languages.registry import extractor_version
 from symhive.store import repos, tasks, watches
+from symhive.store.connection import require_disk
 from symhive_api.routing import route, service_of
 
 OLDEST_REDIS = 7
@@ -26,10 +27,9 @@ class Check(Struct):
 async def run_checks(request: Request) -> dict[str, list[Check]]:
     """Check Redis and each host, and send a trial task through each queue."""
     store = service_of(request).store
-    unstaffed = await store.call(tasks.unstaffed, store.host)
 
     async def probe(queue: tasks.Kind, task: str, **arguments: str) -> str:
-        if queue in unstaffed:
+        if queue in await store.call(tasks.unstaffed, store.host):
             raise UnavailableError(f"No worker serves {queue}. Run `symhive worker --queue {queue}`.")
         return str(await store.ask(task, arguments, queue=queue, seconds=PROBE_SECONDS))
 
@@ -60,8 +60,7 @@ def _redis(redis: Redis) -> str:
         raise UnavailableError(f"Redis may drop records ({policy}). Set `maxmemory-policy noeviction`.")
     if not info.get("aof_enabled"):
         raise UnavailableError("Redis would lose records in a restart. Set `appendonly yes`.")
-    if info.get("aof_last_write_status", "ok") != "ok":
-        raise UnavailableError("Redis cannot write its file. Free some space on its disk.")
+    require_disk(redis)
     return f"persistent, never evicts, {info['used_memory_human']} used"
 
 

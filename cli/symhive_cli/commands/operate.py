@@ -60,6 +60,24 @@ def restore(file: BinaryIO) -> None:
 
 
 @click.command()
+def repair() -> None:
+    """Rebuild a damaged store from every record that can still be read."""
+    from symhive.settings import Settings
+    from symhive_cli import repair
+
+    outcome = repair.repair(Settings.load())
+    click.echo(f"Saved {outcome.records:,} records. {outcome.repositories:,} repositories are queued for indexing.")
+    if outcome.lost_base:
+        click.echo("The base file is unreadable, so older records are lost. Restore a backup if you have one.")
+    if outcome.unreadable_bytes:
+        click.echo(
+            f"{outcome.unreadable_bytes:,} bytes were unreadable, and the changes in them are lost. "
+            "A revocation could be among them, so check `symhive keys list`."
+        )
+    click.echo(f"The old files are in {outcome.copy}. Delete them once you have checked the new store.")
+
+
+@click.command()
 @click.argument("part", type=click.Choice(["server", "worker", "watcher"]))
 def ping(part: str) -> None:
     """Succeed if this host's part is alive: a container's health check."""

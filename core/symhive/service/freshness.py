@@ -11,6 +11,7 @@ from symhive.service.views import Views
 from symhive.service.watchers import Watchers
 from symhive.store import indexing, snapshots
 from symhive.store.client import Store
+from symhive.store.connection import OutageError
 from symhive.store.repos import Repo
 from symhive.view.lookup import relative_path
 from symhive.view.view import View
@@ -62,14 +63,24 @@ class Freshness:
         ticket = repo.requested
         repo = await self._settled(repo, ticket, PENDING_SECONDS)
         attempt = await self._views.read(repo, attempt_on)
+        outage = self._store.outage
         for _ in range(MAX_REFRESHES):
             if not attempt.differing or attempt.root_is_gone:
                 break
-            ticket = await self._store.call(indexing.refresh, repo.id, attempt.differing)
+            try:
+                ticket = await self._store.call(indexing.refresh, repo.id, attempt.differing)
+            except OutageError as error:
+                outage = error
+                break
             before, repo = repo, await self._settled(repo, ticket, QUOTED_SECONDS)
             if repo.generation == before.generation:
                 break
             attempt = await self._views.read(repo, attempt_on)
+        if outage:
+            doubt = f"{_doubt(repo, ticket, attempt.differing) or ''} Recent changes are not indexed. {outage}".strip()
+            if isinstance(attempt.outcome, NotFoundError):
+                raise NotFoundError(f"{attempt.outcome} {doubt}")
+            return Reading(attempt.outcome, doubt)
         if isinstance(attempt.outcome, NotFoundError):
             raise await self._explained(attempt, repo, repo.settled < ticket, unfollowed)
         # No event tells of a move of a folder above the root.

@@ -1,7 +1,9 @@
 """The store as a server process uses it: from the event loop, with one subscription for all its clients."""
 
 import asyncio
+import logging
 import re
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -9,18 +11,33 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from redis import Redis
 
-from symhive.errors import InvalidError, UnavailableError
+from symhive.errors import InvalidError, SymhiveError, UnavailableError
 from symhive.settings import Settings
 from symhive.store import indexing, jobs, repos, tasks
-from symhive.store.connection import DISCONNECTED, NEWS, check_format, connect, connect_async, plain_errors, this_host
+from symhive.store.connection import (
+    NEWS,
+    DiskFullError,
+    OutageError,
+    can_write_its_file,
+    check_format,
+    connect,
+    connect_async,
+    plain_errors,
+    require_disk,
+    this_host,
+)
 from symhive.store.repos import Repo
+from symhive.store.transport import NotServingError
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 RECONNECT_SECONDS = 0.1
-QUIET_SECONDS = 15  # a subscription that is silent for this long is tested with a ping
+CHECK_SECONDS = 1  # between looks at the server's state
+QUIET_SECONDS = 15  # a subscription that is silent for this long is pinged, and after twice as long replaced
 OUTAGE_SECONDS = 30  # how long a wait outlasts a Redis that is away
+
+log = logging.getLogger(__name__)
 
 
 class Store:
@@ -28,6 +45,7 @@ class Store:
         self.host = this_host(settings)
         self.redis = connect(settings)
         self.async_redis = connect_async(settings)
+        self.outage: SymhiveError | None = None  # why changes cannot reach the index now
         self._waiters: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
         self._repos: dict[str, Repo] = {}
         self._outdated: set[str] | None = None  # ids to read again; `None` for all
@@ -101,6 +119,7 @@ class Store:
                     yield event
                 if ended:
                     return
+                await self._require_disk()
                 await _next(changed)
 
     async def ask(
@@ -151,27 +170,59 @@ class Store:
     async def _reply(self, task_id: str, replied: asyncio.Event) -> tasks.Reply:
         while True:
             await _next(replied)
+            await self._require_disk()
             if reply := await self._patiently(tasks.take_reply, task_id):
                 return reply
+
+    async def _require_disk(self) -> None:
+        """Other outages pass by themselves, but a full disk needs a person, so nobody is kept waiting on it."""
+        if isinstance(self.outage, DiskFullError):
+            await self.call(require_disk)
 
     async def _patiently(self, function: Callable[..., T], *arguments: str) -> T:
         for _ in range(int(OUTAGE_SECONDS / RECONNECT_SECONDS)):
             with suppress(UnavailableError):
                 return await self.call(function, *arguments)
+            await self._require_disk()
             await asyncio.sleep(RECONNECT_SECONDS)
         return await self.call(function, *arguments)
 
     async def _listen(self) -> None:
         while True:
-            with suppress(*DISCONNECTED):
-                async with self.async_redis.pubsub() as subscription:
-                    await subscription.subscribe(NEWS)
-                    while True:
-                        if message := await subscription.get_message(timeout=QUIET_SECONDS):
-                            self._hear(message)
-                        else:
-                            await subscription.ping()
+            try:
+                with plain_errors():
+                    await self._follow_one_server()
+            except SymhiveError as error:
+                self._note(error)
+            await self.async_redis.connection_pool.disconnect()
             await asyncio.sleep(RECONNECT_SECONDS)
+
+    async def _follow_one_server(self) -> None:
+        """Returns when another server has taken over. A subscription to the old one would only fall silent."""
+        run_id, outage = await self.call(_state)
+        async with self.async_redis.pubsub() as subscription:
+            await subscription.subscribe(NEWS)
+            heard = checked = time.monotonic()
+            while time.monotonic() - heard < 2 * QUIET_SECONDS:
+                if message := await subscription.get_message(timeout=CHECK_SECONDS):
+                    heard = time.monotonic()
+                    self._hear(message)
+                    self._note(outage)
+                elif time.monotonic() - heard > QUIET_SECONDS:
+                    await subscription.ping()
+                if time.monotonic() - checked >= CHECK_SECONDS:
+                    current, outage = await self.call(_state)
+                    if current != run_id:
+                        return
+                    checked = time.monotonic()
+                    self._note(outage)
+
+    def _note(self, outage: SymhiveError | None) -> None:
+        if str(outage) != str(self.outage):
+            log.warning("%s", outage or "Redis serves again.")
+            self.outage = outage
+            if isinstance(outage, DiskFullError):
+                self._wake([topic for topic in self._waiters if topic.startswith(("job:", "reply:"))])
 
     def _hear(self, message: dict[str, Any]) -> None:
         topics: Collection[str] = ()
@@ -182,9 +233,21 @@ class Store:
             topics = (kind, f"{kind}:{subject}")
             if kind == "repo":
                 self.outdate(subject)
+        self._wake(topics)
+
+    def _wake(self, topics: Collection[str]) -> None:
         for topic in topics:
             for event in self._waiters.get(topic, ()):
                 event.set()
+
+
+def _state(redis: Redis) -> tuple[str, OutageError | None]:
+    """The id of the primary's process, and why it refuses writes if it does."""
+    info = redis.info("server", "replication", "persistence")
+    if info["role"] != "master":
+        redis.connection_pool.disconnect(inuse_connections=False)  # its address may lead elsewhere by now
+        raise NotServingError("READONLY")
+    return info["run_id"], None if can_write_its_file(info) else DiskFullError()
 
 
 async def _next(event: asyncio.Event) -> None:

@@ -1,10 +1,11 @@
 """Reaching Redis. A broken connection fails the command in flight and is made anew for the next one."""
 
+import errno
 import hashlib
 import os
 import socket
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
@@ -14,11 +15,14 @@ from typing import Any
 import msgspec
 import redis
 import redis.asyncio
-from redis import Redis
-from redis.exceptions import NoScriptError, OutOfMemoryError
+from redis import Redis, ResponseError
+from redis.exceptions import NoPermissionError, NoScriptError, OutOfMemoryError
+from redis.sentinel import MasterNotFoundError
 
-from symhive.errors import ConflictError, InvalidError, UnavailableError
+from symhive.errors import ConflictError, UnavailableError
 from symhive.settings import FromEnvironment, Settings
+from symhive.store import transport
+from symhive.store.transport import NotServingError
 
 PREFIX = "symhive:"
 NEWS = f"{PREFIX}news"
@@ -26,9 +30,32 @@ FORMAT = 2  # `migrations.py` brings older stores up to it
 FORMAT_KEY = f"{PREFIX}format"
 MAX_SOCKET_PATH = 100
 MEMORY_SHARE_FOR_INDEXING = 0.9  # the rest is kept for queues and records
-DISCONNECTED = (redis.ConnectionError, redis.TimeoutError)
+DISCONNECTED = (redis.ConnectionError, redis.TimeoutError, NotServingError)  # all pass, so wait and try again
+ACL_ADVICE = "Give it these rights: ~symhive:* ~rq:* &symhive:* +@all -@dangerous +info"
+CLUSTER_REFUSAL = "symhive cannot use Redis in cluster mode. Give SYMHIVE_REDIS_URL a single server, or Sentinels."
 
-_OPTIONS: dict[str, Any] = {"socket_timeout": 60, "socket_connect_timeout": 3, "protocol": 2}
+_READING_FUNCTIONS = frozenset({"read_shards"})  # of lua/; these also run while Redis refuses writes
+_UNREACHABLE = "Redis cannot be reached. Check that `symhive up` is running, or the server at SYMHIVE_REDIS_URL."
+_NO_PRIMARY = "Redis is a read-only replica now. Wait for its failover, or give SYMHIVE_REDIS_URL the primary."
+_NOT_SERVING = {
+    "BUSY": "Redis is busy with a long script. Try again shortly.",
+    "NOREPLICAS": "Redis refuses writes while it has too few replicas. Bring one back.",
+}
+
+
+class OutageError(UnavailableError):
+    """The store cannot serve for now. Every process outlasts this."""
+
+
+class DiskFullError(OutageError):
+    code = "disk_full"
+    status = 507
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The disk that holds symhive's data is full or failing, so nothing can be saved; reading goes on. "
+            "Free some space there, and unfinished work resumes by itself."
+        )
 
 
 class StoreFullError(UnavailableError):
@@ -67,22 +94,17 @@ def short_socket(path: Path) -> Path:
 
 
 def connect(settings: Settings) -> Redis:
-    client: Redis = _client(Redis, settings)
-    return client
+    return transport.client(**_place(settings))
 
 
 def connect_async(settings: Settings) -> redis.asyncio.Redis:
-    client: redis.asyncio.Redis = _client(redis.asyncio.Redis, settings)
-    return client
+    return transport.async_client(**_place(settings))
 
 
-def _client(kind: Any, settings: Settings) -> Any:
-    if not settings.redis_url:
-        return kind.from_url("unix://", path=str(embedded_socket(settings)), **_OPTIONS)
-    try:
-        return kind.from_url(settings.redis_url, **_OPTIONS)
-    except ValueError:
-        raise InvalidError("SYMHIVE_REDIS_URL is malformed. Write it as redis://HOST:PORT/0.") from None
+def _place(settings: Settings) -> dict[str, str]:
+    if settings.redis_url:
+        return {"url": settings.redis_url}
+    return {"url": "unix://", "path": str(embedded_socket(settings))}
 
 
 @contextmanager
@@ -92,18 +114,51 @@ def plain_errors() -> Iterator[None]:
         yield
     except redis.AuthenticationError:
         raise UnavailableError("Redis refused the password. Correct it in SYMHIVE_REDIS_URL.") from None
-    except DISCONNECTED:
-        raise UnavailableError(
-            "Redis cannot be reached. Check that `symhive up` is running, or the server at SYMHIVE_REDIS_URL."
+    except NotServingError as error:
+        if error.reason == "MISCONF":
+            raise DiskFullError from None
+        raise OutageError(_NOT_SERVING.get(error.reason, _NO_PRIMARY)) from None
+    except redis.BusyLoadingError:
+        raise OutageError("Redis is loading its data. Try again shortly.") from None
+    except MasterNotFoundError:
+        raise OutageError(
+            "No Sentinel names a working primary. Wait for the failover, or check the Sentinels and the name in "
+            "SYMHIVE_REDIS_URL."
         ) from None
+    except DISCONNECTED:
+        raise OutageError(_UNREACHABLE) from None
     except OutOfMemoryError:
         raise StoreFullError from None
+    except NoPermissionError as error:
+        refusal = str(error).rpartition("caused error: ")[2]  # a pipeline's error first quotes the data
+        raise ConflictError(f"Redis refused a command ({refusal}). {ACL_ADVICE}") from None
+    except ResponseError as error:
+        if str(error) == "SELECT is not allowed in cluster mode":
+            raise ConflictError(CLUSTER_REFUSAL) from None
+        if str(error) == "DB index is out of range":  # also Valkey's answer in cluster mode
+            raise ConflictError(
+                "Redis has no database of the number in SYMHIVE_REDIS_URL, or is in cluster mode, which symhive "
+                "cannot use. Name a database of a single server."
+            ) from None
+        raise
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFullError from None
+        raise
+
+
+def can_write_its_file(info: Mapping[str, Any]) -> bool:
+    """From `INFO persistence`. Redis refuses all writes while it cannot."""
+    return bool(info.get("aof_last_write_status", "ok") == "ok")
+
+
+def require_disk(redis: Redis) -> None:
+    if not can_write_its_file(redis.info("persistence")):
+        raise DiskFullError
 
 
 def check_format(redis: Redis) -> int:
     """Returns the store's format, which may be an older one. Refuses a newer one."""
-    if int(str(redis.info("server")["redis_version"]).partition(".")[0]) < 7:
-        raise ConflictError("The server at SYMHIVE_REDIS_URL is too old. Use Redis 7 or later, or Valkey.")
     found = int(redis.get(FORMAT_KEY) or redis.set(FORMAT_KEY, FORMAT, nx=True, get=True) or FORMAT)
     if found > FORMAT:
         raise ConflictError(f"This store has format {found}, from a newer symhive. Upgrade symhive.")
@@ -123,11 +178,10 @@ def require_room(redis: Redis, wanted: int = 0) -> None:
 
 
 @cache
-def _script() -> tuple[str, str]:
+def _script(flag: str) -> tuple[str, str]:
     names = ("jobs", "batches", "contents", "runs", "tasks")
     parts = [files(__package__) / "lua" / f"{name}.lua" for name in names]
-    # These must be able to record a failure and free memory when Redis is full; `require_room` guards growth.
-    head = f"#!lua flags=allow-oom\nlocal PREFIX, NEWS, api = '{PREFIX}', '{NEWS}', {{}}"
+    head = f"#!lua flags={flag}\nlocal PREFIX, NEWS, api = '{PREFIX}', '{NEWS}', {{}}"
     tail = "return api[ARGV[1]](unpack(cmsgpack.unpack(ARGV[2])))"
     source = "\n".join([head, *(part.read_text() for part in parts), tail])
     return source, hashlib.sha1(source.encode()).hexdigest()
@@ -135,7 +189,8 @@ def _script() -> tuple[str, str]:
 
 def atomically(redis: Redis, function: str, *arguments: object) -> Any:
     """Call `api.FUNCTION` of the files in lua/. Redis's msgpack has no bytes type, so pass `lua_bytes`."""
-    source, digest = _script()
+    # Writers must be able to record a failure and free memory when Redis is full; `require_room` guards growth.
+    source, digest = _script("no-writes" if function in _READING_FUNCTIONS else "allow-oom")
     packed = msgspec.msgpack.encode(arguments)
     try:
         return redis.evalsha(digest, 0, function, packed)

@@ -8,6 +8,7 @@ from redis import Redis
 
 from symhive.access import Key
 from symhive.store.connection import NEWS, PREFIX
+from symhive.store.durable import wait_until_written
 
 TOPIC = "key"
 _KEYS = f"{PREFIX}keys"
@@ -24,6 +25,7 @@ def save(redis: Redis, digest: str, key: Key) -> None:
     pipeline.hset(_KEYS, digest, msgspec.json.encode(key))
     pipeline.publish(NEWS, f"{TOPIC}:{key.id}")
     pipeline.execute()
+    wait_until_written(redis)
 
 
 def get(redis: Redis, digest: str) -> Key | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal
 from zlib import crc32
 
@@ -14,6 +15,7 @@ from symhive.store import repos, snapshots
 from symhive.store.connection import atomically
 from symhive.store.contents import Entry, chunks, read_blobs, shard_key
 from symhive.store.repos import Repo
+from symhive.store.transport import NotServingError
 from symhive.text import decompress
 
 Kind = Literal["defined", "mentioned"]  # the names of definitions, or every word of the code
@@ -63,7 +65,8 @@ def current(redis: Redis, repo: Repo, kind: Kind) -> NameFilter:
             bits[at >> 3] |= 1 << (at & 7)
     made = NameFilter(repo.created_at, update.generation, bytes(bits))
     if redis.exists(repos.key(repo.id)):
-        redis.hset(key, kind, msgspec.msgpack.encode(made))
+        with suppress(NotServingError):  # only a cache, and reading must go on
+            redis.hset(key, kind, msgspec.msgpack.encode(made))
     return made
 
 

@@ -15,16 +15,17 @@ from redis import Redis
 
 from symhive.errors import ConflictError, InvalidError
 from symhive.store import indexing, migrations, repos
-from symhive.store.connection import FORMAT, PREFIX, check_format
+from symhive.store.connection import FORMAT, FORMAT_KEY, PREFIX, check_format
 from symhive.store.contents import chunks
 
 # What follows the prefix in the name of a key that can be rebuilt, or that matters only for the moment.
 _NOT_RECORDS = re.compile(
     rb"(blob|shard|job|reply|watcher|join|model|hooks):.*"
-    rb"|format|upgrade-lock|doomed|collected|jobs|busy|held|admitted|finished|usage"
+    rb"|format|upgrade-lock|doomed|collected|jobs|busy|held|admitted|finished|queues|usage"
     rb"|repo:\w+:(files|skipped|problems|log|baseline|filter|dirty|jobs|run|staged|batches|commits)",
     re.DOTALL,
 )
+_REPOSITORY = re.compile(repos.key(r"\w+").encode())
 _SNAPSHOT_FIELDS = ("generation", "files", "symbols", "commit", "extractor", "error", "requested", "settled")
 
 
@@ -66,11 +67,15 @@ class Backup(Struct, tag="symhive backup"):
             raise InvalidError("That file is damaged, or no backup. Give one from `symhive backup`.") from None
 
 
+def is_record(key: bytes) -> bool:
+    return key.startswith(PREFIX.encode()) and not _NOT_RECORDS.fullmatch(key, len(PREFIX))
+
+
 def back_up(redis: Redis) -> Backup:
     """The values are read at one instant. An older store is backed up as it is, without an upgrade."""
     store_format = check_format(redis)
     every = redis.scan_iter(f"{PREFIX}*", 5000)
-    keys = sorted({key for key in every if not _NOT_RECORDS.fullmatch(key, len(PREFIX))})
+    keys = sorted(set(filter(is_record, every)))
     pipeline: Any = redis.pipeline()
     for key in keys:
         pipeline.type(key)
@@ -90,6 +95,27 @@ def back_up(redis: Redis) -> Backup:
     return Backup(store_format, records)
 
 
+def salvage(redis: Redis) -> Backup:
+    """A backup of a store that has lost some writes. It leaves out the repositories that no longer make sense."""
+    redis.set(FORMAT_KEY, 1, nx=True)  # the steps of an upgrade are harmless on newer data
+    for repo_id in repos.ids(redis):
+        try:
+            repos.get(redis, repo_id)
+        except msgspec.ValidationError:
+            redis.delete(repos.key(repo_id))
+    names = f"{PREFIX}names"
+    named: Any = redis.hgetall(names)
+    for name, repo_id in named.items():
+        if not redis.exists(repos.key(repo_id.decode())):
+            redis.hdel(names, name)
+    # A record without its name would stand in the way of indexing that source again.
+    kept = {repos.key(repo_id).encode() for repo_id in repos.ids(redis)}
+    for key in redis.scan_iter(repos.key("*"), 5000):
+        if _REPOSITORY.fullmatch(key) and key not in kept:
+            redis.delete(key)
+    return back_up(redis)
+
+
 def restore(redis: Redis, backup: Backup) -> list[repos.Repo]:
     """Writes all the records or none, and has the repositories indexed again. Returns those."""
     migrations.upgrade(redis)
@@ -105,7 +131,7 @@ def restore(redis: Redis, backup: Backup) -> list[repos.Repo]:
             pipeline.execute_command(_SHAPES[record.type].write, record.key, *arguments)
         if record.expires_at >= 0:
             pipeline.pexpireat(record.key, record.expires_at)
-        if re.fullmatch(repos.key(r"\w+").encode(), record.key):
+        if _REPOSITORY.fullmatch(record.key):
             pipeline.hdel(record.key, *_SNAPSHOT_FIELDS)
     migrations.note_older_records(pipeline, backup.format)
     pipeline.execute()

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -10,17 +11,20 @@ from msgspec import Struct
 from redis import Redis
 from rq import Queue
 from rq.serializers import JSONSerializer
+from rq.utils import now, utcformat
 
 from symhive.errors import BusyError
 from symhive.limits import MAX_QUEUED_TASKS
-from symhive.store.connection import PREFIX, atomically, decode_fields, texts
+from symhive.store.connection import PREFIX, atomically, decode_fields, require_disk, texts
 from symhive.store.jobs import Failure
+from symhive.store.transport import NotServingError
 
 # Whatever may wait for another machine goes on `network`, so that it holds up no other work.
 Kind = Literal["interactive", "index", "network", "parse"]
 KINDS: tuple[Kind, ...] = ("interactive", "index", "network", "parse")
 CLAIM_SECONDS = 3
 REPLY_SECONDS = 60
+OWN_QUEUES = f"{PREFIX}queues"  # their names; other applications may use RQ in the same database
 
 
 class Reply(Struct, frozen=True):
@@ -61,10 +65,13 @@ def enqueue(
     """With `job_id`, the task's outcome ends that job. With `task_id`, it is left for `take_reply`."""
     payload = [arguments, job_id, bool(task_id)]
     task_id = task_id or new_id()
+    pipeline = queue.connection.pipeline()
+    pipeline.sadd(OWN_QUEUES, queue.name)
     if delay:
         queue.enqueue_in(timedelta(seconds=delay), name, args=payload, job_id=task_id, description=name)
     else:
-        queue.enqueue_many([Queue.prepare_data(name, payload, job_id=task_id, description=name)])
+        queue.enqueue_many([Queue.prepare_data(name, payload, job_id=task_id, description=name)], pipeline)
+    pipeline.execute()
 
 
 def require_capacity(queue: Queue) -> None:
@@ -92,15 +99,16 @@ def take_reply(redis: Redis, task_id: str) -> Reply | None:
 
 def claim(redis: Redis, task_id: str, worker: str) -> int:
     """Which attempt this is, or 0 if the task is gone."""
-    return atomically(redis, "claim", task_id, _worker_key(worker), CLAIM_SECONDS) or 0
+    return atomically(redis, "claim", task_id, _worker_key(worker), CLAIM_SECONDS, utcformat(now())) or 0
 
 
 def renew(redis: Redis, task_id: str, worker: str) -> None:
     atomically(redis, "renew", task_id, _worker_key(worker), CLAIM_SECONDS)
 
 
-def release(queue: Queue, task_id: str, worker: str) -> None:
-    atomically(queue.connection, "release", task_id, _worker_key(worker), queue.intermediate_queue_key, queue.name)
+def release(queue: Queue, task_id: str, worker: str, failure: str = "") -> None:
+    """`failure` is the code of the error that ended the task, if one did."""
+    atomically(queue.connection, "release", task_id, _worker_key(worker), queue.name, failure, utcformat(now()))
 
 
 def bury(redis: Redis, worker: str) -> None:
@@ -118,14 +126,24 @@ def _worker_key(worker: str) -> str:
     return f"rq:worker:{worker}"
 
 
+def has_foreign_worker(redis: Redis, queue: str) -> bool:
+    """Ours are named after their host and process id."""
+    for key in texts(redis.smembers(f"rq:workers:{queue}")):
+        pid = redis.hget(key, "pid")
+        if pid and not key.endswith(f"-{int(pid)}"):
+            return True
+    return False
+
+
 def _live_workers(redis: Redis) -> list[list[str]]:
-    keys = texts(redis.smembers("rq:workers"))
+    keys = [key for name in texts(redis.smembers(OWN_QUEUES)) for key in texts(redis.smembers(f"rq:workers:{name}"))]
     pipeline = redis.pipeline(transaction=False)
     for key in keys:
         pipeline.hmget(key, ["pid", "hostname", "queues", "state"])
     rows = dict(zip(keys, pipeline.execute(), strict=True))
     for key in (key for key, row in rows.items() if not any(row)):
-        atomically(redis, "bury", key)
+        with suppress(NotServingError):
+            atomically(redis, "bury", key)
     return [texts(row) for row in rows.values() if all(row)]
 
 
@@ -140,7 +158,7 @@ def workers(redis: Redis) -> list[WorkerInfo]:
 def queues(redis: Redis) -> list[QueueInfo]:
     listened = [queue for _, _, queue, _ in _live_workers(redis)]
     finished = decode_fields(redis.hgetall(f"{PREFIX}finished"))
-    names = sorted({queue.name for queue in Queue.all(redis)} | set(listened))
+    names = sorted(texts(redis.smembers(OWN_QUEUES)))
     return [
         QueueInfo(queue.name, queue.count, running(queue), finished.get(queue.name, 0), listened.count(queue.name))
         for queue in (Queue(name, connection=redis) for name in names)
@@ -149,5 +167,6 @@ def queues(redis: Redis) -> list[QueueInfo]:
 
 def unstaffed(redis: Redis, host: str) -> list[Kind]:
     """The kinds of queue with no worker for `host`. A job could run once this is empty."""
+    require_disk(redis)  # workers cannot report while it is full, and starting more would not help
     listened = {queue for _, _, queue, _ in _live_workers(redis)}
     return [kind for kind in KINDS if queue_for(redis, kind, host).name not in listened]

@@ -107,8 +107,11 @@ class Indexes(Section, kw_only=True):
 @section
 async def capacity(call: Call, repos: list[Repo], page: Page) -> Capacity:
     used, limit = await call.store.call(connection.memory)
-    unstaffed = await call.store.call(tasks.unstaffed, call.store.host)
-    problems = [f"No worker serves {kind}. Run `symhive worker --queue {kind}`." for kind in unstaffed]
+    try:
+        unstaffed = await call.store.call(tasks.unstaffed, call.store.host)
+        problems = [f"No worker serves {kind}. Run `symhive worker --queue {kind}`." for kind in unstaffed]
+    except connection.DiskFullError as error:
+        problems = [str(error)]
     if limit and used > limit * connection.MEMORY_SHARE_FOR_INDEXING:
         problems.append(str(connection.StoreFullError()))
     views = call.service.views

@@ -1,7 +1,26 @@
 -- RQ moves a dequeued job to its queue's intermediate list. It stays there, under a claim that its worker
 -- keeps renewing, until it has finished. So whenever a worker dies, the job is in a list.
+--
+-- RQ's registries of running, finished and failed jobs are kept true for `rq info` and the like. Nothing here
+-- reads them. Only the queues named in QUEUES are touched, since other applications may use RQ too.
+
+local QUEUES = PREFIX .. 'queues'
+local ENDED_SECONDS, ENDED_KEPT = 500, 10000 -- RQ's own default, and a bound for each registry
 
 local function task_key(task) return 'rq:job:' .. task end
+
+local function queue_key(queue) return 'rq:queue:' .. queue end
+
+local function intermediate_key(queue) return queue_key(queue) .. ':intermediate' end
+
+local function running_key(queue) return 'rq:wip:' .. queue end
+
+local function execution(task) return task .. ':claim' end
+
+local function stop_running(task, queue)
+  call('LREM', intermediate_key(queue), 1, task)
+  call('ZREM', running_key(queue), execution(task))
+end
 
 function api.renew(task, worker, seconds)
   if call('EXISTS', task_key(task)) == 0 then return false end
@@ -11,17 +30,37 @@ function api.renew(task, worker, seconds)
 end
 
 -- Returns which attempt this is, or nothing if the task was withdrawn.
-function api.claim(task, worker, seconds)
+function api.claim(task, worker, seconds, date)
   if not api.renew(task, worker, seconds) then return false end
   call('HSET', worker, 'state', 'busy', 'current_job', task)
-  call('HSET', task_key(task), 'worker_name', worker)
+  call('HSET', task_key(task), 'worker_name', worker, 'status', 'started', 'started_at', date)
+  -- It never expires there, or `rq info` would fail a task that the reaper is about to queue again.
+  call('ZADD', running_key(call('HGET', task_key(task), 'origin')), '+inf', execution(task))
   return call('HINCRBY', task_key(task), 'attempts', 1)
 end
 
-function api.release(task, worker, intermediate, queue)
+-- An ended task is kept under another id, so a task's own key exists exactly as long as it may still run.
+-- Its arguments are dropped, since they can be large and can hold code.
+local function record_ending(task, queue, failure, date)
+  local status = failure == '' and 'finished' or 'failed'
+  local id, registry = task .. '-' .. status, 'rq:' .. status .. ':' .. queue
+  local call_without_arguments = '[' .. json(call('HGET', task_key(task), 'description') or '') .. ',null,[],{}]'
+  call('RENAME', task_key(task), task_key(id))
+  call('HSET', task_key(id), 'status', status, 'ended_at', date, 'data', call_without_arguments, 'exc_info', failure)
+  call('EXPIRE', task_key(id), ENDED_SECONDS)
+  call('ZREMRANGEBYSCORE', registry, 0, now())
+  call('ZADD', registry, now() + ENDED_SECONDS, id)
+  call('EXPIRE', registry, ENDED_SECONDS)
+  if call('ZCARD', registry) > ENDED_KEPT then call('DEL', task_key(call('ZPOPMIN', registry)[1])) end
+end
+
+function api.release(task, worker, queue, failure, date)
   call('HSET', worker, 'state', 'idle', 'current_job', '')
-  call('LREM', intermediate, 1, task)
-  if call('DEL', task_key(task)) == 1 then call('HINCRBY', PREFIX .. 'finished', queue, 1) end
+  stop_running(task, queue)
+  if call('EXISTS', task_key(task)) == 0 then return end
+  record_ending(task, queue, failure, date)
+  call('HINCRBY', worker, failure == '' and 'successful_job_count' or 'failed_job_count', 1)
+  call('HINCRBY', PREFIX .. 'finished', queue, 1)
 end
 
 function api.withdraw(task, queue)
@@ -35,37 +74,38 @@ function api.bury(worker)
   if task and call('HGET', task_key(task), 'worker_name') == worker then api.renew(task, worker, -1) end
   call('DEL', worker)
   call('SREM', 'rq:workers', worker)
-  for _, queue in ipairs(call('SMEMBERS', 'rq:queues')) do
-    call('SREM', 'rq:workers:' .. queue:sub(#'rq:queue:' + 1), worker)
-  end
+  for _, queue in ipairs(call('SMEMBERS', QUEUES)) do call('SREM', 'rq:workers:' .. queue, worker) end
 end
 
-local function reap_task(task, queue, intermediate, seconds)
-  if call('EXISTS', task_key(task)) == 0 then return call('LREM', intermediate, 1, task) end
+local function reap_task(task, queue, seconds)
+  if call('EXISTS', task_key(task)) == 0 then return stop_running(task, queue) end
   local claimed_until = call('HGET', task_key(task), 'claimed_until')
   -- Without a claim it was dequeued a moment ago, or its worker died in that moment.
   if not claimed_until then return call('HSET', task_key(task), 'claimed_until', now() + seconds) end
   if tonumber(claimed_until) > now() then return end
   call('HDEL', task_key(task), 'claimed_until', 'worker_name')
-  call('LREM', intermediate, 1, task)
-  call('LPUSH', queue, task)
+  call('HSET', task_key(task), 'status', 'queued')
+  stop_running(task, queue)
+  call('LPUSH', queue_key(queue), task)
 end
 
 -- RQ rounds the time of a delayed task down to the second.
 local function queue_due_tasks(queue)
-  local scheduled = 'rq:scheduled:' .. queue:sub(#'rq:queue:' + 1)
+  local scheduled = 'rq:scheduled:' .. queue
   for _, task in ipairs(call('ZRANGE', scheduled, 0, now() - 1, 'BYSCORE')) do
     call('ZREM', scheduled, task)
-    call('RPUSH', queue, task)
+    if call('EXISTS', task_key(task)) == 1 then
+      call('HSET', task_key(task), 'status', 'queued')
+      call('RPUSH', queue_key(queue), task)
+    end
   end
 end
 
 -- Returns how many repositories have work outstanding.
 function api.reap(seconds)
-  for _, queue in ipairs(call('SMEMBERS', 'rq:queues')) do
+  for _, queue in ipairs(call('SMEMBERS', QUEUES)) do
     queue_due_tasks(queue)
-    local intermediate = queue .. ':intermediate'
-    for _, task in ipairs(call('LRANGE', intermediate, 0, -1)) do reap_task(task, queue, intermediate, seconds) end
+    for _, task in ipairs(call('LRANGE', intermediate_key(queue), 0, -1)) do reap_task(task, queue, seconds) end
   end
   return call('SCARD', BUSY)
 end

@@ -1,0 +1,80 @@
+"""Redis servers of one's own, with replicas and Sentinels, all run from the embedded server's program."""
+
+import subprocess
+from contextlib import ExitStack, contextmanager, suppress
+
+from redis import Redis, RedisError
+
+from symhive_cli import embedded
+from tests.support.service import free_port, wait_until
+
+NAME = "team"  # under which the Sentinel knows the primary
+
+
+class Server:
+    def __init__(self, folder, lines, arguments):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.redis = Redis.from_url(self.url, protocol=2)
+        folder.mkdir(parents=True)
+        settings = [f"port {self.port}", "bind 127.0.0.1", f'dir "{folder}"', "logfile log", "locale-collate C", *lines]
+        (folder / "config").write_text("\n".join(settings))
+        self.process = subprocess.Popen([embedded.program(), folder / "config", *arguments])
+
+    def answers(self):
+        assert self.process.poll() is None, "the server has stopped"
+        with suppress(RedisError):
+            return self.redis.ping()
+
+    def is_in_step(self):
+        return self.redis.info("replication").get("master_link_status") == "up"
+
+
+@contextmanager
+def running_server(folder, *lines, arguments=()):
+    """`lines` are added to its configuration."""
+    server = Server(folder, lines, arguments)
+    try:
+        wait_until(server.answers, "a Redis to start")
+        yield server
+    finally:
+        server.process.kill()
+        server.process.wait()
+
+
+class Replicated:
+    """A primary, its replica and one Sentinel."""
+
+    def __init__(self, primary, replica, sentinel):
+        self.primary, self.replica, self.sentinel = primary, replica, sentinel
+        self.url = f"redis+sentinel://127.0.0.1:{sentinel.port}/{NAME}/0"
+
+    def promote_replica(self):
+        """Returns once the Sentinel names it. The old primary goes on accepting writes until `demote_old_primary`."""
+
+        def begin():
+            with suppress(RedisError):  # the Sentinel has not seen the replica in step yet
+                return self.sentinel.redis.execute_command("SENTINEL", "FAILOVER", NAME)
+
+        wait_until(self.replica.is_in_step, "the replica")
+        wait_until(begin, "the failover to begin")
+        self.primary, self.replica = self.replica, self.primary
+        wait_until(lambda: self.sentinel.redis.sentinel_master(NAME)["port"] == self.primary.port, "the failover")
+
+    def demote_old_primary(self):
+        """The Sentinel would do this too, some seconds later."""
+        self.replica.redis.replicaof("127.0.0.1", self.primary.port)
+
+
+@contextmanager
+def replicated(folder):
+    common = ["appendonly yes", 'save ""', "repl-diskless-sync-delay 0"]
+    with ExitStack() as stack:
+        primary = stack.enter_context(running_server(folder / "first", *common))
+        replica = stack.enter_context(running_server(folder / "second", *common, f"replicaof 127.0.0.1 {primary.port}"))
+        wait_until(replica.is_in_step, "the replica")
+        watching = f"sentinel monitor {NAME} 127.0.0.1 {primary.port} 1"
+        sentinel = stack.enter_context(running_server(folder / "sentinel", watching, arguments=["--sentinel"]))
+        # Its usual periods make each failover take ten seconds and more.
+        sentinel.redis.execute_command("SENTINEL", "DEBUG", "INFO-PERIOD", 100, "PING-PERIOD", 100)
+        yield Replicated(primary, replica, sentinel)
