@@ -1,8 +1,10 @@
-"""Kills the service's processes at random while it indexes, and checks every snapshot that it publishes.
+"""Inflicts faults at random on a service while it indexes, and checks its snapshots and its records.
 
-    python -m benchmarks.kills [--kills 200] [--seed 1]
+    python -m benchmarks.kills [--faults 500] [--seed 1]
 
-Each round replaces every file of a folder, so a snapshot that mixes two rounds is a partial one. Linux only.
+With the embedded store it kills processes, fills the disk and tears the log. With a primary, a replica and a
+Sentinel it kills processes and fails Redis over. Each round replaces every file of a folder, so a snapshot that
+mixes two rounds is a partial one. Linux only.
 """
 
 import argparse
@@ -11,96 +13,136 @@ import statistics
 import tempfile
 import time
 from collections import Counter
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-import httpx
-import psutil
-from redis import RedisError
-
+from benchmarks import faults
+from benchmarks.faults import patiently
+from benchmarks.ledger import Ledger
+from symhive.settings import Settings
 from symhive.store import repos, snapshots
-from tests.support.processes import children, novel_code, redis_of
-from tests.support.service import Refused, running_service, wait_until
+from symhive.store.connection import connect
+from tests.support.disks import small_disk
+from tests.support.processes import novel_code
+from tests.support.servers import replicated
+from tests.support.service import running_service, wait_until, write_files
 
-ROLES = ["parse", "parse", "parser", "index", "index", "interactive", "watcher", "janitor", "server", "redis"]
+ROLES = ["parse", "parse", "parser", "index", "index", "interactive", "watcher", "janitor", "server"]
 FILES, FUNCTIONS = 80, 40
+DISK_MEGABYTES = 256
+SENTINEL_SHARE = 0.2
+SETTINGS = {"SYMHIVE_GC_GRACE_SECONDS": "4"}
 
 
-def victims(service, role):
-    if role == "parser":
-        return [child for worker in children(service, "parse") for child in worker.children()]
-    busy = []
-    with suppress(httpx.TransportError, Refused):
-        busy = [each["pid"] for each in service.json("GET", "/v1/workers")["workers"] if each["state"] == "busy"]
-    found = children(service, role)
-    return [each for each in found if each.pid in busy] or found
+class Trial:
+    """One service, a folder that each round indexes anew, and a watched one."""
+
+    def __init__(self, service, folder, chance):
+        self.service, self.chance = service, chance
+        self.redis = connect(Settings(str(service.home), service.environment.get("SYMHIVE_REDIS_URL", "")))
+        self.project = service.index(write_files(folder / "project", novel_code(FILES, FUNCTIONS)))
+        self.watched = service.index(write_files(folder / "watched", novel_code(1, FUNCTIONS)))
+        self.ledger = Ledger(service.index(write_files(folder / "notes", {"a.py": "def anchor(): ..."})))
+        service.call("unwatch_folder", path=str(self.project.root))
+        self.project.reindex()  # ends after whatever the watcher last asked for
+        self.struck, self.recoveries = Counter(), []
+
+    def kills_of(self, roles):
+        return [(f"killed {role}", partial(faults.kill_one, self.service, role, self.chance)) for role in roles]
+
+    def run(self, choices, count):
+        """`choices` are pairs of a name and a fault."""
+        started = time.monotonic()
+        with self.ledger:
+            while remaining := count - self.struck.total():
+                self._play_round(self.chance.choices(choices, k=min(remaining, self.chance.randint(1, 3))))
+        acknowledged, lost = self.ledger.check()
+        assert "Traceback" not in self.service.log(), self.service.log()
+        print(f"  Survived {count} faults in {len(self.recoveries)} jobs and {time.monotonic() - started:.0f} s")
+        print(f"  {dict(sorted(self.struck.items()))}")
+        print(f"  Fault to done: median {statistics.median(self.recoveries):.2f} s, worst {max(self.recoveries):.2f} s")
+        print(f"  {acknowledged} records acknowledged; {lost} lost, none outside the torn end of a log", flush=True)
+
+    def _snapshot(self, project):
+        def read():
+            [repo] = [repo for repo in repos.every(self.redis) if repo.name == project.repo]
+            return snapshots.load_contents(self.redis, snapshots.update_since(self.redis, repo.id, 0).entries, {})
+
+        contents = patiently(read)
+        assert all(content.shard.symbols == FUNCTIONS for content in contents.values()), "a shard is wrong"
+        return {path: content.source.decode() for path, content in contents.items()}
+
+    def _submit(self):
+        request = {"type": "index_folder", "path": str(self.project.root)}
+        return patiently(lambda: self.service.json("POST", "/v1/jobs", request))["job_id"]
+
+    def _state_of(self, job_id):
+        def ask():
+            response = self.service.http.get(f"/v1/jobs/{job_id}")
+            return {"state": "unknown"} if response.status_code == 404 else response.is_success and response.json()
+
+        job = patiently(ask)
+        assert job["state"] not in ("failed", "cancelled"), job
+        return job["state"]
+
+    def _play_round(self, chosen):
+        old, new = self._snapshot(self.project), novel_code(FILES, FUNCTIONS)
+        self.project.write(new)
+        job_id, names = self._submit(), [name for name, _ in chosen]
+        for name, strike in chosen:
+            saved = novel_code(1, FUNCTIONS)
+            self.watched.write(saved)
+            time.sleep(self.chance.uniform(0, 0.08))
+            self.struck[name] += strike()
+        last_fault = time.monotonic()
+
+        def is_done():
+            seen = self._snapshot(self.project)
+            assert seen in (old, new), f"{len(seen.items() & new.items())} of {len(seen)} files are new after {names}"
+            state = self._state_of(job_id)
+            assert state != "unknown", f"the job is lost after {names}"
+            return state == "done"
+
+        wait_until(is_done, f"the job, after {names}")
+        self.recoveries.append(time.monotonic() - last_fault)
+        assert self._snapshot(self.project) == new, f"a finished job left the old snapshot after {names}"
+        wait_until(lambda: self._snapshot(self.watched) == saved, f"the watched folder, after {names}")
 
 
-def patiently(function):
-    def attempt():
-        with suppress(httpx.TransportError, Refused, RedisError):
-            return function()
-
-    return wait_until(attempt)
-
-
-def snapshot(redis, name):
-    [repo] = [repo for repo in repos.every(redis) if repo.name == name]
-    contents = snapshots.load_contents(redis, snapshots.update_since(redis, repo.id, 0).entries, {})
-    assert all(content.shard.symbols == FUNCTIONS for content in contents.values()), "a shard is wrong"
-    return {path: content.source.decode() for path, content in contents.items()}
+def try_embedded(folder, chance, count):
+    with small_disk(folder / "disk", DISK_MEGABYTES) as disk, running_service(disk, **SETTINGS) as service:
+        print("Embedded, on", "a small disk" if disk.is_mount() else "a disk that a limit on file size fills")
+        trial = Trial(service, folder, chance)
+        disk_faults = [
+            ("full disk", partial(faults.fill_disk, service, chance)),
+            ("torn log", partial(faults.tear_log, service, trial.ledger, chance)),
+        ]
+        trial.run(trial.kills_of([*ROLES, "redis"]) + 2 * disk_faults, count)
 
 
-def play_round(service, project, watched, chance, killed):
-    """Returns the seconds from the last kill to the end of the job."""
-    redis = redis_of(service)
-    old, new = patiently(lambda: snapshot(redis, project.repo)), novel_code(FILES, FUNCTIONS)
-    project.write(new)
-    request = {"type": "index_folder", "path": str(project.root)}
-    job_id = patiently(lambda: service.json("POST", "/v1/jobs", request))["job_id"]
-    for _ in range(chance.randint(1, 3)):
-        saved = novel_code(1, FUNCTIONS)
-        watched.write(saved)
-        time.sleep(chance.uniform(0, 0.08))
-        role = chance.choice(ROLES)
-        with suppress(IndexError, psutil.Error):
-            chance.choice(victims(service, role)).kill()
-            killed[role] += 1
-    last_kill = time.monotonic()
-
-    def is_done():
-        seen = patiently(lambda: snapshot(redis, project.repo))
-        fresh = len(seen.items() & new.items())
-        assert seen in (old, new), f"{fresh} of {len(seen)} files are new, after the kills {dict(killed)}"
-        job = patiently(lambda: service.json("GET", f"/v1/jobs/{job_id}"))
-        assert job["state"] in ("queued", "running", "done"), job
-        return job["state"] == "done"
-
-    wait_until(is_done, "the job")
-    seconds = time.monotonic() - last_kill
-    assert patiently(lambda: snapshot(redis, project.repo)) == new, "a finished job left the old snapshot"
-    wait_until(lambda: patiently(lambda: snapshot(redis, watched.repo)) == saved, "the watched folder")
-    return seconds
+def try_sentinel(folder, chance, count):
+    with (
+        replicated(folder / "redis") as servers,
+        running_service(folder, SYMHIVE_REDIS_URL=servers.url, **SETTINGS) as service,
+    ):
+        print("A primary, a replica and a Sentinel")
+        trial = Trial(service, folder, chance)
+        failovers = [
+            ("planned failover", partial(faults.fail_over, servers, crash=False)),
+            ("crash and failover", partial(faults.fail_over, servers, crash=True)),
+        ]
+        trial.run(trial.kills_of(ROLES) + 5 * failovers, count)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--faults", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    chance, killed, recoveries = random.Random(options.seed), Counter(), []
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        running_service(Path(scratch), SYMHIVE_GC_GRACE_SECONDS="4") as service,
-    ):
-        project, watched = (service.index(novel_code(count, FUNCTIONS)) for count in (FILES, 1))
-        service.call("unwatch_folder", path=str(project.root))
-        project.reindex()  # ends after whatever the watcher last asked for
-        while killed.total() < options.kills:
-            recoveries.append(play_round(service, project, watched, chance, killed))
-        assert "Traceback" not in service.log(), service.log()
-    print(f"Survived {killed.total()} kills in {len(recoveries)} jobs: {dict(killed)}")
-    print(f"Kill to done: median {statistics.median(recoveries):.2f} s, worst {max(recoveries):.2f} s")
+    chance, with_sentinel = random.Random(options.seed), max(1, round(options.faults * SENTINEL_SHARE))
+    with tempfile.TemporaryDirectory() as scratch:
+        try_embedded(Path(scratch, "embedded"), chance, max(1, options.faults - with_sentinel))
+        try_sentinel(Path(scratch, "sentinel"), chance, with_sentinel)
 
 
 if __name__ == "__main__":

@@ -142,8 +142,8 @@ def _patience(error: RedisError) -> float:
     reason = error.reason if isinstance(error, NotServingError) else ""
     if isinstance(error, BusyLoadingError) or reason == "BUSY":
         return math.inf
-    is_failing_over = isinstance(error, MasterNotFoundError) or reason not in ("", "MISCONF")
-    return FAILOVER_SECONDS if is_failing_over else REDIS_START_SECONDS
+    lacks_primary = isinstance(error, MasterNotFoundError) or reason not in ("", "MISCONF")
+    return FAILOVER_SECONDS if lacks_primary else REDIS_START_SECONDS
 
 
 def _distrust_folders(settings: Settings) -> None:

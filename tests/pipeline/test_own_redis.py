@@ -160,9 +160,9 @@ def test_the_service_follows_sentinel_to_a_new_primary(tmp_path):
         project.call("save_working_state", name="before", plan="kept")
         servers.promote_replica()
         # The old primary still accepts writes, so only the Sentinel can tell that it is the wrong place for them.
+        eventually(lambda: project.call("save_working_state", name="after", plan="kept"))
         wait_until(lambda: servers.primary.redis.pubsub_numsub("symhive:news")[0][1])
-        project.call("save_working_state", name="after", plan="kept")
-        servers.replica.process.kill()
+        servers.replica.kill()
         assert_follows_a_save(project, "moved")
         for name in ("before", "after"):
             assert project.call("restore_working_state", name=name)["plan"] == "kept"

@@ -19,7 +19,15 @@ class Server:
         folder.mkdir(parents=True)
         settings = [f"port {self.port}", "bind 127.0.0.1", f'dir "{folder}"', "logfile log", "locale-collate C", *lines]
         (folder / "config").write_text("\n".join(settings))
-        self.process = subprocess.Popen([embedded.program(), folder / "config", *arguments])
+        self._command = [embedded.program(), folder / "config", *arguments]
+
+    def start(self, *arguments):
+        self.process = subprocess.Popen([*self._command, *arguments])
+        wait_until(self.answers, "a Redis to start")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
 
     def answers(self):
         assert self.process.poll() is None, "the server has stopped"
@@ -35,11 +43,10 @@ def running_server(folder, *lines, arguments=()):
     """`lines` are added to its configuration."""
     server = Server(folder, lines, arguments)
     try:
-        wait_until(server.answers, "a Redis to start")
+        server.start()
         yield server
     finally:
-        server.process.kill()
-        server.process.wait()
+        server.kill()
 
 
 class Replicated:
@@ -50,20 +57,15 @@ class Replicated:
         self.url = f"redis+sentinel://127.0.0.1:{sentinel.port}/{NAME}/0"
 
     def promote_replica(self):
-        """Returns once the Sentinel names it. The old primary goes on accepting writes until `demote_old_primary`."""
+        """Returns once the Sentinel names it. The old primary goes on accepting writes for some seconds."""
 
         def begin():
             with suppress(RedisError):  # the Sentinel has not seen the replica in step yet
                 return self.sentinel.redis.execute_command("SENTINEL", "FAILOVER", NAME)
 
-        wait_until(self.replica.is_in_step, "the replica")
         wait_until(begin, "the failover to begin")
         self.primary, self.replica = self.replica, self.primary
         wait_until(lambda: self.sentinel.redis.sentinel_master(NAME)["port"] == self.primary.port, "the failover")
-
-    def demote_old_primary(self):
-        """The Sentinel would do this too, some seconds later."""
-        self.replica.redis.replicaof("127.0.0.1", self.primary.port)
 
 
 @contextmanager

@@ -77,10 +77,7 @@ class Freshness:
                 break
             attempt = await self._views.read(repo, attempt_on)
         if outage:
-            doubt = f"{_doubt(repo, ticket, attempt.differing) or ''} Recent changes are not indexed. {outage}".strip()
-            if isinstance(attempt.outcome, NotFoundError):
-                raise NotFoundError(f"{attempt.outcome} {doubt}")
-            return Reading(attempt.outcome, doubt)
+            unfollowed = f"Recent changes are not indexed. {outage}"
         if isinstance(attempt.outcome, NotFoundError):
             raise await self._explained(attempt, repo, repo.settled < ticket, unfollowed)
         # No event tells of a move of a folder above the root.

@@ -5,7 +5,8 @@ import time
 from redis import Redis
 
 from symhive.errors import UnavailableError
-from symhive.store.connection import NEWS, DiskFullError, can_write_its_file
+from symhive.store.connection import NEWS, DiskFullError, OutageError, can_write_its_file
+from symhive.store.transport import is_failing_over
 
 PATIENCE_SECONDS, POLL_SECONDS = 10, 0.005
 REPLICA_MILLISECONDS = 1000
@@ -34,3 +35,5 @@ def wait_until_written(redis: Redis) -> None:
         pipeline.publish(NEWS, "replicated")
         pipeline.wait(replicas, REPLICA_MILLISECONDS)
         pipeline.execute()
+    if is_failing_over(redis):
+        raise OutageError("Redis is failing over, so this may be lost. In a few seconds, check it or send it again.")

@@ -5,6 +5,7 @@ write its file. Such a reply is raised as `NotServingError`, and the connection 
 then looks the address up again, or asks the Sentinels, and so finds whichever server has taken over.
 """
 
+import math
 import re
 import time
 from contextlib import suppress
@@ -61,14 +62,35 @@ class _FollowingPool(SentinelConnectionPool):
     """
 
     _recheck_at = 0.0
+    _switched_at = -math.inf
 
     def get_connection(self, *args: Any, **kwargs: Any) -> Any:
         if (started := time.monotonic()) >= self._recheck_at:
             self._recheck_at = started + RECHECK_SECONDS
             with suppress(MasterNotFoundError):
-                self.get_master_address()  # type: ignore[no-untyped-call]  # closes the connections to another
+                self._follow()
             self._recheck_at += (time.monotonic() - started) / RECHECK_TIME_SHARE
         return super().get_connection(*args, **kwargs)
+
+    def _follow(self) -> None:
+        before = self.master_address
+        # Where the address has changed, this also closes the connections to the old one.
+        if before not in (self.get_master_address(), None):  # type: ignore[no-untyped-call]
+            self._switched_at = time.monotonic()
+
+    def may_have_used_old_primary(self) -> bool:
+        """Whether a write of a moment ago could have gone to a primary that is being replaced."""
+        with suppress(RedisError):  # Sentinels that are all down replace nobody
+            self._follow()  # puts one that answers first
+            state = self.sentinel_manager.sentinels[0].sentinel_master(self.service_name)
+            if "failover_in_progress" in state["flags"] or (state["ip"], state["port"]) != self.master_address:
+                return True
+        return time.monotonic() - self._switched_at < RECHECK_SECONDS
+
+
+def is_failing_over(redis: Redis) -> bool:
+    """Known only where there are Sentinels to ask."""
+    return isinstance(pool := redis.connection_pool, _FollowingPool) and pool.may_have_used_old_primary()
 
 
 def client(url: str, **options: Any) -> Redis:
