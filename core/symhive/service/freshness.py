@@ -79,7 +79,7 @@ class Freshness:
         if outage:
             unfollowed = f"Recent changes are not indexed. {outage}"
         if isinstance(attempt.outcome, NotFoundError):
-            raise await self._explained(attempt, repo, repo.settled < ticket, unfollowed)
+            raise await self._explained(attempt, repo, repo.settled < ticket and not outage, unfollowed)
         # No event tells of a move of a folder above the root.
         if attempt.root_is_gone:
             return Reading(attempt.outcome, f"{repo.source.root} is gone, and this is its last index.")
