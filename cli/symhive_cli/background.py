@@ -11,11 +11,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from symhive import local
-from symhive.address import LOCAL_FILE, PID_FILE, running_pid
+from symhive import environment, local
+from symhive.address import CERTIFICATE_FILE, LOCAL_FILE, PID_FILE, running_pid
 from symhive.errors import InvalidError, UnavailableError
 from symhive.settings import Settings
-from symhive_cli.client import Client, url_of
+from symhive_cli.client import Client
 
 START_FILE, LOG_FILE = "start.lock", "service.log"
 START_SECONDS, STOP_SECONDS, POLL_SECONDS = 60, 15, 0.01
@@ -26,10 +26,25 @@ def announce(settings: Settings) -> None:
     """Makes this process the folder's service. Its lock is not inherited, and ends when it does."""
     if running_pid(settings.data_folder) is None:
         local.admin_key(settings)
-        local.write_private(settings.data_folder / LOCAL_FILE, url_of(settings.host, settings.port))
+        publish_address(settings)
         held = os.open(settings.data_folder / PID_FILE, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600)
         os.pwrite(held, str(os.getpid()).encode(), 0)
         os.lockf(held, os.F_LOCK, 0)
+
+
+def publish_address(settings: Settings) -> None:
+    """Tells this machine's clients where the server listens, and by which certificate they know it."""
+    client = Client.listening(settings)
+    if client.certificate:
+        local.write_private(settings.data_folder / CERTIFICATE_FILE, client.certificate)
+    local.write_private(settings.data_folder / LOCAL_FILE, client.url)
+
+
+def must_start(settings: Settings) -> bool:
+    """Whether a client would first have to start the service. If that cannot be told, `server` says why."""
+    with suppress(OSError, ValueError, InvalidError):
+        return not Client.connected(settings) and running_pid(settings.data_folder) is None
+    return False
 
 
 def server(settings: Settings) -> Client:
@@ -74,7 +89,7 @@ def _start(settings: Settings) -> None:
         launcher = subprocess.Popen(
             ["/bin/sh", "-c", '"$@" 3>&1 >&2 &', "sh", PROGRAM, "up", "--port", str(_free_port(settings))],
             cwd=settings.data_folder,
-            env={**os.environ, "SYMHIVE_HOME": str(settings.data_folder)},
+            env={**environment.given(), "SYMHIVE_HOME": str(settings.data_folder)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,  # kept as descriptor 3, so it closes when the service ends
             stderr=output,

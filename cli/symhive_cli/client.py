@@ -1,8 +1,9 @@
 """Finds the server and its key, and calls it. On `http.client`, which loads in a fraction of httpx's time."""
 
 import json
+import ssl
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from typing import Any, Self
@@ -11,6 +12,7 @@ from urllib.parse import quote, urlsplit
 from symhive import address
 from symhive.errors import InvalidError, SymhiveError, UnavailableError
 from symhive.settings import Settings
+from symhive_cli import tls
 
 CONNECT_SECONDS = 10
 
@@ -28,6 +30,9 @@ class Client:
     url: str
     key: str = field(default="", repr=False)
     headers: Mapping[str, str] = field(default_factory=dict)
+    certificate: str = ""  # the only one to accept, for this machine's own server
+    is_connected: bool = False  # to a server that the user named, which may not see this machine's files
+    connection: HTTPConnection | None = None  # an open one to use, instead of a new one for each request
 
     @classmethod
     def find(cls) -> Self:
@@ -39,12 +44,21 @@ class Client:
     @classmethod
     def connected(cls, settings: Settings) -> Self | None:
         found = address.connected(settings.data_folder)
-        return cls(*found) if found else None
+        return cls(*found, is_connected=True) if found else None
 
     @classmethod
     def local(cls, settings: Settings) -> Self:
         url, key = address.own(settings.data_folder)
-        return cls(url or url_of(settings.host, settings.port), key)
+        if not url:  # no server has started here, and SYMHIVE_HOST may name any machine
+            address.require_privacy(url := url_of(settings.host, settings.port))
+        return cls(url, key, certificate=address.own_certificate(settings.data_folder))
+
+    @classmethod
+    def listening(cls, settings: Settings, key: str = "") -> Self:
+        """The server on this machine that listens as `settings` say."""
+        has_tls = settings.tls_cert or settings.tls_key
+        certificate = tls.server_certificate(settings.tls_cert, settings.tls_key) if has_tls else ""
+        return cls(url_of(settings.host, settings.port, "https" if has_tls else "http"), key, certificate=certificate)
 
     def calling_as(self, **options: str) -> Self:
         """With the caller's `repo`, `agent` or `personal` set."""
@@ -89,7 +103,10 @@ class Client:
     @contextmanager
     def _open(self, method: str, path: str, body: object, accept: str) -> Iterator[HTTPResponse]:
         payload = None if body is None else json.dumps(body).encode()
-        with self.reaching(), closing(self.connect()) as connection:
+        with (
+            self.reaching(),
+            nullcontext(self.connection) if self.connection else closing(self.connect()) as connection,
+        ):
             response = self.with_headers({"Accept": accept}).send(connection, method, path, payload)
             if response.status >= 300:
                 raise self.refusal(response.status, response.read())
@@ -99,6 +116,13 @@ class Client:
     def reaching(self) -> Iterator[None]:
         try:
             yield
+        except ssl.SSLCertVerificationError as error:
+            raise UnavailableError(
+                f"The certificate of {self.url} is not trusted ({error.verify_message}). If it is your team's own, "
+                "run `symhive config set SSL_CERT_FILE FILE` with its authority's certificate."
+            ) from None
+        except ssl.SSLError as error:
+            raise UnavailableError(f"{self.url} did not answer in TLS ({error.reason}). Check the URL.") from None
         except (OSError, HTTPException) as error:
             raise UnavailableError(
                 f"No symhive server answers at {self.url} ({error}). Start one with `symhive up`."
@@ -108,8 +132,11 @@ class Client:
         parts = urlsplit(self.url)
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise InvalidError(f"{self.url!r} is not a server's URL. Write it as http://HOST:PORT.")
-        kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
-        connection = kind(parts.netloc, timeout=CONNECT_SECONDS)
+        connection = (
+            HTTPSConnection(parts.netloc, timeout=CONNECT_SECONDS, context=tls.client_context(self.certificate))
+            if parts.scheme == "https"
+            else HTTPConnection(parts.netloc, timeout=CONNECT_SECONDS)
+        )
         connection.connect()
         connection.sock.settimeout(None)  # indexing takes as long as it takes
         return connection
@@ -121,7 +148,7 @@ class Client:
             return UnavailableError(f"{self.url} answered {status}, and not as symhive. Check the URL.")
 
 
-def url_of(host: str, port: int) -> str:
+def url_of(host: str, port: int, scheme: str = "http") -> str:
     """Where a server that listens on `host` is reached from its own machine."""
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"

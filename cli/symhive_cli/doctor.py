@@ -1,20 +1,25 @@
 """Walks the chain from this machine to an answer, and stops at a link that the rest depend on."""
 
+import os
 import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from symhive import __version__, local
+import msgspec
+
+from symhive import __version__, environment, local
 from symhive.address import REMOTE_FILE
 from symhive.errors import SymhiveError
 from symhive.git import require_git
 from symhive.limits import MB
-from symhive.settings import Settings
+from symhive.settings import Setting, Settings, fingerprint
 from symhive_cli.client import Client
 
 MIN_FREE_BYTES = 500 * MB
+# Reaching the server has shown these to be right, and options or a busy port may have overridden them.
+NOT_COMPARED = {"SYMHIVE_HOST", "SYMHIVE_PORT", "SYMHIVE_ADMIN_KEY"}
 
 
 class Finding(NamedTuple):
@@ -37,6 +42,8 @@ def examine() -> Iterator[Finding]:
         yield _mcp(client)
         link = "store"
         if key["role"] == "admin" and "*" in key["repos"]:
+            if not client.is_connected:
+                yield from _service_settings(client)
             yield from (Finding(**each) for each in client.request("GET", "/v1/checks")["checks"])
         yield from _health(client)
     except SymhiveError as error:
@@ -48,7 +55,7 @@ def _data_folder(settings: Settings) -> Finding:
     name, folder = "data folder", settings.data_folder
     if not folder.is_dir():
         return Finding(name, True, f"{folder} is not made yet")
-    for secret in (local.admin_key_file(settings), folder / REMOTE_FILE):
+    for secret in (local.admin_key_file(settings), folder / REMOTE_FILE, folder / environment.SETTINGS_FILE):
         if secret.exists() and secret.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
             return Finding(name, False, f"Others can read {secret}. Run `chmod 600` on it.")
     free = shutil.disk_usage(folder).free
@@ -80,6 +87,27 @@ def _mcp(client: Client) -> Finding:
             return Finding("mcp", True, f"{client.url}/mcp lists its tools")
     advice = "Run `symhive api --mcp`, or have your proxy send /mcp to the gateway."
     return Finding("mcp", False, f"{client.url}/mcp lists no tools (status {response.status}). {advice}")
+
+
+def _service_settings(client: Client) -> Iterator[Finding]:
+    """The service keeps what it was started with, which need not be what this shell has."""
+    listed = msgspec.convert(client.request("GET", "/v1/settings")["settings"], list[Setting])
+    has = {each.name: each for each in listed if each.name not in NOT_COMPARED}
+    here, saved = environment.for_the_service(os.environ), environment.for_the_service(environment.saved())
+    problems = []
+    for name in sorted((here.keys() | has.keys()) - NOT_COMPARED):
+        if name not in here:
+            if has[name].is_saved:
+                problems.append(f"The service still has {name}, which is no longer saved. Run `symhive down`.")
+        elif name not in has or has[name].fingerprint != fingerprint(here[name]):
+            state = f"has another {name}" if name in has else f"runs without {name}"
+            save = f"`symhive config set {name}`, then " * (saved.get(name) != here[name])
+            problems.append(f"The service {state}. Run {save}`symhive down`, and start it again.")
+    yield from (Finding("settings", False, each) for each in problems)
+    if not problems:
+        unsaved = ", ".join(name for name in has if name not in saved)
+        risk = f". Not saved, so lost if an agent starts it: {unsaved}" if unsaved else ""
+        yield Finding("settings", True, f"the service has {', '.join(has) or 'the defaults'}{risk}")
 
 
 def _health(client: Client) -> Iterator[Finding]:

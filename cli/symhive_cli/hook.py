@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
-from symhive import address
+from symhive import address, environment
 
 DEADLINE_MS = 100  # starting the interpreter takes about 35 more
 PORTS = {"http": 80, "https": 443}
@@ -22,18 +22,24 @@ MISSES_FILE = "hook-misses"  # a byte for each, until a hook gets through to rep
 
 
 def main() -> None:
-    folder = Path(os.environ.get("SYMHIVE_HOME") or "~/.symhive").expanduser()
+    folder = environment.data_folder()
+    environment.add_saved()
     signal.signal(signal.SIGALRM, lambda *_: _give_up(folder))
     signal.setitimer(signal.ITIMER_REAL, float(os.environ.get("SYMHIVE_HOOK_MS") or DEADLINE_MS) / 1000)
     try:
         event = json.load(sys.stdin.buffer)
         context = _context(event, folder)
-        signal.setitimer(signal.ITIMER_REAL, 0)
     except Exception:
         _give_up(folder)
+    _finish(event, context)
+
+
+def _finish(event: dict[str, Any], context: str) -> NoReturn:
+    signal.setitimer(signal.ITIMER_REAL, 0)
     if context:
         output = {"hookEventName": event["hook_event_name"], "additionalContext": context}
-        print(json.dumps({"hookSpecificOutput": output}))
+        print(json.dumps({"hookSpecificOutput": output}), flush=True)
+    os._exit(0)
 
 
 def _give_up(folder: Path) -> NoReturn:
@@ -52,32 +58,49 @@ def _context(event: dict[str, Any], folder: Path) -> str:
     if not (connected := address.connected(folder)) and address.running_pid(folder) is None:
         _give_up(folder)
     url, key = connected or address.own(folder)
+    checkout = next((each for each in (path, *path.parents) if (each / ".git").exists()), None) if connected else None
     body = {
         "event": "edit" if edit else "start",
-        "places": [(str(path), str(path)), *(_as_published(path) if connected else ())],
+        "places": [(str(path), str(path)), *(_as_published(path, checkout) if checkout else ())],
         "lines": _changed_lines(path.read_text("utf-8", "replace"), edit) if edit else [],
         "missed": misses.stat().st_size if misses.exists() else 0,
+        "compares": bool(checkout),
     }
     query = "?personal=1" * address.is_personal(folder)
-    context: str = _post(f"{url.rstrip('/')}/v1/hooks{query}", key, body)["context"]
+    certificate = "" if connected else address.own_certificate(folder)
+    answer = _post(f"{url.rstrip('/')}/v1/hooks{query}", key, certificate, body)
+    context: str = answer["context"]
     misses.unlink(missing_ok=True)
-    return context
+    return _compared(event, answer, checkout, url) if checkout and answer.get("source") else context
 
 
-def _as_published(path: Path) -> list[tuple[str, str]]:
+def _as_published(path: Path, checkout: Path) -> list[tuple[str, str]]:
     from symhive_cli.project import published_names
 
-    checkout = next((each for each in (path, *path.parents) if (each / ".git").exists()), None)
-    return [(name, str(path.relative_to(checkout))) for name in published_names(checkout)] if checkout else []
+    return [(name, str(path.relative_to(checkout))) for name in published_names(checkout)]
 
 
-def _post(url: str, key: str, body: object) -> Any:
+def _compared(event: dict[str, Any], answer: dict[str, Any], checkout: Path, url: str) -> str:
+    """The context, and how the checkout differs from what it describes."""
+    from symhive_cli.project import Source, compare, is_folder_of
+
+    context, source = str(answer["context"]), Source(*map(answer["source"].get, Source._fields))
+    if is_folder_of(source, checkout, url):
+        return context
+    # The deadline no longer loses the context, which is worth having with a doubt.
+    doubt = f"This describes {source.repo} at commit {source.commit[:10]}. Your checkout may differ."
+    signal.signal(signal.SIGALRM, lambda *_: _finish(event, f"{context}\n{doubt}"))
+    compared = compare(checkout, source)
+    return f"{context}\n{compared.warning if compared else doubt}".rstrip()
+
+
+def _post(url: str, key: str, certificate: str, body: object) -> Any:
     parts, payload = urlsplit(url), json.dumps(body)
     connection = socket.create_connection((parts.hostname, parts.port or PORTS[parts.scheme]))
     if parts.scheme == "https":
-        import ssl
+        from symhive_cli.tls import client_context
 
-        connection = ssl.create_default_context().wrap_socket(connection, server_hostname=parts.hostname)
+        connection = client_context(certificate).wrap_socket(connection, server_hostname=parts.hostname)
     connection.sendall(
         f"POST {parts.path}?{parts.query} HTTP/1.1\r\nHost: {parts.netloc}\r\nAuthorization: Bearer {key}\r\n"
         f"Connection: close\r\nContent-Length: {len(payload)}\r\n\r\n{payload}".encode()

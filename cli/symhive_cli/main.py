@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-from symhive import __version__
+from symhive import __version__, environment
 from symhive.errors import SymhiveError
 from symhive_cli import commands
 
@@ -28,6 +28,7 @@ def main() -> None:
         if command not in nested:
             symhive.add_command(command)
     try:
+        environment.add_saved()
         symhive()
     except SymhiveError as error:
         raise SystemExit(f"symhive: {error}") from None

@@ -5,7 +5,10 @@ import tempfile
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
+from symhive.address import is_on_this_machine
+from symhive.checkout import Checkout
 from symhive.errors import SymhiveError
 from symhive.git import git
 from symhive.privacy import holds_a_home
@@ -14,20 +17,32 @@ from symhive.text import decode
 MANIFESTS = (
     "pyproject.toml", "setup.py", "package.json", "go.mod", "Cargo.toml", "pom.xml", "build.gradle",
     "build.gradle.kts", "composer.json", "Gemfile", "mix.exs", "pubspec.yaml", "Package.swift",
+    "requirements.txt", "setup.cfg", "deno.json", "build.sbt", "CMakeLists.txt", "meson.build", "*.sln", "*.csproj",
 )  # fmt: skip
 _OWNER_AND_NAME = re.compile(r"(?:\w+://[^/]+/|[^/]+:/?)(.+?)(?:\.git)?/?")
 
 
-def project_of(folder: Path) -> Path | None:
-    """The checkout that holds `folder`, else the nearest folder with a manifest, else `folder` itself."""
+class Source(NamedTuple):
+    """What a server answers from."""
+
+    repo: str
+    path: str  # of a folder on the server's machine
+    commit: str
+
+
+def project_of(folder: Path, *, is_root: bool = False) -> Path | None:
+    """The checkout that holds `folder`, else the nearest folder with a manifest.
+
+    A root that the client named is a project even without either. A working folder may be anywhere, and is not.
+    """
     folder, scratch = folder.resolve(), Path(tempfile.gettempdir()).resolve()
     upwards = list(takewhile(lambda each: each != scratch and not holds_a_home(each), (folder, *folder.parents)))
     checkout = next((each for each in upwards if (each / ".git").exists()), None)
     if checkout == folder or (checkout and not _git(checkout, "check-ignore", str(folder))):
         return checkout
     inside = [each for each in upwards if not checkout or checkout in each.parents]
-    built = [each for each in inside if any((each / name).exists() for name in MANIFESTS)]
-    return next(iter(built or inside), None)
+    built = [each for each in inside if any(any(each.glob(name)) for name in MANIFESTS)]
+    return next(iter(built or inside * is_root), None)
 
 
 def published_names(project: Path) -> list[str]:
@@ -36,6 +51,35 @@ def published_names(project: Path) -> list[str]:
         return []
     branch = _git(project, "symbolic-ref", "HEAD").removeprefix("refs/heads/")
     return [f"{found[1]}@{branch}", found[1]]
+
+
+def is_folder_of(source: Source, project: Path, url: str) -> bool:
+    """Whether the server at `url` reads the project's own files."""
+    folder = Path(source.path)
+    overlaps = folder.is_relative_to(project) or (project.is_relative_to(folder) and not (project / ".git").exists())
+    return bool(source.path) and overlaps and is_on_this_machine(url)
+
+
+def compare(project: Path, source: Source) -> Checkout | None:
+    """How far the project's files are from `source`. `None` if it is no checkout of that repository."""
+    if not source.commit or not (project / ".git").exists():
+        return None
+    try:
+        return Checkout(source.repo, source.commit, _count_differing(project, source.commit))
+    except SymhiveError:  # the commit is not here, so only the name can tell whether it is this project's
+        origins = {each.lower() for name in published_names(project)[1:] for each in (name, name.rpartition("/")[2])}
+        if source.repo.partition("@")[0].lower() not in origins:
+            return None
+    uncommitted = 0
+    with suppress(SymhiveError):
+        uncommitted = _count_differing(project, "HEAD")
+    return Checkout(source.repo, source.commit, uncommitted, is_fetched=False)
+
+
+def _count_differing(project: Path, commit: str) -> int:
+    changed = git(project, "diff", "--name-only", "--no-renames", "-z", operands=[f"{commit}^{{commit}}"], paths=["."])
+    untracked = git(project, "ls-files", "--others", "--exclude-standard", "-z")
+    return len(set((changed + untracked).split(b"\0")[:-1]))
 
 
 def _git(folder: Path, command: str, argument: str) -> str:

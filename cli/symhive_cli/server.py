@@ -9,14 +9,14 @@ from contextlib import suppress
 import uvicorn
 import uvloop
 
-from symhive import heap, local
-from symhive.address import LOCAL_FILE
+from symhive import heap
 from symhive.service.app import Part, build_app
 from symhive.service.service import Service
 from symhive.settings import Settings
 from symhive.tools.registry import all_tools
 from symhive_api.routing import api
-from symhive_cli.client import url_of
+from symhive_cli.background import publish_address
+from symhive_cli.client import Client
 from symhive_gateway.endpoint import gateway
 
 PARTS = {"api": api, "gateway": gateway}
@@ -27,7 +27,9 @@ KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so
 def serve(settings: Settings, parts: Sequence[str], sock: socket.socket) -> None:
     """Blocks until SIGTERM or SIGINT. `parts` holds `api`, `gateway` or both."""
     if "api" in parts:
-        local.write_private(settings.data_folder / LOCAL_FILE, url_of(settings.host, sock.getsockname()[1]))
+        publish_address(settings)
+    else:
+        Client.listening(settings)  # refuses a bad certificate in plain words
     logging.getLogger("mcp").setLevel(logging.WARNING)
     # Imports and views make a great many long-lived objects, which frequent collections would keep walking.
     gc.set_threshold(50_000)
@@ -45,6 +47,8 @@ async def _serve(settings: Settings, parts: Sequence[Part], sock: socket.socket)
             build_app(service, parts),
             lifespan="off",
             ws="none",
+            ssl_certfile=settings.tls_cert or None,
+            ssl_keyfile=settings.tls_key or None,
             log_config=None,
             log_level="warning",
             access_log=False,

@@ -8,18 +8,20 @@ import click
 
 from symhive import local
 from symhive.settings import Settings
-from symhive_cli.client import Client, RefusedError, url_of
+from symhive_cli.client import Client, RefusedError
 from symhive_cli.indexing import Options, index_all
 
 WORKER_SECONDS = 10
 
 
 def welcome(settings: Settings, targets: Sequence[str]) -> None:
-    client = Client(url_of(settings.host, settings.port), local.admin_key(settings))
+    client = Client.listening(settings, local.admin_key(settings))
     # The port is open already, so this waits for the server, and its jobs for the workers.
     index_all(client, targets, Options())
     if problem := _unready(client):
         click.echo(f"symhive: {problem}", err=True)
+    if not settings.tls_cert and not settings.host.startswith(("127.", "localhost", "::1")):
+        click.echo("symhive: keys would cross the network unencrypted. Pass --tls-cert, or use a TLS proxy.", err=True)
     key_file = shlex.quote(str(local.admin_key_file(settings)))
     key = "$SYMHIVE_ADMIN_KEY" if settings.admin_key else f"$(cat {key_file})"
     click.echo(

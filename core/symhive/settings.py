@@ -1,14 +1,17 @@
 """Settings come from the environment: the field `redis_url` is `SYMHIVE_REDIS_URL`.
 
+`symhive.environment` has added the saved ones to it before anything is loaded.
 A feature with settings of its own subclasses `FromEnvironment` beside its code.
 """
 
+import hashlib
 import os
 from pathlib import Path
 from typing import Self
 
 import msgspec
 
+from symhive.environment import DEFAULT_HOME
 from symhive.errors import InvalidError
 
 
@@ -23,12 +26,14 @@ class FromEnvironment(msgspec.Struct, frozen=True, rename=lambda name: f"SYMHIVE
 
 
 class Settings(FromEnvironment, frozen=True):
-    home: str = "~/.symhive"
+    home: str = DEFAULT_HOME
     redis_url: str = ""
     admin_key: str = ""
     roots: str = ""
     host: str = "127.0.0.1"
     port: int = 9120
+    tls_cert: str = ""
+    tls_key: str = ""
     github_url: str = "https://github.com"
     github_api_url: str = "https://api.github.com"
     github_token: str = msgspec.field(default="", name="GITHUB_TOKEN")
@@ -36,3 +41,16 @@ class Settings(FromEnvironment, frozen=True):
     @property
     def data_folder(self) -> Path:
         return Path(self.home).expanduser().absolute()
+
+
+class Setting(msgspec.Struct):
+    """A variable that a running server has."""
+
+    name: str
+    fingerprint: str
+    is_saved: bool  # it came from the data folder, and not from whoever started the server
+
+
+def fingerprint(value: str) -> str:
+    """Long enough to tell a changed value, and too short to confirm a guessed one."""
+    return hashlib.sha256(os.fsencode(value)).hexdigest()[:4]

@@ -15,20 +15,13 @@ from tests.support.git import run_git
 from tests.support.processes import children, is_gone, kill, novel_code, paused
 from tests.support.service import SYMHIVE, wait_until, write_files
 
-CODE = {"src/shop.py": "def charge(): ...\n"}
+CODE = {"go.mod": "", "src/shop.py": "def charge(): ...\n"}
 
 
 @pytest.fixture
 def user(tmp_path, service):
     """One whose own service is the shared one."""
     return User(tmp_path / "home", SYMHIVE_HOME=str(service.home), SYMHIVE_ADMIN_KEY=service.key)
-
-
-@pytest.fixture
-def newcomer(tmp_path):
-    user = User(tmp_path / "home")
-    yield user
-    user.run("down")
 
 
 def service_of(user):
@@ -144,14 +137,15 @@ def test_the_project_is_the_checkout_or_what_a_manifest_marks(tmp_path, monkeypa
     monkeypatch.setenv("HOME", str(tmp_path))
     files = {"repo/.gitignore": "scratch/", "repo/web/package.json": "{}", "app/go.mod": "", f"{folder}/a": ""}
     checkout(checkout(write_files(tmp_path, files)) / "repo")
-    assert project_of(tmp_path / folder) == tmp_path / project
+    assert project_of(tmp_path / folder, is_root=True) == tmp_path / project
+    assert project_of(tmp_path / folder) == (None if project == folder else tmp_path / project)
 
 
 def test_a_folder_that_the_agent_indexes_itself_keeps_its_options(service, user):
     project = service.new_folder({**CODE, "big/a.py": ""})
     with user.bridge(project) as bridge:
         bridge.open()
-        assert "1 files" in bridge.text("index_folder", path=".", extra_ignore_patterns=["big"])
+        assert "2 files" in bridge.text("index_folder", path=".", extra_ignore_patterns=["big"])
         assert "big" not in bridge.text("get_file_tree")
 
 
@@ -185,7 +179,7 @@ def test_each_bridge_has_its_own_history_and_personal_mode_holds_at_once(service
 
 def test_a_waiting_call_blocks_no_other_and_can_be_cancelled(service, user):
     ready = service.index(CODE)
-    with user.bridge(service.new_folder(novel_code(3))) as bridge, paused(children(service, "parse")):
+    with user.bridge(service.new_folder({**CODE, **novel_code(3)})) as bridge, paused(children(service, "parse")):
         bridge.open()
         bridge.send(id="slow", method="tools/call", params={"name": "get_repo_map"})
         assert "def charge" in bridge.text("get_symbol", symbol_id="charge", repo=ready.repo)

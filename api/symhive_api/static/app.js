@@ -26,6 +26,8 @@ const pages = {
 /** By `data-action`. A button passes its dataset, and a form its fields and the button that sent it. */
 const actions = {
   async signIn({ key }) {
+    // A secure context is HTTPS, or this machine.
+    if (!isSecureContext && !confirm("This page is plain HTTP, so others could read the key. Send it anyway?")) return;
     sessionStorage.secret = key.trim();
     await start();
     $("#sign-in").reset();

@@ -4,9 +4,10 @@ import os
 import secrets
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NoReturn
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -14,14 +15,19 @@ import msgspec
 from symhive.address import is_personal
 from symhive.errors import SymhiveError
 from symhive.settings import Settings
+from symhive_cli.background import START_SECONDS
 from symhive_cli.bridge import protocol
 from symhive_cli.bridge.protocol import Json, Message
 from symhive_cli.bridge.upstream import Link, Upstream
-from symhive_cli.bridge.workspace import Workspace
+from symhive_cli.bridge.workspace import Workspace, folders_in
 from symhive_cli.client import Client
+from symhive_cli.defaults import Defaults, Folders
 
 CALLS_AT_ONCE = 32  # the rest wait their turn
+LAST_ANSWERS_SECONDS = 3  # how long calls may still take once the input has ended
+ENDED = "The bridge's input ended before the answer came. Keep it open for as long as you wait."
 ROOTS_ID = "symhive-roots"
+BRINGS_NEW_ROOTS = ("notifications/initialized", "notifications/roots/list_changed")
 USES_THE_PROJECT = ("tools/call", "resources/read", "prompts/get")
 NAMES_A_FOLDER = ("index_folder", "watch_folder", "unwatch_folder")
 
@@ -36,25 +42,42 @@ class _Call:
 class Session:
     def __init__(self, toolsets: str, repo: str) -> None:
         settings = Settings.load()
-        self._data_folder, self._toolsets, self._repo = settings.data_folder, toolsets, repo
+        self._data_folder, self._toolsets = settings.data_folder, toolsets
+        self._defaults = Defaults(repo, may_index=True)
         self._upstream, self._workspace = Upstream(settings), Workspace()
         self._agent, self._version = secrets.token_hex(8), ""
-        self._offers_roots = self._has_roots = False
+        self._offers_roots = False
+        self._unanswered: dict[Future[None], tuple[_Call, Message]] = {}
         # Weak, and so never cleared by id: a client may use an id again as soon as it has the answer.
         self._calls: WeakValueDictionary[int | str, _Call] = WeakValueDictionary()
         self._threads, self._output = ThreadPoolExecutor(CALLS_AT_ONCE), threading.Lock()
 
-    def run(self) -> None:
-        """Until the input has ended, and all of it is answered."""
-        threading.Thread(target=self._warm_up, daemon=True).start()
-        with self._threads:
-            for line in filter(bytes.strip, sys.stdin.buffer):
-                try:
-                    self._receive(msgspec.json.decode(line, type=Message), line)
-                except msgspec.ValidationError as error:
-                    self._send(None, protocol.error(protocol.INVALID_REQUEST, f"Not an MCP message: {error}"))
-                except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                    self._send(None, protocol.error(protocol.PARSE_ERROR, f"This line is no JSON: {error}."))
+    def run(self) -> NoReturn:
+        warming = threading.Thread(target=self._warm_up, daemon=True)
+        warming.start()
+        for line in filter(bytes.strip, sys.stdin.buffer):
+            try:
+                self._receive(msgspec.json.decode(line, type=Message), line)
+            except msgspec.ValidationError as error:
+                self._send(None, protocol.error(protocol.INVALID_REQUEST, f"Not an MCP message: {error}"))
+            except (msgspec.DecodeError, ValueError, RecursionError) as error:
+                self._send(None, protocol.error(protocol.PARSE_ERROR, f"This line is no JSON: {error}."))
+        self._end(warming)
+
+    def _end(self, warming: threading.Thread) -> NoReturn:
+        """Closing the input is how a client ends a server, so a slow call is not waited for.
+
+        Requests that were piped in still get their answers, if those come soon after the service has started.
+        """
+        if self._unanswered and self._upstream.was_down:
+            warming.join(START_SECONDS)
+        wait(self._unanswered.copy(), LAST_ANSWERS_SECONDS)
+        for work, (call, message) in self._unanswered.copy().items():
+            if not work.done() and not call.is_cancelled:
+                call.is_cancelled = True
+                self._send(call.id, message.failure(ENDED))
+        with self._output:
+            os._exit(0)  # closes every connection, which cancels its call
 
     def _warm_up(self) -> None:
         """Starts the service, and has it load its MCP side. A failure is told with the first answer."""
@@ -70,7 +93,9 @@ class Session:
             self._send(message.id, {"result": result})
         else:
             call = self._calls[message.id] = _Call(message.id)
-            self._threads.submit(self._answer, call, message, line)
+            work = self._threads.submit(self._answer, call, message, line)
+            self._unanswered[work] = call, message
+            work.add_done_callback(self._unanswered.pop)
 
     def _notice(self, message: Message) -> None:
         if message.method == "notifications/cancelled":
@@ -79,11 +104,9 @@ class Session:
                     call.is_cancelled = True
                     if link := call.link:
                         link.hang_up()
-        elif message.method in ("notifications/initialized", "notifications/roots/list_changed"):
-            self._has_roots = False
-            if self._offers_roots:
-                self._workspace.expect_roots()
-                self._send(ROOTS_ID, {"method": "roots/list"})
+        elif message.method in BRINGS_NEW_ROOTS and self._offers_roots:
+            self._workspace.expect_roots()
+            self._send(ROOTS_ID, {"method": "roots/list"})
 
     def _own_answer(self, message: Message) -> Json | None:
         if message.method == "initialize":
@@ -94,12 +117,10 @@ class Session:
             return {} if message.method == "ping" else None
         if message.method == "server/discover":
             return protocol.DISCOVERED
-        if message.method in USES_THE_PROJECT and message.offers_roots and not self._has_roots:
-            # In this revision a server asks by answering, and the client repeats its request with the roots.
-            if message.param("inputResponses") is None:
-                return protocol.ROOTS_WANTED
-            self._workspace.move_to(message.param("inputResponses", "roots"))
-            self._has_roots = True
+        # In this revision a server asks by answering, and the client repeats its request with the roots.
+        # Nothing tells when they change, so they are asked for with each request.
+        if message.method in USES_THE_PROJECT and message.offers_roots and message.param("inputResponses") is None:
+            return protocol.ROOTS_WANTED
         return None
 
     def _answer(self, call: _Call, message: Message, line: bytes) -> None:
@@ -114,7 +135,7 @@ class Session:
             client = self._caller(link.client, message).with_headers(message.headers(self._version))
             call.link = link
             if not call.is_cancelled:
-                for reply in link.post(self._with_absolute_path(message, line), client):
+                for reply in link.post(self._for_the_server(message, line), client):
                     self._write(reply)
             call.link = None  # before another call can take it
 
@@ -124,14 +145,21 @@ class Session:
         # An agent that names a folder may be about to leave parts of it out, so nothing is indexed before.
         if message.method not in USES_THE_PROJECT or message.param("name") in NAMES_A_FOLDER:
             return client
-        return client.calling_as(repo=self._repo or self._workspace.repo(client))
+        return self._defaults.applied(client, self._folders(message), message.param("arguments", "repo"))
 
-    def _with_absolute_path(self, message: Message, line: bytes) -> bytes:
-        path = message.param("arguments", "path")
-        if message.param("name") not in NAMES_A_FOLDER or not isinstance(path, str) or not path.strip():
+    def _folders(self, message: Message) -> Folders:
+        return folders_in(message.param("inputResponses", "roots")) if message.version else self._workspace.folders
+
+    def _for_the_server(self, message: Message, line: bytes) -> bytes:
+        """Without the roots, and with a folder's path made absolute: the server has a working folder of its own."""
+        path = message.param("arguments", "path") if message.param("name") in NAMES_A_FOLDER else None
+        is_relative = isinstance(path, str) and path.strip() and not path.startswith(("~", "file://"))
+        if not is_relative and message.param("inputResponses") is None:
             return line
         request = msgspec.json.decode(line)
-        request["params"]["arguments"]["path"] = self._workspace.absolute(path)
+        request["params"].pop("inputResponses", None)
+        if is_relative and (folders := self._folders(message).paths):
+            request["params"]["arguments"]["path"] = str(folders[0] / str(path))
         return msgspec.json.encode(request)
 
     def _send(self, call_id: int | str | None, fields: Json) -> None:

@@ -4,6 +4,7 @@ import select
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 from typing import NamedTuple
 
@@ -63,6 +64,7 @@ class Upstream:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._idle: list[Link] = []
+        self.was_down = background.must_start(settings)
 
     @contextmanager
     def link(self) -> Iterator[Link]:
@@ -85,4 +87,5 @@ class Upstream:
     def _new(self) -> Link:
         client = background.server(self._settings)
         with client.reaching():
-            return Link(client, client.connect())
+            connection = client.connect()
+        return Link(replace(client, connection=connection), connection)

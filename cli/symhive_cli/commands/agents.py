@@ -1,7 +1,5 @@
 """The commands that connect a user's agents."""
 
-import json
-import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -77,14 +75,18 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
 
     They are claude-code, claude-desktop, codex, cursor, gemini, vscode, kilo-code, kiro and opencode.
     """
-    from symhive.address import REMOTE_FILE
+    from symhive import environment
+    from symhive.address import REMOTE_FILE, connection_record
     from symhive.settings import Settings
     from symhive_cli.client import Client
     from symhive_cli.setup.changes import Change, carry_out, changes_to
     from symhive_cli.setup.clients import all_clients
 
     settings = Settings.load()
-    given = {**os.environ, "SYMHIVE_TOOLSETS": toolsets}
+    # Saved settings are not copied: the copy would win over a later change.
+    given = environment.given()
+    if toolsets != environment.saved().get("SYMHIVE_TOOLSETS"):
+        given["SYMHIVE_TOOLSETS"] = toolsets
     if given.get("SYMHIVE_HOME"):
         given["SYMHIVE_HOME"] = str(settings.data_folder)
     clients = all_clients({name: given[name] for name in (*CARRIED, "SYMHIVE_TOOLSETS") if given.get(name)})
@@ -94,12 +96,15 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
     changes = changes_to(chosen, adding=True)
     server, folder = Client.connected(settings), settings.data_folder
     if server and given.get("SYMHIVE_URL"):  # saved as `connect` does, so that no client's file holds the key
-        saved = json.dumps({"url": server.url, "key": server.key})
+        saved = connection_record(server.url, server.key)
         changes.append(Change("symhive", folder / REMOTE_FILE, lambda _: saved, folder))
     carry_out(changes, yes=yes, dry_run=dry_run)
     if not dry_run:
         where = server.url if server else "this machine's service, which starts when it is needed"
         click.echo(f"Restart {', '.join(chosen)} to use {where}.")
+        unsaved = environment.for_the_service(given).keys() - environment.saved().keys() - {*CARRIED}
+        if unsaved and not server:
+            click.echo(f"Agents may withhold {', '.join(sorted(unsaved))}. `symhive config set NAME` saves each.")
 
 
 @click.command()

@@ -35,12 +35,19 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help
         return
     if tool.endswith("_folder") and isinstance(path := given.get("path"), str) and os.path.lexists(path):
         given["path"] = str(Path(path).absolute())
-    try:
-        click.echo(answer(client.calling_as(repo=str(Path.cwd())), tool))
-    except RefusedError as error:
-        if error.code != "unknown_repo" or "repo" in given:
-            raise
-        click.echo(answer(client, tool))
+    # The first whose default repository is indexed answers. The last has none, and its answer names the one used.
+    callers = [client.calling_as(repo=str(Path.cwd())), client]
+    if client.is_connected:
+        from symhive_cli.defaults import Defaults, Folders
+
+        callers.insert(0, Defaults().applied(client, Folders((Path.cwd(),)), given.get("repo")))
+    for caller in callers:
+        try:
+            click.echo(answer(caller, tool))
+            return
+        except RefusedError as error:
+            if error.code != "unknown_repo" or given.get("repo") or caller is client:
+                raise
 
 
 def _help_for(name: str) -> str:

@@ -1,4 +1,3 @@
-import json
 import socket
 from collections.abc import Callable
 from datetime import datetime
@@ -70,17 +69,19 @@ def revoke(key_id: str) -> None:
 @click.command()
 @click.argument("url")
 @click.argument("code")
-def connect(url: str, code: str) -> None:
+@click.option("--allow-http", is_flag=True, help="Send the key unencrypted, over a network that you trust.")
+def connect(url: str, code: str, allow_http: bool) -> None:
     """Join a team's server with a code from `symhive keys invite`."""
     from symhive import local
-    from symhive.address import REMOTE_FILE
+    from symhive.address import REMOTE_FILE, connection_record, require_privacy
     from symhive.settings import Settings
     from symhive_cli.client import Client
 
     url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/mcp")
+    if not allow_http:
+        require_privacy(url, "pass --allow-http")
     issued = Client(url).request("POST", "/v1/join", {"code": code, "device": socket.gethostname()})
-    saved = json.dumps({"url": url, "key": issued["key"]})
-    local.write_private(Settings.load().data_folder / REMOTE_FILE, saved)
+    local.write_private(Settings.load().data_folder / REMOTE_FILE, connection_record(url, issued["key"]))
     click.echo(f"Connected to {url} as {issued['name']} ({issued['role']}, {_expiry(issued)}).")
     click.echo("Next, `symhive setup` points your agents at it.")
 

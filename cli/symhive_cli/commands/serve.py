@@ -1,17 +1,25 @@
 """The commands that run the service. Each imports late, so that `--help` stays quick."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import click
 
-_host = click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
-_port = click.option("--port", type=click.IntRange(0, 65535), help="The port.  [default: 9120]")
+
+def _address_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--tls-key", metavar="FILE", help="The certificate's key, unless that file holds it too."),
+        click.option("--tls-cert", metavar="FILE", help="Speak HTTPS, with this PEM certificate and its chain."),
+        click.option("--port", type=click.IntRange(0, 65535), help="The port.  [default: 9120]"),
+        click.option("--host", help="The address to listen on.  [default: 127.0.0.1]"),
+    ):
+        function = option(function)
+    return function
 
 
 @click.command()
 @click.argument("targets", nargs=-1, metavar="[PATH or URL]...")
-@_host
-@_port
+@_address_options
 @click.option("--workers", type=click.IntRange(0, 256), help="Parse workers.  [default: one a core]")
 def up(targets: tuple[str, ...], workers: int | None, **address: object) -> None:
     """Run the whole service, and index what is named."""
@@ -21,8 +29,7 @@ def up(targets: tuple[str, ...], workers: int | None, **address: object) -> None
 
 
 @click.command()
-@_host
-@_port
+@_address_options
 @click.option("--mcp", is_flag=True, help="Also answer at /mcp, so that clients need only one URL.")
 def api(mcp: bool, **address: object) -> None:
     """Run the REST API and the dashboard alone."""
@@ -32,8 +39,7 @@ def api(mcp: bool, **address: object) -> None:
 
 
 @click.command()
-@_host
-@_port
+@_address_options
 def gateway(**address: object) -> None:
     """Run the MCP gateway alone."""
     from symhive_cli.services import run_server

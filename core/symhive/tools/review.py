@@ -132,8 +132,8 @@ class Review(Listing, kw_only=True):
                 yield from listed(f" {path}", by_path[path], SHOWN[detail])
 
 
-def review_of(view: View, diff: Diff, named: Sequence[str], page: Page) -> Review:
-    """A file that is `named` and has not changed is reviewed as a whole."""
+def review_of(view: View, diff: Diff, named: Sequence[str], page: Page, no_change: str) -> Review:
+    """A file that is `named` and has not changed is reviewed as a whole. `no_change` words an empty diff."""
     graph = view.derived(Graph)
     unchanged = [path for path in named if not any(f"{each}/".startswith(f"{path}/") for each in diff.paths)]
     whole = [find_file(view, path) for path in unchanged]
@@ -147,7 +147,7 @@ def review_of(view: View, diff: Diff, named: Sequence[str], page: Page) -> Revie
     if untraced:
         notes.append(f"{untraced} symbols were not traced to callers and tests; name fewer changed_files.")
     if not diff.paths and not whole:
-        notes.append("Nothing has changed. Pass base, such as main or HEAD~1, to review commits.")
+        notes.append(f"{no_change}. Pass base, such as main or HEAD~1, to review commits.")
     return Review(
         base=diff.base,
         target=diff.target,
@@ -219,7 +219,9 @@ async def get_review_context(
     versions = await history.in_git_or_index(call, base, paths, from_fork=True)
 
     def review(view: View, diff: Diff) -> Review:
-        return with_patches_that_fit(review_of(view, diff, paths, page), budget_tokens or page.max_tokens)
+        return with_patches_that_fit(
+            review_of(view, diff, paths, page, call.no_change), budget_tokens or page.max_tokens
+        )
 
     return await history.read_at_target(call, versions, review)
 
@@ -244,7 +246,7 @@ async def analyze_file_impact(call: Call, page: Page, file_path: str, base: str 
     def analyze(view: View, diff: Diff) -> FileImpact:
         is_removed = any(diff.before.get(path) and path not in view.files for path in paths)
         dependents = {} if is_removed else dependents_of(view.derived(Graph), find_file(view, file_path))
-        review = with_patches_that_fit(review_of(view, diff, [], page), page.max_tokens)
+        review = with_patches_that_fit(review_of(view, diff, [], page, call.no_change), page.max_tokens)
         return FileImpact(**structs.asdict(review), dependents=[each.path for each in dependents])
 
     return await history.read_at_target(call, versions, analyze)

@@ -1,0 +1,123 @@
+"""What a client tells the server of where it works: its default repository, and how its files differ from that."""
+
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from symhive.address import is_on_this_machine
+from symhive.checkout import Checkout
+from symhive_cli.client import Client, RefusedError
+from symhive_cli.project import Source, compare, is_folder_of, project_of, published_names
+
+SLOW_SECONDS = 0.25
+REUSE_FACTOR = 10  # a slow comparison that found differences is reused for this many times as long as it took
+
+
+class Folders(NamedTuple):
+    paths: tuple[Path, ...]  # the first is the default
+    are_roots: bool = False  # named by the client, and not merely where it was started
+
+
+class _Project(NamedTuple):
+    folder: Path
+    own_repo: str  # the server's index of this very folder, if it has one
+
+
+class Defaults:
+    def __init__(self, fixed_repo: str = "", *, may_index: bool = False) -> None:
+        self._fixed = fixed_repo
+        self._may_index = may_index and not fixed_repo
+        self._lock = threading.Lock()
+        self._projects: dict[tuple[str, Path, bool], _Project] = {}
+        self._holds_fixed: dict[Path, bool] = {}
+        self._slow: dict[tuple[Path, Source], tuple[float, Checkout]] = {}  # with the time until which it serves
+
+    def applied(self, client: Client, folders: Folders, asked: object = None) -> Client:
+        """`client` as a caller who works in `folders`. `asked` is the question's own `repo`, if it has one."""
+        projects = self._projects_in(client, folders)
+        default, source = self._default(client, projects)
+        is_elsewhere = not self._is_fixed_here(client, projects) if self._fixed else len(projects) > 1
+        client = client.calling_as(repo=default, elsewhere="1" * is_elsewhere)
+        if not client.is_connected or not projects:
+            return client
+        named = asked.strip() if isinstance(asked, str) and "*" not in asked else ""
+        if named not in ("", ".", "./", default):
+            source = _find(client, named)
+        elif self._fixed:
+            source = _find(client, self._fixed)
+        if source and not any(is_folder_of(source, each.folder, client.url) for each in projects):
+            for project in projects:
+                if checkout := self._compare(project.folder, source):
+                    return client.calling_as(checkout=checkout.header)
+        return client
+
+    def _default(self, client: Client, projects: list[_Project]) -> tuple[str, Source | None]:
+        """A project that is not indexed is still named, so that no other repository answers in its place."""
+        if self._fixed or not projects:
+            return self._fixed, None
+        if projects[0].own_repo:
+            return projects[0].own_repo, None
+        # Asked anew each time: the user may have switched branches, and the server may have fetched.
+        names = published_names(projects[0].folder) or [str(projects[0].folder)]
+        source = _find(client, *names)
+        return source.repo if source else names[-1], source
+
+    def _is_fixed_here(self, client: Client, projects: list[_Project]) -> bool:
+        if not projects:
+            return False
+        if (folder := projects[0].folder) not in self._holds_fixed and (source := _find(client, self._fixed)):
+            self._holds_fixed[folder] = is_folder_of(source, folder, client.url) or bool(compare(folder, source))
+        return self._holds_fixed.get(folder, False)
+
+    def _projects_in(self, client: Client, folders: Folders) -> list[_Project]:
+        """The first call has each project indexed, without waiting for that."""
+        keys = [(client.url, folder, folders.are_roots) for folder in folders.paths]
+        with self._lock:
+            for key in keys:
+                if key not in self._projects and (project := self._project(client, key[1], folders.are_roots)):
+                    self._projects[key] = project
+            return list(dict.fromkeys(self._projects[key] for key in keys if key in self._projects))
+
+    def _project(self, client: Client, folder: Path, is_root: bool) -> _Project | None:
+        project = project_of(folder, is_root=is_root)
+        # A team's server is never sent a project unasked: everyone there could read it.
+        if is_on_this_machine(client.url):
+            source = _find(client, str(folder))
+            if source and source.path and (not project or Path(source.path).is_relative_to(project)):
+                return _Project(project or Path(source.path), source.path)
+            if project and self._may_index and _begin_indexing(client, project):
+                return _Project(project, str(project))
+        return _Project(project, "") if project else None
+
+    def _compare(self, folder: Path, source: Source) -> Checkout | None:
+        """Only a result that says `stale` is ever reused, so that no change goes untold."""
+        started = time.monotonic()
+        until, checkout = self._slow.get((folder, source), (0, None))
+        if started > until and (checkout := compare(folder, source)) and checkout.warning:
+            took = time.monotonic() - started
+            self._slow = {(folder, source): (started + took * REUSE_FACTOR, checkout)} if took > SLOW_SECONDS else {}
+        return checkout
+
+
+def _find(client: Client, *names: str) -> Source | None:
+    try:
+        found = client.request("GET", f"/v1/repos/find?{urlencode({'name': names}, doseq=True, errors='replace')}")
+    except RefusedError as error:
+        if error.status in (400, 404, 413):
+            return None
+        raise
+    return Source(found["repo"], found["path"], found["commit"])
+
+
+def _begin_indexing(client: Client, project: Path) -> bool:
+    try:
+        client.tool("index_folder", path=str(project), wait=False)
+    except RefusedError as error:
+        if error.status not in (400, 403, 404):
+            raise
+        print(f"symhive: {error}", file=sys.stderr)
+        return False
+    return True

@@ -1,0 +1,40 @@
+"""Both ends of HTTPS. Hooks load this too, and only for an https server, since `ssl` is slow to load."""
+
+import re
+import ssl
+from functools import cache
+from pathlib import Path
+
+from symhive.errors import InvalidError
+
+_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIFICATE-----")
+
+
+@cache
+def client_context(pinned: str = "") -> ssl.SSLContext:
+    """Trusts what the system trusts, or else the `pinned` certificate alone.
+
+    Commands on the server's own machine reach it at an address that its certificate does not name. They find the
+    certificate in the data folder, and need no name to know it.
+    """
+    if not pinned:
+        return ssl.create_default_context()
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = False
+    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    context.load_verify_locations(cadata=pinned)
+    return context
+
+
+def server_certificate(chain: str, key: str) -> str:
+    """The server's own certificate, without its issuers', once it is known to work with the key."""
+    try:
+        # With a password given, OpenSSL fails on an encrypted key instead of prompting.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(chain, key or None, password="")
+        found: list[bytes] = _CERTIFICATE.findall(Path(chain).read_bytes())
+        return found[0].decode()
+    except (OSError, IndexError) as error:
+        raise InvalidError(
+            f"The certificate {chain!r} and the key {key or chain!r} cannot be used ({error}). "
+            "Give a PEM certificate in --tls-cert, and its unencrypted PEM key in --tls-key."
+        ) from None
