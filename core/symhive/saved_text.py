@@ -8,7 +8,8 @@ from symhive.text import BOM
 
 _HEAD_BYTES = 8000  # as far as git looks for a NUL
 _NULS_IN_ANY_TEXT, _BYTES_PER_FURTHER_NUL = 2, 50
-_CONTROL = re.compile(rb"[\x01-\x06\x0e-\x19]")  # not the ones that logs and terminals use
+_CONTROL_BYTES = bytes([*range(7), *range(0x0E, 0x1A)])  # not the ones that logs and terminals use
+_WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _DECLARATION = re.compile(rb"coding|charset")
 
@@ -45,17 +46,20 @@ def read_text(data: bytes) -> SavedText | None:
 
 def _is_binary(data: bytes) -> bool:
     """Source may have a NUL in a string. A binary file has many, or other control bytes beside them."""
-    if not (nuls := data.count(b"\0", 0, _HEAD_BYTES)):
+    if b"\0" not in (head := data[:_HEAD_BYTES]):
         return False
-    head = data[:_HEAD_BYTES]
-    return nuls + len(_CONTROL.findall(head)) > min(
-        _NULS_IN_ANY_TEXT + len(head) // _BYTES_PER_FURTHER_NUL, len(head) // 8
-    )
+    control_bytes = len(head) - len(head.translate(None, _CONTROL_BYTES))
+    return control_bytes > min(_NULS_IN_ANY_TEXT + len(head) // _BYTES_PER_FURTHER_NUL, len(head) // 8)
 
 
 def _encoding_of(data: bytes) -> str | None:
-    if _is_binary(data) or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        evidence = data  # UTF-16 looks binary
+    if data.startswith(_WIDE_BOMS):
+        evidence = data
+    elif _is_binary(data):
+        head = data[:_HEAD_BYTES]
+        if b"\0\0\0" in head or head.count(0) < len(head) // 4:
+            return None  # Only UTF-16 looks binary, and in code about every second byte of it is NUL.
+        evidence = data
     elif _is_mostly_utf8(data):
         return "utf-8"
     else:
@@ -75,6 +79,6 @@ def _is_mostly_utf8(data: bytes) -> bool:
     """Stray bytes do not make a file Latin-1, as long as it has as many characters that only UTF-8 explains."""
     if data.isascii() or data.startswith(BOM):
         return True
-    valid = data.decode(errors="ignore")
-    stray_bytes = len(data) - len(valid.encode())
-    return not stray_bytes or stray_bytes <= len(valid) - len(valid.encode("ascii", "ignore"))
+    text = data.decode(errors="replace")
+    strays = text.count("\ufffd") - data.count("\ufffd".encode()) if "\ufffd" in text else 0
+    return not strays or 2 * strays <= len(text) - len(text.encode("ascii", "ignore"))

@@ -2,15 +2,14 @@ import pytest
 
 from symhive.git import git
 from symhive.privacy import MASK, SkippedError, storable
+from symhive.text import BOM
 from tests.support.git import commit, run_git
 
 MATERIAL = "QUJD" * 16
 KEY = f"-----BEGIN RSA PRIVATE KEY-----\n{MATERIAL}\n{MATERIAL}\nQQ==\n-----END RSA PRIVATE KEY-----\n"
 
 
-@pytest.mark.parametrize(
-    "path", ["id_ed25519", "a/.aws/config", ".npmrc", "tls.KEY", "conf/secrets.yaml", ".git/config"]
-)
+@pytest.mark.parametrize("path", ["id_ed25519", "a/.aws/config", ".npmrc", "tls.KEY", "id_rsa.bak", ".git/config"])
 def test_credential_files_are_never_stored(path):
     with pytest.raises(SkippedError, match="secret"):
         storable(path, b"text")
@@ -33,7 +32,10 @@ def test_a_private_key_is_skipped_under_any_name_and_masked_inside_code():
 
 def test_only_the_names_of_an_env_file_stay_each_on_its_line():
     text = f'\ufeffA=hush\r\n# OLD=hush\nexport B = "hush\nhush=hush"\nC=hush\\\nhush=1\nhush\nD={KEY}E=\'hush'
-    assert storable("app/.env.local", text.encode()).replace(MASK, b"?") == b"A=?\n\nB=?\n\nC=?\n\n\nD=?\n\n\n\n\nE=?"
+    assert (
+        storable("app/.env.local", text.encode()).removeprefix(BOM).replace(MASK, b"?")
+        == b"A=?\r\n# ?\nB=?\n\nC=?\n\n# ?\nD=?\n\n\n\n\nE=?"
+    )
 
 
 def test_git_runs_no_command_that_a_repository_configures(tmp_path):

@@ -3,24 +3,16 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
 from pathlib import Path
 
 from symhive.limits import MAX_FILE_BYTES
-from symhive.privacy.masks import MASK, MaskedText, Secret
-from symhive.privacy.paths import SkippedError, check_path, is_env_file
+from symhive.privacy.kinds import secrets_in
+from symhive.privacy.masks import MaskedText, Secret
+from symhive.privacy.paths import SkippedError, check_path
 from symhive.saved_text import read_text
+from symhive.text import BOM
 
-# A header followed by key material, so that code which only mentions the header is left alone.
-_PRIVATE_KEY = re.compile(rb"(PRIVATE KEY(?: BLOCK)?-----)((?:[\w\s+/=:,.\"'`#*\\]|-(?!-)){64,20000}?)(?=-----END)")
-_KEY_MATERIAL = re.compile(rb"(?<!\\)[A-Za-z0-9+/=]{8,}")
-_ASSIGNMENT = re.compile(
-    rb"""^(?:\xef\xbb\xbf)?[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*
-    (?:"(?:[^"\\]|\\.)*(?:"|\Z) | '[^']*(?:'|\Z) | `[^`]*(?:`|\Z)
-      | -----BEGIN.*?(?:-----END|\Z) | (?:[^\n]*\\\r?\n)*)
-    [^\n]* | [^\n]+""",
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
-)
+_KEY_FILE = re.compile(rb"\s*-----BEGIN [A-Z ]*PRIVATE KEY")
 
 
 def masked(path: str, data: bytes) -> MaskedText:
@@ -28,26 +20,16 @@ def masked(path: str, data: bytes) -> MaskedText:
     check_path(path, len(data))
     if (text := read_text(data)) is None:
         raise SkippedError("binary")
-    return MaskedText(text, _env_values(text.utf8) if is_env_file(path) else _private_keys(text.utf8))
+    body = text.utf8.removeprefix(BOM)  # so that no rule need expect one
+    if _KEY_FILE.match(body):
+        raise SkippedError("secret")
+    shift = len(text.utf8) - len(body)
+    return MaskedText(text, (Secret(start + shift, end + shift, mask) for start, end, mask in secrets_in(path, body)))
 
 
 def storable(path: str, data: bytes) -> bytes:
     """The bytes that may be stored or shown for this file. Raises `SkippedError` if none may."""
     return masked(path, data).indexed
-
-
-def _env_values(text: bytes) -> Iterator[Secret]:
-    """Comments go too, since they often hold old values."""
-    for line in _ASSIGNMENT.finditer(text):
-        yield Secret(*line.span(), line[1] + b"=" + MASK if line[1] else b"")
-
-
-def _private_keys(text: bytes) -> Iterator[Secret]:
-    for key in _PRIVATE_KEY.finditer(text) if b"PRIVATE KEY" in text else ():
-        if text.lstrip().startswith(b"-----BEGIN"):
-            raise SkippedError("secret")
-        if re.search(rb"[A-Za-z0-9+/]{40}", key[2]):
-            yield from (Secret(*run.span()) for run in _KEY_MATERIAL.finditer(text, *key.span(2)))
 
 
 def real_path_inside(root: str, path: str) -> str:

@@ -1,11 +1,11 @@
-"""The names of a `.env` file. Its values were dropped before it was stored."""
+"""The names of a `.env` file. Its values were masked before it was stored."""
 
 import re
 from collections.abc import Iterator
 
 from symhive.languages.language import Entry
 
-_NAME = re.compile(rb"^[\w.-]+(?==)", re.MULTILINE)
+_NAME = re.compile(rb"(?:^|(?<=^\xef\xbb\xbf))[\w.-]+(?==)", re.MULTILINE)
 
 
 def scan(source: bytes) -> Iterator[Entry]:

@@ -1,0 +1,53 @@
+"""Whether a value is a secret written out, or only stands where one will be."""
+
+import re
+
+# Code that fetches a value, or the place for one in a template.
+_REFERENCE = re.compile(
+    rb"""^\$[A-Za-z_(][\w.:)]*$ | \$\{ | \$\( | \{\{ | \#\{ | <% | \\\( | \{[\w.\[\]()!:]*\} | %\(\w+\)
+    | %[sv]\b | ^%\w+%$ | ^<.*>$ | ^\[.*\]$ | ^@[\w./]+@?$ | ^\$(?:\d$|[A-Z_]{2})
+    | ^(?:var|local|each|module|data)\. | ^[a-z_]+(?:\.[a-z_][\w\[\]-]*){2,}$ | ^[a-z_]\w*\(""",
+    re.VERBOSE,
+)
+_PLACEHOLDER = re.compile(
+    rb"""(?:(?:my|your|the|some|test|example|fake|dummy|new|old|db|api|access|auth)[\W_]?)*
+         (?:pass(?:word|wd)?|pwd?|secret|token|key|[\W_])*(?:here)?
+    | [x*.\#-]+ | change[\W_]?(?:me|this|it) | example | test | redacted | string
+    | null | none | true | false | required""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PATH_OR_VERSION = re.compile(rb"(?:\.{0,2}|~)(?:/[a-z_.][\w.-]*)+|\w+://.*|[~^<>=v]*\d+(?:\.[\dx]+)+.*")
+_INTERPOLATION = re.compile(rb"[$#{]\{|\{[\w.]+\}|^\$\(")
+_PASSWORD_NAME = re.compile(rb"(?i)pass\w*$")
+# These also name other things: a word of a parser, a resource in a cluster.
+_VAGUE_NAME = re.compile(rb"(?i)(?:auth|salt|pwd|token|^secret|(?:existing|pull|tls)_?secret(?:_?key)?)$(?<!api.token)")
+_LETTERS_AND_DIGITS = re.compile(rb"(?=.*\d)(?=.*[A-Za-z])\S{6,}")
+_MAX_PLACEHOLDER_BYTES = 60
+_PIECE = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_MIN_RANDOM_BYTES, _MAX_RANDOM_PIECE = 16, 3.0
+
+
+def looks_random(value: bytes) -> bool:
+    """Names and phrases are made of words. In random text, letters of one case and digits seldom stay together."""
+    pieces = _PIECE.findall(value)
+    length = sum(map(len, pieces))
+    return length >= _MIN_RANDOM_BYTES and length / len(pieces) < _MAX_RANDOM_PIECE and b" " not in value
+
+
+def is_literal(value: bytes) -> bool:
+    """Not a reference to a value, and not a word such as `changeme` that asks for one."""
+    return not (len(value) < _MAX_PLACEHOLDER_BYTES and _PLACEHOLDER.fullmatch(value)) and not _REFERENCE.search(value)
+
+
+def is_secret_named(name: bytes, value: bytes, *, in_settings: bool) -> bool:
+    """`name` ends in a word such as `password` or `token`. The surer the name, the less the value must show."""
+    if _PATH_OR_VERSION.fullmatch(value) or not value.isascii():
+        return False
+    if looks_random(value) and not _INTERPOLATION.search(value):
+        return True  # a generated key may hold any punctuation
+    if not is_literal(value) or _VAGUE_NAME.search(name):
+        return False
+    if in_settings:
+        return bool(_PASSWORD_NAME.search(name)) or not (value.isdigit() or b" " in value)
+    # In code, a string under such a name is mostly a label, a field's name or a message.
+    return bool(_LETTERS_AND_DIGITS.fullmatch(value))
