@@ -14,6 +14,8 @@ from symhive.store.repos import Source
 _SEGMENT = re.compile(r"(?!\.+$)(?!-)[\w.~-]{1,255}", re.ASCII)
 _SSH = re.compile(r"(?:ssh://[\w.-]+@([\w.-]+)(?::\d+)?/|[\w.-]+@([\w.-]+):/?)(.+)")
 _REF_PAGE = re.compile(r"([^/]+/.+?)/(?:-/)?(?:tree|commit|releases/tag)/(.+)")
+_LOGIN_BEFORE_HOST = re.compile(r"(?s).*@(?=(?:[\w.-]+\.[a-zA-Z]{2,}|[\w.-]+:\d+|\d+(?:\.\d+){3})/[^/@]+/[^/@])")
+_LOGIN = re.compile(r"(?s)[^/:]*:(?!\d+/[^/@]+/).*@|[^/]*@")  # `host:port/owner/name@ref` has none
 _BAD_REF = re.compile(r"^[-+/]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
 
 
@@ -25,6 +27,8 @@ def folder_source(typed: str, settings: Settings, *, admin: bool) -> Source:
     typed = unquote(urlsplit(typed).path) if typed.startswith("file:///") else typed
     if not typed.strip() or "\0" in typed:
         raise InvalidError("The path is empty or malformed. Give the absolute path of a folder.")
+    if re.match(r"\s*\w+://", typed):
+        raise InvalidError(f"{without_login(typed.strip())} is a URL. Give it to index_repo, or give a folder's path.")
     if not typed.startswith(("/", "~")):  # the server's working folder is not the caller's
         raise InvalidError(f"{typed!r} is a relative path. Give the absolute path of a folder.")
     folder = _real(typed)
@@ -74,6 +78,18 @@ def github_owner(typed: str, settings: Settings) -> str:
     return owner
 
 
+def without_login(typed: str) -> str:
+    """A URL as it may be shown or stored: without its user, password and query.
+
+    People paste passwords unescaped, with `/`, `@`, `#` or `?` in them, and a ref follows an `@` too. So the login
+    ends at the last `@` before a host and a path, or failing that wherever a password could end.
+    """
+    address = re.sub(r"^\w+://", "", typed)
+    is_url = ":" in typed.partition("@")[0]  # and not `owner/name@ref`
+    login = (is_url and _LOGIN_BEFORE_HOST.match(address)) or _LOGIN.match(address)
+    return typed.removesuffix(address) + address[login.end() if login else 0 :].partition("?")[0]
+
+
 def _split_host(typed: str, settings: Settings) -> tuple[str, str]:
     """The configured base URL that `typed` is on, and the path below it."""
     extra = [host.strip() for host in GitSettings.load().git_hosts.split(",") if host.strip()]
@@ -82,7 +98,7 @@ def _split_host(typed: str, settings: Settings) -> tuple[str, str]:
         host = (ssh[1] or ssh[2]).lower()
         found = [(base, ssh[3]) for base in bases if urlsplit(base).hostname == host]
     else:
-        address = re.sub(r"^(?:\w+://)?(?:[^/]*@)?(?:www\.)?|[?#].*", "", typed)
+        address = re.sub(r"^(?:\w+://)?(?:www\.)?|#.*", "", without_login(typed))
         host = address.partition("/")[0].lower()
         if "://" not in typed and not re.search("[.:]", host):
             return bases[0], address

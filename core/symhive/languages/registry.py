@@ -58,8 +58,8 @@ def extractor_version() -> str:
     digest = hashlib.sha256()
     for package in ("tree-sitter", "tree-sitter-language-pack"):
         digest.update(metadata.version(package).encode())
-    # Routes are found with the resolver, on a view of their one file.
-    for folder in map(FOLDER.with_name, ("languages", "parsing", "routes", "graph", "view")):
+    # Routes are found with the resolver, on a view of their one file. New rules for secrets change what is stored.
+    for folder in map(FOLDER.with_name, ("languages", "parsing", "routes", "graph", "view", "privacy")):
         for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.scm")]):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:8]

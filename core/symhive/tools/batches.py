@@ -1,7 +1,6 @@
 """Indexing many repositories as one job."""
 
 import asyncio
-import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from symhive.access import Key
 from symhive.errors import InvalidError, SymhiveError
 from symhive.service.call import Call
 from symhive.settings import Settings
-from symhive.sources import github_owner, url_source
+from symhive.sources import github_owner, url_source, without_login
 from symhive.store import batches, jobs
 from symhive.store.batches import BatchRequest, Summary
 from symhive.tools.answer import Answer, Detail
@@ -20,7 +19,6 @@ from symhive.tools.registry import tool
 
 MAX_URLS = 10_000
 FAILURES_SHOWN = {Detail.SOURCE: 200, Detail.SIGNATURE: 10, Detail.NAME: 0}
-_CREDENTIALS = re.compile(r"(?<=://)[^/]*@|^[^/]*@|\?.*")
 
 
 class Failed(Struct):
@@ -60,7 +58,7 @@ def _sorted_out(urls: Sequence[str], key: Key, settings: Settings) -> tuple[list
             key.require_covering(source.name)
             accepted[source.repo_id] = source.spelling
         except SymhiveError as error:
-            refused[_CREDENTIALS.sub("", typed.strip())] = str(error)
+            refused[without_login(typed.strip())] = str(error)
     return list(accepted.values()), refused
 
 
