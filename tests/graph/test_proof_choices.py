@@ -2,7 +2,9 @@
 
 import pytest
 
+from symhive.graph.graph import Graph
 from tests.support.verdicts import calls_named, verdict
+from tests.support.views import view_of
 
 
 def lines(code, path):
@@ -109,3 +111,59 @@ Field(many=True).hit()
 def test_a_class_body_does_not_call_its_instances_methods():
     code = "class List\n  hit Cloneable\n  def hit(a); end\nend\n"
     assert verdict({"a.rb": code}, "a.rb") == [("low", [])]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "expected"),
+    [
+        ("a.py", "if old:\n    def hit(): ...\nelse:\n    def hit(): ...\nhit()", ("medium", [2, 4])),
+        (
+            "lib.rs",
+            "struct X;\nimpl A for X { fn hit() {} }\nimpl B for X { fn hit() {} }\nfn f() { X::hit(); }",
+            ("medium", [2, 3]),
+        ),
+        (
+            "lib.rs",
+            "struct X;\nimpl A for X { fn hit() {} }\nimpl X { fn hit() {} }\nfn f() { X::hit(); }",
+            ("high", [3]),
+        ),
+    ],
+    ids=["conditional", "two traits", "inherent"],
+)
+def test_a_name_with_several_definitions(path, code, expected):
+    assert lines(code, path) == [expected]
+
+
+def test_two_wildcards_that_bring_one_name():
+    files = {"a.py": "def hit(): ...", "b.py": "def hit(): ...", "use.py": "from a import *\nfrom b import *\nhit()"}
+    assert verdict(files) == [("medium", ["a.py", "b.py"])]
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "code", "expected"),
+    [
+        ("A.java", "start", "class A { void start() {} class B extends Thread { void f() { start(); } } }", "medium"),
+        ("A.java", "start", "class A { void start() {} class B { void f() { start(); } } }", "high"),
+        ("A.java", "hashCode", "class A { int hashCode() {} class B { void f() { hashCode(); } } }", "medium"),
+        ("a.kt", "cancel", "class A {\nfun cancel() {}\nfun f() { launch { cancel() } }\n}", "medium"),
+        ("a.kt", "cancel", "class A {\nfun cancel() {}\nfun f() { all.forEach { cancel() } }\n}", "high"),
+        ("a.py", "get", "from lib import L\nclass A:\n  def get(self): ...\nclass B(L, A): ...\nB().get()", "medium"),
+        ("a.py", "get", "from lib import L\nclass A:\n  def get(self): ...\nclass B(A, L): ...\nB().get()", "high"),
+    ],
+)
+def test_a_library_that_comes_first_may_have_a_common_method(path, name, code, expected):
+    assert verdict({path: code}, path, name) == [(expected, ["A"])]
+
+
+def test_an_undecided_constructor_is_medium_while_its_class_is_high():
+    view = view_of({"A.java": "class A {\nA(String a) {}\nA(Job a) {}\nvoid f() { new A(Lib.any()); } }"})
+    graph = view.derived(Graph)
+    for ask in (graph.calls_to, lambda symbol: graph.account(symbol).references):
+        found = [[each.confidence for each in ask(symbol) if each.line == 4] for symbol in view.named("A")]
+        assert found == [["high"], ["medium"], ["medium"]]
+
+
+def test_the_call_of_a_field_is_left_over_for_the_function_that_it_holds():
+    code = "def hit(): ...\nclass A:\n  def __init__(self):\n    self.hit = hit\n  def f(self):\n    self.hit()\n"
+    view = view_of({"a.py": code})
+    assert 6 in [each.line for each in view.derived(Graph).account(view.files["a.py"].named("hit")[0]).leftovers]

@@ -94,3 +94,10 @@ def test_a_listed_or_builtin_package_is_a_third_partys(spec):
 def test_a_workspace_package_under_another_name():
     package = {"text/package.json": '{"name": "@acme/text"}', "text/index.js": "export function hit() {}"}
     assert imported("words", package, words="workspace:@acme/text@*") == [("high", ["text/index.js"])]
+
+
+def test_a_go_package_is_a_guess_without_its_module():
+    use = 'package main\nimport "example.com/shop/log"\nfunc main() { log.Hit() }'
+    files = {"log/a.go": "package log\nfunc Hit() {}", "main.go": use}
+    assert verdict(files, "main.go", "Hit") == [("medium", ["log/a.go"])]
+    assert verdict(files | {"go.mod": "module example.com/shop"}, "main.go", "Hit") == [("high", ["log/a.go"])]

@@ -167,10 +167,13 @@ class MemberAccess(Members):
         language = language_in(instance.symbol.file)
         found: list[Symbol] = []
         unfit: list[Symbol] = []
+        sure = True
         for holder in self._holders(instance, skip_own=isinstance(subject, Super)):
             if isinstance(holder, Foreign):
-                if not language.is_typed and name in language.library.common_methods and holder.name.islower():
-                    break
+                if not language.is_typed and name in language.library.common_methods:
+                    if holder.name.islower():
+                        break
+                    sure = False  # this library's class comes first, and may well have such a method
                 symbols = symbols_of(self.resolver.extensions.of_foreign(holder, name, want))
             else:
                 symbols = list(self.own(holder.symbol, name))
@@ -183,7 +186,8 @@ class MemberAccess(Members):
         if len(found) > 1 and not language.overloads:
             on_class = isinstance(subject, Named)
             found = [each for each in found if ("static" in each.definition.tags) == on_class] or found
-        return Named(best(found, want), subject.of if isinstance(subject, Super) else subject) if found else None
+        subject = subject.of if isinstance(subject, Super) else subject
+        return Named(best(found, want), subject, sure=sure) if found else None
 
 
 def _singleton_beside(symbol: Symbol) -> Symbol:

@@ -12,11 +12,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symhive.graph.aliases import spellings
-from symhive.graph.files import language_in, syntax_of
+from symhive.graph.files import is_readable, language_in, syntax_of
 from symhive.graph.modules import DEFAULT
 from symhive.graph.project import folder_of
 from symhive.graph.reference import DOUBTS, Leftover, Reference
 from symhive.graph.resolver import Resolver
+from symhive.graph.values import Named, symbols_of
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.search.naming import Naming
 from symhive.view.components import name_of_file
@@ -74,7 +75,8 @@ class Ledger:
             for file in self._files(spelling, symbol, calls_only):
                 if _can_call(file, symbol):
                     is_call = calls_only or _is_keyword(name, symbol)
-                    yield from self._calls(file, name) if is_call else self._resolver.binder.occurrences_of(file, name)
+                    found = self._calls(file, name) if is_call else self._resolver.binder.occurrences_of(file, name)
+                    yield from (each.towards(symbol) for each in found)
 
     def _account(self, symbol: Symbol) -> Account:
         same = self._resolver.binder.same_as(symbol)
@@ -93,13 +95,21 @@ class Ledger:
             if isinstance(each, Leftover):
                 leftovers.append(each)
             elif not same.isdisjoint(each.targets):
-                references.append(each)
+                references.append(each.towards(symbol))
             elif each.usage == "use" and constructed in each.targets:
                 leftovers.append(each.left_over("value"))
+            elif self._calls_its_holder(each, symbol):
+                leftovers.append(each.left_over("unresolved"))
             elif each.confidence != "high" and not _is_about_itself(each, symbol):
                 leftovers.append(each.left_over(each.doubt))
         unread = {} if self._reach_of(symbol) == [symbol.path] else self._view.unread
         return Account(in_order(references), leftovers, unread)
+
+    def _calls_its_holder(self, call: Reference, symbol: Symbol) -> bool:
+        """After `self.send = send`, `self.send()` binds to the field, but runs the function."""
+        if call.usage != "call" or not call.targets or not is_readable(call.targets[0]):
+            return False
+        return symbol in symbols_of(self._resolver.variables.settle(Named(call.targets)))
 
     def _spellings(self, symbol: Symbol) -> list[_Spelling]:
         found = spellings(self._resolver, symbol)

@@ -9,7 +9,7 @@ from symhive.graph.files import is_readable, scopes_of, syntax_of
 from symhive.graph.limits import BRACKET_BYTES, NEARBY_BYTES
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import NOWHERE, code_before, is_name_byte, receiver_end
-from symhive.graph.reference import Doubt, Reference, Usage
+from symhive.graph.reference import Confidence, Doubt, Reference, Usage
 from symhive.graph.syntax import Syntax, holds
 from symhive.graph.values import (
     UNKNOWN,
@@ -50,12 +50,15 @@ class Binder(Part):
             return Reference(file, start, name, "call", (), "low")  # `typeof f` is the type of its stand-ins too
         if targets := symbols_of(callee):
             is_read = call.settings.keys() == {"reference"} and targets[0].kind not in CALLABLE_KINDS
+            undecided: tuple[Symbol, ...] = ()
             for each in [each for each in targets if each.kind in TYPE_KINDS and not is_read]:
-                targets += resolver.overloads.constructor(Instance(each), file, call)
+                targets += (constructors := resolver.overloads.constructor(Instance(each), file, call))
+                undecided += tuple(one for one in constructors if one != each and len(constructors) > 1)
             named = {(each.symbols, each.sure) for each in callee.options if isinstance(each, Named)}
             is_sure = [sure for _, sure in named] == [True]
             usage: Usage = "use" if is_read else "call"
-            return Reference(file, start, name, usage, tuple(dict.fromkeys(targets)), "high" if is_sure else "medium")
+            confidence: Confidence = "high" if is_sure else "medium"
+            return Reference(file, start, name, usage, tuple(dict.fromkeys(targets)), confidence, undecided=undecided)
         receiver = call.value[1] if call.value else receiver_end(syntax, start)
         if callee is UNKNOWN and receiver is not None and receiver != NOWHERE:
             guessed = resolver.guesses.method(file, call, receiver)

@@ -22,6 +22,7 @@ from symhive.graph.values import (
     doubted,
     either,
     following,
+    one_of,
     symbols_of,
 )
 from symhive.parsing.facts import Fact, Span
@@ -67,8 +68,30 @@ class Calls(Part):
             self.resolver.overloads.fitting(each, file, call) if isinstance(each, Named) else each
             for each in self.candidates(file, call).options
         )
-        is_mixed = symbols_of(found) and not all(isinstance(each, Named) for each in found.options)
-        return doubted(found) if is_mixed else found
+        if not isinstance(found, Named):
+            is_mixed = symbols_of(found) and not all(isinstance(each, Named) for each in found.options)
+            return doubted(found) if is_mixed else found
+        if self._may_be_inherited(file, call, found):
+            return doubted(found)
+        # Where each file of a package is built for one platform, a call is a sure one of each definition.
+        language, functions = language_in(file), [each for each in found.symbols if each.kind in CALLABLE_KINDS]
+        is_one = len(functions) < 2 or language.overloads or language.package_files
+        return found if is_one else one_of(found, found.symbols)
+
+    def _may_be_inherited(self, file: File, call: Fact, found: Named) -> bool:
+        """A bare `start()` finds an outer class's method only if the inner class inherits none from a library."""
+        language = language_in(file)
+        if language.class_scope != "methods" or found.symbols[0].name not in language.library.common_methods:
+            return False
+        if not isinstance(found.subject, Instance) or self.receiver(file, call) is not None:
+            return False
+        own = self.resolver.names.own(file, call.span[0], as_type=True)
+        if not isinstance(own, Instance):
+            return own is not UNKNOWN
+        is_open = found.symbols[0].name in language.library.root_methods or self.resolver.hierarchy.foreign_ancestors(
+            own
+        )
+        return own.symbol != found.subject.symbol and bool(is_open)
 
     def receiver(self, file: File, call: Fact) -> Value | None:
         """What the name is called on. `None`: it stands alone."""

@@ -67,15 +67,19 @@ class Modules(Part):
         return found
 
     def through_wildcards(self, file: File, indexes: Iterable[int], name: str, at: int, want: Want) -> Value | None:
-        imports = syntax_of(file).imports
+        imports, found = syntax_of(file).imports, []
+        # No compiler forbids two of them to bring the name, and which one wins depends on the order at run time.
+        may_clash = not language_in(file).is_typed and len(self.view.defining[name]) > 1
         for index in indexes:
             if imports[index].start <= at < imports[index].end and language_in(file).global_names:
                 break  # an import sees only those before it, or each would wait for all the others
             if not imports[index].start <= at < imports[index].end and f"-{name}" not in imports[index].tags:
                 source = self.imported(file, index, Want.TYPE)
-                if (found := self.resolver.members.ours(source, name, want)) is not None:
-                    return self.resolver.linkage.nearest_to(file, found)
-        return None
+                if (member := self.resolver.members.ours(source, name, want)) is not None:
+                    found.append(self.resolver.linkage.nearest_to(file, member))
+                    if not may_clash:
+                        break
+        return either(found) if found else None
 
     def beyond_file(self, file: File, name: str, at: int, want: Want) -> Value | None:
         language, scopes, linkage = language_in(file), scopes_of(file), self.resolver.linkage

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from symhive.view.symbol import File, Symbol
 
@@ -30,6 +30,11 @@ class Reference(Struct, frozen=True, gc=False):
     targets: tuple[Symbol, ...]
     confidence: Confidence
     doubt: Doubt = "unresolved"  # where it is not `high`
+    undecided: tuple[Symbol, ...] = ()  # constructors of which one is meant, though their class is certain
+
+    def towards(self, symbol: Symbol) -> "Reference":
+        """With the confidence that it has for one of its targets."""
+        return structs.replace(self, confidence="medium") if symbol in self.undecided else self
 
     @property
     def line(self) -> int:

@@ -71,6 +71,7 @@ class Library:
     callbacks: Mapping[str, str] = field(default_factory=dict)
     patterns: Mapping[str, str] = field(default_factory=dict)  # templates of what `Some(x)` binds
     common_methods: frozenset[str] = frozenset()  # never guessed to be ours
+    root_methods: frozenset[str] = frozenset()  # those among them that every class inherits
     # For overloads: each closed type, with the types that accept it, best first.
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     top: str = ""  # the type that accepts every value, and that no other type accepts

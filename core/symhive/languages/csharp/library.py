@@ -57,6 +57,7 @@ LIBRARY = Library(
         Parse TryParse Append Write WriteLine WriteAsync Read ReadAsync Flush Close Open Start Stop Wait
         Cancel Format Split Trim Replace Clone CopyTo Create Build Get Set Reset Execute Send SendAsync
     """),
+    root_methods=words("ToString Equals GetHashCode GetType"),
     conversions={
         **dict.fromkeys(("[]", "List"), ("IList", "IReadOnlyList", *_COLLECTIONS, "ReadOnlySpan", "Span")),
         "Dictionary": ["IDictionary", "IReadOnlyDictionary", *_COLLECTIONS],

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.project import Project, folder_of, folders_above, join
+from symhive.graph.project import Guess, Project, folder_of, folders_above, join
 from symhive.graph.values import Value
 from symhive.languages.go.mending import prepare
 from symhive.languages.language import Language, Library, Visibility, giving, words
@@ -56,7 +56,10 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
     folder = project.remember(_folder_named, each.module, folder_of(importer))
     if folder is None:
         return []
-    return package_files(importer if folder == folder_of(importer) else join(folder, "_"), project)
+    files = package_files(importer if folder == folder_of(importer) else join(folder, "_"), project)
+    # Without a `go.mod`, only the end of the path is known to agree.
+    is_declared = project.remember(_modules) or each.module.startswith(".") or folder.endswith(each.module)
+    return files if is_declared else Guess(files)
 
 
 def _go_files(project: Project, folder: str) -> list[str]:

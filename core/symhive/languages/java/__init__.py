@@ -74,6 +74,7 @@ JAVA_LIBRARY = Library(
         apply accept test start length append compareTo name getName getMessage getCause getKey getValue
         values cancel complete execute
     """),
+    root_methods=words("toString equals hashCode getClass clone"),
     conversions={
         "boolean": ["Boolean"],
         "byte": f"short int long float double Byte {_BOXED}".split(),

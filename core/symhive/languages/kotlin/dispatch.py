@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.values import UNKNOWN, Foreign, Named, Value, Want, either, symbols_of
+from symhive.graph.values import UNKNOWN, Foreign, Named, Value, Want, doubted, either, symbols_of
+from symhive.languages.kotlin.library import LIBRARY
 from symhive.languages.language import words
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
@@ -42,12 +43,28 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if not functions:
         return None
     if any(resolver.overloads.accepts(each, file, call) for each in functions):
+        if name in LIBRARY.common_methods and _may_have_unknown_this(resolver, file, at):
+            return doubted(found)
         return _with_outer_namesakes(resolver, file, call, found) if isinstance(found, Named) else None
     if classes := tuple(each for each in symbols_of(found) if each.kind in TYPE_KINDS):  # beside its factories
         return Named(classes)
     if all(each.parent for each in functions):  # a test is often named after the function that it calls
         return resolver.extensions.bare(file, resolver.names.lookup(file, name, file.content.size, Want.CALL), at)
     return None
+
+
+def _may_have_unknown_this(resolver: Resolver, file: File, at: int) -> bool:
+    """In `launch { cancel() }`, a library may give the lambda a receiver that has such a method."""
+    for scope in resolver.scopes_of(file).at(at).outwards():
+        if scope.fact and scope.fact.form == "lambda":
+            if resolver.callbacks.receiver(file, scope.fact.span) is not None:
+                return False
+            taker = resolver.callbacks._call_taking(file, scope.fact.span)
+            name = taker and resolver.syntax_of(file).text(taker.span)
+            is_known = name in LIBRARY.callbacks or name in LIBRARY.functions
+            if taker and not is_known and not symbols_of(resolver.calls.callee(file, taker)):
+                return True
+    return False
 
 
 def _with_outer_namesakes(resolver: Resolver, file: File, call: Fact, inner: Named) -> Value | None:

@@ -60,6 +60,7 @@ LIBRARY = Library(
         let also use with invoke copy first last find any all count toList plus minus emit launch await trim
         split repeat toByteArray toInt toLong toSet toMap startsWith endsWith indexOf substring replace format
     """),
+    root_methods=JAVA_LIBRARY.root_methods,
     conversions={
         "boolean": ["Boolean"],
         "Boolean": ["boolean"],

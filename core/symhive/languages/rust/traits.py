@@ -1,9 +1,11 @@
-"""Traits that are implemented for any type, as by `impl<T: Read> ReadExt for T`."""
+"""Which of a type's own methods and its traits' methods a call means."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from symhive.graph.limits import MAX_TRAIT_NAMESAKES
 from symhive.graph.values import Named, Value, Want, symbols_of
@@ -15,7 +17,26 @@ if TYPE_CHECKING:
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    """A method that the receiver lacks is that of such a trait in scope. Its bounds are not checked."""
+    return _inherent(resolver, file, call) or _of_blanket_trait(resolver, file, call)
+
+
+def _inherent(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """A method of `impl A` comes before its namesake in `impl Trait for A`."""
+    found = None if call.settings else resolver.expressions.denoted(file, call.span, Want.CALL)
+    if not isinstance(found, Named) or len(found.symbols) < 2:
+        return None
+    own = tuple(each for each in found.symbols if not _implements_trait(resolver, each))
+    return structs.replace(found, symbols=own) if own else None
+
+
+def _implements_trait(resolver: Resolver, method: Symbol) -> bool:
+    block = resolver.scopes_of(method.file).around(method.index).fact
+    head = (block.span[0], block.owner[0]) if block and block.owner else (0, 0)
+    return bool(resolver.syntax_of(method.file).within("base", head))
+
+
+def _of_blanket_trait(resolver: Resolver, file: File, call: Fact) -> Value | None:
+    """A method that the receiver lacks may come from `impl<T: Read> ReadExt for T`. Its bounds are not checked."""
     name, start = resolver.syntax_of(file).text(call.span), call.span[0]
     is_method = file.content.source.endswith(b".", 0, start)
     if not is_method or len(resolver.view.defining[name]) > MAX_TRAIT_NAMESAKES:
