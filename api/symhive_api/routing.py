@@ -20,6 +20,7 @@ from starlette.routing import Route
 
 from symhive.access import Role
 from symhive.errors import InvalidError
+from symhive.limits import MAX_WEBHOOK_BYTES
 from symhive.service.app import Part
 from symhive.service.responses import error_response, json_response
 from symhive.service.service import Service
@@ -106,6 +107,7 @@ def all_endpoints() -> list[Endpoint]:
 def api() -> Part:
     def routes_where(is_open: bool) -> list[Route]:
         chosen = [each for each in all_endpoints() if (each.access == "open") is is_open]
-        return [Route(each.path, each.respond, methods=[each.method]) for each in chosen]
+        limit = MAX_WEBHOOK_BYTES if is_open else None  # no other open route reads a body
+        return [Route(each.path, each.respond, methods=[each.method], max_body_size=limit) for each in chosen]
 
     return Part(routes_where(False), routes_where(True))

@@ -9,3 +9,4 @@ MAX_WAITING_REPOS = 20_000
 MAX_QUEUED_TASKS = 10_000
 MAX_ATTEMPTS = 8  # of a task whose worker keeps dying
 GIT_SECONDS = 1800
+MAX_WEBHOOK_BYTES = 25 * MB  # the most that GitHub sends

@@ -37,6 +37,14 @@ def test_a_signed_push_refreshes_the_ref_that_moved_and_only_once(team, github, 
     assert deliver(team, event).json() == {"refreshed": []}
 
 
+def test_a_push_may_be_as_large_as_github_allows(team, github):
+    commit(github.work_tree("hooked/large"), {"a.py": ""})
+    team.call("index_repo", url="hooked/large")
+    event = push("hooked/large", "refs/heads/main", "1" * 40)
+    assert deliver(team, event | {"commits": "x" * 25_000_000}).json() == {"refreshed": ["hooked/large"]}
+    assert deliver(team, event | {"commits": "x" * 27_000_000}).json()["error"]["code"] == "too_large"
+
+
 def test_other_deliveries_change_nothing(team, service):
     event = push("hooked/unknown", "refs/heads/main", "1" * 40)
     assert deliver(team, event).json() == deliver(team, {}, event="ping").json() == {"refreshed": []}

@@ -1,5 +1,6 @@
 """GitHub's push webhook. It refreshes repositories that are indexed already, and never adds one."""
 
+import asyncio
 import hmac
 from urllib.parse import parse_qs
 
@@ -44,17 +45,22 @@ class Push(Struct):
 async def receive_push(request: Request) -> dict[str, list[str]]:
     """Take a push event that is signed with SYMHIVE_WEBHOOK_SECRET. Other events are ignored."""
     service, payload = service_of(request), await request.body()
-    _check_signature(payload, request.headers.get("x-hub-signature-256", ""))
+    # Off the event loop, since a payload may be large.
+    await asyncio.to_thread(_check_signature, payload, request.headers.get("x-hub-signature-256", ""))
     if request.headers.get("x-github-event", "push") != "push":
         return {"refreshed": []}
-    if payload.startswith(b"payload="):  # GitHub's default content type is a form
-        payload = parse_qs(decode(payload), keep_blank_values=True)["payload"][0].encode()
-    push, known = parsed(payload, Push), await service.store.repos()
+    push, known = await asyncio.to_thread(_push_in, payload), await service.store.repos()
     moved = [repo for repo in known.values() if push.moves(repo, service.settings.github_url)]
     for repo in moved:
         await service.store.call(indexing.refresh, repo.id, [indexing.EVERYTHING])
         service.store.outdate(repo.id)
     return {"refreshed": sorted(repo.name for repo in moved)}
+
+
+def _push_in(payload: bytes) -> Push:
+    if payload.startswith(b"payload="):  # GitHub's default content type is a form
+        payload = parse_qs(decode(payload), keep_blank_values=True)["payload"][0].encode()
+    return parsed(payload, Push)
 
 
 def _check_signature(payload: bytes, signature: str) -> None:

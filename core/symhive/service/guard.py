@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from symhive.access import Caller, Key
 from symhive.checkout import Checkout
 from symhive.errors import ForbiddenError, TooLargeError, UnauthorizedError
+from symhive.limits import MAX_WEBHOOK_BYTES
 from symhive.service.responses import error_response
 from symhive.settings import FromEnvironment
 from symhive.text import decode
@@ -43,9 +44,10 @@ class Guard:
         try:
             _check_lines(scope)
             self._check_source(request)
-            if not any(route.matches(scope)[0] is Match.FULL for route in self._open_routes):
+            is_open = any(route.matches(scope)[0] is Match.FULL for route in self._open_routes)
+            if not is_open:
                 scope["user"] = _caller(request, await self._identify(secret_of(request)))
-            _check_size(request)
+            _check_size(request, MAX_WEBHOOK_BYTES if is_open else MAX_REQUEST_BYTES)
         except Exception as error:
             return await error_response(error)(scope, receive, send)
         return await self._app(scope, receive, send)
@@ -97,9 +99,9 @@ def _check_lines(scope: Scope) -> None:
             raise TooLargeError(f"{decode(name[:100])} is over {MAX_LINE_BYTES:,} bytes long. Send a shorter one.")
 
 
-def _check_size(request: HTTPConnection) -> None:
-    if int(request.headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-        raise TooLargeError(f"A request may hold {MAX_REQUEST_BYTES >> 20} MiB. Split it into several.")
+def _check_size(request: HTTPConnection, limit: int) -> None:
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise TooLargeError(f"A request may hold {limit >> 20} MiB. Split it into several.")
 
 
 def _host_name(address: str) -> str:
