@@ -116,7 +116,7 @@ def test_a_class_body_does_not_call_its_instances_methods():
 @pytest.mark.parametrize(
     ("path", "code", "expected"),
     [
-        ("a.py", "if old:\n    def hit(): ...\nelse:\n    def hit(): ...\nhit()", ("medium", [2, 4])),
+        ("a.py", "if old:\n    def hit(): ...\nelse:\n    def hit(): ...\nhit()", ("high", [2, 4])),
         (
             "lib.rs",
             "struct X;\nimpl A for X { fn hit() {} }\nimpl B for X { fn hit() {} }\nfn f() { X::hit(); }",

@@ -73,10 +73,12 @@ class Calls(Part):
             return doubted(found) if is_mixed else found
         if self._may_be_inherited(file, call, found):
             return doubted(found)
-        # Where each file of a package is built for one platform, a call is a sure one of each definition.
+        # Definitions in one scope, or in a package with a file for each platform, are variants of one function.
         language, functions = language_in(file), [each for each in found.symbols if each.kind in CALLABLE_KINDS]
-        is_one = len(functions) < 2 or language.overloads or language.package_files
-        return found if is_one else one_of(found, found.symbols)
+        if len(functions) < 2 or language.overloads or language.package_files:
+            return found
+        homes = {scopes_of(each.file).around(each.index) for each in functions}
+        return found if len(homes) == 1 else one_of(found, found.symbols)
 
     def _may_be_inherited(self, file: File, call: Fact, found: Named) -> bool:
         """A bare `start()` finds an outer class's method only if the inner class inherits none from a library."""
