@@ -13,7 +13,7 @@ from tests.support.views import split_files, view_of
 _MARKER = re.compile(r"\s*(?:#|//|--)\s*\^ (target|caller)(?: (high|medium|low))?\s*")
 
 
-def _strip_markers(fixture):
+def strip_markers(fixture):
     files, marks = {}, []
     for path, text in split_files(fixture).items():
         lines = []
@@ -33,7 +33,7 @@ def _offset(file, line, column):
 
 def check_callers(fixture):
     """Fails on a missed `^ caller [confidence]`, and on an unmarked caller of `^ target` above low."""
-    files, marks = _strip_markers(fixture)
+    files, marks = strip_markers(fixture)
     view = view_of(files)
     [(path, line, column)] = [mark[1:4] for mark in marks if mark[0] == "target"]
     at = _offset(view.files[path], line, column)

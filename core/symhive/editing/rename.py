@@ -8,11 +8,12 @@ from symhive.editing.dictated import check_owned
 from symhive.editing.family import family_of
 from symhive.editing.messages import Mention, Patch, Renaming, Splice
 from symhive.editing.names import check_name
-from symhive.editing.sites import Site, Sites, Verdict, follows, is_shorthand
+from symhive.editing.sites import Site, Sites, Verdict, is_shorthand
 from symhive.editing.target import find_target
 from symhive.errors import InvalidError
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
+from symhive.graph.reading import follows
 from symhive.text import decode
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
@@ -54,7 +55,7 @@ def _splice(site: Site, new_name: str) -> Splice:
         return Splice(start, site.end, f"{site.name}: {new_name}")
     if language_in(file).object_literals:
         source, key = file.content.source, f"{new_name}: ".encode()
-        is_pair = source.endswith(key, 0, start) and follows(file, start - len(key), b"{", b",")
+        is_pair = source.endswith(key, 0, start) and follows(syntax_of(file), start - len(key), b"{", b",")
         is_value = is_pair and not syntax_of(file).types.covering(start) and not is_import
         if is_value and re.match(rb"\s*[,}]", source[site.end : site.end + 200]):
             start -= len(key)

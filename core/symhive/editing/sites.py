@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symhive.editing.family import is_shape
 from symhive.graph.files import language_in, parameters_of, scopes_of, syntax_of
 from symhive.graph.graph import Graph
-from symhive.graph.reading import chain_start, code_before, is_name_byte, receiver_end
+from symhive.graph.reading import chain_start, code_before, follows, is_name_byte, receiver_end
 from symhive.graph.reference import Reference
 from symhive.graph.syntax import holds
 from symhive.graph.values import Foreign, Instance, Literal, Named, Want, symbols_of
@@ -56,18 +56,15 @@ def is_shorthand(file: File, start: int) -> bool:
     return bool(syntax_of(file).within("shorthand", (start, start + 1)))
 
 
-def follows(file: File, start: int, *marks: bytes) -> bool:
-    """With only white space and comments between."""
-    return file.content.source.endswith(marks, 0, code_before(syntax_of(file), start))
-
-
 def is_key_of_type(file: File, start: int, name: str) -> bool:
     """As in `type Options = { name?: string }`."""
     syntax = syntax_of(file)
     if not (syntax.language.object_literals and syntax.types.covering(start)):
         return False
-    opens_line = b"\n" in syntax.source[code_before(syntax, start) : start] and not follows(file, start, b"?")
-    is_first = opens_line or follows(file, start, b"{", b"(", b",", b";", b"readonly")
+    opens_line = b"\n" in syntax.source[code_before(syntax, start) : start] and not follows(
+        syntax_of(file), start, b"?"
+    )
+    is_first = opens_line or follows(syntax_of(file), start, b"{", b"(", b",", b";", b"readonly")
     return is_first and bool(_ENDS_KEY.match(syntax.source, start + len(name.encode())))
 
 
@@ -180,7 +177,9 @@ class Sites:
         """A name is a value, even where types are expected, in `typeof name`, `[name]() {}` and `name.f = ...`."""
         syntax = syntax_of(file)
         is_owner = any(holds(each.owner, start) for each in syntax.facts("definition"))
-        is_value = (is_owner and receiver_end(syntax, start) is None) or follows(file, start, b"typeof", b"[")
+        is_value = (is_owner and receiver_end(syntax, start) is None) or follows(
+            syntax_of(file), start, b"typeof", b"["
+        )
         if self._is_member or not (self._language.object_literals and is_value):
             return False
         around = file.symbol_at(start)
@@ -291,7 +290,7 @@ class Sites:
 
     def _is_keyword_argument(self, file: File, start: int) -> bool:
         source, end = file.content.source, start + len(self._name.encode())
-        is_label = _ASSIGNS.match(source, end) and follows(file, start, b"(", b",")
+        is_label = _ASSIGNS.match(source, end) and follows(syntax_of(file), start, b"(", b",")
         return bool(is_label) and self._language.assignments_declare
 
     def _as_keyword_argument(self, reference: Reference) -> Verdict | None:

@@ -3,13 +3,12 @@
 import re
 
 from symhive.graph.files import label_of, language_in, parameters_of, syntax_of
-from symhive.graph.reading import arguments_of
+from symhive.graph.reading import arguments_of, labelled
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.names import words_in
 from symhive.view.symbol import File, Symbol
 
-_LABEL = re.compile(rb"(\w+)\s*(?::(?!:)|=(?![=>]))")
-_FURTHER_BLOCK = re.compile(rb"\s*\w+:\s*\{")
+_FURTHER_BLOCK = re.compile(rb"\s*\w+\s*:\s*\{")
 
 
 def fits_in_number(parameters: list[Fact], file: File, call: Fact) -> bool:
@@ -27,8 +26,7 @@ def is_required(parameter: Fact) -> bool:
 
 
 def label_at(file: File, argument: Span) -> str:
-    label = _LABEL.match(file.content.source, *argument) if language_in(file).names_arguments else None
-    return label[1].decode() if label else ""
+    return labelled(syntax_of(file), argument)[0] if language_in(file).names_arguments else ""
 
 
 def names_of(function: Symbol, parameter: Fact) -> tuple[str, ...]:
@@ -49,5 +47,5 @@ def labels_fit(function: Symbol, file: File, call: Fact) -> bool:
     missing = sum(map(is_required, left))
     if call.body is None:
         return not written and not missing
-    has_more = _FURTHER_BLOCK.match(file.content.source, call.body[1])
+    has_more = _FURTHER_BLOCK.match(syntax_of(file).code, call.body[1])
     return not written and (len(left) > 1 if has_more else bool(left) and missing <= 1)

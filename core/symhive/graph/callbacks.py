@@ -110,7 +110,7 @@ class Callbacks(Part):
         """It may have a label before it, or brackets of its own around it."""
         if (around := self.argument_around(file, argument[0])) is None:
             return None
-        source = file.content.source
+        source = syntax_of(file).code
         rest = source[around[0] : argument[0]] + source[argument[1] : around[1]]
         is_whole = around[1] == argument[1] or not rest.strip(b"(){} \t\r\n")
         return self._call_around(file, argument[0]) if is_whole else None

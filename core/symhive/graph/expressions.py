@@ -10,13 +10,16 @@ from symhive.graph.reading import (
     Form,
     Step,
     before_cascade,
-    call_spanning,
     chain_start,
+    follows,
+    is_string,
     items,
+    labelled,
     last_step,
     receiver_end,
     trimmed,
 )
+from symhive.graph.syntax import Syntax, call_end
 from symhive.graph.types import read_type
 from symhive.graph.values import (
     OPAQUE,
@@ -35,10 +38,16 @@ from symhive.parsing.facts import Fact, Span
 from symhive.parsing.written_type import LIST, MAP, TUPLE
 from symhive.view.symbol import File
 
-_PREFIXES = re.compile(rb"(?:[&*\\\s]|::|(?:new|await|try[?!]?|mut|ref|in|out|move|const|clone|yield)\b|<-)*")
-_LABEL = re.compile(rb"[\w$]+\s*(?::(?!:)|=(?![=>]))\s*")
-_NUMBER = re.compile(rb"-?\.?\d[\w.']*")
-_SLICE = re.compile(rb"\.\.|(?<!:):(?!:)")
+# What may stand before a chain and leave it its type. A word before `*` or `&` is an operand, as in `out * 2`.
+_PREFIXES = re.compile(
+    rb"(?:[&*\\\s]|::|(?:await|try[?!]?|mut)(?!\w)|(?:new|ref|in|out|move|const|clone)\b(?!\s*[&*<])|<-)*"
+)
+_NUMBER = re.compile(
+    rb"""[-+]?\s*(?:0x[\da-f_']+|0[bo][\d_']+
+    |(?=\.?\d)[\d_']*(?P<fraction>\.(?:\d[\d_']*)?)?(?P<exponent>e[-+]?[\d_]+)?(?P<mark>[fdm]?))
+    (?P<suffix>[ul]*|[iuf](?:\d+|size))""",
+    re.VERBOSE | re.IGNORECASE,
+)
 # A branch that gives no value, as in `order ?: return`.
 _LEAVES = re.compile(rb"[{\s]*(?:(?:return|throw|raise|break|continue)\b|(?:panic|unreachable|todo)!|error\()")
 _BOOLEANS = ("true", "false", "True", "False")
@@ -48,31 +57,30 @@ class Expressions(Part):
     @remembered(UNKNOWN)
     def of(self, file: File, span: Span) -> Value:
         syntax = syntax_of(file)
+        start, end = span = trimmed(syntax, *span)
         if (fact := syntax.expressions.get(span)) is not None:
             return self._described(file, fact)
-        start, end = span[0], before_cascade(syntax, span)
-        if _NUMBER.fullmatch(syntax.source, start, end):
-            return Foreign(_number_type(syntax.source[start:end]))
+        end = before_cascade(syntax, span)
+        if number := _NUMBER.fullmatch(syntax.code, start, end):
+            return Foreign(_number_type(number))
         first = chain_start(syntax, end) if start < end else -1
         if first == start:
             return self.ending_at(file, end)
-        if first > start and (prefix := _PREFIXES.fullmatch(syntax.source, start, first)):
+        if first > start and (prefix := _PREFIXES.fullmatch(syntax.code, start, first)):
             return self._prefixed(file, prefix[0], self.ending_at(file, end))
-        if syntax.language.calls_without_brackets and (call := call_spanning(syntax, span)):
+        if syntax.language.calls_without_brackets and (call := _call_spanning(syntax, span)):
             return self.resolver.calls.result(file, call)
         if len(parts := items(syntax, span)) > 1:
             return Foreign(TUPLE, tuple(self.held(file, part) for part in parts[:MAX_ITEMS]))
-        if syntax.source[start : start + 1] in (b"&", b"*"):
-            return self.of(file, trimmed(syntax, start + 1, end))
-        is_string = syntax.source[start : start + 3].lstrip(b"rbfuRBFU@$")[:1] in (b'"', b"'", b"`")
-        return self.ending_at(file, end) if is_string and first >= 0 else UNKNOWN
+        if start < end and syntax.code[start] in b"&*":
+            return self.of(file, (start + 1, end))
+        return self.ending_at(file, end) if first > start and is_string(syntax, (start, first)) else UNKNOWN
 
     def held(self, file: File, span: Span) -> Value:
         return self.resolver.variables.settle(self.of(file, span))
 
     def argument(self, file: File, span: Span) -> Value:
-        label = _LABEL.match(file.content.source, *span)
-        return self.held(file, (label.end(), span[1]) if label else span)
+        return self.held(file, labelled(syntax_of(file), span)[1])
 
     def _prefixed(self, file: File, prefix: bytes, value: Value) -> Value:
         if b"await" in prefix:
@@ -86,6 +94,8 @@ class Expressions(Part):
     def _described(self, file: File, fact: Fact) -> Value:
         if fact.form == "lambda":
             return Lambda(file, fact.span)
+        if "promotes" in fact.settings:
+            return self._promoted(file, fact)
         if fact.form == "either":
             branches = [
                 each
@@ -93,7 +103,7 @@ class Expressions(Part):
                 if each.span == fact.span
             ]
             spans = [span for each in branches for span in (each.value, each.body) if span]
-            spans = [span for span in spans if not _LEAVES.match(file.content.source, *span)]
+            spans = [span for span in spans if not _LEAVES.match(syntax_of(file).code, *span)]
             return either((self.held(file, span) for span in spans), MAX_ITEMS)
         value = (
             self.held(file, fact.value)
@@ -103,6 +113,16 @@ class Expressions(Part):
         if "is" in fact.settings:
             return self.resolver.libraries.fill(fact.settings["is"], value, file)
         return Foreign(LIST, (value,)) if "array" in fact.settings else value
+
+    def _promoted(self, file: File, operation: Fact) -> Value:
+        """The first of the listed types that all operands convert to. The last one takes in any operand."""
+        *narrower, widest = operation.settings["promotes"].split()
+        conversions = language_in(file).library.conversions
+        operands = [self.held(file, span) for span in (operation.value, operation.body) if span]
+        names = [each.name if isinstance(each, Foreign) and each.sure else "" for each in operands]
+        fitting = (each for each in narrower if all(each in (name, *conversions.get(name, ())) for name in names))
+        result = widest if widest in names else next(fitting, None)
+        return Foreign(result) if result else UNKNOWN
 
     @remembered(UNKNOWN)
     def ending_at(self, file: File, end: int) -> Value:
@@ -115,7 +135,8 @@ class Expressions(Part):
             is_call = step.fact.form == "call"
             return self.resolver.calls.result(file, step.fact) if is_call else self._described(file, step.fact)
         if step.form is Form.NAME:
-            return self.denoted(file, (step.start, end), Want.VALUE)
+            named = self.denoted(file, (step.start, end), Want.VALUE)
+            return self.resolver.variables.held_at(file, named, step.start) if step.previous is None else named
         if step.form is Form.BRACKETS:
             return self._bracketed(file, step, end)
         if step.form is Form.UNWRAP:
@@ -139,7 +160,7 @@ class Expressions(Part):
                 return Foreign("int")
             return self.resolver.extensions.bare(file, self.resolver.names.lookup(file, name, span[0], want), span[0])
         receiver = self._receiver(file, before, span[0])
-        if syntax.source.startswith(b"::$", before):  # a static field, which is defined without its mark
+        if name[0] == "$" and follows(syntax, span[0], b"::"):  # a static field, which is defined without its mark
             name = name[1:]
         if name == "await" and syntax.language.library.awaitables:
             return self.resolver.libraries.awaited(self.resolver.variables.settle(receiver), file)
@@ -150,15 +171,11 @@ class Expressions(Part):
 
     def _receiver(self, file: File, end: int, name_start: int) -> Value:
         syntax = syntax_of(file)
-        if (
-            end != NOWHERE
-            and syntax.source.startswith(b"::", end, name_start)
-            and not syntax.language.calls_without_brackets
-        ):
+        if end != NOWHERE and follows(syntax, name_start, b"::") and not syntax.language.calls_without_brackets:
             step = last_step(syntax, end)
             if step.form is Form.NAME and syntax.language.path_is_type:
                 return self.denoted(file, (step.start, end), Want.TYPE)
-        if syntax.language.library.pointers and syntax.source.endswith(b"->", 0, name_start):
+        if syntax.language.library.pointers and follows(syntax, name_start, b"->"):
             return self.resolver.libraries.pointee(self.ending_at(file, end), file)
         return self.ending_at(file, end)
 
@@ -173,9 +190,8 @@ class Expressions(Part):
         if bracket == b"(":
             return resolver.calls.invoke(subject, file, None)
         subject = resolver.variables.settle(subject)
-        if isinstance(subject, Named) or (
-            _SLICE.search(syntax.source, *inner) and not syntax.prose.covering(inner[1] - 2)
-        ):
+        applied = syntax.applied.get(step.start)
+        if isinstance(subject, Named) or (applied and "slice" in applied.settings):
             return subject
         written = syntax.source[inner[0] : inner[1]]
         return resolver.libraries.item(subject, int(written) if written.isdigit() and len(written) < 4 else None, file)
@@ -196,7 +212,7 @@ class Expressions(Part):
     @remembered(None)
     def property_of(self, literal: Literal, name: str) -> Value | None:
         file, written = literal.file, re.escape(name.encode())
-        source, defined = file.content.source, {each.definition.name_start: each for each in file.named(name)}
+        source, defined = syntax_of(file).code, {each.definition.name_start: each for each in file.named(name)}
         key = re.compile(rb"""(?:(?:async|get)\s+)?["']?(%b)["']?\s*(?::\s*|(?=[(<])|$)""" % written)
         for start, end in reversed(items(syntax_of(file), literal.span)):
             if source.startswith(b"...", start):
@@ -209,10 +225,21 @@ class Expressions(Part):
         return None
 
 
-def _number_type(written: bytes) -> str:
-    lowered = written.lower()
-    if lowered.endswith(b"l"):
-        return "long"
-    if lowered.startswith(b"0x") or not (b"." in lowered or lowered.endswith((b"f", b"d"))):
-        return "int"
-    return "float" if lowered.endswith(b"f") else "double"
+def _call_spanning(syntax: Syntax, span: Span) -> Fact | None:
+    """The outer call of `a.b c.d`, which ends where its last argument does."""
+    for call in syntax.within("call", span):
+        if call_end(call) == span[1]:
+            if call.value is not None:
+                return call if call.value[0] == span[0] else None
+            before = receiver_end(syntax, call.span[0])
+            start = call.span[0] if before is None else chain_start(syntax, before)
+            return call if start == span[0] else None
+    return None
+
+
+def _number_type(number: re.Match[bytes]) -> str:
+    if mark := (number["mark"] or b"").lower():
+        return {b"f": "float", b"d": "double", b"m": "decimal"}[mark]
+    if number["fraction"] or number["exponent"]:
+        return "double"
+    return "long" if b"l" in number["suffix"].lower() else "int"

@@ -17,6 +17,8 @@ MAX_ASSIGNMENTS = 6
 MAX_ITEMS = 6
 # Levels of brackets in a destructuring pattern. A name further in is unknown.
 MAX_PATTERN_DEPTH = 8
+# Levels of branches and loops around an assignment. Further in, every assignment is taken to reach every use.
+MAX_BRANCH_DEPTH = 60
 # Levels of type arguments. A recursive generic type would grow without end.
 MAX_TYPE_DEPTH = 5
 

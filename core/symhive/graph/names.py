@@ -78,10 +78,11 @@ class Names(Part):
         symbols = [Symbol(file, index) for index in declared.definitions]
         if language.is_typed and is_separate and not language.types_name_values:
             symbols = [each for each in symbols if fits(each, want) or each.kind not in VALUE_KINDS]
-        if declared.bindings and not is_separate:
+        local = None
+        if declared.bindings and not is_separate and not any(each.kind in VALUE_KINDS for each in symbols):
             is_global = bool(symbols or declared.imports)
             local = variables.visible(file, declared.bindings, at, deferred, is_global)
-            if local is not None:
+            if local is not None and (not is_global or all(each.sure for each in local.options)):
                 return local
         found: list[Value] = [self.resolver.modules.local(best(symbols, want), want)] if symbols else []
         imports = syntax_of(file).imports
@@ -90,7 +91,7 @@ class Names(Part):
             for index in declared.imports
             if not imports[index].start <= at < imports[index].end
         ]
-        return either(found) if found else None
+        return either([*found, local] if local else found) if found else None
 
     def _given_to_lambda(self, file: File, function: Fact, name: str, want: Want) -> Value | None:
         """A parameter that it does not list, or a member of the `this` that it is given."""

@@ -13,7 +13,7 @@ from msgspec import structs
 from symhive.graph.arguments import fits_in_number, is_required, is_variadic, label_at, labels_fit, names_of
 from symhive.graph.files import header_of, is_readable, language_in, parameters_of, syntax_of
 from symhive.graph.memory import Part
-from symhive.graph.reading import arguments_of, last_step, receiver_end
+from symhive.graph.reading import arguments_of, labelled, last_step, receiver_end
 from symhive.graph.values import (
     CONVERTS,
     EVIDENT,
@@ -41,7 +41,7 @@ from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.parsing.written_type import FUNCTION, LIST
 from symhive.view.symbol import File, Symbol
 
-_IMPLIED_MEMBER = re.compile(rb"(?:\w+:\s*)?\.([A-Za-z_]\w*)")
+_IMPLIED_MEMBER = re.compile(rb"\.\s*([A-Za-z_]\w*)")
 
 
 class _Fit(NamedTuple):
@@ -198,7 +198,7 @@ class Overloads(Part):
             expected = types.written(function.file, parameter.type, given)
             if takes_many and isinstance(value, Foreign) and value.name == LIST:
                 expected = Foreign(LIST, (expected,))
-            if implied := _IMPLIED_MEMBER.match(file.content.source, *span):
+            if implied := _IMPLIED_MEMBER.match(syntax_of(file).code, *labelled(syntax_of(file), span)[1]):
                 score = self._has_member(expected, implied[1].decode())
             elif library.spread and file.content.source.startswith(library.spread, span[0]):
                 score = EXACT if takes_many else IMPOSSIBLE

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from symhive.graph.files import header_of, parameters_of, syntax_of
 from symhive.graph.limits import MAX_PATTERN_DEPTH
-from symhive.graph.reading import items, opener_of
+from symhive.graph.reading import items, opener_of, trimmed
 from symhive.graph.syntax import holds
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Value, Want, either, symbols_of
 from symhive.parsing.facts import Fact, Span
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 _MARKS = re.compile(rb"(?:[&\s]|(?:ref|mut|let|var|val|const|box)\b)*")
-_REST = re.compile(rb"\*\w|\.\.\.")
+_REST = re.compile(rb"\*\s*\w|\.\.\.")
 _ALIAS = re.compile(rb"\w+\s*@\s*")
 _KEY = re.compile(rb"""["']?([\w$]+)["']?\s*(?::|=>)(?!:)\s*""")
 
@@ -28,7 +28,7 @@ def destructure(resolver: Resolver, file: File, value: Value, fact: Fact, name_s
     syntax = syntax_of(file)
     span = fact.name or fact.span
     if syntax.language.multiple_values:
-        position = syntax.source.count(b",", (fact.span if fact.form == "definition" else span)[0], name_start)
+        position = syntax.code.count(b",", (fact.span if fact.form == "definition" else span)[0], name_start)
         if isinstance(value, Foreign) and value.name == TUPLE:
             return resolver.libraries.item(value, position)
         return value if position == 0 or fact.type else UNKNOWN
@@ -43,9 +43,10 @@ class _Pattern:
         self._syntax = syntax_of(file)
 
     def follow(self, value: Value, span: Span, depth: int) -> Value:
-        syntax, source = self._syntax, self._syntax.source
+        syntax, source = self._syntax, self._syntax.code
         if depth > MAX_PATTERN_DEPTH:
             return UNKNOWN
+        span = trimmed(syntax, *span)
         if len(parts := items(syntax, span)) > 1 or source.endswith(b",", 0, span[1]):
             return self._positional(value, parts, depth)
         start, end = next((each for each in items(syntax, span, b"|") if holds(each, self._name_start)), span)
@@ -57,7 +58,7 @@ class _Pattern:
             return self.follow(value, (alias.end(), end), depth + 1)
         opener = opener_of(syntax, end) if source[end - 1] in b")]}" else -1
         if not start <= opener < self._name_start:
-            return value if source[start : self._name_start].strip(b"*.") == b"" else UNKNOWN
+            return value if source[start : self._name_start].strip(b"*. \t\r\n") == b"" else UNKNOWN
         inner = (opener + 1, end - 1)
         if head := words_in(syntax.text((start, opener))):
             return self._constructed(value, head, opener, inner, depth)
@@ -71,7 +72,7 @@ class _Pattern:
         libraries = self._resolver.libraries
         for position, part in enumerate(parts):
             if holds(part, self._name_start):
-                if _REST.match(self._syntax.source, part[0]):
+                if _REST.match(self._syntax.code, part[0]):
                     return Foreign(LIST, (libraries.fill("E", value, self._file),))
                 return self.follow(libraries.item(value, position, self._file), part, depth + 1)
         return UNKNOWN
@@ -79,9 +80,9 @@ class _Pattern:
     def _keyed(self, value: Value, inner: Span, depth: int) -> Value:
         syntax, resolver = self._syntax, self._resolver
         part = next((each for each in items(syntax, inner) if holds(each, self._name_start)), None)
-        if part is None or _REST.match(syntax.source, part[0]):
+        if part is None or _REST.match(syntax.code, part[0]):
             return UNKNOWN
-        key = _KEY.match(syntax.source, *part)
+        key = _KEY.match(syntax.code, *part)
         name = syntax.text(key.span(1)) if key else words_in(syntax.text((self._name_start, part[1])))[0]
         member = resolver.variables.settle(resolver.members.find(value, name, Want.VALUE))
         return self.follow(member, (key.end(), part[1]), depth + 1) if key else member
@@ -91,7 +92,7 @@ class _Pattern:
         variant = resolver.members.ours(value, head[0], Want.VALUE) if isinstance(value, Instance) else None
         symbols = [each for each in symbols_of(variant) if "variant" in each.definition.tags]
         symbols = symbols or symbols_of(resolver.names.path(self._file, head, opener, Want.VALUE))
-        if symbols and syntax.source[opener] == ord("{"):
+        if symbols and syntax.code[opener] == ord("{"):
             return self._keyed(Instance(symbols[0]), inner, depth)
         if symbols:
             given = resolver.types.given_to(symbols[0], value)

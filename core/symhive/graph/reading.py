@@ -1,16 +1,22 @@
 """Reads chains such as `a.b(c)[d].e` from the source, backwards from their end.
 
-Every language writes these alike, so no query captures them. Facts settle what text alone cannot.
+Every language writes these alike, so no query captures them. Facts settle what text alone cannot: which
+brackets index, which commas separate. Spaces and comments never matter, since `Syntax.code` is what is read.
 """
+
+from __future__ import annotations
 
 import re
 import string
+from bisect import bisect_left
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from symhive.graph.limits import BRACKET_BYTES, MAX_CHAIN
-from symhive.graph.syntax import Syntax, call_end
+from symhive.graph.limits import BRACKET_BYTES, MAX_CHAIN, NEARBY_BYTES
 from symhive.parsing.facts import Fact, Span
+
+if TYPE_CHECKING:  # so that a language can import this module
+    from symhive.graph.syntax import Syntax
 
 NOWHERE = -1  # the receiver of `::name`
 
@@ -18,8 +24,10 @@ _NAME_BYTES = frozenset((string.ascii_letters + string.digits + "_$").encode()) 
 _SPACE = b" \t\r\n"
 _QUOTES = b"\"'`"
 _OPENERS = {ord(")"): ord("("), ord("]"): ord("["), ord("}"): ord("{"), ord(">"): ord("<")}
-_UNSPACED_SEPARATORS = (b"::", b"\\")
 _STRUCTURE = re.compile(rb"[,|()\[\]{}]")
+_BLANKS = re.compile(rb"\s*")
+_LABEL = re.compile(rb"([\w$\x80-\xff]+)\s*(?::(?!:)|=(?![=>~]))\s*")
+_BETWEEN_STRINGS = re.compile(rb"[()\[\]{}]|[-+*/%<>=!&|^?:,.~]|\s\w++(?![\"'])")
 
 
 class Form(Enum):
@@ -79,36 +87,30 @@ def chain_start(syntax: Syntax, end: int) -> int:
     return -1
 
 
-def call_spanning(syntax: Syntax, span: Span) -> Fact | None:
-    """The outer call of `a.b c.d`, which ends where its last argument does."""
-    for call in syntax.within("call", span):
-        if call_end(call) == span[1]:
-            if call.value is not None:
-                return call if call.value[0] == span[0] else None
-            before = receiver_end(syntax, call.span[0])
-            start = call.span[0] if before is None else chain_start(syntax, before)
-            return call if start == span[0] else None
-    return None
-
-
 def receiver_end(syntax: Syntax, name_start: int) -> int | None:
     """Where the expression before `.name` ends. `None`: the name stands alone."""
-    source = syntax.source
-    at = name_start
-    if at and source[at - 1] in _SPACE:
-        at = code_before(syntax, at)
-    if source.endswith(b">", 0, at) and (call := syntax.calls.get(name_start)) and call.generics:
+    code, at = syntax.code, code_before(syntax, name_start)
+    if code.endswith(b">", 0, at) and (call := syntax.calls.get(name_start)) and call.generics:
         at = min(at, code_before(syntax, call.generics[0]))  # `Lists.<A>empty()`
     for separator in syntax.language.separators:
-        if source.endswith(separator, 0, at):
+        if code.endswith(separator, 0, at):
             at -= len(separator)
-            if separator in _UNSPACED_SEPARATORS:
-                return at if _ends_operand(syntax, at) or source.endswith(b">", 0, at) else NOWHERE
-            is_range = separator == b"." and source.endswith(b".", 0, at)
+            if separator == b"\\":  # a name with its namespace is one token
+                return at if _ends_operand(syntax, at) else NOWHERE
+            before = code_before(syntax, at)
+            if separator == b"::":
+                has_path = _ends_operand(syntax, before) or code.endswith(b">", 0, before)
+                return before if has_path and (before == at or at not in syntax.roots) else NOWHERE
+            is_range = separator == b"." and code.endswith(b".", 0, at)
             if is_range and syntax.cascade_starts:
                 return _cascade_receiver_end(syntax, at - 1)
-            return None if is_range else code_before(syntax, at)
+            return None if is_range else before
     return None
+
+
+def follows(syntax: Syntax, offset: int, *marks: bytes) -> bool:
+    """Whether the code before `offset` ends with one of the marks."""
+    return syntax.code.endswith(marks, 0, code_before(syntax, offset))
 
 
 def _cascade_receiver_end(syntax: Syntax, dots: int) -> int | None:
@@ -127,16 +129,17 @@ def before_cascade(syntax: Syntax, span: Span) -> int:
 
 def code_before(syntax: Syntax, offset: int) -> int:
     """Steps back over white space and comments."""
-    source, start = syntax.source, offset
-    while True:
-        while offset and source[offset - 1] in _SPACE:
-            offset -= 1
-            offset -= source.startswith((b"\\\n", b"\\\r"), offset - 1)  # a continued line
-        if offset == start and not source.endswith(b"*/", 0, offset):
-            return offset
-        if offset not in syntax.comment_starts:
-            return offset
-        offset = syntax.comment_starts[offset]
+    code = syntax.code
+    while offset and code[offset - 1] in _SPACE:
+        start = max(offset - NEARBY_BYTES, 0)
+        offset = start + len(code[start:offset].rstrip(_SPACE))
+    return offset
+
+
+def code_after(syntax: Syntax, offset: int) -> int:
+    """Steps over white space and comments."""
+    blanks = _BLANKS.match(syntax.code, offset)
+    return blanks.end() if blanks else offset
 
 
 def _ends_operand(syntax: Syntax, end: int) -> bool:
@@ -144,16 +147,25 @@ def _ends_operand(syntax: Syntax, end: int) -> bool:
 
 
 def _applied_to(syntax: Syntax, opener: int) -> int | None:
-    source = syntax.source
-    for link in (b"?.", b"::", b"->", b"!", b"?", b""):
-        if source.endswith(link, 0, opener) and _ends_operand(syntax, opener - len(link)):
-            return opener - len(link)
-    return None
+    """Where the operand ends that these brackets index or call. `None`: they are a literal, or they group."""
+    code, is_applied = syntax.code, opener in syntax.applied
+    end = code_before(syntax, opener)
+    for link in (b"?.", b"::", b"->"):
+        if code.endswith(link, 0, end) and (is_applied or link != b"->" or link in syntax.language.separators):
+            operand = code_before(syntax, end - len(link))
+            return operand if _ends_operand(syntax, operand) else None
+    if is_applied:
+        return end
+    if code[opener] == ord("<"):
+        return end if is_name_byte(syntax, end - 1) and opener not in syntax.roots else None
+    # The grammar leaves some code whole, such as a macro's body. There, only what touches is applied.
+    is_grouping = code[opener] == ord("(") and is_name_byte(syntax, opener - 1)  # or it would be a call
+    return opener if _ends_operand(syntax, opener) and not is_grouping else None
 
 
 def opener_of(syntax: Syntax, end: int) -> int:
     """Where the bracket that closes just before `end` opens, or -1."""
-    source = syntax.source
+    source = syntax.code
     closer, depth = source[end - 1], 0
     opener = _OPENERS[closer]
     for offset in range(end - 1, max(end - BRACKET_BYTES, -1), -1):
@@ -166,24 +178,18 @@ def opener_of(syntax: Syntax, end: int) -> int:
 
 def trimmed(syntax: Syntax, start: int, end: int) -> Span:
     """Without the white space and comments around it."""
-    source = syntax.source
-    while start < end:
-        if source[start] in _SPACE:
-            start += 1
-        elif source[start] in b"/#-" and (prose := syntax.prose.covering(start)) and prose[0] == start:
-            start = prose[1]
-        else:
-            break
-    return start, max(code_before(syntax, end), start) if start < end else start
+    start = min(code_after(syntax, start), end)
+    return start, max(code_before(syntax, end), start)
 
 
 def items(syntax: Syntax, span: Span, separator: bytes = b",") -> list[Span]:
     """Splits a list at its own separators."""
     start, end = span
     found: list[Span] = []
-    depth = 0
-    if syntax.source.find(separator, start, end) >= 0:
-        for mark in _STRUCTURE.finditer(syntax.source, start, end):
+    if syntax.code.find(separator, start, end) >= 0:
+        groups, depth, grouped_until = syntax.groups, 0, 0
+        ahead = bisect_left(groups, (start, 0))
+        for mark in _STRUCTURE.finditer(syntax.code, start, end):
             at = mark.start()
             if syntax.prose.covering(at):
                 continue
@@ -191,11 +197,35 @@ def items(syntax: Syntax, span: Span, separator: bytes = b",") -> list[Span]:
                 depth += 1
             elif mark[0] in b")]}":
                 depth -= 1
-            elif mark[0] == separator and depth == 0 and (syntax.unbracketed.covering(at) or (-1,))[0] <= span[0]:
-                found.append(trimmed(syntax, start, at))
-                start = at + 1
+            elif mark[0] == separator and depth == 0:
+                while ahead < len(groups) and groups[ahead][0] <= at:
+                    if groups[ahead][1] <= end:
+                        grouped_until = max(grouped_until, groups[ahead][1])
+                    ahead += 1
+                if at >= grouped_until:
+                    found.append(trimmed(syntax, start, at))
+                    start = at + 1
     last = trimmed(syntax, start, end)
     return [*found, last] if last[0] < last[1] else found
+
+
+def labelled(syntax: Syntax, argument: Span) -> tuple[str, Span]:
+    """An argument's label, as in `name: value` or `name = value`, and its value. Without one the label is empty."""
+    label = _LABEL.match(syntax.code, *argument)
+    return (syntax.text(label.span(1)), (label.end(), argument[1])) if label else ("", argument)
+
+
+def is_string(syntax: Syntax, span: Span) -> bool:
+    """Whether it is one literal, or several side by side: no operator stands outside its text and its holes."""
+    if syntax.code[span[0] : span[0] + 4].lstrip(b"rbfutRBFULT8@$#")[:1] not in (b'"', b"'", b"`"):
+        return False
+    depth = 0
+    for mark in _BETWEEN_STRINGS.finditer(syntax.code, *span):
+        if not syntax.prose.covering(mark.end() - 1):
+            depth += (mark[0] in b"([{") - (mark[0] in b")]}")
+            if depth == 0 and mark[0] not in b")]}":
+                return False
+    return True
 
 
 def arguments_of(syntax: Syntax, call: Fact) -> list[Span]:

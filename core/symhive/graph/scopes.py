@@ -7,15 +7,16 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from symhive.graph.syntax import Syntax
+from symhive.graph.reading import follows
+from symhive.graph.syntax import Syntax, holds
 from symhive.parsing.facts import Fact, Import, Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.text import decode
 from symhive.view.content import Content
 
 _BINDING_FORMS = ("parameter", "generic", "outer", "narrow", "local", "definition", "assignment")
-# A word in a pattern, unless it is a key, a default, a constructor or part of a path.
-_BOUND_WORD = re.compile(r"(?<![\w$])(?<!::)(?<![^.]\.)(?<!= )[$@%]?(?!\d)[\w$]++(?!\s*[(\[{.:])(?!\]: \w+\s*[,}=])")
+_WORD = re.compile(rb"[$@%]?[\w$\x80-\xff]+")
+# After a word in a pattern, these make it a key, a constructor or part of a path.
+_NOT_BOUND = re.compile(rb"\s*[(\[{.:]")
 
 
 class Scope(Struct, eq=False, gc=False):
@@ -83,6 +84,9 @@ class Scopes:
             scope = scope.parent
         return scope
 
+    def functions(self) -> Iterator[Scope]:
+        return (scope for scope in self._all if scope.is_function)
+
     def around(self, index: int) -> Scope:
         """The scope in which a definition's name is declared."""
         inner = self.at(self._syntax.definitions[index].name_start)
@@ -132,6 +136,7 @@ class Scopes:
                     taken.add(binding.at)
                 if (home := self._scope_of(binding, found)) is not None:
                     found.setdefault(home, Declared()).bindings.append(binding)
+        _pass_outwards(found)
         for declared in found.values():
             declared.bindings.sort(key=lambda binding: binding.at)
         return found
@@ -145,8 +150,13 @@ class Scopes:
         scope = self.at(binding.at)
         if fact.form != "assignment":
             return scope
-        declaring = next((each for each in scope.outwards() if each in found), None)
-        return declaring or (scope if self._syntax.language.assignments_declare else None)
+        declares = self._syntax.language.assignments_declare
+        for each in scope.outwards():
+            if each in found:
+                return each
+            if declares and each.is_function and each.index >= 0:  # only a lambda shares the variables around it
+                break
+        return scope if declares else None
 
     @cached_property
     def _imports(self) -> dict[str, list[int]]:
@@ -167,30 +177,48 @@ class Scopes:
             if text == wanted and "pattern" not in fact.settings:
                 found.append(Binding(fact, start))
             elif text == wanted or _is_pattern(fact, text):
-                found += [Binding(fact, start + offset) for offset in _bound_at(decode(text), name, fact)]
+                found += [Binding(fact, offset) for offset in self._bound_at(fact, text, name)]
             at = counted = joined.index(b"\0", at)
         return found
+
+    def _bound_at(self, fact: Fact, pattern: bytes, name: str) -> Iterator[int]:
+        """Where a pattern binds the name. It may also stand there as a key, in a path, a default or a string."""
+        syntax, span = self._syntax, fact.name or fact.span
+        if "pattern" in fact.settings and name[0].isupper():
+            return
+        for word in _WORD.finditer(pattern):
+            at = span[0] + word.start()
+            if word[0] != name.encode() or _NOT_BOUND.match(pattern, word.end()):
+                continue
+            is_member = word.start() and follows(syntax, at, b"::", b".") and not follows(syntax, at, b"..")
+            is_evaluated = any(holds(each.span, at) for each in syntax.within("evaluated", span))
+            if not (is_member or is_evaluated or syntax.prose.covering(at)):
+                yield at
 
     @cached_property
     def _binders(self) -> tuple[list[Fact], list[bytes], bytes]:
         """Each name or pattern that binds, and all of them in one text, in which a name is quickly found."""
-        syntax, source = self._syntax, self._syntax.source
+        syntax = self._syntax
         facts = [fact for form in _BINDING_FORMS for fact in syntax.facts(form)]
         facts = [each for each in facts if each.name or each.form != "definition"]  # a nameless one binds nothing
-        texts = [source[start:end].replace(b"\0", b" ") for start, end in [each.name or each.span for each in facts]]
+        texts = [syntax.written(each.name or each.span).replace(b"\0", b" ") for each in facts]
         return facts, texts, b"\0".join([*texts, b""])
+
+
+def _pass_outwards(found: dict[Scope, Declared]) -> None:
+    """After `global x`, what a function assigns to `x` goes to the scope that declares it."""
+    passing = [scope for scope, each in found.items() if any(one.fact.form == "outer" for one in each.bindings)]
+    for scope in passing:
+        if home := next((each for each in scope.outwards() if each in found and each not in passing), None):
+            found[home].bindings += [
+                each for each in found[scope].bindings if each.fact.form not in ("outer", "narrow")
+            ]
 
 
 def _is_pattern(fact: Fact, text: bytes) -> bool:
     """A quoted or computed key binds none of its words."""
     is_key = fact.form == "definition" and text.startswith((b'"', b"'", b"["))
     return not is_key and not text.replace(b"_", b"").isalnum()
-
-
-def _bound_at(pattern: str, name: str, fact: Fact) -> list[int]:
-    if "pattern" in fact.settings and name[0].isupper():
-        return []
-    return [len(pattern[: word.start()].encode()) for word in _BOUND_WORD.finditer(pattern) if word[0] == name]
 
 
 def is_visible_here(each: Import) -> bool:

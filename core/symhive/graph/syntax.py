@@ -13,6 +13,7 @@ from symhive.text import decode
 from symhive.view.content import Content
 
 _SPAN = attrgetter("span")
+_BLANK = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 
 
 class Ranges:
@@ -47,7 +48,26 @@ class Syntax:
         self._facts: dict[str, list[Fact]] = {}
 
     def text(self, span: Span) -> str:
-        return decode(self.source[span[0] : span[1]])
+        return decode(self.written(span))
+
+    def written(self, span: Span) -> bytes:
+        """Without the comments in it. A part of a comment, such as a documented type, is read as it stands."""
+        start, end = span
+        code = self.code[start:end]
+        if code.isspace() and (prose := self.prose.covering(start)) and prose[0] != start:
+            return self.source[start:end]
+        return code
+
+    @cached_property
+    def code(self) -> bytes:
+        """The source with spaces for its comments and line continuations. Whatever reads syntax reads this."""
+        code = self.source
+        if comments := self.facts("comment"):
+            blanked = bytearray(code)
+            for start, end in map(_SPAN, comments):
+                blanked[start:end] = code[start:end].translate(_BLANK)
+            code = bytes(blanked)
+        return code.replace(b"\\\n", b"  ").replace(b"\\\r\n", b"   ")
 
     def facts(self, form: str) -> list[Fact]:
         """In the order of the query's patterns."""
@@ -135,11 +155,19 @@ class Syntax:
         return Ranges(map(_SPAN, [*self.facts("comment"), *self.facts("string")]))
 
     @cached_property
-    def unbracketed(self) -> Ranges:
-        """Where commas stand between no brackets, as in `Map<K, V>` and `|a, b|`."""
-        spans = [each.generics for each in self.facts("call")]
-        spans += [each.arguments for each in self.facts("lambda")] + [each.type for each in self.facts("typed")]
-        return Ranges(filter(None, spans))
+    def applied(self) -> dict[int, Fact]:
+        """The brackets that index or call what stands before them, by where they open."""
+        return {each.span[0]: each for each in reversed(self.facts("applied"))}
+
+    @cached_property
+    def roots(self) -> frozenset[int]:
+        """Where a separator opens a path, as in `::name`."""
+        return frozenset(each.span[0] for each in self.facts("root"))
+
+    @cached_property
+    def groups(self) -> list[Span]:
+        """What may hold commas outside any brackets, as `Map<K, V>` and `|a, b| a` do. In order."""
+        return sorted(each.span for form in ("group", "lambda", "typed") for each in self.facts(form))
 
     @cached_property
     def types(self) -> Ranges:

@@ -27,7 +27,14 @@ Given = tuple[tuple[str, Value], ...]  # what generic parameters stand for
 
 class Types(Part):
     def parsed(self, file: File, span: Span | None) -> WrittenType:
-        return NOTHING if span is None else read_type(syntax_of(file).text(span), file)
+        if span is None:
+            return NOTHING
+        syntax, (start, end), known = syntax_of(file), span, []
+        for each in syntax.within("computed", span):  # each is replaced by a mark that reads as no type
+            if each.span[0] >= start:
+                known.append(syntax.text((start, each.span[0])))
+            start = max(start, each.span[1])
+        return read_type("?".join([*known, syntax.text((start, end))]), file)
 
     def written(self, file: File, span: Span | None, given: Given = (), at: int | None = None) -> Value:
         return UNKNOWN if span is None else self._written(file, span, given, span[0] if at is None else at)

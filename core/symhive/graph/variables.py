@@ -3,12 +3,25 @@
 from msgspec import structs
 
 from symhive.graph.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
+from symhive.graph.flow import UNASSIGNED, Assignment, Flow
 from symhive.graph.limits import MAX_ASSIGNMENTS
 from symhive.graph.memory import Part, remembered
 from symhive.graph.patterns import destructure
 from symhive.graph.scopes import Binding
 from symhive.graph.syntax import holds
-from symhive.graph.values import NULL, UNKNOWN, Foreign, Instance, Named, Record, Value, either, following
+from symhive.graph.values import (
+    NULL,
+    OPAQUE,
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Named,
+    Record,
+    Value,
+    doubted,
+    either,
+    following,
+)
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.parsing.written_type import LIST, MAP, TUPLE
@@ -19,45 +32,56 @@ class Variables(Part):
     def visible(self, file: File, bindings: list[Binding], at: int, deferred: bool, is_global: bool) -> Value | None:
         """The value of a local at a place. `None`: no binding of this scope reaches there.
 
-        `deferred`: the place is in a nested function, which may run after any of them.
+        `deferred`: the place is in a nested function, which may run after any of them. `is_global`: the scope
+        also defines or imports the name. Where that may still hold, the value is not `sure`.
         """
-        if any(each.fact.form == "outer" for each in bindings):
+        if any(each.fact.form == "outer" for each in bindings) or (is_global and deferred):
             return None
-        reaching = [each for each in bindings if _reaches(each, at)]
-        exclusions = [each for each in reaching if "excluded" in each.fact.settings]
-        reaching = [each for each in reaching if each not in exclusions] if exclusions else reaching
-        if is_global and (deferred or not reaching):
+        may_come_later = not is_global and (deferred or language_in(file).hoists)
+        if not may_come_later and not any(_reaches(each, at) and not _excludes(each) for each in bindings):
             return None
-        if not reaching and (deferred or language_in(file).hoists):
-            reaching = [each for each in bindings if each.fact.form != "narrow" and not _is_confined(each.fact)][:1]
-        if not reaching:
-            return None
-        value = self._latest(file, reaching, at)
-        for each in exclusions:
-            if each.at > reaching[-1].at:
-                value = _without(value, self.bound(file, each.fact, each.at))
-        return structs.replace(value, indirect=True) if isinstance(value, Named) else value
+        return self._at(file, bindings, at, is_global)
 
-    def _latest(self, file: File, reaching: list[Binding], at: int) -> Value:
-        """Goes back through the assignments until one that is sure to have run."""
-        declared = next((each for each in reaching if each.fact.type and each.fact.form != "narrow"), None)
+    def held_at(self, file: File, named: Value, at: int) -> Value:
+        """Narrows a variable of the file, named by itself at a place, to the assignments that reach there."""
+        if not isinstance(named, Named) or len(named.symbols) > 1 or (variable := named.symbols[0]).file is not file:
+            return named
+        bindings = _bindings_of(variable) if variable.kind in ("variable", "constant") else []
+        if len(bindings) < 2 or self.resolver.members.has_members(variable):
+            return named
+        return self._at(file, bindings, at, False) or named
+
+    def _at(self, file: File, bindings: list[Binding], at: int, is_global: bool) -> Value | None:
+        exclusions = [each for each in bindings if _excludes(each) and _reaches(each, at)]
+        bindings = [each for each in bindings if not _excludes(each) and (_reaches(each, at) or not _is_passing(each))]
+        declared = next((each for each in bindings if each.fact.type and each.fact.form != "narrow"), None)
         if declared and language_in(file).is_typed:
-            reaching = [each for each in reaching if each.fact.form != "assignment"]
-        source, found = file.content.source, list[Value]()
-        for binding in reaching[: -MAX_ASSIGNMENTS - 2 : -1]:
-            if found and _starts_empty(binding.fact):
-                break
-            value = self.bound(file, binding.fact, binding.at)
-            is_vague = value in (UNKNOWN, NULL) or (isinstance(value, Foreign) and not value.sure)
-            if is_vague and declared and not language_in(file).is_typed:
-                value = self.bound(file, declared.fact, declared.at)
-            if binding.fact.form == "narrow" and (earlier := reaching[: reaching.index(binding)]):
-                value = self._narrower(self._latest(file, earlier, at), value)
-            found.append(value)
-            is_assignment = binding.fact.form in ("assignment", "definition")
-            if not (is_assignment and _indent_at(source, binding.at) > _indent_at(source, at)):
-                break
-        return either(found, MAX_ASSIGNMENTS)
+            bindings = [each for each in bindings if each.fact.form != "assignment"]
+        latest, may_be_unassigned = _latest(file, bindings, at)
+        if not latest:
+            return None if is_global or not bindings else UNKNOWN
+        filled = [each for each in latest if not _starts_empty(each.fact)] or latest
+        value = either((self._given(file, each, bindings, declared) for each in reversed(filled)), MAX_ASSIGNMENTS)
+        for each in exclusions:
+            if each.at > latest[-1].at:
+                value = _without(value, self.bound(file, each.fact, each.at))
+        if is_global and may_be_unassigned:
+            value = OPAQUE if value in (UNKNOWN, NULL) else doubted(value)
+        return either(
+            structs.replace(each, indirect=True) if isinstance(each, Named) else each for each in value.options
+        )
+
+    def _given(self, file: File, binding: Binding, bindings: list[Binding], declared: Binding | None) -> Value:
+        value = self.bound(file, binding.fact, binding.at)
+        is_vague = value in (UNKNOWN, NULL) or (isinstance(value, Foreign) and not value.sure)
+        if is_vague and declared and not language_in(file).is_typed:
+            value = self.bound(file, declared.fact, declared.at)
+        if binding.fact.form != "narrow":
+            return value
+        earlier, _ = _latest(file, [each for each in bindings if each.at != binding.at], binding.at)
+        return self._narrower(
+            either((self.bound(file, each.fact, each.at) for each in earlier), MAX_ASSIGNMENTS), value
+        )
 
     def _narrower(self, known: Value, tested: Value) -> Value:
         """A test for one of its bases says nothing new of a value."""
@@ -146,14 +170,13 @@ class Variables(Part):
                 return declared
         if has_members:
             return self._object(symbol, header)
-        if language_in(file).assignments_declare or symbol.kind == "field":
-            syntax = syntax_of(file)
-            assigned = (self.bound(file, each, syntax.name_start(each)) for each in self._assignments(symbol))
-            value = either(assigned, MAX_ASSIGNMENTS)
+        if parent and (language_in(file).assignments_declare or symbol.kind == "field"):
+            assignments = self._assignments(symbol, parent)
         else:
-            value = self.bound(file, header, symbol.definition.name_start)
-            if value in (UNKNOWN, NULL) and parent is None:
-                value = self._assigned_later(symbol)
+            assignments = [each for each in _bindings_of(symbol) if not _is_passing(each)]
+        typed = [each for each in assignments if each.fact.type][:1]
+        telling = typed or [each for each in assignments if not _starts_empty(each.fact)] or [_definition_of(symbol)]
+        value = either((self.bound(file, each.fact, each.at) for each in telling), MAX_ASSIGNMENTS)
         return self._inherited_field(symbol) if value in (UNKNOWN, NULL) else value
 
     def _object(self, variable: Symbol, header: Fact) -> Value:
@@ -166,13 +189,6 @@ class Variables(Part):
         is_built = isinstance(made, Instance) and made.symbol.kind == "class" and language_in(file).object_literals
         return made if is_list or is_built else Instance(variable)
 
-    def _assigned_later(self, variable: Symbol) -> Value:
-        """What functions put in a variable of the file that starts empty."""
-        scopes = scopes_of(variable.file)
-        declared = scopes.declared(variable.name).get(scopes.root)
-        bindings = [each for each in declared.bindings if not _starts_empty(each.fact)] if declared else []
-        return either((self.bound(variable.file, each.fact, each.at) for each in bindings), MAX_ASSIGNMENTS)
-
     def _is_enumerator(self, symbol: Symbol, parent: Symbol) -> bool:
         return parent.kind == "enum" and symbol.kind == "constant" and header_of(symbol).type is None
 
@@ -184,25 +200,66 @@ class Variables(Part):
                 return self.settle(Named(fields)) if is_readable(fields[0]) else UNKNOWN
         return UNKNOWN
 
-    def _assignments(self, symbol: Symbol) -> list[Fact]:
-        """Every statement that gives a field or a module's variable a value. One with a type settles it."""
-        syntax, parent = syntax_of(symbol.file), symbol.parent
-        span = (parent.definition.start, parent.definition.end) if parent else (0, len(syntax.source))
-        found = [
-            fact
-            for fact in syntax.assigned.get(symbol.name, ())
+    def _assignments(self, field: Symbol, holder: Symbol) -> list[Binding]:
+        """Every statement in its type that gives a field a value."""
+        syntax, span = syntax_of(field.file), (holder.definition.start, holder.definition.end)
+        return [
+            Binding(fact, syntax.name_start(fact))
+            for fact in syntax.assigned.get(field.name, ())
             if holds(span, fact.span[0])
-            and ("assigned" in fact.settings.get("tags", "") or self._is_directly_in(symbol, fact))
+            and ("assigned" in fact.settings.get("tags", "") or self._is_directly_in(field, fact))
         ]
-        return (
-            [each for each in found if each.type][:1]
-            or [each for each in found if not _starts_empty(each)]
-            or [header_of(symbol)]
-        )
 
     def _is_directly_in(self, symbol: Symbol, fact: Fact) -> bool:
         scope = scopes_of(symbol.file).at(fact.span[0])
         return scope.index == symbol.definition.parent and not scope.is_function
+
+
+def _definition_of(variable: Symbol) -> Binding:
+    return Binding(header_of(variable), variable.definition.name_start)
+
+
+def _bindings_of(variable: Symbol) -> list[Binding]:
+    """Its definition, and whatever else binds its name in that scope, in order."""
+    scopes = scopes_of(variable.file)
+    declared = None if variable.definition.owner else scopes.declared(variable.name).get(scopes.around(variable.index))
+    others = declared.bindings if declared and variable.index in declared.definitions else []
+    return sorted([_definition_of(variable), *others], key=lambda binding: binding.at)
+
+
+def _latest(file: File, bindings: list[Binding], at: int) -> tuple[list[Binding], bool]:
+    """Those that can be the last to have run at a place, and whether it may be none of them."""
+    language = language_in(file)
+    if itself := [each for each in bindings if each.at == at and each.fact.form != "narrow"]:
+        return itself[-1:], False
+    if not (language.assignments_declare or language.hoists):  # a later declaration starts another variable
+        later = next((each.at for each in bindings if each.at > at and each.fact.form != "assignment"), None)
+        bindings = [each for each in bindings if later is None or each.at < later or _reaches(each, at)] or bindings
+    if len(bindings) < 2 or not (
+        language.assignments_declare or any(each.fact.form == "assignment" for each in bindings)
+    ):
+        return [each for each in bindings if _reaches(each, at)][-1:] or bindings[:1], False
+    positions = file.content.derived(Flow).reaching(list(map(_as_assignment, bindings)), at)
+    return [bindings[each] for each in positions if each != UNASSIGNED], UNASSIGNED in positions
+
+
+def _as_assignment(binding: Binding) -> Assignment:
+    fact = binding.fact
+    if "everywhere" in fact.settings:
+        return Assignment(binding.at, 0)
+    if fact.body and _is_confined(fact):
+        return Assignment(fact.body[0], fact.body[0])
+    done_at = max(binding.at, fact.value[1]) if fact.value and fact.form != "narrow" else binding.at
+    return Assignment(binding.at, done_at, fact.form != "assignment" or "optional" not in fact.settings)
+
+
+def _excludes(binding: Binding) -> bool:
+    return "excluded" in binding.fact.settings
+
+
+def _is_passing(binding: Binding) -> bool:
+    """Whether it says something only of the places that it reaches, even in a loop."""
+    return binding.fact.form in ("narrow", "outer") or _is_confined(binding.fact)
 
 
 def _reaches(binding: Binding, at: int) -> bool:
@@ -231,8 +288,3 @@ def _is_confined(fact: Fact) -> bool:
 
 def _lacks_arguments(value: Value) -> bool:
     return isinstance(value, Foreign) and UNKNOWN in value.arguments
-
-
-def _indent_at(source: bytes, offset: int) -> int:
-    line = source[source.rfind(b"\n", max(offset - 400, 0), offset) + 1 : offset + 1]
-    return len(line) - len(line.lstrip())

@@ -14,6 +14,7 @@ Kind = Literal[
 CALLABLE_KINDS = frozenset({"function", "method", "macro"})
 TYPE_KINDS = frozenset({"class", "interface", "enum", "type"})
 VALUE_KINDS = frozenset({"constant", "variable", "field"})
+TEST = "test"  # the tag of a definition that a decorator marks as a test
 NO_PARENT = -1
 
 

@@ -1,14 +1,16 @@
 """Measures a definition with what lies beyond its own node: wrappers, decorators and the comment above."""
 
+import re
 from bisect import bisect_left
 
 from symhive.parsing.facts import Span
 from symhive.parsing.matches import Captures, Matches
-from symhive.parsing.shard import VALUE_KINDS, Definition, Kind
+from symhive.parsing.shard import TEST, VALUE_KINDS, Definition, Kind
 from symhive.text import BOM
 
 _SPACE = b" \t\r\n"
 _LOOK_BACK = 256
+_TEST_MARK = re.compile(rb"\W+(?:\w+\s*::\s*)?(?:test|Test|Fact|Theory|cfg\s*\(\s*test)\b(?!\s*\.)")
 
 
 class Surroundings:
@@ -17,7 +19,8 @@ class Surroundings:
         self._counted = (0, 1)  # the last offset whose line was asked for, and that line
         self._wrappers = {captures["inner"][0].byte_range: span for _, span, captures in matches.of("wrapper")}
         self._docstrings = {captures["body"][0].start_byte: span for _, span, captures in matches.of("docstring")}
-        self._tags = sorted((span[0], pattern.detail) for pattern, span, _ in matches.of("tag"))
+        tests = [(span[0], TEST) for span in matches.spans("decorator") if _TEST_MARK.match(source, *span)]
+        self._tags = sorted([*tests, *((span[0], pattern.detail) for pattern, span, _ in matches.of("tag"))])
         self._decorator_ends = dict(matches.spans("decorator"))
         self._decorator_starts = {self._trimmed(end): start for start, end in self._decorator_ends.items()}
         self._comment_starts = {

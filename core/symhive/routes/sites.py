@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from symhive.graph.files import syntax_of
-from symhive.graph.reading import arguments_of, items, receiver_end, trimmed
+from symhive.graph.reading import arguments_of, items, labelled, receiver_end
 from symhive.graph.syntax import call_end
 from symhive.parsing.facts import Fact, Span
 from symhive.view.symbol import File, Symbol
 
-_LABEL = re.compile(rb"""(\w+)\s*(?::(?!:)|=(?![=>]))|(?::|["'])(\w+)["']?\s*=>""")
+_ARROW_KEY = re.compile(rb"""(?::|["'])(\w+)["']?\s*=>\s*""")
 _ANNOTATION = re.compile(rb"[@\[,]\s*(?:\w+\.)*(\w+)\s*(\()?")
 _LINK = re.compile(rb"\s*(?:\.|->)\s*")
 _BRACKET = re.compile(rb"[()]")
@@ -33,15 +33,19 @@ class Site:
     @cached_property
     def _arguments(self) -> tuple[list[Span], dict[str, Span]]:
         """An argument such as `{prefix: "/a"}` counts as the labelled ones that it holds."""
-        syntax, positional, labelled = self.syntax, [], {}
-        for argument in arguments_of(syntax, self.call):
+        positional, by_label = [], {}
+        for argument in arguments_of(self.syntax, self.call):
             inner = list_items(self.file, argument) if argument != self.call.body else []
-            for start, end in inner if inner and _LABEL.match(syntax.source, *inner[0]) else [argument]:
-                if label := _LABEL.match(syntax.source, start, end):
-                    labelled[(label[1] or label[2]).decode()] = trimmed(syntax, label.end(), end)
+            for label, value in map(self._keyed, inner if inner and self._keyed(inner[0])[0] else [argument]):
+                if label:
+                    by_label[label] = value
                 elif argument != self.call.body:
-                    positional.append((start, end))
-        return positional, labelled
+                    positional.append(value)
+        return positional, by_label
+
+    def _keyed(self, item: Span) -> tuple[str, Span]:
+        key = _ARROW_KEY.match(self.syntax.code, *item)
+        return (key[1].decode(), (key.end(), item[1])) if key else labelled(self.syntax, item)
 
     @property
     def positional(self) -> list[Span]:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from symhive.parsing.shard import TEST
 from symhive.view.content import Content
 from symhive.view.symbol import File, Symbol
 
@@ -12,7 +13,6 @@ _TEST_PATH = re.compile(
     r"|[._-](?:test|tests|spec|unittest)\.\w+$"
     r"|[a-z0-9](?:Tests?|Spec|IT)\.\w+$"
 )
-_TEST_MARK = re.compile(r"^\W+(?:\w+::)?(?:test|Test|Fact|Theory|cfg\(test)\b", re.MULTILINE)
 _GENERATED_PATH = re.compile(
     r"(?:^|/)(?:vendor|third_party|node_modules|generated)/|[._](?:min|pb|pb2|pb2_grpc|g|gen|generated)\.\w+$"
 )
@@ -46,6 +46,6 @@ def _is_marked_as_generated(content: Content) -> bool:
 
 def is_test(symbol: Symbol) -> bool:
     """Whether it is in a test file, or marked as a test beside the source, as Rust's are."""
-    if is_test_path(symbol.path) or _TEST_MARK.search(symbol.decorators):
+    if is_test_path(symbol.path) or TEST in symbol.definition.tags:
         return True
     return symbol.parent is not None and is_test(symbol.parent)

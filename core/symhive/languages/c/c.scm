@@ -5,6 +5,7 @@
 ((enumerator name: (_) @name) @definition.constant (#set! tags "global"))
 (storage_class_specifier "static") @tag.file_private
 
+(subscript_expression "[" @applied)
 (call_expression
   function: [
     (identifier) @call

@@ -43,5 +43,5 @@
 ; Values
 ((cast_expression type: (_) @type) @typed (#set! prefix "1"))
 (conditional_expression consequence: (_) @value alternative: (_) @body) @either
-(comment) @comment
+((comment) @comment (#not-match? @comment "^//efine"))
 [(string_literal) (char_literal)] @string

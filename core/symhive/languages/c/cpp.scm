@@ -65,6 +65,9 @@
 (lambda_capture_initializer left: (_) @local right: (_) @value)
 
 ; Values
+(qualified_identifier !scope "::" @root)
+(subscript_argument_list) @applied
+(template_argument_list ",") @group
 ((binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) @typed (#set! is "boolean") (#set! prefix "1"))
 (return_statement (_) @return)
 (raw_string_literal) @string

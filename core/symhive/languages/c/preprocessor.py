@@ -19,6 +19,7 @@ _PARTS = {
     b"<specifier>": rb"(?:[A-Z]++_)+(?:(?:FORCE)?INLINE|API|EXPORT|CONSTEXPR\w*|NODISCARD|DEPRECATED)",
     b"<marker>": rb"(?:asmlinkage|noinline\w*|notrace|noinstr|nokprobe_inline)",
     b"<arguments>": rb"""\((?:[^()"'/;{}#\\]|"[^"\n/]*+"|\([^()'/;{}#\\]*+\))*+\)""",
+    b"<numbers>": rb"\(\d++(?:,\s*+\d++)*+\)",
     b"<template>": rb"(?:template[ ]?<.*>[ ])?",
     b"<specifiers>": rb"(?:(?:static|extern|inline|virtual|explicit|constexpr|typedef|const(?=[ ]{2}))\s+)*+",
     b"<annotation>": rb"""(?:
@@ -112,8 +113,13 @@ _C_RULES: tuple[Rule, ...] = (
     # int WINAPI name(void)
     (blank, rb"""<line><specifiers>(?:const[ ]|unsigned[ ]|struct[ ]|enum[ ])*+(?!else\b)[a-z][\w:]*+[ *]++
                  (<macro>(?:<arguments>)?|<marker>)\s+(?=[A-Za-z_][\w:]*+[ ]?\()"""),
-    # void log(const char *format, ...) PRINTF_LIKE(1, 2);
-    (blank, rb"""\n(?!else\b)[a-z]\w*+[ ][\w *]++<arguments>((?:\s++<macro>(?:<arguments>)?)++)(?=\s*;)"""),
+    # void log(const char *format, va_list rest) printflike(1, 0);
+    (blank, rb"""\n(?!else\b)[A-Za-z_]\w*+[ ][\w *]++<arguments>
+                 ((?:\s++(?:<macro>(?:<arguments>)?|\w++<numbers>(?:\s++\w++(?!\())*+))++)(?=\s*;)"""),
+    # void (*log)(const char *format, ...) printflike(1, 2);
+    (blank, rb"\.\.\.\)(\s++\w++<numbers>)"),
+    # void printflike(1, 2) log(const char *format, ...);
+    (blank, rb"\n[a-z][\w *]*?[ *](\w++<numbers>)(?=\s++\w++\()"),
     # list_for_each(a, b) { and Q_PROPERTY(int size)
     (_ended, rb"""<line>(?:(?<!\n)\w*?(?:for_?each|FOR_?EACH|scoped_guard)\w*+[ ]?(<arguments>)(?=\s*[\w{(*/])
                           |<macro>[ ]*(<arguments>)(?=[ \t\r]*\n\s*+(?:[\w}/\#]|\Z)))"""),

@@ -101,6 +101,11 @@
 (let_clause name: (_) @local "=" . (_) @value)
 
 ; Values
+([(bracketed_argument_list (argument (range_expression))) (element_binding_expression (argument (range_expression)))] @applied
+  (#set! slice "1"))
+(element_access_expression subscript: (_) @applied)
+(conditional_access_expression (element_binding_expression) @applied)
+(type_argument_list ",") @group
 ((cast_expression type: (_) @type) @typed (#set! prefix "1"))
 ((as_expression right: (_) @type) @typed (#set! prefix "1"))
 (object_creation_expression type: (_) @type initializer: (_)) @typed

@@ -121,6 +121,8 @@
   (#eq? @_is "is"))
 
 ; Values
+(index_selector) @applied
+(type_arguments ",") @group
 ((type_cast_expression (type_cast (as_operator) . _+ @type)) @typed (#set! prefix "1") (#set! joined "1"))
 ((list_literal (type_arguments . (type_identifier) @type . (type_arguments)? @type)) @typed (#set! array "1") (#set! joined "1"))
 ((if_null_expression first: (_)+ @value second: (_)+ @body) @either (#set! joined "1"))

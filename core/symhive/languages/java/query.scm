@@ -58,6 +58,8 @@
 (record_pattern_component (_) @type . (identifier) @local .)
 
 ; Values
+(array_access "[" @applied)
+(type_arguments ",") @group
 ((cast_expression type: (_) @type) @typed (#set! prefix "1"))
 (object_creation_expression type: (_) @type (class_body)) @typed
 ((array_creation_expression type: (_) @type) @typed (#set! array "1"))
@@ -65,7 +67,8 @@
 ((binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) @typed (#set! is "boolean") (#set! prefix "1"))
 ((binary_expression [left: (string_literal) right: (string_literal)]) @typed (#set! is "String") (#set! prefix "1"))
 (([(unary_expression operator: "!") (instanceof_expression)]) @typed (#set! is "boolean") (#set! prefix "1"))
-(binary_expression left: (_) @value right: (_) @body) @either
+((binary_expression left: (_) @value operator: ["<<" ">>" ">>>"]) @either (#set! promotes "int long"))
+((binary_expression left: (_) @value right: (_) @body) @either (#set! promotes "boolean int long float double String"))
 (ternary_expression consequence: (_) @value alternative: (_) @body) @either
 (parenthesized_expression (assignment_expression left: (_) @value) @either)
 (return_statement (_) @return)

@@ -117,6 +117,9 @@
 (for_in_statement left: (_) @local "in")
 (catch_clause parameter: (_) @local)
 (assignment_expression left: (identifier) @assignment right: (_) @value)
+(assignment_expression left: [(object_pattern) (array_pattern)] @assignment right: (_) @value)
+((augmented_assignment_expression left: (identifier) @assignment operator: ["||=" "??=" "&&="] right: (_) @value) (#set! optional "1"))
+[(object_assignment_pattern right: (_) @evaluated) (assignment_pattern right: (_) @evaluated) (pair_pattern key: (computed_property_name) @evaluated)]
 (if_statement
   condition: (parenthesized_expression [
     (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type)
@@ -128,7 +131,25 @@
     (unary_expression "!" (parenthesized_expression (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type))))
   consequence: [(return_statement) (throw_statement) (statement_block [(return_statement) (throw_statement)] .)] @value)
 
+; Flow
+(if_statement consequence: (_) @branch) @owner
+((if_statement alternative: (_) @branch) @owner (#set! otherwise "1"))
+((switch_body (switch_case) @branch) @owner (#set! falls "1"))
+((switch_body (switch_default) @branch) @owner (#set! falls "1") (#set! otherwise "1"))
+((try_statement handler: (_) @branch) @owner (#set! recovers "1"))
+((try_statement finalizer: (_) @branch) @owner (#set! always "1"))
+(binary_expression operator: ["&&" "||" "??"] right: (parenthesized_expression [(assignment_expression) (sequence_expression)]) @branch)
+(ternary_expression ["?" ":"] . [(assignment_expression) (parenthesized_expression [(assignment_expression) (sequence_expression)])] @branch)
+(for_statement increment: [(assignment_expression) (sequence_expression)] @branch)
+[(for_statement initializer: (_) @value) (for_in_statement right: (_) @value) (while_statement) (do_statement)] @loop
+[(return_statement) (throw_statement) (continue_statement)] @exit
+((break_statement !label) @exit (#set! breaks "1"))
+
 ; Values
+(subscript_expression "[" @applied)
+(call_expression function: [(call_expression) (subscript_expression) (parenthesized_expression)] arguments: (arguments) @applied)
+([(binary_expression left: (string) operator: "+") (binary_expression operator: "+" right: (string))] @typed
+  (#set! is "string") (#set! prefix "1"))
 (return_statement (_) @return)
 (ternary_expression consequence: (_) @value alternative: (_) @body) @either
 (binary_expression left: (_) @value operator: ["||" "??"] right: (_) @body) @either

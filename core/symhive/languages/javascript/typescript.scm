@@ -70,6 +70,8 @@
 (variable_declarator name: (identifier) @local type: (_) @type value: [(arrow_function) (function_expression)] @value)
 
 ; Values
+(type_arguments ",") @group
+[(conditional_type) (index_type_query) (template_literal_type) (lookup_type (_) [(type_identifier) (predefined_type) (union_type) (literal_type (number))])] @computed
 ((as_expression . (_) (_) @type) @typed (#set! prefix "1"))
 (as_expression . (_) @value "const") @either
 (satisfies_expression . (_) @value) @either

@@ -95,6 +95,10 @@
   (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body) @body))
 
 ; Values
+(callable_reference . "::" @root)
+(indexing_suffix) @applied
+(type_arguments ",") @group
+((additive_expression . (string_literal) "+") @typed (#set! is "String") (#set! prefix "1"))
 ((as_expression (_) @type .) @typed (#set! prefix "1"))
 (object_literal . (delegation_specifier [(user_type) @type (constructor_invocation (user_type) @type)])) @typed
 (this_expression (type_identifier) @type) @typed

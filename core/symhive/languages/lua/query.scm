@@ -74,8 +74,17 @@
 (for_generic_clause (variable_list) @local)
 (for_numeric_clause name: (_) @local)
 (assignment_statement (variable_list . (identifier) @assignment .) (expression_list) @value)
+(assignment_statement (variable_list . (identifier) (identifier) .) @assignment (expression_list) @value)
+
+; Flow
+[(if_statement consequence: (_) @branch) (if_statement alternative: (elseif_statement) @branch)] @owner
+((if_statement alternative: (else_statement) @branch) @owner (#set! otherwise "1"))
+[(for_statement) (while_statement) (repeat_statement)] @loop
+[(return_statement) (break_statement)] @exit
 
 ; Values. A `@stored` field is no symbol: only `tables.py` reads it.
+(bracket_index_expression "[" @applied)
+(function_call name: [(function_call) (parenthesized_expression)] arguments: (_) @applied)
 ((assignment_statement (variable_list . (dot_index_expression table: (identifier) @_self field: (_) @stored)) (expression_list . (_) @value))
   (#eq? @_self "self"))
 (return_statement (expression_list) @return)

@@ -58,7 +58,17 @@
 (assignment_expression left: (variable_declaration ["my" "state"] variable: (_) @local) right: (_) @value)
 (variable_declaration ["my" "state"] [(scalar) (array) (hash)] @local)
 (for_statement variable: (_) @local)
+((assignment_expression left: (scalar) @assignment operator: ["||=" "//=" "&&="] right: (_) @value) (#set! optional "1"))
 (assignment_expression left: (scalar) @assignment right: (_) @value)
+(assignment_expression left: (list_expression (scalar) @assignment) right: (_))
+
+; Flow
+[(conditional_statement block: (_) @branch) (elsif block: (_) @branch)] @owner
+([(conditional_statement [(elsif) (else)] @branch) (elsif [(elsif) (else)] @branch)] @owner (#set! otherwise "1"))
+((try_statement catch_block: (_) @branch) @owner (#set! recovers "1"))
+[(postfix_conditional_expression . (_) @branch) (lowprec_logical_expression right: (_) @branch) (eval_expression) @branch]
+[(for_statement) (cstyle_for_statement) (loop_statement) (postfix_for_expression) (postfix_loop_expression)] @loop
+(expression_statement (return_expression) @exit)
 
 ; Values
 ((assignment_expression right: (string_literal (string_content) @type) @typed) (#match? @type "^[A-Z]\\w*(::\\w+)+$"))

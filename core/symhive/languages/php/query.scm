@@ -54,6 +54,7 @@
   (#set! read "parameter"))
 ((variadic_parameter type: (_)? @type name: (_) @parameter) (#set! variadic "list"))
 ((assignment_expression left: [(variable_name) (list_literal)] @assignment right: (_) @value))
+((augmented_assignment_expression left: (variable_name) @assignment operator: "??=" right: (_) @value) (#set! optional "1"))
 ((foreach_statement . (_) @value . [(variable_name) @local (by_ref (_) @local) (list_literal) @local (pair (_) @local .)]) (#set! gives "V"))
 (foreach_statement (pair . (_) @local))
 (catch_clause type: (_) @type name: (_) @local)
@@ -65,7 +66,26 @@
   arguments: (arguments . (argument (class_constant_access_expression . (_) @type)) . (argument (variable_name) @narrow)))) @body
   (#eq? @_assert "assertInstanceOf") (#set! read "asserted"))
 
+; Flow
+(if_statement body: (_) @branch) @owner
+(if_statement alternative: (else_if_clause body: (_) @branch)) @owner
+((if_statement alternative: (else_clause) @branch) @owner (#set! otherwise "1"))
+((switch_block (case_statement) @branch) @owner (#set! falls "1"))
+((switch_block (default_statement) @branch) @owner (#set! falls "1") (#set! otherwise "1"))
+(match_block (match_conditional_expression) @branch) @owner
+((match_block (match_default_expression) @branch) @owner (#set! otherwise "1"))
+((try_statement (catch_clause) @branch) @owner (#set! recovers "1"))
+((try_statement (finally_clause) @branch) @owner (#set! always "1"))
+(binary_expression operator: ["&&" "||" "??" "and" "or"] right: [(assignment_expression) (parenthesized_expression (assignment_expression))] @branch)
+(conditional_expression ["?" ":"] . [(assignment_expression) (parenthesized_expression (assignment_expression))] @branch)
+(for_statement update: (_) @branch)
+[(for_statement) (foreach_statement . (_) @value) (while_statement) (do_statement)] @loop
+[(return_statement) (expression_statement (throw_expression))] @exit
+([(break_statement) (continue_statement)] @exit (#set! breaks "1"))
+
 ; Values
+(subscript_expression "[" @applied)
+(function_call_expression function: [(variable_name) (parenthesized_expression) (subscript_expression)] arguments: (_) @applied)
 (object_creation_expression (anonymous_class [(base_clause (_) @type) (class_interface_clause . (_) @type)])) @typed
 ((class_constant_access_expression . (_) @value (name) @_class .) @either (#eq? @_class "class"))
 (binary_expression left: (_) @value operator: "??" right: (_) @body) @either

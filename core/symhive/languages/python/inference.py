@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _FIXTURE = re.compile(r"@[\w.]*fixture\b")
 _TYPE_NAME = re.compile(r"\b_?[A-Z]\w*")
+_TYPE_VARIABLE = re.compile(rb"TypeVar\s*\(")
 _YIELDING_TYPES = ("Iterator", "Generator", "Iterable", "AsyncIterator", "AsyncGenerator")
 
 
@@ -23,7 +24,10 @@ def special_parameter(resolver: Resolver, file: File, parameter: Fact) -> Value 
     function = file.symbol_at(parameter.span[0])
     if function is None or function.kind not in ("function", "method"):
         return None
-    is_first = file.content.source[function.definition.name_start : parameter.span[0]].rstrip().endswith(b"(")
+    syntax = resolver.syntax_of(file)
+    header = syntax.headers.get(function.definition.name_start)
+    listed = header.arguments if header else None
+    is_first = listed is not None and syntax.code[listed[0] : parameter.span[0]].strip() == b"("
     if is_first and function.parent and function.kind == "method" and "staticmethod" not in function.decorators:
         takes_class = "static" in function.definition.tags or function.name in _IMPLICIT_CLASS_METHODS
         return Named((function.parent,)) if takes_class else Instance(function.parent)
@@ -67,11 +71,12 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
 
 def implicit_generics(resolver: Resolver, symbol: Symbol) -> tuple[str, ...]:
     """The `TypeVar`s in a class's bases or a function's result. `Generic[...]` gives their order."""
-    head = symbol.signature.partition("[" if symbol.kind == "class" else "->")[2]
+    written = resolver.syntax_of(symbol.file).text((symbol.definition.head_start, symbol.definition.body_start))
+    head = "".join(written.split()).partition("[" if symbol.kind == "class" else "->")[2]
     names = dict.fromkeys(_TYPE_NAME.findall(head.partition("Generic[")[2] or head))
     meanings = {name: resolver.names.lookup(symbol.file, name, symbol.definition.start, Want.TYPE) for name in names}
     return tuple(
         name
         for name, meaning in meanings.items()
-        if any(each.kind != "class" and b"TypeVar(" in each.source for each in symbols_of(meaning))
+        if any(each.kind != "class" and _TYPE_VARIABLE.search(each.source) for each in symbols_of(meaning))
     )

@@ -94,7 +94,25 @@
 (global_statement (identifier) @outer)
 (nonlocal_statement (identifier) @outer)
 
+; Flow
+(if_statement consequence: (_) @branch) @owner
+(if_statement alternative: (elif_clause consequence: (_) @branch)) @owner
+((if_statement alternative: (else_clause) @branch) @owner (#set! otherwise "1"))
+((match_statement body: (_ (case_clause . (case_pattern "_") !guard) @branch)) @owner (#set! otherwise "1"))
+(match_statement body: (_ (case_clause) @branch)) @owner
+((try_statement (except_clause) @branch) @owner (#set! recovers "1"))
+((try_statement (finally_clause) @branch) @owner (#set! always "1"))
+([(for_statement alternative: (_) @branch) (while_statement alternative: (_) @branch)] @owner (#set! recovers "1"))
+[(for_statement right: (_) @value) (while_statement)] @loop
+[(return_statement) (raise_statement) (break_statement) (continue_statement)] @exit
+
 ; Values
+((subscript "[" @applied subscript: (slice)) (#set! slice "1"))
+(subscript "[" @applied)
+(call function: [(call) (subscript) (parenthesized_expression)] arguments: (_) @applied)
+((binary_operator left: [(string) (concatenated_string)] operator: ["%" "+" "*"]) @typed (#set! is "str") (#set! prefix "1"))
+((binary_operator operator: "+" right: (string)) @typed (#set! is "str") (#set! prefix "1"))
+([(list_splat) (dictionary_splat)] @typed (#set! prefix "1"))
 (return_statement (_) @return)
 (yield (_) @yield)
 (conditional_expression . (_) @value (_) (_) @body) @either

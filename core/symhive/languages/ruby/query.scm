@@ -79,14 +79,31 @@
 ((hash_splat_parameter name: (_) @parameter) (#set! variadic "map"))
 (block_parameter name: (_) @parameter)
 (assignment left: [(identifier) (left_assignment_list)] @assignment right: (_) @value)
-(operator_assignment left: (identifier) @assignment operator: "||=" right: (_) @value)
+((operator_assignment left: (identifier) @assignment operator: ["||=" "&&="] right: (_) @value) (#set! optional "1"))
 ((for pattern: (_) @local value: (in (_) @value)) (#set! gives "E"))
 (rescue exceptions: (exceptions . (_) @type .)? variable: (exception_variable (identifier) @local))
 (_pattern_expr_basic/identifier) @local
 (as_pattern name: (_) @local)
 (keyword_pattern key: (hash_key_symbol) @local !value)
 
+; Flow
+[(if consequence: (_) @branch) (unless consequence: (_) @branch) (elsif consequence: (_) @branch) (case (when) @branch) (case_match (in_clause) @branch)] @owner
+([(if alternative: (_) @branch) (unless alternative: (_) @branch) (elsif alternative: (_) @branch) (case (else) @branch) (case_match (else) @branch)] @owner
+  (#set! otherwise "1"))
+([(begin (rescue) @branch) (body_statement (rescue) @branch) (rescue_modifier handler: (_) @branch)] @owner (#set! recovers "1"))
+([(begin (ensure) @branch) (body_statement (ensure) @branch)] @owner (#set! always "1"))
+[(if_modifier body: (_) @branch) (unless_modifier body: (_) @branch)]
+(binary operator: ["&&" "||" "and" "or"] right: [(assignment) (parenthesized_statements (assignment))] @branch)
+(conditional ["?" ":"] . [(assignment) (parenthesized_statements (assignment))] @branch)
+[(for value: (_) @value) (while) (until) (while_modifier) (until_modifier)] @loop
+[(then [(return) (break) (next)] @exit) (else [(return) (break) (next)] @exit)]
+([(then (call !receiver method: (identifier) @_raise) @exit) (else (call !receiver method: (identifier) @_raise) @exit)] (#eq? @_raise "raise"))
+
 ; Values
+(scope_resolution !scope "::" @root)
+((element_reference "[" @applied [(range) ","]) (#set! slice "1"))
+(element_reference "[" @applied)
+([(splat_argument) (hash_splat_argument)] @typed (#set! prefix "1"))
 (return (argument_list) @return)
 (method body: (body_statement (_) @return . (comment)? .))
 (singleton_method body: (body_statement (_) @return . (comment)? .))

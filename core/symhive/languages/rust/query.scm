@@ -61,6 +61,12 @@
 ((match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @local)))) (#set! pattern "1"))
 
 ; Values
+[(scoped_identifier !path "::" @root) (scoped_type_identifier !path "::" @root) (bracketed_type) @root]
+((index_expression "[" @applied (range_expression)) (#set! slice "1"))
+((token_tree (identifier) . (token_tree . "[" @applied "..")) (#set! slice "1"))
+(index_expression "[" @applied)
+(call_expression function: [(call_expression) (index_expression) (parenthesized_expression)] arguments: (_) @applied)
+(type_arguments ",") @group
 ((type_cast_expression type: (_) @type) @typed (#set! prefix "1"))
 (if_expression consequence: (block (_) @value .) alternative: (else_clause (_) @body)) @either
 (match_expression body: (match_block (match_arm value: (_) @value))) @either

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from symhive.graph.limits import CONSTRUCT_BYTES, NEARBY_BYTES
+from symhive.graph.reading import code_before, labelled
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want
 from symhive.parsing.facts import Fact
 from symhive.view.symbol import File, Symbol
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 _ASSIGNED = re.compile(rb"(\w+)\s*(?::(?:[^=:\n\[]|\[[^=\n]*\])+)?=\s*\Z")
 _RETURNED = re.compile(rb"(?:\breturn|\{)\s*\Z")
-_LABEL = re.compile(rb"(?:\w+:\s*)?")
 _AFTER_KEY = re.compile(rb":\s*\Z")
 _BRACKET = re.compile(rb"[][(){}]")
 _STANDARD_CASES = ("success", "failure", "some")
@@ -25,7 +25,7 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if "inferred" not in call.settings:
         return None
     name = resolver.syntax_of(file).text(call.span)
-    expected = _expected_type(resolver, file, call.span[0] - 1)
+    expected = _expected_type(resolver, file, code_before(resolver.syntax_of(file), call.span[0]) - 1)
     if isinstance(expected, Instance):
         whole = Named((expected.symbol,), indirect=True)
         if found := whole if name == "init" else resolver.members.ours(whole, name, Want.CALL):
@@ -49,7 +49,8 @@ def _is_telling(member: Symbol, caller: File) -> bool:
 
 
 def _expected_type(resolver: Resolver, file: File, at: int) -> Value | None:
-    source, start = file.content.source, max(at - NEARBY_BYTES, 0)
+    syntax = resolver.syntax_of(file)
+    source, start = syntax.code, max(code_before(syntax, at) - NEARBY_BYTES, 0)
     if assigned := _ASSIGNED.search(source, start, at):
         return resolver.variables.settle(resolver.expressions.denoted(file, assigned.span(1), Want.VALUE))
     if _RETURNED.search(source, start, at) and (around := file.symbol_at(at)):
@@ -60,7 +61,7 @@ def _expected_type(resolver: Resolver, file: File, at: int) -> Value | None:
         literal = _expected_type(resolver, file, opener)
         return literal and resolver.libraries.fill("V" if _AFTER_KEY.search(source, start, at) else "E", literal, file)
     argument = resolver.callbacks.argument_around(file, at)
-    is_whole = argument and _LABEL.fullmatch(source, argument[0], at)
+    is_whole = argument and labelled(syntax, argument)[1][0] == at
     expected = resolver.callbacks.expected(file, argument) if argument and is_whole else UNKNOWN
     return None if expected is UNKNOWN else expected
 

@@ -71,6 +71,11 @@
 (pattern (value_binding_pattern) (pattern . (simple_identifier) @local .))
 
 ; Values
+((value_arguments . "[" (value_argument [(range_expression) (open_end_range_expression) (open_start_range_expression)])) @applied
+  (#set! slice "1"))
+(value_arguments . "[") @applied
+(type_arguments ",") @group
+((additive_expression lhs: (line_string_literal)) @typed (#set! is "String") (#set! prefix "1"))
 ((as_expression (_) @type .) @typed (#set! prefix "1"))
 (call_expression . [(array_literal) (dictionary_literal)] @type . (call_suffix (value_arguments "(" . ")"))) @typed
 (nil_coalescing_expression value: (_) @value if_nil: (_) @body) @either
