@@ -1,8 +1,9 @@
 """Which files differ between two commits, or between a commit and the folder."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from symhive.errors import TooLargeError
 from symhive.languages.registry import extractor_version
@@ -11,6 +12,7 @@ from symhive.store.contents import Entry
 from symhive.store.history import Comparison
 from symhive.text import decode
 from symhive_workers.folder import Folder
+from symhive_workers.history import submodules
 from symhive_workers.history.records import RAW, Difference, Version, differences_in
 from symhive_workers.history.repository import Repository
 from symhive_workers.history.versions import entries_of
@@ -22,46 +24,81 @@ _SPARSE = (
     "{} changed files lie outside the sparse checkout and were read from git. "
     "Callers and tests in other files there are not seen."
 )
+_SUBMODULES = "Not looked into, since they were added or removed or their commits are not here: the submodules {}."
+_NESTED = "{} is a repository of its own, whose changes are not shown. Index it as a folder to see them."
+
+Side = dict[str, Entry | None]
 
 
 def between_commits(repository: Repository, base: str, target: str, paths: Sequence[str] = ()) -> Comparison:
-    found = _differences(repository, [base, target], paths)
+    raw = _diff(repository, [base, target], paths)
+    found = list(differences_in(raw, repository.prefix))
     _check_count(len(found))
-    entries = entries_of(repository, [version for each in found for version in each], _remedy(base, target))
-    # A file that may be shown on one side only has not been added or removed.
-    shown = [each for each in found if all(version in entries for version in each if version.object_id)]
-    return Comparison(
-        _name(base),
-        _name(target),
-        {each.before.path: entries.get(each.before) for each in shown},
-        {each.after.path: entries.get(each.after) for each in shown},
-    )
+    comparison = Comparison(_name(base), _name(target), *_sides(repository, found, _remedy(base, target)))
+    if target:
+        _add_submodules(comparison, submodules.to_compare(repository, base, target, paths, raw))
+    return comparison
 
 
 def with_folder(repository: Repository, base: str, paths: Sequence[str] = ()) -> Comparison:
     """Untracked files count. The index is first brought up to date with every file that git names."""
     with ThreadPoolExecutor(1) as beside:  # each of the two walks the whole folder
-        untracked = beside.submit(repository.git, "ls-files", "-z", "--others", "--exclude-standard", paths=paths)
-        found = _differences(repository, [base], paths)
-    old = {each.before.path: each.before for each in found}
-    unseen = [each.after for each in found if _is_not_checked_out(repository, each.after)]
-    named = {path: Version(path, "") for path in decode(untracked.result()).split("\0")[:-1]} | old
+        listing = beside.submit(repository.git, "ls-files", "-z", "--others", "--exclude-standard", paths=paths)
+        raw = _diff(repository, [base], paths)
+    untracked = [repository.prefix + each for each in decode(listing.result()).split("\0")[:-1]]
+    named, unseen = {path: Version(path, "") for path in untracked if not path.endswith("/")}, []
+    for each in differences_in(raw, repository.prefix):
+        if _is_not_checked_out(repository, each.after):
+            unseen.append(each)
+        else:
+            named[each.before.path] = each.before
     now = _current_entries(repository, named.keys())
     changed = [each for path, each in named.items() if _has_changed(each, now.get(path))]
-    _check_count(len({each.path for each in (*changed, *unseen)}))
-    entries = entries_of(repository, [*changed, *unseen], _remedy(base))
-    before = {each.path: entries.get(each) for each in changed}
-    outside = {each.path: entries[each] for each in unseen if each in entries}
-    for each in unseen:
-        was = old[each.path]
-        if each in entries and (was in entries or not was.object_id):
-            before[each.path] = entries.get(was)
-        else:  # it may be shown on one side at most, so it has not been added or removed
-            before.pop(each.path, None)
-            outside.pop(each.path, None)
-    notes = [_SPARSE.format(len(outside))] if outside else []
-    after = {path: outside.get(path) or now.get(path) for path in before}
-    return Comparison(_name(base), "working tree", before, after, notes, list(outside))
+    _check_count(len(changed) + len(unseen))
+    entries = entries_of(repository, changed, _remedy(base))
+    unseen_before, unseen_after = _sides(repository, unseen, _remedy(base))
+    comparison = Comparison(
+        _name(base),
+        "working tree",
+        {each.path: entries.get(each) for each in changed} | unseen_before,
+        {each.path: now.get(each.path) for each in changed} | unseen_after,
+        [_SPARSE.format(len(unseen_after))] if unseen_after else [],
+        list(unseen_after),
+    )
+    comparison.notes += [_NESTED.format(each[:-1]) for each in untracked if _is_own_repository(repository, each)]
+    _add_submodules(comparison, submodules.to_compare(repository, base, "", paths, raw))
+    return comparison
+
+
+def _sides(repository: Repository, found: list[Difference], remedy: list[str]) -> tuple[Side, Side]:
+    entries = entries_of(repository, [version for each in found for version in each], remedy)
+    # A file that may be shown on one side only has not been added or removed.
+    shown = [each for each in found if all(version in entries for version in each if version.object_id)]
+    return (
+        {each.before.path: entries.get(each.before) for each in shown},
+        {each.after.path: entries.get(each.after) for each in shown},
+    )
+
+
+def _add_submodules(comparison: Comparison, found: Iterable[submodules.Submodule]) -> None:
+    unread = []
+    for path, nested, base, target, paths in found:
+        if not nested:
+            unread.append(path)
+            continue
+        inner = between_commits(nested, base, target, paths) if target else with_folder(nested, base, paths)
+        comparison.before |= inner.before
+        comparison.after |= inner.after
+        comparison.notes += inner.notes
+        comparison.unindexed += inner.unindexed
+        _check_count(len(comparison.before))
+    if unread:
+        comparison.notes.append(_SUBMODULES.format(", ".join(unread)))
+
+
+def _is_own_repository(repository: Repository, untracked: str) -> bool:
+    """Git names such a folder without its files. A worktree, whose `.git` is a file, is not indexed either."""
+    return untracked.endswith("/") and Path(repository.root, untracked, ".git").is_dir()
 
 
 def _is_not_checked_out(repository: Repository, version: Version) -> bool:
@@ -88,9 +125,9 @@ def _current_entries(repository: Repository, paths: Collection[str]) -> dict[str
     return snapshots.entries_of(context.redis, repo.id, paths)
 
 
-def _differences(repository: Repository, commits: list[str], paths: Sequence[str]) -> list[Difference]:
+def _diff(repository: Repository, commits: list[str], paths: Sequence[str]) -> bytes:
     trees = [commit or repository.empty_tree for commit in commits]
-    return list(differences_in(repository.git("diff", *RAW, "--no-renames", *trees, paths=paths or ["."])))
+    return repository.git("diff", *RAW, "--no-renames", *trees, paths=paths or ["."])
 
 
 def _check_count(count: int) -> None:

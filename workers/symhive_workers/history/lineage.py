@@ -53,7 +53,7 @@ class Lineage:
         start = repository.head
         while self.symbol and start:
             steps, start = log.file_versions(repository, self.symbol.path, start, since), ""
-            remedy = ["git", "log", "--follow", "--stat", "--", self.symbol.path]
+            remedy = ["git", "log", "--follow", "--stat", "--", self.symbol.path.removeprefix(repository.prefix)]
             with versions.reading(repository, [each for _, sides in steps for each in sides], remedy) as read:
                 for commit, sides in steps:
                     change = self._change_of_file(sides, read)

@@ -32,7 +32,8 @@ def folder_log(repository: Repository, folder: str, since: int, limit: int) -> L
     commits = [commit for commit, _ in _history(repository, folder or ".", since, limit)]
     edits = _edits_of(repository, [each.id for each in commits])
     for commit in commits:
-        commit.edits = [each for each in edits[commit.id] if not folder or each.path.startswith(f"{folder}/")]
+        placed = _placed(repository, edits[commit.id])
+        commit.edits = [each for each in placed if not folder or each.path.startswith(f"{folder}/")]
     return finished(repository, commits, limit)
 
 
@@ -40,7 +41,7 @@ def file_log(repository: Repository, path: str, since: int) -> Log:
     """It follows renames."""
     commits = []
     for commit, rest in _history(repository, path, since, MAX_COMMITS, "--follow", *_COUNTED):
-        commit.edits = _edits_in(rest)
+        commit.edits = _placed(repository, _edits_in(rest))
         commits.append(commit)
     return finished(repository, commits, MAX_COMMITS)
 
@@ -48,7 +49,7 @@ def file_log(repository: Repository, path: str, since: int) -> Log:
 def file_versions(repository: Repository, path: str, start: str, since: int) -> list[tuple[Commit, Difference]]:
     """From the commit `start` back. No commit comes before one that builds on it."""
     found = _history(repository, path, since, MAX_COMMITS, "--follow", "--date-order", *RAW, start=start)
-    return [(commit, each) for commit, rest in found for each in differences_in(rest)]
+    return [(commit, each) for commit, rest in found for each in differences_in(rest, repository.prefix)]
 
 
 def finished(repository: Repository, commits: list[Commit], limit: int) -> Log:
@@ -88,6 +89,13 @@ def _edits_of(repository: Repository, commits: list[str]) -> dict[str, list[File
             history.save_edits(redis, repo_id, counted)
         edits |= counted
     return edits
+
+
+def _placed(repository: Repository, edits: list[FileEdit]) -> list[FileEdit]:
+    """With their paths from the indexed folder."""
+    if not (prefix := repository.prefix):
+        return edits
+    return [FileEdit(prefix + each.path, each.added, each.removed, each.was and prefix + each.was) for each in edits]
 
 
 def _edits_in(output: bytes) -> list[FileEdit]:

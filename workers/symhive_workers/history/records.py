@@ -20,10 +20,10 @@ class Difference(NamedTuple):
     after: Version
 
 
-def differences_in(output: bytes) -> Iterator[Difference]:
+def differences_in(output: bytes, prefix: str = "") -> Iterator[Difference]:
     for old_mode, new_mode, old_id, new_id, was, path in _RECORD.findall(output):
-        yield Difference(_version(was or path, old_mode, old_id), _version(path, new_mode, new_id))
+        yield Difference(_version(prefix, was or path, old_mode, old_id), _version(prefix, path, new_mode, new_id))
 
 
-def _version(path: bytes, mode: bytes, object_id: bytes) -> Version:
-    return Version(decode(path), object_id.decode() if mode.startswith(b"100") else "")
+def _version(prefix: str, path: bytes, mode: bytes, object_id: bytes) -> Version:
+    return Version(prefix + decode(path), object_id.decode() if mode.startswith(b"100") else "")

@@ -1,6 +1,8 @@
 """A repository's git history: where it is, and which commit a ref or a date means."""
 
+import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -24,28 +26,42 @@ _HEAD = re.compile(r"(?:HEAD|@)(?=[~^]|$)")
 
 
 class Repository:
-    """Paths are relative to the indexed folder, which may lie anywhere inside the work tree."""
+    """Paths are relative to the indexed folder, which may lie anywhere inside the work tree.
 
-    def __init__(self, context: Context, repo_id: str, is_fetched: bool = False) -> None:
-        """`is_fetched` says that a clone's branches were fetched for this very question."""
+    For a submodule or another repository nested in that folder, git prints paths without `prefix`.
+    """
+
+    def __init__(self, context: Context, repo_id: str, is_fetched: bool = False, holding: str = "") -> None:
+        """It is the innermost one that holds the path `holding`.
+
+        `is_fetched` says that a clone's branches were fetched for this very question.
+        """
         self.context, self.repo = context, context.repo(repo_id)
         self.root = self.repo.source.root
         self._is_fetched = is_fetched
-        if self.root and not is_in_git(self.root):
+        self.prefix = _nested_prefix(self.root, holding) if self.root else ""
+        if self.root and not self.prefix and not is_in_git(self.root):
             raise NoHistoryError(
                 f"{self.repo.name} is not a git repository, so it has no commits. "
                 "diff_since_index shows what changed since it was indexed."
             )
-        self.folder = Path(self.root) if self.root else clones.clone_path(self.repo.source.url, context.settings)
+        url = self.repo.source.url
+        self.folder = clones.clone_path(url, context.settings) if url else Path(self.root, self.prefix)
         if not self.root and self.repo.commit and not clones.has_history(self.folder):
             raise NotFetchedError(f"The history of {self.repo.name} has not been fetched yet. Ask again.")
 
-    def git(self, command: str, *options: str, **more: Any) -> bytes:
+    def nested_at(self, path: str) -> "Repository | None":
+        if self.root and _nested_prefix(self.root, path) == f"{path}/":
+            return Repository(self.context, self.repo.id, holding=path)
+        return None
+
+    def git(self, command: str, *options: str, paths: Sequence[str] = (), **more: Any) -> bytes:
+        inside = [f"{each}/".removeprefix(self.prefix)[:-1] or "." for each in paths]
         # A diff must not rewrite the user's index, and a bare clone has its mailmap only in a commit.
         config = {"diff.autoRefreshIndex": "false", "log.follow": "false"}
         mailmap = {} if self.root else {"mailmap.blob": f"{self.repo.commit}:.mailmap"}
         try:
-            return git(self.folder, command, *options, config=config | mailmap, **more)
+            return git(self.folder, command, *options, paths=inside, config=config | mailmap, **more)
         except GitError as error:
             if _LACKS_OBJECT.search(str(error)) and self.is_partial:
                 raise self.lacks("old versions of the files and folders in question") from None
@@ -62,8 +78,8 @@ class Repository:
     def lacks(self, what: str, remedy: str = "git log --stat") -> PartialCloneError:
         """Symhive never fetches into a user's folder, whose configuration would choose the program for that."""
         return PartialCloneError(
-            f"{self.repo.name} is a partial clone, which lacks {what}. Run `{remedy}` in it to fetch them; "
-            "`git backfill`, of git 2.49, fetches all at once."
+            f"{self.prefix[:-1] or self.repo.name} is a partial clone, which lacks {what}. "
+            f"Run `{remedy}` in it to fetch them; `git backfill`, of git 2.49, fetches all at once."
         )
 
     def line(self, command: str, *options: str, **more: Any) -> str:
@@ -90,19 +106,22 @@ class Repository:
             return self.head
         if (moment := time_of(typed)) is not None:
             return self._lookup(typed) or self._commit_at(moment)
-        if commit := self._lookup(typed) if self.root else self._lookup_in_clone(typed):
+        if commit := self._lookup_in_folder(typed) if self.root else self._lookup_in_clone(typed):
             return commit
         advice = self.notes or ["Give a branch, a tag, a commit id or a date."]
         raise NotFoundError(f"{self.repo.name} has no commit {typed[:100]!r}. {advice[0]}")
+
+    def has_commit(self, commit: str) -> bool:
+        return bool(self._lookup(commit))
 
     def parent_of(self, commit: str) -> str:
         return self._lookup(f"{commit}^")
 
     def fork_point(self, base: str, target: str) -> str:
-        """`base` itself where the two share no commit."""
+        """Empty where the two share no commit."""
         with suppress(GitError):
             return base and target and self.line("merge-base", base, target)
-        return base
+        return ""
 
     def require_own(self, *commits: str) -> None:
         """The clone also holds the other branches."""
@@ -111,6 +130,10 @@ class Repository:
 
     def _commit_at(self, moment: int) -> str:
         return self.head and self.line("rev-list", "-1", "--first-parent", f"--min-age={moment}", self.head, "--")
+
+    def _lookup_in_folder(self, typed: str) -> str:
+        """A clone that was made for one branch often has `origin/main` and no `main`."""
+        return self._lookup(typed) or self._lookup(f"refs/remotes/origin/{typed}")
 
     def _lookup_in_clone(self, typed: str) -> str:
         """A branch may have moved since the last fetch, but a commit id cannot."""
@@ -126,3 +149,20 @@ class Repository:
         with suppress(GitError):
             return self.line("rev-parse", "--verify", "--quiet", operands=[f"{ref}^{{commit}}"])
         return ""
+
+
+def _nested_prefix(root: str, path: str) -> str:
+    """The innermost folder at or above `path`, and below the root, that is a repository."""
+    while path:
+        folder = f"{root}/{path}"
+        if os.path.lexists(f"{folder}/.git") and os.path.realpath(folder) == folder and _is_top(folder):
+            return f"{path}/"
+        path = path.rpartition("/")[0]
+    return ""
+
+
+def _is_top(folder: str) -> bool:
+    """Git passes over a `.git` that is broken, and answers for the repository around it."""
+    with suppress(GitError):
+        return git(folder, "rev-parse", "--is-inside-work-tree", "--show-prefix").strip() == b"true"
+    return False

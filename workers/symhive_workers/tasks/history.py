@@ -40,13 +40,17 @@ def compare_versions(
     first = repository.commit_of(base) if base else last if is_folder else repository.parent_of(last)
     if is_confined:
         repository.require_own(first, last)
-    if from_fork and base:
-        first = repository.fork_point(first, last)
+    fork = repository.fork_point(first, last) if from_fork and base else first
+    is_unrelated = bool(first and last and not fork)
+    first = fork or first
     if is_folder:
         found = compare.with_folder(repository, first, paths)
     else:
         found = compare.between_commits(repository, first, last, paths)
-    found.notes += [] if first else repository.notes
+    if is_unrelated:
+        found.notes.append(f"No commit in common with {base} was found, so what {base} has gained shows as undone.")
+    if is_unrelated or not first:
+        found.notes += repository.notes
     return msgspec.to_builtins(found)
 
 
@@ -61,7 +65,7 @@ def compare_with_index(context: Context, repo_id: str, target: str) -> Any:
 
 @task()
 def folder_log(context: Context, repo_id: str, path: str, since: int, limit: int = log.MAX_COMMITS) -> Any:
-    return msgspec.to_builtins(log.folder_log(Repository(context, repo_id), path, since, limit))
+    return msgspec.to_builtins(log.folder_log(Repository(context, repo_id, holding=path), path, since, limit))
 
 
 @task()
@@ -74,7 +78,7 @@ def recent_log(context: Context, repo_id: str, limit: int) -> Any:
 
 @task()
 def file_log(context: Context, repo_id: str, path: str, since: int) -> Any:
-    return msgspec.to_builtins(log.file_log(Repository(context, repo_id), path, since))
+    return msgspec.to_builtins(log.file_log(Repository(context, repo_id, holding=path), path, since))
 
 
 @task()
@@ -84,7 +88,7 @@ def symbol_log(context: Context, repo_id: str, path: str, since: int, local_id: 
         raise NotFoundError(f"{path} has just changed. Ask again.")
     lineage = Lineage(context, Symbol(files[0], files[0].content.local_ids.index(local_id)))
     try:
-        repository = Repository(context, repo_id)
+        repository = Repository(context, repo_id, holding=path)
     except NoHistoryError:
         note = "This folder has no git, so these are the changes that the index remembers."
         return msgspec.to_builtins(Log(list(lineage.through_generations(repo_id)), [note]))
@@ -101,4 +105,4 @@ def symbol_log(context: Context, repo_id: str, path: str, since: int, local_id: 
 
 @task()
 def blame(context: Context, repo_id: str, path: str, lines: list[int]) -> Any:
-    return msgspec.to_builtins(log.blame(Repository(context, repo_id), path, lines))
+    return msgspec.to_builtins(log.blame(Repository(context, repo_id, holding=path), path, lines))
