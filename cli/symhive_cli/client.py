@@ -50,7 +50,7 @@ class Client:
     def local(cls, settings: Settings) -> Self:
         url, key = address.own(settings.data_folder)
         if not url:  # no server has started here, and SYMHIVE_HOST may name any machine
-            address.require_privacy(url := url_of(settings.host, settings.port))
+            address.require_privacy(url := _url_of(settings.host, settings.port))
         return cls(url, key, certificate=address.own_certificate(settings.data_folder))
 
     @classmethod
@@ -58,7 +58,7 @@ class Client:
         """The server on this machine that listens as `settings` say."""
         has_tls = settings.tls_cert or settings.tls_key
         certificate = tls.server_certificate(settings.tls_cert, settings.tls_key) if has_tls else ""
-        return cls(url_of(settings.host, settings.port, "https" if has_tls else "http"), key, certificate=certificate)
+        return cls(_url_of(settings.host, settings.port, "https" if has_tls else "http"), key, certificate=certificate)
 
     def calling_as(self, **options: str) -> Self:
         """With the caller's `repo`, `agent` or `personal` set."""
@@ -148,7 +148,7 @@ class Client:
             return UnavailableError(f"{self.url} answered {status}, and not as symhive. Check the URL.")
 
 
-def url_of(host: str, port: int, scheme: str = "http") -> str:
+def _url_of(host: str, port: int, scheme: str = "http") -> str:
     """Where a server that listens on `host` is reached from its own machine."""
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"

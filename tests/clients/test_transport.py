@@ -84,12 +84,14 @@ def test_only_the_flag_of_connect_allows_a_saved_address(tmp_path, monkeypatch, 
 def test_a_server_with_a_certificate_serves_its_own_machine_and_a_teammate(newcomer, tmp_path):
     files, project = certificate(tmp_path, "ours"), write_files(tmp_path / "shop", {"a.py": "def charge(): ...\n"})
     options = ["--tls-cert", files / "chain.pem", "--tls-key", files / "key.pem", "--workers", "1"]
+    settings = {"SYMHIVE_TLS_CERT": str(files / "chain.pem"), "SYMHIVE_TLS_KEY": str(files / "key.pem")}
     with subprocess.Popen([SYMHIVE, "up", project, *options], env=newcomer.environment, stdout=subprocess.PIPE) as up:
         try:
             assert any(b"running at https://127.0.0.1" in line for line in up.stdout)
             with newcomer.bridge(project) as bridge:
                 bridge.open()
                 assert all("def charge" in bridge.text("get_symbol", symbol_id="charge") for _ in range(3))
+            assert newcomer.run("ping", "server", **settings).returncode == 0
             newcomer.run("setup", "--yes", "--client", "claude-code")
             assert "a.py" in hook(newcomer, project, SYMHIVE_HOOK_MS=str(PATIENCE * 1000))
 

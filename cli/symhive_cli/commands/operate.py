@@ -86,12 +86,12 @@ def ping(part: str) -> None:
     from symhive.settings import Settings
     from symhive.store import tasks, watches
     from symhive.store.connection import connect, plain_errors, this_host
-    from symhive_cli.client import Client, url_of
+    from symhive_cli.client import Client
 
     settings = Settings.load()
     with connect(settings) as redis, plain_errors():
         if part == "server":
-            Client(url_of(settings.host, settings.port)).request("GET", "/health")
+            Client.listening(settings).request("GET", "/health")
         elif part == "worker" and all(each.host != socket.gethostname() for each in tasks.workers(redis)):
             raise UnavailableError("No worker of this host is alive. Run `symhive worker`.")
         elif part == "watcher" and not watches.has_watcher(redis, this_host(settings)):
