@@ -23,12 +23,18 @@ class Key(Struct, frozen=True):
     created_at: float = 0
     expires_at: float | None = None
     revoked: bool = False
+    granted_at: float = 0  # when its maker chose `repos`, by the store's clock; 0 for `created_at`
 
     @property
     def covers_all(self) -> bool:
         return "*" in self.repos
 
-    def covers(self, repo: str) -> bool:
+    def covers(self, repo: str, keys_from: float) -> bool:
+        """`keys_from` is the repository's. A key from before it was made when the name meant something else."""
+        return self.covers_all or (self.names(repo) and (self.granted_at or self.created_at) >= keys_from)
+
+    def names(self, repo: str) -> bool:
+        """Whether a pattern fits the name. That alone grants nothing."""
         return any(matches(pattern, repo) for pattern in self.repos)
 
     def has_role(self, role: Role) -> bool:
@@ -38,11 +44,14 @@ class Key(Struct, frozen=True):
         if not self.has_role(role):
             raise ForbiddenError(f"This needs the {role} role, and the key has {self.role}. Ask an admin.")
 
-    def require_covering(self, repo: str) -> None:
+    def require_covering(self, repo: str, keys_from: float = 0) -> None:
         """For a repository that is to be added. One that exists is simply hidden from other keys."""
-        if not self.covers(repo):
+        if not self.covers(repo, keys_from):
             patterns = ", ".join(self.repos) or "no repository"
-            raise ForbiddenError(f"The key is for {patterns}, and this would be outside it. Ask an admin.")
+            raise ForbiddenError(
+                f"The key is for {patterns}, and this would be outside it. A key gains no namesake of a repository, "
+                "and no part of one that it does not cover. Ask an admin."
+            )
 
     def require_operator(self) -> None:
         """For whatever spans repositories, or could widen a key's own reach."""

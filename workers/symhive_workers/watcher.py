@@ -21,6 +21,7 @@ from symhive_workers.file_events import ROOT, FileEvents, Heard, system_events
 from symhive_workers.folder_watch import RETRY_SECONDS, FolderWatch, Shared, WatchSettings
 from symhive_workers.poller import start_polling
 from symhive_workers.schedule import Schedule
+from symhive_workers.upkeep import Upkeep
 
 THREADS = 4  # for listings, so that a huge folder does not hold up the others
 QUIET_SECONDS, MAX_GATHER_SECONDS = 0.005, 0.1  # a save is several events, and is best indexed after the last
@@ -33,6 +34,7 @@ def watch_all(settings: Settings) -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     watcher = Watcher(settings, system_events(settings.data_folder / "markers"))
     start_polling(settings)
+    Upkeep(connect(settings), this_host(settings)).start()
     try:
         _serve_locally(watches.socket_path(settings), watcher.level_ticket)
     except OSError as error:

@@ -35,6 +35,7 @@ class Memory(Struct, frozen=True):
     created_at: float
     anchors: list[Anchor]
     files: list[str]  # changed then, but holding no anchor
+    keys_from: float = 0  # of the repository where it was learned
 
     @property
     def paths(self) -> set[str]:

@@ -31,7 +31,9 @@ class Catalog:
     async def visible(self, key: Key, pattern: str = "*") -> list[Repo]:
         """In order of name."""
         await self._update()
-        return [repo for name, repo in self._by_name.items() if key.covers(name) and matches(pattern, name)]
+        return [
+            repo for name, repo in self._by_name.items() if key.covers(name, repo.keys_from) and matches(pattern, name)
+        ]
 
     async def find(self, caller: Caller, typed: str | None) -> Repo:
         typed = (typed or "").strip()
@@ -39,7 +41,7 @@ class Catalog:
             typed = caller.repo
         await self._update()
         repo = self._by_name.get(typed) or self._holding(typed)
-        if repo and caller.key.covers(repo.name):
+        if repo and caller.key.covers(repo.name, repo.keys_from):
             return repo
         visible = await self.visible(caller.key)
         fitting = [each for each in visible if not typed or _spells(typed, each)]
@@ -81,7 +83,7 @@ class Catalog:
 
 def may_see(key: Key, job: Job) -> bool:
     """A job of no single repository, such as a bulk import, names many."""
-    return key.covers(job.repo) if job.repo else key.covers_all or set(job.scope) <= set(key.repos)
+    return key.covers(job.repo, job.keys_from) if job.repo else key.covers_all or set(job.scope) <= set(key.repos)
 
 
 def _spells(typed: str, repo: Repo) -> bool:

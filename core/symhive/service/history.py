@@ -69,7 +69,7 @@ async def in_git(
     if ".." in base and not target:
         base, _, target = base.partition("..")
         base, from_fork, target = (base or "HEAD", from_fork or target.startswith("."), target.lstrip(".") or "HEAD")
-    is_confined = bool(call.repo.source.ref) and not call.caller.key.covers(call.repo.name.partition("@")[0])
+    is_confined = bool(call.repo.source.ref) and not call.caller.key.names(call.repo.name.partition("@")[0])
     found = await ask(
         call,
         "compare_versions",

@@ -66,10 +66,11 @@ class Keyring:
     async def all(self) -> list[Key]:
         return sorted((await self._store.call(keys.by_digest)).values(), key=lambda key: key.created_at)
 
-    async def issue(self, grant: Grant) -> IssuedKey:
+    async def issue(self, grant: Grant, granted_at: float = 0) -> IssuedKey:
+        granted_at = granted_at or await self._store.call(keys.now)
         secret, now = new_secret("shk"), time.time()
         expires_at = now + grant.expires_in_days * DAY if grant.expires_in_days else None
-        key = Key(secrets.token_hex(6), grant.name, grant.role, grant.repos, now, expires_at)
+        key = Key(secrets.token_hex(6), grant.name, grant.role, grant.repos, now, expires_at, granted_at=granted_at)
         await self._store.call(keys.save, keys.digest_of(secret), key)
         return IssuedKey(*structs.astuple(key), key=secret)
 
@@ -84,13 +85,15 @@ class Keyring:
 
     async def invite(self, grant: Grant) -> JoinCode:
         code = new_secret("shj")
-        await self._store.call(keys.save_code, keys.digest_of(code), msgspec.json.encode(grant), DAY)
-        return JoinCode(code, time.time() + DAY)
+        await self._store.call(keys.save_code, keys.digest_of(code), msgspec.json.encode(grant))
+        return JoinCode(code, time.time() + keys.CODE_SECONDS)
 
     async def redeem(self, code: str, device: str) -> IssuedKey:
         found = await self._store.call(keys.take_code, keys.digest_of(code.strip()))
         if found is None:
             raise UnauthorizedError("That join code is unknown, used or expired. Ask an admin for another.")
-        grant = msgspec.json.decode(found, type=Grant)
+        packed, granted_at = found
+        grant = msgspec.json.decode(packed, type=Grant)
         name = f"{grant.name} ({device})" if device else grant.name
-        return await self.issue(Grant(name, grant.role, grant.repos, grant.expires_in_days or JOINED_KEY_DAYS))
+        days = grant.expires_in_days or JOINED_KEY_DAYS
+        return await self.issue(Grant(name, grant.role, grant.repos, days), granted_at)

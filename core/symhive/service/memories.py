@@ -12,9 +12,9 @@ from symhive.view.view import View
 
 
 async def visible(call: Call) -> list[Memory]:
-    """Newest first. One that was learned on another ref needs a key for that ref."""
+    """Newest first. One that was learned on another ref or in another worktree needs a key for that too."""
     found = await call.store.call(memories.every, call.repo)
-    return [each for each in found if each.repo_id == call.repo.id or call.caller.key.covers(each.repo)]
+    return [each for each in found if each.repo_id == call.repo.id or call.caller.key.covers(each.repo, each.keys_from)]
 
 
 async def current(call: Call, tags: Sequence[str] = ()) -> list[Memory]:
@@ -54,7 +54,7 @@ async def _followed(call: Call, memory: Memory, paths: set[str]) -> Memory:
         return structs.replace(memory, anchors=anchors), {symbol.file for symbol in moved if symbol}
 
     followed, files = await call.read(follow)
-    # Another ref's names are not the memory's own.
+    # Another ref's or worktree's names are not the memory's own.
     if memory.repo_id == call.repo.id and not call.caller.personal:
         await call.store.call(memories.update, call.repo, followed, files)
     return followed

@@ -179,7 +179,7 @@ def require_room(redis: Redis, wanted: int = 0) -> None:
 
 @cache
 def _script(flag: str) -> tuple[str, str]:
-    names = ("jobs", "batches", "contents", "runs", "tasks")
+    names = ("jobs", "batches", "contents", "names", "runs", "tasks")
     parts = [files(__package__) / "lua" / f"{name}.lua" for name in names]
     head = f"#!lua flags={flag}\nlocal PREFIX, NEWS, api = '{PREFIX}', '{NEWS}', {{}}"
     tail = "return api[ARGV[1]](unpack(cmsgpack.unpack(ARGV[2])))"

@@ -39,7 +39,8 @@ def submit(redis: Redis, request: IndexRequest, batch: str = "") -> Job:
     require_room(redis)
     source, repo_id = request.source, request.source.repo_id
     kind = "watch" if request.watched else "index_folder" if source.root else "index_repo"
-    job_id = jobs.create(redis, kind, request, repos.register(redis, source), repo_id, batch=batch)
+    claim = repos.register(redis, source)
+    job_id = jobs.create(redis, kind, request, claim.name, repo_id, batch=batch, keys_from=claim.keys_from)
     options = {name: getattr(request, name) for name in ("extra_ignore_patterns", "follow_symlinks", "watched")}
     repos.update(redis, repo_id, **{name: value for name, value in options.items() if value is not None})
     paths = [EVERYTHING] if request.incremental else [EVERYTHING, REREAD]
@@ -79,7 +80,9 @@ def submit_task(
     """A job of the type `name`, run by the worker task of that name on the `network` queue."""
     queue = tasks.queue_for(redis, "network", host)
     tasks.require_capacity(queue)
-    job_id = jobs.create(redis, name, arguments, *((repo.name, repo.id) if repo else ()))
+    job_id = jobs.create(
+        redis, name, arguments, *((repo.name, repo.id) if repo else ()), keys_from=repo and repo.keys_from
+    )
     tasks.enqueue(queue, name, arguments, job_id=job_id)
     return jobs.get(redis, job_id)
 

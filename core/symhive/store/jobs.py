@@ -43,6 +43,7 @@ class Job(Struct, frozen=True):
     created_at: float
     repo: str = ""  # the name
     repo_id: str = ""
+    keys_from: float = 0  # the repository's
     batch: str = ""  # the job that this one is a member of
     title: str = ""  # of a batch
     scope: tuple[str, ...] = ("*",)  # for a job of no single repository, the patterns of those it may name

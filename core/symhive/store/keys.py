@@ -11,6 +11,7 @@ from symhive.store.connection import NEWS, PREFIX
 from symhive.store.durable import wait_until_written
 
 TOPIC = "key"
+CODE_SECONDS = 24 * 3600  # how long a join code lasts
 _KEYS = f"{PREFIX}keys"
 _decoder = msgspec.json.Decoder(Key)
 
@@ -38,10 +39,20 @@ def by_digest(redis: Redis) -> dict[str, Key]:
     return {digest.decode(): _decoder.decode(found) for digest, found in stored.items()}
 
 
-def save_code(redis: Redis, digest: str, grant: bytes, seconds: int) -> None:
-    redis.set(f"{PREFIX}join:{digest}", grant, ex=seconds)
+def now(redis: Redis) -> float:
+    """Grants are compared with repositories' times, so both go by one clock."""
+    seconds, microseconds = redis.time()
+    return seconds + microseconds / 1e6
 
 
-def take_code(redis: Redis, digest: str) -> bytes | str | None:
-    """Of any number of callers, one gets it."""
-    return redis.getdel(f"{PREFIX}join:{digest}")
+def save_code(redis: Redis, digest: str, grant: bytes) -> None:
+    redis.set(f"{PREFIX}join:{digest}", grant, ex=CODE_SECONDS)
+
+
+def take_code(redis: Redis, digest: str) -> tuple[bytes, float] | None:
+    """The grant, and when it was made. Of any number of callers, one gets it."""
+    pipeline = redis.pipeline()
+    pipeline.pexpiretime(f"{PREFIX}join:{digest}")
+    pipeline.getdel(f"{PREFIX}join:{digest}")
+    expires_ms, grant = pipeline.execute()
+    return (grant, expires_ms / 1000 - CODE_SECONDS) if grant else None

@@ -1,4 +1,4 @@
-"""A repository's memories. They outlive its removal, and all refs of a URL share them.
+"""A project's memories. They outlive a repository's removal. All refs of a URL are one project, and so are worktrees.
 
 Each keeps a copy of the files that it is tied to, by which its symbols are recognised after a rename.
 """
@@ -13,9 +13,9 @@ from redis import Redis
 from symhive.errors import TooLargeError
 from symhive.memory.memory import Memory
 from symhive.parsing.shard import Shard
-from symhive.store import history, repos, snapshots
+from symhive.store import folders, history, repos, snapshots
 from symhive.store.durable import wait_until_written
-from symhive.store.repos import Repo
+from symhive.store.repos import Claim, Repo
 from symhive.view.content import Content
 from symhive.view.symbol import File
 
@@ -26,59 +26,99 @@ _memory_decoder = msgspec.msgpack.Decoder(Memory)
 _copy_decoder = msgspec.msgpack.Decoder(tuple[str, str, int, bytes, Shard])
 
 
-def _key(repo: Repo, memory_id: str = "") -> str:
+def _project(redis: Redis, repo: Repo) -> str:
+    """A folder that is not yet recognised keeps its memories under its own id, until `adopt`."""
+    folder = folders.get(redis, repo.id) if repo.source.root else None
+    return folder.project if folder else structs.replace(repo.source, ref="").repo_id
+
+
+def _key(project: str, memory_id: str = "") -> str:
     """Of the memories, or of one's copies."""
-    project = structs.replace(repo.source, ref="").repo_id
     return repos.key(project, f"memory:{memory_id}" if memory_id else "memories")
 
 
 def every(redis: Redis, repo: Repo) -> list[Memory]:
     """Newest first."""
-    packed: Any = redis.hvals(_key(repo))
+    packed: Any = redis.hvals(_key(_project(redis, repo)))
     return sorted(map(_memory_decoder.decode, packed), key=lambda each: -each.created_at)
 
 
 def add(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None:
-    if redis.hlen(_key(repo)) >= MAX_MEMORIES:
+    project = _project(redis, repo)
+    if redis.hlen(_key(project)) >= MAX_MEMORIES:
         raise TooLargeError(f"{repo.name} has {MAX_MEMORIES:,} memories. Make room with delete_memory.")
     pipeline = redis.pipeline()
-    _write(pipeline, repo, memory, files)
+    _write(pipeline, project, memory, files)
     pipeline.execute()
     wait_until_written(redis)
 
 
 def update(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None:
     """Unless it was deleted meanwhile."""
+    project = _project(redis, repo)
 
     def attempt(pipeline: Any) -> None:
-        if pipeline.hexists(_key(repo), memory.id):
+        if pipeline.hexists(_key(project), memory.id):
             pipeline.multi()
-            _write(pipeline, repo, memory, files)
+            _write(pipeline, project, memory, files)
 
-    redis.transaction(attempt, _key(repo))
+    redis.transaction(attempt, _key(project))
 
 
 def delete(redis: Redis, repo: Repo, memory_id: str) -> None:
+    project = _project(redis, repo)
     pipeline = redis.pipeline()
-    pipeline.hdel(_key(repo), memory_id)
-    pipeline.delete(_key(repo, memory_id))
+    pipeline.hdel(_key(project), memory_id)
+    pipeline.delete(_key(project, memory_id))
     pipeline.execute()
     wait_until_written(redis)
 
 
+def adopt(redis: Redis, repo_id: str, project: str) -> None:
+    """Gives the project the memories that were kept under a folder's own id, as the first release kept all."""
+
+    def attempt(pipeline: Any) -> None:
+        found = {memory_id.decode(): packed for memory_id, packed in pipeline.hgetall(_key(repo_id)).items()}
+        with_copies = [memory_id for memory_id in found if pipeline.exists(_key(repo_id, memory_id))]
+        pipeline.multi()
+        for memory_id, packed in found.items():
+            pipeline.hset(_key(project), memory_id, packed)
+        pipeline.delete(_key(repo_id))
+        for memory_id in with_copies:
+            pipeline.rename(_key(repo_id, memory_id), _key(project, memory_id))
+
+    if redis.exists(_key(repo_id)):
+        redis.transaction(attempt, _key(repo_id))
+
+
+def reattribute(redis: Redis, project: str, old_id: str, new_id: str, claim: Claim) -> None:
+    """After a move: what was learned in the folder at its old path was learned in this repository."""
+
+    def attempt(pipeline: Any) -> None:
+        learned = [
+            each for each in map(_memory_decoder.decode, pipeline.hvals(_key(project))) if each.repo_id == old_id
+        ]
+        pipeline.multi()
+        for memory in learned:
+            moved = structs.replace(memory, repo_id=new_id, repo=claim.name, keys_from=claim.keys_from)
+            _write(pipeline, project, moved, ())
+
+    redis.transaction(attempt, _key(project))
+
+
 def versions_of(redis: Redis, repo: Repo, memory_id: str, path: str) -> list[File]:
     """The memory's copy of a file, then the last versions that the index has replaced."""
-    copy: Any = redis.hget(_key(repo, memory_id), path)
+    copy: Any = redis.hget(_key(_project(redis, repo), memory_id), path)
     replaced = history.replacements_of(redis, repo.id, path)[:MAX_VERSIONS]
     entries = {str(at): entry for at, entry in reversed(replaced) if entry and entry.blob_id}
     contents = [copy and Content(*_copy_decoder.decode(copy)), *snapshots.load_contents(redis, entries, {}).values()]
     return [File(path, content) for content in contents if content]
 
 
-def _write(pipeline: Any, repo: Repo, memory: Memory, files: Iterable[File]) -> None:
-    pipeline.hset(_key(repo), memory.id, msgspec.msgpack.encode(memory))
+def _write(pipeline: Any, project: str, memory: Memory, files: Iterable[File]) -> None:
+    pipeline.hset(_key(project), memory.id, msgspec.msgpack.encode(memory))
     for file in files:
         content = file.content
         outline = structs.replace(content.shard, syntax=b"")
         copy = content.blob_id, content.language, content.size, content.compressed, outline
-        pipeline.hset(_key(repo, memory.id), file.path, msgspec.msgpack.encode(copy))
+        pipeline.hset(_key(project, memory.id), file.path, msgspec.msgpack.encode(copy))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from redis import Redis, RedisError
 
+from symhive.store import repos
 from symhive.store.connection import FORMAT, FORMAT_KEY, PREFIX, check_format
 
 LOCK_SECONDS = 5.0  # how long a killed upgrade holds up the next start
@@ -29,7 +30,7 @@ class Step(NamedTuple):
 
 
 # In the order in which they run. To change what is stored, raise `FORMAT` once a release and add a step.
-STEPS: list[Step] = []
+STEPS: list[Step] = [Step(2, repos.note_sites)]
 
 
 def upgrade(redis: Redis) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
 import msgspec
@@ -10,7 +10,6 @@ from msgspec import Struct
 from redis import Redis
 
 from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields, texts
-from symhive.text import decode
 
 _NAMES = f"{PREFIX}names"
 WATCHING, POLLING = "watching", "polling"  # how the note of a watch that is being served begins
@@ -36,10 +35,18 @@ class Source(Struct, frozen=True):
         return hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:16]
 
 
+class Claim(NamedTuple):
+    """What decides whether a key covers a repository. lua/names.lua explains it."""
+
+    name: str
+    keys_from: float
+
+
 class Repo(Struct, frozen=True):
     name: str
     source: Source
     created_at: float  # tells a repository from an earlier, removed one with the same id
+    keys_from: float = 0  # a key that was granted before this meant another source by the name
     generation: int = 0  # 0 until the first snapshot
     files: int = 0
     symbols: int = 0
@@ -106,23 +113,26 @@ def every(redis: Redis) -> list[Repo]:
     return get_many(redis, ids(redis))
 
 
-def name_for(redis: Redis, source: Source) -> str:
-    """The name that `source` has, or would get if it were indexed now."""
-    if repo := get(redis, source.repo_id):
-        return repo.name
-    name, count = source.name, 1
-    while redis.hexists(_NAMES, name):
-        count += 1
-        name = f"{source.name}-{count}"
-    return name
+def claim_for(redis: Redis, source: Source) -> Claim:
+    """What `source` has, or would get if it were indexed now."""
+    return _claim(atomically(redis, "claim_name", source.repo_id, source))
 
 
-def register(redis: Redis, source: Source) -> str:
-    """Returns the repository's name. A new folder is watched."""
+def register(redis: Redis, source: Source) -> Claim:
+    """A new folder is watched."""
     fields = encode_fields({"source": source, "watched": bool(source.root)})
-    while True:
-        if name := atomically(redis, "register", source.repo_id, name_for(redis, source), fields):
-            return decode(name)
+    return _claim(atomically(redis, "register", source.repo_id, source, fields))
+
+
+def _claim(reply: list[bytes]) -> Claim:
+    return Claim(*map(msgspec.json.decode, reply))
+
+
+def note_sites(redis: Redis) -> None:
+    """For an upgrade: records which git host each owner's name has meant so far."""
+    for repo in sorted(every(redis), key=lambda repo: repo.created_at):
+        if repo.indexed_at:
+            atomically(redis, "note_site", repo.id)
 
 
 def update(redis: Redis, repo_id: str, **fields: object) -> None:
@@ -130,6 +140,9 @@ def update(redis: Redis, repo_id: str, **fields: object) -> None:
     atomically(redis, "update", repo_id, encode_fields(fields))
 
 
-def remove(redis: Redis, repo_id: str) -> None:
-    """Also cancels its jobs and ends its watch. The collector frees what only it referred to."""
-    atomically(redis, "remove", repo_id)
+def remove(redis: Redis, repo_id: str, heir: str = "") -> None:
+    """Also cancels its jobs and ends its watch. The collector frees what only it referred to.
+
+    `heir` is the id of the same folder after a move, which the same keys are to cover.
+    """
+    atomically(redis, "remove", repo_id, heir or repo_id)

@@ -11,9 +11,10 @@ from msgspec import Struct
 from pathspec import GitIgnoreSpec
 
 from symhive.errors import InvalidError
+from symhive.projects import admission
 from symhive.service.call import Call
 from symhive.sources import folder_source, url_source
-from symhive.store import indexing, jobs, repos, snapshots
+from symhive.store import jobs, snapshots
 from symhive.store.indexing import IndexRequest
 from symhive.store.jobs import Job
 from symhive.store.repos import Source
@@ -85,9 +86,8 @@ def _check_patterns(patterns: list[str]) -> None:
 
 
 async def submit(call: Call, request: IndexRequest) -> Job:
-    """Queues the job, if the caller's key covers the name that the repository has or will get."""
-    call.caller.key.require_covering(await call.store.call(repos.name_for, request.source))
-    job = await call.store.call(indexing.submit, request)
+    """Queues the job, if the caller's key covers the repository."""
+    job = await call.store.call(admission.submit, call.caller.key, request)
     call.store.outdate(job.repo_id)
     return job
 

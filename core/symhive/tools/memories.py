@@ -123,6 +123,7 @@ async def learn_from_changes(
             created_at=time.time(),
             anchors=anchors,
             files=sorted({*diff.paths, *paths} - files.keys()),
+            keys_from=call.repo.keys_from,
         )
         return memory, set(files.values()), MemoryRow.of(view, memory)
 

@@ -29,13 +29,14 @@ local function rest(repo)
   call('ZREM', HELD, repo)
 end
 
--- Returns the repository's name, or nothing if another has taken `name` meanwhile.
-function api.register(repo, name, fields)
+-- Returns what `api.claim_name` does.
+function api.register(repo, source, fields)
+  local claimed = api.claim_name(repo, source)
   if call('EXISTS', key(repo)) == 0 then
-    if call('HSETNX', PREFIX .. 'names', name, repo) == 0 then return false end
-    call('HSET', key(repo), 'name', json(name), 'created_at', now(), flat(fields))
+    call('HSET', NAMES, cjson.decode(claimed[1]), repo)
+    call('HSET', key(repo), 'name', claimed[1], 'keys_from', claimed[2], 'created_at', now(), flat(fields))
   end
-  return cjson.decode(call('HGET', key(repo), 'name'))
+  return claimed
 end
 
 function api.update(repo, fields)
@@ -44,13 +45,12 @@ function api.update(repo, fields)
   announce(repo)
 end
 
-function api.remove(repo)
-  local name = call('HGET', key(repo), 'name')
-  if not name then return end
+function api.remove(repo, heir)
+  if call('EXISTS', key(repo)) == 0 then return end
   revoke(repo)
   tell(repo, 'cancelled', {})
   rest(repo)
-  call('HDEL', PREFIX .. 'names', cjson.decode(name))
+  release_name(repo, heir)
   call('DEL', key(repo))
   for _, part in ipairs({ 'files', 'skipped', 'problems', 'log', 'baseline', 'dirty', 'jobs', 'filter',
                           'frecency', 'served' }) do
@@ -246,6 +246,7 @@ local function publish(repo)
   local is_first = call('HEXISTS', key(repo), 'generation') == 0
   local replaced, count, file_gain, symbol_gain = apply(repo, changes, is_first)
   if is_first or count > 0 then next_generation(repo, replaced, count, is_first) end
+  if is_first then api.note_site(repo) end
   if #covered_jobs(repo) > 0 then call('DEL', key(repo, 'baseline')) end
   local parsed, facts = unpack(call('HMGET', key(repo, 'run'), 'parsed', 'sealed'))
   call('HSET', key(repo), 'indexed_at', now(), 'error', '""', flat(cjson.decode(facts)))
