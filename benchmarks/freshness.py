@@ -56,7 +56,7 @@ def time_saves(project):
         calls.append(delay_until(project, f"probe_{SAVES + each}.py", text, has_callers, each + 1))
     paused = []
     for each in range(SAVES // 3):
-        time.sleep(3)  # the watcher polls less often when nobody is saving
+        time.sleep(3)  # on macOS, the watcher polls less often when nobody is saving
         paused.append(delay_until(project, f"probe_{each}.py", f"def late_{each}_(): ...", is_found, f"late_{each}_"))
     for label, delays in (("search", search), ("callers", calls), ("search, after a pause", paused)):
         print(f"save to {label}: median {statistics.median(delays):.3f} s, worst {max(delays):.3f} s")
