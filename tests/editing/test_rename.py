@@ -56,7 +56,7 @@ def test_python_imports_re_exports_and_aliases():
         #- README.md
         Call `old`.
     """)  # fmt: skip
-    assert [(each.path, each.line) for each in plan.mentions] == [("README.md", 1), ("use.py", 5)]
+    assert [(each.path, each.line) for each in plan.mentions] == [("use.py", 5), ("README.md", 1)]
 
 
 def test_a_method_takes_its_whole_family_along():
@@ -116,7 +116,7 @@ def test_a_variable_that_is_assigned_again():
 @pytest.mark.parametrize(
     ("symbol_id", "fixture"),
     [
-        ("old", "#- a.py\nfrom old import a\nfrom b import old as c\ndef «old»(): ...\n"),
+        ("old", "#- a.py\nfrom ¿old import a\nfrom b import ¿old as c\ndef «old»(): ...\n"),
         ("old", "#- a.py\nclass A:\n  «old» = 1\n  def __init__(self, **fields): ...\nA(¿old=2)\n"),
         ("a.py::old", "#- a.py\ndef «old»(): ...\nclass A:\n  @overload\n  def old(s): ...\n  def old(s): ...\n"),
         ("a.py::old", "#- a.py\ndef «old»(): ...\nclass A:\n  def old(s):\n    from a import «old»\n"),

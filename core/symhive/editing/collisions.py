@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from symhive.editing.family import related_types
-from symhive.editing.sites import Site, is_key_of_type, occurrences
+from symhive.editing.places import is_key_of_type, occurrences
+from symhive.editing.subject import Site
 from symhive.errors import ConflictError
 from symhive.graph.files import language_in, scopes_of, syntax_of
 from symhive.graph.graph import Graph

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from symhive.editing.family import related_types
-from symhive.editing.sites import occurrences
+from symhive.editing.places import occurrences
 from symhive.errors import InvalidError
 from symhive.graph.files import header_of, language_in, scopes_of, syntax_of
 from symhive.graph.graph import Graph

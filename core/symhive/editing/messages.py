@@ -39,9 +39,10 @@ class Mention(Struct, frozen=True):
 
 class Renaming(Struct, frozen=True):
     patches: dict[str, Patch]  # by path
-    uncertain: list[Mention]  # code that may mean the symbol
+    uncertain: list[Mention]  # code and templates that may mean the symbol, the likeliest first
     mentions: list[Mention]  # strings, comments and documents
     notes: list[str]
+    unread: dict[str, str]  # files that could not be searched, each with the reason
 
 
 class Order(Struct, frozen=True):

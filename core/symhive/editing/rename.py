@@ -1,19 +1,22 @@
 """Works out a rename on a view."""
 
 import re
-from itertools import groupby
 
 from symhive.editing.collisions import check_free
+from symhive.editing.derived import derived_sites
 from symhive.editing.dictated import check_owned
 from symhive.editing.family import family_of
 from symhive.editing.messages import Mention, Patch, Renaming, Splice
 from symhive.editing.names import check_name
-from symhive.editing.sites import Site, Sites, Verdict, is_shorthand
+from symhive.editing.places import is_shorthand
+from symhive.editing.sites import sites_of
+from symhive.editing.subject import Site, Subject, Verdict
 from symhive.editing.target import find_target
 from symhive.errors import InvalidError
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.reading import follows
+from symhive.languages.editing import edit_rules
 from symhive.text import decode
 from symhive.view.symbol import Symbol
 from symhive.view.view import View
@@ -27,16 +30,23 @@ def plan_rename(view: View, symbol_id: str, new_name: str) -> Renaming:
     check_name(symbol, new_name)
     family = family_of(graph, symbol)
     notes = list(check_owned(graph, family))
-    sites = list(Sites(graph, family).all())
+    subject = Subject(graph, family)
+    sites, derived = list(sites_of(subject)), derived_sites(subject, new_name)
     certain = [site for site in sites if site.verdict is Verdict.CERTAIN]
     check_free(graph, family, certain, new_name)
     if symbol.definition.is_type and f"/{symbol.name}." in f"/{symbol.path}":
         notes.append(f"{symbol.path} is named after it, and keeps its name.")
-    patches = {
-        file.path: Patch(file.content.blob_id, [_splice(site, new_name) for site in in_file])
-        for file, in_file in groupby(certain, lambda site: site.file)
+    splices = {site: _splice(site, new_name) for site in certain}
+    splices |= {
+        site: Splice(site.start, site.end, text) for site, text in derived.items() if site.verdict is Verdict.CERTAIN
     }
-    return Renaming(patches, _listed(sites, Verdict.UNCERTAIN), _listed(sites, Verdict.PROSE), notes)
+    patches: dict[str, Patch] = {}
+    for site, splice in sorted(splices.items(), key=lambda each: (each[0].file.path, each[0].start)):
+        patches.setdefault(site.file.path, Patch(site.file.content.blob_id, [])).splices.append(splice)
+    changed = {(site.file, site.end) for site in splices}  # `$name` ends where the `name` in it does
+    left = [site for site in (*sites, *derived) if (site.file, site.end) not in changed]
+    uncertain, mentions = _listed(left)
+    return Renaming(patches, uncertain, mentions, notes, subject.unread)
 
 
 def _check_renamable(symbol: Symbol) -> None:
@@ -50,6 +60,8 @@ def _check_renamable(symbol: Symbol) -> None:
 def _splice(site: Site, new_name: str) -> Splice:
     """A shorthand keeps its key, and a pair whose halves come to agree is a shorthand again."""
     file, start = site.file, site.start
+    if rewrite := edit_rules(file.content.language).rewrite(file, start, site.name, new_name):
+        return Splice(*rewrite)
     is_import = any(each.name_start == start for each in syntax_of(file).imports)
     if is_shorthand(file, start) and not is_import:
         return Splice(start, site.end, f"{site.name}: {new_name}")
@@ -62,12 +74,21 @@ def _splice(site: Site, new_name: str) -> Splice:
     return Splice(start, site.end, new_name)
 
 
-def _listed(sites: list[Site], verdict: Verdict) -> list[Mention]:
-    by_line: dict[tuple[str, int], Mention] = {}
-    for site in sites:
-        if site.verdict is verdict:
-            source, line = site.file.content.source, site.file.content.line_at(site.start)
-            before = source[max(site.start - EXCERPT_BYTES, 0) : site.start].rpartition(b"\n")[2]
-            after = source[site.start : site.end + EXCERPT_BYTES].partition(b"\n")[0]
-            by_line.setdefault((site.file.path, line), Mention(site.file.path, line, decode(before + after).strip()))
-    return list(by_line.values())
+def _listed(sites: list[Site]) -> tuple[list[Mention], list[Mention]]:
+    """The lines of code and the lines of prose. Each line comes once, where its likeliest site puts it."""
+    by_line: dict[tuple[str, int], Site] = {}
+    for site in sorted(sites, key=lambda each: (each.verdict.value, each.file.path, each.start)):
+        by_line.setdefault((site.file.path, site.file.content.line_at(site.start)), site)
+    code: list[Mention] = []
+    prose: list[Mention] = []
+    for (path, line), site in by_line.items():
+        is_prose = site.verdict in (Verdict.QUOTED, Verdict.PROSE)
+        (prose if is_prose else code).append(Mention(path, line, _excerpt(site)))
+    return code, prose
+
+
+def _excerpt(site: Site) -> str:
+    source = site.file.content.source
+    before = source[max(site.start - EXCERPT_BYTES, 0) : site.start].rpartition(b"\n")[2]
+    after = source[site.start : site.end + EXCERPT_BYTES].partition(b"\n")[0]
+    return decode(before + after).strip()

@@ -9,7 +9,7 @@ from symhive.graph.arguments import fits_in_number, is_variadic, label_at
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.reference import Reference
-from symhive.graph.values import symbols_of
+from symhive.graph.values import Instance, symbols_of
 from symhive.history.diff import Diff
 from symhive.languages.editing import edit_rules
 from symhive.parsing.facts import Fact
@@ -31,18 +31,18 @@ class Breakage:
         return Graph(self._graph.view.overlaid(before))
 
     def dangling(self, gone: Symbol) -> list[Reference]:
-        """The names that meant `gone` and now mean nothing."""
-        if not any(self._mentions(gone.name, gone)):
+        """The names that meant `gone` and now mean nothing, and the calls of a class that has lost its constructor."""
+        if not _is_constructor(gone) and not any(self._mentions(gone.name, gone)):
             return []
         resolver = self._old.resolver
         symbol = Symbol(self._old.view.files[gone.path], gone.index)
         found: list[Reference] = []
-        for name in spellings(resolver, symbol):
+        for name, paths in spellings(resolver, symbol).items():
             for file in self._mentions(name, gone):
-                old_file = self._old.view.files.get(file.path)
+                old_file = self._old.view.files.get(file.path) if paths is None or file.path in paths else None
                 uses = resolver.binder.occurrences_of(old_file, name) if old_file else ()
                 old_uses = [each for each in uses if symbol in each.targets and each.usage != "definition"]
-                found += self._left_in(file, name, old_uses)
+                found += self._left_in(file, name, old_uses, gone)
         return sorted(found, key=lambda each: (each.file.path, each.start))
 
     def _mentions(self, name: str, symbol: Symbol) -> Iterator[File]:
@@ -50,7 +50,7 @@ class Breakage:
         files = self._graph.view.derived(Sieve).holding(Needs((f" {name} ",)))
         return (each for each in files if language_in(each).kin == kin and written in each.content.source)
 
-    def _left_in(self, file: File, name: str, old_uses: list[Reference]) -> Iterator[Reference]:
+    def _left_in(self, file: File, name: str, old_uses: list[Reference], gone: Symbol) -> Iterator[Reference]:
         """The file may have been edited, so an old use is found again by its line's text."""
         by_line = {_line_of(each.file, each.start): each for each in old_uses}
         if not by_line or (self._diff.before.get(file.path) and self._is_imported_anew(file, name, old_uses)):
@@ -58,8 +58,28 @@ class Breakage:
         for word in re.finditer(rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), file.content.source):
             if old := by_line.get(_line_of(file, word.start())):
                 now = self._graph.resolver.binder.occurrence(file, word.span())
-                if now is None or not (now.targets or now.usage == "text"):
+                if now is None or not (now.targets or now.usage == "text") or self._misses_constructor(now, gone):
                     yield Reference(file, word.start(), name, old.usage, (), old.confidence)
+
+    def _misses_constructor(self, use: Reference, gone: Symbol) -> bool:
+        """`Point(1, 2)` still means the class, but nothing may be left to take the call."""
+        call = syntax_of(use.file).calls.get(use.start)
+        built = next((each for each in use.targets if each.definition.is_type), None)
+        if not (_is_constructor(gone) and call and built):
+            return False
+        now = next((each.after for each in self._diff.changes if each.before == gone), None)
+        if now and _is_constructor(now):  # it was moved, or renamed with its class
+            return False
+        left = self._graph.resolver.members.constructors(Instance(built))
+        if now:  # it lives on as an ordinary method. An inherited constructor does not do its work
+            left = tuple(each for each in left if now.parent in (each, each.parent))
+        if left:
+            is_strict = not edit_rules(gone.file.content.language).takes_any_arguments
+            fitting = (each for each in left if self._fits(each, use.file, call))
+            return is_strict and self._fits(gone, use.file, call) and not any(fitting)
+        # A decorator or a library's base may supply one, as `@dataclass` does.
+        is_supplied = built.decorators or self._graph.hierarchy.foreign_ancestors(Instance(built))
+        return bool(now or (self._graph.resolver.calls.arguments(use.file, call) and not is_supplied))
 
     def _is_imported_anew(self, file: File, name: str, old_uses: list[Reference]) -> bool:
         """From a library, say, which leaves the name without a definition here."""
@@ -92,6 +112,10 @@ class Breakage:
         names = {word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))}
         labels = {label_at(file, span) for span in calls.arguments(file, call)} - {""}
         return fits_in_number(parameters, file, call) and (labels <= names or any(map(is_variadic, parameters)))
+
+
+def _is_constructor(symbol: Symbol) -> bool:
+    return "constructor" in symbol.definition.tags
 
 
 def _line_of(file: File, offset: int) -> bytes:

@@ -36,6 +36,7 @@ class Spelling(NamedTuple):
 
     text: str
     fits: Callable[[File, int], bool] = lambda file, start: True  # whether it can mean the symbol at this place
+    is_only_listed: bool = False  # the resolver cannot tell what it means, so it is never changed
 
 
 class Rewrite(NamedTuple):
@@ -79,12 +80,11 @@ class EditRules:
 
     # Where a rename goes.
     spellings: Callable[[Symbol, str], Iterable[Spelling]] = lambda symbol, name: ()  # in one order for any name
-    # Whether a string at this place declares one of the symbols, and so is renamed with them.
+    # Whether text that is not code, such as a string, declares one of the symbols here and is renamed with them.
     declares: Callable[[Graph, Sequence[Symbol], File, int], bool] = lambda graph, family, file, start: False
     # The change at a place, from an old name to a new one, where it is more than the name.
     rewrite: Callable[[File, int, str, str], Rewrite | None] = lambda file, start, old, new: None
     imports_spell_modules: bool = False  # in an import, all but the imported names are parts of a module's name
-    type_test: str = ""  # how code asks for the type of the value `{}`
 
     # Calls.
     takes_any_arguments: bool = False  # leaving some out is how the language makes them optional

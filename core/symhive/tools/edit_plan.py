@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
+from symhive.architecture.unnamed_use import is_called_implicitly
 from symhive.editing.family import family_of
 from symhive.editing.messages import Problem
 from symhive.errors import InvalidError
+from symhive.graph.accounting import by_line
 from symhive.graph.dependents import dependents_of
 from symhive.graph.graph import Graph
 from symhive.graph.impact import impact_of
@@ -16,6 +18,7 @@ from symhive.languages.registry import language_of
 from symhive.service.call import Call
 from symhive.tools.answer import Answer, Detail, SymbolRow
 from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers
 from symhive.view.lookup import find_file, find_symbol, relative_path
 from symhive.view.symbol import File, Symbol
 from symhive.view.view import View
@@ -34,16 +37,16 @@ class EditPlan(Answer, kw_only=True):
     path: str
     symbols: list[SymbolRow]  # the symbol with its overrides, or a file's outermost symbols
     users: list[User]
-    unsure: int = 0
+    unsure: int  # other lines that may be uses
+    leftovers: Leftovers
     tests: list[str]
     steps: list[str]
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield from _some([f"{each.id} {each.start_line}-{each.end_line}" for each in self.symbols], detail)
         users = _some([f"{each.path} ({each.uses})" for each in self.users], detail)
-        yield f"Used in: {', '.join(users) or 'no file'}"
-        if self.unsure:
-            yield f"{self.unsure} unresolved uses share the name."
+        yield f"Used in: {', '.join(users) or ('no file for certain' if self.leftovers else 'no file')}"
+        yield from self.leftovers.render(detail, advice="find_references with include_unsure")
         if self.tests:
             yield f"Tests: {', '.join(_some(self.tests, detail))}"
         yield from self.steps
@@ -76,10 +79,16 @@ def edit_plan(view: View, target: str) -> EditPlan:
 
 def _for_file(graph: Graph, file: File) -> EditPlan:
     outermost = [each for each in file.symbols() if each.parent is None]
+    dependents = dependents_of(graph, file)
+    accounts = [graph.account(each) for each in outermost if language_of(file.content.language).is_code]
+    leftovers = (each for account in accounts for each in account.leftovers)
+    unsure = by_line(each for each in leftovers if each.file is not file and each.file not in dependents)
     return EditPlan(
         path=file.path,
         symbols=[SymbolRow.of(each) for each in outermost],
-        users=[User(user.path, len(names) or 1) for user, (_, names) in dependents_of(graph, file).items()],
+        users=[User(user.path, len(names) or 1) for user, (_, names) in dependents.items()],
+        unsure=len(unsure),
+        leftovers=Leftovers.of(unsure, graph.view.unread),
         tests=_test_files(graph, outermost),
         steps=["To change several of its symbols at once: batch_edit. To add one: insert_symbol."],
     )
@@ -87,26 +96,31 @@ def _for_file(graph: Graph, file: File) -> EditPlan:
 
 def _for_symbol(graph: Graph, symbol: Symbol) -> EditPlan:
     family = family_of(graph, symbol)
-    found = {(each.file, each.start): each for member in family for each in graph.references_to(member)}
-    uses = [each for each in found.values() if each.usage not in ("definition", "text")]
-    users = Counter(each.file.path for each in uses if each.targets)
+    accounts = [graph.account(member) for member in family]
+    found = {(each.file, each.start): each for account in accounts for each in account.references}
+    uses = [each for each in found.values() if each.usage != "definition"]
+    users = Counter(each.file.path for each in uses)
+    unsure = by_line((each for account in accounts for each in account.leftovers), uses)
     is_long = symbol.definition.end_line - symbol.definition.start_line > LONG_LINES
     steps = [
         "Read it first: get_symbol_context.",
         f"To change its body: {'edit_within_symbol' if is_long else 'replace_symbol_body'}.",
     ]
-    if uses or family[1:]:
+    if uses or family[1:] or not accounts[0].is_settled:
         steps += [
             "To change its signature or remove it: find_references, then one batch_edit with all its uses.",
             "To rename it: batch_rename, with dry_run first.",
         ]
+    elif is_called_implicitly(graph, symbol):
+        steps.append("Nothing here names it, but the language or a framework may call it.")
     else:
         steps.append("Nothing here refers to it, so delete_symbol or batch_rename changes only this file.")
     return EditPlan(
         path=symbol.path,
         symbols=[SymbolRow.of(each) for each in family],
         users=[User(*each) for each in users.most_common()],
-        unsure=len(uses) - users.total(),
+        unsure=len(unsure),
+        leftovers=Leftovers.of(unsure, accounts[0].unread),
         tests=_test_files(graph, family),
         steps=steps,
     )

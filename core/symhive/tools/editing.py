@@ -15,13 +15,14 @@ from symhive.store.indexing import EVERYTHING
 from symhive.tools.answer import Answer, Detail
 from symhive.tools.arguments import check_length
 from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers
 from symhive.view.ids import split_id
 from symhive.view.lookup import find_file, find_symbol, relative_path
 from symhive.view.view import View
 
 MAX_EDITS = 1000
 REFRESH_SECONDS = 30
-MENTIONS_SHOWN = {Detail.SOURCE: 30, Detail.SIGNATURE: 30, Detail.NAME: 0}
+QUOTED_LINES = {Detail.SOURCE: 30, Detail.SIGNATURE: 30, Detail.NAME: 0}  # of each list; the rest go by number
 _SHORTHAND = re.compile(r"(.+?)=>\s*(\w+)(?:[ :]|\r?\n|\Z)(.*)", re.DOTALL)
 _SHORTHANDS = "`ID => delete`, `ID => replace CODE`, `ID => insert_after CODE`, `ID => edit_within OLD >>> NEW`"
 
@@ -57,23 +58,26 @@ class Renamed(Edited, kw_only=True):
     renamed: int
     uncertain: list[Mention]
     mentions: list[Mention]
+    unread: dict[str, str]
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.headline()}: {self.renamed} sites"
+        yield from Leftovers.of([], self.unread).render(detail)
         if self.uncertain:
             yield f"{len(self.uncertain)} lines may mean it and were NOT changed; check each:"
             yield from _mention_lines(self.uncertain, detail)
         if self.mentions:
-            shown = self.mentions[: MENTIONS_SHOWN[detail]]
-            rest = "; search_text lists them all" if len(shown) < len(self.mentions) else ""
-            yield f"{len(self.mentions)} lines of strings, comments and documents were not changed{rest}"
-            yield from _mention_lines(shown, detail)
+            yield f"{len(self.mentions)} lines of strings, comments and documents were not changed:"
+            yield from _mention_lines(self.mentions, detail)
         yield from self.changes(detail)
 
 
 def _mention_lines(mentions: list[Mention], detail: Detail) -> Iterator[str]:
-    for each in mentions:
-        yield f" {each.path}:{each.line}" + (f" {each.text}" if detail > Detail.NAME else "")
+    yield from (f" {each.path}:{each.line} {each.text}" for each in mentions[: QUOTED_LINES[detail]])
+    by_path: dict[str, list[int]] = {}
+    for each in mentions[QUOTED_LINES[detail] :]:
+        by_path.setdefault(each.path, []).append(each.line)
+    yield from (f" {path}:{','.join(map(str, sorted(lines)))}" for path, lines in by_path.items())
 
 
 @edit_tool
@@ -155,7 +159,7 @@ async def batch_rename(
     plan = await _plan(call, order, symbol_id, new_name.strip())
     outcome = await _write(call, order, plan.patches)
     count = sum(len(patch.splices) for patch in plan.patches.values())
-    found = {"renamed": count, "uncertain": plan.uncertain, "mentions": plan.mentions}
+    found = {"renamed": count, "uncertain": plan.uncertain, "mentions": plan.mentions, "unread": plan.unread}
     return msgspec.convert(outcome | found | {"notes": outcome["notes"] + plan.notes}, Renamed)
 
 

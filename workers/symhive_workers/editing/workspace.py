@@ -1,7 +1,7 @@
 """The folder that an edit goes to: the repository's own, or its place in a sibling worktree."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from symhive.git import GitError, git
 from symhive.privacy import SkippedError, check_path, is_env_file, read_regular, real_path_inside, storable
 from symhive.sources import folder_source
 from symhive.store import repos, snapshots
+from symhive.view.unread import may_hide_code
 from symhive_workers.folder import Folder
 from symhive_workers.registry import Context
 
@@ -66,12 +67,19 @@ class Workspace:
             raise _uneditable(real_path, reason) from None
         return data
 
-    def all_files(self) -> Iterator[tuple[str, bytes]]:
-        """As the index would hold them."""
+    def all_files(self) -> tuple[dict[str, bytes], dict[str, str]]:
+        """As the index would hold them, and why each other file that may be source could not be read."""
+        files, skipped = {}, {}
         for path, found in self._folder.list_all().items():
-            with suppress(OSError, SkippedError):
-                if not found.skipped:
-                    yield path, self._folder.read(path)
+            try:
+                if found.skipped:
+                    raise SkippedError(found.skipped)
+                files[path] = self._folder.read(path)
+            except SkippedError as reason:
+                skipped[path] = str(reason)
+            except OSError as error:
+                skipped[path] = f"unreadable ({error.strerror})"
+        return files, {path: why for path, why in skipped.items() if may_hide_code(path, why)}
 
 
 def _uneditable(path: str, reason: Exception) -> ForbiddenError:

@@ -74,14 +74,17 @@ def plan_rename_in_worktree(context: Context, order: dict[str, Any], symbol_id: 
     workspace = Workspace(context, msgspec.convert(order, Order))
     if not workspace.is_rerouted:
         return None
-    files = _with_shards(context, dict(workspace.all_files()))
-    return msgspec.to_builtins(context.parser.call(_plan_rename, workspace.indexed.name, files, symbol_id, new_name))
+    sources, unread = workspace.all_files()
+    files, repo = _with_shards(context, sources), workspace.indexed.name
+    return msgspec.to_builtins(context.parser.call(_plan_rename, repo, files, unread, symbol_id, new_name))
 
 
-def _plan_rename(repo: str, files: list[Parsed], symbol_id: str, new_name: str) -> Renaming:
+def _plan_rename(repo: str, files: list[Parsed], unread: dict[str, str], symbol_id: str, new_name: str) -> Renaming:
     from symhive.editing.rename import plan_rename  # brings in the search index, which workers seldom need
 
-    return plan_rename(view_of(repo, files), symbol_id, new_name)
+    view = view_of(repo, files)
+    view.unread = unread
+    return plan_rename(view, symbol_id, new_name)
 
 
 def _with_shards(context: Context, files: Mapping[str, bytes]) -> list[Parsed]:

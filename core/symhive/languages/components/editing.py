@@ -1,10 +1,12 @@
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from symhive.graph.graph import Graph
 from symhive.graph.limits import NEARBY_BYTES
-from symhive.languages.editing import Rewrite
+from symhive.languages.editing import Rewrite, Spelling
 from symhive.languages.javascript.editing import TYPESCRIPT
-from symhive.view.symbol import File
+from symhive.view.symbol import File, Symbol
 
 _LONGEST_TAG = 20_000
 _BRACES = rb"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
@@ -29,6 +31,28 @@ def keeping_the_attribute(file: File, start: int, old: str, new: str) -> Rewrite
     return None if source[:first].rstrip().endswith(b"=") else Rewrite(first, last, f"{old}={{{new}}}")
 
 
+def svelte_spellings(symbol: Symbol, name: str) -> Iterator[Spelling]:
+    """An exported variable is a prop, which another component may pass as `{title}`."""
+
+    def passes_it(file: File, start: int) -> bool:
+        is_other = file is not symbol.file and file.content.language == "svelte"
+        return is_other and keeping_the_attribute(file, start, name, "") is not None
+
+    yield from TYPESCRIPT.spellings(symbol, name)
+    if "export" in symbol.modifiers and symbol.kind == "variable":
+        yield Spelling(name, passes_it, is_only_listed=True)
+
+
+def closes_its_tag(graph: Graph, family: Sequence[Symbol], file: File, start: int) -> bool:
+    """Only a component's opening tag is read as code."""
+    source, name = file.content.source, family[0].name.encode()
+    if not (name[:1].isupper() and source.endswith(b"</", 0, start) and source.startswith(name + b">", start)):
+        return False
+    opening = source.rfind(b"<" + name, 0, start) + 1
+    meant = graph.resolver.binder.occurrence(file, (opening, opening + len(name)))
+    return meant is not None and meant.confidence == "high" and not set(family).isdisjoint(meant.targets)
+
+
 def _is_in_tag(source: bytes, at: int) -> bool:
     """Among a tag's attributes, and inside none of their values."""
     tag = at
@@ -38,5 +62,5 @@ def _is_in_tag(source: bytes, at: int) -> bool:
     return False
 
 
-SVELTE = replace(TYPESCRIPT, languages=("svelte",), rewrite=keeping_the_attribute)
-VUE = replace(TYPESCRIPT, languages=("vue",))
+VUE = replace(TYPESCRIPT, languages=("vue",), declares=closes_its_tag)
+SVELTE = replace(VUE, languages=("svelte",), spellings=svelte_spellings, rewrite=keeping_the_attribute)

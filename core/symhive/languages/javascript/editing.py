@@ -15,7 +15,7 @@ _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])")
 def spellings(symbol: Symbol, name: str) -> Iterator[Spelling]:
     yield from (Spelling(each, _may_read_a_store) for each in store_names(symbol, name))
     if "-" in (hyphenated := _HUMP.sub("-", name).lower()):  # as Vue's markup writes a component or a prop
-        yield Spelling(hyphenated, _is_in_vue_tag)
+        yield Spelling(hyphenated, _is_in_vue_tag, is_only_listed=True)
 
 
 def _may_read_a_store(file: File, start: int) -> bool:
@@ -24,8 +24,7 @@ def _may_read_a_store(file: File, start: int) -> bool:
 
 def _is_in_vue_tag(file: File, start: int) -> bool:
     source = file.content.source
-    is_vue = file.content.language == "vue"
-    return is_vue and source.endswith((b"<", b"</", b":", b"@", b" ", b"\t"), 0, start)
+    return file.content.language == "vue" and source.rfind(b"<", 0, start) > source.rfind(b">\n", 0, start)
 
 
 TYPESCRIPT = EditRules(
@@ -47,7 +46,6 @@ TYPESCRIPT = EditRules(
     letters="$",
     is_special=lambda symbol: symbol.kind == "method" and symbol.name in _OF_ANY_OBJECT,
     spellings=spellings,
-    type_test="{} instanceof ",
 )
 # The grammar takes `&&` in the text of an element for a broken entity. `||` is right wherever `&&` is.
 TSX = replace(TYPESCRIPT, languages=("tsx",), simplify=lambda source: source.replace(b"&&", b"||"))

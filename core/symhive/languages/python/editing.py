@@ -74,5 +74,4 @@ PYTHON = EditRules(
     spellings=mangled,
     declares=declares,
     imports_spell_modules=True,
-    type_test="isinstance({},",
 )

@@ -37,8 +37,6 @@ def captured_constants(captures: Captures, source: bytes) -> Iterator[Captures]:
     commas = sum(each.type == "," and each.start_byte < string.start_byte for each in arguments.children)
     if commas != int(position):
         return
-    given = re.findall(rb",\s*(\w+)\s*=(?!=)", source[string.end_byte : arguments.end_byte])
     for placeholder in _PLACEHOLDER.finditer(source, *string.byte_range):
         for name in _CONSTANT.finditer(source, *placeholder.span()) if placeholder[1] else ():
-            if name[0] not in given:
-                yield {"call": piece(*name.span())}
+            yield {"call": piece(*name.span())}

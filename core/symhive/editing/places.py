@@ -1,0 +1,30 @@
+"""What the text around a name says about it."""
+
+import re
+
+from symhive.graph.files import syntax_of
+from symhive.graph.reading import code_before, follows
+from symhive.view.symbol import File
+
+_ENDS_KEY = re.compile(rb"\??[:(]")
+
+
+def occurrences(file: File, name: str) -> list[int]:
+    """As a whole word, or after a sigil."""
+    whole = rb"%b(?<![\w\x80-\xff]%b)(?![\w$\x80-\xff])" % ((re.escape(name.encode()),) * 2)
+    return [each.start() for each in re.finditer(whole, file.content.source)]
+
+
+def is_shorthand(file: File, start: int) -> bool:
+    """As in `{ name }`, which is a key and a variable at once."""
+    return bool(syntax_of(file).within("shorthand", (start, start + 1)))
+
+
+def is_key_of_type(file: File, start: int, name: str) -> bool:
+    """As in `type Options = { name?: string }`."""
+    syntax = syntax_of(file)
+    if not (syntax.language.object_literals and syntax.types.covering(start)):
+        return False
+    opens_line = b"\n" in syntax.source[code_before(syntax, start) : start] and not follows(syntax, start, b"?")
+    is_first = opens_line or follows(syntax, start, b"{", b"(", b",", b";", b"readonly")
+    return is_first and bool(_ENDS_KEY.match(syntax.source, start + len(name.encode())))

@@ -1,0 +1,45 @@
+"""Places where the name is a variable's. The resolver follows values, but a rename has to follow the variable."""
+
+from symhive.editing.subject import Subject
+from symhive.graph.files import scopes_of, syntax_of
+from symhive.graph.reading import receiver_end
+from symhive.graph.values import Named
+from symhive.view.symbol import File
+
+
+def is_same_variable(subject: Subject, file: File, start: int) -> bool:
+    """The name is assigned again in its scope, or is the parameter in `constructor(private name)`."""
+    scopes, syntax = scopes_of(file), syntax_of(file)
+    declared = scopes.declared(subject.name)
+    scope = next((each for each in scopes.at(start).outwards() if each in declared), None)
+    if scope is None or receiver_end(syntax, start) is not None:
+        return False
+    if scope.is_type and scope is not scopes.at(start):  # a method does not see its class's variables
+        return False
+    assignments_declare = subject.language.assignments_declare
+    imported = [syntax.imports[index].name_start for index in declared[scope].imports]
+    if assignments_declare and any(_imports_it(subject, file, at) for at in imported):
+        return True
+    for member in subject.by_file.get(file, ()):
+        tags = member.definition.tags
+        is_variable = "parameter" in tags or (assignments_declare and "assigned" not in tags)  # not `self.name = 1`
+        if is_variable and scope is scopes.around(member.index):
+            return True
+    return False
+
+
+def is_assigned_again(subject: Subject, file: File, start: int) -> bool:
+    bindings = (binding for each in scopes_of(file).declared(subject.name).values() for binding in each.bindings)
+    return any(each.at == start for each in bindings) and is_same_variable(subject, file, start)
+
+
+def calls_a_variable(subject: Subject, file: File, start: int) -> bool:
+    """After `run = self.run`, `run()` is a call of the method, but the name is the variable's."""
+    call = syntax_of(file).calls.get(start)
+    options = subject.graph.resolver.calls.callee(file, call).options if call else ()
+    return any(isinstance(each, Named) and each.indirect for each in options)
+
+
+def _imports_it(subject: Subject, file: File, start: int) -> bool:
+    reference = subject.references.get((file, start))
+    return reference is not None and reference.confidence == "high" and reference.name == subject.name
