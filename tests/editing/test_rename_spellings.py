@@ -69,7 +69,8 @@ from tests.support.views import split_files
         (
             "Old",
             "Fresh",
-            '#- a.ts\nexport class «Old» {}\n#- B.svelte\n<script>import { «Old» } from "./a"</script>\n<«Old»>a</«Old»>\n',
+            "#- a.ts\nexport class «Old» {}\n"
+            '#- B.svelte\n<script>import { «Old» } from "./a"</script>\n<«Old»>a</«Old»>\n',
         ),
         ("OldOne", "NewOne", "#- a.ts\nexport const «OldOne» = f()\n#- B.vue\n<template>\n<¿old-one />\n</template>\n"),
     ],

@@ -1,0 +1,73 @@
+"""What must hold of any edit of any symbol. The tests try these on small projects, and a benchmark on real ones.
+
+Each check makes its edit in memory, as a worker does before it writes. It returns what went wrong, and raises
+`SymhiveError` where the edit is refused.
+"""
+
+import re
+
+from symhive.editing.messages import Edit
+from symhive.editing.rename import plan_rename
+from symhive.graph.files import language_in, syntax_of
+from symhive.graph.graph import Graph
+from symhive.text import decode
+from symhive_workers.editing.revision import revise
+from tests.support.views import content_of
+
+
+def _after(file, change):
+    return revise("sample", file.path, file.content.source, change, file.content.shard).after
+
+
+def replacing_with_own_source(view, symbol):
+    """The added line end keeps the text from being recognised as unchanged, so it is really laid out again."""
+    after = _after(symbol.file, [Edit(symbol.id, "replace", decode(symbol.source) + "\n")])
+    return [] if after == symbol.file.content.source else ["the file changed"]
+
+
+def deleting(view, symbol):
+    """Judged by the bytes alone, since the guard has already judged by the outline."""
+    after, gone = _after(symbol.file, [Edit(symbol.id, "delete")]), symbol.definition
+    others = [
+        each
+        for each in symbol.file.symbols()
+        if each.kind != "route" and (each.definition.end <= gone.start or each.definition.start >= gone.end)
+    ]
+    return [f"{each.id} is not as it was" for each in others if each.source not in after]
+
+
+def renaming(view, symbol):
+    """The renamed project is resolved afresh, so a use that was left behind no longer belongs to anything."""
+    plan = plan_rename(view, symbol.id, re.sub(r"(?=[?!]?$)", "Anew", symbol.name, count=1))
+    changed = {path: content_of(path, _after(view.files[path], patch)) for path, patch in plan.patches.items()}
+    after, reported = view.overlaid(changed), {(each.path, each.line) for each in plan.uncertain + plan.mentions}
+    graph, name = Graph(after), symbol.name.encode()
+    word = re.compile(rb"(?<![\w\x80-\xff])%b(?![\w\x80-\xff])" % re.escape(name))
+    return [
+        f"{path}:{line} {decode(file.content.lines(line, line)).strip()[:120]}"
+        for path, file in after.files.items()
+        if name in file.content.source
+        for found in word.finditer(file.content.source)
+        if (path, (line := file.content.line_at(found.start()))) not in reported
+        and not _belongs_to_another(graph, file, found, plan)
+    ]
+
+
+def _belongs_to_another(graph, file, found, plan):
+    if not language_in(file).is_code or not file.content.shard.syntax:
+        return False
+    if syntax_of(file).prose.covering(found.start()) and found.start() not in syntax_of(file).calls:
+        reference = graph.resolver.binder.occurrence(file, found.span())
+        return reference is not None and reference.confidence == "high"
+    meanings = {each.start: each for each in graph.resolver.binder.accounted(file, decode(found[0]))}
+    if found.start() not in meanings:  # a local variable, a module, or part of a longer name
+        return True
+    # The key that a shorthand keeps, or the name of a parameter in a call.
+    rest = file.content.source[found.end() : found.end() + 200]
+    kept = (each.text.encode() for each in plan.patches[file.path].splices) if file.path in plan.patches else ()
+    is_key = any((found[0] + rest).startswith(each) for each in kept)
+    is_keyword = language_in(file).assignments_declare and re.match(rb"=(?!=)", rest)
+    return meanings[found.start()].confidence == "high" or is_key or bool(is_keyword)
+
+
+PROPERTIES = (renaming, replacing_with_own_source, deleting)
