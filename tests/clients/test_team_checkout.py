@@ -63,11 +63,16 @@ def test_every_client_says_how_many_files_differ_from_the_commit(host, team, use
             review,
             bridge.text("search_symbols", query="charge", repo="acme/*"),
             bridge.text("get_symbol", symbol_id="unpushed"),
+            bridge.text("get_repo_map", max_tokens=5),
             hook(user, mine),
         ):
             assert warning in answer
             assert "still being indexed" not in answer
         assert "Nothing has changed" not in review
+        filled = bridge.text("get_context", focus="charge", budget_tokens=75)
+        assert warning in filled
+        assert "def charge" in filled
+        assert "lines cut" not in filled
         verified = call(user, mine, "get_symbol", "symbol_id=charge", "verify=true")
         assert (verified["stale"], verified["verified"]) == (True, False)
         assert "stale" not in bridge.text("get_symbol", symbol_id="charge", repo="acme/other")

@@ -56,6 +56,18 @@ def tab_to(page, locator):
     pytest.fail(f"Tab never reaches {locator}")
 
 
+def test_a_key_goes_over_plain_http_only_once_the_user_agrees(team, browser):
+    with browser.new_context() as context:
+        context.add_init_script("Object.defineProperty(window, 'isSecureContext', { value: false })")
+        page, answers = context.new_page(), iter(["dismiss", "accept"])
+        page.on("dialog", lambda dialog: getattr(dialog, next(answers))())
+        page.goto(team.url)
+        sign_in(page, team.key)
+        assert page.evaluate("sessionStorage.secret") is None
+        page.keyboard.press("Enter")
+        expect(page.locator("#sign-in")).to_be_hidden()
+
+
 def test_markup_in_names_stays_text(team, page):
     files = {f"{MARKUP}.js": f'const handlers = {{ "{MARKUP}"() {{}} }};', f"{MARKUP}.bin": b"\0\0"}
     team.index(files, name=MARKUP)

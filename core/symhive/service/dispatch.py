@@ -19,8 +19,9 @@ from symhive.service.call import Call, Listener
 from symhive.service.service import Service
 from symhive.store.repos import Repo
 from symhive.tools.answer import Answer, Listing
-from symhive.tools.budget import Fitted, fit
+from symhive.tools.budget import OTHER_REPO, Fitted, fit
 from symhive.tools.registry import Tool, all_tools
+from symhive.tools.tokens import estimate_tokens
 from symhive.view.ids import split_id
 from symhive.view.view import View
 
@@ -118,10 +119,17 @@ class _ToolCall:
         self.call.target = repo = await self.call.find(typed)
         self.staleness = caller.staleness(repo.name)
         if caller.is_elsewhere and (typed or "").strip() in ("", ".", "./"):
-            self.notes.append(f"This is about the repository {repo.name}; pass repo for another.")
+            self.notes.append(f"{OTHER_REPO} {repo.name}; pass repo for another.")
 
     def _run(self, view: View | None = None) -> Any:
-        return self.tool.run(self.arguments, View=view, Call=self.call, Caller=self.call.caller)
+        return self.tool.run(self.arguments | self._budgets_left(), View=view, Call=self.call, Caller=self.call.caller)
+
+    def _budgets_left(self) -> dict[str, int]:
+        """Some tools fill their budget, and must leave room for the lines that are added here."""
+        if not (added := "\n".join([*self.notes, self.staleness]).strip()):
+            return {}
+        taken, names = estimate_tokens(f"\n{added}") + 1, ("max_tokens", "budget_tokens")
+        return {name: max(budget - taken, 1) for name in names if (budget := self.arguments.get(name))}
 
     def _worded_from(self, view: View) -> Fitted:
         """Worded on the view's thread, so that only the rows that are shown are checked against the disk."""

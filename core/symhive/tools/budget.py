@@ -8,6 +8,9 @@ from symhive.tools.answer import Answer, Detail, Listing
 from symhive.tools.tokens import is_within
 
 SHORTENED = "Shortened to fit; raise max_tokens for more."
+OTHER_REPO = "This is about the repository"
+# Without these a short answer would be a wrong one, so they are kept even past the budget.
+NEVER_CUT = ("stale:", OTHER_REPO)
 CUT_TO = 0.9  # of the budget: the estimate can run low all through one file that repeats rare words
 
 
@@ -26,7 +29,7 @@ def fit(answer: Answer, max_tokens: int, offset: int = 0) -> Fitted:
             return fitted
     if isinstance(answer, Listing):
         fitted = _first_rows(answer, max_tokens, offset)
-    return Fitted(fitted.answer, _head(fitted.text, max_tokens))
+    return Fitted(fitted.answer, _head(fitted, max_tokens))
 
 
 def most_that_fit(count: int, worded: Callable[[int], str], max_tokens: int) -> int:
@@ -41,21 +44,25 @@ def _first_rows(listing: Listing, max_tokens: int, offset: int) -> Fitted:
     return first(most_that_fit(len(listing.rows), lambda count: first(count).text, max_tokens))
 
 
-def _head(text: str, max_tokens: int) -> str:
-    if is_within(text, max_tokens):
-        return text
-    lines = text.split("\n")
+def _head(fitted: Fitted, max_tokens: int) -> str:
+    if is_within(fitted.text, max_tokens):
+        return fitted.text
+    kept = [note for note in _notes(fitted.answer) if note.startswith(NEVER_CUT)]
+    lines = [line for line in fitted.text.split("\n") if line not in kept]
 
     def head(count: int) -> str:
-        return "\n".join([*lines[:count], f"{len(lines) - count} lines cut; raise max_tokens."])
+        return "\n".join([*lines[:count], f"{len(lines) - count} lines cut; raise max_tokens.", *kept])
 
     return head(most_that_fit(len(lines), head, int(CUT_TO * max_tokens)))
 
 
+def _notes(answer: Answer) -> list[str]:
+    is_unsaid = answer.stale and not any(note.startswith("stale:") for note in answer.notes)
+    return answer.notes + ["stale: changes on disk are still being indexed."] * is_unsaid
+
+
 def _worded(answer: Answer, detail: Detail, offset: int, *notices: str) -> Fitted:
-    lines = [*answer.render(detail), *answer.notes, *notices]
-    if answer.stale and not any(note.startswith("stale:") for note in answer.notes):
-        lines.append("stale: changes on disk are still being indexed.")
+    lines = [*answer.render(detail), *_notes(answer), *notices]
     if isinstance(answer, Listing) and (shown := offset + len(answer.rows)) < answer.total:
         answer.next_offset = shown
         lines.append(f"{answer.total - shown} more: offset={shown}")

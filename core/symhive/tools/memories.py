@@ -101,7 +101,7 @@ async def learn_from_changes(
 
     def learn(view: View) -> tuple[Memory, set[File], MemoryRow]:
         diff = versions.diff(view) if versions else Diff("", "", {}, {})
-        said = message.strip() or _description(diff)
+        said = message.strip() or _description(diff, call.no_change)
         changed = [each.after for each in diff.changes if each.after and not each.is_carried]
         given = [find_symbol(view, each) for each in symbol_ids]
         symbols = dict.fromkeys([*given, *symbols_named_in(view, message), *changed])
@@ -129,14 +129,14 @@ async def learn_from_changes(
 
     memory, files, row = await call.read(learn)
     await call.store.call(memories.add, call.repo, memory, files)
-    untied = "Nothing has changed, so it is tied to no code. base=HEAD~1 or symbol_ids would tie it."
+    untied = f"{call.no_change}, so it is tied to no code. base=HEAD~1 or symbol_ids would tie it."
     return Learned(memory=row, notes=[] if memory.paths else [untied])
 
 
-def _description(diff: Diff) -> str:
+def _description(diff: Diff, no_change: str) -> str:
     changes = [f"{short_name(each.symbol.id)} {each.label}" for each in diff.changes if not each.is_carried]
     if not diff.paths:
-        raise InvalidError("Nothing has changed. Pass a message, or a base such as HEAD~1.")
+        raise InvalidError(f"{no_change}. Pass a message, or a base such as HEAD~1.")
     return next(listed("Changes", changes or diff.paths, NAMES_SHOWN[Detail.SOURCE]))
 
 
