@@ -167,3 +167,27 @@ def test_the_call_of_a_field_is_left_over_for_the_function_that_it_holds():
     code = "def hit(): ...\nclass A:\n  def __init__(self):\n    self.hit = hit\n  def f(self):\n    self.hit()\n"
     view = view_of({"a.py": code})
     assert 6 in [each.line for each in view.derived(Graph).account(view.files["a.py"].named("hit")[0]).leftovers]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"), [("String", [("high", [1])]), ("Any?", [("medium", [1])]), ("(Int) -> Unit", [])]
+)
+def test_only_a_variable_that_can_be_called_hides_a_function(written, expected):
+    assert lines(f"fun hit(a: Int) {{}}\nfun use(hit: {written}) {{ hit(1) }}\n", "a.kt") == expected
+
+
+def test_an_overload_may_be_in_a_base_from_a_library():
+    code = 'class A extends Lib {\nvoid hit(String a) {}\nvoid use() { hit("a"); hit(1); } }'
+    assert lines(code, "A.java") == [("high", [2]), ("medium", [2])]
+
+
+def test_a_default_value_is_only_one_of_the_things_that_callers_pass():
+    assert verdict({"use.py": "class A:\n  def hit(self): ...\ndef use(a=A()):\n  a.hit()"}) == [("medium", ["A"])]
+
+
+def test_two_library_types_of_one_name_do_not_decide():
+    code = """import java.util.Date; class A {
+    void hit(Date a, int b) {}
+    void hit(java.sql.Date a, long b) {}
+    void use(java.sql.Date day) { hit(day, 1); } }"""
+    assert lines(code, "A.java") == [("medium", [2, 3])]

@@ -59,7 +59,7 @@ class Callbacks(Part):
     def receiver(self, file: File, function: Span) -> Value | None:
         """What `this` is in a lambda. `None`: what it is outside."""
         resolver, templates = self.resolver, language_in(file).library.receivers
-        call = self._call_taking(file, function) if templates else None
+        call = self.call_taking(file, function) if templates else None
         if call is None:
             return None
         callee = resolver.calls.callee(file, call)
@@ -77,7 +77,7 @@ class Callbacks(Part):
         return either(self.resolver.types.written(home, parameter.type, given) for home, parameter, given in filled)
 
     def _filled_by(self, file: File, argument: Span) -> list[tuple[File, Fact, Given]]:
-        call = self._call_taking(file, argument)
+        call = self.call_taking(file, argument)
         filled = (self._filled(each, file, call, argument) for each in self._callees(file, argument) if call)
         return list(filter(None, filled))
 
@@ -106,7 +106,7 @@ class Callbacks(Part):
         return None
 
     @remembered(None)
-    def _call_taking(self, file: File, argument: Span) -> Fact | None:
+    def call_taking(self, file: File, argument: Span) -> Fact | None:
         """It may have a label before it, or brackets of its own around it."""
         if (around := self.argument_around(file, argument[0])) is None:
             return None
@@ -116,13 +116,13 @@ class Callbacks(Part):
         return self._call_around(file, argument[0]) if is_whole else None
 
     def _callees(self, file: File, argument: Span) -> tuple[Value, ...]:
-        call = self._call_taking(file, argument)
+        call = self.call_taking(file, argument)
         return () if call is None else self.resolver.calls.callee(file, call).options
 
     def _from_library(self, callee: Foreign, file: File, function: Span, position: int, count: int) -> Value:
         resolver, templates = self.resolver, language_in(file).library.callbacks
         libraries, template = resolver.libraries, templates.get(callee.name)
-        if (over_argument := templates.get(f"{callee.name}()")) and (call := self._call_taking(file, function)):
+        if (over_argument := templates.get(f"{callee.name}()")) and (call := self.call_taking(file, function)):
             others = [each for each in resolver.calls.arguments(file, call) if each[1] != function[1]]
             subject = resolver.expressions.argument(file, others[0]) if others else UNKNOWN
             return libraries.fill(over_argument, subject, file)

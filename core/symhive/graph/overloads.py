@@ -61,7 +61,7 @@ class _Fit(NamedTuple):
             return True
         if self.score == PLAUSIBLE:  # it takes anything, but so yields to any closer type that may fit
             return rival.score in (PLAUSIBLE, UNRELATED)
-        return self.is_known and self.score >= rival.score
+        return self.is_known and self.score > rival.score
 
 
 class _Match(NamedTuple):
@@ -134,8 +134,11 @@ class Overloads(Part):
         if is_checked and not any(self.accepts(each, file, call) for each in functions):
             return Foreign(functions[0].name, sure=False)
         chosen = self.choose(named, file, call)
-        # Where the types do not fit, the compiler goes on to an extension or an outer scope.
-        has_namesakes = is_checked and len(self.view.defining[functions[0].name]) > 1
+        # Where the types do not fit, the compiler goes on to an extension, an outer scope or a library's base.
+        has_namesakes = is_checked and (
+            len(self.view.defining[functions[0].name]) > 1
+            or self.resolver.hierarchy.foreign_ancestors(named.subject or UNKNOWN)
+        )
         is_refused = has_namesakes and not any(self.may_take(each, named, file, call) for each in functions)
         return doubted(chosen) if is_refused else chosen
 

@@ -126,7 +126,9 @@ class Variables(Part):
         if (passed := self._passed(file, fact)) is not UNKNOWN:
             return passed
         default = UNKNOWN if fact.value is None else self.resolver.expressions.held(file, fact.value)
-        return default if isinstance(default, Instance) or language_in(file).is_typed else UNKNOWN
+        if language_in(file).is_typed:
+            return default
+        return doubted(default) if isinstance(default, Instance) else UNKNOWN  # a caller may pass anything
 
     def _passed(self, file: File, parameter: Fact) -> Value:
         """What the place of a lambda, or of an object literal's method, says of its parameter."""

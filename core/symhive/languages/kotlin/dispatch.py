@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.values import UNKNOWN, Foreign, Named, Value, Want, doubted, either, symbols_of
+from symhive.graph.values import UNKNOWN, Foreign, Lambda, Named, Value, Want, doubted, either, symbols_of
 from symhive.languages.kotlin.library import LIBRARY
 from symhive.languages.language import words
 from symhive.parsing.facts import Fact
 from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.parsing.written_type import FUNCTION
 from symhive.view.symbol import File
 
 if TYPE_CHECKING:
@@ -34,11 +35,8 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if isinstance(found, Foreign) and any(each.definition.owner and each.parent for each in file.named(name)):
         # An extension that is a member too, on a `this` that a library's lambda gives.
         return resolver.extensions.member(file, UNKNOWN, name, Want.CALL)
-    if isinstance(found, Foreign) and found.name in _NOT_CALLABLE and (around := file.symbol_at(at)):
-        # `fun term(term: String) = term(Text(term))`
-        return resolver.extensions.bare(
-            file, resolver.names.lookup(file, name, around.definition.name_start, Want.CALL), at
-        )
+    if outer := _past_variable(resolver, file, call, found):
+        return outer
     functions = [each for each in symbols_of(found) if each.kind in CALLABLE_KINDS]
     if not functions:
         return None
@@ -53,13 +51,27 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     return None
 
 
+def _past_variable(resolver: Resolver, file: File, call: Fact, held: Value) -> Value | None:
+    """In `fun term(term: String) = term(Text(term))`, a variable that cannot be called hides no function."""
+    name, at = resolver.syntax_of(file).text(call.span), call.span[0]
+    is_function = isinstance(held, Named | Lambda) or (isinstance(held, Foreign) and held.name == FUNCTION)
+    around = file.symbol_at(at)
+    if is_function or around is None or resolver.members.ours(held, "invoke", Want.CALL):
+        return None
+    outer = resolver.names.lookup(file, name, around.definition.name_start, Want.CALL)
+    if not any(each.kind in CALLABLE_KINDS for each in symbols_of(outer)):
+        return None
+    outer = resolver.extensions.bare(file, outer, at)
+    return outer if isinstance(held, Foreign) and held.name in _NOT_CALLABLE else doubted(outer)
+
+
 def _may_have_unknown_this(resolver: Resolver, file: File, at: int) -> bool:
     """In `launch { cancel() }`, a library may give the lambda a receiver that has such a method."""
     for scope in resolver.scopes_of(file).at(at).outwards():
         if scope.fact and scope.fact.form == "lambda":
             if resolver.callbacks.receiver(file, scope.fact.span) is not None:
                 return False
-            taker = resolver.callbacks._call_taking(file, scope.fact.span)
+            taker = resolver.callbacks.call_taking(file, scope.fact.span)
             name = taker and resolver.syntax_of(file).text(taker.span)
             is_known = name in LIBRARY.callbacks or name in LIBRARY.functions
             if taker and not is_known and not symbols_of(resolver.calls.callee(file, taker)):

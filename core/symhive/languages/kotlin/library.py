@@ -37,7 +37,8 @@ LIBRARY = Library(
         "Result<R>": "runCatching async",
         "List<G | A>": """listOf listOfNotNull mutableListOf arrayListOf emptyList setOf mutableSetOf arrayOf
                           sequenceOf flowOf ArrayList ArrayDeque HashSet MutableStateFlow""",
-        "Map<G, GV>": "mapOf mutableMapOf hashMapOf linkedMapOf emptyMap",
+        "Map<G, GV>": "mapOf emptyMap",
+        "MutableMap<G, GV>": "mutableMapOf hashMapOf linkedMapOf",
         "G": "mockk mock inject viewModels assertIs",
     }),
     callbacks=giving({
