@@ -12,7 +12,7 @@ from pathlib import Path
 
 from symhive.errors import InvalidError
 
-SETTINGS_FILE = "settings.json"
+SETTINGS_FILE = "settings.env.json"  # a name whose values are hidden, should an indexed folder hold the file
 DEFAULT_HOME = "~/.symhive"
 PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
 CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO")

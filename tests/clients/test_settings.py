@@ -7,6 +7,7 @@ import pytest
 
 from symhive import environment
 from symhive.errors import SymhiveError
+from symhive.privacy import read_storable
 from symhive_cli import saved_settings
 from tests.support.service import Connection, write_files
 
@@ -31,7 +32,7 @@ def test_a_bridge_with_a_bare_environment_starts_the_service_with_what_is_saved(
 
     write_files(tmp_path, {"a/x.py": "", "b/x.py": ""})
     assert newcomer.run("config", "set", "roots", stdin=f"{tmp_path}/a\n").stdout == "Saved SYMHIVE_ROOTS.\n"
-    saved = newcomer.home / ".symhive/settings.json"
+    saved = newcomer.home / ".symhive/settings.env.json"
     assert saved.stat().st_mode & 0o777 == 0o600
     with newcomer.bridge(newcomer.home) as bridge:
         bridge.open()
@@ -77,12 +78,17 @@ def test_what_the_service_could_not_use_is_not_saved(home, name, value, words):
     assert environment.saved() == {}
 
 
+def test_the_file_gives_nothing_away_inside_an_indexed_folder(home):
+    saved_settings.save("SYMHIVE_MODEL_KEY", "of no known shape")
+    assert b"no known shape" not in read_storable(str(home.resolve()), environment.SETTINGS_FILE)
+
+
 def test_a_list_hides_secrets_and_a_damaged_file_is_named(newcomer):
     saved = {"GITHUB_TOKEN": "hunter2", "SYMHIVE_REDIS_URL": "redis://:hun/ter2@db:6379", "SYMHIVE_ROOTS": "/srv"}
-    write_files(newcomer.home, {".symhive/settings.json": json.dumps(saved)})
+    write_files(newcomer.home, {".symhive/settings.env.json": json.dumps(saved)})
     listed = "GITHUB_TOKEN=(hidden)\nSYMHIVE_REDIS_URL=redis://(hidden)@db:6379\nSYMHIVE_ROOTS=/srv\n"
     assert newcomer.run("config", "list").stdout == listed
     newcomer.run("config", "unset", "GITHUB_TOKEN")
     assert "GITHUB_TOKEN" not in newcomer.run("config", "list").stdout
-    write_files(newcomer.home, {".symhive/settings.json": "{"})
-    assert "settings.json cannot be read" in newcomer.run("status").stderr
+    write_files(newcomer.home, {".symhive/settings.env.json": "{"})
+    assert "settings.env.json cannot be read" in newcomer.run("status").stderr
