@@ -5,7 +5,9 @@ import shutil
 
 import pytest
 
+from symhive_workers.upkeep import Upkeep
 from tests.support.git import commit, run_git
+from tests.support.processes import redis_of
 from tests.support.released import ROOT, released_files
 from tests.support.service import running_service
 
@@ -58,7 +60,7 @@ def test_a_renamed_plain_folder_keeps_its_memories_and_a_deleted_one_passes_them
     renamed = service.index(plain.root.rename(plain.root.with_name(f"{plain.repo}-renamed")))
     assert (renamed.repo, remembered(renamed)) == (f"{plain.repo}-renamed", ["Round to cents"])
     commit(renamed.root, {})
-    assert remembered(worktree_of(service, service.index(renamed.root))) == ["Round to cents"]
+    assert remembered(worktree_of(service, renamed)) == ["Round to cents"]
     shutil.rmtree(renamed.root)
     assert remembered(service.index(CODE)) == []  # though it may well get the same inode
 
@@ -93,8 +95,15 @@ def test_a_new_clone_at_the_same_path_inherits_unless_it_is_a_fork(service, shop
     run_git(aside.parent, "clone", aside, shop.root)
     run_git(shop.root, "remote", "set-url", "origin", origin)
     assert remembered(service.index(shop.root)) == kept
-    if not kept:
-        assert remembered(service.index(aside)) == ["Round to cents"]
+    assert remembered(service.index(aside)) == ["Round to cents"]
+
+
+def test_another_project_at_the_same_path_inherits_nothing_even_unasked(service, shop):
+    commit(stranger := service.new_folder({}), CODE, "Something else")
+    shop.root.rename(stranger.with_name(f"{shop.repo}-aside"))
+    stranger.rename(shop.root)
+    Upkeep(redis_of(service), "local").make_round()
+    assert remembered(shop) == []
 
 
 def test_what_the_first_release_remembered_joins_the_project(tmp_path):

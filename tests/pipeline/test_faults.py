@@ -142,7 +142,7 @@ def test_a_watch_outlives(service, role):
     with paused(children(service, role)) as victims:
         project.write({"b.txt": "missed"})
         kill(victims)
-    ask(service, "POST", "/v1/tools/list_watches", {})
+    ask(service, "GET", "/v1/queues")  # until Redis has loaded
     wait_until(lambda: stored_paths(service, project.repo) == {"a.txt", "b.txt"})
     project.write({"c.txt": "seen"})
     wait_until(lambda: "c.txt" in stored_paths(service, project.repo))

@@ -25,6 +25,7 @@ from symhive_workers.schedule import Schedule
 FLOOD_EVENTS = 1000  # beyond this, listing the whole folder is the cheaper way
 POLL_SECONDS = 1  # where there are no events to go by
 RETRY_SECONDS, MAX_RETRY_SECONDS = 0.2, 60
+STORE_RETRY_SECONDS = 3
 LOG_SECONDS = 3600  # between two complaints about one folder
 MAX_REUSES = 9  # of one listing, since ignore rules also lie outside the folder
 MAX_FLUSHES = 1000  # that wait; whoever asked before them has given up
@@ -133,7 +134,7 @@ class FolderWatch:
         try:
             self._work(heard, is_asked=bool(flushes))
         except RedisError:
-            self._start_over(RETRY_SECONDS)
+            self._start_over(STORE_RETRY_SECONDS)  # a new connection, or a question, ends the wait
         except SymhiveError as error:
             self._fail(str(error), max(POLL_SECONDS, (time.thread_time() - started) / POLL_SHARE))
         except Exception as error:
@@ -165,7 +166,8 @@ class FolderWatch:
             self._start_over()  # a watched folder may have been replaced; the comparison finds all else
         if self._folders and not self._has_snapshot:
             return
-        if time.monotonic() >= self._reconcile_at or (is_asked and self._refusal and not self._failure):
+        is_wanted_now = is_asked and not self._failure and (self._refusal or not self._is_compared)
+        if is_wanted_now or time.monotonic() >= self._reconcile_at:
             self._reconcile()
 
     def _start_over(self, seconds: float = 0) -> None:

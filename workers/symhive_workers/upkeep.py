@@ -13,6 +13,7 @@ from symhive.errors import SymhiveError
 from symhive.projects import recognition
 from symhive.projects.identity import Worktree, mark_of
 from symhive.store import folders, repos
+from symhive.store.folders import KnownFolder
 from symhive.store.repos import Claim
 
 ROUND_SECONDS = 5
@@ -33,11 +34,12 @@ class Upkeep:
     def make_round(self) -> None:
         ids = set(repos.ids(self._redis)) - self._elsewhere
         known = {each.field: each for each in folders.on_host(self._redis, self._host) if each.field in ids}
-        self._recognise(ids - known.keys())
+        replaced = {repo_id for repo_id, folder in known.items() if _is_replaced(folder)}
+        self._recognise((ids - known.keys()) | replaced)
         now, missing_since = time.monotonic(), {}
         for repo_id, folder in known.items():
             worktree = folder.identity.worktree
-            if not worktree or os.path.lexists(f"{worktree.top}/.git"):
+            if not worktree or repo_id in replaced or os.path.lexists(f"{worktree.top}/.git"):
                 continue
             with suppress(OSError):
                 if _seems_deleted(worktree):
@@ -55,7 +57,7 @@ class Upkeep:
             time.sleep(ROUND_SECONDS)
 
     def _recognise(self, repo_ids: set[str]) -> None:
-        """Folders that an older symhive indexed, or a retried job. Only their own host can look at them."""
+        """Folders that an older symhive indexed, and new ones at an old path. Only their host can look at them."""
         for repo in repos.get_many(self._redis, repo_ids):
             if not repo.source.root or repo.source.host != self._host:
                 self._elsewhere.add(repo.id)
@@ -66,11 +68,17 @@ class Upkeep:
                     recognition.record(self._redis, found, Claim(repo.name, repo.keys_from))
 
 
+def _is_replaced(folder: KnownFolder) -> bool:
+    """By another checkout. An empty mount point, or what is left of a worktree, is no successor."""
+    root = folder.source.root
+    return mark_of(root) != folder.identity.folder and os.path.lexists(f"{root}/.git")
+
+
 def _is_disowned(worktree: Worktree) -> bool:
     """The main checkout is there, and git has removed, pruned or moved the worktree."""
     git_dir = Path(worktree.git_dir)
     if not git_dir.exists():
-        return (git_dir.parents[1] / "HEAD").exists()
+        return (worktree.common_dir / "HEAD").exists()
     return (git_dir / os.fsdecode((git_dir / "gitdir").read_bytes().strip())).resolve() != Path(worktree.top, ".git")
 
 

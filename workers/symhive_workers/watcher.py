@@ -58,13 +58,15 @@ class Watcher:
 
     def follow_store(self) -> None:
         """Until the connection breaks."""
-        for watch in self._watches.values():
-            watch.hear({ROOT})  # a Redis that crashed may have lost the last requests
         for news in watches.news_for(self._redis, self._host):
             if isinstance(news, Flush):
                 self._flush(news)
+            elif news:
+                self._adjust([news])
             else:
-                self._adjust(self._watches.keys() | repos.ids(self._redis) if news is None else [news])
+                for watch in self._watches.values():
+                    watch.hear({ROOT})  # a Redis that crashed may have lost the last requests
+                self._adjust(self._watches.keys() | repos.ids(self._redis))
 
     def level_ticket(self, repo_id: str) -> int | None:
         self._deliver_all()

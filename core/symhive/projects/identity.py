@@ -25,6 +25,10 @@ class Worktree(Struct, frozen=True):
     git_dir: str  # where the main checkout keeps its record of the worktree
     parent: str  # the mark of the folder that holds `top`; empty where `top` is a mount point
 
+    @property
+    def common_dir(self) -> Path:
+        return Path(self.git_dir).parents[1]
+
 
 class Identity(Struct, frozen=True):
     """Each part is empty where it is not known."""
@@ -33,6 +37,7 @@ class Identity(Struct, frozen=True):
     repository: str = ""  # the mark of git's folder, which worktrees share, and clones and copies do not
     prefix: str = ""  # the folder's path within the checkout
     lineage: str = ""  # how the checkout began, which survives a move to another disk
+    first_commit: str = ""  # the first that was checked out
     origin: str = ""  # a hash of `owner/name`, since a URL may hold a password
     worktree: Worktree | None = None
 
@@ -46,12 +51,14 @@ def identify(root: str) -> Identity:
     except (GitError, ValueError):
         return Identity(mark_of(root))  # such as a worktree whose repository is gone
     origin, is_linked = _origin(root), git_dir != common
+    beginning = b"" if is_linked else _first_reflog_line(git_dir)
     parent = "" if os.path.ismount(top) else mark_of(Path(top).parent)
     return Identity(
         folder=mark_of(root),
         repository=mark_of(common) or common,
         prefix=os.path.relpath(root, top),
-        lineage="" if is_linked else _lineage(git_dir, origin),
+        lineage=digest(beginning, origin) if beginning else "",
+        first_commit=found[1].decode() if (found := re.match(rb"\w+ ([0-9a-f]+) ", beginning)) else "",
         origin=origin,
         worktree=Worktree(top, mark_of(top), git_dir, parent) if is_linked else None,
     )
@@ -63,6 +70,14 @@ def mark_of(path: str | Path) -> str:
         if born := _birth_time(path):
             return f"{Path(path).stat().st_ino}:{born}"
     return ""
+
+
+def has_commit(root: str, commit: str) -> bool:
+    try:
+        git(root, "cat-file", "-e", operands=[commit])
+    except GitError:
+        return False
+    return True
 
 
 def digest(*parts: str | bytes) -> str:
@@ -90,11 +105,10 @@ def _origin(root: str) -> str:
     return digest(*re.split("[:/]", url.strip().rstrip("/").removesuffix(".git").lower())[-2:])
 
 
-def _lineage(git_dir: str, origin: str) -> str:
-    """The first line of the reflog says who made or cloned the checkout, and when."""
+def _first_reflog_line(git_dir: str) -> bytes:
+    """It says who made or cloned the checkout, when, and at which commit."""
     with suppress(OSError):
         if (log := Path(git_dir, "logs", "HEAD")).is_file():
             with log.open("rb") as lines:
-                if first := lines.readline(4096):
-                    return digest(first, origin)
-    return ""
+                return lines.readline(4096)
+    return b""

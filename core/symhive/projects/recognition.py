@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from redis import Redis
 
-from symhive.projects.identity import Identity, digest, identify, mark_of
+from symhive.projects.identity import Identity, digest, has_commit, identify, mark_of
 from symhive.store import folders, memories
 from symhive.store.folders import KnownFolder
 from symhive.store.repos import Claim, Source
@@ -27,8 +27,8 @@ def recognise(redis: Redis, source: Source) -> Recognition:
     moved_from = next((each for each in others if _has_moved(each, identity)), None)
     relatives = (
         moved_from,
-        previous if previous and _succeeds(previous.identity, identity) else None,
-        *(each for each in others if _are_worktrees(each.identity, identity)),
+        previous if previous and _succeeds(previous, identity) else None,
+        *(each for each in others if _shares_checkout(each, identity)),
     )
     # Derived rather than drawn, so that two worktrees that are first indexed together agree.
     new = digest(source.host, identity.repository or identity.folder or secrets.token_hex(), identity.prefix)
@@ -43,7 +43,7 @@ def record(redis: Redis, found: Recognition, claim: Claim) -> None:
     if moved_from:
         memories.reattribute(redis, folder.project, moved_from.source.repo_id, folder.source.repo_id, claim)
     if folder != previous:
-        displaced = previous if previous and previous.project != folder.project else None
+        displaced = previous if previous and previous.identity.folder != folder.identity.folder else None
         folders.save(redis, folder, moved_from, displaced)
 
 
@@ -55,14 +55,23 @@ def _has_moved(old: KnownFolder, new: Identity) -> bool:
     return bool(new.lineage) and is_alike and not os.path.lexists(old.source.root)
 
 
-def _succeeds(old: Identity, new: Identity) -> bool:
-    """A project that is cloned again or restored at its old path stays itself. Its fork there does not."""
+def _succeeds(previous: KnownFolder, new: Identity) -> bool:
+    """A project that is cloned again or restored at its old path stays itself. A fork or a stranger there does not."""
+    old = previous.identity
     if old.worktree and new.worktree and old.worktree.git_dir == new.worktree.git_dir:
         return True
     if old.worktree or new.worktree:
         return bool(new.folder) and old.folder == new.folder  # its main checkout has moved
-    return old.repository == new.repository or not (old.origin and new.origin) or old.origin == new.origin
+    if old.repository == new.repository or not (old.repository and new.repository):
+        return True
+    if old.origin and new.origin:
+        return old.origin == new.origin
+    return not old.first_commit or has_commit(previous.source.root, old.first_commit)
 
 
-def _are_worktrees(one: Identity, other: Identity) -> bool:
-    return bool(one.repository) and (one.repository, one.prefix) == (other.repository, other.prefix)
+def _shares_checkout(known: KnownFolder, new: Identity) -> bool:
+    old = known.identity
+    if old.repository or not new.worktree:
+        return bool(old.repository) and (old.repository, old.prefix) == (new.repository, new.prefix)
+    # It was indexed before its `git init`.
+    return bool(old.folder) and old.folder == mark_of(new.worktree.common_dir.parent / new.prefix)

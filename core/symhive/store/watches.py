@@ -8,14 +8,17 @@ answer travels on the channel of the news, and so arrives after the news of ever
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 from redis import Redis
+from redis.exceptions import OutOfMemoryError
 
 from symhive.settings import Settings
 from symhive.store.connection import NEWS, PREFIX, short_socket
+from symhive.store.transport import NotServingError
 
 BEAT_SECONDS = 5
 
@@ -57,21 +60,33 @@ def answer(redis: Redis, topic: str) -> None:
 
 
 def news_for(redis: Redis, host: str) -> Iterator[Flush | str | None]:
-    """`None` once listening has begun, then each flush, and the id of each repository that changes."""
-    next_beat = 0.0
+    """`None` whenever listening begins, then each flush, and the id of each repository that changes.
+
+    It ends when another server has taken over, since a subscription to the old one would only fall silent.
+    """
+    next_beat = float("inf")
     with redis.pubsub() as subscription:
-        subscription.subscribe(NEWS, _key(host))
+        subscription.subscribe(_key(host), NEWS)
         while True:
             if time.monotonic() >= next_beat:
-                redis.set(_key(host), 1, ex=3 * BEAT_SECONDS)
+                if not _beat(redis, host):
+                    return
                 next_beat = time.monotonic() + BEAT_SECONDS
             if not (message := subscription.get_message(timeout=BEAT_SECONDS)):
                 continue
             is_news = message["channel"] == NEWS.encode()
             if message["type"] == "subscribe":
                 if is_news:
+                    next_beat = 0
                     yield None
-            elif not is_news:
+            elif not is_news and message["data"]:
                 yield msgspec.json.decode(message["data"], type=Flush)
             elif message["data"].startswith(b"repo:"):
                 yield message["data"].removeprefix(b"repo:").decode()
+
+
+def _beat(redis: Redis, host: str) -> bool:
+    """False if the server has no subscriber for this host."""
+    with suppress(NotServingError, OutOfMemoryError):  # a server that refuses writes still carries flushes
+        redis.set(_key(host), 1, ex=3 * BEAT_SECONDS)
+    return bool(redis.publish(_key(host), b""))
