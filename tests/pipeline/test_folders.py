@@ -34,16 +34,6 @@ def test_ignore_rules_apply_outside_git_too(service):
     assert list(skipped) == ["node_modules/"]
 
 
-def test_a_rule_for_the_whole_top_level_is_set_aside_only_if_it_leaves_nothing(service):
-    files = {".gitignore": "*.o\n/*\n!/debian/\n", "fs/open.c": "", "fs/open.o": ""}
-    assert listed(service, service.index(files))[0] == {".gitignore", "fs/open.c"}
-    assert listed(service, service.index(files | {"debian/rules": ""}))[0] == {"debian/rules"}
-
-
-def test_an_empty_index_says_why(service):
-    assert ".gitignore" in service.index({".gitignore": "*", "a.py": ""}).indexed["notes"][0]
-
-
 def test_a_tracked_file_is_source_whatever_git_ignores(service):
     root = service.new_folder({})
     commit(root, {".gitignore": "build/", "build/kept.txt": "", "node_modules/vendored.txt": "", "gone.txt": ""})

@@ -17,10 +17,11 @@ from redis import Redis
 
 from symhive.errors import NotFoundError
 from symhive.git import GitError, git, ref_candidates
+from symhive.ignore_rules import IGNORE_FILE, IgnoreRules
 from symhive.settings import Settings
 from symhive.store import repos
 from symhive.store.repos import Repo, Source
-from symhive_workers.listing import BAD_NAME, IGNORE_FILE, Found, check_count, own_ignore_rules, printable
+from symhive_workers.listing import BAD_NAME, Found, check_count, ignore_text, printable
 from symhive_workers.remote import NoSuchRefError, OtherHashError, Remote
 from symhive_workers.transfer import CHECK_SECONDS, Check, always_wanted
 
@@ -71,10 +72,10 @@ def remote_commits(sources: Sequence[Source], settings: Settings) -> list[str]:
     return [next((listed[name] for name in names if name in listed), "") for names in spellings]
 
 
-def list_commit(repo: Repo, clone: Path, commit: str) -> dict[str, Found]:
-    """A file's stamp is its object id."""
+def list_commit(repo: Repo, clone: Path, commit: str) -> tuple[dict[str, Found], str]:
+    """The files, each with its object id as its stamp, and the text of the ignore file."""
     if not commit:
-        return {}
+        return {}, ""
     files = {}
     for line in git(clone, "ls-tree", "-r", "-l", "-z", operands=[commit]).split(b"\0")[:-1]:
         about, _, name = line.partition(b"\t")
@@ -87,10 +88,11 @@ def list_commit(repo: Repo, clone: Path, commit: str) -> dict[str, Found]:
                 Found(skipped=_NOT_FILES[mode]) if mode in _NOT_FILES else Found(int(size), object_id.decode())
             )
     rules = files.get(IGNORE_FILE, Found()).stamp
-    is_excluded = own_ignore_rules(repo, git(clone, "cat-file", "blob", rules) if rules else b"")
+    ignore_file = ignore_text(git(clone, "cat-file", "blob", rules) if rules else b"")
+    is_excluded = IgnoreRules(ignore_file, repo.extra_ignore_patterns).excludes
     files = {path: found for path, found in files.items() if not is_excluded(path)}
     check_count(len(files), repo)
-    return files
+    return files, ignore_file
 
 
 def remove_unused(redis: Redis, settings: Settings) -> None:

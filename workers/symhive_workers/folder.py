@@ -4,20 +4,22 @@ import os
 import re
 import stat
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
 from symhive.errors import NotFoundError
 from symhive.git import GitError, empty_git_dir, git
+from symhive.ignore_rules import IGNORE_FILE, IgnoreRules
 from symhive.privacy import SkippedError, read_regular, read_storable, real_path_inside, storable
 from symhive.settings import Settings
 from symhive.store.repos import Repo
-from symhive_workers.listing import BAD_NAME, IGNORE_FILE, Found, check_count, own_ignore_rules, printable
+from symhive.text import decode
+from symhive_workers.listing import BAD_NAME, Found, check_count, ignore_text, printable
 
 # Left out even where no rule ignores them, unless git tracks them.
-_NOT_SOURCE = re.compile(r"(?:^|/)(?:node_modules|__pycache__|site-packages|\.(?:venv|tox|git|hg|svn|jj))/")
+_NOT_SOURCE = re.compile(r"(?:^|/)(node_modules|__pycache__|site-packages|\.(?:venv|tox|git|hg|svn|jj))/")
 _UNREADABLE = re.compile(r"could not open directory '(.+)': Permission denied")
 _CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
 _MAX_PATHSPECS = 100
@@ -43,6 +45,8 @@ class Folder:
 
     def list_all(self) -> dict[str, Found]:
         self._list("", ())
+        if all(path.startswith(".") and "/" not in path for path in self.files) and (reason := self._why_empty()):
+            self.files["./"] = Found(skipped=reason)
         return self.files
 
     def list_some(self, paths: Collection[str], known: Collection[str] = ()) -> dict[str, Found]:
@@ -66,8 +70,8 @@ class Folder:
         met = {f"{path}/" for path in paths if Path(self._root, path).is_dir() and self._is_real_folder(f"{path}/")}
         met |= self._subfolders(folders)
         while met := met - folders - self.files.keys():
-            met = {each for each in met if not _NOT_SOURCE.search(each) and not self._is_excluded(each)}
-            met -= set(self._ignored_by_git(met))
+            met = {each for each in met if not self._installed_folder(each) and not self.rules.excludes(each)}
+            met -= {each for each in self._ignored_by_git(met) if not self.rules.takes_in(each)}
             folders |= met
             met = self._subfolders(met)
         return {folder for folder in folders if printable(folder) == folder}
@@ -91,47 +95,74 @@ class Folder:
         return False
 
     @cached_property
-    def _is_excluded(self) -> Callable[[str], bool]:
-        rules = b""
-        with suppress(OSError, SkippedError):
-            rules = read_storable(self._root, IGNORE_FILE)
-        return own_ignore_rules(self._repo, rules)
+    def ignore_file(self) -> str:
+        try:
+            return ignore_text(read_regular(f"{self._root}/{real_path_inside(self._root, IGNORE_FILE)}"))
+        except (OSError, SkippedError):
+            return ""
+
+    @cached_property
+    def rules(self) -> IgnoreRules:
+        return IgnoreRules(self.ignore_file, self._repo.extra_ignore_patterns)
+
+    def _installed_folder(self, path: str) -> str:
+        """The folder of installed or generated files that holds `path`, unless a `!` line names it."""
+        found = _NOT_SOURCE.search(path)
+        if not found or self.rules.takes_in(path, by_naming=found[1]):
+            return ""
+        return path[: found.end()]
+
+    def _why_empty(self) -> str:
+        """Which of git's rules leaves out the folder's files, if one does."""
+        names = [f"./{each.name}\0" for each in sorted(Path(self._root).iterdir()) if not each.name.startswith(".")]
+        with suppress(GitError):  # also raised when none is ignored
+            found = git(
+                self._root, "check-ignore", "--verbose", "--stdin", "-z",
+                stdin=os.fsencode("".join(names)), git_dir=self._git_dirs[""],
+            )  # fmt: skip
+            fields = decode(found).split("\0")
+            for file, line, rule, name in zip(*(fields[at::4] for at in range(4)), strict=False):
+                if not rule.startswith("!"):
+                    return f"ignored by `{rule}` at {file}:{line}; a line `!/{name[2:]}` in {IGNORE_FILE} takes that in"
+        return ""
 
     def _list(self, tree: str, only: Collection[str]) -> None:
         """`tree` is the root or a repository nested in it, and `only` is relative to that."""
         nested = {above for path in only for above in _folders_above(path) if self._has_git(tree + above)}
-        for tracked, name in self._ask_git(tree, [*only, *nested]):
+        for name, tracked in self._ask_git(tree, [*only, *nested]).items():
             path = tree + name
-            if self._is_excluded(path):
+            if self.rules.excludes(path):
                 continue
-            if not tracked and (installed := _NOT_SOURCE.search(path)):
-                self.files[printable(path[: installed.end()])] = Found(skipped="installed or generated, and untracked")
+            if not tracked and (installed := self._installed_folder(path)):
+                self.files[printable(installed)] = Found(skipped="installed or generated, and untracked")
             elif not self._add(path):
                 folder = f"{name.rstrip('/')}/"
                 self._enter(tree + folder, [each.removeprefix(folder) for each in only if each.startswith(folder)])
         check_count(len(self.files), self._repo)
 
-    def _ask_git(self, tree: str, paths: list[str]) -> list[tuple[bool, str]]:
+    def _ask_git(self, tree: str, paths: list[str]) -> dict[str, bool]:
+        """Whether git tracks it, by path."""
         warnings: list[str] = []
         folder = f"{self._root}/{tree}"
         self._git_dirs[tree] = git_dir = None if is_in_git(folder) else empty_git_dir(self._settings)
-        options = ["-z", "-t", *_SOURCE, *(["--exclude=!/*"] if not tree and self._ignores_itself else [])]
-        listed = git(folder, "ls-files", *options, paths=paths, git_dir=git_dir, warnings=warnings)
+        listed = git(folder, "ls-files", "-z", "-t", *_SOURCE, paths=paths, git_dir=git_dir, warnings=warnings)
         for unreadable in filter(None, map(_UNREADABLE.search, warnings)):
             self.files[tree + unreadable[1]] = Found(skipped="unreadable (Permission denied)")
-        return [(line[0] != "?", line[2:]) for line in os.fsdecode(listed).split("\0")[:-1]]
+        tracked = {line[2:]: line[0] != "?" for line in os.fsdecode(listed).split("\0")[:-1]}
+        return dict.fromkeys(self._taken_in(tree, paths), False) | tracked
 
-    @cached_property
-    def _ignores_itself(self) -> bool:
-        """A `/*` that leaves nothing was written for another tree, as in Debian's kernel source, and is set aside."""
-        with suppress(OSError, SkippedError):
-            if b"/*" in read_storable(self._root, ".gitignore").split():
-                return not git(self._root, "ls-files", *_SOURCE, git_dir=self._git_dirs[""])
-        return False
+    def _taken_in(self, tree: str, paths: list[str]) -> list[str]:
+        """The untracked files that a `!` line wants. Git finds those with the lines' last names, at any depth."""
+        if not self.rules.wanted:
+            return []
+        names = [f"--exclude={each.rstrip('/').rpartition('/')[2]}" for each in self.rules.wanted]
+        options = ["-z", "--others", "--ignored", *names]
+        listed = git(f"{self._root}/{tree}", "ls-files", *options, paths=paths, git_dir=self._git_dirs[tree])
+        return [name for name in os.fsdecode(listed).split("\0")[:-1] if self.rules.takes_in(tree + name)]
 
     def _enter(self, tree: str, only: Collection[str]) -> None:
         """Git names a submodule or a nested repository without its files."""
-        if not self._has_git(tree) or self._is_excluded(tree) or tree in self._git_dirs:
+        if not self._has_git(tree) or self.rules.excludes(tree) or tree in self._git_dirs:
             return
         with suppress(OSError, SkippedError):
             if re.search(rb"/worktrees/[^/]+$", read_regular(f"{self._root}/{tree}.git")):
@@ -205,8 +236,6 @@ class Folder:
             tree = max((tree for tree in self._git_dirs if folder.startswith(tree) and tree != folder), key=len)
             by_tree.setdefault(tree, []).append(f"./{folder[len(tree) : -1]}\0")
         for tree, names in by_tree.items():
-            if not tree and self._ignores_itself:
-                continue  # `check-ignore` takes no rule of ours
             with suppress(GitError):  # also raised when none is ignored
                 ignored = git(
                     f"{self._root}/{tree}", "check-ignore", "--no-index", "--stdin", "-z",

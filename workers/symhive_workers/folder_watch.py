@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from redis import Redis, RedisError
 
 from symhive.errors import SymhiveError
+from symhive.ignore_rules import IGNORE_FILE
 from symhive.languages.registry import extractor_version
 from symhive.settings import FromEnvironment, Settings
 from symhive.store import indexing, repos, snapshots
@@ -19,7 +20,7 @@ from symhive.store.indexing import EVERYTHING
 from symhive.store.repos import POLLING, WATCHING, Repo
 from symhive_workers.file_events import ROOT, FileEvents
 from symhive_workers.folder import Folder, within
-from symhive_workers.listing import IGNORE_FILE, Found, differences, printable
+from symhive_workers.listing import Found, differences, printable
 from symhive_workers.schedule import Schedule
 
 FLOOD_EVENTS = 1000  # beyond this, listing the whole folder is the cheaper way

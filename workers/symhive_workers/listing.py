@@ -1,15 +1,15 @@
 """What a folder and a clone have in common: a list of files, each with a stamp, and a way to read them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from symhive.errors import InvalidError, TooLargeError
+from symhive.errors import TooLargeError
+from symhive.ignore_rules import IGNORE_FILE
 from symhive.limits import MAX_FILES
+from symhive.saved_text import read_text
 from symhive.store.contents import Entry, extractor_of
 from symhive.store.repos import Repo
 from symhive.text import decode
-
-IGNORE_FILE = ".symhiveignore"
 
 
 class Found(NamedTuple):
@@ -40,18 +40,10 @@ def printable(path: str) -> str:
     return path if path.isascii() else decode(path.encode(errors="surrogateescape"))
 
 
-def own_ignore_rules(repo: Repo, ignore_file: bytes) -> Callable[[str], bool]:
-    """Whether `.symhiveignore` or the request's patterns exclude a path. They beat git, tracked or not."""
-    lines = [*ignore_file.decode("utf-8-sig", "replace").splitlines(), *repo.extra_ignore_patterns]
-    if not lines:
-        return lambda path: False
-    import re2
-    from pathspec import GitIgnoreSpec  # slow to import, and most repositories have no such rules
-
-    try:
-        return GitIgnoreSpec.from_lines(lines, backend="re2").match_file
-    except (ValueError, re2.error) as error:
-        raise InvalidError(f"{error}. Correct it in {IGNORE_FILE} or extra_ignore_patterns.") from None
+def ignore_text(data: bytes) -> str:
+    """PowerShell's `>` writes UTF-16, and a rule that is misread would leave nothing out."""
+    text = read_text(data)
+    return decode(text.utf8) if text else ""
 
 
 def check_count(count: int, repo: Repo) -> None:

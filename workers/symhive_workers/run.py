@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 
-from symhive.errors import SymhiveError, UnavailableError
+from symhive.errors import NotFoundError, SymhiveError, UnavailableError
 from symhive.git import blob_reader
-from symhive.languages.registry import detect_language, extractor_version
+from symhive.languages.registry import detect_language, extractor_version, language_of
 from symhive.limits import MAX_PARSED_BYTES, MB
 from symhive.parsing.extract import extract
 from symhive.parsing.shard import Shard
@@ -35,7 +35,7 @@ Reader = Callable[[str], bytes]
 def run_if_due(context: Context, repo_id: str) -> None:
     if run := Run.begin(context.redis, repo_id, context.task_id):
         with suppress(LeaseLostError):
-            (_index_folder if run.repo.source.root else _index_clone)(context, run)
+            _index(context, run)
         indexing.start_due(context.redis, repo_id)
 
 
@@ -54,6 +54,17 @@ def refresh_now(context: Context, repo_id: str, paths: Collection[str]) -> None:
     raise UnavailableError("The repository is still being indexed. The index will show the change after that.")
 
 
+def _index(context: Context, run: Run) -> None:
+    repo = run.repo
+    try:
+        (_index_folder if repo.source.root else _index_clone)(context, run)
+    except (NotFoundError, UnavailableError):
+        # An upgrade outdates every shard, also where the source is gone. But a job that waits must hear the error.
+        if not repo.generation or repo.extractor == extractor_version() or indexing.jobs_of(run.redis, repo.id):
+            raise
+        _index_stored(context, run)
+
+
 def _index_folder(context: Context, run: Run) -> None:
     folder = Folder(run.repo, context.settings)
     if indexing.EVERYTHING in run.dirty or run.repo.error or run.repo.extractor != extractor_version():
@@ -63,17 +74,31 @@ def _index_folder(context: Context, run: Run) -> None:
         files = folder.list_some(run.dirty, known=old)
     _update(context, run, old, files, folder.read)
     folder.require_root()  # files that vanished with their root were not deleted by the user
-    run.seal(extractor=extractor_version())
+    run.seal(extractor=extractor_version(), ignore_file=folder.ignore_file)
 
 
 def _index_clone(context: Context, run: Run) -> None:
     commit = clones.fetch(run.repo.source, context.settings, run.require_lease)
     clone = clones.clone_path(run.repo.source.url, context.settings)
-    files = clones.list_commit(run.repo, clone, commit)
+    files, ignore_file = clones.list_commit(run.repo, clone, commit)
     with blob_reader(clone) as read_blob:
         old = snapshots.entries(run.redis, run.repo.id)
         _update(context, run, old, files, lambda path: storable(path, read_blob(files[path].stamp)))
-    run.seal(extractor=extractor_version(), commit=commit)
+    run.seal(extractor=extractor_version(), commit=commit, ignore_file=ignore_file)
+
+
+def _index_stored(context: Context, run: Run) -> None:
+    """Parses the stored files again. The run that follows reports what is wrong with their source."""
+    old = snapshots.entries(run.redis, run.repo.id)
+
+    def read(path: str) -> bytes:
+        if not (blob := contents.read_blobs(run.redis, [old[path].blob_id])[0]):
+            raise FileNotFoundError
+        return storable(path, decompress(blob))
+
+    _update(context, run, old, {path: Found(each.size, "", each.skipped) for path, each in old.items()}, read)
+    indexing.mark_dirty(run.redis, run.repo.id, [indexing.EVERYTHING])
+    run.seal(extractor=extractor_version())
 
 
 def _update(context: Context, run: Run, old: Mapping[str, Entry], files: dict[str, Found], read: Reader) -> None:
@@ -132,7 +157,10 @@ def _load(path: str, found: Found, read: Reader, version: str) -> tuple[Entry | 
         check_path(path, found.size)
         data = read(path)
     except SkippedError as skipped:
-        return Entry("", "", version, found.size, str(skipped), stamp), b""
+        reason = str(skipped)
+        if reason == "binary" and language_of(detect_language(path, b"")).is_code:
+            reason = "named like source, but not text"  # answers do not mention binary files
+        return Entry("", "", version, found.size, reason, stamp), b""
     except (FileNotFoundError, NotADirectoryError):
         return None, b""
     except OSError as error:

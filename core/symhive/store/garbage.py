@@ -4,11 +4,15 @@ One pass dooms what is unreferenced, and a later one deletes it. A run that asks
 stages its reference in one step, so a key that is doomed from before a pass looked for references is garbage.
 """
 
+from contextlib import suppress
+
 from redis import Redis
 
+from symhive.errors import InvalidError
 from symhive.store import repos, snapshots
 from symhive.store.connection import PREFIX, atomically
 from symhive.store.contents import blob_key, chunks, shard_key
+from symhive.store.rewriting import revise_past
 
 _DOOMED = f"{PREFIX}doomed"
 
@@ -22,6 +26,8 @@ def collect(redis: Redis, grace_seconds: float) -> int:
     """Returns how many keys it deleted."""
     seconds, microseconds = redis.time()
     cutoff = seconds + microseconds / 1e6 - grace_seconds
+    for repo in repos.every(redis):
+        _forget_ignored(redis, repo)
     referenced = _referenced(redis)
     doomed = {key.decode() for key, _ in redis.zscan_iter(_DOOMED, count=1000)}
     for keys in chunks(doomed & referenced):
@@ -31,6 +37,14 @@ def collect(redis: Redis, grace_seconds: float) -> int:
     for keys in chunks(key for key in stored if key not in referenced):
         atomically(redis, "doom", keys)
     return swept
+
+
+def _forget_ignored(redis: Redis, repo: repos.Repo) -> None:
+    """The past versions of a file that has joined the ignore rules become garbage."""
+    if repo.ignore_file or repo.extra_ignore_patterns:
+        with suppress(InvalidError):  # its index run reports a bad rule
+            is_excluded = repo.ignore_rules().excludes
+            revise_past(redis, repo.id, lambda path, entry: None if is_excluded(path) else entry)
 
 
 def _referenced(redis: Redis) -> set[str]:

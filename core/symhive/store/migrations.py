@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from redis import Redis, RedisError
 
-from symhive.store import repos
+from symhive.store import repos, scrubbing
 from symhive.store.connection import FORMAT, FORMAT_KEY, PREFIX, check_format
 
 LOCK_SECONDS = 5.0  # how long a killed upgrade holds up the next start
@@ -30,7 +30,7 @@ class Step(NamedTuple):
 
 
 # In the order in which they run. To change what is stored, raise `FORMAT` once a release and add a step.
-STEPS: list[Step] = [Step(2, repos.note_sites)]
+STEPS = [Step(2, repos.note_sites), Step(2, scrubbing.scrub)]
 
 
 def upgrade(redis: Redis) -> None:

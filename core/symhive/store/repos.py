@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 from redis import Redis
 
+from symhive.ignore_rules import IgnoreRules
 from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields, texts
 
 _NAMES = f"{PREFIX}names"
@@ -55,6 +56,7 @@ class Repo(Struct, frozen=True):
     indexed_at: float = 0
     error: str = ""  # why the last run failed; the snapshot is then the last good one
     extra_ignore_patterns: tuple[str, ...] = ()
+    ignore_file: str = ""  # the text of `.symhiveignore` at the last run
     follow_symlinks: bool = False
     watched: bool = False
     watch_note: str = ""  # from the watcher: "watching", or why it is not; empty while it catches up
@@ -64,6 +66,10 @@ class Repo(Struct, frozen=True):
     @property
     def id(self) -> str:
         return self.source.repo_id
+
+    def ignore_rules(self) -> IgnoreRules:
+        """Today's rules, which hold for the past too."""
+        return IgnoreRules(self.ignore_file, self.extra_ignore_patterns)
 
     @property
     def pending(self) -> bool:

@@ -105,7 +105,18 @@ def _stored(entry: Entry | None) -> Entry | None:
 
 
 def entries_before(redis: Redis, repo_id: str, generation: int | None = None) -> dict[str, Entry | None]:
-    """What each path that has changed was at `generation`, or at the last index job if that is `None`."""
+    """What each path that has changed was at `generation`, or at the last index job if that is `None`.
+
+    A path that the ignore rules have come to leave out is not shown as it was either.
+    """
+    entries = _entries_before(redis, repo_id, generation)
+    if not entries or not (repo := repos.get(redis, repo_id)):
+        return {}
+    is_excluded = repo.ignore_rules().excludes
+    return {path: entry for path, entry in entries.items() if not is_excluded(path)}
+
+
+def _entries_before(redis: Redis, repo_id: str, generation: int | None) -> dict[str, Entry | None]:
     if generation is None:
         baseline: Any = redis.hgetall(repos.key(repo_id, "baseline"))
         return {path.decode(): _stored(_entry(packed)) for path, packed in baseline.items()}

@@ -8,12 +8,12 @@ from symhive.git import blob_reader
 from symhive.history.facts import PartialCloneError
 from symhive.languages.registry import detect_language, extractor_version
 from symhive.privacy import SkippedError, check_path, storable
-from symhive.store import contents, snapshots
+from symhive.store import contents
 from symhive.store.contents import Entry
-from symhive.text import compress, decompress
+from symhive.text import compress
+from symhive_workers.folder import Folder
 from symhive_workers.history.records import Version
 from symhive_workers.history.repository import Repository
-from symhive_workers.listing import IGNORE_FILE, own_ignore_rules
 from symhive_workers.registry import Context
 from symhive_workers.run import parse_blobs
 
@@ -66,11 +66,10 @@ def _sizes(repository: Repository, ids: list[str]) -> dict[str, int]:
 
 
 def ignore_rules(repository: Repository) -> Callable[[str], bool]:
-    """Today's rules hold for the past too."""
-    redis = repository.context.redis
-    entry = snapshots.entries_of(redis, repository.repo.id, [IGNORE_FILE]).get(IGNORE_FILE)
-    rules = entry and contents.read_blobs(redis, [entry.blob_id])[0]
-    return own_ignore_rules(repository.repo, decompress(rules) if rules else b"")
+    """Today's rules hold for the past too. A folder's may have changed since its last index run."""
+    repo = repository.repo
+    rules = Folder(repo, repository.context.settings).rules if repo.source.root else repo.ignore_rules()
+    return rules.excludes
 
 
 def entries_of(repository: Repository, versions: Collection[Version], remedy: list[str]) -> dict[Version, Entry]:
