@@ -4,6 +4,7 @@ from symhive.languages.registry import detect_language
 from symhive.privacy import MASK, storable
 from symhive_workers.editing.syntax import problems_in
 from tests.pipeline.secret_samples import ORDINARY_FILES, RANDOM, SECRET_FILES, TOKENS, WORD
+from tests.support.git import commit, run_git
 
 SAVINGS = [
     str.encode,
@@ -36,3 +37,34 @@ def test_ordinary_files_are_stored_as_they_are(path):
 
 def test_an_empty_value_looks_empty():
     assert storable(".env", b"SET=1\nUNSET=\n") == b"SET=%s\nUNSET=\n" % MASK
+
+
+def test_no_tool_shows_a_secret_of_the_present_or_the_past(service):
+    def files(token):
+        code = f'def connect(token="{token}"):\n    return post("postgres://a:{WORD}@db/app", {len(token)})\n'
+        return {"app.py": code, "prod.tfvars": f'shown{len(token)} = "{WORD}"\n'}
+
+    root = service.new_folder({})
+    commit(root, files(TOKENS[0]))
+    run_git(root, "commit", "--amend", "-m", f"Log in with {TOKENS[0]}")
+    commit(root, files(TOKENS[1]))
+    project = service.index(root)
+    project.write(files(TOKENS[2]))
+    answers = [
+        project.call("diff_since_index"),
+        project.call("diff_symbols", base="HEAD~1", target="HEAD"),
+        project.call("get_review_context", base="HEAD~1"),
+        project.call("get_symbol_history", symbol_id="connect"),
+        project.call("search_text", query="post("),
+        project.call("search_text", query="post($A, $B)", structural=True, language="python"),
+        project.call("get_symbol", symbol_id="connect"),
+        project.call("get_file_content", file_path="prod.tfvars"),
+        project.call("edit_within_symbol", symbol_id="connect", find="return post", replace="return send"),
+    ]
+    for answer in map(str, answers):
+        assert "connect" in answer or "shown" in answer
+        assert [each for each in (WORD, *TOKENS[:3]) if each in answer] == [], answer
+    assert (root / "app.py").read_text() == files(TOKENS[2])["app.py"].replace("return post", "return send")
+    project.write({"app.py": f'x = "{TOKENS[0]}\n'})
+    problems = str(project.call("validate_file_syntax", file_path="app.py"))
+    assert ("line" in problems, TOKENS[0][:12] in problems) == (True, False)

@@ -4,7 +4,15 @@ Every file passes through `masked` before it is stored or shown: `paths` knows f
 only secrets, and the other modules find the stretches of text that a mask takes the place of.
 """
 
-from symhive.privacy.files import holds_a_home, masked, read_regular, read_storable, real_path_inside, storable
+from symhive.privacy.files import (
+    holds_a_home,
+    masked,
+    read_regular,
+    read_storable,
+    real_path_inside,
+    storable,
+    without_secrets,
+)
 from symhive.privacy.masks import MASK, MaskedText, holds_mask
 from symhive.privacy.paths import SECRET_FOLDERS, SkippedError, check_path, is_env_file
 
@@ -22,4 +30,5 @@ __all__ = [
     "read_storable",
     "real_path_inside",
     "storable",
+    "without_secrets",
 ]

@@ -9,8 +9,9 @@ from symhive.limits import MAX_FILE_BYTES
 from symhive.privacy.kinds import secrets_in
 from symhive.privacy.masks import MaskedText, Secret
 from symhive.privacy.paths import SkippedError, check_path
-from symhive.saved_text import read_text
-from symhive.text import BOM
+from symhive.privacy.shapes import IN_CODE
+from symhive.saved_text import SavedText, read_text
+from symhive.text import BOM, decode
 
 _KEY_FILE = re.compile(rb"\s*-----BEGIN [A-Z ]*PRIVATE KEY")
 
@@ -30,6 +31,13 @@ def masked(path: str, data: bytes) -> MaskedText:
 def storable(path: str, data: bytes) -> bytes:
     """The bytes that may be stored or shown for this file. Raises `SkippedError` if none may."""
     return masked(path, data).indexed
+
+
+def without_secrets(words: str) -> str:
+    """For text that is no file, such as a commit's subject."""
+    text = words.encode()
+    secrets = list(IN_CODE.secrets_in(text))
+    return decode(MaskedText(SavedText(text), secrets).indexed) if secrets else words
 
 
 def real_path_inside(root: str, path: str) -> str:

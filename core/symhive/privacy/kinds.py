@@ -11,9 +11,10 @@ from symhive.privacy.masks import Secret
 from symhive.privacy.paths import is_env_file, original_name
 
 _DATA = r"(?:json[c5]?|ya?ml|toml|ini|cfg|conf|config|properties|xml|plist|xcconfig|txt|csv)"
+_STAGE = r"[._-](?:local|dev|test|qa|stag|prod|live|\d)\w*"
 _HOLDS_SECRETS = re.compile(
-    rf"""(?:.*[._-])?(?:secrets?|credentials?|creds|passwords|accesskeys|kubeconfig)(?:[._-].*)?\.{_DATA}
-    | \.?(?:secrets|credentials|kubeconfig)(?:[._-](?:local|dev|test|stag|prod)\w*)?
+    rf"""(?:.*[._-])?(?:secrets?|credentials?|creds|passwords|accesskeys)(?:\..*|{_STAGE})?\.{_DATA}
+    | \.?(?:secrets|credentials)(?:{_STAGE})? | kubeconfig(?:[_-][^.]*|{_STAGE})? | .*kubeconfig.*\.(?:ya?ml|json|conf)
     | .*\.(?:tfvars|tfstate|pkrvars\.hcl|kubeconfig|secrets?|postman_environment\.json)(?:\.json)?
     | \.?mcp(?:[._-](?:config|settings|local))?\.json | (?:claude_desktop_config|cline_mcp_settings|\.claude)\.json
     | (?:local\.settings|.*\.env|\.terraformrc|.*\.tfrc|tokens?_cache|accesstokens)\.json
@@ -27,14 +28,17 @@ _DATA_NAME = re.compile(rf"\.?[^.]*|.*\.{_DATA}")
 _DESCRIBES_CODE = re.compile(
     r"""(?:package|package-lock|composer|project|deno|[tj]sconfig.*)\.json | (?:cargo|pyproject)\.toml | pom\.xml
     | (?:cmakelists|requirements.*|readme|license)\.txt | (?:kustomization|chart|pubspec)\.ya?ml | setup\.cfg
-    | \w+file | build | readme | license | owners | \.git\w+ | .*[.-]schema\.json""",
+    | (?:docker|container|make|rake|gem|jenkins|just)file | build | readme | license | owners
+    | \.git(?:ignore|keep|attributes) | .*[.-]schema\.json""",
     re.VERBOSE,
 )
+_ABOUT_SECRETS = re.compile(r"(?:^|/)(?:\.github/workflows|locales?|i18n|lang|translations)/")
 _NAMES_A_SECRET = re.compile(r"(?:^|[._-])(?:token|secret|pass|passwd|password|passphrase|(?:api)?key|pat)(?:\.txt)?$")
 _ONE_WORD = re.compile(rb"\s*+[^\s(]++\s*+")
 _TERRAFORM_STATE = re.compile(rb'\s*+\{\s*+"(?:format_)?version":[^,]*+,\s*+"terraform_version"')
 _SETTINGS_NAME = re.compile(
     rf""".*\.(?:{_DATA}|cnf|tf|hcl|service|(?:ba|z)?sh|ps1|bat|cmd|pubxml|ovpn|http)(?:\.(?:j2|tpl|tmpl|erb|dist))?
+    | config | hosts | inventory | settings | \.?env | .*\.{_DATA}\.(?:example|sample|template)
     | (?:docker|container|make|proc)file.* | \.\w+rc(?:\.\w+)? | \.\w*profile | \.zshenv | \.gitconfig""",
     re.VERBOSE,
 )
@@ -78,7 +82,7 @@ def _holds_only_secrets(path: str, name: str, text: bytes) -> bool:
         is_secret = bool(_SECRETS_FOLDER.search(path) or _NAMES_A_SECRET.search(name))
     else:
         is_secret = bool(_DATA_NAME.fullmatch(name) and _SECRETS_FOLDER.search(path))
-    return is_secret and not _DESCRIBES_CODE.fullmatch(name) and not text.startswith(b"#!")
+    return is_secret and not (_DESCRIBES_CODE.fullmatch(name) or _ABOUT_SECRETS.search(path) or text.startswith(b"#!"))
 
 
 def _values_finder(name: str, text: bytes) -> Finder:

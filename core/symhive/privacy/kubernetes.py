@@ -7,7 +7,7 @@ from symhive.privacy import values
 from symhive.privacy.masks import Secret
 
 _DOCUMENT = re.compile(rb"(?s).+?(?:\n---|\Z)")
-_YAML_KIND = re.compile(rb"""^([ -]*+)kind: *+["']?Secret["']? *+(?:#|\r?$)""", re.MULTILINE)
+_YAML_KIND = re.compile(rb"""^([ -]*+)kind: *+["']?[Ss]ecret["']? *+(?:#|\r?$)""", re.MULTILINE)
 _JSON_KIND = re.compile(rb'"kind"\s*+:\s*+"Secret"')
 _JSON_DATA = re.compile(rb'"(?:data|stringData)"\s*+:\s*+\{((?:"(?:[^"\\]|\\.)*+"|[^}"])*+)')
 # The rest of a name's line, and the lines below it that are indented further, blank, comments or template tags.

@@ -22,7 +22,7 @@ _PASSWORD_NAME = re.compile(rb"(?i)pass\w*$")
 # These also name other things: a word of a parser, a resource in a cluster.
 _VAGUE_NAME = re.compile(rb"(?i)(?:auth|salt|pwd|token|^secret|(?:existing|pull|tls)_?secret(?:_?key)?)$(?<!api.token)")
 _LETTERS_AND_DIGITS = re.compile(rb"(?=.*\d)(?=.*[A-Za-z])\S{6,}")
-_MAX_PLACEHOLDER_BYTES = 60
+_MAX_PLACEHOLDER_BYTES, _MIN_PASSWORD_BYTES = 60, 6
 _PIECE = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _MIN_RANDOM_BYTES, _MAX_RANDOM_PIECE = 16, 3.0
 
@@ -31,7 +31,10 @@ def looks_random(value: bytes) -> bool:
     """Names and phrases are made of words. In random text, letters of one case and digits seldom stay together."""
     pieces = _PIECE.findall(value)
     length = sum(map(len, pieces))
-    return length >= _MIN_RANDOM_BYTES and length / len(pieces) < _MAX_RANDOM_PIECE and b" " not in value
+    is_phrase = value.count(b" ") > length // _MIN_RANDOM_BYTES
+    return (
+        length >= _MIN_RANDOM_BYTES and length / len(pieces) < _MAX_RANDOM_PIECE and value.isascii() and not is_phrase
+    )
 
 
 def is_literal(value: bytes) -> bool:
@@ -41,7 +44,7 @@ def is_literal(value: bytes) -> bool:
 
 def is_secret_named(name: bytes, value: bytes, *, in_settings: bool) -> bool:
     """`name` ends in a word such as `password` or `token`. The surer the name, the less the value must show."""
-    if _PATH_OR_VERSION.fullmatch(value) or not value.isascii():
+    if _PATH_OR_VERSION.fullmatch(value):
         return False
     if looks_random(value) and not _INTERPOLATION.search(value):
         return True  # a generated key may hold any punctuation
@@ -49,5 +52,10 @@ def is_secret_named(name: bytes, value: bytes, *, in_settings: bool) -> bool:
         return False
     if in_settings:
         return bool(_PASSWORD_NAME.search(name)) or not (value.isdigit() or b" " in value)
-    # In code, a string under such a name is mostly a label, a field's name or a message.
-    return bool(_LETTERS_AND_DIGITS.fullmatch(value))
+    # In code, a string under such a name is mostly a label, a message, or a constant that spells its own name.
+    if not value.isascii() or b" " in value:
+        return False
+    repeats_name = any(word.upper() in name for word in re.findall(rb"[A-Za-z][a-z]{2,}|[A-Z]{3,}", value))
+    return bool(_LETTERS_AND_DIGITS.fullmatch(value)) or (
+        name.isupper() and len(value) >= _MIN_PASSWORD_BYTES and not repeats_name
+    )

@@ -19,7 +19,7 @@ _NEVER_STORED_PATH = re.compile(
 _NEVER_STORED_NAME = re.compile(
     r"""id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)? | [._]netrc | credentials | kubeconfig
     | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|dockerconfigjson|credentials|secrets?|authinfo)
-    | \.\w+_history | pgpass\.conf | htpasswd
+    | \.\w+_history | pgpass\.conf | htpasswd | cookies\.(?:txt|jar)
     | \.?credentials\.(?:json|ya?ml|toml|ini|xml|txt)
     | (?:client_secret|service[-_]account).*\.json
     | .*\.(?:key|p12|pfx|jks|keystore|ppk|kdbx|keytab)""",

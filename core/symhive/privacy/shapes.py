@@ -80,7 +80,7 @@ _KEY_MATERIAL = re.compile(rb"(?<!\\)[A-Za-z0-9+/=]{8,}")
 
 def _private_key(match: Match) -> Iterator[Secret]:
     """Only the base64 goes, so the quotes and escapes around it stay. Code that names the header has none."""
-    if re.search(rb"[A-Za-z0-9+/]{40}", match[1]):
+    if re.search(rb"[A-Za-z0-9+/]{32}", match[1]):
         yield from (Secret(*run.span()) for run in _KEY_MATERIAL.finditer(match.string, *match.span(1)))
 
 
@@ -112,7 +112,7 @@ def _block_below(match: Match) -> Iterator[Secret]:
 
 _in_settings = _named(lambda name, value: is_secret_named(name, value, in_settings=True))
 _in_code = _named(lambda name, value: is_secret_named(name, value, in_settings=False))
-_in_tests = _named(lambda name, value: name.isupper() and looks_random(value) and is_literal(value))
+_if_random_constant = _named(lambda name, value: name.isupper() and looks_random(value) and is_literal(value))
 
 _NAME = (
     r"((?i:pass(?:word|wd|phrase)|[_.-]pass|pwd|[_.-]pw|secret|token|\bauth|salt|key[_-](?:base|data)"
@@ -122,39 +122,51 @@ _QUOTED = r""""((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'"""
 _BARE = r"""([^\s"'`#&*!|>{\[(=:,;<\\][^\s"'`]*)"""
 _ASSIGNED_IN_CODE = rf"""{_NAME}(?:["']\]?)?(?:: ?&?\w+| string)?[ \t]*(?::=|=>|=|:)[ \t]*[rb]?(?:{_QUOTED})"""
 
+_VALUE = rf"(?:{_QUOTED}|{_BARE})"
+_PASSWORD_LINE = r"(?m:^)[ \t]*[\w.-]*?(?i:(password))"
+_CONNECTION_FIELD = r"(?:server|host|source|database\w*|user ?\w*|uid)"
+_WEBHOOK = r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|office\.com/webhookb2)"
+
 _ANYWHERE = (
     _Rule(f"({'|'.join(TOKENS.values())})", _always),
-    _Rule(r"""PRIVATE KEY(?: BLOCK)?-----((?:-?[\w\s+/=:,."'`#*\\])+-?)-----END""", _private_key),
-    _Rule(r"""://([^\s/:\[(\\<>"'`]*):([^\s<>"'`]+@[^\s<>"'`]*)""", _url_password),
-    _Rule(r"""://([\w-]{24,})@""", _if_random),
-    _Rule(r"""\w:([^\s:"'`]+)@(?:tcp|unix)\(""", _if_literal),  # a MySQL address in Go
-    _Rule(
-        r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|office\.com/webhookb2)/([\w/@-]+)", _if_random
-    ),
-    _Rule(r"(?:Bearer|Basic|Token) ([\w.~+/-]{16,}=*)", _if_random),
+    _Rule(r"""(?:PRIVATE KEY(?: BLOCK)?|Static key V1)-----((?:-?[\w\s+/=:,."'`#*\\])+-?)-----END""", _private_key),
+    # In URLs: a password, a token as the user, a webhook's path, and the query.
+    _Rule(r"""://[^\s/:\[(\\<>"'`]*:[^\s<>"'`]+@[^\s<>"'`]*""", _url_password),
+    _Rule(r"://([\w-]{24,})@", _if_random),
+    _Rule(rf"{_WEBHOOK}/([\w/@-]+)", _if_random),
     _Rule(r"[?&](?:sig|key|api_?[kK]ey|\w*token|\w*secret)=([\w.%+/=-]{16,})", _if_random),
-    _Rule(r"""(?:[?&]password|; ?(?i:password|pwd)|AccountKey|SharedAccessKey)=([^\s;&"'`<>]{4,})""", _if_literal),
+    _Rule(r"""\w[?&]password=([^\s=;&"'`<>][^\s;&"'`<>]{3,})""", _if_literal),
+    # In connection strings: MySQL's in Go, ADO.NET's and JDBC's, and Azure's.
+    _Rule(r"""\w:([^\s:"'`]+)@(?:tcp|unix)\(""", _if_literal),
+    _Rule(rf"""(?i:{_CONNECTION_FIELD}=[^"'\n]*; ?(?:password|pwd))=([^\s;"'`<]+)""", _if_literal),
+    _Rule(r"(?:AccountKey|SharedAccessKey)=([\w+/]+=*)", _if_random),
+    # An Authorization header, and SQL that makes a user.
+    _Rule(r"(?:Bearer|Basic|Token) ([\w.~+/-]{16,}=*)", _if_random),
     _Rule(r"(?:IDENTIFIED BY|' identified by|(?i:(?:with|login|encrypted) password)) '([^'\n]+)'", _if_literal),
 )
 
-
-IN_TESTS = Rules(*_ANYWHERE, _Rule(_ASSIGNED_IN_CODE, _in_tests))
+# The passwords that tests make up are part of what they test.
+IN_TESTS = Rules(*_ANYWHERE, _Rule(_ASSIGNED_IN_CODE, _if_random_constant))
 IN_CODE = Rules(
     *_ANYWHERE,
     _Rule(_ASSIGNED_IN_CODE, _in_code),
-    _Rule(rf"""(PASSWORD|SECRET|_KEY|TOKEN)["'](?:, ?(?:default=)?|\]? ?\|\| ?)(?:{_QUOTED})""", _in_code),  # a default
-    _Rule(rf"(PASSWORD|SECRET|_KEY|TOKEN)={_BARE}", _named(lambda _, value: looks_random(value) and is_literal(value))),
+    # getenv("DB_PASSWORD", "a default") and define("DB_PASSWORD", "a value")
+    _Rule(rf"""(PASSWORD|SECRET|_KEY|_SALT|TOKEN)["'](?:, ?(?:default=)?|\]? ?\|\| ?)(?:{_QUOTED})""", _in_code),
+    # A line of a `.env` file, quoted in a document.
+    _Rule(r"(PASSWORD|SECRET|_KEY|TOKEN)=([\w+/-]+=*)", _if_random_constant),
 )
 IN_SETTINGS = Rules(
     *_ANYWHERE,
     _Rule(rf"""{_NAME}["']?[ \t]*(?:[?:]?=|:)[ \t]*(?:{_QUOTED})""", _in_settings),
     _Rule(rf"""{_NAME}(?:[ \t]*[?:]?=[ \t]*|["']?:[ \t]+|:-){_BARE}""", _in_settings),
-    _Rule(rf"""{_NAME}["']?,?\s+["']?(?:value|default)["']? ?[:=] ?(?:{_QUOTED}|{_BARE})""", _in_settings),
-    _Rule(
-        r"(?m:^)[ \t]*[\w.-]*?(?i:(password))(?:=| = )([^\s\"'][^\s]*)\r?(?m:$)", _in_settings
-    ),  # any first character
+    # The name is itself a value: `name: DB_PASSWORD` with `value:` below, or `key="Password" value="..."`.
+    _Rule(rf"""{_NAME}["']?,?\s+["']?(?:value|default)["']? ?[:=] ?{_VALUE}""", _in_settings),
+    # A password that fills its line may begin with any sign, or have several words.
+    _Rule(rf"""{_PASSWORD_LINE}(?:=| = )([^\s"']\S*)\r?(?m:$)""", _in_settings),
+    _Rule(rf"{_PASSWORD_LINE}(?: =|:) +(\w\S*(?: +[^\s#]\S*)+)", _in_settings),
     _Rule(rf"{_NAME}: +[|>][+-]?\r?\n( +)", _block_below),
     _Rule(rf"<[\w.-]*?{_NAME}>([^<\s]+)</", _in_settings),
-    _Rule(rf"(?:ENV \w*?|--[\w-]*?){_NAME} +(?:{_QUOTED}|([\w][^\s\"'`]*))", _in_code),
-    _Rule(rf"(requirepass) +(?:{_QUOTED}|{_BARE})", _in_settings),
+    # With only a space between name and value: a Dockerfile, a command's option, and Redis's settings.
+    _Rule(rf"""(?:ENV \w*?|--[\w-]*?){_NAME} +(?:{_QUOTED}|(\w[^\s"'`]*))""", _in_code),
+    _Rule(rf"(requirepass) +{_VALUE}", _in_settings),
 )

@@ -61,7 +61,8 @@ _YAML_LINE = re.compile(
 )
 _YAML_NO_VALUE = re.compile(rb"(?:---|\.\.\.|-|\{\}|\[\]|\"\"|''|\{\{[^{}\"]*+\}\})?\s*+")
 _YAML_BLOCK = re.compile(rb"[|>][+\d-]{0,2}\s*+")
-_YAML_LABEL = re.compile(rb"(?:apiVersion|kind|namespace)")
+# What a Kubernetes object is and is called, as the top-level name and the line's own.
+_YAML_LABELS = {(b"apiVersion",) * 2, (b"kind",) * 2, (b"metadata", b"name"), (b"metadata", b"namespace")}
 
 
 def of_lines(text: bytes, start: int = 0, end: int = sys.maxsize) -> Iterator[Secret]:
@@ -115,7 +116,7 @@ def of_xml(text: bytes) -> Iterator[Secret]:
 
 def of_yaml(text: bytes, start: int = 0, end: int = sys.maxsize) -> Iterator[Secret]:
     """Whatever is indented below a name that has a value is more of that value, however much it looks like a name."""
-    value_indent, is_block = None, False
+    value_indent, is_block, top = None, False, b""
     for line in _YAML_LINE.finditer(text, start, end):
         value, indent = line["value"], len(line["indent"])
         if not line[0].strip():
@@ -124,9 +125,10 @@ def of_yaml(text: bytes, start: int = 0, end: int = sys.maxsize) -> Iterator[Sec
             yield Secret(line.end("indent"), line.end(), MASK if is_block else b"")
             continue
         value_indent, is_block = None, bool(_YAML_BLOCK.fullmatch(value))
+        top = top if indent else line["name"]
         if value.startswith(b"#"):
             yield Secret(*line.span("value"), _COMMENT_MASK)
-        elif not _YAML_NO_VALUE.fullmatch(value) and not _YAML_LABEL.fullmatch(line["name"] or b""):
+        elif not _YAML_NO_VALUE.fullmatch(value) and (top, line["name"]) not in _YAML_LABELS:
             value_indent = indent + len(line["dashes"]) * bool(line["name"])
             if not is_block:
                 yield Secret(*line.span("value"))

@@ -9,7 +9,6 @@ import logging
 import re
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -17,7 +16,7 @@ from redis import Redis, ResponseError
 
 from symhive.ignore_rules import IGNORE_FILE
 from symhive.parsing.shard import Shard
-from symhive.privacy import SkippedError, masked, storable
+from symhive.privacy import SkippedError, masked, without_secrets
 from symhive.store import batches, contents, garbage, repos, snapshots
 from symhive.store.connection import PREFIX, texts
 from symhive.store.contents import Entry, chunks
@@ -87,10 +86,8 @@ class _Masker:
     def forget_summaries(self) -> None:
         """Those that hold a secret of a file which is no longer stored."""
         for key, text in self._summaries.items():
-            with suppress(SkippedError):
-                if storable("summary", text) == text:
-                    continue
-            self._redis.delete(key)
+            if without_secrets(decode(text)) != decode(text):
+                self._redis.delete(key)
 
 
 def _keep_ignore_file(redis: Redis, repo_id: str) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from symhive.git import GitError
 from symhive.history.facts import Blame, Commit, FileEdit, Log, PartialCloneError
+from symhive.privacy import without_secrets
 from symhive.store import history
 from symhive.store.contents import chunks
 from symhive.text import decode
@@ -133,4 +134,4 @@ def _log(repository: Repository, *options: str, **more: Any) -> Iterator[tuple[C
     for record in _COMMIT_START.split(output)[1:]:
         *fields, rest = record.split(b"\0", 5)
         commit, author, email, time, subject = map(decode, fields)
-        yield Commit(commit, author, email, int(time or 0), subject[:MAX_SUBJECT_LENGTH]), rest
+        yield Commit(commit, author, email, int(time or 0), without_secrets(subject)[:MAX_SUBJECT_LENGTH]), rest
