@@ -71,7 +71,7 @@ def test_a_bad_ref_or_date_is_refused_and_never_read_as_an_option(committed):
 
 def test_secrets_and_ignored_files_stay_out_of_history(committed):
     def version(value):
-        keys = {"secrets.json": json.dumps({"token": value}), "hidden/a.py": f"TOKEN = '{value}'"}
+        keys = {"credentials.json": json.dumps({"token": value}), "hidden/a.py": f"TOKEN = '{value}'"}
         return {".env": f"TOKEN={value}\nNEXT_{len(value)}={value}\n", ".symhiveignore": "hidden/\n", **keys}
 
     project = committed(version("hunter2"), version("hunter22"))
@@ -82,7 +82,7 @@ def test_secrets_and_ignored_files_stay_out_of_history(committed):
         json.dumps(project.call("get_review_context", base="HEAD~1..HEAD")),
         json.dumps(project.call("get_code_churn")),
     ]
-    assert all(".env" in text and "hunter" not in text and "secrets" not in text for text in texts)
+    assert all(".env" in text and "hunter" not in text and "credentials" not in text for text in texts)
     assert "hunter" not in project.text("get_symbol_history", symbol_id=".env::TOKEN")
 
 

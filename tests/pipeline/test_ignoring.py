@@ -72,3 +72,15 @@ def test_a_file_that_joins_the_ignore_file_shows_in_no_history(service, rules):
     garbage.collect(redis, 3600)
     assert len(snapshots.every_entry(redis, repo.id)) == len(snapshots.entries(redis, repo.id)) + 2  # a.py as it was
     assert "~ x" in project.text("diff_since_index", generation=1)
+
+
+def test_a_file_that_git_comes_to_ignore_is_not_shown_as_removed(service):
+    project = service.index({"own.py": "def hush(): ...", "old.py": "def gone(): ..."})
+    (project.root / "old.py").unlink()
+    project.write({".gitignore": "own.py"})
+    assert [each["name"] for each in project.call("diff_since_index", generation=1)["removed"]] == ["gone"]
+
+
+def test_one_line_takes_in_a_whole_folder_that_ignores_itself(service):
+    files = {".gitignore": "/*", ".symhiveignore": "!/*", "fs/deep/open.c": ""}
+    assert listed(service, service.index(files))[0] == set(files)

@@ -31,10 +31,10 @@ def looks_random(value: bytes) -> bool:
     """Names and phrases are made of words. In random text, letters of one case and digits seldom stay together."""
     pieces = _PIECE.findall(value)
     length = sum(map(len, pieces))
+    if length < _MIN_RANDOM_BYTES or not value.isascii():
+        return False
     is_phrase = value.count(b" ") > length // _MIN_RANDOM_BYTES
-    return (
-        length >= _MIN_RANDOM_BYTES and length / len(pieces) < _MAX_RANDOM_PIECE and value.isascii() and not is_phrase
-    )
+    return length / len(pieces) < _MAX_RANDOM_PIECE and not is_phrase
 
 
 def is_literal(value: bytes) -> bool:

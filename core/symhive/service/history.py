@@ -1,10 +1,12 @@
 """How tools reach history: git runs in a worker, and the old files come back through the store."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from redis import Redis
 
 from symhive.errors import InvalidError
 from symhive.history.dates import since_of
@@ -14,6 +16,7 @@ from symhive.service.call import Call
 from symhive.store import indexing, snapshots
 from symhive.store.contents import Entry
 from symhive.store.history import Comparison
+from symhive.store.repos import Repo
 from symhive.view.lookup import find_file, find_symbol, is_folder, relative_path
 from symhive.view.view import View
 
@@ -93,8 +96,17 @@ async def in_index(call: Call, generation: int | None = None, paths: Sequence[st
     entries = await call.store.call(snapshots.entries_before, call.repo.id, generation)
     below = tuple(f"{path}/" for path in paths) or ("",)
     entries = {path: entry for path, entry in entries.items() if f"{path}/".startswith(below)}
+    if call.repo.source.root:
+        ignored = await call.store.call(_ignored_since, call.repo, list(entries))
+        entries = {path: entry for path, entry in entries.items() if path not in ignored}
     base = "the last index" if generation is None else f"generation {generation}"
     return Versions(base, "now", await _contents(call, entries), None)
+
+
+def _ignored_since(redis: Redis, repo: Repo, paths: list[str]) -> set[str]:
+    """A file that left the index but not the disk was not removed: its owner has had git ignore it."""
+    absent = set(paths) - snapshots.entries_of(redis, repo.id, paths).keys()
+    return {path for path in absent if os.path.isfile(f"{repo.source.root}/{path}")}  # noqa: PTH113 (never raises)
 
 
 async def in_git_or_index(call: Call, base: str, paths: Sequence[str], *, from_fork: bool = False) -> Versions:
