@@ -13,6 +13,7 @@ import statistics
 import tempfile
 import time
 from collections import Counter
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -53,7 +54,7 @@ class Trial:
     def run(self, choices, count):
         """`choices` are pairs of a name and a fault."""
         started = time.monotonic()
-        with self.ledger:
+        with self.ledger, _showing_log_on_failure(self.service):
             while remaining := count - self.struck.total():
                 self._play_round(self.chance.choices(choices, k=min(remaining, self.chance.randint(1, 3))))
         acknowledged, lost = self.ledger.check()
@@ -107,6 +108,15 @@ class Trial:
         self.recoveries.append(time.monotonic() - last_fault)
         assert self._snapshot(self.project) == new, f"a finished job left the old snapshot after {names}"
         wait_until(lambda: self._snapshot(self.watched) == saved, f"the watched folder, after {names}")
+
+
+@contextmanager
+def _showing_log_on_failure(service):
+    try:
+        yield
+    except Exception:
+        print(service.log()[-5000:], flush=True)  # it goes with the scratch folder
+        raise
 
 
 def try_embedded(folder, chance, count):

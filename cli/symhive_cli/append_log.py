@@ -12,15 +12,18 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from symhive.errors import ConflictError
+from symhive.settings import Settings
 from symhive.store.records import is_record
 
 FOLDER, MANIFEST = "appendonlydir", "appendonly.aof.manifest"
-COPIES_KEPT = 3
+REPORT = "torn.txt"  # for `doctor`, since nobody reads the log of a service that an agent started
+REPORT_SECONDS = 7 * 24 * 3600
+COPIES_KEPT, COPY_SHARE_OF_ROOM = 3, 0.1
 MAX_NAMED_KEYS = 5
 
 _COMMAND = re.compile(rb"\*([1-9]\d{0,8})\r\n(?=\$\d\d?\r\n[A-Za-z]+\r\n)")
@@ -36,6 +39,10 @@ class Command(NamedTuple):
     start: int
     end: int
     words: list[bytes]
+
+
+def folder_of(settings: Settings) -> Path:
+    return settings.data_folder / "redis" / FOLDER
 
 
 def parts(folder: Path, kind: str) -> list[Path]:
@@ -98,12 +105,23 @@ def cut_torn_end(folder: Path) -> bool:
                     f"{path} is damaged after byte {whole:,}, and holds later writes too. "
                     "Run `symhive repair`, which keeps a copy and saves every record that can still be read."
                 )
-            loss = _describe(data[whole:], path.stat().st_mtime)
-        copy = _keep_copy(path)
+            cut = data[whole:]
+        loss, kept = _describe(cut, path.stat().st_mtime), _keep_copy(path, cut)
         os.truncate(path, whole)
-        log.warning("The store's log had a torn end, as a crash or a power cut leaves. %s A copy is at %s.", loss, copy)
+        report = f"The store's log had a torn end, as a crash or a power cut leaves. {loss} {kept}"
+        log.warning("%s", report)
+        with suppress(OSError):
+            (folder.parent / REPORT).write_text(report)
         return True
     return False
+
+
+def recent_report(folder: Path) -> str:
+    """What the last cut lost, if there was one lately."""
+    with suppress(OSError):
+        if time.time() - (report := folder.parent / REPORT).stat().st_mtime < REPORT_SECONDS:
+            return report.read_text()
+    return ""
 
 
 def _whole_length(data: Data) -> tuple[int, bool]:
@@ -130,17 +148,20 @@ def _describe(cut: bytes, written_at: float) -> str:
     )
 
 
-def _keep_copy(path: Path) -> Path:
+def _keep_copy(path: Path, cut: bytes) -> str:
+    """Says where it is. The whole file is kept only where that cannot be what fills the disk."""
     beside = path.parent.parent
     for old in sorted(beside.glob("torn-*.aof"))[: 1 - COPIES_KEPT]:
         old.unlink()
     copy = beside / f"torn-{time.time_ns() // 10**6}.aof"
     try:
-        shutil.copyfile(path, copy)
+        if path.stat().st_size <= shutil.disk_usage(beside).free * COPY_SHARE_OF_ROOM:
+            shutil.copyfile(path, copy)
+            return f"A copy of the file is at {copy}."
+        copy.write_bytes(cut)
+        return f"A copy of those bytes is at {copy}."
     except OSError as error:
         copy.unlink(missing_ok=True)
         raise ConflictError(
-            f"{path} has a torn end, and no copy can be kept before it is cut ({error.strerror}). "
-            f"Free {path.stat().st_size:,} bytes there, and start again."
+            f"{path} has a torn end, and no copy can be kept ({error.strerror}). Make room there, and start again."
         ) from None
-    return copy

@@ -15,6 +15,7 @@ from symhive.errors import SymhiveError
 from symhive.git import require_git
 from symhive.limits import MB
 from symhive.settings import Setting, Settings, fingerprint
+from symhive_cli import append_log
 from symhive_cli.client import Client
 
 MIN_FREE_BYTES = 500 * MB
@@ -33,6 +34,8 @@ def examine() -> Iterator[Finding]:
     try:
         settings, client = Settings.load(), Client.find()
         yield _data_folder(settings)
+        if report := append_log.recent_report(append_log.folder_of(settings)):
+            yield Finding("recovery", True, report)
         yield _git()
         link = "server"
         yield _server(client)

@@ -16,6 +16,7 @@ from symhive.store.connection import DISCONNECTED, connect, embedded_socket
 from symhive_cli import append_log
 from symhive_cli.supervisor import Child, Supervisor
 
+SLOW_START_SECONDS = 20
 LOCK_SECONDS = 2  # a server whose supervisor was killed takes a moment to stop
 
 
@@ -54,13 +55,9 @@ def is_running(settings: Settings) -> bool:
         return probe.connect_ex(str(embedded_socket(settings))) == 0
 
 
-def files_of(settings: Settings) -> Path:
-    return settings.data_folder / "redis" / append_log.FOLDER
-
-
-def start(supervisor: Supervisor, settings: Settings) -> None:
+def start(supervisor: Supervisor, settings: Settings, if_slow: Callable[[], None] = lambda: None) -> None:
     """Returns once the server has loaded its data. The log is searched for damage only at a sign of some."""
-    files = files_of(settings)
+    files, started = append_log.folder_of(settings), time.monotonic()
 
     def mend(exit_code: int = 0) -> bool:
         return (exit_code > 0 or append_log.looks_torn(files)) and append_log.cut_torn_end(files)
@@ -80,6 +77,8 @@ def start(supervisor: Supervisor, settings: Settings) -> None:
                         "if its files are damaged, run `symhive repair`."
                     )
                 supervisor.start(child)
+            if time.monotonic() - started > SLOW_START_SECONDS:
+                if_slow()
             time.sleep(0.003)
 
 

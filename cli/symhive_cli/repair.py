@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
 def repair(settings: Settings) -> Outcome:
     if settings.redis_url:
         raise ConflictError("Only the embedded store can be repaired. For your own server, use its redis-check-aof.")
-    damaged = embedded.files_of(settings)
+    damaged = append_log.folder_of(settings)
     if not damaged.is_dir():
         raise NotFoundError(f"{settings.data_folder} holds no store. Set SYMHIVE_HOME.")
     embedded.lock_data_folder(settings)
@@ -51,13 +51,13 @@ def repair(settings: Settings) -> Outcome:
         with _running(new) as redis:
             repos = records.restore(redis, saved)
         copy = damaged.rename(damaged.with_name(f"damaged-{time.time_ns() // 10**6}"))
-        embedded.files_of(new).rename(damaged)
+        append_log.folder_of(new).rename(damaged)
     return Outcome(len(saved.records), len(repos), unreadable, not has_base, copy)
 
 
 @contextmanager
 def _running(settings: Settings) -> Iterator[Redis]:
-    embedded.files_of(settings).mkdir(parents=True, exist_ok=True)
+    append_log.folder_of(settings).mkdir(parents=True, exist_ok=True)
     with Supervisor() as supervisor, connect(settings) as redis:
         embedded.start(supervisor, settings)
         yield redis
@@ -65,7 +65,7 @@ def _running(settings: Settings) -> Iterator[Redis]:
 
 def _take_base(damaged: Path, replayed: Settings) -> bool:
     """False if there is none that the server can load. It has one checksum, so no part of it can be trusted."""
-    folder = embedded.files_of(replayed)
+    folder = append_log.folder_of(replayed)
     for base in append_log.parts(damaged, "base")[-1:]:
         folder.mkdir(parents=True)
         shutil.copy(base, folder)

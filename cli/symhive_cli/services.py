@@ -6,14 +6,14 @@ import socket
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 
 from msgspec.structs import replace
 from redis import BusyLoadingError, Redis, RedisError
 from redis.sentinel import MasterNotFoundError
 
 from symhive import heap
-from symhive.errors import ConflictError, NotFoundError
+from symhive.errors import ConflictError, NotFoundError, UnavailableError
 from symhive.git import require_git
 from symhive.settings import Settings
 from symhive.store import migrations, preflight, repos, tasks
@@ -37,15 +37,16 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
     if parse_workers is not None:
         counts["parse"] = parse_workers
     if settings.redis_url:
-        _await_redis(settings)
+        _await_redis(settings, check_format)
     else:
         embedded.lock_data_folder(settings)
-    with plain_errors():
-        background.announce(settings)
+    # A client that started the service reports why it ended only until it is announced, so the store opens first.
+    announce = cache(partial(_announce, settings))
     with Supervisor() as supervisor:
         if not settings.redis_url:
-            embedded.start(supervisor, settings)
-            _await_redis(settings)
+            embedded.start(supervisor, settings, if_slow=announce)
+        announce()
+        _await_redis(settings)
         _distrust_folders(settings)
         supervisor.start(Child("server", partial(_serve, settings, listener, "api", "gateway")))
         _start_workers(supervisor, settings, counts)
@@ -100,6 +101,15 @@ def reached_store(*, create: bool) -> Iterator[Redis]:
             embedded.start(stack.enter_context(Supervisor()), settings)
         _await_redis(settings, check_format)  # a backup made before an upgrade must not be the upgrade
         yield connect(settings)
+
+
+def _announce(settings: Settings) -> None:
+    try:
+        background.announce(settings)
+    except OSError as error:
+        raise UnavailableError(
+            f"{settings.data_folder} cannot be written ({error.strerror}). Make room there, or set SYMHIVE_HOME."
+        ) from None
 
 
 def _usual_counts() -> dict[tasks.Kind, int]:

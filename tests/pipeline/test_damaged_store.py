@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from symhive.errors import ConflictError
 from symhive.store.records import Backup
 from symhive_cli import append_log
-from tests.support.disks import last_log, overwrite
+from tests.support.disks import last_log, overwrite, small_disk
 from tests.support.processes import redis_of
 from tests.support.service import SYMHIVE, free_port, running_service, wait_until
 
@@ -36,7 +36,7 @@ def stopped(tmp_path_factory):
 
 @pytest.fixture
 def home(stopped, tmp_path):
-    return shutil.copytree(stopped.home, tmp_path / "home")
+    return shutil.copytree(stopped.home, tmp_path / "home", ignore=shutil.ignore_patterns("*socket"))
 
 
 def packed(*words):
@@ -44,7 +44,7 @@ def packed(*words):
 
 
 def symhive(home, *arguments):
-    environment = {"PATH": os.environ["PATH"], "SYMHIVE_HOME": str(home)}
+    environment = {"PATH": os.environ["PATH"], "SYMHIVE_HOME": str(home), "SYMHIVE_PORT": str(free_port())}
     return subprocess.run([SYMHIVE, *arguments], env=environment, capture_output=True, text=True)
 
 
@@ -58,10 +58,10 @@ def test_zeros_at_the_end_are_cut_and_the_service_starts(home):
     with running_service(home.parent, "--workers", "1") as service:
         assert states_in(service) == set(STATES)
         assert service.call("get_symbol", symbol_id="kept")
-        [copy] = home.glob("redis/torn-*")
+        [copy] = home.glob("redis/torn-*.aof")
         assert copy.read_bytes() == torn
         assert "4,096 bytes were cut" in service.log()
-        assert str(copy) in service.log()
+        assert str(copy) in service.cli("doctor").stdout
 
 
 @pytest.mark.parametrize(
@@ -82,8 +82,9 @@ def test_damage_in_the_middle_is_refused_and_repair_saves_what_lies_on_both_side
     log = last_log(home)
     overwrite(log, log.read_bytes().index(b"$6\r\nmiddle\r\n"), bytes(20))
     damaged = log.read_bytes()
-    [line] = symhive(home, "up", "--port", str(free_port())).stderr.splitlines()
+    [line] = symhive(home, "up").stderr.splitlines()
     assert "`symhive repair`" in line
+    assert "`symhive repair`" in symhive(home, "index", home).stderr  # which starts the service, as an agent does
     assert "bytes were unreadable" in symhive(home, "repair").stdout
     assert [each.read_bytes() for each in home.glob(f"redis/damaged-*/{log.name}")] == [damaged]
     with running_service(home.parent, "--workers", "1") as service:
@@ -100,6 +101,17 @@ def test_repair_saves_the_log_when_the_base_file_is_damaged(home):
     assert symhive(home, "backup", home / "saved").returncode == 0
     saved = {record.key: record for record in Backup.decoded((home / "saved").read_bytes()).records}
     assert {name.decode() for name in saved[b"symhive:working:admin"].writes[0][::2]} == set(STATES[1:])
+
+
+def test_on_a_tight_disk_only_the_torn_end_is_copied(tmp_path):
+    with small_disk(tmp_path, 1) as disk:
+        if not disk.is_mount():
+            pytest.skip("Mounting a small disk is not allowed here")
+        log, whole = disk / append_log.FOLDER / "appendonly.aof.1.incr.aof", packed(b"SET", b"k", bytes(700_000))
+        log.parent.mkdir()
+        log.write_bytes(whole + b"*3\r\n$3")
+        assert append_log.cut_torn_end(log.parent)
+        assert [each.read_bytes() for each in (log, *disk.glob("torn-*.aof"))] == [whole, b"*3\r\n$3"]
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
