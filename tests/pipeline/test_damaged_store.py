@@ -1,5 +1,6 @@
 """An append-only file as a power cut or a bad disk leaves it."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -43,9 +44,9 @@ def packed(*words):
     return b"*%d\r\n" % len(words) + b"".join(b"$%d\r\n%b\r\n" % (len(word), word) for word in words)
 
 
-def symhive(home, *arguments):
+def symhive(home, *arguments, **options):
     environment = {"PATH": os.environ["PATH"], "SYMHIVE_HOME": str(home), "SYMHIVE_PORT": str(free_port())}
-    return subprocess.run([SYMHIVE, *arguments], env=environment, capture_output=True, text=True)
+    return subprocess.run([SYMHIVE, *arguments], env=environment, capture_output=True, text=True, cwd=home, **options)
 
 
 def states_in(service):
@@ -84,7 +85,8 @@ def test_damage_in_the_middle_is_refused_and_repair_saves_what_lies_on_both_side
     damaged = log.read_bytes()
     [line] = symhive(home, "up").stderr.splitlines()
     assert "`symhive repair`" in line
-    assert "`symhive repair`" in symhive(home, "index", home).stderr  # which starts the service, as an agent does
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "list_repos"}}
+    assert "`symhive repair`" in symhive(home, "mcp", input=json.dumps(call) + "\n").stdout  # an agent is told too
     assert "bytes were unreadable" in symhive(home, "repair").stdout
     assert [each.read_bytes() for each in home.glob(f"redis/damaged-*/{log.name}")] == [damaged]
     with running_service(home.parent, "--workers", "1") as service:
