@@ -8,7 +8,6 @@ from msgspec import structs
 from redis import Redis
 
 from symhive.access import Key
-from symhive.service.catalog import may_see
 from symhive.service.service import Service
 from symhive.store import connection, indexing, jobs, snapshots, tasks
 from symhive.store.repos import Repo
@@ -38,16 +37,16 @@ async def overview(service: Service, key: Key, sought: str) -> dict[str, Any]:
         },
         "queues": await store.call(tasks.queues),
         "workers": await store.call(tasks.workers),
-        "jobs": await store.call(_jobs, key),
+        "jobs": (await service.repos.visible_jobs(key, await store.call(_jobs)))[:JOBS_SHOWN],
         "repos": {"total": len(found), "rows": [await _row(service, repo) for repo in found[:REPOS_SHOWN]]},
     }
 
 
-def _jobs(redis: Redis, key: Key) -> list[jobs.Job]:
+def _jobs(redis: Redis) -> list[jobs.Job]:
     """Unfinished ones first. A batch's members show only while they run."""
     latest = {job.job_id: job for job in (*jobs.recent(redis, JOBS_READ), *indexing.admitted_jobs(redis))}
-    seen = [structs.replace(job, arguments={}) for job in latest.values() if may_see(key, job)]
-    return sorted(seen, key=lambda job: job.state in jobs.ENDED)[:JOBS_SHOWN]
+    seen = [structs.replace(job, arguments={}) for job in latest.values()]
+    return sorted(seen, key=lambda job: job.state in jobs.ENDED)
 
 
 async def _row(service: Service, repo: Repo) -> dict[str, Any]:

@@ -76,6 +76,18 @@ def test_a_removed_name_comes_back_to_an_old_key_only_with_its_own_source(servic
         key.call("get_symbol", repo=api, symbol_id="one")
     assert seen(service.using(service.json("POST", "/v1/join", {"code": code})["key"])) == []
     assert seen(made_for_the_next) == [api]
+    assert [job["arguments"]["source"]["root"] for job in made_for_the_next.json("GET", "/v1/jobs")["jobs"]] == [
+        str(payroll)
+    ]
+
+
+def test_an_edit_reaches_no_worktree_that_is_a_namesake(service, api):
+    commit(root := service.new_folder({}, f"main/{api}"), CODE)
+    key = service.index(root).with_new_key("write", [f"{api}*"])
+    run_git(root, "worktree", "add", worktree := service.new_folder({}, "feature") / api)
+    service.index(worktree)
+    with pytest.raises(Refused, match="not for the worktree"):
+        key.call("delete_symbol", symbol_id="one", working_directory=str(worktree))
 
 
 def test_a_key_adds_new_folders_that_it_names_but_no_part_of_a_hidden_one(service, api):

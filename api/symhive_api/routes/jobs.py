@@ -4,7 +4,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from symhive.errors import InvalidError
-from symhive.service.catalog import may_see
 from symhive.service.dispatch import dispatch
 from symhive.store import indexing, jobs, tasks
 from symhive.store.jobs import Job
@@ -38,7 +37,7 @@ async def create_job(request: Request, body: dict[str, Any]) -> Job:
 async def list_jobs(request: Request) -> dict[str, list[Job]]:
     """List the latest jobs, newest first."""
     latest = await service_of(request).store.call(jobs.recent, JOBS_LISTED)
-    return {"jobs": [job for job in latest if may_see(request.user.key, job)]}
+    return {"jobs": await service_of(request).repos.visible_jobs(request.user.key, latest)}
 
 
 @route("GET", "/v1/jobs/{job_id}")

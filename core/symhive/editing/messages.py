@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from symhive.access import Key
+
 Operation = Literal["replace", "edit_within", "insert_before", "insert_after", "delete"]
 
 
@@ -51,7 +53,7 @@ class Order(Struct, frozen=True):
     repo_id: str
     dry_run: bool
     working_directory: str
-    key_repos: tuple[str, ...]  # the patterns of the caller's key
+    key: Key  # the caller's
 
 
 class ChangedFile(Struct, frozen=True):

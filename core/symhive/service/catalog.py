@@ -1,7 +1,7 @@
 """The one place where `repo` becomes a repository. One that a key does not cover does not exist for it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -55,9 +55,19 @@ class Catalog:
 
     async def job(self, key: Key, job_id: str) -> Job:
         with suppress(NotFoundError):
-            if may_see(key, job := await self._store.call(jobs.get, job_id)):
+            for job in await self.visible_jobs(key, [await self._store.call(jobs.get, job_id)]):
                 return job
         raise NotFoundError(f"There is no job {job_id!r}. Check the id; list_repos shows the running ones.")
+
+    async def visible_jobs(self, key: Key, found: Iterable[Job]) -> list[Job]:
+        await self._update()
+        return [job for job in found if key.covers_all or self._may_see(key, job)]
+
+    def _may_see(self, key: Key, job: Job) -> bool:
+        if not job.repo:  # a job of no single repository, such as a bulk import, names many
+            return set(job.scope) <= set(key.repos)
+        holder = self._by_name.get(job.repo)
+        return key.covers(job.repo, job.keys_from) and (holder is None or holder.id == job.repo_id)
 
     async def running_jobs(self, repo: Repo) -> list[Job]:
         return await self._store.call(indexing.jobs_of, repo.id) if repo.pending else []
@@ -79,11 +89,6 @@ class Catalog:
             if str(folder) in self._by_root or os.path.lexists(folder / ".git"):
                 return self._by_root.get(str(folder))
         return None
-
-
-def may_see(key: Key, job: Job) -> bool:
-    """A job of no single repository, such as a bulk import, names many."""
-    return key.covers(job.repo, job.keys_from) if job.repo else key.covers_all or set(job.scope) <= set(key.repos)
 
 
 def _spells(typed: str, repo: Repo) -> bool:

@@ -183,7 +183,7 @@ async def _plan(call: Call, order: Order, symbol_id: str, new_name: str) -> Rena
 def _order(call: Call, dry_run: bool, working_directory: str) -> Order:
     if not call.repo.source.root:
         raise ForbiddenError(f"{call.repo.name} was indexed from a URL and is read-only. Index a clone of it.")
-    return Order(call.repo.id, dry_run, working_directory.strip(), call.caller.key.repos)
+    return Order(call.repo.id, dry_run, working_directory.strip(), call.caller.key)
 
 
 async def _write(call: Call, order: Order, changes: Mapping[str, list[Edit] | Patch]) -> Any:

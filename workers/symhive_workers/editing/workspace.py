@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec import structs
 
-from symhive.access import matches
 from symhive.editing.messages import Order
 from symhive.errors import ForbiddenError, InvalidError, NotFoundError
 from symhive.git import GitError, git
@@ -30,7 +29,7 @@ class Workspace:
         self.own_index = repos.get(context.redis, source.repo_id)  # a worktree need not have one
         if self.is_rerouted:
             folder_source(self.root, context.settings, admin=True)  # SYMHIVE_ROOTS binds it too
-            if self.own_index and not any(matches(each, self.own_index.name) for each in order.key_repos):
+            if self.own_index and not order.key.covers(self.own_index.name, self.own_index.keys_from):
                 raise ForbiddenError(f"The key is not for the worktree {self.root}. Ask an admin.")
         self._folder = Folder(structs.replace(self.indexed, source=source), context.settings)
 
