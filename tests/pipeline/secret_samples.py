@@ -110,5 +110,6 @@ ORDINARY_FILES = {
     "secret-scanning.yml": "paths: [src]\n",
     "lang/en/passwords.json": '{"reset": "Done"}',
     "fields.py": 'FIELD_PASSWORD = "j_password"\nENV_API_KEY = "SHOP_API_KEY"\n',
+    "empty.yaml": "db:\n  password: |\n  user: bob\n",
     "spinner.css": ".sk-fading-circle-with-a-long-name-of-many-words { top: 0 }\n",
 }

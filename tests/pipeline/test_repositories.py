@@ -73,7 +73,7 @@ def test_any_ref_is_indexed_and_a_second_run_parses_only_the_change(service, ser
     for ref in ("v1", first, first[:8]):
         old = service.call("index_repo", url="team/app", ref=ref)
         assert (old["repo"], old["files"], old["parsed"]) == (f"team/app@{ref}", 4, 0)
-    assert service.call("get_file_content", repo="team/app", file_path=".env")["content"] == "KEY="
+    assert service.call("get_file_content", repo="team/app", file_path=".env")["content"] == "KEY=HIDDEN_BY_SYMHIVE"
 
 
 def test_the_page_of_a_folder_names_the_branch_that_it_begins_with(service, server):

@@ -104,8 +104,9 @@ def _named(is_secret: Callable[[bytes, bytes], bool]) -> Callable[[Match], Itera
 
 
 def _block_below(match: Match) -> Iterator[Secret]:
-    """YAML's way to write a value on the next lines."""
-    block = re.compile(rb"(?:%s[^\n]*+\n?|\r?\n)++" % match[2]).match(match.string, match.start(2))
+    """YAML's way to write a value on the next lines. The first group is the name's indentation."""
+    indented_further = re.compile(rb"(?:[ ]{%d}[^\n]*+\n?|\r?\n)++" % (len(match[1]) + 1))
+    block = indented_further.match(match.string, match.end())
     if block and is_literal(block[0].strip()):
         yield from of_lines(match.string, *block.span())
 
@@ -164,7 +165,7 @@ IN_SETTINGS = Rules(
     # A password that fills its line may begin with any sign, or have several words.
     _Rule(rf"""{_PASSWORD_LINE}(?:=| = )([^\s"']\S*)\r?(?m:$)""", _in_settings),
     _Rule(rf"{_PASSWORD_LINE}(?: =|:) +(\w\S*(?: +[^\s#]\S*)+)", _in_settings),
-    _Rule(rf"{_NAME}: +[|>][+-]?\r?\n( +)", _block_below),
+    _Rule(rf"(?m:^)([ -]*)[\w.-]*?{_NAME}: +[|>][+-]?\r?\n", _block_below),
     _Rule(rf"<[\w.-]*?{_NAME}>([^<\s]+)</", _in_settings),
     # With only a space between name and value: a Dockerfile, a command's option, and Redis's settings.
     _Rule(rf"""(?:ENV \w*?|--[\w-]*?){_NAME} +(?:{_QUOTED}|(\w[^\s"'`]*))""", _in_code),
