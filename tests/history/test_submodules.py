@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.git import commit, run_git
+from tests.support.service import Refused
 
 
 @pytest.fixture
@@ -71,3 +72,10 @@ def test_a_shallow_clone_of_a_branch_says_that_the_fork_point_is_missing(service
     assert "shallow clone" in notes
     run_git(project.root, "fetch", "-q", "--unshallow")
     assert project.call("get_review_context", base="main")["files"] == ["a.py"]
+
+
+def test_a_repository_in_a_newer_format_is_not_taken_for_a_plain_folder(service, tmp_path):
+    commit(tmp_path, {"a.py": ""})
+    (tmp_path / ".git/config").write_text("[core]\nrepositoryformatversion = 1\n[extensions]\nfuture = true\n")
+    with pytest.raises(Refused, match="too old for the format"):
+        service.index(tmp_path).call("get_review_context")

@@ -1,5 +1,6 @@
 """Fetching under the git set-ups that people have, from hosts that move, refuse or never answer."""
 
+import json
 import os
 import shutil
 import socket
@@ -12,11 +13,11 @@ from symhive.errors import SymhiveError
 from symhive.settings import Settings
 from symhive.sources import url_source
 from symhive.store import indexing, repos
-from symhive_workers import clones
+from symhive_workers import clones, poller
 from tests.support.bridge import User
 from tests.support.git import commit, run_git, serving_git
 from tests.support.processes import children, is_gone, kill, novel_code, redis_of
-from tests.support.service import wait_until
+from tests.support.service import running_service, wait_until
 
 
 @pytest.fixture
@@ -24,8 +25,10 @@ def fetch(github, tmp_path, monkeypatch):
     """Fetches as a worker does. `config` is the user's own git configuration."""
 
     def fetch_with(name, token=github.token, config=""):
-        (tmp_path / "gitconfig").write_text(config)
-        monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+        (tmp_path / ".gitconfig").write_text(config)
+        monkeypatch.setenv("HOME", str(tmp_path))
+        monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        monkeypatch.delenv("GIT_CONFIG_GLOBAL", raising=False)
         settings = Settings(home=str(tmp_path / "home"), github_url=github.url, github_token=token)
         return clones.fetch(url_source(name, None, settings), settings)
 
@@ -123,7 +126,7 @@ def test_an_empty_repository_is_indexed_and_fills_with_the_first_push(team, gith
     github.api.add("orgs/fresh", "fresh/empty")
     assert team.cli("index", "--owner", "fresh").returncode == 0
     assert "no commits yet" in team.text("get_evolution_timeline", repo="fresh/empty")
-    assert "Nothing has changed" in team.text("get_review_context", repo="fresh/empty")
+    assert team.call("get_review_context", repo="fresh/empty")["files"] == []
     commit(github.work_tree("fresh/empty"), {"a.py": ""})
     assert team.call("index_repo", url="fresh/empty")["files"] == 1
 
@@ -203,12 +206,25 @@ def test_the_fetch_of_a_killed_worker_ends_with_it_and_is_made_again(team, githu
     wait_until(lambda: team.json("GET", f"/v1/jobs/{started['job_id']}")["state"] == "done")
 
 
+def test_polling_gives_up_on_a_silent_host_without_asking_for_each_url(github, silent, tmp_path, monkeypatch):
+    monkeypatch.setenv("SYMHIVE_GIT_SILENCE_SECONDS", "0.3")
+    monkeypatch.setattr(poller, "AT_ONCE", 1)
+    with running_service(tmp_path, SYMHIVE_POLL_SECONDS="0") as service:
+        redis, settings = redis_of(service), Settings(home=str(service.home), github_url=github.url)
+        for each in range(4):
+            repos.register(redis, url_source(f"down/r{each}", None, settings))
+        silent()
+        poller.poll_once(redis, settings)
+        assert ["sent nothing" in each.error for each in repos.every(redis)] == [True] * 4
+        assert sum(path.startswith("/down/") for path, _ in github.requests) <= 1
+
+
 @pytest.fixture
 def old_git(tmp_path):
     """The PATH of a machine whose git says that it is 2.30, and notes each other use in the file `used`."""
     (tmp_path / "bin").mkdir()
-    body = f'[ "$1" = version ] && exec echo git version 2.30.2\ntouch {tmp_path}/used\nexec {shutil.which("git")} "$@"'
-    script(tmp_path / "bin/git", body)
+    version = f'[ "$1" = version ] && touch {tmp_path}/asked && exec echo git version 2.30.2'
+    script(tmp_path / "bin/git", f'{version}\ntouch {tmp_path}/used\nexec {shutil.which("git")} "$@"')
     return f"{tmp_path}/bin{os.pathsep}{os.environ['PATH']}"
 
 
@@ -225,4 +241,13 @@ def test_a_bridge_runs_no_old_git_and_says_why_no_service_starts(old_git, tmp_pa
     with User(tmp_path / "user", PATH=old_git).bridge(tmp_path / "project/src") as bridge:
         bridge.open()
         assert "git 2.30.2 is too old" in str(bridge.ask("tools/call", name="list_repos", arguments={}))
+    assert not (tmp_path / "used").exists()
+
+
+def test_a_hook_runs_no_old_git(team, old_git, tmp_path):
+    commit(tmp_path / "project", {"src/a.py": ""})
+    user = User(tmp_path / "user", SYMHIVE_URL=team.url, SYMHIVE_KEY=team.key, SYMHIVE_HOOK_MS="60000")
+    event = {"hook_event_name": "SessionStart", "cwd": str(tmp_path / "project/src")}
+    assert user.run("hook", stdin=json.dumps(event), PATH=old_git).returncode == 0
+    assert (tmp_path / "asked").exists()
     assert not (tmp_path / "used").exists()

@@ -21,6 +21,7 @@ TOKEN_NEEDS_SSO = (
 )
 MAX_MOVES = 5
 
+_FETCH = ("fetch", "--progress", "--verbose", "--no-tags", "--no-recurse-submodules")
 _PAUSES = (1, 4, 15)  # seconds before each new try, when the host is rate-limiting or overloaded
 _LOCATION = re.compile(r"<= Recv header: location: (\S+)", re.IGNORECASE)
 _TRACE_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ ")
@@ -49,7 +50,7 @@ class Remote:
         return {decode(name): decode(commit) for commit, name in map(bytes.split, listed.splitlines())}
 
     def fetch(self, clone: Path, options: Sequence[str], refs: Sequence[str]) -> None:
-        self._ask(clone, ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", *options], refs)
+        self._ask(clone, [*_FETCH, *options], refs)
 
     def _ask(self, folder: str | Path, command: Sequence[str], refs: Sequence[str]) -> bytes:
         pauses, moves = iter(_PAUSES), 0

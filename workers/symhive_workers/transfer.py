@@ -7,6 +7,7 @@ give up, and also when this process is killed. Without a terminal, ssh cannot wa
 """
 
 import os
+import re
 import selectors
 import subprocess
 import time
@@ -25,7 +26,8 @@ CHECK_SECONDS = 0.1
 Check = Callable[[], object]  # called while waiting; it raises once the work is no longer wanted
 
 _GUARDED = 'exec 3<&0; (read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
-_ALL_RECEIVED = b"Receiving objects: 100%"  # what follows is local work, which may print nothing for minutes
+# What follows either line is local work, such as repacking, which may print nothing for minutes.
+_ALL_RECEIVED = re.compile(rb"Receiving objects: 100%|^From ", re.MULTILINE)
 _CONFIG = {
     "http.followRedirects": "false",  # git would send the token on to the new host
     "credential.interactive": "false",
@@ -68,7 +70,7 @@ def wait(seconds: float, check: Check) -> None:
 
 
 def transfer(folder: str | Path, arguments: Sequence[str], config: Mapping[str, str], check: Check) -> Outcome:
-    """Any output counts as a sign of life, so a fetch must be asked for its `--progress`."""
+    """Any output counts as a sign of life, so a fetch must be asked for `--progress` and `--verbose`."""
     with subprocess.Popen(
         ["/bin/sh", "-c", _GUARDED, "sh", "git", "-C", folder, *arguments],
         env=environment_for({**_CONFIG, **config}) | _ENVIRONMENT,
@@ -104,7 +106,7 @@ def _collect(process: "subprocess.Popen[bytes]", check: Check) -> tuple[bytearra
             if now - checked >= CHECK_SECONDS:
                 checked = now
                 check()
-            if now - heard > silence and _ALL_RECEIVED not in log:
+            if now - heard > silence and not _ALL_RECEIVED.search(log):
                 raise SilentHostError(
                     f"The git host sent nothing for {silence:g} s. "
                     "Check the network, or raise SYMHIVE_GIT_SILENCE_SECONDS."

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from symhive.errors import ForbiddenError, InvalidError, NotFoundError
-from symhive.git import GitError, git
+from symhive.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
+from symhive.git import GitError, git, require_git
 from symhive.history.dates import time_of
 from symhive.history.facts import NoHistoryError, NotFetchedError, PartialCloneError
 from symhive.text import decode
@@ -41,6 +41,7 @@ class Repository:
         self._is_fetched = is_fetched
         self.prefix = _nested_prefix(self.root, holding) if self.root else ""
         if self.root and not self.prefix and not is_in_git(self.root):
+            _refuse_newer_format(self.root)
             raise NoHistoryError(
                 f"{self.repo.name} is not a git repository, so it has no commits. "
                 "diff_since_index shows what changed since it was indexed."
@@ -149,6 +150,18 @@ class Repository:
         with suppress(GitError):
             return self.line("rev-parse", "--verify", "--quiet", operands=[f"{ref}^{{commit}}"])
         return ""
+
+
+def _refuse_newer_format(root: str) -> None:
+    """The service may run an older git than the one that made the repository."""
+    try:
+        git(root, "rev-parse", "--git-dir")
+    except GitError as error:
+        if re.search("repository extension|repo version", str(error)):
+            raise UnavailableError(
+                f"git {require_git()}, which symhive runs, is too old for the format of {root}, such as reftable. "
+                "Put a newer git first in the service's PATH."
+            ) from None
 
 
 def _nested_prefix(root: str, path: str) -> str:
