@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from tests.support.git import commit, run_git
-from tests.support.service import Refused
+from tests.support.service import Refused, wait_until
 
 FIRST = {
     "app/main.py": "from lib.pay import charge\n\ndef run():\n    charge(1)\n",
@@ -90,3 +90,13 @@ def test_a_sha256_folder_has_history_and_reviews(service, tmp_path):
         first,
     ]
     assert project.call("get_contributors", file_path="lib/pay.py")["uncommitted_lines"] == 1
+
+
+def test_the_index_names_what_a_sparse_checkout_lacks_until_it_is_checked_out(service, origin):
+    root = clone(origin, "--sparse")
+    run_git(root, "sparse-checkout", "set", "app")
+    project = service.index(root)
+    assert project.indexed["skipped"] == [{"path": "lib/", "reason": "outside the sparse checkout"}]
+    run_git(root, "sparse-checkout", "add", "lib")
+    wait_until(lambda: "sparse" not in project.text("health", repo=project.repo))
+    assert project.call("get_symbol", symbol_id="refund")

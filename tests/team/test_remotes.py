@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import socket
+import subprocess
+import sys
 from contextlib import suppress
 
 import psutil
@@ -248,6 +250,7 @@ def test_a_hook_runs_no_old_git(team, old_git, tmp_path):
     commit(tmp_path / "project", {"src/a.py": ""})
     user = User(tmp_path / "user", SYMHIVE_URL=team.url, SYMHIVE_KEY=team.key, SYMHIVE_HOOK_MS="60000")
     event = {"hook_event_name": "SessionStart", "cwd": str(tmp_path / "project/src")}
-    assert user.run("hook", stdin=json.dumps(event), PATH=old_git).returncode == 0
+    command = [sys.executable, "-c", "from symhive_cli.hook import main; main()"]
+    subprocess.run(command, input=json.dumps(event), env=user.environment | {"PATH": old_git}, text=True, check=True)
     assert (tmp_path / "asked").exists()
     assert not (tmp_path / "used").exists()

@@ -23,6 +23,7 @@ _NOT_SOURCE = re.compile(r"(?:^|/)(node_modules|__pycache__|site-packages|\.(?:v
 _UNREADABLE = re.compile(r"could not open directory '(.+)': Permission denied")
 _CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
 _MAX_PATHSPECS = 100
+_UNTRACKED, _SKIP_WORKTREE = "?", "S"  # tags of `git ls-files -t`
 _SOURCE = ("--cached", "--others", "--exclude-standard")
 
 
@@ -129,27 +130,29 @@ class Folder:
     def _list(self, tree: str, only: Collection[str]) -> None:
         """`tree` is the root or a repository nested in it, and `only` is relative to that."""
         nested = {above for path in only for above in _folders_above(path) if self._has_git(tree + above)}
-        for name, tracked in self._ask_git(tree, [*only, *nested]).items():
+        for name, tag in self._ask_git(tree, [*only, *nested]).items():
             path = tree + name
             if self.rules.excludes(path):
                 continue
-            if not tracked and (installed := self._installed_folder(path)):
+            if tag == _UNTRACKED and (installed := self._installed_folder(path)):
                 self.files[printable(installed)] = Found(skipped="installed or generated, and untracked")
+            elif tag == _SKIP_WORKTREE and (absent := self._first_absent(path)):
+                self.files[printable(absent)] = Found(skipped="outside the sparse checkout")
             elif not self._add(path):
                 folder = f"{name.rstrip('/')}/"
                 self._enter(tree + folder, [each.removeprefix(folder) for each in only if each.startswith(folder)])
         check_count(len(self.files), self._repo)
 
-    def _ask_git(self, tree: str, paths: list[str]) -> dict[str, bool]:
-        """Whether git tracks it, by path."""
+    def _ask_git(self, tree: str, paths: list[str]) -> dict[str, str]:
+        """Git's tag for each path."""
         warnings: list[str] = []
         folder = f"{self._root}/{tree}"
         self._git_dirs[tree] = git_dir = None if is_in_git(folder) else empty_git_dir(self._settings)
         listed = git(folder, "ls-files", "-z", "-t", *_SOURCE, paths=paths, git_dir=git_dir, warnings=warnings)
         for unreadable in filter(None, map(_UNREADABLE.search, warnings)):
             self.files[tree + unreadable[1]] = Found(skipped="unreadable (Permission denied)")
-        tracked = {line[2:]: line[0] != "?" for line in os.fsdecode(listed).split("\0")[:-1]}
-        return dict.fromkeys(self._taken_in(tree, paths), False) | tracked
+        tags = {line[2:]: line[0] for line in os.fsdecode(listed).split("\0")[:-1]}
+        return dict.fromkeys(self._taken_in(tree, paths), _UNTRACKED) | tags
 
     def _taken_in(self, tree: str, paths: list[str]) -> list[str]:
         """The untracked files that a `!` line wants. Git finds those with the lines' last names, at any depth."""
@@ -169,6 +172,11 @@ class Folder:
                 self.files[printable(tree)] = Found(skipped="another git worktree")
                 return
         self._list(tree, only)
+
+    def _first_absent(self, path: str) -> str:
+        """The topmost folder above `path` that is not on disk, or else `path` if it is not."""
+        places = (*_folders_above(path), path)
+        return next((each for each in places if not os.path.lexists(f"{self._root}/{each}")), "")
 
     def _has_git(self, folder: str) -> bool:
         return os.path.lexists(f"{self._root}/{folder}.git")
