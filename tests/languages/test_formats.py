@@ -217,5 +217,5 @@ def test_what_is_missing_is_stated(path, text, problem):
 
 def test_the_service_outlines_formats_and_keeps_no_value_of_an_env_file(service):
     project = service.index({".env": "TOKEN=hunter2\n", "README.md": "# Use\nRun it.\n# Build\n"})
-    assert project.call("get_symbol", symbol_id="TOKEN")["symbol"]["source"] == "TOKEN="
+    assert project.call("get_symbol", symbol_id="TOKEN")["symbol"]["source"] == "TOKEN=HIDDEN_BY_SYMHIVE"
     assert project.call("get_symbol", symbol_id="README.md::Use")["symbol"]["source"] == "# Use\nRun it."

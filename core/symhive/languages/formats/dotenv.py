@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from symhive.languages.language import Entry
 
-_NAME = re.compile(rb"(?:^|(?<=^\xef\xbb\xbf))[\w.-]+(?==)", re.MULTILINE)
+_ASSIGNMENT = re.compile(rb"(?:^|(?<=^\xef\xbb\xbf))([\w.-]+)=[^\r\n]*", re.MULTILINE)
 
 
 def scan(source: bytes) -> Iterator[Entry]:
-    for name in _NAME.finditer(source):
-        yield Entry(name[0], "key", name.start(), name.start(), name.end(), name.end() + 1)
+    for line in _ASSIGNMENT.finditer(source):
+        yield Entry(line[1], "key", line.start(), line.start(), line.end(1), line.end())
