@@ -25,7 +25,7 @@ MAX_REFRESHES = 2
 
 class Reading(NamedTuple, Generic[T]):
     value: T
-    doubt: str | None  # why the value may be old; empty where changes are merely still being indexed
+    doubt: str | None  # why the value may be old
 
 
 class _Attempt(NamedTuple, Generic[T]):
@@ -113,5 +113,5 @@ def _doubt(repo: Repo, ticket: int, differing: list[str], unfollowed: str) -> st
     if repo.error:
         return f"The last index run failed: {repo.error}"
     if repo.settled < ticket:
-        return unfollowed and f"{unfollowed} Known changes are still being indexed."
+        return f"{unfollowed} Changes are still being indexed.".lstrip()
     return unfollowed or None

@@ -58,7 +58,7 @@ def _head(fitted: Fitted, max_tokens: int) -> str:
 
 def _notes(answer: Answer) -> list[str]:
     is_unsaid = answer.stale and not any(note.startswith("stale:") for note in answer.notes)
-    return answer.notes + ["stale: changes on disk are still being indexed."] * is_unsaid
+    return answer.notes + ["stale: the index may be behind the latest changes."] * is_unsaid
 
 
 def _worded(answer: Answer, detail: Detail, offset: int, *notices: str) -> Fitted:
