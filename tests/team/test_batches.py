@@ -165,7 +165,7 @@ def test_no_token_is_in_redis_a_file_a_log_or_an_argument(team, github, api):
     typed = [github.url.replace("//", "//ana:typed-secret@") + path for path in ("/private/app", "/bad")]
     with stalled(github):
         started = team.call("index_repos", owner="private", urls=[*typed, "ana:typed-secret@git.test/a/b"], wait=False)
-        wait_until(lambda: any(path.startswith("/private/") for path, _ in github.requests))
+        wait_until(lambda: any(path.startswith("/private/app.") for path, _ in github.requests))
         arguments = str(arguments_under(team))
     assert wait_until(lambda: job(team, started)["result"])["indexed"] == 1
     assert "private/app.git" in arguments
