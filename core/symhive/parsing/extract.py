@@ -14,7 +14,7 @@ from symhive.parsing.imports import imports_of
 from symhive.parsing.matches import Group, Matches
 from symhive.parsing.names import container_paths, words_in
 from symhive.parsing.outline import definitions_in
-from symhive.parsing.problems import syntax_problems, worded
+from symhive.parsing.problems import worded
 from symhive.parsing.shard import Definition, Shard, Summary, pack
 from symhive.routes.outline import with_routes
 from symhive.text import decode
@@ -37,8 +37,7 @@ def extract(source: bytes, language: str) -> Shard:
     if not LANGUAGES[language].is_code:
         return outline_only(source, LANGUAGES[language])
     grammar = grammar_of(language)
-    tree = grammar.parse(source)
-    matches = grammar.match(tree, source)
+    matches, problems, is_contained = grammar.read(source)
     imports = imports_of(matches, source, grammar.language)
     bound = {each.alias_start for each in imports if each.module}
     definitions = definitions_in(matches, source, grammar.language, bound)
@@ -53,9 +52,9 @@ def extract(source: bytes, language: str) -> Shard:
         imported=_imported(imports),
         extended=_extended(matches, source, definitions),
         namespaces=_namespaces(grammar.language, package, definitions),
-        problems=syntax_problems(tree.root_node, source),
+        problems=problems,
     )
-    shard = Shard(len(definitions), worded(summary.problems), pack(summary), pack(definitions), pack(facts))
+    shard = Shard(len(definitions), worded(problems, is_contained), pack(summary), pack(definitions), pack(facts))
     return with_routes(shard, source, language)
 
 

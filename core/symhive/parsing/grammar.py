@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
-from functools import cache
-from typing import Any, cast
+from functools import cache, partial
+from typing import Any, NamedTuple, cast
 
 from tree_sitter import Parser, Query, QueryCursor, Tree
 from tree_sitter_language_pack import get_language
 
 from symhive.languages.registry import LANGUAGES
-from symhive.parsing.facts import ROLES
+from symhive.parsing.facts import ROLES, Span
 from symhive.parsing.matches import Captures, Matches, Pattern, joined, narrowed
+from symhive.parsing.problems import MAX_PROBLEMS, syntax_problems
+from symhive.parsing.recovery import Part, recoveries
+from symhive.parsing.shard import VALUE_KINDS, SyntaxProblem
 
 _CAPTURE = re.compile(r'"(?:\\.|[^"\\])*"|;.*|@([a-z][\w.]*)')
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
@@ -21,6 +24,12 @@ def _valid(source: bytes) -> bytes:
     """A `#match?` fails on bytes that are not UTF-8, and many grammars on a NUL, so each becomes one `_`."""
     source = source.replace(b"\0", b"_")
     return source if source.isascii() else _STRAY_BYTE.sub("_", source.decode(errors="surrogateescape")).encode()
+
+
+class Reading(NamedTuple):
+    matches: Matches
+    problems: list[SyntaxProblem]
+    is_contained: bool  # each error costs at most the declaration that holds it
 
 
 class Grammar:
@@ -48,10 +57,33 @@ class Grammar:
     def parse(self, source: bytes) -> Tree:
         return self._parser.parse(self.language.prepare(_valid(source)))
 
+    def read(self, source: bytes) -> Reading:
+        """Parses and matches, and recovers from the errors that the grammar cannot."""
+        prepared = self.language.prepare(_valid(source))
+        tree = self._parser.parse(prepared)
+        whole = Reading(self._match([Part(tree)], source), syntax_problems(tree.root_node, source), True)
+        ways = recoveries(self._parser, prepared, source, tree) if whole.problems else []
+        if not ways:
+            return whole._replace(is_contained=not tree.root_node.is_error)
+        matches, parts = max(((self._match(each, source), each) for each in ways), key=lambda way: _declared(way[0]))
+        if _declared(matches) < _declared(whole.matches) - len(parts[1:]):  # the indentation misled
+            return whole._replace(is_contained=False)
+        problems = [each for part in parts for each in syntax_problems(part.tree.root_node, source, 1)]
+        problems.sort(key=lambda each: each.line)
+        return Reading(matches, problems[:MAX_PROBLEMS] or whole.problems, not parts[0].tree.root_node.is_error)
+
     def match(self, tree: Tree, source: bytes) -> Matches:
+        return self._match([Part(tree)], source)
+
+    def _match(self, parts: list[Part], source: bytes) -> Matches:
         groups: defaultdict[int, list[Captures]] = defaultdict(list)
-        for index, captures in QueryCursor(self._query).matches(tree.root_node):
-            groups[index].append(captures)
+        for tree, span in parts:
+            for index, captures in QueryCursor(self._query).matches(tree.root_node):
+                if span is None or _lies_in(captures, span):
+                    groups[index].append(captures)
+        if parts[1:]:
+            for index, group in groups.items():
+                group.sort(key=partial(_start, self._patterns[index].capture))
         return Matches([self._read(self._patterns[index], groups[index], source) for index in sorted(groups)])
 
     def _read(self, pattern: Pattern, group: list[Captures], source: bytes) -> tuple[Pattern, list[Captures]]:
@@ -64,6 +96,20 @@ class Grammar:
         reader = self.language.readers[pattern.settings["read"]]
         group = [each for captures in group for each in reader(captures, source)]
         return pattern._replace(roles=tuple(sorted(set().union(*group).intersection(ROLES)))), group
+
+
+def _lies_in(captures: Captures, span: Span) -> bool:
+    """A definition that takes in the line that closes its container is better lost than wrong."""
+    return all(span[0] <= each[0].start_byte and each[-1].end_byte <= span[1] for each in captures.values())
+
+
+def _start(capture: str, captures: Captures) -> int:
+    return (captures.get(capture) or next(iter(captures.values())))[0].start_byte
+
+
+def _declared(matches: Matches) -> int:
+    groups = matches.by_form.get("definition", ())
+    return len({span for each in groups if each.pattern.detail not in VALUE_KINDS for span in each.spans})
 
 
 @cache

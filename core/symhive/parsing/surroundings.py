@@ -21,10 +21,13 @@ class Surroundings:
         self._docstrings = {captures["body"][0].start_byte: span for _, span, captures in matches.of("docstring")}
         tests = [(span[0], TEST) for span in matches.spans("decorator") if _TEST_MARK.match(source, *span)]
         self._tags = sorted([*tests, *((span[0], pattern.detail) for pattern, span, _ in matches.of("tag"))])
-        self._decorator_ends = dict(matches.spans("decorator"))
+        # A node that the parser made up has no width, and would lead back to itself.
+        self._decorator_ends = {start: end for start, end in matches.spans("decorator") if start < end}
         self._decorator_starts = {self._trimmed(end): start for start, end in self._decorator_ends.items()}
         self._comment_starts = {
-            self._trimmed(end) if source[end - 1] in _SPACE else end: start for start, end in matches.spans("comment")
+            self._trimmed(end) if source[end - 1] in _SPACE else end: start
+            for start, end in matches.spans("comment")
+            if start < end
         }
 
     def measure(self, name: str, kind: Kind, name_start: int, span: Span, captures: Captures) -> Definition:
