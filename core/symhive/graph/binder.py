@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from symhive.graph.files import is_readable, scopes_of, syntax_of
-from symhive.graph.limits import BRACKET_BYTES, NEARBY_BYTES
+from symhive.graph.limits import BRACKET_BYTES, NEARBY_BYTES, SENTENCE_BYTES
 from symhive.graph.memory import Part, remembered
 from symhive.graph.reading import NOWHERE, code_before, is_name_byte, receiver_end
 from symhive.graph.reference import Confidence, Doubt, Reference, Usage
@@ -36,7 +36,6 @@ _LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
 _CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
 _LIST_MARK = re.compile(rb"(?<!\$)[({,]")
 _MARKUP = re.compile(rb"""\{[{%]|[$#]\{|<%|</|=["']""")
-NEAR_A_NAME = 80  # bytes of a string that tell a sentence from a template
 
 
 class Binder(Part):
@@ -242,7 +241,7 @@ def _kind_of_prose(file: File, start: int) -> Doubt:
     around = file.symbol_at(start)
     if around is not None and around.definition.doc_start <= start < around.definition.doc_end:
         return "mention"
-    near = syntax.source[max(span[0], start - NEAR_A_NAME) : min(span[1], start + NEAR_A_NAME)]
+    near = syntax.source[max(span[0], start - SENTENCE_BYTES) : min(span[1], start + SENTENCE_BYTES)]
     return "string" if len(near.split()) == 1 or _MARKUP.search(near) else "mention"
 
 

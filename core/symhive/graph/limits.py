@@ -42,6 +42,8 @@ MIN_GUESSED_NAME_LENGTH = 4
 
 # What stands right before a name: a receiver, a keyword, an assignment.
 NEARBY_BYTES = 200
+# Each side of a name in a string, which tells a sentence from a template. Either way the line is reported.
+SENTENCE_BYTES = 80
 # One construct around or before a place: a call's arguments, a literal, a doc comment, a file's header.
 CONSTRUCT_BYTES = 4_000
 # The way back to the bracket that opens what ends here.

@@ -22,7 +22,7 @@ from symhive.text import decode
 MINIFIED_BYTES = 10_000
 MINIFIED_LINE_LENGTH = 1_000
 # These forms are spent on the outline and the imports.
-_UNSTORED_FORMS = frozenset({"wrapper", "decorator", "docstring", "tag", "import", "package"})
+_UNSTORED_FORMS = frozenset({"wrapper", "decorator", "docstring", "tag", "import", "package", "misread"})
 
 
 def preload(languages: Iterable[str]) -> None:

@@ -62,7 +62,8 @@ class Grammar:
         prepared = self.language.prepare(_valid(source))
         tree = self._parser.parse(prepared)
         whole = Reading(self._match([Part(tree)], source), syntax_problems(tree.root_node, source), True)
-        ways = recoveries(self._parser, prepared, source, tree) if whole.problems else []
+        misread = list(whole.matches.spans("misread"))
+        ways = recoveries(self._parser, prepared, source, tree, misread) if whole.problems or misread else []
         if not ways:
             return whole._replace(is_contained=not tree.root_node.is_error)
         matches, parts = max(((self._match(each, source), each) for each in ways), key=lambda way: _declared(way[0]))

@@ -33,13 +33,16 @@ class _Broken(NamedTuple):
     context: tuple[range, ...]
 
 
-def recoveries(parser: Parser, source: bytes, written: bytes, tree: Tree) -> list[list[Part]]:
-    """Ways to read the file in parts, each with the sound part first. None where `tree` is as good."""
+def recoveries(parser: Parser, source: bytes, written: bytes, tree: Tree, misread: list[Span]) -> list[list[Part]]:
+    """Ways to read the file in parts, each with the sound part first. None where `tree` is as good.
+
+    `misread` are top-level declarations that the grammar took for something else without an error.
+    """
     found = []
     try:
         for trusts_strings in (True, False):
             layout = Layout(source, written, tree.root_node, trusts_strings)
-            found.append(_Recovery(parser, source, tree.root_node, layout).parts())
+            found.append(_Recovery(parser, source, tree.root_node, layout).parts(misread))
             if not layout.met_strings:
                 break
     finally:
@@ -54,11 +57,18 @@ class _Recovery:
             0 if root.is_error else next((each.start_byte for each in root.children if each.has_error), 0)
         )
 
-    def parts(self) -> list[Part] | None:
+    def parts(self, misread: list[Span]) -> list[Part] | None:
         layout = self._layout
         opening = range(1) if self._source.startswith(b"<?") else range(0)
-        broken = self._broken(layout.all, (opening,), 0)
-        if not 0 < len(broken) <= MAX_BROKEN or self._is_contained(broken):
+        broken = self._broken(layout.all, (opening,), 0) if self._root.has_error else []
+        if not misread and (not broken or self._is_contained(broken)):
+            return None
+        starts = {start for start, _ in misread}
+        for rows in layout.declarations(layout.all) if starts else ():
+            if self._trimmed(rows)[0] in starts and not any(each.rows.start in rows for each in broken):
+                broken.append(_Broken(rows, (opening,)))
+        broken.sort(key=lambda each: each.rows.start)
+        if len(broken) > MAX_BROKEN:
             return None
         sound = self._parse(_without(layout.all, [each.rows for each in broken]))
         return [

@@ -151,6 +151,8 @@ _CPP_RULES: tuple[Rule, ...] = (
     (_ended, rb'''\n[ \t]++<macro>(\(".*"\))\s*\{'''),
     # void f(Options options = {})
     (lambda _: b"0 ", rb"=[ ](\{\})(?=[,)])"),
+    # emit changed(value);
+    (blank, rb"[ \t](emit|Q_EMIT)(?=[ ]++[\w.>:-]++\()"),
     # public slots:
     (blank, rb"[ ](?:slots|Q_SLOTS)(?=:)"),
     # new Node*[size]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from symhive.languages import javascript
 from symhive.languages.components import svelte, vue
 from symhive.languages.components.markup import svelte_as_script, vue_as_script
+from symhive.languages.javascript.mending import prepare_typescript
 
 SVELTE = replace(
     javascript.TYPESCRIPT,
@@ -14,7 +15,7 @@ SVELTE = replace(
     extensions=(".svelte",),
     interpreters=(),
     aliases=(),
-    prepare=svelte_as_script,
+    prepare=lambda source: prepare_typescript(svelte_as_script(source)),
     is_typed=False,
     special_name=svelte.special_name,
 )
@@ -22,7 +23,7 @@ VUE = replace(
     SVELTE,
     name="vue",
     extensions=(".vue",),
-    prepare=vue_as_script,
+    prepare=lambda source: prepare_typescript(vue_as_script(source)),
     special_name=vue.special_name,
     special_callee=vue.special_callee,
     respell=vue.respell,

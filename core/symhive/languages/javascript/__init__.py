@@ -4,6 +4,7 @@ from dataclasses import replace
 from symhive.languages.javascript import rules
 from symhive.languages.javascript.jsx import hide_ampersands
 from symhive.languages.javascript.library import LIBRARY
+from symhive.languages.javascript.mending import prepare_tsx, prepare_typescript
 from symhive.languages.javascript.modules import locate
 from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
 from symhive.view.symbol import Symbol
@@ -58,7 +59,7 @@ TYPESCRIPT = replace(
     extensions=(".ts", ".mts", ".cts"),
     interpreters=("ts-node", "tsx", "deno"),
     aliases=("ts",),
-    prepare=lambda source: rules.separate_signatures(rules.hide_import_types(source)),
+    prepare=prepare_typescript,
     plain_type=rules.indexes_as_members,
     types_name_values=True,
     special_parameter=None,
@@ -71,5 +72,5 @@ TSX = replace(
     extensions=(".tsx",),
     interpreters=(),
     aliases=("typescript", "ts"),
-    prepare=lambda source: hide_ampersands(rules.hide_import_types(source)),
+    prepare=prepare_tsx,
 )

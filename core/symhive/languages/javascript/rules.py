@@ -13,29 +13,10 @@ if TYPE_CHECKING:
     from symhive.parsing.facts import Fact
     from symhive.view.symbol import File
 
-_GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+<(?=[A-Z\r\n]|const )")
-_SIGNATURE_END = re.compile(rb"(?:[\]}]|[^=]>|\): [\w.| ]+)\Z")
-_IMPORT_TYPE = re.compile(rb"""(?<=typeof )import\(["'][^"'\n]*["']\)(?=\s*>\()""")
 _INDEX = re.compile(r"""(?<=[\w>\]])\[["'](\w+)["']\]""")
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
 _AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|utils)/.*\.[jt]s$")
 _LOOKBACK = 2000
-
-
-def separate_signatures(source: bytes) -> bytes:
-    """Without a semicolon before it, the grammar takes the `<T>` of a call signature for type arguments."""
-    mended = bytearray(source)
-    for found in _GENERIC_SIGNATURE.finditer(source):
-        above = map(bytes.strip, source[max(found.start() - _LOOKBACK, 0) : found.start()].splitlines()[::-1])
-        code = next((line for line in above if line and not line.startswith((b"/", b"*"))), b"")
-        if _SIGNATURE_END.search(code):
-            mended[found.end() - 2] = ord(";")
-    return bytes(mended)
-
-
-def hide_import_types(source: bytes) -> bytes:
-    """The grammar cannot read `f<typeof import("a")>()`."""
-    return _IMPORT_TYPE.sub(lambda found: b"_" * len(found[0]), source) if b"typeof import(" in source else source
 
 
 def indexes_as_members(written: str) -> str:

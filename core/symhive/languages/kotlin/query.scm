@@ -32,6 +32,8 @@
   [("=" . (_) @value) (property_delegate (_) @value) (getter (function_body "=" . (_) @value))]?) @definition.variable
 
 (annotation) @decorator
+; With two annotations, `class A {}` may be read as the infix call of `A` on `class`. Alone, it is read right.
+(source_file (prefix_expression . (annotation)) @misread)
 ; An annotation's arguments, which mending.py hid from the grammar.
 ((multiline_comment) @decorator (#match? @decorator "^/[*]@"))
 ((multiline_comment) @string (#match? @string "^/[*]@"))
