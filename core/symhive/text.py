@@ -1,6 +1,7 @@
 """Bytes stay bytes until an answer needs words."""
 
 import threading
+from collections.abc import Iterable
 
 import zstandard
 
@@ -16,6 +17,7 @@ class _Codecs(threading.local):
 
 
 _codecs = _Codecs()
+_BLANK = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 
 
 def decode(data: bytes) -> str:
@@ -29,3 +31,11 @@ def compress(data: bytes) -> bytes:
 
 def decompress(data: bytes) -> bytes:
     return _codecs.decompressor.decompress(data)
+
+
+def blanked(source: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
+    """With spaces for the spans, so that every offset and line stays."""
+    code = bytearray(source)
+    for start, end in spans:
+        code[start:end] = source[start:end].translate(_BLANK)
+    return bytes(code)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symhive.graph.files import language_in
 from symhive.graph.graph import Graph
 from symhive.view.origin import is_test
 from tests.graph.test_flow import hit_by, in_function
@@ -157,3 +158,21 @@ def test_only_a_decorator_itself_marks_a_test():
         fn sends() {}
     """)
     assert [is_test(each) for name in ("send_email", "sends") for each in view.named(name)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.hpp", "class A {\npublic: // not private: yet\n  void shown();\nprivate: /* public: */ void hidden(); };"),
+        ("a.rb", "class A\n  def shown; end\n    private; def hidden; end\nend"),
+        ("a.rb", "class A\nclass << self\nprivate\ndef hidden; end\nend\ndef shown; end\nend"),
+        (
+            "A.java",
+            "class A { @Api /* private */ public void shown() {} static /* public */ private void hidden() {} }",
+        ),
+    ],
+)
+def test_visibility_ignores_comments_and_indentation(path, source):
+    view = view_of({path: source})
+    found = [language_in(each.file).visibility(each) for name in ("shown", "hidden") for each in view.named(name)]
+    assert found == ["public", "private"]

@@ -25,6 +25,8 @@ _WHOLE = re.compile(
     r"|label|concatenation|word|expansion|simple_expansion|shebang.*|hash_bang_line)$"
 )
 _COMMENT_NODE = re.compile(r" (?:\w+: )?\(\w*comment\b(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
+_SIGIL = re.compile(rb"[$@%#][\w{]|\w[?!]")
+_WORDS_MEET = re.compile(rb"[\w$][\w$@%]")  # a sigil counts as part of its name
 _NAME = re.compile(rb"[A-Za-z_]\w*")
 
 
@@ -66,6 +68,8 @@ def _proposals(source, root, language, random):
     for left, right in pairwise(_tokens(root)):
         start, end = left.end_byte, right.start_byte
         gap, remark = source[start:end], random.choice(_REMARKS) % random.choice(names)
+        if not gap and _SIGIL.match(source, start - 1):
+            continue
         if gap.strip() or "comment" in left.type or "comment" in right.type or "preproc" in left.type:
             continue
         trailing = b"  %b %b" % (line_mark, remark)
@@ -74,15 +78,16 @@ def _proposals(source, root, language, random):
             choices += [b" "] if left.type in ("(", "[", ",") else []
         else:
             choices = [gap + b" "]
-            choices += [b""] if gap and not (left.text[-1:] + right.text[:1]).replace(b"_", b"a").isalnum() else []
+            choices += [b""] if gap and not _WORDS_MEET.fullmatch(left.text[-1:] + right.text[:1]) else []
             choices += [b" %b " % (block % remark)] if block else []
             is_open = left.type in ("(", "[") or (left.type == "," and left.parent.text[-1:] in b")]}")
             choices += [b"\n" + b" " * 40, trailing + b"\n" + b" " * 40] if is_open else []
         yield Change(start, end, random.choice(choices))
 
 
-def changes_for(source, language, random, count):
+def changes_for(path, source, random, count):
     """Up to `count` changes that leave the tree as it is. None for a file that does not parse."""
+    language = language_of(path, source)
     grammar = grammar_of(language)
     root = grammar.parse(source).root_node
     if root.has_error:
@@ -90,8 +95,14 @@ def changes_for(source, language, random, count):
     shape, kept = _COMMENT_NODE.sub("", str(root)), []
 
     def keep(changes):
-        tried = grammar.parse(applied(source, kept + changes)).root_node
-        if not tried.has_error and _COMMENT_NODE.sub("", str(tried)) == shape:
+        changed = applied(source, kept + changes)
+        tried = grammar.parse(changed).root_node
+        # Whether a header is C or C++ is guessed from its text, before there is a tree.
+        if (
+            not tried.has_error
+            and _COMMENT_NODE.sub("", str(tried)) == shape
+            and language_of(path, changed) == language
+        ):
             kept.extend(changes)
         elif len(changes) > 1:
             keep(changes[: len(changes) // 2])
@@ -123,13 +134,16 @@ def _answers(view, path, move=lambda offset: offset):
     return found | {move(each.definition.name_start): (each.kind, each.qualified_name) for each in file.symbols()}
 
 
-def compare(files, random, count, languages=None):
-    """Changes every code file of `{path: bytes}`. Counts the changes and the answers, and lists those that differ."""
-    changes = {}
-    for path, source in sorted(files.items()):
-        language = detect_language(path, source)
-        if language and LANGUAGES[language].is_code and (languages is None or language in languages):
-            changes[path] = changes_for(source, language, random, count)
+def language_of(path, source):
+    """Empty for what is not code."""
+    language = detect_language(path, source)
+    return language if language and LANGUAGES[language].is_code else ""
+
+
+def compare(files, random, count, paths=None):
+    """Changes the code among `{path: bytes}`. Counts the changes and the answers, and lists those that differ."""
+    code = [path for path in sorted(files if paths is None else paths) if language_of(path, files[path])]
+    changes = {path: changes_for(path, files[path], random, count) for path in code}
     changed = {path: applied(source, changes.get(path, [])) for path, source in files.items()}
     old, new, compared, differences = view_of(files), view_of(changed), 0, []
     for path, made in changes.items():

@@ -8,7 +8,7 @@ from msgspec import structs
 from symhive.graph.files import is_readable, scopes_of, syntax_of
 from symhive.graph.limits import BRACKET_BYTES, NEARBY_BYTES, SENTENCE_BYTES
 from symhive.graph.memory import Part, remembered
-from symhive.graph.reading import NOWHERE, code_before, is_name_byte, receiver_end
+from symhive.graph.reading import NOWHERE, code_after, follows, is_name_byte, labelled, receiver_end
 from symhive.graph.reference import Confidence, Doubt, Reference, Usage
 from symhive.graph.syntax import Syntax, holds
 from symhive.graph.values import (
@@ -31,10 +31,8 @@ from symhive.view.content import Content
 from symhive.view.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
-_LONGER_PATH = re.compile(rb"::(?:[A-Z]\w*+(?!\s*\()|\w++(?=::|->))")  # `A::B::C` has nothing to do with `A::B`
-_LABEL_MARK = re.compile(rb"=(?!=)|:(?![:=])")
+_LONGER_PATH = re.compile(rb"::(?:[A-Z]\w*+(?!\s*\()|\w++(?=::|\s*->))")  # `A::B::C` has nothing to do with `A::B`
 _CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
-_LIST_MARK = re.compile(rb"(?<!\$)[({,]")
 _MARKUP = re.compile(rb"""\{[{%]|[$#]\{|<%|</|=["']""")
 
 
@@ -122,10 +120,18 @@ class Binder(Part):
     def _is_label(self, file: File, span: Span) -> bool:
         """As in `f(name=1)` and `{name: 1}`."""
         syntax, (start, end) = syntax_of(file), span
-        mark, near = _LABEL_MARK.match(syntax.source, end), max(start - NEARBY_BYTES, 0)
-        if not mark or not _LIST_MARK.match(syntax.source, max(code_before(syntax, start) - 1, 0)):
+        if syntax.within("label", span):
+            return True
+        if not labelled(syntax, (start, len(syntax.code)))[0] or follows(syntax, start, b"${"):
             return False
-        return mark[0] == b"=" or not (_CASE_LIST.search(syntax.source, near, start) or _is_key(syntax, start))
+        if not follows(syntax, start, b"(", b"{", b","):
+            return False
+        mark = code_after(syntax, end)
+        if syntax.code.startswith(b"=", mark):  # elsewhere it assigns
+            argument = self.resolver.callbacks.argument_around(file, start) if syntax.language.names_arguments else None
+            return argument is not None and argument[0] == start and not syntax.within("assignment", span)
+        is_case = _CASE_LIST.search(syntax.code, max(start - NEARBY_BYTES, 0), start)
+        return not (syntax.code.startswith(b":=", mark) or is_case or _is_key(syntax, start))
 
     def _labelled(self, file: File, start: int, name: str) -> Value:
         """A label in a constructor's arguments names a field."""
@@ -261,7 +267,7 @@ def _is_key(syntax: Syntax, start: int) -> bool:
         return True
     for literal in reversed(syntax.within("typed", (max(start - BRACKET_BYTES, 0), start))):
         if literal.type and literal.type[0] == literal.span[0] and holds(literal.span, start):
-            before = syntax.source[literal.type[1] : start]
+            before = syntax.code[literal.type[1] : start].lstrip()
             return before.count(b"{") - before.count(b"}") == 1 and before.startswith(b"{")
     return False
 

@@ -11,6 +11,7 @@ from symhive.graph.reading import (
     Step,
     before_cascade,
     chain_start,
+    code_before,
     follows,
     is_string,
     items,
@@ -140,7 +141,7 @@ class Expressions(Part):
         if step.form is Form.BRACKETS:
             return self._bracketed(file, step, end)
         if step.form is Form.UNWRAP:
-            inner = self.resolver.variables.settle(self.ending_at(file, step.start))
+            inner = self.resolver.variables.settle(self.ending_at(file, code_before(syntax, step.start)))
             return self.resolver.libraries.unwrapped(inner, file)
         if step.form is Form.STRING:
             library = syntax.language.library
@@ -193,7 +194,7 @@ class Expressions(Part):
         applied = syntax.applied.get(step.start)
         if isinstance(subject, Named) or (applied and "slice" in applied.settings):
             return subject
-        written = syntax.source[inner[0] : inner[1]]
+        written = syntax.code[inner[0] : inner[1]]
         return resolver.libraries.item(subject, int(written) if written.isdigit() and len(written) < 4 else None, file)
 
     def _literal(self, file: File, bracket: bytes, inner: Span) -> Value:

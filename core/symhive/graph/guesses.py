@@ -73,7 +73,7 @@ def _is_telling(method: Symbol, caller: File) -> bool:
     if not language_in(caller).is_typed and _TWO_WORDS.search(method.name):
         return True
     written = re.escape(_class_name(method).encode())
-    return bool(written and re.search(rb"\b%b\b" % written, caller.content.source))
+    return bool(written and re.search(rb"\b%b\b" % written, syntax_of(caller).code))
 
 
 def _class_name(method: Symbol) -> str:

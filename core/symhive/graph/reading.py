@@ -71,7 +71,7 @@ def last_step(syntax: Syntax, end: int) -> Step:
         start = opener_of(syntax, end)
         return Step(Form.BRACKETS, start, _applied_to(syntax, start)) if start >= 0 else Step(Form.OTHER, end)
     if last in b"?!":
-        return Step(Form.UNWRAP, end - 1, end - 1)
+        return Step(Form.UNWRAP, end - 1, code_before(syntax, end - 1))
     return Step(Form.STRING if last in _QUOTES else Form.OTHER, end)
 
 
@@ -96,7 +96,7 @@ def receiver_end(syntax: Syntax, name_start: int) -> int | None:
         if code.endswith(separator, 0, at):
             at -= len(separator)
             if separator == b"\\":  # a name with its namespace is one token
-                return at if _ends_operand(syntax, at) else NOWHERE
+                return at if _ends_operand(syntax, at) and at not in syntax.roots else NOWHERE
             before = code_before(syntax, at)
             if separator == b"::":
                 has_path = _ends_operand(syntax, before) or code.endswith(b">", 0, before)
@@ -111,6 +111,13 @@ def receiver_end(syntax: Syntax, name_start: int) -> int | None:
 def follows(syntax: Syntax, offset: int, *marks: bytes) -> bool:
     """Whether the code before `offset` ends with one of the marks."""
     return syntax.code.endswith(marks, 0, code_before(syntax, offset))
+
+
+def receiver_word(syntax: Syntax, name_start: int) -> str:
+    """The name that stands before `.name`, if it is one."""
+    end = receiver_end(syntax, name_start)
+    step = last_step(syntax, end) if end else None
+    return syntax.text((step.start, end)) if end and step and is_name_byte(syntax, end - 1) else ""
 
 
 def _cascade_receiver_end(syntax: Syntax, dots: int) -> int | None:
@@ -159,7 +166,7 @@ def _applied_to(syntax: Syntax, opener: int) -> int | None:
     if code[opener] == ord("<"):
         return end if is_name_byte(syntax, end - 1) and opener not in syntax.roots else None
     # The grammar leaves some code whole, such as a macro's body. There, only what touches is applied.
-    is_grouping = code[opener] == ord("(") and is_name_byte(syntax, opener - 1)  # or it would be a call
+    is_grouping = code[opener] != ord("[") and is_name_byte(syntax, opener - 1)  # or it would be a call
     return opener if _ends_operand(syntax, opener) and not is_grouping else None
 
 

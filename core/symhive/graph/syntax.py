@@ -9,11 +9,10 @@ from operator import attrgetter
 from symhive.languages.registry import language_of
 from symhive.parsing.facts import Fact, Span, unpack_facts
 from symhive.parsing.names import container_paths
-from symhive.text import decode
+from symhive.text import blanked, decode
 from symhive.view.content import Content
 
 _SPAN = attrgetter("span")
-_BLANK = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 
 
 class Ranges:
@@ -61,12 +60,8 @@ class Syntax:
     @cached_property
     def code(self) -> bytes:
         """The source with spaces for its comments and line continuations. Whatever reads syntax reads this."""
-        code = self.source
-        if comments := self.facts("comment"):
-            blanked = bytearray(code)
-            for start, end in map(_SPAN, comments):
-                blanked[start:end] = code[start:end].translate(_BLANK)
-            code = bytes(blanked)
+        comments = self.facts("comment")
+        code = blanked(self.source, map(_SPAN, comments)) if comments else self.source
         return code.replace(b"\\\n", b"  ").replace(b"\\\r\n", b"   ")
 
     def facts(self, form: str) -> list[Fact]:

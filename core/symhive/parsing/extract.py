@@ -12,7 +12,7 @@ from symhive.parsing.formats import outline_only
 from symhive.parsing.grammar import grammar_of
 from symhive.parsing.imports import imports_of
 from symhive.parsing.matches import Group, Matches
-from symhive.parsing.names import container_paths, words_in
+from symhive.parsing.names import compact, container_paths, words_in
 from symhive.parsing.outline import definitions_in
 from symhive.parsing.problems import worded
 from symhive.parsing.shard import Definition, Shard, Summary, pack
@@ -41,7 +41,7 @@ def extract(source: bytes, language: str) -> Shard:
     imports = imports_of(matches, source, grammar.language)
     bound = {each.alias_start for each in imports if each.module}
     definitions = definitions_in(matches, source, grammar.language, bound)
-    package = ".".join(decode(source[start:end]) for start, end in matches.spans("package"))
+    package = ".".join(compact(decode(matches.written(source, span))) for span in matches.spans("package"))
     tables = [
         _table(each) for form, groups in matches.by_form.items() if form not in _UNSTORED_FORMS for each in groups
     ]

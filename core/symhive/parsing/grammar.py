@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple, cast
 
@@ -9,7 +10,8 @@ from tree_sitter import Parser, Query, QueryCursor, Tree
 from tree_sitter_language_pack import get_language
 
 from symhive.languages.registry import LANGUAGES
-from symhive.parsing.facts import ROLES, Span
+from symhive.parsing.comments import without_inner_comments
+from symhive.parsing.facts import ROLES, Span, piece
 from symhive.parsing.matches import Captures, Matches, Pattern, joined, narrowed
 from symhive.parsing.problems import MAX_PROBLEMS, syntax_problems
 from symhive.parsing.recovery import Part, recoveries
@@ -17,6 +19,7 @@ from symhive.parsing.shard import VALUE_KINDS, SyntaxProblem
 
 _CAPTURE = re.compile(r'"(?:\\.|[^"\\])*"|;.*|@([a-z][\w.]*)')
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_COMMENT = Pattern("comment", "comment", "", (), {}, ())
 _EXTRACTOR_ROLES = ("doc", "module", "alias", "inner")
 
 
@@ -61,7 +64,8 @@ class Grammar:
         """Parses and matches, and recovers from the errors that the grammar cannot."""
         prepared = self.language.prepare(_valid(source))
         tree = self._parser.parse(prepared)
-        whole = Reading(self._match([Part(tree)], source), syntax_problems(tree.root_node, source), True)
+        mended, comments = without_inner_comments(self._parser, prepared, tree)
+        whole = Reading(self._match([Part(mended)], source, comments), syntax_problems(tree.root_node, source), True)
         misread = list(whole.matches.spans("misread"))
         ways = recoveries(self._parser, prepared, source, tree, misread) if whole.problems or misread else []
         if not ways:
@@ -76,7 +80,8 @@ class Grammar:
     def match(self, tree: Tree, source: bytes) -> Matches:
         return self._match([Part(tree)], source)
 
-    def _match(self, parts: list[Part], source: bytes) -> Matches:
+    def _match(self, parts: list[Part], source: bytes, comments: Sequence[Span] = ()) -> Matches:
+        """`comments` are those that were taken out of the tree."""
         groups: defaultdict[int, list[Captures]] = defaultdict(list)
         for tree, span in parts:
             for index, captures in QueryCursor(self._query).matches(tree.root_node):
@@ -85,7 +90,10 @@ class Grammar:
         if parts[1:]:
             for index, group in groups.items():
                 group.sort(key=partial(_start, self._patterns[index].capture))
-        return Matches([self._read(self._patterns[index], groups[index], source) for index in sorted(groups)])
+        found = [self._read(self._patterns[index], groups[index], source) for index in sorted(groups)]
+        if comments:
+            found.append((_COMMENT, [{_COMMENT.capture: piece(*each)} for each in comments]))
+        return Matches(found)
 
     def _read(self, pattern: Pattern, group: list[Captures], source: bytes) -> tuple[Pattern, list[Captures]]:
         if "joined" in pattern.settings:

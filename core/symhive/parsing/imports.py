@@ -3,6 +3,7 @@
 from symhive.languages.language import Language
 from symhive.parsing.facts import Import
 from symhive.parsing.matches import Captures, Matches
+from symhive.parsing.names import unspaced
 from symhive.text import decode
 
 
@@ -10,8 +11,8 @@ def imports_of(matches: Matches, source: bytes, language: Language) -> list[Impo
     def written(captures: Captures, role: str) -> tuple[str, int]:
         if role not in captures:
             return "", -1
-        start, end = captures[role][0].byte_range
-        return decode(source[start:end]), start
+        span = captures[role][0].byte_range
+        return decode(matches.written(source, span)), span[0]
 
     found: dict[tuple[int, int], Import] = {}
     for pattern, span, captures in matches.of("import"):
@@ -27,7 +28,10 @@ def imports_of(matches: Matches, source: bytes, language: Language) -> list[Impo
     explained = {(each.end, each.module) for each in found.values() if each.alias}
     kept = [each for each in found.values() if each.alias or (each.end, each.module) not in explained]
     kept.sort(key=_position)
-    return [plain for each in kept for plain in language.expand_import(each)]
+    plain = [one for each in kept for one in language.expand_import(each)]
+    for each in plain:
+        each.module = unspaced(each.module)
+    return plain
 
 
 def _position(each: Import) -> tuple[int, int]:

@@ -1,13 +1,16 @@
 """What a query found in one file, by pattern."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
 from symhive.parsing.facts import Span, piece
+from symhive.text import blanked
 
 Captures = dict[str, list[Node]]
 
@@ -42,6 +45,18 @@ class Matches:
 
     def spans(self, form: str) -> Iterator[Span]:
         return chain.from_iterable([group.spans for group in self.by_form.get(form, ())])
+
+    @cached_property
+    def _comments(self) -> list[Span]:
+        return sorted(self.spans("comment"))
+
+    def written(self, source: bytes, span: Span) -> bytes:
+        """The text of a span, with spaces for the comments in it."""
+        (start, end), text = span, source[span[0] : span[1]]
+        if text.isalnum():
+            return text
+        inside = self._comments[bisect_left(self._comments, (start, 0)) : bisect_left(self._comments, (end, 0))]
+        return blanked(text, ((first - start, last - start) for first, last in inside))
 
 
 def narrowed(pattern: Pattern, matches: list[Captures]) -> list[Captures]:

@@ -7,6 +7,18 @@ from symhive.parsing.shard import NO_PARENT, TYPE_KINDS, Definition
 Path = tuple[str, ...]
 
 _WORD = re.compile(r"[\w$]+")
+_SPACED_MARK = re.compile(r"(?<!\w) | (?!\w)")
+_SPACED_SEPARATOR = re.compile(r"\s*(\.|::)\s*")
+
+
+def unspaced(path: str) -> str:
+    """`a . b` as `a.b`."""
+    return _SPACED_SEPARATOR.sub(r"\1", path) if " " in path or "\n" in path else path
+
+
+def compact(name: str) -> str:
+    """With no space but one between two words, as in `operator==` and `operator new`."""
+    return _SPACED_MARK.sub("", " ".join(name.split()))
 
 
 def words_in(written: str) -> Path:

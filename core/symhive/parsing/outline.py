@@ -7,6 +7,7 @@ from msgspec import Struct
 from symhive.languages.language import Language
 from symhive.parsing.facts import Span
 from symhive.parsing.matches import Captures, Matches, Pattern
+from symhive.parsing.names import compact
 from symhive.parsing.shard import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS, VALUE_KINDS, Definition, Kind
 from symhive.parsing.surroundings import Surroundings
 from symhive.parsing.written_type import parse_type
@@ -51,7 +52,7 @@ def definitions_in(matches: Matches, source: bytes, language: Language, imported
 class _Sweep:
     def __init__(self, source: bytes, language: Language, matches: Matches) -> None:
         self._found: list[Definition] = []
-        self._source = source
+        self._source, self._matches = source, matches
         self._language = language
         self._surroundings = Surroundings(matches, source)
         self._stack = [_Open(0, len(source) + 1, NO_PARENT, False)]
@@ -127,13 +128,17 @@ class _Sweep:
         if "name" in pattern.settings:
             return pattern.settings["name"], start
         written = self._source[start : captures["name"][0].end_byte]
+        if "compact" in pattern.settings and b" " in written:
+            return compact(self._written(captures, "name"))[:MAX_NAME_LENGTH], start
         bare = written.strip(b" \t\r\n\"'`")
         return decode(bare[:MAX_NAME_LENGTH]), start if bare is written else start + written.find(bare)
 
+    def _written(self, captures: Captures, role: str) -> str:
+        return decode(self._matches.written(self._source, captures[role][0].byte_range))
+
     def _owner(self, captures: Captures, kind: Kind) -> str:
         """A type keeps the whole path, as in `class A::B::C`."""
-        start, end = captures["owner"][0].byte_range
-        owner = parse_type(decode(self._source[start:end]), self._language.type_noise)
+        owner = parse_type(self._written(captures, "owner"), self._language.type_noise)
         return ".".join(owner.path) if kind in TYPE_KINDS or kind == "module" else owner.name
 
     def _parent(self, parent: int, tags: tuple[str, ...]) -> int | None:

@@ -11,6 +11,7 @@ from symhive.view.content import Content
 from symhive.view.prose import prose_of
 
 MAX_SIGNATURE_LENGTH = 240
+_COMMENT_OR_WORD = re.compile(r"/\*[\s\S]*?\*/|//.*|(\w+)")
 _PADDING_IN_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
 
@@ -87,7 +88,8 @@ class Symbol(Struct, frozen=True, gc=False):
     def modifiers(self) -> list[str]:
         """The words before the name, such as `public` and `static`."""
         definition = self.definition
-        return re.findall(r"\w+", decode(self.file.content.source[definition.head_start : definition.name_start]))
+        head = decode(self.file.content.source[definition.head_start : definition.name_start])
+        return list(filter(None, _COMMENT_OR_WORD.findall(head)))
 
     @property
     def signature(self) -> str:

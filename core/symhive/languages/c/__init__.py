@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from symhive.languages.access import access_in
 from symhive.languages.c.headers import is_cpp_header, is_header, locate
 from symhive.languages.c.library import LIBRARY
 from symhive.languages.c.preprocessor import prepare_c, prepare_cpp
@@ -11,18 +12,15 @@ from symhive.languages.c.rules import FAMILY, by_arguments, left_to_includer, of
 from symhive.languages.language import Language, Visibility, words
 from symhive.view.symbol import Symbol
 
-_ACCESS = re.compile(rb"\b(?:(public)|(protected)|private)\b[\w ]*:(?!:)")
-
 
 def visibility(symbol: Symbol) -> Visibility:
-    parent, source = symbol.parent, symbol.file.content.source
+    parent = symbol.parent
     if "file_private" in symbol.definition.tags and not is_header(symbol.path):
         return "private"
     if parent is None or parent.kind != "class":
         return "public"
-    labels = _ACCESS.finditer(source, parent.definition.body_start, symbol.definition.start)
-    if own := [each for each in labels if symbol.file.symbol_at(each.start()) == parent]:
-        return "public" if own[-1][1] else "protected" if own[-1][2] else "private"
+    if above := [word for word, label in access_in(parent) if label.span[0] < symbol.definition.start]:
+        return above[-1]
     keywords = [word for word in parent.modifiers if word in ("class", "struct", "union")]
     return "private" if keywords[-1:] == ["class"] else "public"
 
@@ -38,7 +36,7 @@ C = Language(
     separators=(b"->", b"."),
     type_noise=re.compile(
         r"\b(?:const|volatile|struct|union|enum|class|typename|template|(?:un)?signed(?= \w))\b"
-        r"|(?<=[>*\s])\w+(?=\[)|(?<=\[)[^\]]*"
+        r"|(?<=[>*\s])\w+(?=\s*\[)|(?<=\[)[^\]]*"
     ),
     null_names=words("NULL nullptr"),
     self_names=frozenset(),

@@ -16,10 +16,10 @@
 ((type_definition type: (_ name: (type_identifier) @type) declarator: (type_identifier) @name) @definition.type
   (#eq? @type @name) (#set! tags "alias declaration"))
 ((type_definition type: (_) @type declarator: (_) @name) @definition.type (#set! read "alias") (#set! tags "alias"))
-((function_definition type: (_) @type declarator: (_) @name body: (_) @body) @definition.function (#set! read "function"))
+((function_definition type: (_) @type declarator: (_) @name body: (_) @body) @definition.function (#set! read "function") (#set! compact "1"))
 ((function_definition declarator: (parenthesized_declarator) body: (_) @body) @definition.function (#set! read "generated") (#set! tags "hidden"))
 ((declaration type: (_) @type declarator: [(function_declarator) (pointer_declarator) (attributed_declarator)] @name) @definition.function
-  (#set! read "prototype") (#set! tags "declaration"))
+  (#set! read "prototype") (#set! compact "1") (#set! tags "declaration"))
 ((declaration (storage_class_specifier "extern") type: (_) @type declarator: (_) @name) @definition.variable
   (#set! read "variable") (#set! tags "declaration"))
 ((declaration type: (_) @type declarator: (_) @name) @definition.variable (#set! read "variable"))

@@ -1,5 +1,6 @@
 ; Definitions
-((namespace_definition name: (_) @name body: (_) @body) @definition.module (#not-match? @definition.module "^inline") (#set! tags "namespace"))
+((namespace_definition name: (_) @name body: (_) @body) @definition.module (#not-match? @definition.module "^inline")
+  (#set! tags "namespace") (#set! compact "1"))
 ([
   (class_specifier name: (_) @name body: (_) @body)
   (struct_specifier name: (_) @name body: (_) @body)
@@ -16,15 +17,16 @@
 ([
   (function_definition !type declarator: (_) @name body: (_)? @body)
   (function_definition type: (_) @type declarator: (_) @name !body)
-] @definition.function (#set! read "function"))
-((declaration type: (_) @type declarator: (reference_declarator) @name) @definition.function (#set! read "prototype") (#set! tags "declaration"))
+] @definition.function (#set! read "function") (#set! compact "1"))
+((declaration type: (_) @type declarator: (reference_declarator) @name) @definition.function (#set! read "prototype") (#set! compact "1") (#set! tags "declaration"))
 ([(declaration !type declarator: (_) @name) (field_declaration type: (_) @type declarator: (_) @name)] @definition.function
-  (#set! read "function") (#set! tags "declaration"))
+  (#set! read "function") (#set! compact "1") (#set! tags "declaration"))
 
 (template_declaration parameters: (_) (_) @inner .) @wrapper
 (linkage_specification body: [(function_definition) (declaration)] @inner) @wrapper
 ((storage_class_specifier "static") @tag.file_private (#set! read "outside_class"))
 ((namespace_definition !name body: (declaration_list (_) @tag.file_private)))
+(field_declaration_list (access_specifier) @access)
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
 (type_parameter_declaration (type_identifier) @generic)
 (optional_type_parameter_declaration name: (_) @generic)
@@ -51,7 +53,7 @@
 ] (#set! read "callee") (#set! construct "1"))
 ((field_initializer . (_) @call [(argument_list) (initializer_list)] @arguments) (#set! read "initializer") (#set! construct "1"))
 ((call_expression function: [(template_function) (qualified_identifier name: (template_function))] @call arguments: (_) @arguments)
-  (#match? @call "^[\\w:]*[mM]ake_?([uU]nique|[sS]hared)<") (#set! read "made") (#set! construct "1") (#set! prefix "1"))
+  (#match? @call "^[\\w:\\s]*[mM]ake_?([uU]nique|[sS]hared)\\s*<") (#set! read "made") (#set! construct "1") (#set! prefix "1"))
 ; `Lock guard(find(key));` parses as a prototype.
 ((compound_statement (declaration declarator: (function_declarator parameters: (_) @call))) (#set! read "unparsed"))
 

@@ -20,7 +20,7 @@ _NAMES = frozenset({
 })  # fmt: skip
 _TEMPLATES = frozenset({"template_function", "template_method", "template_type"})
 _POINTERS = frozenset({"pointer_declarator", "reference_declarator", "pointer_type_declarator"})
-_ITERATORS = (b"::iterator", b"::const_iterator", b"reverse_iterator")
+_ITERATORS = re.compile(rb"(?:\b(?:const_)?|reverse_)iterator\Z")
 _MACRO_NAME = re.compile(rb"_*[A-Z][A-Z\d]*_[A-Z\d_]*|TEST")
 _MACRO_HEAD = re.compile(
     rb"(?:static\s+)?([A-Z][A-Z\d_]{3,})\(\s*"
@@ -136,7 +136,11 @@ def variable(captures: Captures, source: bytes) -> Iterator[Captures]:
         captures["type"] = piece(captures["type"][0].start_byte, declarator[0].end_byte)
     if values := captures[form][0].children_by_field_name("value"):  # in a condition
         captures["value"] = values
-    if "value" in captures and source.endswith(_ITERATORS, *captures["type"][0].byte_range):
+    if (
+        "value" in captures
+        and captures["type"][0].type == "qualified_identifier"
+        and _ITERATORS.search(source, *captures["type"][0].byte_range)
+    ):
         del captures["type"]  # only the value tells what it points to
     yield captures
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from symhive.graph.limits import NEARBY_BYTES
 from symhive.graph.memory import remembered
 from symhive.graph.project import nearest
+from symhive.graph.reading import code_before, follows
 from symhive.graph.values import Foreign, Instance, Named, Namespace, Value, Want, symbols_of
 from symhive.languages.c.headers import is_header
 from symhive.languages.c.library import SYSTEM_FUNCTIONS
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 FAMILY = "c"
-_BASE = re.compile(rb"(?:[\w\]]->|\w\.)([\w:]+)::\Z")
+_BASE = re.compile(rb"(?:[\w\]]\s*->|\w\s*\.)\s*(\w+(?:\s*::\s*\w+)*)\s*::\Z")
 
 
 def of_system(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -35,8 +36,9 @@ def of_system(resolver: Resolver, file: File, call: Fact) -> Value | None:
 
 def of_named_base(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """In `this->Base::run()`, `Base` is a class and no member."""
-    source, at = file.content.source, call.span[0]
-    base = _BASE.search(source, max(at - NEARBY_BYTES, 0), at) if source.endswith(b"::", 0, at) else None
+    syntax = resolver.syntax_of(file)
+    at = code_before(syntax, call.span[0])
+    base = _BASE.search(syntax.code, max(at - NEARBY_BYTES, 0), at) if follows(syntax, at, b"::") else None
     if base is None:
         return of_system(resolver, file, call)
     name = resolver.syntax_of(file).text(call.span)

@@ -40,7 +40,7 @@ CSHARP = Language(
     visibility=visibility,
     separators=(b"?.", b".", b"::"),
     name_marks=b"@",
-    type_noise=re.compile(r"\b(?:ref|readonly|scoped|global(?=::))\b|(?<=\[)[^\]]*|(?<=[\w>\]?]) \w+(?=[,)])"),
+    type_noise=re.compile(r"\b(?:ref|readonly|scoped|global(?=::))\b|(?<=\[)[^\]]*|(?<=[\w>\]?])\s+\w+(?=\s*[,)])"),
     null_names=words("null default"),
     super_names=words("base"),
     class_scope="methods",

@@ -8,7 +8,7 @@ from symhive.languages.language import Language, visibility_by_underscore, words
 # Modifiers, and the names of a function type's parameters.
 _TYPE_NOISE = re.compile(
     r"@[\w.]+|\b(?:final|const|var|late|static|covariant|required|external|abstract)\b"
-    r"|(?<=[\w>?]) \w+(?=\s*[,)])"
+    r"|(?<=[\w>?])\s+\w+(?=\s*[,)])"
 )
 # The grammar wants a name in `library;`, and a field in the pattern `Empty() =>`.
 _NAMELESS_LIBRARY = re.compile(rb"^library;", re.MULTILINE)

@@ -13,7 +13,7 @@ def expand_import(each: Import) -> Iterator[Import]:
         yield each
         return
     module = f"{each.module}.{each.name}" if each.name else each.module
-    yield structs.replace(each, module=module, name="", alias=module.rpartition(".")[2])
+    yield structs.replace(each, module=module, name="", alias=module.rpartition(".")[2].strip())
 
 
 ELIXIR = Language(

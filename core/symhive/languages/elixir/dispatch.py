@@ -66,7 +66,9 @@ def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if "delegates" not in call.settings:
         return resolver.calls.receiver(file, call)
     delegate = file.symbol_at(call.span[0])
-    target = delegate and _DELEGATE.search(file.content.source, delegate.definition.name_start, delegate.definition.end)
+    target = delegate and _DELEGATE.search(
+        resolver.syntax_of(file).code, delegate.definition.name_start, delegate.definition.end
+    )
     if not target:
         return UNKNOWN
     return _named_module(resolver, file, target[1].decode(), target.start())
@@ -85,7 +87,7 @@ def _arity(resolver: Resolver, file: File, call: Fact) -> int:
     if "captured" in call.settings and call.arguments:
         return int(resolver.syntax_of(file).text(call.arguments), 0)
     if "template" in call.settings:  # only the name is captured
-        call = structs.replace(call, arguments=_bracketed(file.content.source, call.span[1]))
+        call = structs.replace(call, arguments=_bracketed(resolver.syntax_of(file).code, call.span[1]))
     # All trailing keywords are one list. A `do` block is another.
     listed = _listed(resolver, file, call)
     keywords = sum(bool(_KEYWORD.match(file.content.source, *span)) for span in listed)
@@ -183,7 +185,7 @@ def _is_quoted(resolver: Resolver, module: Symbol, at: int) -> bool:
     if (around := file.symbol_at(at)) and around.parent == module and b"quote" in around.source:
         return True
     starts = (scope.start for scope in resolver.scopes_of(file).at(at).outwards())
-    return any(_QUOTE.search(file.content.source, max(start - NEARBY_BYTES, 0), start) for start in starts)
+    return any(_QUOTE.search(resolver.syntax_of(file).code, max(start - NEARBY_BYTES, 0), start) for start in starts)
 
 
 def _admits(statement: str, name: str, arity: int) -> bool:

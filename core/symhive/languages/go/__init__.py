@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from symhive.graph.project import Guess, Project, folder_of, folders_above, join
+from symhive.graph.reading import follows
 from symhive.graph.values import Value
 from symhive.languages.go.mending import prepare
 from symhive.languages.language import Language, Library, Visibility, giving, words
@@ -92,8 +93,8 @@ def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | 
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    source = file.content.source
-    if source[slice(*call.span)] not in (b"new", b"make") or source.endswith(b".", 0, call.span[0]):
+    syntax = resolver.syntax_of(file)
+    if syntax.text(call.span) not in ("new", "make") or follows(syntax, call.span[0], b"."):
         return None
     arguments = resolver.calls.arguments(file, call)
     return resolver.types.written(file, arguments[0]) if arguments else None

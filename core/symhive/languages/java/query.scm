@@ -58,6 +58,7 @@
 (record_pattern_component (_) @type . (identifier) @local .)
 
 ; Values
+(element_value_pair key: (_) @label)
 (array_access "[" @applied)
 (type_arguments ",") @group
 ((cast_expression type: (_) @type) @typed (#set! prefix "1"))

@@ -16,7 +16,7 @@
 ((assignment_expression
   left: (member_expression object: (_) @_exports property: (property_identifier) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.function
-  (#any-of? @_exports "exports" "module.exports")
+  (#match? @_exports "^(module\\s*[.]\\s*)?exports$")
   (#set! tags "hidden"))
 ((assignment_expression
   left: (member_expression
@@ -34,9 +34,9 @@
 ((assignment_expression
   left: (member_expression property: (_) @name) @_exports
   right: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] @value) @definition.function
-  (#eq? @_exports "module.exports") (#set! name "default") (#set! tags "hidden"))
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! name "default") (#set! tags "hidden"))
 ((assignment_expression left: (member_expression property: (_) @name) @_exports right: (class !name body: (_) @body)) @definition.class
-  (#eq? @_exports "module.exports") (#set! name "default") (#set! tags "hidden"))
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! name "default") (#set! tags "hidden"))
 ((export_statement "default" @name value: (class !name body: (_) @body)) @definition.class (#set! tags "hidden"))
 ((export_statement "default" @name value: [(object) (call_expression) (new_expression)] @value) @definition.variable)
 (variable_declarator name: (identifier) @name value: (_)? @value) @definition.variable
@@ -82,23 +82,23 @@
 ((assignment_expression
   left: (member_expression) @_exports
   right: (object (spread_element (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import))
-  (#eq? @_exports "module.exports") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
 ((call_expression function: [(identifier) (import)] @_require arguments: (arguments . (string) @module)) @import
   (#any-of? @_require "require" "import"))
 ((assignment_expression
   left: (member_expression) @_exports
   right: [(identifier) @name (function_expression name: (_) @name) (class name: (_) @name)]) @import
-  (#eq? @_exports "module.exports") (#set! alias "default") (#set! tags "export"))
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! alias "default") (#set! tags "export"))
 ((assignment_expression
   left: (member_expression) @_exports
   right: (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import
-  (#eq? @_exports "module.exports") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
 ((assignment_expression
   left: (member_expression) @_exports
   right: (object [(shorthand_property_identifier) @name (pair key: (_) @alias value: (identifier) @name)])) @import
-  (#eq? @_exports "module.exports") (#set! tags "export"))
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! tags "export"))
 ((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias) right: (identifier) @name) @import
-  (#any-of? @_exports "exports" "module.exports") (#set! tags "export"))
+  (#match? @_exports "^(module\\s*[.]\\s*)?exports$") (#set! tags "export"))
 
 ; Calls
 (call_expression function: [(identifier) @call (super) @call (import) @call (member_expression property: (_) @call)] arguments: (_) @arguments)
@@ -129,7 +129,7 @@
 (if_statement
   condition: (parenthesized_expression
     (unary_expression "!" (parenthesized_expression (binary_expression left: (identifier) @narrow "instanceof" right: (_) @type))))
-  consequence: [(return_statement) (throw_statement) (statement_block [(return_statement) (throw_statement)] .)] @value)
+  consequence: [(return_statement) (throw_statement) (statement_block [(return_statement) (throw_statement)])] @value)
 
 ; Flow
 (if_statement consequence: (_) @branch) @owner

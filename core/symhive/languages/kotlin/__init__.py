@@ -27,8 +27,9 @@ def expand_import(each: Import) -> Iterator[Import]:
     if each.alias == "*" or not package:
         yield each
     else:
-        name_start = each.name_start + len(package.encode()) + 1
-        yield structs.replace(each, module=package, name=name, alias=each.alias or name, name_start=name_start)
+        name = name.strip()
+        name_start = each.name_start + len(each.module.encode()) - len(name.encode())
+        yield structs.replace(each, module=package.strip(), name=name, alias=each.alias or name, name_start=name_start)
 
 
 def sees(resolver: Resolver, file: File, symbol: Symbol) -> bool:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 _MAKERS = words("create fromJson mock")
-_CLASS = re.compile(rb"([\w.]+)::class\b")
+_CLASS = re.compile(rb"([\w.]+)\s*::\s*class\b")
 _NOT_CALLABLE = words("String Int Long Float Double Boolean Char List Set Map int long float double boolean")
 
 
@@ -102,6 +102,6 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if resolver.syntax_of(file).text(call.span) not in _MAKERS or symbols_of(resolver.calls.callee(file, call)):
         return None
     last = resolver.calls.arguments(file, call)[-1:]
-    if named := last and _CLASS.match(file.content.source, *last[0]):
+    if named := last and _CLASS.match(resolver.syntax_of(file).code, *last[0]):
         return resolver.types.written(file, named.span(1))
     return next(iter(resolver.calls.type_arguments(file, call)), None)

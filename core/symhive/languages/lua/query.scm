@@ -26,7 +26,7 @@
 
 ; Classes: `B = setmetatable({}, A)`, `setmetatable(B, { __index = A })`, `B = A:extend()` and `B = class("B", A)`
 ((assignment_statement (variable_list . (identifier) @owner) (expression_list . (function_call) @extension))
-  (#match? @owner "^[A-Z]") (#match? @extension "^(setmetatable|class|[\\w.]+:(extend|subclass|new|inherit|derive))\\b"))
+  (#match? @owner "^[A-Z]") (#match? @extension "^(setmetatable|class|[\\w.\\s]+:\\s*(extend|subclass|new|inherit|derive))\\b"))
 ((chunk (function_call name: (identifier) @_set arguments: (arguments . (identifier) @owner)) @extension) (#eq? @_set "setmetatable"))
 ((function_call name: (identifier) @_set arguments: (arguments (_) . [(identifier) (dot_index_expression)] @base))
   (#any-of? @_set "setmetatable" "class"))
@@ -83,6 +83,7 @@
 [(return_statement) (break_statement)] @exit
 
 ; Values. A `@stored` field is no symbol: only `tables.py` reads it.
+(field name: (identifier) @label . "=")
 (bracket_index_expression "[" @applied)
 (function_call name: [(function_call) (parenthesized_expression)] arguments: (_) @applied)
 ((assignment_statement (variable_list . (dot_index_expression table: (identifier) @_self field: (_) @stored)) (expression_list . (_) @value))

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from symhive.graph.limits import NEARBY_BYTES
+from symhive.graph.reading import follows
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
 from symhive.parsing.facts import Fact, Span
 from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
@@ -14,7 +15,7 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-_RECEIVER = re.compile(rb"(?<![\w.:])(self\.)?(\w+)[.:]\Z")
+_RECEIVER = re.compile(rb"(?<![\w.:])(self\s*\.\s*)?(\w++)\s*[.:]\s*\Z")
 _LIBRARIES = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")
 _INDEX = re.compile(rb"\{[^{}]*?__index\s*=\s*([\w.]+)")
 
@@ -44,7 +45,7 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if found is UNKNOWN and resolver.calls.receiver(file, call) is None:
         return _declared_ahead(resolver, file, call)
     name = resolver.syntax_of(file).text(call.span)
-    if found is UNKNOWN and name.isalpha() and name.islower() and file.content.source.endswith(b".", 0, call.span[0]):
+    if found is UNKNOWN and name.isalpha() and name.islower() and follows(resolver.syntax_of(file), call.span[0], b"."):
         return Foreign(name, sure=False)  # any table may hold a plain word, and most modules are named `M`
     if any(each.kind in VALUE_KINDS for each in symbols_of(found)):
         held = resolver.variables.settle(found)
@@ -66,8 +67,10 @@ def _declared_ahead(resolver: Resolver, file: File, call: Fact) -> Value:
 def _by_receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """A call on a standard library, a field of `self`, or a table that the function around it fills."""
     syntax, at = resolver.syntax_of(file), call.span[0]
-    receiver = _RECEIVER.search(syntax.source, max(at - NEARBY_BYTES, 0), at)
-    if receiver is None:
+    receiver = _RECEIVER.search(syntax.code, max(at - NEARBY_BYTES, 0), at)
+    if receiver is None or (
+        follows(syntax, receiver.start(), b".", b":") and not follows(syntax, receiver.start(), b"..")
+    ):
         return None
     name, table = syntax.text(call.span), syntax.text(receiver.span(2))
     if (
@@ -120,7 +123,7 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
 def _with_metatable(resolver: Resolver, file: File, table: Span, metatable: Span) -> Value:
     if isinstance(own := resolver.expressions.held(file, table), Instance):
         return own
-    index = _INDEX.match(file.content.source, *metatable)
+    index = _INDEX.match(resolver.syntax_of(file).code, *metatable)
     return _table(resolver, resolver.expressions.held(file, index.span(1) if index else metatable))
 
 

@@ -14,11 +14,12 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-_ON_FIRST_ARGUMENT = re.compile(rb"(?:\bshift(?:\(\))?|\$_\[0\])\s*->\s*\Z")
-_ON_HASH_KEY = re.compile(rb"\$self->\{['\"]?(\w+)['\"]?\}\s*->\s*\Z")
+_AROUND_MARKS = re.compile(rb"\s*(->|[()\[\]{}])\s*")
+_ON_FIRST_ARGUMENT = re.compile(rb"(?:\bshift(?:\(\))?|\$_\[0\])->\Z")
+_ON_HASH_KEY = re.compile(rb"\$self->\{['\"]?(\w+)['\"]?\}->\Z")
 _ON_PACKAGE_VARIABLE = re.compile(rb"\$\w*::[\w:]+->\Z")
 _ATTRIBUTE_CLASS = re.compile(
-    rb"""(?:\b(?:isa|does)\s*=>\s*(?:\w+Of\s?\[\s?)?['"]|\bsub\s*\{\s*(?=[\w:]+->new\b))([\w:]+)"""
+    rb"""(?:\b(?:isa|does)\s*=>\s*(?:\w+Of\s?\[\s?)?['"]|\bsub\s*\{\s*(?=[\w:]+\s*->\s*new\b))([\w:]+)"""
 )
 _EXPORT_LIST = re.compile(rb"[@%]EXPORT(_OK|_TAGS)?\b[^;]*")
 _TAG = re.compile(rb"(?<![\w:]):\w")
@@ -41,8 +42,8 @@ def special_spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] 
 
 
 def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    source, at = file.content.source, call.span[0]
-    before = source[max(at - NEARBY_BYTES, 0) : at]
+    source, at = resolver.syntax_of(file).code, call.span[0]
+    before = _AROUND_MARKS.sub(rb"\1", source[max(at - NEARBY_BYTES, 0) : at])
     if before.endswith(b"->SUPER::"):
         return resolver.names.lookup(file, "SUPER", at, Want.VALUE)
     if _ON_FIRST_ARGUMENT.search(before):
@@ -50,7 +51,7 @@ def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
         is_first = function and function.index >= 0 and source.count(b"shift", function.start, at) <= 1
         return resolver.names.own(file, at) if is_first else UNKNOWN
     if key := _ON_HASH_KEY.search(before):
-        given = re.search(rb"\b%b['\"]?(?:\}\s*[|/]*=|\s*=>)\s*([A-Z][\w:]*)->new\b" % key[1], source)
+        given = re.search(rb"\b%b['\"]?\s*(?:\}\s*[|/]*=|=>)\s*([A-Z][\w:]*)\s*->\s*new\b" % key[1], source)
         return resolver.types.written(file, given and given.span(1))
     if _ON_PACKAGE_VARIABLE.search(before):
         return UNKNOWN
@@ -111,6 +112,6 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     for method in symbols_of(resolver.calls.callee(file, call)):
         if method.kind in CALLABLE_KINDS and "accessor" in method.definition.tags:
             definition = method.definition
-            held = _ATTRIBUTE_CLASS.search(method.file.content.source, definition.start, definition.end)
+            held = _ATTRIBUTE_CLASS.search(resolver.syntax_of(method.file).code, definition.start, definition.end)
             return resolver.types.written(method.file, held and held.span(1))
     return None

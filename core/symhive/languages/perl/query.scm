@@ -6,7 +6,7 @@
 ((subroutine_declaration_statement name: (_) @name (signature) @arguments body: (_) @body) @definition.method
   (#match? @arguments "^[(]\\s*[$](self|class)\\b"))
 ((subroutine_declaration_statement name: (_) @name body: (_) @body) @definition.method
-  (#match? @body "^[{](\\s|#.*)*(my[\\s(]*[$](self|class|proto|this)\\b|[^;]*(shift|[$]_.0.)->|[^;]*\\bbless\\b)"))
+  (#match? @body "^[{](\\s|#.*)*(my[\\s(]*[$](self|class|proto|this)\\b|[^;]*(shift|[$]_.0.)\\s*->|[^;]*\\bbless\\b)"))
 (subroutine_declaration_statement name: (_) @name (signature)? @arguments body: (_) @body) @definition.function
 (method_declaration_statement name: (_) @name (signature)? @arguments body: (_) @body) @definition.method
 (assignment_expression left: (glob (varname) @name) right: (anonymous_subroutine_expression body: (_) @body)) @definition.function
@@ -71,6 +71,7 @@
 (expression_statement (return_expression) @exit)
 
 ; Values
+(hash_element_expression "{" @applied)
 ((assignment_expression right: (string_literal (string_content) @type) @typed) (#match? @type "^[A-Z]\\w*(::\\w+)+$"))
 (return_expression (_) @return)
 (subroutine_declaration_statement body: (block (expression_statement (_) @return) .))

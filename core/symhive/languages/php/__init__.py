@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from symhive.graph.project import Project, folder_of, join, nearest
+from symhive.graph.reading import receiver_word
 from symhive.graph.values import Foreign, Instance, Value, Want, symbols_of
 from symhive.languages.language import Language, Library, giving, words
 from symhive.languages.php import docblocks, narrowing
 from symhive.parsing.facts import Fact, Import, piece
+from symhive.parsing.names import unspaced
 
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
@@ -78,7 +80,7 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str] | Non
 
 def past_traits(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """`parent::` does not see the traits that the class itself uses."""
-    if not file.content.source.endswith(b"parent::", 0, call.span[0]):
+    if receiver_word(resolver.syntax_of(file), call.span[0]) != "parent":
         return None
     own = resolver.names.own(file, call.span[0], as_type=True)
     bases = resolver.hierarchy.bases(own) if isinstance(own, Instance) else ()
@@ -104,7 +106,7 @@ def _made_by_container(resolver: Resolver, file: File, call: Fact) -> Value | No
     """A container that is asked for `Mailer::class` gives a `Mailer`."""
     syntax = resolver.syntax_of(file)
     arguments = resolver.calls.arguments(file, call) if syntax.text(call.span) in _MAKERS else []
-    if not arguments or not syntax.text(arguments[0]).endswith("::class"):
+    if not arguments or not unspaced(syntax.text(arguments[0])).endswith("::class"):
         return None
     return resolver.types.instantiate(resolver.expressions.of(file, arguments[0]), (), file)
 

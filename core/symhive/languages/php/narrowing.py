@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
     from symhive.parsing.matches import Captures
 
-_ENDS_IN_EXIT = re.compile(rb"\b(?:return|throw|continue|break|exit)\b[^;]*;\s*\}?\Z")
-_ASSERT = re.compile(rb"\\?assert\(")
+_EXITS = ("return_statement", "throw_expression", "continue_statement", "break_statement", "exit_statement")
+_ASSERT = re.compile(rb"\\?assert\s*\(")
 _GOES_ON_IF = {"&&": True, "and": True, "||": False, "or": False}
 
 
@@ -47,10 +47,17 @@ def _where(test: Node, outcome: bool, source: bytes) -> Iterator[Span]:
     elif test == part("condition") and (body := part("body")):
         if outcome:
             yield body.byte_range
-        elif outer.type == "if_statement" and _ENDS_IN_EXIT.search(source, *body.byte_range):
+        elif outer.type == "if_statement" and _ends_in_exit(body):
             yield body.end_byte, _after(outer)[1]
         elif body.end_byte < outer.end_byte:
             yield body.end_byte, outer.end_byte
+
+
+def _ends_in_exit(statement: Node) -> bool:
+    if statement.type not in ("compound_statement", "colon_block", "expression_statement"):
+        return statement.type in _EXITS
+    parts = [each for each in statement.named_children if not each.is_extra]
+    return bool(parts) and _ends_in_exit(parts[-1])
 
 
 def _after(statement: Node) -> Span:

@@ -45,7 +45,7 @@
 ((array_creation_expression
   . (array_element_initializer . [(variable_name) (class_constant_access_expression)] @value .)
   . (array_element_initializer . (_ . (string_content) @call .) .) .)
-  (#match? @value "^[$]this$|::class$") (#set! reference "1"))
+  (#match? @value "^[$]this$|::\\s*class$") (#set! reference "1"))
 
 ; Locals
 (anonymous_function parameters: (_) @arguments return_type: (_)? @type body: (_) @body) @lambda
@@ -84,6 +84,7 @@
 ([(break_statement) (continue_statement)] @exit (#set! breaks "1"))
 
 ; Values
+(object_creation_expression (qualified_name . "\\" @root))
 (subscript_expression "[" @applied)
 (function_call_expression function: [(variable_name) (parenthesized_expression) (subscript_expression)] arguments: (_) @applied)
 (object_creation_expression (anonymous_class [(base_clause (_) @type) (class_interface_clause . (_) @type)])) @typed

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
-_FIXTURE = re.compile(r"@[\w.]*fixture\b")
+_FIXTURE = re.compile(r"@[\w. ]*fixture\b")
 _TYPE_NAME = re.compile(r"\b_?[A-Z]\w*")
 _TYPE_VARIABLE = re.compile(rb"TypeVar\s*\(")
 _YIELDING_TYPES = ("Iterator", "Generator", "Iterable", "AsyncIterator", "AsyncGenerator")

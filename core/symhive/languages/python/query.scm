@@ -86,7 +86,7 @@
   (#eq? @_test "isinstance"))
 ((if_statement
   condition: (not_operator (call function: (identifier) @_test arguments: (argument_list . (identifier) @narrow . (_) @type)))
-  consequence: (block [(return_statement) (raise_statement) (continue_statement)] .) @value)
+  consequence: (block [(return_statement) (raise_statement) (continue_statement)]) @value)
   (#eq? @_test "isinstance"))
 (match_statement
   subject: (identifier) @narrow
@@ -107,6 +107,7 @@
 [(return_statement) (raise_statement) (break_statement) (continue_statement)] @exit
 
 ; Values
+(class_definition superclasses: (argument_list (keyword_argument name: (_) @label)))
 ((subscript "[" @applied subscript: (slice)) (#set! slice "1"))
 (subscript "[" @applied)
 (call function: [(call) (subscript) (parenthesized_expression)] arguments: (_) @applied)

@@ -78,7 +78,7 @@ def _bases(resolver: Resolver, holder: Symbol) -> dict[bytes, list[Symbol]]:
     found: dict[bytes, list[Symbol]] = defaultdict(list)
     for file, fact, at in resolver.hierarchy.base_facts(holder):
         if isinstance(base := resolver.types.written(file, fact.span, (), at), Instance):
-            mixing = _MIXING.search(file.content.source, max(fact.span[0] - NEARBY_BYTES, 0), fact.span[0])
+            mixing = _MIXING.search(resolver.syntax_of(file).code, max(fact.span[0] - NEARBY_BYTES, 0), fact.span[0])
             word = mixing[1] if mixing and base.symbol.kind == "module" else _SUPERCLASS
             found[b"extend" if "singleton" in fact.settings else word].insert(0, base.symbol)
     return found

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from symhive.graph.limits import MAX_NAMESAKES
 from symhive.graph.project import Project
+from symhive.graph.reading import receiver_word
 from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
 from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.ancestors import Side, first_defined, lookup_order
@@ -18,7 +19,7 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-_COLUMN = re.compile(r"""(?:\bt\.\w+|\badd_column[ (]\S+,) +[:"'](\w+)""")
+_COLUMN = re.compile(r"""(?:\bt *\. *\w+|\badd_column[ (]\S+,)[ (]*[:"'](\w+)""")
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -33,7 +34,7 @@ def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
     if call.settings.get("on") == "elements":
         receiver = resolver.libraries.fill("E", receiver or UNKNOWN, file)
     sent = f"{name}=" if "assigns" in call.settings else name
-    if receiver is None or file.content.source.endswith(b"self.", 0, at):
+    if receiver is None or receiver_word(resolver.syntax_of(file), at) == "self":
         return _sent_to_self(resolver, file, call, sent)
     if name == "new" and isinstance(receiver, Named) and not receiver.indirect:
         # In `Ticket.new` the constant is the call, unless the class has a `new` of its own.

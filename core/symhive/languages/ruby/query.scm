@@ -24,7 +24,7 @@
   (#set! only "[^:]+") (#set! tags "made"))
 ((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name) block: (_ body: (_ (_) @value .) @body)) @definition.function
   (#any-of? @_macro "let" "let!" "subject") (#set! only "[^:]+") (#set! tags "made"))
-((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name . (lambda) @body)) @definition.method
+((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name (lambda) @body)) @definition.method
   (#eq? @_macro "scope") (#set! only "[^:]+") (#set! tags "made static"))
 ((assignment left: (constant) right: (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.method)))
   (#any-of? @_maker "Struct" "Data") (#set! only "[^:]+") (#set! tags "made accessor"))
@@ -32,6 +32,9 @@
 (call !receiver arguments: (argument_list . [(method) (singleton_method)] @inner)) @wrapper
 (singleton_class body: (_ [(method) (call) (alias)] @tag.static))
 ((call !receiver method: (identifier) @_macro block: (do_block body: (_ (method) @tag.static))) (#eq? @_macro "class_methods"))
+
+((body_statement [(identifier) @access (call !receiver method: (identifier) @access arguments: (argument_list (simple_symbol) @name))]) @owner
+  (#any-of? @access "private" "protected" "public"))
 
 ; Bases
 (superclass [(constant) (scope_resolution)] @base)

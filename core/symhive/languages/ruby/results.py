@@ -16,14 +16,16 @@ if TYPE_CHECKING:
 
 _GIVE_RECEIVER = ("dup", "clone", "freeze", "tap", "itself", "reload")
 _CLASS_NAME = re.compile(rb"""class_name(?::|\s*=>)\s*["']([\w:]+)""")
-_DESCRIBED = re.compile(rb"\bdescribe[ (]([A-Z:][\w:]*)")
+_DESCRIBED = re.compile(rb"\bdescribe[\s(]+([A-Z:][\w:]*)")
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
     name = resolver.syntax_of(file).text(call.span)
     if is_local(resolver, file, call, name):
         return resolver.names.lookup(file, name, call.span[0], Want.VALUE)
-    if name == "described_class" and (described := [*_DESCRIBED.finditer(file.content.source, 0, call.span[0])]):
+    if name == "described_class" and (
+        described := [*_DESCRIBED.finditer(resolver.syntax_of(file).code, 0, call.span[0])]
+    ):
         return _class_of(resolver.types.written(file, described[-1].span(1)))
     callee = resolver.calls.callee(file, call)
     if "construct" in call.settings:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from symhive.graph.limits import MAX_TRAIT_NAMESAKES
+from symhive.graph.reading import follows
 from symhive.graph.values import Named, Value, Want, symbols_of
 
 if TYPE_CHECKING:
@@ -38,13 +39,13 @@ def _implements_trait(resolver: Resolver, method: Symbol) -> bool:
 def _of_blanket_trait(resolver: Resolver, file: File, call: Fact) -> Value | None:
     """A method that the receiver lacks may come from `impl<T: Read> ReadExt for T`. Its bounds are not checked."""
     name, start = resolver.syntax_of(file).text(call.span), call.span[0]
-    is_method = file.content.source.endswith(b".", 0, start)
+    is_method = follows(resolver.syntax_of(file), start, b".")
     if not is_method or len(resolver.view.defining[name]) > MAX_TRAIT_NAMESAKES:
         return None
     methods = tuple(
         each
         for each in resolver.view.named(name)
-        if (trait := each.parent) and _is_blanket(trait)
+        if (trait := each.parent) and _is_blanket(resolver, trait)
         if trait in symbols_of(resolver.names.lookup(file, trait.name, start, Want.TYPE))
     )
     if not methods or name in resolver.syntax_of(file).language.library.common_methods:
@@ -52,8 +53,10 @@ def _of_blanket_trait(resolver: Resolver, file: File, call: Fact) -> Value | Non
     return None if symbols_of(resolver.expressions.denoted(file, call.span, Want.CALL)) else Named(methods, sure=False)
 
 
-def _is_blanket(trait: Symbol) -> bool:
+def _is_blanket(resolver: Resolver, trait: Symbol) -> bool:
     if trait.kind != "interface":
         return False
-    blanket = rb"\bimpl<[^{]*?\b([A-Z]\w*)\b[^{]*?> %b(?:<[^{]*?>)? for \1\s" % re.escape(trait.name.encode())
-    return re.search(blanket, trait.file.content.source) is not None
+    blanket = rb"\bimpl\s*<[^{]*?\b([A-Z]\w*)\b[^{]*?>\s*%b\s*(?:<[^{]*?>\s*)?for\s+\1[\s{]" % re.escape(
+        trait.name.encode()
+    )
+    return re.search(blanket, resolver.syntax_of(trait.file).code) is not None

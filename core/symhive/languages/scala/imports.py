@@ -7,7 +7,7 @@ from msgspec import structs
 
 from symhive.parsing.facts import Import
 
-_CLAUSE = re.compile(rb"([\w.`]+)\.(\{[^{}]*\}|[^\s,.;]+(?:\s+as\s+\w+)?)")
+_CLAUSE = re.compile(rb"([\w`]+(?:\s*\.\s*[\w`]+)*)\s*\.\s*(\{[^{}]*\}|[^\s,.;]+(?:\s+as\s+\w+)?)")
 _SELECTOR = re.compile(rb"(?:^|[{,])\s*([^\s,{}=]+)(?:\s*(?:=>|\bas\b)\s*(\w+))?")
 _WILDCARDS = (b"_", b"*")
 

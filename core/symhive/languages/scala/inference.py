@@ -17,7 +17,8 @@ from symhive.view.symbol import File
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-_PACKAGE = re.compile(rb"\bpackage +([\w.]+)\s*?[;\n]")
+_PLACEHOLDER = re.compile(rb"\b_\s*\.")
+_PACKAGE = re.compile(rb"\bpackage +([\w. ]+?)\s*?[;\n]")
 
 
 def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
@@ -77,12 +78,14 @@ def _placeholder(resolver: Resolver, file: File, at: int) -> Value:
     argument = resolver.callbacks.argument_around(file, at)
     if argument is None or argument[1] == at + 1:
         return UNKNOWN
-    return resolver.callbacks.passed(file, argument, file.content.source.count(b"_.", argument[0], at), 1)
+    return resolver.callbacks.passed(
+        file, argument, len(_PLACEHOLDER.findall(resolver.syntax_of(file).code, argument[0], at)), 1
+    )
 
 
 def _in_outer_packages(resolver: Resolver, file: File, name: str) -> Value | None:
     """`package a` and then `package b` open both, which `package a.b` does not."""
-    clauses = [words_in(each.decode()) for each in _PACKAGE.findall(file.content.source, 0, CONSTRUCT_BYTES)]
+    clauses = [words_in(each.decode()) for each in _PACKAGE.findall(resolver.syntax_of(file).code, 0, CONSTRUCT_BYTES)]
     outer = [Namespace("jvm", path) for path in accumulate(clauses[:-1])]
     found = (resolver.modules.in_namespace(each, name, Want.VALUE) for each in reversed(outer))
     return next(filter(None, found), None)

@@ -28,7 +28,7 @@
 (self_type (identifier) . (_) @base)
 (extension_definition parameters: (parameters . (parameter type: (_) @owner))) @extension
 ((class_definition (modifiers "implicit") class_parameters: (_ . (class_parameter type: (_) @owner) .) extend: (_)? @_base body: (_) @extension)
-  (#eq? @_base "extends AnyVal"))
+  (#match? @_base "^extends\\s+AnyVal$"))
 ((instance_expression . (_) @owner (template_body) @extension) (#set! anonymous "1"))
 ((given_definition !name return_type: (_) @owner body: (with_template_body) @extension) (#set! anonymous "1"))
 (type_parameters name: (_) @generic . (upper_bound type: (_) @type)?)

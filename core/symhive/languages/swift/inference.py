@@ -14,7 +14,7 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-_ASSIGNED = re.compile(rb"(\w+)\s*(?::(?:[^=:\n\[]|\[[^=\n]*\])+)?=\s*\Z")
+_ASSIGNED = re.compile(rb"(\w+)\s*(?::(?:[^=:\n\[]|\[\s*[^=\n]*\s*\])+)?=\s*\Z")
 _RETURNED = re.compile(rb"(?:\breturn|\{)\s*\Z")
 _AFTER_KEY = re.compile(rb":\s*\Z")
 _BRACKET = re.compile(rb"[][(){}]")
@@ -68,7 +68,7 @@ def _expected_type(resolver: Resolver, file: File, at: int) -> Value | None:
 
 def _opener_around(resolver: Resolver, file: File, at: int) -> int | None:
     syntax, depth = resolver.syntax_of(file), 0
-    for bracket in reversed([*_BRACKET.finditer(syntax.source, max(at - CONSTRUCT_BYTES, 0), at)]):
+    for bracket in reversed([*_BRACKET.finditer(syntax.code, max(at - CONSTRUCT_BYTES, 0), at)]):
         if not syntax.prose.covering(bracket.start()):
             depth += 1 if bracket[0] in b")]}" else -1
             if depth < 0:

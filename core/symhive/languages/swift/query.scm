@@ -66,7 +66,7 @@
 (property_declaration (pattern (pattern)) @local . "=" . (_) @value)
 ((for_statement item: (_) @local collection: (_) @value) (#set! gives "E"))
 (pattern (pattern bound_identifier: (_) @local) "as" . (_) @type)
-((switch_statement expr: (_) @value (switch_entry (switch_pattern) @local)) (#match? @local "^(let|var) |[( ](let|var) ") (#set! pattern "1"))
+((switch_statement expr: (_) @value (switch_entry (switch_pattern) @local)) (#match? @local "\\b(let|var)\\b") (#set! pattern "1"))
 (pattern (value_binding_pattern) bound_identifier: (_) @local)
 (pattern (value_binding_pattern) (pattern . (simple_identifier) @local .))
 

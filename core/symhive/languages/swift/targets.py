@@ -12,13 +12,14 @@ from symhive.view.symbol import File, Symbol
 if TYPE_CHECKING:
     from symhive.graph.resolver import Resolver
 
-_DEPENDENCIES = re.compile(r"dependencies:\s*\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
-_TARGET = re.compile(r'\.(?:target|\w+Target|macro)\(\s*name:\s*"([^"]+)"[^()]*?\bpath:\s*"([^"]+)"')
+_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//.*|/\*[\s\S]*?\*/')
+_DEPENDENCIES = re.compile(r"dependencies\s*:\s*\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
+_TARGET = re.compile(r'\b(?:target|\w+Target|macro)\s*\([^()"]*?\bname\s*:\s*"([^"]+)"[^()]*?\bpath\s*:\s*"([^"]+)"')
 _PARENTS = ("Sources", "Source", "src", "Tests", "Plugins")
 
 
 def _declared_folders(project: Project, manifest: str) -> dict[str, str]:
-    text = _DEPENDENCIES.sub("", project.text(manifest))
+    text = _DEPENDENCIES.sub("", _COMMENT.sub(r"\1", project.text(manifest)))
     return {join(folder_of(manifest), path): name for name, path in _TARGET.findall(text)}
 
 
