@@ -43,13 +43,23 @@ def renaming(view, symbol):
     after, reported = view.overlaid(changed), {(each.path, each.line) for each in plan.uncertain + plan.mentions}
     graph, name = Graph(after), symbol.name.encode()
     word = re.compile(rb"(?<![\w\x80-\xff])%b(?![\w\x80-\xff])" % re.escape(name))
-    return [
+    return _unbound(graph, changed, name + b"Anew") + [
         f"{path}:{line} {decode(file.content.lines(line, line)).strip()[:120]}"
         for path, file in after.files.items()
         if name in file.content.source
         for found in word.finditer(file.content.source)
         if (path, (line := file.content.line_at(found.start()))) not in reported
         and not _belongs_to_another(graph, file, found, plan)
+    ]
+
+
+def _unbound(graph, paths, name):
+    """Where the new name was written, it must not have come to mean a library's, or nothing."""
+    return [
+        f"{path}:{each.line} has the new name, which nothing there defines"
+        for path in paths
+        for each in graph.resolver.binder.accounted(graph.view.files[path], decode(name))
+        if each.usage == "call" and not each.targets
     ]
 
 

@@ -54,7 +54,10 @@ def _verdict(subject: Subject, file: File, start: int) -> Verdict | None:
     if not file.content.shard.syntax:  # minified, or too large to parse
         return Verdict.UNCERTAIN
     if (around := file.symbol_at(start)) and around.name == subject.name and _restates(around, start):
-        return Verdict.CERTAIN if around in subject.members else None
+        if around in subject.members:
+            return Verdict.CERTAIN
+        # One name can define a function and call its namesake, as a delegation does.
+        return Verdict.UNCERTAIN if start in syntax_of(file).calls else None
     if subject.is_member and is_shorthand(file, start):
         return Verdict.UNCERTAIN
     if _is_destructor(subject, file, start):

@@ -3,7 +3,7 @@
 from symhive.editing.family import is_shape
 from symhive.editing.places import is_key_of_type, is_shorthand
 from symhive.editing.subject import Subject, Verdict
-from symhive.editing.variables import is_same_variable
+from symhive.editing.variables import called_variables, is_same_variable
 from symhive.graph.files import syntax_of
 from symhive.graph.reading import follows, is_name_byte, receiver_end
 from symhive.graph.syntax import holds
@@ -21,6 +21,8 @@ def tie_to(subject: Subject, file: File, start: int) -> Verdict | None:
     other = subject.graph.resolver.binder.occurrence(file, (start, subject.end_of(start)))
     if other and other.usage == "definition":
         return Verdict.UNCERTAIN if _may_stand_in(subject, other.targets[0]) else None
+    if called_variables(subject, file, start) & subject.members:
+        return Verdict.CERTAIN
     if is_same_variable(subject, file, start):
         imports = [each for each in syntax.imports if each.start <= start < each.end]
         if not imports:

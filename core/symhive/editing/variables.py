@@ -3,8 +3,8 @@
 from symhive.editing.subject import Subject
 from symhive.graph.files import scopes_of, syntax_of
 from symhive.graph.reading import receiver_end
-from symhive.graph.values import Named
-from symhive.view.symbol import File
+from symhive.graph.values import Named, Want
+from symhive.view.symbol import File, Symbol
 
 
 def is_same_variable(subject: Subject, file: File, start: int) -> bool:
@@ -37,7 +37,19 @@ def calls_a_variable(subject: Subject, file: File, start: int) -> bool:
     """After `run = self.run`, `run()` is a call of the method, but the name is the variable's."""
     call = syntax_of(file).calls.get(start)
     options = subject.graph.resolver.calls.callee(file, call).options if call else ()
-    return any(isinstance(each, Named) and each.indirect for each in options)
+    is_indirect = any(isinstance(each, Named) and each.indirect for each in options)
+    return is_indirect or bool(called_variables(subject, file, start) - subject.members)
+
+
+def called_variables(subject: Subject, file: File, start: int) -> set[Symbol]:
+    """Those of the outline that a bare called name stands for, whatever function they hold."""
+    syntax = syntax_of(file)
+    if not (call := syntax.calls.get(start)) or call.value or receiver_end(syntax, start) is not None:
+        return set()
+    meant = subject.graph.resolver.names.lookup(file, subject.name, start, Want.CALL)
+    if not isinstance(meant, Named) or meant.indirect or not meant.sure:
+        return set()
+    return set(meant.symbols) if all(each.kind in ("variable", "constant") for each in meant.symbols) else set()
 
 
 def _imports_it(subject: Subject, file: File, start: int) -> bool:

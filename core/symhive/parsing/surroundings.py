@@ -36,6 +36,8 @@ class Surroundings:
             span = wrapper
         start, end = span
         head_start = start
+        if source.startswith(b"</", end - 1):  # in a script inside markup, the closing tag is read as a `;`
+            end -= 1
         if source[end - 1] in _SPACE:
             end = max(self._trimmed(end), start)
         if self._decorator_ends:

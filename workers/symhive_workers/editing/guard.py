@@ -37,7 +37,9 @@ def check_others_unchanged(before: File, after: File, targets: Sequence[Target])
     if not _can_compare(before, after):
         return
     unchanged = Counter((each.qualified_name, each.source) for each in _outline(after))
-    for symbol in _outline(before):
+    # Of two symbols with the same name and source, the one that is left must count for the one that had to stay.
+    targeted = Ranges((each.symbol.definition.start, each.symbol.definition.end) for each in targets)
+    for symbol in sorted(_outline(before), key=lambda each: bool(targeted.covering(each.definition.name_start))):
         if unchanged[key := (symbol.qualified_name, symbol.source)]:
             unchanged[key] -= 1
             continue

@@ -66,13 +66,14 @@ class Layout:
         first, *rest = re.split(r"\r?\n", re.sub(r"\A\s*\n", "", text).rstrip())
         code = self._code_lines([first.lstrip(), *rest], start, end)
         # Lines that stand to the left of the old code, as labels do, say nothing about the new code's margin.
-        outdented = {line for line in decode(self.source[start:end]).splitlines() if not line.startswith(indent)}
-        telling = [line for line in code.values() if line not in outdented]
-        given = indent_of(first) or (indent if _is_in_place(first, telling, indent) else "")
+        old = set(decode(self.source[start:end]).splitlines()[1:])
+        telling = [line for line in code.values() if line.startswith(indent) or line not in old]
+        is_copy = indent_of(first) in ("", indent) and _is_mostly_copied([*code.values()], old, indent)
+        given = indent_of(first) or (indent if is_copy or _is_in_place(first, telling, indent) else "")
         ours = self._level_at(start, end)
         level = _level_of("\n".join(line.removeprefix(given) for line in code.values()))
         for index, line in code.items():
-            if line.startswith(given):
+            if line.startswith(given) and not (is_copy and line in old):
                 rest[index] = indent + _in_levels(line.removeprefix(given), level, ours)
         return self.newline.join([first.lstrip(), *rest])
 
@@ -105,6 +106,13 @@ def _level_of(text: str) -> str:
 
 def _spaces_of(text: str) -> str:
     return min((each for each in _INDENTED.findall(text) if each[0] == " "), default="")
+
+
+def _is_mostly_copied(lines: list[str], old: set[str], indent: str) -> bool:
+    """Lines that come as they stand in the file stay so, however oddly the file is indented."""
+    as_they_stand = sum(line in old for line in lines)
+    if_indented = sum(indent + line in old for line in lines) if indent else 0
+    return as_they_stand > max(len(lines) // 2, if_indented)
 
 
 def _is_in_place(first: str, rest: list[str], indent: str) -> bool:
