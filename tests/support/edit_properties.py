@@ -7,9 +7,11 @@ Each check makes its edit in memory, as a worker does before it writes. It retur
 import re
 
 from symhive.editing.messages import Edit
+from symhive.editing.places import is_key_of_type
 from symhive.editing.rename import plan_rename
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
+from symhive.graph.project import folder_of
 from symhive.text import decode
 from symhive_workers.editing.revision import revise
 from tests.support.views import content_of
@@ -50,6 +52,7 @@ def renaming(view, symbol):
         for found in word.finditer(file.content.source)
         if (path, (line := file.content.line_at(found.start()))) not in reported
         and not _belongs_to_another(graph, file, found, plan)
+        and not _is_out_of_reach(symbol, file, found.start())
     ]
 
 
@@ -61,6 +64,16 @@ def _unbound(graph, paths, name):
         for each in graph.resolver.binder.accounted(graph.view.files[path], decode(name))
         if each.usage == "call" and not each.targets
     ]
+
+
+def _is_out_of_reach(symbol, file, start):
+    """Code of another package cannot name what is not exported, and the key of a type is no variable."""
+    language = language_in(symbol.file)
+    if language_in(file).kin != language.kin or syntax_of(file).prose.covering(start):
+        return False
+    if language.package_files and language.visibility(symbol) == "package":
+        return folder_of(file.path) != folder_of(symbol.path)
+    return symbol.kind not in ("method", "field") and is_key_of_type(file, start, symbol.name)
 
 
 def _belongs_to_another(graph, file, found, plan):

@@ -32,6 +32,8 @@ def _sites(subject: Subject, spelling: Spelling, can_change: bool) -> Iterator[S
 
 
 def _verdict(subject: Subject, spelling: Spelling, file: File, start: int) -> Verdict | None:
+    if file.content.source.startswith(b"$", start + len(spelling.text.encode())):  # a longer name
+        return None
     if is_document(file.path):
         return Verdict.PROSE
     if spelling.is_only_listed or not file.content.shard.syntax:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from symhive.editing.family import related_types
-from symhive.editing.places import occurrences
+from symhive.editing.places import is_in_anonymous_class, occurrences
 from symhive.errors import InvalidError
 from symhive.graph.files import header_of, language_in, scopes_of, syntax_of
 from symhive.graph.graph import Graph
@@ -26,6 +26,10 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
     is_constructor = all("constructor" in each.definition.tags for each in family)
     if is_constructor or rules.is_special(symbol) or _SPECIAL.fullmatch(symbol.name):
         raise InvalidError(f"{language.name} gives the name {symbol.name} its meaning, so it must stay.")
+    if all(map(is_in_anonymous_class, family)):
+        if _says_it_overrides(symbol):
+            raise InvalidError(f"{symbol.id} takes its name from the base of its class. Rename it there.")
+        yield f"Check that {symbol.name} is not required by the base of its anonymous class."
     if symbol.kind not in ("method", "field"):
         return
     holders = list(filter(None, map(graph.resolver.members.container_of, family)))

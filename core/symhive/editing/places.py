@@ -2,22 +2,28 @@
 
 import re
 
-from symhive.graph.files import syntax_of
+from symhive.graph.files import scopes_of, syntax_of
 from symhive.graph.reading import code_before, follows
-from symhive.view.symbol import File
+from symhive.view.symbol import File, Symbol
 
 _ENDS_KEY = re.compile(rb"\??[:(]")
 
 
 def occurrences(file: File, name: str) -> list[int]:
-    """As a whole word, or after a sigil."""
-    whole = rb"%b(?<![\w\x80-\xff]%b)(?![\w$\x80-\xff])" % ((re.escape(name.encode()),) * 2)
+    """As a whole word, or beside a `$`, which is part of a name only in some code."""
+    whole = rb"%b(?<![\w\x80-\xff]%b)(?![\w\x80-\xff])" % ((re.escape(name.encode()),) * 2)
     return [each.start() for each in re.finditer(whole, file.content.source)]
 
 
 def is_shorthand(file: File, start: int) -> bool:
     """As in `{ name }`, which is a key and a variable at once."""
     return bool(syntax_of(file).within("shorthand", (start, start + 1)))
+
+
+def is_in_anonymous_class(symbol: Symbol) -> bool:
+    """The outline has its methods as local functions, since the class is no symbol."""
+    block = scopes_of(symbol.file).around(symbol.index).fact
+    return block is not None and "anonymous" in block.settings
 
 
 def is_key_of_type(file: File, start: int, name: str) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from symhive.editing.places import is_key_of_type, is_shorthand, occurrences
 from symhive.editing.subject import Place, Site, Subject, Verdict
 from symhive.editing.ties import tie_to
-from symhive.editing.variables import calls_a_variable, is_assigned_again
+from symhive.editing.variables import calls_a_variable, is_assigned_again, is_own_alias
 from symhive.graph.files import language_in, parameters_of, syntax_of
 from symhive.graph.reading import follows, receiver_end
 from symhive.graph.reference import Reference
@@ -87,7 +87,7 @@ def _in_prose(subject: Subject, file: File, start: int) -> Verdict:
 
 def _as_reference(subject: Subject, reference: Reference) -> Verdict | None:
     file, start = reference.file, reference.start
-    if _is_parameter_or_module(reference):
+    if _is_parameter_or_module(reference) or is_own_alias(subject, file, start):
         return None
     if _is_keyword_argument(subject, file, start):
         return _as_keyword_argument(subject, reference)

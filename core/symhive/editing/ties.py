@@ -1,7 +1,7 @@
 """Judges the places that the resolver does not take for the symbol. Some are tied to it all the same."""
 
 from symhive.editing.family import is_shape
-from symhive.editing.places import is_key_of_type, is_shorthand
+from symhive.editing.places import is_in_anonymous_class, is_key_of_type, is_shorthand
 from symhive.editing.subject import Subject, Verdict
 from symhive.editing.variables import called_variables, is_same_variable
 from symhive.graph.files import syntax_of
@@ -14,6 +14,8 @@ from symhive.view.symbol import File, Symbol
 def tie_to(subject: Subject, file: File, start: int) -> Verdict | None:
     """`None`: nothing ties the place to the symbol."""
     syntax, name = syntax_of(file), subject.name
+    if syntax.source.startswith(b"$", subject.end_of(start)):  # a longer name, such as `clicks$`
+        return None
     if _has_other_sigil(subject, file, start):
         # It can still be the same thing, as is the `@name` behind `attr_reader :name`.
         is_stored = subject.is_member or not name[0].isalpha()
@@ -21,6 +23,9 @@ def tie_to(subject: Subject, file: File, start: int) -> Verdict | None:
     other = subject.graph.resolver.binder.occurrence(file, (start, subject.end_of(start)))
     if other and other.usage == "definition":
         return Verdict.UNCERTAIN if _may_stand_in(subject, other.targets[0]) else None
+    is_unbound_member = receiver_end(syntax, start) is not None and not (other and other.confidence == "high")
+    if is_unbound_member and is_in_anonymous_class(subject.family[0]):
+        return Verdict.UNCERTAIN
     if called_variables(subject, file, start) & subject.members:
         return Verdict.CERTAIN
     if is_same_variable(subject, file, start):
@@ -60,6 +65,8 @@ def _is_value_in_type(subject: Subject, file: File, start: int) -> bool:
 def _may_stand_in(subject: Subject, namesake: Symbol) -> bool:
     """As the fallback for an import does, or a member of a type that matches by shape."""
     language = subject.language
+    if is_in_anonymous_class(namesake) or is_in_anonymous_class(subject.family[0]):  # one may override the other
+        return all(each.kind == "method" or is_in_anonymous_class(each) for each in (namesake, subject.family[0]))
     if namesake.kind not in ("method", "field"):
         return is_same_variable(subject, namesake.file, namesake.definition.start)
     if not subject.is_member:

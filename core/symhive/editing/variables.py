@@ -52,6 +52,22 @@ def called_variables(subject: Subject, file: File, start: int) -> set[Symbol]:
     return set(meant.symbols) if all(each.kind in ("variable", "constant") for each in meant.symbols) else set()
 
 
+def is_own_alias(subject: Subject, file: File, start: int) -> bool:
+    """After `const Cart = require("./cart")`, the name is the importer's choice, and only happens to be the same."""
+    scopes, syntax = scopes_of(file), syntax_of(file)
+    declared = scopes.declared(subject.name)
+    nearest = next((declared[scope] for scope in scopes.at(start).outwards() if scope in declared), None)
+    if nearest is None or nearest.definitions or not nearest.imports or receiver_end(syntax, start) is not None:
+        return False
+    return all(
+        each.name != subject.name
+        and syntax.source.startswith(subject.name.encode(), each.alias_start)
+        and (file, each.alias_start) not in subject.references
+        and not each.start <= start < each.end
+        for each in (syntax.imports[index] for index in nearest.imports)
+    )
+
+
 def _imports_it(subject: Subject, file: File, start: int) -> bool:
     reference = subject.references.get((file, start))
     return reference is not None and reference.confidence == "high" and reference.name == subject.name

@@ -14,6 +14,7 @@ from symhive_workers.editing.comments import Comments, comments_from
 from symhive_workers.editing.guard import Target
 from symhive_workers.editing.item import SEPARATOR, Item
 from symhive_workers.editing.layout import Layout
+from symhive_workers.editing.syntax import end_of_heredoc
 from symhive_workers.editing.views import outlined
 
 
@@ -55,7 +56,18 @@ class Editor:
         if "export" in symbol.modifiers and "export" not in text:
             self.notes.append(f"The new {old.name} is not exported, and the old one was.")
         has_lead = Comments(symbol).start < old.head_start
-        yield self._keeping_lead(symbol, text) if has_lead else Splice(old.start, old.end, text)
+        splice = self._keeping_lead(symbol, text) if has_lead else Splice(old.start, old.end, text)
+        if (end := self._end_of(symbol)) > old.end and not self._opens_a_heredoc(splice):
+            splice = Splice(splice.start, end, splice.text)
+        yield splice
+
+    def _end_of(self, symbol: Symbol) -> int:
+        """The text of a heredoc follows the statement that opens it, and belongs to it."""
+        return end_of_heredoc(self._source, self._language, symbol.definition.end)
+
+    def _opens_a_heredoc(self, splice: Splice) -> bool:
+        head = self._source[: splice.start] + splice.text.encode()
+        return end_of_heredoc(head + self._source[splice.end :], self._language, len(head)) > len(head)
 
     def _keeping_lead(self, symbol: Symbol, text: str) -> Splice:
         """The old doc comment, directives and decorators stay, unless the new text brings its own."""
@@ -92,12 +104,12 @@ class Editor:
         return self._layout.newline + self._layout.indent_at(at)
 
     def _edit_within(self, symbol: Symbol, edit: Edit) -> Iterator[Splice]:
-        layout, found = self._layout, symbol.definition
+        layout, found, last = self._layout, symbol.definition, self._end_of(symbol)
         pattern = re.compile(rb"\r?\n".join(map(re.escape, re.split(rb"\r?\n", edit.find.encode()))))
         # The doc comment and the indentation before it count only if the definition itself has no match.
-        matches = list(pattern.finditer(self._source, found.start, found.end))
+        matches = list(pattern.finditer(self._source, found.start, last))
         top = min(found.doc_start, found.start) if found.doc_end else found.start
-        matches = matches or list(pattern.finditer(self._source, layout.own_start(top), found.end))
+        matches = matches or list(pattern.finditer(self._source, layout.own_start(top), last))
         if not matches:
             raise NotFoundError(f"That text is not in {symbol.id}. Copy `find` exactly from get_symbol.")
         if len(matches) > 1 and not edit.replace_all:
@@ -117,15 +129,15 @@ class Editor:
         layout, found = self._layout, symbol.definition
         text = layout.placed(content, found.start, found.end)
         is_compact = symbol.kind in VALUE_KINDS or symbol.kind == "key"
-        return Item(layout, Comments(symbol).start, found.end).with_neighbour(text, after, is_compact)
+        return Item(layout, Comments(symbol).start, self._end_of(symbol)).with_neighbour(text, after, is_compact)
 
     def _delete(self, symbol: Symbol) -> Iterator[Splice]:
         found, comments = symbol.definition, Comments(symbol)
         self._check_not_repeated(symbol)
         if staying := comments.outliving():
             text = self._line_break(found.start).join(each.text for each in staying)
-            return iter([Splice(comments.start, found.end, text)])
-        item = Item(self._layout, comments.start, found.end)
+            return iter([Splice(comments.start, self._end_of(symbol), text)])
+        item = Item(self._layout, comments.start, self._end_of(symbol))
         for earlier in self._deleted:  # neighbours go as one, so that no blank line or comma is left over
             item = item.joined(earlier)
         self._deleted.append(item)

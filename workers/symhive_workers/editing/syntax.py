@@ -13,6 +13,7 @@ from symhive.text import BOM
 
 MAX_PROBLEMS = 10_000
 _LITERAL = re.compile(r"(?<!concatenated_)string(?!_scalar)|heredoc|nowdoc|sigil|charlist|regex|quoted")
+_OPENS_HEREDOC = re.compile(rb"""<<[-~]?["'`A-Za-z_]""")
 
 
 def problems_in(path: str, source: bytes, language: str) -> list[Problem]:
@@ -43,3 +44,13 @@ def breaks_in_literals(source: bytes, language: str, breaks: Iterable[int]) -> s
 
     body = re.compile(r"(?:heredoc|nowdoc)_(?:body|content|end)")  # starts after the break
     return {at for at in breaks if is_literal(at, _LITERAL) or is_literal(at + 1, body)}
+
+
+def end_of_heredoc(source: bytes, language: str, end: int) -> int:
+    """Where the heredoc ends that the code before `end` opens on its last line. `end` if it opens none."""
+    if not _OPENS_HEREDOC.search(source, source.rfind(b"\n", 0, end) + 1, end):
+        return end
+    breaks = [each.start() for each in re.compile(b"\n").finditer(source, end)]
+    inside = breaks_in_literals(source, language, breaks)
+    last = next((at for at in breaks if at not in inside), len(source))
+    return len(source[:last].removesuffix(b"\r")) if breaks and breaks[0] in inside else end
