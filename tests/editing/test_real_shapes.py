@@ -48,6 +48,7 @@ LUA += "#- a.lua\nlocal u = require 'u'\nlocal {1} = u.{0}\n{1}()\n"
         ),
         ("old", "#- A.pm\npackage A;\nour @EXPORT = qw(«old»);\nsub «old» {}\n#- b.pl\nuse A;\n«old»();\n"),
         ("T.old", "#- a.scala\ntrait T { def «old»(): Int }\nobject O { def f() = new T {\n def ¿old() = 1 } }\n"),
+        ("old", "#- a.ex\ndefmodule A do\n def «old»(a), do: a\nend\n#- b.exs\nimport A, only: [«old»: 1]\n«old»(1)\n"),
         ("old", "#- a.ts\nconst «old» = 1\nconst old$ = «old»\n"),
         (
             "a.js::Old",

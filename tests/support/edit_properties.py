@@ -12,6 +12,8 @@ from symhive.editing.rename import plan_rename
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.project import folder_of
+from symhive.graph.reading import receiver_end
+from symhive.languages.editing import edit_rules
 from symhive.text import decode
 from symhive_workers.editing.revision import revise
 from tests.support.views import content_of
@@ -67,10 +69,12 @@ def _unbound(graph, paths, name):
 
 
 def _is_out_of_reach(symbol, file, start):
-    """Code of another package cannot name what is not exported, and the key of a type is no variable."""
+    """Code of another package cannot name what is not exported, and a keyword or a type's key is no variable."""
     language = language_in(symbol.file)
     if language_in(file).kin != language.kin or syntax_of(file).prose.covering(start):
         return False
+    if symbol.name in edit_rules(language.name).keywords and receiver_end(syntax_of(file), start) is None:
+        return True
     if language.package_files and language.visibility(symbol) == "package":
         return folder_of(file.path) != folder_of(symbol.path)
     return symbol.kind not in ("method", "field") and is_key_of_type(file, start, symbol.name)

@@ -49,7 +49,9 @@ class Subject:
             account = graph.account(member)
             self.by_file.setdefault(member.file, []).append(member)
             self.references |= {(each.file, each.start): each for each in graph.references_to(member)}
-            self.doubts |= {(each.file, each.start): each.doubt for each in account.leftovers if each.name == self.name}
+            for each in account.leftovers:
+                if each.file.content.source.startswith(self.name.encode(), each.start):  # and no other spelling
+                    self.doubts[each.file, each.start] = each.doubt
             self.unread |= account.unread
 
     def end_of(self, start: int) -> int:
