@@ -35,12 +35,16 @@ def test_an_edit_takes_the_whole_symbol_and_no_more(path, source, edit, expected
 
 LUA = "#- u.lua\nlocal M = {}\nfunction M.{0}() end\nreturn M\n"
 LUA += "#- a.lua\nlocal u = require 'u'\nlocal {1} = u.{0}\n{1}()\n"
+EXPORTED = "#- u.lua\nlocal M = {}\nlocal function {0}() end\nM.{1} = {0}\nreturn M\n"
+EXPORTED += "#- a.lua\nlocal u = require 'u'\nu.{1}()\n"
 
 
 @pytest.mark.parametrize(
     ("symbol_id", "fixture"),
     [
         ("a.lua::old", LUA.replace("{0}", "old").replace("{1}", "«old»")),
+        ("u.lua::old#function", EXPORTED.replace("{0}", "«old»").replace("{1}", "old")),
+        ("u.lua::M.old", EXPORTED.replace("{0}", "old").replace("{1}", "«old»")),
         ("u.lua::M.old", LUA.replace("{0}", "«old»").replace("{1}", "old")),
         (
             "A.old",

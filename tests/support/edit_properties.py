@@ -7,13 +7,14 @@ Each check makes its edit in memory, as a worker does before it writes. It retur
 import re
 
 from symhive.editing.messages import Edit
-from symhive.editing.places import is_key_of_type
+from symhive.editing.places import is_in_anonymous_class, is_key_of_type
 from symhive.editing.rename import plan_rename
 from symhive.graph.files import language_in, syntax_of
 from symhive.graph.graph import Graph
 from symhive.graph.project import folder_of
 from symhive.graph.reading import receiver_end
 from symhive.languages.editing import edit_rules
+from symhive.parsing.shard import CALLABLE_KINDS
 from symhive.text import decode
 from symhive_workers.editing.revision import revise
 from tests.support.views import content_of
@@ -69,11 +70,14 @@ def _unbound(graph, paths, name):
 
 
 def _is_out_of_reach(symbol, file, start):
-    """Code of another package cannot name what is not exported, and a keyword or a type's key is no variable."""
+    """Other code cannot name what is local or not exported, and a keyword or a type's key is no variable."""
     language = language_in(symbol.file)
     if language_in(file).kin != language.kin or syntax_of(file).prose.covering(start):
         return False
     if symbol.name in edit_rules(language.name).keywords and receiver_end(syntax_of(file), start) is None:
+        return True
+    is_nested = symbol.kind == "function" and symbol.parent and symbol.parent.kind in CALLABLE_KINDS
+    if is_nested and file.path != symbol.path and not (language.object_literals or is_in_anonymous_class(symbol)):
         return True
     if language.package_files and language.visibility(symbol) == "package":
         return folder_of(file.path) != folder_of(symbol.path)

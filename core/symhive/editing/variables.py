@@ -4,6 +4,7 @@ from symhive.editing.subject import Subject
 from symhive.graph.files import scopes_of, syntax_of
 from symhive.graph.reading import receiver_end
 from symhive.graph.values import Named, Want
+from symhive.parsing.shard import VALUE_KINDS
 from symhive.view.symbol import File, Symbol
 
 
@@ -42,14 +43,13 @@ def calls_a_variable(subject: Subject, file: File, start: int) -> bool:
 
 
 def called_variables(subject: Subject, file: File, start: int) -> set[Symbol]:
-    """Those of the outline that a bare called name stands for, whatever function they hold."""
-    syntax = syntax_of(file)
-    if not (call := syntax.calls.get(start)) or call.value or receiver_end(syntax, start) is not None:
+    """The variables or fields of the outline that a called name stands for, whatever function they hold."""
+    if not (call := syntax_of(file).calls.get(start)) or call.value:
         return set()
-    meant = subject.graph.resolver.names.lookup(file, subject.name, start, Want.CALL)
+    meant = subject.graph.resolver.expressions.denoted(file, call.span, Want.CALL)
     if not isinstance(meant, Named) or meant.indirect or not meant.sure:
         return set()
-    return set(meant.symbols) if all(each.kind in ("variable", "constant") for each in meant.symbols) else set()
+    return set(meant.symbols) if all(each.kind in VALUE_KINDS for each in meant.symbols) else set()
 
 
 def is_own_alias(subject: Subject, file: File, start: int) -> bool:
