@@ -22,7 +22,7 @@ import psutil
 from mcp import Client, StdioServerParameters
 
 from benchmarks.chart import bar_chart
-from symhive.languages.registry import LANGUAGES, detect_language
+from symhive.model.registry import LANGUAGES, detect_language
 from symhive.store.connection import memory
 from tests.support.processes import redis_of
 from tests.support.service import running_service

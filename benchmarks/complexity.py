@@ -10,7 +10,7 @@ from pathlib import Path
 import lizard
 from radon.complexity import cc_visit
 
-from symhive.architecture.complexity import complexity_of
+from symhive.features.analysis.complexity import complexity_of
 from tests.support.views import view_of_folder
 
 

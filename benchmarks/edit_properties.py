@@ -12,8 +12,8 @@ import random
 from contextlib import suppress
 from pathlib import Path
 
-from symhive.errors import SymhiveError
-from symhive.privacy import SkippedError, storable
+from symhive.base.errors import SymhiveError
+from symhive.base.privacy import SkippedError, storable
 from tests.support.edit_properties import PROPERTIES, renaming
 from tests.support.views import view_of
 

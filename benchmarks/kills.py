@@ -20,7 +20,7 @@ from pathlib import Path
 from benchmarks import faults
 from benchmarks.faults import patiently
 from benchmarks.ledger import Ledger
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive.store import repos, snapshots
 from symhive.store.connection import connect
 from tests.support.disks import small_disk

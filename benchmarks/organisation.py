@@ -13,8 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from symhive.languages.registry import detect_language
-from symhive.limits import MB
+from symhive.base.limits import MB
+from symhive.model.registry import detect_language
 from symhive.store import jobs
 from symhive.store.connection import memory
 from tests.support.git import commit, run_git

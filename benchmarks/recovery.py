@@ -9,8 +9,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from symhive.languages.registry import detect_language, language_of
-from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.model.registry import detect_language, language_of
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from tests.support.views import content_of
 
 FILES = 40

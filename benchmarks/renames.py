@@ -18,7 +18,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.freshness import timed
-from symhive.view.origin import is_test_path
+from symhive.snapshot.origin import is_test_path
 from tests.support.git import commit, run_git
 from tests.support.service import Refused, running_service
 

@@ -10,9 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from symhive.parsing.shard import CALLABLE_KINDS
-from symhive.text import decode
-from symhive.view.origin import is_test_path
+from symhive.base.text import decode
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.snapshot.origin import is_test_path
 from tests.support.service import running_service
 from tests.support.views import view_of
 

@@ -16,10 +16,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from benchmarks.counting import count_tokens, indexed_files, text_of
-from symhive.languages.registry import languages_named
-from symhive.parsing.shard import TYPE_KINDS
-from symhive.text import decode
-from symhive.view.origin import is_test_path
+from symhive.base.text import decode
+from symhive.model.registry import languages_named
+from symhive.model.shard import TYPE_KINDS
+from symhive.snapshot.origin import is_test_path
 from tests.support.service import running_service
 
 SAMPLES = 30

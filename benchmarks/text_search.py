@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from benchmarks.lookups import MODERN, raw_client
-from symhive.text import decode
+from symhive.base.text import decode
 from symhive.tools.registry import MAX_RESULTS, MAX_TOKENS
 from tests.support.service import running_service
 

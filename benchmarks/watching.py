@@ -14,8 +14,8 @@ from pathlib import Path
 
 import uvloop
 
-from symhive.service.watchers import Watchers
-from symhive.settings import Settings
+from symhive.base.settings import Settings
+from symhive.runtime.watchers import Watchers
 from symhive.store.client import Store
 from tests.support.processes import children
 from tests.support.service import running_service, wait_until

@@ -7,8 +7,8 @@ from cachetools import LRUCache
 from msgspec import structs
 from redis import Redis
 
-from symhive.access import Key
-from symhive.service.service import Service
+from symhive.base.access import Key
+from symhive.runtime.service import Service
 from symhive.store import connection, indexing, jobs, snapshots, tasks
 from symhive.store.repos import Repo
 

@@ -12,9 +12,9 @@ from prometheus_client.utils import floatToGoString
 from starlette.responses import Response
 
 from symhive import __version__
-from symhive.access import Key
-from symhive.service.meter import BUCKETS
-from symhive.service.service import Service
+from symhive.base.access import Key
+from symhive.runtime.meter import BUCKETS
+from symhive.runtime.service import Service
 from symhive.store import connection, tasks
 from symhive.store.repos import Repo
 from symhive.store.usage import Series

@@ -18,12 +18,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from symhive.access import Role
-from symhive.errors import InvalidError
-from symhive.limits import MAX_WEBHOOK_BYTES
-from symhive.service.app import Part
-from symhive.service.responses import error_response, json_response
-from symhive.service.service import Service
+from symhive.base.access import Role
+from symhive.base.errors import InvalidError
+from symhive.base.limits import MAX_WEBHOOK_BYTES
+from symhive.runtime.service import Service
+from symhive.server.app import Part
+from symhive.server.responses import error_response, json_response
 from symhive.tools.arguments import check_length
 from symhive_api import routes
 

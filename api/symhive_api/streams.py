@@ -9,8 +9,8 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.requests import Request
 from starlette.responses import Response
 
-from symhive.service.guard import secret_of
-from symhive.service.responses import error_body, explained
+from symhive.server.guard import secret_of
+from symhive.server.responses import error_body, explained
 from symhive_api.routing import service_of
 
 SEND_SECONDS = 30  # a client that reads nothing for this long is dropped

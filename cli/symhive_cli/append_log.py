@@ -16,8 +16,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from symhive.errors import ConflictError
-from symhive.settings import Settings
+from symhive.base.errors import ConflictError
+from symhive.base.settings import Settings
 from symhive.store.records import is_record
 
 FOLDER, MANIFEST = "appendonlydir", "appendonly.aof.manifest"

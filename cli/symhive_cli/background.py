@@ -11,10 +11,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from symhive import environment, local
-from symhive.address import CERTIFICATE_FILE, LOCAL_FILE, PID_FILE, running_pid
-from symhive.errors import InvalidError, UnavailableError
-from symhive.settings import Settings
+from symhive.base import environment, local
+from symhive.base.address import CERTIFICATE_FILE, LOCAL_FILE, PID_FILE, running_pid
+from symhive.base.errors import InvalidError, UnavailableError
+from symhive.base.settings import Settings
 from symhive_cli.client import Client
 
 START_FILE, LOG_FILE = "start.lock", "service.log"

@@ -9,9 +9,9 @@ from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnec
 from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
-from symhive import address
-from symhive.errors import InvalidError, SymhiveError, UnavailableError
-from symhive.settings import Settings
+from symhive.base import address
+from symhive.base.errors import InvalidError, SymhiveError, UnavailableError
+from symhive.base.settings import Settings
 from symhive_cli import tls
 
 CONNECT_SECONDS = 10

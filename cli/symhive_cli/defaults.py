@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from symhive.address import is_on_this_machine
-from symhive.checkout import Checkout
+from symhive.base.address import is_on_this_machine
+from symhive.base.checkout import Checkout
 from symhive_cli.client import Client, RefusedError
 from symhive_cli.project import Source, compare, is_folder_of, project_of, published_names
 

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from symhive import __version__, environment, local
-from symhive.address import REMOTE_FILE
-from symhive.errors import SymhiveError
-from symhive.git import require_git
-from symhive.limits import MB
-from symhive.settings import Setting, Settings, fingerprint
+from symhive import __version__
+from symhive.base import environment, local
+from symhive.base.address import REMOTE_FILE
+from symhive.base.errors import SymhiveError
+from symhive.base.git import require_git
+from symhive.base.limits import MB
+from symhive.base.settings import Setting, Settings, fingerprint
 from symhive_cli import append_log
 from symhive_cli.client import Client
 

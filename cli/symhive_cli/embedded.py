@@ -9,9 +9,9 @@ from contextlib import suppress
 from importlib.metadata import distribution
 from pathlib import Path
 
-from symhive.errors import ConflictError, InvalidError, UnavailableError
-from symhive.limits import MB
-from symhive.settings import FromEnvironment, Settings
+from symhive.base.errors import ConflictError, InvalidError, UnavailableError
+from symhive.base.limits import MB
+from symhive.base.settings import FromEnvironment, Settings
 from symhive.store.connection import DISCONNECTED, connect, embedded_socket
 from symhive_cli import append_log
 from symhive_cli.supervisor import Child, Supervisor

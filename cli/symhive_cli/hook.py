@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
-from symhive import address, environment
+from symhive.base import address, environment
 
 DEADLINE_MS = 100  # starting the interpreter takes about 35 more
 PORTS = {"http": 80, "https": 443}

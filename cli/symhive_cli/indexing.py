@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from symhive.errors import UnavailableError
+from symhive.base.errors import UnavailableError
 from symhive_cli.client import Client, RefusedError
 
 Events = Iterator[tuple[str, Any]]

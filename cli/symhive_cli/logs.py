@@ -6,7 +6,7 @@ import sys
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from symhive.settings import FromEnvironment
+from symhive.base.settings import FromEnvironment
 
 _PACKAGES = ("symhive", "symhive_api", "symhive_workers", "symhive_gateway", "symhive_cli")
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "color_message"}

@@ -5,8 +5,9 @@ from importlib import import_module
 
 import click
 
-from symhive import __version__, environment
-from symhive.errors import SymhiveError
+from symhive import __version__
+from symhive.base import environment
+from symhive.base.errors import SymhiveError
 from symhive_cli import commands
 
 

@@ -7,12 +7,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from symhive.address import is_on_this_machine
-from symhive.checkout import Checkout
-from symhive.errors import SymhiveError
-from symhive.git import git
-from symhive.privacy import holds_a_home
-from symhive.text import decode
+from symhive.base.address import is_on_this_machine
+from symhive.base.checkout import Checkout
+from symhive.base.errors import SymhiveError
+from symhive.base.git import git
+from symhive.base.privacy import holds_a_home
+from symhive.base.text import decode
 
 MANIFESTS = (
     "pyproject.toml", "setup.py", "package.json", "go.mod", "Cargo.toml", "pom.xml", "build.gradle",

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 from redis import Redis
 
-from symhive.errors import ConflictError, NotFoundError
-from symhive.settings import Settings
+from symhive.base.errors import ConflictError, NotFoundError
+from symhive.base.settings import Settings
 from symhive.store import records
 from symhive.store.connection import connect, plain_errors
 from symhive_cli import append_log, embedded

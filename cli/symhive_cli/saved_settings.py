@@ -11,9 +11,9 @@ from typing import Any
 
 import msgspec
 
-from symhive import environment, local
-from symhive.errors import InvalidError, NotFoundError
-from symhive.settings import FromEnvironment
+from symhive.base import environment, local
+from symhive.base.errors import InvalidError, NotFoundError
+from symhive.base.settings import FromEnvironment
 
 _PACKAGES = ("symhive", "symhive_api", "symhive_workers", "symhive_cli")
 _FILES = (*environment.CERTIFICATES, "SYMHIVE_TLS_CERT", "SYMHIVE_TLS_KEY")

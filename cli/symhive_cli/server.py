@@ -9,10 +9,10 @@ from contextlib import suppress
 import uvicorn
 import uvloop
 
-from symhive import heap
-from symhive.service.app import Part, build_app
-from symhive.service.service import Service
-from symhive.settings import Settings
+from symhive.base import heap
+from symhive.base.settings import Settings
+from symhive.runtime.service import Service
+from symhive.server.app import Part, build_app
 from symhive.tools.registry import all_tools
 from symhive_api.routing import api
 from symhive_cli.background import publish_address

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from redis import BusyLoadingError, Redis, RedisError
 from redis.sentinel import MasterNotFoundError
 
-from symhive import heap
-from symhive.errors import ConflictError, NotFoundError, UnavailableError
-from symhive.git import require_git
-from symhive.settings import Settings
+from symhive.base import heap
+from symhive.base.errors import ConflictError, NotFoundError, UnavailableError
+from symhive.base.git import require_git
+from symhive.base.settings import Settings
 from symhive.store import migrations, preflight, repos, tasks
 from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors, this_host
 from symhive.store.indexing import ADMITTED_AT_ONCE, EVERYTHING, refresh
@@ -166,8 +166,8 @@ def _distrust_folders(settings: Settings) -> None:
 
 def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[tasks.Kind, int]) -> None:
     # Loaded once, here, and shared by every forked worker.
-    from symhive.languages.registry import extractor_version
-    from symhive.parsing.extract import preload
+    from symhive.extract.shards import preload
+    from symhive.model.registry import extractor_version
     from symhive_workers.janitor import keep_house
     from symhive_workers.registry import all_tasks
     from symhive_workers.worker import Worker, worker_name

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from symhive.errors import SymhiveError
+from symhive.base.errors import SymhiveError
 from symhive.store.connection import OutageError, plain_errors
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}

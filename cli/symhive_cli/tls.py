@@ -5,7 +5,7 @@ import ssl
 from functools import cache
 from pathlib import Path
 
-from symhive.errors import InvalidError
+from symhive.base.errors import InvalidError
 
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIFICATE-----")
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import click
 
-from symhive import local
-from symhive.settings import Settings
+from symhive.base import local
+from symhive.base.settings import Settings
 from symhive_cli.client import Client, RefusedError
 from symhive_cli.indexing import Options, index_all
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from symhive.service.app import Part
+from symhive.server.app import Part
 
 
 class Endpoint:

@@ -8,10 +8,10 @@ from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from starlette.requests import Request
 
-from symhive.service.call import Update
-from symhive.service.dispatch import dispatch
-from symhive.service.guard import option
-from symhive.service.responses import explained
+from symhive.runtime.call import Update
+from symhive.server.dispatch import dispatch
+from symhive.server.guard import option
+from symhive.server.responses import explained
 from symhive.tools.registry import Tool, all_tools
 from symhive.tools.toolsets import toolsets_named
 

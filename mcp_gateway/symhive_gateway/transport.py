@@ -10,7 +10,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from symhive.service.guard import MAX_REQUEST_BYTES
+from symhive.server.guard import MAX_REQUEST_BYTES
 from symhive.tools.registry import all_tools
 
 

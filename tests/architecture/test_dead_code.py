@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from symhive.architecture.analysis import Analyses
-from symhive.architecture.dead_code import unused_in
+from symhive.features.analysis.analysis import Analyses
+from symhive.features.analysis.dead_code import unused_in
 from tests.support.views import view_of
 
 

@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from symhive import environment
-from symhive.errors import SymhiveError
-from symhive.privacy import read_storable
+from symhive.base import environment
+from symhive.base.errors import SymhiveError
+from symhive.base.privacy import read_storable
 from symhive_cli import saved_settings
 from tests.support.service import Connection, write_files
 

@@ -9,8 +9,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from symhive import address
-from symhive.errors import InvalidError
+from symhive.base import address
+from symhive.base.errors import InvalidError
 from tests.clients.test_hooks import hook
 from tests.support.bridge import User
 from tests.support.service import PATIENCE, SYMHIVE, write_files

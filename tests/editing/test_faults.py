@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from symhive.errors import ConflictError
-from symhive.settings import Settings
+from symhive.base.errors import ConflictError
+from symhive.base.settings import Settings
 from symhive_workers.editing.journal import Write, locked
 from tests.support.git import commit, serving_git
 from tests.support.processes import children, kill, paused

@@ -2,8 +2,8 @@
 
 import pytest
 
-from symhive.editing.messages import Edit
-from symhive.errors import SymhiveError
+from symhive.base.errors import SymhiveError
+from symhive.features.rename.messages import Edit
 from symhive_workers.editing.syntax import problems_in
 from tests.editing.test_layout import edited, within
 from tests.support.views import content_of

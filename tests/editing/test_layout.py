@@ -2,8 +2,8 @@
 
 import pytest
 
-from symhive.editing.messages import Edit
-from symhive.errors import SymhiveError
+from symhive.base.errors import SymhiveError
+from symhive.features.rename.messages import Edit
 from symhive_workers.editing.revision import revise
 
 CLASS = "class A:\n    def f(self):\n        return 1\n\n    def g(self):\n        return 1\n\n\nx = 1\n"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from symhive.editing.messages import Edit
-from symhive.errors import SymhiveError
+from symhive.base.errors import SymhiveError
+from symhive.features.rename.messages import Edit
 from tests.editing.test_layout import edited, within
 from tests.editing.test_rename import check, renamed
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from symhive.editing.rename import plan_rename
-from symhive.errors import SymhiveError
+from symhive.base.errors import SymhiveError
+from symhive.features.rename.rename import plan_rename
 from symhive_workers.editing.revision import revise
 from tests.support.views import split_files, view_of
 

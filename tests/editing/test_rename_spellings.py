@@ -2,7 +2,7 @@
 
 import pytest
 
-from symhive.limits import MAX_FILE_BYTES
+from symhive.base.limits import MAX_FILE_BYTES
 from tests.editing.test_rename import check, renamed
 from tests.support.views import split_files
 

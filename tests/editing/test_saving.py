@@ -8,10 +8,10 @@ import sys
 import msgspec
 import pytest
 
-from symhive.editing.messages import Edit
-from symhive.errors import SymhiveError
-from symhive.privacy import MASK
-from symhive.settings import Settings
+from symhive.base.errors import SymhiveError
+from symhive.base.privacy import MASK
+from symhive.base.settings import Settings
+from symhive.features.rename.messages import Edit
 from symhive_workers.editing.journal import Write, locked, recover
 from symhive_workers.editing.revision import revise
 from tests.editing.test_layout import within
@@ -69,7 +69,7 @@ def test_a_secret_is_never_lost_or_shown_and_a_mask_never_written(edit, words):
 
 WRITE = """
 import sys
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive_workers.editing.journal import Write, locked
 with locked(Settings(home=sys.argv[1]), sys.argv[1]) as journal:
     journal.write([Write(sys.argv[2], b"the old text", b"new")])

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from symhive.errors import SymhiveError
+from symhive.base.errors import SymhiveError
 from tests.support.edit_properties import PROPERTIES
 from tests.support.views import view_of
 

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from symhive.tools.answer import Page
-from symhive.tools.callers import find_references, get_callers
+from symhive.runtime.answer import Page
+from symhive.tools.core.callers import find_references, get_callers
 from tests.editing.samples import SAMPLES
 from tests.support.git import commit
 from tests.support.views import view_of

@@ -2,9 +2,9 @@
 
 import pytest
 
-from symhive.graph.files import language_in
-from symhive.graph.graph import Graph
-from symhive.view.origin import is_test
+from symhive.resolve.files import language_in
+from symhive.resolve.graph import Graph
+from symhive.snapshot.origin import is_test
 from tests.graph.test_flow import hit_by, in_function
 from tests.support.markers import check_callers
 from tests.support.views import view_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symhive.graph.graph import Graph
+from symhive.resolve.graph import Graph
 from tests.support.verdicts import calls_named, verdict
 from tests.support.views import view_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symhive.graph import limits
+from symhive.resolve import limits
 from tests.support.verdicts import verdict
 
 

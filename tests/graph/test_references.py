@@ -1,4 +1,4 @@
-from symhive.graph.graph import Graph
+from symhive.resolve.graph import Graph
 from tests.support.views import view_of
 
 

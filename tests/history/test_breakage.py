@@ -1,8 +1,8 @@
 import pytest
 
-from symhive.graph.graph import Graph
-from symhive.history.diff import Diff
-from symhive.history.risk import findings_of
+from symhive.features.changes.diff import Diff
+from symhive.features.changes.risk import findings_of
+from symhive.resolve.graph import Graph
 from tests.support.views import view_of
 
 PROJECTS = {

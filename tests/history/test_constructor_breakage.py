@@ -2,9 +2,9 @@
 
 import pytest
 
-from symhive.graph.graph import Graph
-from symhive.history.diff import Diff
-from symhive.history.risk import findings_of
+from symhive.features.changes.diff import Diff
+from symhive.features.changes.risk import findings_of
+from symhive.resolve.graph import Graph
 from tests.support.views import split_files, view_of
 
 PYTHON = """

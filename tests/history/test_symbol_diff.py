@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from symhive.history.symbol_diff import diff_files
+from symhive.features.changes.symbol_diff import diff_files
 from tests.support.views import view_of
 
 TOTAL = """\

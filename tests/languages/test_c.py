@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from symhive.graph.graph import Graph
 from symhive.languages.c import CPP, C
-from symhive.languages.registry import detect_language
+from symhive.model.registry import detect_language
+from symhive.resolve.graph import Graph
 from tests.support.markers import check_callers, check_outline
 from tests.support.views import view_of
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symhive.graph.graph import Graph
 from symhive.languages.components.markup import svelte_as_script, vue_as_script
+from symhive.resolve.graph import Graph
 from tests.support.markers import check_outline
 from tests.support.views import view_of
 

@@ -1,7 +1,7 @@
 import pytest
 
-from symhive.graph.graph import Graph
-from symhive.languages.registry import language_of
+from symhive.model.registry import language_of
+from symhive.resolve.graph import Graph
 from tests.support.markers import check_callers, check_outline
 from tests.support.views import view_of
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symhive.privacy import storable
+from symhive.base.privacy import storable
 from tests.support.views import content_of, view_of
 
 # Each sample, and its outline as `id first-last`.

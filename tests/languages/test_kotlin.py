@@ -1,6 +1,6 @@
 import pytest
 
-from symhive.languages.registry import language_of
+from symhive.model.registry import language_of
 from tests.support.markers import check_callers, check_outline
 from tests.support.views import view_of
 

@@ -1,4 +1,4 @@
-from symhive.graph.graph import Graph
+from symhive.resolve.graph import Graph
 from tests.support.markers import check_callers, check_outline
 from tests.support.views import view_of
 

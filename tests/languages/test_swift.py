@@ -1,4 +1,4 @@
-from symhive.languages.registry import language_of
+from symhive.model.registry import language_of
 from tests.support.markers import check_callers, check_outline
 
 

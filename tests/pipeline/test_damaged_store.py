@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symhive.errors import ConflictError
+from symhive.base.errors import ConflictError
 from symhive.store.records import Backup
 from symhive_cli import append_log
 from tests.support.disks import last_log, overwrite, small_disk

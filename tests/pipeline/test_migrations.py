@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from symhive.errors import ConflictError
-from symhive.settings import Settings
+from symhive.base.errors import ConflictError
+from symhive.base.settings import Settings
 from symhive.store import migrations, records
 from symhive.store.connection import FORMAT, FORMAT_KEY, connect
 from symhive.store.migrations import Step
@@ -14,7 +14,7 @@ from tests.support.processes import redis_of
 
 KILLED_HALF_WAY = """
 import os, signal, sys
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive.store import migrations
 from symhive.store.connection import connect
 

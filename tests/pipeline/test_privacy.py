@@ -1,8 +1,8 @@
 import pytest
 
-from symhive.git import git
-from symhive.privacy import MASK, SkippedError, storable
-from symhive.text import BOM
+from symhive.base.git import git
+from symhive.base.privacy import MASK, SkippedError, storable
+from symhive.base.text import BOM
 from tests.support.git import commit, run_git
 
 MATERIAL = "QUJD" * 16

@@ -2,10 +2,10 @@
 
 import pytest
 
-from symhive.errors import SymhiveError
-from symhive.git import credentials_for, git
-from symhive.settings import Settings
-from symhive.sources import url_source
+from symhive.base.errors import SymhiveError
+from symhive.base.git import credentials_for, git
+from symhive.base.settings import Settings
+from symhive.runtime.sources import url_source
 from symhive.store import indexing, jobs
 from symhive.store.indexing import ADMITTED_AT_ONCE, IndexRequest
 from symhive_workers import clones

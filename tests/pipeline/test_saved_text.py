@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from symhive.saved_text import read_text
-from symhive.text import decode
+from symhive.base.saved_text import read_text
+from symhive.base.text import decode
 
 CODE = "def helper(number):\n    return number + 1\n\n\n" * 40
 

@@ -2,11 +2,11 @@
 
 import msgspec
 
-from symhive.parsing.extract import extract
+from symhive.base.text import compress
+from symhive.extract.shards import extract
 from symhive.store import contents, jobs, repos, snapshots
 from symhive.store.connection import FORMAT_KEY
 from symhive.store.contents import Entry
-from symhive.text import compress
 from tests.pipeline.secret_samples import RANDOM, TOKENS, noise
 from tests.support.processes import redis_of
 from tests.support.service import running_service, wait_until

@@ -1,7 +1,7 @@
 import pytest
 
-from symhive.languages.registry import detect_language
-from symhive.privacy import MASK, storable
+from symhive.base.privacy import MASK, storable
+from symhive.model.registry import detect_language
 from symhive_workers.editing.syntax import problems_in
 from tests.pipeline.secret_samples import ORDINARY_FILES, RANDOM, SECRET_FILES, TOKENS, WORD
 from tests.support.git import commit, run_git

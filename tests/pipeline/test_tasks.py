@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
-from symhive.errors import ConflictError, InvalidError, NotFoundError, SymhiveError, UnavailableError
-from symhive.settings import Settings
+from symhive.base.errors import ConflictError, InvalidError, NotFoundError, SymhiveError, UnavailableError
+from symhive.base.settings import Settings
 from symhive.store import repos, snapshots
 from symhive.store.client import Store
 from symhive.store.connection import FORMAT, PREFIX, check_format, connect

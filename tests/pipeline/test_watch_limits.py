@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from inotify_simple import INotify
 
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive.store import repos, snapshots
 from symhive_workers import file_events, folder_watch
 from symhive_workers.file_events import ROOT, FolderEvents, TreeEvents

@@ -1,6 +1,6 @@
 import pytest
 
-from symhive.routes.index import Routes
+from symhive.features.links.index import Routes
 from tests.support.views import split_files, view_of
 
 # Each application, and every route that it has, with its handler.

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symhive.graph.graph import Graph
-from symhive.routes.index import Routes, routes_matching
-from symhive.routes.matching import serves
+from symhive.features.links.index import Routes, routes_matching
+from symhive.features.links.matching import serves
+from symhive.resolve.graph import Graph
 from tests.routes.test_frameworks import APPLICATIONS
 from tests.support.views import content_of, split_files, view_of
 

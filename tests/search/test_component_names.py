@@ -1,8 +1,8 @@
 import pytest
 
-from symhive.search.ranker import rank
-from symhive.search.scope import Scope
-from symhive.view.lookup import find_symbol
+from symhive.features.lookup import find_symbol
+from symhive.features.search.filters import Filters
+from symhive.features.search.ranker import rank
 from tests.support.views import content_of, view_of
 
 MARKUP = "<template><p /></template>"
@@ -12,13 +12,13 @@ MARKUP = "<template><p /></template>"
 @pytest.mark.parametrize("path", ["DatePicker.vue", "DatePicker/index.vue", "DatePicker.svelte"])
 def test_a_component_goes_by_the_name_of_its_file(path, query):
     view = view_of({path: MARKUP, "Other.vue": MARKUP})
-    [hit] = rank(view, query, Scope(), 5).hits
+    [hit] = rank(view, query, Filters(), 5).hits
     assert (hit.full_name, hit.symbol.id) == ("DatePicker", f"{path}::default#function")
     assert find_symbol(view, "DatePicker") == hit.symbol
 
 
 def test_a_renamed_component_goes_by_its_new_name():
     view = view_of({"OldCard.vue": MARKUP})
-    assert [hit.full_name for hit in rank(view, "Card", Scope(), 5).hits] == ["OldCard"]
+    assert [hit.full_name for hit in rank(view, "Card", Filters(), 5).hits] == ["OldCard"]
     view.apply({"OldCard.vue": None, "NewCard.vue": content_of("NewCard.vue", MARKUP)}, 2)
-    assert [hit.full_name for hit in rank(view, "Card", Scope(), 5).hits] == ["NewCard"]
+    assert [hit.full_name for hit in rank(view, "Card", Filters(), 5).hits] == ["NewCard"]

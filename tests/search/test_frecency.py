@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive.store import reading, repos
 from symhive.store.connection import connect, connect_async
 

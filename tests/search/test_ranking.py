@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from symhive.search import words
-from symhive.search.ranker import rank
-from symhive.search.scope import Scope
-from symhive.search.texts import score_texts
+from symhive.features.search.filters import Filters
+from symhive.features.search.ranker import rank
+from symhive.features.search.texts import score_texts
+from symhive.indexes import words
 from tests.support.service import Refused
 from tests.support.views import content_of, split_files, view_of
 
@@ -51,7 +51,7 @@ VIEW = view_of(FILES)
 
 
 def names(query, view=VIEW, is_task=False, **filters):
-    return [hit.symbol.qualified_name for hit in rank(view, query, Scope.of(view, **filters), 10, is_task).hits]
+    return [hit.symbol.qualified_name for hit in rank(view, query, Filters.of(view, **filters), 10, is_task).hits]
 
 
 def test_exact_names_lead_then_other_spellings_then_longer_names():
@@ -85,7 +85,7 @@ def test_what_comes_first(query, first):
 @pytest.mark.parametrize("is_task", [False, True])
 def test_every_exact_name_ranks_its_definition_first(is_task):
     for symbol in VIEW.symbols():
-        assert rank(VIEW, symbol.name, Scope(), 1, is_task).hits[0].symbol.name == symbol.name
+        assert rank(VIEW, symbol.name, Filters(), 1, is_task).hits[0].symbol.name == symbol.name
 
 
 @pytest.mark.parametrize("query", ["get_user", "get a user"])
@@ -100,7 +100,7 @@ def test_an_index_moved_by_changes_answers_as_a_new_one_does():
     queries = ["get_user", "total", "totl_cost", "password hash", "price of items with tax"]
 
     def answers(view):
-        rankings = [rank(view, query, Scope(), 20) for query in queries]
+        rankings = [rank(view, query, Filters(), 20) for query in queries]
         return [([(hit.symbol.id, hit.score) for hit in each.hits], each.total) for each in rankings]
 
     for generation in range(2, 12):
@@ -113,9 +113,9 @@ def test_an_index_moved_by_changes_answers_as_a_new_one_does():
 
 @pytest.mark.parametrize("query", ["user", "total", "price of an item"])
 def test_a_short_page_is_the_start_of_a_long_one(query):
-    whole = rank(VIEW, query, Scope(), 100).hits
+    whole = rank(VIEW, query, Filters(), 100).hits
     for wanted in range(1, len(whole)):
-        ranking = rank(VIEW, query, Scope(), wanted)
+        ranking = rank(VIEW, query, Filters(), wanted)
         assert ranking.hits == whole[:wanted]
         assert ranking.total > wanted
 
@@ -163,7 +163,7 @@ def test_the_rows_of_a_large_table_are_found_by_name_and_its_functions_by_words(
     view = view_of({"registers.h": f"{rows}int open_clock_gate(void) {{ return 0; }}\n"})
 
     def found(query):
-        return [hit.symbol.name for hit in rank(view, query, Scope.of(view), 3).hits]
+        return [hit.symbol.name for hit in rank(view, query, Filters.of(view), 3).hits]
 
     assert found("the clock gate") == ["open_clock_gate"]
     assert found("CLOCK_GATE_7")[0] == "CLOCK_GATE_7"
@@ -172,9 +172,9 @@ def test_the_rows_of_a_large_table_are_found_by_name_and_its_functions_by_words(
 def test_a_huge_repository_is_indexed_over_several_questions_which_say_so(monkeypatch):
     monkeypatch.setattr(words, "SYMBOLS_A_QUESTION", 2)
     view = view_of({f"m{at}.py": f"def {name}_lock(): ...\n" for at, name in enumerate(["a", "b", "c", "d", "spin"])})
-    first = rank(view, "take a spin lock", Scope(), 10)
+    first = rank(view, "take a spin lock", Filters(), 10)
     assert (first.hits[0].symbol.name, first.total, first.notes[0][:2]) == ("spin_lock", 2, "3 ")
     view.apply({"m4.py": None, "m3.py": content_of("m3.py", "def door_lock(): ...\n")}, 2)
-    rank(view, "take a lock", Scope(), 10)
-    last = rank(view, "take a lock", Scope(), 10)
+    rank(view, "take a lock", Filters(), 10)
+    last = rank(view, "take a lock", Filters(), 10)
     assert ({hit.symbol.name for hit in last.hits}, last.notes) == ({"a_lock", "b_lock", "c_lock", "door_lock"}, ())

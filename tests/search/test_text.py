@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from symhive.search.patterns import pattern_of
-from symhive.search.scope import Scope
-from symhive.search.text import find_lines
+from symhive.features.search.filters import Filters
+from symhive.features.search.patterns import pattern_of
+from symhive.features.search.text import find_lines
 from tests.support.service import Refused
 from tests.support.views import content_of, view_of
 
@@ -130,7 +130,7 @@ def test_narrowing_loses_no_line_as_files_change():
                 ["{}", "{}|{}", "{}({})?{}", "(?i)({}|{})+{}", "^{}.*{}", "{}{}*", "{}[{}]", r"\b{}\b"]
             )
             written = shape.format(a, b, c).replace("\\ ", " ")
-            places, total = find_lines(view, pattern_of([written], True, False), Scope(), 0, 10_000)
+            places, total = find_lines(view, pattern_of([written], True, False), Filters(), 0, 10_000)
             expected = {
                 (path, number)
                 for path, file in view.files.items()

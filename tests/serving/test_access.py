@@ -6,7 +6,7 @@ import re
 import pytest
 from mcp import MCPError
 
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive.store.connection import connect
 from symhive.tools.registry import all_tools
 from symhive_api.routing import all_endpoints

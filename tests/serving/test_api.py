@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from symhive.service.guard import MAX_REQUEST_BYTES
+from symhive.server.guard import MAX_REQUEST_BYTES
 from symhive.tools.registry import all_tools
 from tests.support.service import Refused
 

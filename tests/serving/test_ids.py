@@ -2,7 +2,7 @@
 
 import pytest
 
-from symhive.view.ids import split_id
+from symhive.snapshot.ids import split_id
 from tests.support.git import commit
 
 FILES = {

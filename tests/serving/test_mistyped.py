@@ -2,9 +2,9 @@
 
 import pytest
 
-from symhive.errors import InvalidError, NotFoundError
+from symhive.base.errors import InvalidError, NotFoundError
+from symhive.features.lookup import find_file, find_symbol
 from symhive.tools.registry import all_tools
-from symhive.view.lookup import find_file, find_symbol
 from tests.support.service import Refused
 from tests.support.views import view_of
 

@@ -6,16 +6,16 @@ Each check makes its edit in memory, as a worker does before it writes. It retur
 
 import re
 
-from symhive.editing.messages import Edit
-from symhive.editing.places import is_in_anonymous_class, is_key_of_type
-from symhive.editing.rename import plan_rename
-from symhive.graph.files import language_in, syntax_of
-from symhive.graph.graph import Graph
-from symhive.graph.project import folder_of
-from symhive.graph.reading import receiver_end
+from symhive.base.text import decode
+from symhive.features.rename.messages import Edit
+from symhive.features.rename.places import is_in_anonymous_class, is_key_of_type
+from symhive.features.rename.rename import plan_rename
 from symhive.languages.editing import edit_rules
-from symhive.parsing.shard import CALLABLE_KINDS
-from symhive.text import decode
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.graph import Graph
+from symhive.resolve.project import folder_of
+from symhive.resolve.reading import receiver_end
 from symhive_workers.editing.revision import revise
 from tests.support.views import content_of
 

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from textwrap import dedent
 
-from symhive.graph.graph import Graph
+from symhive.resolve.graph import Graph
 from tests.support.views import split_files, view_of
 
 _MARKER = re.compile(r"\s*(?:#|//|--)\s*\^ (target|caller)(?: (high|medium|low))?\s*")

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive.store.connection import connect
 from tests.support.service import wait_until
 

@@ -8,9 +8,9 @@ from bisect import bisect_right
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from symhive.graph.graph import Graph
-from symhive.languages.registry import LANGUAGES, detect_language
-from symhive.parsing.grammar import grammar_of
+from symhive.extract.grammar import grammar_of
+from symhive.model.registry import LANGUAGES, detect_language
+from symhive.resolve.graph import Graph
 from tests.support.views import view_of
 
 _HASH = (b"#", None)

@@ -1,6 +1,6 @@
 """What the resolver makes of the calls of one name."""
 
-from symhive.graph.graph import Graph
+from symhive.resolve.graph import Graph
 from tests.support.views import view_of
 
 

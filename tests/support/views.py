@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-from symhive.languages.registry import detect_language
-from symhive.parsing.extract import extract
-from symhive.parsing.shard import Shard
-from symhive.text import compress
-from symhive.view.content import Content
-from symhive.view.view import View
+from symhive.base.text import compress
+from symhive.extract.shards import extract
+from symhive.model.registry import detect_language
+from symhive.model.shard import Shard
+from symhive.snapshot.content import Content
+from symhive.snapshot.view import View
 
 
 def split_files(fixture):

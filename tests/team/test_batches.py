@@ -4,7 +4,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive_workers.github import api_url
 from tests.support.git import commit, run_git
 from tests.support.github import Api

@@ -12,8 +12,8 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 import httpx
 import pytest
 
-from symhive.errors import InvalidError, SymhiveError
-from symhive.settings import Settings
+from symhive.base.errors import InvalidError, SymhiveError
+from symhive.base.settings import Settings
 from symhive.store.completions import ModelSettings
 from symhive_workers.github import GitHub, api_url
 from symhive_workers.model import Model

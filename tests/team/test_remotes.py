@@ -11,9 +11,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from symhive.errors import SymhiveError
-from symhive.settings import Settings
-from symhive.sources import url_source
+from symhive.base.errors import SymhiveError
+from symhive.base.settings import Settings
+from symhive.runtime.sources import url_source
 from symhive.store import indexing, repos
 from symhive_workers import clones, poller
 from tests.support.bridge import User

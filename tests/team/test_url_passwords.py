@@ -1,7 +1,7 @@
 import pytest
 
-from symhive.settings import Settings
-from symhive.sources import url_source
+from symhive.base.settings import Settings
+from symhive.runtime.sources import url_source
 from tests.support.service import Refused
 
 PASSWORDS = ["hush/hush", "12/hush/hush", "hush@hush/hush", "hush#hush", "hush?hush", "/hush:hush"]

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from redis import Redis
 
-from symhive.errors import NotFoundError
-from symhive.git import GitError, git, ref_candidates
-from symhive.ignore_rules import IGNORE_FILE, IgnoreRules
-from symhive.settings import Settings
+from symhive.base.errors import NotFoundError
+from symhive.base.git import GitError, git, ref_candidates
+from symhive.base.ignore_rules import IGNORE_FILE, IgnoreRules
+from symhive.base.settings import Settings
 from symhive.store import repos
 from symhive.store.repos import Repo, Source
 from symhive_workers.listing import BAD_NAME, Found, check_count, ignore_text, printable

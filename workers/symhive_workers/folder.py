@@ -9,13 +9,13 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
-from symhive.errors import NotFoundError
-from symhive.git import GitError, empty_git_dir, git
-from symhive.ignore_rules import IGNORE_FILE, IgnoreRules
-from symhive.privacy import SkippedError, read_regular, read_storable, real_path_inside, storable
-from symhive.settings import Settings
+from symhive.base.errors import NotFoundError
+from symhive.base.git import GitError, empty_git_dir, git
+from symhive.base.ignore_rules import IGNORE_FILE, IgnoreRules
+from symhive.base.privacy import SkippedError, read_regular, read_storable, real_path_inside, storable
+from symhive.base.settings import Settings
+from symhive.base.text import decode
 from symhive.store.repos import Repo
-from symhive.text import decode
 from symhive_workers.listing import BAD_NAME, Found, check_count, ignore_text, printable
 
 # Left out even where no rule ignores them, unless git tracks them.

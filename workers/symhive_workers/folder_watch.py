@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 
 from redis import Redis, RedisError
 
-from symhive.errors import SymhiveError
-from symhive.ignore_rules import IGNORE_FILE
-from symhive.languages.registry import extractor_version
-from symhive.settings import FromEnvironment, Settings
+from symhive.base.errors import SymhiveError
+from symhive.base.ignore_rules import IGNORE_FILE
+from symhive.base.settings import FromEnvironment, Settings
+from symhive.model.registry import extractor_version
 from symhive.store import indexing, repos, snapshots
 from symhive.store.indexing import EVERYTHING
 from symhive.store.repos import POLLING, WATCHING, Repo

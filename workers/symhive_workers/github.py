@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from symhive import __version__
-from symhive.errors import ForbiddenError, NotFoundError, UnavailableError
-from symhive.settings import Settings
+from symhive.base.errors import ForbiddenError, NotFoundError, UnavailableError
+from symhive.base.settings import Settings
 from symhive_workers.remote import TOKEN_NEEDS_SSO, TOKEN_REFUSED
 from symhive_workers.web import WebClient, refuse_untrusted
 

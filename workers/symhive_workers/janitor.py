@@ -9,8 +9,8 @@ from contextlib import suppress
 from redis import Redis, RedisError
 from redis.exceptions import OutOfMemoryError
 
-from symhive.languages.registry import extractor_version
-from symhive.settings import FromEnvironment, Settings
+from symhive.base.settings import FromEnvironment, Settings
+from symhive.model.registry import extractor_version
 from symhive.store import garbage, indexing, repos, runs, tasks
 from symhive.store.connection import DISCONNECTED, StoreFullError, connect, memory, this_host
 from symhive_workers import clones

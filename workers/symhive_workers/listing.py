@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from symhive.errors import TooLargeError
-from symhive.ignore_rules import IGNORE_FILE
-from symhive.limits import MAX_FILES
-from symhive.saved_text import read_text
+from symhive.base.errors import TooLargeError
+from symhive.base.ignore_rules import IGNORE_FILE
+from symhive.base.limits import MAX_FILES
+from symhive.base.saved_text import read_text
+from symhive.base.text import decode
 from symhive.store.contents import Entry, extractor_of
 from symhive.store.repos import Repo
-from symhive.text import decode
 
 
 class Found(NamedTuple):

@@ -9,7 +9,7 @@ import httpx
 import msgspec
 from msgspec import Struct
 
-from symhive.errors import UnavailableError
+from symhive.base.errors import UnavailableError
 from symhive.store.completions import ModelSettings
 from symhive_workers.transfer import wait
 from symhive_workers.web import WebClient, refuse_untrusted

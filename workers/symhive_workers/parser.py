@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-from symhive import heap
-from symhive.errors import InvalidError, SymhiveError
-from symhive.settings import FromEnvironment
+from symhive.base import heap
+from symhive.base.errors import InvalidError, SymhiveError
+from symhive.base.settings import FromEnvironment
 
 T = TypeVar("T")
 

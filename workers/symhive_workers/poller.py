@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from redis import Redis, RedisError
 
-from symhive.errors import SymhiveError
-from symhive.settings import FromEnvironment, Settings
+from symhive.base.errors import SymhiveError
+from symhive.base.settings import FromEnvironment, Settings
 from symhive.store import indexing, repos
 from symhive.store.connection import connect, this_host
 from symhive.store.repos import Repo

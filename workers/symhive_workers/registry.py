@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 from redis import Redis
 
 import symhive_workers.tasks
-from symhive.errors import NotFoundError, UnavailableError
-from symhive.limits import MAX_ATTEMPTS
-from symhive.settings import Settings
+from symhive.base.errors import NotFoundError, UnavailableError
+from symhive.base.limits import MAX_ATTEMPTS
+from symhive.base.settings import Settings
 from symhive.store import repos
 from symhive_workers.parser import Parser
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
-from symhive.errors import ForbiddenError, NotFoundError, SymhiveError, UnavailableError
-from symhive.git import cause_in, credentials_for
-from symhive.settings import Settings
-from symhive.sources import url_source
+from symhive.base.errors import ForbiddenError, NotFoundError, SymhiveError, UnavailableError
+from symhive.base.git import cause_in, credentials_for
+from symhive.base.settings import Settings
+from symhive.base.text import decode
+from symhive.runtime.sources import url_source
 from symhive.store.repos import Source
-from symhive.text import decode
 from symhive_workers.transfer import Check, always_wanted, transfer, wait
 
 TOKEN_REFUSED = "GitHub refuses GITHUB_TOKEN: it has expired, was revoked or is mistyped. Replace it with a new one."

@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 
-from symhive.errors import NotFoundError, SymhiveError, UnavailableError
-from symhive.git import blob_reader
-from symhive.languages.registry import detect_language, extractor_version, language_of
-from symhive.limits import MAX_PARSED_BYTES, MB
-from symhive.parsing.extract import extract
-from symhive.parsing.shard import Shard
-from symhive.privacy import SkippedError, check_path, storable
+from symhive.base.errors import NotFoundError, SymhiveError, UnavailableError
+from symhive.base.git import blob_reader
+from symhive.base.limits import MAX_PARSED_BYTES, MB
+from symhive.base.privacy import SkippedError, check_path, storable
+from symhive.base.text import compress, decompress
+from symhive.extract.shards import extract
+from symhive.model.registry import detect_language, extractor_version, language_of
+from symhive.model.shard import Shard
 from symhive.store import contents, indexing, runs, snapshots
 from symhive.store.connection import require_room
 from symhive.store.contents import Entry
 from symhive.store.runs import Lease, LeaseLostError, Run
-from symhive.text import compress, decompress
 from symhive_workers import clones
 from symhive_workers.folder import Folder
 from symhive_workers.listing import Found, differences

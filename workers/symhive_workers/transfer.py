@@ -15,11 +15,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from symhive.errors import UnavailableError
-from symhive.git import environment_for
-from symhive.limits import GIT_SECONDS
-from symhive.settings import FromEnvironment
-from symhive.text import decode
+from symhive.base.errors import UnavailableError
+from symhive.base.git import environment_for
+from symhive.base.limits import GIT_SECONDS
+from symhive.base.settings import FromEnvironment
+from symhive.base.text import decode
 
 CHECK_SECONDS = 0.1
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from redis import Redis, RedisError
 
-from symhive.errors import SymhiveError
-from symhive.projects import recognition
-from symhive.projects.identity import Worktree, mark_of
+from symhive.base.errors import SymhiveError
+from symhive.base.identity import Worktree, mark_of
+from symhive.runtime import recognition
 from symhive.store import folders, repos
 from symhive.store.folders import KnownFolder
 from symhive.store.repos import Claim

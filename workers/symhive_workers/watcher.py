@@ -12,7 +12,7 @@ from pathlib import Path
 
 from redis import RedisError
 
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive.store import repos, watches
 from symhive.store.connection import connect, this_host
 from symhive.store.repos import Repo

@@ -14,7 +14,7 @@ from urllib.request import getproxies_environment, proxy_bypass_environment  # t
 import certifi
 import httpx
 
-from symhive.errors import InvalidError
+from symhive.base.errors import InvalidError
 
 
 class WebClient(httpx.Client):

@@ -16,8 +16,8 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.utils import now
 
-from symhive.errors import SymhiveError
-from symhive.settings import Settings
+from symhive.base.errors import SymhiveError
+from symhive.base.settings import Settings
 from symhive.store import jobs, tasks
 from symhive.store.connection import DISCONNECTED, connect, plain_errors, this_host
 from symhive.store.jobs import Failure

@@ -7,8 +7,8 @@ from msgspec import Struct
 from redis import Redis
 from starlette.requests import Request
 
-from symhive.errors import SymhiveError, UnavailableError
-from symhive.languages.registry import extractor_version
+from symhive.base.errors import SymhiveError, UnavailableError
+from symhive.model.registry import extractor_version
 from symhive.store import repos, tasks, watches
 from symhive.store.connection import require_disk
 from symhive_api.routing import route, service_of

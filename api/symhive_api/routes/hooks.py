@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from starlette.requests import Request
 
-from symhive.errors import NotFoundError
-from symhive.service.call import Call
-from symhive.service.dispatch import dispatch
+from symhive.base.errors import NotFoundError
+from symhive.runtime.call import Call
+from symhive.server.dispatch import dispatch
 from symhive.store import hooks
+from symhive.tools.admin.hooks import affected
 from symhive.tools.arguments import MAX_NAME_LENGTH
 from symhive.tools.budget import fit
-from symhive.tools.hooks import affected
 from symhive_api.routes.repos import Found, described
 from symhive_api.routing import route, service_of
 

@@ -3,8 +3,8 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from symhive.errors import InvalidError
-from symhive.service.dispatch import dispatch
+from symhive.base.errors import InvalidError
+from symhive.server.dispatch import dispatch
 from symhive.store import indexing, jobs, tasks
 from symhive.store.jobs import Job
 from symhive_api.routing import route, service_of

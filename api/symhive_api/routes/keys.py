@@ -3,8 +3,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from starlette.requests import Request
 
-from symhive.access import Key
-from symhive.service.keyring import Grant, IssuedKey, JoinCode
+from symhive.base.access import Key
+from symhive.runtime.keyring import Grant, IssuedKey, JoinCode
 from symhive_api.routing import route, service_of
 
 

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import compile_path
 
 from symhive import __version__
-from symhive.service import app
+from symhive.server import app
 from symhive.tools.registry import all_tools
 from symhive_api.routing import all_endpoints, route
 

@@ -4,11 +4,11 @@ from contextlib import suppress
 from msgspec import Struct
 from starlette.requests import Request
 
-from symhive.errors import InvalidError
-from symhive.git import GitError, git
-from symhive.service.catalog import UnknownRepoError
+from symhive.base.errors import InvalidError
+from symhive.base.git import GitError, git
+from symhive.base.text import decode
+from symhive.runtime.catalog import UnknownRepoError
 from symhive.store.repos import Repo
-from symhive.text import decode
 from symhive_api.routing import route, service_of
 
 

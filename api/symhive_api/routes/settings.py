@@ -2,8 +2,8 @@ import os
 
 from starlette.requests import Request
 
-from symhive import environment
-from symhive.settings import Setting, fingerprint
+from symhive.base import environment
+from symhive.base.settings import Setting, fingerprint
 from symhive_api.routing import route
 
 

@@ -5,10 +5,10 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from symhive.service.call import Update
-from symhive.service.dispatch import dispatch
-from symhive.service.responses import json_response
-from symhive.tools.answer import Answer
+from symhive.runtime.answer import Answer
+from symhive.runtime.call import Update
+from symhive.server.dispatch import dispatch
+from symhive.server.responses import json_response
 from symhive.tools.registry import all_tools
 from symhive_api.routing import route, service_of
 from symhive_api.streams import Event, event_stream

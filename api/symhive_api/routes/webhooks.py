@@ -7,12 +7,12 @@ from urllib.parse import parse_qs
 from msgspec import Struct
 from starlette.requests import Request
 
-from symhive.errors import ForbiddenError, UnauthorizedError
-from symhive.git import ref_candidates
-from symhive.settings import FromEnvironment
+from symhive.base.errors import ForbiddenError, UnauthorizedError
+from symhive.base.git import ref_candidates
+from symhive.base.settings import FromEnvironment
+from symhive.base.text import decode
 from symhive.store import indexing
 from symhive.store.repos import Repo
-from symhive.text import decode
 from symhive_api.routing import parsed, route, service_of
 
 

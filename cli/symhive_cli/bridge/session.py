@@ -12,9 +12,9 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from symhive.address import is_personal
-from symhive.errors import SymhiveError
-from symhive.settings import Settings
+from symhive.base.address import is_personal
+from symhive.base.errors import SymhiveError
+from symhive.base.settings import Settings
 from symhive_cli.background import START_SECONDS
 from symhive_cli.bridge import protocol
 from symhive_cli.bridge.protocol import Json, Message

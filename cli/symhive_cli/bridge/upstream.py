@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from symhive.errors import UnavailableError
-from symhive.settings import Settings
+from symhive.base.errors import UnavailableError
+from symhive.base.settings import Settings
 from symhive_cli import background
 from symhive_cli.bridge.protocol import Message
 from symhive_cli.client import Client

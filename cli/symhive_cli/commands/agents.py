@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symhive.errors import NotFoundError
+from symhive.base.errors import NotFoundError
 
 if TYPE_CHECKING:
     from symhive_cli.setup.clients import AgentClient
@@ -61,7 +61,7 @@ def mcp(toolsets: str, repo: str) -> None:
 @click.command()
 def down() -> None:
     """Stop the service on this machine."""
-    from symhive.settings import Settings
+    from symhive.base.settings import Settings
     from symhive_cli.background import stop
 
     click.echo("symhive has stopped." if stop(Settings.load()) else "symhive is not running.")
@@ -75,9 +75,9 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
 
     They are claude-code, claude-desktop, codex, cursor, gemini, vscode, kilo-code, kiro and opencode.
     """
-    from symhive import environment
-    from symhive.address import REMOTE_FILE, connection_record
-    from symhive.settings import Settings
+    from symhive.base import environment
+    from symhive.base.address import REMOTE_FILE, connection_record
+    from symhive.base.settings import Settings
     from symhive_cli.client import Client
     from symhive_cli.setup.changes import Change, carry_out, changes_to
     from symhive_cli.setup.clients import all_clients
@@ -112,7 +112,7 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
 @click.option("--delete-data", "with_data", is_flag=True, help="Also delete indexes, keys and memories.")
 def uninstall(names: tuple[str, ...], yes: bool, dry_run: bool, with_data: bool) -> None:
     """Take symhive out of every agent, and stop the service. Its data stays unless you ask."""
-    from symhive.settings import Settings
+    from symhive.base.settings import Settings
     from symhive_cli.background import stop
     from symhive_cli.setup.changes import carry_out, changes_to, delete_data
     from symhive_cli.setup.clients import all_clients
@@ -136,9 +136,9 @@ def personal(state: str | None) -> None:
 
     It holds for running agents too, from their next call.
     """
-    from symhive import local
-    from symhive.address import PERSONAL_FILE, is_personal
-    from symhive.settings import Settings
+    from symhive.base import local
+    from symhive.base.address import PERSONAL_FILE, is_personal
+    from symhive.base.settings import Settings
 
     switch = Settings.load().data_folder / PERSONAL_FILE
     if state == "on":

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from symhive.errors import InvalidError
+from symhive.base.errors import InvalidError
 
 
 @click.command()
@@ -51,7 +51,7 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help
 
 
 def _help_for(name: str) -> str:
-    from symhive.service.dispatch import tool_named
+    from symhive.server.dispatch import tool_named
     from symhive.tools.reference import tool_lines
 
     return "\n".join(tool_lines(tool_named(name)))

@@ -18,7 +18,7 @@ def config() -> None:
 @click.argument("value", required=False)
 def set_setting(name: str, value: str | None) -> None:
     """Save a setting. Without VALUE, it is taken from the environment, or else read from stdin."""
-    from symhive import environment
+    from symhive.base import environment
     from symhive_cli import saved_settings
 
     if value is None and "=" in name:
@@ -43,7 +43,7 @@ def unset_setting(name: str) -> None:
 @config.command("list")
 def list_settings() -> None:
     """List the saved settings, with secrets hidden."""
-    from symhive import environment
+    from symhive.base import environment
     from symhive_cli import saved_settings
 
     for name, value in sorted(environment.saved().items()):
@@ -52,7 +52,7 @@ def list_settings() -> None:
 
 
 def _report(outcome: str, name: str) -> None:
-    from symhive import address, environment
+    from symhive.base import address, environment
 
     if name in environment.FOR_CLIENTS:
         outcome += " Agents see that once they are restarted."

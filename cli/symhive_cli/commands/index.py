@@ -24,7 +24,7 @@ def index(
     full: bool,
 ) -> None:
     """Index folders, git repositories or a whole owner. The default is this folder."""
-    from symhive.errors import InvalidError
+    from symhive.base.errors import InvalidError
     from symhive_cli.client import Client
     from symhive_cli.indexing import Options, index_all
 

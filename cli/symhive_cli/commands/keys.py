@@ -72,9 +72,9 @@ def revoke(key_id: str) -> None:
 @click.option("--allow-http", is_flag=True, help="Send the key unencrypted, over a network that you trust.")
 def connect(url: str, code: str, allow_http: bool) -> None:
     """Join a team's server with a code from `symhive keys invite`."""
-    from symhive import local
-    from symhive.address import REMOTE_FILE, connection_record, require_privacy
-    from symhive.settings import Settings
+    from symhive.base import local
+    from symhive.base.address import REMOTE_FILE, connection_record, require_privacy
+    from symhive.base.settings import Settings
     from symhive_cli.client import Client
 
     url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/mcp")
@@ -89,8 +89,8 @@ def connect(url: str, code: str, allow_http: bool) -> None:
 @click.command()
 def disconnect() -> None:
     """Forget the connected server, and use the one on this machine."""
-    from symhive.address import REMOTE_FILE
-    from symhive.settings import Settings
+    from symhive.base.address import REMOTE_FILE
+    from symhive.base.settings import Settings
 
     (Settings.load().data_folder / REMOTE_FILE).unlink(missing_ok=True)
     click.echo("Using the server on this machine.")

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import click
 
-from symhive.errors import InvalidError, UnavailableError
+from symhive.base.errors import InvalidError, UnavailableError
 
 
 @click.command()
@@ -26,7 +26,7 @@ def doctor() -> None:
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 def backup(file: Path) -> None:
     """Save all that cannot be rebuilt to FILE, or to stdout for `-`."""
-    from symhive import local
+    from symhive.base import local
     from symhive.store import records
     from symhive_cli.services import reached_store
 
@@ -46,7 +46,7 @@ def backup(file: Path) -> None:
 @click.argument("file", type=click.File("rb"))
 def restore(file: BinaryIO) -> None:
     """Load a backup into an empty store, and index its repositories again."""
-    from symhive.settings import Settings
+    from symhive.base.settings import Settings
     from symhive.store import records
     from symhive.store.connection import this_host
     from symhive_cli.services import reached_store
@@ -62,7 +62,7 @@ def restore(file: BinaryIO) -> None:
 @click.command()
 def repair() -> None:
     """Rebuild a damaged store from every record that can still be read."""
-    from symhive.settings import Settings
+    from symhive.base.settings import Settings
     from symhive_cli import repair
 
     outcome = repair.repair(Settings.load())
@@ -83,7 +83,7 @@ def ping(part: str) -> None:
     """Succeed if this host's part is alive: a container's health check."""
     import socket
 
-    from symhive.settings import Settings
+    from symhive.base.settings import Settings
     from symhive.store import tasks, watches
     from symhive.store.connection import connect, plain_errors, this_host
     from symhive_cli.client import Client

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import click
 
-from symhive import address, local
-from symhive.errors import InvalidError
+from symhive.base import address, local
+from symhive.base.errors import InvalidError
 from symhive_cli.background import LOG_FILE, START_FILE
 from symhive_cli.hook import MISSES_FILE
 from symhive_cli.setup.clients import AgentClient

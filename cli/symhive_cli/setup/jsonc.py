@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symhive import jsonc
+from symhive.base import jsonc
 
 _SEPARATORS = re.compile(r"[\s,:]*")
 _LINE_COMMENT = re.compile(r"[ \t]*//[^\r\n]*")

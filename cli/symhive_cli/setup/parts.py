@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import tomlkit
 
-from symhive.jsonc import loads
+from symhive.base.jsonc import loads
 from symhive_cli.setup import jsonc
 
 NAME = "symhive"

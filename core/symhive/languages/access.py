@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from typing import cast
 
-from symhive.languages.language import Visibility
-from symhive.parsing.facts import Fact, unpack_facts
-from symhive.text import decode
-from symhive.view.content import Content
-from symhive.view.symbol import Symbol
+from symhive.base.text import decode
+from symhive.model.facts import Fact, unpack_facts
+from symhive.model.language import Visibility
+from symhive.snapshot.content import Content
+from symhive.snapshot.symbol import Symbol
 
 
 def access_in(holder: Symbol) -> list[tuple[Visibility, Fact]]:

@@ -13,15 +13,15 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from symhive.languages.language import FOLDER, words
+from symhive.model.language import FOLDER, words
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-    from symhive.graph.graph import Graph
-    from symhive.graph.values import Foreign
-    from symhive.parsing.shard import SyntaxProblem
-    from symhive.view.symbol import File, Symbol
+    from symhive.model.shard import SyntaxProblem
+    from symhive.resolve.graph import Graph
+    from symhive.resolve.values import Foreign
+    from symhive.snapshot.symbol import File, Symbol
 
 Parse = Callable[[bytes], "Tree"]
 

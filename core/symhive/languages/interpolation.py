@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from symhive.parsing.facts import piece
+from symhive.model.facts import piece
 
 if TYPE_CHECKING:
-    from symhive.parsing.matches import Captures
+    from symhive.extract.matches import Captures
 
 
 def text_of_string(captures: Captures, source: bytes) -> Iterator[Captures]:

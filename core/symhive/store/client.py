@@ -11,8 +11,8 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from redis import Redis
 
-from symhive.errors import InvalidError, SymhiveError, UnavailableError
-from symhive.settings import Settings
+from symhive.base.errors import InvalidError, SymhiveError, UnavailableError
+from symhive.base.settings import Settings
 from symhive.store import indexing, jobs, repos, tasks
 from symhive.store.connection import (
     NEWS,

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from redis import Redis
 
-from symhive.history.dates import DAY
-from symhive.settings import FromEnvironment
+from symhive.base.settings import FromEnvironment
+from symhive.features.changes.dates import DAY
 from symhive.store import indexing, jobs
 from symhive.store.connection import PREFIX, require_room
 from symhive.store.jobs import Job

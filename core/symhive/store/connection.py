@@ -19,8 +19,8 @@ from redis import Redis, ResponseError
 from redis.exceptions import NoPermissionError, NoScriptError, OutOfMemoryError
 from redis.sentinel import MasterNotFoundError
 
-from symhive.errors import ConflictError, UnavailableError
-from symhive.settings import FromEnvironment, Settings
+from symhive.base.errors import ConflictError, UnavailableError
+from symhive.base.settings import FromEnvironment, Settings
 from symhive.store import transport
 from symhive.store.transport import NotServingError
 

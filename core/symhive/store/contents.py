@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from redis import Redis
 
-from symhive.parsing.shard import Shard
+from symhive.model.shard import Shard
 from symhive.store.connection import PREFIX, atomically, lua_bytes, require_room
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ import time
 
 from redis import Redis
 
-from symhive.errors import UnavailableError
+from symhive.base.errors import UnavailableError
 from symhive.store.connection import NEWS, DiskFullError, OutageError, can_write_its_file
 from symhive.store.transport import is_failing_over
 

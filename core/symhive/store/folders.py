@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct, structs
 from redis import Redis
 
-from symhive.projects.identity import Identity
+from symhive.base.identity import Identity
 from symhive.store.connection import PREFIX
 from symhive.store.repos import Source
 

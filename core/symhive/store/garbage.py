@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from redis import Redis
 
-from symhive.errors import InvalidError
+from symhive.base.errors import InvalidError
 from symhive.store import repos, snapshots
 from symhive.store.connection import PREFIX, atomically
 from symhive.store.contents import blob_key, chunks, shard_key

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 from redis import Redis
 
-from symhive.errors import BusyError, ConflictError
-from symhive.limits import MAX_WAITING_REPOS
+from symhive.base.errors import BusyError, ConflictError
+from symhive.base.limits import MAX_WAITING_REPOS
 from symhive.store import batches, jobs, repos, tasks
 from symhive.store.connection import PREFIX, atomically, require_room, texts
 from symhive.store.jobs import Job

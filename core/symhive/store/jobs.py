@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from redis import Redis
 
-from symhive.errors import NotFoundError, SymhiveError
+from symhive.base.errors import NotFoundError, SymhiveError
 from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields, texts
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]

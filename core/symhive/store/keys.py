@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from redis import Redis
 
-from symhive.access import Key
+from symhive.base.access import Key
 from symhive.store.connection import NEWS, PREFIX
 from symhive.store.durable import wait_until_written
 

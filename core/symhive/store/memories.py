@@ -10,14 +10,14 @@ import msgspec
 from msgspec import structs
 from redis import Redis
 
-from symhive.errors import TooLargeError
-from symhive.memory.memory import Memory
-from symhive.parsing.shard import Shard
+from symhive.base.errors import TooLargeError
+from symhive.features.memories.memory import Memory
+from symhive.model.shard import Shard
+from symhive.snapshot.content import Content
+from symhive.snapshot.symbol import File
 from symhive.store import folders, history, repos, snapshots
 from symhive.store.durable import wait_until_written
 from symhive.store.repos import Claim, Repo
-from symhive.view.content import Content
-from symhive.view.symbol import File
 
 MAX_MEMORIES = 10_000
 MAX_VERSIONS = 30

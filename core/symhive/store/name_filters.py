@@ -10,13 +10,13 @@ import msgspec
 from msgspec import Struct
 from redis import Redis
 
-from symhive.parsing.shard import Shard, summary_of
+from symhive.base.text import decompress
+from symhive.model.shard import Shard, summary_of
 from symhive.store import repos, snapshots
 from symhive.store.connection import atomically
 from symhive.store.contents import Entry, chunks, read_blobs, shard_key
 from symhive.store.repos import Repo
 from symhive.store.transport import NotServingError
-from symhive.text import decompress
 
 Kind = Literal["defined", "mentioned"]  # the names of definitions, or every word of the code
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from redis import Redis
 
-from symhive.errors import ConflictError
+from symhive.base.errors import ConflictError
 from symhive.store import tasks
 from symhive.store.connection import ACL_ADVICE, CLUSTER_REFUSAL, NEWS, PREFIX
 

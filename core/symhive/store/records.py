@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 from redis import Redis
 
-from symhive.errors import ConflictError, InvalidError
+from symhive.base.errors import ConflictError, InvalidError
 from symhive.store import indexing, migrations, repos
 from symhive.store.connection import FORMAT, FORMAT_KEY, PREFIX, check_format
 from symhive.store.contents import chunks

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from redis import Redis
 
-from symhive.ignore_rules import IgnoreRules
+from symhive.base.ignore_rules import IgnoreRules
 from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields, texts
 
 _NAMES = f"{PREFIX}names"

@@ -7,8 +7,8 @@ from typing import Any, Self
 import msgspec
 from redis import Redis
 
-from symhive.errors import SymhiveError
-from symhive.parsing.shard import Shard
+from symhive.base.errors import SymhiveError
+from symhive.model.shard import Shard
 from symhive.store import indexing, repos, tasks
 from symhive.store.connection import PREFIX, atomically, encode_fields, lua_bytes, texts
 from symhive.store.contents import Entry, shards_for_lua

@@ -14,14 +14,14 @@ from typing import Any
 import msgspec
 from redis import Redis, ResponseError
 
-from symhive.ignore_rules import IGNORE_FILE
-from symhive.parsing.shard import Shard
-from symhive.privacy import SkippedError, masked, without_secrets
+from symhive.base.ignore_rules import IGNORE_FILE
+from symhive.base.privacy import SkippedError, masked, without_secrets
+from symhive.base.text import compress, decode, decompress
+from symhive.model.shard import Shard
 from symhive.store import batches, contents, garbage, repos, snapshots
 from symhive.store.connection import PREFIX, texts
 from symhive.store.contents import Entry, chunks
 from symhive.store.rewriting import revise_past, revised
-from symhive.text import compress, decode, decompress
 
 # No grammar runs here. The workers parse the masked files as soon as they start.
 _UNPARSED_VERSION = "scrubbed"

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import msgspec
 from redis import Redis
 
-from symhive.errors import NotFoundError, UnavailableError
+from symhive.base.errors import NotFoundError, UnavailableError
+from symhive.snapshot.content import Content
 from symhive.store import repos
 from symhive.store.contents import NO_SHARD, Entry, read_blobs, read_shards
-from symhive.view.content import Content
 
 _entry_decoder = msgspec.msgpack.Decoder(Entry)
 

@@ -13,8 +13,8 @@ from rq import Queue
 from rq.serializers import JSONSerializer
 from rq.utils import now, utcformat
 
-from symhive.errors import BusyError
-from symhive.limits import MAX_QUEUED_TASKS
+from symhive.base.errors import BusyError
+from symhive.base.limits import MAX_QUEUED_TASKS
 from symhive.store.connection import PREFIX, atomically, decode_fields, require_disk, texts
 from symhive.store.jobs import Failure
 from symhive.store.transport import NotServingError

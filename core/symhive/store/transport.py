@@ -17,7 +17,7 @@ from redis import Redis, RedisError, ResponseError
 from redis.connection import parse_url
 from redis.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
 
-from symhive.errors import InvalidError
+from symhive.base.errors import InvalidError
 
 SENTINEL_PORT = 26379
 SENTINEL_TIMEOUT_SECONDS = 1

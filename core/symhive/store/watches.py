@@ -16,7 +16,7 @@ from msgspec import Struct
 from redis import Redis
 from redis.exceptions import OutOfMemoryError
 
-from symhive.settings import Settings
+from symhive.base.settings import Settings
 from symhive.store.connection import NEWS, PREFIX, short_socket
 from symhive.store.transport import NotServingError
 

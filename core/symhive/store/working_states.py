@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 from redis import Redis
 
-from symhive.errors import TooLargeError
-from symhive.limits import MB
-from symhive.memory.working_state import Texts, WorkingState
+from symhive.base.errors import TooLargeError
+from symhive.base.limits import MB
+from symhive.features.memories.working_state import Texts, WorkingState
 from symhive.store.connection import PREFIX, texts
 from symhive.store.durable import wait_until_written
 

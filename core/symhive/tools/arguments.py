@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from symhive.errors import InvalidError
+from symhive.base.errors import InvalidError
 
 Schema = Mapping[str, Any]
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
-from symhive.tools.answer import Answer, Detail, Listing
+from symhive.runtime.answer import Answer, Detail, Listing
 from symhive.tools.tokens import is_within
 
 SHORTENED = "Shortened to fit; raise max_tokens for more."

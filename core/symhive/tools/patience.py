@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from symhive.architecture.analysis import Analyses, Steps
-from symhive.service.call import Call
-from symhive.view.view import View
+from symhive.features.analysis.analysis import Analyses, Steps
+from symhive.runtime.call import Call
+from symhive.snapshot.view import View
 
 T = TypeVar("T")
 A = TypeVar("A")

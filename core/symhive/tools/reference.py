@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from symhive.tools.answer import Listing
+from symhive.runtime.answer import Listing
 from symhive.tools.registry import Tool
 
 COMMON_ARGUMENTS = ("repo", "max_results", "offset", "max_tokens")

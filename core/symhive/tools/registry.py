@@ -17,9 +17,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 import symhive.tools
-from symhive.access import Role
-from symhive.errors import InvalidError
-from symhive.tools.answer import Answer, Page
+from symhive.base.access import Role
+from symhive.base.errors import InvalidError
+from symhive.runtime.answer import Answer, Page
 from symhive.tools.arguments import check_length, fault_in, is_given, leniently, takes_zero
 from symhive.tools.schema import compact_schema
 from symhive.tools.toolsets import Toolset

@@ -7,11 +7,11 @@ from typing import Literal, Self
 
 from msgspec import Struct, structs
 
-from symhive.graph.reference import DOUBTS, Confidence, Doubt, Leftover, Reference
-from symhive.tools.answer import Detail, Listing
-from symhive.view.ids import split_id
-from symhive.view.origin import is_test_path
-from symhive.view.view import View
+from symhive.resolve.reference import DOUBTS, Confidence, Doubt, Leftover, Reference
+from symhive.runtime.answer import Detail, Listing
+from symhive.snapshot.ids import split_id
+from symhive.snapshot.origin import is_test_path
+from symhive.snapshot.view import View
 
 Kind = Literal["call", "import", "use", "inherit", "implementation"]
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from symhive.errors import InvalidError
+from symhive.base.errors import InvalidError
 
 Toolset = Literal["core", "explore", "architecture", "history", "edit", "memory", "admin"]
 TOOLSETS: tuple[str, ...] = get_args(Toolset)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symhive.graph.files import syntax_of
+from symhive.base.text import decode
 from symhive.languages.editing import comment_opening, edit_rules
-from symhive.text import decode
-from symhive.view.symbol import Symbol
+from symhive.resolve.files import syntax_of
+from symhive.snapshot.symbol import Symbol
 
 # Editors and tools read these in any language.
 _DIRECTIVE = comment_opening(r"noinspection\b | NOSONAR | nosemgrep | codeql\[")

@@ -5,8 +5,8 @@ from typing import Any
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from symhive.editing.messages import ChangedFile
-from symhive.text import decode
+from symhive.base.text import decode
+from symhive.features.rename.messages import ChangedFile
 
 CONTEXT_LINES = 2
 

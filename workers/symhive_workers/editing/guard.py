@@ -11,11 +11,11 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from symhive.editing.messages import Splice
-from symhive.errors import InvalidError
-from symhive.graph.syntax import Ranges
-from symhive.parsing.shard import VALUE_KINDS
-from symhive.view.symbol import File, Symbol
+from symhive.base.errors import InvalidError
+from symhive.features.rename.messages import Splice
+from symhive.model.shard import VALUE_KINDS
+from symhive.resolve.syntax import Ranges
+from symhive.snapshot.symbol import File, Symbol
 
 _KEYWORDS = re.compile(rb"[a-z\s]+")
 

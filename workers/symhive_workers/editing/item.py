@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from symhive.editing.messages import Splice
+from symhive.base.text import BOM, decode
+from symhive.features.rename.messages import Splice
 from symhive.languages.editing import edit_rules
-from symhive.text import BOM, decode
 from symhive_workers.editing.layout import Layout, indent_of
 
 MAX_GAP = 2  # blank lines

@@ -22,10 +22,10 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 from rapidfuzz.distance import Prefix
 
-from symhive.errors import BusyError, ConflictError, ForbiddenError, SymhiveError
-from symhive.local import write_private
-from symhive.privacy import SkippedError, read_regular
-from symhive.settings import Settings
+from symhive.base.errors import BusyError, ConflictError, ForbiddenError, SymhiveError
+from symhive.base.local import write_private
+from symhive.base.privacy import SkippedError, read_regular
+from symhive.base.settings import Settings
 
 LOCK_SECONDS = 30
 _NOT_ALLOWED = (errno.EPERM, errno.EACCES, errno.EINVAL)  # the last: the owner has no id in this container

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from symhive.text import BOM, decode
+from symhive.base.text import BOM, decode
 from symhive_workers.editing.syntax import breaks_in_literals
 
 _OPENS_BLOCK = re.compile(r"(?:[:{(\[=\\]|=>|\bdo)\s*(?:(?:#|//).*)?$")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from symhive.editing.messages import Edit, Splice
-from symhive.editing.target import find_target
-from symhive.errors import AmbiguousError, InvalidError, NotFoundError
-from symhive.parsing.shard import VALUE_KINDS
-from symhive.text import decode
-from symhive.view.symbol import File, Symbol
-from symhive.view.view import View
+from symhive.base.errors import AmbiguousError, InvalidError, NotFoundError
+from symhive.base.text import decode
+from symhive.features.rename.messages import Edit, Splice
+from symhive.features.rename.target import find_target
+from symhive.model.shard import VALUE_KINDS
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
 from symhive_workers.editing.comments import Comments, comments_from
 from symhive_workers.editing.guard import Target
 from symhive_workers.editing.item import SEPARATOR, Item

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from symhive.editing.messages import ChangedFile, Edit, Patch, Problem, Splice
-from symhive.errors import ConflictError, InvalidError, TooLargeError
-from symhive.limits import MAX_PARSED_BYTES, MB
-from symhive.parsing.facts import Span
-from symhive.parsing.shard import Shard
-from symhive.privacy import masked
+from symhive.base.errors import ConflictError, InvalidError, TooLargeError
+from symhive.base.limits import MAX_PARSED_BYTES, MB
+from symhive.base.privacy import masked
+from symhive.features.rename.messages import ChangedFile, Edit, Patch, Problem, Splice
+from symhive.model.facts import Span
+from symhive.model.shard import Shard
+from symhive.snapshot.symbol import File
 from symhive.store.contents import blob_id_of
-from symhive.view.symbol import File
 from symhive_workers.editing.diff import diff_of
 from symhive_workers.editing.guard import check_others_named, check_others_unchanged
 from symhive_workers.editing.operations import Editor

@@ -9,10 +9,10 @@ from contextlib import suppress
 
 from msgspec import structs
 
-from symhive.editing.messages import Splice
-from symhive.errors import InvalidError
-from symhive.privacy import MASK, MaskedText, SkippedError, holds_mask, masked
-from symhive.text import decode
+from symhive.base.errors import InvalidError
+from symhive.base.privacy import MASK, MaskedText, SkippedError, holds_mask, masked
+from symhive.base.text import decode
+from symhive.features.rename.messages import Splice
 from symhive_workers.editing.splicing import spliced
 
 # As Python, Ruby, Emacs and XML have it, on one of the first two lines.

@@ -1,8 +1,8 @@
 """Applies splices to bytes."""
 
-from symhive.editing.messages import Splice
-from symhive.errors import ConflictError
-from symhive.parsing.facts import Span
+from symhive.base.errors import ConflictError
+from symhive.features.rename.messages import Splice
+from symhive.model.facts import Span
 
 
 def spliced(path: str, source: bytes, splices: list[Splice]) -> tuple[bytes, list[Span]]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from symhive.editing.messages import Problem
+from symhive.base.text import BOM
+from symhive.extract.grammar import grammar_of
+from symhive.extract.problems import syntax_problems
+from symhive.features.rename.messages import Problem
 from symhive.languages.editing import edit_rules
-from symhive.languages.registry import language_of
-from symhive.parsing.grammar import grammar_of
-from symhive.parsing.problems import syntax_problems
-from symhive.text import BOM
+from symhive.model.registry import language_of
 
 MAX_PROBLEMS = 10_000
 _LITERAL = re.compile(r"(?<!concatenated_)string(?!_scalar)|heredoc|nowdoc|sigil|charlist|regex|quoted")

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from symhive.languages.registry import detect_language
-from symhive.limits import MAX_PARSED_BYTES
-from symhive.parsing.extract import extract
-from symhive.parsing.shard import Shard
+from symhive.base.limits import MAX_PARSED_BYTES
+from symhive.base.text import compress
+from symhive.extract.shards import extract
+from symhive.model.registry import detect_language
+from symhive.model.shard import Shard
+from symhive.snapshot.content import Content
+from symhive.snapshot.symbol import File
+from symhive.snapshot.view import View
 from symhive.store.contents import NO_SHARD, blob_id_of
-from symhive.text import compress
-from symhive.view.content import Content
-from symhive.view.symbol import File
-from symhive.view.view import View
 
 Parsed = tuple[str, bytes, Shard | None]  # a path, its bytes, and their shard if one is stored
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from msgspec import structs
 
-from symhive.editing.messages import Order
-from symhive.errors import ForbiddenError, InvalidError, NotFoundError
-from symhive.git import GitError, git
-from symhive.privacy import SkippedError, check_path, is_env_file, read_regular, real_path_inside, storable
-from symhive.sources import folder_source
+from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError
+from symhive.base.git import GitError, git
+from symhive.base.privacy import SkippedError, check_path, is_env_file, read_regular, real_path_inside, storable
+from symhive.features.rename.messages import Order
+from symhive.runtime.sources import folder_source
+from symhive.snapshot.unread import may_hide_code
 from symhive.store import repos, snapshots
-from symhive.view.unread import may_hide_code
 from symhive_workers.folder import Folder
 from symhive_workers.registry import Context
 

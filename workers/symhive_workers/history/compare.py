@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from symhive.errors import TooLargeError
-from symhive.languages.registry import extractor_version
+from symhive.base.errors import TooLargeError
+from symhive.base.text import decode
+from symhive.model.registry import extractor_version
 from symhive.store import snapshots
 from symhive.store.contents import Entry
 from symhive.store.history import Comparison
-from symhive.text import decode
 from symhive_workers.folder import Folder
 from symhive_workers.history import submodules
 from symhive_workers.history.records import RAW, Difference, Version, differences_in

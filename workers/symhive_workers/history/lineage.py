@@ -6,15 +6,15 @@ from contextlib import suppress
 from msgspec import structs
 from rapidfuzz.distance import LCSseq
 
-from symhive.errors import TooLargeError
-from symhive.history.facts import Commit, FileEdit
-from symhive.history.symbol_diff import SymbolChange, diff_files
-from symhive.history.symbol_text import extent_of, lines_of
-from symhive.privacy import SkippedError, storable
+from symhive.base.errors import TooLargeError
+from symhive.base.privacy import SkippedError, storable
+from symhive.features.changes.facts import Commit, FileEdit
+from symhive.features.changes.symbol_diff import SymbolChange, diff_files
+from symhive.features.changes.symbol_text import extent_of, lines_of
+from symhive.snapshot.symbol import File, Symbol
 from symhive.store import history, snapshots
 from symhive.store.contents import Entry
 from symhive.store.history import Comparison
-from symhive.view.symbol import File, Symbol
 from symhive_workers.history import compare, log, versions
 from symhive_workers.history.records import Difference
 from symhive_workers.history.repository import Repository

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from symhive.git import GitError
-from symhive.history.facts import Blame, Commit, FileEdit, Log, PartialCloneError
-from symhive.privacy import without_secrets
+from symhive.base.git import GitError
+from symhive.base.privacy import without_secrets
+from symhive.base.text import decode
+from symhive.features.changes.facts import Blame, Commit, FileEdit, Log, PartialCloneError
 from symhive.store import history
 from symhive.store.contents import chunks
-from symhive.text import decode
 from symhive_workers.history.records import RAW, Difference, differences_in
 from symhive_workers.history.repository import Repository
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symhive.text import decode
+from symhive.base.text import decode
 
 RAW = ("--raw", "-z", "--no-abbrev", "--no-color", "--relative")
 _RECORD = re.compile(rb":(\d{6}) (\d{6}) (\w+) (\w+) (?:[RC]\d+\0([^\0]+)|[A-Z]\d*)\0([^\0]+)\0")

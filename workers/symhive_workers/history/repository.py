@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from symhive.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
-from symhive.git import GitError, git, require_git
-from symhive.history.dates import time_of
-from symhive.history.facts import NoHistoryError, NotFetchedError, PartialCloneError
-from symhive.text import decode
+from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
+from symhive.base.git import GitError, git, require_git
+from symhive.base.text import decode
+from symhive.features.changes.dates import time_of
+from symhive.features.changes.facts import NoHistoryError, NotFetchedError, PartialCloneError
 from symhive_workers import clones
 from symhive_workers.folder import is_in_git
 from symhive_workers.registry import Context

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from symhive.text import decode
+from symhive.base.text import decode
 from symhive_workers.history.repository import Repository
 
 _MOVED = re.compile(rb":(?:160000 \d{6}|\d{6} 160000) \w+ \w+ [A-Z]\0([^\0]+)\0")

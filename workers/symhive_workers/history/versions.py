@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from symhive.git import blob_reader
-from symhive.history.facts import PartialCloneError
-from symhive.languages.registry import detect_language, extractor_version
-from symhive.privacy import SkippedError, check_path, storable
+from symhive.base.git import blob_reader
+from symhive.base.privacy import SkippedError, check_path, storable
+from symhive.base.text import compress
+from symhive.features.changes.facts import PartialCloneError
+from symhive.model.registry import detect_language, extractor_version
 from symhive.store import contents
 from symhive.store.contents import Entry
-from symhive.text import compress
 from symhive_workers.folder import Folder
 from symhive_workers.history.records import Version
 from symhive_workers.history.repository import Repository

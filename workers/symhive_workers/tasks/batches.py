@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from symhive.access import matches
-from symhive.errors import SymhiveError, UnavailableError
-from symhive.sources import url_source
+from symhive.base.access import matches
+from symhive.base.errors import SymhiveError, UnavailableError
+from symhive.runtime.sources import url_source
 from symhive.store import batches, indexing, jobs, tasks
 from symhive.store.batches import BatchRequest
 from symhive.store.connection import this_host

@@ -5,11 +5,11 @@ from typing import Any
 
 import msgspec
 
-from symhive.editing.messages import Edit, Order, Outcome, Patch, Renaming
-from symhive.errors import InvalidError, SymhiveError
-from symhive.languages.registry import detect_language, extractor_version
+from symhive.base.errors import InvalidError, SymhiveError
+from symhive.base.text import decompress
+from symhive.features.rename.messages import Edit, Order, Outcome, Patch, Renaming
+from symhive.model.registry import detect_language, extractor_version
 from symhive.store.contents import Entry, blob_id_of, read_blobs, read_shards
-from symhive.text import decompress
 from symhive_workers.editing import journal
 from symhive_workers.editing.revision import revise
 from symhive_workers.editing.syntax import problems_in
@@ -80,7 +80,7 @@ def plan_rename_in_worktree(context: Context, order: dict[str, Any], symbol_id: 
 
 
 def _plan_rename(repo: str, files: list[Parsed], unread: dict[str, str], symbol_id: str, new_name: str) -> Renaming:
-    from symhive.editing.rename import plan_rename  # brings in the search index, which workers seldom need
+    from symhive.features.rename.rename import plan_rename  # brings in the search index, which workers seldom need
 
     view = view_of(repo, files)
     view.unread = unread

@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from symhive.errors import NotFoundError
-from symhive.history.facts import Log, NoHistoryError, NotFetchedError, PartialCloneError
+from symhive.base.errors import NotFoundError
+from symhive.features.changes.facts import Log, NoHistoryError, NotFetchedError, PartialCloneError
+from symhive.snapshot.symbol import Symbol
 from symhive.store import snapshots
-from symhive.view.symbol import Symbol
 from symhive_workers import clones
 from symhive_workers.history import compare, log
 from symhive_workers.history.lineage import Lineage, files_of

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from symhive.errors import SymhiveError
+from symhive.base.errors import SymhiveError
 from symhive.store import indexing, runs
 from symhive.store.repos import Source
 from symhive.store.runs import Lease

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from symhive.errors import ConflictError
+from symhive.base.errors import ConflictError
 from symhive.store import completions, jobs
 from symhive.store.contents import chunks
 from symhive_workers.registry import Context, task

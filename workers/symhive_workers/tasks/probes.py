@@ -1,9 +1,9 @@
 """What `symhive doctor` has workers try. Each returns what it found, in words."""
 
-from symhive.errors import SymhiveError
-from symhive.git import git
-from symhive.languages.registry import extractor_version
-from symhive.text import compress, decode
+from symhive.base.errors import SymhiveError
+from symhive.base.git import git
+from symhive.base.text import compress, decode
+from symhive.model.registry import extractor_version
 from symhive_workers.registry import Context, task
 from symhive_workers.run import parse_blobs
 

@@ -3,9 +3,9 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from symhive.errors import InvalidError
+from symhive.base.errors import InvalidError
+from symhive.base.text import BOM, decode, decompress
 from symhive.store.contents import read_blobs
-from symhive.text import BOM, decode, decompress
 from symhive_workers.parser import Crash
 from symhive_workers.registry import Context, task
 

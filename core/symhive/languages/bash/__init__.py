@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from symhive.graph.memory import remembered
-from symhive.graph.project import Project, folder_of, join, nearest
-from symhive.graph.values import Foreign, Named, Value
-from symhive.languages.language import Language, visibility_by_underscore
-from symhive.parsing.facts import Fact, Import
-from symhive.view.symbol import File
+from symhive.model.facts import Fact, Import
+from symhive.model.language import Language, visibility_by_underscore
+from symhive.resolve.project import Project, folder_of, join, nearest
+from symhive.resolve.remembering import remembered
+from symhive.resolve.values import Foreign, Named, Value
+from symhive.snapshot.symbol import File
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 # Up to the last expansion, as in `$(dirname "$0")/` and `${ROOT}/`.
 _COMPUTED_FOLDER = re.compile(r".*(?:[)}`]|\$\w+|~)/", re.DOTALL)

@@ -1,6 +1,6 @@
 from symhive.languages.editing import EditRules, comment_opening
-from symhive.languages.language import words
-from symhive.view.symbol import Symbol
+from symhive.model.language import words
+from symhive.snapshot.symbol import Symbol
 
 
 def plain_word(symbol: Symbol, name: str) -> str:

@@ -9,8 +9,8 @@ from symhive.languages.c.library import LIBRARY
 from symhive.languages.c.preprocessor import prepare_c, prepare_cpp
 from symhive.languages.c.readers import READERS
 from symhive.languages.c.rules import FAMILY, by_arguments, left_to_includer, of_named_base, of_system
-from symhive.languages.language import Language, Visibility, words
-from symhive.view.symbol import Symbol
+from symhive.model.language import Language, Visibility, words
+from symhive.snapshot.symbol import Symbol
 
 
 def visibility(symbol: Symbol) -> Visibility:

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from symhive.languages.editing import BRACE_KEYWORDS, EditRules, comment_opening
-from symhive.languages.language import words
+from symhive.model.language import words
 
 C = EditRules(
     ("c",),

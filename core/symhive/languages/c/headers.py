@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from symhive.graph.project import Project, folder_of, join, nearest
-from symhive.parsing.facts import Import
+from symhive.model.facts import Import
+from symhive.resolve.project import Project, folder_of, join, nearest
 
 _CPP_LINE = re.compile(
     rb"""\n[ \t]*+(?:

@@ -1,4 +1,4 @@
-from symhive.languages.language import Library, giving, words
+from symhive.model.language import Library, giving, words
 
 _NUMBERS = "int long size_t unsigned int64_t uint64_t int32_t uint32_t short double float char bool"
 SYSTEM_FUNCTIONS = words("""

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from symhive.base.text import BOM
 from symhive.languages.conditionals import blank, join_branches
-from symhive.text import BOM
 
 Rule = tuple[Callable[[bytes], bytes], bytes]  # rewrites the last group that the expression matched
 

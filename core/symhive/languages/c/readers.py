@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from symhive.languages.language import Reader
-from symhive.parsing.facts import piece
+from symhive.model.facts import piece
+from symhive.model.language import Reader
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from symhive.parsing.matches import Captures
+    from symhive.extract.matches import Captures
 
 _NAMES = frozenset({
     "identifier", "field_identifier", "type_identifier", "primitive_type", "operator_name", "destructor_name",

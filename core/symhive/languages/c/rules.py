@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import NEARBY_BYTES
-from symhive.graph.memory import remembered
-from symhive.graph.project import nearest
-from symhive.graph.reading import code_before, follows
-from symhive.graph.values import Foreign, Instance, Named, Namespace, Value, Want, symbols_of
 from symhive.languages.c.headers import is_header
 from symhive.languages.c.library import SYSTEM_FUNCTIONS
-from symhive.parsing.facts import Fact
-from symhive.view.symbol import File
+from symhive.model.facts import Fact
+from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.project import nearest
+from symhive.resolve.reading import code_before, follows
+from symhive.resolve.remembering import remembered
+from symhive.resolve.values import Foreign, Instance, Named, Namespace, Value, Want, symbols_of
+from symhive.snapshot.symbol import File
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 FAMILY = "c"
 _BASE = re.compile(rb"(?:[\w\]]\s*->|\w\s*\.)\s*(\w+(?:\s*::\s*\w+)*)\s*::\Z")

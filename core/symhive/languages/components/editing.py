@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symhive.graph.graph import Graph
-from symhive.graph.limits import NEARBY_BYTES
 from symhive.languages.editing import Rewrite, Spelling
 from symhive.languages.javascript.editing import TYPESCRIPT
-from symhive.view.symbol import File, Symbol
+from symhive.resolve.graph import Graph
+from symhive.resolve.limits import NEARBY_BYTES
+from symhive.snapshot.symbol import File, Symbol
 
 _LONGEST_TAG = 20_000
 _BRACES = rb"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from symhive.parsing.facts import Span
+from symhive.model.facts import Span
 
 Piece = tuple[int, bytes]  # code, and where it stands
 

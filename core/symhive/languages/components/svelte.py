@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import Named, Value, Want
 from symhive.languages.javascript import rules
+from symhive.resolve.values import Named, Value, Want
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
-    from symhive.view.symbol import File
+    from symhive.resolve.resolver import Resolver
+    from symhive.snapshot.symbol import File
 
 _RUNES = rb"\$(?:state|derived|effect|props|bindable|inspect|host)"
 RUNE = re.compile(rb"%b(?:\.(?:raw|snapshot|by|pre|tracking|root|id|trace))?\s*[(<]" % _RUNES)

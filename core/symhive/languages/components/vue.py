@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import NEARBY_BYTES
-from symhive.graph.project import nearest
-from symhive.graph.values import Foreign, Module, Named, Value, Want, symbols_of
 from symhive.languages.javascript import rules
+from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.project import nearest
+from symhive.resolve.values import Foreign, Module, Named, Value, Want, symbols_of
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
-    from symhive.parsing.facts import Fact
-    from symhive.view.symbol import File, Symbol
+    from symhive.model.facts import Fact
+    from symhive.resolve.resolver import Resolver
+    from symhive.snapshot.symbol import File, Symbol
 
 _THROUGH_REF = re.compile(rb"""\$refs(?:\.(\w+)|\[["']([\w-]+)["']\])\??\.\Z""")
 _MIXINS = re.compile(rb"\b(?:mixins\s*:\s*\[[\w\s,]*|extends\s*:\s*\w+)")

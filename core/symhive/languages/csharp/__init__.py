@@ -8,12 +8,12 @@ from symhive.languages.conditionals import join_branches
 from symhive.languages.csharp.attributes import attribute_class, short_names
 from symhive.languages.csharp.library import LIBRARY
 from symhive.languages.csharp.rules import extension_method, out_variable, special_call, special_name
-from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
-from symhive.parsing.facts import piece
+from symhive.model.facts import piece
+from symhive.model.language import Language, Visibility, visibility_by_keyword, words
 
 if TYPE_CHECKING:
-    from symhive.parsing.matches import Captures
-    from symhive.view.symbol import Symbol
+    from symhive.extract.matches import Captures
+    from symhive.snapshot.symbol import Symbol
 
 
 def operator(captures: Captures, source: bytes) -> Iterator[Captures]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import NEARBY_BYTES
-from symhive.graph.values import Named, Value, Want
+from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.values import Named, Value, Want
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
-    from symhive.parsing.facts import Fact
-    from symhive.view.symbol import File, Symbol
+    from symhive.model.facts import Fact
+    from symhive.resolve.resolver import Resolver
+    from symhive.snapshot.symbol import File, Symbol
 
 SUFFIX = "Attribute"
 _QUALIFIER = re.compile(rb"(?:\w+\.)*\Z")

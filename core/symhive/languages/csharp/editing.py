@@ -1,7 +1,7 @@
 from symhive.languages.csharp.attributes import short_names
 from symhive.languages.editing import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
-from symhive.languages.language import words
-from symhive.view.symbol import File, Symbol
+from symhive.model.language import words
+from symhive.snapshot.symbol import File, Symbol
 
 
 def spellings(symbol: Symbol, name: str) -> list[Spelling]:

@@ -1,4 +1,4 @@
-from symhive.languages.language import Library, giving, words
+from symhive.model.language import Library, giving, words
 
 _COLLECTIONS = ("ICollection", "IReadOnlyCollection", "IEnumerable")
 _WITH_ELEMENT = """

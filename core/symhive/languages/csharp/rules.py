@@ -5,9 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.memory import remembered
-from symhive.graph.project import Project, folders_above, join
-from symhive.graph.values import (
+from symhive.languages.csharp.library import LIBRARY
+from symhive.model.facts import GLOBAL, Fact
+from symhive.model.identifiers import Path, words_in
+from symhive.model.language import words
+from symhive.model.written_type import ROOT
+from symhive.resolve.project import Project, folders_above, join
+from symhive.resolve.remembering import remembered
+from symhive.resolve.values import (
     CONVERTS,
     EVIDENT,
     IMPOSSIBLE,
@@ -19,15 +24,10 @@ from symhive.graph.values import (
     Want,
     symbols_of,
 )
-from symhive.languages.csharp.library import LIBRARY
-from symhive.languages.language import words
-from symhive.parsing.facts import GLOBAL, Fact
-from symhive.parsing.names import Path, words_in
-from symhive.parsing.written_type import ROOT
-from symhive.view.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _USING = re.compile(r'<Using\s+Include="([\w.]+)"(?![^>]*\bAlias=)')
 _GIVE_TYPE_ARGUMENT = words("""

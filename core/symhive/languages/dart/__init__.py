@@ -3,7 +3,7 @@ import re
 from symhive.languages.dart.libraries import expand_import, locate, sees, special_name
 from symhive.languages.dart.library import LIBRARY
 from symhive.languages.interpolation import text_of_string
-from symhive.languages.language import Language, visibility_by_underscore, words
+from symhive.model.language import Language, visibility_by_underscore, words
 
 # Modifiers, and the names of a function type's parameters.
 _TYPE_NOISE = re.compile(

@@ -1,5 +1,5 @@
 from symhive.languages.editing import CLASS_KEYWORDS, EditRules, comment_opening
-from symhive.languages.language import words
+from symhive.model.language import words
 
 DART = EditRules(
     ("dart",),

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.project import Project, folder_of, folders_above, join, nearest
-from symhive.graph.values import Value, Want
-from symhive.parsing.facts import Import
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Import
+from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
+from symhive.resolve.values import Value, Want
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _URI = re.compile(rb"""['"]([^'"]*)['"]""")
 _CLAUSE_WORD = re.compile(rb"""['"][^'"]*['"]|//.*|\([^)]*\)|([\w$]+)""")

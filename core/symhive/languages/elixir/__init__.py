@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from symhive.languages.elixir.dispatch import is_private, special_callee, special_name
-from symhive.languages.language import Language, words
-from symhive.parsing.facts import Import
+from symhive.model.facts import Import
+from symhive.model.language import Language, words
 
 
 def expand_import(each: Import) -> Iterator[Import]:

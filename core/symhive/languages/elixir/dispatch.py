@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.limits import NEARBY_BYTES
-from symhive.graph.memory import remembered
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
-from symhive.parsing.facts import Fact, Import, Span
-from symhive.parsing.shard import CALLABLE_KINDS
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Fact, Import, Span
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.remembering import remembered
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _KEYWORD = re.compile(rb"""(?:[\w?!]+|"[^"]*"):\s""")
 _DELEGATE = re.compile(rb"\bto:\s*([\w.]+)")

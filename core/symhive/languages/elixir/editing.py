@@ -1,10 +1,10 @@
 import re
 from collections.abc import Sequence
 
-from symhive.graph.graph import Graph
 from symhive.languages.editing import EditRules, comment_opening
-from symhive.languages.language import words
-from symhive.view.symbol import File, Symbol
+from symhive.model.language import words
+from symhive.resolve.graph import Graph
+from symhive.snapshot.symbol import File, Symbol
 
 _IMPORT_SO_FAR = re.compile(rb"import +([\w.]+),\s*(?:only|except):\s*\[[^\]#]*")
 

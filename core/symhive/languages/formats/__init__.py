@@ -2,9 +2,9 @@
 
 import re
 
+from symhive.base.privacy import is_env_file
 from symhive.languages.formats import dotenv, html, markdown, sql, stylesheets
-from symhive.languages.language import Language
-from symhive.privacy import is_env_file
+from symhive.model.language import Language
 
 MAX_KEYS = 500
 

@@ -4,9 +4,9 @@ import json
 import re
 import tomllib
 
+from symhive.base.text import decode
 from symhive.languages.editing import EditRules, Parse
-from symhive.parsing.shard import SyntaxProblem
-from symhive.text import decode
+from symhive.model.shard import SyntaxProblem
 
 _JSON_WITH_COMMENTS = re.compile(
     r"(?<!\.json)$|(?:^|/)(?:\.|(?:[tj]sconfig|appsettings|devcontainer|deno|turbo|biome|tslint)[^/]*$)"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from symhive.languages.language import Entry, words
+from symhive.model.language import Entry, words
 
 MAX_OPEN_TAGS = 256
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from symhive.languages.language import Entry
+from symhive.model.language import Entry
 
 _BLOCK = re.compile(
     rb"""(?:^|(?<=\A\xef\xbb\xbf))(?:

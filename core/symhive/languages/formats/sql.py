@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from symhive.languages.language import Entry
-from symhive.parsing.shard import Kind
+from symhive.model.language import Entry
+from symhive.model.shard import Kind
 
 _KINDS: dict[bytes, Kind] = {
     b"table": "class", b"view": "class", b"type": "type", b"domain": "type",

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from symhive.languages.language import Entry
-from symhive.parsing.shard import Kind
+from symhive.model.language import Entry
+from symhive.model.shard import Kind
 
 _GAP = rb"(?:\s++|/\*(?s:.*?)(?:\*/|\Z)|//.*+|\xef\xbb\xbf)*+"
 _STATEMENT = re.compile(

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.project import Guess, Project, folder_of, folders_above, join
-from symhive.graph.reading import follows
-from symhive.graph.values import Value
 from symhive.languages.go.mending import prepare
-from symhive.languages.language import Language, Library, Visibility, giving, words
-from symhive.parsing.facts import Fact, Import
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Fact, Import
+from symhive.model.language import Language, Library, Visibility, giving, words
+from symhive.resolve.project import Guess, Project, folder_of, folders_above, join
+from symhive.resolve.reading import follows
+from symhive.resolve.values import Value
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _PREDECLARED = words("""

@@ -1,11 +1,11 @@
 import re
 from collections.abc import Sequence
 
-from symhive.graph.graph import Graph
-from symhive.graph.values import Foreign, Instance, Want
 from symhive.languages.editing import EditRules, comment_opening
-from symhive.languages.language import words
-from symhive.view.symbol import Symbol
+from symhive.model.language import words
+from symhive.resolve.graph import Graph
+from symhive.resolve.values import Foreign, Instance, Want
+from symhive.snapshot.symbol import Symbol
 
 # The methods of the standard library's interfaces, as their signatures end.
 _STANDARD_METHOD = re.compile(

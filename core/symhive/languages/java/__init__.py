@@ -1,7 +1,7 @@
 import re
 
 from symhive.languages.java.accessors import accessed_field, accessor_names, accessor_result
-from symhive.languages.language import Language, Library, giving, visibility_by_keyword, words
+from symhive.model.language import Language, Library, giving, visibility_by_keyword, words
 
 _BOXED = "Number Comparable Serializable Object"
 _COLLECTION = ("Collection", "Iterable")

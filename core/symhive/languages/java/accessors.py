@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import UNKNOWN, Named, Value, Want, symbols_of
+from symhive.resolve.values import UNKNOWN, Named, Value, Want, symbols_of
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
-    from symhive.parsing.facts import Fact
-    from symhive.view.symbol import File, Symbol
+    from symhive.model.facts import Fact
+    from symhive.resolve.resolver import Resolver
+    from symhive.snapshot.symbol import File, Symbol
 
 _PREFIXES = ("get", "is", "set", "with")
 _ACCESSOR = re.compile(rf"(?:{'|'.join(_PREFIXES)})([A-Z]\w*)")

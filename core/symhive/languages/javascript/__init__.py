@@ -6,8 +6,8 @@ from symhive.languages.javascript.jsx import hide_ampersands
 from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.mending import prepare_tsx, prepare_typescript
 from symhive.languages.javascript.modules import locate
-from symhive.languages.language import Language, Visibility, visibility_by_keyword, words
-from symhive.view.symbol import Symbol
+from symhive.model.language import Language, Visibility, visibility_by_keyword, words
+from symhive.snapshot.symbol import Symbol
 
 _member_visibility = visibility_by_keyword("public")
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symhive.graph.project import Project, folder_of, join
+from symhive.resolve.project import Project, folder_of, join
 
 _CONFIG = re.compile(
     r"(?:^|[/.])(?:vite|vitest|webpack|rspack|rsbuild|rollup|svelte|nuxt|vue|craco|astro|next|babel)"

@@ -5,8 +5,8 @@ from dataclasses import replace
 from symhive.languages.components.svelte import RUNE
 from symhive.languages.editing import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.languages.javascript import store_names
-from symhive.languages.language import words
-from symhive.view.symbol import File, Symbol
+from symhive.model.language import words
+from symhive.snapshot.symbol import File, Symbol
 
 _OF_ANY_OBJECT = words("toString valueOf toJSON toLocaleString")
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])")

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from symhive import jsonc
-from symhive.graph.limits import MAX_EXTENDS
-from symhive.graph.project import Guess, Project, folder_of, folders_above, join, nearest
+from symhive.base import jsonc
 from symhive.languages.javascript.bundlers import aliases_in
-from symhive.languages.language import words
-from symhive.parsing.facts import Import
+from symhive.model.facts import Import
+from symhive.model.language import words
+from symhive.resolve.limits import MAX_EXTENDS
+from symhive.resolve.project import Guess, Project, folder_of, folders_above, join, nearest
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte", ".json")
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")

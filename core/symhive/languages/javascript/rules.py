@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.project import folder_of, folders_above, join, nearest
-from symhive.graph.values import Foreign, Instance, Module, Named, Record, Value, either
+from symhive.resolve.project import folder_of, folders_above, join, nearest
+from symhive.resolve.values import Foreign, Instance, Module, Named, Record, Value, either
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
-    from symhive.parsing.facts import Fact
-    from symhive.view.symbol import File
+    from symhive.model.facts import Fact
+    from symhive.resolve.resolver import Resolver
+    from symhive.snapshot.symbol import File
 
 _INDEX = re.compile(r"""(?<=[\w>\]])\[["'](\w+)["']\]""")
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")

@@ -11,12 +11,12 @@ from symhive.languages.java.accessors import accessor_names
 from symhive.languages.kotlin.dispatch import special_call, special_callee
 from symhive.languages.kotlin.library import LIBRARY
 from symhive.languages.kotlin.mending import prepare
-from symhive.languages.language import Language, words
-from symhive.parsing.facts import Import
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Import
+from symhive.model.language import Language, words
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.values import UNKNOWN, Foreign, Lambda, Named, Value, Want, doubted, either, symbols_of
 from symhive.languages.kotlin.library import LIBRARY
-from symhive.languages.language import words
-from symhive.parsing.facts import Fact
-from symhive.parsing.shard import CALLABLE_KINDS, TYPE_KINDS
-from symhive.parsing.written_type import FUNCTION
-from symhive.view.symbol import File
+from symhive.model.facts import Fact
+from symhive.model.language import words
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.model.written_type import FUNCTION
+from symhive.resolve.values import UNKNOWN, Foreign, Lambda, Named, Value, Want, doubted, either, symbols_of
+from symhive.snapshot.symbol import File
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _MAKERS = words("create fromJson mock")
 _CLASS = re.compile(rb"([\w.]+)\s*::\s*class\b")

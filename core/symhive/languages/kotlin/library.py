@@ -1,5 +1,5 @@
 from symhive.languages.java import JAVA_LIBRARY
-from symhive.languages.language import Library, giving, words
+from symhive.model.language import Library, giving, words
 
 _LIST = ["List", "Collection", "Iterable"]
 

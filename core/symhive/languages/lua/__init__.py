@@ -1,11 +1,11 @@
 import re
 from collections.abc import Sequence
 
-from symhive.graph.project import Guess, Project, folders_above, join, nearest
-from symhive.languages.language import Language, Library, Visibility, visibility_by_underscore, words
 from symhive.languages.lua.tables import special_call, special_callee, special_name, special_spellings
-from symhive.parsing.facts import Import
-from symhive.view.symbol import Symbol
+from symhive.model.facts import Import
+from symhive.model.language import Language, Library, Visibility, visibility_by_underscore, words
+from symhive.resolve.project import Guess, Project, folders_above, join, nearest
+from symhive.snapshot.symbol import Symbol
 
 _ROOTS = ("", "lua", "src", "lib", "lualib")
 

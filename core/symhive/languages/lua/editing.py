@@ -1,5 +1,5 @@
 from symhive.languages.editing import EditRules, comment_opening
-from symhive.languages.language import words
+from symhive.model.language import words
 
 LUA = EditRules(
     ("lua",),

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import NEARBY_BYTES
-from symhive.graph.reading import follows
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
-from symhive.parsing.facts import Fact, Span
-from symhive.parsing.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Fact, Span
+from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
+from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.reading import follows
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _RECEIVER = re.compile(rb"(?<![\w.:])(self\s*\.\s*)?(\w++)\s*[.:]\s*\Z")
 _LIBRARIES = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")

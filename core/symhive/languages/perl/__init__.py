@@ -1,9 +1,9 @@
 from collections.abc import Sequence
 
-from symhive.graph.project import Project, folder_of, join, nearest
-from symhive.languages.language import Language, Library, visibility_by_underscore, words
 from symhive.languages.perl.dispatch import special_call, special_callee, special_spellings
-from symhive.parsing.facts import Import
+from symhive.model.facts import Import
+from symhive.model.language import Language, Library, visibility_by_underscore, words
+from symhive.resolve.project import Project, folder_of, join, nearest
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:

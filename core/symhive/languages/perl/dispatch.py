@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import NEARBY_BYTES
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
-from symhive.parsing.facts import Fact
-from symhive.parsing.shard import CALLABLE_KINDS
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Fact
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _AROUND_MARKS = re.compile(rb"\s*(->|[()\[\]{}])\s*")
 _ON_FIRST_ARGUMENT = re.compile(rb"(?:\bshift(?:\(\))?|\$_\[0\])->\Z")

@@ -1,9 +1,9 @@
 import re
 from collections.abc import Sequence
 
-from symhive.graph.graph import Graph
 from symhive.languages.editing import EditRules, comment_opening
-from symhive.view.symbol import File, Symbol
+from symhive.resolve.graph import Graph
+from symhive.snapshot.symbol import File, Symbol
 
 _EXPORTS_SO_FAR = re.compile(rb"[@%]EXPORT(?:_OK|_TAGS)?\s*=[^;#]*")
 

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.project import Project, folder_of, join, nearest
-from symhive.graph.reading import receiver_word
-from symhive.graph.values import Foreign, Instance, Value, Want, symbols_of
-from symhive.languages.language import Language, Library, giving, words
 from symhive.languages.php import docblocks, narrowing
-from symhive.parsing.facts import Fact, Import, piece
-from symhive.parsing.names import unspaced
+from symhive.model.facts import Fact, Import, piece
+from symhive.model.identifiers import unspaced
+from symhive.model.language import Language, Library, giving, words
+from symhive.resolve.project import Project, folder_of, join, nearest
+from symhive.resolve.reading import receiver_word
+from symhive.resolve.values import Foreign, Instance, Value, Want, symbols_of
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
-    from symhive.parsing.matches import Captures
-    from symhive.view.symbol import File
+    from symhive.extract.matches import Captures
+    from symhive.resolve.resolver import Resolver
+    from symhive.snapshot.symbol import File
 
 _LAST_STRING = re.compile(rb"""["']([^"'$]+)["'][\s)]*\Z""")
 _MAKERS = words("app resolve make get createMock createStub mock getMockForAbstractClass")

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import CONSTRUCT_BYTES
-from symhive.parsing.facts import piece
+from symhive.model.facts import piece
+from symhive.resolve.limits import CONSTRUCT_BYTES
 
 if TYPE_CHECKING:
-    from symhive.parsing.matches import Captures
+    from symhive.extract.matches import Captures
 
 _TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
 _RETURN = re.compile(rb"@(?:phpstan-|psalm-)?return" + _TYPE)

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from symhive.parsing.facts import Span, piece
+from symhive.model.facts import Span, piece
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from symhive.parsing.matches import Captures
+    from symhive.extract.matches import Captures
 
 _EXITS = ("return_statement", "throw_expression", "continue_statement", "break_statement", "exit_statement")
 _ASSERT = re.compile(rb"\\?assert\s*\(")

@@ -1,10 +1,10 @@
 import re
 
-from symhive.languages.language import Language, Visibility, words
 from symhive.languages.python.inference import implicit_generics, special_call, special_parameter
 from symhive.languages.python.library import LIBRARY
 from symhive.languages.python.modules import locate, submodule
-from symhive.view.symbol import Symbol
+from symhive.model.language import Language, Visibility, words
+from symhive.snapshot.symbol import Symbol
 
 
 def visibility(symbol: Symbol) -> Visibility:

@@ -3,12 +3,12 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 
-from symhive.graph.graph import Graph
-from symhive.graph.values import Foreign, Want, symbols_of
 from symhive.languages.editing import EditRules, Spelling, comment_opening
-from symhive.languages.language import words
 from symhive.languages.python import strict
-from symhive.view.symbol import File, Symbol
+from symhive.model.language import words
+from symhive.resolve.graph import Graph
+from symhive.resolve.values import Foreign, Want, symbols_of
+from symhive.snapshot.symbol import File, Symbol
 
 # Only these are ever imported to look at a base class, whatever a repository names.
 _STANDARD_MODULES = words("""

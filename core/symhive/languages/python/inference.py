@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.project import folders_above, join
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, symbols_of
-from symhive.parsing.facts import Fact
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Fact
+from symhive.resolve.project import folders_above, join
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, symbols_of
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _FIXTURE = re.compile(r"@[\w. ]*fixture\b")

@@ -7,7 +7,7 @@ import re
 import socket
 import threading
 
-from symhive.languages.language import Library, giving, words
+from symhive.model.language import Library, giving, words
 
 _BUILTIN_TYPES = (
     str, bytes, int, float, list, dict, set, collections.deque, io.StringIO, re.Pattern, re.Match,

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 
-from symhive.graph.project import Guess, Project, folder_of, folders_above, join, nearest
 from symhive.languages.python.requirements import is_required
-from symhive.parsing.facts import Import
+from symhive.model.facts import Import
+from symhive.resolve.project import Guess, Project, folder_of, folders_above, join, nearest
 
 _PACKAGE_FILE = "__init__.py"
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-from symhive.graph.project import Project, folders_above, join
+from symhive.resolve.project import Project, folders_above, join
 
 _LIST_FILE = re.compile(r"requirements[^/]*(?:/[^/]+)?\.(?:txt|in)$")
 _DEPENDENCY_KEY = re.compile(r"dependenc|^(?:dev-)?packages$")

@@ -8,9 +8,9 @@ import ast
 import re
 import warnings
 
+from symhive.base.text import decode
 from symhive.languages.editing import Parse
-from symhive.parsing.shard import SyntaxProblem
-from symhive.text import decode
+from symhive.model.shard import SyntaxProblem
 
 _BRACKETS = rb"\[(?:[^\[\]]|\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\])++\]"
 _TYPE_PARAMETERS = re.compile(

@@ -1,13 +1,13 @@
 import re
 from collections.abc import Sequence
 
-from symhive.graph.project import Project, folder_of, join, nearest
-from symhive.languages.language import Language, words
 from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.dispatch import special_callee, special_spellings
 from symhive.languages.ruby.library import LIBRARY
 from symhive.languages.ruby.results import special_call
-from symhive.parsing.facts import Import
+from symhive.model.facts import Import
+from symhive.model.language import Language, words
+from symhive.resolve.project import Project, folder_of, join, nearest
 
 _LOAD_PATHS = ("lib", "spec", "test", "app", "src")
 # The grammar does not know a block that is passed on without a name, where it ends a line.

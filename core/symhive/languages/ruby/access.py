@@ -1,8 +1,8 @@
 """Which methods are private or protected."""
 
 from symhive.languages.access import access_in
-from symhive.languages.language import Visibility
-from symhive.view.symbol import Symbol
+from symhive.model.language import Visibility
+from symhive.snapshot.symbol import Symbol
 
 
 def visibility(symbol: Symbol) -> Visibility:

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from symhive.graph.limits import NEARBY_BYTES
-from symhive.graph.memory import remembered
-from symhive.graph.values import Instance
-from symhive.view.symbol import Symbol
+from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.remembering import remembered
+from symhive.resolve.values import Instance
+from symhive.snapshot.symbol import Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _MIXING = re.compile(rb"\b(include|prepend|extend)\b[\w:,\s(]*\Z")
 _SUPERCLASS = b"<"

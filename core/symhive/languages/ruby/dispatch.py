@@ -5,19 +5,19 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import MAX_NAMESAKES
-from symhive.graph.project import Project
-from symhive.graph.reading import receiver_word
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
 from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.ancestors import Side, first_defined, lookup_order
 from symhive.languages.ruby.library import LIBRARY, RELATION
-from symhive.parsing.facts import Fact
-from symhive.view.origin import is_test_path
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Fact
+from symhive.resolve.limits import MAX_NAMESAKES
+from symhive.resolve.project import Project
+from symhive.resolve.reading import receiver_word
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
+from symhive.snapshot.origin import is_test_path
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _COLUMN = re.compile(r"""(?:\bt *\. *\w+|\badd_column[ (]\S+,)[ (]*[:"'](\w+)""")
 

@@ -1,7 +1,7 @@
 import re
 
 from symhive.languages.editing import EditRules, comment_opening
-from symhive.languages.language import words
+from symhive.model.language import words
 
 _OF_ANY_OBJECT = words("to_s inspect hash eql? method_missing respond_to_missing?")
 

@@ -1,6 +1,6 @@
 """Ruby's core classes, and the parts of Rails that most programs call."""
 
-from symhive.languages.language import Library, giving, words
+from symhive.model.language import Library, giving, words
 
 _TAKE_ELEMENTS = """
     each each_with_index each_with_object map collect flat_map filter_map select filter reject find detect

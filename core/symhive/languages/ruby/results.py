@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either, symbols_of
 from symhive.languages.ruby.dispatch import is_local, is_made_by_macro, selves
 from symhive.languages.ruby.library import FINDERS, QUERIES, RELATION
-from symhive.parsing.facts import Fact
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Fact
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either, symbols_of
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _GIVE_RECEIVER = ("dup", "clone", "freeze", "tap", "itself", "reload")
 _CLASS_NAME = re.compile(rb"""class_name(?::|\s*=>)\s*["']([\w:]+)""")

@@ -1,11 +1,11 @@
 import re
 
-from symhive.languages.language import Language, Visibility, words
 from symhive.languages.rust.format_strings import captured_constants
 from symhive.languages.rust.library import LIBRARY
 from symhive.languages.rust.modules import expand_import, locate, special_name, submodule
 from symhive.languages.rust.traits import special_callee
-from symhive.view.symbol import Symbol
+from symhive.model.language import Language, Visibility, words
+from symhive.snapshot.symbol import Symbol
 
 # Macros such as `cfg_net! { ... }` only pass their items on.
 _ITEM_MACRO = re.compile(

@@ -1,9 +1,9 @@
 import re
 
-from symhive.graph.files import scopes_of, syntax_of
 from symhive.languages.editing import FLOW_KEYWORDS, EditRules
-from symhive.languages.language import words
-from symhive.view.symbol import Symbol
+from symhive.model.language import words
+from symhive.resolve.files import scopes_of, syntax_of
+from symhive.snapshot.symbol import Symbol
 
 
 def implements_a_trait(member: Symbol) -> bool:

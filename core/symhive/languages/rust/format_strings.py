@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from symhive.languages.language import giving
-from symhive.parsing.facts import piece
+from symhive.model.facts import piece
+from symhive.model.language import giving
 
 if TYPE_CHECKING:
-    from symhive.parsing.matches import Captures
+    from symhive.extract.matches import Captures
 
 # How many arguments stand before the format string. In any other macro a string may be mere data.
 _POSITIONS = giving({

@@ -7,13 +7,13 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from symhive.graph.project import Project, folder_of, folders_above, join, nearest
-from symhive.graph.values import Module, Named, Value, Want
-from symhive.parsing.facts import Import
-from symhive.view.symbol import File
+from symhive.model.facts import Import
+from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
+from symhive.resolve.values import Module, Named, Value, Want
+from symhive.snapshot.symbol import File
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _TOKEN = re.compile(r"//.*|/\*[\s\S]*?\*/|(\w+|[{},*])")
 _ROOT_NAMES = ("lib.rs", "main.rs")

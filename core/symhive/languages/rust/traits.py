@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from symhive.graph.limits import MAX_TRAIT_NAMESAKES
-from symhive.graph.reading import follows
-from symhive.graph.values import Named, Value, Want, symbols_of
+from symhive.resolve.limits import MAX_TRAIT_NAMESAKES
+from symhive.resolve.reading import follows
+from symhive.resolve.values import Named, Value, Want, symbols_of
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
-    from symhive.parsing.facts import Fact
-    from symhive.view.symbol import File, Symbol
+    from symhive.model.facts import Fact
+    from symhive.resolve.resolver import Resolver
+    from symhive.snapshot.symbol import File, Symbol
 
 
 def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:

@@ -2,10 +2,10 @@ import re
 
 from symhive.languages.conditionals import blank
 from symhive.languages.interpolation import text_of_string
-from symhive.languages.language import Language, words
 from symhive.languages.scala.imports import expand_import
 from symhive.languages.scala.inference import special_call, special_name, special_parameter
 from symhive.languages.scala.library import LIBRARY
+from symhive.model.language import Language, words
 
 _ENUM_MODIFIER = re.compile(rb"(?:private|protected)(?:\[\w+\])?(?= enum )")  # unknown to the grammar
 

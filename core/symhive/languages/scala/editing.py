@@ -1,6 +1,6 @@
 from symhive.languages.editing import EditRules, Spelling, comment_opening
 from symhive.languages.java.editing import is_of_any_object
-from symhive.languages.language import words
+from symhive.model.language import words
 
 SCALA = EditRules(
     ("scala",),

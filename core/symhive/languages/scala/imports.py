@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from symhive.parsing.facts import Import
+from symhive.model.facts import Import
 
 _CLAUSE = re.compile(rb"([\w`]+(?:\s*\.\s*[\w`]+)*)\s*\.\s*(\{[^{}]*\}|[^\s,.;]+(?:\s+as\s+\w+)?)")
 _SELECTOR = re.compile(rb"(?:^|[{,])\s*([^\s,{}=]+)(?:\s*(?:=>|\bas\b)\s*(\w+))?")

@@ -6,16 +6,16 @@ import re
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import CONSTRUCT_BYTES
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Namespace, Value, Want, symbols_of
-from symhive.parsing.facts import Fact
-from symhive.parsing.names import words_in
-from symhive.parsing.shard import TYPE_KINDS
-from symhive.parsing.written_type import FUNCTION
-from symhive.view.symbol import File
+from symhive.model.facts import Fact
+from symhive.model.identifiers import words_in
+from symhive.model.shard import TYPE_KINDS
+from symhive.model.written_type import FUNCTION
+from symhive.resolve.limits import CONSTRUCT_BYTES
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Namespace, Value, Want, symbols_of
+from symhive.snapshot.symbol import File
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _PLACEHOLDER = re.compile(rb"\b_\s*\.")
 _PACKAGE = re.compile(rb"\bpackage +([\w. ]+?)\s*?[;\n]")

@@ -1,6 +1,6 @@
 from symhive.languages.java import JAVA_LIBRARY
 from symhive.languages.kotlin import library as kotlin
-from symhive.languages.language import Library, giving, words
+from symhive.model.language import Library, giving, words
 
 LIBRARY = Library(
     maps=JAVA_LIBRARY.maps | words("TrieMap ListMap Either"),

@@ -1,10 +1,10 @@
 import re
 
 from symhive.languages.conditionals import blank
-from symhive.languages.language import Language, visibility_by_keyword, words
 from symhive.languages.swift.inference import special_callee
 from symhive.languages.swift.library import LIBRARY
 from symhive.languages.swift.targets import locate, sees
+from symhive.model.language import Language, visibility_by_keyword, words
 
 # What the grammar cannot read: directives among members, `@Option()`, some newer keywords, `()` as a value.
 _UNREAD = [

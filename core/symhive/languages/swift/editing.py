@@ -1,6 +1,6 @@
 from symhive.languages.editing import FLOW_KEYWORDS, EditRules, Spelling, comment_opening
-from symhive.languages.language import words
-from symhive.view.symbol import Symbol
+from symhive.model.language import words
+from symhive.snapshot.symbol import Symbol
 
 
 def spellings(symbol: Symbol, name: str) -> list[Spelling]:

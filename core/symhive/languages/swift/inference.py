@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.limits import CONSTRUCT_BYTES, NEARBY_BYTES
-from symhive.graph.reading import code_before, labelled
-from symhive.graph.values import UNKNOWN, Foreign, Instance, Named, Value, Want
-from symhive.parsing.facts import Fact
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Fact
+from symhive.resolve.limits import CONSTRUCT_BYTES, NEARBY_BYTES
+from symhive.resolve.reading import code_before, labelled
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _ASSIGNED = re.compile(rb"(\w+)\s*(?::(?:[^=:\n\[]|\[\s*[^=\n]*\s*\])+)?=\s*\Z")
 _RETURNED = re.compile(rb"(?:\breturn|\{)\s*\Z")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symhive.graph.project import Project, folder_of, folders_above, join, nearest
-from symhive.parsing.facts import Import
-from symhive.view.symbol import File, Symbol
+from symhive.model.facts import Import
+from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
-    from symhive.graph.resolver import Resolver
+    from symhive.resolve.resolver import Resolver
 
 _COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//.*|/\*[\s\S]*?\*/')
 _DEPENDENCIES = re.compile(r"dependencies\s*:\s*\[(?:[^\[\]]|\[[^\[\]]*\])*\]")

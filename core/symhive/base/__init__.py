@@ -1,0 +1,1 @@
+"""Rules that everything shares: errors, limits, settings, text, privacy and git."""

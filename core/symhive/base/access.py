@@ -1,0 +1,89 @@
+"""Keys, and who is asking."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from symhive.base.checkout import Checkout
+from symhive.base.errors import ForbiddenError
+
+Role = Literal["read", "write", "admin"]
+_ROLES = get_args(Role)
+
+
+class Key(Struct, frozen=True):
+    """All that is kept of a key. The secret is not."""
+
+    id: str
+    name: str
+    role: Role
+    repos: tuple[str, ...]
+    created_at: float = 0
+    expires_at: float | None = None
+    revoked: bool = False
+    granted_at: float = 0  # when its maker chose `repos`, by the store's clock; 0 for `created_at`
+
+    @property
+    def covers_all(self) -> bool:
+        return "*" in self.repos
+
+    def covers(self, repo: str, keys_from: float) -> bool:
+        """`keys_from` is the repository's. A key from before it was made when the name meant something else."""
+        return self.covers_all or (self.names(repo) and (self.granted_at or self.created_at) >= keys_from)
+
+    def names(self, repo: str) -> bool:
+        """Whether a pattern fits the name. That alone grants nothing."""
+        return any(matches(pattern, repo) for pattern in self.repos)
+
+    def has_role(self, role: Role) -> bool:
+        return _ROLES.index(self.role) >= _ROLES.index(role)
+
+    def require(self, role: Role) -> None:
+        if not self.has_role(role):
+            raise ForbiddenError(f"This needs the {role} role, and the key has {self.role}. Ask an admin.")
+
+    def require_covering(self, repo: str, keys_from: float = 0) -> None:
+        """For a repository that is to be added. One that exists is simply hidden from other keys."""
+        if not self.covers(repo, keys_from):
+            patterns = ", ".join(self.repos) or "no repository"
+            raise ForbiddenError(
+                f"The key is for {patterns}, and this would be outside it. A key gains no namesake of a repository, "
+                "and no part of one that it does not cover. Ask an admin."
+            )
+
+    def require_operator(self) -> None:
+        """For whatever spans repositories, or could widen a key's own reach."""
+        self.require("admin")
+        if not self.covers_all:
+            raise ForbiddenError("This needs an admin key for all repositories. Ask whoever holds one.")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    key: Key
+    agent: str = ""
+    personal: bool = False  # record nothing of what this caller does
+    repo: str = ""  # for calls that name none
+    is_elsewhere: bool = False  # `repo` may not be the project that this caller works in
+    checkout: Checkout | None = None  # where the caller works in a copy of a repository
+
+    @property
+    def reader(self) -> str:
+        """Whose reading history this is. The key is part of it, so that nobody can claim another's."""
+        return f"{self.key.id}/{self.agent}"
+
+    def staleness(self, repo: str) -> str:
+        """How the caller's own files differ from what this repository answers. Empty if they are not known to."""
+        return self.checkout.warning if self.checkout and self.checkout.repo == repo else ""
+
+    def require_recording(self) -> None:
+        if self.personal:
+            raise ForbiddenError("Personal mode is on, so nothing was recorded. Turn it off to do this.")
+
+
+def matches(pattern: str, repo: str) -> bool:
+    """A pattern for `owner/name` takes in `owner/name@ref` too."""
+    named, _, _ = repo.partition("@")
+    return pattern == repo or fnmatchcase(repo, pattern) or ("/" in named and fnmatchcase(named, pattern))

@@ -1,0 +1,87 @@
+"""Which server this user's clients call, and how. Hooks load this too, so it imports next to nothing."""
+
+import json
+import os
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from symhive.base.environment import SETTINGS_FILE, is_on
+from symhive.base.errors import InvalidError
+
+KEY_FILE, LOCAL_FILE, REMOTE_FILE = "admin.key", "server.url", "connection.json"
+PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE = "service.pid", "personal", "server.crt"
+FILES = (KEY_FILE, LOCAL_FILE, REMOTE_FILE, PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE, SETTINGS_FILE)
+
+
+def connected(folder: Path) -> tuple[str, str] | None:
+    """The URL and key of the server that the environment names, else of the one that `connect` saved."""
+    if url := os.environ.get("SYMHIVE_URL"):
+        key, is_allowed = _given_key(), False
+    elif saved := json.loads(_text_of(folder / REMOTE_FILE) or "{}"):
+        url, key, is_allowed = saved["url"], os.environ.get("SYMHIVE_KEY") or saved["key"], saved.get("allow_http")
+    else:
+        return None
+    if not is_allowed:
+        require_privacy(url)
+    return url, key
+
+
+def require_privacy(url: str, how_to_allow: str = "run `symhive config set SYMHIVE_ALLOW_HTTP 1`") -> None:
+    """Before a key or a join code is sent to `url`."""
+    if is_in_the_clear(url) and not is_on("SYMHIVE_ALLOW_HTTP"):
+        raise InvalidError(
+            f"{url} is plain HTTP to another machine, so anyone on the way could read the key. "
+            f"Use https. If the network is private, as a VPN is, {how_to_allow}."
+        )
+
+
+def is_in_the_clear(url: str) -> bool:
+    return url.strip().lower().startswith("http:") and not is_on_this_machine(url)
+
+
+def connection_record(url: str, key: str) -> str:
+    """What `connected` reads. It is saved only once the user has accepted `url`."""
+    return json.dumps({"url": url, "key": key, "allow_http": is_in_the_clear(url)})
+
+
+def own(folder: Path) -> tuple[str, str]:
+    """The URL and key of the server that last started with this data folder."""
+    return _text_of(folder / LOCAL_FILE), _given_key() or _text_of(folder / KEY_FILE)
+
+
+def own_certificate(folder: Path) -> str:
+    """That server's, if it speaks TLS."""
+    return _text_of(folder / CERTIFICATE_FILE)
+
+
+def running_pid(folder: Path) -> int | None:
+    """The folder's service holds a lock on the file that names it."""
+    with suppress(FileNotFoundError), (folder / PID_FILE).open("rb") as file:
+        try:
+            os.lockf(file.fileno(), os.F_TEST, 0)
+        except (BlockingIOError, PermissionError):
+            return int(file.read())
+    return None
+
+
+def is_on_this_machine(url: str) -> bool:
+    try:
+        host = urlsplit(url).hostname or ""
+        return host == "localhost" or ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return False
+
+
+def is_personal(folder: Path) -> bool:
+    """Whether this user has asked, by `symhive personal on` or the environment, that nothing be recorded."""
+    return is_on("SYMHIVE_PERSONAL") or (folder / PERSONAL_FILE).exists()
+
+
+def _given_key() -> str:
+    return os.environ.get("SYMHIVE_KEY") or os.environ.get("SYMHIVE_ADMIN_KEY", "")
+
+
+def _text_of(path: Path) -> str:
+    return path.read_text().strip() if path.exists() else ""

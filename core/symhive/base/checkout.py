@@ -1,0 +1,40 @@
+"""How a client's checkout compares with the commit that a team's server answers from.
+
+The client does the comparing, so only a count travels. Hooks load this too, so it imports next to nothing.
+"""
+
+import re
+from typing import NamedTuple, Self
+
+from symhive.base.errors import InvalidError
+
+_HEADER = re.compile(r"([0-9a-f]{40,64}) (\d{1,9}) (fetched|unfetched) (.+)")
+
+
+class Checkout(NamedTuple):
+    repo: str
+    commit: str  # what the server answers from
+    differing: int  # files that differ from that commit, or from the client's own where it lacks that one
+    is_fetched: bool = True
+
+    @classmethod
+    def from_header(cls, text: str) -> Self:
+        if not (found := _HEADER.fullmatch(text)):
+            raise InvalidError("X-Symhive-Checkout is malformed. Write it as: COMMIT COUNT fetched|unfetched REPO.")
+        return cls(found[4], found[1], int(found[2]), found[3] == "fetched")
+
+    @property
+    def header(self) -> str:
+        return f"{self.commit} {self.differing} {'fetched' if self.is_fetched else 'unfetched'} {self.repo}"
+
+    @property
+    def warning(self) -> str:
+        """Empty where the checkout is that very commit."""
+        subject = f"stale: this describes {self.repo} at commit {self.commit[:10]}"
+        files = f"{self.differing} file{'s' * (self.differing != 1)}"
+        if not self.is_fetched:
+            uncommitted = f", and you have uncommitted changes in {files}" * bool(self.differing)
+            return f"{subject}, which your checkout lacks{uncommitted}. After `git fetch`, all that differ are counted."
+        if not self.differing:
+            return ""
+        return f"{subject}. Your checkout differs from it in {files}, whose changes the server does not see."

@@ -1,0 +1,41 @@
+"""symhive's own ignore rules: a repository's `.symhiveignore`, and the patterns that came with its request."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from symhive.base.errors import InvalidError
+
+IGNORE_FILE = ".symhiveignore"
+
+
+class IgnoreRules:
+    """They beat git: they leave tracked files out, and the file's `!` lines take ignored ones in."""
+
+    def __init__(self, ignore_file: str, extra_patterns: Sequence[str] = ()) -> None:
+        lines = ignore_file.removeprefix("\ufeff").splitlines()
+        self.wanted = [line[1:].rstrip() for line in lines if line.startswith("!") and line[1:].strip()]
+        self.excludes = _matcher([*lines, *extra_patterns])
+        self._is_wanted = cache(lambda word: _matcher([line for line in self.wanted if word in line]))
+        self._is_listed = _matcher([line for line in lines if not line.startswith("!")] if self.wanted else [])
+
+    def takes_in(self, path: str, by_naming: str = "") -> bool:
+        """Whether a path that git ignores is source all the same, by a `!` line that holds `by_naming`.
+
+        A `!` pattern that only undoes another line of the file does not count. Otherwise `*` and `!src/`, which
+        mean "only src", would bring in the build output and the private files under `src`.
+        """
+        is_named = path in self.wanted or f"/{path}" in self.wanted
+        is_wanted = self._is_wanted(by_naming)(path)
+        return is_wanted and (is_named or not self._is_listed(path)) and not self.excludes(path)
+
+
+def _matcher(lines: Sequence[str]) -> Callable[[str], bool]:
+    if not lines:
+        return lambda path: False
+    import re2
+    from pathspec import GitIgnoreSpec  # slow to import, and most repositories have no such rules
+
+    try:
+        return GitIgnoreSpec.from_lines(lines, backend="re2").match_file
+    except (ValueError, re2.error) as error:
+        raise InvalidError(f"{error}. Correct it in {IGNORE_FILE} or extra_ignore_patterns.") from None

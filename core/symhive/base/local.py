@@ -1,0 +1,44 @@
+"""The private files in the data folder by which a client finds the server on its own machine."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from symhive.base.address import KEY_FILE
+from symhive.base.settings import Settings
+
+
+def new_secret(prefix: str) -> str:
+    return f"{prefix}_{secrets.token_urlsafe(32)}"
+
+
+def admin_key_file(settings: Settings) -> Path:
+    return settings.data_folder / KEY_FILE
+
+
+def admin_key(settings: Settings) -> str:
+    """The configured key, or else the one in the data folder, which the first to ask mints."""
+    if settings.admin_key:
+        return settings.admin_key
+    path = admin_key_file(settings)
+    if not path.exists():
+        with suppress(FileExistsError):
+            write_private(path, new_secret("shk") + "\n", replace=False)
+    return path.read_text().strip()
+
+
+def write_private(path: Path, content: str | bytes, *, replace: bool = True) -> None:
+    """The file appears whole, and only its owner can ever read it."""
+    data = content.encode() if isinstance(content, str) else content
+    with suppress(OSError):
+        # A restart writes what is there already, and must work on a full disk.
+        if replace and path.stat().st_mode & 0o777 == 0o600 and path.read_bytes() == data:
+            return
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch, path.name)
+        draft.touch(0o600)
+        draft.write_bytes(data)
+        (os.replace if replace else os.link)(draft, path)

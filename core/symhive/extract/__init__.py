@@ -1,0 +1,1 @@
+"""Turns one blob into one shard."""

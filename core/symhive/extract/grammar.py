@@ -1,0 +1,126 @@
+"""A language's parser and compiled query."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any, NamedTuple, cast
+
+from tree_sitter import Parser, Query, QueryCursor, Tree
+from tree_sitter_language_pack import get_language
+
+from symhive.extract.comments import without_inner_comments
+from symhive.extract.matches import Captures, Matches, QueryPattern, joined, narrowed
+from symhive.extract.problems import MAX_PROBLEMS, syntax_problems
+from symhive.extract.recovery import Part, recoveries
+from symhive.model.facts import ROLES, Span, piece
+from symhive.model.registry import LANGUAGES
+from symhive.model.shard import VALUE_KINDS, SyntaxProblem
+
+_CAPTURE = re.compile(r'"(?:\\.|[^"\\])*"|;.*|@([a-z][\w.]*)')
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_COMMENT = QueryPattern("comment", "comment", "", (), {}, ())
+_EXTRACTOR_ROLES = ("doc", "module", "alias", "inner")
+
+
+def _valid(source: bytes) -> bytes:
+    """A `#match?` fails on bytes that are not UTF-8, and many grammars on a NUL, so each becomes one `_`."""
+    source = source.replace(b"\0", b"_")
+    return source if source.isascii() else _STRAY_BYTE.sub("_", source.decode(errors="surrogateescape")).encode()
+
+
+class Reading(NamedTuple):
+    matches: Matches
+    problems: list[SyntaxProblem]
+    is_contained: bool  # each error costs at most the declaration that holds it
+
+
+class Grammar:
+    def __init__(self, language: str) -> None:
+        self.language = LANGUAGES[language]
+        grammar = get_language(cast(Any, self.language.grammar or language))
+        self._parser = Parser(grammar)
+        source = self.language.query_text().encode()
+        self._query = Query(grammar, source.decode())
+        self._patterns = [self._pattern(index, source) for index in range(self._query.pattern_count)]
+
+    def _pattern(self, index: int, source: bytes) -> QueryPattern:
+        text = source[self._query.start_byte_for_pattern(index) : self._query.end_byte_for_pattern(index)]
+        names = set(_CAPTURE.findall(text.decode())) - {""}
+        forms = names.difference(ROLES, _EXTRACTOR_ROLES)
+        if len(forms) != 1:
+            raise ValueError(f"A pattern needs exactly one form capture: {text.decode()}")
+        capture = forms.pop()
+        settings = {key: value or "" for key, value in self._query.pattern_settings(index).items()}
+        roles = tuple(role for role in ROLES if role in names)
+        tags = tuple(settings.get("tags", "").split())
+        form, _, detail = capture.partition(".")
+        return QueryPattern(capture, form, detail, roles, settings, tags)
+
+    def parse(self, source: bytes) -> Tree:
+        return self._parser.parse(self.language.prepare(_valid(source)))
+
+    def read(self, source: bytes) -> Reading:
+        """Parses and matches, and recovers from the errors that the grammar cannot."""
+        prepared = self.language.prepare(_valid(source))
+        tree = self._parser.parse(prepared)
+        mended, comments = without_inner_comments(self._parser, prepared, tree)
+        whole = Reading(self._match([Part(mended)], source, comments), syntax_problems(tree.root_node, source), True)
+        misread = list(whole.matches.spans("misread"))
+        ways = recoveries(self._parser, prepared, source, tree, misread) if whole.problems or misread else []
+        if not ways:
+            return whole._replace(is_contained=not tree.root_node.is_error)
+        matches, parts = max(((self._match(each, source), each) for each in ways), key=lambda way: _declared(way[0]))
+        if _declared(matches) < _declared(whole.matches) - len(parts[1:]):  # the indentation misled
+            return whole._replace(is_contained=False)
+        problems = [each for part in parts for each in syntax_problems(part.tree.root_node, source, 1)]
+        problems.sort(key=lambda each: each.line)
+        return Reading(matches, problems[:MAX_PROBLEMS] or whole.problems, not parts[0].tree.root_node.is_error)
+
+    def match(self, tree: Tree, source: bytes) -> Matches:
+        return self._match([Part(tree)], source)
+
+    def _match(self, parts: list[Part], source: bytes, comments: Sequence[Span] = ()) -> Matches:
+        """`comments` are those that were taken out of the tree."""
+        groups: defaultdict[int, list[Captures]] = defaultdict(list)
+        for tree, span in parts:
+            for index, captures in QueryCursor(self._query).matches(tree.root_node):
+                if span is None or _lies_in(captures, span):
+                    groups[index].append(captures)
+        if parts[1:]:
+            for index, group in groups.items():
+                group.sort(key=partial(_start, self._patterns[index].capture))
+        found = [self._read(self._patterns[index], groups[index], source) for index in sorted(groups)]
+        if comments:
+            found.append((_COMMENT, [{_COMMENT.capture: piece(*each)} for each in comments]))
+        return Matches(found)
+
+    def _read(self, pattern: QueryPattern, group: list[Captures], source: bytes) -> tuple[QueryPattern, list[Captures]]:
+        if "joined" in pattern.settings:
+            return pattern, list(map(joined, group))
+        if "only" in pattern.settings:
+            return pattern, narrowed(pattern, group)
+        if "read" not in pattern.settings:
+            return pattern, group
+        reader = self.language.readers[pattern.settings["read"]]
+        group = [each for captures in group for each in reader(captures, source)]
+        return pattern._replace(roles=tuple(sorted(set().union(*group).intersection(ROLES)))), group
+
+
+def _lies_in(captures: Captures, span: Span) -> bool:
+    """A definition that takes in the line that closes its container is better lost than wrong."""
+    return all(span[0] <= each[0].start_byte and each[-1].end_byte <= span[1] for each in captures.values())
+
+
+def _start(capture: str, captures: Captures) -> int:
+    return (captures.get(capture) or next(iter(captures.values())))[0].start_byte
+
+
+def _declared(matches: Matches) -> int:
+    groups = matches.by_form.get("definition", ())
+    return len({span for each in groups if each.pattern.detail not in VALUE_KINDS for span in each.spans})
+
+
+@cache
+def grammar_of(language: str) -> Grammar:
+    return Grammar(language)

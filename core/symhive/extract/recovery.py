@@ -1,0 +1,151 @@
+"""Keeps a syntax error from costing more than the declaration that holds it.
+
+tree-sitter recovers by itself from most errors, but one that it misjudges can swallow the rest of the file. So in a
+file with errors, each suspect declaration is parsed alone, between the header and the closing line of whatever holds
+it. That shows which ones are really broken. If the first tree kept the damage inside those, it stands. Otherwise the
+file is parsed again without them, and each is parsed apart for what it can still give. The parser is only told which
+lines to read, so all these trees have the file's own offsets.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node, Parser, Tree
+
+from symhive.extract.layout import Layout
+from symhive.extract.problems import error_nodes
+from symhive.model.facts import Span
+
+_CODE = re.compile(rb"\S")
+MAX_DEPTH = 4  # of a broken declaration inside others
+MAX_BROKEN = 200  # past this, it is hardly the language that it seems to be
+MAX_JOINED = 3  # pieces that may be one declaration, as a return type on a line of its own and its function are
+
+
+class Part(NamedTuple):
+    tree: Tree
+    span: Span | None = None  # the only bytes that count, where the tree has other lines just for context
+
+
+class _Broken(NamedTuple):
+    rows: range
+    context: tuple[range, ...]
+
+
+def recoveries(parser: Parser, source: bytes, written: bytes, tree: Tree, misread: list[Span]) -> list[list[Part]]:
+    """Ways to read the file in parts, each with the sound part first. None where `tree` is as good.
+
+    `misread` are top-level declarations that the grammar took for something else without an error.
+    """
+    found = []
+    try:
+        for trusts_strings in (True, False):
+            layout = Layout(source, written, tree.root_node, trusts_strings)
+            found.append(_Recovery(parser, source, tree.root_node, layout).parts(misread))
+            if not layout.met_strings:
+                break
+    finally:
+        del parser.included_ranges
+    return list(filter(None, found))
+
+
+class _Recovery:
+    def __init__(self, parser: Parser, source: bytes, root: Node, layout: Layout) -> None:
+        self._parser, self._source, self._root, self._layout = parser, source, root, layout
+        self._sound_until = (
+            0 if root.is_error else next((each.start_byte for each in root.children if each.has_error), 0)
+        )
+
+    def parts(self, misread: list[Span]) -> list[Part] | None:
+        layout = self._layout
+        opening = range(1) if self._source.startswith(b"<?") else range(0)
+        broken = self._broken(layout.all, (opening,), 0) if self._root.has_error else []
+        if not misread and (not broken or self._is_contained(broken)):
+            return None
+        starts = {start for start, _ in misread}
+        for rows in layout.declarations(layout.all) if starts else ():
+            if self._trimmed(rows)[0] in starts and not any(each.rows.start in rows for each in broken):
+                broken.append(_Broken(rows, (opening,)))
+        broken.sort(key=lambda each: each.rows.start)
+        if len(broken) > MAX_BROKEN:
+            return None
+        sound = self._parse(_without(layout.all, [each.rows for each in broken]))
+        return [
+            Part(sound),
+            *(Part(self._parse([*each.context, each.rows]), layout.span(each.rows)) for each in broken),
+        ]
+
+    def _broken(self, rows: range, context: tuple[range, ...], depth: int) -> list[_Broken]:
+        pieces, at = self._layout.declarations(rows), 0
+        found: list[_Broken] = []
+        while at < len(pieces) and len(found) <= MAX_BROKEN:
+            joined = [range(pieces[at].start, last.stop) for last in pieces[at : at + MAX_JOINED]]
+            count = next((count for count, each in enumerate(joined, 1) if self._is_sound(each, context)), 0)
+            if not count and at and self._is_sound(range(pieces[at - 1].start, pieces[at].stop), context):
+                count = 1
+            if not count:
+                found += self._broken_inside(pieces[at], context, depth) or [_Broken(pieces[at], context)]
+            at += count or 1
+        return found
+
+    def _broken_inside(self, declaration: range, context: tuple[range, ...], depth: int) -> list[_Broken]:
+        """Nothing where the fault is in its header or its end, since then it is broken as a whole."""
+        body = self._layout.body(declaration)
+        if depth == MAX_DEPTH or not body:
+            return []
+        inner = (*context, *_without(declaration, [body]))
+        found = self._broken(body, inner, depth + 1)
+        if not found or found[-1].rows.stop == declaration.stop:  # without its last lines it would seem to end early
+            return []
+        rest = _without(declaration, [each.rows for each in found])
+        return [] if self._parse([*context, *rest]).root_node.has_error else found
+
+    def _is_sound(self, rows: range, context: tuple[range, ...]) -> bool:
+        is_top_level = len(context) == 1
+        if is_top_level and self._layout.span(rows)[1] <= self._sound_until:
+            return True
+        return self._is_one_node(rows) or not self._parse([*context, rows]).root_node.has_error
+
+    def _is_one_node(self, rows: range) -> bool:
+        """Whether the first tree has these lines as one node without errors, which spares parsing them."""
+        start, end = self._trimmed(rows)
+        node = self._root.descendant_for_byte_range(start, end)
+        return node is not None and node.start_byte == start and not node.has_error and not self._ends_after(node, end)
+
+    def _is_contained(self, broken: list[_Broken]) -> bool:
+        spans = [self._trimmed(each.rows) for each in broken]
+        for node in error_nodes(self._root):
+            around = next((span for span in spans if span[0] <= node.start_byte and node.end_byte <= span[1]), None)
+            if around is None or any(self._spills(each, around) for each in _outwards(node)):
+                return False
+        return True
+
+    def _spills(self, node: Node, span: Span) -> bool:
+        if node.is_error and node.start_byte < span[0]:
+            return True
+        return node.parent is not None and node.start_byte >= span[0] and self._ends_after(node, span[1])
+
+    def _ends_after(self, node: Node, offset: int) -> bool:
+        return _CODE.search(self._source, offset, node.end_byte) is not None
+
+    def _trimmed(self, rows: range) -> Span:
+        start, end = self._layout.span(rows)
+        text = self._source[start:end]
+        return end - len(text.lstrip()), start + len(text.rstrip())
+
+    def _parse(self, rows: Sequence[range]) -> Tree:
+        ordered = sorted(filter(None, rows), key=lambda each: each.start)
+        self._parser.included_ranges = [self._layout.as_range(each) for each in ordered]
+        return self._parser.parse(self._source if ordered else b"")
+
+
+def _without(rows: range, holes: Sequence[range]) -> list[range]:
+    edges = [rows.start, *(edge for hole in holes for edge in (hole.start, hole.stop)), rows.stop]
+    return list(map(range, edges[::2], edges[1::2]))
+
+
+def _outwards(node: Node | None) -> Iterator[Node]:
+    while node is not None:
+        yield node
+        node = node.parent

@@ -1,0 +1,91 @@
+"""Runs a grammar, so only a worker's parser child may call it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+import msgspec
+
+from symhive.base.text import decode
+from symhive.extract.formats import outline_only
+from symhive.extract.grammar import grammar_of
+from symhive.extract.imports import imports_of
+from symhive.extract.matches import Group, Matches
+from symhive.extract.outline import definitions_in
+from symhive.extract.problems import worded
+from symhive.features.links.outline import with_routes
+from symhive.model.facts import GLOBAL, Facts, Import, Span, Table
+from symhive.model.identifiers import compact, container_paths, words_in
+from symhive.model.language import Language
+from symhive.model.registry import LANGUAGES
+from symhive.model.shard import Definition, Shard, Summary, pack
+
+MINIFIED_BYTES = 10_000
+MINIFIED_LINE_LENGTH = 1_000
+# These forms are spent on the outline and the imports.
+_UNSTORED_FORMS = frozenset({"wrapper", "decorator", "docstring", "tag", "import", "package", "misread"})
+
+
+def preload(languages: Iterable[str]) -> None:
+    for language in languages:
+        if LANGUAGES[language].queries:
+            grammar_of(language)
+
+
+def extract(source: bytes, language: str) -> Shard:
+    if len(source) > max(MINIFIED_BYTES, MINIFIED_LINE_LENGTH * (source.count(b"\n") + 1)):
+        return Shard(problem="Minified, so it has no outline; search_text still covers it.")
+    if not LANGUAGES[language].is_code:
+        return outline_only(source, LANGUAGES[language])
+    grammar = grammar_of(language)
+    matches, problems, is_contained = grammar.read(source)
+    imports = imports_of(matches, source, grammar.language)
+    bound = {each.alias_start for each in imports if each.module}
+    definitions = definitions_in(matches, source, grammar.language, bound)
+    package = ".".join(compact(decode(matches.written(source, span))) for span in matches.spans("package"))
+    tables = [
+        _table(each) for form, groups in matches.by_form.items() if form not in _UNSTORED_FORMS for each in groups
+    ]
+    facts = Facts(tables, imports, package)
+    summary = Summary(
+        defined=[each.name for each in definitions],
+        called=_texts(matches, "call", source),
+        imported=_imported(imports),
+        extended=_extended(matches, source, definitions),
+        namespaces=_namespaces(grammar.language, package, definitions),
+        problems=problems,
+    )
+    shard = Shard(len(definitions), worded(problems, is_contained), pack(summary), pack(definitions), pack(facts))
+    return with_routes(shard, source, language)
+
+
+def _table(group: Group) -> Table:
+    pattern, matches, spans = group
+    columns: dict[str, Sequence[Span | None]] = {"span": spans}
+    for role in pattern.roles:
+        columns[role] = [captures[role][0].byte_range if role in captures else None for captures in matches]
+    return Table(pattern.form, pattern.settings, msgspec.Raw(msgspec.msgpack.encode(columns)))
+
+
+def _texts(matches: Matches, form: str, source: bytes) -> list[str]:
+    return sorted(map(decode, {source[start:end] for start, end in matches.spans(form)}))
+
+
+def _imported(imports: list[Import]) -> list[str]:
+    renamed = {each.name for each in imports if each.name and each.alias not in (each.name, "*")}
+    return sorted(renamed | {GLOBAL for each in imports if GLOBAL in each.tags})
+
+
+def _extended(matches: Matches, source: bytes, definitions: list[Definition]) -> list[str]:
+    names = {each.owner for each in definitions}
+    names.update(word for base in _texts(matches, "base", source) for word in words_in(base))
+    for _, _, captures in matches.of("extension"):
+        start, end = captures["owner"][0].byte_range
+        names.update(words_in(decode(source[start:end])))
+    return sorted(names - {""})
+
+
+def _namespaces(language: Language, package: str, definitions: list[Definition]) -> list[str]:
+    if not language.global_names:
+        return []
+    paths = {*container_paths(package, definitions).values()}
+    return sorted({prefix for path in paths for prefix in accumulate(path, "{}.{}".format)})

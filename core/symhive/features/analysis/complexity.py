@@ -1,0 +1,75 @@
+"""Cyclomatic complexity, by counting the words and marks that branch, outside comments and strings."""
+
+import re
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from symhive.features.analysis.analysis import Steps, code_files
+from symhive.resolve.files import syntax_of
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
+
+_C_LIKE = r"if|for|foreach|while|case|catch|elseif|guard|&&|\|\||(?<=[\s)])\?(?=\s(?!extends )(?!super ))"
+_BRANCHES = {
+    "python": r"if|elif|for|while|except|and|or|(?<=  )case(?= .*:)",
+    "ruby": r"if|elsif|unless|for|while|until|when|rescue|and|or|&&|\|\|(?!=)|(?<= )\?(?= )",
+    "perl": r"if|elsif|unless|for|foreach|while|until|and|or|&&|\|\||(?<= )\?(?= )",
+    "lua": r"if|elseif|for|while|until|and|or",
+    "bash": r"if|elif|for|while|until|;;|&&|\|\|",
+    "elixir": r"if|unless|for|with|and|or|&&|\|\||(?<= )->(?=\s)",
+    "rust": r"if|for|while|loop|=>|(?<=\S )&&(?=\s)|(?<=[\w)] )\|\|(?=\s)|(?<=\s)(?:&&|\|\|)(?= [\w!(])",
+    "kotlin": r"if|for|while|catch|&&|\|\||\?:|(?<!else )->(?= )",
+}
+_BLOCK = re.compile(rb"\n([ \t]+)(?:\} ?)?(?:if|else|elif|for|foreach|while|switch|match|try|with|unless|loop|do)\b")
+
+
+class Complexity(NamedTuple):
+    symbol: Symbol
+    cyclomatic: int
+    lines: int
+    nesting: int
+
+
+@cache
+def _branch_pattern(language: str) -> re.Pattern[bytes]:
+    parts = re.split(r"(?<!\\)\|(?![^(]*\))", _BRANCHES.get(language, _C_LIKE))
+    keywords, others = ([each for each in parts if each.isalpha() == wanted] for wanted in (True, False))
+    return re.compile("|".join([rf"(?<![\w.$#])(?:{'|'.join(keywords)})\b", *others]).encode())
+
+
+def complexity_in(view: View, language: str, file_pattern: str) -> Steps[list[Complexity]]:
+    found = []
+    for file in code_files(view, language, file_pattern):
+        found += complexity_of(file)
+        yield
+    return found
+
+
+def complexity_of(file: File) -> list[Complexity]:
+    """A named function inside another counts for itself; a lambda counts for the function around it."""
+    functions = [each for each in file.symbols() if each.kind in ("function", "method")]
+    functions = [each for each in functions if each.definition.body_start < each.definition.end]
+    if not functions:
+        return []
+    content, prose = file.content, syntax_of(file).prose
+    marks = (found.start() for found in _branch_pattern(content.language).finditer(content.source))
+    branches = Counter(content.definition_at(at) for at in marks if not prose.covering(at))
+    return [
+        Complexity(each, branches[each.index] + 1, each.definition.end_line - each.definition.line + 1, _nesting(each))
+        for each in functions
+    ]
+
+
+def _nesting(function: Symbol) -> int:
+    """How deep its branches stand in each other, by their indentation."""
+    definition, file = function.definition, function.file
+    source, prose = file.content.source, syntax_of(file).prose
+    open_blocks: list[int] = []
+    deepest = 0
+    for line in _BLOCK.finditer(source, definition.name_start, definition.end):
+        if not prose.covering(line.end() - 1):
+            indent = len(line[1])
+            open_blocks = [*(each for each in open_blocks if each < indent), indent]
+            deepest = max(deepest, len(open_blocks))
+    return deepest

@@ -1,0 +1,119 @@
+"""How a repository's code is written, counted rather than judged."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from statistics import median_low
+
+from msgspec import Struct
+
+from symhive.features.analysis.analysis import Steps, code_files
+from symhive.features.analysis.imports import package_of
+from symhive.resolve.files import header_of, language_in
+from symhive.resolve.graph import Graph
+from symhive.snapshot.origin import is_generated, is_test_path
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
+
+MAX_FILES = 400  # of a language, evenly spread
+MIN_CASES = 2
+_STYLES = {
+    "UPPER_SNAKE": r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Z]{4,}",
+    "snake_case": r"[a-z][a-z\d]*(?:_[a-z\d]+)+",
+    "camelCase": r"[a-z][a-z\d]*(?:[A-Z][a-z\d]*)+",
+    "PascalCase": r"[A-Z]\w*[a-z][^_]*",
+    "kebab-case": r"[a-z][a-z\d]*(?:-[a-z\d]+)+",
+}
+_GROUPS = {"function": "function", "method": "function", "class": "type", "interface": "type", "enum": "type"}
+_GROUPS |= {"type": "type", "constant": "constant", "field": "field"}
+_INDENT = re.compile(rb"[{:]\r?\n(\t| +)\S")
+_FAILURE = re.compile(rb"\b(?:raise|throw new|throw) ([A-Z]\w+)|\b(fmt\.Errorf|errors\.New|Err|panic|bail!|die)\(")
+_TEST_NAME = re.compile(r"^test_|[._-](?:test|spec)s?\.|(?:Tests?|Spec)\.")
+
+
+class Convention(Struct):
+    language: str
+    topic: str
+    usual: str
+    share: float  # of the cases counted
+    cases: int
+    others: list[str]
+
+
+def style_of(name: str) -> str:
+    """Empty for a name, such as one lower-case word, that fits several styles."""
+    bare = name.strip("_#$@?!")
+    return next((style for style, pattern in _STYLES.items() if re.fullmatch(pattern, bare)), "")
+
+
+def conventions_in(view: View, language: str, file_pattern: str) -> Steps[list[Convention]]:
+    by_language: dict[str, list[File]] = defaultdict(list)
+    for file in code_files(view, language, file_pattern):
+        by_language[file.content.language].append(file)
+    found = []
+    for name, files in sorted(by_language.items(), key=lambda pair: -len(pair[1])):
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        lengths: list[int] = []
+        for file in files[:: len(files) // MAX_FILES + 1]:
+            if not is_generated(file):
+                for topic, value in _observations(view, file):
+                    counts[topic][value] += bool(value)
+                lengths += [
+                    each.end_line - each.line + 1
+                    for each in file.content.definitions
+                    if _GROUPS.get(each.kind) == "function"
+                ]
+            yield
+        found += [_summed(name, topic, +seen) for topic, seen in sorted(counts.items()) if seen.total() >= MIN_CASES]
+        if lengths:
+            found.append(Convention(name, "median function", f"{median_low(lengths)} lines", 1, len(lengths), []))
+    return found
+
+
+def _summed(language: str, topic: str, seen: Counter[str]) -> Convention:
+    (usual, count), *others = sorted(seen.items(), key=lambda pair: (-pair[1], pair[0]))[:6]
+    return Convention(
+        language, topic, usual, round(count / seen.total(), 2), seen.total(), [name for name, _ in others]
+    )
+
+
+def _observations(view: View, file: File) -> Iterator[tuple[str, str]]:
+    source, name = file.content.source, file.path.rpartition("/")[2]
+    outside = {
+        package_of(each.statement.module)
+        for each in view.derived(Graph).imports_of(file)
+        if not each.paths and not each.symbols
+    }
+    if is_test_path(file.path):
+        mark = _TEST_NAME.search(name)
+        yield "test file names", (f"{mark[0]}*" if mark.start() == 0 else f"*{mark[0]}*") if mark else ""
+        yield (
+            "test location",
+            "beside the source" if not is_test_path(file.path.rpartition("/")[0] + "/") else "own folder",
+        )
+        yield from (("test imports", each) for each in outside)
+        return
+    yield from (("outside imports", each) for each in outside)
+    yield "file names", style_of(name.partition(".")[0])
+    if indent := _INDENT.search(source):
+        yield "indentation", "tabs" if indent[1] == b"\t" else f"{len(indent[1])} spaces"
+    yield "line ends", "CRLF" if b"\r\n" in source[:2000] else "LF"
+    yield from (("errors", (b"".join(each)).decode()) for each in _FAILURE.findall(source))
+    for symbol in file.symbols():
+        yield from _of_symbol(symbol)
+
+
+def _of_symbol(symbol: Symbol) -> Iterator[tuple[str, str]]:
+    definition, language = symbol.definition, language_in(symbol.file)
+    group = _GROUPS.get(definition.kind)
+    if group is None or "constructor" in definition.tags:
+        return
+    yield f"{group} names", style_of(definition.name)
+    if decorator := re.match(r"\W*[\w.]+", symbol.decorators):
+        yield "decorators", decorator[0]
+    if group in ("function", "type") and language.visibility(symbol) == "public":
+        yield (f"public {group}s", "documented" if definition.doc_end > definition.doc_start else "undocumented")
+    if group == "function":
+        yield "function style", "async" if "async" in symbol.modifiers else "synchronous"
+        if language.name in ("python", "typescript", "tsx", "php"):
+            yield "return types", "annotated" if header_of(symbol).type else "not annotated"

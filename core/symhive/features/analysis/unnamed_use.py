@@ -1,0 +1,158 @@
+"""The ways in which a definition is used without its name being written."""
+
+import re
+
+from symhive.features.links.index import Routes
+from symhive.model.language import words
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.graph import Graph
+from symhive.resolve.reference import Reference
+from symhive.resolve.syntax import call_end
+from symhive.resolve.values import Instance
+from symhive.snapshot.origin import is_test
+from symhive.snapshot.symbol import Symbol
+
+_CALLED_BY_THE_RUNTIME = words("""
+    _ main init default constructor finalize readObject writeObject readResolve writeReplace readObjectNoData
+    method_missing respond_to_missing included extended inherited prepended toString toJSON valueOf to_s to_str
+    each deinit DESTROY AUTOLOAD import unimport BUILD BUILDARGS DEMOLISH setup Main Dispose premain agentmain
+    handler lambda_handler load_tests load_ipython_extension swap begin end to_json from_json hash_value PrintTo
+""")
+# Libraries call these on whatever object they are handed.
+_DUCK_METHODS = words("""
+    read readline readlines readinto write writelines flush close seek tell fileno isatty readable writable seekable
+    truncate keys items find_spec find_module load_module create_module exec_module get_source invalidate_caches
+    then handleEvent next call coerce inspect hash eql succ initialize_copy marshal_dump marshal_load encode_with
+    init_with as_json to_a to_ary to_h to_hash to_i to_int to_io to_path to_proc to_param equals hashCode clone
+    Deconstruct GetEnumerator MoveNext GetAwaiter GetResult Configure ConfigureServices Invoke InvokeAsync
+""")
+_HOOK_NAME = re.compile(r"__\w+__$|_[a-z]\w*[a-z]_$|Test|Benchmark|Example|Fuzz|pytest_|ShouldSerialize")
+_ACCESSOR = re.compile(r"(?:get|set|is|has)[a-z]?[A-Z]")  # serialisers and templates say `name` for `getName`
+_HARMLESS_DECORATORS = re.compile(r"@(?:staticmethod|classmethod)|#\[inline(?:\(\w+\))?\]|\s+")
+_UNNAMED_MODIFIERS = words("override implicit given extension operator actual native extern __attribute__ __declspec")
+_DIRECTIVE = re.compile(rb"^//(?:export |go:)|^\s*\* @[A-Z]", re.MULTILINE)  # cgo's, and PHP's annotations
+_LOADED_BY_PATH = re.compile(
+    r"(?:^|/)(?:plugins?|hooks|migrations|addons|extensions)/"
+    r"|(?:^|[/._])(?:conf|config|hooks|mix|tasks|dodo|(?:fab|nox|conan|gulp|locust|[Gg]runt)file)\.\w+$"
+)
+# A file that looks its own definitions up by a computed name.
+_REFLECTS = re.compile(
+    rb"\b(?:globals|locals|vars)\(\)\s*(?:\[|\.(?:get|items|values)\b)"
+    rb"""|\bgetattr\((?:self|cls|sys\.modules\[\w+\]),(?!\s*["']\w+["']\s*[,)])"""
+    rb"|\b(?:getmembers|dir)\((?:self|cls|sys\.modules)|\b(?:this|window|_G)\[\w+\]\(|\$this->[${]\S*\("
+    rb"|(?<![.\w])(?:public_)?send\(\w+[,)]\s*\*|\bgetDeclaredMethods?\((?!\")"
+)
+_KEPT_IN_A_VARIABLE = re.compile(rb"^\s*(?:(?:const|let|var|local) )?((?:self\.|this\.)?\w+) = (?:new )?[\w.]*\Z")
+_HANDED_ON = rb"(?:[(,=\[:]|\breturn|\byield)\s*%b\s*(?:[,)\]};]|$)"
+# Modules whose functions may be callbacks, which these languages do not mark.
+_HAS_CALLBACKS = {
+    "elixir": re.compile(rb"^\s*(?:use|@behaviour|defimpl) |__MODULE__[,)]", re.MULTILINE),
+    "perl": re.compile(rb"^\s*(?:extends|with|use (?:parent|base|Mojo::Base|\w+::Role))\b|@ISA\b", re.MULTILINE),
+}
+
+
+def has_special_name(symbol: Symbol, word: str) -> bool:
+    is_duck = symbol.kind == "method" and word in _DUCK_METHODS
+    return is_duck or word in _CALLED_BY_THE_RUNTIME or bool(_HOOK_NAME.match(word))
+
+
+def is_called_implicitly(graph: Graph, symbol: Symbol) -> bool:
+    """Whether its name, its decorators or a base from outside suggest a caller that never writes its name."""
+    if symbol.kind not in CALLABLE_KINDS or "constructor" in symbol.definition.tags:
+        return False
+    if has_special_name(symbol, symbol.name) or not symbol.name.strip("#").isidentifier() or _is_marked(symbol):
+        return True
+    if symbol.kind != "method" or language_in(symbol.file).visibility(symbol) in ("private", "package"):
+        return False
+    container = graph.resolver.members.container_of(symbol)
+    return container is not None and _has_foreign_base(graph, container)
+
+
+def is_used_unnamed(graph: Graph, symbol: Symbol) -> bool:
+    """By a test runner, a framework, the compiler, a base that we cannot see, or whoever is handed the value."""
+    if is_test(symbol) or _is_marked(symbol) or _is_handed_over(symbol) or _is_looked_up(symbol):
+        return True
+    if graph.view.derived(Routes).handled_by(symbol):
+        return True
+    if symbol.kind in TYPE_KINDS:
+        is_nested = symbol.parent is not None and symbol.parent.kind in TYPE_KINDS  # as a `Meta` is
+        has_hooks = any(each.decorators or each.name in ("main", "Main") or _extends(each) for each in symbol.children)
+        return is_nested or has_hooks or bool(graph.hierarchy.bases(Instance(symbol)))
+    return symbol.kind == "method" and _may_be_required(graph, symbol)
+
+
+def _is_marked(symbol: Symbol) -> bool:
+    found = symbol.definition
+    if _HARMLESS_DECORATORS.sub("", symbol.decorators) or not _UNNAMED_MODIFIERS.isdisjoint(symbol.modifiers):
+        return True
+    return bool(_DIRECTIVE.search(symbol.file.content.source[found.doc_start : found.doc_end]))
+
+
+def _extends(member: Symbol) -> bool:
+    """It is reached through a value of another type, so the type that holds it is never named."""
+    is_implicit = not {"implicit", "given"}.isdisjoint(member.modifiers)
+    return is_implicit or bool(member.definition.owner) or "takes_receiver" in member.definition.tags
+
+
+def _is_handed_over(symbol: Symbol) -> bool:
+    """A named function expression, such as a callback, is used where it stands."""
+    before = symbol.file.content.source[max(symbol.definition.start - 80, 0) : symbol.definition.start]
+    return before.rstrip().endswith((b"(", b",", b"=", b"return", b"[", b"?", b"|", b"&", b"!", b"default")) or (
+        before.rstrip(b" ").endswith(b":") or "hidden" in symbol.definition.tags
+    )
+
+
+def _is_looked_up(symbol: Symbol) -> bool:
+    """By the tool that loads its file, by the file itself, or as a module's callback."""
+    language, source = language_in(symbol.file), symbol.file.content.source
+    if symbol.parent is not None and symbol.parent.kind in ("function", "method"):
+        return False
+    if not language.is_typed and language.visibility(symbol) == "public" and _LOADED_BY_PATH.search(symbol.path):
+        return True
+    callbacks = _HAS_CALLBACKS.get(language.name)
+    return bool(_REFLECTS.search(source) or (callbacks and "defp" not in symbol.modifiers and callbacks.search(source)))
+
+
+def _may_be_required(graph: Graph, method: Symbol) -> bool:
+    language, container = language_in(method.file), graph.resolver.members.container_of(method)
+    if container is None or container.kind not in TYPE_KINDS or container.kind == "interface":
+        return True
+    if _HARMLESS_DECORATORS.sub("", container.decorators) and not language.is_typed:
+        return True
+    if any("native" in each.modifiers for each in container.children):  # which may call back by name
+        return True
+    if language.visibility(method) == "public" and (language.structural_interfaces or _ACCESSOR.match(method.name)):
+        return True
+    heirs = (container, *graph.hierarchy.descendants(container))  # a mixin gets its bases there
+    is_duck_typed = language.object_literals or not language.is_typed
+    if is_duck_typed and language.visibility(method) == "public" and any(_escapes(graph, each) for each in heirs):
+        return True
+    return any(_has_foreign_base(graph, each) for each in heirs)
+
+
+def _has_foreign_base(graph: Graph, holder: Symbol) -> bool:
+    above = graph.hierarchy.foreign_ancestors(Instance(holder))
+    return any(each.name not in ("object", "ABC", "Generic") for each in above)
+
+
+def _escapes(graph: Graph, holder: Symbol) -> bool:
+    """Whether the class or one of its objects is handed on. A library may then call any method."""
+    members = (each.source[each.definition.body_start - each.definition.start :] for each in holder.children)
+    if any(_hands_on(body, name.encode()) for body in members for name in ("self", "this", "$this")):
+        return True
+    return any(_is_let_go(each) for each in graph.references_to(holder) if each.usage in ("call", "use"))
+
+
+def _is_let_go(reference: Reference) -> bool:
+    syntax, start = syntax_of(reference.file), reference.start
+    source, call = syntax.source, syntax.calls.get(start)
+    end = call_end(call) if call else start + len(reference.name.encode())
+    if source.startswith(b".", end) and not source.startswith(b".new", end):
+        return False
+    kept = call and _KEPT_IN_A_VARIABLE.match(source[source.rfind(b"\n", 0, start) + 1 : start])
+    return not kept or _hands_on(source, kept[1])
+
+
+def _hands_on(source: bytes, name: bytes) -> bool:
+    return bool(re.search(_HANDED_ON % re.escape(name), source, re.MULTILINE))

@@ -1,0 +1,123 @@
+"""The uses that a change leaves behind: of a symbol that is gone, or with arguments that no longer fit."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from symhive.features.changes.diff import Diff
+from symhive.indexes.text import Needs, Sieve
+from symhive.languages.editing import edit_rules
+from symhive.model.facts import Fact
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.aliases import spellings
+from symhive.resolve.arguments import fits_in_number, is_variadic, label_at
+from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.graph import Graph
+from symhive.resolve.reference import Reference
+from symhive.resolve.values import Instance, symbols_of
+from symhive.snapshot.symbol import File, Symbol
+
+_SPREAD = re.compile(r"\*|\.\.\.|.*\.\.\.$")
+
+
+class Breakage:
+    def __init__(self, graph: Graph, diff: Diff) -> None:
+        self._graph, self._diff = graph, diff
+
+    @cached_property
+    def _old(self) -> Graph:
+        """Only there can a name still be resolved to what is gone."""
+        before = {path: file.content if file else None for path, file in self._diff.before.items()}
+        return Graph(self._graph.view.overlaid(before))
+
+    def dangling(self, gone: Symbol) -> list[Reference]:
+        """The names that meant `gone` and now mean nothing, and the calls of a class that has lost its constructor."""
+        if not _is_constructor(gone) and not any(self._mentions(gone.name, gone)):
+            return []
+        resolver = self._old.resolver
+        symbol = Symbol(self._old.view.files[gone.path], gone.index)
+        found: list[Reference] = []
+        for name, paths in spellings(resolver, symbol).items():
+            for file in self._mentions(name, gone):
+                old_file = self._old.view.files.get(file.path) if paths is None or file.path in paths else None
+                uses = resolver.binder.occurrences_of(old_file, name) if old_file else ()
+                old_uses = [each for each in uses if symbol in each.targets and each.usage != "definition"]
+                found += self._left_in(file, name, old_uses, gone)
+        return sorted(found, key=lambda each: (each.file.path, each.start))
+
+    def _mentions(self, name: str, symbol: Symbol) -> Iterator[File]:
+        kin, written = language_in(symbol.file).kin, name.encode()
+        files = self._graph.view.derived(Sieve).holding(Needs((f" {name} ",)))
+        return (each for each in files if language_in(each).kin == kin and written in each.content.source)
+
+    def _left_in(self, file: File, name: str, old_uses: list[Reference], gone: Symbol) -> Iterator[Reference]:
+        """The file may have been edited, so an old use is found again by its line's text."""
+        by_line = {_line_of(each.file, each.start): each for each in old_uses}
+        if not by_line or (self._diff.before.get(file.path) and self._is_imported_anew(file, name, old_uses)):
+            return
+        for word in re.finditer(rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), file.content.source):
+            if old := by_line.get(_line_of(file, word.start())):
+                now = self._graph.resolver.binder.occurrence(file, word.span())
+                if now is None or not (now.targets or now.usage == "text") or self._misses_constructor(now, gone):
+                    yield Reference(file, word.start(), name, old.usage, (), old.confidence)
+
+    def _misses_constructor(self, use: Reference, gone: Symbol) -> bool:
+        """`Point(1, 2)` still means the class, but nothing may be left to take the call."""
+        call = syntax_of(use.file).calls.get(use.start)
+        built = next((each for each in use.targets if each.definition.is_type), None)
+        if not (_is_constructor(gone) and call and built):
+            return False
+        now = next((each.after for each in self._diff.changes if each.before == gone), None)
+        if now and _is_constructor(now):  # it was moved, or renamed with its class
+            return False
+        left = self._graph.resolver.members.constructors(Instance(built))
+        if now:  # it lives on as an ordinary method. An inherited constructor does not do its work
+            left = tuple(each for each in left if now.parent in (each, each.parent))
+        if left:
+            is_strict = not edit_rules(gone.file.content.language).takes_any_arguments
+            fitting = (each for each in left if self._fits(each, use.file, call))
+            return is_strict and self._fits(gone, use.file, call) and not any(fitting)
+        # A decorator or a library's base may supply one, as `@dataclass` does.
+        is_supplied = built.decorators or self._graph.hierarchy.foreign_ancestors(Instance(built))
+        return bool(now or (self._graph.resolver.calls.arguments(use.file, call) and not is_supplied))
+
+    def _is_imported_anew(self, file: File, name: str, old_uses: list[Reference]) -> bool:
+        """From a library, say, which leaves the name without a definition here."""
+        old, new = (
+            {each.module for each in syntax_of(side).imports if name in (each.name, each.alias)}
+            for side in (old_uses[0].file, file)
+        )
+        return bool(new - old)
+
+    def misfits(self, before: Symbol, after: Symbol, uses: list[Reference]) -> list[Reference]:
+        """Only a call that fits the old parameters is judged, so no language's calling rules are misread."""
+        if after.kind not in CALLABLE_KINDS or edit_rules(after.file.content.language).takes_any_arguments:
+            return []
+        return [
+            each
+            for each in uses
+            if (call := syntax_of(each.file).calls.get(each.start))
+            # Where a language counts arguments, the resolver leaves a call that no overload takes unbound.
+            and (each.targets or after in symbols_of(self._graph.resolver.calls.candidates(each.file, call)))
+            and self._fits(before, each.file, call)
+            and not self._fits(after, each.file, call)
+        ]
+
+    def _fits(self, function: Symbol, file: File, call: Fact) -> bool:
+        calls, syntax = self._graph.resolver.calls, syntax_of(function.file)
+        arguments = [syntax_of(file).text(span) for span in calls.arguments(file, call)]
+        if any(map(_SPREAD.match, arguments)):
+            return True
+        parameters = calls.filled_by_arguments(function)
+        names = {word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))}
+        labels = {label_at(file, span) for span in calls.arguments(file, call)} - {""}
+        return fits_in_number(parameters, file, call) and (labels <= names or any(map(is_variadic, parameters)))
+
+
+def _is_constructor(symbol: Symbol) -> bool:
+    return "constructor" in symbol.definition.tags
+
+
+def _line_of(file: File, offset: int) -> bytes:
+    number = file.content.line_at(offset)
+    return file.content.lines(number, number).strip()

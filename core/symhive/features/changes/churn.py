@@ -1,0 +1,51 @@
+"""What a log says of files: how much each one changes, and which change together."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from msgspec import Struct
+
+from symhive.features.changes.facts import Commit, FileEdit
+
+MAX_FILES_TOGETHER = 30  # a larger commit reformats or renames, and couples nothing
+MIN_TOGETHER = 2
+
+
+class Coupling(Struct, frozen=True, order=True):
+    first: str
+    second: str
+    together: int  # commits
+    strength: float  # the share that they are of the commits to either file
+
+
+def under_present_paths(commits: Iterable[Commit]) -> Iterator[tuple[Commit, dict[str, FileEdit]]]:
+    """Newest first, so that a rename is met before the edits under the old name."""
+    present: dict[str, str] = {}
+    for commit in commits:
+        edits = {present.get(each.path, each.path): each for each in commit.edits}
+        present |= {each.was: path for path, each in edits.items() if each.was}
+        yield commit, edits
+
+
+def couplings(commits: Iterable[Commit], path: str = "") -> list[Coupling]:
+    """Strongest first, where a few commits count for less. With a `path`, only its own, and it is `first`."""
+    alone: Counter[str] = Counter()
+    together: Counter[tuple[str, str]] = Counter()
+    for _, edits in under_present_paths(commits):
+        if len(edits) <= MAX_FILES_TOGETHER:
+            alone.update(edits.keys())
+            if not path:
+                together.update(combinations(sorted(edits), 2))
+            elif path in edits:
+                together.update((path, each) for each in edits if each != path)
+    found = [
+        Coupling(first, second, count, count / (alone[first] + alone[second] - count))
+        for (first, second), count in together.items()
+        if count >= MIN_TOGETHER or path
+    ]
+    return sorted(found, key=lambda each: (-weight_of(each), each))
+
+
+def weight_of(coupling: Coupling) -> float:
+    return coupling.strength * coupling.together / (coupling.together + MIN_TOGETHER)

@@ -1,0 +1,82 @@
+"""Where a name was given its value, and the strings that an expression spells."""
+
+import re
+
+from symhive.features.links.sites import list_items
+from symhive.model.facts import Fact, Span
+from symhive.model.shard import VALUE_KINDS
+from symhive.resolve.files import header_of, scopes_of, syntax_of
+from symhive.resolve.reading import Form, chain_start, last_step, trimmed
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.syntax import holds
+from symhive.resolve.values import Want, symbols_of
+from symhive.snapshot.symbol import File
+
+MAX_LENGTH = 500
+UNKNOWN = "${"  # opens a part that only the running program knows
+
+_STRING = re.compile(rb"""([rbfuRFU@$]{0,2})(["'`])((?:(?!\2).)*)\2|:(\w+)""")
+_NAME = re.compile(rb"[\w.]{1,60}")
+_INITIALISER = re.compile(rb"\s*=\s*([^;]+)")
+_TERMS = re.compile(rb"""([\w.$]+(?:\(\))?|"[^"]*"|'[^']*')\s*\+""")
+_HOLES = {b"`": re.compile(rb"\$\{([^{}]*)\}"), b"f": re.compile(rb"(?<!\{)\{([^{}]*)\}")}
+
+
+class Constants(Part):
+    def binding(self, file: File, end: int) -> tuple[File, Fact] | None:
+        """The parameter, local, variable or field that the name ending here means."""
+        syntax, scopes = syntax_of(file), scopes_of(file)
+        step = last_step(syntax, end)
+        if step.form is not Form.NAME:
+            return None
+        declarations = scopes.declared(syntax.text((step.start, end))) if step.previous is None else {}
+        declared = next(filter(None, map(declarations.get, scopes.at(step.start).outwards())), None)
+        for each in reversed(declared.bindings) if declared and not declared.definitions else ():
+            if each.at < step.start and not holds(each.fact.value, step.start):
+                return file, each.fact
+        symbols = symbols_of(self.resolver.expressions.denoted(file, (step.start, end), Want.VALUE))
+        return (symbols[0].file, header_of(symbols[0])) if symbols and symbols[0].kind in VALUE_KINDS else None
+
+    def strings(self, file: File, span: Span | None) -> list[str]:
+        """One string, or each of a list. An absent argument is the empty one."""
+        listed = list_items(file, span) if span else []
+        return [self.string(file, each) for each in listed] or [self.string(file, span)]
+
+    def is_path(self, file: File, span: Span) -> bool:
+        spelled = self.strings(file, span)[0]
+        return not spelled.startswith(UNKNOWN) or "/" in spelled
+
+    @remembered("${…}")
+    def string(self, file: File, span: Span | None) -> str:
+        if span is None:
+            return ""
+        syntax, (start, end) = syntax_of(file), span
+        if literal := _STRING.fullmatch(syntax.source, start, end):
+            return self._literal(file, literal)[:MAX_LENGTH]
+        if terms := _TERMS.match(syntax.source, start, min(end, start + MAX_LENGTH)):
+            halves = terms.span(1), trimmed(syntax, terms.end(), end)
+            return "".join(self.string(file, half) for half in halves)[:MAX_LENGTH]
+        bound = self.binding(file, end) if chain_start(syntax, end) == start else None
+        if bound and (given := _value_of(*bound)):
+            value = self.string(bound[0], given)
+            if not value.startswith(UNKNOWN):
+                return value
+        return f"{UNKNOWN}{syntax.text(span) if _NAME.fullmatch(syntax.source, start, end) else '…'}}}"
+
+    def _literal(self, file: File, literal: re.Match[bytes]) -> str:
+        syntax = syntax_of(file)
+        at, end = literal.span(literal.lastindex or 0)
+        holes = _HOLES.get(b"f" if set(literal[1] or b"") & set(b"fF$") else literal[2])
+        parts = []
+        for hole in holes.finditer(syntax.source, at, end) if holes else ():
+            parts += [syntax.text((at, hole.start())), self.string(file, trimmed(syntax, *hole.span(1)))]
+            at = hole.end()
+        return "".join([*parts, syntax.text((at, end))])
+
+
+def _value_of(file: File, fact: Fact) -> Span | None:
+    """A parameter's default is not its value. Where types are declared, a field's value is not captured."""
+    if fact.form != "definition" or fact.value or not fact.name:
+        return None if fact.form == "parameter" else fact.value
+    written = _INITIALISER.match(file.content.source, fact.name[1], fact.span[1])
+    return written.span(1) if written else None

@@ -1,0 +1,108 @@
+"""Rails' routes, whose paths and controllers follow from the blocks around them."""
+
+import re
+from collections.abc import Iterator
+from functools import partial, reduce
+from typing import NamedTuple
+
+from symhive.features.links.constants import UNKNOWN
+from symhive.features.links.declaration import Declaration
+from symhive.features.links.frameworks import Framework
+from symhive.features.links.handlers import Handlers, class_nearest
+from symhive.features.links.paths import joined, methods_in, singular
+from symhive.features.links.prefixes import Prefixes
+from symhive.features.links.sites import FrameworkCall, sites_named
+from symhive.model.facts import Span
+from symhive.snapshot.symbol import File, Symbol
+
+_RESOURCES = ("resources", "resource")
+_ACTIONS = (
+    ("index", "GET", "collection", ""), ("create", "POST", "collection", ""),
+    ("new", "GET", "collection", "new"), ("edit", "GET", "member", "edit"), ("show", "GET", "member", ""),
+    ("update", "PATCH", "member", ""), ("update", "PUT", "member", ""), ("destroy", "DELETE", "member", ""),
+)  # fmt: skip
+_ROCKET = re.compile(r"""\(?["']([^"']*)["']\s*=>\s*(?:["']([^"']*)["']|:(\w+))?""")
+
+
+class Nesting(NamedTuple):
+    path: str = ""
+    module: str = ""
+    controller: str = ""
+    collection: str = ""  # the paths of the resource that it is in
+    member: str = ""
+
+
+class Rails:
+    def __init__(self, prefixes: Prefixes, framework: Framework) -> None:
+        self._prefixes = prefixes
+        self._framework = framework
+
+    def declarations(self, file: File) -> Iterator[Declaration]:
+        blocks = self._prefixes.blocks(self._framework, file)
+        for site in sites_named(file, {*self._framework.verbs, *_RESOURCES}):
+            around = blocks.around(site.start)
+            is_declaration = site.call.arguments and site.receiver_end is None and not file.symbol_at(site.start)
+            if is_declaration and not any(each.name == "concern" for each in around):
+                scope = reduce(self._inside, around, Nesting())
+                yield from (self._resources(site, scope) if site.name in _RESOURCES else self._route(site, scope))
+
+    def _inside(self, scope: Nesting, block: FrameworkCall, name: str = "") -> Nesting:
+        name = name or self._string(block, next(iter(block.positional), None))
+        given = partial(self._option, block)
+        module = joined((scope.module, given("module", name if block.name == "namespace" else "")))
+        if block.name in ("member", "collection"):
+            return scope._replace(path=getattr(scope, block.name))
+        if block.name == "controller":
+            return scope._replace(controller=name)
+        path = joined((scope.path, given("path", name)))
+        if block.name not in _RESOURCES:
+            return scope._replace(path=path, module=module, controller=given("controller", scope.controller))
+        if block.name == "resource":
+            return Nesting(path, module, given("controller", _plural(name)), path, path)
+        key = given("param", "id")
+        return Nesting(f"{path}/:{singular(name)}_{key}", module, given("controller", name), path, f"{path}/:{key}")
+
+    def _resources(self, site: FrameworkCall, outer: Nesting) -> Iterator[Declaration]:
+        only, left_out = (re.findall(r"\w+", site.text(site.labelled(each))) for each in ("only", "except"))
+        left_out += ["index"] if site.name == "resource" else []
+        for name in site.positional:
+            scope = self._inside(outer, site, self._string(site, name))
+            for action, method, place, tail in _ACTIONS:
+                if (site.labelled("only") is None or action in only) and action not in left_out:
+                    find = partial(self._handler, site.file, scope, action)
+                    yield Declaration(site, method, [joined((getattr(scope, place), tail))], find)
+
+    def _route(self, site: FrameworkCall, scope: Nesting) -> Iterator[Declaration]:
+        first = self._string(site, next(iter(site.positional), None))
+        if rocket := _ROCKET.match(site.text(site.call.arguments)):
+            path, target = rocket[1], rocket[2] or rocket[3] or UNKNOWN
+        else:
+            path, target = ("", first) if site.name == "root" else (first, "")
+        target = self._option(site, "to", target) or self._option(site, "action", path.strip("/").replace("/", "#"))
+        controller, _, action = target.rpartition("#")
+        scope = scope._replace(controller=controller or self._option(site, "controller", scope.controller))
+        place = self._option(site, "on", "")
+        base = getattr(scope, place) if place in ("member", "collection") else scope.path
+        find = partial(self._handler, site.file, scope, action.replace("-", "_"))
+        for method in methods_in(site.text(site.labelled("via"))) or [str(self._framework.verbs[site.name])]:
+            yield Declaration(site, method, [joined((base, path), keeps_last_slash=False)], find)
+
+    def _handler(self, file: File, scope: Nesting, action: str) -> Symbol | None:
+        """`admin/users` is the class in `controllers/admin/users_controller.rb`."""
+        resolver = self._prefixes.resolver
+        name = scope.controller if scope.controller.startswith("/") else joined((scope.module, scope.controller))
+        paths = resolver.project.ending(f"controllers{name}_controller.rb") if action.isidentifier() else []
+        symbols = (each for path in paths for each in resolver.view.files[path].symbols())
+        controllers = (each for each in symbols if each.name.endswith("Controller"))
+        return Handlers(resolver).action(class_nearest(file, controllers), action)
+
+    def _option(self, site: FrameworkCall, label: str, default: str) -> str:
+        span = site.labelled(label)
+        return default if span is None else "" if site.text(span) == "nil" else self._string(site, span)
+
+    def _string(self, site: FrameworkCall, span: Span | None) -> str:
+        return self._prefixes.string(site.file, span)
+
+
+def _plural(name: str) -> str:
+    return name if name.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(ch|sh|x)$", r"\1e", name)) + "s"

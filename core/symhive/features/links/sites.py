@@ -1,0 +1,122 @@
+"""A call or an annotation, read as a name with arguments."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from symhive.model.facts import Fact, Span
+from symhive.resolve.files import syntax_of
+from symhive.resolve.reading import arguments_of, items, labelled, receiver_end
+from symhive.resolve.syntax import call_end
+from symhive.snapshot.symbol import File, Symbol
+
+_ARROW_KEY = re.compile(rb"""(?::|["'])(\w+)["']?\s*=>\s*""")
+_ANNOTATION = re.compile(rb"[@\[,]\s*(?:\w+\.)*(\w+)\s*(\()?")
+_LINK = re.compile(rb"\s*(?:\.|->)\s*")
+_BRACKET = re.compile(rb"[()]")
+
+
+class FrameworkCall:
+    def __init__(self, file: File, call: Fact) -> None:
+        self.file = file
+        self.call = call
+        self.syntax = syntax_of(file)
+        self.name = self.syntax.text(call.span)
+        self.start = call.span[0]
+        self.end = call_end(call)
+
+    @property
+    def receiver_end(self) -> int | None:
+        return receiver_end(self.syntax, self.start)
+
+    @cached_property
+    def _arguments(self) -> tuple[list[Span], dict[str, Span]]:
+        """An argument such as `{prefix: "/a"}` counts as the labelled ones that it holds."""
+        positional, by_label = [], {}
+        for argument in arguments_of(self.syntax, self.call):
+            inner = list_items(self.file, argument) if argument != self.call.body else []
+            for label, value in map(self._keyed, inner if inner and self._keyed(inner[0])[0] else [argument]):
+                if label:
+                    by_label[label] = value
+                elif argument != self.call.body:
+                    positional.append(value)
+        return positional, by_label
+
+    def _keyed(self, item: Span) -> tuple[str, Span]:
+        key = _ARROW_KEY.match(self.syntax.code, *item)
+        return (key[1].decode(), (key.end(), item[1])) if key else labelled(self.syntax, item)
+
+    @property
+    def positional(self) -> list[Span]:
+        return self._arguments[0]
+
+    def labelled(self, *labels: str) -> Span | None:
+        return next(filter(None, map(self._arguments[1].get, labels)), None)
+
+    def text(self, span: Span | None) -> str:
+        return self.syntax.text(span) if span else ""
+
+
+def list_items(file: File, span: Span) -> list[Span]:
+    """The items of a literal in any brackets; none for anything else."""
+    source, (start, end) = file.content.source, span
+    is_list = source[start : start + 1] + source[end - 1 : end] in (b"[]", b"{}", b"()")
+    return items(syntax_of(file), (start + 1, end - 1)) if is_list else []
+
+
+def site_at(file: File, start: int) -> FrameworkCall | None:
+    call = syntax_of(file).calls.get(start)
+    return FrameworkCall(file, call) if call else None
+
+
+def site_ending(file: File, end: int | None) -> FrameworkCall | None:
+    fact = syntax_of(file).postfixes.get(end or -1)
+    return FrameworkCall(file, fact) if fact and fact.form == "call" else None
+
+
+def following(site: FrameworkCall) -> FrameworkCall | None:
+    """The next call of the chain."""
+    link = _LINK.match(site.syntax.source, site.end)
+    return site_at(site.file, link.end()) if link else None
+
+
+def sites_named(file: File, names: Collection[str]) -> list[FrameworkCall]:
+    """In the order of the source."""
+    syntax = syntax_of(file)
+    return [FrameworkCall(file, call) for _, call in sorted(syntax.calls.items()) if syntax.text(call.span) in names]
+
+
+class Blocks:
+    """Calls whose arguments or trailing block hold other calls."""
+
+    def __init__(self, sites: list[FrameworkCall]) -> None:
+        self._starts = [each.start for each in sites]
+        self._nestings: list[list[FrameworkCall]] = [[]]
+        for site in sites:
+            self._nestings.append([*self.around(site.start), site])
+
+    def around(self, at: int) -> list[FrameworkCall]:
+        """Outermost first."""
+        return [each for each in self._nestings[bisect_left(self._starts, at)] if at < each.end]
+
+
+def annotations_of(symbol: Symbol) -> Iterator[FrameworkCall]:
+    file, syntax = symbol.file, syntax_of(symbol.file)
+    at, limit = symbol.definition.start, symbol.definition.head_start
+    while found := _ANNOTATION.search(syntax.source, at, limit):
+        at = found.end()
+        if not syntax.prose.covering(found.start()):
+            arguments = (at - 1, _closed_at(file, at - 1, limit)) if found[2] else None
+            at = arguments[1] if arguments else at
+            yield FrameworkCall(file, Fact("call", {}, found.span(1), None, None, None, arguments, None, None, None))
+
+
+def _closed_at(file: File, opener: int, limit: int) -> int:
+    syntax, depth = syntax_of(file), 0
+    for bracket in _BRACKET.finditer(syntax.source, opener, limit):
+        if not syntax.prose.covering(bracket.start()):
+            depth += 1 if bracket[0] == b"(" else -1
+            if depth == 0:
+                return bracket.end()
+    return limit

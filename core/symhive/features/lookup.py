@@ -1,0 +1,151 @@
+"""Finds the file or symbol that an argument means, however an agent typed it."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import get_args
+
+from rapidfuzz import fuzz, process, utils
+
+from symhive.base.errors import AmbiguousError, NotFoundError
+from symhive.model.shard import TYPE_KINDS, Kind
+from symhive.snapshot.components import Components
+from symhive.snapshot.ids import split_id
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
+
+MAX_CANDIDATES = 12
+_WORDS_IN_DOCUMENTS = ("key", "heading")
+_KIND_SUFFIX = re.compile(rf"(.+)#({'|'.join(get_args(Kind))})(~\d+)?", re.DOTALL)
+_SEPARATORS = re.compile(r"::|->|\\|(?<=\w)[#:](?=\w)")
+_PLACE = re.compile(r"(?P<path>[^:#]+\.\w+)(?:[:#](?P<rest>.+))?")
+_LINES = re.compile(r"L?(\d{1,9})(?:[-:]L?\d+)?")
+_ADORNED = re.compile(r"`?(?:(?:async|def|class|function|func|fn) )*(?P<name>[\w$.:#]+)(?:\(.*\))?`?")
+
+
+def relative_path(view: View, typed: str) -> str:
+    """`typed` as a path of the view: relative, with `/`, and empty for the root."""
+    if typed in view.files:
+        return typed
+    path = typed.strip().removeprefix("file://").replace("\\", "/")
+    if view.root and path.startswith("/") and "\0" not in path:
+        for spelling in (posixpath.normpath(path), os.path.realpath(path)):
+            if f"{spelling}/".startswith(f"{view.root}/"):
+                return spelling[len(view.root) + 1 :]
+    path = posixpath.normpath(path).lstrip("/")
+    return "" if path == "." else path
+
+
+def is_folder(view: View, path: str) -> bool:
+    return any(each.startswith(f"{path}/") for each in view.files)
+
+
+def find_file(view: View, typed: str) -> File:
+    path = relative_path(view, typed)
+    for spelling in (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)):
+        if spelling in view.files:
+            return view.files[spelling]
+    if is_folder(view, path):
+        raise NotFoundError(f"No file {typed!r} is indexed in {view.repo}: it is a folder. get_file_tree lists it.")
+    name = "/" + posixpath.basename(path)
+    near = sorted(each for each in view.files if f"/{each}".endswith(name)) or _nearest(path, view.files)
+    advice = f"Near: {', '.join(near[:5])}." if near else "get_file_tree lists the files."
+    raise NotFoundError(f"No file {typed!r} is indexed in {view.repo}. {advice}")
+
+
+def find_symbol(view: View, typed: str) -> Symbol:
+    """Accepts an id, `path::name`, `Class.method` or a bare name."""
+    file, name = _split_off_file(view, typed.strip())
+    if (plain := unadorned(name)) != name and not (file or view).named(name):
+        name = plain
+    if file is not None and name in file.content.local_ids:
+        return Symbol(file, file.content.local_ids.index(name))
+    kind = None
+    if with_kind := _KIND_SUFFIX.fullmatch(name):
+        name, kind = with_kind[1], with_kind[2]
+    found = [] if with_kind and with_kind[3] else _matching(view, file, name)
+    found = _preferred([each for each in found if each.kind == kind] or found)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        more = f", and {len(found) - MAX_CANDIDATES} more" if len(found) > MAX_CANDIDATES else ""
+        ids = ", ".join(each.id for each in found[:MAX_CANDIDATES])
+        raise AmbiguousError(f"{typed!r} names {len(found)} symbols. Pass one of: {ids}{more}.")
+    raise NotFoundError(f"No symbol {typed!r} in {view.repo}. {_advice(view, file, name)}")
+
+
+def _split_off_file(view: View, typed: str) -> tuple[File | None, str]:
+    if typed in view.files and "::" in typed:
+        return view.files[typed], ""
+    path, name = split_id(typed, view.files)
+    if "::" in typed and (path in view.files or "/" in path or "." in path):
+        return find_file(view, path), name
+    place = _PLACE.fullmatch(typed)
+    if place and (file := view.files.get(relative_path(view, place["path"]))) and not _matching(view, None, typed):
+        return file, place["rest"] or ""
+    return None, typed
+
+
+def unadorned(name: str) -> str:
+    """`def total(self)` and a name in backticks mean `total`."""
+    adorned = _ADORNED.fullmatch(name)
+    return adorned["name"] if adorned else name
+
+
+def _matching(view: View, file: File | None, name: str) -> list[Symbol]:
+    named = view.named if file is None else file.named
+    if exact := named(name):
+        # With a path, `run` is the top-level function before it is any class's method.
+        return [each for each in exact if file and each.qualified_name == name] or exact
+    if components := [each for each in view.derived(Components).named(name) if file in (None, each.file)]:
+        return components
+    dotted = _SEPARATORS.sub(".", name.removesuffix("()"))
+    parts = dotted.split(".")
+    tails = [each for at in range(len(parts)) for each in named(".".join(parts[at:]))]
+    return [each for each in tails if f".{each.qualified_name}".endswith(f".{dotted}")] or [
+        each for each in tails if any(path.endswith(f".{dotted}") for path in _dotted_paths(each))
+    ]
+
+
+def _dotted_paths(symbol: Symbol) -> Iterable[str]:
+    """The symbol under its module's name, and under its folder's."""
+    for outer in (posixpath.splitext(symbol.path)[0], posixpath.dirname(symbol.path)):
+        yield f".{outer.replace('/', '.')}.{symbol.qualified_name}"
+
+
+def _preferred(found: list[Symbol]) -> list[Symbol]:
+    """Leaves out what only repeats another candidate: words in documents, prototypes and constructors."""
+    found = [each for each in found if each.kind not in _WORDS_IN_DOCUMENTS] or found
+    found = [each for each in found if "declaration" not in each.definition.tags] or found
+    if any(each.kind in TYPE_KINDS for each in found):
+        return [each for each in found if "constructor" not in each.definition.tags]
+    return found
+
+
+def _advice(view: View, file: File | None, name: str) -> str:
+    if file and not name:
+        return "That is a file; get_file_outline lists its symbols."
+    # A line is only advice: the caller may have counted it before an edit.
+    if file and (line := _LINES.fullmatch(name)) and (around := _around(file, int(line[1]))):
+        return f"Line {line[1]} is in {around.id}."
+    bare = _SEPARATORS.sub(".", name).rpartition(".")[2]
+    near = (
+        [each for close in _nearest(bare, file.content.indexes_by_name) for each in file.named(close)] if file else []
+    )
+    near = near or [each for close in _nearest(bare, view.defining.names()) for each in view.named(close)[:2]]
+    near.sort(key=lambda each: (each.kind in _WORDS_IN_DOCUMENTS, each.name != bare))
+    return f"Near: {', '.join(each.id for each in near[:5])}." if near else "Try search_symbols."
+
+
+def _around(file: File, line: int) -> Symbol | None:
+    holding = (each for each in file.symbols() if each.definition.start_line <= line <= each.definition.end_line)
+    return max(holding, key=lambda each: each.definition.start, default=None)
+
+
+def _nearest(typed: str, choices: Iterable[str]) -> list[str]:
+    found = process.extract(
+        typed[:200], list(choices), scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=60
+    )
+    return [choice for choice, _, _ in found]

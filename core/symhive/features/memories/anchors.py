@@ -1,0 +1,93 @@
+"""A memory's ties to symbols, and how a symbol is found again under another id."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from typing import Literal, Self
+
+from msgspec import Struct, structs
+
+from symhive.features.changes.symbol_diff import diff_files
+from symhive.features.changes.symbol_text import words_of
+from symhive.snapshot.ids import split_id
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
+
+State = Literal["same", "changed", "gone"]
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    return hashlib.blake2b(b"\0".join(parts), digest_size=6).hexdigest()
+
+
+def _fingerprint(symbol: Symbol) -> str:
+    """Neither its name nor its layout counts."""
+    return digest(words_of(symbol))
+
+
+class Anchor(Struct, frozen=True):
+    id: str  # as last seen
+    first_id: str
+    fingerprint: str  # of the code when the memory was made
+    holder: str  # the name of the outermost symbol around it, with which it would move to another file
+    namesakes: list[str]  # files that already defined that name, so it did not move there
+    sought_in: str = ""  # `surroundings` when it was last sought in vain
+
+    @classmethod
+    def of(cls, view: View, symbol: Symbol) -> Self:
+        holder = symbol
+        while holder.parent and "namespace" not in holder.parent.definition.tags:
+            holder = holder.parent
+        return cls(symbol.id, symbol.id, _fingerprint(symbol), holder.name, sorted(view.defining[holder.name]))
+
+    @property
+    def file_path(self) -> str:
+        return split_id(self.id)[0]
+
+    def symbol_in(self, file: File | None) -> Symbol | None:
+        local_id = split_id(self.id)[1]
+        if file is None or local_id not in file.content.local_ids:
+            return None
+        return Symbol(file, file.content.local_ids.index(local_id))
+
+    def symbol(self, view: View) -> Symbol | None:
+        return self.symbol_in(view.files.get(self.file_path))
+
+    def state(self, view: View) -> State:
+        symbol = self.symbol(view)
+        return "gone" if not symbol else "same" if _fingerprint(symbol) == self.fingerprint else "changed"
+
+    def is_lost(self, view: View) -> bool:
+        """Its id names nothing, and there is somewhere new to look."""
+        return not self.symbol(view) and self.sought_in != self._surroundings(view)
+
+    def followed(self, view: View, versions: Sequence[File]) -> Self:
+        """`versions` are earlier ones of its file, oldest first."""
+        if symbol := self._sought(view, versions):
+            return structs.replace(self.of(view, symbol), first_id=self.first_id, fingerprint=self.fingerprint)
+        return structs.replace(self, sought_in=self._surroundings(view))
+
+    def _sought(self, view: View, versions: Sequence[File]) -> Symbol | None:
+        """Save by save if need be, since a rename and a rewrite together look like another symbol."""
+        known = [(at, symbol) for at, file in enumerate(versions) if (symbol := self.symbol_in(file))]
+        if not known:
+            return None
+        (at, symbol), homes = known[-1], self._homes(view)
+        if found := _successor(symbol, homes):
+            return found
+        for file in versions[at + 1 :]:
+            symbol = _successor(symbol, [file]) or symbol  # a file saved halfway through an edit may lack it
+        return _successor(symbol, homes)
+
+    def _homes(self, view: View) -> list[File]:
+        paths = {self.file_path, *set(view.defining[self.holder]).difference(self.namesakes)}
+        return [view.files[path] for path in sorted(paths) if path in view.files]
+
+    def _surroundings(self, view: View) -> str:
+        return digest(f"{file.path} {file.content.blob_id}".encode() for file in self._homes(view))
+
+
+def _successor(symbol: Symbol, files: Sequence[File]) -> Symbol | None:
+    for change in diff_files([symbol.file], files):
+        if change.before == symbol:
+            return change.after
+    return next((each for file in files for each in file.named(symbol.name) if each.id == symbol.id), None)

@@ -1,0 +1,139 @@
+"""The definitions that must keep one name between them."""
+
+import re
+from collections.abc import Iterator
+
+from symhive.languages.editing import edit_rules
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.files import files_of, header_of, language_in, scopes_of
+from symhive.resolve.graph import Graph
+from symhive.resolve.syntax import holds
+from symhive.resolve.values import Foreign, Instance, Want, symbols_of
+from symhive.snapshot.origin import is_generated
+from symhive.snapshot.symbol import Symbol
+
+_ONE_VALUE = re.compile(rb"""\w: *(?:["'][^"']*["']|\d+|true|false|[A-Z]\w*\.[A-Z]\w*)[;,]?\Z""")
+
+
+def family_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
+    family = [symbol]
+    for member in family:
+        relatives = dict.fromkeys(_relatives(graph, member))
+        family += [each for each in relatives if each.name == symbol.name and each not in family]
+    return family
+
+
+def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
+    """The type that holds a member, its heirs, and all that any of them inherits from or implements.
+
+    An heir can fill one base's method with what it has from another, which ties the two.
+    """
+    container = graph.resolver.members.container_of(member) if member.kind != "function" else None
+    if container is None:
+        return []
+    hierarchy = graph.hierarchy
+    below = [container, *hierarchy.descendants(container)]
+    above = [base for each in below for base in hierarchy.ancestors(Instance(each))]
+    satisfied = [base for each in below for base in hierarchy.supertypes(each)]
+    return list(dict.fromkeys(below + above + satisfied))
+
+
+def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
+    yield from graph.resolver.binder.same_as(symbol)
+    yield from graph.hierarchy.overridden(symbol)
+    yield from graph.hierarchy.overriders(symbol)
+    yield from _named_after_type(graph, symbol)
+    yield from _matched_by_shape(graph, symbol)
+    yield from _tags_of_one_union(graph, symbol)
+    language, members = language_in(symbol.file), graph.resolver.members
+    if not language.overloads:
+        yield from _other_versions(graph, symbol)
+    namesakes = [own for each in related_types(graph, symbol) for own in members.own(each, symbol.name)]
+    if not (language.overloads or language.fields_apart or language.structural_interfaces):
+        yield from namesakes  # a field overrides too, and can stand in for a method
+    elif symbol.kind == "method":
+        methods = [each for each in namesakes if each.kind == "method"]
+        yield from (each for each in methods if not language.overloads or members.overrides(each, symbol))
+
+
+def is_shape(graph: Graph, holder: Symbol) -> bool:
+    """Whether a class can be of this type without saying so."""
+    if holder.kind != "class":
+        return holder.kind in ("interface", "type") and language_in(holder.file).object_literals
+    bases, shape_bases = graph.hierarchy.bases(Instance(holder)), edit_rules(holder.file.content.language).shape_bases
+    return any(isinstance(base, Foreign) and base.name in shape_bases for base in bases)
+
+
+def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
+    """A class's method fills an interface's member if it has all the others too. One alone proves nothing."""
+
+    def fills(method: Symbol, wanted: Symbol) -> bool:
+        if language_in(wanted.file).structural_interfaces:  # itself, or through a type that embeds it
+            is_required = wanted.parent is not None and wanted.parent.kind == "interface"
+            return is_required and method.kind == "method" and wanted.parent in related_types(graph, method)
+        if method.kind != "method" or not (method.parent and wanted.parent and is_shape(graph, wanted.parent)):
+            return False
+        if is_generated(method.file) or is_generated(wanted.file):  # a vendored library keeps its names
+            return False
+        names, offering = {each.name for each in wanted.parent.children}, Instance(method.parent)
+        return len(names) > 1 and all(graph.resolver.members.ours(offering, name, Want.VALUE) for name in names)
+
+    kin = language_in(member.file).kin
+    for file in files_of(graph.view, graph.view.defining[member.name], kin):
+        yield from (each for each in file.named(member.name) if fills(each, member) or fills(member, each))
+
+
+def _tags_of_one_union(graph: Graph, field: Symbol) -> Iterator[Symbol]:
+    """In `type Shape = Circle | Square`, the field that tells them apart needs one name in all."""
+    if field.parent is None or not _is_tag(field):
+        return
+    for use in graph.references_to(field.parent):
+        union = use.file.symbol_at(use.start)
+        if use.targets and union is not None and union.kind == "type" and b"|" in union.source:
+            parts = (part for each in graph.uses_in(union) for part in each.targets if part.definition.is_type)
+            yield from (own for part in parts for own in graph.resolver.members.own(part, field.name) if _is_tag(own))
+
+
+def _is_tag(field: Symbol) -> bool:
+    return field.kind == "field" and language_in(field.file).object_literals and bool(_ONE_VALUE.search(field.source))
+
+
+def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
+    """A getter's setter, the definition in an `else`, a type and a value of one name, other platforms."""
+    scopes, definition = scopes_of(symbol.file), symbol.definition
+    fields_apart = language_in(symbol.file).fields_apart
+    for each in (each for each in symbol.file.named(symbol.name) if each.kind == symbol.kind or not fields_apart):
+        is_beside = (each.definition.parent, each.definition.owner) == (definition.parent, definition.owner)
+        is_member = symbol.parent is not None and symbol.parent.kind not in CALLABLE_KINDS
+        is_loose = symbol.kind == "method" and not is_member  # of an object literal with no name
+        if is_beside and not is_loose and scopes.around(each.index) is scopes.around(symbol.index):
+            yield each
+    if package_files := language_in(symbol.file).package_files:
+        for path in package_files(symbol.path, graph.resolver.project):
+            namesakes = graph.view.files[path].named(symbol.name)
+            yield from (each for each in namesakes if each.qualified_name == symbol.qualified_name)
+
+
+def _named_after_type(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
+    """Constructors, and the fields that embedding a type makes. They lead back to the type too."""
+    members = graph.resolver.members
+    if symbol.definition.is_type:
+        yield from (each for each in members.all_of(symbol) if each.kind in CALLABLE_KINDS and _builds(each))
+        if language_in(symbol.file).structural_interfaces:
+            yield from (each for each in graph.view.named(symbol.name) if symbol in _embedded(graph, each))
+    elif _builds(symbol) and (container := members.container_of(symbol)):
+        yield container
+    else:
+        yield from _embedded(graph, symbol)
+
+
+def _builds(member: Symbol) -> bool:
+    return "constructor" in member.definition.tags
+
+
+def _embedded(graph: Graph, field: Symbol) -> list[Symbol]:
+    start = field.definition.name_start
+    if field.kind != "field" or not holds(header_of(field).type, start):
+        return []
+    span = (start, start + len(field.name.encode()))
+    return symbols_of(graph.resolver.expressions.denoted(field.file, span, Want.TYPE))

@@ -1,0 +1,78 @@
+"""What a server and a worker tell each other about an edit."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from symhive.base.access import Key
+
+Operation = Literal["replace", "edit_within", "insert_before", "insert_after", "delete"]
+
+
+class Edit(Struct, frozen=True, forbid_unknown_fields=True):
+    symbol_id: str
+    operation: Operation
+    content: str = ""
+    find: str = ""
+    replace: str | None = None
+    replace_all: bool = False
+
+
+class Splice(Struct, frozen=True, array_like=True):
+    """`text` takes the place of the bytes from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
+class Patch(Struct, frozen=True):
+    """Splices that hold only for the blob that they were worked out on."""
+
+    blob_id: str
+    splices: list[Splice]
+
+
+class Mention(Struct, frozen=True):
+    path: str
+    line: int
+    text: str  # of that line
+
+
+class Renaming(Struct, frozen=True):
+    patches: dict[str, Patch]  # by path
+    uncertain: list[Mention]  # code and templates that may mean the symbol, the likeliest first
+    mentions: list[Mention]  # strings, comments and documents
+    notes: list[str]
+    unread: dict[str, str]  # files that could not be searched, each with the reason
+
+
+class Order(Struct, frozen=True):
+    """What every edit task is told besides the edit."""
+
+    repo_id: str
+    dry_run: bool
+    working_directory: str
+    key: Key  # the caller's
+
+
+class ChangedFile(Struct, frozen=True):
+    path: str
+    added: int  # lines
+    removed: int
+
+
+class Outcome(Struct, kw_only=True):
+    wrote_to: str
+    indexed_path: str
+    rerouted: bool
+    diff: str = ""
+    files: list[ChangedFile] = []
+    dry_run: bool = False
+    notes: list[str] = []
+
+
+class Problem(Struct, frozen=True):
+    line: int
+    column: int
+    message: str

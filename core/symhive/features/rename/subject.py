@@ -1,0 +1,65 @@
+"""The symbols that a rename is about, and the terms in which it judges a place."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from symhive.resolve.files import language_in
+from symhive.resolve.graph import Graph
+from symhive.resolve.reference import Doubt, Reference
+from symhive.snapshot.symbol import File, Symbol
+
+Place = tuple[File, int]
+_LIKELY: tuple[Doubt, ...] = ("value", "base", "unresolved", "other_file")
+
+
+class Verdict(Enum):
+    """In the order in which an answer lists them."""
+
+    CERTAIN = auto()  # it is renamed
+    UNCERTAIN = auto()  # code or a template that may mean the symbol
+    UNLIKELY = auto()  # code that seems to mean something of a library's
+    QUOTED = auto()  # a string that something may look up
+    PROSE = auto()  # any other string, a comment or a document
+
+
+class RenameSite(NamedTuple):
+    file: File
+    start: int
+    name: str
+    verdict: Verdict
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.name.encode())
+
+
+class Subject:
+    """A symbol with all the definitions that must keep one name with it. The one that was asked for is first."""
+
+    def __init__(self, graph: Graph, family: list[Symbol]) -> None:
+        self.graph, self.family, self.members = graph, family, frozenset(family)
+        self.name, self.language = family[0].name, language_in(family[0].file)
+        self.is_member = family[0].kind in ("method", "field")
+        self.definitions = {(each.file, each.definition.name_start) for each in family}
+        self.by_file: dict[File, list[Symbol]] = {}
+        self.references: dict[Place, Reference] = {}
+        self.doubts: dict[Place, Doubt] = {}
+        self.unread: dict[str, str] = {}
+        for member in family:
+            account = graph.account(member)
+            self.by_file.setdefault(member.file, []).append(member)
+            self.references |= {(each.file, each.start): each for each in graph.references_to(member)}
+            for each in account.leftovers:
+                if each.file.content.source.startswith(self.name.encode(), each.start):  # and no other spelling
+                    self.doubts[each.file, each.start] = each.doubt
+            self.unread |= account.unread
+
+    def end_of(self, start: int) -> int:
+        return start + len(self.name.encode())
+
+    def by_doubt(self, file: File, start: int) -> Verdict | None:
+        """What the account of its uses says of a place. `None`: it has proven that to be something else."""
+        doubt = self.doubts.get((file, start))
+        if doubt in _LIKELY:
+            return Verdict.UNCERTAIN
+        return doubt and {"outside": Verdict.UNLIKELY, "string": Verdict.QUOTED}.get(doubt, Verdict.PROSE)

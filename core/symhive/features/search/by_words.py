@@ -1,0 +1,134 @@
+"""Ranks symbols against plain words, as a weighted sum of signals."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from math import fsum, log
+
+from symhive.features.search.filters import Filters
+from symhive.features.search.hit import Hit, Ranking, is_example, is_secondary, kind_cost, popularity
+from symhive.features.search.question import Question
+from symhive.features.search.texts import length_norm, saturated
+from symhive.indexes.terms import parts_of, whole_of
+from symhive.indexes.words import Fields, Words
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.resolve.reference import Confidence
+from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.view import View
+
+CANDIDATES = 150
+WEIGHTS = {
+    "text": 3.5,  # field-weighted BM25, against the best candidate's
+    "strength": 0.3,  # the same, in its own right
+    "coverage": 4.0,  # the share of the question that the symbol holds
+    "phrase": 0.5,  # neighbours in the question that are neighbours in the symbol
+    "name": 0.5,  # the share of its name that the question holds
+    "title": 3.3,  # the share of the question that its name, class and path hold, given much of its name
+    "named": 0.4,  # the question spells its name: more if that is rare, or written as code
+    "owner": 1.5,  # the question spells its class
+    "path": 1.4,  # the question names its file
+    "file": 0.8,  # the best text in its file
+    "size": 0.6,  # more happens in a longer function
+    "graph": 1.0,
+    "kind": -5.0,
+    "origin": -4.5,  # tests and generated code, and by half examples
+}
+FIELD_WEIGHTS = (2.1, 2.1, 1.4, 0.7, 1.0)  # name, owner, path, doc, body
+USUAL_DOC, USUAL_BODY = 30, 100  # in terms; fixed, so that one file's change moves no other's score
+TELLING_RARITY = 5  # of a term that one symbol in 150 has
+TYPE_COST = 0.4  # its methods hold the behaviour that was asked about
+_ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "exampl", "benchmark"})
+
+
+def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking:
+    words, question = view.derived(Words), Question(text)
+    weights, notes = question.weights(), words.catch_up(question.terms)
+    rarities = {term: rarity for term in weights if (rarity := words.rarity(term))}
+    symbols, total = words.best({term: weights[term] for term in rarities}, scope, max(CANDIDATES, wanted))
+    reader = _Reader(view, question, rarities)
+    found = {symbol: reader.signals(symbol) for symbol in symbols}
+    _compare(found)
+    hits = [
+        Hit(symbol, {name: WEIGHTS[name] * value for name, value in signals.items()})
+        for symbol, signals in found.items()
+    ]
+    hits.sort(key=lambda hit: (-hit.score, hit.symbol.path, hit.symbol.index))
+    return Ranking(list(_with_confidence(hits[:wanted], reader.answerable)), total, notes)
+
+
+class _Reader:
+    """Reads one symbol after another against the same question."""
+
+    def __init__(self, view: View, question: Question, rarities: Mapping[str, float]) -> None:
+        self._view, self._question = view, question
+        # A telling term counts about 1, and a rarer one not much more: it is often incidental.
+        self._rarities = {term: (rarity / TELLING_RARITY) ** 0.7 for term, rarity in rarities.items()}
+        self._weights = {term: weight * self._rarities.get(term, 0) for term, weight in question.weights().items()}
+        self._asked = {term: self._weights[term] for term, weight in question.terms.items() if weight == 1}
+        unknown = sum(not weight for weight in self._asked.values())
+        self.answerable = 1 - unknown / max(len(self._asked), 1)
+        self._wants_source = _ABOUT_TESTS.isdisjoint(question.terms)
+
+    def signals(self, symbol: Symbol) -> dict[str, float]:
+        question, found = self._question, symbol.definition
+        fields = Fields.of(symbol)
+        frequencies, parts = self._frequencies(fields), parts_of(found.name)
+        everything = f" {' '.join(fields)} "
+        rarity = self._rarities.get
+        name_share = sum(part in question.terms for part in parts) / max(len(parts), 1)
+        is_callable = found.kind in CALLABLE_KINDS
+        return {
+            "strength": sum(self._weights[term] * saturated(count) for term, count in frequencies.items()),
+            "coverage": self._share(frequencies),
+            "phrase": sum(min(rarity(a, 0), rarity(b, 0)) for a, b in question.pairs if f" {a} {b} " in everything),
+            "name": name_share,
+            "title": (name_share * self._share(" ".join(fields[:3]).split())) ** 2,
+            "named": (found.name in question.words) * rarity("".join(parts), 0) + (found.name in question.code),
+            "owner": not question.words.isdisjoint(symbol.qualified_name.split(".")[:-1]),
+            "path": self._weights.get(whole_of(posixpath.basename(symbol.path).partition(".")[0]), 0),
+            "size": log(min(found.end_line - found.start_line + 1, 200 if is_callable else 10)),
+            "graph": popularity(self._view, found.name),
+            "kind": TYPE_COST if found.kind in TYPE_KINDS else _other_kind_cost(symbol),
+            "origin": self._wants_source * (is_secondary(symbol) or is_example(symbol.path) / 2),
+        }
+
+    def _share(self, terms: Iterable[str]) -> float:
+        """How much of the question the terms answer."""
+        answered = self._asked.keys() & terms
+        return fsum(self._asked[term] for term in answered) / (sum(self._asked.values()) or 1)
+
+    def _frequencies(self, fields: Fields) -> dict[str, float]:
+        doc, body = fields.doc.count(" ") / USUAL_DOC, fields.body.count(" ") / USUAL_BODY
+        norms = (1, 1, 1, length_norm(doc), length_norm(body))
+        frequencies: dict[str, float] = defaultdict(float)
+        for field, weight, norm in zip(fields, FIELD_WEIGHTS, norms, strict=True):
+            for term in filter(self._weights.__contains__, field.split()):
+                frequencies[term] += weight / norm
+        return frequencies
+
+
+def _other_kind_cost(symbol: Symbol) -> float:
+    if symbol.kind in CALLABLE_KINDS or symbol.kind == "route":
+        return TYPE_COST * ("declaration" in symbol.definition.tags)
+    return TYPE_COST + (1 - TYPE_COST) * kind_cost(symbol)
+
+
+def _compare(found: Mapping[Symbol, dict[str, float]]) -> None:
+    """Adds the signals that set a candidate against the others."""
+    best = max((signals["strength"] for signals in found.values()), default=0) or 1
+    by_file: dict[str, float] = defaultdict(float)
+    for symbol, signals in found.items():
+        signals["text"] = signals["strength"] / best
+        by_file[symbol.path] = max(by_file[symbol.path], signals["text"])
+    for symbol, signals in found.items():
+        signals["file"] = by_file[symbol.path]
+
+
+def _with_confidence(hits: list[Hit], answerable: float) -> Iterator[Hit]:
+    """It falls with the distance from the best, and with the share of the question that is left unmatched."""
+    level = 1.0
+    for hit in hits:
+        coverage = answerable * hit.signals["coverage"] / WEIGHTS["coverage"]
+        level = min(level, coverage - (hits[0].score - hit.score) / 10)
+        confidence: Confidence = "high" if level > 0.85 else "medium" if level > 0.45 else "low"
+        yield hit._replace(confidence=confidence)

@@ -1,0 +1,121 @@
+"""What `search_text` looks for: literals, or a regex on RE2."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from re import _parser  # type: ignore[attr-defined]
+from typing import Any, NamedTuple
+
+import re2
+
+from symhive.base.errors import InvalidError
+from symhive.base.text import decode
+from symhive.indexes.text import Needs
+
+Finder = Callable[[bytes, int], int]  # the offset of the first match from an offset on, or -1
+
+# RE2's own classes are ASCII only.
+_UNICODE_CLASSES = {r"\w": r"\pL\pM\p{Nd}\p{Pc}", r"\d": r"\p{Nd}", r"\s": r"\s\pZ"}
+_LINE_ENDS = {r"\A": "^", r"\z": "$"}
+_CASE_FLAG = re.compile(r"\(\?[a-zA-Z]*i")
+_ESCAPE = re.compile(r"\\.", re.DOTALL)
+_ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]", re.DOTALL)
+
+
+class TextPattern(NamedTuple):
+    find: Finder
+    needs: Needs
+    ignore_case: bool = False  # in any part of it
+    sees_line_ends: bool = False
+    spans_lines: bool = False
+
+    def text_of(self, text: bytes) -> bytes:
+        """CRLF makes no difference to what is found, unless the pattern asks for a CR."""
+        return text.replace(b"\r\n", b"\n") if self.sees_line_ends and b"\r" in text else text
+
+    def offsets(self, text: bytes) -> list[int]:
+        """The first match of each line."""
+        found, at, find = [], 0, self.find
+        while at < len(text) and (at := find(text, at)) >= 0:
+            if at < len(text) or not text.endswith(b"\n"):
+                found.append(at)
+            at = text.find(b"\n", at) + 1 or len(text)
+        return found
+
+
+def pattern_of(terms: Sequence[str], regex: bool, ignore_case: bool) -> TextPattern:
+    """Matches any of the terms."""
+    if not regex and len(terms) == 1 and not ignore_case:
+        return _literal(terms[0].replace("\r\n", "\n"))
+    if not regex and any("\n" in term for term in terms):
+        raise InvalidError("Text of several lines is searched alone and as it is. Drop terms and ignore_case.")
+    written = terms if regex else [re2.escape(term) for term in terms]
+    find = _regex_finder(written, ignore_case)
+    needs = Needs(choices=(tuple(map(_regex_needs, written)),))
+    ignore_case = ignore_case or any(map(_CASE_FLAG.search, written))
+    return TextPattern(find, needs, ignore_case, not any(r"\r" in each for each in written))
+
+
+def _literal(query: str) -> TextPattern:
+    literal, needs, spans = query.encode(), Needs(tuple(query.split("\n"))), "\n" in query
+    return TextPattern(lambda text, at: text.find(literal, at), needs, sees_line_ends=spans, spans_lines=spans)
+
+
+def _regex_finder(written: Sequence[str], ignore_case: bool) -> Finder:
+    try:
+        for each in written:
+            _compiled(each, ignore_case)
+        joined = "|".join(f"(?:{each})" for each in written) if len(written) > 1 else written[0]
+        compiled = _compiled(f"(?m){joined}", ignore_case)
+    except re2.error as error:
+        raise InvalidError(
+            f"Bad regex: {decode(error.args[0])[:200]}. RE2 has no lookaround or backreferences; "
+            "without regex=true the text is searched as it is."
+        ) from None
+    # A long repeat of a Unicode class is too large for RE2, and then stays ASCII.
+    with suppress(re2.error):
+        compiled = _compiled(f"(?m){_ESCAPE_OR_SET.sub(_widened, joined)}", ignore_case)
+    # The public `search` spends several times as long in its wrapper as in RE2.
+    match, anywhere = compiled._regexp.Match, re2._Anchor.UNANCHORED
+    return lambda text, at: match(anywhere, text, at, len(text))[0][0]
+
+
+def _compiled(pattern: str, ignore_case: bool) -> Any:
+    options = re2.Options()
+    options.log_errors, options.never_nl, options.never_capture = False, True, True
+    options.case_sensitive = not ignore_case
+    return re2.compile(pattern.encode(), options)
+
+
+def _widened(found: re.Match[str]) -> str:
+    written = found[0]
+    if written.startswith("["):
+        return _ESCAPE.sub(lambda each: _UNICODE_CLASSES.get(each[0], each[0]), written)
+    members = _UNICODE_CLASSES.get(written.lower())
+    return f"[{'^' * written.isupper()}{members}]" if members else _LINE_ENDS.get(written, written)
+
+
+def _regex_needs(pattern: str) -> Needs:
+    """Read with Python's parser, since RE2 shows no tree. Where the two could differ, nothing is needed."""
+    if "[:" not in pattern and "[[" not in pattern:
+        with suppress(re.error, RecursionError, OverflowError):
+            return _needs(_parser.parse(pattern))
+    return Needs()
+
+
+def _needs(sequence: Any) -> Needs:
+    texts, choices = [""], []
+    for operator, operand in sequence:
+        if operator is _parser.LITERAL:
+            texts[-1] += chr(operand)
+            continue
+        if operator is _parser.AT and operand is not _parser.AT_NON_BOUNDARY:
+            texts[-1] += " "  # a word ends here
+            continue
+        texts.append("")
+        is_repeat = operator in (_parser.MAX_REPEAT, _parser.MIN_REPEAT)
+        if operator is _parser.BRANCH:
+            choices.append(tuple(map(_needs, operand[1])))
+        elif operator is _parser.SUBPATTERN or (is_repeat and operand[0] > 0):
+            choices.append((_needs(operand[-1]),))
+    return Needs(tuple(texts), tuple(choices))

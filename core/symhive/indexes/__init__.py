@@ -1,0 +1,1 @@
+"""Names, text, words and importance: built as files, opened by servers, and kept current in memory."""

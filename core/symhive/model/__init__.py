@@ -1,0 +1,1 @@
+"""What is known of one file, and the description of a language."""

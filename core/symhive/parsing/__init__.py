@@ -1,1 +1,0 @@
-"""From one file's bytes to its shard."""

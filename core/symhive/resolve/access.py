@@ -1,0 +1,196 @@
+"""What `value.name` means."""
+
+from msgspec import structs
+
+from symhive.model.registry import LANGUAGES
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
+from symhive.model.written_type import FUNCTION
+from symhive.resolve.files import best, fits, header_of, language_in, syntax_of
+from symhive.resolve.members import Members
+from symhive.resolve.modules import DEFAULT
+from symhive.resolve.remembering import remembered
+from symhive.resolve.values import (
+    NULL,
+    UNKNOWN,
+    Either,
+    Foreign,
+    Instance,
+    Lambda,
+    Literal,
+    Module,
+    Named,
+    Namespace,
+    Record,
+    Super,
+    Value,
+    Want,
+    either,
+    following,
+    symbols_of,
+)
+from symhive.snapshot.symbol import Symbol
+
+_COMMON_METHODS = frozenset[str]().union(*(each.library.common_methods for each in LANGUAGES.values()))
+
+
+class MemberAccess(Members):
+    """Adds the lookup through bases, modules and literals to what `Members` knows of one type."""
+
+    def find(self, value: Value, name: str, want: Want) -> Value:
+        if isinstance(value, Named):
+            value = self.resolver.variables.settle(value)
+        if isinstance(value, Either):
+            having = [option for option in value.choices if not self._lacks(option, name, want)]
+            return either(self.find(option, name, want) for option in having or value.choices)
+        if value is UNKNOWN or value is NULL:
+            return UNKNOWN
+        if name.isdecimal() and len(name) < 4:
+            return self.resolver.libraries.item(value, int(name))
+        if found := self.ours(value, name, want):
+            return found
+        return following(value, self._dereferenced(value, name, want) or self._missing(value, name))
+
+    def _lacks(self, value: Value, name: str, want: Want) -> bool:
+        """Whether it cannot be the one whose member is read. Of `str | Text`, only a `Text` has `stylize`."""
+        if not value.sure or self.ours(value, name, want):
+            return False
+        if isinstance(value, Instance):
+            is_open = self.resolver.hierarchy.foreign_ancestors(value) and name in _COMMON_METHODS
+            return not is_open and not symbols_of(self.find(value, name, want))
+        if isinstance(value, Foreign):
+            return bool(value.name) and not value.module and name not in _COMMON_METHODS
+        return isinstance(value, Lambda | Record)
+
+    @remembered(None)
+    def _dereferenced(self, value: Value, name: str, want: Want) -> Value | None:
+        if not isinstance(value, Instance):
+            return None
+        file = value.symbol.file
+        if value.symbol.kind in VALUE_KINDS and (written := header_of(value.symbol).value):
+            return self.ours(self.resolver.expressions.held(file, written), name, want)
+        target = self.resolver.calls.method_result(value, language_in(file).library.dereference, file)
+        return None if target is None else self.find(target, name, want)
+
+    def ours(self, value: Value, name: str, want: Want) -> Value | None:
+        """The member, if this repository defines or imports it."""
+        found = self._defined(value, name, want)
+        return found if found is None or isinstance(value, Foreign) else following(value, found)
+
+    def _defined(self, value: Value, name: str, want: Want) -> Value | None:
+        match value:
+            case Instance():
+                value = Instance(self.principal(value.symbol), value.arguments)
+                return self._inherited(value, value, name, want)
+            case Named():
+                first, *others = dict.fromkeys(map(_singleton_beside, value.symbols))
+                first = self.principal(first)
+                twins = set(self.twins(first) if others else ())  # for which the first answers
+                holders = (first, *(each for each in others if each not in twins))
+                found = [each for symbol in holders if (each := self.in_container(symbol, name, want))]
+                return either(found) if found else None
+            case Super():
+                return self._inherited(value.of, value, name, want)
+            case Module():
+                return self._in_module(value, name, want)
+            case Namespace():
+                return self.resolver.modules.in_namespace(value, name, want)
+            case Record():
+                return dict(value.fields).get(name)
+            case Literal():
+                return self.resolver.expressions.property_of(value, name)
+            case Foreign():
+                return self.resolver.extensions.of_foreign(value, name, want)
+        return None
+
+    def implicit(self, own: Value, name: str, want: Want) -> Value | None:
+        """A member named without a receiver, which only counts if it suits the use."""
+        found = self.ours(own, name, want)
+        symbols = symbols_of(found)
+        if symbols and not fits(symbols[0], want):
+            language = language_in(symbols[0].file)
+            if want is Want.TYPE or not (language.locals_shadow_calls or language.calls_without_brackets):
+                return None
+        return found
+
+    def _in_module(self, module: Module, name: str, want: Want) -> Value | None:
+        modules = self.resolver.modules
+        if found := modules.in_module(module, name, want):
+            return found
+        whole = modules.in_module(module, DEFAULT, Want.VALUE)  # as in `module.exports = thing`
+        return self.ours(self.resolver.variables.settle(whole), name, want) if whole and name != DEFAULT else None
+
+    def _missing(self, value: Value, name: str) -> Value:
+        if isinstance(value, Super):
+            value = value.of
+        if isinstance(value, Named) and value.symbols[0].kind in TYPE_KINDS:
+            if name in language_in(value.symbols[0].file).library.itself:
+                return structs.replace(value, indirect=True)
+            value = Instance(value.symbols[0])
+        if isinstance(value, Record | Literal):
+            return UNKNOWN
+        if isinstance(value, Foreign):
+            return Foreign(name, sure=value.sure, subject=value, module=value.module)
+        if not isinstance(value, Instance):  # what the root namespace lacks is built in
+            return Foreign(name, sure=isinstance(value, Namespace) and not value.path)
+        language = language_in(value.symbol.file)
+        if name in language.library.copy:
+            return Foreign(FUNCTION, (value,))
+        above = (*self.resolver.hierarchy.ancestry(value), self.resolver.types.underlying(value))
+        bases = sorted((each for each in above if isinstance(each, Foreign)), key=lambda each: not each.arguments)
+        if not bases and not language.is_typed:
+            return UNKNOWN
+        # The code may have tested for a subclass in a way that we do not follow.
+        heirs = self.resolver.guesses.of_heirs(value.symbol, name)
+        return Named(heirs, sure=False) if heirs else Foreign(name, sure=False, subject=next(iter(bases), None))
+
+    def in_container(self, symbol: Symbol, name: str, want: Want) -> Value | None:
+        """A member read from a class or module itself."""
+        language, modules = language_in(symbol.file), self.resolver.modules
+        if "alias" in symbol.definition.tags:
+            meant = self.resolver.types.instantiate(Named((symbol,)), (), symbol.file)
+            symbol = meant.symbol if isinstance(meant, Instance) else symbol
+        is_namespace = "namespace" in symbol.definition.tags
+        if not is_namespace and (found := self._inherited(Instance(symbol), Named((symbol,)), name, want)):
+            return found
+        if language.global_names:
+            path = syntax_of(symbol.file).paths.get(symbol.index)
+            return modules.in_namespace(Namespace(language.kin, path), name, want) if path else None
+        if symbol.kind != "module":
+            return None
+        passed = modules.exported(symbol.file, symbol.index, name, want, wildcards=True)
+        return either(passed) if passed else None
+
+    @remembered(None)
+    def _inherited(self, instance: Instance, subject: Value, name: str, want: Want) -> Value | None:
+        if not self.view.defining[name]:
+            return None
+        language = language_in(instance.symbol.file)
+        found: list[Symbol] = []
+        unfit: list[Symbol] = []
+        sure = True
+        for holder in self._holders(instance, skip_own=isinstance(subject, Super)):
+            if isinstance(holder, Foreign):
+                if not language.is_typed and name in language.library.common_methods:
+                    if holder.name.islower():
+                        break
+                    sure = False  # this library's class comes first, and may well have such a method
+                symbols = symbols_of(self.resolver.extensions.of_foreign(holder, name, want))
+            else:
+                symbols = list(self.own(holder.symbol, name))
+            unfit = unfit or symbols
+            symbols = [each for each in symbols if fits(each, want) or not language.fields_apart]
+            found += [each for each in symbols if not any(self.overrides(heir, each) for heir in found)]
+            if found and not (language.overloads and found[0].kind in CALLABLE_KINDS):
+                break
+        found = [*dict.fromkeys(map(self.principal, found or unfit))]
+        if len(found) > 1 and not language.overloads:
+            on_class = isinstance(subject, Named)
+            found = [each for each in found if ("static" in each.definition.tags) == on_class] or found
+        subject = subject.of if isinstance(subject, Super) else subject
+        return Named(best(found, want), subject, sure=sure) if found else None
+
+
+def _singleton_beside(symbol: Symbol) -> Symbol:
+    """What is read from a class's name is in the object of that name, where there is one."""
+    namesakes = (each for each in symbol.file.named(symbol.name) if each.parent == symbol.parent)
+    return next((each for each in namesakes if "singleton" in each.definition.tags), symbol)

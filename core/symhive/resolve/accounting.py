@@ -1,0 +1,236 @@
+"""The net under the resolver: every line that holds a symbol's name is accounted for.
+
+The resolver knows only some shapes of code, so its silence proves nothing. This module starts from the text
+instead. It finds each place where a name is written, in files of any type, and asks the resolver about each. A place
+is dropped only where it is *proven* to mean something else: another definition, a module or a local variable. It
+is a reference where it binds to the symbol. All the rest is left over, and tools report it. So a shape that the
+resolver does not know, or a limit that it reaches, costs precision but never hides a use.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from symhive.indexes.naming import Naming
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.aliases import spellings
+from symhive.resolve.files import is_readable, language_in, syntax_of
+from symhive.resolve.modules import DEFAULT
+from symhive.resolve.project import folder_of
+from symhive.resolve.reference import DOUBTS, Leftover, Reference
+from symhive.resolve.resolver import Resolver
+from symhive.resolve.values import Named, symbols_of
+from symhive.snapshot.components import name_of_file
+from symhive.snapshot.origin import is_document, is_vendored
+from symhive.snapshot.symbol import File, Symbol
+
+_WORD = re.compile(r"\w")
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+_AFTER_A_WORD = re.compile(rb"(?<=[a-z,] )")
+_BEFORE_A_WORD = re.compile(rb"[,.]? [A-Za-z]|[,.]?\r?\n|\.?[\"<]")
+_ESCAPES = (b"\\n", b"\\t")  # in a notebook's JSON, a line of code can start right after one
+
+
+class Account(NamedTuple):
+    references: list[Reference]  # bound to the symbol, its definition included
+    leftovers: list[Leftover]
+    unread: dict[str, str]  # files that could not be searched, each with the reason
+
+    @property
+    def is_settled(self) -> bool:
+        """Only then may an answer say that there is no other use."""
+        return not self.leftovers and not self.unread
+
+
+class _Spelling(NamedTuple):
+    name: str
+    paths: frozenset[str] | None  # where it can mean the symbol. `None`: anywhere
+
+
+class Ledger:
+    """Its results hold until a file changes."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver, self._view = resolver, resolver.view
+        self._accounts: dict[Symbol, Account] = {}
+        self._in_text: dict[tuple[File, str, bool], list[Leftover]] = {}
+
+    def account(self, symbol: Symbol) -> Account:
+        if symbol not in self._accounts:
+            self._accounts[symbol] = self._account(symbol)
+        return self._accounts[symbol]
+
+    def unbound(self, gone: Symbol) -> list[Leftover]:
+        """The places that still hold the name of a symbol that is no longer defined."""
+        return [
+            Leftover(each.file, each.start, each.name, each.doubt)
+            for each in self._occurrences(_Spelling(gone.name, None), gone)
+            if isinstance(each, Leftover) or each.confidence != "high"
+        ]
+
+    def written(self, symbol: Symbol, calls_only: bool = False) -> Iterator[Reference]:
+        """What the resolver makes of its names in the code that can call it, whatever each one means."""
+        for spelling in self._spellings(symbol):
+            name = spelling.name
+            for file in self._files(spelling, symbol, calls_only):
+                if _can_call(file, symbol):
+                    is_call = calls_only or _is_keyword(name, symbol)
+                    found = self._calls(file, name) if is_call else self._resolver.binder.occurrences_of(file, name)
+                    yield from (each.towards(symbol) for each in found)
+
+    def _account(self, symbol: Symbol) -> Account:
+        same = self._resolver.binder.same_as(symbol)
+        # Whoever is handed a class may call its constructor.
+        constructed = self._resolver.members.container_of(symbol) if "constructor" in symbol.definition.tags else None
+        searched = self._spellings(symbol)
+        if symbol.name == DEFAULT:  # its importers name it as they like, but have to name its file
+            searched.append(_Spelling(name_of_file(symbol.path), None))
+        if constructed and symbol.name != constructed.name:
+            # Every class has an `__init__`, so that name says something only beside this class or an heir.
+            classes = (constructed, *self._resolver.hierarchy.descendants(constructed))
+            files = frozenset(file.path for each in classes for file in self._view.derived(Naming).files(each.name))
+            searched = [_Spelling(name, files if name == symbol.name else paths) for name, paths in searched]
+        references, leftovers = [], []
+        for each in (each for spelling in searched for each in self._occurrences(spelling, symbol)):
+            if isinstance(each, Leftover):
+                leftovers.append(each)
+            elif not same.isdisjoint(each.targets):
+                references.append(each.towards(symbol))
+            elif each.usage == "use" and constructed in each.targets:
+                leftovers.append(each.left_over("value"))
+            elif self._calls_its_holder(each, symbol):
+                leftovers.append(each.left_over("unresolved"))
+            elif each.confidence != "high" and not _is_about_itself(each, symbol):
+                leftovers.append(each.left_over(each.doubt))
+        unread = {} if self._reach_of(symbol) == [symbol.path] else self._view.unread
+        return Account(in_order(references), leftovers, unread)
+
+    def _calls_its_holder(self, call: Reference, symbol: Symbol) -> bool:
+        """After `self.send = send`, `self.send()` binds to the field, but runs the function."""
+        if call.usage != "call" or not call.targets or not is_readable(call.targets[0]):
+            return False
+        return symbol in symbols_of(self._resolver.variables.settle(Named(call.targets)))
+
+    def _spellings(self, symbol: Symbol) -> list[_Spelling]:
+        found = spellings(self._resolver, symbol)
+        return [_Spelling(name, None if paths is None else frozenset(paths)) for name, paths in found.items()]
+
+    def _occurrences(self, spelling: _Spelling, symbol: Symbol) -> Iterator[Reference | Leftover]:
+        for file in self._files(spelling, symbol):
+            if _can_call(file, symbol):
+                yield from self._in_code(file, spelling.name, symbol)
+            elif not _is_keyword(spelling.name, symbol):
+                yield from self._in_other_file(file, spelling.name, symbol.kind in ("method", "field"))
+
+    def _files(self, spelling: _Spelling, symbol: Symbol, calls_only: bool = False) -> Iterable[File]:
+        view, name = self._view, spelling.name
+        if calls_only or _is_keyword(name, symbol):
+            files = [view.files[path] for path in sorted(view.calling[name])]
+        else:
+            files = view.derived(Naming).files(name)
+        if "file_private" in symbol.definition.tags:  # a file with a namesake of its own means that one
+            others = set(view.defining[name]) - {symbol.path}
+            files = [file for file in files if file.path not in others]
+        for paths in (spelling.paths, self._reach_of(symbol)):
+            if paths is not None:
+                allowed = frozenset(paths)
+                files = [file for file in files if file.path in allowed]
+        return files
+
+    def _reach_of(self, symbol: Symbol) -> Sequence[str] | None:
+        """The only files that can name it, where those are few."""
+        language = language_in(symbol.file)
+        if language.package_files and language.visibility(symbol) == "package":
+            return self._resolver.project.files_in(folder_of(symbol.path))
+        is_nested = symbol.kind == "function" and any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol))
+        can_leave = language.object_literals or "escapes" in symbol.definition.tags
+        return [symbol.path] if is_nested and not can_leave else None
+
+    def _in_code(self, file: File, name: str, symbol: Symbol) -> Iterable[Reference]:
+        if _is_keyword(name, symbol):
+            return (each for each in self._calls(file, name) if each.targets or name == symbol.name)
+        return self._resolver.binder.accounted(file, name)
+
+    def _calls(self, file: File, name: str) -> Iterator[Reference]:
+        calls = (self._resolver.binder.call(file, call) for call in syntax_of(file).calls_named(name))
+        return filter(None, calls)
+
+    def _in_other_file(self, file: File, name: str, is_member: bool) -> list[Leftover]:
+        """A template, a notebook, a document, code in another language, or code that has no facts."""
+        key = (file, name, is_member)
+        if key not in self._in_text:
+            starts = list(whole_words(file.content.source, name))
+            if language_in(file).is_code and file.content.shard.syntax:
+                # Another language reaches a function through a foreign interface, but hardly ever a member.
+                is_called = not is_member and not is_vendored(file.path) and file.path in self._view.calling[name]
+                calls = self._resolver.binder.accounted(file, name) if is_called else ()
+                likely = {each.start for each in calls if each.usage == "call" and not each.targets}
+            elif is_document(file.path) or is_vendored(file.path):
+                likely = set()
+            else:
+                likely = {at for at in starts if not _is_in_sentence(file.content.source, at, name)}
+            self._in_text[key] = [
+                Leftover(file, at, name, "other_file" if at in likely else "mention") for at in starts
+            ]
+        return self._in_text[key]
+
+
+def _can_call(file: File, symbol: Symbol) -> bool:
+    return language_in(file).kin == language_in(symbol.file).kin and bool(file.content.shard.syntax)
+
+
+def _is_keyword(name: str, symbol: Symbol) -> bool:
+    """Such a name, like an operator, stands everywhere. Only its calls can be uses."""
+    language = language_in(symbol.file)
+    keywords = (language.self_names, language.super_names, language.self_types, language.class_names)
+    return not _WORD.search(name) or (name != symbol.name and any(name in each for each in keywords))
+
+
+def _is_in_sentence(source: bytes, start: int, name: str) -> bool:
+    end = start + len(name.encode())
+    return bool(_AFTER_A_WORD.match(source, start) and _BEFORE_A_WORD.match(source, end))
+
+
+def _is_about_itself(mention: Reference, symbol: Symbol) -> bool:
+    """Its own comment, docstring and messages go when it goes."""
+    definition = symbol.definition
+    start = min(definition.start, definition.doc_start if definition.doc_end else definition.start)
+    return mention.doubt == "mention" and mention.file is symbol.file and start <= mention.start < definition.end
+
+
+def _ancestors(symbol: Symbol) -> Iterator[Symbol]:
+    while (parent := symbol.parent) is not None:
+        yield (symbol := parent)
+
+
+def whole_words(source: bytes, name: str) -> Iterator[int]:
+    """Where the name stands in a text of any kind."""
+    word, start = name.encode(), -1
+    while (start := source.find(word, start + 1)) >= 0:
+        end = start + len(word)
+        starts_here = start == 0 or source[start - 1] not in _WORD_BYTES or source.endswith(_ESCAPES, 0, start)
+        if starts_here and (end == len(source) or source[end] not in _WORD_BYTES):
+            yield start
+
+
+def in_order(references: Iterable[Reference]) -> list[Reference]:
+    """By file and place. Of `A.B` and the `B` in it, the whole name counts."""
+    ordered = sorted(references, key=lambda each: (each.file.path, each.start))
+    ends = {(each.file, each.start + len(each.name.encode())): each for each in reversed(ordered)}
+    return [*ends.values()][::-1]
+
+
+def by_line(leftovers: Iterable[Leftover], listed: Iterable[Reference] = ()) -> list[Leftover]:
+    """One for each line that is not `listed` already, the likeliest to be a use first."""
+    lines = {_line_of(each) for each in listed}
+    found = []
+    for each in sorted(leftovers, key=lambda each: (DOUBTS.index(each.doubt), each.file.path, each.start)):
+        if (line := _line_of(each)) not in lines:
+            lines.add(line)
+            found.append(each)
+    return found
+
+
+def _line_of(place: Reference | Leftover) -> tuple[File, int]:
+    """Told by where the line starts, which spares numbering the lines of files that are only counted."""
+    return place.file, place.file.content.source.rfind(b"\n", 0, place.start)

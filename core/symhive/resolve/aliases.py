@@ -1,0 +1,50 @@
+"""The other names under which a symbol can be written."""
+
+from collections.abc import Iterator
+
+from symhive.resolve.files import files_of, language_in, syntax_of
+from symhive.resolve.modules import DEFAULT
+from symhive.resolve.resolver import Resolver
+from symhive.resolve.values import Instance, Module, Want, symbols_of
+from symhive.snapshot.symbol import File, Symbol
+
+
+def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
+    """Each name, with the files in which it can mean the symbol. `None`: in any file."""
+    special = language_in(symbol.file).special_spellings
+    found = (special(resolver, symbol) if special else {}) | {symbol.name: None}
+    if "constructor" in symbol.definition.tags and (container := resolver.members.container_of(symbol)):
+        language = language_in(symbol.file)
+        classes = [container, *resolver.hierarchy.descendants(container)]
+        for name in language.self_names | language.super_names | language.self_types | language.class_names:
+            found[name] = {each.path for each in classes}
+        for each in classes:
+            if symbol in resolver.members.constructors(Instance(each)):
+                found |= spellings(resolver, each)
+        return found
+    pending = [symbol.name]
+    for name in pending:
+        for file, alias, is_passed_on in _renamings(resolver, symbol, name):
+            if is_passed_on and found.get(alias, set()) is not None:
+                found[alias] = None
+                pending.append(alias)
+            elif (paths := found.setdefault(alias, set())) is not None:
+                paths.add(file.path)
+    for name, paths in list(found.items()):
+        for other in language_in(symbol.file).respell(symbol, name):
+            known = found.get(other, set())
+            found[other] = None if paths is None or known is None else paths | known
+    return found
+
+
+def _renamings(resolver: Resolver, symbol: Symbol, name: str) -> Iterator[tuple[File, str, bool]]:
+    view, kin = resolver.view, language_in(symbol.file).kin
+    for file in files_of(view, view.renaming[name], kin):
+        syntax = syntax_of(file)
+        for index, each in enumerate(syntax.imports):
+            if each.name == name and each.alias != name and each.alias != "*":
+                value = resolver.modules.imported(file, index, Want.CALL)
+                if isinstance(value, Module):
+                    value = resolver.modules.in_module(value, DEFAULT, Want.CALL) or value
+                if symbol in symbols_of(value):
+                    yield file, each.alias, "export" in each.tags or syntax.language.imports_are_exported

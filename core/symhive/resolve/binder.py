@@ -1,0 +1,280 @@
+"""From a name in a file to its definitions."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from symhive.model.facts import Fact, Span
+from symhive.model.identifiers import words_in
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.resolve.files import is_readable, scopes_of, syntax_of
+from symhive.resolve.limits import BRACKET_BYTES, NEARBY_BYTES, SENTENCE_BYTES
+from symhive.resolve.reading import NOWHERE, code_after, follows, is_name_byte, labelled, receiver_end
+from symhive.resolve.reference import Confidence, Doubt, Reference, Usage
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.syntax import Syntax, holds
+from symhive.resolve.values import (
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Lambda,
+    Module,
+    Named,
+    Namespace,
+    Super,
+    Value,
+    Want,
+    symbols_of,
+)
+from symhive.snapshot.content import Content
+from symhive.snapshot.symbol import File, Symbol
+
+_NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
+_LONGER_PATH = re.compile(rb"::(?:[A-Z]\w*+(?!\s*\()|\w++(?=::|\s*->))")  # `A::B::C` has nothing to do with `A::B`
+_CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
+_MARKUP = re.compile(rb"""\{[{%]|[$#]\{|<%|</|=["']""")
+
+
+class Binder(Part):
+    @remembered(None)
+    def call(self, file: File, call: Fact) -> Reference | None:
+        """`None`: it is certain to call nothing of this repository."""
+        resolver, syntax = self.resolver, syntax_of(file)
+        name, start = syntax.text(call.span), call.span[0]
+        callee = resolver.calls.callee(file, call)
+        if isinstance(callee, Named) and callee.indirect and not callee.sure and syntax.language.types_name_values:
+            return Reference(file, start, name, "call", (), "low")  # `typeof f` is the type of its stand-ins too
+        if targets := symbols_of(callee):
+            is_read = call.settings.keys() == {"reference"} and targets[0].kind not in CALLABLE_KINDS
+            undecided: tuple[Symbol, ...] = ()
+            for each in [each for each in targets if each.kind in TYPE_KINDS and not is_read]:
+                targets += (constructors := resolver.overloads.constructor(Instance(each), file, call))
+                undecided += tuple(one for one in constructors if one != each and len(constructors) > 1)
+            named = {(each.symbols, each.sure) for each in callee.options if isinstance(each, Named)}
+            is_sure = [sure for _, sure in named] == [True]
+            usage: Usage = "use" if is_read else "call"
+            confidence: Confidence = "high" if is_sure else "medium"
+            return Reference(file, start, name, usage, tuple(dict.fromkeys(targets)), confidence, undecided=undecided)
+        receiver = call.value[1] if call.value else receiver_end(syntax, start)
+        if callee is UNKNOWN and receiver is not None and receiver != NOWHERE:
+            guessed = resolver.guesses.method(file, call, receiver)
+            return Reference(file, start, name, "call", guessed, "medium" if guessed else "low")
+        return Reference(file, start, name, "call", (), "low") if _is_unsure(callee) else None
+
+    @remembered(True)
+    def may_dispatch(self, reference: Reference, override: Symbol) -> bool:
+        """Whether a call of a base's method can arrive at `override`. `super` and siblings cannot."""
+        resolver, syntax = self.resolver, syntax_of(reference.file)
+        before = receiver_end(syntax, reference.start)
+        if before is not None and isinstance(resolver.expressions.ending_at(reference.file, before), Super):
+            return False
+        holder = resolver.members.holder_of(override)
+        callee = resolver.calls.callee(reference.file, syntax.calls[reference.start])
+        subjects = [each.subject for each in callee.options if isinstance(each, Named)]
+        if syntax.language.structural_interfaces:  # embedding is no inheritance
+            return any(each.parent and each.parent.kind == "interface" for each in reference.targets)
+        if not isinstance(holder, Instance) or not subjects:
+            return True
+        above = resolver.hierarchy.ancestors(holder)
+        return any(each is None or (isinstance(each, Instance) and each.symbol in above) for each in subjects)
+
+    def occurrence(self, file: File, span: Span) -> Reference | None:
+        """Any name, wherever it stands. `None`: it is certain to be nothing that we define."""
+        syntax, start = syntax_of(file), span[0]
+        name = syntax.text(span)
+        if (call := syntax.calls.get(start)) is not None and call.span == span:
+            return self.call(file, call)
+        if defined := _defined_at(file, name, start):
+            return Reference(file, start, name, "definition", defined, "high")
+        if _starts_a_longer_path(syntax, span):
+            return None
+        usage, value = self._meaning(file, span, name)
+        named = [each for each in value.options if isinstance(each, Named) and not each.indirect]
+        if named:
+            is_sure = len(value.options) == 1 and named[0].sure
+            return Reference(file, start, name, usage, tuple(symbols_of(value)), "high" if is_sure else "medium")
+        is_member = receiver_end(syntax, start) is not None
+        if usage == "text" or (value is UNKNOWN and is_member) or _is_unsure(value):
+            return Reference(file, start, name, usage, (), "low")
+        return None
+
+    def _meaning(self, file: File, span: Span, name: str) -> tuple[Usage, Value]:
+        resolver, syntax, start = self.resolver, syntax_of(file), span[0]
+        imports = [(index, each) for index, each in enumerate(syntax.imports) if each.start <= start < each.end]
+        for index, each in imports:
+            if start in (each.name_start, each.alias_start):
+                return "import", resolver.modules.imported(file, index, Want.VALUE)
+        is_type = syntax.types.covering(start) is not None
+        if (prose := syntax.prose.covering(start)) and (not is_type or prose[1] in syntax.comment_starts):
+            return "text", UNKNOWN
+        naming = (each for _, each in imports if name in words_in(each.module))
+        if any(resolver.modules.located(file, each) is not None for each in naming):
+            return "import", Foreign(name)  # part of a file's name
+        if self._is_label(file, span):
+            return "use", self._labelled(file, start, name)
+        want = Want.TYPE if is_type else Want.VALUE
+        is_base = is_type and any(holds(base.span, start) for base in syntax.facts("base"))
+        return "inherit" if is_base else "use", resolver.expressions.denoted(file, span, want)
+
+    def _is_label(self, file: File, span: Span) -> bool:
+        """As in `f(name=1)` and `{name: 1}`."""
+        syntax, (start, end) = syntax_of(file), span
+        if syntax.within("label", span):
+            return True
+        if not labelled(syntax, (start, len(syntax.code)))[0] or follows(syntax, start, b"${"):
+            return False
+        if not follows(syntax, start, b"(", b"{", b","):
+            return False
+        mark = code_after(syntax, end)
+        if syntax.code.startswith(b"=", mark):  # elsewhere it assigns
+            argument = self.resolver.callbacks.argument_around(file, start) if syntax.language.names_arguments else None
+            return argument is not None and argument[0] == start and not syntax.within("assignment", span)
+        is_case = _CASE_LIST.search(syntax.code, max(start - NEARBY_BYTES, 0), start)
+        return not (syntax.code.startswith(b":=", mark) or is_case or _is_key(syntax, start))
+
+    def _labelled(self, file: File, start: int, name: str) -> Value:
+        """A label in a constructor's arguments names a field."""
+        resolver, syntax = self.resolver, syntax_of(file)
+        for call in reversed(syntax.within("call", (max(start - BRACKET_BYTES, 0), start))):
+            if holds(call.arguments, start):
+                types = [each for each in symbols_of(resolver.calls.callee(file, call)) if each.kind in TYPE_KINDS]
+                field = resolver.members.ours(Instance(types[0]), name, Want.VALUE) if types else None
+                if field is not None and all(map(is_readable, symbols_of(field))):
+                    return field
+                break
+        return Foreign(name, sure=False)
+
+    def occurrences_of(self, file: File, name: str) -> Iterator[Reference]:
+        return filter(None, (self.occurrence(file, span) for span in _spans_of(syntax_of(file), name)))
+
+    @remembered(())
+    def accounted(self, file: File, name: str) -> tuple[Reference, ...]:
+        """Each occurrence of a name, but those that are proven to be a local variable or a module."""
+        found = []
+        for span in _spans_of(syntax_of(file), name):
+            reference = self.occurrence(file, span) or self._unbound(file, span, name)
+            if reference and reference.usage == "text":
+                found.append(structs.replace(reference, doubt=_kind_of_prose(file, span[0])))
+            elif reference and (reference.targets or not self._is_local(file, span, name)):
+                found.append(reference)
+        return tuple(found)
+
+    def _unbound(self, file: File, span: Span, name: str) -> Reference | None:
+        """An occurrence that binds to nothing of ours. That is no proof that it is not ours."""
+        syntax = syntax_of(file)
+        call = syntax.calls.get(span[0])
+        usage: Usage
+        if call is not None and call.span == span:
+            usage, value = "call", self.resolver.calls.callee(file, call)
+        elif _starts_a_longer_path(syntax, span):
+            return None
+        else:
+            usage, value = self._meaning(file, span, name)
+        if all(isinstance(each, Module | Namespace | Lambda) for each in value.options):
+            return None
+        is_foreign = all(isinstance(each, Foreign) for each in value.options)
+        return Reference(file, span[0], name, usage, (), "low", "outside" if is_foreign else "unresolved")
+
+    def _is_local(self, file: File, span: Span, name: str) -> bool:
+        """A variable that is called, or is unpacked from an object by its name, may hold that name's function.
+
+        A parameter is left out of that: whatever it holds was handed to it on a line that is reported.
+        """
+        syntax, scopes, start = syntax_of(file), scopes_of(file), span[0]
+        call = syntax.calls.get(start)
+        if (call and call.value) or receiver_end(syntax, start) is not None:
+            return False
+        declared = scopes.declared(name)
+        nearest = next((declared[scope] for scope in scopes.at(start).outwards() if scope in declared), None)
+        if nearest is None or not nearest.bindings or nearest.imports:
+            return False
+        unpacked = [each.at for each in nearest.bindings if "{" in syntax.text(each.fact.name or each.fact.span)]
+        if call:
+            is_parameter = all(each.fact.form == "parameter" for each in nearest.bindings)
+            return is_parameter and syntax.language.locals_shadow_calls and not unpacked
+        if any(each.at == start for each in nearest.bindings):
+            return start not in unpacked
+        return not self._is_label(file, span)
+
+    def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
+        """The names in a range that are known to mean something that we define."""
+        syntax, defined = syntax_of(file), self.view.defining.names()
+        aliases = {each.alias for each in syntax.imports if each.alias}
+        for word in _NAME.finditer(file.content.source, *span):
+            start, end = syntax.function_names.covering(word.start()) or word.span()
+            if start != word.start():
+                continue
+            start += syntax.source[start] in syntax.language.sigils
+            start -= is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.name_marks
+            if (name := syntax.text((start, end))) in defined or name in aliases:
+                found = self.occurrence(file, (start, end))
+                if found and found.targets and found.usage != "definition":
+                    yield found
+
+    def same_as(self, symbol: Symbol) -> frozenset[Symbol]:
+        """The symbol with its other parts: a type's other halves, a function's prototypes."""
+        resolver = self.resolver
+        return frozenset((*resolver.members.twins(symbol), *resolver.linkage.counterparts(symbol)))
+
+
+def _defined_at(file: File, name: str, start: int) -> tuple[Symbol, ...]:
+    """An overload's signature defines the implementation that follows it."""
+    namesakes = file.named(name)
+    if defined := tuple(each for each in namesakes if each.definition.name_start == start):
+        return defined
+    absorbing = tuple(each for each in namesakes if each.definition.start <= start < each.definition.name_start)
+    return absorbing if absorbing and start in syntax_of(file).headers else ()
+
+
+def _starts_a_longer_path(syntax: Syntax, span: Span) -> bool:
+    return syntax.language.absolute_paths and bool(_LONGER_PATH.match(syntax.source, span[1]))
+
+
+def _spans_of(syntax: Syntax, name: str) -> Iterator[Span]:
+    written, start = name.encode(), -1
+    while written and (start := syntax.source.find(written, start + 1)) >= 0:
+        if _is_whole_name(syntax, span := (start, start + len(written))):
+            yield span
+
+
+def _kind_of_prose(file: File, start: int) -> Doubt:
+    """A string of one word may be a name that something looks up, and one with markup may be a template."""
+    syntax = syntax_of(file)
+    span = syntax.prose.covering(start)
+    if span is None or span in file.content.derived(_comments):
+        return "mention"
+    around = file.symbol_at(start)
+    if around is not None and around.definition.doc_start <= start < around.definition.doc_end:
+        return "mention"
+    near = syntax.source[max(span[0], start - SENTENCE_BYTES) : min(span[1], start + SENTENCE_BYTES)]
+    return "string" if len(near.split()) == 1 or _MARKUP.search(near) else "mention"
+
+
+def _is_whole_name(syntax: Syntax, span: Span) -> bool:
+    start, end = span
+    if around := syntax.function_names.covering(start):
+        return around == span
+    follows_sigil = start > 0 and syntax.source[start - 1] in syntax.language.sigils
+    if follows_sigil and syntax.source.endswith(b"_$", 0, start) and not syntax.prose.covering(start - 2):
+        return False  # a generated name, such as `_$Point`
+    return not is_name_byte(syntax, end) and (follows_sigil or not is_name_byte(syntax, start - 1))
+
+
+def _is_key(syntax: Syntax, start: int) -> bool:
+    """A dictionary's key is an expression. Only one of an object or a struct is a label."""
+    if not syntax.language.colon_labels:
+        return True
+    for literal in reversed(syntax.within("typed", (max(start - BRACKET_BYTES, 0), start))):
+        if literal.type and literal.type[0] == literal.span[0] and holds(literal.span, start):
+            before = syntax.code[literal.type[1] : start].lstrip()
+            return before.count(b"{") - before.count(b"}") == 1 and before.startswith(b"{")
+    return False
+
+
+def _is_unsure(value: Value) -> bool:
+    return any(isinstance(each, Foreign) and not each.sure for each in value.options)
+
+
+def _comments(content: Content) -> frozenset[Span]:
+    return frozenset(each.span for each in content.derived(Syntax).facts("comment"))

@@ -1,0 +1,257 @@
+"""What a call calls, and what it returns."""
+
+from symhive.model.facts import Fact, Span
+from symhive.model.identifiers import words_in
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.model.written_type import FUNCTION, WrittenType
+from symhive.resolve.arguments import label_at
+from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
+from symhive.resolve.limits import MAX_RETURNS
+from symhive.resolve.modules import DEFAULT
+from symhive.resolve.reading import arguments_of, receiver_end
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.types import Given, bind_generics, read_type
+from symhive.resolve.values import (
+    NULL,
+    OPAQUE,
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Lambda,
+    Module,
+    Named,
+    Super,
+    Value,
+    Want,
+    doubted,
+    either,
+    following,
+    one_of,
+    symbols_of,
+)
+from symhive.snapshot.symbol import File, Symbol
+
+
+class Calls(Part):
+    @remembered(UNKNOWN)
+    def candidates(self, file: File, call: Fact) -> Value:
+        """What the called name means, before the arguments choose among overloads."""
+        resolver, syntax = self.resolver, syntax_of(file)
+        special = syntax.language.special_callee
+        if special and (value := special(resolver, file, call)) is not None:
+            return value
+        if "macro" in call.settings:
+            return resolver.modules.macro(file, syntax.text(call.span))
+        want = Want.TYPE if "construct" in call.settings and syntax.language.is_typed else Want.CALL
+        if call.value is not None:
+            return resolver.extensions.member(
+                file, resolver.expressions.of(file, call.value), syntax.text(call.span), want
+            )
+        found = resolver.expressions.denoted(file, call.span, want)
+        if isinstance(found, Module):
+            return resolver.modules.in_module(found, DEFAULT, want) or UNKNOWN
+        if isinstance(found, Super) and syntax.language.super_is_constructor:
+            base = next(iter(resolver.hierarchy.bases(found.of)), OPAQUE)
+            return Named((base.symbol,), indirect=True) if isinstance(base, Instance) else OPAQUE
+        if (
+            isinstance(found, Instance)
+            and syntax.text(call.span) in syntax.language.self_names | syntax.language.self_types
+        ):
+            return Named((found.symbol,), indirect=True)
+        if isinstance(found, Instance) and found.symbol.kind in CALLABLE_KINDS and syntax.language.types_name_values:
+            return Named((found.symbol,), sure=False, indirect=True)  # it is only known to have that one's type
+        return found
+
+    @remembered(UNKNOWN)
+    def callee(self, file: File, call: Fact) -> Value:
+        found = either(
+            self.resolver.overloads.fitting(each, file, call) if isinstance(each, Named) else each
+            for each in self.candidates(file, call).options
+        )
+        if not isinstance(found, Named):
+            is_mixed = symbols_of(found) and not all(isinstance(each, Named) for each in found.options)
+            return doubted(found) if is_mixed else found
+        if self._may_be_inherited(file, call, found):
+            return doubted(found)
+        # Definitions in one scope, or in a package with a file for each platform, are variants of one function.
+        language, functions = language_in(file), [each for each in found.symbols if each.kind in CALLABLE_KINDS]
+        if len(functions) < 2 or language.overloads or language.package_files:
+            return found
+        homes = {scopes_of(each.file).around(each.index) for each in functions}
+        return found if len(homes) == 1 else one_of(found, found.symbols)
+
+    def _may_be_inherited(self, file: File, call: Fact, found: Named) -> bool:
+        """A bare `start()` finds an outer class's method only if the inner class inherits none from a library."""
+        language = language_in(file)
+        if language.class_scope != "methods" or found.symbols[0].name not in language.library.common_methods:
+            return False
+        if not isinstance(found.subject, Instance) or self.receiver(file, call) is not None:
+            return False
+        own = self.resolver.names.own(file, call.span[0], as_type=True)
+        if not isinstance(own, Instance):
+            return own is not UNKNOWN
+        is_open = found.symbols[0].name in language.library.root_methods or self.resolver.hierarchy.foreign_ancestors(
+            own
+        )
+        return own.symbol != found.subject.symbol and bool(is_open)
+
+    def receiver(self, file: File, call: Fact) -> Value | None:
+        """What the name is called on. `None`: it stands alone."""
+        expressions = self.resolver.expressions
+        if call.value is not None:
+            return expressions.held(file, call.value)
+        end = receiver_end(syntax_of(file), call.span[0])
+        return None if end is None else self.resolver.variables.settle(expressions.ending_at(file, end))
+
+    def arguments(self, file: File, call: Fact) -> list[Span]:
+        return arguments_of(syntax_of(file), call)
+
+    def result(self, file: File, call: Fact) -> Value:
+        special = language_in(file).special_call
+        if special and (value := special(self.resolver, file, call)) is not None:
+            return value
+        callee = self.callee(file, call)
+        if "reference" in call.settings:
+            return callee
+        if "construct" in call.settings:
+            arguments = self.type_arguments(file, call)
+            return either(self.resolver.types.instantiate(each, arguments, file) for each in callee.options)
+        return self.invoke(callee, file, call)
+
+    def type_arguments(self, file: File, call: Fact | None) -> tuple[Value, ...]:
+        if call is None or call.generics is None:
+            return ()
+        written = read_type("_" + syntax_of(file).text(call.generics).lstrip(":"), file)
+        return tuple(self.resolver.types.evaluate(each, file, call.span[0], {}) for each in written.arguments)
+
+    def invoke(self, callee: Value, file: File, call: Fact | None) -> Value:
+        results = ((each, self._invoke(each, file, call)) for each in callee.options)
+        # What a known library function returns does not depend on whether a manifest lists the library.
+        return either(
+            result if isinstance(each, Foreign) and each.module else following(each, result) for each, result in results
+        )
+
+    def _invoke(self, callee: Value, file: File, call: Fact | None) -> Value:
+        resolver = self.resolver
+        match callee:
+            case Named(symbols=(first, *_)):
+                if first.kind in TYPE_KINDS:
+                    made = resolver.types.instantiate(callee, self.type_arguments(file, call), file)
+                    return doubted(made) if call and self._may_make_another(made, file, call) else made
+                if first.kind in CALLABLE_KINDS and "property" not in first.definition.tags:
+                    results = (self.returned(each, self.given(each, callee, file, call)) for each in callee.symbols)
+                    return either(results, MAX_RETURNS)
+                held = resolver.variables.settle(callee)
+                if {"variant", "accessor"}.intersection(first.definition.tags):
+                    return held
+                return UNKNOWN if held == callee else self.invoke_held(held, file, call)
+            case Instance():
+                return self.invoke_held(callee, file, call)
+            case Lambda():
+                return self._returned_by_lambda(callee.file, callee.span)
+            case Foreign():
+                return resolver.libraries.result(callee, file, call)
+            case Super():
+                return callee
+        return UNKNOWN
+
+    def _may_make_another(self, made: Value, file: File, call: Fact) -> bool:
+        """As `Serializer(many=True)` does: its allocator has several results, and reads a keyword of the call."""
+        name = language_in(file).library.allocator
+        for allocator in symbols_of(self.resolver.members.ours(made, name, Want.CALL)) if name else ():
+            syntax, body = syntax_of(allocator.file), (allocator.definition.body_start, allocator.definition.end)
+            labels = {label_at(file, each) for each in self.arguments(file, call)}
+            if len(syntax.within("return", body)) > 1 and not labels.isdisjoint(words_in(syntax.text(body))):
+                return True
+        return False
+
+    def invoke_held(self, held: Value, file: File, call: Fact | None) -> Value:
+        """Calls what a variable or argument holds."""
+        if not isinstance(held, Instance):
+            return UNKNOWN if any(map(is_readable, symbols_of(held))) else self.invoke(held, file, call)
+        result = self.method_result(held, language_in(file).library.call, file)
+        if result is not None:
+            return result
+        function = self.resolver.types.underlying(held)
+        is_function = isinstance(function, Foreign) and function.name == FUNCTION
+        return self.invoke(function, file, call) if is_function else UNKNOWN
+
+    def filled_by_arguments(self, function: Symbol) -> list[Fact]:
+        """The parameters, less one that takes the receiver."""
+        parameters = parameters_of(function)
+        if "takes_receiver" in function.definition.tags:
+            return parameters[1:]
+        takes_receiver = function.kind == "method" and language_in(function.file).receiver_is_parameter
+        return parameters[1:] if takes_receiver and "staticmethod" not in function.decorators else parameters
+
+    def method_result(self, subject: Value, names: tuple[str, ...], file: File) -> Value | None:
+        """What the first of these methods that the subject has returns."""
+        for name in names:
+            method = self.resolver.members.ours(subject, name, Want.CALL)
+            if method is not None:
+                return self.invoke(method, file, None)
+        return None
+
+    def given(self, function: Symbol, callee: Named, file: File, call: Fact | None) -> Given:
+        """What generic parameters stand for in one call."""
+        types = self.resolver.types
+        given = types.given_to(function, callee.subject)
+        names = types.generics(function)
+        if not names:
+            return given
+        found = dict(zip(names, self.type_arguments(file, call), strict=False))
+        syntax = syntax_of(file)
+        parameters, filled = parameters_of(function), self.filled_by_arguments(function)
+        if len(filled) < len(parameters) and callee.subject is not None:
+            bind_generics(types.parsed(function.file, parameters[0].type), callee.subject, names, found)
+        elif callee.subject is not None:
+            bind_generics(types.parsed(function.file, header_of(function).owner), callee.subject, names, found)
+        for span, parameter in self.resolver.overloads.paired(function, file, call) if call else ():
+            written = types.parsed(function.file, parameter.type)
+            is_callback = (fact := syntax.expressions.get(span)) is not None and fact.form == "lambda"
+            if _mentions(written, names) and not is_callback:
+                bind_generics(written, self.resolver.expressions.argument(file, span), names, found)
+        return (*given, *found.items())
+
+    @remembered(UNKNOWN)
+    def returned(self, function: Symbol, given: Given) -> Value:
+        header = header_of(function)
+        if {"constructor", "factory"}.intersection(function.definition.tags) and not (header.type or header.value):
+            return self.resolver.members.holder_of(function)
+        if header.type is not None:
+            return self.resolver.types.written(function.file, header.type, given)
+        if header.value is not None:
+            is_lambda = isinstance(self.resolver.expressions.of(function.file, header.value), Lambda)
+            inner = self._returned_by_lambda if is_lambda else self.resolver.expressions.held
+            return inner(function.file, header.value)
+        body = (function.definition.body_start, function.definition.end)
+        if (yielded := self.returns_in(function.file, body, "yield")) is not UNKNOWN:
+            return Foreign("Iterator", (yielded,))
+        return self.returns_in(function.file, body, "return")
+
+    @remembered(UNKNOWN)
+    def _returned_by_lambda(self, file: File, span: Span) -> Value:
+        function = syntax_of(file).expressions[span]
+        if function.type is not None:
+            return self.resolver.types.written(file, function.type)
+        body = function.body or (span[0] + 1, span[1])
+        is_block = function.body is None or file.content.source.startswith(b"{", body[0])
+        if is_block and body not in syntax_of(file).expressions:
+            return self.returns_in(file, body, "return")
+        return self.resolver.expressions.held(file, body)
+
+    def returns_in(self, file: File, body: Span, form: str) -> Value:
+        """What a body returns or yields, apart from the functions nested in it."""
+        scopes = scopes_of(file)
+
+        def is_own(fact: Fact) -> bool:
+            around = scopes.at(fact.span[0] - 1).outwards()
+            return not any(scope.is_function and scope.start >= body[0] for scope in around)
+
+        returns = filter(is_own, syntax_of(file).within(form, body))
+        value = either((self.resolver.expressions.held(file, each.span) for each in returns), MAX_RETURNS)
+        return UNKNOWN if value is NULL else value
+
+
+def _mentions(written: WrittenType, names: tuple[str, ...]) -> bool:
+    return written.name in names or any(_mentions(each, names) for each in written.arguments)

@@ -1,0 +1,246 @@
+"""The value of an expression."""
+
+import re
+
+from symhive.model.facts import Fact, Span
+from symhive.model.written_type import LIST, MAP, TUPLE
+from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.limits import CONSTRUCT_BYTES, MAX_ITEMS
+from symhive.resolve.reading import (
+    NOWHERE,
+    Form,
+    Step,
+    before_cascade,
+    chain_start,
+    code_before,
+    follows,
+    is_string,
+    items,
+    labelled,
+    last_step,
+    receiver_end,
+    trimmed,
+)
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.syntax import Syntax, call_end
+from symhive.resolve.types import read_type
+from symhive.resolve.values import (
+    OPAQUE,
+    UNKNOWN,
+    Foreign,
+    Lambda,
+    Literal,
+    Named,
+    Namespace,
+    Value,
+    Want,
+    doubted,
+    either,
+)
+from symhive.snapshot.symbol import File
+
+# What may stand before a chain and leave it its type. A word before `*` or `&` is an operand, as in `out * 2`.
+_PREFIXES = re.compile(
+    rb"(?:[&*\\\s]|::|(?:await|try[?!]?|mut)(?!\w)|(?:new|ref|in|out|move|const|clone)\b(?!\s*[&*<])|<-)*"
+)
+_NUMBER = re.compile(
+    rb"""[-+]?\s*(?:0x[\da-f_']+|0[bo][\d_']+
+    |(?=\.?\d)[\d_']*(?P<fraction>\.(?:\d[\d_']*)?)?(?P<exponent>e[-+]?[\d_]+)?(?P<mark>[fdm]?))
+    (?P<suffix>[ul]*|[iuf](?:\d+|size))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# A branch that gives no value, as in `order ?: return`.
+_LEAVES = re.compile(rb"[{\s]*(?:(?:return|throw|raise|break|continue)\b|(?:panic|unreachable|todo)!|error\()")
+_BOOLEANS = ("true", "false", "True", "False")
+
+
+class Expressions(Part):
+    @remembered(UNKNOWN)
+    def of(self, file: File, span: Span) -> Value:
+        syntax = syntax_of(file)
+        start, end = span = trimmed(syntax, *span)
+        if (fact := syntax.expressions.get(span)) is not None:
+            return self._described(file, fact)
+        end = before_cascade(syntax, span)
+        if number := _NUMBER.fullmatch(syntax.code, start, end):
+            return Foreign(_number_type(number))
+        first = chain_start(syntax, end) if start < end else -1
+        if first == start:
+            return self.ending_at(file, end)
+        if first > start and (prefix := _PREFIXES.fullmatch(syntax.code, start, first)):
+            return self._prefixed(file, prefix[0], self.ending_at(file, end))
+        if syntax.language.calls_without_brackets and (call := _call_spanning(syntax, span)):
+            return self.resolver.calls.result(file, call)
+        if len(parts := items(syntax, span)) > 1:
+            return Foreign(TUPLE, tuple(self.held(file, part) for part in parts[:MAX_ITEMS]))
+        if start < end and syntax.code[start] in b"&*":
+            return self.of(file, (start + 1, end))
+        return self.ending_at(file, end) if first > start and is_string(syntax, (start, first)) else UNKNOWN
+
+    def held(self, file: File, span: Span) -> Value:
+        return self.resolver.variables.settle(self.of(file, span))
+
+    def argument(self, file: File, span: Span) -> Value:
+        return self.held(file, labelled(syntax_of(file), span)[1])
+
+    def _prefixed(self, file: File, prefix: bytes, value: Value) -> Value:
+        if b"await" in prefix:
+            return self.resolver.libraries.awaited(self.resolver.variables.settle(value), file)
+        if b"*" in prefix and language_in(file).library.pointers:
+            return self.resolver.libraries.pointee(value, file)
+        if b"<-" in prefix:
+            return self.resolver.libraries.fill("V", self.resolver.variables.settle(value), file)
+        return value
+
+    def _described(self, file: File, fact: Fact) -> Value:
+        if fact.form == "lambda":
+            return Lambda(file, fact.span)
+        if "promotes" in fact.settings:
+            return self._promoted(file, fact)
+        if fact.form == "either":
+            branches = [
+                each
+                for each in syntax_of(file).within("either", (fact.span[0], fact.span[0] + 1))
+                if each.span == fact.span
+            ]
+            spans = [span for each in branches for span in (each.value, each.body) if span]
+            spans = [span for span in spans if not _LEAVES.match(syntax_of(file).code, *span)]
+            return either((self.held(file, span) for span in spans), MAX_ITEMS)
+        value = (
+            self.held(file, fact.value)
+            if fact.value and not fact.type
+            else self.resolver.types.written(file, fact.type)
+        )
+        if "is" in fact.settings:
+            return self.resolver.libraries.fill(fact.settings["is"], value, file)
+        return Foreign(LIST, (value,)) if "array" in fact.settings else value
+
+    def _promoted(self, file: File, operation: Fact) -> Value:
+        """The first of the listed types that all operands convert to. The last one takes in any operand."""
+        *narrower, widest = operation.settings["promotes"].split()
+        conversions = language_in(file).library.conversions
+        operands = [self.held(file, span) for span in (operation.value, operation.body) if span]
+        names = [each.name if isinstance(each, Foreign) and each.sure else "" for each in operands]
+        fitting = (each for each in narrower if all(each in (name, *conversions.get(name, ())) for name in names))
+        result = widest if widest in names else next(fitting, None)
+        return Foreign(result) if result else UNKNOWN
+
+    @remembered(UNKNOWN)
+    def ending_at(self, file: File, end: int) -> Value:
+        """The value of the chain that ends here."""
+        syntax = syntax_of(file)
+        if end == NOWHERE:
+            return Namespace(syntax.language.kin, ()) if syntax.language.global_names else OPAQUE
+        step = last_step(syntax, end)
+        if step.fact is not None:
+            is_call = step.fact.form == "call"
+            return self.resolver.calls.result(file, step.fact) if is_call else self._described(file, step.fact)
+        if step.form is Form.NAME:
+            named = self.denoted(file, (step.start, end), Want.VALUE)
+            return self.resolver.variables.held_at(file, named, step.start) if step.previous is None else named
+        if step.form is Form.BRACKETS:
+            return self._bracketed(file, step, end)
+        if step.form is Form.UNWRAP:
+            inner = self.resolver.variables.settle(self.ending_at(file, code_before(syntax, step.start)))
+            return self.resolver.libraries.unwrapped(inner, file)
+        if step.form is Form.STRING:
+            library = syntax.language.library
+            return Foreign(
+                library.character if library.character and syntax.source[end - 1] == ord("'") else library.string
+            )
+        return UNKNOWN
+
+    def denoted(self, file: File, span: Span, want: Want) -> Value:
+        """What the name written here means, after whatever receiver it has."""
+        syntax = syntax_of(file)
+        name, before = syntax.text(span), receiver_end(syntax, span[0])
+        if before is None:
+            if name in _BOOLEANS:
+                return Foreign("boolean")
+            if name[0].isdigit():
+                return Foreign("int")
+            return self.resolver.extensions.bare(file, self.resolver.names.lookup(file, name, span[0], want), span[0])
+        receiver = self._receiver(file, before, span[0])
+        if name[0] == "$" and follows(syntax, span[0], b"::"):  # a static field, which is defined without its mark
+            name = name[1:]
+        if name == "await" and syntax.language.library.awaitables:
+            return self.resolver.libraries.awaited(self.resolver.variables.settle(receiver), file)
+        found = self.resolver.extensions.member(file, receiver, name, want)
+        if want is Want.VALUE and isinstance(found, Foreign) and name in syntax.language.library.methods:
+            return self.resolver.libraries.result(found, file, None)  # a property, as in `items.first`
+        return self.resolver.linkage.nearest_to(file, found)
+
+    def _receiver(self, file: File, end: int, name_start: int) -> Value:
+        syntax = syntax_of(file)
+        if end != NOWHERE and follows(syntax, name_start, b"::") and not syntax.language.calls_without_brackets:
+            step = last_step(syntax, end)
+            if step.form is Form.NAME and syntax.language.path_is_type:
+                return self.denoted(file, (step.start, end), Want.TYPE)
+        if syntax.language.library.pointers and follows(syntax, name_start, b"->"):
+            return self.resolver.libraries.pointee(self.ending_at(file, end), file)
+        return self.ending_at(file, end)
+
+    def _bracketed(self, file: File, step: Step, end: int) -> Value:
+        resolver, syntax = self.resolver, syntax_of(file)
+        bracket, inner = syntax.source[step.start : step.start + 1], trimmed(syntax, step.start + 1, end - 1)
+        if step.previous is None:
+            return self._literal(file, bracket, inner)
+        subject = self.ending_at(file, step.previous)
+        if bracket == b"<":
+            return subject
+        if bracket == b"(":
+            return resolver.calls.invoke(subject, file, None)
+        subject = resolver.variables.settle(subject)
+        applied = syntax.applied.get(step.start)
+        if isinstance(subject, Named) or (applied and "slice" in applied.settings):
+            return subject
+        written = syntax.code[inner[0] : inner[1]]
+        return resolver.libraries.item(subject, int(written) if written.isdigit() and len(written) < 4 else None, file)
+
+    def _literal(self, file: File, bracket: bytes, inner: Span) -> Value:
+        syntax = syntax_of(file)
+        if bracket == b"(":
+            return self.of(file, inner)
+        if bracket == b"<":  # `<T as Trait>::name`
+            written = read_type(syntax.text(inner).partition(" as ")[0], file)
+            return self.resolver.types.evaluate(written, file, inner[0], {})
+        if bracket == b"[":
+            head = (inner[0], min(inner[1], inner[0] + CONSTRUCT_BYTES))
+            element = either((self.held(file, part) for part in items(syntax, head)), MAX_ITEMS)
+            return Foreign(LIST, (element if head == inner else doubted(element),))
+        return Literal(file, inner) if syntax.language.object_literals else Foreign(MAP, (UNKNOWN, UNKNOWN))
+
+    @remembered(None)
+    def property_of(self, literal: Literal, name: str) -> Value | None:
+        file, written = literal.file, re.escape(name.encode())
+        source, defined = syntax_of(file).code, {each.definition.name_start: each for each in file.named(name)}
+        key = re.compile(rb"""(?:(?:async|get)\s+)?["']?(%b)["']?\s*(?::\s*|(?=[(<])|$)""" % written)
+        for start, end in reversed(items(syntax_of(file), literal.span)):
+            if source.startswith(b"...", start):
+                if spread := self.resolver.members.ours(self.held(file, (start + 3, end)), name, Want.VALUE):
+                    return spread
+            elif found := key.match(source, start, end):
+                if found.start(1) in defined:
+                    return Named((defined[found.start(1)],))
+                return self.of(file, (found.end(), end) if found.end() < end else found.span(1))
+        return None
+
+
+def _call_spanning(syntax: Syntax, span: Span) -> Fact | None:
+    """The outer call of `a.b c.d`, which ends where its last argument does."""
+    for call in syntax.within("call", span):
+        if call_end(call) == span[1]:
+            if call.value is not None:
+                return call if call.value[0] == span[0] else None
+            before = receiver_end(syntax, call.span[0])
+            start = call.span[0] if before is None else chain_start(syntax, before)
+            return call if start == span[0] else None
+    return None
+
+
+def _number_type(number: re.Match[bytes]) -> str:
+    if mark := (number["mark"] or b"").lower():
+        return {b"f": "float", b"d": "double", b"m": "decimal"}[mark]
+    if number["fraction"] or number["exponent"]:
+        return "double"
+    return "long" if b"l" in number["suffix"].lower() else "int"

@@ -1,0 +1,79 @@
+"""Short ways from a file or symbol to its facts."""
+
+from collections.abc import Iterable, Sequence
+
+from symhive.model.facts import Fact
+from symhive.model.identifiers import words_in
+from symhive.model.language import PLAIN_TEXT, Language
+from symhive.model.registry import LANGUAGES
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
+from symhive.resolve.scopes import Scopes
+from symhive.resolve.syntax import Syntax
+from symhive.resolve.values import Want
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
+
+
+def syntax_of(file: File) -> Syntax:
+    return file.content.derived(Syntax)
+
+
+def scopes_of(file: File) -> Scopes:
+    return file.content.derived(Scopes)
+
+
+def language_in(file: File) -> Language:
+    return LANGUAGES.get(file.content.language, PLAIN_TEXT)
+
+
+def header_of(symbol: Symbol) -> Fact:
+    found = syntax_of(symbol.file).headers.get(symbol.definition.name_start)
+    return found or Fact("definition", {}, (symbol.definition.start, symbol.definition.end), *[None] * 7)
+
+
+def parameters_of(symbol: Symbol) -> list[Fact]:
+    header = header_of(symbol)
+    function = syntax_of(symbol.file).expressions.get(header.value) if header.value else None
+    return scopes_of(symbol.file).parameters(header.arguments or (function or header).arguments)
+
+
+def label_of(function: Symbol, parameter: Fact) -> str:
+    """What every call must write before the argument."""
+    if not language_in(function.file).labels_arguments:
+        return ""
+    label = words_in(syntax_of(function.file).text(parameter.span))[:1]
+    return "" if label in ((), ("_",)) else f"{label[0]}:"
+
+
+def files_of(view: View, paths: Iterable[str], kin: str) -> list[File]:
+    """Those of `paths` that code in this family of languages can reach."""
+    return [file for path in sorted(paths) if language_in(file := view.files[path]).kin == kin]
+
+
+def is_readable(symbol: Symbol) -> bool:
+    """Naming it gives its value."""
+    definition = symbol.definition
+    return definition.kind in VALUE_KINDS or "property" in definition.tags
+
+
+def fits(symbol: Symbol, want: Want) -> bool:
+    if want is Want.TYPE:
+        return symbol.kind in TYPE_KINDS or symbol.kind == "module"
+    if "accessor" in symbol.definition.tags:
+        return True
+    if want is Want.CALL:
+        return (symbol.kind in CALLABLE_KINDS or symbol.kind in TYPE_KINDS) and not is_readable(symbol)
+    return symbol.kind not in CALLABLE_KINDS or is_readable(symbol)
+
+
+def best(symbols: Sequence[Symbol], want: Want) -> tuple[Symbol, ...]:
+    """Among namesakes, those that suit the use, and definitions before mere declarations."""
+    if len(symbols) > 1:
+        symbols = [each for each in symbols if fits(each, want)] or symbols
+        unwanted = "singleton" if want is Want.TYPE else "setter"
+        symbols = [each for each in symbols if unwanted not in each.definition.tags] or symbols
+        if want is Want.CALL and language_in(symbols[0].file).includes_files:  # `struct stat`, `stat()`
+            symbols = [each for each in symbols if each.kind in CALLABLE_KINDS] or symbols
+        if not all(each.kind in CALLABLE_KINDS for each in symbols):  # prototypes show who sees a function
+            symbols = [each for each in symbols if "declaration" not in each.definition.tags] or symbols
+    return tuple(symbols)

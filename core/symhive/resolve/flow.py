@@ -1,0 +1,207 @@
+"""Which assignments to a variable can be the last to have run at a place.
+
+A query marks branches, loops and exits. With the functions they form a tree of regions. One question walks
+only the regions that hold an assignment or the place, and carries the set of assignments that may be the
+latest. Conditions are never evaluated. So the set may hold one that cannot really arrive, which costs an edge
+its `high`, but it must never lack one that can.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from symhive.model.facts import Fact
+from symhive.resolve.limits import MAX_BRANCH_DEPTH
+from symhive.resolve.scopes import Scopes
+from symhive.resolve.syntax import Syntax, holds
+from symhive.snapshot.content import Content
+
+UNASSIGNED = -1  # among the answers: some way to the place passes no assignment
+
+_State = frozenset[int]  # positions in the list of assignments; empty where no way leads
+_UNREACHED: _State = frozenset()
+
+
+class Assignment(NamedTuple):
+    written_at: int
+    done_at: int  # after its value, which still sees the one before
+    replaces: bool = True  # unlike `x ||= y`
+
+
+class _Kind(IntEnum):
+    """Of two regions with one span, the earlier kind holds the other."""
+
+    BRANCH = 0
+    FUNCTION = 1
+    LOOP = 2
+    CHOICE = 3  # a statement that has branches
+
+
+_REPEATED = (_Kind.FUNCTION, _Kind.LOOP)  # any of their assignments may have been the last
+
+
+class _Region(Struct, eq=False):
+    start: int
+    end: int
+    kind: _Kind
+    fact: Fact | None = None  # a function has one only if it is a lambda
+    parent: "_Region | None" = None
+    branches: list["_Region"] = []
+    exit: Fact | None = None  # the first that stands directly in it
+    breaks: bool = False  # a case of a switch that ends in `break`
+    may_break: bool = False  # or that has one further in
+
+    def has(self, setting: str) -> bool:
+        return self.fact is not None and setting in self.fact.settings
+
+    def outwards(self) -> Iterator["_Region"]:
+        region: _Region | None = self
+        while region is not None:
+            yield region
+            region = region.parent
+
+
+class Flow:
+    def __init__(self, content: Content) -> None:
+        syntax, scopes = content.derived(Syntax), content.derived(Scopes)
+        # Built backwards, so that the earlier pattern wins.
+        branches = {each.span: each for each in reversed(syntax.facts("branch"))}.values()
+        regions = [_Region(*each.span, _Kind.BRANCH, each) for each in branches]
+        regions += [_Region(*owner, _Kind.CHOICE) for owner in {each.owner for each in branches if each.owner}]
+        regions += [_Region(*each.span, _Kind.LOOP, each) for each in syntax.facts("loop")]
+        regions += [_Region(each.start, each.end, _Kind.FUNCTION, each.fact) for each in scopes.functions()]
+        regions.sort(key=lambda region: (region.start, -region.end, region.kind))
+        around = _Region(0, scopes.root.end, _Kind.FUNCTION)
+        self._regions = [around, *regions]
+        self._starts = [region.start for region in self._regions]
+        for region in regions:
+            while around.end <= region.start and around.parent is not None:
+                around = around.parent
+            region.parent = around
+            if region.fact and region.fact.owner == (around.start, around.end):
+                around.branches.append(region)
+            around = region
+        for each in reversed(syntax.within("exit", (0, scopes.root.end))):
+            self._add_exit(each)
+
+    def _add_exit(self, leaving: Fact) -> None:
+        region = self._at(leaving.span[0])
+        if "breaks" in leaving.settings:
+            left = next(each for each in region.outwards() if each.has("falls") or each.kind in _REPEATED)
+            if left is region:
+                left.breaks = True
+                return
+            left.may_break = True
+        if region.kind not in _REPEATED:
+            region.exit = leaving
+
+    def _at(self, offset: int) -> _Region:
+        last = self._regions[bisect_right(self._starts, offset) - 1]
+        return next((each for each in last.outwards() if offset < each.end), self._regions[0])
+
+    def reaching(self, assignments: Sequence[Assignment], at: int) -> list[int]:
+        """The positions of the assignments whose value the variable may hold at `at`, in order."""
+        places = [*(each.written_at for each in assignments), at]
+        functions = (each for each in self._at(min(places)).outwards() if each.kind is _Kind.FUNCTION)
+        walk = _Walk(assignments, at, next((each for each in functions if max(places) < each.end), self._regions[0]))
+        for position, place in enumerate(places):
+            if not walk.place(position, self._at(place)):
+                return [UNASSIGNED, *range(len(assignments))]
+        return sorted(walk.run())
+
+
+class _Walk:
+    """One question. The place that it asks about is numbered as if it were one more assignment."""
+
+    def __init__(self, assignments: Sequence[Assignment], at: int, home: _Region) -> None:
+        self._assignments, self._at, self._home = assignments, at, home
+        self._use = len(assignments)
+        self._steps: dict[_Region, set[_Region | int]] = {}  # what stands directly in each region
+        self._inside: dict[_Region, list[int]] = {}  # the assignments at any depth
+        self._found = _UNREACHED
+
+    def place(self, position: int, innermost: _Region) -> bool:
+        """False: it lies too deep for the walk, which recurses."""
+        step: _Region | int = position
+        for depth, region in enumerate(innermost.outwards()):
+            if depth > MAX_BRANCH_DEPTH:
+                return False
+            self._steps.setdefault(region, set()).add(step)
+            if position != self._use:
+                self._inside.setdefault(region, []).append(position)
+            if region is self._home:
+                break
+            step = region
+        return True
+
+    def run(self) -> _State:
+        self._through(self._home, frozenset({UNASSIGNED}))
+        # A function with a name can be called at any time, wherever it is written.
+        named = [each for each in self._inside if each.kind is _Kind.FUNCTION and each.fact is None]
+        return self._found.union(*(self._inside[each] for each in named if not self._holds_use(each)))
+
+    def _holds_use(self, region: _Region) -> bool:
+        return region.start <= self._at < region.end
+
+    def _enter(self, region: _Region, state: _State) -> _State:
+        """The state after a region, unless that is a branch of a choice."""
+        if region.kind is _Kind.CHOICE:
+            return self._through(region, state)
+        if region.kind is _Kind.BRANCH:
+            return state | self._through(region, state)
+        after = state.union(self._inside.get(region, ()))
+        if not self._holds_use(region):
+            return after
+        if region.kind is _Kind.FUNCTION:  # a lambda may run after anything that follows it, and others at any time
+            first = region.start if region.fact else 0
+            later = (position for position, each in enumerate(self._assignments) if each.done_at >= first)
+            self._through(region, after.union(later))
+        else:
+            self._through(region, state if region.fact and holds(region.fact.value, self._at) else after)
+        return after
+
+    def _through(self, region: _Region, state: _State) -> _State:
+        """Runs what stands in a region. Branches start from the state that the code before them left."""
+        entry, ended, falling = state, _UNREACHED, _UNREACHED
+        branches = set(region.branches)
+        steps = [*self._steps.get(region, set()) | branches, *filter(None, [region.exit])]
+        for step in sorted(steps, key=self._order):
+            if isinstance(step, Fact):
+                state = _UNREACHED
+            elif isinstance(step, int):
+                state = self._assign(step, state)
+            elif step not in branches:
+                state = self._enter(step, state)
+            elif step.has("always"):
+                if self._holds_use(step):
+                    self._through(step, self._so_far(region, step, entry))
+                state, ended = self._through(step, state | ended), _UNREACHED
+            elif step.has("falls"):
+                ended |= state.union(falling, self._inside.get(step, ())) if step.may_break else _UNREACHED
+                falling = self._through(step, state | falling)
+                if step.breaks:
+                    ended, falling = ended | falling, _UNREACHED
+            else:
+                ended |= self._through(step, self._so_far(region, step, entry) if step.has("recovers") else state)
+        is_complete = any(each.has("otherwise") for each in branches)
+        return ended | falling | (_UNREACHED if is_complete else state)
+
+    def _so_far(self, choice: _Region, handler: _Region, entry: _State) -> _State:
+        """An error can come before or after any assignment that was attempted."""
+        inside = self._inside.get(choice, ())
+        return entry.union(each for each in inside if self._assignments[each].written_at < handler.start)
+
+    def _assign(self, position: int, state: _State) -> _State:
+        if position == self._use:
+            self._found |= state
+            return state
+        return frozenset({position}) if self._assignments[position].replaces else state | {position}
+
+    def _order(self, step: _Region | Fact | int) -> tuple[int, int]:
+        """Of the steps at one offset, an assignment comes first, and an exit last."""
+        if isinstance(step, int):
+            return (self._at, self._use) if step == self._use else (self._assignments[step].done_at, step)
+        return (step.span[1] if isinstance(step, Fact) else step.start), self._use + 1

@@ -1,0 +1,120 @@
+"""The questions that tools ask of the resolver: `view.derived(Graph)`."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from symhive.model.facts import Import
+from symhive.resolve.accounting import Account, Ledger, in_order
+from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.reference import Reference
+from symhive.resolve.resolver import Resolver
+from symhive.resolve.values import Module, Namespace, Value, Want, symbols_of
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import Change, View
+
+
+class Dependency(NamedTuple):
+    """One imported name or module. Without paths it is not of this repository."""
+
+    statement: Import
+    paths: tuple[str, ...]
+    symbols: tuple[Symbol, ...]
+
+
+class Graph:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.resolver = Resolver(view)
+        self.hierarchy = self.resolver.hierarchy
+        self.ledger = Ledger(self.resolver)
+        self._calls_to: dict[Symbol, list[Reference]] = {}
+        self._references_to: dict[Symbol, list[Reference]] = {}
+
+    def advance(self, changes: list[Change]) -> None:
+        self.resolver.advance(changes)
+        self.ledger = Ledger(self.resolver)
+        self._calls_to.clear()
+        self._references_to.clear()
+        self.__dict__.pop("importers", None)
+
+    def account(self, symbol: Symbol) -> Account:
+        """Its references, and every other place that may be one. Tools that say "none" must ask this."""
+        return self.ledger.account(symbol)
+
+    def calls_to(self, symbol: Symbol) -> list[Reference]:
+        """The calls that bind to a symbol, and at `low` confidence the unresolved ones that might."""
+        if symbol not in self._calls_to:
+            same, found = self.resolver.binder.same_as(symbol), self.ledger.written(symbol, calls_only=True)
+            self._calls_to[symbol] = in_order(
+                each for each in found if each.usage == "call" and _concerns(each, symbol, same)
+            )
+        return self._calls_to[symbol]
+
+    def calls_through_bases(self, method: Symbol) -> list[Reference]:
+        """The calls of methods that this one overrides, where the receiver could be of its type."""
+        bases = () if "constructor" in method.definition.tags else self.hierarchy.overridden(method)
+        calls = (each for base in bases for each in self.calls_to(base) if each.targets)
+        return [each for each in calls if self.resolver.binder.may_dispatch(each, method)]
+
+    def references_to(self, symbol: Symbol) -> list[Reference]:
+        """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
+        if symbol not in self._references_to:
+            same, found = self.resolver.binder.same_as(symbol), self.ledger.written(symbol)
+            self._references_to[symbol] = in_order(each for each in found if _concerns(each, symbol, same))
+        return self._references_to[symbol]
+
+    def calls_in(self, place: File | Symbol) -> list[Reference]:
+        """The calls that may be to this repository's code, those of nested definitions included."""
+        file, span = _extent(place)
+        syntax, binder = syntax_of(file), self.resolver.binder
+        calls = [each for each in syntax.within("call", span) if syntax.calls.get(each.span[0]) is each]
+        return [found for call in calls if (found := binder.call(file, call)) and found.usage == "call"]
+
+    def unresolved_in(self, place: File | Symbol) -> int:
+        """How many of its calls share a name with something here without being known to mean it."""
+        return sum(not each.targets and bool(self.view.defining[each.name]) for each in self.calls_in(place))
+
+    def uses_in(self, place: File | Symbol) -> list[Reference]:
+        """Calls, types, constants and every other name that resolves to a definition."""
+        return list(self.resolver.binder.uses_in(*_extent(place)))
+
+    def imports_of(self, file: File) -> list[Dependency]:
+        modules, found = self.resolver.modules, []
+        for index, each in enumerate(syntax_of(file).imports):
+            if each.module:
+                value = modules.imported(file, index, Want.VALUE)
+                symbols = tuple(symbols_of(value))
+                paths = self._paths_of(value) or modules.located(file, each) or [symbol.path for symbol in symbols]
+                kept = sorted({path for path in paths if path in self.view.files} - {file.path})
+                found.append(Dependency(each, tuple(kept), symbols))
+        return found
+
+    def _paths_of(self, value: Value) -> list[str]:
+        if isinstance(value, Namespace):
+            return [path for path in self.view.declaring[".".join(value.path)] if self._declares(path, value)]
+        return sorted(value.paths) if isinstance(value, Module) else []
+
+    def _declares(self, path: str, namespace: Namespace) -> bool:
+        return namespace.path in syntax_of(self.view.files[path]).paths.values()
+
+    @cached_property
+    def importers(self) -> dict[str, list[tuple[File, Dependency]]]:
+        """By path, the imports that lead to a file, directly or through a re-export."""
+        found: dict[str, list[tuple[File, Dependency]]] = {}
+        for _, file in sorted(self.view.files.items()):
+            for each in self.imports_of(file) if language_in(file).is_code else ():
+                for path in {*each.paths, *(symbol.path for symbol in each.symbols)} - {file.path}:
+                    found.setdefault(path, []).append((file, each))
+        return found
+
+
+def _extent(place: File | Symbol) -> tuple[File, tuple[int, int]]:
+    if isinstance(place, File):
+        return place, (0, place.content.size)
+    return place.file, (place.definition.start, place.definition.end)
+
+
+def _concerns(reference: Reference, symbol: Symbol, same: frozenset[Symbol]) -> bool:
+    if reference.targets:
+        return not same.isdisjoint(reference.targets)
+    return reference.name == symbol.name

@@ -1,0 +1,84 @@
+"""What a method call may mean when its receiver's type is unknown. The answer is never `high`."""
+
+import re
+
+from symhive.model.facts import Fact
+from symhive.resolve.files import files_of, language_in, syntax_of
+from symhive.resolve.limits import MAX_NAMESAKES, MIN_GUESSED_NAME_LENGTH
+from symhive.resolve.reading import Form, last_step
+from symhive.resolve.remembering import Part, remembered
+from symhive.snapshot.origin import is_test_path
+from symhive.snapshot.symbol import File, Symbol
+
+_TWO_WORDS = re.compile(r"_[a-z]|[a-z][A-Z]")
+
+
+class Guesses(Part):
+    def method(self, file: File, call: Fact, receiver_end: int) -> tuple[Symbol, ...]:
+        """The one method that the name can mean, or the one whose class the receiver is named after."""
+        syntax = syntax_of(file)
+        name, language = syntax.text(call.span), syntax.language
+        if name in language.library.common_methods or len(self.view.defining[name]) > MAX_NAMESAKES:
+            return ()
+        methods = self._methods(name, language.kin, is_test_path(file.path))
+        if language.overloads:
+            methods = tuple(each for each in methods if self.resolver.overloads.accepts(each, file, call))
+        step = last_step(syntax, receiver_end)
+        # `def close(self): self.socket.close()` wraps another's method far more often than it calls itself.
+        wrapper = file.symbol_at(call.span[0]) if step.previous is not None else None
+        methods = tuple(each for each in methods if each != wrapper and _may_leave(each, file))
+        receiver = _plain(syntax.text((step.start, receiver_end))) if step.form is Form.NAME else None
+        named = tuple(each for each in methods if _plain(_class_name(each)) == receiver)
+        if len(named) == 1:
+            return named
+        return methods if len(methods) == 1 and _is_telling(methods[0], file) else ()
+
+    def of_heirs(self, base: Symbol, name: str) -> tuple[Symbol, ...]:
+        """The one method of this name that a subtype of `base` adds."""
+        language = language_in(base.file)
+        ancestors, holder_of = self.resolver.hierarchy.ancestors, self.resolver.members.holder_of
+        if name in language.library.common_methods or len(self.view.defining[name]) > MAX_NAMESAKES:
+            return ()
+        methods = self._methods(name, language.kin, is_test_path(base.path))
+        found = tuple(each for each in methods if base in ancestors(holder_of(each)))
+        return found if len(found) == 1 else ()
+
+    @remembered(())
+    def _methods(self, name: str, kin: str, with_tests: bool) -> tuple[Symbol, ...]:
+        """An override is left to the method that it overrides."""
+        paths = [path for path in self.view.defining[name] if with_tests or not is_test_path(path)]
+        methods = [
+            each for file in files_of(self.view, paths, kin) for each in file.named(name) if each.kind == "method"
+        ]
+        if len(methods) == 1 or (methods and language_in(methods[0].file).structural_interfaces):
+            return tuple(methods)
+        return tuple(each for each in methods if not self.resolver.hierarchy.overridden(each))
+
+
+def _may_leave(method: Symbol, caller: File) -> bool:
+    """A type that is not exported describes its own file's values, and options are for a framework to call."""
+    parent, language = method.parent, language_in(method.file)
+    if parent is None or not language.object_literals:
+        return True
+    if parent.name == "default" and parent.kind == "variable":
+        return False
+    is_private = parent.kind in ("type", "interface") and language.visibility(parent) != "public"
+    return not is_private or method.file is caller or method.path.endswith(".d.ts")
+
+
+def _is_telling(method: Symbol, caller: File) -> bool:
+    """Whether being the only method of its name is evidence. Libraries use the plain words too."""
+    if len(method.name) < MIN_GUESSED_NAME_LENGTH:
+        return False
+    if not language_in(caller).is_typed and _TWO_WORDS.search(method.name):
+        return True
+    written = re.escape(_class_name(method).encode())
+    return bool(written and re.search(rb"\b%b\b" % written, syntax_of(caller).code))
+
+
+def _class_name(method: Symbol) -> str:
+    return method.definition.owner or (method.parent.name if method.parent else "")
+
+
+def _plain(name: str) -> str:
+    return name.rpartition("::")[2].lstrip("$@#").replace("_", "").lower()

@@ -1,0 +1,150 @@
+"""Global names: which of their definitions a file reaches, and which definition a prototype stands for."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import structs
+
+from symhive.model.identifiers import Path, words_in
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.files import files_of, language_in, syntax_of
+from symhive.resolve.inclusions import Inclusions
+from symhive.resolve.project import nearest
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.values import Named, Value, one_of
+from symhive.snapshot.symbol import File, Symbol
+
+
+class Linkage(Part):
+    @remembered(None)
+    def seen_from(self, file: File, found: Value | None) -> Value | None:
+        """`None`: all of it is private to other files."""
+        if isinstance(found, Named) and not any(self.reaches(file, each) for each in found.symbols):
+            return None
+        return found and self.nearest_to(file, found)
+
+    def nearest_to(self, file: File, found: Value) -> Value:
+        """Global names can be defined twice, as in two programs of one repository."""
+        language = language_in(file)
+        if not isinstance(found, Named) or len(found.symbols) < 2 or not language.global_names:
+            return found
+        symbols = [each for each in found.symbols if self.reaches(file, each)] or list(found.symbols)
+        if all(each.kind in CALLABLE_KINDS for each in symbols):
+            if language.includes_files:
+                symbols = [each for each in symbols if self.includes(file, each.path)] or symbols
+            if language.overloads and any(each.kind != "macro" for each in symbols):  # the arguments choose first
+                return structs.replace(found, symbols=tuple(symbols))
+            kept = self.defined(symbols, file)
+        else:
+            paths = self.nearest_paths(file, symbols)
+            kept = [each for each in symbols if each.path in paths]
+        is_one = len({each.path for each in kept}) == 1 or len(self.resolver.members.twins(kept[0])) > 1
+        return structs.replace(found, symbols=tuple(kept)) if is_one else one_of(found, kept)
+
+    def nearest_paths(self, file: File, symbols: Iterable[Symbol]) -> list[str]:
+        paths = sorted({each.path for each in symbols})
+        if file.path in paths or len(paths) == 1:
+            return [file.path] if file.path in paths else paths
+        return nearest([path for path in paths if self.includes(file, path)] or paths, file.path)
+
+    def defined(self, functions: Sequence[Symbol], file: File) -> list[Symbol]:
+        """Each prototype gives way to its definition, and a namesake to one that is nearer by."""
+        bodies = [each for each in functions if not _is_declaration(each)]
+        signatures = {self._signature(each) for each in bodies}
+        paths = self.nearest_paths(file, bodies) if len(signatures) == 1 else [each.path for each in bodies]
+        found = [each for each in bodies if each.path in paths]
+        for prototype in filter(_is_declaration, functions):
+            definitions = self.counterparts(prototype)
+            paths = self.nearest_paths(file, definitions)
+            found += [each for each in definitions if each.path in paths]
+        return list(dict.fromkeys(found or functions))
+
+    @remembered(())
+    def counterparts(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """The definitions of a declaration, or the declarations of a definition."""
+        language = language_in(symbol.file)
+        if not language.global_names or symbol.kind in ("macro", "field", "module"):
+            return ()
+        paths = [symbol.path] if _is_private(symbol) else self.view.defining[symbol.name]
+        return tuple(
+            each
+            for file in files_of(self.view, paths, language.kin)
+            for each in file.named(symbol.name)
+            if _is_declaration(each) != _is_declaration(symbol)
+            and each.kind not in ("macro", "field")
+            and (each.kind in CALLABLE_KINDS) == (symbol.kind in CALLABLE_KINDS)
+            and (_is_private(symbol) or not _is_private(each))
+            and self._place(each) == self._place(symbol)
+            and self._agree(each, symbol)
+        )
+
+    def _place(self, symbol: Symbol) -> Symbol | Path:
+        """Its type, or else its namespace."""
+        definition = symbol.definition
+        if symbol.kind == "method" and (container := self.resolver.members.container_of(symbol)):
+            return container
+        return syntax_of(symbol.file).paths.get(definition.parent, ()) + words_in(definition.owner)
+
+    def _agree(self, one: Symbol, other: Symbol) -> bool:
+        """Types may be spelled in two ways, so they only decide where a file has overloads of one arity."""
+        first, second = self._signature(one), self._signature(other)
+        if first is None or second is None or first == second:
+            return True
+        return len(first) == len(second) and not (self._has_rival(one) or self._has_rival(other))
+
+    def _has_rival(self, symbol: Symbol) -> bool:
+        own = self._signature(symbol) or ()
+        others = [
+            self._signature(each) or ()
+            for each in symbol.file.named(symbol.name)
+            if each.qualified_name == symbol.qualified_name and _is_declaration(each) == _is_declaration(symbol)
+        ]
+        return any(each != own and len(each) == len(own) for each in others)
+
+    def _signature(self, symbol: Symbol) -> tuple[str, ...] | None:
+        return self.resolver.members.signature_of(symbol) if language_in(symbol.file).overloads else None
+
+    def reaches(self, file: File, symbol: Symbol) -> bool:
+        if symbol.file is not file and (sees := language_in(file).sees):
+            return sees(self.resolver, file, symbol)
+        return not _is_private(symbol) or self.includes(file, symbol.path)
+
+    def includes(self, file: File, path: str) -> bool:
+        """Whether a file is the one at `path`, or takes it in whole, directly or not."""
+        direct = self._included_directly(file)
+        return path == file.path or path in direct or self._inclusions().includes(file.path, path)
+
+    @remembered(None)
+    def _inclusions(self) -> Inclusions:
+        return Inclusions(lambda path: self._included_directly(self.view.files[path]))
+
+    @remembered(frozenset())
+    def included_with(self, file: File) -> frozenset[str]:
+        """The files that some file takes in along with this one."""
+        groups = self._included_groups(language_in(file).kin)
+        return frozenset().union(*(group for group in groups if file.path in group))
+
+    @remembered(())
+    def _included_groups(self, kin: str) -> tuple[frozenset[str], ...]:
+        return tuple(self.included(each.path) for each in files_of(self.view, self.view.files, kin))
+
+    @remembered(frozenset())
+    def included(self, path: str) -> frozenset[str]:
+        seen = fresh = {path}
+        while fresh:
+            fresh = set().union(*(self._included_directly(self.view.files[each]) for each in fresh)) - seen
+            seen = seen | fresh
+        return frozenset(seen)
+
+    @remembered(())
+    def _included_directly(self, file: File) -> tuple[str, ...]:
+        whole = [each for each in syntax_of(file).imports if each.alias in ("", "*")]
+        located = (self.resolver.modules.located(file, each) or () for each in whole)
+        return tuple(path for paths in located for path in paths if path in self.view.files)
+
+
+def _is_declaration(symbol: Symbol) -> bool:
+    return "declaration" in symbol.definition.tags
+
+
+def _is_private(symbol: Symbol) -> bool:
+    return "file_private" in symbol.definition.tags

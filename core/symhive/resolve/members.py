@@ -1,0 +1,164 @@
+"""Which members a type has and whose a member is, wherever each is written."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symhive.model.facts import Span
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.resolve.files import files_of, header_of, label_of, language_in, parameters_of, scopes_of, syntax_of
+from symhive.resolve.project import folder_of
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Namespace, Value, Want, symbols_of
+from symhive.snapshot.symbol import File, Symbol
+
+_GENERIC = re.compile(r"[A-Z][A-Z\d]?|T[A-Z][a-z]\w*")
+
+
+class Members(Part):
+    def overrides(self, one: Symbol, other: Symbol) -> bool:
+        """Whether two methods take the same types. A name such as `T` or `TKey` is a generic: any type fills it."""
+        first, second = self.signature_of(one), self.signature_of(other)
+        return len(first) == len(second) and all(
+            a == b or _GENERIC.fullmatch(a) or _GENERIC.fullmatch(b) for a, b in zip(first, second, strict=True)
+        )
+
+    def signature_of(self, symbol: Symbol) -> tuple[str, ...]:
+        """The parameter types as written, which tell an override from an overload."""
+        types = self.resolver.types
+        return tuple(
+            label_of(symbol, each) + types.parsed(symbol.file, each.type).name for each in parameters_of(symbol)
+        )
+
+    @remembered(())
+    def own(self, container: Symbol, name: str) -> tuple[Symbol, ...]:
+        """The members written inside a type, and those added to it from outside."""
+        is_own_name = name == container.name and container.kind in TYPE_KINDS
+        if is_own_name and language_in(container.file).class_scope == "methods":
+            return ()  # the name means the type, not its constructors
+        twins = self.twins(container)
+        inside = [
+            each
+            for twin in twins
+            for each in twin.file.named(name)
+            if each.definition.parent == twin.index
+            and not each.definition.owner
+            and (twin.kind not in CALLABLE_KINDS or each.kind == "method")
+            and (twin.kind not in TYPE_KINDS or each.kind != "function")
+        ]
+        if container.kind in TYPE_KINDS:
+            companions = [each for each in self.companions(container) if each != container]
+            inside = inside or [member for each in companions for member in self.own(each, name)]
+        return (*inside, *(each for each in self._added(container, name) if self.container_of(each) in twins))
+
+    def companions(self, container: Symbol) -> Sequence[Symbol]:
+        """Nested objects whose members are read from the class."""
+        tagged = container.file.content.tagged.get("companion", ())
+        return [each for index in tagged if (each := Symbol(container.file, index)).parent == container]
+
+    def _added(self, container: Symbol, name: str) -> list[Symbol]:
+        return [
+            each
+            for file in self.extending(container, self.view.defining[name])
+            for each in file.named(name)
+            if each.definition.owner in self.names_of(container) and "hidden" not in each.definition.tags
+        ]
+
+    def extending(self, container: Symbol, among: Sequence[str] | None = None) -> list[File]:
+        """The files that may add members to a type from outside."""
+        language = language_in(container.file)
+        paths = {path for name in self.names_of(container) for path in self.view.extending[name]}
+        if among is not None and paths:
+            paths.intersection_update(among)
+        if language.package_files:
+            folder = folder_of(container.path)
+            paths = {path for path in paths if folder_of(path) == folder}
+        return files_of(self.view, paths, language.kin)
+
+    def names_of(self, container: Symbol) -> tuple[str, ...]:
+        """The names under which members may be added to it."""
+        return self._renamed(container.name) if language_in(container.file).extends_renamed else (container.name,)
+
+    @remembered(())
+    def _renamed(self, name: str) -> tuple[str, ...]:
+        imports = (each for path in self.view.renaming[name] for each in syntax_of(self.view.files[path]).imports)
+        return name, *sorted({each.alias for each in imports if each.name == name} - {name})
+
+    def holder_of(self, member: Symbol) -> Value:
+        """The type that a member belongs to, wherever it is written."""
+        if not member.definition.owner:
+            return UNKNOWN if (parent := member.parent) is None else Instance(parent)
+        owner: Span | None = header_of(member).owner
+        if owner is None and (extension := scopes_of(member.file).around(member.index).fact) is not None:
+            owner = extension.owner
+        return self.resolver.types.owner(member.file, owner)
+
+    def container_of(self, member: Symbol) -> Symbol | None:
+        holders = self.holder_of(member).options
+        return next((each.symbol for each in holders if isinstance(each, Instance)), None)
+
+    @remembered(())
+    def twins(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """All parts of a type or module that is written in several places."""
+        language, definition = language_in(symbol.file), symbol.definition
+        if definition.kind not in TYPE_KINDS and definition.kind != "module":
+            return (symbol,)
+        if language.package_files:  # one for each platform
+            package = Module(frozenset(language.package_files(symbol.path, self.resolver.project)))
+            found = symbols_of(self.resolver.modules.in_module(package, symbol.name, Want.TYPE))
+            return tuple(found) if symbol in found else (symbol,)
+        if not (language.reopens_types or "partial" in definition.tags):
+            return (symbol,)
+        path = syntax_of(symbol.file).paths.get(symbol.index)
+        if language.global_names and path:
+            found = symbols_of(
+                self.resolver.modules.in_namespace(Namespace(language.kin, path[:-1]), path[-1], Want.TYPE)
+            )
+        else:
+            found = [each for each in symbol.file.named(symbol.name) if each.definition.parent == definition.parent]
+        return tuple(dict.fromkeys((symbol, *found)))
+
+    def principal(self, symbol: Symbol) -> Symbol:
+        """The part that answers for a module, which every file of a project may reopen."""
+        language = language_in(symbol.file)
+        if symbol.kind != "module" or not (language.reopens_types and language.global_names):
+            return symbol
+        path = syntax_of(symbol.file).paths.get(symbol.index)
+        outer = Namespace(language.kin, path[:-1]) if path else None
+        found = self.resolver.modules.in_namespace(outer, path[-1], Want.TYPE) if outer and path else None
+        return found.symbols[0] if isinstance(found, Named) else symbol
+
+    @remembered(False)
+    def has_members(self, symbol: Symbol) -> bool:
+        """Whether a variable is an object with members of its own, such as an object literal."""
+        return bool(symbol.children) or any(
+            each.owner == symbol.name for each in symbol.file.content.definitions if self.view.extending[symbol.name]
+        )
+
+    def constructors(self, instance: Instance) -> tuple[Symbol, ...]:
+        """Those of the class, or else of its nearest base that has any."""
+        for holder in self._holders(instance, skip_own=False):
+            if isinstance(holder, Instance):
+                found = [each for each in self.all_of(holder.symbol) if "constructor" in each.definition.tags]
+                if header_of(holder.symbol).arguments:  # a class with parameters is a constructor itself
+                    found.append(holder.symbol)
+                if found:
+                    return tuple(found)
+        return ()
+
+    def _holders(self, instance: Instance, skip_own: bool) -> Iterator[Instance | Foreign]:
+        """Lazy, since most members are found before any base is resolved."""
+        if not skip_own:
+            yield instance
+        yield from self.resolver.hierarchy.ancestry(instance)
+
+    @remembered(())
+    def all_of(self, container: Symbol) -> tuple[Symbol, ...]:
+        """Every member of a type that it does not inherit."""
+        twins = self.twins(container)
+        added = [
+            each
+            for file in self.extending(container)
+            for each in file.symbols()
+            if each.definition.owner in self.names_of(container) and self.container_of(each) in twins
+        ]
+        return (*(child for twin in twins for child in twin.children if not child.definition.owner), *added)

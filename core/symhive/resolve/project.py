@@ -1,0 +1,105 @@
+"""A view's paths and manifests, as a language needs them to follow an import."""
+
+import posixpath
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar, TypeVarTuple
+
+from symhive.base.text import BOM, decode
+from symhive.snapshot.view import Change, View
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Guess(list[str]):
+    """The files that an import names only by custom or by their name. With none, it still may be ours."""
+
+
+def join(*parts: str) -> str:
+    """A path of the view. The root is the empty path."""
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def folders_above(path: str) -> list[str]:
+    """From the file's own folder up to the root."""
+    parts = path.split("/")[:-1]
+    return ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
+
+
+def nearest(paths: Sequence[str], to: str) -> list[str]:
+    """Those of `paths` that share the most folders with `to`."""
+    if len(paths) < 2:
+        return list(paths)
+    parts = to.split("/")
+    shared = {path: len(posixpath.commonprefix([path.split("/"), parts])) for path in paths}
+    most = max(shared.values())
+    return sorted(path for path, count in shared.items() if count == most)
+
+
+class Project:
+    def __init__(self, view: View) -> None:
+        self.name = posixpath.basename(view.root or view.repo.partition("@")[0])
+        self._files = view.files
+        self._read: set[str] = set()
+        self._remembered: dict[Hashable, Any] = {}
+
+    def is_outdated_by(self, changes: list[Change]) -> bool:
+        return any(before is None or after is None or before.path in self._read for before, after in changes)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._files
+
+    def first(self, *paths: str) -> list[str]:
+        """The first of `paths` that exists, as a list of one or none."""
+        return next(([path] for path in paths if path in self._files), [])
+
+    def text(self, path: str) -> str:
+        """Reading a file makes it a manifest: its next change drops all that was remembered."""
+        self._read.add(path)
+        file = self._files.get(path)
+        return decode(file.content.source.removeprefix(BOM)) if file else ""
+
+    def remember(self, compute: Callable[["Project", *Arguments], T], *arguments: *Arguments) -> T:
+        key = (compute, arguments)
+        if key not in self._remembered:
+            self._remembered[key] = compute(self, *arguments)
+        result: T = self._remembered[key]
+        return result
+
+    def files_in(self, folder: str) -> Sequence[str]:
+        return self._by_folder.get(folder, ())
+
+    def ending(self, tail: str) -> list[str]:
+        """The files whose last whole path parts are `tail`."""
+        named = self._by_name.get(posixpath.basename(tail), ())
+        return [path for path in named if path == tail or path.endswith(f"/{tail}")]
+
+    def with_extension(self, extension: str) -> list[str]:
+        return sorted(path for path in self._files if path.endswith(extension))
+
+    def is_folder(self, path: str) -> bool:
+        return path in self._folders
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        return self._grouped(part=0)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return self._grouped(part=2)
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {above for folder in self._by_folder for above in folders_above(f"{folder}/")}
+
+    def _grouped(self, part: int) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for path in sorted(self._files):
+            groups.setdefault(path.rpartition("/")[part], []).append(path)
+        return groups

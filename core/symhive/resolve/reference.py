@@ -1,0 +1,66 @@
+"""An edge of the graph."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct, structs
+
+from symhive.snapshot.symbol import File, Symbol
+
+Confidence = Literal["high", "medium", "low"]
+Usage = Literal["call", "import", "inherit", "use", "definition", "text"]
+# Why a place that holds a symbol's name is not listed as a use, from the likeliest use to the least likely:
+#   value       it is bound to the symbol, but as a value that something else may call
+#   base        it calls a method that the symbol overrides, on what may be of the symbol's type
+#   unresolved  the resolver could not tell what it means, or only guessed
+#   other_file  it is in a template, a notebook, settings, or code that could not be parsed
+#   outside     it seems to be a library's, but libraries hand our objects back
+#   string      it is in a string that something may look up or render
+#   mention     it is in a comment, a sentence, a document, or is another language's word
+Doubt = Literal["value", "base", "unresolved", "other_file", "outside", "string", "mention"]
+DOUBTS: tuple[Doubt, ...] = get_args(Doubt)
+
+
+class Reference(Struct, frozen=True, gc=False):
+    """One written name. At `low` confidence it has no targets: it only shares their name."""
+
+    file: File
+    start: int
+    name: str
+    usage: Usage
+    targets: tuple[Symbol, ...]
+    confidence: Confidence
+    doubt: Doubt = "unresolved"  # where it is not `high`
+    undecided: tuple[Symbol, ...] = ()  # constructors of which one is meant, though their class is certain
+
+    def towards(self, symbol: Symbol) -> "Reference":
+        """With the confidence that it has for one of its targets."""
+        return structs.replace(self, confidence="medium") if symbol in self.undecided else self
+
+    @property
+    def line(self) -> int:
+        return self.file.content.line_at(self.start)
+
+    @property
+    def source(self) -> Symbol | None:
+        """The definition in which it is written."""
+        return self.file.symbol_at(self.start)
+
+    def left_over(self, doubt: Doubt) -> "Leftover":
+        return Leftover(self.file, self.start, self.name, doubt)
+
+
+class Leftover(Struct, frozen=True, gc=False):
+    """A place that holds a symbol's name, and is known neither to mean it nor to mean something else."""
+
+    file: File
+    start: int
+    name: str
+    doubt: Doubt
+
+    @property
+    def line(self) -> int:
+        return self.file.content.line_at(self.start)
+
+    @property
+    def source(self) -> Symbol | None:
+        return self.file.symbol_at(self.start) if self.doubt != "other_file" else None

@@ -1,0 +1,56 @@
+"""The resolver, written once for all languages. It works out only what it is asked."""
+
+from symhive.resolve.access import MemberAccess
+from symhive.resolve.binder import Binder
+from symhive.resolve.callbacks import Callbacks
+from symhive.resolve.calls import Calls
+from symhive.resolve.expressions import Expressions
+from symhive.resolve.extensions import Extensions
+from symhive.resolve.files import scopes_of, syntax_of
+from symhive.resolve.guesses import Guesses
+from symhive.resolve.hierarchy import Hierarchy
+from symhive.resolve.library import Libraries
+from symhive.resolve.linkage import Linkage
+from symhive.resolve.modules import Modules
+from symhive.resolve.overloads import Overloads
+from symhive.resolve.project import Project
+from symhive.resolve.remembering import Memory
+from symhive.resolve.scope_lookup import ScopeLookup
+from symhive.resolve.types import Types
+from symhive.resolve.variables import Variables
+from symhive.snapshot.view import Change, View
+
+
+class Resolver:
+    # For the languages' own rules, which are loaded before the modules that define these.
+    syntax_of = staticmethod(syntax_of)
+    scopes_of = staticmethod(scopes_of)
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.project = Project(view)
+        self.memory = Memory()
+        self.names = ScopeLookup(self)
+        self.modules = Modules(self)
+        self.linkage = Linkage(self)
+        self.members = MemberAccess(self)
+        self.hierarchy = Hierarchy(self)
+        self.types = Types(self)
+        self.variables = Variables(self)
+        self.expressions = Expressions(self)
+        self.calls = Calls(self)
+        self.overloads = Overloads(self)
+        self.libraries = Libraries(self)
+        self.callbacks = Callbacks(self)
+        self.extensions = Extensions(self)
+        self.guesses = Guesses(self)
+        self.binder = Binder(self)
+
+    def advance(self, changes: list[Change]) -> None:
+        # Inference reads bodies (what a function returns, what a field is given), so any change to code
+        # can change any answer.
+        is_outdated = self.project.is_outdated_by(changes)
+        if is_outdated:
+            self.project = Project(self.view)
+        if is_outdated or any(file.content.language for change in changes for file in change if file):
+            self.memory.answers.clear()

@@ -1,0 +1,179 @@
+"""One file's facts, indexed as they are needed. It knows no other file."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+
+from symhive.base.text import blanked, decode
+from symhive.model.facts import Fact, Span, unpack_facts
+from symhive.model.identifiers import container_paths
+from symhive.model.registry import language_of
+from symhive.snapshot.content import Content
+
+_SPAN = attrgetter("span")
+
+
+class Ranges:
+    """Spans that do not overlap."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self.spans = sorted(spans)
+        self._starts = [start for start, _ in self.spans]
+
+    def covering(self, offset: int) -> Span | None:
+        index = bisect_right(self._starts, offset) - 1
+        return self.spans[index] if index >= 0 and offset < self.spans[index][1] else None
+
+
+def holds(span: Span | None, offset: int) -> bool:
+    return span is not None and span[0] <= offset < span[1]
+
+
+def call_end(call: Fact) -> int:
+    return (call.body or call.arguments or call.generics or call.span)[1]
+
+
+class Syntax:
+    def __init__(self, content: Content) -> None:
+        stored = unpack_facts(content.shard.syntax)
+        self.language = language_of(content.language)
+        self.source = content.source
+        self.definitions = content.definitions
+        self.imports = stored.imports
+        self.package = stored.package
+        self._tables = stored.tables
+        self._facts: dict[str, list[Fact]] = {}
+
+    def text(self, span: Span) -> str:
+        return decode(self.written(span))
+
+    def written(self, span: Span) -> bytes:
+        """Without the comments in it. A part of a comment, such as a documented type, is read as it stands."""
+        start, end = span
+        code = self.code[start:end]
+        if code.isspace() and (prose := self.prose.covering(start)) and prose[0] != start:
+            return self.source[start:end]
+        return code
+
+    @cached_property
+    def code(self) -> bytes:
+        """The source with spaces for its comments and line continuations. Whatever reads syntax reads this."""
+        comments = self.facts("comment")
+        code = blanked(self.source, map(_SPAN, comments)) if comments else self.source
+        return code.replace(b"\\\n", b"  ").replace(b"\\\r\n", b"   ")
+
+    def facts(self, form: str) -> list[Fact]:
+        """In the order of the query's patterns."""
+        if form not in self._facts:
+            tables = [table.facts() for table in self._tables if table.form == form]
+            self._facts[form] = list(chain.from_iterable(tables))
+        return self._facts[form]
+
+    def within(self, form: str, span: Span) -> list[Fact]:
+        """The facts that start inside `span`, in the order of the source."""
+        key = f"{form} in order"
+        if key not in self._facts:
+            self._facts[key] = sorted(self.facts(form), key=_SPAN)
+        ordered = self._facts[key]
+        first, last = (bisect_right(ordered, (offset, -1), key=_SPAN) for offset in span)
+        return ordered[first:last]
+
+    # The dictionaries are filled backwards, so that the earlier pattern wins.
+
+    @cached_property
+    def calls(self) -> dict[int, Fact]:
+        """By where the called name starts."""
+        calls = {call.span[0]: call for call in reversed(self.facts("call")) if call.span[0] < call.span[1]}
+        if not self.facts("uncalled"):
+            return calls
+        uncalled = Ranges(map(_SPAN, self.facts("uncalled")))
+        return {start: call for start, call in calls.items() if not uncalled.covering(start)}
+
+    @cached_property
+    def function_names(self) -> Ranges:
+        """Where they are called or defined. They may hold marks that no other name can, as `a-b?` does."""
+        defined = [each for each in self.definitions if each.kind in ("function", "method", "macro")]
+        spans = [(each.name_start, each.name_start + len(each.name.encode())) for each in defined]
+        written = [span for span, each in zip(spans, defined, strict=True) if self.text(span) == each.name]
+        return Ranges([*written, *map(_SPAN, self.calls.values())])
+
+    def calls_named(self, name: str) -> Iterator[Fact]:
+        written, start = name.encode(), -1
+        while written and (start := self.source.find(written, start + 1)) >= 0:
+            if (call := self.calls.get(start)) is not None and call.span[1] == start + len(written):
+                yield call
+
+    @cached_property
+    def postfixes(self) -> dict[int, Fact]:
+        """The calls, and the casts and literals that a separator can follow, by where they end."""
+        closed = [each for each in self.facts("typed") if "prefix" not in each.settings]
+        innermost_last = [call for _, call in sorted(self.calls.items()) if "prefix" not in call.settings]
+        return {call_end(call): call for call in innermost_last} | {each.span[1]: each for each in closed}
+
+    @cached_property
+    def expressions(self) -> dict[Span, Fact]:
+        return {each.span: each for form in ("either", "lambda", "typed") for each in reversed(self.facts(form))}
+
+    @cached_property
+    def headers(self) -> dict[int, Fact]:
+        """The fact behind each definition, by where its name starts."""
+        return {self.name_start(each): each for each in reversed(self.facts("definition"))}
+
+    @cached_property
+    def assigned(self) -> dict[str, list[Fact]]:
+        """The definitions of each name, those that only repeat an earlier one included."""
+        found: dict[str, list[Fact]] = {}
+        for _, fact in sorted(self.headers.items()):
+            found.setdefault(self.text(fact.name or fact.span), []).append(fact)
+        return found
+
+    def name_start(self, fact: Fact) -> int:
+        start = (fact.name or fact.span)[0]
+        return start + (self.source[start : start + 1] in (b'"', b"'", b"`"))
+
+    @cached_property
+    def comment_starts(self) -> dict[int, int]:
+        """By where the comment's words end."""
+        source = self.source
+        return {start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))}
+
+    @cached_property
+    def cascade_starts(self) -> dict[int, int]:
+        """By where each `..section` ends."""
+        return {end: start for start, end in map(_SPAN, self.facts("cascade"))}
+
+    @cached_property
+    def prose(self) -> Ranges:
+        """Comments and the text of strings, where words are not code."""
+        return Ranges(map(_SPAN, [*self.facts("comment"), *self.facts("string")]))
+
+    @cached_property
+    def applied(self) -> dict[int, Fact]:
+        """The brackets that index or call what stands before them, by where they open."""
+        return {each.span[0]: each for each in reversed(self.facts("applied"))}
+
+    @cached_property
+    def roots(self) -> frozenset[int]:
+        """Where a separator opens a path, as in `::name`."""
+        return frozenset(each.span[0] for each in self.facts("root"))
+
+    @cached_property
+    def groups(self) -> list[Span]:
+        """What may hold commas outside any brackets, as `Map<K, V>` and `|a, b| a` do. In order."""
+        return sorted(each.span for form in ("group", "lambda", "typed") for each in self.facts(form))
+
+    @cached_property
+    def types(self) -> Ranges:
+        """Where names are types."""
+        forms = ("definition", "parameter", "local", "generic", "typed", "lambda", "narrow")
+        spans = [span for form in forms for each in self.facts(form) for span in (each.type, each.owner) if span]
+        spans += [each.generics for each in self.facts("call") if each.generics]
+        return Ranges(
+            [*spans, *map(_SPAN, self.facts("base")), *(each.owner for each in self.facts("extension") if each.owner)]
+        )
+
+    @cached_property
+    def paths(self) -> dict[int, tuple[str, ...]]:
+        return container_paths(self.package, self.definitions)

@@ -1,0 +1,183 @@
+"""From a type as it is written to a value of that type."""
+
+from symhive.model.facts import Span
+from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
+from symhive.model.written_type import FUNCTION, LIST, MAP, NOTHING, RECORD, TUPLE, UNION, WrittenType, parse_type
+from symhive.resolve.files import header_of, is_readable, language_in, syntax_of
+from symhive.resolve.limits import MAX_TYPE_DEPTH
+from symhive.resolve.modules import DEFAULT
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.values import (
+    NULL,
+    UNKNOWN,
+    Foreign,
+    Instance,
+    Module,
+    Named,
+    Record,
+    Value,
+    Want,
+    either,
+    symbols_of,
+)
+from symhive.snapshot.symbol import File, Symbol
+
+Given = tuple[tuple[str, Value], ...]  # what generic parameters stand for
+
+
+class Types(Part):
+    def parsed(self, file: File, span: Span | None) -> WrittenType:
+        if span is None:
+            return NOTHING
+        syntax, (start, end), known = syntax_of(file), span, []
+        for each in syntax.within("computed", span):  # each is replaced by a mark that reads as no type
+            if each.span[0] >= start:
+                known.append(syntax.text((start, each.span[0])))
+            start = max(start, each.span[1])
+        return read_type("?".join([*known, syntax.text((start, end))]), file)
+
+    def written(self, file: File, span: Span | None, given: Given = (), at: int | None = None) -> Value:
+        return UNKNOWN if span is None else self._written(file, span, given, span[0] if at is None else at)
+
+    @remembered(UNKNOWN)
+    def _written(self, file: File, span: Span, given: Given, at: int) -> Value:
+        if any(_nesting(value) > MAX_TYPE_DEPTH for _, value in given):
+            given = ()
+        return self.evaluate(self.parsed(file, span), file, at, dict(given))
+
+    def evaluate(self, written: WrittenType, file: File, at: int, given: dict[str, Value]) -> Value:
+        if not written.path:
+            return UNKNOWN
+        if len(written.path) > 1 and written.name in language_in(file).self_types:  # as `typing.Self`
+            written = WrittenType((written.name,))
+        if len(written.path) == 1 and given.get(written.name, UNKNOWN) is not UNKNOWN:
+            return given[written.name]
+        if written.name == RECORD:
+            fields = ((each.name, self.evaluate(each.arguments[-1], file, at, given)) for each in written.arguments)
+            return Record(tuple(fields))
+        arguments = tuple(self.evaluate(each, file, at, given) for each in written.arguments)
+        if written.name == UNION:
+            return either(arguments)
+        if written.name in (LIST, MAP, TUPLE, FUNCTION):
+            return Foreign(written.name, arguments)
+        meaning = self.resolver.names.path(file, written.path, at, Want.TYPE)
+        return either(self.instantiate(each, arguments, file) for each in meaning.options)
+
+    def instantiate(self, meaning: Value, arguments: tuple[Value, ...], file: File) -> Value:
+        if isinstance(meaning, Module):  # as in `const Thing = require("./thing")`
+            meaning = self.resolver.modules.in_module(meaning, DEFAULT, Want.TYPE) or UNKNOWN
+        if isinstance(meaning, Foreign) and meaning is not NULL:
+            is_bound = meaning.arguments and not arguments  # of a type parameter, and so worked out already
+            return meaning if is_bound else self.foreign(meaning, arguments, file)
+        if not isinstance(meaning, Named):
+            return meaning
+        symbol, *others = meaning.symbols
+        if others:  # as `Result` and `Result<T>`
+            symbol = next((each for each in meaning.symbols if len(self.generics(each)) == len(arguments)), symbol)
+        if "partial" in symbol.definition.tags:  # any part stands for the type, so always take the same
+            symbol = min(self.resolver.members.twins(symbol), key=lambda each: (each.path, each.index))
+        header = header_of(symbol)
+        if "alias" in symbol.definition.tags and not symbol.children:
+            return self.written(symbol.file, header.type, self.arguments_by_name(Instance(symbol, arguments)))
+        if is_readable(symbol) and language_in(symbol.file).types_name_values:
+            held = self.resolver.variables.settle(meaning)
+            return self.instantiate(held, arguments, file) if isinstance(held, Named) and held != meaning else held
+        if symbol.kind in VALUE_KINDS and not self.resolver.members.has_members(symbol):
+            is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(")")
+            return self.written(symbol.file, header.value) if is_plain else UNKNOWN
+        return Instance(symbol, arguments, sure=meaning.sure)
+
+    def foreign(self, meaning: Foreign, arguments: tuple[Value, ...], file: File) -> Value:
+        library, name = language_in(file).library, meaning.name
+        if name in library.anything:
+            return UNKNOWN
+        if name in library.wrappers:
+            return arguments[0] if arguments else UNKNOWN
+        if name in library.unions:
+            return either(arguments)
+        if name in library.metatypes:
+            options = arguments[0].options if arguments else ()
+            classes = [Named((each.symbol,), sure=each.sure) for each in options if isinstance(each, Instance)]
+            if classes or not language_in(file).overloads:  # overloads tell `Class<*>` from other types
+                return either(classes)
+        if name in library.results:
+            function = arguments[0] if arguments else UNKNOWN
+            callee = Named((function.symbol,)) if isinstance(function, Instance) else function
+            return self.resolver.calls.invoke(callee, file, None)
+        if name in library.tuples:
+            is_open = arguments[1:] == (Foreign(LIST, (UNKNOWN,)),)  # tuple[A, ...]
+            return Foreign(LIST, arguments[:1]) if is_open else Foreign(TUPLE, arguments)
+        return Foreign(name, arguments, module=meaning.module, sure=meaning.sure)
+
+    @remembered(UNKNOWN)
+    def owner(self, file: File, span: Span | None) -> Value:
+        """The type that members written outside it are added to."""
+        if span is None or not (written := self.parsed(file, span)).path:
+            return UNKNOWN
+        meaning = self.resolver.names.path(file, written.path, span[0], Want.TYPE)
+        symbols = symbols_of(meaning)
+        if symbols and (symbols[0].kind in CALLABLE_KINDS or symbols[0].kind in VALUE_KINDS):
+            return Instance(symbols[0])
+        return self.written(file, span)
+
+    def underlying(self, instance: Instance) -> Value:
+        """What a named type such as `type Labels map[string]Label` is made of."""
+        symbol = instance.symbol
+        is_type = symbol.kind in ("type", "class")
+        return (
+            self.written(symbol.file, header_of(symbol).type, self.arguments_by_name(instance)) if is_type else UNKNOWN
+        )
+
+    @remembered(())
+    def generics(self, symbol: Symbol) -> tuple[str, ...]:
+        syntax, definition = syntax_of(symbol.file), symbol.definition
+        declared = syntax.within("generic", (definition.head_start, definition.body_start))
+        own = [each for each in declared if symbol.file.symbol_at(each.span[0]) == symbol]
+        if not own and syntax.language.implicit_generics:
+            return syntax.language.implicit_generics(self.resolver, symbol)
+        return tuple(dict.fromkeys(syntax.text(each.name or each.span) for each in own))
+
+    def arguments_by_name(self, instance: Instance) -> Given:
+        if not instance.arguments:
+            return ()
+        return tuple(zip(self.generics(instance.symbol), instance.arguments, strict=False))
+
+    def given_to(self, member: Symbol, subject: Value | None) -> Given:
+        """What the generic parameters of a member's type, and `Self`, stand for when read from `subject`."""
+        if isinstance(subject, Named):
+            subject = Instance(subject.symbols[0])
+        if not isinstance(subject, Instance):
+            return ()
+        given = tuple((name, subject) for name in sorted(language_in(member.file).self_types))
+        container = self.resolver.members.container_of(member)
+        if container == subject.symbol:
+            return (*given, *self.arguments_by_name(subject))
+        for base in self.resolver.hierarchy.ancestry(subject):
+            if isinstance(base, Instance) and base.symbol == container:
+                return (*given, *self.arguments_by_name(base))
+        return given
+
+
+def read_type(written: str, file: File) -> WrittenType:
+    language = language_in(file)
+    return parse_type(language.plain_type(written), language.type_noise)
+
+
+def bind_generics(written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]) -> None:
+    """Learns what `names` stand for from a parameter's type and the argument that it got."""
+    if value is UNKNOWN or value is NULL:
+        return
+    if len(written.path) == 1 and written.name in names:
+        found.setdefault(written.name, value)
+    elif written.name == UNION:
+        bind_generics(written.arguments[0], value, names, found)
+    elif isinstance(value, Instance | Foreign):
+        for inner, argument in zip(written.arguments, value.arguments, strict=False):
+            bind_generics(inner, argument, names, found)
+    elif isinstance(value, Named) and written.arguments:  # a class passed as `Class<T>`
+        bind_generics(written.arguments[-1], Instance(value.symbols[0]), names, found)
+
+
+def _nesting(value: Value) -> int:
+    inner = value.arguments if isinstance(value, Instance | Foreign) else ()
+    return 1 + max(map(_nesting, inner), default=0)

@@ -1,0 +1,153 @@
+"""What an expression can stand for."""
+
+from collections.abc import Iterable
+from enum import Enum
+from itertools import islice
+
+from msgspec import Struct, structs
+
+from symhive.model.facts import Span
+from symhive.resolve.limits import MAX_OPTIONS
+from symhive.snapshot.symbol import File, Symbol
+
+# How well a value suits a parameter.
+EXACT, CONVERTS, PLAUSIBLE, UNTOLD, IMPOSSIBLE = 100, 60, 10, 5, -10_000
+EVIDENT = CONVERTS // 2  # from here up it is known to fit; below, it only might
+UNRELATED = UNTOLD - 1  # two types of the standard library, of which neither extends the other
+FUNCTION_FITS = UNTOLD + 1  # a lambda for a function type
+
+
+class Want(Enum):
+    """How a name is used. It decides between a field, a method and a type that share it."""
+
+    VALUE = 1
+    CALL = 2
+    TYPE = 3
+
+
+class Value(Struct, frozen=True, gc=False, kw_only=True):
+    # Otherwise it is a guess, or only a part of what the expression may be. Doubt passes on to whatever is read
+    # from such a value, so that no call at the end of the chain is `high`.
+    sure: bool = True
+
+    @property
+    def options(self) -> tuple["Value", ...]:
+        return (self,)
+
+
+class Instance(Value, frozen=True):
+    symbol: Symbol
+    arguments: tuple[Value, ...] = ()  # of its generic parameters
+
+
+class Named(Value, frozen=True):
+    """Definitions themselves: a class, a variable, or all overloads of a function."""
+
+    symbols: tuple[Symbol, ...]
+    subject: Value | None = None  # what it was read from
+    indirect: bool = False  # reached through a local variable
+    tied: bool = False  # unsure only as to which of the symbols it is, so what they agree on is certain
+
+
+class Foreign(Value, frozen=True):
+    """Builtin or third party. Its arguments may be ours, as in a list of our class.
+
+    One that is not `sure` could be ours, as when foreign code returned it.
+    """
+
+    name: str
+    arguments: tuple[Value, ...] = ()
+    subject: "Foreign | None" = None
+    module: str = ""  # the import that it came from
+
+
+class Module(Value, frozen=True):
+    paths: frozenset[str]
+
+
+class Namespace(Value, frozen=True):
+    kin: str
+    path: tuple[str, ...]
+
+
+class Super(Value, frozen=True):
+    of: Instance
+
+
+class Lambda(Value, frozen=True):
+    file: File
+    span: Span
+
+
+class Record(Value, frozen=True):
+    """An object type written in place."""
+
+    fields: tuple[tuple[str, Value], ...]
+
+
+class Literal(Value, frozen=True):
+    """An object written in place, between the braces around `span`."""
+
+    file: File
+    span: Span
+
+
+class Either(Value, frozen=True):
+    choices: tuple[Value, ...]
+
+    @property
+    def options(self) -> tuple[Value, ...]:
+        return self.choices
+
+
+UNKNOWN = Value()
+NULL = Foreign("null")
+OPAQUE = Foreign("", sure=False)
+
+
+def either(values: Iterable[Value], limit: int | None = None) -> Value:
+    """One of several values. If one is unknown, or there are more than `limit`, the others are in doubt."""
+    listed = list(values if limit is None else islice(values, limit + 1))
+    if len(listed) == 1:
+        return listed[0]
+    options = dict.fromkeys(option for value in listed[:limit] for option in value.options)
+    known = [each for each in options if each is not UNKNOWN and each is not NULL]
+    is_cut = len(known) > MAX_OPTIONS or (limit is not None and len(listed) > limit)
+    if not known:
+        return NULL if options.keys() == {NULL} and not is_cut else UNKNOWN
+    if is_cut or UNKNOWN in options:
+        known = list(dict.fromkeys(map(doubted, known[:MAX_OPTIONS])))
+    elif not all(each.sure for each in known):
+        known = [each for each in known if not (each.sure and doubted(each) in options)]
+    return Either(tuple(known)) if len(known) > 1 else known[0]
+
+
+def gathered(clues: Iterable[Value]) -> Value:
+    """What several sources say of one value. A source that says nothing casts no doubt on the others."""
+    return either(each for each in clues if each is not UNKNOWN)
+
+
+def doubted(value: Value) -> Value:
+    """The same value as a mere possibility."""
+    match value:
+        case Either():
+            return either(map(doubted, value.choices))
+        case Named():
+            return structs.replace(value, sure=False, tied=False)
+    return value if value is UNKNOWN or value is NULL else structs.replace(value, sure=False)
+
+
+def following(source: Value, found: Value) -> Value:
+    """What was read from `source` is no more certain than that."""
+    return found if source.sure or (isinstance(source, Named) and source.tied) else doubted(found)
+
+
+def one_of(named: Named, symbols: Iterable[Symbol]) -> Named:
+    """Any of these definitions may be the one that is meant."""
+    return structs.replace(named, symbols=tuple(symbols), sure=False, tied=named.sure or named.tied)
+
+
+def symbols_of(value: Value | None) -> list[Symbol]:
+    """The definitions that a value names."""
+    options = () if value is None else value.options
+    return [symbol for each in options if isinstance(each, Named) for symbol in each.symbols]

@@ -1,0 +1,1 @@
+"""What a server holds while it runs: loaded views, freshness, the catalogue and each call."""

@@ -1,0 +1,121 @@
+"""What a tool can reach beyond its view."""
+
+import time
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from symhive.base.access import Caller
+from symhive.base.errors import ConflictError, UnavailableError
+from symhive.runtime.answer import Answer
+from symhive.runtime.catalog import UnknownRepoError
+from symhive.runtime.service import Service
+from symhive.snapshot.view import View
+from symhive.store import jobs, tasks
+from symhive.store.client import Store
+from symhive.store.jobs import Job
+from symhive.store.repos import Repo
+
+T = TypeVar("T")
+
+PROGRESS_SECONDS = 0.1
+FIRST_INDEX_SECONDS = 45  # for a caller who hears no progress; MCP clients give up after a minute
+
+
+class Update(NamedTuple):
+    done: float
+    total: float | None
+    message: str
+    partial: Answer | None = None  # rows that the result will hold too; `message` words them
+
+
+Listener = Callable[[Update], Awaitable[None]]
+
+
+@dataclass
+class Call:
+    service: Service
+    caller: Caller
+    listener: Listener | None = None
+    target: Repo | None = None
+    named_paths: Collection[str] = ()  # as the arguments have them
+    doubts: list[str] = field(default_factory=list)  # any makes the answer stale
+
+    @property
+    def store(self) -> Store:
+        return self.service.store
+
+    @property
+    def repo(self) -> Repo:
+        """What the `repo` argument names. No view is loaded for it, and it may have no snapshot yet."""
+        assert self.target is not None, "the tool was registered with needs_repo=False"
+        return self.target
+
+    @property
+    def no_change(self) -> str:
+        """How to say that a diff is empty. The server cannot speak for a checkout that it does not see."""
+        sees_the_files = self.repo.source.root and not self.caller.staleness(self.repo.name)
+        return "Nothing has changed" if sees_the_files else "The server's copy holds no such change"
+
+    async def find(self, typed: str | None) -> Repo:
+        """Another repository, under the caller's key."""
+        return await self.service.repos.find(self.caller, typed)
+
+    async def read(self, function: Callable[[View], T], repo: Repo | None = None) -> T:
+        """Runs `function` on a thread, under the lock of a fresh view.
+
+        Each file named in a `path` field of its result is checked against the disk. If one differs, it is
+        indexed and `function` runs again, so `function` must change nothing.
+        """
+        current = await self._indexed(repo or self.repo)
+        value, doubt = await self.service.freshness.read(current, function, self.named_paths)
+        if doubt is not None and doubt not in self.doubts:
+            self.doubts.append(doubt)
+        return value
+
+    async def ask(
+        self, task: str, arguments: Mapping[str, Any], queue: tasks.Kind = "interactive", seconds: float = 60
+    ) -> Any:
+        """Runs a worker's task on the repository's host. Returns its result, or raises its error."""
+        return await self.store.ask(task, arguments, self.target, queue=queue, seconds=seconds)
+
+    async def report(self, done: float, total: float | None, message: str, partial: Answer | None = None) -> None:
+        if self.listener:
+            await self.listener(Update(done, total, message, partial))
+
+    async def follow(self, job: Job) -> Job:
+        """Reports a job's progress until it is done. Raises its error if it fails."""
+        state: dict[str, Any] = {"done": 0, "total": 0}
+        reported = 0.0
+        async for event in self.store.events(job.job_id):
+            state |= event.data
+            # A count may be skipped, but not a message that may be the last for a while.
+            if event.name != "progress" or "message" in event.data or time.monotonic() - reported > PROGRESS_SECONDS:
+                reported = time.monotonic() if event.name == "progress" else 0
+                words = state.get("message") or f"{job.repo or job.title or job.type}: {state['state']}"
+                await self.report(state["done"], state["total"] or None, words)
+        ended = await self.store.call(jobs.get, job.job_id)
+        if ended.error:
+            raise ended.error.as_error()
+        if ended.state == "cancelled":
+            raise ConflictError(f"Job {job.job_id} was cancelled. Ask again to start it anew.")
+        return ended
+
+    async def _indexed(self, repo: Repo) -> Repo:
+        """The repository as it is now, once it has a snapshot."""
+        deadline = time.monotonic() + FIRST_INDEX_SECONDS
+        current = (await self.store.repos()).get(repo.id)
+        while current and not current.generation:
+            if current.state == "failed":  # restored from a backup, and not indexed since
+                raise UnavailableError(f"{repo.name} has no index. {current.error}")
+            running = await self.service.repos.running_jobs(current)
+            done, total = (running[0].done, running[0].total) if running else (0, 0)
+            words = f"{repo.name} is being indexed for the first time"
+            words += f": {done} of {total} files" if total else ""
+            if not self.listener and time.monotonic() > deadline:
+                raise UnavailableError(f"{words}. Ask again shortly.")
+            await self.report(done, total or None, words)
+            current = await self.store.settled(repo.id, max(current.requested, current.settled + 1), 0.5)
+        if current is None:
+            raise UnknownRepoError(f"{repo.name} was removed, or failed to index. Index it again.")
+        return current

@@ -1,0 +1,117 @@
+"""Reads a view as fresh as a brief wait can make it, and says so where that was not fresh enough."""
+
+import os
+from collections.abc import Callable, Collection
+from typing import Generic, NamedTuple, TypeVar
+
+from symhive.base.errors import NotFoundError
+from symhive.features.lookup import relative_path
+from symhive.runtime.catalog import UnknownRepoError
+from symhive.runtime.disk import Disk, quoted_paths
+from symhive.runtime.views import Views
+from symhive.runtime.watchers import Watchers
+from symhive.snapshot.view import View
+from symhive.store import indexing, snapshots
+from symhive.store.client import Store
+from symhive.store.connection import OutageError
+from symhive.store.repos import Repo
+
+T = TypeVar("T")
+
+PENDING_SECONDS = 1.5  # for changes anywhere in the repository
+QUOTED_SECONDS = 5  # for a file that the answer would quote wrongly
+MAX_REFRESHES = 2
+
+
+class Reading(NamedTuple, Generic[T]):
+    value: T
+    doubt: str | None  # why the value may be old
+
+
+class _Attempt(NamedTuple, Generic[T]):
+    outcome: T | NotFoundError
+    checked: Collection[str]
+    differing: list[str]
+    root_is_gone: bool = False
+
+
+class Freshness:
+    def __init__(self, store: Store, views: Views, watchers: Watchers) -> None:
+        self._store = store
+        self._views = views
+        self._overdue: dict[tuple[str, float, float], int] = {}  # tickets that were waited for in vain
+        self._watchers = watchers
+
+    async def read(self, repo: Repo, function: Callable[[View], T], named: Collection[str]) -> Reading[T]:
+        """`named` are paths that the caller typed. They are checked if `function` finds nothing."""
+
+        def attempt_on(view: View) -> _Attempt[T]:
+            outcome: T | NotFoundError
+            try:
+                outcome = function(view)
+                paths = quoted_paths(view, outcome)
+            except NotFoundError as error:
+                outcome, paths = error, {relative_path(view, path) for path in named}
+            if not on_this_host:
+                return _Attempt(outcome, paths, [])
+            disk = view.derived(Disk)
+            is_gone = not os.path.isdir(view.root)  # noqa: PTH112 (a `Path` costs more than the call)
+            return _Attempt(outcome, paths, disk.differing(paths | disk.take_shrunk()), is_gone)
+
+        on_this_host = bool(repo.source.root) and repo.source.host == self._store.host
+        repo, unfollowed = await self._watchers.flush(repo)
+        ticket = repo.requested
+        repo = await self._settled(repo, ticket, PENDING_SECONDS)
+        attempt = await self._views.read(repo, attempt_on)
+        outage = self._store.outage
+        for _ in range(MAX_REFRESHES):
+            if not attempt.differing or attempt.root_is_gone:
+                break
+            try:
+                ticket = await self._store.call(indexing.refresh, repo.id, attempt.differing)
+            except OutageError as error:
+                outage = error
+                break
+            before, repo = repo, await self._settled(repo, ticket, QUOTED_SECONDS)
+            if repo.generation == before.generation:
+                break
+            attempt = await self._views.read(repo, attempt_on)
+        if outage:
+            unfollowed = f"Recent changes are not indexed. {outage}"
+        if isinstance(attempt.outcome, NotFoundError):
+            raise await self._explained(attempt, repo, repo.settled < ticket and not outage, unfollowed)
+        # No event tells of a move of a folder above the root.
+        if attempt.root_is_gone:
+            return Reading(attempt.outcome, f"{repo.source.root} is gone, and this is its last index.")
+        return Reading(attempt.outcome, _doubt(repo, ticket, attempt.differing, unfollowed))
+
+    async def _settled(self, repo: Repo, ticket: int, seconds: float) -> Repo:
+        """While changes that outlasted a wait of this length are still out, nobody waits that long again."""
+        wait = (repo.id, repo.created_at, seconds) if repo.settled < ticket else None
+        if wait is None or repo.settled < self._overdue.get(wait, 0):
+            return repo
+        current = await self._store.settled(repo.id, ticket, seconds)
+        if current is None or current.created_at != repo.created_at:
+            raise UnknownRepoError(f"{repo.name} was just removed. index_folder or index_repo adds it again.")
+        if current.settled < ticket:
+            self._overdue[wait] = ticket
+        return current
+
+    async def _explained(self, attempt: _Attempt[T], repo: Repo, behind: bool, unfollowed: str) -> NotFoundError:
+        for path, entry in (await self._store.call(snapshots.entries_of, repo.id, attempt.checked)).items():
+            if entry.skipped:
+                return NotFoundError(f"{path} is left out of the index: {entry.skipped}.")
+        if behind:
+            return NotFoundError(f"{attempt.outcome} Changes are still being indexed, so it may yet appear.")
+        return NotFoundError(f"{attempt.outcome} {unfollowed}".rstrip())
+
+
+def _doubt(repo: Repo, ticket: int, differing: list[str], unfollowed: str) -> str | None:
+    if differing:
+        more = f" and {len(differing) - 5} more" if len(differing) > 5 else ""
+        return f"Changed on disk since this was indexed: {', '.join(differing[:5])}{more}."
+    if repo.error:
+        return f"The last index run failed: {repo.error}"
+    if repo.settled < ticket:
+        return f"{unfollowed} Changes are still being indexed.".lstrip()
+    return unfollowed or None

@@ -1,0 +1,99 @@
+"""Issues, recognises and revokes keys."""
+
+import asyncio
+import secrets
+import time
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct, structs
+
+from symhive.base.access import Key, Role
+from symhive.base.errors import NotFoundError, UnauthorizedError
+from symhive.base.local import new_secret
+from symhive.store import keys
+from symhive.store.client import Store
+
+DAY = 24 * 3600
+JOINED_KEY_DAYS = 90
+ADMIN = Key("admin", "admin", "admin", ("*",))
+
+Label = Annotated[str, Meta(min_length=1, max_length=300)]
+
+
+class Grant(Struct, forbid_unknown_fields=True):
+    """A misspelt field is refused, since ignoring it would grant more than was meant."""
+
+    name: Label
+    role: Role = "read"
+    repos: Annotated[tuple[Label, ...], Meta(max_length=10_000)] = ("*",)
+    expires_in_days: Annotated[float, Meta(gt=0, le=36_500)] | None = None
+
+
+class IssuedKey(Key, frozen=True, kw_only=True):
+    key: str
+
+
+class JoinCode(Struct):
+    code: str
+    expires_at: float
+
+
+class Keyring:
+    def __init__(self, store: Store, admin_key: str, changed: asyncio.Event) -> None:
+        self._store = store
+        self._admin_digest = keys.digest_of(admin_key)
+        self._changed = changed
+        self._known: dict[str, Key] = {}
+
+    async def identify(self, secret: str) -> Key:
+        digest = keys.digest_of(secret)
+        if digest == self._admin_digest:
+            return ADMIN
+        if self._changed.is_set():
+            self._changed.clear()
+            self._known = {}
+        known = self._known  # a key revoked during the read below lands in a table that is then dropped
+        key = known.get(digest) or await self._store.call(keys.get, digest)
+        if key is None:
+            raise UnauthorizedError("This server does not know that key. Ask an admin for one.")
+        known[digest] = key
+        if key.revoked or (key.expires_at and key.expires_at <= time.time()):
+            fate = "was revoked" if key.revoked else "has expired"
+            raise UnauthorizedError(f"That key {fate}. Ask an admin for a new one.")
+        return key
+
+    async def all(self) -> list[Key]:
+        return sorted((await self._store.call(keys.by_digest)).values(), key=lambda key: key.created_at)
+
+    async def issue(self, grant: Grant, granted_at: float = 0) -> IssuedKey:
+        granted_at = granted_at or await self._store.call(keys.now)
+        secret, now = new_secret("shk"), time.time()
+        expires_at = now + grant.expires_in_days * DAY if grant.expires_in_days else None
+        key = Key(secrets.token_hex(6), grant.name, grant.role, grant.repos, now, expires_at, granted_at=granted_at)
+        await self._store.call(keys.save, keys.digest_of(secret), key)
+        return IssuedKey(*structs.astuple(key), key=secret)
+
+    async def revoke(self, key_id: str) -> Key:
+        for digest, key in (await self._store.call(keys.by_digest)).items():
+            if key.id == key_id:
+                revoked = structs.replace(key, revoked=True)
+                await self._store.call(keys.save, digest, revoked)
+                self._changed.set()
+                return revoked
+        raise NotFoundError(f"No key has the id {key_id!r}. `symhive keys list` shows the ids.")
+
+    async def invite(self, grant: Grant) -> JoinCode:
+        code = new_secret("shj")
+        await self._store.call(keys.save_code, keys.digest_of(code), msgspec.json.encode(grant))
+        return JoinCode(code, time.time() + keys.CODE_SECONDS)
+
+    async def redeem(self, code: str, device: str) -> IssuedKey:
+        found = await self._store.call(keys.take_code, keys.digest_of(code.strip()))
+        if found is None:
+            raise UnauthorizedError("That join code is unknown, used or expired. Ask an admin for another.")
+        packed, granted_at = found
+        grant = msgspec.json.decode(packed, type=Grant)
+        name = f"{grant.name} ({device})" if device else grant.name
+        days = grant.expires_in_days or JOINED_KEY_DAYS
+        return await self.issue(Grant(name, grant.role, grant.repos, days), granted_at)

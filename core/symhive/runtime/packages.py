@@ -1,0 +1,86 @@
+"""Uses, in one repository, of a package that another publishes.
+
+The resolver already follows imports between the packages of a monorepo. So it is shown one: the consumer's
+files, with the publisher's in a folder beside them.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from cachetools import LRUCache
+
+from symhive.features.lookup import find_symbol
+from symhive.resolve.aliases import spellings
+from symhive.resolve.graph import Graph
+from symhive.resolve.modules import DEFAULT
+from symhive.runtime.answer import Listing
+from symhive.snapshot.symbol import File
+from symhive.snapshot.view import Change, View
+
+MAX_PUBLISHERS = 3  # of one symbol; more are forks or chance namesakes
+_FOLDER = "@published"
+_PACKAGE_NAME = re.compile(r'"name"\s*:\s*"([^"]+)')
+
+
+class Published(NamedTuple):
+    """A symbol with its repository's files, usable without that view's lock."""
+
+    version: int
+    prefix: str
+    files: Mapping[str, File]
+    symbol_id: str
+    names: list[str]  # one of which a use must mention
+
+    @classmethod
+    def of(cls, view: View, typed: str) -> Self:
+        symbol = find_symbol(view, typed)
+        # The last folder keeps its name, since it may itself be the package.
+        prefix = f"{_FOLDER}/{posixpath.basename(view.root or view.repo.partition('@')[0])}/"
+        resolver = view.derived(Graph).resolver
+        written = [spellings(resolver, each) for each in (symbol, symbol.parent) if each]
+        names = [name for each in written for name, only_in in each.items() if only_in is None]
+        if DEFAULT in names:  # an importer calls a default export what it likes, but has to name the package
+            manifests = map(resolver.project.text, resolver.project.ending("package.json"))
+            names = [*(set(names) - {DEFAULT}), *_PACKAGE_NAME.findall("".join(manifests))]
+        version = hash((prefix, *((path, file.content.blob_id) for path, file in view.files.items())))
+        return cls(version, prefix, dict(view.files), symbol.id, names)
+
+
+class _Monorepo:
+    def __init__(self, consumer: View, published: Published) -> None:
+        self.view = View(consumer.repo, consumer.root)
+        self._own = list(consumer.files)
+        theirs = {published.prefix + path: file.content for path, file in published.files.items()}
+        self.view.apply({path: file.content for path, file in consumer.files.items()} | theirs, 1)
+
+    @cached_property
+    def is_linked(self) -> bool:
+        """Without an import, a shared name is chance, even in a language whose names are global."""
+        graph = self.view.derived(Graph)
+        files = (file for path in self._own if (file := self.view.files[path]).content.shard.syntax)
+        imports = (each for file in files for each in graph.imports_of(file))
+        return any(path.startswith(_FOLDER) for each in imports for path in each.paths)
+
+
+class Consumer:
+    """`view.derived(Consumer)`"""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._joined: LRUCache[int, _Monorepo] = LRUCache(MAX_PUBLISHERS)
+
+    def advance(self, changes: list[Change]) -> None:
+        self._joined.clear()
+
+    def uses(self, published: Published, ask: Callable[[View, str], Listing]) -> Listing | None:
+        """The rows in this repository of the answer that `ask` gives about the published symbol."""
+        if published.version not in self._joined:
+            self._joined[published.version] = _Monorepo(self._view, published)
+        joined = self._joined[published.version]
+        if not joined.is_linked:
+            return None
+        answer = ask(joined.view, published.prefix + published.symbol_id)
+        return answer.with_rows([row for row in answer.rows if row.path in self._view.files])

@@ -1,0 +1,86 @@
+"""What one server process holds. All of it can be rebuilt from the store."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Self
+
+from redis import RedisError
+
+from symhive.base import local
+from symhive.base.errors import SymhiveError, UnavailableError
+from symhive.base.settings import Settings
+from symhive.runtime.catalog import Catalog
+from symhive.runtime.freshness import Freshness
+from symhive.runtime.keyring import Keyring
+from symhive.runtime.meter import Meter
+from symhive.runtime.name_filters import NameFilters
+from symhive.runtime.views import Views
+from symhive.runtime.watchers import Watchers
+from symhive.store import keys, tasks
+from symhive.store.client import Store
+
+log = logging.getLogger(__name__)
+
+THREADS = 64  # a view in use takes one, and most of them only wait for Redis or a lock
+
+
+class Service:
+    def __init__(
+        self, settings: Settings, store: Store, keys_changed: asyncio.Event, reconnected: asyncio.Event
+    ) -> None:
+        self.settings = settings
+        self.store = store
+        self.keyring = Keyring(store, local.admin_key(settings), keys_changed)
+        self.repos = Catalog(store)
+        self.views = Views(store, reconnected)
+        self.names = NameFilters(store)
+        self.watchers = Watchers(store, settings)
+        self.freshness = Freshness(store, self.views, self.watchers)
+        self.meter = Meter(store)
+        self._background: set[asyncio.Task[Any]] = set()
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, settings: Settings) -> AsyncIterator[Self]:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
+        async with Store.open(settings) as store:
+            # Every topic is told of a new subscription, so one on which nobody publishes tells of only that.
+            with store.news(keys.TOPIC) as keys_changed, store.news("reconnected") as reconnected:
+                service = cls(settings, store, keys_changed, reconnected)
+                service.spawn(service._forget_removed_repos())
+                service.spawn(service.meter.keep_flushing())
+                try:
+                    yield service
+                finally:
+                    for task in service._background:
+                        task.cancel()
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        """Runs `work` with nobody waiting for it. A failure is logged."""
+
+        def ended(task: asyncio.Task[Any]) -> None:
+            self._background.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                is_expected = isinstance(error, SymhiveError | RedisError)
+                log.warning("Background work failed: %s", error, exc_info=None if is_expected else error)
+
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(ended)
+
+    async def check_ready(self) -> None:
+        if missing := await self.store.call(tasks.unstaffed, self.store.host):
+            raise UnavailableError(f"No worker serves {', '.join(missing)}. Start one with `symhive worker`.")
+
+    async def _forget_removed_repos(self) -> None:
+        with self.store.news("repo") as changed:
+            while await changed.wait():
+                changed.clear()
+                with suppress(UnavailableError):
+                    repos = await self.store.repos()
+                    self.views.keep_only(repos)
+                    self.names.keep_only(repos)
+                await asyncio.sleep(1)

@@ -1,0 +1,183 @@
+"""The watchers as a server sees them: whether each one answers, and that it has passed on all that it knows."""
+
+import asyncio
+import secrets
+import time
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import cast
+
+from msgspec import Struct
+
+from symhive.base.errors import UnavailableError
+from symhive.base.settings import Settings
+from symhive.store import watches
+from symhive.store.client import Store
+from symhive.store.repos import Repo
+from symhive.store.watches import Flush
+
+FLUSH_SECONDS = 1.5
+BRIEF_SECONDS = 0.05
+SOCKET_SECONDS = 0.25
+RESEND_SECONDS = 0.05  # while nobody listens, since a watcher may be just starting
+TRUST_SECONDS = 5  # in a watcher that has answered, for the URL repositories that it polls
+
+
+class Watch(Struct, frozen=True):
+    repo: str
+    path: str
+    host: str
+    state: str  # "watching", or what is the matter
+
+
+def watch_state(repo: Repo, absences: Mapping[str, str]) -> str:
+    if not repo.watched:
+        return "not watched"
+    return "no watcher is running" if repo.source.host in absences else repo.watch_note or "starting"
+
+
+class Watchers:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._socket = _Socket(str(watches.socket_path(settings)))
+        # What was last waited for in vain. Until it answers again, questions wait only briefly.
+        self._silent_hosts: set[str] = set()
+        self._busy_watches: set[str] = set()  # by the repository's id
+        self._exchanges: set[asyncio.Task[bool]] = set()
+        self._answered_at: dict[str, float] = {}  # by host
+
+    async def flush(self, repo: Repo) -> tuple[Repo, str]:
+        """The repository with every change so far among its requests, or else why some may be missing."""
+        try:
+            return await self._flush(repo)
+        except UnavailableError as error:  # a loaded view can answer without Redis
+            return repo, str(error)
+
+    async def _flush(self, repo: Repo) -> tuple[Repo, str]:
+        host = repo.source.host
+        if _is_polled(repo):
+            is_trusted = time.monotonic() < self._answered_at.get(host, -TRUST_SECONDS) + TRUST_SECONDS
+            return repo, "" if is_trusted else await self._absence(host)
+        if not repo.watched:
+            advice = "is not watched, so files that this does not quote may have changed. watch_folder follows it."
+            return repo, repo.source.root and f"{repo.name} {advice}"
+        is_at_hand = host == self._store.host and host not in self._silent_hosts
+        if is_at_hand and (ticket := await self._socket.level_ticket(repo.id)) is not None:
+            self._busy_watches.discard(repo.id)
+            if ticket <= repo.requested:
+                return repo, ""
+            self._store.outdate(repo.id)
+            return await self._current(repo), ""
+        is_flushed = await self._flushed(host, repo.id)
+        repo = await self._current(repo)
+        if is_flushed:
+            return repo, repo.watch_failure
+        behind = "The folder's watcher has not caught up with it yet; list_watches shows its state."
+        return repo, self._advice(host) if host in self._silent_hosts else behind
+
+    async def absences(self, repos: Iterable[Repo]) -> dict[str, str]:
+        """By host: what to do about each watcher that one of these needs and that does not answer."""
+        hosts = sorted({repo.source.host for repo in repos if repo.watched or _is_polled(repo)})
+        found = await asyncio.gather(*map(self._absence, hosts))
+        return {host: absence for host, absence in zip(hosts, found, strict=True) if absence}
+
+    async def states(self, repos: Sequence[Repo]) -> list[Watch]:
+        watched = [repo for repo in repos if repo.watched]
+        absences = await self.absences(watched)
+        return [Watch(each.name, each.source.root, each.source.host, watch_state(each, absences)) for each in watched]
+
+    async def _current(self, repo: Repo) -> Repo:
+        return (await self._store.repos()).get(repo.id, repo)
+
+    async def _absence(self, host: str) -> str:
+        return "" if await self._flushed(host, "") else self._advice(host)
+
+    def _advice(self, host: str) -> str:
+        if host == self._store.host:
+            return "The watcher is stopped or stuck, so changes go unseen. Restart `symhive up` or `symhive watcher`."
+        return (
+            f"No watcher answers on the host {host}, so changes there go unseen. Run `symhive watcher` on it; "
+            f"if that machine has been renamed, start symhive there with SYMHIVE_NODE={host}."
+        )
+
+    async def _flushed(self, host: str, repo_id: str) -> bool:
+        """The exchange outlives a brief wait, so that a late answer still shows that the watcher is back."""
+        is_brief = host in self._silent_hosts or repo_id in self._busy_watches
+        exchange = asyncio.create_task(self._exchange(host, Flush(repo_id, secrets.token_hex(8))))
+        self._exchanges.add(exchange)
+        exchange.add_done_callback(self._forget)
+        done, _ = await asyncio.wait([exchange], timeout=BRIEF_SECONDS if is_brief else None)
+        return bool(done) and exchange.result()
+
+    def _forget(self, exchange: asyncio.Task[bool]) -> None:
+        self._exchanges.discard(exchange)
+        if not exchange.cancelled():
+            exchange.exception()  # nobody may be waiting any more, and asyncio would log it
+
+    async def _exchange(self, host: str, flush: Flush) -> bool:
+        started, news = time.monotonic(), self._store.news
+        with news(flush.heard_topic) as heard, news(flush.done_topic) as done, suppress(TimeoutError):
+            async with asyncio.timeout(FLUSH_SECONDS):
+                while not await self._store.call(watches.send, host, flush):
+                    await asyncio.sleep(RESEND_SECONDS)
+                await done.wait()
+        if heard.is_set() or done.is_set():
+            self._silent_hosts.discard(host)
+            self._answered_at[host] = time.monotonic()
+        elif self._answered_at.get(host, 0) < started:
+            self._silent_hosts.add(host)
+        (self._busy_watches.add if heard.is_set() and not done.is_set() else self._busy_watches.discard)(flush.repo_id)
+        return done.is_set()
+
+
+def _is_polled(repo: Repo) -> bool:
+    return bool(repo.source.url) and not repo.is_pinned
+
+
+class _Socket(asyncio.Protocol):
+    """The quick way to this machine's watcher. Replies come in the order of the requests."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._transport: asyncio.Transport | None = None
+        self._is_connecting = False
+        self._waiting: deque[asyncio.Future[int | None]] = deque()
+        self._unread = b""
+
+    async def level_ticket(self, repo_id: str) -> int | None:
+        loop = asyncio.get_running_loop()
+        if not self._transport and not self._is_connecting:
+            self._is_connecting = True
+            try:
+                with suppress(OSError):
+                    await asyncio.wait_for(loop.create_unix_connection(lambda: self, self._path), SOCKET_SECONDS)
+            finally:
+                self._is_connecting = False
+        if not self._transport or self._transport.is_closing():
+            return None
+        self._waiting.append(reply := loop.create_future())
+        self._transport.write(f"{repo_id}\n".encode())
+        giving_up = loop.call_later(SOCKET_SECONDS, self._transport.abort)
+        try:
+            ticket: int | None = await reply
+        finally:
+            giving_up.cancel()
+        return ticket
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport, self._unread = cast(asyncio.Transport, transport), b""
+
+    def data_received(self, data: bytes) -> None:
+        *lines, self._unread = (self._unread + data).split(b"\n")
+        for line in lines:
+            self._reply(int(line) if line else None)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._transport = None
+        while self._waiting:
+            self._reply(None)
+
+    def _reply(self, ticket: int | None) -> None:
+        if not (reply := self._waiting.popleft()).cancelled():
+            reply.set_result(ticket)

@@ -1,0 +1,1 @@
+"""From a request to a tool, the same way for every interface."""

@@ -1,0 +1,181 @@
+"""From a tool's name and arguments to its answer, the same way for every interface."""
+
+import asyncio
+import inspect
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from symhive.base.access import Caller, matches
+from symhive.base.errors import InvalidError, NotFoundError
+from symhive.features.search.filters import Filters
+from symhive.runtime.answer import Answer, Listing
+from symhive.runtime.call import Call, Listener
+from symhive.runtime.service import Service
+from symhive.server.across import Survey
+from symhive.snapshot.ids import split_id
+from symhive.snapshot.view import View
+from symhive.store.repos import Repo
+from symhive.tools.budget import OTHER_REPO, Fitted, fit
+from symhive.tools.registry import Tool, all_tools
+from symhive.tools.tokens import estimate_tokens
+
+
+class Served(NamedTuple):
+    call: Call
+    tool: Tool
+    arguments: Mapping[str, Any]
+    answer: Answer
+    text: str
+    seconds: float
+
+
+Observer = Callable[[Served], Awaitable[None]]
+_observers: list[Observer] = []
+
+
+def after_answer(observer: Observer) -> Observer:
+    """Has `observer` told of each answer, off the caller's path. It never hears of a personal caller."""
+    _observers.append(observer)
+    return observer
+
+
+def tool_named(name: str) -> Tool:
+    tools = all_tools()
+    if name not in tools:
+        near = get_close_matches(name[:100], tools)
+        advice = f"Near: {', '.join(near)}." if near else "`symhive call` lists them."
+        raise NotFoundError(f"There is no tool {name[:100]!r}. {advice}")
+    return tools[name]
+
+
+async def dispatch(
+    service: Service, caller: Caller, name: str, given: Mapping[str, Any], listener: Listener | None = None
+) -> Fitted:
+    started = time.perf_counter()
+    tool = tool_named(name)
+    with service.meter.measuring(tool.name, caller):
+        caller.key.require(tool.role)
+        arguments = tool.parse(given)
+        call = Call(service, caller, listener, named_paths=_named_paths(arguments))
+        fitted = await _ToolCall(call, tool, arguments).answer()
+    if _observers and not caller.personal:
+        served = Served(call, tool, arguments, fitted.answer, fitted.text, time.perf_counter() - started)
+        service.spawn(_observe(served))
+    return fitted
+
+
+@dataclass
+class _ToolCall:
+    """Runs one tool, and words its answer with all that the caller should know about where it came from."""
+
+    call: Call
+    tool: Tool
+    arguments: dict[str, Any]
+    notes: list[str] = field(default_factory=list)  # beside the tool's own
+    staleness: str = ""  # how the caller's checkout differs from what answers
+
+    @property
+    def _named(self) -> str:
+        """A repository, or a pattern for several."""
+        return (self.arguments["repo"] or self.call.caller.repo).strip() if self.tool.needs_repo else ""
+
+    async def answer(self) -> Fitted:
+        try:
+            fitted = await (self._across(self._named) if "*" in self._named else self._in_one())
+        except NotFoundError as error:
+            if self.staleness:  # what is missing may be in just those files
+                error.args = (f"{error}\n{self.staleness}",)
+            raise
+        if cause := await self._why_no_rows(fitted.answer):
+            return self._fit(structs.replace(fitted.answer, notes=[*fitted.answer.notes, cause]))
+        return fitted
+
+    async def _across(self, pattern: str) -> Fitted:
+        if not self.tool.across:
+            raise InvalidError(f"{self.tool.name} works on one repository. Pass a name from list_repos.")
+        if (checkout := self.call.caller.checkout) and matches(pattern, checkout.repo):
+            self.staleness = checkout.warning
+        return await asyncio.to_thread(self._worded, await Survey(self.call, self.tool, self.arguments).run(pattern))
+
+    async def _in_one(self) -> Fitted:
+        if self.tool.needs_repo:
+            await self._choose_repo()
+        if "View" in self.tool.supplied:
+            fitted = await self.call.read(self._worded_from)
+            # Doubts arise while the quoted files are checked, which is after the wording.
+            return await asyncio.to_thread(self._worded, fitted.answer) if self.call.doubts else fitted
+        is_async = inspect.iscoroutinefunction(self.tool.function)
+        answer = await (self._run() if is_async else asyncio.to_thread(self._run))
+        return await asyncio.to_thread(self._worded, answer)
+
+    async def _choose_repo(self) -> None:
+        typed, caller = self.arguments["repo"], self.call.caller
+        self.call.target = repo = await self.call.find(typed)
+        self.staleness = caller.staleness(repo.name)
+        if caller.is_elsewhere and (typed or "").strip() in ("", ".", "./"):
+            self.notes.append(f"{OTHER_REPO} {repo.name}; pass repo for another.")
+
+    def _run(self, view: View | None = None) -> Any:
+        return self.tool.run(self.arguments | self._budgets_left(), View=view, Call=self.call, Caller=self.call.caller)
+
+    def _budgets_left(self) -> dict[str, int]:
+        """Some tools fill their budget, and must leave room for the lines that are added here."""
+        if not (added := "\n".join([*self.notes, self.staleness]).strip()):
+            return {}
+        taken, names = estimate_tokens(f"\n{added}") + 1, ("max_tokens", "budget_tokens")
+        return {name: max(budget - taken, 1) for name in names if (budget := self.arguments.get(name))}
+
+    def _worded_from(self, view: View) -> Fitted:
+        """Worded on the view's thread, so that only the rows that are shown are checked against the disk."""
+        return self._worded(self._run(view))
+
+    def _worded(self, answer: Answer) -> Fitted:
+        is_stale = bool(self.call.doubts or self.staleness)
+        if not is_stale and not self.notes:
+            return self._fit(answer)
+        added = [each for each in (*self.notes, *self.call.doubts, self.staleness) if each and each not in answer.notes]
+        return self._fit(structs.replace(answer, stale=answer.stale or is_stale, notes=[*answer.notes, *added]))
+
+    def _fit(self, answer: Answer) -> Fitted:
+        budget = self.arguments.get("budget_tokens") or self.arguments["max_tokens"]
+        return fit(answer, budget, self.arguments.get("offset", 0))
+
+    async def _why_no_rows(self, answer: Answer) -> str:
+        """A mistyped filter or offset must not read as "there is none"."""
+        if not isinstance(answer, Listing) or answer.rows:
+            return ""
+        if answer.total:
+            is_past = self.arguments.get("offset", 0) >= answer.total
+            return f"offset is past the last of {answer.total} rows." if is_past else ""
+        filters = {name: self.arguments[name] for name in ("language", "file_pattern") if self.arguments.get(name)}
+        if not filters or not self.tool.needs_repo or answer.unsearched:
+            return ""
+        for repo in await self._repos():
+            # A view that has left memory is not loaded again for a hint.
+            if repo not in self.call.service.views or await self.call.read(partial(_has_files, filters), repo):
+                return ""
+        return f"No file passes {' and '.join(filters)}."
+
+    async def _repos(self) -> list[Repo]:
+        if self.call.target:
+            return [self.call.target]
+        return await self.call.service.repos.visible(self.call.caller.key, self._named)
+
+
+def _has_files(filters: Mapping[str, str], view: View) -> bool:
+    return any(map(Filters.of(view, **filters).has_file, view.files.values()))
+
+
+def _named_paths(arguments: Mapping[str, Any]) -> list[str]:
+    path, name = split_id(arguments.get("symbol_id") or "")
+    return list(filter(None, (arguments.get("file_path"), name and path)))
+
+
+async def _observe(served: Served) -> None:
+    await asyncio.gather(*(observer(served) for observer in _observers))

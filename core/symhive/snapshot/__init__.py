@@ -1,0 +1,1 @@
+"""One generation of a repository, which never changes once it is made."""

@@ -1,0 +1,162 @@
+"""One blob with its shard: shared between views, kept encoded, and decoded on demand."""
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable
+from itertools import accumulate
+from operator import itemgetter
+from threading import Lock
+from typing import Any, Generic, TypeVar
+from weakref import ref
+
+from symhive.base.text import decompress
+from symhive.model.shard import Definition, Shard, Summary, definitions_of, summary_of
+
+T = TypeVar("T")
+
+# Counted in source bytes. Decoded in full, a file takes several times its size.
+DECODED_SOURCE_LIMIT = 24 * 2**20
+
+
+class _Decoded:
+    """Forgets what was decoded longest ago, so that a scan of a huge view stays within bounds."""
+
+    def __init__(self) -> None:
+        self._queue: deque[tuple[ref[Content], int]] = deque()
+        self._total = 0
+        self._lock = Lock()
+
+    def admit(self, content: "Content") -> None:
+        with self._lock:
+            self._queue.append((ref(content), content.size))
+            self._total += content.size
+            while self._total > DECODED_SOURCE_LIMIT and len(self._queue) > 1:
+                oldest, size = self._queue.popleft()
+                self._total -= size
+                if (alive := oldest()) is not None:
+                    alive.__dict__.clear()
+
+
+_decoded = _Decoded()
+
+
+class on_demand(Generic[T]):  # noqa: N801
+    """A cached property of `Content` that may be forgotten at any time."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+
+    def __get__(self, content: "Content", owner: type) -> T:
+        if not content.__dict__:
+            _decoded.admit(content)
+        content.__dict__["_admitted"] = True
+        value = content.__dict__[self._compute.__name__] = self._compute(content)
+        return value
+
+
+class Content:
+    __slots__ = ("__dict__", "__weakref__", "blob_id", "compressed", "language", "shard", "size")
+
+    def __init__(self, blob_id: str, language: str, size: int, compressed: bytes, shard: Shard) -> None:
+        self.blob_id = blob_id
+        self.language = language  # empty for plain text
+        self.size = size
+        self.compressed = compressed
+        self.shard = shard
+
+    def summary(self) -> Summary:
+        return summary_of(self.shard)
+
+    @on_demand
+    def source(self) -> bytes:
+        return decompress(self.compressed)
+
+    @on_demand
+    def definitions(self) -> list[Definition]:
+        return definitions_of(self.shard)
+
+    @on_demand
+    def qualified_names(self) -> list[str]:
+        names: list[str] = []
+        for each in self.definitions:
+            is_nested = each.parent >= 0 and "namespace" not in self.definitions[each.parent].tags
+            outer = names[each.parent] if is_nested else ""
+            names.append(".".join(filter(None, (outer, each.owner, each.name))))
+        return names
+
+    @on_demand
+    def local_ids(self) -> list[str]:
+        """Each symbol's id without the path. Namesakes after the first get `~2`, `~3` and so on."""
+        seen: dict[str, int] = {}
+        ids = []
+        for name, each in zip(self.qualified_names, self.definitions, strict=True):
+            plain = f"{name}#{each.kind}"
+            count = seen[plain] = seen.get(plain, 0) + 1
+            ids.append(plain if count == 1 else f"{plain}~{count}")
+        return ids
+
+    @on_demand
+    def indexes_by_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, each in enumerate(self.definitions):
+            found.setdefault(each.name, []).append(index)
+        return found
+
+    @on_demand
+    def _boundaries(self) -> tuple[list[int], list[int]]:
+        """Each offset at which the innermost definition changes, and that definition."""
+        offsets, indexes, around = [0], [-1], [(self.size + 1, -1)]
+        spans = [(each.start, each.end, at) for at, each in enumerate(self.definitions) if not _is_aside(each)]
+        spans.sort(key=itemgetter(0))  # routes are listed last
+        for start, end, index in [*spans, (self.size, self.size, -1)]:
+            while around[-1][0] <= start:
+                offsets.append(max(around.pop()[0], offsets[-1]))
+                indexes.append(around[-1][1])
+            around.append((end, index))
+            offsets.append(max(start, offsets[-1]))
+            indexes.append(index)
+        return offsets, indexes
+
+    @on_demand
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n")[:-1])]
+
+    @on_demand
+    def tagged(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, each in enumerate(self.definitions):
+            for tag in each.tags:
+                found.setdefault(tag, []).append(index)
+        return found
+
+    def derived(self, compute: Callable[["Content"], T]) -> T:
+        """Keeps `compute(self)` as long as the rest that is decoded."""
+        held: dict[Any, T] = self.__dict__
+        try:
+            return held[compute]
+        except KeyError:
+            pass
+        value = held[compute] = compute(self)
+        return value
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    def lines(self, first: int, last: int) -> bytes:
+        """The lines from `first` to `last`, both included, with their line ends."""
+        starts = self.line_starts
+        if first > len(starts):
+            return b""
+        return self.source[starts[max(first, 1) - 1] : starts[last] if last < len(starts) else None]
+
+    def definition_at(self, offset: int) -> int:
+        """The index of the innermost definition around `offset`, or -1."""
+        offsets, indexes = self._boundaries
+        return indexes[bisect_right(offsets, offset) - 1]
+
+
+def _is_aside(definition: Definition) -> bool:
+    """`self.x = f()` defines a field, but the call belongs to the method around it. So too with a route."""
+    if definition.kind == "route":
+        return "inline" not in definition.tags
+    return definition.kind == "field" and "assigned" in definition.tags

@@ -1,0 +1,105 @@
+"""Files and symbols: content, given a path."""
+
+import re
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from symhive.base.text import decode
+from symhive.model.shard import Definition, Kind
+from symhive.snapshot.content import Content
+from symhive.snapshot.prose import prose_of
+
+MAX_SIGNATURE_LENGTH = 240
+_COMMENT_OR_WORD = re.compile(r"/\*[\s\S]*?\*/|//.*|(\w+)")
+_PADDING_IN_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class File:
+    path: str
+    content: Content
+
+    def symbols(self) -> list["Symbol"]:
+        return [Symbol(self, index) for index in range(self.content.shard.symbols)]
+
+    def named(self, name: str) -> list["Symbol"]:
+        return [Symbol(self, index) for index in self.content.indexes_by_name.get(name, ())]
+
+    def symbol_at(self, offset: int) -> "Symbol | None":
+        index = self.content.definition_at(offset)
+        return Symbol(self, index) if index >= 0 else None
+
+
+class Symbol(Struct, frozen=True, gc=False):
+    file: File
+    index: int
+
+    @property
+    def definition(self) -> Definition:
+        return self.file.content.definitions[self.index]
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def kind(self) -> Kind:
+        return self.definition.kind
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+    @property
+    def qualified_name(self) -> str:
+        return self.file.content.qualified_names[self.index]
+
+    @property
+    def id(self) -> str:
+        return f"{self.file.path}::{self.file.content.local_ids[self.index]}"
+
+    @property
+    def parent(self) -> "Symbol | None":
+        index = self.definition.parent
+        return Symbol(self.file, index) if index >= 0 else None
+
+    @property
+    def children(self) -> list["Symbol"]:
+        definitions, found = self.file.content.definitions, []
+        for index in range(self.index + 1, len(definitions)):
+            if definitions[index].start >= definitions[self.index].end:
+                break
+            if definitions[index].parent == self.index:
+                found.append(Symbol(self.file, index))
+        return found
+
+    @property
+    def source(self) -> bytes:
+        definition = self.definition
+        return self.file.content.source[definition.start : definition.end]
+
+    @property
+    def decorators(self) -> str:
+        definition = self.definition
+        return decode(self.file.content.source[definition.start : definition.head_start]).strip()
+
+    @property
+    def modifiers(self) -> list[str]:
+        """The words before the name, such as `public` and `static`."""
+        definition = self.definition
+        head = decode(self.file.content.source[definition.head_start : definition.name_start])
+        return list(filter(None, _COMMENT_OR_WORD.findall(head)))
+
+    @property
+    def signature(self) -> str:
+        definition = self.definition
+        end = min(definition.body_start, definition.head_start + 8 * MAX_SIGNATURE_LENGTH)
+        head = " ".join(decode(self.file.content.source[definition.head_start : end]).split())
+        head = _PADDING_IN_BRACKETS.sub("", head).rstrip(" {:;=,")
+        return head if len(head) <= MAX_SIGNATURE_LENGTH else head[: MAX_SIGNATURE_LENGTH - 1] + "…"
+
+    @property
+    def doc(self) -> str:
+        definition = self.definition
+        return prose_of(decode(self.file.content.source[definition.doc_start : definition.doc_end]))

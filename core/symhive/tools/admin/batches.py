@@ -1,0 +1,92 @@
+"""Indexing many repositories as one job."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from symhive.base.access import Key
+from symhive.base.errors import InvalidError, SymhiveError
+from symhive.base.settings import Settings
+from symhive.runtime.answer import Answer, Detail
+from symhive.runtime.call import Call
+from symhive.runtime.sources import github_owner, url_source, without_login
+from symhive.store import batches, jobs
+from symhive.store.batches import BatchRequest, Summary
+from symhive.tools.registry import tool
+
+MAX_URLS = 10_000
+FAILURES_SHOWN = {Detail.SOURCE: 200, Detail.SIGNATURE: 10, Detail.NAME: 0}
+
+
+class Failed(Struct):
+    repo: str
+    error: str
+
+
+class IndexedMany(Answer, kw_only=True):
+    job_id: str
+    state: jobs.State
+    indexed: int = 0
+    files: int = 0
+    symbols: int = 0
+    parsed: int = 0
+    failed: Sequence[Failed] = ()
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        if self.state != "done":
+            yield f"Job {self.job_id} is {self.state}; get_job shows its progress."
+            return
+        yield (
+            f"{self.indexed} repositories indexed, {len(self.failed)} failed: "
+            f"{self.files} files, {self.symbols} symbols; {self.parsed} files parsed now."
+        )
+        shown = self.failed[: FAILURES_SHOWN[detail]]
+        yield from (f"{each.repo}: {each.error}" for each in shown)
+        if len(shown) < len(self.failed):
+            yield f"{len(self.failed) - len(shown)} more failures are in the job's result."
+
+
+def _sorted_out(urls: Sequence[str], key: Key, settings: Settings) -> tuple[list[str], dict[str, str]]:
+    """The distinct URLs that can be indexed, and why the others cannot. Neither keeps a password."""
+    accepted, refused = {}, {}
+    for typed in filter(str.strip, urls):
+        try:
+            source = url_source(typed, None, settings)
+            key.require_covering(source.name)
+            accepted[source.repo_id] = source.spelling
+        except SymhiveError as error:
+            refused[without_login(typed.strip())] = str(error)
+    return list(accepted.values()), refused
+
+
+@tool("admin", role="write", needs_repo=False, open_world=True)
+async def index_repos(
+    call: Call,
+    urls: Annotated[Sequence[Annotated[str, Meta(max_length=2000)]], Meta(max_length=MAX_URLS)] = (),
+    owner: str = "",
+    forks: bool = True,
+    archived: bool = True,
+    incremental: bool = True,
+    wait: bool = True,
+) -> IndexedMany:
+    """Index many git repositories as one job: a list of URLs, or all of a GitHub organisation or user.
+
+    One that fails is reported, and the rest go on. `forks=false` and `archived=false` leave those out of an
+    owner's. So do the key's patterns.
+    """
+    key, settings = call.caller.key, call.service.settings
+    accepted, refused = await asyncio.to_thread(_sorted_out, urls, key, settings)
+    owner = owner.strip() and github_owner(owner, settings)
+    if not (accepted or refused or owner):
+        raise InvalidError("There is nothing to index. Give urls, or an owner.")
+    request = BatchRequest(key.repos, accepted, refused, owner, forks, archived, incremental)
+    job = await call.store.call(batches.submit, request, call.store.host)
+    if wait:
+        job = await call.follow(job)
+    counts = msgspec.structs.asdict(msgspec.convert(job.result or {}, Summary))
+    failed = [Failed(*each) for each in sorted(counts.pop("failed").items())]
+    notes = [f"{owner} has no repository for this key and these filters."] if wait and not job.total else []
+    return IndexedMany(job_id=job.job_id, state=job.state, failed=failed, notes=notes, **counts)

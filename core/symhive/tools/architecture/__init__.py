@@ -1,0 +1,1 @@
+"""Tools about the shape of a whole repository."""

@@ -1,0 +1,109 @@
+"""What a symbol or file needs, and which files need a file."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from symhive.base.errors import InvalidError
+from symhive.features.lookup import find_file, find_symbol
+from symhive.resolve.dependents import dependents_of
+from symhive.resolve.graph import Graph
+from symhive.resolve.reference import Confidence, Reference
+from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
+from symhive.tools.registry import tool
+from symhive.tools.sites import short_name
+
+
+class UsedRow(SymbolRow, kw_only=True):
+    usage: str
+    confidence: Confidence
+    depth: int = 1
+
+
+def used_by(graph: Graph, place: File | Symbol) -> dict[Symbol, Reference]:
+    """Each definition from outside `place` with its first use there. A call comes before a mere import."""
+    found: dict[Symbol, Reference] = {}
+    for use in sorted(graph.uses_in(place), key=lambda each: each.usage == "import"):
+        for target in use.targets:
+            if not _is_inside(target, place):
+                found.setdefault(target, use)
+    return found
+
+
+def _is_inside(symbol: Symbol, place: File | Symbol) -> bool:
+    if isinstance(place, File):
+        return symbol.file is place
+    return symbol.file is place.file and place.definition.start <= symbol.definition.start < place.definition.end
+
+
+def used_lines(rows: Sequence[UsedRow], detail: Detail) -> Iterator[str]:
+    for path, in_file in groupby(sorted(rows, key=lambda row: (row.path, row.line)), lambda row: row.path):
+        labels = [(short_name(row.id), f"{row.line}{'?' * (row.confidence != 'high')}", row) for row in in_file]
+        if detail is Detail.NAME:
+            yield f"{path}: {'; '.join(f'{name} {line}' for name, line, _ in labels)}"
+            continue
+        yield path
+        for name, line, row in labels:
+            owner = name.removesuffix(row.name).rstrip(".")
+            yield f" {line} {f'{owner}: ' if owner else ''}{row.signature}"
+
+
+class Dependencies(Listing, kw_only=True):
+    ROWS = "dependencies"
+    dependencies: list[UsedRow]
+    external: list[str]  # of a file: the imports that are not of this repository
+    unsure: int
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.total} dependencies"
+        yield from used_lines(self.dependencies, detail)
+        if self.external:
+            yield f"external: {', '.join(self.external) if detail > Detail.NAME else len(self.external)}"
+        if self.unsure:
+            yield f"{self.unsure} calls are unresolved."
+
+
+@tool("architecture", max_results=100)
+def get_dependencies(
+    view: View, page: Page, symbol_id: str | None = None, file_path: str | None = None
+) -> Dependencies:
+    """List what a symbol or a file calls and uses: functions, types, constants and outside modules."""
+    if bool(symbol_id) == bool(file_path):
+        raise InvalidError("Pass either symbol_id or file_path.")
+    graph = view.derived(Graph)
+    place = find_symbol(view, symbol_id) if symbol_id else find_file(view, file_path or "")
+    used = list(used_by(graph, place).items())
+    imports = graph.imports_of(place) if isinstance(place, File) else []
+    return Dependencies(
+        dependencies=[UsedRow.of(each, usage=use.usage, confidence=use.confidence) for each, use in page.cut(used)],
+        total=len(used),
+        external=sorted({each.statement.module for each in imports if not each.paths and not each.symbols}),
+        unsure=graph.unresolved_in(place),
+    )
+
+
+class DependentRow(Struct):
+    path: str
+    line: int
+    names: list[str]
+
+
+class Dependents(Listing, kw_only=True):
+    ROWS = "dependents"
+    dependents: list[DependentRow]
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.total} files depend on it"
+        for row in self.dependents:
+            yield f"{row.path}:{row.line} {', '.join(row.names) if detail is Detail.SOURCE else ''}".rstrip()
+
+
+@tool("architecture", max_results=100)
+def find_dependents(view: View, page: Page, file_path: str) -> Dependents:
+    """List the files that import a file, through re-exports too, or that use it from the same package."""
+    found = list(dependents_of(view.derived(Graph), find_file(view, file_path)).items())
+    rows = [DependentRow(file.path, line, names) for file, (line, names) in page.cut(found)]
+    return Dependents(dependents=rows, total=len(found))

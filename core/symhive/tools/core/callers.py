@@ -1,0 +1,120 @@
+"""Who calls a symbol, and who else refers to it."""
+
+from collections.abc import Iterator, Sequence
+
+from symhive.features.analysis.unnamed_use import is_called_implicitly
+from symhive.features.lookup import find_symbol
+from symhive.model.shard import VALUE_KINDS
+from symhive.resolve.accounting import by_line
+from symhive.resolve.graph import Graph
+from symhive.resolve.reference import Leftover, Reference
+from symhive.runtime.answer import Detail, Page
+from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.view import View
+from symhive.tools.registry import tool
+from symhive.tools.sites import Kind, Leftovers, Site, Uses, site_lines
+
+
+class Callers(Uses, kw_only=True):
+    ROWS = "callers"
+    callers: list[Site]
+    through_bases: int
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        is_none = not (self.total or self.leftovers or self.notes)
+        yield "No callers" if is_none else f"{self.total} calls"
+        yield from site_lines(self.callers, detail)
+        yield from self.leftovers.render(detail)
+
+
+class References(Uses, kw_only=True):
+    ROWS = "references"
+    references: list[Site]
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.total} references (calls unless marked)"
+        yield from site_lines(self.references, detail)
+        yield from self.leftovers.render(detail)
+
+
+def callers_of(graph: Graph, symbol: Symbol) -> tuple[list[Reference], list[Leftover]]:
+    """Its calls, and the other lines that may be calls."""
+    references = graph.account(symbol).references
+    calls = [each for each in references if each.usage == "call"]
+    values = [each.left_over("value") for each in references if each.usage == "use"]
+    return calls, by_line([*values, *_leftovers(graph, symbol)], calls)
+
+
+def _leftovers(graph: Graph, symbol: Symbol) -> list[Leftover]:
+    return [*(each.left_over("base") for each in graph.calls_through_bases(symbol)), *graph.account(symbol).leftovers]
+
+
+@tool("core", across=True, max_results=100)
+def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = False) -> Callers:
+    """List the calls of a function or class. Use it before changing a signature.
+
+    One row a call site, at the line of the called name. Every other line that holds the name and may be a call, in
+    a file of any type, is shown or counted as unsure. `include_unsure` lists them all, last.
+    """
+    graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
+    calls, unsure = callers_of(graph, symbol)
+    has_leads = bool(calls) or any(each.doubt != "mention" for each in unsure)
+    rows: Sequence[Reference | Leftover] = calls
+    if include_unsure:
+        rows, unsure = [*calls, *unsure], []
+    notes = ["It may be called implicitly"] if not has_leads and is_called_implicitly(graph, symbol) else []
+    if not calls and symbol.kind in VALUE_KINDS:
+        notes = ["It is read rather than called: find_references lists its uses."]
+    return Callers(
+        callers=[Site.of(each) for each in page.cut(rows)],
+        total=len(rows),
+        unsure=len(unsure),
+        leftovers=Leftovers.of(unsure, graph.account(symbol).unread),
+        through_bases=len(graph.calls_through_bases(symbol)),
+        notes=notes,
+    )
+
+
+@tool("core", across=True, max_results=100)
+def find_references(
+    view: View, page: Page, symbol_id: str, kind: Kind | None = None, include_unsure: bool = False
+) -> References:
+    """List a symbol's calls, imports, type and value uses, and implementations.
+
+    Every other line that holds the name and may be a use, in a file of any type, is shown or counted as unsure.
+    `include_unsure` lists them all, last.
+    """
+    graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
+    account = graph.account(symbol)
+    uses = [each for each in account.references if each.usage != "definition" and kind in (None, each.usage)]
+    heirs = _implementations(graph, symbol, uses) if kind in (None, "implementation") else []
+    rows: list[Symbol | Reference | Leftover] = [*heirs, *uses]
+    unsure = by_line(_leftovers(graph, symbol), uses)
+    if include_unsure:
+        rows, unsure = [*rows, *unsure], []
+    return References(
+        references=[_site(each) for each in page.cut(rows)],
+        total=len(rows),
+        unsure=len(unsure),
+        leftovers=Leftovers.of(unsure, account.unread),
+    )
+
+
+def _implementations(graph: Graph, symbol: Symbol, listed: list[Reference]) -> list[Symbol]:
+    """A method's overrides, or the subtypes that no `inherit` row already shows."""
+    if symbol.kind == "method":
+        return list(graph.hierarchy.overriders(symbol))
+    declared = {each.source for each in listed if each.usage == "inherit"}
+    return (
+        [each for each in graph.hierarchy.subtypes(symbol) if each not in declared]
+        if symbol.kind == "interface"
+        else []
+    )
+
+
+def _site(row: Reference | Symbol | Leftover) -> Site:
+    if isinstance(row, Symbol):
+        return Site(row.path, row.definition.line, row.id, "high", "implementation")
+    if isinstance(row, Leftover):
+        return Site.of(row, "use")
+    return Site.of(row, row.usage if row.usage in ("call", "import", "inherit") else "use")

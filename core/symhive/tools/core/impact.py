@@ -1,0 +1,112 @@
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Annotated, Self
+
+from msgspec import Meta, Struct
+
+from symhive.features.analysis.reach import entry_points, is_complete
+from symhive.features.links.index import Routes
+from symhive.features.lookup import find_symbol
+from symhive.resolve.accounting import by_line
+from symhive.resolve.graph import Graph
+from symhive.resolve.impact import Affected, Link, impact_of, leftovers_of
+from symhive.resolve.reference import Confidence
+from symhive.runtime.answer import Detail, Listing, Page
+from symhive.snapshot.origin import is_test
+from symhive.snapshot.view import View
+from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers, short_name
+
+MAX_TESTS = 200
+FEW_ENTRIES = 3
+TESTS_SHOWN = {Detail.SOURCE: 60, Detail.SIGNATURE: 20, Detail.NAME: 5}
+Depth = Annotated[int, Meta(ge=1, le=10)]
+
+
+class AffectedRow(Struct):
+    symbol_id: str | None  # `None`: the file's top-level code
+    path: str
+    line: int
+    depth: int
+    link: Link
+    via: str
+    confidence: Confidence
+
+    @classmethod
+    def of(cls, each: Affected) -> Self:
+        symbol_id = each.symbol.id if each.symbol else None
+        return cls(symbol_id, each.file.path, each.line, each.depth, each.link, each.cause.id, each.confidence)
+
+    def label(self, detail: Detail) -> str:
+        label = f"{short_name(self.symbol_id)} {self.line}{'?' if self.confidence != 'high' else ''}"
+        if detail is Detail.SOURCE and (self.depth > 1 or self.link != "calls"):
+            return f"{label} ({self.link} {short_name(self.via)})"
+        return label
+
+
+def affected_lines(rows: Sequence[AffectedRow], detail: Detail) -> Iterator[str]:
+    for path, in_file in groupby(sorted(rows, key=lambda row: (row.path, row.line)), lambda row: row.path):
+        yield f" {path}: {'; '.join(row.label(detail) for row in in_file)}"
+
+
+class ImpactAnswer(Listing, kw_only=True):
+    ROWS = "affected"
+    affected: list[AffectedRow]
+    tests: list[AffectedRow]
+    total_tests: int
+    routes: list[str]
+    unsure: int  # lines that may use the symbol or one of its callers, and were not followed
+    leftovers: Leftovers  # those that may use the symbol itself
+    entry_points: list[str]  # ids of what a request, a framework or the runtime may call
+    deeper: bool  # known callers lie beyond `max_depth`
+    complete: bool  # there is no doubt of any of these kinds
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.total} places affected, {self.total_tests} of them in tests (? likely)"
+        tests = {(row.path, row.line) for row in self.tests}
+        for depth, rows in groupby(self.affected, lambda row: row.depth):
+            if lines := list(affected_lines([row for row in rows if (row.path, row.line) not in tests], detail)):
+                yield from (f"depth {depth}", *lines)
+        if shown := self.tests[: TESTS_SHOWN[detail]]:
+            yield "tests" + (f" (nearest {len(shown)})" if len(shown) < self.total_tests else "")
+            yield from affected_lines(shown, Detail.NAME)
+        if self.routes:
+            shown_routes = self.routes[: TESTS_SHOWN[detail]]
+            yield f"{len(self.routes)} routes reach it: {', '.join(shown_routes)}"
+        yield from self.leftovers.render(detail, "find_references")
+        if further := self.unsure - self.leftovers.total:
+            yield f"{further} more lines may use its callers, and were not followed."
+        if self.entry_points:
+            names = ", ".join(map(short_name, self.entry_points[:FEW_ENTRIES]))
+            more = f" and {len(self.entry_points) - FEW_ENTRIES} more" * (len(self.entry_points) > FEW_ENTRIES)
+            yield f"Callers and tests that come through a request or a framework are not known for {names}{more}."
+        if self.deeper:
+            yield "More may lie deeper: raise max_depth."
+
+
+@tool("core", max_results=100)
+def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> ImpactAnswer:
+    """What a change to a symbol can break: its transitive callers, and the tests among them.
+
+    It follows overrides, and calls made through a base type or an interface. `complete` is true only where nothing
+    was left unfollowed.
+    """
+    symbol = find_symbol(view, symbol_id)
+    graph = view.derived(Graph)
+    impact = impact_of(graph, [symbol], max_depth)
+    own = leftovers_of(graph, [symbol])
+    further = leftovers_of(graph, (each for each in impact.followed[1:] if not is_test(each)))
+    reached = [symbol, *(each.symbol for each in impact.affected if each.symbol and not each.is_test)]
+    tests = [each for each in impact.affected if each.is_test]
+    return ImpactAnswer(
+        affected=[AffectedRow.of(each) for each in page.cut(impact.affected)],
+        total=len(impact.affected),
+        tests=[AffectedRow.of(each) for each in tests[:MAX_TESTS]],
+        total_tests=len(tests),
+        routes=sorted({route.name for each in reached for route in view.derived(Routes).handled_by(each)}),
+        unsure=len(by_line([*own, *further])),
+        leftovers=Leftovers.of(own, graph.account(symbol).unread),
+        entry_points=[each.id for each in entry_points(graph, impact)],
+        deeper=not impact.is_exhausted,
+        complete=is_complete(graph, impact),
+    )

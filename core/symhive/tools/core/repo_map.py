@@ -1,0 +1,174 @@
+"""Overviews of a whole repository: a ranked map, and the index written out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from symhive.features.search.filters import Filters
+from symhive.indexes.importance import Importance
+from symhive.runtime.answer import Detail, Listing, Page
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
+from symhive.tools.core.outline import OutlineRow, outline_lines
+from symhive.tools.explore.tree import summary_of
+from symhive.tools.registry import MAX_RESULTS, tool
+from symhive.tools.sites import short_name
+
+LEADING_SYMBOLS, FOLDERS_SHOWN, LANGUAGES_SHOWN, GUIDE_FILES = 6, 12, 5, 30
+LEAST_TOKENS = 3  # for a name
+AGENT_ADVICE = (
+    "symhive indexes this repository as `{repo}`. Find code with `search_symbols`, `search_text` or "
+    "`get_context`, and read it with `get_symbol` rather than by the file. Before changing a function, ask "
+    "`get_callers` or `get_impact`."
+)
+
+
+class Totals(Struct):
+    repo: str
+    files: int
+    languages: dict[str, int]
+    folders: dict[str, int]  # the largest, by their files of code
+
+    @classmethod
+    def of(cls, view: View, files: list[File]) -> "Totals":
+        languages = Counter(file.content.language for file in files)
+        folders = _folders([file.path.split("/")[:-1] for file in files])
+        return cls(view.repo, len(files), _largest(languages, LANGUAGES_SHOWN), _largest(folders, FOLDERS_SHOWN))
+
+    def lines(self) -> Iterator[str]:
+        yield f"{self.repo}: {self.files} files ({_counted(self.languages)})"
+        if self.folders:
+            yield f"folders: {_counted(self.folders)}"
+
+
+def _folders(places: list[list[str]]) -> Counter[str]:
+    """Files by folder, at the first depth where no folder holds half of them."""
+    counts: Counter[str] = Counter()
+    for depth in range(1, max(map(len, places), default=0) + 1):
+        counts = Counter("/".join(place[:depth]) + "/" for place in places if place)
+        if 2 * max(counts.values()) < len(places):
+            break
+    return counts
+
+
+def _largest(counts: Counter[str], most: int) -> dict[str, int]:
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most])
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in counts.items())
+
+
+class MapRow(Struct):
+    path: str
+    symbols: list[OutlineRow]
+    total: int
+    summary: str = ""
+
+    @classmethod
+    def of(cls, file: File, symbols: list[Symbol], summary: str = "") -> "MapRow":
+        return cls(file.path, [OutlineRow.nested(each) for each in symbols], file.content.shard.symbols, summary)
+
+    def names(self) -> str:
+        more = f" +{self.total - len(self.symbols)}" * (self.total > len(self.symbols))
+        return ", ".join(short_name(row.id) for row in self.symbols) + more
+
+
+class RepoMap(Listing, kw_only=True):
+    ROWS = "files"
+    totals: Totals
+    files: list[MapRow]
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield from self.totals.lines()
+        yield "Files and symbols, the most relied on first:"
+        for row in self.files:
+            if detail is Detail.SOURCE:
+                yield row.path + f" ({len(row.symbols)} of {row.total})" * (row.total > len(row.symbols))
+                for each in row.symbols:
+                    yield f" {short_name(each.id).removesuffix(each.name)}{each.label(detail)}"
+            else:
+                yield f"{row.path}: {row.names()}"
+
+
+def _overview(view: View, file_pattern: str) -> tuple[Totals, list[File]]:
+    """With the files that define anything, the most relied on first."""
+    scope = Filters.of(view, file_pattern=file_pattern)
+    files = list(filter(scope.has_file, view.derived(Importance).files))
+    return Totals.of(view, files), [file for file in files if file.content.shard.symbols]
+
+
+def _leading(view: View, file: File) -> MapRow:
+    return MapRow.of(file, view.derived(Importance).symbols_of(file)[:LEADING_SYMBOLS])
+
+
+def _within_reach(rows: Iterator[MapRow], page: Page) -> list[MapRow]:
+    """Stops where even bare names could no longer fit."""
+    taken, room = [], page.max_tokens
+    for row in rows:
+        taken.append(row)
+        room -= LEAST_TOKENS * (len(row.symbols) + 1)
+        if room < 0:
+            break
+    return taken
+
+
+@tool("core", max_results=500, max_tokens=1500)
+def get_repo_map(view: View, page: Page, file_pattern: str = "") -> RepoMap:
+    """Start here: the files and symbols that the rest of the code relies on most."""
+    totals, files = _overview(view, file_pattern)
+    rows = (_leading(view, file) for file in page.cut(files))
+    return RepoMap(totals=totals, files=_within_reach(rows, page), total=len(files))
+
+
+class Export(RepoMap, kw_only=True):
+    format: str
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        if self.format == "json":
+            yield msgspec.json.encode({"repo": self.totals.repo, "files": self._plain(detail)}).decode()
+        elif self.format == "markdown":
+            yield from self._markdown(detail)
+        else:
+            yield from self._guide()
+
+    def _plain(self, detail: Detail) -> list[dict[str, object]]:
+        fields = ("id", "line", "signature") if detail > Detail.NAME else ("id", "line")
+        return [
+            {"path": row.path, "symbols": [{name: getattr(each, name) for name in fields} for each in row.symbols]}
+            for row in self.files
+        ]
+
+    def _markdown(self, detail: Detail) -> Iterator[str]:
+        yield f"# {self.totals.repo}"
+        for row in self.files:
+            yield f"\n## `{row.path}`"
+            if row.summary and detail is Detail.SOURCE:
+                yield f"\n{row.summary}"
+            yield from ("", "````", *outline_lines(row.symbols, detail), "````")
+
+    def _guide(self) -> Iterator[str]:
+        yield from ("# AGENTS.md", "", AGENT_ADVICE.format(repo=self.totals.repo), "", "## Layout", "")
+        yield from (f"- {line}" for line in self.totals.lines())
+        yield from ("", "## The files most relied on", "")
+        yield from (f"- `{row.path}`: {row.names()}" for row in self.files)
+
+
+@tool("explore", max_results=MAX_RESULTS)
+def export_index(
+    view: View, page: Page, format: Literal["markdown", "json", "agents-md"] = "markdown", file_pattern: str = ""
+) -> Export:
+    """Write out the files and their symbols as Markdown or JSON, or a guide to keep as AGENTS.md.
+
+    The files that the code relies on most come first, so a cut loses the least.
+    """
+    totals, files = _overview(view, file_pattern)
+    if format == "agents-md":
+        files = files[:GUIDE_FILES]
+        rows = (_leading(view, file) for file in page.cut(files))
+    else:
+        rows = (MapRow.of(file, file.symbols(), summary_of(file.content)) for file in page.cut(files))
+    return Export(format=format, totals=totals, files=_within_reach(rows, page), total=len(files))

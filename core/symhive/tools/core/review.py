@@ -1,0 +1,252 @@
+"""Everything that the reviewer of a change would otherwise look up, riskiest first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta, structs
+
+from symhive.features.changes.diff import Diff
+from symhive.features.changes.risk import Finding, findings_of
+from symhive.features.changes.symbol_diff import SymbolChange
+from symhive.features.changes.symbol_text import patch_between
+from symhive.features.links.index import Routes
+from symhive.features.lookup import find_file
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.dependents import dependents_of
+from symhive.resolve.graph import Graph
+from symhive.runtime import history
+from symhive.runtime.answer import Detail, Listing, Page
+from symhive.runtime.call import Call
+from symhive.snapshot.ids import split_id
+from symhive.snapshot.origin import is_test
+from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.view import View
+from symhive.tools.architecture.dependencies import UsedRow, used_by, used_lines
+from symhive.tools.budget import most_that_fit
+from symhive.tools.core.context import Tokens
+from symhive.tools.history.changes import ChangeRow, listed
+from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers, Site, short_name
+
+MAX_SITES, MAX_TESTS, MAX_DEPENDENCIES, MAX_PATCH_LINES = 50, 200, 30, 80
+MAX_UNSURE = 20  # lines shown of what may break
+SHOWN = {Detail.SOURCE: 8, Detail.SIGNATURE: 4, Detail.NAME: 0}
+
+
+class ReviewRow(ChangeRow, kw_only=True):
+    risk: Literal["high", "medium", "low"]
+    tested: bool | None  # `None`: it could not be told
+    breaks: list[Site]  # uses of what is gone, and calls whose arguments no longer fit
+    total_breaks: int
+    callers: list[Site]
+    total_callers: int
+    unsure: int
+    leftovers: Leftovers
+    overriders: list[str]
+    routes: list[str]
+    patch: list[str]
+
+    @classmethod
+    def of_finding(cls, view: View, finding: Finding) -> Self:
+        before, after, edit, _ = finding.change
+        patch = patch_between(before, after) if after and before != after and (edit or not before) else []
+        if len(patch) > MAX_PATCH_LINES:
+            patch[MAX_PATCH_LINES:] = [f" ... {len(patch) - MAX_PATCH_LINES} more lines"]
+        broken = {(each.file, each.start) for each in finding.broken}
+        callers = [each for each in finding.callers if (each.file, each.start) not in broken]
+        callers.sort(key=lambda each: bool(each.source and is_test(each.source)))
+        reached = [after, *(each.symbol for each in finding.reached if not each.is_test)]
+        return cls.of_change(
+            finding.change,
+            risk=finding.risk,
+            tested=finding.is_tested,
+            breaks=[Site.of(each) for each in finding.broken[:MAX_SITES]],
+            total_breaks=len(finding.broken),
+            callers=[Site.of(each) for each in callers[:MAX_SITES]],
+            total_callers=len(callers),
+            unsure=len(finding.leftovers),
+            leftovers=Leftovers.of(finding.leftovers, {}, first=MAX_UNSURE * finding.may_break),
+            overriders=[each.id for each in finding.overriders],
+            routes=sorted({route.name for each in reached if each for route in view.derived(Routes).handled_by(each)}),
+            patch=patch,
+        )
+
+    def lines(self, detail: Detail) -> Iterator[str]:
+        patch = self.patch if detail is Detail.SOURCE else []
+        words = self.words(Detail.NAME if patch else detail)  # the patch shows the signature
+        yield f"{self.risk} {self.path} {words}" + ", no test found" * (self.tested is False)
+        yield from _site_line("BREAKS", self.breaks, self.total_breaks, SHOWN[detail] * 3 or 3)
+        yield from _site_line("callers", self.callers, self.total_callers, SHOWN[detail] * (2 if self.was else 1))
+        yield from (f" {line}" for line in self.leftovers.render(detail, "search_text"))
+        yield from listed(" overridden by", [each.rpartition("#")[0] for each in self.overriders], SHOWN[detail])
+        yield from listed(" routes", self.routes, SHOWN[detail])
+        yield from patch
+
+
+def _site_line(title: str, sites: Sequence[Site], total: int, limit: int) -> Iterator[str]:
+    by_path: dict[str, list[str]] = {}
+    for site in sites[:limit]:
+        name = f"{short_name(site.from_symbol)} " * bool(site.from_symbol)
+        by_path.setdefault(site.path, []).append(f"{name}{site.line}{'?' * (site.confidence != 'high')}")
+    parts = [f"{path} {', '.join(labels)}" for path, labels in by_path.items()]
+    if total:
+        more = [f"{total - limit} more"] if 0 < limit < total else []
+        yield f" {title}: {'; '.join([*parts, *more]) or total}"
+
+
+class Review(Listing, kw_only=True):
+    ROWS = "changed"
+    base: str
+    target: str
+    files: list[str]
+    changed: list[ReviewRow]
+    risks: dict[str, int]
+    tests: list[str]  # ids, or a path for a file's top-level code; nearest first
+    total_tests: int
+    untested: list[str]
+    dependencies: list[UsedRow]  # what the changed code uses in other files
+    other_files: list[str]  # changed, but in no symbol
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        risks = "".join(f", {count} {risk} risk" for risk, count in self.risks.items() if risk != "low")
+        untested = f"; no test found for {len(self.untested)}" if self.untested else ""
+        extent = f"{self.total} symbols in {len(self.files)} files"
+        yield f"{self.base} to {self.target}: {extent}{risks}{untested}"
+        for row in self.changed:
+            yield from row.lines(detail)
+        yield from listed("changed outside any symbol", self.other_files, SHOWN[detail] * 2)
+        yield from self._test_lines(detail)
+        if self.dependencies and detail > Detail.NAME:
+            yield "depends on"
+            yield from used_lines(self.dependencies, Detail(detail - 1))
+
+    def _test_lines(self, detail: Detail) -> Iterator[str]:
+        by_path: dict[str, list[str]] = {}
+        for test in self.tests:
+            by_path.setdefault(split_id(test)[0], []).append(short_name(test) or "(top level)")
+        if by_path:
+            shown = list(by_path)[: SHOWN[detail] * 2 or 3]
+            yield f"{self.total_tests} tests to run" + f" (nearest {len(shown)} files)" * (len(shown) < len(by_path))
+            for path in shown:
+                yield from listed(f" {path}", by_path[path], SHOWN[detail])
+
+
+def review_of(view: View, diff: Diff, named: Sequence[str], page: Page, no_change: str) -> Review:
+    """A file that is `named` and has not changed is reviewed as a whole. `no_change` words an empty diff."""
+    graph = view.derived(Graph)
+    unchanged = [path for path in named if not any(f"{each}/".startswith(f"{path}/") for each in diff.paths)]
+    whole = [find_file(view, path) for path in unchanged]
+    changes = [*diff.changes, *(SymbolChange(each, each, "body") for file in whole for each in file.symbols())]
+    findings, untraced = findings_of(graph, diff, changes)
+    shown, tests = page.cut(findings), _tests_of(findings)
+    notes = diff.doubts() + [f"{file.path} has not changed, so all of it is listed." for file in whole]
+    notes += Leftovers.of([], view.unread if findings else {}).render(Detail.NAME)
+    if wide := sum(each.reaches_further for each in findings):
+        notes.append(f"{wide} symbols reach further than tests were looked for; get_impact follows them.")
+    if untraced:
+        notes.append(f"{untraced} symbols were not traced to callers and tests; name fewer changed_files.")
+    if not diff.paths and not whole:
+        notes.append(f"{no_change}. Pass base, such as main or HEAD~1, to review commits.")
+    return Review(
+        base=diff.base,
+        target=diff.target,
+        files=[*diff.paths, *(file.path for file in whole)],
+        changed=[ReviewRow.of_finding(view, each) for each in shown],
+        total=len(findings),
+        risks=Counter(each.risk for each in findings),
+        tests=tests[:MAX_TESTS],
+        total_tests=len(tests),
+        untested=[each.change.symbol.id for each in findings if each.is_tested is False],
+        dependencies=_dependencies_of(graph, shown),
+        other_files=diff.paths_without_changes(),
+        notes=notes,
+    )
+
+
+def _tests_of(findings: list[Finding]) -> list[str]:
+    """Those that break come first, then those that changed, then the rest by their distance."""
+    broken = [each.source for finding in findings for each in finding.broken]
+    changed = [each.change.after for each in findings if each.change.symbol.kind in CALLABLE_KINDS]
+    reached = sorted((each for finding in findings for each in finding.tests), key=lambda each: each.depth)
+    ids = [each.id for each in (*broken, *changed) if each and is_test(each)]
+    return list(dict.fromkeys([*ids, *(each.symbol.id if each.symbol else each.file.path for each in reached)]))
+
+
+def _dependencies_of(graph: Graph, findings: list[Finding]) -> list[UsedRow]:
+    changed = {each.change.after for each in findings}
+    rows: dict[Symbol, UsedRow] = {}
+    for symbol in (each.change.after for each in findings if each.score):
+        if symbol and symbol.kind in CALLABLE_KINDS and len(rows) < MAX_DEPENDENCIES:
+            for used, use in used_by(graph, symbol).items():
+                if used not in changed and used.kind != "field":
+                    rows.setdefault(used, UsedRow.of(used, usage=use.usage, confidence=use.confidence))
+    return list(rows.values())[:MAX_DEPENDENCIES]
+
+
+def with_patches_that_fit(review: Review, budget: int) -> Review:
+    """The least risky symbols lose their code first."""
+    patched = [index for index, row in enumerate(review.changed) if row.patch]
+
+    def keeping(count: int) -> Review:
+        bare = set(patched[count:])
+        rows = [structs.replace(row, patch=[]) if at in bare else row for at, row in enumerate(review.changed)]
+        note = [f"The code of {len(bare)} symbols is left out; raise budget_tokens."] if bare else []
+        return structs.replace(review, changed=rows, notes=[*review.notes, *note])
+
+    def worded(count: int) -> str:
+        kept = keeping(count)
+        return "\n".join([*kept.render(Detail.SOURCE), *kept.notes, f"{kept.total} more: offset={kept.total}"])
+
+    return keeping(most_that_fit(len(patched), worded, budget))
+
+
+@tool("core", max_results=100)
+async def get_review_context(
+    call: Call,
+    page: Page,
+    changed_files: Annotated[Sequence[str], Meta(max_length=2000)] = (),
+    base: str = "",
+    budget_tokens: Tokens | None = None,
+) -> Review:
+    """Review uncommitted work, or all since base (a ref or a..b): changed symbols, what breaks, tests to run.
+
+    Symbols come riskiest first, each with its callers and the lines that changed. With a `base` such as
+    `main`, the change starts where the branches parted. `changed_files` narrows it; one that has not changed
+    is reviewed as a whole. A URL repository's last commit is reviewed by default.
+    """
+    paths = await history.paths_in(call, changed_files)
+    versions = await history.in_git_or_index(call, base, paths, from_fork=True)
+
+    def review(view: View, diff: Diff) -> Review:
+        return with_patches_that_fit(
+            review_of(view, diff, paths, page, call.no_change), budget_tokens or page.max_tokens
+        )
+
+    return await history.read_at_target(call, versions, review)
+
+
+class FileImpact(Review, kw_only=True):
+    dependents: list[str]
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield from super().render(detail)
+        yield from listed("files that depend on it", self.dependents, SHOWN[detail] * 4)
+
+
+@tool("history", max_results=100)
+async def analyze_file_impact(call: Call, page: Page, file_path: str, base: str = "") -> FileImpact:
+    """After editing a file: index it now, and list its changed symbols, what they break and its dependents.
+
+    It compares with `base`, or else with the last commit, or without git with the last index job.
+    """
+    paths = await history.paths_in(call, [file_path])
+    versions = await history.in_git_or_index(call, base, paths)
+
+    def analyze(view: View, diff: Diff) -> FileImpact:
+        is_removed = any(diff.before.get(path) and path not in view.files for path in paths)
+        dependents = {} if is_removed else dependents_of(view.derived(Graph), find_file(view, file_path))
+        review = with_patches_that_fit(review_of(view, diff, [], page, call.no_change), page.max_tokens)
+        return FileImpact(**structs.asdict(review), dependents=[each.path for each in dependents])
+
+    return await history.read_at_target(call, versions, analyze)

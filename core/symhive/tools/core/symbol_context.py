@@ -1,0 +1,110 @@
+from collections.abc import Iterator
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from symhive.features.lookup import find_symbol
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.resolve.graph import Graph
+from symhive.resolve.reference import Reference
+from symhive.runtime.answer import Answer, Detail
+from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.view import View
+from symhive.tools.architecture.dependencies import UsedRow, used_by, used_lines
+from symhive.tools.core.callers import callers_of
+from symhive.tools.core.source import SourceRow, encoding_notes
+from symhive.tools.registry import tool
+from symhive.tools.sites import Leftovers, Site, site_lines
+
+Section = Literal["body", "callers", "callees", "types"]
+MAX_ROWS = 40
+ROWS_SHOWN = {Detail.SOURCE: MAX_ROWS, Detail.SIGNATURE: 10, Detail.NAME: 10}
+
+
+class SymbolContext(Answer, kw_only=True):
+    symbol: SourceRow
+    callers: list[Site]
+    callees: list[UsedRow]
+    types: list[UsedRow]  # with the constants and fields that it reads
+    totals: dict[Section, int]  # of the sections asked for
+    unsure: int
+    leftovers: Leftovers  # other lines that may call it
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        # The body is what was asked about, so it is the last to shrink.
+        has_body = "body" in self.totals and detail > Detail.NAME
+        yield from self.symbol.lines(Detail.SOURCE if has_body else Detail.SIGNATURE)
+        most, style = ROWS_SHOWN[detail], detail if detail is Detail.SOURCE else Detail.NAME
+        sections: list[tuple[Section, str, Iterator[str]]] = [
+            ("callers", "get_impact", site_lines(self.callers[:most], Detail.SIGNATURE)),
+            ("callees", "get_dependencies", used_lines(self.callees[:most], style)),
+            ("types", "get_dependencies", used_lines(self.types[:most], style)),
+        ]
+        for section, fuller, lines in sections:
+            if (total := self.totals.get(section)) is not None:
+                yield f"{section}: {total}" + (f" ({most} shown; see {fuller})" if total > most else "")
+                yield from lines
+                if section == "callers":
+                    yield from self.leftovers.render(detail, "get_callers")
+
+
+@tool("core")
+def get_symbol_context(
+    view: View, symbol_id: str, max_depth: Annotated[int, Meta(ge=1, le=5)] = 1, sections: list[Section] | None = None
+) -> SymbolContext:
+    """A symbol's body with its callers, callees and types. Use it before editing.
+
+    `max_depth` follows callers of callers and callees of callees.
+    """
+    graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
+    wanted = sections or get_args(Section)
+    calls, unsure = callers_of(graph, symbol) if "callers" in wanted else ([], [])
+    callers = _callers(graph, symbol, max_depth) if calls else []
+    used = _used(graph, symbol, max_depth) if {"callees", "types"}.intersection(wanted) else []
+    callees = [each for each in used if each[0].kind in CALLABLE_KINDS] if "callees" in wanted else []
+    types = [each for each in used if each[0].kind not in CALLABLE_KINDS] if "types" in wanted else []
+    types.sort(key=lambda each: each[0].kind not in TYPE_KINDS)
+    totals: dict[Section, int] = {"body": 1, "callers": len(callers), "callees": len(callees), "types": len(types)}
+    return SymbolContext(
+        symbol=SourceRow.read(symbol),
+        callers=[Site.of(each) for each in callers[:MAX_ROWS]],
+        callees=_rows(callees),
+        types=_rows(types),
+        totals={section: totals[section] for section in wanted},
+        unsure=len(unsure),
+        leftovers=Leftovers.of(unsure, view.unread),
+        notes=encoding_notes(symbol.source),
+    )
+
+
+def _rows(used: list[tuple[Symbol, Reference, int]]) -> list[UsedRow]:
+    return [
+        UsedRow.of(each, usage=use.usage, confidence=use.confidence, depth=depth)
+        for each, use, depth in used[:MAX_ROWS]
+    ]
+
+
+def _callers(graph: Graph, symbol: Symbol, max_depth: int) -> list[Reference]:
+    found: list[Reference] = []
+    level, seen = [symbol], {symbol}
+    for _ in range(max_depth):
+        calls = [call for each in level[:MAX_ROWS] for call in graph.calls_to(each) if call.confidence != "low"]
+        found += calls
+        level = [each for each in dict.fromkeys(call.source for call in calls) if each and each not in seen]
+        seen.update(level)
+    return found
+
+
+def _used(graph: Graph, symbol: Symbol, max_depth: int) -> list[tuple[Symbol, Reference, int]]:
+    found: dict[Symbol, tuple[Symbol, Reference, int]] = {}
+    level = [symbol]
+    for depth in range(1, max_depth + 1):
+        fresh = {
+            target: (target, use, depth)
+            for each in level[:MAX_ROWS]
+            for target, use in used_by(graph, each).items()
+            if target not in found and target != symbol
+        }
+        found |= fresh
+        level = [each for each in fresh if each.kind in CALLABLE_KINDS]
+    return list(found.values())

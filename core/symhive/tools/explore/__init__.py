@@ -1,0 +1,1 @@
+"""Tools for finding one's way around a repository."""

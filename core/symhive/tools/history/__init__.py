@@ -1,0 +1,1 @@
+"""Tools about what changed, and who changed it."""

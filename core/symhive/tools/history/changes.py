@@ -1,0 +1,213 @@
+"""Which files and symbols differ between two versions."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from types import MappingProxyType
+from typing import Annotated, Any, Literal, Self
+
+from msgspec import Meta, Struct, field, structs
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
+
+from symhive.features.changes.diff import Diff
+from symhive.features.changes.symbol_diff import Edit, Fate, SymbolChange
+from symhive.features.lookup import find_file, is_folder, relative_path
+from symhive.runtime import history
+from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
+from symhive.runtime.call import Call
+from symhive.snapshot.view import View
+from symhive.tools.registry import tool
+from symhive.tools.sites import short_name
+
+MARKS: dict[Fate, str] = {"added": "+", "removed": "-", "modified": "~", "renamed": ">", "moved": ">"}
+NAMES_SHOWN = {Detail.SOURCE: 12, Detail.SIGNATURE: 4, Detail.NAME: 0}
+
+
+def listed(title: str, names: list[str], limit: int) -> Iterator[str]:
+    if names:
+        more = [f"{len(names) - limit} more"] if 0 < limit < len(names) else []
+        yield f"{title}: {', '.join([*names[:limit], *more]) or len(names)}"
+
+
+def _contrast(old: str, new: str) -> str:
+    """Two signatures, without the parameters at either end that they share."""
+    before, after = old.split(", "), new.split(", ")
+    first = min(Prefix.similarity(before, after), len(before) - 1, len(after) - 1)
+    last = Postfix.similarity(before[first + 1 :], after[first + 1 :])
+    return " => ".join(
+        ", ".join([*["…"] * bool(first), *parts[first : len(parts) - last], *["…"] * bool(last)])
+        for parts in (before, after)
+    )
+
+
+class ChangeRow(SymbolRow, kw_only=True):
+    change: Fate
+    edit: Edit | None = None
+    was: SymbolRow | None = None  # where its id or its signature was another
+    carried: bool = False  # it was renamed or moved only with what holds it
+
+    @classmethod
+    def of_change(cls, change: SymbolChange, **more: Any) -> Self:
+        before = change.before if change.after and (change.fate != "modified" or change.edit == "signature") else None
+        was = SymbolRow.of(before) if before else None
+        return cls.of(change.symbol, change=change.fate, edit=change.edit, was=was, carried=change.is_carried, **more)
+
+    def words(self, detail: Detail) -> str:
+        words = f"{MARKS[self.change]} {short_name(self.id)} {self.line}"
+        if self.was and self.change != "modified":
+            origin = f"{self.was.path}::" * (self.was.path != self.path) + short_name(self.was.id)
+            words += f" {self.change} from {origin}"
+        if self.edit and (self.edit != "body" or self.was):
+            words += f" ({self.edit})"
+        if self.was and self.edit == "signature" and detail > Detail.NAME:
+            return f"{words} {_contrast(self.was.signature, self.signature)}"
+        return f"{words} {self.signature}" if self.change == "added" and detail is Detail.SOURCE else words
+
+
+class SymbolDiff(Listing, kw_only=True):
+    """A renamed or moved symbol is in `added`, with `was`, and under its old id in `removed`."""
+
+    base: str
+    target: str
+    counts: dict[Fate, int]
+    other_files: list[str]  # changed, but in no symbol
+    added: list[ChangeRow] = field(default_factory=list)
+    removed: list[ChangeRow] = field(default_factory=list)
+    modified: list[ChangeRow] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, diff: Diff, page: Page) -> "SymbolDiff":
+        counts = Counter(each.fate for each in diff.changes if not each.is_carried)
+        answer = cls(
+            base=diff.base,
+            target=diff.target,
+            counts=counts,
+            other_files=diff.paths_without_changes(),
+            total=len(diff.changes),
+            notes=diff.doubts(),
+        )
+        return answer.with_rows([ChangeRow.of_change(each) for each in page.cut(diff.changes)])
+
+    @property
+    def rows(self) -> list[ChangeRow]:
+        gone = [row for row in self.removed if row.change == "removed"]
+        return sorted([*self.modified, *gone, *self.added], key=lambda row: (row.path, row.line))
+
+    def with_rows(self, rows: list[ChangeRow]) -> Self:
+        arrived = [row for row in rows if row.change not in ("removed", "modified")]
+        left = [ChangeRow(*structs.astuple(row.was), change=row.change) for row in arrived if row.was]
+        return structs.replace(
+            self,
+            added=arrived,
+            removed=[row for row in rows if row.change == "removed"] + left,
+            modified=[row for row in rows if row.change == "modified"],
+        )
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        counts = ", ".join(f"{self.counts[fate]} {fate}" for fate in MARKS if fate in self.counts)
+        yield f"{self.base} to {self.target}: {counts or 'no symbol changed'}"
+        for path, rows in groupby((row for row in self.rows if not row.carried), lambda row: row.path):
+            yield from (path, *(f" {row.words(detail)}" for row in rows))
+        yield from listed("changed outside any symbol", self.other_files, NAMES_SHOWN[detail])
+
+
+class ChangedFile(Struct):
+    path: str
+    status: Literal["added", "removed", "modified"]
+    lines_added: int
+    lines_removed: int
+    symbols: list[str]  # each after a mark: `+` added, `-` removed, `~` modified, `>` renamed or moved
+
+    def words(self, detail: Detail) -> str:
+        shown = self.symbols[: NAMES_SHOWN[detail]]
+        more = [f"and {len(self.symbols) - len(shown)} more"] if shown and shown != self.symbols else []
+        return " ".join([f"{MARKS[self.status]} {self.path} +{self.lines_added} -{self.lines_removed}", *shown, *more])
+
+
+def changed_files_of(diff: Diff, paths: list[str]) -> list[ChangedFile]:
+    names = defaultdict(list)
+    for each in diff.changes:
+        if not each.is_carried:
+            names[each.symbol.path].append(MARKS[each.fate] + each.symbol.qualified_name)
+
+    def row(path: str) -> ChangedFile:
+        before, after = diff.before.get(path), diff.after.get(path)
+        old, new = (file.content.source.splitlines() if file else [] for file in (before, after))
+        kept = LCSseq.similarity(old, new)
+        return ChangedFile(
+            path,
+            "modified" if before and after else "added" if after else "removed",
+            len(new) - kept,
+            len(old) - kept,
+            names[path],
+        )
+
+    return [row(path) for path in paths]
+
+
+class ChangedFiles(Listing, kw_only=True):
+    ROWS = "files"
+    base: str
+    target: str
+    files: list[ChangedFile]
+
+    @classmethod
+    def of(cls, diff: Diff, page: Page) -> Self:
+        files = changed_files_of(diff, page.cut(diff.paths))
+        return cls(base=diff.base, target=diff.target, files=files, total=len(diff.paths), notes=diff.doubts())
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.base} to {self.target}: {self.total} files changed"
+        yield from (row.words(detail) for row in self.files)
+
+
+async def _diff_of(call: Call, versions: history.Versions, file_path: str = "") -> Diff:
+    """Its files are immutable, so the comparing needs no view's lock."""
+
+    def diff(view: View) -> Diff:
+        found, path = versions.diff(view), relative_path(view, file_path)
+        if path and not found.paths and not is_folder(view, path):
+            find_file(view, file_path)  # a mistyped path is not an unchanged one
+        return found
+
+    return await call.read(diff)
+
+
+@tool("history", max_results=200)
+async def diff_symbols(call: Call, page: Page, base: str = "", target: str = "", file_path: str = "") -> SymbolDiff:
+    """List the symbols that were added, removed, modified, renamed or moved between two refs.
+
+    Without `target` it compares with the files as they are now, and without `base` with the commit before.
+    Either may be a date, and `base` may be a range. `file_path` narrows it to a file or a folder.
+    """
+    versions = await history.in_git(call, base, target, await history.paths_in(call, [file_path]))
+    return await asyncio.to_thread(SymbolDiff.of, await _diff_of(call, versions, file_path), page)
+
+
+@tool("history", max_results=100)
+async def what_changed(call: Call, page: Page, since: str = "", file_path: str = "") -> ChangedFiles:
+    """List the files that changed since a ref or a date, or else the uncommitted ones, with their symbols."""
+    versions = await history.in_git_or_index(call, since, await history.paths_in(call, [file_path]))
+    return await asyncio.to_thread(ChangedFiles.of, await _diff_of(call, versions, file_path), page)
+
+
+@tool("history", max_results=200)
+async def diff_since_index(
+    call: Call, page: Page, generation: Annotated[int, Meta(ge=1, le=2**53)] | None = None
+) -> SymbolDiff:
+    """List the symbols that changed since the last index job, or since a generation. It needs no git.
+
+    `list_repos` gives the present generation. The last 500 are kept.
+    """
+    diff = await _diff_of(call, await history.in_index(call, generation))
+    return await asyncio.to_thread(SymbolDiff.of, diff, page)
+
+
+@tool("history", max_results=200)
+async def compare_repos(call: Call, page: Page, other: str) -> SymbolDiff:
+    """List the symbols that `other` adds, lacks or has changed: a fork, a branch or another version."""
+    target = await call.find(other)
+    # As a proxy, the files are not each checked against the disk: few of them will be quoted.
+    old, new = [await call.read(lambda view: MappingProxyType(dict(view.files)), each) for each in (call.repo, target)]
+    return await asyncio.to_thread(SymbolDiff.of, Diff(call.repo.name, target.name, old, new), page)

@@ -1,0 +1,1 @@
+"""Tools for the team's memory and an agent's working state."""

@@ -1,0 +1,252 @@
+"""The team's memory: learning from a change, and meeting the lesson again beside the code."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Self
+
+from msgspec import Meta, Struct, structs
+
+from symhive.base.errors import InvalidError, NotFoundError, TooLargeError
+from symhive.features.changes.diff import Diff
+from symhive.features.lookup import find_symbol
+from symhive.features.memories.anchors import Anchor, State, digest
+from symhive.features.memories.memory import Memory, Outcome, outcome_of, ranked, symbols_named_in
+from symhive.features.search.filters import Filters
+from symhive.features.search.ranker import rank
+from symhive.runtime import history
+from symhive.runtime.answer import Answer, Detail, Listing, Page, SymbolRow
+from symhive.runtime.call import Call
+from symhive.runtime.memories import current, tags_of, visible
+from symhive.snapshot.symbol import File
+from symhive.snapshot.view import View
+from symhive.store import memories
+from symhive.tools.core.context import Tokens
+from symhive.tools.core.review import Review, get_review_context
+from symhive.tools.history.changes import NAMES_SHOWN, listed
+from symhive.tools.registry import tool
+from symhive.tools.sites import short_name
+
+MAX_ANCHORS, SYMBOLS_RECALLED, MEMORIES_REVIEWED = 500, 8, 20
+Words = Annotated[Sequence[Annotated[str, Meta(max_length=1000)]], Meta(max_length=MAX_ANCHORS)]
+
+
+class Tie(Struct, omit_defaults=True):
+    id: str
+    path: str
+    state: State
+    was: str | None = None  # the id when the memory was made
+
+    def words(self) -> str:
+        marks = [self.was and f"was {self.was.rpartition('#')[0]}", self.state != "same" and self.state]
+        return self.id.rpartition("#")[0] + "".join(f" ({mark})" for mark in marks if mark)
+
+
+class MemoryRow(Struct):
+    id: str
+    message: str
+    outcome: Outcome
+    tags: list[str]
+    author: str
+    created_at: float
+    symbols: list[Tie]
+    files: list[str]
+    code_changed: bool
+
+    @classmethod
+    def of(cls, view: View, memory: Memory) -> Self:
+        ties = [
+            Tie(each.id, each.file_path, each.state(view), each.first_id if each.first_id != each.id else None)
+            for each in memory.anchors
+        ]
+        return cls(
+            memory.id, memory.message, memory.outcome, memory.tags, memory.author, memory.created_at,
+            ties, sorted(memory.paths), code_changed=any(each.state != "same" for each in ties),
+        )  # fmt: skip
+
+    def lines(self, detail: Detail) -> Iterator[str]:
+        day = time.strftime("%Y-%m-%d", time.gmtime(self.created_at))
+        marks = "".join(f" #{tag}" for tag in self.tags) + ", code changed since" * self.code_changed
+        yield f"{self.id} {self.outcome} {day} {self.author}{marks}: {self.message}"
+        yield from listed(" about", [each.words() for each in self.symbols] or self.files, NAMES_SHOWN[detail])
+
+
+class Learned(Answer, kw_only=True):
+    memory: MemoryRow
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield "Remembered:"
+        yield from self.memory.lines(detail)
+
+
+@tool("memory", role="write")
+async def learn_from_changes(
+    call: Call,
+    message: Annotated[str, Meta(max_length=20_000)] = "",
+    outcome: Outcome | None = None,
+    tags: Words = (),
+    symbol_ids: Words = (),
+    changed_files: Words = (),
+    base: str = "",
+) -> Learned:
+    """Record a lesson for the team, tied to the symbols that are uncommitted, changed since base, or named.
+
+    `symbol_ids` takes the place of the changes, and `changed_files` narrows them. Symbols that the message
+    names as code are tied too. A `fix` or a `failure` becomes a warning in later reviews; without `outcome`,
+    the words of the message and the tags decide.
+    """
+    call.caller.require_recording()
+    key, labels = call.caller.key, tags_of(tags)
+    paths = await history.paths_in(call, changed_files)
+    versions = None if symbol_ids else await history.in_git_or_index(call, base, paths, from_fork=True)
+
+    def learn(view: View) -> tuple[Memory, set[File], MemoryRow]:
+        diff = versions.diff(view) if versions else Diff("", "", {}, {})
+        said = message.strip() or _description(diff, call.no_change)
+        changed = [each.after for each in diff.changes if each.after and not each.is_carried]
+        given = [find_symbol(view, each) for each in symbol_ids]
+        symbols = dict.fromkeys([*given, *symbols_named_in(view, message), *changed])
+        if len(symbols) > MAX_ANCHORS:
+            raise TooLargeError(f"A memory has {MAX_ANCHORS} symbols at most. Pass changed_files or symbol_ids.")
+        anchors = list({each.id: Anchor.of(view, each) for each in symbols}.values())
+        files = {each.path: each.file for each in symbols}
+        # The same lesson about the same code gets the same id, so a retry adds nothing.
+        identity = [key.id, call.repo.id, said, *(each.id + each.fingerprint for each in anchors)]
+        memory = Memory(
+            id=digest(map(str.encode, identity)),
+            message=said,
+            outcome=outcome or outcome_of(" ".join([message, *labels])),
+            tags=labels,
+            author=key.name,
+            key_id=key.id,
+            repo=call.repo.name,
+            repo_id=call.repo.id,
+            created_at=time.time(),
+            anchors=anchors,
+            files=sorted({*diff.paths, *paths} - files.keys()),
+            keys_from=call.repo.keys_from,
+        )
+        return memory, set(files.values()), MemoryRow.of(view, memory)
+
+    memory, files, row = await call.read(learn)
+    await call.store.call(memories.add, call.repo, memory, files)
+    untied = f"{call.no_change}, so it is tied to no code. base=HEAD~1 or symbol_ids would tie it."
+    return Learned(memory=row, notes=[] if memory.paths else [untied])
+
+
+def _description(diff: Diff, no_change: str) -> str:
+    changes = [f"{short_name(each.symbol.id)} {each.label}" for each in diff.changes if not each.is_carried]
+    if not diff.paths:
+        raise InvalidError(f"{no_change}. Pass a message, or a base such as HEAD~1.")
+    return next(listed("Changes", changes or diff.paths, NAMES_SHOWN[Detail.SOURCE]))
+
+
+class Memories(Listing, kw_only=True):
+    ROWS = "memories"
+    memories: list[MemoryRow]
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.total} memories"
+        for row in self.memories:
+            yield from row.lines(detail)
+
+
+class Recalled(Memories, kw_only=True):
+    symbols: list[SymbolRow]
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield from super().render(detail)
+        if self.symbols:
+            yield "code"
+        for row in self.symbols:
+            yield f" {row.id} {row.line}" + f" {row.signature}" * (detail > Detail.NAME)
+
+
+@tool("memory", max_results=5)
+async def recall_with_code(call: Call, page: Page, task: str, tags: Words = ()) -> Recalled:
+    """Before a task: what the team learned that bears on it, and the symbols that it concerns.
+
+    With `tags`, only memories that have one of them. The best memory's symbols are listed first.
+    """
+    found = await current(call, tags)
+
+    def recall(view: View) -> Recalled:
+        hits = rank(view, task, Filters.of(view), SYMBOLS_RECALLED, is_task=True).hits
+        relevant = ranked(found, task, [hit.symbol.id for hit in hits if hit.confidence != "low"])
+        shown = page.cut(relevant)
+        tied = [symbol for each in shown for one in each.anchors if (symbol := one.symbol(view))]
+        symbols = dict.fromkeys([*tied[:SYMBOLS_RECALLED], *(hit.symbol for hit in hits)])
+        return Recalled(
+            memories=[MemoryRow.of(view, each) for each in shown],
+            total=len(relevant),
+            symbols=[SymbolRow.of(each) for each in symbols],
+        )
+
+    return await call.read(recall)
+
+
+@tool("memory", max_results=20)
+async def list_memories(call: Call, page: Page, tags: Words = (), symbol_id: str = "") -> Memories:
+    """A repository's memories, newest first: all, those with one of the tags, or those about a symbol."""
+    found = await current(call, tags)
+
+    def answer(view: View) -> Memories:
+        about = [find_symbol(view, symbol_id).id] if symbol_id else []
+        kept = [each for each in found if not about or each.is_tied_to(about)]
+        return Memories(memories=[MemoryRow.of(view, each) for each in page.cut(kept)], total=len(kept))
+
+    return await call.read(answer)
+
+
+class Deleted(Answer, kw_only=True):
+    deleted: str
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"Deleted memory {self.deleted}."
+
+
+@tool("memory", role="write", destructive=True)
+async def delete_memory(call: Call, memory_id: str) -> Deleted:
+    """Delete a memory that is wrong or outdated. One that another key recorded needs an admin."""
+    memory = next((each for each in await visible(call) if each.id == memory_id.strip()), None)
+    if memory is None:
+        raise NotFoundError(f"{call.repo.name} has no memory {memory_id!r}. list_memories shows the ids.")
+    if memory.key_id != call.caller.key.id:
+        call.caller.key.require("admin")
+    await call.store.call(memories.delete, call.repo, memory.id)
+    return Deleted(deleted=memory.id)
+
+
+class ReviewWithHistory(Review, kw_only=True):
+    warnings: list[MemoryRow]  # fixes and failures in the changed symbols
+    memories: list[MemoryRow]  # the others about those symbols, then those about the changed files
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        for title, rows in (("WENT WRONG HERE BEFORE", self.warnings), ("remembered", self.memories)):
+            if rows:
+                yield title
+            for row in rows:
+                yield from row.lines(min(detail, Detail.SIGNATURE))
+        yield from super().render(detail)
+
+
+@tool("memory", max_results=100)
+async def review_with_history(
+    call: Call, page: Page, changed_files: Words = (), base: str = "", budget_tokens: Tokens | None = None
+) -> ReviewWithHistory:
+    """get_review_context, with warnings where the same code went wrong before and what else is remembered."""
+    budget = budget_tokens or page.max_tokens
+    review = await get_review_context(call, page, changed_files, base, budget * 3 // 4)
+    changed = {each.id for row in review.changed for each in (row, row.was) if each}
+    near = [each for each in await current(call) if not each.paths.isdisjoint(review.files)]
+    # A memory of a file alone is about all of the file.
+    grave = {each.id for each in near if not each.anchors or each.is_tied_to(changed)}
+    warned = {each.id for each in near if each.id in grave and each.outcome != "note"}
+    near.sort(key=lambda each: (each.id not in warned, each.id not in grave))
+    rows = await call.read(lambda view: [MemoryRow.of(view, each) for each in near[:MEMORIES_REVIEWED]])
+    if len(near) > len(rows):
+        review.notes.append(f"{len(near) - len(rows)} more memories are about these files; see list_memories.")
+    return ReviewWithHistory(
+        **structs.asdict(review),
+        warnings=[row for row in rows if row.id in warned],
+        memories=[row for row in rows if row.id not in warned],
+    )

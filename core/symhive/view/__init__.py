@@ -1,1 +1,0 @@
-"""A server's in-memory read model of one snapshot."""
