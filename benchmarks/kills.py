@@ -67,10 +67,10 @@ class Trial:
     def _snapshot(self, project):
         def read():
             [repo] = [repo for repo in repos.every(self.redis) if repo.name == project.repo]
-            return snapshots.load_contents(self.redis, snapshots.update_since(self.redis, repo.id, 0).entries, {})
+            return snapshots.load_contents(self.redis, snapshots.update_since(self.redis, repo.id, 0).entries)
 
         contents = patiently(read)
-        assert all(content.shard.symbols == FUNCTIONS for content in contents.values()), "a shard is wrong"
+        assert all(content.symbols == FUNCTIONS for content in contents.values()), "a shard is wrong"
         return {path: content.source.decode() for path, content in contents.items()}
 
     def _submit(self):

@@ -51,6 +51,7 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
         supervisor.start(Child("server", partial(_serve, settings, listener, "api", "gateway")))
         _start_workers(supervisor, settings, counts)
         supervisor.start(Child("watcher", partial(_watch, settings)))
+        supervisor.start(Child("indexer", partial(_index, settings)))
         supervisor.start(Child("welcome", partial(_welcome, settings, targets), restart=False))
         supervisor.supervise()
 
@@ -59,7 +60,10 @@ def run_server(address: Mapping[str, object], *parts: str) -> None:
     start_logging()
     settings, listener = _listen(address)
     _await_redis(settings)
-    _serve(settings, listener, *parts)
+    with Supervisor() as supervisor:
+        supervisor.start(Child("server", partial(_serve, settings, listener, *parts)))
+        supervisor.start(Child("indexer", partial(_index, settings)))
+        supervisor.supervise()
 
 
 def run_workers(kinds: Sequence[tasks.Kind], count: int | None) -> None:
@@ -193,6 +197,12 @@ def _serve(settings: Settings, listener: socket.socket, *parts: str) -> None:
     from symhive_cli.server import serve
 
     serve(settings, parts, listener)
+
+
+def _index(settings: Settings) -> None:
+    from symhive_workers.indexer import keep_indexed
+
+    keep_indexed(settings)
 
 
 def _watch(settings: Settings) -> None:

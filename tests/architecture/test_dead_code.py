@@ -1,5 +1,3 @@
-import math
-
 import pytest
 
 from symhive.features.analysis.analysis import Analyses
@@ -8,7 +6,7 @@ from tests.support.views import view_of
 
 
 def dead(fixture):
-    [found] = view_of(fixture).derived(Analyses).work(unused_in, (), math.inf)
+    found = view_of(fixture).derived(Analyses).result(unused_in, ())
     return sorted(each.symbol.id for each in found if not each.is_exported)
 
 

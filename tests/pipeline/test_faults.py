@@ -70,7 +70,7 @@ def stored_paths(service, name):
     """Also proves that every blob and shard of the snapshot exists."""
     redis = redis_of(service)
     [repo] = [repo for repo in repos.every(redis) if repo.name == name]
-    return set(snapshots.load_contents(redis, snapshots.update_since(redis, repo.id, 0).entries, {}))
+    return set(snapshots.load_contents(redis, snapshots.update_since(redis, repo.id, 0).entries))
 
 
 def assert_completes(service, project, job_id):

@@ -43,7 +43,7 @@ def test_the_parser_child_persists_and_hands_errors_back():
     parser = Parser()
     assert parser.call(os.getpid) == parser.call(os.getpid) != os.getpid()
     with pytest.raises(NotFoundError, match="gone"):
-        parser.call(exec, "from symhive.errors import *; raise NotFoundError('gone')")
+        parser.call(exec, "from symhive.base.errors import *; raise NotFoundError('gone')")
     with pytest.raises(InvalidError, match="crashed"):
         parser.call(os._exit, 1)
 
@@ -82,7 +82,7 @@ def test_a_refresh_returns_once_published_and_the_earlier_files_are_remembered(s
     context = Context(redis, Settings(home=str(service.home)), Parser(), "interactive", "test", "")
 
     def sources(entries):
-        contents = snapshots.load_contents(redis, entries, {})
+        contents = snapshots.load_contents(redis, entries)
         return {path: content and content.source for path, content in contents.items()}
 
     for files in ({"a.txt": "two"}, {"a.txt": "three", "c.txt": "c"}):

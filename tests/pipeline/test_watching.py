@@ -29,7 +29,7 @@ def record(service, project):
 def stored(service, project):
     redis = redis_of(service)
     entries = snapshots.update_since(redis, record(service, project).id, 0).entries
-    return {path: each.source.decode() for path, each in snapshots.load_contents(redis, entries, {}).items()}
+    return {path: each.source.decode() for path, each in snapshots.load_contents(redis, entries).items()}
 
 
 def watched(service, files):

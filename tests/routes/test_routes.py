@@ -66,7 +66,7 @@ def test_a_mount_that_changes_moves_the_routes_of_another_file():
         "GET /api/users/:id",
         "GET /api/users/me",
     ]
-    view.apply({"app.js": content_of("app.js", split_files(SHOP)["app.js"].replace("/api/", "/v2/"))}, 2)
+    view = view.overlaid({"app.js": content_of("app.js", split_files(SHOP)["app.js"].replace("/api/", "/v2/"))}, 2)
     assert view.derived(Routes).handled_by(handler)[0].name == "GET /v2/users/:id"
     assert view.derived(Routes).handled_by(view.named("missing")[0]) == []
 

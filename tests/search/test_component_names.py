@@ -20,5 +20,5 @@ def test_a_component_goes_by_the_name_of_its_file(path, query):
 def test_a_renamed_component_goes_by_its_new_name():
     view = view_of({"OldCard.vue": MARKUP})
     assert [hit.full_name for hit in rank(view, "Card", Filters(), 5).hits] == ["OldCard"]
-    view.apply({"OldCard.vue": None, "NewCard.vue": content_of("NewCard.vue", MARKUP)}, 2)
+    view = view.overlaid({"OldCard.vue": None, "NewCard.vue": content_of("NewCard.vue", MARKUP)}, 2)
     assert [hit.full_name for hit in rank(view, "Card", Filters(), 5).hits] == ["NewCard"]

@@ -5,7 +5,6 @@ import pytest
 from symhive.features.search.filters import Filters
 from symhive.features.search.ranker import rank
 from symhive.features.search.texts import score_texts
-from symhive.indexes import words
 from tests.support.service import Refused
 from tests.support.views import content_of, split_files, view_of
 
@@ -107,7 +106,7 @@ def test_an_index_moved_by_changes_answers_as_a_new_one_does():
         answers(view)
         for path in chance.choices([*FILES, "new.py"], k=2):
             files[path] = chance.choice([None, *FILES.values()])
-            view.apply({path: files[path] and content_of(path, files[path])}, generation)
+            view = view.overlaid({path: files[path] and content_of(path, files[path])}, generation)
         assert answers(view) == answers(view_of({path: text for path, text in files.items() if text}))
 
 
@@ -167,14 +166,3 @@ def test_the_rows_of_a_large_table_are_found_by_name_and_its_functions_by_words(
 
     assert found("the clock gate") == ["open_clock_gate"]
     assert found("CLOCK_GATE_7")[0] == "CLOCK_GATE_7"
-
-
-def test_a_huge_repository_is_indexed_over_several_questions_which_say_so(monkeypatch):
-    monkeypatch.setattr(words, "SYMBOLS_A_QUESTION", 2)
-    view = view_of({f"m{at}.py": f"def {name}_lock(): ...\n" for at, name in enumerate(["a", "b", "c", "d", "spin"])})
-    first = rank(view, "take a spin lock", Filters(), 10)
-    assert (first.hits[0].symbol.name, first.total, first.notes[0][:2]) == ("spin_lock", 2, "3 ")
-    view.apply({"m4.py": None, "m3.py": content_of("m3.py", "def door_lock(): ...\n")}, 2)
-    rank(view, "take a lock", Filters(), 10)
-    last = rank(view, "take a lock", Filters(), 10)
-    assert ({hit.symbol.name for hit in last.hits}, last.notes) == ({"a_lock", "b_lock", "c_lock", "door_lock"}, ())

@@ -123,7 +123,7 @@ def test_narrowing_loses_no_line_as_files_change():
     view = view_of({f"{number}.txt": text(30) for number in range(20)} | {"blocks.txt": text(6000)})
     for generation in range(2, 12):
         path = f"{chance.randrange(25)}.txt"
-        view.apply({path: content_of(path, text(30)) if generation % 3 else None}, generation)
+        view = view.overlaid({path: content_of(path, text(30)) if generation % 3 else None}, generation)
         for _ in range(30):
             a, b, c = (re.escape(text(2).replace("\n", "ab")) for _ in range(3))
             shape = chance.choice(

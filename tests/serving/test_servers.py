@@ -10,7 +10,7 @@ from tests.support.service import SYMHIVE, Refused, Service, free_port, wait_unt
 @pytest.fixture(scope="module")
 def second(service):
     port = free_port()
-    environment = {**service.environment, "SYMHIVE_VIEW_MEMORY_MB": "0.015", "SYMHIVE_ALLOWED_HOSTS": "Code.Team"}
+    environment = {**service.environment, "SYMHIVE_VIEW_MEMORY_MB": "0.002", "SYMHIVE_ALLOWED_HOSTS": "Code.Team"}
     with subprocess.Popen([SYMHIVE, "gateway", "--port", str(port)], env=environment) as process:
         try:
             gateway = Service(f"http://127.0.0.1:{port}", service.key, service.folder, environment, process)

@@ -7,10 +7,10 @@ from textwrap import dedent
 
 from symhive.base.text import compress
 from symhive.extract.shards import extract
+from symhive.indexes.cover import view_in_memory
 from symhive.model.registry import detect_language
 from symhive.model.shard import Shard
 from symhive.snapshot.content import Content
-from symhive.snapshot.view import View
 
 
 def split_files(fixture):
@@ -23,15 +23,13 @@ def content_of(path, text):
     data = text.encode() if isinstance(text, str) else text
     language = detect_language(path, data)
     blob_id = hashlib.sha1(b"blob %d\0%b" % (len(data), data)).hexdigest()
-    return Content(blob_id, language, len(data), compress(data), extract(data, language) if language else Shard())
+    return Content.held(blob_id, language, len(data), compress(data), extract(data, language) if language else Shard())
 
 
 def view_of(files, root=""):
     """`files` is a mapping of path to text, or a fixture for `split_files`."""
     files = split_files(files) if isinstance(files, str) else files
-    view = View("sample", root)
-    view.apply({path: content_of(path, text) for path, text in files.items()}, 1)
-    return view
+    return view_in_memory("sample", {path: content_of(path, text) for path, text in files.items()}, root)
 
 
 def view_of_folder(folder):

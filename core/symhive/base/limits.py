@@ -1,5 +1,6 @@
 """What symhive refuses. docs/reliability.md states each of these."""
 
+KB = 2**10
 MB = 2**20
 
 MAX_FILE_BYTES = 32 * MB

@@ -36,7 +36,11 @@ def outline_only(source: bytes, language: Language) -> Shard:
         definitions = _outermost(definitions, limit)
         cut = f"The outline holds {len(definitions)} of {total} symbols (the limit is {limit})"
         note = f"{note} {cut}; {_STILL_SEARCHED}".lstrip()
-    summary = Summary(defined=[each.name for each in definitions], problems=problems)
+    summary = Summary(
+        defined=[each.name for each in definitions],
+        problems=problems,
+        kinds=sorted({each.kind for each in definitions}),
+    )
     return Shard(len(definitions), note, pack(summary), pack(definitions))
 
 

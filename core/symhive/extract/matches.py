@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
+from symhive.base.lazy import lazy
 from symhive.base.text import blanked
 from symhive.model.facts import Span, piece
 
@@ -46,7 +46,7 @@ class Matches:
     def spans(self, form: str) -> Iterator[Span]:
         return chain.from_iterable([group.spans for group in self.by_form.get(form, ())])
 
-    @cached_property
+    @lazy
     def _comments(self) -> list[Span]:
         return sorted(self.spans("comment"))
 

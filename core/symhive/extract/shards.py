@@ -53,6 +53,7 @@ def extract(source: bytes, language: str) -> Shard:
         extended=_extended(matches, source, definitions),
         namespaces=_namespaces(grammar.language, package, definitions),
         problems=problems,
+        kinds=sorted({each.kind for each in definitions}),
     )
     shard = Shard(len(definitions), worded(problems, is_contained), pack(summary), pack(definitions), pack(facts))
     return with_routes(shard, source, language)

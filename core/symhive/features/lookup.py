@@ -10,6 +10,8 @@ from typing import get_args
 from rapidfuzz import fuzz, process, utils
 
 from symhive.base.errors import AmbiguousError, NotFoundError
+from symhive.indexes.cover import cover_of
+from symhive.indexes.shelves import fold
 from symhive.model.shard import TYPE_KINDS, Kind
 from symhive.snapshot.components import Components
 from symhive.snapshot.ids import split_id
@@ -134,9 +136,14 @@ def _advice(view: View, file: File | None, name: str) -> str:
     near = (
         [each for close in _nearest(bare, file.content.indexes_by_name) for each in file.named(close)] if file else []
     )
-    near = near or [each for close in _nearest(bare, view.defining.names()) for each in view.named(close)[:2]]
+    near = near or [each for close in _nearest(bare, _names_like(view, bare)) for each in view.named(close)[:2]]
     near.sort(key=lambda each: (each.kind in _WORDS_IN_DOCUMENTS, each.name != bare))
     return f"Near: {', '.join(each.id for each in near[:5])}." if near else "Try search_symbols."
+
+
+def _names_like(view: View, name: str) -> list[str]:
+    folded = fold(name[:200])
+    return sorted(cover_of(view).names.alike(folded, slack=len(folded) // 2 + 1))
 
 
 def _around(file: File, line: int) -> Symbol | None:

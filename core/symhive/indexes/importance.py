@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import sqrt
 
-from symhive.features.search.hit import is_example, kind_cost
+from symhive.indexes.standing import is_example, kind_cost
 from symhive.indexes.terms import split_name
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
 from symhive.snapshot.origin import is_generated, is_test_path
 from symhive.snapshot.symbol import File, Symbol
-from symhive.snapshot.view import Change, View
+from symhive.snapshot.view import View
 
 DAMPING, ROUNDS = 0.5, 6
 MAX_DEFINERS = 50  # a name that more files define says nothing of any
@@ -24,10 +24,6 @@ class Importance:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self.advance([])
-
-    def advance(self, changes: list[Change]) -> None:
-        view = self._view
         files = [file for _, file in sorted(view.files.items()) if language_in(file).is_code]
         imported: dict[str, set[str]] = defaultdict(set)
         uses: dict[str, dict[Symbol, float]] = defaultdict(dict)

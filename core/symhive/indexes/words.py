@@ -1,153 +1,125 @@
-"""The full-text index of symbols. It proposes candidates; `by_words` scores them."""
+"""Proposes the symbols of a view that may answer some words, from the word indexes of all its segments."""
 
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from itertools import accumulate, chain
-from typing import NamedTuple
+import heapq
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import accumulate
+from math import log
+from operator import itemgetter
+from typing import Any, cast
 
-from tantivy import Document, Query
+from tantivy import Occur, Query
 
-from symhive.base.text import decompress
-from symhive.features.search.filters import Filters
-from symhive.features.search.hit import is_secondary, kind_cost
-from symhive.features.search.texts import rarity
-from symhive.indexes.file_index import FileIndex, all_of, any_of, schema_with_file
-from symhive.indexes.terms import terms_in
-from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.base.limits import MB
+from symhive.indexes import word_index
+from symhive.indexes.cover import cover_of
+from symhive.indexes.segment import SEGMENT_BYTES, IndexPendingError, Use
+from symhive.indexes.word_index import SCHEMA, searcher_of
 from symhive.snapshot.symbol import File, Symbol
-from symhive.snapshot.view import Change, View
+from symhive.snapshot.view import View
 
-MAX_BODY_BYTES = 20_000
 HEAD_WEIGHT = 0.6
-SYMBOLS_A_QUESTION = 400_000  # some seconds' work; all of the kernel would hold its view for minutes
-TABLE_SYMBOLS = 1000  # a file with more lists registers or opcodes, which are found by name
+QUICK_BYTES = 1 * MB  # of source, which a question indexes itself rather than wait for the indexer
 
 
-class Fields(NamedTuple):
-    """A symbol's terms, by where they stand."""
-
-    name: str
-    owner: str
-    path: str
-    doc: str
-    body: str
-
-    @classmethod
-    def of(cls, symbol: Symbol) -> "Fields":
-        found, source = symbol.definition, symbol.file.content.source
-        return cls(
-            terms_in(found.name),
-            terms_in(symbol.qualified_name.removesuffix(found.name)),
-            terms_in(" ".join(symbol.path.rsplit(".", 1)[0].split("/")[-2:])),
-            terms_in(source[found.doc_start : min(found.doc_end, found.doc_start + MAX_BODY_BYTES)]),
-            terms_in(b" ".join(_own_source(symbol))),
-        )
+def rarity(holding: int, among: int) -> float:
+    """As tantivy's BM25 has it."""
+    return log(1 + (among - holding + 0.5) / (holding + 0.5))
 
 
-def _own_source(symbol: Symbol) -> Iterator[bytes]:
-    """Without the doc, and without the members, which answer for themselves."""
-    found, content = symbol.definition, symbol.file.content
-    end = min(found.end, found.start + MAX_BODY_BYTES)
-    following = content.definitions[symbol.index + 1 : symbol.index + 2]
-    if found.kind not in CALLABLE_KINDS and following and following[0].parent == symbol.index:
-        end = min(end, following[0].start)
-    if found.start < found.doc_start < end:
-        yield content.source[found.start : found.doc_start]
-        yield content.source[found.doc_end : end]
-    else:
-        yield content.source[found.start : end]
-
-
-def _is_more_than_a_row(symbol: Symbol) -> bool:
-    found = symbol.definition
-    return found.kind in ("function", "method") or found.kind in TYPE_KINDS or found.doc_end > found.doc_start
-
-
-def _likeliest(files: list[File], terms: Collection[str]) -> list[File]:
-    """By the terms that stand in a file's path, or in the names that it defines and calls."""
-    spelt = {term: term.encode() for term in terms}
-    texts = (f"{file.path} ".encode().lower() + decompress(file.content.shard.summary).lower() for file in files)
-    held = [[term for term in spelt if spelt[term] in text] for text in texts]
-    rarities = {term: rarity(count, len(files)) for term, count in Counter(chain.from_iterable(held)).items()}
-    scores = {file: sum(map(rarities.__getitem__, each)) for file, each in zip(files, held, strict=True)}
-    ordered = sorted(files, key=lambda file: (-scores[file], file.content.shard.symbols, file.path))
-    sizes = list(accumulate(file.content.shard.symbols for file in ordered))
-    return ordered[: max(bisect_right(sizes, SYMBOLS_A_QUESTION), 1)]
-
-
-class Words(FileIndex):
-    SCHEMA = (
-        schema_with_file()
-        .add_text_field("head", tokenizer_name="whitespace", index_option="freq")
-        .add_text_field("all", tokenizer_name="whitespace", index_option="freq")
-        .add_text_field("kind", tokenizer_name="raw", index_option="basic")
-        .add_integer_field("index", fast=True)
-        .add_float_field("prior", fast=True)
-        .build()
-    )
+class Words:
+    """Made for one question. Its counts are those of the view, whatever else the segments hold."""
 
     def __init__(self, view: View) -> None:
-        super().__init__([])
-        self._waiting = {path: file for path, file in view.files.items() if file.content.shard.symbols}
-        self._gone: list[Change] = []
+        uses = cover_of(view).uses
+        missing = [use for use in uses if not use.segment.has(word_index.FOLDER)]
+        awaited = [use.segment for use in missing if use.segment.awaits_pack]
+        if sum(each.size for each in awaited) > QUICK_BYTES:
+            raise IndexPendingError(awaited)
+        sizes = accumulate((use.segment.size for use in missing), initial=0)
+        left_out = [use for use, before in zip(missing, sizes, strict=False) if before > SEGMENT_BYTES]
+        self._parts = [_Part(use) for use in uses if not any(use is each for each in left_out)]
+        self._size = sum(part.size for part in self._parts)
+        self._holding: dict[tuple[str, str], int] = {}
+        files = sum(len(use.used) for use in left_out)
+        self.notes = (f"{files} files are still being indexed, and were not searched by words.",) if files else ()
 
-    def advance(self, changes: list[Change]) -> None:
-        for before, after in changes:
-            if before and before.content.shard.symbols and not self._waiting.pop(before.path, None):
-                self._gone.append(Change(before, None))
-            if after and after.content.shard.symbols:
-                self._waiting[after.path] = after
+    def rarity(self, term: str, field: str = "all") -> float:
+        """0 for a term that no symbol has."""
+        if (field, term) not in self._holding:
+            self._holding[field, term] = sum(part.holding(field, term) for part in self._parts)
+        return rarity(holding, self._size) if (holding := self._holding[field, term]) else 0
 
-    def catch_up(self, terms: Collection[str]) -> tuple[str, ...]:
-        """Comes before each question, which indexes its share, likeliest files first. Returns what to tell of it."""
-        files = list(self._waiting.values())
-        if sum(file.content.shard.symbols for file in files) > SYMBOLS_A_QUESTION:
-            files = _likeliest(files, terms)
-        if files or self._gone:
-            self._write([*self._gone, *(Change(None, file) for file in files)])
-        self._gone = []
-        for file in files:
-            del self._waiting[file.path]
-        left = len(self._waiting)
-        return (f"{left} less likely files were not searched by words; each such question adds more.",) if left else ()
-
-    def _documents(self, file: File) -> Iterator[Document]:
-        is_table = file.content.shard.symbols > TABLE_SYMBOLS
-        for symbol in filter(_is_more_than_a_row, file.symbols()) if is_table else file.symbols():
-            fields, document = Fields.of(symbol), Document()
-            document.add_text("head", f"{fields.name} {fields.owner} {fields.path}")
-            document.add_text("all", " ".join(fields))
-            document.add_text("kind", symbol.kind)
-            document.add_integer("index", symbol.index)
-            standing = 0.6 if is_secondary(symbol) else 1
-            lines = symbol.definition.end_line - symbol.definition.line
-            document.add_float("prior", standing * (1 - kind_cost(symbol) / 2) * min(lines + 2, 100) ** 0.1)
-            yield document
-
-    def rarity(self, term: str) -> float:
-        """0 for a term that no symbol has. Counted by a search, since `doc_freq` counts deleted symbols."""
-        _, holding = self._search(self._term("all", term), 1)
-        return rarity(holding, self._searcher.num_docs) if holding else 0
-
-    def best(self, weights: Mapping[str, float], scope: Filters, limit: int) -> tuple[list[Symbol], int]:
+    def best(
+        self, weights: Mapping[str, float], limit: int, kinds: Collection[str], admits: Callable[[File], bool] | None
+    ) -> tuple[list[Symbol], int]:
         """Roughly the best symbols for the terms, and how many have any of them."""
-        query = any_of(
-            Query.boost_query(self._term(field, term), weight * boost)
+        wanted = {
+            (field, term): weight * boost * self.rarity(term, field)
             for term, weight in weights.items()
             for field, boost in (("all", 1), ("head", HEAD_WEIGHT))
+        }
+        found = [part.best(wanted, limit, kinds, admits) for part in self._parts]
+        best = heapq.nlargest(limit, (each for scored, _ in found for each in scored), key=itemgetter(0))
+        return [symbol for _, symbol in best], sum(total for _, total in found)
+
+
+class _Part:
+    """One segment, less the files that the view does not use."""
+
+    def __init__(self, use: Use) -> None:
+        self._files, self._searcher = use.files, searcher_of(use.segment)
+        unused = [] if all(use.files) else [number for number, file in enumerate(use.files) if not file]
+        self._unused = _among(unused) if unused else None
+        self.size = self._searcher.num_docs - (self._count(self._unused) if self._unused else 0)
+
+    def holding(self, field: str, term: str) -> int:
+        count = self._searcher.doc_freq(field, term)
+        if count and self._unused:
+            count -= self._count(Query.boolean_query([(Occur.Must, _term(field, term)), (Occur.Must, self._unused)]))
+        return count
+
+    def best(
+        self,
+        wanted: Mapping[tuple[str, str], float],
+        limit: int,
+        kinds: Collection[str],
+        admits: Callable[[File], bool] | None,
+    ) -> tuple[list[tuple[float, Symbol]], int]:
+        searcher = self._searcher
+        # tantivy weighs a term by its rarity in this segment. Dividing by that makes all segments' scores comparable.
+        terms = [
+            (Occur.Should, Query.boost_query(_term(*each), weight / rarity(count, searcher.num_docs)))
+            for each, weight in wanted.items()
+            if weight and (count := searcher.doc_freq(*each))
+        ]
+        if not terms:
+            return [], 0
+        clauses = [(Occur.Must, Query.boolean_query(terms)), *self._filters(kinds, admits)]
+        found: Any = searcher.search(Query.boolean_query(clauses), max(limit, 1), weight_by_field="prior")
+        addresses = [address for _, address in found.hits]
+        numbers, indexes = (cast(list[int], searcher.fast_field_values(each, addresses)) for each in ("file", "index"))
+        symbols = (
+            Symbol(cast(File, self._files[number]), index) for number, index in zip(numbers, indexes, strict=True)
         )
-        filters = (Query.const_score_query(each, 0) for each in self._filters(scope))
-        addresses, total = self._search(all_of([query, *filters]), limit, "prior")
-        places = zip(self._values("file", addresses), self._values("index", addresses), strict=True)
-        return [Symbol(self._files[number], index) for number, index in places], total
+        return [(score, symbol) for (score, _), symbol in zip(found.hits, symbols, strict=True)], found.count
 
-    def _filters(self, scope: Filters) -> Iterator[Query]:
-        if scope.kinds:
-            yield Query.term_set_query(self.SCHEMA, "kind", list(scope.kinds))
-        if scope.languages or scope.paths:
-            numbers = [number for number, file in self._files.items() if scope.has_file(file)]
-            yield Query.term_set_query(self.SCHEMA, "file", numbers)
+    def _filters(self, kinds: Collection[str], admits: Callable[[File], bool] | None) -> Iterator[tuple[Occur, Query]]:
+        if kinds:
+            yield Occur.Must, Query.const_score_query(Query.term_set_query(SCHEMA, "kind", list(kinds)), 0)
+        if admits:
+            numbers = [number for number, file in enumerate(self._files) if file and admits(file)]
+            yield Occur.Must, Query.const_score_query(_among(numbers), 0)
+        elif self._unused:
+            yield Occur.MustNot, self._unused
 
-    def _term(self, field: str, term: str) -> Query:
-        return Query.term_query(self.SCHEMA, field, term, "freq")
+    def _count(self, query: Query) -> int:
+        found: Any = self._searcher.search(query, 1)
+        return int(found.count)
+
+
+def _among(numbers: list[int]) -> Query:
+    return Query.term_set_query(SCHEMA, "file", numbers)
+
+
+def _term(field: str, term: str) -> Query:
+    return Query.term_query(SCHEMA, field, term, "freq")

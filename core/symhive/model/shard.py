@@ -57,6 +57,7 @@ class Summary(Struct, array_like=True, gc=False):
     extended: list[str] = []  # types that it inherits from, or adds members to from outside
     namespaces: list[str] = []  # dotted paths that it declares, where names are global
     problems: list[SyntaxProblem] = []
+    kinds: list[str] = []  # of its definitions
 
 
 class Shard(Struct, frozen=True, gc=False):

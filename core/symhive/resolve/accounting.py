@@ -8,10 +8,9 @@ resolver does not know, or a limit that it reaches, costs precision but never hi
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from symhive.indexes.naming import Naming
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.aliases import spellings
 from symhive.resolve.files import is_readable, language_in, syntax_of
@@ -22,7 +21,7 @@ from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Named, symbols_of
 from symhive.snapshot.components import name_of_file
 from symhive.snapshot.origin import is_document, is_vendored
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 
 _WORD = re.compile(r"\w")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
@@ -34,7 +33,7 @@ _ESCAPES = (b"\\n", b"\\t")  # in a notebook's JSON, a line of code can start ri
 class Account(NamedTuple):
     references: list[Reference]  # bound to the symbol, its definition included
     leftovers: list[Leftover]
-    unread: dict[str, str]  # files that could not be searched, each with the reason
+    unread: Mapping[str, str]  # files that could not be searched, each with the reason
 
     @property
     def is_settled(self) -> bool:
@@ -88,7 +87,7 @@ class Ledger:
         if constructed and symbol.name != constructed.name:
             # Every class has an `__init__`, so that name says something only beside this class or an heir.
             classes = (constructed, *self._resolver.hierarchy.descendants(constructed))
-            files = frozenset(file.path for each in classes for file in self._view.derived(Naming).files(each.name))
+            files = frozenset(file.path for each in classes for file in self._view.naming(each.name))
             searched = [_Spelling(name, files if name == symbol.name else paths) for name, paths in searched]
         references, leftovers = [], []
         for each in (each for spelling in searched for each in self._occurrences(spelling, symbol)):
@@ -127,7 +126,7 @@ class Ledger:
         if calls_only or _is_keyword(name, symbol):
             files = [view.files[path] for path in sorted(view.calling[name])]
         else:
-            files = view.derived(Naming).files(name)
+            files = view.naming(name)
         if "file_private" in symbol.definition.tags:  # a file with a namesake of its own means that one
             others = set(view.defining[name]) - {symbol.path}
             files = [file for file in files if file.path not in others]
@@ -135,7 +134,7 @@ class Ledger:
             if paths is not None:
                 allowed = frozenset(paths)
                 files = [file for file in files if file.path in allowed]
-        return files
+        return fetched(files)
 
     def _reach_of(self, symbol: Symbol) -> Sequence[str] | None:
         """The only files that can name it, where those are few."""

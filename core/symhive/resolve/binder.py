@@ -199,7 +199,7 @@ class Binder(Part):
 
     def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
         """The names in a range that are known to mean something that we define."""
-        syntax, defined = syntax_of(file), self.view.defining.names()
+        syntax, defining = syntax_of(file), self.view.defining
         aliases = {each.alias for each in syntax.imports if each.alias}
         for word in _NAME.finditer(file.content.source, *span):
             start, end = syntax.function_names.covering(word.start()) or word.span()
@@ -207,7 +207,7 @@ class Binder(Part):
                 continue
             start += syntax.source[start] in syntax.language.sigils
             start -= is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.name_marks
-            if (name := syntax.text((start, end))) in defined or name in aliases:
+            if defining[name := syntax.text((start, end))] or name in aliases:
                 found = self.occurrence(file, (start, end))
                 if found and found.targets and found.usage != "definition":
                     yield found

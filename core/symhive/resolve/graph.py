@@ -1,16 +1,16 @@
 """The questions that tools ask of the resolver: `view.derived(Graph)`."""
 
-from functools import cached_property
 from typing import NamedTuple
 
+from symhive.base.lazy import lazy
 from symhive.model.facts import Import
 from symhive.resolve.accounting import Account, Ledger, in_order
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.reference import Reference
 from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Module, Namespace, Value, Want, symbols_of
-from symhive.snapshot.symbol import File, Symbol
-from symhive.snapshot.view import Change, View
+from symhive.snapshot.symbol import File, Symbol, fetched
+from symhive.snapshot.view import View
 
 
 class Dependency(NamedTuple):
@@ -29,13 +29,6 @@ class Graph:
         self.ledger = Ledger(self.resolver)
         self._calls_to: dict[Symbol, list[Reference]] = {}
         self._references_to: dict[Symbol, list[Reference]] = {}
-
-    def advance(self, changes: list[Change]) -> None:
-        self.resolver.advance(changes)
-        self.ledger = Ledger(self.resolver)
-        self._calls_to.clear()
-        self._references_to.clear()
-        self.__dict__.pop("importers", None)
 
     def account(self, symbol: Symbol) -> Account:
         """Its references, and every other place that may be one. Tools that say "none" must ask this."""
@@ -97,12 +90,12 @@ class Graph:
     def _declares(self, path: str, namespace: Namespace) -> bool:
         return namespace.path in syntax_of(self.view.files[path]).paths.values()
 
-    @cached_property
+    @lazy
     def importers(self) -> dict[str, list[tuple[File, Dependency]]]:
         """By path, the imports that lead to a file, directly or through a re-export."""
         found: dict[str, list[tuple[File, Dependency]]] = {}
-        for _, file in sorted(self.view.files.items()):
-            for each in self.imports_of(file) if language_in(file).is_code else ():
+        for file in fetched(file for _, file in sorted(self.view.files.items()) if language_in(file).is_code):
+            for each in self.imports_of(file):
                 for path in {*each.paths, *(symbol.path for symbol in each.symbols)} - {file.path}:
                     found.setdefault(path, []).append((file, each))
         return found

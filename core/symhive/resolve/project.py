@@ -2,14 +2,17 @@
 
 import posixpath
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
+from copy import copy
 from typing import Any, TypeVar, TypeVarTuple
 
+from symhive.base.lazy import lazy
 from symhive.base.text import BOM, decode
 from symhive.snapshot.view import Change, View
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+
+PUBLISHED = "@published"  # the folder in which a view holds other repositories whose packages it uses
 
 
 class Guess(list[str]):
@@ -20,6 +23,11 @@ def join(*parts: str) -> str:
     """A path of the view. The root is the empty path."""
     path = posixpath.normpath(posixpath.join(*parts))
     return "" if path == "." else path
+
+
+def is_top(folder: str) -> bool:
+    """Whether it is the top of a repository: of this one, or of one that was put beside it."""
+    return not folder or folder_of(folder) == PUBLISHED
 
 
 def folder_of(path: str) -> str:
@@ -49,8 +57,14 @@ class Project:
         self._read: set[str] = set()
         self._remembered: dict[Hashable, Any] = {}
 
-    def is_outdated_by(self, changes: list[Change]) -> bool:
-        return any(before is None or after is None or before.path in self._read for before, after in changes)
+    def after(self, view: View, changes: list[Change]) -> "Project":
+        """What it has worked out holds while no path comes or goes and no manifest changes."""
+        if any(before is None or after is None or before.path in self._read for before, after in changes):
+            return Project(view)
+        following = copy(self)
+        following._files = view.files
+        following._remembered, following._read = self._remembered.copy(), self._read.copy()
+        return following
 
     def __contains__(self, path: str) -> bool:
         return path in self._files
@@ -86,15 +100,15 @@ class Project:
     def is_folder(self, path: str) -> bool:
         return path in self._folders
 
-    @cached_property
+    @lazy
     def _by_folder(self) -> dict[str, list[str]]:
         return self._grouped(part=0)
 
-    @cached_property
+    @lazy
     def _by_name(self) -> dict[str, list[str]]:
         return self._grouped(part=2)
 
-    @cached_property
+    @lazy
     def _folders(self) -> set[str]:
         return {above for folder in self._by_folder for above in folders_above(f"{folder}/")}
 

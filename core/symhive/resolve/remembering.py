@@ -1,5 +1,6 @@
 """Remembers the resolver's answers, and ends its recursion at cycles and at a stated depth."""
 
+import threading
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
@@ -17,20 +18,30 @@ Key = TypeVarTuple("Key")
 _NO_CYCLE = MAX_DEPTH + 1
 
 
-class _Pending(int):
-    """Stands in for an answer that is being worked out at this depth."""
+_MISSING = object()
 
 
-_PENDING = [_Pending(depth) for depth in range(MAX_DEPTH + 1)]
+class _Trail(threading.local):
+    """Where the question that this thread is answering stands. Other threads never see it."""
+
+    def __init__(self) -> None:
+        self.state = _State()
+
+
+class _State:
+    __slots__ = ("cuts", "cycle_depth", "pending", "repeats")
+
+    def __init__(self) -> None:
+        self.pending: dict[Hashable, int] = {}  # what is being worked out, each with its depth
+        self.cycle_depth = _NO_CYCLE
+        self.repeats = 0
+        self.cuts = 0  # how often a question lay too deep
 
 
 class Memory:
     def __init__(self) -> None:
         self.answers: dict[Hashable, Any] = {}
-        self.depth = 0
-        self.cycle_depth = _NO_CYCLE
-        self.repeats = 0
-        self.cuts = 0  # how often a question lay too deep
+        self.trail = _Trail()
 
 
 class Part:
@@ -52,39 +63,37 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
         @wraps(compute)
         def recall(part: P, *arguments: *Key) -> Any:
             memory, key = part.memory, (compute, *arguments)
-            answers, depth = memory.answers, memory.depth
-            answer = answers.setdefault(key, _PENDING[depth])
-            if answer is not _PENDING[depth]:
-                if type(answer) is not _Pending:
-                    return answer
-                memory.cycle_depth = min(memory.cycle_depth, answer)
+            answers = memory.answers
+            answer = answers.get(key, _MISSING)
+            if answer is not _MISSING:
+                return answer
+            state = memory.trail.state
+            depth = len(pending := state.pending)
+            if (met_at := pending.get(key)) is not None:
+                state.cycle_depth = min(state.cycle_depth, met_at)
                 return default
             if depth == MAX_DEPTH:
-                del answers[key]
-                memory.cycle_depth = 0
-                memory.cuts += 1
+                state.cycle_depth = 0
+                state.cuts += 1
                 return default
-            outer_cycle, memory.cycle_depth, memory.depth = memory.cycle_depth, _NO_CYCLE, depth + 1
-            cuts = memory.cuts
+            outer_cycle, state.cycle_depth, cuts = state.cycle_depth, _NO_CYCLE, state.cuts
+            pending[key] = depth
             try:
                 answer = compute(part, *arguments)
-                if memory.cuts != cuts and isinstance(answer, Value):
-                    answer = OPAQUE if answer is UNKNOWN else doubted(answer)
-                answers[key] = answer
-            except BaseException:
-                del answers[key]
-                raise
             finally:
-                memory.depth = depth
-            if memory.cycle_depth >= depth:
-                memory.cycle_depth = outer_cycle
+                del pending[key]
+            if state.cuts != cuts and isinstance(answer, Value):
+                answer = OPAQUE if answer is UNKNOWN else doubted(answer)
+            if state.cycle_depth >= depth:
+                state.cycle_depth = outer_cycle
+                answers[key] = answer
             else:
-                memory.cycle_depth = min(memory.cycle_depth, outer_cycle)
-                memory.repeats += 1
-                if memory.repeats < MAX_REPEATS:
-                    del answers[key]
+                state.cycle_depth = min(state.cycle_depth, outer_cycle)
+                state.repeats += 1
+                if state.repeats >= MAX_REPEATS:
+                    answers[key] = answer
             if depth == 0:
-                memory.repeats = 0
+                state.repeats = 0
                 if len(answers) > MAX_ANSWERS:
                     answers.clear()
             return answer

@@ -18,7 +18,7 @@ from symhive.resolve.remembering import Memory
 from symhive.resolve.scope_lookup import ScopeLookup
 from symhive.resolve.types import Types
 from symhive.resolve.variables import Variables
-from symhive.snapshot.view import Change, View
+from symhive.snapshot.view import View
 
 
 class Resolver:
@@ -28,7 +28,7 @@ class Resolver:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.project = Project(view)
+        self.project = view.derived(Project)
         self.memory = Memory()
         self.names = ScopeLookup(self)
         self.modules = Modules(self)
@@ -45,12 +45,3 @@ class Resolver:
         self.extensions = Extensions(self)
         self.guesses = Guesses(self)
         self.binder = Binder(self)
-
-    def advance(self, changes: list[Change]) -> None:
-        # Inference reads bodies (what a function returns, what a field is given), so any change to code
-        # can change any answer.
-        is_outdated = self.project.is_outdated_by(changes)
-        if is_outdated:
-            self.project = Project(self.view)
-        if is_outdated or any(file.content.language for change in changes for file in change if file):
-            self.memory.answers.clear()

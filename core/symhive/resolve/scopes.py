@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 
 from msgspec import Struct
 
+from symhive.base.lazy import lazy
 from symhive.model.facts import Fact, Import, Span
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.reading import follows
@@ -101,7 +101,7 @@ class Scopes:
         listed = {each.name or each.span: each for each in self._syntax.within("parameter", span)[::-1]}
         return [each for at, each in sorted(listed.items()) if self.at(at[0]) is scope]
 
-    @cached_property
+    @lazy
     def wildcards(self) -> dict[Scope, list[int]]:
         found: dict[Scope, list[int]] = {}
         for index in self._imports.get("*", ()):
@@ -158,7 +158,7 @@ class Scopes:
                 break
         return scope if declares else None
 
-    @cached_property
+    @lazy
     def _imports(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         for index, each in enumerate(self._syntax.imports):
@@ -195,7 +195,7 @@ class Scopes:
             if not (is_member or is_evaluated or syntax.prose.covering(at)):
                 yield at
 
-    @cached_property
+    @lazy
     def _binders(self) -> tuple[list[Fact], list[bytes], bytes]:
         """Each name or pattern that binds, and all of them in one text, in which a name is quickly found."""
         syntax = self._syntax

@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 
+from symhive.base.lazy import lazy
 from symhive.base.text import blanked, decode
 from symhive.model.facts import Fact, Span, unpack_facts
 from symhive.model.identifiers import container_paths
@@ -57,7 +57,7 @@ class Syntax:
             return self.source[start:end]
         return code
 
-    @cached_property
+    @lazy
     def code(self) -> bytes:
         """The source with spaces for its comments and line continuations. Whatever reads syntax reads this."""
         comments = self.facts("comment")
@@ -82,7 +82,7 @@ class Syntax:
 
     # The dictionaries are filled backwards, so that the earlier pattern wins.
 
-    @cached_property
+    @lazy
     def calls(self) -> dict[int, Fact]:
         """By where the called name starts."""
         calls = {call.span[0]: call for call in reversed(self.facts("call")) if call.span[0] < call.span[1]}
@@ -91,7 +91,7 @@ class Syntax:
         uncalled = Ranges(map(_SPAN, self.facts("uncalled")))
         return {start: call for start, call in calls.items() if not uncalled.covering(start)}
 
-    @cached_property
+    @lazy
     def function_names(self) -> Ranges:
         """Where they are called or defined. They may hold marks that no other name can, as `a-b?` does."""
         defined = [each for each in self.definitions if each.kind in ("function", "method", "macro")]
@@ -105,23 +105,23 @@ class Syntax:
             if (call := self.calls.get(start)) is not None and call.span[1] == start + len(written):
                 yield call
 
-    @cached_property
+    @lazy
     def postfixes(self) -> dict[int, Fact]:
         """The calls, and the casts and literals that a separator can follow, by where they end."""
         closed = [each for each in self.facts("typed") if "prefix" not in each.settings]
         innermost_last = [call for _, call in sorted(self.calls.items()) if "prefix" not in call.settings]
         return {call_end(call): call for call in innermost_last} | {each.span[1]: each for each in closed}
 
-    @cached_property
+    @lazy
     def expressions(self) -> dict[Span, Fact]:
         return {each.span: each for form in ("either", "lambda", "typed") for each in reversed(self.facts(form))}
 
-    @cached_property
+    @lazy
     def headers(self) -> dict[int, Fact]:
         """The fact behind each definition, by where its name starts."""
         return {self.name_start(each): each for each in reversed(self.facts("definition"))}
 
-    @cached_property
+    @lazy
     def assigned(self) -> dict[str, list[Fact]]:
         """The definitions of each name, those that only repeat an earlier one included."""
         found: dict[str, list[Fact]] = {}
@@ -133,38 +133,38 @@ class Syntax:
         start = (fact.name or fact.span)[0]
         return start + (self.source[start : start + 1] in (b'"', b"'", b"`"))
 
-    @cached_property
+    @lazy
     def comment_starts(self) -> dict[int, int]:
         """By where the comment's words end."""
         source = self.source
         return {start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))}
 
-    @cached_property
+    @lazy
     def cascade_starts(self) -> dict[int, int]:
         """By where each `..section` ends."""
         return {end: start for start, end in map(_SPAN, self.facts("cascade"))}
 
-    @cached_property
+    @lazy
     def prose(self) -> Ranges:
         """Comments and the text of strings, where words are not code."""
         return Ranges(map(_SPAN, [*self.facts("comment"), *self.facts("string")]))
 
-    @cached_property
+    @lazy
     def applied(self) -> dict[int, Fact]:
         """The brackets that index or call what stands before them, by where they open."""
         return {each.span[0]: each for each in reversed(self.facts("applied"))}
 
-    @cached_property
+    @lazy
     def roots(self) -> frozenset[int]:
         """Where a separator opens a path, as in `::name`."""
         return frozenset(each.span[0] for each in self.facts("root"))
 
-    @cached_property
+    @lazy
     def groups(self) -> list[Span]:
         """What may hold commas outside any brackets, as `Map<K, V>` and `|a, b| a` do. In order."""
         return sorted(each.span for form in ("group", "lambda", "typed") for each in self.facts(form))
 
-    @cached_property
+    @lazy
     def types(self) -> Ranges:
         """Where names are types."""
         forms = ("definition", "parameter", "local", "generic", "typed", "lambda", "narrow")
@@ -174,6 +174,6 @@ class Syntax:
             [*spans, *map(_SPAN, self.facts("base")), *(each.owner for each in self.facts("extension") if each.owner)]
         )
 
-    @cached_property
+    @lazy
     def paths(self) -> dict[int, tuple[str, ...]]:
         return container_paths(self.package, self.definitions)

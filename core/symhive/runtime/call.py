@@ -1,5 +1,6 @@
 """What a tool can reach beyond its view."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from symhive.base.access import Caller
 from symhive.base.errors import ConflictError, UnavailableError
+from symhive.indexes.segment import IndexPendingError
 from symhive.runtime.answer import Answer
 from symhive.runtime.catalog import UnknownRepoError
 from symhive.runtime.service import Service
@@ -19,6 +21,8 @@ from symhive.store.repos import Repo
 T = TypeVar("T")
 
 PROGRESS_SECONDS = 0.1
+INDEX_FILES_SECONDS = 20  # then a question stops waiting for the indexer, and does what it can itself
+POLL_SECONDS = 0.05
 FIRST_INDEX_SECONDS = 45  # for a caller who hears no progress; MCP clients give up after a minute
 
 
@@ -62,13 +66,22 @@ class Call:
         return await self.service.repos.find(self.caller, typed)
 
     async def read(self, function: Callable[[View], T], repo: Repo | None = None) -> T:
-        """Runs `function` on a thread, under the lock of a fresh view.
+        """Runs `function` on a thread, with a fresh view.
 
         Each file named in a `path` field of its result is checked against the disk. If one differs, it is
         indexed and `function` runs again, so `function` must change nothing.
         """
         current = await self._indexed(repo or self.repo)
-        value, doubt = await self.service.freshness.read(current, function, self.named_paths)
+        deadline = time.monotonic() + INDEX_FILES_SECONDS
+        while True:
+            try:
+                value, doubt = await self.service.freshness.read(current, function, self.named_paths)
+                break
+            except IndexPendingError as pending:
+                if time.monotonic() > deadline:
+                    pending.stop_waiting()
+                await self.report(0, None, f"{current.name}: {pending.files} files are being indexed for search")
+                await asyncio.sleep(POLL_SECONDS)
         if doubt is not None and doubt not in self.doubts:
             self.doubts.append(doubt)
         return value

@@ -4,6 +4,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Any
 
 from msgspec import Struct, structs
@@ -53,16 +54,20 @@ class Disk:
         saved = view.files if view.generation > 1 else {}
         self._empty = {path for path, file in saved.items() if not file.content.size}
 
-    def advance(self, changes: list[Change]) -> None:
-        for change in changes:
-            if change.before:
-                self._hashed.pop(change.before.path, None)
-                if not change.after or change.after.content.size < change.before.content.size:
-                    self._shrunk.append(change.before.path)
+    def after(self, view: View, changes: list[Change]) -> "Disk":
+        """What is remembered is about the disk, so all the views of a folder share it."""
+        for before, after in changes:
+            if before:
+                self._hashed.pop(before.path, None)
+                if not after or after.content.size < before.content.size:
+                    self._shrunk.append(before.path)
+        following = copy(self)
+        following._files = view.files
+        return following
 
     def take_shrunk(self) -> set[str]:
         """Files that may have been indexed in the middle of a save. No answer names what they then lacked."""
-        shrunk, self._empty = {*self._shrunk, *self._empty}, set()
+        shrunk, self._empty = {*self._shrunk.copy(), *self._empty}, set()
         self._shrunk.clear()
         return shrunk
 

@@ -136,7 +136,7 @@ async def read_at_target(call: Call, versions: Versions, function: Callable[[Vie
 
 
 async def _contents(call: Call, entries: Mapping[str, Entry | None]) -> Contents:
-    return await call.store.call(snapshots.load_contents, entries, {})
+    return await call.store.call(snapshots.load_contents, entries)
 
 
 class Place(NamedTuple):

@@ -7,26 +7,26 @@ files, with the publisher's in a folder beside them.
 import posixpath
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import NamedTuple, Self
 
 from cachetools import LRUCache
 
+from symhive.base.lazy import lazy
 from symhive.features.lookup import find_symbol
 from symhive.resolve.aliases import spellings
 from symhive.resolve.graph import Graph
 from symhive.resolve.modules import DEFAULT
+from symhive.resolve.project import PUBLISHED
 from symhive.runtime.answer import Listing
 from symhive.snapshot.symbol import File
-from symhive.snapshot.view import Change, View
+from symhive.snapshot.view import View
 
 MAX_PUBLISHERS = 3  # of one symbol; more are forks or chance namesakes
-_FOLDER = "@published"
 _PACKAGE_NAME = re.compile(r'"name"\s*:\s*"([^"]+)')
 
 
 class Published(NamedTuple):
-    """A symbol with its repository's files, usable without that view's lock."""
+    """A symbol with its repository's files."""
 
     version: int
     prefix: str
@@ -38,7 +38,7 @@ class Published(NamedTuple):
     def of(cls, view: View, typed: str) -> Self:
         symbol = find_symbol(view, typed)
         # The last folder keeps its name, since it may itself be the package.
-        prefix = f"{_FOLDER}/{posixpath.basename(view.root or view.repo.partition('@')[0])}/"
+        prefix = f"{PUBLISHED}/{posixpath.basename(view.root or view.repo.partition('@')[0])}/"
         resolver = view.derived(Graph).resolver
         written = [spellings(resolver, each) for each in (symbol, symbol.parent) if each]
         names = [name for each in written for name, only_in in each.items() if only_in is None]
@@ -51,18 +51,16 @@ class Published(NamedTuple):
 
 class _Monorepo:
     def __init__(self, consumer: View, published: Published) -> None:
-        self.view = View(consumer.repo, consumer.root)
         self._own = list(consumer.files)
-        theirs = {published.prefix + path: file.content for path, file in published.files.items()}
-        self.view.apply({path: file.content for path, file in consumer.files.items()} | theirs, 1)
+        self.view = consumer.overlaid({published.prefix + path: file.content for path, file in published.files.items()})
 
-    @cached_property
+    @lazy
     def is_linked(self) -> bool:
         """Without an import, a shared name is chance, even in a language whose names are global."""
         graph = self.view.derived(Graph)
         files = (file for path in self._own if (file := self.view.files[path]).content.shard.syntax)
         imports = (each for file in files for each in graph.imports_of(file))
-        return any(path.startswith(_FOLDER) for each in imports for path in each.paths)
+        return any(path.startswith(PUBLISHED) for each in imports for path in each.paths)
 
 
 class Consumer:
@@ -71,9 +69,6 @@ class Consumer:
     def __init__(self, view: View) -> None:
         self._view = view
         self._joined: LRUCache[int, _Monorepo] = LRUCache(MAX_PUBLISHERS)
-
-    def advance(self, changes: list[Change]) -> None:
-        self._joined.clear()
 
     def uses(self, published: Published, ask: Callable[[View, str], Listing]) -> Listing | None:
         """The rows in this repository of the answer that `ask` gives about the published symbol."""

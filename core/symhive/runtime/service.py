@@ -35,7 +35,7 @@ class Service:
         self.store = store
         self.keyring = Keyring(store, local.admin_key(settings), keys_changed)
         self.repos = Catalog(store)
-        self.views = Views(store, reconnected)
+        self.views = Views(store, settings, reconnected)
         self.names = NameFilters(store)
         self.watchers = Watchers(store, settings)
         self.freshness = Freshness(store, self.views, self.watchers)

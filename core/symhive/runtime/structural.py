@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from symhive.base.errors import InvalidError, TooLargeError
 from symhive.base.limits import MB
 from symhive.features.search.filters import Filters
-from symhive.features.search.text import Place
-from symhive.indexes.text import Needs, Sieve
+from symhive.features.search.text import Place, files_holding
+from symhive.indexes.text import Needs
 from symhive.model.registry import language_of
 from symhive.runtime.call import Call
 from symhive.snapshot.symbol import File
@@ -31,7 +31,7 @@ class Shapes(NamedTuple):
 async def find_shapes(call: Call, pattern: str, language: str, file_pattern: str, wanted: int) -> Shapes:
     def pick(view: View) -> Iterator[list[File]]:
         scope = Filters.of(view, "", language, file_pattern)
-        files = filter(scope.has_file, view.derived(Sieve).holding(Needs(tuple(_WORD.findall(pattern)))))
+        files = files_holding(view, Needs(tuple(_WORD.findall(pattern))), scope)
         code = [file for file in files if scope.languages or language_of(file.content.language).is_code]
         if sum(file.content.size for file in code) > MAX_BYTES:
             raise TooLargeError(f"Over {MAX_BYTES // MB} MB of code may match. Narrow it with file_pattern.")

@@ -1,6 +1,7 @@
 """Vue and Svelte components, which are defined as `default` and known by their file's name."""
 
 import posixpath
+from copy import copy
 
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import Change, View
@@ -9,20 +10,22 @@ _EXTENSIONS = (".vue", ".svelte")
 
 
 class Components:
+    """`view.derived(Components)`"""
+
     def __init__(self, view: View) -> None:
-        self._view = view
+        self._files = view.files
         self.names = {path: name_of_file(path) for path in view.files if path.endswith(_EXTENSIONS)}
 
-    def advance(self, changes: list[Change]) -> None:
-        for path in {file.path for change in changes for file in change if file and file.path.endswith(_EXTENSIONS)}:
-            if path in self._view.files:
-                self.names[path] = name_of_file(path)
-            else:
-                self.names.pop(path, None)
+    def after(self, view: View, changes: list[Change]) -> "Components":
+        if any(not (before and after) for before, after in changes):
+            return Components(view)
+        following = copy(self)
+        following._files = view.files
+        return following
 
     def at(self, path: str) -> list[Symbol]:
         """Its markup, or else its options, as a list of one or none."""
-        defaults = [each for each in self._view.files[path].named("default") if each.parent is None]
+        defaults = [each for each in self._files[path].named("default") if each.parent is None]
         return sorted(defaults, key=lambda each: each.kind != "function")[:1]
 
     def named(self, name: str) -> list[Symbol]:

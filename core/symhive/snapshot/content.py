@@ -1,12 +1,12 @@
-"""One blob with its shard: shared between views, kept encoded, and decoded on demand."""
+"""One blob with its shard: shared between views, and fetched and decoded on demand."""
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from operator import itemgetter
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 from weakref import ref
 
 from symhive.base.text import decompress
@@ -54,15 +54,64 @@ class on_demand(Generic[T]):  # noqa: N801
         return value
 
 
-class Content:
-    __slots__ = ("__dict__", "__weakref__", "blob_id", "compressed", "language", "shard", "size")
+class Origin(Protocol):
+    """Where contents get their stored parts. Asking for many at once costs one round trip."""
 
-    def __init__(self, blob_id: str, language: str, size: int, compressed: bytes, shard: Shard) -> None:
+    def blob(self, content: "Content") -> bytes: ...
+    def shard(self, content: "Content") -> Shard: ...
+    def blobs(self, contents: Sequence["Content"]) -> list[bytes]: ...
+    def shards(self, contents: Sequence["Content"]) -> list[Shard]: ...
+    def summaries(self, contents: Sequence["Content"]) -> list[Summary]: ...
+
+
+class _Held(NamedTuple):
+    """The origin of one content that is in no store."""
+
+    compressed: bytes
+    parsed: Shard
+
+    def blob(self, content: "Content") -> bytes:
+        return self.compressed
+
+    def shard(self, content: "Content") -> Shard:
+        return self.parsed
+
+    def blobs(self, contents: Sequence["Content"]) -> list[bytes]:
+        return [self.compressed] * len(contents)
+
+    def shards(self, contents: Sequence["Content"]) -> list[Shard]:
+        return [self.parsed] * len(contents)
+
+    def summaries(self, contents: Sequence["Content"]) -> list[Summary]:
+        return [summary_of(self.parsed)] * len(contents)
+
+
+class Content:
+    __slots__ = ("__dict__", "__weakref__", "blob_id", "id", "known_symbols", "language", "origin", "size")
+
+    def __init__(self, content_id: str, blob_id: str, language: str, size: int, origin: Origin) -> None:
+        self.id = content_id  # the same for contents with the same blob and the same shard
         self.blob_id = blob_id
         self.language = language  # empty for plain text
         self.size = size
-        self.compressed = compressed
-        self.shard = shard
+        self.origin = origin
+        self.known_symbols: int | None = None  # from an index, which spares fetching the shard
+
+    @classmethod
+    def held(cls, blob_id: str, language: str, size: int, compressed: bytes, shard: Shard) -> Self:
+        return cls("", blob_id, language, size, _Held(compressed, shard))
+
+    @property
+    def compressed(self) -> bytes:
+        return self.origin.blob(self)
+
+    @property
+    def shard(self) -> Shard:
+        return self.origin.shard(self)
+
+    @property
+    def symbols(self) -> int:
+        return self.shard.symbols if self.known_symbols is None else self.known_symbols
 
     def summary(self) -> Summary:
         return summary_of(self.shard)

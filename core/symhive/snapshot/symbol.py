@@ -1,27 +1,28 @@
 """Files and symbols: content, given a path."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from symhive.base.text import decode
-from symhive.model.shard import Definition, Kind
-from symhive.snapshot.content import Content
+from symhive.base.limits import MB
+from symhive.base.text import decode, decompress
+from symhive.model.shard import Definition, Kind, Summary
+from symhive.snapshot.content import Content, Origin
 from symhive.snapshot.prose import prose_of
 
 MAX_SIGNATURE_LENGTH = 240
+BATCH_BYTES = 4 * MB  # of source
 _COMMENT_OR_WORD = re.compile(r"/\*[\s\S]*?\*/|//.*|(\w+)")
 _PADDING_IN_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class File:
+class File(Struct, frozen=True, eq=False, gc=False):
     path: str
     content: Content
 
     def symbols(self) -> list["Symbol"]:
-        return [Symbol(self, index) for index in range(self.content.shard.symbols)]
+        return [Symbol(self, index) for index in range(self.content.symbols)]
 
     def named(self, name: str) -> list["Symbol"]:
         return [Symbol(self, index) for index in self.content.indexes_by_name.get(name, ())]
@@ -29,6 +30,38 @@ class File:
     def symbol_at(self, offset: int) -> "Symbol | None":
         index = self.content.definition_at(offset)
         return Symbol(self, index) if index >= 0 else None
+
+
+def fetched(files: Iterable[File]) -> Iterator[File]:
+    """The same files, with their blobs and shards fetched a batch ahead. For a loop that reads most of them."""
+    for origin, batch in _batches(files):
+        contents = [file.content for file in batch]
+        origin.blobs(contents)
+        origin.shards(contents)
+        yield from batch
+
+
+def texts_of(files: Iterable[File]) -> Iterator[tuple[File, bytes]]:
+    """Each with its source, which is not kept, so that a scan does not push out what questions have decoded."""
+    for origin, batch in _batches(files):
+        yield from zip(batch, map(decompress, origin.blobs([file.content for file in batch])), strict=True)
+
+
+def summaries_of(files: Iterable[File]) -> list[Summary]:
+    return [each for origin, batch in _batches(files) for each in origin.summaries([file.content for file in batch])]
+
+
+def _batches(files: Iterable[File]) -> Iterator[tuple[Origin, list[File]]]:
+    batch: list[File] = []
+    size = 0
+    for file in files:
+        if batch and (size > BATCH_BYTES or file.content.origin is not batch[0].content.origin):
+            yield batch[0].content.origin, batch
+            batch, size = [], 0
+        batch.append(file)
+        size += file.content.size
+    if batch:
+        yield batch[0].content.origin, batch
 
 
 class Symbol(Struct, frozen=True, gc=False):

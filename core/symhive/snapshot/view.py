@@ -1,15 +1,25 @@
-"""One snapshot in memory. It knows nothing of Redis, and is always disposable."""
+"""One generation of a repository, as a server reads it.
 
-from collections.abc import Iterable, Iterator, Mapping
-from threading import RLock
-from typing import Any, NamedTuple, Protocol, TypeVar
+A view never changes, so any number of questions read it at once without a lock. A save makes a new view, which shares
+every other file with the old one. A view holds little: its files fetch and decode their content when asked, and its
+index is mostly mapped files that other views and processes use too.
+"""
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+
+from symhive.base.lazy import Once
 from symhive.snapshot.content import Content
-from symhive.snapshot.postings import Postings
 from symhive.snapshot.symbol import File, Symbol
 
-# Past this many changed files, building an index anew is no slower than moving it forward.
-MAX_PENDING_CHANGES = 2000
+# Past this many changed files, working something out anew is no slower than carrying it forward.
+MAX_CARRIED_CHANGES = 2000
+MAX_REMEMBERED_NAMES = 100_000
+
+# How a file can hold a name. Each is a field of its shard's `Summary`.
+Role = Literal["defined", "called", "imported", "extended", "namespaces", "kinds"]
 
 
 class Change(NamedTuple):
@@ -17,93 +27,106 @@ class Change(NamedTuple):
     after: File | None
 
 
+class Index(Protocol):
+    """Finds a view's files by what they hold. `symhive.indexes` provides it."""
+
+    def paths(self, role: Role, name: str) -> Sequence[str]: ...
+    def naming(self, name: str) -> Iterable[File]: ...
+    def after(self, changes: Sequence[Change]) -> "Index": ...
+
+
 class Derived(Protocol):
-    """An index computed from a view when first asked for, and moved forward when next asked for."""
+    """Something that is worked out from one view, once, and is shared by all its questions.
+
+    If it has a method `after(view, changes)`, the next view gets its own from that instead of starting over. Such a
+    thing must not refer to its view, or it would keep that one alive.
+    """
 
     def __init__(self, view: "View") -> None: ...
-    def advance(self, changes: list[Change]) -> None: ...
 
 
 D = TypeVar("D", bound=Derived)
 
 
+class Postings(dict[str, Sequence[str]]):
+    """The paths of the files that hold each name in one role. Any name may be asked for."""
+
+    def __init__(self, view: "View", role: Role) -> None:
+        self._view, self._role = view, role
+
+    def __missing__(self, name: str) -> Sequence[str]:
+        if len(self) > MAX_REMEMBERED_NAMES:
+            self.clear()
+        paths = self[name] = self._view.index.paths(self._role, name)
+        return paths
+
+
 class View:
-    def __init__(self, repo: str, root: str = "") -> None:
+    def __init__(
+        self,
+        repo: str,
+        root: str,
+        generation: int,
+        files: Mapping[str, File],
+        index: Index,
+        unread: Mapping[str, str] = MappingProxyType({}),
+    ) -> None:
         self.repo = repo
         self.root = root  # the folder, or empty for a URL repository
-        self.generation = 0
-        self.lock = RLock()  # held by whoever reads or moves the view
-        self.files: dict[str, File] = {}
-        self.unread: dict[str, str] = {}  # files that may be source but could not be read, each with the reason
-        self.defining = Postings()
-        self.calling = Postings()
-        self.renaming = Postings()
-        self.extending = Postings()
-        self.declaring = Postings()
-        self._postings = (self.defining, self.calling, self.renaming, self.extending, self.declaring)
-        self._derived: dict[type, tuple[Any, list[Change]]] = {}
-
-    def apply(self, contents: Mapping[str, Content | None], generation: int) -> None:
-        """Move to `generation`. `None` removes a path."""
-        changes = [self._replace(path, content) for path, content in contents.items()]
-        changes = [change for change in changes if change.before is not change.after]
         self.generation = generation
-        for kind, (_, pending) in list(self._derived.items()):
-            pending += changes
-            if len(pending) > MAX_PENDING_CHANGES:
-                del self._derived[kind]
+        self.files = files
+        self.index = index  # may be swapped for one that gives the same answers from other files
+        self.unread = unread  # files that may be source but could not be read, each with the reason
+        self.defining = Postings(self, "defined")
+        self.calling = Postings(self, "called")
+        self.renaming = Postings(self, "imported")
+        self.extending = Postings(self, "extended")
+        self.declaring = Postings(self, "namespaces")
+        self._derived = Once()
+        self._inherited: dict[type, tuple[Any, list[Change]]] = {}
 
-    def overlaid(self, contents: Mapping[str, Content | None]) -> "View":
-        """Another version of the repository. It shares with this one, so it lasts only while the lock is held."""
-        if not contents:
+    def overlaid(
+        self, contents: Mapping[str, Content | None], generation: int = 0, unread: Mapping[str, str] | None = None
+    ) -> "View":
+        """The view in which these paths have these contents. `None` removes a path."""
+        if not (contents or generation):
             return self
-        other = View(self.repo, self.root)
-        other.files, other.unread = dict(self.files), self.unread
-        replaced = (self.files[path].content for path in contents if path in self.files)
-        changing = [_names_in(each) for each in (*replaced, *contents.values()) if each]
-        for at, postings in enumerate(other._postings):
-            postings.fork(self._postings[at], {name for names in changing for name in names[at]})
-        other.apply(contents, self.generation)
-        return other
-
-    def _replace(self, path: str, content: Content | None) -> Change:
-        before = self.files.get(path)
-        if before is not None and before.content is content:
-            return Change(before, before)
-        if before is not None:
-            del self.files[path]
-            for postings, names in self._postings_of(before.content):
-                postings.remove(before.path, names)
-        if content is None:
-            return Change(before, None)
-        after = self.files[path] = File(path, content)
-        for postings, names in self._postings_of(content):
-            postings.add(path, names)
-        return Change(before, after)
-
-    def _postings_of(self, content: Content) -> Iterable[tuple[Postings, list[str]]]:
-        return zip(self._postings, _names_in(content), strict=True) if content.shard.summary else ()
+        files, changes = dict(self.files), []
+        for path, content in contents.items():
+            before = files.get(path)
+            if content is not (before and before.content):
+                changes.append(Change(before, File(path, content) if content else None))
+                if after := changes[-1].after:
+                    files[path] = after
+                else:
+                    del files[path]
+        unread = self.unread if unread is None else unread
+        view = View(self.repo, self.root, generation or self.generation, files, self.index.after(changes), unread)
+        carried = self._inherited.copy()
+        carried.update((kind, (made, [])) for kind, made in self._derived.made.copy().items() if hasattr(made, "after"))
+        for kind, (made, earlier) in carried.items():
+            if len(earlier) + len(changes) <= MAX_CARRIED_CHANGES:
+                view._inherited[kind] = (made, earlier + changes)
+        return view
 
     def derived(self, kind: type[D]) -> D:
-        # Taken out meanwhile, so that an index that fails half way is built anew.
-        held = self._derived.pop(kind, None)
-        index: D = kind(self) if held is None else held[0]
-        if held is not None and held[1]:
-            index.advance(held[1])
-        self._derived[kind] = (index, [])
-        return index
+        made: D | None = self._derived.made.get(kind)
+        return self._derived.get(kind, partial(self._make, kind)) if made is None else made
 
-    def has(self, kind: type[Derived]) -> bool:
-        return kind in self._derived
+    def _make(self, kind: type[D]) -> D:
+        earlier, changes = self._inherited.get(kind, (None, []))
+        made: D = kind(self) if earlier is None else earlier.after(self, changes)
+        self._derived.made[kind] = made  # before the next line, so that a view made meanwhile finds one or the other
+        self._inherited.pop(kind, None)
+        return made
 
     def named(self, name: str) -> list[Symbol]:
         return [symbol for path in sorted(self.defining[name]) for symbol in self.files[path].named(name)]
 
+    def naming(self, name: str) -> list[File]:
+        """The files of any type that may hold the name as a word, in the order of their paths."""
+        return sorted(self.index.naming(name), key=lambda file: file.path)
+
     def symbols(self) -> Iterator[Symbol]:
         for path in sorted(self.files):
             yield from self.files[path].symbols()
-
-
-def _names_in(content: Content) -> tuple[list[str], ...]:
-    summary = content.summary()
-    return summary.defined, summary.called, summary.imported, summary.extended, summary.namespaces

@@ -111,7 +111,7 @@ def versions_of(redis: Redis, repo: Repo, memory_id: str, path: str) -> list[Fil
     copy: Any = redis.hget(_key(_project(redis, repo), memory_id), path)
     replaced = history.replacements_of(redis, repo.id, path)[:MAX_VERSIONS]
     entries = {str(at): entry for at, entry in reversed(replaced) if entry and entry.blob_id}
-    contents = [copy and Content(*_copy_decoder.decode(copy)), *snapshots.load_contents(redis, entries, {}).values()]
+    contents = [copy and Content.held(*_copy_decoder.decode(copy)), *snapshots.load_contents(redis, entries).values()]
     return [File(path, content) for content in contents if content]
 
 

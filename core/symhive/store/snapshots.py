@@ -1,15 +1,17 @@
 """Reading a repository's snapshot: whole, as a delta, or as it was."""
 
-from collections.abc import Collection, Mapping, MutableMapping
+import math
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
 from redis import Redis
 
-from symhive.base.errors import NotFoundError, UnavailableError
+from symhive.base.errors import NotFoundError
 from symhive.snapshot.content import Content
 from symhive.store import repos
-from symhive.store.contents import NO_SHARD, Entry, read_blobs, read_shards
+from symhive.store.contents import Entry
+from symhive.store.stock import Stock
 
 _entry_decoder = msgspec.msgpack.Decoder(Entry)
 
@@ -100,6 +102,12 @@ def _reasons(found: Mapping[str, Entry]) -> dict[str, str]:
     return {path: entry.skipped for path, entry in found.items() if entry.skipped}
 
 
+def changed_bytes(redis: Redis, repo_id: str, generation: int) -> float:
+    """The size of the files that have changed since `generation`. Infinite where the log does not go back so far."""
+    _, replaced = _replaced_since(redis, repo_id, generation)
+    return math.inf if replaced is None else sum(each.size for each in entries_of(redis, repo_id, replaced).values())
+
+
 def _stored(entry: Entry | None) -> Entry | None:
     return entry if entry and entry.blob_id else None
 
@@ -127,19 +135,10 @@ def _entries_before(redis: Redis, repo_id: str, generation: int | None) -> dict[
     return {path: _stored(entry) for path, entry in replaced.items()}
 
 
-def load_contents(
-    redis: Redis, wanted: Mapping[str, Entry | None], shared: MutableMapping[str, Content]
-) -> dict[str, Content | None]:
-    """Ready for `View.apply`. `shared` holds other views' contents by content id, and may be weak."""
-    unique = {entry.content_id: entry for entry in wanted.values() if entry}
-    held = {content_id: content for content_id in unique if (content := shared.get(content_id)) is not None}
-    missing = {content_id: entry for content_id, entry in unique.items() if content_id not in held}
-    parsed = [content_id for content_id, entry in missing.items() if entry.language]
-    shards = dict(zip(parsed, read_shards(redis, parsed), strict=True))
-    blobs = read_blobs(redis, (entry.blob_id for entry in missing.values()))
-    for (content_id, entry), blob in zip(missing.items(), blobs, strict=True):
-        shard = shards.get(content_id, NO_SHARD)
-        if blob is None or shard is None:
-            raise UnavailableError("That version of the repository is no longer stored. Ask again.")
-        held[content_id] = shared[content_id] = Content(entry.blob_id, entry.language, entry.size, blob, shard)
+def load_contents(redis: Redis, wanted: Mapping[str, Entry | None]) -> dict[str, Content | None]:
+    """Whole, so that they outlast their version's collection."""
+    stock = Stock(redis, kept_bytes=0)
+    stored = list({stock.content(entry): None for entry in wanted.values() if entry})
+    parts = zip(stored, stock.blobs(stored), stock.shards(stored), strict=True)
+    held = {each.id: Content.held(each.blob_id, each.language, each.size, blob, shard) for each, blob, shard in parts}
     return {path: held[entry.content_id] if entry else None for path, entry in wanted.items()}

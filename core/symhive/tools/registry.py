@@ -9,7 +9,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any, TypeVar, get_type_hints
 
@@ -19,6 +19,7 @@ from msgspec import Meta, Struct
 import symhive.tools
 from symhive.base.access import Role
 from symhive.base.errors import InvalidError
+from symhive.base.lazy import lazy
 from symhive.runtime.answer import Answer, Page
 from symhive.tools.arguments import check_length, fault_in, is_given, leniently, takes_zero
 from symhive.tools.schema import compact_schema
@@ -55,7 +56,7 @@ class Tool:
         """The docstring's first paragraph, which agents read. The rest is for the reference page."""
         return " ".join((inspect.getdoc(self.function) or "").partition("\n\n")[0].split())
 
-    @cached_property
+    @lazy
     def _hints(self) -> dict[str, Any]:
         return get_type_hints(self.function, include_extras=True)
 
@@ -64,7 +65,7 @@ class Tool:
         result: type[Answer] = self._hints["return"]
         return result
 
-    @cached_property
+    @lazy
     def supplied(self) -> dict[str, str]:
         """Parameter names by the name of the type that the dispatcher supplies."""
         return {
@@ -73,7 +74,7 @@ class Tool:
             if name != "return" and isinstance(hint, type) and hint.__name__ in _SUPPLIED
         }
 
-    @cached_property
+    @lazy
     def arguments(self) -> type[Struct]:
         fields: dict[str, Any] = {
             name: (name, self._hints[name]) + (() if each.default is each.empty else (each.default,))
@@ -91,11 +92,11 @@ class Tool:
             fields.setdefault(field[0], field)
         return msgspec.defstruct(self.name, list(fields.values()), kw_only=True)
 
-    @cached_property
+    @lazy
     def input_schema(self) -> dict[str, Any]:
         return compact_schema(self.arguments)
 
-    @cached_property
+    @lazy
     def _fields(self) -> dict[str, msgspec.inspect.Field]:
         shape = msgspec.inspect.type_info(self.arguments)
         assert isinstance(shape, msgspec.inspect.StructType)

@@ -71,7 +71,7 @@ def _outline(file: File) -> list[Symbol]:
 def _can_compare(before: File, after: File) -> bool:
     """Mending a syntax error moves the symbols that it had swallowed, and a data file's outline may be cut short."""
     old, new = before.content.summary(), after.content.summary()
-    is_cut_short = any(file.content.shard.problem and file.content.shard.symbols for file in (before, after))
+    is_cut_short = any(file.content.shard.problem and file.content.symbols for file in (before, after))
     return len(new.problems) >= len(old.problems) and not (is_cut_short and not before.content.shard.syntax)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from symhive.base.limits import MAX_PARSED_BYTES
 from symhive.base.text import compress
 from symhive.extract.shards import extract
+from symhive.indexes.cover import view_in_memory
 from symhive.model.registry import detect_language
 from symhive.model.shard import Shard
 from symhive.snapshot.content import Content
@@ -16,9 +17,9 @@ Parsed = tuple[str, bytes, Shard | None]  # a path, its bytes, and their shard i
 
 
 def view_of(repo: str, files: Iterable[Parsed]) -> View:
-    view = View(repo)
-    view.apply({path: _content(data, detect_language(path, data), shard) for path, data, shard in files}, 1)
-    return view
+    return view_in_memory(
+        repo, {path: _content(data, detect_language(path, data), shard) for path, data, shard in files}
+    )
 
 
 def outlined(path: str, data: bytes, language: str) -> File:
@@ -28,4 +29,4 @@ def outlined(path: str, data: bytes, language: str) -> File:
 def _content(data: bytes, language: str, shard: Shard | None) -> Content:
     if shard is None:
         shard = extract(data, language) if language and len(data) <= MAX_PARSED_BYTES else NO_SHARD
-    return Content(blob_id_of(data), language, len(data), compress(data), shard)
+    return Content.held(blob_id_of(data), language, len(data), compress(data), shard)

@@ -23,7 +23,7 @@ from symhive_workers.registry import Context
 
 def files_of(context: Context, entries: Mapping[str, Entry | None]) -> list[File]:
     stored = {path: entry for path, entry in entries.items() if entry and entry.blob_id}
-    loaded = snapshots.load_contents(context.redis, stored, {})
+    loaded = snapshots.load_contents(context.redis, stored)
     return [File(path, content) for path, content in loaded.items() if content]
 
 

@@ -6,9 +6,9 @@ rules run one by one only where it matches. A rule's pattern finds candidates, a
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import Any, NamedTuple
 
+from symhive.base.lazy import lazy
 from symhive.base.privacy.literals import is_literal, is_secret_named, looks_random
 from symhive.base.privacy.masks import Secret
 from symhive.base.privacy.tokens import TOKENS
@@ -26,11 +26,11 @@ class Rules:
     def __init__(self, *rules: _Rule) -> None:
         self._rules = rules
 
-    @cached_property
+    @lazy
     def _any_rule(self) -> Any:
         return _compiled("|".join(rule.pattern for rule in self._rules), never_capture=True)
 
-    @cached_property
+    @lazy
     def _each_rule(self) -> list[Any]:
         return [_compiled(rule.pattern) for rule in self._rules]
 

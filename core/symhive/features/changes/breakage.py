@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
+from symhive.base.lazy import lazy
 from symhive.features.changes.diff import Diff
-from symhive.indexes.text import Needs, Sieve
 from symhive.languages.editing import edit_rules
 from symhive.model.facts import Fact
 from symhive.model.shard import CALLABLE_KINDS
@@ -24,7 +23,7 @@ class Breakage:
     def __init__(self, graph: Graph, diff: Diff) -> None:
         self._graph, self._diff = graph, diff
 
-    @cached_property
+    @lazy
     def _old(self) -> Graph:
         """Only there can a name still be resolved to what is gone."""
         before = {path: file.content if file else None for path, file in self._diff.before.items()}
@@ -47,7 +46,7 @@ class Breakage:
 
     def _mentions(self, name: str, symbol: Symbol) -> Iterator[File]:
         kin, written = language_in(symbol.file).kin, name.encode()
-        files = self._graph.view.derived(Sieve).holding(Needs((f" {name} ",)))
+        files = self._graph.view.naming(name)
         return (each for each in files if language_in(each).kin == kin and written in each.content.source)
 
     def _left_in(self, file: File, name: str, old_uses: list[Reference], gone: Symbol) -> Iterator[Reference]:

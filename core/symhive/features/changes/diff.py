@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from symhive.base.lazy import lazy
 from symhive.features.changes.symbol_diff import SymbolChange, diff_files
 from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File
@@ -19,12 +19,12 @@ class Diff:
     after: Mapping[str, File | None]
     notes: list[str] = field(default_factory=list)
 
-    @cached_property
+    @lazy
     def paths(self) -> list[str]:
         paths = self.before.keys() | self.after.keys()
         return sorted(path for path in paths if not _is_same(self.before.get(path), self.after.get(path)))
 
-    @cached_property
+    @lazy
     def changes(self) -> list[SymbolChange]:
         before, after = (filter(None, map(side.get, self.paths)) for side in (self.before, self.after))
         return diff_files(before, after)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
+from symhive.base.lazy import lazy
 from symhive.features.links.frameworks import ANY, METHODS
 from symhive.features.links.matching import literals_of, serves
 from symhive.features.links.outline import declarations_in
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
-from symhive.snapshot.view import Change, View
+from symhive.snapshot.view import View
 
 _VIEW_METHODS = {*map(str.lower, METHODS), "list", "create", "retrieve", "update", "partial_update", "destroy"}
 _REQUEST = re.compile(
@@ -29,7 +29,7 @@ class Route:
     def name(self) -> str:
         return f"{self.method} {self.pattern}"
 
-    @cached_property
+    @lazy
     def handler(self) -> Symbol | None:
         """`None`: it is written inside the route, or is not of this repository."""
         return self._find_handler()
@@ -41,14 +41,10 @@ class Routes:
     def __init__(self, view: View) -> None:
         self._view = view
 
-    def advance(self, changes: list[Change]) -> None:
-        self.__dict__.pop("all", None)
-        self.__dict__.pop("_by_handler", None)
-
-    @cached_property
+    @lazy
     def all(self) -> list[Route]:
         view = self._view
-        paths = {path for name in view.defining.names() if " /" in name for path in view.defining[name]}
+        paths = view.index.paths("kinds", "route")
         return [route for path in sorted(paths) for route in self._declared_in(view.files[path])]
 
     def _declared_in(self, file: File) -> Iterator[Route]:
@@ -66,7 +62,7 @@ class Routes:
         """The routes that lead to a function, to a class of views, or to its method for one of them."""
         return self._by_handler.get(symbol, [])
 
-    @cached_property
+    @lazy
     def _by_handler(self) -> dict[Symbol, list[Route]]:
         found: dict[Symbol, list[Route]] = {}
         for route in self.all:

@@ -15,6 +15,7 @@ from symhive.features.links.frameworks import frameworks_in
 from symhive.features.links.prefixes import Prefixes
 from symhive.features.links.rails import Rails
 from symhive.features.links.sites import FrameworkCall, site_ending
+from symhive.indexes.cover import view_in_memory
 from symhive.model.shard import CALLABLE_KINDS, Definition, Shard, pack
 from symhive.resolve.graph import Graph
 from symhive.resolve.reading import chain_start
@@ -35,13 +36,17 @@ def with_routes(shard: Shard, source: bytes, language: str) -> Shard:
     """Routes follow the other definitions, and have neither parents nor children."""
     if not frameworks_in(source, language):
         return shard
-    content, view = Content("", language, len(source), compress(source), shard), View("")
-    view.apply({"file": content}, 1)
+    content = Content.held("", language, len(source), compress(source), shard)
+    view = view_in_memory("", {"file": content})
     declared = sorted(declarations_in(view, view.files["file"]), key=lambda each: each.site.start)
     if not declared:
         return shard
     definitions = [*content.definitions, *map(_definition, declared)]
-    summary = structs.replace(content.summary(), defined=[each.name for each in definitions])
+    summary = structs.replace(
+        content.summary(),
+        defined=[each.name for each in definitions],
+        kinds=sorted({each.kind for each in definitions}),
+    )
     return structs.replace(shard, symbols=len(definitions), summary=pack(summary), outline=pack(definitions))
 
 

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
-from functools import cached_property
 
+from symhive.base.lazy import lazy
 from symhive.model.facts import Fact, Span
 from symhive.resolve.files import syntax_of
 from symhive.resolve.reading import arguments_of, items, labelled, receiver_end
@@ -30,7 +30,7 @@ class FrameworkCall:
     def receiver_end(self) -> int | None:
         return receiver_end(self.syntax, self.start)
 
-    @cached_property
+    @lazy
     def _arguments(self) -> tuple[list[Span], dict[str, Span]]:
         """An argument such as `{prefix: "/a"}` counts as the labelled ones that it holds."""
         positional, by_label = [], {}

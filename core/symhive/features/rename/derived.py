@@ -5,7 +5,6 @@ from itertools import zip_longest
 
 from symhive.features.rename.places import occurrences
 from symhive.features.rename.subject import RenameSite, Subject, Verdict
-from symhive.indexes.naming import Naming
 from symhive.languages.editing import Spelling, edit_rules
 from symhive.resolve.files import language_in, syntax_of
 from symhive.snapshot.origin import is_document
@@ -24,7 +23,7 @@ def derived_sites(subject: Subject, new_name: str) -> dict[RenameSite, str]:
 
 
 def _sites(subject: Subject, spelling: Spelling, can_change: bool) -> Iterator[RenameSite]:
-    for file in subject.graph.view.derived(Naming).files(spelling.text):
+    for file in subject.graph.view.naming(spelling.text):
         for start in occurrences(file, spelling.text):
             if spelling.fits(file, start) and (verdict := _verdict(subject, spelling, file, start)):
                 is_left = verdict is Verdict.CERTAIN and not can_change

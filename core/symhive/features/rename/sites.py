@@ -11,7 +11,6 @@ from symhive.features.rename.places import is_key_of_type, is_shorthand, occurre
 from symhive.features.rename.subject import Place, RenameSite, Subject, Verdict
 from symhive.features.rename.ties import tie_to
 from symhive.features.rename.variables import calls_a_variable, is_assigned_again, is_own_alias
-from symhive.indexes.naming import Naming
 from symhive.languages.editing import edit_rules
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.files import language_in, parameters_of, syntax_of
@@ -37,7 +36,7 @@ def _places(subject: Subject) -> Iterator[Place]:
     yield from subject.definitions
     yield from subject.doubts
     yield from (place for place, each in subject.references.items() if each.name == name)
-    for file in subject.graph.view.derived(Naming).files(name):
+    for file in subject.graph.view.naming(name):
         yield from ((file, start) for start in occurrences(file, name))
     if name[0] in _SIGILS:  # the sigil can change with the use: an item of `@list` is `$list[0]`
         for file in subject.by_file:

@@ -7,9 +7,11 @@ from math import inf
 from typing import NamedTuple, get_args
 
 from symhive.features.search.filters import Filters
-from symhive.features.search.hit import Hit, Ranking, is_secondary, kind_cost, popularity
+from symhive.features.search.hit import Hit, Ranking, popularity
 from symhive.features.search.thesaurus import synonyms
-from symhive.indexes.names import Names, fold
+from symhive.indexes.cover import cover_of
+from symhive.indexes.shelves import Names, fold
+from symhive.indexes.standing import is_secondary, kind_cost
 from symhive.indexes.terms import split_name, whole_of
 from symhive.model.shard import Kind
 from symhive.resolve.reference import Confidence
@@ -42,7 +44,7 @@ def rank_by_name(view: View, query: str, scope: Filters, wanted: int, exactly: b
     outer, name = _split(view, query)
     # A filter may discard most names, so more are gathered for it.
     limit = max(MIN_NAMES, 2 * wanted) * (1 if scope == Filters() and not outer else 50)
-    names, joined = view.derived(Names), name.replace(" ", "")
+    names, joined = cover_of(view).names, name.replace(" ", "")
     spellings = {each for written in {name, joined} for each in names.spelt(fold(written))}
     matches, is_cut = dict.fromkeys(spellings, float(RESPELT)), False
     if not exactly:

@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import fsum, log
 
 from symhive.features.search.filters import Filters
-from symhive.features.search.hit import Hit, Ranking, is_example, is_secondary, kind_cost, popularity
+from symhive.features.search.hit import Hit, Ranking, popularity
 from symhive.features.search.question import Question
 from symhive.features.search.texts import length_norm, saturated
+from symhive.indexes.standing import is_example, is_secondary, kind_cost
 from symhive.indexes.terms import parts_of, whole_of
-from symhive.indexes.words import Fields, Words
+from symhive.indexes.word_index import Fields
+from symhive.indexes.words import Words
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.reference import Confidence
-from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.symbol import Symbol, fetched
 from symhive.snapshot.view import View
 
 CANDIDATES = 150
@@ -41,10 +43,14 @@ _ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "exampl", "benchmark"})
 
 
 def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking:
-    words, question = view.derived(Words), Question(text)
-    weights, notes = question.weights(), words.catch_up(question.terms)
+    words, question = Words(view), Question(text)
+    weights = question.weights()
     rarities = {term: rarity for term in weights if (rarity := words.rarity(term))}
-    symbols, total = words.best({term: weights[term] for term in rarities}, scope, max(CANDIDATES, wanted))
+    admits = scope.has_file if scope.languages or scope.paths else None
+    symbols, total = words.best(
+        {term: weights[term] for term in rarities}, max(CANDIDATES, wanted), scope.kinds, admits
+    )
+    list(fetched({each.file for each in symbols}))
     reader = _Reader(view, question, rarities)
     found = {symbol: reader.signals(symbol) for symbol in symbols}
     _compare(found)
@@ -53,7 +59,7 @@ def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking
         for symbol, signals in found.items()
     ]
     hits.sort(key=lambda hit: (-hit.score, hit.symbol.path, hit.symbol.index))
-    return Ranking(list(_with_confidence(hits[:wanted], reader.answerable)), total, notes)
+    return Ranking(list(_with_confidence(hits[:wanted], reader.answerable)), total, words.notes)
 
 
 class _Reader:

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from symhive.features.lookup import relative_path
 from symhive.features.search.filters import Filters
-from symhive.indexes.names import fold, letters_in_order
+from symhive.indexes.shelves import fold, letters_in_order
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.view import View
 

@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking
 from symhive.indexes.terms import terms_in
 from symhive.indexes.words import Words
@@ -20,13 +19,12 @@ def rank_similar(view: View, symbol: Symbol, wanted: int) -> Ranking:
     traits = _traits(symbol)
     kinds = next((group for group in _ALIKE if symbol.kind in group), frozenset({symbol.kind}))
     terms = list(dict.fromkeys(terms_in(symbol.source[:COMPARED_BYTES]).split()))[:MAX_TERMS]
-    words = view.derived(Words)
-    notes = words.catch_up(terms)
-    others, _ = words.best(dict.fromkeys(terms, 1), Filters(kinds), max(CANDIDATES, wanted))
+    words = Words(view)
+    others, _ = words.best(dict.fromkeys(terms, 1), max(CANDIDATES, wanted), kinds, None)
     hits = [_compared(each, traits) for each in others if not _overlap(each, symbol)]
     hits = [hit for hit in hits if hit.score >= LEAST]
     hits.sort(key=lambda hit: (-hit.score, hit.symbol.path, hit.symbol.index))
-    return Ranking(hits, len(hits), notes)
+    return Ranking(hits, len(hits), words.notes)
 
 
 def _traits(symbol: Symbol) -> dict[str, set[object]]:

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symhive.base.text import BOM, decompress
+from symhive.base.text import BOM
 from symhive.features.search.filters import Filters
 from symhive.features.search.patterns import TextPattern
-from symhive.indexes.text import Sieve
-from symhive.snapshot.symbol import File
+from symhive.indexes.cover import cover_of
+from symhive.indexes.text import Needs
+from symhive.resolve.files import language_in
+from symhive.snapshot.origin import is_test_path
+from symhive.snapshot.symbol import File, texts_of
 from symhive.snapshot.view import View
 
 
@@ -21,27 +24,23 @@ def find_lines(view: View, pattern: TextPattern, scope: Filters, skip: int, limi
     """At most `limit` places after the first `skip`, and the number of all."""
     places: list[Place] = []
     total = 0
-    for file, line, text in _texts(view.derived(Sieve), pattern, scope):
+    for file, written in texts_of(files_holding(view, pattern.needs, scope, pattern.ignore_case)):
+        text = pattern.text_of(written.removeprefix(BOM))
         offsets = pattern.offsets(text)
         if offsets and len(places) < limit:
-            places += _located(file, line, text, offsets[max(skip - total, 0) :][: limit - len(places)])
+            places += _located(file, text, offsets[max(skip - total, 0) :][: limit - len(places)])
         total += len(offsets)
     return places, total
 
 
-def _texts(sieve: Sieve, pattern: TextPattern, scope: Filters) -> Iterator[tuple[File, int, bytes]]:
-    """Each with its file and first line."""
-    if pattern.spans_lines:
-        for file in filter(scope.has_file, sieve.holding(pattern.needs)):
-            yield file, 1, pattern.text_of(file.content.source.removeprefix(BOM))
-        return
-    for block in sorted(sieve.blocks(pattern.needs, pattern.ignore_case)):
-        if scope.has_file(block.file):
-            yield block.file, block.line, pattern.text_of(decompress(block.compressed))
+def files_holding(view: View, needs: Needs, scope: Filters, ignore_case: bool = False) -> list[File]:
+    """Source, then tests, then what is no code."""
+    files = filter(scope.has_file, cover_of(view).holding(needs, ignore_case))
+    return sorted(files, key=lambda file: (not language_in(file).is_code, is_test_path(file.path), file.path))
 
 
-def _located(file: File, line: int, text: bytes, offsets: list[int]) -> Iterator[Place]:
-    counted = 0
+def _located(file: File, text: bytes, offsets: list[int]) -> Iterator[Place]:
+    line, counted = 1, 0
     for offset in offsets:
         line, counted = line + text.count(b"\n", counted, offset), offset
         yield Place(file, line, offset - text.rfind(b"\n", 0, offset) - 1)

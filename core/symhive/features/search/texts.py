@@ -4,16 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from math import log
 
 from symhive.features.search.question import Question
 from symhive.indexes.terms import terms_in
+from symhive.indexes.words import rarity
 
 SATURATION, LENGTH_EFFECT = 1.5, 0.75
-
-
-def rarity(holding: int, among: int) -> float:
-    return log(1 + (among - holding + 0.5) / (holding + 0.5))
 
 
 def length_norm(relative_length: float) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from symhive.languages.python.requirements import is_required
 from symhive.model.facts import Import
-from symhive.resolve.project import Guess, Project, folder_of, folders_above, join, nearest
+from symhive.resolve.project import Guess, Project, folder_of, folders_above, is_top, join, nearest
 
 _PACKAGE_FILE = "__init__.py"
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
@@ -66,4 +66,4 @@ def _absolute(project: Project, path: str, folder: str) -> list[str]:
 def _is_source_root(project: Project, folder: str) -> bool:
     """The top of the repository or of a project in it, or the `src` or `lib` there."""
     home = folder_of(folder) if folder.rpartition("/")[2] in ("src", "lib") else folder
-    return not home or bool(project.first(*(join(home, each) for each in _PROJECT_FILES)))
+    return is_top(home) or bool(project.first(*(join(home, each) for each in _PROJECT_FILES)))

@@ -147,7 +147,7 @@ def _examples(view: View, name: str, kind: str, file_path: str, like: str) -> li
             raise InvalidError(f"{examples[0].id} has no body. Pass a function or a class as `like`.")
     else:
         home = relative_path(view, file_path) if file_path else ""
-        files = {file.path: file for file in code_files(view, detect_language(home, b"")) if file.content.shard.symbols}
+        files = {file.path: file for file in code_files(view, detect_language(home, b"")) if file.content.symbols}
         near = dict.fromkeys([*(nearest([*files], home) if home else []), *files])
         compared = [files[path] for path in [*near][:MAX_FILES_COMPARED]]
         examples = nearest_to(name, Filters.of(view, kind).kinds, compared, home)

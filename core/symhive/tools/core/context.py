@@ -11,9 +11,10 @@ from symhive.base.errors import NotFoundError
 from symhive.base.text import decode
 from symhive.features.lookup import relative_path
 from symhive.features.search.filters import Filters
-from symhive.features.search.hit import Hit, Ranking, kind_cost
+from symhive.features.search.hit import Hit, Ranking
 from symhive.features.search.ranker import rank
 from symhive.indexes.importance import Importance
+from symhive.indexes.standing import kind_cost
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Answer, Detail
 from symhive.snapshot.symbol import File, Symbol

@@ -70,7 +70,7 @@ class MapRow(Struct):
 
     @classmethod
     def of(cls, file: File, symbols: list[Symbol], summary: str = "") -> "MapRow":
-        return cls(file.path, [OutlineRow.nested(each) for each in symbols], file.content.shard.symbols, summary)
+        return cls(file.path, [OutlineRow.nested(each) for each in symbols], file.content.symbols, summary)
 
     def names(self) -> str:
         more = f" +{self.total - len(self.symbols)}" * (self.total > len(self.symbols))
@@ -98,7 +98,7 @@ def _overview(view: View, file_pattern: str) -> tuple[Totals, list[File]]:
     """With the files that define anything, the most relied on first."""
     scope = Filters.of(view, file_pattern=file_pattern)
     files = list(filter(scope.has_file, view.derived(Importance).files))
-    return Totals.of(view, files), [file for file in files if file.content.shard.symbols]
+    return Totals.of(view, files), [file for file in files if file.content.symbols]
 
 
 def _leading(view: View, file: File) -> MapRow:

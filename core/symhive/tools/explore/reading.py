@@ -9,7 +9,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from symhive.base.text import decode
-from symhive.features.search.hit import is_secondary, kind_cost
+from symhive.indexes.standing import is_secondary, kind_cost
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
 from symhive.runtime.call import Call

@@ -81,7 +81,7 @@ def _row(view: View, path: str, files: int) -> TreeRow:
     if path.endswith("/"):
         return TreeRow(path, files)
     content = view.files[path].content
-    return TreeRow(path, 0, content.language, content.size, content.shard.symbols, summary_of(content))
+    return TreeRow(path, 0, content.language, content.size, content.symbols, summary_of(content))
 
 
 @tool("explore", max_results=200)

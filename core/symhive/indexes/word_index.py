@@ -1,0 +1,111 @@
+"""One segment's full-text index of symbols, in tantivy."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tantivy import Document, Index, SchemaBuilder, Searcher
+
+from symhive.indexes.packs import Pack
+from symhive.indexes.segment import Segment
+from symhive.indexes.standing import is_secondary, kind_cost
+from symhive.indexes.terms import terms_in
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.snapshot.symbol import File, Symbol, fetched
+
+FOLDER = "words"
+MAX_BODY_BYTES = 20_000
+TABLE_SYMBOLS = 1000  # a file with more lists registers or opcodes, which are found by name
+MIN_WRITER_BYTES, MAX_WRITER_BYTES = 15_000_000, 100_000_000  # tantivy takes no less; more spares it merges
+
+SCHEMA = (
+    SchemaBuilder()
+    .add_integer_field("file", indexed=True, fast=True)
+    .add_text_field("head", tokenizer_name="whitespace", index_option="freq")
+    .add_text_field("all", tokenizer_name="whitespace", index_option="freq")
+    .add_text_field("kind", tokenizer_name="raw", index_option="basic")
+    .add_integer_field("index", fast=True)
+    .add_float_field("prior", fast=True)
+    .build()
+)
+
+
+class Fields(NamedTuple):
+    """A symbol's terms, by where they stand."""
+
+    name: str
+    owner: str
+    path: str
+    doc: str
+    body: str
+
+    @classmethod
+    def of(cls, symbol: Symbol) -> "Fields":
+        found, source = symbol.definition, symbol.file.content.source
+        return cls(
+            terms_in(found.name),
+            terms_in(symbol.qualified_name.removesuffix(found.name)),
+            terms_in(" ".join(symbol.path.rsplit(".", 1)[0].split("/")[-2:])),
+            terms_in(source[found.doc_start : min(found.doc_end, found.doc_start + MAX_BODY_BYTES)]),
+            terms_in(b" ".join(_own_source(symbol))),
+        )
+
+
+def _own_source(symbol: Symbol) -> Iterator[bytes]:
+    """Without the doc, and without the members, which answer for themselves."""
+    found, content = symbol.definition, symbol.file.content
+    end = min(found.end, found.start + MAX_BODY_BYTES)
+    following = content.definitions[symbol.index + 1 : symbol.index + 2]
+    if found.kind not in CALLABLE_KINDS and following and following[0].parent == symbol.index:
+        end = min(end, following[0].start)
+    if found.start < found.doc_start < end:
+        yield content.source[found.start : found.doc_start]
+        yield content.source[found.doc_end : end]
+    else:
+        yield content.source[found.start : end]
+
+
+def _is_more_than_a_row(symbol: Symbol) -> bool:
+    found = symbol.definition
+    return found.kind in ("function", "method") or found.kind in TYPE_KINDS or found.doc_end > found.doc_start
+
+
+def searcher_of(segment: Segment) -> Searcher:
+    def open_or_build() -> Searcher:
+        if not isinstance(segment, Pack):
+            return write(segment.files).searcher()
+        index = Index.open(str(segment.checked(FOLDER)))
+        index.config_reader("manual")
+        return index.searcher()
+
+    return segment.once(FOLDER, open_or_build)
+
+
+def write(files: Sequence[File], folder: Path | None = None) -> Index:
+    """Without a folder, it stays in memory."""
+    index = Index(SCHEMA, str(folder) if folder else None)
+    index.config_reader("manual")
+    size = sum(file.content.size for file in files)
+    writer = index.writer(min(max(size, MIN_WRITER_BYTES), MAX_WRITER_BYTES), 1)
+    for number, file in enumerate(fetched(files)):
+        for document in _documents(file):
+            document.add_integer("file", number)
+            writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+    index.reload()
+    return index
+
+
+def _documents(file: File) -> Iterator[Document]:
+    is_table = file.content.symbols > TABLE_SYMBOLS
+    for symbol in filter(_is_more_than_a_row, file.symbols()) if is_table else file.symbols():
+        fields, document = Fields.of(symbol), Document()
+        document.add_text("head", f"{fields.name} {fields.owner} {fields.path}")
+        document.add_text("all", " ".join(fields))
+        document.add_text("kind", symbol.kind)
+        document.add_integer("index", symbol.index)
+        standing = 0.6 if is_secondary(symbol) else 1
+        lines = symbol.definition.end_line - symbol.definition.line
+        document.add_float("prior", standing * (1 - kind_cost(symbol) / 2) * min(lines + 2, 100) ** 0.1)
+        yield document
