@@ -147,3 +147,9 @@ def test_a_reassigned_variable_of_the_file_keeps_its_references():
 def test_branches_nested_too_deep_to_walk_lose_no_assignment():
     body = "let x = new A();" + "if (c) {" * 400 + "x = new B();" + "}" * 400 + "x.hit();"
     assert hit_by("js", in_function("js", body)) == "A B medium"
+
+
+def test_of_hundreds_of_assignments_only_the_one_just_before_is_certain():
+    many = "x = A()\n" + "if c: x = B()\n" * 200
+    assert hit_by("py", in_function("py", many + "x.hit()")) == "B medium"
+    assert hit_by("py", in_function("py", many + "x = C()\nif c: x.hit()")) == "C high"

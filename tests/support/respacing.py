@@ -26,7 +26,8 @@ _WHOLE = re.compile(
 )
 _COMMENT_NODE = re.compile(r" (?:\w+: )?\(\w*comment\b(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
 _SIGIL = re.compile(rb"[$@%#][\w{]|\w[?!]")
-_WORDS_MEET = re.compile(rb"[\w$][\w$@%]")  # a sigil counts as part of its name
+_WORDS_MEET = re.compile(rb"[\w$][\w$@%\\]")  # a sigil or a backslash counts as part of its name
+_SCRIPT = re.compile(rb"<script[^>]*>(.*?)</script>", re.DOTALL)
 _NAME = re.compile(rb"[A-Za-z_]\w*")
 
 
@@ -65,10 +66,13 @@ def _proposals(source, root, language, random):
     """One for each gap between two tokens."""
     line_mark, block = _COMMENTS.get(language, _SLASHES)
     names = _NAME.findall(source) or [b"a"]
+    is_component = language in ("vue", "svelte")
+    code = [each.span(1) for each in _SCRIPT.finditer(source)] if is_component else [(0, len(source))]
     for left, right in pairwise(_tokens(root)):
         start, end = left.end_byte, right.start_byte
         gap, remark = source[start:end], random.choice(_REMARKS) % random.choice(names)
-        if not gap and _SIGIL.match(source, start - 1):
+        is_one_word = not gap and (_SIGIL.match(source, start - 1) or _WORDS_MEET.match(source, start - 1))
+        if is_one_word or not any(first < start and end < last for first, last in code):
             continue
         if gap.strip() or "comment" in left.type or "comment" in right.type or "preproc" in left.type:
             continue

@@ -16,9 +16,9 @@ from symhive.model.facts import Span
 _SUSPECTS = (
     re.compile(rb"/\*(?=.{0,400}?\*/[ \t]*+[^\s\\])"),  # code follows on its line
     re.compile(rb"--\[=*\["),
-    # It follows an opening bracket, a comma or `=`, or is the last thing before a closing bracket.
+    # It follows an opening bracket, a comma or `=`, or is the last thing before a brace or a closing bracket.
     *(
-        re.compile(rb"%b(?:(?<=[(\[,=] %b)|(?<=[(\[,=]  %b)|(?=.{0,400}+\s*+(?:[)\]}]|end\b)))" % (mark, mark, mark))
+        re.compile(rb"%b(?:(?<=[(\[,=] %b)|(?<=[(\[,=]  %b)|(?=.{0,400}+\s*+(?:[)\]{}]|end\b)))" % (mark, mark, mark))
         for mark in (b"//", b"#", b"--")
     ),
 )

@@ -10,6 +10,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from symhive.model.identifiers import unspaced
+
 LIST, MAP, TUPLE, UNION, FUNCTION, RECORD = "[]", "{}", "()", "|", "->", "{:}"
 ROOT = ""  # starts a path such as `::a::B`
 MAX_TOKENS = 240  # bounds the recursion too
@@ -40,6 +42,7 @@ def _shape(name: str, *parts: WrittenType) -> WrittenType:
 @lru_cache(maxsize=20_000)
 def parse_type(text: str, noise: re.Pattern[str] | None = None) -> WrittenType:
     """`noise` matches the words of a language that say nothing of members, such as `const`."""
+    text = unspaced(" ".join(filter(None, text.split(" "))))  # so that the noise need not allow for spacing
     return _Reader(_TOKEN.findall(noise.sub(" ", text) if noise else text)[:MAX_TOKENS]).union()
 
 

@@ -25,6 +25,7 @@ from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.syntax import Syntax, call_end
 from symhive.resolve.types import read_type
 from symhive.resolve.values import (
+    NULL,
     OPAQUE,
     UNKNOWN,
     Foreign,
@@ -58,6 +59,8 @@ class Expressions(Part):
     @remembered(UNKNOWN)
     def of(self, file: File, span: Span) -> Value:
         syntax = syntax_of(file)
+        if syntax.code[span[0] : span[0] + 1].isspace() and syntax.code[span[0] : span[1]].isspace():
+            return NULL  # a comment that a pattern took for an operand gives no value
         start, end = span = trimmed(syntax, *span)
         if (fact := syntax.expressions.get(span)) is not None:
             return self._described(file, fact)

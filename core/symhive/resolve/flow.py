@@ -7,8 +7,10 @@ its `high`, but it must never lack one that can.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import count
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -20,9 +22,10 @@ from symhive.resolve.syntax import Syntax, holds
 from symhive.snapshot.content import Content
 
 UNASSIGNED = -1  # among the answers: some way to the place passes no assignment
+_START = attrgetter("start")
 
-_State = frozenset[int]  # positions in the list of assignments; empty where no way leads
-_UNREACHED: _State = frozenset()
+_State = int  # a set of assignments, with a bit for each and the lowest for none; 0 where no way leads
+_UNREACHED = 0
 
 
 class Assignment(NamedTuple):
@@ -77,6 +80,7 @@ class Flow:
         around = _Region(0, scopes.root.end, _Kind.FUNCTION)
         self._regions = [around, *regions]
         self._starts = [region.start for region in self._regions]
+        self._named = [each for each in regions if each.kind is _Kind.FUNCTION and each.fact is None]
         for region in regions:
             while around.end <= region.start and around.parent is not None:
                 around = around.parent
@@ -106,11 +110,41 @@ class Flow:
         """The positions of the assignments whose value the variable may hold at `at`, in order."""
         places = [*(each.written_at for each in assignments), at]
         functions = (each for each in self._at(min(places)).outwards() if each.kind is _Kind.FUNCTION)
-        walk = _Walk(assignments, at, next((each for each in functions if max(places) < each.end), self._regions[0]))
-        for position, place in enumerate(places):
-            if not walk.place(position, self._at(place)):
-                return [UNASSIGNED, *range(len(assignments))]
-        return sorted(walk.run())
+        home = next((each for each in functions if max(places) < each.end), self._regions[0])
+        # A function with a name can be called at any time, wherever it is written.
+        anytime = self._in_named_functions(home, places[:-1], at)
+        if (last := self._sure_to_be_last(assignments, at)) is not None:
+            return sorted({last, *anytime})
+        walk = _Walk(assignments, at, home)
+        if not all(map(walk.place, count(), map(self._at, places))):
+            return [UNASSIGNED, *range(len(assignments))]
+        found = walk.run() | _set_of(anytime)
+        return [position for position in range(UNASSIGNED, len(assignments)) if found & _set_of([position])]
+
+    def _in_named_functions(self, home: _Region, places: list[int], at: int) -> list[int]:
+        """The positions of the places that lie in a function inside `home`, unless `at` lies there too."""
+        first, last = (bisect_right(self._named, offset, key=_START) for offset in (home.start, home.end))
+        if first == last:
+            return []
+        others = {each for each in self._named[first:last] if not each.start <= at < each.end}
+        return [position for position, place in enumerate(places) if not others.isdisjoint(self._at(place).outwards())]
+
+    def _sure_to_be_last(self, assignments: Sequence[Assignment], at: int) -> int | None:
+        """The usual case, which needs no walk: every way to the place leads straight through the one before it."""
+        done = [(each.done_at, position) for position, each in enumerate(assignments) if each.done_at <= at]
+        if not done or not (last := assignments[position := max(done)[1]]).replaces:
+            return None
+        holder = self._at(last.written_at)
+        for region in self._at(at).outwards():
+            if region is holder:
+                return position
+            if region.kind in _REPEATED or region.has("recovers") or region.has("always"):
+                break
+        return None
+
+
+def _set_of(positions: Iterable[int]) -> _State:
+    return sum(1 << (position - UNASSIGNED) for position in positions)
 
 
 class _Walk:
@@ -138,10 +172,8 @@ class _Walk:
         return True
 
     def run(self) -> _State:
-        self._through(self._home, frozenset({UNASSIGNED}))
-        # A function with a name can be called at any time, wherever it is written.
-        named = [each for each in self._inside if each.kind is _Kind.FUNCTION and each.fact is None]
-        return self._found.union(*(self._inside[each] for each in named if not self._holds_use(each)))
+        self._through(self._home, _set_of([UNASSIGNED]))
+        return self._found
 
     def _holds_use(self, region: _Region) -> bool:
         return region.start <= self._at < region.end
@@ -152,13 +184,13 @@ class _Walk:
             return self._through(region, state)
         if region.kind is _Kind.BRANCH:
             return state | self._through(region, state)
-        after = state.union(self._inside.get(region, ()))
+        after = state | _set_of(self._inside.get(region, ()))
         if not self._holds_use(region):
             return after
         if region.kind is _Kind.FUNCTION:  # a lambda may run after anything that follows it, and others at any time
             first = region.start if region.fact else 0
             later = (position for position, each in enumerate(self._assignments) if each.done_at >= first)
-            self._through(region, after.union(later))
+            self._through(region, after | _set_of(later))
         else:
             self._through(region, state if region.fact and holds(region.fact.value, self._at) else after)
         return after
@@ -180,7 +212,7 @@ class _Walk:
                     self._through(step, self._so_far(region, step, entry))
                 state, ended = self._through(step, state | ended), _UNREACHED
             elif step.has("falls"):
-                ended |= state.union(falling, self._inside.get(step, ())) if step.may_break else _UNREACHED
+                ended |= state | falling | _set_of(self._inside.get(step, ())) if step.may_break else _UNREACHED
                 falling = self._through(step, state | falling)
                 if step.breaks:
                     ended, falling = ended | falling, _UNREACHED
@@ -192,13 +224,13 @@ class _Walk:
     def _so_far(self, choice: _Region, handler: _Region, entry: _State) -> _State:
         """An error can come before or after any assignment that was attempted."""
         inside = self._inside.get(choice, ())
-        return entry.union(each for each in inside if self._assignments[each].written_at < handler.start)
+        return entry | _set_of(each for each in inside if self._assignments[each].written_at < handler.start)
 
     def _assign(self, position: int, state: _State) -> _State:
         if position == self._use:
             self._found |= state
             return state
-        return frozenset({position}) if self._assignments[position].replaces else state | {position}
+        return _set_of([position]) | (_UNREACHED if self._assignments[position].replaces else state)
 
     def _order(self, step: _Region | Fact | int) -> tuple[int, int]:
         """Of the steps at one offset, an assignment comes first, and an exit last."""

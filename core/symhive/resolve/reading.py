@@ -96,7 +96,7 @@ def receiver_end(syntax: Syntax, name_start: int) -> int | None:
         if code.endswith(separator, 0, at):
             at -= len(separator)
             if separator == b"\\":  # a name with its namespace is one token
-                return at if _ends_operand(syntax, at) and at not in syntax.roots else NOWHERE
+                return at if _ends_operand(syntax, at) else NOWHERE
             before = code_before(syntax, at)
             if separator == b"::":
                 has_path = _ends_operand(syntax, before) or code.endswith(b">", 0, before)

@@ -71,7 +71,7 @@
 (expression_statement (return_expression) @exit)
 
 ; Values
-(hash_element_expression "{" @applied)
+[(hash_element_expression "{" @applied) (array_element_expression "[" @applied)]
 ((assignment_expression right: (string_literal (string_content) @type) @typed) (#match? @type "^[A-Z]\\w*(::\\w+)+$"))
 (return_expression (_) @return)
 (subroutine_declaration_statement body: (block (expression_statement (_) @return) .))

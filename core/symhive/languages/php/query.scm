@@ -84,7 +84,6 @@
 ([(break_statement) (continue_statement)] @exit (#set! breaks "1"))
 
 ; Values
-(object_creation_expression (qualified_name . "\\" @root))
 (subscript_expression "[" @applied)
 (function_call_expression function: [(variable_name) (parenthesized_expression) (subscript_expression)] arguments: (_) @applied)
 (object_creation_expression (anonymous_class [(base_clause (_) @type) (class_interface_clause . (_) @type)])) @typed

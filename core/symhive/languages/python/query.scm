@@ -116,7 +116,7 @@
 ([(list_splat) (dictionary_splat)] @typed (#set! prefix "1"))
 (return_statement (_) @return)
 (yield (_) @yield)
-(conditional_expression . (_) @value (_) (_) @body) @either
+(conditional_expression . (_) @value "else" (_) @body) @either
 (boolean_operator left: (_) @value right: (_) @body) @either
 (assignment right: (assignment right: (_) @value) @either)
 ((list_comprehension body: (_) @value) @typed (#set! is "list<Self>"))
