@@ -3,8 +3,10 @@
 import pytest
 
 from symhive.base.limits import MAX_FILE_BYTES
+from symhive.features.lookup import find_symbol
+from symhive.resolve.graph import Graph
 from tests.editing.test_rename import check, renamed
-from tests.support.views import split_files
+from tests.support.views import split_files, view_of
 
 
 @pytest.mark.parametrize(
@@ -130,3 +132,9 @@ def test_a_rename_and_a_plan_name_what_they_could_not_read_or_resolve(service):
     plan = project.text("edit_plan", target="unused")
     assert "huge.py" in plan
     assert "Nothing here refers" not in plan
+
+
+def test_a_constant_in_a_format_string_is_used_and_not_called():
+    view = view_of({"a.rs": 'const LIMIT: u8 = 1;\nfn f() { print!("{LIMIT}"); }\n'})
+    references = view.derived(Graph).references_to(find_symbol(view, "LIMIT"))
+    assert [each.usage for each in references] == ["definition", "use"]

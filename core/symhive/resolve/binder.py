@@ -46,7 +46,7 @@ class Binder(Part):
         if isinstance(callee, Named) and callee.indirect and not callee.sure and syntax.language.types_name_values:
             return Reference(file, start, name, "call", (), "low")  # `typeof f` is the type of its stand-ins too
         if targets := symbols_of(callee):
-            is_read = call.settings.keys() == {"reference"} and targets[0].kind not in CALLABLE_KINDS
+            is_read = call.settings.keys() - {"read"} == {"reference"} and targets[0].kind not in CALLABLE_KINDS
             undecided: tuple[Symbol, ...] = ()
             for each in [each for each in targets if each.kind in TYPE_KINDS and not is_read]:
                 targets += (constructors := resolver.overloads.constructor(Instance(each), file, call))

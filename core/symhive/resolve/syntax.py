@@ -147,7 +147,11 @@ class Syntax:
     @lazy
     def prose(self) -> Ranges:
         """Comments and the text of strings, where words are not code."""
-        return Ranges(map(_SPAN, [*self.facts("comment"), *self.facts("string")]))
+        outermost: list[Span] = []
+        for span in sorted(map(_SPAN, [*self.facts("comment"), *self.facts("string")])):
+            if not outermost or span[1] > outermost[-1][1]:  # one inside another would hide the rest of that
+                outermost.append(span)
+        return Ranges(outermost)
 
     @lazy
     def applied(self) -> dict[int, Fact]:
