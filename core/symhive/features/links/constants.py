@@ -51,9 +51,9 @@ class Constants(Part):
         if span is None:
             return ""
         syntax, (start, end) = syntax_of(file), span
-        if literal := _STRING.fullmatch(syntax.source, start, end):
+        if literal := _STRING.fullmatch(syntax.code, start, end):
             return self._literal(file, literal)[:MAX_LENGTH]
-        if terms := _TERMS.match(syntax.source, start, min(end, start + MAX_LENGTH)):
+        if terms := _TERMS.match(syntax.code, start, min(end, start + MAX_LENGTH)):
             halves = terms.span(1), trimmed(syntax, terms.end(), end)
             return "".join(self.string(file, half) for half in halves)[:MAX_LENGTH]
         bound = self.binding(file, end) if chain_start(syntax, end) == start else None
@@ -61,14 +61,14 @@ class Constants(Part):
             value = self.string(bound[0], given)
             if not value.startswith(UNKNOWN):
                 return value
-        return f"{UNKNOWN}{syntax.text(span) if _NAME.fullmatch(syntax.source, start, end) else '…'}}}"
+        return f"{UNKNOWN}{syntax.text(span) if _NAME.fullmatch(syntax.code, start, end) else '…'}}}"
 
     def _literal(self, file: File, literal: re.Match[bytes]) -> str:
         syntax = syntax_of(file)
         at, end = literal.span(literal.lastindex or 0)
         holes = _HOLES.get(b"f" if set(literal[1] or b"") & set(b"fF$") else literal[2])
         parts = []
-        for hole in holes.finditer(syntax.source, at, end) if holes else ():
+        for hole in holes.finditer(syntax.code, at, end) if holes else ():
             parts += [syntax.text((at, hole.start())), self.string(file, trimmed(syntax, *hole.span(1)))]
             at = hole.end()
         return "".join([*parts, syntax.text((at, end))])

@@ -84,7 +84,7 @@ FLASK = Framework(  # and FastAPI
 )
 GIN = Framework(
     words("go"),
-    hints=(rb"\.(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\(", rb"gin-gonic/gin"),
+    hints=(rb"\.\s*(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\s*\(", rb"gin-gonic/gin"),
     verbs=_verbs("{2}", Any=ANY, Handle=0, Match=0),
     keeps_last_slash=True,
     makers=r"\bgin\.(?:New|Default|Engine|RouterGroup|IRouter|IRoutes)$",
@@ -93,7 +93,7 @@ GIN = Framework(
 )
 NET_HTTP = Framework(
     words("go"),
-    hints=(rb"\.Handle(?:Func)?\(",),
+    hints=(rb"\.\s*Handle(?:Func)?\s*\(",),
     verbs={"Handle": ANY, "HandleFunc": ANY},
     keeps_last_slash=True,
     makers=r"\bhttp\.(?:New)?ServeMux$",

@@ -138,4 +138,4 @@ def _table_rows(site: FrameworkCall) -> list[tuple[Span | None, Span]]:
     if columns is None:
         return []
     row = rf"""\b{columns[2]}:\s*(["'][^"']*["']),\s*{columns[3]}:\s*([\w.]+)"""
-    return [(each.span(1), each.span(2)) for each in re.finditer(row.encode(), site.syntax.source)]
+    return [(each.span(1), each.span(2)) for each in re.finditer(row.encode(), site.syntax.code)]

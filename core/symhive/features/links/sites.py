@@ -77,7 +77,7 @@ def site_ending(file: File, end: int | None) -> FrameworkCall | None:
 
 def following(site: FrameworkCall) -> FrameworkCall | None:
     """The next call of the chain."""
-    link = _LINK.match(site.syntax.source, site.end)
+    link = _LINK.match(site.syntax.code, site.end)
     return site_at(site.file, link.end()) if link else None
 
 
@@ -104,7 +104,7 @@ class Blocks:
 def annotations_of(symbol: Symbol) -> Iterator[FrameworkCall]:
     file, syntax = symbol.file, syntax_of(symbol.file)
     at, limit = symbol.definition.start, symbol.definition.head_start
-    while found := _ANNOTATION.search(syntax.source, at, limit):
+    while found := _ANNOTATION.search(syntax.code, at, limit):
         at = found.end()
         if not syntax.prose.covering(found.start()):
             arguments = (at - 1, _closed_at(file, at - 1, limit)) if found[2] else None
@@ -114,7 +114,7 @@ def annotations_of(symbol: Symbol) -> Iterator[FrameworkCall]:
 
 def _closed_at(file: File, opener: int, limit: int) -> int:
     syntax, depth = syntax_of(file), 0
-    for bracket in _BRACKET.finditer(syntax.source, opener, limit):
+    for bracket in _BRACKET.finditer(syntax.code, opener, limit):
         if not syntax.prose.covering(bracket.start()):
             depth += 1 if bracket[0] == b"(" else -1
             if depth == 0:
