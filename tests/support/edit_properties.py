@@ -11,11 +11,11 @@ from symhive.features.rename.messages import Edit
 from symhive.features.rename.places import is_in_anonymous_class, is_key_of_type
 from symhive.features.rename.rename import plan_rename
 from symhive.languages.editing import edit_rules
+from symhive.model.parsed.reading import receiver_end
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.project import folder_of
-from symhive.resolve.reading import receiver_end
 from symhive_workers.editing.revision import revise
 from tests.support.views import content_of
 

@@ -4,8 +4,8 @@ import re
 
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
+from symhive.model.parsed.reading import arguments_of, labelled
 from symhive.resolve.files import label_of, language_in, parameters_of, syntax_of
-from symhive.resolve.reading import arguments_of, labelled
 from symhive.snapshot.symbol import File, Symbol
 
 _FURTHER_BLOCK = re.compile(rb"\s*\w+\s*:\s*\{")

@@ -7,13 +7,21 @@ from msgspec import structs
 
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
+from symhive.model.parsed.reading import (
+    BRACKET_BYTES,
+    NOWHERE,
+    code_after,
+    follows,
+    is_name_byte,
+    labelled,
+    receiver_end,
+)
+from symhive.model.parsed.syntax import Syntax, holds
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.files import is_readable, scopes_of, syntax_of
-from symhive.resolve.limits import BRACKET_BYTES, NEARBY_BYTES, SENTENCE_BYTES
-from symhive.resolve.reading import NOWHERE, code_after, follows, is_name_byte, labelled, receiver_end
+from symhive.resolve.limits import NEARBY_BYTES, SENTENCE_BYTES
 from symhive.resolve.reference import Confidence, Doubt, Reference, Usage
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.syntax import Syntax, holds
 from symhive.resolve.values import (
     UNKNOWN,
     Foreign,

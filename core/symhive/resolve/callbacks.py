@@ -1,12 +1,12 @@
 """What a lambda's parameters get from the call that it is passed to."""
 
 from symhive.model.facts import Fact, Span
+from symhive.model.parsed.syntax import holds
 from symhive.model.shard import TYPE_KINDS
 from symhive.model.written_type import LIST, TUPLE
 from symhive.resolve.files import header_of, language_in, parameters_of, scopes_of, syntax_of
 from symhive.resolve.limits import CONSTRUCT_BYTES
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.syntax import holds
 from symhive.resolve.types import Given
 from symhive.resolve.values import (
     OPAQUE,

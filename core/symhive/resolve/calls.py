@@ -2,13 +2,13 @@
 
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
+from symhive.model.parsed.reading import arguments_of, receiver_end
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.model.written_type import FUNCTION, WrittenType
 from symhive.resolve.arguments import label_at
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.resolve.limits import MAX_RETURNS
 from symhive.resolve.modules import DEFAULT
-from symhive.resolve.reading import arguments_of, receiver_end
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.types import Given, bind_generics, read_type
 from symhive.resolve.values import (

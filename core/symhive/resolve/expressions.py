@@ -3,10 +3,7 @@
 import re
 
 from symhive.model.facts import Fact, Span
-from symhive.model.written_type import LIST, MAP, TUPLE
-from symhive.resolve.files import language_in, syntax_of
-from symhive.resolve.limits import CONSTRUCT_BYTES, MAX_ITEMS
-from symhive.resolve.reading import (
+from symhive.model.parsed.reading import (
     NOWHERE,
     Form,
     Step,
@@ -21,8 +18,11 @@ from symhive.resolve.reading import (
     receiver_end,
     trimmed,
 )
+from symhive.model.parsed.syntax import Syntax, call_end
+from symhive.model.written_type import LIST, MAP, TUPLE
+from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.limits import CONSTRUCT_BYTES, MAX_ITEMS
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.syntax import Syntax, call_end
 from symhive.resolve.types import read_type
 from symhive.resolve.values import (
     NULL,

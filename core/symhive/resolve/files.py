@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from symhive.model.facts import Fact
 from symhive.model.identifiers import words_in
 from symhive.model.language import PLAIN_TEXT, Language
+from symhive.model.parsed.scopes import Scopes
+from symhive.model.parsed.syntax import Syntax
 from symhive.model.registry import LANGUAGES
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
-from symhive.resolve.scopes import Scopes
-from symhive.resolve.syntax import Syntax
 from symhive.resolve.values import Want
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View

@@ -16,9 +16,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from symhive.model.facts import Fact
+from symhive.model.parsed.scopes import Scopes
+from symhive.model.parsed.syntax import Syntax, holds
 from symhive.resolve.limits import MAX_BRANCH_DEPTH
-from symhive.resolve.scopes import Scopes
-from symhive.resolve.syntax import Syntax, holds
 from symhive.snapshot.content import Content
 
 UNASSIGNED = -1  # among the answers: some way to the place passes no assignment

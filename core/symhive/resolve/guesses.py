@@ -3,9 +3,9 @@
 import re
 
 from symhive.model.facts import Fact
+from symhive.model.parsed.reading import Form, last_step
 from symhive.resolve.files import files_of, language_in, syntax_of
 from symhive.resolve.limits import MAX_NAMESAKES, MIN_GUESSED_NAME_LENGTH
-from symhive.resolve.reading import Form, last_step
 from symhive.resolve.remembering import Part, remembered
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol

@@ -46,10 +46,6 @@ NEARBY_BYTES = 200
 SENTENCE_BYTES = 80
 # One construct around or before a place: a call's arguments, a literal, a doc comment, a file's header.
 CONSTRUCT_BYTES = 4_000
-# The way back to the bracket that opens what ends here.
-BRACKET_BYTES = 20_000
-# The steps of one chain such as `a.b().c`.
-MAX_CHAIN = 200
 
 # Recursion and memory
 

@@ -13,11 +13,11 @@ from msgspec import structs
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
 from symhive.model.language import Library
+from symhive.model.parsed.reading import arguments_of, labelled, last_step, receiver_end
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.model.written_type import FUNCTION, LIST
 from symhive.resolve.arguments import fits_in_number, is_required, is_variadic, label_at, labels_fit, names_of
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, syntax_of
-from symhive.resolve.reading import arguments_of, labelled, last_step, receiver_end
 from symhive.resolve.remembering import Part
 from symhive.resolve.values import (
     CONVERTS,

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
+from symhive.model.parsed.reading import items, opener_of, trimmed
+from symhive.model.parsed.syntax import holds
 from symhive.model.written_type import LIST, TUPLE
 from symhive.resolve.files import header_of, parameters_of, syntax_of
 from symhive.resolve.limits import MAX_PATTERN_DEPTH
-from symhive.resolve.reading import items, opener_of, trimmed
-from symhive.resolve.syntax import holds
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Value, Want, either, symbols_of
 from symhive.snapshot.symbol import File
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from symhive.model.facts import Fact
+from symhive.model.parsed.reading import NOWHERE
+from symhive.model.parsed.scopes import Declared, Scope
 from symhive.model.shard import VALUE_KINDS
 from symhive.model.written_type import ROOT
 from symhive.resolve.files import best, fits, header_of, language_in, scopes_of, syntax_of
-from symhive.resolve.reading import NOWHERE
 from symhive.resolve.remembering import Part
-from symhive.resolve.scopes import Declared, Scope
 from symhive.resolve.values import NULL, UNKNOWN, Foreign, Instance, Named, Super, Value, Want, either, gathered
 from symhive.snapshot.symbol import File, Symbol
 

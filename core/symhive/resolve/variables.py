@@ -3,6 +3,8 @@
 from msgspec import structs
 
 from symhive.model.facts import Fact, Span
+from symhive.model.parsed.scopes import Binding
+from symhive.model.parsed.syntax import holds
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.model.written_type import LIST, MAP, TUPLE
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
@@ -10,8 +12,6 @@ from symhive.resolve.flow import UNASSIGNED, Assignment, Flow
 from symhive.resolve.limits import MAX_ASSIGNMENTS
 from symhive.resolve.patterns import destructure
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.scopes import Binding
-from symhive.resolve.syntax import holds
 from symhive.resolve.values import (
     NULL,
     OPAQUE,

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from symhive.base.errors import InvalidError
 from symhive.features.rename.messages import Splice
+from symhive.model.parsed.syntax import Ranges
 from symhive.model.shard import VALUE_KINDS
-from symhive.resolve.syntax import Ranges
 from symhive.snapshot.symbol import File, Symbol
 
 _KEYWORDS = re.compile(rb"[a-z\s]+")

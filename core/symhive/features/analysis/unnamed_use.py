@@ -4,11 +4,11 @@ import re
 
 from symhive.features.links.index import Routes
 from symhive.model.language import words
+from symhive.model.parsed.syntax import call_end
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
-from symhive.resolve.syntax import call_end
 from symhive.resolve.values import Instance
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol

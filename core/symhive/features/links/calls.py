@@ -12,7 +12,7 @@ from symhive.features.links.prefixes import Prefixes
 from symhive.features.links.routers import Router, is_group
 from symhive.features.links.sites import FrameworkCall, following, site_ending, sites_named
 from symhive.model.facts import Span
-from symhive.resolve.reading import chain_start
+from symhive.model.parsed.reading import chain_start
 from symhive.snapshot.symbol import File, Symbol
 
 # Go writes the method, and may write a host, in the pattern.

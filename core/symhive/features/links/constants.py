@@ -4,11 +4,11 @@ import re
 
 from symhive.features.links.sites import list_items
 from symhive.model.facts import Fact, Span
+from symhive.model.parsed.reading import Form, chain_start, last_step, trimmed
+from symhive.model.parsed.syntax import holds
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.files import header_of, scopes_of, syntax_of
-from symhive.resolve.reading import Form, chain_start, last_step, trimmed
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.syntax import holds
 from symhive.resolve.values import Want, symbols_of
 from symhive.snapshot.symbol import File
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from symhive.features.links.sites import FrameworkCall, list_items, site_ending
 from symhive.model.facts import Span
+from symhive.model.parsed.reading import Form, chain_start, last_step
 from symhive.model.shard import TYPE_KINDS, VALUE_KINDS
 from symhive.resolve.files import syntax_of
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.project import nearest
-from symhive.resolve.reading import Form, chain_start, last_step
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import Instance, Module, Value, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol

@@ -16,9 +16,9 @@ from symhive.features.links.prefixes import Prefixes
 from symhive.features.links.rails import Rails
 from symhive.features.links.sites import FrameworkCall, site_ending
 from symhive.indexes.cover import view_in_memory
+from symhive.model.parsed.reading import chain_start
 from symhive.model.shard import CALLABLE_KINDS, Definition, Shard, pack
 from symhive.resolve.graph import Graph
-from symhive.resolve.reading import chain_start
 from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View

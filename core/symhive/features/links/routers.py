@@ -7,10 +7,10 @@ from symhive.features.links.constants import UNKNOWN, Constants
 from symhive.features.links.frameworks import Framework
 from symhive.features.links.sites import Blocks, FrameworkCall, list_items, site_ending, sites_named
 from symhive.model.facts import Fact, Import, Span
+from symhive.model.parsed.reading import Form, chain_start, last_step
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import header_of, language_in, syntax_of
 from symhive.resolve.modules import DEFAULT
-from symhive.resolve.reading import Form, chain_start, last_step
 from symhive.resolve.remembering import remembered
 from symhive.resolve.values import Foreign, Module, Want, symbols_of
 from symhive.snapshot.symbol import File

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 
 from symhive.base.lazy import lazy
 from symhive.model.facts import Fact, Span
+from symhive.model.parsed.reading import arguments_of, items, labelled, receiver_end
+from symhive.model.parsed.syntax import call_end
 from symhive.resolve.files import syntax_of
-from symhive.resolve.reading import arguments_of, items, labelled, receiver_end
-from symhive.resolve.syntax import call_end
 from symhive.snapshot.symbol import File, Symbol
 
 _ARROW_KEY = re.compile(rb"""(?::|["'])(\w+)["']?\s*=>\s*""")

@@ -6,10 +6,10 @@ from symhive.base.errors import ConflictError
 from symhive.features.rename.family import related_types
 from symhive.features.rename.places import is_key_of_type, occurrences
 from symhive.features.rename.subject import RenameSite
+from symhive.model.parsed.reading import receiver_end
 from symhive.resolve.files import language_in, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.project import folder_of
-from symhive.resolve.reading import receiver_end
 from symhive.resolve.values import Foreign, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 

@@ -7,10 +7,10 @@ from symhive.base.errors import InvalidError
 from symhive.features.rename.family import related_types
 from symhive.features.rename.places import is_in_anonymous_class, occurrences
 from symhive.languages.editing import edit_rules
+from symhive.model.parsed.reading import chain_start, receiver_end
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.files import header_of, language_in, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
-from symhive.resolve.reading import chain_start, receiver_end
 from symhive.resolve.values import Foreign, Instance
 from symhive.snapshot.symbol import Symbol
 

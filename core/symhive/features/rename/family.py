@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from symhive.languages.editing import edit_rules
+from symhive.model.parsed.syntax import holds
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import files_of, header_of, language_in, scopes_of
 from symhive.resolve.graph import Graph
-from symhive.resolve.syntax import holds
 from symhive.resolve.values import Foreign, Instance, Want, symbols_of
 from symhive.snapshot.origin import is_generated
 from symhive.snapshot.symbol import Symbol

@@ -2,8 +2,8 @@
 
 import re
 
+from symhive.model.parsed.reading import code_before, follows
 from symhive.resolve.files import scopes_of, syntax_of
-from symhive.resolve.reading import code_before, follows
 from symhive.snapshot.symbol import File, Symbol
 
 _ENDS_KEY = re.compile(rb"\??[:(]")

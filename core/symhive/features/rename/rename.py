@@ -15,9 +15,9 @@ from symhive.features.rename.sites import sites_of
 from symhive.features.rename.subject import RenameSite, Subject, Verdict
 from symhive.features.rename.target import find_target
 from symhive.languages.editing import edit_rules
+from symhive.model.parsed.reading import follows
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
-from symhive.resolve.reading import follows
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
 

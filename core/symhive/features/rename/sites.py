@@ -12,9 +12,9 @@ from symhive.features.rename.subject import Place, RenameSite, Subject, Verdict
 from symhive.features.rename.ties import tie_to
 from symhive.features.rename.variables import calls_a_variable, is_assigned_again, is_own_alias
 from symhive.languages.editing import edit_rules
+from symhive.model.parsed.reading import follows, receiver_end
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.files import language_in, parameters_of, syntax_of
-from symhive.resolve.reading import follows, receiver_end
 from symhive.resolve.reference import Reference
 from symhive.resolve.values import Instance, Literal
 from symhive.snapshot.symbol import File, Symbol

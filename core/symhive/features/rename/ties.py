@@ -4,9 +4,9 @@ from symhive.features.rename.family import is_shape
 from symhive.features.rename.places import is_in_anonymous_class, is_key_of_type, is_shorthand
 from symhive.features.rename.subject import Subject, Verdict
 from symhive.features.rename.variables import called_variables, is_same_variable
+from symhive.model.parsed.reading import follows, is_name_byte, receiver_end
+from symhive.model.parsed.syntax import holds
 from symhive.resolve.files import syntax_of
-from symhive.resolve.reading import follows, is_name_byte, receiver_end
-from symhive.resolve.syntax import holds
 from symhive.resolve.values import Named, Want
 from symhive.snapshot.symbol import File, Symbol
 

@@ -1,9 +1,9 @@
 """Places where the name is a variable's. The resolver follows values, but a rename has to follow the variable."""
 
 from symhive.features.rename.subject import Subject
+from symhive.model.parsed.reading import receiver_end
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.files import scopes_of, syntax_of
-from symhive.resolve.reading import receiver_end
 from symhive.resolve.values import Named, Want
 from symhive.snapshot.symbol import File, Symbol
 

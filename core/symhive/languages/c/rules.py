@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from symhive.languages.c.headers import is_header
 from symhive.languages.c.library import SYSTEM_FUNCTIONS
 from symhive.model.facts import Fact
+from symhive.model.parsed.reading import code_before, follows
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.project import nearest
-from symhive.resolve.reading import code_before, follows
 from symhive.resolve.remembering import remembered
 from symhive.resolve.values import Foreign, Instance, Named, Namespace, Value, Want, symbols_of
 from symhive.snapshot.symbol import File

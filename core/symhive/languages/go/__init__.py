@@ -9,8 +9,8 @@ from msgspec import structs
 from symhive.languages.go.mending import prepare
 from symhive.model.facts import Fact, Import
 from symhive.model.language import Language, Library, Visibility, giving, words
+from symhive.model.parsed.reading import follows
 from symhive.resolve.project import Guess, Project, folder_of, folders_above, join
-from symhive.resolve.reading import follows
 from symhive.resolve.values import Value
 from symhive.snapshot.symbol import File, Symbol
 

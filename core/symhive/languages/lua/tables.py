@@ -6,9 +6,9 @@ import re
 from typing import TYPE_CHECKING
 
 from symhive.model.facts import Fact, Span
+from symhive.model.parsed.reading import follows
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.limits import NEARBY_BYTES
-from symhive.resolve.reading import follows
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 

@@ -10,8 +10,8 @@ from symhive.languages.php import docblocks, narrowing
 from symhive.model.facts import Fact, Import, piece
 from symhive.model.identifiers import unspaced
 from symhive.model.language import Language, Library, giving, words
+from symhive.model.parsed.reading import receiver_word
 from symhive.resolve.project import Project, folder_of, join, nearest
-from symhive.resolve.reading import receiver_word
 from symhive.resolve.values import Foreign, Instance, Value, Want, symbols_of
 
 if TYPE_CHECKING:

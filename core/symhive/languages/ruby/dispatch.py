@@ -9,9 +9,9 @@ from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.ancestors import Side, first_defined, lookup_order
 from symhive.languages.ruby.library import LIBRARY, RELATION
 from symhive.model.facts import Fact
+from symhive.model.parsed.reading import receiver_word
 from symhive.resolve.limits import MAX_NAMESAKES
 from symhive.resolve.project import Project
-from symhive.resolve.reading import receiver_word
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from symhive.model.parsed.reading import follows
 from symhive.resolve.limits import MAX_TRAIT_NAMESAKES
-from symhive.resolve.reading import follows
 from symhive.resolve.values import Named, Value, Want, symbols_of
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import re
 from typing import TYPE_CHECKING
 
 from symhive.model.facts import Fact
+from symhive.model.parsed.reading import code_before, labelled
 from symhive.resolve.limits import CONSTRUCT_BYTES, NEARBY_BYTES
-from symhive.resolve.reading import code_before, labelled
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want
 from symhive.snapshot.symbol import File, Symbol
 

@@ -1,18 +1,37 @@
 """One file's facts, indexed as they are needed. It knows no other file."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from operator import attrgetter
+from typing import Any, Protocol, TypeVar
 
 from symhive.base.lazy import lazy
 from symhive.base.text import blanked, decode
 from symhive.model.facts import Fact, Span, unpack_facts
 from symhive.model.identifiers import container_paths
 from symhive.model.registry import language_of
-from symhive.snapshot.content import Content
+from symhive.model.shard import Definition, Shard
+
+T = TypeVar("T")
 
 _SPAN = attrgetter("span")
+
+
+class Parsed(Protocol):
+    """A file's bytes with its shard. In a view, that is a `Content`."""
+
+    @property
+    def language(self) -> str: ...
+    @property
+    def source(self) -> bytes: ...
+    @property
+    def shard(self) -> Shard: ...
+    @property
+    def definitions(self) -> list[Definition]: ...
+    @property
+    def indexes_by_name(self) -> dict[str, list[int]]: ...
+    def derived(self, compute: Callable[[Any], T]) -> T: ...
 
 
 class Ranges:
@@ -36,7 +55,7 @@ def call_end(call: Fact) -> int:
 
 
 class Syntax:
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Parsed) -> None:
         stored = unpack_facts(content.shard.syntax)
         self.language = language_of(content.language)
         self.source = content.source

@@ -8,10 +8,9 @@ from msgspec import Struct
 
 from symhive.base.lazy import lazy
 from symhive.model.facts import Fact, Import, Span
+from symhive.model.parsed.reading import follows
+from symhive.model.parsed.syntax import Parsed, Syntax, holds
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.resolve.reading import follows
-from symhive.resolve.syntax import Syntax, holds
-from symhive.snapshot.content import Content
 
 _BINDING_FORMS = ("parameter", "generic", "outer", "narrow", "local", "definition", "assignment")
 _WORD = re.compile(rb"[$@%]?[\w$\x80-\xff]+")
@@ -49,7 +48,7 @@ class Binding(Struct, gc=False):
 
 
 class Scopes:
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Parsed) -> None:
         self._syntax = syntax = content.derived(Syntax)
         self._indexes_by_name = content.indexes_by_name
         self.root = Scope(0, len(syntax.source) + 1)

@@ -13,12 +13,15 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 from symhive.model.facts import Fact, Span
-from symhive.resolve.limits import BRACKET_BYTES, MAX_CHAIN, NEARBY_BYTES
 
 if TYPE_CHECKING:  # so that a language can import this module
-    from symhive.resolve.syntax import Syntax
+    from symhive.model.parsed.syntax import Syntax
 
 NOWHERE = -1  # the receiver of `::name`
+
+BRACKET_BYTES = 20_000  # how far back to look for the bracket that opens what ends here
+MAX_CHAIN = 200  # the steps of one chain such as `a.b().c`
+_STRIDE_BYTES = 200  # how much white space to step over at once
 
 _NAME_BYTES = frozenset((string.ascii_letters + string.digits + "_$").encode()) | frozenset(range(128, 256))
 _SPACE = b" \t\r\n"
@@ -138,7 +141,7 @@ def code_before(syntax: Syntax, offset: int) -> int:
     """Steps back over white space and comments."""
     code = syntax.code
     while offset and code[offset - 1] in _SPACE:
-        start = max(offset - NEARBY_BYTES, 0)
+        start = max(offset - _STRIDE_BYTES, 0)
         offset = start + len(code[start:offset].rstrip(_SPACE))
     return offset
 
