@@ -121,3 +121,9 @@ def test_a_qt_signal_is_called_by_emit():
             }
         };
     """)
+
+
+def test_recovery_never_loses_what_the_plain_parse_has():
+    head = "static Big *\n{}\n#ifdef OLD\n\t(v) Big *v;\n#else\n\t(Big *v)\n#endif\n{{\n\treturn v;\n}}\n\n"
+    source = head.format("first") + head.format("second") + "void broken(void) {\n\tif (a) {\n}\n"
+    assert {"first", "second"} <= {each.name for each in view_of({"a.c": source}).files["a.c"].symbols()}

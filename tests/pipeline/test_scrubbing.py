@@ -4,6 +4,7 @@ import msgspec
 
 from symhive.base.text import compress
 from symhive.extract.shards import extract
+from symhive.model.shard import Shard
 from symhive.store import contents, jobs, repos, snapshots
 from symhive.store.connection import FORMAT_KEY
 from symhive.store.contents import Entry
@@ -42,6 +43,9 @@ def test_an_upgrade_leaves_no_secret_in_the_store_even_where_the_folder_is_gone(
         redis.delete(repos.key(repo.id, "log"))
         redis.xadd(repos.key(repo.id, "log"), {"app.py": msgspec.msgpack.encode(past)}, f"{repo.generation}-0")
         repos.update(redis, repo.id, extractor="released", files=4)
+        for memory_id, text in (("1", code(now)), ("2", code(""))):
+            copy = "", "python", len(text), compress(text.encode()), Shard()
+            redis.hset(repos.key(repo.id, f"memory:{memory_id}"), "app.py", msgspec.msgpack.encode(copy))
         jobs.create(redis, "index_repos", {"refused": {f"https://me:a/{url_password}@git.invalid/a/b": "No host."}})
         summaries = {"text:a": f"Logs in with {password}.", "text:b": "Connects somewhere.", "prompt:c": code(now)}
         redis.mset({f"symhive:model:{name}": text for name, text in summaries.items()} | {FORMAT_KEY: 1})
@@ -64,4 +68,5 @@ def test_an_upgrade_leaves_no_secret_in_the_store_even_where_the_folder_is_gone(
         assert (repos.get(redis, repo.id).files, repos.get(redis, repo.id).symbols) == (3, 3)
         assert contents.read_blobs(redis, [each.blob_id for each in (*files.values(), past, of_git)]) == [None] * 5
         assert redis.keys("symhive:model:*") == [b"symhive:model:text:b"]
+        assert [key[-1:] for key in redis.keys("symhive:repo:*:memory:*")] == [b"2"]
         wait_until(lambda: not left_on_disk(), "Redis to delete its old files")

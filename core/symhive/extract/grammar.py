@@ -70,8 +70,13 @@ class Grammar:
         ways = recoveries(self._parser, prepared, source, tree, misread) if whole.problems or misread else []
         if not ways:
             return whole._replace(is_contained=not tree.root_node.is_error)
-        matches, parts = max(((self._match(each, source), each) for each in ways), key=lambda way: _declared(way[0]))
-        if _declared(matches) < _declared(whole.matches) - len(parts[1:]):  # the indentation misled
+        before = _declared(whole.matches)
+        matches, parts = max(
+            ((self._match(each, source), each) for each in ways), key=lambda way: len(_declared(way[0]))
+        )
+        after = _declared(matches)
+        mended_count = sum(before.get(name) != span for name, span in after.items())
+        if len(before.keys() - after.keys()) > mended_count:  # the indentation misled
             return whole._replace(is_contained=False)
         problems = [each for part in parts for each in syntax_problems(part.tree.root_node, source, 1)]
         problems.sort(key=lambda each: each.line)
@@ -116,9 +121,13 @@ def _start(capture: str, captures: Captures) -> int:
     return (captures.get(capture) or next(iter(captures.values())))[0].start_byte
 
 
-def _declared(matches: Matches) -> int:
-    groups = matches.by_form.get("definition", ())
-    return len({span for each in groups if each.pattern.detail not in VALUE_KINDS for span in each.spans})
+def _declared(matches: Matches) -> dict[int, Span]:
+    """The extent of each function and type, by where its name starts."""
+    return {
+        captures["name"][0].start_byte if "name" in captures else span[0]: span
+        for pattern, span, captures in matches.of("definition")
+        if pattern.detail not in VALUE_KINDS
+    }
 
 
 @cache

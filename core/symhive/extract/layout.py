@@ -82,6 +82,9 @@ class Layout:
         last = next((row for row in reversed(code) if row >= first and (self._indent(row) or 0) > level), None)
         return range(0) if last is None else self._with_literal(range(first, last + 1), declaration.stop)
 
+    def is_block(self, declaration: range) -> bool:
+        return len(declaration) > 1 and bool(_CLOSES.match(self._text(declaration[-1])) or self.body(declaration))
+
     def _is_header_end(self, row: int, level: int) -> bool:
         """What follows a header that was wrapped is indented no further than its last line."""
         following = next(iter(self._code(range(row + 1, min(row + MAX_HEADER_LINES, self.all.stop)))), row)

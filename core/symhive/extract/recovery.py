@@ -8,6 +8,7 @@ lines to read, so all these trees have the file's own offsets.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from symhive.extract.problems import error_nodes
 from symhive.model.facts import Span
 
 _CODE = re.compile(rb"\S")
+_ENDS_A_BLOCK = re.compile(r"""[}\]"']|end.*|fi|done""")
+_CARRIES = re.compile(rb"""[{}"'\n]""")
 MAX_DEPTH = 4  # of a broken declaration inside others
 MAX_BROKEN = 200  # past this, it is hardly the language that it seems to be
 MAX_JOINED = 3  # pieces that may be one declaration, as a return type on a line of its own and its function are
@@ -31,6 +34,7 @@ class Part(NamedTuple):
 class _Broken(NamedTuple):
     rows: range
     context: tuple[range, ...]
+    is_in_place: bool = False  # the first tree has it as one node, so it did no harm there
 
 
 def recoveries(parser: Parser, source: bytes, written: bytes, tree: Tree, misread: list[Span]) -> list[list[Part]]:
@@ -38,6 +42,8 @@ def recoveries(parser: Parser, source: bytes, written: bytes, tree: Tree, misrea
 
     `misread` are top-level declarations that the grammar took for something else without an error.
     """
+    if not misread and _has_only_slips(tree.root_node, source):
+        return []
     found = []
     try:
         for trusts_strings in (True, False):
@@ -48,6 +54,19 @@ def recoveries(parser: Parser, source: bytes, written: bytes, tree: Tree, misrea
     finally:
         del parser.included_ranges
     return list(filter(None, found))
+
+
+def _has_only_slips(root: Node, source: bytes) -> bool:
+    """Whether each error is a few words of one line, as a macro often is. Only brackets and quotes carry further."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.is_missing and _ENDS_A_BLOCK.fullmatch(node.type):
+            return False
+        if node.is_error and _CARRIES.search(source, node.start_byte, node.end_byte):
+            return False
+        pending += [child for child in node.children if child.has_error]
+    return True
 
 
 class _Recovery:
@@ -63,12 +82,13 @@ class _Recovery:
         broken = self._broken(layout.all, (opening,), 0) if self._root.has_error else []
         if not misread and (not broken or self._is_contained(broken)):
             return None
+        broken = [each for each in broken if not (each.is_in_place and len(each.context) == 1)]
         starts = {start for start, _ in misread}
         for rows in layout.declarations(layout.all) if starts else ():
             if self._trimmed(rows)[0] in starts and not any(each.rows.start in rows for each in broken):
                 broken.append(_Broken(rows, (opening,)))
         broken.sort(key=lambda each: each.rows.start)
-        if len(broken) > MAX_BROKEN:
+        if not 0 < len(broken) <= MAX_BROKEN:
             return None
         sound = self._parse(_without(layout.all, [each.rows for each in broken]))
         return [
@@ -81,11 +101,17 @@ class _Recovery:
         found: list[_Broken] = []
         while at < len(pieces) and len(found) <= MAX_BROKEN:
             joined = [range(pieces[at].start, last.stop) for last in pieces[at : at + MAX_JOINED]]
-            count = next((count for count, each in enumerate(joined, 1) if self._is_sound(each, context)), 0)
+            count = self._in_one_node(pieces, at)
+            count = count or next((count for count, each in enumerate(joined, 1) if self._is_sound(each, context)), 0)
             if not count and at and self._is_sound(range(pieces[at - 1].start, pieces[at].stop), context):
                 count = 1
             if not count:
-                found += self._broken_inside(pieces[at], context, depth) or [_Broken(pieces[at], context)]
+                # Where the first tree has the right extent for it, only what is inside can be mended.
+                count = self._in_one_node(pieces, at, with_errors=True)
+                if any(self._layout.is_block(each) for each in pieces[at : at + count - 1 if count else at]):
+                    count = 0  # it has swallowed its neighbours, and is no head of several lines
+                rows = range(pieces[at].start, pieces[at + max(count, 1) - 1].stop)
+                found += self._broken_inside(rows, context, depth) or [_Broken(rows, context, bool(count))]
             at += count or 1
         return found
 
@@ -105,13 +131,25 @@ class _Recovery:
         is_top_level = len(context) == 1
         if is_top_level and self._layout.span(rows)[1] <= self._sound_until:
             return True
-        return self._is_one_node(rows) or not self._parse([*context, rows]).root_node.has_error
+        return not self._parse([*context, rows]).root_node.has_error
 
-    def _is_one_node(self, rows: range) -> bool:
-        """Whether the first tree has these lines as one node without errors, which spares parsing them."""
-        start, end = self._trimmed(rows)
+    def _in_one_node(self, pieces: list[range], first: int, with_errors: bool = False) -> int:
+        """How many pieces the first tree has as exactly one node. Without errors in it, those need no parsing."""
+        start, end = self._trimmed(pieces[first])
         node = self._root.descendant_for_byte_range(start, end)
-        return node is not None and node.start_byte == start and not node.has_error and not self._ends_after(node, end)
+        while (
+            node is not None
+            and node.start_byte == start
+            and node.parent is not None
+            and not (node.is_error if with_errors else node.has_error)
+        ):
+            last = bisect_left(pieces, node.end_byte, first, key=lambda each: self._layout.span(each)[1])
+            last = min(last, len(pieces) - 1)
+            end = self._trimmed(pieces[last])[1]
+            if node.end_byte >= end and not self._ends_after(node, end):
+                return last - first + 1
+            node = node.parent
+        return 0
 
     def _is_contained(self, broken: list[_Broken]) -> bool:
         spans = [self._trimmed(each.rows) for each in broken]

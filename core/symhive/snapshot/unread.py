@@ -6,7 +6,6 @@ from symhive.model.registry import detect_language, language_of
 
 # Left out on purpose: these are not the project's text, or are indexed under another path.
 _NOT_SOURCE = ("binary", "secret", "symlink", "broken symlink", "installed", "another git worktree", "not a regular")
-_DATA = (".csv", ".tsv", ".jsonl", ".ndjson", ".log", ".parquet", ".sqlite", ".db")
 
 
 def may_hide_code(path: str, reason: str) -> bool:
@@ -14,5 +13,7 @@ def may_hide_code(path: str, reason: str) -> bool:
         return False
     if language_of(detect_language(path, b"")).is_code:
         return True
+    if reason.startswith("too large"):  # nearly always a model, a dump or a film, but a notebook keeps its output
+        return path.endswith(".ipynb")
     kind, compression = mimetypes.guess_type(path)
-    return not compression and not path.lower().endswith(_DATA) and (kind is None or kind.startswith("text/"))
+    return not compression and (kind is None or kind.startswith("text/"))

@@ -3,7 +3,7 @@
 Each keeps a copy of the files that it is tied to, by which its symbols are recognised after a rename.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
@@ -11,6 +11,7 @@ from msgspec import structs
 from redis import Redis
 
 from symhive.base.errors import TooLargeError
+from symhive.base.text import decompress
 from symhive.features.memories.memory import Memory
 from symhive.model.shard import Shard
 from symhive.snapshot.content import Content
@@ -113,6 +114,14 @@ def versions_of(redis: Redis, repo: Repo, memory_id: str, path: str) -> list[Fil
     entries = {str(at): entry for at, entry in reversed(replaced) if entry and entry.blob_id}
     contents = [copy and Content.held(*_copy_decoder.decode(copy)), *snapshots.load_contents(redis, entries).values()]
     return [File(path, content) for content in contents if content]
+
+
+def forget_copies(redis: Redis, is_unfit: Callable[[str, bytes], bool]) -> None:
+    """Of any project, by path and text. Their memories stay, and follow renames by the index's own past."""
+    for key in redis.scan_iter(_key("*", "*"), 5000):
+        for path, copy in redis.hscan_iter(key):
+            if is_unfit(path.decode(), decompress(_copy_decoder.decode(copy)[3])):
+                redis.hdel(key, path)
 
 
 def _write(pipeline: Any, project: str, memory: Memory, files: Iterable[File]) -> None:

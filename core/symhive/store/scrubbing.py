@@ -15,10 +15,10 @@ import msgspec
 from redis import Redis, ResponseError
 
 from symhive.base.ignore_rules import IGNORE_FILE
-from symhive.base.privacy import SkippedError, masked, without_secrets
+from symhive.base.privacy import MASK, SkippedError, masked, without_secrets
 from symhive.base.text import compress, decode, decompress
 from symhive.model.shard import Shard
-from symhive.store import batches, contents, garbage, repos, snapshots
+from symhive.store import batches, contents, garbage, memories, repos, snapshots
 from symhive.store.connection import PREFIX, texts
 from symhive.store.contents import Entry, chunks
 from symhive.store.rewriting import revise_past, revised
@@ -39,6 +39,7 @@ def scrub(redis: Redis) -> None:
         revise_past(redis, repo.id, masker.entry)
         _mask_snapshot(redis, repo.id, masker)
     masker.forget_summaries()
+    memories.forget_copies(redis, _holds_secrets)
     _forget_refused_urls(redis)
     _delete(redis, _keys(redis, "model:prompt:*", "reply:*"))
     garbage.collect(redis, 0)  # dooms
@@ -88,6 +89,14 @@ class _Masker:
         for key, text in self._summaries.items():
             if without_secrets(decode(text)) != decode(text):
                 self._redis.delete(key)
+
+
+def _holds_secrets(path: str, data: bytes) -> bool:
+    try:
+        shown = masked(path, data).indexed
+    except SkippedError:
+        return True
+    return shown != data and MASK in shown
 
 
 def _keep_ignore_file(redis: Redis, repo_id: str) -> None:
