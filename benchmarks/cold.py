@@ -120,7 +120,9 @@ def bare_parsing(corpus, scratch):
     texts = [
         (LANGUAGES.get(detect_language(str(path), data)), data) for path, data in files if b"\0" not in data[:8000]
     ]
-    code = [(language.grammar or language.name, data) for language, data in texts if language and language.is_code]
+    code = [
+        (language.parsing.grammar or language.name, data) for language, data in texts if language and language.is_code
+    ]
     parsers = {name: get_parser(name) for name in {name for name, _ in code}}
     started = time.perf_counter()
     for name, data in code:

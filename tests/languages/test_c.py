@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from symhive.languages.c import CPP, C
+from symhive.languages.c.syntax import CPP, C
 from symhive.model.registry import detect_language
 from symhive.resolve.graph import Graph
 from tests.support.markers import check_callers, check_outline
@@ -154,7 +154,7 @@ def test_preparing_keeps_every_offset_and_line_end(language):
     chance = random.Random(1)
     for _ in range(2000):
         source = "".join(chance.choices(tokens, k=30)).encode()
-        assert [*map(len, language.prepare(source).split(b"\n"))] == [*map(len, source.split(b"\n"))]
+        assert [*map(len, language.parsing.prepare(source).split(b"\n"))] == [*map(len, source.split(b"\n"))]
 
 
 def test_a_call_reaches_the_definition_through_its_prototype():

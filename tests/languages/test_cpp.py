@@ -1,4 +1,4 @@
-from symhive.languages.c import CPP
+from symhive.languages.c.rules import CPP_RULES
 from tests.support.markers import check_callers, check_outline
 
 
@@ -54,7 +54,7 @@ def test_outline_and_visibility():
     )
     axis = file.named("Axis")[0]
     assert (axis.definition.start_line, axis.doc) == (4, "An axis.")
-    seen = [CPP.visibility(file.named(name)[0]) for name in ("size_", "at", "count")]
+    seen = [CPP_RULES.visibility(file.named(name)[0]) for name in ("size_", "at", "count")]
     assert seen == ["private", "public", "protected"]
 
 

@@ -1,4 +1,4 @@
-from symhive.languages.csharp import CSHARP
+from symhive.languages.csharp.rules import CSHARP_RULES
 from tests.support.markers import check_callers, check_outline
 
 
@@ -49,7 +49,7 @@ def test_outline_and_visibility():
     order = file.named("Order")[0]
     assert (order.definition.start_line, order.signature) == (6, "public class Order<T> : IOrder")
     assert order.doc == "An order of Line items."
-    seen = [CSHARP.visibility(file.named(name)[0]) for name in ("Sku", "State", "count", "Total")]
+    seen = [CSHARP_RULES.visibility(file.named(name)[0]) for name in ("Sku", "State", "count", "Total")]
     assert seen == ["public", "package", "private", "public"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from symhive.model.registry import language_of
 from symhive.resolve.graph import Graph
+from symhive.resolve.registry import rules_of
 from tests.support.markers import check_callers, check_outline
 from tests.support.views import view_of
 
@@ -59,7 +59,7 @@ def test_outline_joins_the_clauses_of_one_function():
     assert (total.definition.start_line, total.definition.end_line) == (11, 15)
     assert (total.doc, total.signature) == ("Adds up.", "def sum([])")
     assert file.named("Shop.Cart")[0].doc == "A cart."
-    assert language_of("elixir").visibility(file.named("empty?")[0]) == "private"
+    assert rules_of("elixir").visibility(file.named("empty?")[0]) == "private"
     view = view_of({"cart.ex": file.content.source})
     declared, implemented = view.named("size")
     assert view.derived(Graph).hierarchy.overriders(declared) == (implemented,)

@@ -1,6 +1,6 @@
 import pytest
 
-from symhive.model.registry import language_of
+from symhive.resolve.registry import rules_of
 from tests.support.markers import check_callers, check_outline
 from tests.support.views import view_of
 
@@ -57,7 +57,7 @@ def test_outline():
     [basket], [total], [size] = map(file.named, ("Basket", "total", "size"))
     assert (basket.doc, basket.definition.start_line, size.definition.end_line) == ("A basket.", 4, 11)
     assert total.signature == "internal fun total(tax: Int = 0): Int"
-    assert language_of("kotlin").visibility(total) == "package"
+    assert rules_of("kotlin").visibility(total) == "package"
 
 
 def test_a_doc_comment_after_the_imports_is_kept():

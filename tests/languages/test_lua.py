@@ -1,4 +1,4 @@
-from symhive.model.registry import language_of
+from symhive.resolve.registry import rules_of
 from tests.support.markers import check_callers, check_outline
 
 
@@ -33,7 +33,7 @@ def test_outline():
         """,
     )
     assert (file.named("round")[0].doc, file.named("add")[0].signature) == ("Rounds down.", "function Cart:add(item)")
-    visibility = language_of("lua").visibility
+    visibility = rules_of("lua").visibility
     assert [each.name for each in file.symbols() if visibility(each) == "private"] == ["round"]
 
 

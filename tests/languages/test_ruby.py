@@ -1,7 +1,7 @@
 import pytest
 
-from symhive.model.registry import language_of
 from symhive.resolve.graph import Graph
+from symhive.resolve.registry import rules_of
 from tests.support.markers import check_callers, check_outline
 from tests.support.views import view_of
 
@@ -65,7 +65,7 @@ def test_outline(saved):
     )
     assert file.named("Line")[0].doc == "One line of an order."
     assert file.named("initialize")[0].signature == "def initialize(count)"
-    visibility = language_of("ruby").visibility
+    visibility = rules_of("ruby").visibility
     assert [each.name for each in file.symbols() if visibility(each) == "private"] == ["@count", "round"]
 
 

@@ -1,4 +1,4 @@
-from symhive.model.registry import language_of
+from symhive.resolve.registry import rules_of
 from tests.support.markers import check_callers, check_outline
 
 
@@ -57,7 +57,7 @@ def test_outline():
     [total] = file.named("total")
     assert file.symbols()[0].doc == "A basket."
     assert total.signature == "func total(with tax: Int = 0) async throws -> Int"
-    assert language_of("swift").visibility(total) == "package"
+    assert rules_of("swift").visibility(total) == "package"
 
 
 def test_receiver_types():

@@ -10,9 +10,9 @@ from symhive.base.text import decode
 from symhive.features.rename.messages import Edit
 from symhive.features.rename.places import is_in_anonymous_class, is_key_of_type
 from symhive.features.rename.rename import plan_rename
-from symhive.languages.editing import edit_rules
 from symhive.model.parsed.reading import receiver_end
 from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.edit_rules import edit_rules
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.project import folder_of
@@ -77,9 +77,13 @@ def _is_out_of_reach(symbol, file, start):
     if symbol.name in edit_rules(language.name).keywords and receiver_end(syntax_of(file), start) is None:
         return True
     is_nested = symbol.kind == "function" and symbol.parent and symbol.parent.kind in CALLABLE_KINDS
-    if is_nested and file.path != symbol.path and not (language.object_literals or is_in_anonymous_class(symbol)):
+    if (
+        is_nested
+        and file.path != symbol.path
+        and not (language.scoping.nested_functions_escape or is_in_anonymous_class(symbol))
+    ):
         return True
-    if language.package_files and language.visibility(symbol) == "package":
+    if language.importing.package_files and language.visibility(symbol) == "package":
         return folder_of(file.path) != folder_of(symbol.path)
     return symbol.kind not in ("method", "field") and is_key_of_type(file, start, symbol.name)
 

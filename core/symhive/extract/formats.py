@@ -18,12 +18,12 @@ _TEMPLATE = re.compile(rb"\{[{%]|<%")
 
 
 def outline_only(source: bytes, language: Language) -> Shard:
-    limit = language.max_symbols
+    limit = language.parsing.max_symbols
     if len(source) > limit * MAX_BYTES_A_SYMBOL:
         size = f" of over {limit * MAX_BYTES_A_SYMBOL // 1000} kB" if limit else ""
         return Shard(problem=f"A {language.name} file{size} has no outline; {_STILL_SEARCHED}")
-    if language.scan:
-        definitions, problems = _nested(language.scan(source), source), []
+    if language.parsing.scan:
+        definitions, problems = _nested(language.parsing.scan(source), source), []
     else:
         grammar = grammar_of(language.name)
         tree = grammar.parse(source)

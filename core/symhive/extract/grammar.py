@@ -10,10 +10,11 @@ from tree_sitter import Parser, Query, QueryCursor, Tree
 from tree_sitter_language_pack import get_language
 
 from symhive.extract.comments import without_inner_comments
-from symhive.extract.matches import Captures, Matches, QueryPattern, joined, narrowed
+from symhive.extract.matches import Matches, QueryPattern, joined, narrowed
 from symhive.extract.problems import MAX_PROBLEMS, syntax_problems
 from symhive.extract.recovery import Part, recoveries
 from symhive.model.facts import ROLES, Span, piece
+from symhive.model.language import Captures
 from symhive.model.registry import LANGUAGES
 from symhive.model.shard import VALUE_KINDS, SyntaxProblem
 
@@ -38,9 +39,9 @@ class Reading(NamedTuple):
 class Grammar:
     def __init__(self, language: str) -> None:
         self.language = LANGUAGES[language]
-        grammar = get_language(cast(Any, self.language.grammar or language))
+        grammar = get_language(cast(Any, self.language.parsing.grammar or language))
         self._parser = Parser(grammar)
-        source = self.language.query_text().encode()
+        source = self.language.parsing.query_text().encode()
         self._query = Query(grammar, source.decode())
         self._patterns = [self._pattern(index, source) for index in range(self._query.pattern_count)]
 
@@ -58,11 +59,11 @@ class Grammar:
         return QueryPattern(capture, form, detail, roles, settings, tags)
 
     def parse(self, source: bytes) -> Tree:
-        return self._parser.parse(self.language.prepare(_valid(source)))
+        return self._parser.parse(self.language.parsing.prepare(_valid(source)))
 
     def read(self, source: bytes) -> Reading:
         """Parses and matches, and recovers from the errors that the grammar cannot."""
-        prepared = self.language.prepare(_valid(source))
+        prepared = self.language.parsing.prepare(_valid(source))
         tree = self._parser.parse(prepared)
         mended, comments = without_inner_comments(self._parser, prepared, tree)
         whole = Reading(self._match([Part(mended)], source, comments), syntax_problems(tree.root_node, source), True)
@@ -107,7 +108,7 @@ class Grammar:
             return pattern, narrowed(pattern, group)
         if "read" not in pattern.settings:
             return pattern, group
-        reader = self.language.readers[pattern.settings["read"]]
+        reader = self.language.parsing.readers[pattern.settings["read"]]
         group = [each for captures in group for each in reader(captures, source)]
         return pattern._replace(roles=tuple(sorted(set().union(*group).intersection(ROLES)))), group
 

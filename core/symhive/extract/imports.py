@@ -1,10 +1,10 @@
 """Turns `@import` matches into imports."""
 
 from symhive.base.text import decode
-from symhive.extract.matches import Captures, Matches
+from symhive.extract.matches import Matches
 from symhive.model.facts import Import
 from symhive.model.identifiers import unspaced
-from symhive.model.language import Language
+from symhive.model.language import Captures, Language
 
 
 def imports_of(matches: Matches, source: bytes, language: Language) -> list[Import]:
@@ -28,7 +28,7 @@ def imports_of(matches: Matches, source: bytes, language: Language) -> list[Impo
     explained = {(each.end, each.module) for each in found.values() if each.alias}
     kept = [each for each in found.values() if each.alias or (each.end, each.module) not in explained]
     kept.sort(key=_position)
-    plain = [one for each in kept for one in language.expand_import(each)]
+    plain = [one for each in kept for one in language.parsing.expand_import(each)]
     for each in plain:
         each.module = unspaced(each.module)
     return plain

@@ -6,13 +6,10 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
-from tree_sitter import Node
-
 from symhive.base.lazy import lazy
 from symhive.base.text import blanked
 from symhive.model.facts import Span, piece
-
-Captures = dict[str, list[Node]]
+from symhive.model.language import Captures
 
 
 class QueryPattern(NamedTuple):

@@ -5,11 +5,11 @@ from operator import itemgetter
 from msgspec import Struct
 
 from symhive.base.text import decode
-from symhive.extract.matches import Captures, Matches, QueryPattern
+from symhive.extract.matches import Matches, QueryPattern
 from symhive.extract.surroundings import Surroundings
 from symhive.model.facts import Span
 from symhive.model.identifiers import compact
-from symhive.model.language import Language
+from symhive.model.language import Captures, Language
 from symhive.model.shard import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS, VALUE_KINDS, Definition, Kind
 from symhive.model.written_type import parse_type
 
@@ -95,7 +95,7 @@ class _Sweep:
             self._values.add((parent, name))
         definition = self._surroundings.measure(name, kind, name_start, span, captures)
         definition.parent, definition.owner, definition.tags = parent, owner, tags + definition.tags
-        if kind == "method" and name in self._language.constructor_names:
+        if kind == "method" and name in self._language.keywords.constructor_names:
             definition.tags += ("constructor",)
         if "clause" not in tags or not self._joins_last(definition, captures):
             self._add(definition, span, around)
@@ -138,7 +138,7 @@ class _Sweep:
 
     def _owner(self, captures: Captures, kind: Kind) -> str:
         """A type keeps the whole path, as in `class A::B::C`."""
-        owner = parse_type(self._written(captures, "owner"), self._language.type_noise)
+        owner = parse_type(self._written(captures, "owner"), self._language.notation.type_noise)
         return ".".join(owner.path) if kind in TYPE_KINDS or kind == "module" else owner.name
 
     def _parent(self, parent: int, tags: tuple[str, ...]) -> int | None:

@@ -27,7 +27,7 @@ _UNSTORED_FORMS = frozenset({"wrapper", "decorator", "docstring", "tag", "import
 
 def preload(languages: Iterable[str]) -> None:
     for language in languages:
-        if LANGUAGES[language].queries:
+        if LANGUAGES[language].parsing.queries:
             grammar_of(language)
 
 

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 
 from symhive.base.text import BOM
-from symhive.extract.matches import Captures, Matches
+from symhive.extract.matches import Matches
 from symhive.model.facts import Span
+from symhive.model.language import Captures
 from symhive.model.shard import TEST, VALUE_KINDS, Definition, Kind
 
 _SPACE = b" \t\r\n"

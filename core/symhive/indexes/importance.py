@@ -46,7 +46,7 @@ class Importance:
     def _named_in(self, file: File, imported: set[str]) -> Iterator[tuple[Symbol, float]]:
         view, language, summary = self._view, language_in(file), file.content.summary()
         folder = posixpath.dirname(file.path)
-        sees_neighbours = language.package_files or language.global_names
+        sees_neighbours = language.importing.package_files or language.global_names
         for name in sorted({*summary.called, *summary.extended} - set(summary.defined)):
             definers = view.defining[name]
             reached = [

@@ -5,7 +5,7 @@ from typing import cast
 
 from symhive.base.text import decode
 from symhive.model.facts import Fact, unpack_facts
-from symhive.model.language import Visibility
+from symhive.resolve.language import Visibility
 from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import Symbol
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symhive.model.facts import piece
 
 if TYPE_CHECKING:
-    from symhive.extract.matches import Captures
+    from symhive.model.language import Captures
 
 
 def text_of_string(captures: Captures, source: bytes) -> Iterator[Captures]:

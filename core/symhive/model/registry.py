@@ -1,26 +1,30 @@
 """Every `Language` that a folder here exports, and which of them a file is in."""
 
 import hashlib
-import pkgutil
 import posixpath
 import re
 from functools import cache
 from importlib import import_module, metadata
+from typing import TypeVar
 
 from symhive.base.errors import InvalidError
 from symhive.model.language import FOLDER, PLAIN_TEXT, Language
 
-LANGUAGES = {
-    value.name: value
-    for module in pkgutil.iter_modules([str(FOLDER)], "symhive.languages.")
-    if module.ispkg
-    for value in vars(import_module(module.name)).values()
-    if isinstance(value, Language)
-}
-_BY_EXTENSION = {extension: each.name for each in LANGUAGES.values() for extension in each.extensions}
-_BY_FILENAME = {name: each.name for each in LANGUAGES.values() for name in each.filenames}
-_BY_INTERPRETER = {name: each.name for each in LANGUAGES.values() for name in each.interpreters}
-_CLAIMANTS = [(each.name, each.claims) for each in LANGUAGES.values() if each.claims]
+T = TypeVar("T")
+
+
+def exported(module: str, kind: type[T]) -> list[T]:
+    """The values of this kind in the module of this name, from each language's folder that has one."""
+    folders = sorted(path.parent.name for path in FOLDER.glob(f"*/{module}.py"))
+    loaded = [import_module(f"symhive.languages.{folder}.{module}") for folder in folders]
+    return [value for each in loaded for value in vars(each).values() if isinstance(value, kind)]
+
+
+LANGUAGES = {each.name: each for each in exported("syntax", Language)}
+_BY_EXTENSION = {extension: each.name for each in LANGUAGES.values() for extension in each.recognition.extensions}
+_BY_FILENAME = {name: each.name for each in LANGUAGES.values() for name in each.recognition.filenames}
+_BY_INTERPRETER = {name: each.name for each in LANGUAGES.values() for name in each.recognition.interpreters}
+_CLAIMANTS = [(each.name, each.recognition.claims) for each in LANGUAGES.values() if each.recognition.claims]
 _SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#! *(?:\S*/)?(?:env +(?:-\S+ +|\w+=\S* +)*)?([a-z-]+)")
 
 
@@ -44,7 +48,7 @@ def language_of(name: str) -> Language:
 def languages_named(typed: str) -> frozenset[str]:
     """The languages that an argument such as `Python`, `py` or `C#` means. TypeScript includes TSX."""
     word = typed.strip().lower()
-    named = {name for name, each in LANGUAGES.items() if word == name or word in each.aliases}
+    named = {name for name, each in LANGUAGES.items() if word == name or word in each.recognition.aliases}
     if by_extension := _BY_EXTENSION.get("." + word.lstrip(".")):
         named = named or {by_extension}
     if not named:

@@ -1,13 +1,15 @@
 """What `value.name` means."""
 
+from functools import cache
+
 from msgspec import structs
 
-from symhive.model.registry import LANGUAGES
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.model.written_type import FUNCTION
 from symhive.resolve.files import best, fits, header_of, language_in, syntax_of
 from symhive.resolve.members import Members
 from symhive.resolve.modules import DEFAULT
+from symhive.resolve.registry import all_rules
 from symhive.resolve.remembering import remembered
 from symhive.resolve.values import (
     NULL,
@@ -30,7 +32,10 @@ from symhive.resolve.values import (
 )
 from symhive.snapshot.symbol import Symbol
 
-_COMMON_METHODS = frozenset[str]().union(*(each.library.common_methods for each in LANGUAGES.values()))
+
+@cache
+def _common_methods() -> frozenset[str]:
+    return frozenset[str]().union(*(each.library.common_methods for each in all_rules().values()))
 
 
 class MemberAccess(Members):
@@ -55,10 +60,10 @@ class MemberAccess(Members):
         if not value.sure or self.ours(value, name, want):
             return False
         if isinstance(value, Instance):
-            is_open = self.resolver.hierarchy.foreign_ancestors(value) and name in _COMMON_METHODS
+            is_open = self.resolver.hierarchy.foreign_ancestors(value) and name in _common_methods()
             return not is_open and not symbols_of(self.find(value, name, want))
         if isinstance(value, Foreign):
-            return bool(value.name) and not value.module and name not in _COMMON_METHODS
+            return bool(value.name) and not value.module and name not in _common_methods()
         return isinstance(value, Lambda | Record)
 
     @remembered(None)
@@ -108,7 +113,9 @@ class MemberAccess(Members):
         symbols = symbols_of(found)
         if symbols and not fits(symbols[0], want):
             language = language_in(symbols[0].file)
-            if want is Want.TYPE or not (language.locals_shadow_calls or language.calls_without_brackets):
+            if want is Want.TYPE or not (
+                language.scoping.locals_shadow_calls or language.calling.calls_without_brackets
+            ):
                 return None
         return found
 
@@ -137,7 +144,7 @@ class MemberAccess(Members):
             return Foreign(FUNCTION, (value,))
         above = (*self.resolver.hierarchy.ancestry(value), self.resolver.types.underlying(value))
         bases = sorted((each for each in above if isinstance(each, Foreign)), key=lambda each: not each.arguments)
-        if not bases and not language.is_typed:
+        if not bases and not language.typing.is_typed:
             return UNKNOWN
         # The code may have tested for a subclass in a way that we do not follow.
         heirs = self.resolver.guesses.of_heirs(value.symbol, name)
@@ -170,7 +177,7 @@ class MemberAccess(Members):
         sure = True
         for holder in self._holders(instance, skip_own=isinstance(subject, Super)):
             if isinstance(holder, Foreign):
-                if not language.is_typed and name in language.library.common_methods:
+                if not language.typing.is_typed and name in language.library.common_methods:
                     if holder.name.islower():
                         break
                     sure = False  # this library's class comes first, and may well have such a method
@@ -178,12 +185,12 @@ class MemberAccess(Members):
             else:
                 symbols = list(self.own(holder.symbol, name))
             unfit = unfit or symbols
-            symbols = [each for each in symbols if fits(each, want) or not language.fields_apart]
+            symbols = [each for each in symbols if fits(each, want) or not language.scoping.fields_apart]
             found += [each for each in symbols if not any(self.overrides(heir, each) for heir in found)]
-            if found and not (language.overloads and found[0].kind in CALLABLE_KINDS):
+            if found and not (language.calling.overloads and found[0].kind in CALLABLE_KINDS):
                 break
         found = [*dict.fromkeys(map(self.principal, found or unfit))]
-        if len(found) > 1 and not language.overloads:
+        if len(found) > 1 and not language.calling.overloads:
             on_class = isinstance(subject, Named)
             found = [each for each in found if ("static" in each.definition.tags) == on_class] or found
         subject = subject.of if isinstance(subject, Super) else subject

@@ -139,10 +139,10 @@ class Ledger:
     def _reach_of(self, symbol: Symbol) -> Sequence[str] | None:
         """The only files that can name it, where those are few."""
         language = language_in(symbol.file)
-        if language.package_files and language.visibility(symbol) == "package":
+        if language.importing.package_files and language.visibility(symbol) == "package":
             return self._resolver.project.files_in(folder_of(symbol.path))
         is_nested = symbol.kind == "function" and any(each.kind in CALLABLE_KINDS for each in _ancestors(symbol))
-        can_leave = language.object_literals or "escapes" in symbol.definition.tags
+        can_leave = language.scoping.nested_functions_escape or "escapes" in symbol.definition.tags
         return [symbol.path] if is_nested and not can_leave else None
 
     def _in_code(self, file: File, name: str, symbol: Symbol) -> Iterable[Reference]:
@@ -181,7 +181,12 @@ def _can_call(file: File, symbol: Symbol) -> bool:
 def _is_keyword(name: str, symbol: Symbol) -> bool:
     """Such a name, like an operator, stands everywhere. Only its calls can be uses."""
     language = language_in(symbol.file)
-    keywords = (language.self_names, language.super_names, language.self_types, language.class_names)
+    keywords = (
+        language.keywords.self_names,
+        language.keywords.super_names,
+        language.keywords.self_types,
+        language.keywords.class_names,
+    )
     return not _WORD.search(name) or (name != symbol.name and any(name in each for each in keywords))
 
 

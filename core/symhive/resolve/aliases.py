@@ -11,12 +11,17 @@ from symhive.snapshot.symbol import File, Symbol
 
 def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
     """Each name, with the files in which it can mean the symbol. `None`: in any file."""
-    special = language_in(symbol.file).special_spellings
+    special = language_in(symbol.file).hooks.special_spellings
     found = (special(resolver, symbol) if special else {}) | {symbol.name: None}
     if "constructor" in symbol.definition.tags and (container := resolver.members.container_of(symbol)):
         language = language_in(symbol.file)
         classes = [container, *resolver.hierarchy.descendants(container)]
-        for name in language.self_names | language.super_names | language.self_types | language.class_names:
+        for name in (
+            language.keywords.self_names
+            | language.keywords.super_names
+            | language.keywords.self_types
+            | language.keywords.class_names
+        ):
             found[name] = {each.path for each in classes}
         for each in classes:
             if symbol in resolver.members.constructors(Instance(each)):
@@ -31,7 +36,7 @@ def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
             elif (paths := found.setdefault(alias, set())) is not None:
                 paths.add(file.path)
     for name, paths in list(found.items()):
-        for other in language_in(symbol.file).respell(symbol, name):
+        for other in language_in(symbol.file).hooks.respell(symbol, name):
             known = found.get(other, set())
             found[other] = None if paths is None or known is None else paths | known
     return found
@@ -47,4 +52,4 @@ def _renamings(resolver: Resolver, symbol: Symbol, name: str) -> Iterator[tuple[
                 if isinstance(value, Module):
                     value = resolver.modules.in_module(value, DEFAULT, Want.CALL) or value
                 if symbol in symbols_of(value):
-                    yield file, each.alias, "export" in each.tags or syntax.language.imports_are_exported
+                    yield file, each.alias, "export" in each.tags or language_in(file).importing.imports_are_exported

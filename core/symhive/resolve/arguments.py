@@ -26,7 +26,7 @@ def is_required(parameter: Fact) -> bool:
 
 
 def label_at(file: File, argument: Span) -> str:
-    return labelled(syntax_of(file), argument)[0] if language_in(file).names_arguments else ""
+    return labelled(syntax_of(file), argument)[0] if language_in(file).calling.names_arguments else ""
 
 
 def names_of(function: Symbol, parameter: Fact) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from symhive.model.parsed.reading import (
 )
 from symhive.model.parsed.syntax import Syntax, holds
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
-from symhive.resolve.files import is_readable, scopes_of, syntax_of
+from symhive.resolve.files import is_readable, language_in, scopes_of, syntax_of
 from symhive.resolve.limits import NEARBY_BYTES, SENTENCE_BYTES
 from symhive.resolve.reference import Confidence, Doubt, Reference, Usage
 from symhive.resolve.remembering import Part, remembered
@@ -51,7 +51,12 @@ class Binder(Part):
         resolver, syntax = self.resolver, syntax_of(file)
         name, start = syntax.text(call.span), call.span[0]
         callee = resolver.calls.callee(file, call)
-        if isinstance(callee, Named) and callee.indirect and not callee.sure and syntax.language.types_name_values:
+        if (
+            isinstance(callee, Named)
+            and callee.indirect
+            and not callee.sure
+            and language_in(file).typing.types_name_values
+        ):
             return Reference(file, start, name, "call", (), "low")  # `typeof f` is the type of its stand-ins too
         if targets := symbols_of(callee):
             is_read = call.settings.keys() - {"read"} == {"reference"} and targets[0].kind not in CALLABLE_KINDS
@@ -80,7 +85,7 @@ class Binder(Part):
         holder = resolver.members.holder_of(override)
         callee = resolver.calls.callee(reference.file, syntax.calls[reference.start])
         subjects = [each.subject for each in callee.options if isinstance(each, Named)]
-        if syntax.language.structural_interfaces:  # embedding is no inheritance
+        if language_in(reference.file).typing.structural_interfaces:  # embedding is no inheritance
             return any(each.parent and each.parent.kind == "interface" for each in reference.targets)
         if not isinstance(holder, Instance) or not subjects:
             return True
@@ -95,7 +100,7 @@ class Binder(Part):
             return self.call(file, call)
         if defined := _defined_at(file, name, start):
             return Reference(file, start, name, "definition", defined, "high")
-        if _starts_a_longer_path(syntax, span):
+        if _starts_a_longer_path(file, span):
             return None
         usage, value = self._meaning(file, span, name)
         named = [each for each in value.options if isinstance(each, Named) and not each.indirect]
@@ -136,7 +141,11 @@ class Binder(Part):
             return False
         mark = code_after(syntax, end)
         if syntax.code.startswith(b"=", mark):  # elsewhere it assigns
-            argument = self.resolver.callbacks.argument_around(file, start) if syntax.language.names_arguments else None
+            argument = (
+                self.resolver.callbacks.argument_around(file, start)
+                if language_in(file).calling.names_arguments
+                else None
+            )
             return argument is not None and argument[0] == start and not syntax.within("assignment", span)
         is_case = _CASE_LIST.search(syntax.code, max(start - NEARBY_BYTES, 0), start)
         return not (syntax.code.startswith(b":=", mark) or is_case or _is_key(syntax, start))
@@ -175,7 +184,7 @@ class Binder(Part):
         usage: Usage
         if call is not None and call.span == span:
             usage, value = "call", self.resolver.calls.callee(file, call)
-        elif _starts_a_longer_path(syntax, span):
+        elif _starts_a_longer_path(file, span):
             return None
         else:
             usage, value = self._meaning(file, span, name)
@@ -200,7 +209,7 @@ class Binder(Part):
         unpacked = [each.at for each in nearest.bindings if "{" in syntax.text(each.fact.name or each.fact.span)]
         if call:
             is_parameter = all(each.fact.form == "parameter" for each in nearest.bindings)
-            return is_parameter and syntax.language.locals_shadow_calls and not unpacked
+            return is_parameter and language_in(file).scoping.locals_shadow_calls and not unpacked
         if any(each.at == start for each in nearest.bindings):
             return start not in unpacked
         return not self._is_label(file, span)
@@ -213,8 +222,8 @@ class Binder(Part):
             start, end = syntax.function_names.covering(word.start()) or word.span()
             if start != word.start():
                 continue
-            start += syntax.source[start] in syntax.language.sigils
-            start -= is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.name_marks
+            start += syntax.source[start] in syntax.language.notation.sigils
+            start -= is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.notation.name_marks
             if defining[name := syntax.text((start, end))] or name in aliases:
                 found = self.occurrence(file, (start, end))
                 if found and found.targets and found.usage != "definition":
@@ -235,8 +244,8 @@ def _defined_at(file: File, name: str, start: int) -> tuple[Symbol, ...]:
     return absorbing if absorbing and start in syntax_of(file).headers else ()
 
 
-def _starts_a_longer_path(syntax: Syntax, span: Span) -> bool:
-    return syntax.language.absolute_paths and bool(_LONGER_PATH.match(syntax.source, span[1]))
+def _starts_a_longer_path(file: File, span: Span) -> bool:
+    return language_in(file).importing.absolute_paths and bool(_LONGER_PATH.match(syntax_of(file).source, span[1]))
 
 
 def _spans_of(syntax: Syntax, name: str) -> Iterator[Span]:
@@ -263,7 +272,7 @@ def _is_whole_name(syntax: Syntax, span: Span) -> bool:
     start, end = span
     if around := syntax.function_names.covering(start):
         return around == span
-    follows_sigil = start > 0 and syntax.source[start - 1] in syntax.language.sigils
+    follows_sigil = start > 0 and syntax.source[start - 1] in syntax.language.notation.sigils
     if follows_sigil and syntax.source.endswith(b"_$", 0, start) and not syntax.prose.covering(start - 2):
         return False  # a generated name, such as `_$Point`
     return not is_name_byte(syntax, end) and (follows_sigil or not is_name_byte(syntax, start - 1))
@@ -271,7 +280,7 @@ def _is_whole_name(syntax: Syntax, span: Span) -> bool:
 
 def _is_key(syntax: Syntax, start: int) -> bool:
     """A dictionary's key is an expression. Only one of an object or a struct is a label."""
-    if not syntax.language.colon_labels:
+    if not syntax.language.notation.colon_labels:
         return True
     for literal in reversed(syntax.within("typed", (max(start - BRACKET_BYTES, 0), start))):
         if literal.type and literal.type[0] == literal.span[0] and holds(literal.span, start):

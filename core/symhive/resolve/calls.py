@@ -37,12 +37,12 @@ class Calls(Part):
     def candidates(self, file: File, call: Fact) -> Value:
         """What the called name means, before the arguments choose among overloads."""
         resolver, syntax = self.resolver, syntax_of(file)
-        special = syntax.language.special_callee
+        special = language_in(file).hooks.special_callee
         if special and (value := special(resolver, file, call)) is not None:
             return value
         if "macro" in call.settings:
             return resolver.modules.macro(file, syntax.text(call.span))
-        want = Want.TYPE if "construct" in call.settings and syntax.language.is_typed else Want.CALL
+        want = Want.TYPE if "construct" in call.settings and language_in(file).typing.is_typed else Want.CALL
         if call.value is not None:
             return resolver.extensions.member(
                 file, resolver.expressions.of(file, call.value), syntax.text(call.span), want
@@ -50,15 +50,19 @@ class Calls(Part):
         found = resolver.expressions.denoted(file, call.span, want)
         if isinstance(found, Module):
             return resolver.modules.in_module(found, DEFAULT, want) or UNKNOWN
-        if isinstance(found, Super) and syntax.language.super_is_constructor:
+        if isinstance(found, Super) and language_in(file).calling.super_is_constructor:
             base = next(iter(resolver.hierarchy.bases(found.of)), OPAQUE)
             return Named((base.symbol,), indirect=True) if isinstance(base, Instance) else OPAQUE
         if (
             isinstance(found, Instance)
-            and syntax.text(call.span) in syntax.language.self_names | syntax.language.self_types
+            and syntax.text(call.span) in syntax.language.keywords.self_names | syntax.language.keywords.self_types
         ):
             return Named((found.symbol,), indirect=True)
-        if isinstance(found, Instance) and found.symbol.kind in CALLABLE_KINDS and syntax.language.types_name_values:
+        if (
+            isinstance(found, Instance)
+            and found.symbol.kind in CALLABLE_KINDS
+            and language_in(file).typing.types_name_values
+        ):
             return Named((found.symbol,), sure=False, indirect=True)  # it is only known to have that one's type
         return found
 
@@ -75,7 +79,7 @@ class Calls(Part):
             return doubted(found)
         # Definitions in one scope, or in a package with a file for each platform, are variants of one function.
         language, functions = language_in(file), [each for each in found.symbols if each.kind in CALLABLE_KINDS]
-        if len(functions) < 2 or language.overloads or language.package_files:
+        if len(functions) < 2 or language.calling.overloads or language.importing.package_files:
             return found
         homes = {scopes_of(each.file).around(each.index) for each in functions}
         return found if len(homes) == 1 else one_of(found, found.symbols)
@@ -83,7 +87,7 @@ class Calls(Part):
     def _may_be_inherited(self, file: File, call: Fact, found: Named) -> bool:
         """A bare `start()` finds an outer class's method only if the inner class inherits none from a library."""
         language = language_in(file)
-        if language.class_scope != "methods" or found.symbols[0].name not in language.library.common_methods:
+        if language.scoping.class_scope != "methods" or found.symbols[0].name not in language.library.common_methods:
             return False
         if not isinstance(found.subject, Instance) or self.receiver(file, call) is not None:
             return False
@@ -107,7 +111,7 @@ class Calls(Part):
         return arguments_of(syntax_of(file), call)
 
     def result(self, file: File, call: Fact) -> Value:
-        special = language_in(file).special_call
+        special = language_in(file).hooks.special_call
         if special and (value := special(self.resolver, file, call)) is not None:
             return value
         callee = self.callee(file, call)
@@ -181,7 +185,7 @@ class Calls(Part):
         parameters = parameters_of(function)
         if "takes_receiver" in function.definition.tags:
             return parameters[1:]
-        takes_receiver = function.kind == "method" and language_in(function.file).receiver_is_parameter
+        takes_receiver = function.kind == "method" and language_in(function.file).scoping.receiver_is_parameter
         return parameters[1:] if takes_receiver and "staticmethod" not in function.decorators else parameters
 
     def method_result(self, subject: Value, names: tuple[str, ...], file: File) -> Value | None:

@@ -14,11 +14,11 @@ def dependents_of(graph: Graph, file: File) -> dict[File, tuple[int, list[str]]]
         taken += [name for name in names if name not in taken]
 
     language = language_in(file)
-    for user, each in () if language.package_files else graph.importers.get(file.path, ()):
+    for user, each in () if language.importing.package_files else graph.importers.get(file.path, ()):
         # An import of a whole namespace says nothing about one of its files; the uses below do.
         if len(each.paths) == 1 or each.symbols:
             add(user, each.statement.start, [symbol.name for symbol in each.symbols if symbol.file is file])
-    if language.package_files or language.global_names:
+    if language.importing.package_files or language.global_names:
         for symbol in filter(_needs_no_import, file.symbols()):
             for use in graph.references_to(symbol):
                 if use.targets and use.file is not file and use.usage != "definition":

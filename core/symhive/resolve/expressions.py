@@ -72,7 +72,7 @@ class Expressions(Part):
             return self.ending_at(file, end)
         if first > start and (prefix := _PREFIXES.fullmatch(syntax.code, start, first)):
             return self._prefixed(file, prefix[0], self.ending_at(file, end))
-        if syntax.language.calls_without_brackets and (call := _call_spanning(syntax, span)):
+        if language_in(file).calling.calls_without_brackets and (call := _call_spanning(syntax, span)):
             return self.resolver.calls.result(file, call)
         if len(parts := items(syntax, span)) > 1:
             return Foreign(TUPLE, tuple(self.held(file, part) for part in parts[:MAX_ITEMS]))
@@ -147,7 +147,7 @@ class Expressions(Part):
             inner = self.resolver.variables.settle(self.ending_at(file, code_before(syntax, step.start)))
             return self.resolver.libraries.unwrapped(inner, file)
         if step.form is Form.STRING:
-            library = syntax.language.library
+            library = language_in(file).library
             return Foreign(
                 library.character if library.character and syntax.source[end - 1] == ord("'") else library.string
             )
@@ -166,20 +166,24 @@ class Expressions(Part):
         receiver = self._receiver(file, before, span[0])
         if name[0] == "$" and follows(syntax, span[0], b"::"):  # a static field, which is defined without its mark
             name = name[1:]
-        if name == "await" and syntax.language.library.awaitables:
+        if name == "await" and language_in(file).library.awaitables:
             return self.resolver.libraries.awaited(self.resolver.variables.settle(receiver), file)
         found = self.resolver.extensions.member(file, receiver, name, want)
-        if want is Want.VALUE and isinstance(found, Foreign) and name in syntax.language.library.methods:
+        if want is Want.VALUE and isinstance(found, Foreign) and name in language_in(file).library.methods:
             return self.resolver.libraries.result(found, file, None)  # a property, as in `items.first`
         return self.resolver.linkage.nearest_to(file, found)
 
     def _receiver(self, file: File, end: int, name_start: int) -> Value:
         syntax = syntax_of(file)
-        if end != NOWHERE and follows(syntax, name_start, b"::") and not syntax.language.calls_without_brackets:
+        if (
+            end != NOWHERE
+            and follows(syntax, name_start, b"::")
+            and not language_in(file).calling.calls_without_brackets
+        ):
             step = last_step(syntax, end)
-            if step.form is Form.NAME and syntax.language.path_is_type:
+            if step.form is Form.NAME and language_in(file).scoping.path_is_type:
                 return self.denoted(file, (step.start, end), Want.TYPE)
-        if syntax.language.library.pointers and follows(syntax, name_start, b"->"):
+        if language_in(file).library.pointers and follows(syntax, name_start, b"->"):
             return self.resolver.libraries.pointee(self.ending_at(file, end), file)
         return self.ending_at(file, end)
 
@@ -211,7 +215,7 @@ class Expressions(Part):
             head = (inner[0], min(inner[1], inner[0] + CONSTRUCT_BYTES))
             element = either((self.held(file, part) for part in items(syntax, head)), MAX_ITEMS)
             return Foreign(LIST, (element if head == inner else doubted(element),))
-        return Literal(file, inner) if syntax.language.object_literals else Foreign(MAP, (UNKNOWN, UNKNOWN))
+        return Literal(file, inner) if language_in(file).objects.literals else Foreign(MAP, (UNKNOWN, UNKNOWN))
 
     @remembered(None)
     def property_of(self, literal: Literal, name: str) -> Value | None:

@@ -2,9 +2,9 @@
 
 from msgspec import structs
 
-from symhive.model.language import Language
-from symhive.model.registry import LANGUAGES
 from symhive.resolve.files import best, files_of, language_in
+from symhive.resolve.language import LanguageRules
+from symhive.resolve.registry import all_rules
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol
@@ -15,7 +15,7 @@ class Extensions(Part):
         """What `receiver.name` means in a file, which may not see every extension."""
         resolver, language = self.resolver, language_in(file)
         found = self._seen(file, resolver.members.find(receiver, name, want))
-        if not language.extends_any_type or symbols_of(found):
+        if not language.typing.extends_any_type or symbols_of(found):
             return found
         receiver = resolver.variables.settle(receiver)
         if name in language.library.universal:
@@ -44,7 +44,7 @@ class Extensions(Part):
             return None
         if statics := [each for holder, each in self._by_file_class(name) if holder == foreign.name]:
             return Named(tuple(statics))
-        above = (each.library.supertypes.get(foreign.name, ()) for each in LANGUAGES.values())
+        above = (each.library.supertypes.get(foreign.name, ()) for each in all_rules().values())
         owners = {foreign.name}.union(*above)
         paths = {path for owner in owners for path in self.view.extending[owner]}
         found = [
@@ -64,7 +64,7 @@ class Extensions(Part):
         return tuple(
             (file_class(file), each)
             for file in files
-            if (file_class := language_in(file).file_class)
+            if (file_class := language_in(file).importing.file_class)
             for each in file.named(name)
             if each.parent is None
         )
@@ -78,7 +78,7 @@ class Extensions(Part):
     def _sees(self, file: File, extension: Symbol) -> bool:
         language, its = language_in(file), language_in(extension.file)
         if its is not language:
-            return its.kin == language.kin and not its.extends_any_type
+            return its.kin == language.kin and not its.typing.extends_any_type
         return self.resolver.linkage.reaches(file, extension)
 
     def _suited(self, file: File, receiver: Value, name: str) -> Named | None:
@@ -114,7 +114,7 @@ class Extensions(Part):
         return tuple(each for file in files for each in file.named(name) if each.definition.owner)
 
 
-def _builtins(language: Language) -> set[str]:
+def _builtins(language: LanguageRules) -> set[str]:
     supertypes = language.library.supertypes
     return {language.library.string, *supertypes}.union(*supertypes.values())
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from symhive.model.facts import Fact
 from symhive.model.identifiers import words_in
-from symhive.model.language import PLAIN_TEXT, Language
 from symhive.model.parsed.scopes import Scopes
 from symhive.model.parsed.syntax import Syntax
-from symhive.model.registry import LANGUAGES
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
+from symhive.resolve.language import LanguageRules
+from symhive.resolve.registry import rules_of
 from symhive.resolve.values import Want
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
@@ -22,8 +22,8 @@ def scopes_of(file: File) -> Scopes:
     return file.content.derived(Scopes)
 
 
-def language_in(file: File) -> Language:
-    return LANGUAGES.get(file.content.language, PLAIN_TEXT)
+def language_in(file: File) -> LanguageRules:
+    return rules_of(file.content.language)
 
 
 def header_of(symbol: Symbol) -> Fact:
@@ -39,7 +39,7 @@ def parameters_of(symbol: Symbol) -> list[Fact]:
 
 def label_of(function: Symbol, parameter: Fact) -> str:
     """What every call must write before the argument."""
-    if not language_in(function.file).labels_arguments:
+    if not language_in(function.file).calling.labels_arguments:
         return ""
     label = words_in(syntax_of(function.file).text(parameter.span))[:1]
     return "" if label in ((), ("_",)) else f"{label[0]}:"
@@ -72,7 +72,7 @@ def best(symbols: Sequence[Symbol], want: Want) -> tuple[Symbol, ...]:
         symbols = [each for each in symbols if fits(each, want)] or symbols
         unwanted = "singleton" if want is Want.TYPE else "setter"
         symbols = [each for each in symbols if unwanted not in each.definition.tags] or symbols
-        if want is Want.CALL and language_in(symbols[0].file).includes_files:  # `struct stat`, `stat()`
+        if want is Want.CALL and language_in(symbols[0].file).importing.includes_files:  # `struct stat`, `stat()`
             symbols = [each for each in symbols if each.kind in CALLABLE_KINDS] or symbols
         if not all(each.kind in CALLABLE_KINDS for each in symbols):  # prototypes show who sees a function
             symbols = [each for each in symbols if "declaration" not in each.definition.tags] or symbols

@@ -7,6 +7,7 @@ from symhive.model.facts import Import
 from symhive.resolve.accounting import Account, Ledger, in_order
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.reference import Reference
+from symhive.resolve.registry import all_rules
 from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Module, Namespace, Value, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol, fetched
@@ -19,6 +20,9 @@ class Dependency(NamedTuple):
     statement: Import
     paths: tuple[str, ...]
     symbols: tuple[Symbol, ...]
+
+
+all_rules()  # loaded with the resolver, so that no question waits for them
 
 
 class Graph:

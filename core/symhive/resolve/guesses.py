@@ -17,11 +17,11 @@ class Guesses(Part):
     def method(self, file: File, call: Fact, receiver_end: int) -> tuple[Symbol, ...]:
         """The one method that the name can mean, or the one whose class the receiver is named after."""
         syntax = syntax_of(file)
-        name, language = syntax.text(call.span), syntax.language
+        name, language = syntax.text(call.span), language_in(file)
         if name in language.library.common_methods or len(self.view.defining[name]) > MAX_NAMESAKES:
             return ()
         methods = self._methods(name, language.kin, is_test_path(file.path))
-        if language.overloads:
+        if language.calling.overloads:
             methods = tuple(each for each in methods if self.resolver.overloads.accepts(each, file, call))
         step = last_step(syntax, receiver_end)
         # `def close(self): self.socket.close()` wraps another's method far more often than it calls itself.
@@ -50,7 +50,7 @@ class Guesses(Part):
         methods = [
             each for file in files_of(self.view, paths, kin) for each in file.named(name) if each.kind == "method"
         ]
-        if len(methods) == 1 or (methods and language_in(methods[0].file).structural_interfaces):
+        if len(methods) == 1 or (methods and language_in(methods[0].file).typing.structural_interfaces):
             return tuple(methods)
         return tuple(each for each in methods if not self.resolver.hierarchy.overridden(each))
 
@@ -58,7 +58,7 @@ class Guesses(Part):
 def _may_leave(method: Symbol, caller: File) -> bool:
     """A type that is not exported describes its own file's values, and options are for a framework to call."""
     parent, language = method.parent, language_in(method.file)
-    if parent is None or not language.object_literals:
+    if parent is None or not language.importing.marks_exports:
         return True
     if parent.name == "default" and parent.kind == "variable":
         return False
@@ -70,7 +70,7 @@ def _is_telling(method: Symbol, caller: File) -> bool:
     """Whether being the only method of its name is evidence. Libraries use the plain words too."""
     if len(method.name) < MIN_GUESSED_NAME_LENGTH:
         return False
-    if not language_in(caller).is_typed and _TWO_WORDS.search(method.name):
+    if not language_in(caller).typing.is_typed and _TWO_WORDS.search(method.name):
         return True
     written = re.escape(_class_name(method).encode())
     return bool(written and re.search(rb"\b%b\b" % written, syntax_of(caller).code))

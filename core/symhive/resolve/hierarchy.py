@@ -62,7 +62,7 @@ class Hierarchy(Part):
         order: list[Base] = []
         for base in self.bases(instance):
             order += [base, *(self.ancestry(base) if isinstance(base, Instance) else ())]
-        if language_in(instance.symbol.file).structural_interfaces:  # embedding: the shallowest wins
+        if language_in(instance.symbol.file).typing.structural_interfaces:  # embedding: the shallowest wins
             order = [*dict.fromkeys([*self.bases(instance), *order])]
         left = Counter(_identity(each) for each in order)
         kept = []
@@ -70,7 +70,7 @@ class Hierarchy(Part):
             left[_identity(each)] -= 1
             if not left[_identity(each)] and _identity(each) != instance.symbol:
                 kept.append(each)
-        if language_in(instance.symbol.file).is_typed:  # a class's method comes before an interface's
+        if language_in(instance.symbol.file).typing.is_typed:  # a class's method comes before an interface's
             kept.sort(key=lambda each: isinstance(each, Instance) and each.symbol.kind == "interface")
         return tuple(kept)
 
@@ -139,7 +139,7 @@ class Hierarchy(Part):
         members, found = self.resolver.members, []
         for container in types:
             namesakes = [each for each in members.own(container, method.name) if each.kind in CALLABLE_KINDS]
-            if language_in(method.file).overloads:
+            if language_in(method.file).calling.overloads:
                 namesakes = [each for each in namesakes if members.overrides(each, method)]
             found += namesakes
         return tuple(each for each in dict.fromkeys(found) if each != method)
@@ -157,7 +157,7 @@ class Hierarchy(Part):
         return [each for each in dict.fromkeys(map(self.resolver.members.container_of, methods)) if each]
 
     def _satisfying(self, interface: Symbol) -> list[Symbol]:
-        if interface.kind != "interface" or not language_in(interface.file).structural_interfaces:
+        if interface.kind != "interface" or not language_in(interface.file).typing.structural_interfaces:
             return []
         wanted = self._method_set(interface)
         if not wanted:
@@ -168,7 +168,7 @@ class Hierarchy(Part):
         return [each for each in dict.fromkeys(candidates + embedders) if wanted <= self._method_set(each)]
 
     def _satisfied_by(self, symbol: Symbol, through: str = "") -> list[Symbol]:
-        if symbol.kind == "interface" or not language_in(symbol.file).structural_interfaces:
+        if symbol.kind == "interface" or not language_in(symbol.file).typing.structural_interfaces:
             return []
         offered = self._method_set(symbol)
         names = [through] if through else sorted({name for name, _ in offered})

@@ -128,10 +128,10 @@ class Libraries(Part):
         template = library.functions.get(f"{subject.name}.{name}" if subject else name)
         if template := template or (library.functions.get(name) if is_imported else None):
             return self.fill(template, argument(0), file, of_call)
-        if name[:1].isupper() and (language.extends_any_type or not language.is_typed):
+        if name[:1].isupper() and (language.typing.extends_any_type or not language.typing.is_typed):
             return Foreign(name, explicit, module=callee.module)
         may_hold_ours = bool(explicit or (subject and subject.arguments))
-        return Foreign("", sure=language.is_typed and callee.sure and not may_hold_ours)
+        return Foreign("", sure=language.typing.is_typed and callee.sure and not may_hold_ours)
 
     def awaited(self, value: Value, file: File) -> Value:
         awaitables = language_in(file).library.awaitables

@@ -29,9 +29,11 @@ class Linkage(Part):
             return found
         symbols = [each for each in found.symbols if self.reaches(file, each)] or list(found.symbols)
         if all(each.kind in CALLABLE_KINDS for each in symbols):
-            if language.includes_files:
+            if language.importing.includes_files:
                 symbols = [each for each in symbols if self.includes(file, each.path)] or symbols
-            if language.overloads and any(each.kind != "macro" for each in symbols):  # the arguments choose first
+            if language.calling.overloads and any(
+                each.kind != "macro" for each in symbols
+            ):  # the arguments choose first
                 return structs.replace(found, symbols=tuple(symbols))
             kept = self.defined(symbols, file)
         else:
@@ -101,10 +103,10 @@ class Linkage(Part):
         return any(each != own and len(each) == len(own) for each in others)
 
     def _signature(self, symbol: Symbol) -> tuple[str, ...] | None:
-        return self.resolver.members.signature_of(symbol) if language_in(symbol.file).overloads else None
+        return self.resolver.members.signature_of(symbol) if language_in(symbol.file).calling.overloads else None
 
     def reaches(self, file: File, symbol: Symbol) -> bool:
-        if symbol.file is not file and (sees := language_in(file).sees):
+        if symbol.file is not file and (sees := language_in(file).hooks.sees):
             return sees(self.resolver, file, symbol)
         return not _is_private(symbol) or self.includes(file, symbol.path)
 

@@ -33,7 +33,7 @@ class Members(Part):
     def own(self, container: Symbol, name: str) -> tuple[Symbol, ...]:
         """The members written inside a type, and those added to it from outside."""
         is_own_name = name == container.name and container.kind in TYPE_KINDS
-        if is_own_name and language_in(container.file).class_scope == "methods":
+        if is_own_name and language_in(container.file).scoping.class_scope == "methods":
             return ()  # the name means the type, not its constructors
         twins = self.twins(container)
         inside = [
@@ -69,14 +69,16 @@ class Members(Part):
         paths = {path for name in self.names_of(container) for path in self.view.extending[name]}
         if among is not None and paths:
             paths.intersection_update(among)
-        if language.package_files:
+        if language.importing.package_files:
             folder = folder_of(container.path)
             paths = {path for path in paths if folder_of(path) == folder}
         return files_of(self.view, paths, language.kin)
 
     def names_of(self, container: Symbol) -> tuple[str, ...]:
         """The names under which members may be added to it."""
-        return self._renamed(container.name) if language_in(container.file).extends_renamed else (container.name,)
+        return (
+            self._renamed(container.name) if language_in(container.file).typing.extends_renamed else (container.name,)
+        )
 
     @remembered(())
     def _renamed(self, name: str) -> tuple[str, ...]:
@@ -102,11 +104,11 @@ class Members(Part):
         language, definition = language_in(symbol.file), symbol.definition
         if definition.kind not in TYPE_KINDS and definition.kind != "module":
             return (symbol,)
-        if language.package_files:  # one for each platform
-            package = Module(frozenset(language.package_files(symbol.path, self.resolver.project)))
+        if language.importing.package_files:  # one for each platform
+            package = Module(frozenset(language.importing.package_files(symbol.path, self.resolver.project)))
             found = symbols_of(self.resolver.modules.in_module(package, symbol.name, Want.TYPE))
             return tuple(found) if symbol in found else (symbol,)
-        if not (language.reopens_types or "partial" in definition.tags):
+        if not (language.typing.reopens_types or "partial" in definition.tags):
             return (symbol,)
         path = syntax_of(symbol.file).paths.get(symbol.index)
         if language.global_names and path:
@@ -120,7 +122,7 @@ class Members(Part):
     def principal(self, symbol: Symbol) -> Symbol:
         """The part that answers for a module, which every file of a project may reopen."""
         language = language_in(symbol.file)
-        if symbol.kind != "module" or not (language.reopens_types and language.global_names):
+        if symbol.kind != "module" or not (language.typing.reopens_types and language.global_names):
             return symbol
         path = syntax_of(symbol.file).paths.get(symbol.index)
         outer = Namespace(language.kin, path[:-1]) if path else None

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from symhive.model.facts import GLOBAL, Import
 from symhive.model.identifiers import Path, words_in
-from symhive.model.language import Language
-from symhive.model.registry import detect_language, language_of
+from symhive.model.registry import detect_language
 from symhive.model.shard import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS, VALUE_KINDS
 from symhive.model.written_type import ROOT
 from symhive.resolve.files import best, files_of, language_in, scopes_of, syntax_of
+from symhive.resolve.language import LanguageRules
 from symhive.resolve.project import Guess, Project, nearest
+from symhive.resolve.registry import rules_of
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import (
     UNKNOWN,
@@ -31,7 +32,7 @@ DEFAULT = "default"
 class Modules(Part):
     def located(self, file: File, each: Import) -> Sequence[str] | None:
         """The files that an import's module names. `None`: it names none by itself."""
-        return language_in(file).locate(each, file.path, self.resolver.project) if each.module else None
+        return language_in(file).importing.locate(each, file.path, self.resolver.project) if each.module else None
 
     def at(self, paths: Sequence[str]) -> Module:
         """The module whose files an import was found to name."""
@@ -80,7 +81,7 @@ class Modules(Part):
     def through_wildcards(self, file: File, indexes: Iterable[int], name: str, at: int, want: Want) -> Value | None:
         imports, found = syntax_of(file).imports, []
         # No compiler forbids two of them to bring the name, and which one wins depends on the order at run time.
-        may_clash = not language_in(file).is_typed and len(self.view.defining[name]) > 1
+        may_clash = not language_in(file).typing.is_typed and len(self.view.defining[name]) > 1
         for index in indexes:
             if imports[index].start <= at < imports[index].end and language_in(file).global_names:
                 break  # an import sees only those before it, or each would wait for all the others
@@ -94,7 +95,7 @@ class Modules(Part):
 
     def beyond_file(self, file: File, name: str, at: int, want: Want) -> Value | None:
         language, scopes, linkage = language_in(file), scopes_of(file), self.resolver.linkage
-        if language.package_files and (found := self._in_own_package(file, name, want)):
+        if language.importing.package_files and (found := self._in_own_package(file, name, want)):
             return found
         enclosing = self._enclosing_namespaces(file, at) if language.global_names else []
         for path in enclosing:
@@ -133,7 +134,7 @@ class Modules(Part):
         syntax = syntax_of(file)
         indexes = [scope.index for scope in scopes_of(file).at(at).outwards()]
         path = next(syntax.paths[index] for index in sorted(indexes, reverse=True) if index in syntax.paths)
-        if syntax.language.sees_outer_namespaces:
+        if language_in(file).importing.sees_outer_namespaces:
             return [path[:depth] for depth in range(len(path), 0, -1)]
         return [syntax.paths[NO_PARENT]] if syntax.package else []
 
@@ -152,7 +153,7 @@ class Modules(Part):
         """Definitions found in the file itself. A declaration or a namespace continues elsewhere."""
         first = symbols[0]
         language, definition = language_in(first.file), first.definition
-        is_overloaded = language.overloads and first.kind == "function" and _namespace_of(first) is not None
+        is_overloaded = language.calling.overloads and first.kind == "function" and _namespace_of(first) is not None
         if language.global_names and (is_overloaded or {"declaration", "namespace"} & set(definition.tags)):
             outer = _namespace_of(first) or ()
             if found := self.in_namespace(Namespace(language.kin, outer), first.name, want):
@@ -169,7 +170,7 @@ class Modules(Part):
         defining = [files[path] for path in sorted(module.paths.intersection(self.view.defining[name]))]
         symbols = [each for file in defining for each in file.named(name) if _is_top_level(each)]
         sources = [files[path] for path in sorted(module.paths) if path in files]
-        if sources and language_in(sources[0]).package_files:
+        if sources and language_in(sources[0]).importing.package_files:
             return Named(best(symbols, want)) if symbols else None
         found: list[Value] = [Named(best(symbols, want))] if symbols else []
         for file in sources:
@@ -186,7 +187,7 @@ class Modules(Part):
             (index, each)
             for index, each in enumerate(syntax.imports)
             if each.alias in (name, "*")
-            and ("export" in each.tags or syntax.language.imports_are_exported)
+            and ("export" in each.tags or language_in(file).importing.imports_are_exported)
             and (not each.module or file.content.definition_at(each.start) == parent)
             and not (each.name == each.alias and self.located(file, each) == [file.path])  # it imports itself
         ]
@@ -201,8 +202,8 @@ class Modules(Part):
         for path in sorted(module.paths):
             # A folder without a file of its own is named by the file that it would have.
             file = self.view.files.get(path)
-            language = language_in(file) if file else language_of(detect_language(path, b""))
-            if paths := language.submodule(path, name, self.resolver.project):
+            language = language_in(file) if file else rules_of(detect_language(path, b""))
+            if paths := language.importing.submodule(path, name, self.resolver.project):
                 return Module(frozenset(paths))
         return None
 
@@ -234,8 +235,10 @@ class Modules(Part):
         return syntax_of(symbol.file).paths.get(symbol.index)
 
 
-def _package(project: Project, language: Language, path: str) -> Module:
-    return Module(frozenset(language.package_files(path, project) if language.package_files else ()))
+def _package(project: Project, language: LanguageRules, path: str) -> Module:
+    return Module(
+        frozenset(language.importing.package_files(path, project) if language.importing.package_files else ())
+    )
 
 
 def _is_top_level(symbol: Symbol) -> bool:

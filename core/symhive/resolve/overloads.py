@@ -12,12 +12,12 @@ from msgspec import structs
 
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
-from symhive.model.language import Library
 from symhive.model.parsed.reading import arguments_of, labelled, last_step, receiver_end
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.model.written_type import FUNCTION, LIST
 from symhive.resolve.arguments import fits_in_number, is_required, is_variadic, label_at, labels_fit, names_of
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, syntax_of
+from symhive.resolve.language import Library
 from symhive.resolve.remembering import Part
 from symhive.resolve.values import (
     CONVERTS,
@@ -91,11 +91,11 @@ class _Match(NamedTuple):
 class Overloads(Part):
     def choose(self, named: Named, file: File, call: Fact) -> Named:
         symbols = named.symbols
-        if not language_in(file).overloads or symbols[0].kind not in ("function", "method"):
+        if not language_in(file).calling.overloads or symbols[0].kind not in ("function", "method"):
             return named
         if len(symbols) == 1 and "declaration" not in symbols[0].definition.tags:
             return named
-        if "reference" in call.settings and not language_in(file).calls_without_brackets:
+        if "reference" in call.settings and not language_in(file).calling.calls_without_brackets:
             return structs.replace(named, sure=False)
         chosen = [each for each in symbols if self.accepts(each, file, call)] or list(symbols)
         is_settled = True
@@ -130,7 +130,7 @@ class Overloads(Part):
     def fitting(self, named: Named, file: File, call: Fact) -> Value:
         """As `choose`, but unsure where the language proves that none of them is meant."""
         functions = [each for each in named.symbols if each.kind in CALLABLE_KINDS and not is_readable(each)]
-        is_checked = functions and language_in(file).exact_arguments and "reference" not in call.settings
+        is_checked = functions and language_in(file).calling.exact_arguments and "reference" not in call.settings
         if is_checked and not any(self.accepts(each, file, call) for each in functions):
             return Foreign(functions[0].name, sure=False)
         chosen = self.choose(named, file, call)
@@ -144,16 +144,16 @@ class Overloads(Part):
 
     def constructor(self, instance: Instance, file: File, call: Fact) -> tuple[Symbol, ...]:
         found = self.resolver.members.constructors(instance)
-        if language_in(file).overloads and call.arguments:  # or it is one that is not written
+        if language_in(file).calling.overloads and call.arguments:  # or it is one that is not written
             found = tuple(each for each in found if self.accepts(each, file, call))
         return self.choose(Named(found), file, call).symbols if found else ()
 
     def accepts(self, function: Symbol, file: File, call: Fact) -> bool:
         """Whether the number of arguments fits, and their labels where those are part of the name."""
         parameters = self._parameters(function, file, call)
-        if language_in(function.file).labels_arguments:
+        if language_in(function.file).calling.labels_arguments:
             return labels_fit(function, file, call)
-        if language_in(file).exact_arguments and any(
+        if language_in(file).calling.exact_arguments and any(
             label_at(file, span) not in ("", *names_of(function, parameter))
             for span, parameter in self.paired(function, file, call)
         ):
@@ -220,7 +220,7 @@ class Overloads(Part):
     def _takes_type_arguments(self, function: Symbol, call: Fact) -> bool:
         """Those that are written need a generic function, and those that are not must be inferred."""
         generics, listed = self.resolver.types.generics(function), header_of(function).arguments
-        if call.generics or not generics or not listed or language_in(function.file).infers_from_result:
+        if call.generics or not generics or not listed or language_in(function.file).calling.infers_from_result:
             return bool(generics) or not call.generics
         return not set(generics).isdisjoint(words_in(syntax_of(function.file).text(listed)))
 
@@ -298,7 +298,7 @@ def _is_primitive(value: Value, library: Library) -> bool:
 def _may_call(file: File, function: Symbol) -> bool:
     """A private overload takes no part in a call from another file."""
     language = language_in(function.file)
-    is_private = language.exact_arguments and language.visibility(function) == "private"
+    is_private = language.calling.exact_arguments and language.visibility(function) == "private"
     return not is_private or function.file is file or _is_partial(function)
 
 

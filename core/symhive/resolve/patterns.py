@@ -10,7 +10,7 @@ from symhive.model.identifiers import words_in
 from symhive.model.parsed.reading import items, opener_of, trimmed
 from symhive.model.parsed.syntax import holds
 from symhive.model.written_type import LIST, TUPLE
-from symhive.resolve.files import header_of, parameters_of, syntax_of
+from symhive.resolve.files import header_of, language_in, parameters_of, syntax_of
 from symhive.resolve.limits import MAX_PATTERN_DEPTH
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Value, Want, either, symbols_of
 from symhive.snapshot.symbol import File
@@ -27,7 +27,7 @@ _KEY = re.compile(rb"""["']?([\w$]+)["']?\s*(?::|=>)(?!:)\s*""")
 def destructure(resolver: Resolver, file: File, value: Value, fact: Fact, name_start: int) -> Value:
     syntax = syntax_of(file)
     span = fact.name or fact.span
-    if syntax.language.multiple_values:
+    if language_in(file).typing.multiple_values:
         position = syntax.code.count(b",", (fact.span if fact.form == "definition" else span)[0], name_start)
         if isinstance(value, Foreign) and value.name == TUPLE:
             return resolver.libraries.item(value, position)
@@ -100,6 +100,6 @@ class _Pattern:
             parts = tuple(resolver.types.written(symbols[0].file, each, given) for each in written)
             payload = parts[0] if len(parts) == 1 else Foreign(TUPLE, parts)
         else:
-            template = syntax.language.library.patterns.get(head[-1])
+            template = language_in(self._file).library.patterns.get(head[-1])
             payload = either(resolver.libraries.fill(template, each, self._file) for each in value.options if template)
         return self.follow(payload, inner, depth + 1)

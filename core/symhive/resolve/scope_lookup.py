@@ -18,19 +18,19 @@ class ScopeLookup(Part):
         language = language_in(file)
         if name == ROOT:
             return self.resolver.expressions.ending_at(file, NOWHERE)
-        if name in language.null_names:
+        if name in language.keywords.null_names:
             return NULL
-        if want is Want.TYPE and name in language.path_keywords and language.special_name:
-            return language.special_name(self.resolver, file, name, at) or UNKNOWN
-        if name in language.self_names or name in language.self_types:
-            return self.own(file, at, as_type=name in language.self_types or want is Want.TYPE)
-        if name in language.super_names:
+        if want is Want.TYPE and name in language.keywords.path_keywords and language.hooks.special_name:
+            return language.hooks.special_name(self.resolver, file, name, at) or UNKNOWN
+        if name in language.keywords.self_names or name in language.keywords.self_types:
+            return self.own(file, at, as_type=name in language.keywords.self_types or want is Want.TYPE)
+        if name in language.keywords.super_names:
             return self._super(file, at)
         found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(file, name, at, want)
-        if found is None and language.special_name:
-            found = language.special_name(self.resolver, file, name, at)
+        if found is None and language.hooks.special_name:
+            found = language.hooks.special_name(self.resolver, file, name, at)
         # Where members need no receiver, it may be one of a base class that we cannot see.
-        return found or Foreign(name, sure=language.is_typed or want is not Want.VALUE)
+        return found or Foreign(name, sure=language.typing.is_typed or want is not Want.VALUE)
 
     def path(self, file: File, path: Sequence[str], at: int, want: Want) -> Value:
         """The meaning of `a.b.c`, whose outer parts are modules or types."""
@@ -74,9 +74,9 @@ class ScopeLookup(Part):
             parameters = [each for each in declared.bindings if each.fact.form == "parameter"]
             is_seen = parameters and want is Want.VALUE and not deferred
             return variables.bound(file, parameters[0].fact, parameters[0].at) if is_seen else None
-        is_separate = want is Want.TYPE or (want is Want.CALL and not language.locals_shadow_calls)
+        is_separate = want is Want.TYPE or (want is Want.CALL and not language.scoping.locals_shadow_calls)
         symbols = [Symbol(file, index) for index in declared.definitions]
-        if language.is_typed and is_separate and not language.types_name_values:
+        if language.typing.is_typed and is_separate and not language.typing.types_name_values:
             symbols = [each for each in symbols if fits(each, want) or each.kind not in VALUE_KINDS]
         local = None
         if declared.bindings and not is_separate and not any(each.kind in VALUE_KINDS for each in symbols):
@@ -95,7 +95,7 @@ class ScopeLookup(Part):
 
     def _given_to_lambda(self, file: File, function: Fact, name: str, want: Want) -> Value | None:
         """A parameter that it does not list, or a member of the `this` that it is given."""
-        callbacks, implicit = self.resolver.callbacks, language_in(file).implicit_parameters
+        callbacks, implicit = self.resolver.callbacks, language_in(file).keywords.implicit_parameters
         receiver = callbacks.receiver(file, function.span)
         if receiver is not None:
             return self.resolver.members.implicit(receiver, name, want)
@@ -108,20 +108,20 @@ class ScopeLookup(Part):
         language, members = language_in(file), self.resolver.members
         symbol = Symbol(file, scope.index) if scope.index >= 0 else None
         if symbol and symbol.kind == "module" and not scope.is_type:
-            is_open = language.global_names and not language.absolute_paths
+            is_open = language.global_names and not language.importing.absolute_paths
             found = members.in_container(symbol, name, want) if is_open else None
             return self.resolver.linkage.seen_from(file, found)
         if symbol and scope.is_type and at < symbol.definition.body_start:
             return None
         if scope.fact and scope.fact.owner and at < scope.fact.owner[1]:
             return None
-        if language.class_scope == "methods":
+        if language.scoping.class_scope == "methods":
             if scope.fact and "anonymous" in scope.fact.settings and (written := _written_in(file, scope, name, want)):
                 return Named(written)
             if scope.is_type or (symbol and (owner := header_of(symbol).owner) and at >= owner[1]):
                 own = self._type_of(file, scope)
                 return None if own is None else members.implicit(own, name, want)
-        elif language.class_scope == "body" and symbol and scope.is_type and not deferred:
+        elif language.scoping.class_scope == "body" and symbol and scope.is_type and not deferred:
             earlier = [each for each in members.own(symbol, name) if each.file is file and each.definition.end <= at]
             return Named(best(earlier, want)) if earlier else None
         return None
@@ -129,7 +129,7 @@ class ScopeLookup(Part):
     def own(self, file: File, at: int, as_type: bool = False) -> Value:
         """What `this` is at a place: the instance, or the class itself in a static method."""
         is_static, scopes = False, scopes_of(file)
-        annotated = scopes.declared("this") if language_in(file).functions_bind_this else {}
+        annotated = scopes.declared("this") if language_in(file).scoping.functions_bind_this else {}
         for scope in scopes.at(at).outwards():
             for binding in annotated[scope].bindings if scope in annotated else ():
                 return self.resolver.types.written(file, binding.fact.type)
@@ -158,7 +158,7 @@ class ScopeLookup(Part):
         if scope.is_type or (symbol.kind == "module" and language.global_names):
             return None if "namespace" in symbol.definition.tags else Instance(symbol)
         header, parent = header_of(symbol), symbol.parent
-        if not language.functions_bind_this:
+        if not language.scoping.functions_bind_this:
             return types.owner(file, header.owner) if header.owner else None
         function = syntax_of(file).expressions.get(header.value) if header.value else None
         if (function and "unbound" not in function.settings) or (scope.parent and scope.parent.is_type):

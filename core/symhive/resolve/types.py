@@ -48,7 +48,7 @@ class Types(Part):
     def evaluate(self, written: WrittenType, file: File, at: int, given: dict[str, Value]) -> Value:
         if not written.path:
             return UNKNOWN
-        if len(written.path) > 1 and written.name in language_in(file).self_types:  # as `typing.Self`
+        if len(written.path) > 1 and written.name in language_in(file).keywords.self_types:  # as `typing.Self`
             written = WrittenType((written.name,))
         if len(written.path) == 1 and given.get(written.name, UNKNOWN) is not UNKNOWN:
             return given[written.name]
@@ -79,7 +79,7 @@ class Types(Part):
         header = header_of(symbol)
         if "alias" in symbol.definition.tags and not symbol.children:
             return self.written(symbol.file, header.type, self.arguments_by_name(Instance(symbol, arguments)))
-        if is_readable(symbol) and language_in(symbol.file).types_name_values:
+        if is_readable(symbol) and language_in(symbol.file).typing.types_name_values:
             held = self.resolver.variables.settle(meaning)
             return self.instantiate(held, arguments, file) if isinstance(held, Named) and held != meaning else held
         if symbol.kind in VALUE_KINDS and not self.resolver.members.has_members(symbol):
@@ -98,7 +98,7 @@ class Types(Part):
         if name in library.metatypes:
             options = arguments[0].options if arguments else ()
             classes = [Named((each.symbol,), sure=each.sure) for each in options if isinstance(each, Instance)]
-            if classes or not language_in(file).overloads:  # overloads tell `Class<*>` from other types
+            if classes or not language_in(file).calling.overloads:  # overloads tell `Class<*>` from other types
                 return either(classes)
         if name in library.results:
             function = arguments[0] if arguments else UNKNOWN
@@ -133,8 +133,8 @@ class Types(Part):
         syntax, definition = syntax_of(symbol.file), symbol.definition
         declared = syntax.within("generic", (definition.head_start, definition.body_start))
         own = [each for each in declared if symbol.file.symbol_at(each.span[0]) == symbol]
-        if not own and syntax.language.implicit_generics:
-            return syntax.language.implicit_generics(self.resolver, symbol)
+        if not own and (implicit := language_in(symbol.file).hooks.implicit_generics):
+            return implicit(self.resolver, symbol)
         return tuple(dict.fromkeys(syntax.text(each.name or each.span) for each in own))
 
     def arguments_by_name(self, instance: Instance) -> Given:
@@ -148,7 +148,7 @@ class Types(Part):
             subject = Instance(subject.symbols[0])
         if not isinstance(subject, Instance):
             return ()
-        given = tuple((name, subject) for name in sorted(language_in(member.file).self_types))
+        given = tuple((name, subject) for name in sorted(language_in(member.file).keywords.self_types))
         container = self.resolver.members.container_of(member)
         if container == subject.symbol:
             return (*given, *self.arguments_by_name(subject))
@@ -160,7 +160,7 @@ class Types(Part):
 
 def read_type(written: str, file: File) -> WrittenType:
     language = language_in(file)
-    return parse_type(language.plain_type(written), language.type_noise)
+    return parse_type(language.notation.plain_type(written), language.notation.type_noise)
 
 
 def bind_generics(written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]) -> None:

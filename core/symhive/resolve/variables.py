@@ -37,7 +37,7 @@ class Variables(Part):
         """
         if any(each.fact.form == "outer" for each in bindings) or (is_global and deferred):
             return None
-        may_come_later = not is_global and (deferred or language_in(file).hoists)
+        may_come_later = not is_global and (deferred or language_in(file).scoping.hoists)
         if not may_come_later and not any(_reaches(each, at) and not _excludes(each) for each in bindings):
             return None
         return self._at(file, bindings, at, is_global)
@@ -55,7 +55,7 @@ class Variables(Part):
         exclusions = [each for each in bindings if _excludes(each) and _reaches(each, at)]
         bindings = [each for each in bindings if not _excludes(each) and (_reaches(each, at) or not _is_passing(each))]
         declared = next((each for each in bindings if each.fact.type and each.fact.form != "narrow"), None)
-        if declared and language_in(file).is_typed:
+        if declared and language_in(file).typing.is_typed:
             bindings = [each for each in bindings if each.fact.form != "assignment"]
         latest, may_be_unassigned = _latest(file, bindings, at)
         if not latest:
@@ -74,7 +74,7 @@ class Variables(Part):
     def _given(self, file: File, binding: Binding, bindings: list[Binding], declared: Binding | None) -> Value:
         value = self.bound(file, binding.fact, binding.at)
         is_vague = value in (UNKNOWN, NULL) or (isinstance(value, Foreign) and not value.sure)
-        if is_vague and declared and not language_in(file).is_typed:
+        if is_vague and declared and not language_in(file).typing.is_typed:
             value = self.bound(file, declared.fact, declared.at)
         if binding.fact.form != "narrow":
             return value
@@ -120,20 +120,20 @@ class Variables(Part):
         return value if entered is None or entered is UNKNOWN else entered
 
     def _untyped_parameter(self, file: File, fact: Fact) -> Value:
-        special = language_in(file).special_parameter
+        special = language_in(file).hooks.special_parameter
         if special and (value := special(self.resolver, file, fact)) is not None:
             return value
         if (passed := self._passed(file, fact)) is not UNKNOWN:
             return passed
         default = UNKNOWN if fact.value is None else self.resolver.expressions.held(file, fact.value)
-        if language_in(file).is_typed:
+        if language_in(file).typing.is_typed:
             return default
         return doubted(default) if isinstance(default, Instance) else UNKNOWN  # a caller may pass anything
 
     def _passed(self, file: File, parameter: Fact) -> Value:
         """What the place of a lambda, or of an object literal's method, says of its parameter."""
         scopes, callbacks, start = scopes_of(file), self.resolver.callbacks, (parameter.name or parameter.span)[0]
-        method = file.symbol_at(start) if language_in(file).object_literals else None
+        method = file.symbol_at(start) if language_in(file).objects.literal_methods else None
         if method and method.kind == "method":
             for position, each in enumerate(parameters_of(method)):
                 if each.span == parameter.span:
@@ -150,7 +150,7 @@ class Variables(Part):
         if not isinstance(value, Named):
             return value if len(value.options) == 1 else either(map(self.settle, value.options))
         first = value.symbols[0]
-        is_called = first.kind in CALLABLE_KINDS and language_in(first.file).calls_without_brackets
+        is_called = first.kind in CALLABLE_KINDS and language_in(first.file).calling.calls_without_brackets
         if not (is_readable(first) or is_called):
             return value
         return following(value, either(self._held(each, value.subject) for each in value.symbols))
@@ -188,7 +188,9 @@ class Variables(Part):
             return Instance(variable)
         made = self.resolver.expressions.held(file, written)
         is_list = isinstance(made, Foreign) and made.name in (LIST, MAP)
-        is_built = isinstance(made, Instance) and made.symbol.kind == "class" and language_in(file).object_literals
+        is_built = (
+            isinstance(made, Instance) and made.symbol.kind == "class" and language_in(file).objects.members_by_key
+        )
         return made if is_list or is_built else Instance(variable)
 
     def _is_enumerator(self, symbol: Symbol, parent: Symbol) -> bool:
@@ -234,7 +236,7 @@ def _latest(file: File, bindings: list[Binding], at: int) -> tuple[list[Binding]
     language = language_in(file)
     if itself := [each for each in bindings if each.at == at and each.fact.form != "narrow"]:
         return itself[-1:], False
-    if not (language.assignments_declare or language.hoists):  # a later declaration starts another variable
+    if not (language.assignments_declare or language.scoping.hoists):  # a later declaration starts another variable
         later = next((each.at for each in bindings if each.at > at and each.fact.form != "assignment"), None)
         bindings = [each for each in bindings if later is None or each.at < later or _reaches(each, at)] or bindings
     if len(bindings) < 2 or not (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symhive.base.text import decode
-from symhive.languages.editing import comment_opening, edit_rules
+from symhive.resolve.edit_rules import comment_opening, edit_rules
 from symhive.resolve.files import syntax_of
 from symhive.snapshot.symbol import Symbol
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from symhive.base.text import BOM, decode
 from symhive.features.rename.messages import Splice
-from symhive.languages.editing import edit_rules
+from symhive.resolve.edit_rules import edit_rules
 from symhive_workers.editing.layout import Layout, indent_of
 
 MAX_GAP = 2  # blank lines

@@ -8,8 +8,8 @@ from symhive.base.text import BOM
 from symhive.extract.grammar import grammar_of
 from symhive.extract.problems import syntax_problems
 from symhive.features.rename.messages import Problem
-from symhive.languages.editing import edit_rules
 from symhive.model.registry import language_of
+from symhive.resolve.edit_rules import edit_rules
 
 MAX_PROBLEMS = 10_000
 _LITERAL = re.compile(r"(?<!concatenated_)string(?!_scalar)|heredoc|nowdoc|sigil|charlist|regex|quoted")
@@ -18,7 +18,7 @@ _OPENS_HEREDOC = re.compile(rb"""<<[-~]?["'`A-Za-z_]""")
 
 def problems_in(path: str, source: bytes, language: str) -> list[Problem]:
     """The grammars forgive some errors, so the language's own parser is asked too where we have it."""
-    if not language_of(language).queries:
+    if not language_of(language).parsing.queries:
         return []
     rules, parse = edit_rules(language), grammar_of(language).parse
     found = syntax_problems(parse(source).root_node, source, MAX_PROBLEMS)
@@ -32,7 +32,7 @@ def problems_in(path: str, source: bytes, language: str) -> list[Problem]:
 
 def breaks_in_literals(source: bytes, language: str, breaks: Iterable[int]) -> set[int]:
     """Those of the line breaks at these offsets after which a string goes on."""
-    if not language_of(language).queries:
+    if not language_of(language).parsing.queries:
         return set()
     root = grammar_of(language).parse(source).root_node
 

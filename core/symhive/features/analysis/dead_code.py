@@ -101,7 +101,7 @@ def _mentions(view: View, wanted: Iterable[str]) -> Steps[tuple[dict[str, list[F
             modules.update(_SEARCHED_MODULE.findall(source))
         if language_in(file).name == "bash":
             prefixes.update(_SHELL_PREFIX.findall(source))
-        if language_in(file).includes_files and b"##" in source:
+        if language_in(file).importing.includes_files and b"##" in source:
             pasted = _PASTED.findall(source)
             prefixes.update(before for before, _ in pasted)
             suffixes.update(after for _, after in pasted)
@@ -140,5 +140,5 @@ def _unused(symbol: Symbol, is_library: bool) -> Unused:
         chain.append(parent)
     is_local = any(each.kind in ("function", "method") for each in chain[1:])
     is_private = is_local or any(language.visibility(each) in ("private", "package") for each in chain)
-    marks_exports = language.is_typed or language.object_literals
+    marks_exports = language.typing.is_typed or language.importing.marks_exports
     return Unused(symbol, not is_private and (marks_exports or is_library), is_private)

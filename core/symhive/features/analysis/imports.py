@@ -38,7 +38,7 @@ def imports_in(view: View) -> Steps[Imports]:
 def _targets(view: View, file: File, dependency: Dependency) -> Iterable[str]:
     """Of a package or namespace, the files that define something that the importer calls or extends."""
     language = language_in(file)
-    if len(dependency.paths) < 2 or not (language.package_files or language.global_names):
+    if len(dependency.paths) < 2 or not (language.importing.package_files or language.global_names):
         return dependency.paths
     summary = file.content.summary()
     definers = {path for name in (*summary.called, *summary.extended) for path in view.defining[name]}

@@ -51,7 +51,7 @@ def scaffold_like(example: Symbol, name: str, purpose: str) -> str:
     step = _indent_step(example)
     doc = decode(source[definition.doc_start : definition.doc_end])
     purpose = " ".join(purpose.split()) or "TODO: say what it does."
-    if head.endswith(":") and language_in(example.file).class_scope == "body":
+    if head.endswith(":") and language_in(example.file).scoping.class_scope == "body":
         inside = [f'{step}"""{purpose.replace(chr(34), chr(39))}"""'] if doc else []
         body = f"{step}pass" if example.kind == "class" else f"{step}raise NotImplementedError"
         return "\n".join([*decorators, head, *inside, body])

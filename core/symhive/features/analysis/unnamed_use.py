@@ -108,7 +108,7 @@ def _is_looked_up(symbol: Symbol) -> bool:
     language, source = language_in(symbol.file), symbol.file.content.source
     if symbol.parent is not None and symbol.parent.kind in ("function", "method"):
         return False
-    if not language.is_typed and language.visibility(symbol) == "public" and _LOADED_BY_PATH.search(symbol.path):
+    if not language.typing.is_typed and language.visibility(symbol) == "public" and _LOADED_BY_PATH.search(symbol.path):
         return True
     callbacks = _HAS_CALLBACKS.get(language.name)
     return bool(_REFLECTS.search(source) or (callbacks and "defp" not in symbol.modifiers and callbacks.search(source)))
@@ -118,14 +118,16 @@ def _may_be_required(graph: Graph, method: Symbol) -> bool:
     language, container = language_in(method.file), graph.resolver.members.container_of(method)
     if container is None or container.kind not in TYPE_KINDS or container.kind == "interface":
         return True
-    if _HARMLESS_DECORATORS.sub("", container.decorators) and not language.is_typed:
+    if _HARMLESS_DECORATORS.sub("", container.decorators) and not language.typing.is_typed:
         return True
     if any("native" in each.modifiers for each in container.children):  # which may call back by name
         return True
-    if language.visibility(method) == "public" and (language.structural_interfaces or _ACCESSOR.match(method.name)):
+    if language.visibility(method) == "public" and (
+        language.typing.structural_interfaces or _ACCESSOR.match(method.name)
+    ):
         return True
     heirs = (container, *graph.hierarchy.descendants(container))  # a mixin gets its bases there
-    is_duck_typed = language.object_literals or not language.is_typed
+    is_duck_typed = language.objects.structural_types or not language.typing.is_typed
     if is_duck_typed and language.visibility(method) == "public" and any(_escapes(graph, each) for each in heirs):
         return True
     return any(_has_foreign_base(graph, each) for each in heirs)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from symhive.base.lazy import lazy
 from symhive.features.changes.diff import Diff
-from symhive.languages.editing import edit_rules
 from symhive.model.facts import Fact
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.aliases import spellings
 from symhive.resolve.arguments import fits_in_number, is_variadic, label_at
+from symhive.resolve.edit_rules import edit_rules
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference

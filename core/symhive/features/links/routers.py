@@ -89,7 +89,7 @@ class Routers(Constants):
         if spelled.startswith(UNKNOWN):
             return self.ending_at(framework, file, argument[1])
         statement = Import(spelled, "", "", *argument, argument[0], -1)
-        paths = language_in(file).locate(statement, file.path, project) or project.ending(spelled)
+        paths = language_in(file).importing.locate(statement, file.path, project) or project.ending(spelled)
         return self._exported(framework, Module(frozenset(paths)))
 
     def _exported(self, framework: Framework, module: Module) -> Router | None:

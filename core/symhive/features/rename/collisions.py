@@ -20,7 +20,7 @@ def check_free(graph: Graph, family: list[Symbol], sites: list[RenameSite], name
             f"{name} already means something else at {file.path}:{file.content.line_at(offset)}. Choose another name."
         )
     symbol = family[0]
-    if language_in(symbol.file).structural_interfaces and not name[0].isupper():
+    if language_in(symbol.file).typing.structural_interfaces and not name[0].isupper():
         for site in sites:
             if folder_of(site.file.path) != folder_of(symbol.path):
                 raise ConflictError(f"{name} would not be visible from {site.file.path}. Capitalise it.")
@@ -79,7 +79,7 @@ def _defines(file: File, index: int, name_start: int) -> bool:
 
 
 def _sharing_names(graph: Graph, symbol: Symbol) -> set[File]:
-    package_files = language_in(symbol.file).package_files
+    package_files = language_in(symbol.file).importing.package_files
     paths = package_files(symbol.path, graph.resolver.project) if package_files else ()
     return {graph.view.files[path] for path in paths}
 

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from symhive.features.rename.places import occurrences
 from symhive.features.rename.subject import RenameSite, Subject, Verdict
-from symhive.languages.editing import Spelling, edit_rules
+from symhive.resolve.edit_rules import Spelling, edit_rules
 from symhive.resolve.files import language_in, syntax_of
 from symhive.snapshot.origin import is_document
 from symhive.snapshot.symbol import File

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from symhive.base.errors import InvalidError
 from symhive.features.rename.family import related_types
 from symhive.features.rename.places import is_in_anonymous_class, occurrences
-from symhive.languages.editing import edit_rules
 from symhive.model.parsed.reading import chain_start, receiver_end
 from symhive.model.shard import VALUE_KINDS
+from symhive.resolve.edit_rules import edit_rules
 from symhive.resolve.files import header_of, language_in, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Foreign, Instance
@@ -49,9 +49,9 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
         yield f"Check that {symbol.name} is not required by a base from outside: {names}."
     elif is_set_on_foreign:
         yield f"Check that {symbol.name} is not required by {symbol.definition.owner}, which comes from outside."
-    elif not holders and language.object_literals:
+    elif not holders and language.objects.literal_methods:
         yield f"Check that {symbol.name} is not required by whatever its object is handed to."
-    elif language.structural_interfaces and symbol.kind == "method" and symbol.name[0].isupper():
+    elif language.typing.structural_interfaces and symbol.kind == "method" and symbol.name[0].isupper():
         yield f"Check that no interface from outside this repository requires {symbol.name}."
 
 
@@ -78,7 +78,7 @@ def _is_read_before_it_is_set(field: Symbol) -> bool:
     syntax = syntax_of(file)
     method = next((each for each in scopes_of(file).at(found.name_start).outwards() if each.is_function), None)
     assignment = re.compile(rb"%b\s*(?::[^=\n]+)?=(?!=)" % re.escape(field.name.encode()))
-    receivers = tuple(each.encode() for each in (*syntax.language.self_names, "self"))
+    receivers = tuple(each.encode() for each in (*syntax.language.keywords.self_names, "self"))
     own = [
         start
         for start in occurrences(file, field.name)

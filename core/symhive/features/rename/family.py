@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from symhive.languages.editing import edit_rules
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.edit_rules import edit_rules
 from symhive.resolve.files import files_of, header_of, language_in, scopes_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Foreign, Instance, Want, symbols_of
@@ -46,20 +46,20 @@ def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     yield from _matched_by_shape(graph, symbol)
     yield from _tags_of_one_union(graph, symbol)
     language, members = language_in(symbol.file), graph.resolver.members
-    if not language.overloads:
+    if not language.calling.overloads:
         yield from _other_versions(graph, symbol)
     namesakes = [own for each in related_types(graph, symbol) for own in members.own(each, symbol.name)]
-    if not (language.overloads or language.fields_apart or language.structural_interfaces):
+    if not (language.calling.overloads or language.scoping.fields_apart or language.typing.structural_interfaces):
         yield from namesakes  # a field overrides too, and can stand in for a method
     elif symbol.kind == "method":
         methods = [each for each in namesakes if each.kind == "method"]
-        yield from (each for each in methods if not language.overloads or members.overrides(each, symbol))
+        yield from (each for each in methods if not language.calling.overloads or members.overrides(each, symbol))
 
 
 def is_shape(graph: Graph, holder: Symbol) -> bool:
     """Whether a class can be of this type without saying so."""
     if holder.kind != "class":
-        return holder.kind in ("interface", "type") and language_in(holder.file).object_literals
+        return holder.kind in ("interface", "type") and language_in(holder.file).objects.structural_types
     bases, shape_bases = graph.hierarchy.bases(Instance(holder)), edit_rules(holder.file.content.language).shape_bases
     return any(isinstance(base, Foreign) and base.name in shape_bases for base in bases)
 
@@ -68,7 +68,7 @@ def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
     """A class's method fills an interface's member if it has all the others too. One alone proves nothing."""
 
     def fills(method: Symbol, wanted: Symbol) -> bool:
-        if language_in(wanted.file).structural_interfaces:  # itself, or through a type that embeds it
+        if language_in(wanted.file).typing.structural_interfaces:  # itself, or through a type that embeds it
             is_required = wanted.parent is not None and wanted.parent.kind == "interface"
             return is_required and method.kind == "method" and wanted.parent in related_types(graph, method)
         if method.kind != "method" or not (method.parent and wanted.parent and is_shape(graph, wanted.parent)):
@@ -95,20 +95,24 @@ def _tags_of_one_union(graph: Graph, field: Symbol) -> Iterator[Symbol]:
 
 
 def _is_tag(field: Symbol) -> bool:
-    return field.kind == "field" and language_in(field.file).object_literals and bool(_ONE_VALUE.search(field.source))
+    return (
+        field.kind == "field"
+        and language_in(field.file).objects.literal_types
+        and bool(_ONE_VALUE.search(field.source))
+    )
 
 
 def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     """A getter's setter, the definition in an `else`, a type and a value of one name, other platforms."""
     scopes, definition = scopes_of(symbol.file), symbol.definition
-    fields_apart = language_in(symbol.file).fields_apart
+    fields_apart = language_in(symbol.file).scoping.fields_apart
     for each in (each for each in symbol.file.named(symbol.name) if each.kind == symbol.kind or not fields_apart):
         is_beside = (each.definition.parent, each.definition.owner) == (definition.parent, definition.owner)
         is_member = symbol.parent is not None and symbol.parent.kind not in CALLABLE_KINDS
         is_loose = symbol.kind == "method" and not is_member  # of an object literal with no name
         if is_beside and not is_loose and scopes.around(each.index) is scopes.around(symbol.index):
             yield each
-    if package_files := language_in(symbol.file).package_files:
+    if package_files := language_in(symbol.file).importing.package_files:
         for path in package_files(symbol.path, graph.resolver.project):
             namesakes = graph.view.files[path].named(symbol.name)
             yield from (each for each in namesakes if each.qualified_name == symbol.qualified_name)
@@ -119,7 +123,7 @@ def _named_after_type(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     members = graph.resolver.members
     if symbol.definition.is_type:
         yield from (each for each in members.all_of(symbol) if each.kind in CALLABLE_KINDS and _builds(each))
-        if language_in(symbol.file).structural_interfaces:
+        if language_in(symbol.file).typing.structural_interfaces:
             yield from (each for each in graph.view.named(symbol.name) if symbol in _embedded(graph, each))
     elif _builds(symbol) and (container := members.container_of(symbol)):
         yield container

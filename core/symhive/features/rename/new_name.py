@@ -1,7 +1,7 @@
 """Which words can be a symbol's new name."""
 
 from symhive.base.errors import InvalidError
-from symhive.languages.editing import edit_rules
+from symhive.resolve.edit_rules import edit_rules
 from symhive.resolve.files import language_in
 from symhive.snapshot.symbol import Symbol
 
@@ -10,7 +10,7 @@ MAX_LENGTH = 200
 
 def check_name(symbol: Symbol, name: str) -> None:
     language = language_in(symbol.file)
-    rules, marks = edit_rules(language.name), language.name_marks.decode() + "$"
+    rules, marks = edit_rules(language.name), language.notation.name_marks.decode() + "$"
     sigil = symbol.name[: len(symbol.name) - len(symbol.name.lstrip(marks))]
     word = rules.plain_word(symbol, name.removeprefix(sigil))
     if not "".join("_" if each in rules.letters else each for each in word).isidentifier() or len(name) > MAX_LENGTH:

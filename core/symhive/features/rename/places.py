@@ -3,7 +3,7 @@
 import re
 
 from symhive.model.parsed.reading import code_before, follows
-from symhive.resolve.files import scopes_of, syntax_of
+from symhive.resolve.files import language_in, scopes_of, syntax_of
 from symhive.snapshot.symbol import File, Symbol
 
 _ENDS_KEY = re.compile(rb"\??[:(]")
@@ -29,7 +29,7 @@ def is_in_anonymous_class(symbol: Symbol) -> bool:
 def is_key_of_type(file: File, start: int, name: str) -> bool:
     """As in `type Options = { name?: string }`."""
     syntax = syntax_of(file)
-    if not (syntax.language.object_literals and syntax.types.covering(start)):
+    if not (language_in(file).objects.inline_types and syntax.types.covering(start)):
         return False
     opens_line = b"\n" in syntax.source[code_before(syntax, start) : start] and not follows(syntax, start, b"?")
     is_first = opens_line or follows(syntax, start, b"{", b"(", b",", b";", b"readonly")

@@ -14,8 +14,8 @@ from symhive.features.rename.places import is_shorthand
 from symhive.features.rename.sites import sites_of
 from symhive.features.rename.subject import RenameSite, Subject, Verdict
 from symhive.features.rename.target import find_target
-from symhive.languages.editing import edit_rules
 from symhive.model.parsed.reading import follows
+from symhive.resolve.edit_rules import edit_rules
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.snapshot.symbol import Symbol
@@ -65,7 +65,7 @@ def _splice(site: RenameSite, new_name: str) -> Splice:
     is_import = any(each.name_start == start for each in syntax_of(file).imports)
     if is_shorthand(file, start) and not is_import:
         return Splice(start, site.end, f"{site.name}: {new_name}")
-    if language_in(file).object_literals:
+    if language_in(file).objects.shorthand_keys:
         source, key = file.content.source, f"{new_name}: ".encode()
         is_pair = source.endswith(key, 0, start) and follows(syntax_of(file), start - len(key), b"{", b",")
         is_value = is_pair and not syntax_of(file).types.covering(start) and not is_import

@@ -11,9 +11,9 @@ from symhive.features.rename.places import is_key_of_type, is_shorthand, occurre
 from symhive.features.rename.subject import Place, RenameSite, Subject, Verdict
 from symhive.features.rename.ties import tie_to
 from symhive.features.rename.variables import calls_a_variable, is_assigned_again, is_own_alias
-from symhive.languages.editing import edit_rules
 from symhive.model.parsed.reading import follows, receiver_end
 from symhive.model.shard import VALUE_KINDS
+from symhive.resolve.edit_rules import edit_rules
 from symhive.resolve.files import language_in, parameters_of, syntax_of
 from symhive.resolve.reference import Reference
 from symhive.resolve.values import Instance, Literal
@@ -73,7 +73,7 @@ def _verdict(subject: Subject, file: File, start: int) -> Verdict | None:
 
 def _is_prose(subject: Subject, file: File, start: int, reference: Reference | None) -> bool:
     """A string can be code too, as a quoted type is. But the one in `Options["name"]` is a key."""
-    if reference is None or subject.language.object_literals:
+    if reference is None or subject.language.objects.literal_types:
         return syntax_of(file).prose.covering(start) is not None
     return reference.usage == "text"
 
@@ -106,7 +106,7 @@ def _restates(symbol: Symbol, start: int) -> bool:
 
 
 def _is_destructor(subject: Subject, file: File, start: int) -> bool:
-    if not subject.language.overloads or not _DESTRUCTOR.match(file.content.source, max(start - 1, 0)):
+    if not subject.language.calling.overloads or not _DESTRUCTOR.match(file.content.source, max(start - 1, 0)):
         return False
     around = file.symbol_at(start)
     return bool(around and subject.members & {around, subject.graph.resolver.members.container_of(around)})
@@ -114,7 +114,7 @@ def _is_destructor(subject: Subject, file: File, start: int) -> bool:
 
 def _reads_a_key(subject: Subject, file: File, start: int) -> bool:
     """After `tools = { run }`, `tools.run` is the function, but the name is the key's."""
-    if not subject.language.object_literals or (end := receiver_end(syntax_of(file), start)) is None:
+    if not subject.language.objects.literals or (end := receiver_end(syntax_of(file), start)) is None:
         return False
     resolver = subject.graph.resolver
     holder = resolver.variables.settle(resolver.expressions.ending_at(file, end))

@@ -43,13 +43,13 @@ def tie_to(subject: Subject, file: File, start: int) -> Verdict | None:
 
 def _has_other_sigil(subject: Subject, file: File, start: int) -> bool:
     syntax = syntax_of(file)
-    is_marked = is_name_byte(syntax, start - 1) and syntax.source[start - 1] not in subject.language.sigils
+    is_marked = is_name_byte(syntax, start - 1) and syntax.source[start - 1] not in subject.language.notation.sigils
     return is_marked or not syntax.source.startswith(subject.name.encode(), start)
 
 
 def _is_value_in_type(subject: Subject, file: File, start: int) -> bool:
     """A name is a value, even where types are expected, in `typeof name`, `[name]() {}` and `name.f = ...`."""
-    if subject.is_member or not subject.language.object_literals:
+    if subject.is_member or not subject.language.objects.values_in_types:
         return False
     syntax = syntax_of(file)
     is_owner = any(holds(each.owner, start) for each in syntax.facts("definition"))
@@ -71,8 +71,8 @@ def _may_stand_in(subject: Subject, namesake: Symbol) -> bool:
         return is_same_variable(subject, namesake.file, namesake.definition.start)
     if not subject.is_member:
         return False
-    if language.structural_interfaces:
+    if language.typing.structural_interfaces:
         return namesake.kind == "method" and not namesake.definition.owner
     holders = [each.parent for each in (namesake, *subject.family)]
-    has_shapes = language.object_literals or not language.is_typed
+    has_shapes = language.objects.structural_types or not language.typing.is_typed
     return has_shapes and any(not each or each.kind != "class" or is_shape(subject.graph, each) for each in holders)

@@ -1,5 +1,5 @@
-from symhive.languages.editing import EditRules, comment_opening
 from symhive.model.language import words
+from symhive.resolve.edit_rules import EditRules, comment_opening
 from symhive.snapshot.symbol import Symbol
 
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from symhive.languages.editing import BRACE_KEYWORDS, EditRules, comment_opening
 from symhive.model.language import words
+from symhive.resolve.edit_rules import BRACE_KEYWORDS, EditRules, comment_opening
 
 C = EditRules(
     ("c",),

@@ -1,10 +1,6 @@
-"""Which language a header is in, and which file an `#include` means."""
+"""Which language a header is in."""
 
 import re
-from collections.abc import Sequence
-
-from symhive.model.facts import Import
-from symhive.resolve.project import Project, folder_of, join, nearest
 
 _CPP_LINE = re.compile(
     rb"""\n[ \t]*+(?:
@@ -16,7 +12,6 @@ _CPP_LINE = re.compile(
     )""",
     re.VERBOSE,
 )
-_ASIDE = re.compile(r"(?:^|/)(?:tools|tests?|examples?|samples|mocks?|stubs?)/")
 
 
 def is_header(path: str) -> bool:
@@ -25,27 +20,3 @@ def is_header(path: str) -> bool:
 
 def is_cpp_header(path: str, data: bytes) -> bool:
     return path.endswith(".C") or (path.endswith(".h") and bool(_CPP_LINE.search(b"\n" + data)))
-
-
-def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:
-    """The build's include path is unknown, so the nearest file whose path ends as written is taken."""
-    if "in_scope" in each.tags:
-        return None
-    written, folder = each.module.replace("\\", "/"), folder_of(importer)
-    return project.remember(_included, written, folder, "system" in each.tags)
-
-
-def _included(project: Project, written: str, folder: str, is_system: bool) -> list[str]:
-    if not is_system and (beside := project.first(join(folder, written))):
-        return beside
-    tail = join(written).replace("../", "")
-    found = project.ending(tail)
-    suffix = f"include/{tail}"
-    roots = [path.removesuffix(suffix) for path in found if f"/{path}".endswith(f"/{suffix}")]
-    # An `include` folder serves the code beside it before any other.
-    if above := [root for root in roots if f"{folder}/".startswith(root)]:
-        return [max(above, key=len) + suffix]
-    if is_system and (roots or "/" not in tail):  # `<time.h>` is not `compat/sys/time.h`
-        found = [root + suffix for root in roots] or [path for path in found if path.count("/") < 2]
-    found = nearest(found, f"{folder}/")
-    return [path for path in found if not _ASIDE.search(path)] or found

@@ -12,7 +12,7 @@ from symhive.model.language import Reader
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from symhive.extract.matches import Captures
+    from symhive.model.language import Captures
 
 _NAMES = frozenset({
     "identifier", "field_identifier", "type_identifier", "primitive_type", "operator_name", "destructor_name",

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from symhive.languages.access import access_in
 from symhive.languages.c.headers import is_header
-from symhive.languages.c.library import SYSTEM_FUNCTIONS
+from symhive.languages.c.includes import locate
+from symhive.languages.c.library import LIBRARY, SYSTEM_FUNCTIONS
+from symhive.languages.c.syntax import CPP, FAMILY, C
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import code_before, follows
+from symhive.resolve.language import Hooks, Importing, LanguageRules, Visibility
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.project import nearest
 from symhive.resolve.remembering import remembered
 from symhive.resolve.values import Foreign, Instance, Named, Namespace, Value, Want, symbols_of
-from symhive.snapshot.symbol import File
+from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
     from symhive.resolve.resolver import Resolver
-
-FAMILY = "c"
 _BASE = re.compile(rb"(?:[\w\]]\s*->|\w\s*\.)\s*(\w+(?:\s*::\s*\w+)*)\s*::\Z")
 
 
@@ -72,3 +75,32 @@ def by_arguments(resolver: Resolver, file: File, name: str, at: int) -> Value | 
             if found := resolver.linkage.seen_from(file, found):
                 return found
     return left_to_includer(resolver, file, name, at)
+
+
+def visibility(symbol: Symbol) -> Visibility:
+    parent = symbol.parent
+    if "file_private" in symbol.definition.tags and not is_header(symbol.path):
+        return "private"
+    if parent is None or parent.kind != "class":
+        return "public"
+    if above := [word for word, label in access_in(parent) if label.span[0] < symbol.definition.start]:
+        return above[-1]
+    keywords = [word for word in parent.modifiers if word in ("class", "struct", "union")]
+    return "private" if keywords[-1:] == ["class"] else "public"
+
+
+C_RULES = LanguageRules(
+    language=C,
+    visibility=visibility,
+    library=LIBRARY,
+    importing=Importing(includes_files=True, locate=locate),
+    hooks=Hooks(special_name=left_to_includer, special_callee=of_system),
+)
+CPP_RULES = replace(
+    C_RULES,
+    language=CPP,
+    scoping=replace(C_RULES.scoping, class_scope="methods"),
+    calling=replace(C_RULES.calling, overloads=True),
+    importing=replace(C_RULES.importing, sees_outer_namespaces=True),
+    hooks=replace(C_RULES.hooks, special_name=by_arguments, special_callee=of_named_base),
+)

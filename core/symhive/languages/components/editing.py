@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symhive.languages.editing import Rewrite, Spelling
 from symhive.languages.javascript.editing import TYPESCRIPT
+from symhive.resolve.edit_rules import Rewrite, Spelling
 from symhive.resolve.graph import Graph
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.snapshot.symbol import File, Symbol

@@ -1,6 +1,6 @@
 from symhive.languages.csharp.attributes import short_names
-from symhive.languages.editing import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.model.language import words
+from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.snapshot.symbol import File, Symbol
 
 

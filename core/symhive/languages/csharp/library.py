@@ -1,4 +1,5 @@
-from symhive.model.language import Library, giving, words
+from symhive.model.language import giving, words
+from symhive.resolve.language import Library
 
 _COLLECTIONS = ("ICollection", "IReadOnlyCollection", "IEnumerable")
 _WITH_ELEMENT = """

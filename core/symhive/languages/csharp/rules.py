@@ -5,11 +5,22 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from symhive.languages.csharp.attributes import attribute_class, short_names
 from symhive.languages.csharp.library import LIBRARY
+from symhive.languages.csharp.syntax import CSHARP
 from symhive.model.facts import GLOBAL, Fact
 from symhive.model.identifiers import Path, words_in
 from symhive.model.language import words
 from symhive.model.written_type import ROOT
+from symhive.resolve.language import (
+    Calling,
+    Hooks,
+    Importing,
+    LanguageRules,
+    Scoping,
+    Visibility,
+    visibility_by_keyword,
+)
 from symhive.resolve.project import Project, folders_above, join
 from symhive.resolve.remembering import remembered
 from symhive.resolve.values import (
@@ -119,3 +130,29 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
         return None
     is_ours = symbols_of(resolver.calls.callee(file, call))
     return None if is_ours else next(reversed(resolver.calls.type_arguments(file, call)), None)
+
+
+def visibility(symbol: Symbol) -> Visibility:
+    parent = symbol.parent
+    if parent is None or parent.kind == "module":
+        return "public" if symbol.kind == "module" else visibility_by_keyword("package")(symbol)
+    is_open = parent.kind == "enum" or "explicit" in symbol.definition.tags
+    is_positional = "record" in parent.modifiers and symbol.definition.start < parent.definition.body_start
+    return "public" if is_open or is_positional else visibility_by_keyword("private")(symbol)
+
+
+CSHARP_RULES = LanguageRules(
+    language=CSHARP,
+    visibility=visibility,
+    library=LIBRARY,
+    scoping=Scoping(class_scope="methods"),
+    calling=Calling(overloads=True, exact_arguments=True),
+    importing=Importing(sees_outer_namespaces=True),
+    hooks=Hooks(
+        special_name=special_name,
+        special_callee=lambda *call: attribute_class(*call) or extension_method(*call),
+        respell=short_names,
+        special_parameter=out_variable,
+        special_call=special_call,
+    ),
+)

@@ -1,5 +1,5 @@
-from symhive.languages.editing import CLASS_KEYWORDS, EditRules, comment_opening
 from symhive.model.language import words
+from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, comment_opening
 
 DART = EditRules(
     ("dart",),

@@ -1,12 +1,9 @@
-"""Dart's imports: `package:` through pubspec.yaml, `show`, `hide`, `as` and `part`."""
+"""Which files make up a Dart library, and which one a `package:` import means."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
-
-from msgspec import structs
 
 from symhive.model.facts import Import
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
@@ -15,32 +12,7 @@ from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
     from symhive.resolve.resolver import Resolver
-
-_URI = re.compile(rb"""['"]([^'"]*)['"]""")
-_CLAUSE_WORD = re.compile(rb"""['"][^'"]*['"]|//.*|\([^)]*\)|([\w$]+)""")
 _PACKAGE_NAME = re.compile(r"""^name:\s*['"]?(\w+)""", re.MULTILINE)
-
-
-def expand_import(statement: Import) -> Iterator[Import]:
-    text = statement.module.encode()
-    if (uri := _URI.search(text)) is None:
-        yield statement
-        return
-    whole = structs.replace(statement, module=uri[1].decode(), alias="*", name_start=statement.start + uri.start(1))
-    clauses: dict[bytes, list[tuple[str, int]]] = {b"as": [], b"show": [], b"hide": []}
-    listed: list[tuple[str, int]] = []
-    for word in _CLAUSE_WORD.finditer(text, uri.end()):
-        if word[1] in clauses:
-            listed = clauses[word[1]]
-        elif word[1]:
-            listed.append((word[1].decode(), statement.start + word.start()))
-    if clauses[b"as"]:
-        alias, at = clauses[b"as"][0]
-        yield structs.replace(whole, alias=alias, alias_start=at)
-    elif clauses[b"show"]:
-        yield from (structs.replace(whole, name=name, alias=name, name_start=at) for name, at in clauses[b"show"])
-    else:
-        yield structs.replace(whole, tags=(*whole.tags, *(f"-{name}" for name, _ in clauses[b"hide"])))
 
 
 def _packages(project: Project) -> dict[str, list[str]]:

@@ -5,8 +5,8 @@ import re
 import tomllib
 
 from symhive.base.text import decode
-from symhive.languages.editing import EditRules, Parse
 from symhive.model.shard import SyntaxProblem
+from symhive.resolve.edit_rules import EditRules, Parse
 
 _JSON_WITH_COMMENTS = re.compile(
     r"(?<!\.json)$|(?:^|/)(?:\.|(?:[tj]sconfig|appsettings|devcontainer|deno|turbo|biome|tslint)[^/]*$)"

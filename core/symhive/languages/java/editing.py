@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from symhive.languages.editing import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.languages.java.accessors import accessor_names, property_name
 from symhive.model.language import words
+from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.snapshot.symbol import File, Symbol
 
 _OF_ANY_OBJECT = words("toString equals hashCode finalize")

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symhive.languages.components.svelte import RUNE
-from symhive.languages.editing import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
-from symhive.languages.javascript import store_names
+from symhive.languages.javascript.rules import store_names
 from symhive.model.language import words
+from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.snapshot.symbol import File, Symbol
 
 _OF_ANY_OBJECT = words("toString valueOf toJSON toLocaleString")

@@ -1,4 +1,5 @@
-from symhive.model.language import Library, giving, words
+from symhive.model.language import giving, words
+from symhive.resolve.language import Library
 
 LIBRARY = Library(
     wrappers=words("Partial Readonly Required NonNullable Pick Omit Awaited InstanceType Mocked"),

@@ -3,25 +3,33 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from symhive.languages.javascript.library import LIBRARY
+from symhive.languages.javascript.modules import locate
+from symhive.languages.javascript.syntax import JAVASCRIPT, TSX, TYPESCRIPT
+from symhive.resolve.language import (
+    Hooks,
+    Importing,
+    LanguageRules,
+    Objects,
+    Scoping,
+    Typing,
+    Visibility,
+    visibility_by_keyword,
+)
 from symhive.resolve.project import folder_of, folders_above, join, nearest
 from symhive.resolve.values import Foreign, Instance, Module, Named, Record, Value, either
+from symhive.snapshot.symbol import Symbol
 
 if TYPE_CHECKING:
     from symhive.model.facts import Fact
     from symhive.resolve.resolver import Resolver
     from symhive.snapshot.symbol import File
-
-_INDEX = re.compile(r"""(?<=[\w>\]])\[["'](\w+)["']\]""")
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
 _AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|utils)/.*\.[jt]s$")
 _LOOKBACK = 2000
-
-
-def indexes_as_members(written: str) -> str:
-    """`A["b"]` as `A.b`."""
-    return _INDEX.sub(r".\1", written)
 
 
 def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
@@ -79,3 +87,52 @@ def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
         return None
     module = resolver.modules.at(paths)
     return module if name == "require" else Foreign("Promise", (module,))
+
+
+_member_visibility = visibility_by_keyword("public")
+
+
+def visibility(symbol: Symbol) -> Visibility:
+    if symbol.name.startswith("#"):
+        return "private"
+    if symbol.kind in ("method", "field"):
+        return _member_visibility(symbol)
+    return "public" if {"export", "exports"}.intersection(symbol.modifiers) else "package"
+
+
+def store_names(symbol: Symbol, name: str) -> list[str]:
+    """Any variable may hold a store, which a Svelte component reads with a `$` before its name."""
+    return [f"${name}"] if symbol.kind in ("variable", "constant") else []
+
+
+JAVASCRIPT_RULES = LanguageRules(
+    language=JAVASCRIPT,
+    visibility=visibility,
+    library=LIBRARY,
+    scoping=Scoping(functions_bind_this=True, nested_functions_escape=True, hoists=True),
+    typing=Typing(is_typed=False),
+    objects=Objects(
+        literals=True,
+        literal_methods=True,
+        shorthand_keys=True,
+        members_by_key=True,
+        structural_types=True,
+        inline_types=True,
+        literal_types=True,
+        values_in_types=True,
+    ),
+    importing=Importing(locate=locate, marks_exports=True),
+    hooks=Hooks(
+        special_name=special_name,
+        special_call=special_call,
+        respell=store_names,
+        special_parameter=documented_parameter,
+    ),
+)
+TYPESCRIPT_RULES = replace(
+    JAVASCRIPT_RULES,
+    language=TYPESCRIPT,
+    typing=replace(JAVASCRIPT_RULES.typing, types_name_values=True, is_typed=True),
+    hooks=replace(JAVASCRIPT_RULES.hooks, special_parameter=None),
+)
+TSX_RULES = replace(TYPESCRIPT_RULES, language=TSX)

@@ -1,7 +1,7 @@
-from symhive.languages.editing import FLOW_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.languages.java.accessors import accessor_names
 from symhive.languages.java.editing import is_of_any_object
 from symhive.model.language import words
+from symhive.resolve.edit_rules import FLOW_KEYWORDS, EditRules, Spelling, comment_opening
 
 KOTLIN = EditRules(
     ("kotlin",),

@@ -1,5 +1,6 @@
-from symhive.languages.java import JAVA_LIBRARY
-from symhive.model.language import Library, giving, words
+from symhive.languages.java.library import JAVA_LIBRARY
+from symhive.model.language import giving, words
+from symhive.resolve.language import Library
 
 _LIST = ["List", "Collection", "Iterable"]
 

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Sequence
 
-from symhive.languages.editing import EditRules, comment_opening
+from symhive.resolve.edit_rules import EditRules, comment_opening
 from symhive.resolve.graph import Graph
 from symhive.snapshot.symbol import File, Symbol
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from symhive.model.facts import piece
-from symhive.resolve.limits import CONSTRUCT_BYTES
 
 if TYPE_CHECKING:
-    from symhive.extract.matches import Captures
+    from symhive.model.language import Captures
 
+MAX_DOCBLOCK_BYTES = 4_000
 _TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
 _RETURN = re.compile(rb"@(?:phpstan-|psalm-)?return" + _TYPE)
 _VAR = re.compile(rb"@(?:phpstan-|psalm-)?var" + _TYPE + rb"(?:[ \t]+(\$\w+))?")
@@ -21,7 +21,7 @@ _VAGUE = re.compile(rb"\??(?:array|iterable|mixed|object|(?:\w*\\)*(?:\w*Collect
 
 
 def _block_before(source: bytes, start: int) -> tuple[int, int]:
-    earliest = max(start - CONSTRUCT_BYTES, 0)
+    earliest = max(start - MAX_DOCBLOCK_BYTES, 0)
     end = source.rfind(b"*/", earliest, start)
     opening = source.rfind(b"/**", earliest, end) if end >= 0 else -1
     return (opening, end) if opening >= 0 and not source[end + 2 : start].strip() else (0, 0)

@@ -1,5 +1,5 @@
-from symhive.languages.editing import FLOW_KEYWORDS, EditRules, comment_opening
 from symhive.model.language import words
+from symhive.resolve.edit_rules import FLOW_KEYWORDS, EditRules, comment_opening
 
 _MAGIC = words("""
     __construct __destruct __get __set __isset __unset __call __callStatic __invoke __toString __clone __sleep

@@ -11,7 +11,7 @@ from symhive.model.facts import Span, piece
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from symhive.extract.matches import Captures
+    from symhive.model.language import Captures
 
 _EXITS = ("return_statement", "throw_expression", "continue_statement", "break_statement", "exit_statement")
 _ASSERT = re.compile(rb"\\?assert\s*\(")

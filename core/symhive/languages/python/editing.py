@@ -3,9 +3,9 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 
-from symhive.languages.editing import EditRules, Spelling, comment_opening
 from symhive.languages.python import strict
 from symhive.model.language import words
+from symhive.resolve.edit_rules import EditRules, Spelling, comment_opening
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Foreign, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol

@@ -7,7 +7,8 @@ import re
 import socket
 import threading
 
-from symhive.model.language import Library, giving, words
+from symhive.model.language import giving, words
+from symhive.resolve.language import Library
 
 _BUILTIN_TYPES = (
     str, bytes, int, float, list, dict, set, collections.deque, io.StringIO, re.Pattern, re.Match,

@@ -1,7 +1,7 @@
 """Which methods are private or protected."""
 
 from symhive.languages.access import access_in
-from symhive.model.language import Visibility
+from symhive.resolve.language import Visibility
 from symhive.snapshot.symbol import Symbol
 
 

@@ -1,7 +1,7 @@
 import re
 
-from symhive.languages.editing import EditRules, comment_opening
 from symhive.model.language import words
+from symhive.resolve.edit_rules import EditRules, comment_opening
 
 _OF_ANY_OBJECT = words("to_s inspect hash eql? method_missing respond_to_missing?")
 

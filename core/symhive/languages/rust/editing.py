@@ -1,7 +1,7 @@
 import re
 
-from symhive.languages.editing import FLOW_KEYWORDS, EditRules
 from symhive.model.language import words
+from symhive.resolve.edit_rules import FLOW_KEYWORDS, EditRules
 from symhive.resolve.files import scopes_of, syntax_of
 from symhive.snapshot.symbol import Symbol
 

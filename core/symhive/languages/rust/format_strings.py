@@ -10,7 +10,7 @@ from symhive.model.facts import piece
 from symhive.model.language import giving
 
 if TYPE_CHECKING:
-    from symhive.extract.matches import Captures
+    from symhive.model.language import Captures
 
 # How many arguments stand before the format string. In any other macro a string may be mere data.
 _POSITIONS = giving({

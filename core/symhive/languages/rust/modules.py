@@ -1,10 +1,9 @@
-"""Rust's module tree, its crates, and `use` trees."""
+"""Rust's module tree and its crates."""
 
 from __future__ import annotations
 
-import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from symhive.model.facts import Import
@@ -14,45 +13,8 @@ from symhive.snapshot.symbol import File
 
 if TYPE_CHECKING:
     from symhive.resolve.resolver import Resolver
-
-_TOKEN = re.compile(r"//.*|/\*[\s\S]*?\*/|(\w+|[{},*])")
 _ROOT_NAMES = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = ("bin", "tests", "examples", "benches")
-
-
-def expand_import(each: Import) -> Iterator[Import]:
-    """One import for each leaf of a `use` tree."""
-    if "in_scope" not in each.tags:
-        yield each
-        return
-    outer: list[list[tuple[str, int]]] = [[]]
-    path: list[tuple[str, int]] = []
-    for token in _TOKEN.finditer(each.module + ","):
-        if token[1] == "{":
-            outer.append([*outer[-1], *path])
-        elif token[1] in (",", "}"):
-            if path:
-                yield _leaf(each, [*outer[-1], *path])
-            if token[1] == "}" and len(outer) > 1:
-                outer.pop()
-        elif token[1]:
-            path.append((token[1], each.name_start + len(each.module[: token.start()].encode())))
-            continue
-        path = [] if token[1] else path
-
-
-def _leaf(statement: Import, parts: list[tuple[str, int]]) -> Import:
-    alias = None
-    if len(parts) > 2 and parts[-2][0] == "as":
-        *parts, _, alias = parts
-    elif parts[-1][0] == "*" and len(parts) > 1:
-        *parts, alias = parts
-    if parts[-1][0] == "self" and len(parts) > 1:
-        parts = parts[:-1]
-    names = [name for name, _ in parts]
-    module, name = ("::".join(names[:-1]), names[-1]) if len(names) > 1 else (names[0], "")
-    bound, bound_start = alias or (names[-1], -1)
-    return Import(module, name, bound, statement.start, statement.end, parts[-1][1], bound_start, statement.tags)
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:

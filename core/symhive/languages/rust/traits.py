@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from symhive.model.parsed.reading import follows
+from symhive.resolve.files import language_in
 from symhive.resolve.limits import MAX_TRAIT_NAMESAKES
 from symhive.resolve.values import Named, Value, Want, symbols_of
 
@@ -48,7 +49,7 @@ def _of_blanket_trait(resolver: Resolver, file: File, call: Fact) -> Value | Non
         if (trait := each.parent) and _is_blanket(resolver, trait)
         if trait in symbols_of(resolver.names.lookup(file, trait.name, start, Want.TYPE))
     )
-    if not methods or name in resolver.syntax_of(file).language.library.common_methods:
+    if not methods or name in language_in(file).library.common_methods:
         return None
     return None if symbols_of(resolver.expressions.denoted(file, call.span, Want.CALL)) else Named(methods, sure=False)
 

@@ -1,6 +1,6 @@
-from symhive.languages.editing import EditRules, Spelling, comment_opening
 from symhive.languages.java.editing import is_of_any_object
 from symhive.model.language import words
+from symhive.resolve.edit_rules import EditRules, Spelling, comment_opening
 
 SCALA = EditRules(
     ("scala",),

@@ -1,5 +1,5 @@
-from symhive.languages.editing import FLOW_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.model.language import words
+from symhive.resolve.edit_rules import FLOW_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.snapshot.symbol import Symbol
 
 

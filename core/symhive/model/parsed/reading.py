@@ -55,7 +55,7 @@ def is_name_byte(syntax: Syntax, offset: int) -> bool:
     if not 0 <= offset < len(syntax.source):
         return False
     byte = syntax.source[offset]
-    return byte in _NAME_BYTES or byte in syntax.language.name_marks
+    return byte in _NAME_BYTES or byte in syntax.language.notation.name_marks
 
 
 def last_step(syntax: Syntax, end: int) -> Step:
@@ -95,7 +95,7 @@ def receiver_end(syntax: Syntax, name_start: int) -> int | None:
     code, at = syntax.code, code_before(syntax, name_start)
     if code.endswith(b">", 0, at) and (call := syntax.calls.get(name_start)) and call.generics:
         at = min(at, code_before(syntax, call.generics[0]))  # `Lists.<A>empty()`
-    for separator in syntax.language.separators:
+    for separator in syntax.language.notation.separators:
         if code.endswith(separator, 0, at):
             at -= len(separator)
             if separator == b"\\":  # a name with its namespace is one token
@@ -161,7 +161,7 @@ def _applied_to(syntax: Syntax, opener: int) -> int | None:
     code, is_applied = syntax.code, opener in syntax.applied
     end = code_before(syntax, opener)
     for link in (b"?.", b"::", b"->"):
-        if code.endswith(link, 0, end) and (is_applied or link != b"->" or link in syntax.language.separators):
+        if code.endswith(link, 0, end) and (is_applied or link != b"->" or link in syntax.language.notation.separators):
             operand = code_before(syntax, end - len(link))
             return operand if _ends_operand(syntax, operand) else None
     if is_applied:

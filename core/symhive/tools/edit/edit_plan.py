@@ -136,7 +136,7 @@ async def validate_file_syntax(call: Call, file_path: str) -> Validation:
     """List the syntax errors of a code or config file, with line and column."""
     file = await call.read(lambda view: find_file(view, file_path))
     language = file.content.language
-    if not language_of(language).queries:
+    if not language_of(language).parsing.queries:
         raise InvalidError(f"symhive has no grammar to check {file.path} with. Use the format's own tool.")
     arguments = {"path": file.path, "blob_id": file.content.blob_id, "language": language}
     errors = msgspec.convert(await call.ask("check_syntax", arguments), list[Problem])

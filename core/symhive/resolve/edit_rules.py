@@ -1,19 +1,15 @@
-"""What a language tells the edit tools. Each folder here has an `editing.py` that exports its `EditRules`.
-
-They are loaded at the first edit, so they may import the resolver, which a `Language` may not.
-"""
+"""What a language tells the edit tools. Each folder in `languages/` exports its `EditRules` from `editing.py`."""
 
 from __future__ import annotations
 
-import pkgutil
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from symhive.model.language import FOLDER, words
+from symhive.model.language import words
+from symhive.model.registry import exported
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
@@ -99,7 +95,4 @@ def edit_rules(language: str) -> EditRules:
 
 @cache
 def _by_language() -> dict[str, EditRules]:
-    folders = [each.name for each in pkgutil.iter_modules([str(FOLDER)]) if each.ispkg]
-    modules = [f"symhive.languages.{each}.editing" for each in folders if (FOLDER / each / "editing.py").exists()]
-    found = [value for each in modules for value in vars(import_module(each)).values()]
-    return {language: each for each in found if isinstance(each, EditRules) for language in each.languages}
+    return {language: each for each in exported("editing", EditRules) for language in each.languages}

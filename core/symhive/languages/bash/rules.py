@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from symhive.model.facts import Fact, Import
+from symhive.resolve.language import visibility_by_underscore
+from symhive.resolve.project import Project, folder_of, join, nearest
+from symhive.resolve.remembering import remembered
+from symhive.resolve.values import Foreign, Named, Value
+from symhive.snapshot.symbol import File
+
+if TYPE_CHECKING:
+    from symhive.resolve.resolver import Resolver
+from symhive.languages.bash.syntax import BASH
+from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing
+
+# Up to the last expansion, as in `$(dirname "$0")/` and `${ROOT}/`.
+_COMPUTED_FOLDER = re.compile(r".*(?:[)}`]|\$\w+|~)/", re.DOTALL)
+_UNLIKE_A_PROGRAM = re.compile(r"_|::|[a-z][A-Z]")
+
+
+def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
+    """The folder is known only at run time, so the nearest file with the written end is taken."""
+    written = re.sub("[\"']", "", each.module)
+    tail = _COMPUTED_FOLDER.sub("", written)
+    beside = join(folder_of(importer), tail)
+    if found := project.first(beside, f"{beside}.bash"):  # Bats' `load` adds the extension
+        return found
+    return nearest(project.ending(re.sub(r"^(?:\.\.?/)+", "", tail)), importer)
+
+
+def special_callee(resolver: Resolver, file: File, call: Fact) -> Value:
+    name = resolver.syntax_of(file).text(call.span)
+    found = _defined(resolver, file, name, ("function",))
+    return found or Foreign(name, sure=not resolver.view.defining[name])
+
+
+def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+    return _defined(resolver, file, name, ("function", "variable", "constant"))
+
+
+@remembered(None)
+def _defined(resolver: Resolver, file: File, name: str, kinds: tuple[str, ...]) -> Named | None:
+    """A shell has one set of names: a file sees what it sources, and what is sourced along with it."""
+    linkage = resolver.linkage
+    namesakes = [
+        each for each in resolver.view.named(name) if each.kind in kinds and each.file.content.language == "bash"
+    ]
+    if not namesakes:
+        return None
+    reached = [each for each in namesakes if each.path in linkage.included(file.path)]
+    reached = reached or [each for each in namesakes if each.path in linkage.included_with(file)]
+    if not reached:
+        namesakes = [each for each in namesakes if each.parent is None] or namesakes  # the others are a test's doubles
+        is_guess = _UNLIKE_A_PROGRAM.search(name) and len(namesakes) == 1
+        return Named(tuple(namesakes), sure=False) if is_guess else None
+    paths = linkage.nearest_paths(file, reached)
+    return Named(tuple(each for each in reached if each.path in paths), sure=len(paths) == 1)
+
+
+BASH_RULES = LanguageRules(
+    language=BASH,
+    visibility=visibility_by_underscore,
+    typing=Typing(is_typed=False),
+    importing=Importing(locate=locate),
+    hooks=Hooks(special_callee=special_callee, special_name=special_name),
+)

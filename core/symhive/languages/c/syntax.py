@@ -1,0 +1,39 @@
+import re
+from dataclasses import replace
+
+from symhive.languages.c.headers import is_cpp_header
+from symhive.languages.c.preprocessor import prepare_c, prepare_cpp
+from symhive.languages.c.readers import READERS
+from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
+
+FAMILY = "c"
+
+
+C = Language(
+    name="c",
+    family=FAMILY,
+    global_names=True,
+    recognition=Recognition(extensions=(".c", ".h")),
+    parsing=Parsing(queries=("c/common.scm", "c/c.scm"), prepare=prepare_c, readers=READERS),
+    notation=Notation(
+        separators=(b"->", b"."),
+        type_noise=re.compile(
+            r"\b(?:const|volatile|struct|union|enum|class|typename|template|(?:un)?signed(?= \w))\b"
+            r"|(?<=[>*\s])\w+(?=\s*\[)|(?<=\[)[^\]]*"
+        ),
+    ),
+    keywords=Keywords(null_names=words("NULL nullptr"), self_names=frozenset(), super_names=frozenset()),
+)
+CPP = replace(
+    C,
+    name="cpp",
+    recognition=replace(
+        C.recognition,
+        extensions=tuple(words(".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .ipp .inl .tpp .cppm .ixx .ino")),
+        aliases=("c++",),
+        claims=is_cpp_header,
+    ),
+    parsing=replace(C.parsing, queries=("c/common.scm", "c/cpp.scm"), prepare=prepare_cpp),
+    notation=replace(C.notation, separators=(b"->", b"::", b".")),
+    keywords=replace(C.keywords, self_names=words("this")),
+)

@@ -1,0 +1,32 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from symhive.languages.conditionals import join_branches
+from symhive.model.facts import piece
+from symhive.model.language import Language, words
+
+if TYPE_CHECKING:
+    from symhive.model.language import Captures
+from symhive.model.language import Keywords, Notation, Parsing, Recognition
+
+
+def operator(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """Its name runs from the keyword to the parameters."""
+    yield captures | {"name": piece(captures["name"][0].start_byte, captures["arguments"][0].start_byte)}
+
+
+CSHARP = Language(
+    name="csharp",
+    global_names=True,
+    recognition=Recognition(extensions=(".cs", ".csx"), aliases=("c#",)),
+    parsing=Parsing(queries=("csharp/query.scm",), prepare=join_branches, readers={"operator": operator}),
+    notation=Notation(
+        separators=(b"?.", b".", b"::"),
+        name_marks=b"@",
+        type_noise=re.compile(r"\b(?:ref|readonly|scoped|global(?=::))\b|(?<=\[)[^\]]*|(?<=[\w>\]?])\s+\w+(?=\s*[,)])"),
+    ),
+    keywords=Keywords(null_names=words("null default"), super_names=words("base")),
+)

@@ -1,0 +1,48 @@
+from __future__ import annotations
+
+import re
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
+
+from symhive.languages.java.accessors import accessor_names
+from symhive.languages.kotlin.dispatch import special_call, special_callee
+from symhive.languages.kotlin.library import LIBRARY
+from symhive.snapshot.symbol import File, Symbol
+
+if TYPE_CHECKING:
+    from symhive.resolve.resolver import Resolver
+from symhive.languages.kotlin.syntax import KOTLIN
+from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, Scoping, Typing
+
+_JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
+
+
+def sees(resolver: Resolver, file: File, symbol: Symbol) -> bool:
+    """A top-level extension must be in the package or imported."""
+    if "private" in symbol.modifiers:
+        return False
+    package, syntax = resolver.syntax_of(symbol.file).package, resolver.syntax_of(file)
+    return (
+        symbol.parent is not None
+        or not symbol.definition.owner
+        or package == syntax.package
+        or any(each.module == package and each.name in ("", symbol.name) for each in syntax.imports)
+    )
+
+
+def file_class(file: File) -> str:
+    """As Java names it: `PayKt` for `Pay.kt`."""
+    renamed = _JVM_NAME.search(file.content.source)
+    stem = PurePosixPath(file.path).stem
+    return renamed[1].decode() if renamed else f"{stem[:1].upper()}{stem[1:]}Kt"
+
+
+KOTLIN_RULES = LanguageRules(
+    language=KOTLIN,
+    library=LIBRARY,
+    scoping=Scoping(class_scope="methods", fields_apart=True),
+    typing=Typing(extends_any_type=True),
+    calling=Calling(overloads=True, exact_arguments=True),
+    importing=Importing(file_class=file_class),
+    hooks=Hooks(sees=sees, respell=accessor_names, special_call=special_call, special_callee=special_callee),
+)

@@ -1,0 +1,33 @@
+from collections.abc import Sequence
+
+from symhive.languages.perl.dispatch import special_call, special_callee, special_spellings
+from symhive.languages.perl.syntax import PERL
+from symhive.model.facts import Import
+from symhive.model.language import words
+from symhive.resolve.language import Hooks, Importing, LanguageRules, Library, Typing, visibility_by_underscore
+from symhive.resolve.project import Project, folder_of, join, nearest
+
+
+def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:
+    """Only `require "file.pl"` names a file. A package is found by its name."""
+    if "." not in each.module:
+        return None
+    tail = each.module.rpartition("$")[2].partition("/")[2] if "$" in each.module else each.module
+    return project.first(join(folder_of(importer), tail)) or nearest(project.ending(join(tail)), importer)
+
+
+PERL_RULES = LanguageRules(
+    language=PERL,
+    visibility=visibility_by_underscore,
+    library=Library(
+        common_methods=words("""
+            add all as_string can clear clone
+            close connect content count delete DOES error execute fetch find finish first
+            flush get header import isa name new next open param parse path prepare print read remove reset
+            search send set size start stop type update value VERSION write
+        """)
+    ),
+    typing=Typing(is_typed=False, reopens_types=True),
+    importing=Importing(absolute_paths=True, locate=locate),
+    hooks=Hooks(special_callee=special_callee, special_call=special_call, special_spellings=special_spellings),
+)

@@ -1,0 +1,33 @@
+from collections.abc import Sequence
+
+from symhive.languages.ruby.access import visibility
+from symhive.languages.ruby.dispatch import special_callee, special_spellings
+from symhive.languages.ruby.library import LIBRARY
+from symhive.languages.ruby.results import special_call
+from symhive.languages.ruby.syntax import RUBY
+from symhive.model.facts import Import
+from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, Scoping, Typing
+from symhive.resolve.project import Project, folder_of, join, nearest
+
+_LOAD_PATHS = ("lib", "spec", "test", "app", "src")
+
+
+def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
+    tail = each.module.removesuffix(".rb") + ".rb"
+    if "relative" in each.tags or tail.startswith("."):
+        return project.first(join(folder_of(importer), tail), join(tail))
+    roots = {path: path.removesuffix(tail).rstrip("/") for path in project.ending(tail)}
+    loadable = [path for path, root in roots.items() if root.rpartition("/")[2] in ("", *_LOAD_PATHS)]
+    return nearest(loadable, importer)[:1]
+
+
+RUBY_RULES = LanguageRules(
+    language=RUBY,
+    visibility=visibility,
+    library=LIBRARY,
+    scoping=Scoping(class_scope="methods"),
+    typing=Typing(is_typed=False, reopens_types=True),
+    calling=Calling(calls_without_brackets=True),
+    importing=Importing(sees_outer_namespaces=True, locate=locate),
+    hooks=Hooks(special_callee=special_callee, special_call=special_call, special_spellings=special_spellings),
+)

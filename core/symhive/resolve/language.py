@@ -1,0 +1,220 @@
+"""The rules half of a language: what its names mean, within a file and across files.
+
+Each folder in `languages/` exports its `LanguageRules` from `rules.py`. No shard depends on them, so a changed rule
+parses nothing again. The syntax half is `Language` in `model/language.py`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from symhive.base.lazy import lazy
+from symhive.model.facts import Fact, Import
+from symhive.model.language import Keywords, Language, Notation
+
+if TYPE_CHECKING:
+    from symhive.resolve.project import Project
+    from symhive.resolve.resolver import Resolver
+    from symhive.resolve.values import Value
+    from symhive.snapshot.symbol import File, Symbol
+
+Visibility = Literal["public", "protected", "package", "private"]
+
+
+@dataclass(frozen=True)
+class Library:
+    """As much of the standard library as it takes to follow our own types through it.
+
+    A template is a type in which `Self` is the receiver (for a function, its first argument), `E` what
+    iterating over it gives, `K` its key, `V` its value, and `First` and `Second` its type arguments. Of the
+    call, `A` is the last argument, `AE` its element, `R` its result as a callback, `SR` that of the first
+    argument, and `G` the explicit type argument (`GV` the last of several). `_` is unknown.
+    """
+
+    wrappers: frozenset[str] = frozenset()  # stand for their first argument: Optional, Box
+    unions: frozenset[str] = frozenset()
+    maps: frozenset[str] = frozenset()
+    tuples: frozenset[str] = frozenset()
+    awaitables: frozenset[str] = frozenset()
+    metatypes: frozenset[str] = frozenset()  # the class itself: type[A]
+    results: frozenset[str] = frozenset()  # what a function returns: ReturnType<typeof f>
+    anything: frozenset[str] = frozenset()  # say nothing of a value: Any, object
+    optionals: frozenset[str] = frozenset()  # opened by a trailing `?` or `!`
+    records: frozenset[str] = frozenset()  # bases whose heirs unpack field by field
+    callables: frozenset[str] = frozenset()  # function types, whose last argument is the result
+    pointers: frozenset[str] = frozenset()  # opened by `->` and `*`; with them, any value may be an array
+    map_element: str = "tuple<K, V>"
+    methods: Mapping[str, str] = field(default_factory=dict)  # templates of results
+    functions: Mapping[str, str] = field(default_factory=dict)
+    # Templates of a callback's parameters. Under `name()`, `Self` is the first of the other arguments.
+    callbacks: Mapping[str, str] = field(default_factory=dict)
+    patterns: Mapping[str, str] = field(default_factory=dict)  # templates of what `Some(x)` binds
+    common_methods: frozenset[str] = frozenset()  # never guessed to be ours
+    root_methods: frozenset[str] = frozenset()  # those among them that every class inherits
+    # For overloads: each closed type, with the types that accept it, best first.
+    conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    top: str = ""  # the type that accepts every value, and that no other type accepts
+    spread: bytes = b""  # marks an argument that only a variadic parameter takes
+    string: str = "string"
+    character: str = ""  # the type of a single-quoted literal, where that is no string
+    iterate: tuple[str, ...] = ()  # the methods behind a loop, an index and a call
+    index: tuple[str, ...] = ()
+    call: tuple[str, ...] = ()
+    universal: frozenset[str] = frozenset()  # methods of every value, which is `E` in their templates
+    receivers: Mapping[str, str] = field(default_factory=dict)  # templates of `this` in a callback
+    supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # whose extensions a type has too
+    itself: tuple[str, ...] = ()  # members of any class that give the class: `A.self`
+    copy: tuple[str, ...] = ()  # methods that any type may have, and that give the same type
+    allocator: str = ""  # a method that makes the instance, and may make one of another class
+    dereference: tuple[str, ...] = ()  # gives a value whose members the type has too
+
+
+def visibility_by_keyword(default: Visibility) -> Callable[[Symbol], Visibility]:
+    keywords: dict[str, Visibility] = {
+        "public": "public", "open": "public", "protected": "protected",
+        "internal": "package", "private": "private", "fileprivate": "private",
+    }  # fmt: skip
+
+    def visibility(symbol: Symbol) -> Visibility:
+        written = next((keywords[word] for word in symbol.modifiers if word in keywords), None)
+        return written or ("public" if symbol.parent and symbol.parent.kind == "interface" else default)
+
+    return visibility
+
+
+def visibility_by_underscore(symbol: Symbol) -> Visibility:
+    return "private" if symbol.name.startswith("_") else "public"
+
+
+_public_by_default = visibility_by_keyword("public")
+
+
+@dataclass(frozen=True)
+class Scoping:
+    """Which declaration a bare name reaches."""
+
+    class_scope: Literal["methods", "body", "none"] = "none"  # from where a member's bare name reaches it
+    hoists: bool = False  # a local shadows outer names in all of its scope, even before its declaration
+    fields_apart: bool = False  # a field and a method may share a name
+    locals_shadow_calls: bool = True  # with a local `f`, `f()` calls what that holds
+    functions_bind_this: bool = False  # all but arrow functions have a `this` of their own
+    receiver_is_parameter: bool = False  # a method's first parameter is its instance
+    path_is_type: bool = True  # what stands before `::` is no variable
+    nested_functions_escape: bool = False  # other files can name a function that is defined inside another
+
+
+@dataclass(frozen=True)
+class Typing:
+    """What values and types can be."""
+
+    is_typed: bool = True  # then what a library returns is known not to be ours
+    multiple_values: bool = False  # `a, ok := f()`
+    types_name_values: bool = False  # `typeof a` and `A["b"]` are the types of what these hold
+    structural_interfaces: bool = False  # a type implements an interface by having its methods
+    reopens_types: bool = False  # namesakes in one namespace are one type; a query can also tag them `partial`
+    extends_any_type: bool = False  # members can be added to foreign types and to type parameters
+    extends_renamed: bool = False  # members can be added to a type under the name that an import gave it
+
+
+@dataclass(frozen=True)
+class Objects:
+    """Objects that belong to no class, and the types that describe them."""
+
+    literals: bool = False  # the value `{a: b}` has the member `a`; otherwise it is a map
+    literal_methods: bool = False  # `{ run(a) {} }` defines a method, for whoever is handed the object
+    shorthand_keys: bool = False  # `{a}` means `{a: a}`
+    members_by_key: bool = False  # a variable has members of its own from its keys, unless it holds `new A()`
+    structural_types: bool = False  # any value that has the members of a type is of that type
+    inline_types: bool = False  # `{a: A}` is a type, whose key is `a`
+    literal_types: bool = False  # a string in a type is a value or a key, and never a quoted type
+    values_in_types: bool = False  # a value's name may stand where a type's would: `typeof a`, `a.f = ...`
+
+
+@dataclass(frozen=True)
+class Calling:
+    """Which function a call reaches, and how its arguments meet the parameters."""
+
+    calls_without_brackets: bool = False  # naming a method calls it
+    super_is_constructor: bool = True  # `super(...)` calls the base's constructor
+    overloads: bool = False  # the arguments choose among functions of one name
+    exact_arguments: bool = False  # a function that the arguments do not fit is not the one called
+    names_arguments: bool = True  # `f(a = 1)` names a parameter
+    labels_arguments: bool = False  # a parameter's first word, unless it is `_`, is part of every call
+    infers_from_result: bool = False  # a type parameter need not show in the arguments
+
+
+@dataclass(frozen=True)
+class Importing:
+    """How one file reaches the names of another."""
+
+    # The files that an import means, given the importer's path. `None`: it names a namespace or a path in scope.
+    locate: Callable[[Import, str, Project], Sequence[str] | None] = lambda each, importer, project: None
+    # The files of the module that is reached by a name under the module at a path.
+    submodule: Callable[[str, str, Project], Sequence[str]] = lambda path, name, project: ()
+    package_files: Callable[[str, Project], Sequence[str]] | None = None  # those that share all names with a file
+    file_class: Callable[[File], str] | None = None  # the class in which its family finds a file's top-level names
+    includes_files: bool = False  # a file sees the declarations of those that it includes
+    sees_outer_namespaces: bool = False  # code in `A.B` sees the names of `A`
+    absolute_paths: bool = False  # in module `A`, `B` never means `A.B` of another file
+    imports_are_exported: bool = False  # whoever imports a file also gets what that file imported
+    marks_exports: bool = False  # a top-level name stays in its file unless the file exports it
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """Where a language has a rule of its own. A hook that returns `None` leaves the question to the resolver."""
+
+    special_name: Callable[[Resolver, File, str, int], Value | None] | None = None  # a name that nothing declares
+    special_callee: Callable[[Resolver, File, Fact], Value | None] | None = None  # what a called name means
+    special_call: Callable[[Resolver, File, Fact], Value | None] | None = None  # a call's result
+    special_parameter: Callable[[Resolver, File, Fact], Value | None] | None = None  # a parameter without a type
+    implicit_generics: Callable[[Resolver, Symbol], tuple[str, ...]] | None = None  # type parameters not listed
+    sees: Callable[[Resolver, File, Symbol], bool] | None = None  # whether a file can use another file's symbol
+    # More words under which a symbol may be used, each with the paths where it may be (`None`: anywhere).
+    special_spellings: Callable[[Resolver, Symbol], dict[str, set[str] | None]] | None = None
+    respell: Callable[[Symbol, str], Iterable[str]] = lambda symbol, name: ()  # other ways to write any of its names
+
+
+@dataclass(frozen=True, eq=False)
+class LanguageRules:
+    language: Language
+    visibility: Callable[[Symbol], Visibility] = _public_by_default
+    library: Library = Library()
+    scoping: Scoping = Scoping()
+    typing: Typing = Typing()
+    objects: Objects = Objects()
+    calling: Calling = Calling()
+    importing: Importing = Importing()
+    hooks: Hooks = Hooks()
+
+    # The syntax half's answers, so that a reader of the rules needs only one object.
+
+    @lazy
+    def name(self) -> str:
+        return self.language.name
+
+    @lazy
+    def kin(self) -> str:
+        return self.language.kin
+
+    @lazy
+    def is_code(self) -> bool:
+        return self.language.is_code
+
+    @lazy
+    def assignments_declare(self) -> bool:
+        return self.language.assignments_declare
+
+    @lazy
+    def global_names(self) -> bool:
+        return self.language.global_names
+
+    @lazy
+    def notation(self) -> Notation:
+        return self.language.notation
+
+    @lazy
+    def keywords(self) -> Keywords:
+        return self.language.keywords
