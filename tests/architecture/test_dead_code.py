@@ -1,12 +1,11 @@
 import pytest
 
-from symhive.features.analysis.analysis import Analyses
 from symhive.features.analysis.dead_code import unused_in
 from tests.support.views import view_of
 
 
 def dead(fixture):
-    found = view_of(fixture).derived(Analyses).result(unused_in, ())
+    found = unused_in(view_of(fixture))
     return sorted(each.symbol.id for each in found if not each.is_exported)
 
 

@@ -1,1 +1,1 @@
-"""Questions about a whole repository. Each is a generator that pauses between files, so others can run."""
+"""Questions about a whole repository, such as which code is dead and which is called most."""

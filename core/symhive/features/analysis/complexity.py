@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from functools import cache
-from typing import NamedTuple
 
-from symhive.features.analysis.analysis import Steps, code_files
+from msgspec import Struct
+
+from symhive.features.analysis.scan import PerFile, code_files, kept_with_view
 from symhive.resolve.files import syntax_of
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
@@ -24,7 +25,7 @@ _BRANCHES = {
 _BLOCK = re.compile(rb"\n([ \t]+)(?:\} ?)?(?:if|else|elif|for|foreach|while|switch|match|try|with|unless|loop|do)\b")
 
 
-class Complexity(NamedTuple):
+class Complexity(Struct, frozen=True, gc=False):
     symbol: Symbol
     cyclomatic: int
     lines: int
@@ -38,16 +39,18 @@ def _branch_pattern(language: str) -> re.Pattern[bytes]:
     return re.compile("|".join([rf"(?<![\w.$#])(?:{'|'.join(keywords)})\b", *others]).encode())
 
 
-def complexity_in(view: View, language: str, file_pattern: str) -> Steps[list[Complexity]]:
-    found = []
-    for file in code_files(view, language, file_pattern):
-        found += complexity_of(file)
-        yield
-    return found
+@kept_with_view
+def complexity_in(view: View, language: str, file_pattern: str) -> list[Complexity]:
+    return complexity_of(*code_files(view, language, file_pattern))
 
 
-def complexity_of(file: File) -> list[Complexity]:
+def complexity_of(*files: File) -> list[Complexity]:
     """A named function inside another counts for itself; a lambda counts for the function around it."""
+    return [Complexity(Symbol(file, index), *figures) for file, rows in _measures.of(files) for index, *figures in rows]
+
+
+def _measure(file: File) -> list[tuple[int, int, int, int]]:
+    """For each function, its index and the figures of its `Complexity`."""
     functions = [each for each in file.symbols() if each.kind in ("function", "method")]
     functions = [each for each in functions if each.definition.body_start < each.definition.end]
     if not functions:
@@ -56,13 +59,16 @@ def complexity_of(file: File) -> list[Complexity]:
     marks = (found.start() for found in _branch_pattern(content.language).finditer(content.source))
     branches = Counter(content.definition_at(at) for at in marks if not prose.covering(at))
     return [
-        Complexity(each, branches[each.index] + 1, each.definition.end_line - each.definition.line + 1, _nesting(each))
+        (each.index, branches[each.index] + 1, each.definition.end_line - each.definition.line + 1, _nesting(each))
         for each in functions
     ]
 
 
+_measures = PerFile(_measure, list[tuple[int, int, int, int]])
+
+
 def _nesting(function: Symbol) -> int:
-    """How deep its branches stand in each other, by their indentation."""
+    """How deeply its branches are nested, judged by their indentation."""
     definition, file = function.definition, function.file
     source, prose = file.content.source, syntax_of(file).prose
     open_blocks: list[int] = []

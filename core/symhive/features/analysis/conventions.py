@@ -1,4 +1,4 @@
-"""How a repository's code is written, counted rather than judged."""
+"""How a repository's code is usually written: each habit is counted, and the commonest is reported."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,15 +7,14 @@ from statistics import median_low
 
 from msgspec import Struct
 
-from symhive.features.analysis.analysis import Steps, code_files
-from symhive.features.analysis.imports import package_of
+from symhive.features.analysis.imports import imports_of
+from symhive.features.analysis.scan import PerFile, code_files, kept_with_view
 from symhive.resolve.files import header_of, language_in
-from symhive.resolve.graph import Graph
 from symhive.snapshot.origin import is_generated, is_test_path
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
-MAX_FILES = 400  # of a language, evenly spread
+MAX_FILES = 400  # of one language; past this, an evenly spread sample is read
 MIN_CASES = 2
 _STYLES = {
     "UPPER_SNAKE": r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Z]{4,}",
@@ -46,7 +45,27 @@ def style_of(name: str) -> str:
     return next((style for style, pattern in _STYLES.items() if re.fullmatch(pattern, bare)), "")
 
 
-def conventions_in(view: View, language: str, file_pattern: str) -> Steps[list[Convention]]:
+class _Habits(Struct, array_like=True):
+    counts: dict[str, dict[str, int]] = {}  # by topic, how often each value was seen
+    function_lengths: list[int] = []
+    is_generated: bool = False
+
+
+def _read_habits(file: File) -> _Habits:
+    if is_generated(file):
+        return _Habits(is_generated=True)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for topic, value in _observations(file):
+        counts[topic][value] += bool(value)
+    functions = (each for each in file.content.definitions if _GROUPS.get(each.kind) == "function")
+    return _Habits(dict(counts), [each.end_line - each.line + 1 for each in functions])
+
+
+_habits = PerFile(_read_habits, _Habits)
+
+
+@kept_with_view
+def conventions_in(view: View, language: str, file_pattern: str) -> list[Convention]:
     by_language: dict[str, list[File]] = defaultdict(list)
     for file in code_files(view, language, file_pattern):
         by_language[file.content.language].append(file)
@@ -54,16 +73,14 @@ def conventions_in(view: View, language: str, file_pattern: str) -> Steps[list[C
     for name, files in sorted(by_language.items(), key=lambda pair: -len(pair[1])):
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         lengths: list[int] = []
-        for file in files[:: len(files) // MAX_FILES + 1]:
-            if not is_generated(file):
-                for topic, value in _observations(view, file):
-                    counts[topic][value] += bool(value)
-                lengths += [
-                    each.end_line - each.line + 1
-                    for each in file.content.definitions
-                    if _GROUPS.get(each.kind) == "function"
-                ]
-            yield
+        sample = files[:: len(files) // MAX_FILES + 1]
+        written_here = {file: habits for file, habits in _habits.of(sample) if not habits.is_generated}
+        for habits in written_here.values():
+            lengths += habits.function_lengths
+            for topic, values in habits.counts.items():
+                counts[topic].update(values)
+        for file, imports in imports_of(view, list(written_here)):
+            counts["test imports" if is_test_path(file.path) else "outside imports"].update(imports.packages)
         found += [_summed(name, topic, +seen) for topic, seen in sorted(counts.items()) if seen.total() >= MIN_CASES]
         if lengths:
             found.append(Convention(name, "median function", f"{median_low(lengths)} lines", 1, len(lengths), []))
@@ -77,13 +94,9 @@ def _summed(language: str, topic: str, seen: Counter[str]) -> Convention:
     )
 
 
-def _observations(view: View, file: File) -> Iterator[tuple[str, str]]:
+def _observations(file: File) -> Iterator[tuple[str, str]]:
+    """Pairs of a topic and a value. An empty value says nothing, and is not counted."""
     source, name = file.content.source, file.path.rpartition("/")[2]
-    outside = {
-        package_of(each.statement.module)
-        for each in view.derived(Graph).imports_of(file)
-        if not each.paths and not each.symbols
-    }
     if is_test_path(file.path):
         mark = _TEST_NAME.search(name)
         yield "test file names", (f"{mark[0]}*" if mark.start() == 0 else f"*{mark[0]}*") if mark else ""
@@ -91,9 +104,7 @@ def _observations(view: View, file: File) -> Iterator[tuple[str, str]]:
             "test location",
             "beside the source" if not is_test_path(file.path.rpartition("/")[0] + "/") else "own folder",
         )
-        yield from (("test imports", each) for each in outside)
         return
-    yield from (("outside imports", each) for each in outside)
     yield "file names", style_of(name.partition(".")[0])
     if indent := _INDENT.search(source):
         yield "indentation", "tabs" if indent[1] == b"\t" else f"{len(indent[1])} spaces"

@@ -1,26 +1,38 @@
-"""Definitions that nothing uses. Agents delete what this lists, so every doubt keeps a symbol alive."""
+"""Definitions that nothing uses. Agents delete what this lists, so every doubt keeps a symbol alive.
+
+A definition is listed only if it passes three tests, the cheapest first:
+
+1. Its name stands nowhere else, in a file of any kind, except where it is certain to mean a namesake.
+2. No code builds names that could be its name, as `"visit_" + kind` does.
+3. Nothing uses it without naming it, as a framework or a test runner does. See `unnamed_use`.
+
+The first two rest on every file having been read. If the time is up before that, nothing is listed.
+"""
 
 import re
 import string
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from symhive.features.analysis.analysis import Steps, code_files
-from symhive.features.analysis.unnamed_use import has_special_name, is_used_unnamed
-from symhive.model.shard import TYPE_KINDS
-from symhive.resolve.accounting import whole_words
+from msgspec import Struct
+
+from symhive.base.deadline import in_time, time_is_up
+from symhive.features.analysis.scan import PerFile, kept_with_view
+from symhive.features.analysis.unnamed_use import UnnamedUses, has_special_name
+from symhive.model.shard import TYPE_KINDS, Definition
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Leftover, Reference
 from symhive.snapshot.origin import is_generated
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
-MAX_FILES_NAMING = 4  # past this, some namesake's use is too likely to be unresolved
+MAX_FILES_NAMING = 4  # with more, some use of the name is almost always unresolved, so it is not worth checking
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_AFTER_AN_ESCAPE = re.compile(rb"\\[nt](\w+)")  # in a notebook's JSON, a line of code can start there
 _PLAIN_NAME = re.compile(r"#?([A-Za-z_]\w*)[?!]?", re.ASCII)
 # Names that code puts together: `"visit_" + kind`, `f"{name}_handler"`, `startswith("do_")`, `sys_##name`.
 _PREFIX = re.compile(rb"""["'`:]\.?([A-Za-z_]\w+)(?:%s|[$#]?\{|\$\w|(?<=_)["']|["'`]\s*(?:\+|\.[\s.$]))""")
@@ -38,27 +50,125 @@ class Unused(NamedTuple):
     is_private: bool
 
 
-def unused_in(view: View) -> Steps[list[Unused]]:
-    candidates: dict[str, list[Symbol]] = defaultdict(list)
-    for file in code_files(view):
-        if not is_generated(file):
-            for symbol in file.symbols():
-                if word := _word_of(symbol):
-                    candidates[word].append(symbol)
-        yield
-    naming, computed = yield from _mentions(view, candidates.keys())
-    graph, found, is_library = view.derived(Graph), [], _is_library(view)
-    for word, symbols in candidates.items():
-        if len(naming[word]) <= MAX_FILES_NAMING:
-            for symbol in symbols:
-                if computed.reach(symbol, word):
-                    continue
-                if _is_never_named(graph, symbol, word, naming[word]) and not is_used_unnamed(graph, symbol):
-                    found.append(_unused(symbol, is_library))
-            yield
+class _Candidate(Struct, array_like=True, gc=False):
+    """A definition of a sort that can be dead."""
+
+    index: int
+    name: str
+    word: str  # the name without marks such as `#` and `?`
+    is_top_level: bool
+    is_named_in_file: bool  # outside its own body and doc
+    is_distinct: bool  # the resolver can tell it from namesakes in other files
+
+
+class _Survey(Struct, array_like=True):
+    """All that the first two tests need to know of one file."""
+
+    words: bytes  # each once, with spaces between
+    candidates: list[_Candidate]
+    prefixes: set[bytes]  # of names that it builds
+    suffixes: set[bytes]
+    searched_modules: set[bytes]  # in which it looks up names that it does not spell out
+
+
+class _ComputedNames:
+    """The names that code may put together, or look up without knowing them."""
+
+    def __init__(self) -> None:
+        self._prefixes: set[bytes] = set()
+        self._suffixes: set[bytes] = set()
+        self._modules: set[bytes] = set()
+
+    def add(self, survey: _Survey) -> None:
+        self._prefixes |= survey.prefixes
+        self._suffixes |= survey.suffixes
+        self._modules |= survey.searched_modules
+
+    def include(self, file: File, candidate: _Candidate) -> bool:
+        word, module = candidate.word.encode(), PurePosixPath(file.path.removesuffix("/__init__.py")).stem
+        if candidate.is_top_level and module.encode() in self._modules:
+            return True
+        # A single letter is taken for chance.
+        return any(word[:size] in self._prefixes or word[-size:] in self._suffixes for size in range(2, len(word) + 1))
+
+
+@kept_with_view
+def unused_in(view: View) -> list[Unused]:
+    """The private ones first. The members of a dead type are left out."""
+    graph, is_library, found = view.derived(Graph), _is_library(view), []
+    unnamed_uses, suspects = UnnamedUses(graph), _suspects(view)
+    for file in fetched(suspects):
+        for index, has_namesakes in in_time(suspects[file]):
+            symbol = Symbol(file, index)
+            if not (has_namesakes and _is_used_by_name(graph, symbol)) and not unnamed_uses.include(symbol):
+                found.append(_unused(symbol, is_library))
+        if time_is_up():
+            break
     dead = {each.symbol for each in found}
     kept = [each for each in found if each.symbol.parent not in dead]
     return sorted(kept, key=lambda each: (not each.is_private, each.symbol.path, each.symbol.index))
+
+
+def _suspects(view: View) -> dict[File, list[tuple[int, bool]]]:
+    """The definitions that the text alone does not keep alive: each one's index, and whether it has namesakes."""
+    files, computed = [file for _, file in sorted(view.files.items())], _ComputedNames()
+    candidates: dict[File, list[_Candidate]] = {}
+    for file, survey in _surveys.of(files):
+        candidates[file] = [each for each in survey.candidates if each.is_distinct or not each.is_named_in_file]
+        computed.add(survey)
+    if time_is_up():
+        return {}
+    wanted = {each.word.encode() for in_file in candidates.values() for each in in_file}
+    naming = Counter(word for _, survey in _surveys.of(files) for word in wanted.intersection(survey.words.split()))
+    found = defaultdict(list)
+    for file, in_file in in_time(candidates.items()):
+        for each in in_file:
+            count = naming[each.word.encode()]
+            has_namesakes = each.is_distinct and 1 < count <= MAX_FILES_NAMING and len(view.defining[each.name]) > 1
+            if (has_namesakes or (count <= 1 and not each.is_named_in_file)) and not computed.include(file, each):
+                found[file].append((each.index, has_namesakes))
+    return found
+
+
+def _survey(file: File) -> _Survey:
+    source, language = file.content.source, language_in(file)
+    spaced = source.translate(_ONLY_WORDS)
+    counts = Counter(spaced.split() + _AFTER_AN_ESCAPE.findall(source))
+    survey = _Survey(b" ".join(counts), [], set(), set(), set())
+    if not language.is_code:  # templates and settings name code too, but define none
+        return survey
+    survey.candidates = [] if is_generated(file) else list(_candidates(file, spaced, counts))
+    survey.prefixes.update(_PREFIX.findall(source))
+    survey.suffixes.update(_SUFFIX.findall(source))
+    if language.name == "python":
+        survey.searched_modules.update(_SEARCHED_MODULE.findall(source))
+    if language.name == "bash":
+        survey.prefixes.update(_SHELL_PREFIX.findall(source))
+    if language.importing.includes_files and b"##" in source:
+        pasted = _PASTED.findall(source)
+        survey.prefixes.update(before for before, _ in pasted)
+        survey.suffixes.update(after for _, after in pasted)
+    return survey
+
+
+_surveys = PerFile(_survey, _Survey)
+
+
+def _candidates(file: File, spaced: bytes, counts: Counter[bytes]) -> Iterator[_Candidate]:
+    """`spaced` is the source with a space for all that is not a word, and `counts` counts its words."""
+    for symbol in file.symbols():
+        if word := _word_of(symbol):
+            definition, written = symbol.definition, word.encode()
+            own = sum(spaced[span.start : span.stop].split().count(written) for span in _own_spans(definition))
+            # A namesake in the same file may be its companion or an overload.
+            is_distinct = symbol.kind != "method" and len(file.content.indexes_by_name[symbol.name]) == 1
+            yield _Candidate(symbol.index, symbol.name, word, definition.parent < 0, counts[written] > own, is_distinct)
+
+
+def _own_spans(definition: Definition) -> list[range]:
+    """The text that would be deleted with it."""
+    code, doc = range(definition.start, definition.end), range(definition.doc_start, definition.doc_end)
+    return [code] if doc.start in code else [code, doc]
 
 
 def _word_of(symbol: Symbol) -> str | None:
@@ -70,62 +180,11 @@ def _word_of(symbol: Symbol) -> str | None:
     return None if not plain or is_bound_up or has_special_name(symbol, plain[1]) else plain[1]
 
 
-class _Computed(NamedTuple):
-    """The names that code may put together, or look up without knowing them."""
-
-    prefixes: tuple[str, ...]
-    suffixes: tuple[str, ...]
-    modules: frozenset[str]
-
-    def reach(self, symbol: Symbol, word: str) -> bool:
-        module = PurePosixPath(symbol.path.removesuffix("/__init__.py")).stem
-        is_searched = symbol.parent is None and module in self.modules
-        return is_searched or word.startswith(self.prefixes) or word.endswith(self.suffixes)
-
-
-def _mentions(view: View, wanted: Iterable[str]) -> Steps[tuple[dict[str, list[File]], _Computed]]:
-    """The files of any kind that hold each word, since templates and settings name code too."""
-    encoded = {word.encode() for word in wanted}
-    naming: dict[str, list[File]] = defaultdict(list)
-    prefixes: set[bytes] = set()
-    suffixes: set[bytes] = set()
-    modules: set[bytes] = set()
-    for file in list(view.files.values()):
-        source = file.content.source
-        for word in encoded.intersection(source.translate(_ONLY_WORDS).split()):
-            naming[word.decode()].append(file)
-        if language_in(file).is_code:
-            prefixes.update(_PREFIX.findall(source))
-            suffixes.update(_SUFFIX.findall(source))
-        if language_in(file).name == "python":
-            modules.update(_SEARCHED_MODULE.findall(source))
-        if language_in(file).name == "bash":
-            prefixes.update(_SHELL_PREFIX.findall(source))
-        if language_in(file).importing.includes_files and b"##" in source:
-            pasted = _PASTED.findall(source)
-            prefixes.update(before for before, _ in pasted)
-            suffixes.update(after for _, after in pasted)
-        yield
-    starts, ends = (tuple(each.decode() for each in found if len(each) > 1) for found in (prefixes, suffixes))
-    return naming, _Computed(starts, ends, frozenset(each.decode() for each in modules))
-
-
-def _is_never_named(graph: Graph, symbol: Symbol, word: str, files: list[File]) -> bool:
-    """Outside itself, its name stands only where it is certain to mean a namesake."""
-    has_namesakes = len(graph.view.defining[symbol.name]) > 1 and symbol.kind != "method"
-    has_namesakes &= len(symbol.file.named(symbol.name)) == 1  # one beside it may be its companion or an overload
-    if len(files) > 1 and not has_namesakes:
-        return False
-    definition = symbol.definition
-    places: Iterable[tuple[File, int]]
-    if has_namesakes:
-        account = graph.account(symbol)
-        uses: list[Reference | Leftover] = [*account.references, *account.leftovers]
-        places = ((each.file, each.start) for each in uses)
-    else:
-        places = ((symbol.file, start) for start in whole_words(symbol.file.content.source, word))
-    own = (range(definition.start, definition.end), range(definition.doc_start, definition.doc_end))
-    return all(file is symbol.file and any(start in span for span in own) for file, start in places)
+def _is_used_by_name(graph: Graph, symbol: Symbol) -> bool:
+    """Whether any place outside it is bound to it, or may be."""
+    account, own = graph.account(symbol), _own_spans(symbol.definition)
+    uses: list[Reference | Leftover] = [*account.references, *account.leftovers]
+    return not all(each.file is symbol.file and any(each.start in span for span in own) for each in uses)
 
 
 def _is_library(view: View) -> bool:

@@ -1,64 +1,112 @@
-"""The most called definitions."""
+"""The most called definitions.
+
+Resolving every call of a large repository takes minutes, and few calls matter. A definition cannot be called more
+often than its name is written as a call. So names are resolved from the commonest down, until the next one is too rare
+to rank. They are taken in rounds, and each round goes through the files in order, so that a file is decoded once a
+round and not once for each name in it.
+"""
 
 import heapq
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from symhive.features.analysis.analysis import Steps, code_files
+from msgspec import Struct
+
+from symhive.base.deadline import in_time, time_is_up
+from symhive.features.analysis.scan import PerFile, code_files, kept_with_view
 from symhive.features.search.filters import Filters
-from symhive.model.facts import Fact
 from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
-from symhive.resolve.reference import Reference
 from symhive.snapshot.origin import is_test, is_test_path
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
-CALLS_A_STEP = 40
+ROUND_GROWTH = 2  # each round takes this many times as many names as the one before
 
 
-class Hotspot(NamedTuple):
+@dataclass(slots=True)
+class Hotspot:
     symbol: Symbol
-    calls: int
-    callers: int
-    files: int
+    calls: int = 0
+    callers: int = 0
+    files: int = 0
 
 
-def hotspots_in(view: View, wanted: int, kind: str, file_pattern: str, with_tests: bool) -> Steps[list[Hotspot]]:
-    """Resolves the commonest names first, and stops once no other name is written often enough to rank."""
-    scope, graph = Filters.of(view, kind, file_pattern=file_pattern), view.derived(Graph)
-    by_name: dict[str, list[tuple[File, Fact]]] = defaultdict(list)
-    for file in code_files(view):
-        if with_tests or not is_test_path(file.path):
-            syntax = syntax_of(file)
-            originals = {each.alias: each.name for each in syntax.imports if view.defining[each.name]}
-            for call in syntax.calls.values():
-                name = syntax.text(call.span)
-                by_name[originals.get(name, name)].append((file, call))
-        yield
-    calls: dict[Symbol, list[Reference]] = defaultdict(list)
-    counts: Counter[Symbol] = Counter()
-    for name in sorted(by_name, key=lambda name: (-len(by_name[name]), name)):
-        if not any(scope.has_file(view.files[path]) for path in view.defining[name]):
-            continue
-        if len(counts) >= wanted and len(by_name[name]) < heapq.nlargest(wanted, counts.values())[-1]:
+class _Calls(Struct, array_like=True):
+    starts: dict[str, list[int]]  # by the name as it is written
+    originals: dict[str, str]  # by the alias under which each is imported
+
+    def by_name(self, view: View) -> Iterator[tuple[str, list[int]]]:
+        for written, starts in self.starts.items():
+            original = self.originals.get(written)
+            yield original if original and view.defining[original] else written, starts
+
+
+def _read_calls(file: File) -> _Calls:
+    syntax, starts = syntax_of(file), defaultdict(list)
+    for start, call in sorted(syntax.calls.items()):
+        starts[syntax.text(call.span)].append(start)
+    return _Calls(starts, {each.alias: each.name for each in syntax.imports if each.alias != each.name})
+
+
+_calls = PerFile(_read_calls, _Calls)
+
+
+@kept_with_view
+def hotspots_in(view: View, wanted: int, kind: str, file_pattern: str, with_tests: bool) -> list[Hotspot]:
+    scope = Filters.of(view, kind, file_pattern=file_pattern)
+    files = [file for file in code_files(view) if with_tests or not is_test_path(file.path)]
+    written: Counter[str] = Counter()
+    for _, calls in _calls.of(files):
+        for name, starts in calls.by_name(view):
+            written[name] += len(starts)
+    waiting = iter(sorted(written, key=lambda name: (-written[name], name)))
+    leaders: list[Hotspot] = []
+    size = wanted
+    while not time_is_up():
+        fewest_calls = leaders[-1].calls if len(leaders) == wanted else 0
+        names: set[str] = set()
+        for name in waiting:
+            if written[name] < fewest_calls:
+                break
+            if any(scope.has_file(view.files[path]) for path in view.defining[name]):
+                names.add(name)
+            if len(names) == size:
+                break
+        if not names:
             break
-        for done, (file, call) in enumerate(by_name[name]):
-            found = graph.resolver.binder.call(file, call)
-            for target in found.targets if found else ():
-                is_wanted = target.name == name and scope.has_file(target.file) and scope.has_kind(target.kind)
-                if found and is_wanted and (with_tests or not is_test(target)):
-                    calls[target].append(found)
-                    counts[target] += 1
-            if done % CALLS_A_STEP == 0:
-                yield
-    leaders = sorted(counts, key=lambda each: (-counts[each], each.path, each.index))[:wanted]
-    return [
-        Hotspot(
-            each,
-            counts[each],
-            len({call.source or call.file for call in calls[each]}),
-            len({call.file for call in calls[each]}),
-        )
-        for each in leaders
-    ]
+        leaders += [
+            each
+            for each in _counted(view, files, names)
+            if scope.has_file(each.symbol.file)
+            and scope.has_kind(each.symbol.kind)
+            and (with_tests or not is_test(each.symbol))
+        ]
+        leaders = heapq.nsmallest(wanted, leaders, key=lambda each: (-each.calls, each.symbol.path, each.symbol.index))
+        size *= ROUND_GROWTH
+    return leaders
+
+
+def _counted(view: View, files: list[File], names: set[str]) -> list[Hotspot]:
+    """Every definition with one of these names that is called in these files."""
+    binder = view.derived(Graph).resolver.binder
+    sites = {
+        file: named
+        for file, calls in _calls.of(files)
+        if (named := [(name, starts) for name, starts in calls.by_name(view) if name in names])
+    }
+    found: dict[Symbol, Hotspot] = {}
+    for file in in_time(fetched(sites)):
+        syntax, callers = syntax_of(file), defaultdict(list)
+        for name, start in in_time((name, start) for name, starts in sites[file] for start in starts):
+            call = binder.call(file, syntax.calls[start])
+            for target in call.targets if call else ():
+                if target.name == name:
+                    callers[target].append(file.content.definition_at(start))
+        for target, in_file in callers.items():
+            hotspot = found.setdefault(target, Hotspot(target))
+            hotspot.calls += len(in_file)
+            hotspot.callers += len(set(in_file))
+            hotspot.files += 1
+    return list(found.values())

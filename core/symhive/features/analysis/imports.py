@@ -1,14 +1,15 @@
 """Which files import which, and the cycles among them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from symhive.features.analysis.analysis import Steps, code_files
+from symhive.base.deadline import in_time
+from symhive.features.analysis.scan import code_files, kept_with_view
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Dependency, Graph
-from symhive.snapshot.symbol import File
+from symhive.snapshot.symbol import File, fetched
 from symhive.snapshot.view import View
 
 Edges = Mapping[tuple[str, str], int]
@@ -16,33 +17,52 @@ Edges = Mapping[tuple[str, str], int]
 
 class Imports(NamedTuple):
     files: list[str]
-    edges: dict[tuple[str, str], bool]  # whether it runs when the file loads, rather than in a function
-    external: Counter[str]  # files that import each outside package
+    edges: dict[tuple[str, str], bool]  # importer and imported, with whether the import runs when the file loads
+    external: Counter[str]  # how many files import each outside package
 
 
-def imports_in(view: View) -> Steps[Imports]:
-    graph, files = view.derived(Graph), code_files(view)
+class FileImports(NamedTuple):
+    paths: dict[str, bool]  # each with whether it is imported when the file loads, rather than in a function
+    packages: list[str]  # from outside the repository
+
+
+@kept_with_view
+def imports_in(view: View) -> Imports:
+    files = code_files(view)
     found = Imports([file.path for file in files], {}, Counter())
-    for file in files:
-        outside = set()
-        for each in graph.imports_of(file):
-            if not each.paths and not each.symbols:
-                outside.add(package_of(each.statement.module))
-            for path in _targets(view, file, each):
-                found.edges[file.path, path] = found.edges.get((file.path, path)) or _is_eager(file, each)
-        found.external.update(outside - {""})
-        yield
+    for file, imports in imports_of(view, files):
+        found.edges.update(((file.path, path), is_eager) for path, is_eager in imports.paths.items())
+        found.external.update(imports.packages)
     return found
 
 
-def _targets(view: View, file: File, dependency: Dependency) -> Iterable[str]:
-    """Of a package or namespace, the files that define something that the importer calls or extends."""
-    language = language_in(file)
-    if len(dependency.paths) < 2 or not (language.importing.package_files or language.global_names):
-        return dependency.paths
+def imports_of(view: View, files: Sequence[File]) -> Iterator[tuple[File, FileImports]]:
+    """Files that there was no time to read are left out."""
+    graph = view.derived(Graph)
+    for file in in_time(fetched(files)):
+        yield file, _resolved(graph, file)
+
+
+def _resolved(graph: Graph, file: File) -> FileImports:
+    paths: dict[str, bool] = {}
+    packages, definers, language = set(), None, language_in(file)
+    imports_packages = language.importing.package_files or language.global_names
+    for each in graph.imports_of(file):
+        if not each.paths and not each.symbols:
+            packages.add(package_of(each.statement.module))
+        targets: Sequence[str] = each.paths
+        if imports_packages and len(targets) > 1:
+            # A whole package counts only for the files that define what the importer calls or extends.
+            definers = _definers(graph.view, file) if definers is None else definers
+            targets = [path for path in targets if path in definers] or targets[:1]
+        is_eager = bool(targets) and _is_eager(file, each)
+        paths |= {path: is_eager or paths.get(path, False) for path in targets}
+    return FileImports(paths, sorted(packages - {""}))
+
+
+def _definers(view: View, file: File) -> set[str]:
     summary = file.content.summary()
-    definers = {path for name in (*summary.called, *summary.extended) for path in view.defining[name]}
-    return [path for path in dependency.paths if path in definers] or dependency.paths[:1]
+    return {path for name in (*summary.called, *summary.extended) for path in view.defining[name]}
 
 
 def _is_eager(file: File, dependency: Dependency) -> bool:
@@ -55,7 +75,7 @@ def _is_eager(file: File, dependency: Dependency) -> bool:
 
 
 def package_of(module: str) -> str:
-    """`a.b.c`, `a::b`, `@a/b/c` and `host.org/a/b/c` without what lies inside the package."""
+    """The package that a module belongs to: `a` for `a.b.c` or `a::b`, and `@a/b` for `@a/b/c`."""
     if "/" in module:
         parts = module.split("/")
         return (
@@ -71,8 +91,8 @@ def grouped(edges: Iterable[tuple[str, str]], group_of: Callable[[str], str]) ->
 
 
 class Cycle(NamedTuple):
-    members: list[str]  # all that reach each other
-    example: list[str]  # a short way round
+    members: list[str]  # each imports every other, directly or not
+    example: list[str]  # one short cycle among them
 
 
 def cycles_in(edges: Iterable[tuple[str, str]]) -> list[Cycle]:
@@ -88,8 +108,10 @@ def cycles_in(edges: Iterable[tuple[str, str]]) -> list[Cycle]:
 
 
 def levels_of(nodes: Iterable[str], edges: Edges) -> dict[str, int]:
-    """0 imports nothing here, and each level imports only those below. Of two that import each other, the
-    one that does so more stands above."""
+    """Level 0 imports nothing here, and each level imports only those below it.
+
+    Where two nodes import each other, the one with more such imports is put above.
+    """
     import networkx
 
     graph = networkx.DiGraph()

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from symhive.features.analysis.analysis import Steps
 from symhive.features.analysis.imports import grouped, imports_in, levels_of
+from symhive.features.analysis.scan import kept_with_view
 from symhive.features.links.index import Routes
 from symhive.model.language import giving
 from symhive.resolve.project import folder_of, folders_above
@@ -40,13 +40,13 @@ class Component(Struct):
     against_the_grain: list[str]  # higher components that it imports
 
 
-def components_in(view: View) -> Steps[list[Component]]:
-    imports = yield from imports_in(view)
+@kept_with_view
+def components_in(view: View) -> list[Component]:
+    imports = imports_in(view)
     home = _homes(imports.files)
     sizes = Counter(home.values())
     edges = grouped((edge for edge in imports.edges if edge[1] in home), home.__getitem__)
     levels = levels_of(sizes, edges)
-    yield
     routes = Counter(home.get(route.symbol.path) for route in view.derived(Routes).all)
     tests = Counter(home[path] for path in home if is_test_path(path))
     found = []
@@ -61,7 +61,11 @@ def components_in(view: View) -> Steps[list[Component]]:
 
 
 def _homes(paths: list[str]) -> dict[str, str]:
-    """Each file's component: folders, split while one holds much of the code. A flat one splits into files."""
+    """Each file's component, which is a folder.
+
+    A folder that holds much of the code is split into its subfolders. In a small repository without any, each file
+    is a component.
+    """
     home = dict.fromkeys(paths, "")
     settled: set[str] = set()
     while sizes := Counter(name for name in home.values() if name not in settled):

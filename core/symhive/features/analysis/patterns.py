@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symhive.features.analysis.analysis import Steps, code_files
+from symhive.features.analysis.scan import PerFile, code_files, kept_with_view
 from symhive.features.search.filters import Filters
 from symhive.model.shard import TYPE_KINDS
 from symhive.resolve.files import header_of, syntax_of
 from symhive.snapshot.origin import is_generated, is_test_path
-from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
+MAX_EXAMPLES = 3
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PARAMETER_NOISE = re.compile(r"\b(?:self|cls)\b,? ?|\s*=[^,]*")
 _PLAIN_DECORATORS = re.compile(r"property|staticmethod|classmethod|Override|inline|setter")
@@ -20,22 +21,39 @@ _PLAIN_DECORATORS = re.compile(r"property|staticmethod|classmethod|Override|inli
 
 class DesignPattern(NamedTuple):
     template: str
-    members: list[Symbol]
+    size: int
+    examples: list[Symbol]
 
 
-def patterns_in(view: View, kind: str, language: str, file_pattern: str) -> Steps[list[DesignPattern]]:
+class _Templates(NamedTuple):
+    is_generated: bool
+    definitions: list[tuple[int, str, list[str]]]  # the index, the kind and the templates of each
+
+
+def _read_templates(file: File) -> _Templates:
+    found = [(each.index, each.kind, list(templates_of(each))) for each in file.symbols()]
+    return _Templates(is_generated(file), [(index, kind, fitting) for index, kind, fitting in found if fitting])
+
+
+_templates = PerFile(_read_templates, _Templates)
+
+
+@kept_with_view
+def patterns_in(view: View, kind: str, language: str, file_pattern: str) -> list[DesignPattern]:
+    """Tests and generated files count only where `file_pattern` asks for them."""
     scope = Filters.of(view, kind)
+    files = [file for file in code_files(view, language, file_pattern) if file_pattern or not is_test_path(file.path)]
     groups: dict[str, list[Symbol]] = defaultdict(list)
-    for file in code_files(view, language, file_pattern):
-        if file_pattern or not (is_test_path(file.path) or is_generated(file)):
-            for symbol in file.symbols():
-                for template in templates_of(symbol) if scope.has_kind(symbol.kind) else ():
-                    groups[template].append(symbol)
-        yield
-    # Where templates cover the same definitions, the one that says most stands for them.
-    distinct = {tuple(members): template for template, members in sorted(groups.items(), key=lambda pair: len(pair[0]))}
-    found = [DesignPattern(template, list(members)) for members, template in distinct.items() if len(members) > 1]
-    return sorted(found, key=lambda each: (-len(each.members), each.template))
+    for file, in_file in _templates.of(files):
+        if file_pattern or not in_file.is_generated:
+            for index, its_kind, templates in in_file.definitions:
+                for template in templates if scope.has_kind(its_kind) else ():
+                    groups[template].append(Symbol(file, index))
+    # Of several templates that cover the same definitions, the longest is kept, since it says most.
+    shared = sorted((template for template, members in groups.items() if len(members) > 1), key=len)
+    distinct = {tuple(groups[template]): template for template in shared}
+    found = [DesignPattern(each, len(groups[each]), groups[each][:MAX_EXAMPLES]) for each in distinct.values()]
+    return sorted(found, key=lambda each: (-each.size, each.template))
 
 
 def name_words(name: str) -> list[str]:
@@ -43,6 +61,7 @@ def name_words(name: str) -> list[str]:
 
 
 def templates_of(symbol: Symbol) -> Iterator[str]:
+    """The templates that it fits, such as `class *Error extending Exception` or `method clean_*(value)`."""
     definition = symbol.definition
     if definition.kind not in ("function", "method", *TYPE_KINDS) or "constructor" in definition.tags:
         return

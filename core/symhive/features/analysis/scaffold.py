@@ -8,7 +8,7 @@ from symhive.base.text import decode
 from symhive.features.analysis.patterns import name_words
 from symhive.resolve.files import language_in
 from symhive.resolve.project import folder_of
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 
 MAX_EXAMPLES = 3
 _COMMENT = re.compile(r"\s*(///?|#|--|/\*\*)")
@@ -16,7 +16,7 @@ _CALL_ARGUMENTS = re.compile(r"\(.*\)", re.DOTALL)
 
 
 def nearest_to(name: str, kinds: frozenset[str], files: list[File], home: str) -> list[Symbol]:
-    """By shared words of the name, the first and last above all, and by nearness to the file `home`."""
+    """The definitions whose names share most words with `name`. Those in or beside the file `home` rank higher."""
     words = [each.lower() for each in name_words(name)] or [name]
 
     def likeness(symbol: Symbol) -> tuple[float, int]:
@@ -27,7 +27,7 @@ def nearest_to(name: str, kinds: frozenset[str], files: list[File], home: str) -
 
     candidates = (
         each
-        for file in files
+        for file in fetched(files)
         for each in file.symbols()
         if each.kind in kinds
         and each.definition.body_start < each.definition.end

@@ -1,6 +1,7 @@
 """The ways in which a definition is used without its name being written."""
 
 import re
+from functools import cache, partial
 
 from symhive.features.links.index import Routes
 from symhive.model.language import words
@@ -10,6 +11,7 @@ from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
 from symhive.resolve.values import Instance
+from symhive.snapshot.content import Content
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
 
@@ -43,8 +45,11 @@ _REFLECTS = re.compile(
     rb"|\b(?:getmembers|dir)\((?:self|cls|sys\.modules)|\b(?:this|window|_G)\[\w+\]\(|\$this->[${]\S*\("
     rb"|(?<![.\w])(?:public_)?send\(\w+[,)]\s*\*|\bgetDeclaredMethods?\((?!\")"
 )
-_KEPT_IN_A_VARIABLE = re.compile(rb"^\s*(?:(?:const|let|var|local) )?((?:self\.|this\.)?\w+) = (?:new )?[\w.]*\Z")
-_HANDED_ON = rb"(?:[(,=\[:]|\breturn|\byield)\s*%b\s*(?:[,)\]};]|$)"
+_KEPT_IN_A_VARIABLE = re.compile(rb"\s*(?:(?:const|let|var|local) )?((?:self\.|this\.)?\w+) = (?:new )?[\w.]*\Z")
+# A variable that is passed, assigned, put in a collection or returned.
+_HANDED_ON = re.compile(
+    rb"(?:[(,=\[:]|\breturn|\byield)\s*((?:self\.|this\.)?\w+|\$this)\s*(?=[,)\]};]|$)", re.MULTILINE
+)
 # Modules whose functions may be callbacks, which these languages do not mark.
 _HAS_CALLBACKS = {
     "elixir": re.compile(rb"^\s*(?:use|@behaviour|defimpl) |__MODULE__[,)]", re.MULTILINE),
@@ -69,17 +74,52 @@ def is_called_implicitly(graph: Graph, symbol: Symbol) -> bool:
     return container is not None and _has_foreign_base(graph, container)
 
 
-def is_used_unnamed(graph: Graph, symbol: Symbol) -> bool:
-    """By a test runner, a framework, the compiler, a base that we cannot see, or whoever is handed the value."""
-    if is_test(symbol) or _is_marked(symbol) or _is_handed_over(symbol) or _is_looked_up(symbol):
-        return True
-    if graph.view.derived(Routes).handled_by(symbol):
-        return True
-    if symbol.kind in TYPE_KINDS:
-        is_nested = symbol.parent is not None and symbol.parent.kind in TYPE_KINDS  # as a `Meta` is
-        has_hooks = any(each.decorators or each.name in ("main", "Main") or _extends(each) for each in symbol.children)
-        return is_nested or has_hooks or bool(graph.hierarchy.bases(Instance(symbol)))
-    return symbol.kind == "method" and _may_be_required(graph, symbol)
+class UnnamedUses:
+    """The definitions that may be used by a test runner, a framework, the compiler or a base that we cannot see.
+
+    What holds for a whole type is worked out once, and not again for each of its methods.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._escapes = cache(partial(_escapes, graph))
+        self._has_foreign_base = cache(partial(_has_foreign_base, graph))
+        self._is_open = cache(self._is_open_to_outsiders)
+
+    def include(self, symbol: Symbol) -> bool:
+        if is_test(symbol) or _is_marked(symbol) or _is_handed_over(symbol) or _is_looked_up(symbol):
+            return True
+        if self._graph.view.derived(Routes).handled_by(symbol):
+            return True
+        if symbol.kind in TYPE_KINDS:
+            is_nested = symbol.parent is not None and symbol.parent.kind in TYPE_KINDS  # as a `Meta` is
+            has_hooks = any(
+                each.decorators or each.name in ("main", "Main") or _extends(each) for each in symbol.children
+            )
+            return is_nested or has_hooks or bool(self._graph.hierarchy.bases(Instance(symbol)))
+        return symbol.kind == "method" and self._may_be_required(symbol)
+
+    def _may_be_required(self, method: Symbol) -> bool:
+        language, container = language_in(method.file), self._graph.resolver.members.container_of(method)
+        if container is None or container.kind not in TYPE_KINDS or container.kind == "interface":
+            return True
+        is_public = language.visibility(method) == "public"
+        if is_public and (language.typing.structural_interfaces or _ACCESSOR.match(method.name)):
+            return True
+        return self._is_open(container, is_public)
+
+    def _is_open_to_outsiders(self, container: Symbol, is_public: bool) -> bool:
+        """Whether code that we cannot see may call the type's public methods, or its other ones."""
+        language = language_in(container.file)
+        if _HARMLESS_DECORATORS.sub("", container.decorators) and not language.typing.is_typed:
+            return True
+        if any("native" in each.modifiers for each in container.children):  # native code may call back by name
+            return True
+        heirs = (container, *self._graph.hierarchy.descendants(container))  # a mixin gets its bases from its heirs
+        is_duck_typed = language.objects.structural_types or not language.typing.is_typed
+        if is_duck_typed and is_public and any(map(self._escapes, heirs)):
+            return True
+        return any(map(self._has_foreign_base, heirs))
 
 
 def _is_marked(symbol: Symbol) -> bool:
@@ -90,7 +130,7 @@ def _is_marked(symbol: Symbol) -> bool:
 
 
 def _extends(member: Symbol) -> bool:
-    """It is reached through a value of another type, so the type that holds it is never named."""
+    """An extension is called on a value of another type, so the type that holds it is never named."""
     is_implicit = not {"implicit", "given"}.isdisjoint(member.modifiers)
     return is_implicit or bool(member.definition.owner) or "takes_receiver" in member.definition.tags
 
@@ -104,33 +144,22 @@ def _is_handed_over(symbol: Symbol) -> bool:
 
 
 def _is_looked_up(symbol: Symbol) -> bool:
-    """By the tool that loads its file, by the file itself, or as a module's callback."""
-    language, source = language_in(symbol.file), symbol.file.content.source
+    """Whether the tool that loads its file, or the file itself, may find it by a computed name."""
+    language, content = language_in(symbol.file), symbol.file.content
     if symbol.parent is not None and symbol.parent.kind in ("function", "method"):
         return False
     if not language.typing.is_typed and language.visibility(symbol) == "public" and _LOADED_BY_PATH.search(symbol.path):
         return True
-    callbacks = _HAS_CALLBACKS.get(language.name)
-    return bool(_REFLECTS.search(source) or (callbacks and "defp" not in symbol.modifiers and callbacks.search(source)))
+    return content.derived(_reflects) or (content.derived(_has_callbacks) and "defp" not in symbol.modifiers)
 
 
-def _may_be_required(graph: Graph, method: Symbol) -> bool:
-    language, container = language_in(method.file), graph.resolver.members.container_of(method)
-    if container is None or container.kind not in TYPE_KINDS or container.kind == "interface":
-        return True
-    if _HARMLESS_DECORATORS.sub("", container.decorators) and not language.typing.is_typed:
-        return True
-    if any("native" in each.modifiers for each in container.children):  # which may call back by name
-        return True
-    if language.visibility(method) == "public" and (
-        language.typing.structural_interfaces or _ACCESSOR.match(method.name)
-    ):
-        return True
-    heirs = (container, *graph.hierarchy.descendants(container))  # a mixin gets its bases there
-    is_duck_typed = language.objects.structural_types or not language.typing.is_typed
-    if is_duck_typed and language.visibility(method) == "public" and any(_escapes(graph, each) for each in heirs):
-        return True
-    return any(_has_foreign_base(graph, each) for each in heirs)
+def _reflects(content: Content) -> bool:
+    return _REFLECTS.search(content.source) is not None
+
+
+def _has_callbacks(content: Content) -> bool:
+    pattern = _HAS_CALLBACKS.get(content.language)
+    return bool(pattern and pattern.search(content.source))
 
 
 def _has_foreign_base(graph: Graph, holder: Symbol) -> bool:
@@ -141,20 +170,22 @@ def _has_foreign_base(graph: Graph, holder: Symbol) -> bool:
 def _escapes(graph: Graph, holder: Symbol) -> bool:
     """Whether the class or one of its objects is handed on. A library may then call any method."""
     members = (each.source[each.definition.body_start - each.definition.start :] for each in holder.children)
-    if any(_hands_on(body, name.encode()) for body in members for name in ("self", "this", "$this")):
+    if any(name in (b"self", b"this", b"$this") for body in members for name in _HANDED_ON.findall(body)):
         return True
     return any(_is_let_go(each) for each in graph.references_to(holder) if each.usage in ("call", "use"))
 
 
 def _is_let_go(reference: Reference) -> bool:
+    """Whether this use of a class gives it, or a new object of it, to other code."""
     syntax, start = syntax_of(reference.file), reference.start
     source, call = syntax.source, syntax.calls.get(start)
     end = call_end(call) if call else start + len(reference.name.encode())
     if source.startswith(b".", end) and not source.startswith(b".new", end):
         return False
-    kept = call and _KEPT_IN_A_VARIABLE.match(source[source.rfind(b"\n", 0, start) + 1 : start])
-    return not kept or _hands_on(source, kept[1])
+    line_start = source.rfind(b"\n", 0, start) + 1
+    kept = call and _KEPT_IN_A_VARIABLE.match(source, line_start, start)
+    return not kept or kept[1] in reference.file.content.derived(_handed_on)
 
 
-def _hands_on(source: bytes, name: bytes) -> bool:
-    return bool(re.search(_HANDED_ON % re.escape(name), source, re.MULTILINE))
+def _handed_on(content: Content) -> frozenset[bytes]:
+    return frozenset(_HANDED_ON.findall(content.source))

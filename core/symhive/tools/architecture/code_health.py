@@ -1,19 +1,20 @@
 """Dead code, hotspots and complexity."""
 
 from collections.abc import Iterator
+from heapq import nlargest
+from operator import attrgetter
 from typing import Literal
 
+from symhive.base.deadline import time_is_up
 from symhive.features.analysis.complexity import Complexity, complexity_in, complexity_of
-from symhive.features.analysis.dead_code import Unused, unused_in
-from symhive.features.analysis.hotspots import Hotspot, hotspots_in
+from symhive.features.analysis.dead_code import unused_in
+from symhive.features.analysis.hotspots import hotspots_in
 from symhive.features.lookup import find_file, find_symbol
 from symhive.features.search.filters import Filters
 from symhive.resolve.files import parameters_of
 from symhive.resolve.reference import Confidence
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
-from symhive.runtime.call import Call
 from symhive.snapshot.view import View
-from symhive.tools.patience import analysed
 from symhive.tools.registry import tool
 from symhive.tools.sites import Leftovers
 
@@ -29,9 +30,11 @@ class DeadCode(Listing, kw_only=True):
     ROWS = "symbols"
     symbols: list[UnusedRow]
     exported: int
+    complete: bool  # false if the time was up, so that more may be dead than is listed
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} definitions that nothing in this repository names (? public: check outside users)"
+        count = f"{self.total}" if self.complete else f"So far, {self.total}"
+        yield f"{count} definitions that nothing in this repository names (? public: check outside users)"
         for row in self.symbols:
             yield f"{row.id} {row.start_line}-{row.end_line}{'?' if row.confidence != 'high' else ''}"
         if self.exported:
@@ -39,8 +42,8 @@ class DeadCode(Listing, kw_only=True):
 
 
 @tool("architecture")
-async def find_dead_code(
-    call: Call, page: Page, kind: str = "", language: str = "", file_pattern: str = "", include_exported: bool = False
+def find_dead_code(
+    view: View, page: Page, kind: str = "", language: str = "", file_pattern: str = "", include_exported: bool = False
 ) -> DeadCode:
     """Functions, methods and types that nothing uses. It is conservative, and misses rather than invents.
 
@@ -48,19 +51,18 @@ async def find_dead_code(
     names that code builds from a prefix or suffix, and any name that also stands in a string, a comment, an
     unresolved call or a file of another kind. Exports, and a packaged library's public names, are only counted.
     """
-
-    def answer(view: View, unused: list[Unused]) -> DeadCode:
-        scope = Filters.of(view, kind, language, file_pattern)
-        found = [each for each in unused if scope.has_file(each.symbol.file) and scope.has_kind(each.symbol.kind)]
-        shown = [each for each in found if include_exported or not each.is_exported]
-        rows = [
-            UnusedRow.of(each.symbol, confidence="high" if each.is_private and not view.unread else "medium")
-            for each in page.cut(shown)
-        ]
-        notes = list(Leftovers.of([], view.unread if found else {}).render(Detail.NAME))
-        return DeadCode(symbols=rows, total=len(shown), exported=len(found) - len(shown), notes=notes)
-
-    return await analysed(call, unused_in, (), answer)
+    scope = Filters.of(view, kind, language, file_pattern)
+    unused = unused_in(view)
+    found = [each for each in unused if scope.has_file(each.symbol.file) and scope.has_kind(each.symbol.kind)]
+    shown = [each for each in found if include_exported or not each.is_exported]
+    rows = [
+        UnusedRow.of(each.symbol, confidence="high" if each.is_private and not view.unread else "medium")
+        for each in page.cut(shown)
+    ]
+    notes = list(Leftovers.of([], view.unread if found else {}).render(Detail.NAME))
+    return DeadCode(
+        symbols=rows, total=len(shown), exported=len(found) - len(shown), complete=not time_is_up(), notes=notes
+    )
 
 
 class HotspotRow(SymbolRow, kw_only=True):
@@ -81,20 +83,15 @@ class Hotspots(Listing, kw_only=True):
 
 
 @tool("architecture", max_results=15)
-async def get_hotspots(
-    call: Call, page: Page, kind: str = "", file_pattern: str = "", include_tests: bool = False
+def get_hotspots(
+    view: View, page: Page, kind: str = "", file_pattern: str = "", include_tests: bool = False
 ) -> Hotspots:
     """The most called functions and classes, where a change reaches furthest."""
-
-    def answer(view: View, found: list[Hotspot]) -> Hotspots:
-        rows = [
-            HotspotRow.of(each.symbol, calls=each.calls, callers=each.callers, files=each.files)
-            for each in page.cut(found)
-        ]
-        return Hotspots(symbols=rows, total=len(found))
-
-    arguments = (page.offset + page.max_results, kind, file_pattern, include_tests)
-    return await analysed(call, hotspots_in, arguments, answer)
+    found = hotspots_in(view, page.offset + page.max_results, kind, file_pattern, include_tests)
+    rows = [
+        HotspotRow.of(each.symbol, calls=each.calls, callers=each.callers, files=each.files) for each in page.cut(found)
+    ]
+    return Hotspots(symbols=rows, total=len(found))
 
 
 class ComplexityRow(SymbolRow, kw_only=True):
@@ -118,8 +115,8 @@ class ComplexityMetrics(Listing, kw_only=True):
 
 
 @tool("architecture", max_results=20)
-async def get_complexity_metrics(
-    call: Call,
+def get_complexity_metrics(
+    view: View,
     page: Page,
     symbol_id: str = "",
     file_path: str = "",
@@ -131,25 +128,18 @@ async def get_complexity_metrics(
 
     Complexity is one plus the branches, loops, handlers and boolean operators. Risk rises above 10, 20 and 50.
     """
-
-    def answer(view: View, found: list[Complexity]) -> ComplexityMetrics:
-        field = "cyclomatic" if sort_by == "complexity" else sort_by
-        worst = sorted(found, key=lambda each: -getattr(each, field))
-        mean = round(sum(each.cyclomatic for each in found) / max(len(found), 1), 1)
-        return ComplexityMetrics(
-            symbols=[_row(each) for each in page.cut(worst)], total=len(found), mean_complexity=mean
-        )
-
-    def of_one(view: View) -> ComplexityMetrics:
-        if not symbol_id:
-            return answer(view, complexity_of(find_file(view, file_path)))
+    if symbol_id:
         symbol = find_symbol(view, symbol_id)
         inside = range(symbol.definition.start, symbol.definition.end)
-        return answer(view, [each for each in complexity_of(symbol.file) if each.symbol.definition.start in inside])
-
-    if symbol_id or file_path:
-        return await call.read(of_one)
-    return await analysed(call, complexity_in, (language, file_pattern), answer)
+        found = [each for each in complexity_of(symbol.file) if each.symbol.definition.start in inside]
+    elif file_path:
+        found = complexity_of(find_file(view, file_path))
+    else:
+        found = complexity_in(view, language, file_pattern)
+    figure = attrgetter("cyclomatic" if sort_by == "complexity" else sort_by)
+    worst = nlargest(page.offset + page.max_results, found, key=figure)
+    mean = round(sum(each.cyclomatic for each in found) / max(len(found), 1), 1)
+    return ComplexityMetrics(symbols=[_row(each) for each in page.cut(worst)], total=len(found), mean_complexity=mean)
 
 
 def _row(found: Complexity) -> ComplexityRow:

@@ -8,10 +8,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from symhive.base.errors import InvalidError, NotFoundError
-from symhive.features.analysis.analysis import code_files
 from symhive.features.analysis.conventions import Convention, conventions_in
-from symhive.features.analysis.patterns import DesignPattern, patterns_in
+from symhive.features.analysis.patterns import patterns_in
 from symhive.features.analysis.scaffold import nearest_to, scaffold_like
+from symhive.features.analysis.scan import code_files
 from symhive.features.lookup import find_symbol, relative_path
 from symhive.features.search.filters import Filters
 from symhive.model.registry import detect_language
@@ -21,10 +21,8 @@ from symhive.runtime.answer import Answer, Detail, Listing, Page, SymbolRow
 from symhive.runtime.call import Call
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
-from symhive.tools.patience import analysed
 from symhive.tools.registry import tool
 
-EXAMPLES = 3
 MAX_FILES_COMPARED = 300
 SCAFFOLD_PROMPT = (
     "Write `{name}` in the style of the examples. Reply with its code alone.\n"
@@ -49,17 +47,13 @@ class Conventions(Listing, kw_only=True):
 
 
 @tool("architecture", max_results=100)
-async def extract_conventions(call: Call, page: Page, language: str = "", file_pattern: str = "") -> Conventions:
+def extract_conventions(view: View, page: Page, language: str = "", file_pattern: str = "") -> Conventions:
     """Each language's naming, layout, docs, typing, errors, tests and frameworks, with how usual each is.
 
     Where a language has over 400 files, it counts an even sample of them.
     """
-    return await analysed(
-        call,
-        conventions_in,
-        (language, file_pattern),
-        lambda _, found: Conventions(conventions=page.cut(found), total=len(found)),
-    )
+    found = conventions_in(view, language, file_pattern)
+    return Conventions(conventions=page.cut(found), total=len(found))
 
 
 class PatternRow(Struct):
@@ -80,8 +74,8 @@ class Patterns(Listing, kw_only=True):
 
 
 @tool("architecture", max_results=20)
-async def detect_patterns(
-    call: Call,
+def detect_patterns(
+    view: View,
     page: Page,
     kind: str = "",
     language: str = "",
@@ -89,16 +83,12 @@ async def detect_patterns(
     min_group_size: Annotated[int, Meta(ge=2)] = 3,
 ) -> Patterns:
     """Groups of definitions with the same base, decorator, or form of name and parameters, largest first."""
-
-    def answer(view: View, found: list[DesignPattern]) -> Patterns:
-        large = [each for each in found if len(each.members) >= min_group_size]
-        rows = [
-            PatternRow(each.template, len(each.members), [SymbolRow.of(one) for one in each.members[:EXAMPLES]])
-            for each in page.cut(large)
-        ]
-        return Patterns(patterns=rows, total=len(large))
-
-    return await analysed(call, patterns_in, (kind, language, file_pattern), answer)
+    found = patterns_in(view, kind, language, file_pattern)
+    large = [each for each in found if each.size >= min_group_size]
+    rows = [
+        PatternRow(each.template, each.size, [SymbolRow.of(one) for one in each.examples]) for each in page.cut(large)
+    ]
+    return Patterns(patterns=rows, total=len(large))
 
 
 class Scaffold(Answer, kw_only=True):

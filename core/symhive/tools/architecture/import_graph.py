@@ -8,14 +8,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from symhive.features.analysis.imports import Imports, cycles_in, grouped, imports_in
+from symhive.features.analysis.imports import cycles_in, grouped, imports_in
 from symhive.features.analysis.layers import Component, components_in
 from symhive.features.search.filters import Filters
 from symhive.resolve.project import folder_of
 from symhive.runtime.answer import Detail, Listing, Page
-from symhive.runtime.call import Call
 from symhive.snapshot.view import View
-from symhive.tools.patience import analysed
 from symhive.tools.registry import tool
 
 Format = Literal["summary", "adjacency", "dot", "mermaid", "cycles"]
@@ -83,8 +81,8 @@ def _quoted(name: str) -> str:
 
 
 @tool("architecture", max_results=200)
-async def get_import_graph(
-    call: Call,
+def get_import_graph(
+    view: View,
     page: Page,
     format: Format = "summary",
     level: Literal["file", "folder"] = "file",
@@ -94,32 +92,29 @@ async def get_import_graph(
 
     Cycles count only imports that run when a file loads, not those inside functions or for types alone.
     """
-
-    def answer(view: View, imports: Imports) -> ImportGraph:
-        scope = Filters.of(view, file_pattern=file_pattern)
-        kept = {path for path in imports.files if scope.has_file(view.files[path])}
-        node_of = str if level == "file" else lambda path: folder_of(path) or "."
-        edges = sorted(grouped((edge for edge in imports.edges if edge[0] in kept), node_of))
-        eager = (edge for edge, is_eager in imports.edges.items() if is_eager and edge[0] in kept)
-        cycles = cycles_in(grouped(eager, node_of))
-        targets = {source: [target for _, target in run] for source, run in groupby(edges, lambda edge: edge[0])}
-        fan_in = Counter(target for _, target in edges)
-        names = [name for name, _ in fan_in.most_common(LEADERS)] if format == "summary" else [*targets]
-        names = [] if format == "cycles" else names
-        rows = [Node(name, targets.get(name, []), fan_in[name]) for name in page.cut(names)]
-        return ImportGraph(
-            format=format,
-            nodes=rows,
-            total=len(names),
-            node_count=len(set(map(node_of, kept))),
-            edge_count=len(edges),
-            cycles=[CycleRow(len(each.members), each.example, each.members) for each in cycles[:MAX_CYCLES]],
-            cycle_count=len(cycles),
-            external=dict(imports.external.most_common(LEADERS)),
-            diagram="\n".join(_diagram(format, rows)) if format in ("dot", "mermaid") else "",
-        )
-
-    return await analysed(call, imports_in, (), answer)
+    imports = imports_in(view)
+    scope = Filters.of(view, file_pattern=file_pattern)
+    kept = {path for path in imports.files if scope.has_file(view.files[path])}
+    node_of = str if level == "file" else lambda path: folder_of(path) or "."
+    edges = sorted(grouped((edge for edge in imports.edges if edge[0] in kept), node_of))
+    eager = (edge for edge, is_eager in imports.edges.items() if is_eager and edge[0] in kept)
+    cycles = cycles_in(grouped(eager, node_of))
+    targets = {source: [target for _, target in run] for source, run in groupby(edges, lambda edge: edge[0])}
+    fan_in = Counter(target for _, target in edges)
+    names = [name for name, _ in fan_in.most_common(LEADERS)] if format == "summary" else [*targets]
+    names = [] if format == "cycles" else names
+    rows = [Node(name, targets.get(name, []), fan_in[name]) for name in page.cut(names)]
+    return ImportGraph(
+        format=format,
+        nodes=rows,
+        total=len(names),
+        node_count=len(set(map(node_of, kept))),
+        edge_count=len(edges),
+        cycles=[CycleRow(len(each.members), each.example, each.members) for each in cycles[:MAX_CYCLES]],
+        cycle_count=len(cycles),
+        external=dict(imports.external.most_common(LEADERS)),
+        diagram="\n".join(_diagram(format, rows)) if format in ("dot", "mermaid") else "",
+    )
 
 
 class ArchitectureMap(Listing, kw_only=True):
@@ -139,11 +134,10 @@ class ArchitectureMap(Listing, kw_only=True):
 
 
 @tool("architecture", max_results=100)
-async def get_architecture_map(call: Call, page: Page) -> ArchitectureMap:
+def get_architecture_map(view: View, page: Page) -> ArchitectureMap:
     """The repository's components in layers, from its imports, routes and paths, with the evidence.
 
     Each level imports the levels below it; imports that run the other way are named.
     """
-    return await analysed(
-        call, components_in, (), lambda _, found: ArchitectureMap(components=page.cut(found), total=len(found))
-    )
+    found = components_in(view)
+    return ArchitectureMap(components=page.cut(found), total=len(found))
