@@ -175,6 +175,8 @@ class Hooks:
     # More words under which a symbol may be used, each with the paths where it may be (`None`: anywhere).
     special_spellings: Callable[[Resolver, Symbol], dict[str, set[str] | None]] | None = None
     respell: Callable[[Symbol, str], Iterable[str]] = lambda symbol, name: ()  # other ways to write any of its names
+    # Some hook searches a whole file or definition for a pattern, so any edit may change what other files mean.
+    search_bodies: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,5 +53,7 @@ CONSTRUCT_BYTES = 4_000
 MAX_DEPTH = 70
 # An answer cut short by a cycle is worked out again when asked from elsewhere, but only this often.
 MAX_REPEATS = 500
+# Changed files whose interfaces are compared. After a larger change, such as a checkout, everything is resolved anew.
+MAX_COMPARED_FILES = 50
 # Remembered answers. Beyond this all are dropped, which costs time and changes no result.
 MAX_ANSWERS = 1_000_000

@@ -12,5 +12,6 @@ ELIXIR_RULES = LanguageRules(
         special_callee=special_callee,
         special_name=special_name,
         special_spellings=lambda resolver, symbol: {symbol.name.rpartition(".")[2]: None},  # under an alias
+        search_bodies=True,
     ),
 )

@@ -58,5 +58,6 @@ LUA_RULES = LanguageRules(
         special_callee=special_callee,
         special_call=special_call,
         special_spellings=special_spellings,
+        search_bodies=True,
     ),
 )

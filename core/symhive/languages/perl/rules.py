@@ -29,5 +29,10 @@ PERL_RULES = LanguageRules(
     ),
     typing=Typing(is_typed=False, reopens_types=True),
     importing=Importing(absolute_paths=True, locate=locate),
-    hooks=Hooks(special_callee=special_callee, special_call=special_call, special_spellings=special_spellings),
+    hooks=Hooks(
+        special_callee=special_callee,
+        special_call=special_call,
+        special_spellings=special_spellings,
+        search_bodies=True,
+    ),
 )

@@ -29,5 +29,10 @@ RUBY_RULES = LanguageRules(
     typing=Typing(is_typed=False, reopens_types=True),
     calling=Calling(calls_without_brackets=True),
     importing=Importing(sees_outer_namespaces=True, locate=locate),
-    hooks=Hooks(special_callee=special_callee, special_call=special_call, special_spellings=special_spellings),
+    hooks=Hooks(
+        special_callee=special_callee,
+        special_call=special_call,
+        special_spellings=special_spellings,
+        search_bodies=True,
+    ),
 )

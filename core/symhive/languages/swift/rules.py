@@ -12,5 +12,5 @@ SWIFT_RULES = LanguageRules(
     typing=Typing(extends_any_type=True),
     calling=Calling(overloads=True, exact_arguments=True, labels_arguments=True),
     importing=Importing(locate=locate),
-    hooks=Hooks(sees=sees, special_callee=special_callee),
+    hooks=Hooks(sees=sees, special_callee=special_callee, search_bodies=True),
 )

@@ -63,6 +63,7 @@ class Syntax:
         self.imports = stored.imports
         self.package = stored.package
         self._tables = stored.tables
+        self.forms = frozenset(table.form for table in stored.tables)
         self._facts: dict[str, list[Fact]] = {}
 
     def text(self, span: Span) -> str:
