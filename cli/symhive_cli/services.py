@@ -26,7 +26,6 @@ from symhive_cli.supervisor import Child, Supervisor
 
 REDIS_START_SECONDS, FAILOVER_SECONDS = 3, 10
 # Their queries compile once, before the workers fork. Each worker compiles any other on first use.
-PRELOADED_LANGUAGES = ("python", "javascript", "typescript", "tsx", "go", "java", "rust", "c")
 
 
 def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers: int | None) -> None:
@@ -171,7 +170,7 @@ def _distrust_folders(settings: Settings) -> None:
 def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[tasks.Kind, int]) -> None:
     # Loaded once, here, and shared by every forked worker.
     from symhive.extract.shards import preload
-    from symhive.model.registry import extractor_version
+    from symhive.model.registry import LANGUAGES, extractor_version
     from symhive_workers.janitor import keep_house
     from symhive_workers.registry import all_tasks
     from symhive_workers.worker import Worker, worker_name
@@ -185,7 +184,7 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
 
     all_tasks()
     extractor_version()
-    preload(PRELOADED_LANGUAGES)
+    preload(name for name, each in LANGUAGES.items() if each.parsing.is_preloaded)
     heap.trim()
     for kind, count in counts.items():
         for _ in range(count):

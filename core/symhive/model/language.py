@@ -67,6 +67,8 @@ class Parsing:
     expand_import: Callable[[Import], Iterable[Import]] = lambda each: (each,)  # into imports of one name each
     scan: Callable[[bytes], Iterable[Entry]] | None = None  # outlines a format that no grammar reads well
     max_symbols: int = 5000  # in the outline of a file that is not code
+    is_preloaded: bool = False  # so common that its grammar is loaded once, before the workers fork
+    sample: bytes = b""  # a file of one symbol, with which `symhive doctor` tries a worker's parser
 
     def query_text(self) -> str:
         return "\n".join((FOLDER / path).read_text(encoding="utf-8") for path in self.queries)
@@ -82,6 +84,8 @@ class Notation:
     type_noise: re.Pattern[str] | None = None  # what to ignore in a written type, such as `const`
     plain_type: Callable[[str], str] = lambda written: written  # rewrites a type that would be misread
     colon_labels: bool = True  # in `{a: b}` and `f(a: b)`, `a` is no variable
+    # Where a call that stands alone would be read as something else: a function with `%s` as its body.
+    call_context: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,8 @@ class Language:
     name: str
     family: str = ""  # languages that can call each other share one
     is_code: bool = True  # otherwise it only has an outline
+    is_prose: bool = False  # its text is for people, so nothing in it is a comment
+    is_component: bool = False  # a file defines one thing, as `default`, which is known by the file's name
     assignments_declare: bool = False  # `a = 1` makes a variable
     global_names: bool = False  # names live in namespaces, not in files
     recognition: Recognition = Recognition()

@@ -63,7 +63,7 @@ def _may_leave(method: Symbol, caller: File) -> bool:
     if parent.name == "default" and parent.kind == "variable":
         return False
     is_private = parent.kind in ("type", "interface") and language.visibility(parent) != "public"
-    return not is_private or method.file is caller or method.path.endswith(".d.ts")
+    return not is_private or method.file is caller or method.path.endswith(language.importing.ambient_endings)
 
 
 def _is_telling(method: Symbol, caller: File) -> bool:

@@ -6,13 +6,15 @@ parses nothing again. The syntax half is `Language` in `model/language.py`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from symhive.base.lazy import lazy
 from symhive.model.facts import Fact, Import
 from symhive.model.language import Keywords, Language, Notation
+from symhive.resolve.customs import Customs
+from symhive.resolve.standard_library import Library
 
 if TYPE_CHECKING:
     from symhive.resolve.project import Project
@@ -21,54 +23,6 @@ if TYPE_CHECKING:
     from symhive.snapshot.symbol import File, Symbol
 
 Visibility = Literal["public", "protected", "package", "private"]
-
-
-@dataclass(frozen=True)
-class Library:
-    """As much of the standard library as it takes to follow our own types through it.
-
-    A template is a type in which `Self` is the receiver (for a function, its first argument), `E` what
-    iterating over it gives, `K` its key, `V` its value, and `First` and `Second` its type arguments. Of the
-    call, `A` is the last argument, `AE` its element, `R` its result as a callback, `SR` that of the first
-    argument, and `G` the explicit type argument (`GV` the last of several). `_` is unknown.
-    """
-
-    wrappers: frozenset[str] = frozenset()  # stand for their first argument: Optional, Box
-    unions: frozenset[str] = frozenset()
-    maps: frozenset[str] = frozenset()
-    tuples: frozenset[str] = frozenset()
-    awaitables: frozenset[str] = frozenset()
-    metatypes: frozenset[str] = frozenset()  # the class itself: type[A]
-    results: frozenset[str] = frozenset()  # what a function returns: ReturnType<typeof f>
-    anything: frozenset[str] = frozenset()  # say nothing of a value: Any, object
-    optionals: frozenset[str] = frozenset()  # opened by a trailing `?` or `!`
-    records: frozenset[str] = frozenset()  # bases whose heirs unpack field by field
-    callables: frozenset[str] = frozenset()  # function types, whose last argument is the result
-    pointers: frozenset[str] = frozenset()  # opened by `->` and `*`; with them, any value may be an array
-    map_element: str = "tuple<K, V>"
-    methods: Mapping[str, str] = field(default_factory=dict)  # templates of results
-    functions: Mapping[str, str] = field(default_factory=dict)
-    # Templates of a callback's parameters. Under `name()`, `Self` is the first of the other arguments.
-    callbacks: Mapping[str, str] = field(default_factory=dict)
-    patterns: Mapping[str, str] = field(default_factory=dict)  # templates of what `Some(x)` binds
-    common_methods: frozenset[str] = frozenset()  # never guessed to be ours
-    root_methods: frozenset[str] = frozenset()  # those among them that every class inherits
-    # For overloads: each closed type, with the types that accept it, best first.
-    conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    top: str = ""  # the type that accepts every value, and that no other type accepts
-    spread: bytes = b""  # marks an argument that only a variadic parameter takes
-    string: str = "string"
-    character: str = ""  # the type of a single-quoted literal, where that is no string
-    iterate: tuple[str, ...] = ()  # the methods behind a loop, an index and a call
-    index: tuple[str, ...] = ()
-    call: tuple[str, ...] = ()
-    universal: frozenset[str] = frozenset()  # methods of every value, which is `E` in their templates
-    receivers: Mapping[str, str] = field(default_factory=dict)  # templates of `this` in a callback
-    supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # whose extensions a type has too
-    itself: tuple[str, ...] = ()  # members of any class that give the class: `A.self`
-    copy: tuple[str, ...] = ()  # methods that any type may have, and that give the same type
-    allocator: str = ""  # a method that makes the instance, and may make one of another class
-    dereference: tuple[str, ...] = ()  # gives a value whose members the type has too
 
 
 def visibility_by_keyword(default: Visibility) -> Callable[[Symbol], Visibility]:
@@ -160,6 +114,8 @@ class Importing:
     absolute_paths: bool = False  # in module `A`, `B` never means `A.B` of another file
     imports_are_exported: bool = False  # whoever imports a file also gets what that file imported
     marks_exports: bool = False  # a top-level name stays in its file unless the file exports it
+    ambient_endings: tuple[str, ...] = ()  # of the names of files whose types need no export
+    package_names: Callable[[Project], Iterable[str]] = lambda project: ()  # under which others import a repository
 
 
 @dataclass(frozen=True)
@@ -183,13 +139,14 @@ class Hooks:
 class LanguageRules:
     language: Language
     visibility: Callable[[Symbol], Visibility] = _public_by_default
-    library: Library = Library()
+    library: Library = field(default_factory=Library)
     scoping: Scoping = Scoping()
     typing: Typing = Typing()
     objects: Objects = Objects()
     calling: Calling = Calling()
     importing: Importing = Importing()
     hooks: Hooks = Hooks()
+    customs: Customs = field(default_factory=Customs)
 
     # The syntax half's answers, so that a reader of the rules needs only one object.
 

@@ -17,8 +17,8 @@ from symhive.model.shard import CALLABLE_KINDS
 from symhive.model.written_type import FUNCTION, LIST
 from symhive.resolve.arguments import fits_in_number, is_required, is_variadic, label_at, labels_fit, names_of
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, syntax_of
-from symhive.resolve.language import Library
 from symhive.resolve.remembering import Part
+from symhive.resolve.standard_library import Library
 from symhive.resolve.values import (
     CONVERTS,
     EVIDENT,

@@ -5,7 +5,6 @@ files, with the publisher's in a folder beside them.
 """
 
 import posixpath
-import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Self
 
@@ -14,6 +13,7 @@ from cachetools import LRUCache
 from symhive.base.lazy import lazy
 from symhive.features.lookup import find_symbol
 from symhive.resolve.aliases import spellings
+from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.project import PUBLISHED
@@ -22,7 +22,6 @@ from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
 
 MAX_PUBLISHERS = 3  # of one symbol; more are forks or chance namesakes
-_PACKAGE_NAME = re.compile(r'"name"\s*:\s*"([^"]+)')
 
 
 class Published(NamedTuple):
@@ -43,8 +42,7 @@ class Published(NamedTuple):
         written = [spellings(resolver, each) for each in (symbol, symbol.parent) if each]
         names = [name for each in written for name, only_in in each.items() if only_in is None]
         if DEFAULT in names:  # an importer calls a default export what it likes, but has to name the package
-            manifests = map(resolver.project.text, resolver.project.ending("package.json"))
-            names = [*(set(names) - {DEFAULT}), *_PACKAGE_NAME.findall("".join(manifests))]
+            names = [*(set(names) - {DEFAULT}), *language_in(symbol.file).importing.package_names(resolver.project)]
         version = hash((prefix, *((path, file.content.blob_id) for path, file in view.files.items())))
         return cls(version, prefix, dict(view.files), symbol.id, names)
 

@@ -1,12 +1,15 @@
-"""Vue and Svelte components, which are defined as `default` and known by their file's name."""
+"""Components: files whose one thing is defined as `default` and known by their file's name."""
 
 import posixpath
 from copy import copy
 
+from symhive.model.registry import LANGUAGES
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import Change, View
 
-_EXTENSIONS = (".vue", ".svelte")
+_EXTENSIONS = tuple(
+    ending for each in LANGUAGES.values() if each.is_component for ending in each.recognition.extensions
+)
 
 
 class Components:

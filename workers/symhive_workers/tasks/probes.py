@@ -3,7 +3,7 @@
 from symhive.base.errors import SymhiveError
 from symhive.base.git import git
 from symhive.base.text import compress, decode
-from symhive.model.registry import extractor_version
+from symhive.model.registry import LANGUAGES, extractor_version
 from symhive_workers.registry import Context, task
 from symhive_workers.run import parse_blobs
 
@@ -12,7 +12,8 @@ from symhive_workers.run import parse_blobs
 def probe_parser(context: Context, extractor: str) -> str:
     if extractor != extractor_version():
         raise SymhiveError("The worker runs another version of symhive. Run one version everywhere.")
-    (shard,) = parse_blobs(context, [(compress(b"def probe(): ...\n"), "python")])
+    language = next(each for each in LANGUAGES.values() if each.parsing.sample)
+    (shard,) = parse_blobs(context, [(compress(language.parsing.sample), language.name)])
     if shard.symbols != 1:
         raise SymhiveError(f"The parser found no symbol ({shard.problem}). Install symhive again.")
     return "a worker parsed a sample"

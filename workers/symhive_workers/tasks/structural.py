@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from symhive.base.errors import InvalidError
 from symhive.base.text import BOM, decode, decompress
+from symhive.model.registry import language_of
 from symhive.store.contents import read_blobs
 from symhive_workers.parser import Crash
 from symhive_workers.registry import Context, task
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
 CAPTURE_LENGTH = 80
 _CAPTURE = re.compile(r"(\$+)([A-Z][A-Z_0-9]*)")
 _CALL = re.compile(r"[\w$.>:-]+\(.*\)", re.DOTALL)
-# Standing alone, a call reads as a conversion or a declaration in these languages.
-_FUNCTION_AROUND = {"go": "func f() { %s }", "c": "void f() { %s; }", "cpp": "void f() { %s; }"}
 
 
 @task()
@@ -53,8 +52,8 @@ def _nodes(pattern: str, text: str, language: str) -> list["SgNode"]:
     except BaseException:  # an unknown language is a Rust panic
         raise InvalidError(f"structural search does not support {language}") from None
     rule: Any = pattern
-    if language in _FUNCTION_AROUND and _CALL.fullmatch(pattern):
-        rule = {"context": _FUNCTION_AROUND[language] % pattern, "selector": "call_expression"}
+    if (context := language_of(language).notation.call_context) and _CALL.fullmatch(pattern):
+        rule = {"context": context % pattern, "selector": "call_expression"}
     try:
         return root.find_all(pattern=rule)
     except RuntimeError:

@@ -7,21 +7,10 @@ from functools import cache
 from msgspec import Struct
 
 from symhive.features.analysis.scan import PerFile, code_files, kept_with_view
-from symhive.resolve.files import syntax_of
+from symhive.resolve.files import language_in, syntax_of
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
-_C_LIKE = r"if|for|foreach|while|case|catch|elseif|guard|&&|\|\||(?<=[\s)])\?(?=\s(?!extends )(?!super ))"
-_BRANCHES = {
-    "python": r"if|elif|for|while|except|and|or|(?<=  )case(?= .*:)",
-    "ruby": r"if|elsif|unless|for|while|until|when|rescue|and|or|&&|\|\|(?!=)|(?<= )\?(?= )",
-    "perl": r"if|elsif|unless|for|foreach|while|until|and|or|&&|\|\||(?<= )\?(?= )",
-    "lua": r"if|elseif|for|while|until|and|or",
-    "bash": r"if|elif|for|while|until|;;|&&|\|\|",
-    "elixir": r"if|unless|for|with|and|or|&&|\|\||(?<= )->(?=\s)",
-    "rust": r"if|for|while|loop|=>|(?<=\S )&&(?=\s)|(?<=[\w)] )\|\|(?=\s)|(?<=\s)(?:&&|\|\|)(?= [\w!(])",
-    "kotlin": r"if|for|while|catch|&&|\|\||\?:|(?<!else )->(?= )",
-}
 _BLOCK = re.compile(rb"\n([ \t]+)(?:\} ?)?(?:if|else|elif|for|foreach|while|switch|match|try|with|unless|loop|do)\b")
 
 
@@ -33,8 +22,8 @@ class Complexity(Struct, frozen=True, gc=False):
 
 
 @cache
-def _branch_pattern(language: str) -> re.Pattern[bytes]:
-    parts = re.split(r"(?<!\\)\|(?![^(]*\))", _BRANCHES.get(language, _C_LIKE))
+def _branch_pattern(branches: str) -> re.Pattern[bytes]:
+    parts = re.split(r"(?<!\\)\|(?![^(]*\))", branches)
     keywords, others = ([each for each in parts if each.isalpha() == wanted] for wanted in (True, False))
     return re.compile("|".join([rf"(?<![\w.$#])(?:{'|'.join(keywords)})\b", *others]).encode())
 
@@ -56,7 +45,7 @@ def _measure(file: File) -> list[tuple[int, int, int, int]]:
     if not functions:
         return []
     content, prose = file.content, syntax_of(file).prose
-    marks = (found.start() for found in _branch_pattern(content.language).finditer(content.source))
+    marks = (found.start() for found in _branch_pattern(language_in(file).customs.branches).finditer(content.source))
     branches = Counter(content.definition_at(at) for at in marks if not prose.covering(at))
     return [
         (each.index, branches[each.index] + 1, each.definition.end_line - each.definition.line + 1, _nesting(each))

@@ -126,5 +126,5 @@ def _of_symbol(symbol: Symbol) -> Iterator[tuple[str, str]]:
         yield (f"public {group}s", "documented" if definition.doc_end > definition.doc_start else "undocumented")
     if group == "function":
         yield "function style", "async" if "async" in symbol.modifiers else "synchronous"
-        if language.name in ("python", "typescript", "tsx", "php"):
+        if language.customs.optional_return_types:
             yield "return types", "annotated" if header_of(symbol).type else "not annotated"

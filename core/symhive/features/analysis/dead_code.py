@@ -13,7 +13,7 @@ import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -25,6 +25,7 @@ from symhive.model.shard import TYPE_KINDS, Definition
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Leftover, Reference
+from symhive.resolve.registry import all_rules
 from symhive.snapshot.origin import is_generated
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
@@ -34,14 +35,9 @@ _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 _AFTER_AN_ESCAPE = re.compile(rb"\\[nt](\w+)")  # in a notebook's JSON, a line of code can start there
 _PLAIN_NAME = re.compile(r"#?([A-Za-z_]\w*)[?!]?", re.ASCII)
-# Names that code puts together: `"visit_" + kind`, `f"{name}_handler"`, `startswith("do_")`, `sys_##name`.
+# Names that code puts together: `"visit_" + kind`, `f"{name}_handler"`, `startswith("do_")`.
 _PREFIX = re.compile(rb"""["'`:]\.?([A-Za-z_]\w+)(?:%s|[$#]?\{|\$\w|(?<=_)["']|["'`]\s*(?:\+|\.[\s.$]))""")
 _SUFFIX = re.compile(rb"""(?:%s|\}|[+.] ?["'])([A-Z_]\w+)["'`]""")
-_SHELL_PREFIX = re.compile(rb"\b(\w+_)\$")  # needs no quotes
-_SEARCHED_MODULE = re.compile(rb"""(?:getattr|getmembers|dir|vars)\((?:\w+\.)*(\w+)(?:\)|,(?!\s*["']\w+["']\s*[,)]))""")
-_PASTED = re.compile(rb"(\w*) ?## ?(\w*)")
-_MANIFESTS = re.compile(r"(?:^|/)(?:setup\.py|pyproject\.toml|[^/]+\.(?:gemspec|rockspec)|Makefile\.PL|dist\.ini)$")
-_PUBLISHES = re.compile(rb"\[build-system\]|setup\(|Gem::|rockspec|package =|WriteMakefile|^name ", re.MULTILINE)
 
 
 class Unused(NamedTuple):
@@ -85,7 +81,7 @@ class _ComputedNames:
         self._modules |= survey.searched_modules
 
     def include(self, file: File, candidate: _Candidate) -> bool:
-        word, module = candidate.word.encode(), PurePosixPath(file.path.removesuffix("/__init__.py")).stem
+        word, module = candidate.word.encode(), language_in(file).customs.module_name(file.path)
         if candidate.is_top_level and module.encode() in self._modules:
             return True
         # A single letter is taken for chance.
@@ -140,14 +136,11 @@ def _survey(file: File) -> _Survey:
     survey.candidates = [] if is_generated(file) else list(_candidates(file, spaced, counts))
     survey.prefixes.update(_PREFIX.findall(source))
     survey.suffixes.update(_SUFFIX.findall(source))
-    if language.name == "python":
-        survey.searched_modules.update(_SEARCHED_MODULE.findall(source))
-    if language.name == "bash":
-        survey.prefixes.update(_SHELL_PREFIX.findall(source))
-    if language.importing.includes_files and b"##" in source:
-        pasted = _PASTED.findall(source)
-        survey.prefixes.update(before for before, _ in pasted)
-        survey.suffixes.update(after for _, after in pasted)
+    if pattern := language.customs.searched_module:
+        survey.searched_modules.update(pattern.findall(source))
+    for prefix, suffix in language.customs.glued_names(source):
+        survey.prefixes.add(prefix)
+        survey.suffixes.add(suffix)
     return survey
 
 
@@ -188,8 +181,13 @@ def _is_used_by_name(graph: Graph, symbol: Symbol) -> bool:
 
 
 def _is_library(view: View) -> bool:
-    manifests = (file for path, file in view.files.items() if path.count("/") < 2 and _MANIFESTS.search(path))
-    return any(_PUBLISHES.search(file.content.source) for file in manifests)
+    manifests = [each for rules in all_rules().values() for each in rules.customs.manifests]
+    near_top = (file for path, file in view.files.items() if path.count("/") < 2)
+    return any(
+        fnmatchcase(file.path.rpartition("/")[2], name) and re.search(mark, file.content.source, re.MULTILINE)
+        for file in near_top
+        for name, mark in manifests
+    )
 
 
 def _unused(symbol: Symbol, is_library: bool) -> Unused:

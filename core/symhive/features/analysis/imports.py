@@ -49,7 +49,7 @@ def _resolved(graph: Graph, file: File) -> FileImports:
     imports_packages = language.importing.package_files or language.global_names
     for each in graph.imports_of(file):
         if not each.paths and not each.symbols:
-            packages.add(package_of(each.statement.module))
+            packages.add(package_of(file, each.statement.module))
         targets: Sequence[str] = each.paths
         if imports_packages and len(targets) > 1:
             # A whole package counts only for the files that define what the importer calls or extends.
@@ -74,7 +74,7 @@ def _is_eager(file: File, dependency: Dependency) -> bool:
     return guard < 0 or b"TYPE_CHECKING" not in source[guard : source.find(b"\n", guard + 1)]
 
 
-def package_of(module: str) -> str:
+def package_of(importer: File, module: str) -> str:
     """The package that a module belongs to: `a` for `a.b.c` or `a::b`, and `@a/b` for `@a/b/c`."""
     if "/" in module:
         parts = module.split("/")
@@ -82,7 +82,7 @@ def package_of(module: str) -> str:
             "" if parts[0] in (".", "..") else "/".join(parts[: 3 if "." in parts[0] else 2 if module[0] == "@" else 1])
         )
     parts = module.replace("::", ".").replace("\\", ".").split(".")
-    return ".".join(parts[: 2 if parts[0] in ("org", "com", "net", "io", "java", "javax") else 1])
+    return ".".join(parts[: 2 if parts[0] in language_in(importer).customs.shared_roots else 1])
 
 
 def grouped(edges: Iterable[tuple[str, str]], group_of: Callable[[str], str]) -> Counter[tuple[str, str]]:

@@ -51,19 +51,18 @@ def scaffold_like(example: Symbol, name: str, purpose: str) -> str:
     step = _indent_step(example)
     doc = decode(source[definition.doc_start : definition.doc_end])
     purpose = " ".join(purpose.split()) or "TODO: say what it does."
-    if head.endswith(":") and language_in(example.file).scoping.class_scope == "body":
-        inside = [f'{step}"""{purpose.replace(chr(34), chr(39))}"""'] if doc else []
-        body = f"{step}pass" if example.kind == "class" else f"{step}raise NotImplementedError"
-        return "\n".join([*decorators, head, *inside, body])
+    customs = language_in(example.file).customs
+    if customs.indented_body and head.endswith(":"):
+        body = customs.indented_body(example, purpose if doc else "")
+        return "\n".join([*decorators, head, *(step + line for line in body)])
+    todo = f"{step}{customs.line_comment} TODO"
     mark = _COMMENT.match(doc)
     above = [f"/** {purpose.replace('*/', '* /')} */" if mark[1] == "/**" else f"{mark[1]} {purpose}"] if mark else []
     if example.source.endswith(b"end"):
-        todo = "--" if content.language == "lua" else "#"
         opener = " do" if source.startswith(b"do", definition.body_start) else ""
-        return "\n".join([*above, *decorators, head + opener, f"{step}{todo} TODO", "end"])
-    todo = "#" if content.language in ("bash", "perl") else "//"
+        return "\n".join([*above, *decorators, head + opener, todo, "end"])
     closer = "};" if example.source.endswith(b";") else "}"
-    return "\n".join([*above, *decorators, f"{head.rstrip(' {')} {{", f"{step}{todo} TODO", closer])
+    return "\n".join([*above, *decorators, f"{head.rstrip(' {')} {{", todo, closer])
 
 
 def _indent_step(example: Symbol) -> str:

@@ -10,6 +10,7 @@ from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
+from symhive.resolve.registry import rules_of
 from symhive.resolve.values import Instance
 from symhive.snapshot.content import Content
 from symhive.snapshot.origin import is_test
@@ -50,11 +51,6 @@ _KEPT_IN_A_VARIABLE = re.compile(rb"\s*(?:(?:const|let|var|local) )?((?:self\.|t
 _HANDED_ON = re.compile(
     rb"(?:[(,=\[:]|\breturn|\byield)\s*((?:self\.|this\.)?\w+|\$this)\s*(?=[,)\]};]|$)", re.MULTILINE
 )
-# Modules whose functions may be callbacks, which these languages do not mark.
-_HAS_CALLBACKS = {
-    "elixir": re.compile(rb"^\s*(?:use|@behaviour|defimpl) |__MODULE__[,)]", re.MULTILINE),
-    "perl": re.compile(rb"^\s*(?:extends|with|use (?:parent|base|Mojo::Base|\w+::Role))\b|@ISA\b", re.MULTILINE),
-}
 
 
 def has_special_name(symbol: Symbol, word: str) -> bool:
@@ -150,7 +146,7 @@ def _is_looked_up(symbol: Symbol) -> bool:
         return False
     if not language.typing.is_typed and language.visibility(symbol) == "public" and _LOADED_BY_PATH.search(symbol.path):
         return True
-    return content.derived(_reflects) or (content.derived(_has_callbacks) and "defp" not in symbol.modifiers)
+    return content.derived(_reflects) or (content.derived(_has_callbacks) and language.customs.may_be_callback(symbol))
 
 
 def _reflects(content: Content) -> bool:
@@ -158,7 +154,7 @@ def _reflects(content: Content) -> bool:
 
 
 def _has_callbacks(content: Content) -> bool:
-    pattern = _HAS_CALLBACKS.get(content.language)
+    pattern = rules_of(content.language).customs.has_callbacks
     return bool(pattern and pattern.search(content.source))
 
 

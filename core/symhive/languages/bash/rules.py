@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from symhive.model.facts import Fact, Import
+from symhive.resolve.customs import Customs
 from symhive.resolve.language import visibility_by_underscore
 from symhive.resolve.project import Project, folder_of, join, nearest
 from symhive.resolve.remembering import remembered
@@ -18,6 +19,7 @@ from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing
 
 # Up to the last expansion, as in `$(dirname "$0")/` and `${ROOT}/`.
 _COMPUTED_FOLDER = re.compile(r".*(?:[)}`]|\$\w+|~)/", re.DOTALL)
+_BEFORE_VARIABLE = re.compile(rb"\b(\w+_)\$")  # `run_$name` needs no quotes
 _UNLIKE_A_PROGRAM = re.compile(r"_|::|[a-z][A-Z]")
 
 
@@ -66,4 +68,9 @@ BASH_RULES = LanguageRules(
     typing=Typing(is_typed=False),
     importing=Importing(locate=locate),
     hooks=Hooks(special_callee=special_callee, special_name=special_name),
+    customs=Customs(
+        branches=r"if|elif|for|while|until|;;|&&|\|\|",
+        line_comment="#",
+        glued_names=lambda source: ((start, b"") for start in _BEFORE_VARIABLE.findall(source)),
+    ),
 )

@@ -1,5 +1,5 @@
 from symhive.model.language import giving, words
-from symhive.resolve.language import Library
+from symhive.resolve.standard_library import Library
 
 _NUMBERS = "int long size_t unsigned int64_t uint64_t int32_t uint32_t short double float char bool"
 SYSTEM_FUNCTIONS = words("""

@@ -13,6 +13,7 @@ from symhive.languages.c.library import LIBRARY, SYSTEM_FUNCTIONS
 from symhive.languages.c.syntax import CPP, FAMILY, C
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import code_before, follows
+from symhive.resolve.customs import Customs
 from symhive.resolve.language import Hooks, Importing, LanguageRules, Visibility
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.project import nearest
@@ -89,12 +90,18 @@ def visibility(symbol: Symbol) -> Visibility:
     return "private" if keywords[-1:] == ["class"] else "public"
 
 
+def pasted_names(source: bytes) -> list[tuple[bytes, bytes]]:
+    """The two sides of each `sys_##name` in a macro."""
+    return re.findall(rb"(\w*) ?## ?(\w*)", source) if b"##" in source else []
+
+
 C_RULES = LanguageRules(
     language=C,
     visibility=visibility,
     library=LIBRARY,
     importing=Importing(includes_files=True, locate=locate),
     hooks=Hooks(special_name=left_to_includer, special_callee=of_system),
+    customs=Customs(glued_names=pasted_names),
 )
 CPP_RULES = replace(
     C_RULES,

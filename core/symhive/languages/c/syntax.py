@@ -14,9 +14,10 @@ C = Language(
     family=FAMILY,
     global_names=True,
     recognition=Recognition(extensions=(".c", ".h")),
-    parsing=Parsing(queries=("c/common.scm", "c/c.scm"), prepare=prepare_c, readers=READERS),
+    parsing=Parsing(queries=("c/common.scm", "c/c.scm"), is_preloaded=True, prepare=prepare_c, readers=READERS),
     notation=Notation(
         separators=(b"->", b"."),
+        call_context="void f() { %s; }",
         type_noise=re.compile(
             r"\b(?:const|volatile|struct|union|enum|class|typename|template|(?:un)?signed(?= \w))\b"
             r"|(?<=[>*\s])\w+(?=\s*\[)|(?<=\[)[^\]]*"
@@ -33,7 +34,7 @@ CPP = replace(
         aliases=("c++",),
         claims=is_cpp_header,
     ),
-    parsing=replace(C.parsing, queries=("c/common.scm", "c/cpp.scm"), prepare=prepare_cpp),
+    parsing=replace(C.parsing, queries=("c/common.scm", "c/cpp.scm"), prepare=prepare_cpp, is_preloaded=False),
     notation=replace(C.notation, separators=(b"->", b"::", b".")),
     keywords=replace(C.keywords, self_names=words("this")),
 )

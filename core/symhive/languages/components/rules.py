@@ -3,10 +3,12 @@ from dataclasses import replace
 from symhive.languages.components import svelte, vue
 from symhive.languages.components.syntax import SVELTE, VUE
 from symhive.languages.javascript.rules import TYPESCRIPT_RULES
+from symhive.resolve.customs import Customs
 
 SVELTE_RULES = replace(
     TYPESCRIPT_RULES,
     language=SVELTE,
+    customs=Customs(),
     typing=replace(TYPESCRIPT_RULES.typing, is_typed=False),
     hooks=replace(TYPESCRIPT_RULES.hooks, special_name=svelte.special_name),
 )

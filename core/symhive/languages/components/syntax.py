@@ -7,10 +7,12 @@ from symhive.languages.javascript.syntax import TYPESCRIPT
 SVELTE = replace(
     TYPESCRIPT,
     name="svelte",
+    is_component=True,
     recognition=replace(TYPESCRIPT.recognition, extensions=(".svelte",), interpreters=(), aliases=()),
     parsing=replace(
         TYPESCRIPT.parsing,
         grammar="typescript",
+        is_preloaded=False,
         queries=(*TYPESCRIPT.parsing.queries, "components/query.scm"),
         prepare=lambda source: prepare_typescript(svelte_as_script(source)),
     ),

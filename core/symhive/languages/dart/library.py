@@ -1,5 +1,5 @@
 from symhive.model.language import giving, words
-from symhive.resolve.language import Library
+from symhive.resolve.standard_library import Library
 
 LIBRARY = Library(
     wrappers=words("FutureOr"),

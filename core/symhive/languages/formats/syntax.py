@@ -74,6 +74,7 @@ DOTENV = Language(
 )
 MARKDOWN = Language(
     name="markdown",
+    is_prose=True,
     is_code=False,
     recognition=Recognition(extensions=(".md", ".markdown", ".mdx")),
     parsing=Parsing(scan=markdown.scan),

@@ -33,7 +33,12 @@ def expand_import(each: Import) -> Iterable[Import]:
 GO = Language(
     name="go",
     recognition=Recognition(extensions=(".go",), aliases=("golang",)),
-    parsing=Parsing(queries=("go/query.scm",), prepare=prepare, expand_import=expand_import),
-    notation=Notation(separators=(b".",), type_noise=re.compile(r"<-|//.*|`.*`"), plain_type=structs_as_records),
+    parsing=Parsing(queries=("go/query.scm",), is_preloaded=True, prepare=prepare, expand_import=expand_import),
+    notation=Notation(
+        separators=(b".",),
+        call_context="func f() { %s }",
+        type_noise=re.compile(r"<-|//.*|`.*`"),
+        plain_type=structs_as_records,
+    ),
     keywords=Keywords(null_names=words("nil"), self_names=frozenset(), super_names=frozenset()),
 )

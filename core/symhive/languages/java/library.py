@@ -1,6 +1,7 @@
 from symhive.model.language import giving, words
-from symhive.resolve.language import Library
+from symhive.resolve.standard_library import Library
 
+SHARED_ROOTS = words("org com net io java javax")
 _BOXED = "Number Comparable Serializable Object"
 _COLLECTION = ("Collection", "Iterable")
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.modules import locate
 from symhive.languages.javascript.syntax import JAVASCRIPT, TSX, TYPESCRIPT
+from symhive.resolve.customs import Customs
 from symhive.resolve.language import (
     Hooks,
     Importing,
@@ -19,7 +20,7 @@ from symhive.resolve.language import (
     Visibility,
     visibility_by_keyword,
 )
-from symhive.resolve.project import folder_of, folders_above, join, nearest
+from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
 from symhive.resolve.values import Foreign, Instance, Module, Named, Record, Value, either
 from symhive.snapshot.symbol import Symbol
 
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from symhive.snapshot.symbol import File
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
 _AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|utils)/.*\.[jt]s$")
-_LOOKBACK = 2000
+_PACKAGE_NAME = re.compile(r'"name"\s*:\s*"([^"]+)')
 
 
 def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
@@ -105,6 +106,10 @@ def store_names(symbol: Symbol, name: str) -> list[str]:
     return [f"${name}"] if symbol.kind in ("variable", "constant") else []
 
 
+def package_names(project: Project) -> list[str]:
+    return _PACKAGE_NAME.findall("".join(map(project.text, project.ending("package.json"))))
+
+
 JAVASCRIPT_RULES = LanguageRules(
     language=JAVASCRIPT,
     visibility=visibility,
@@ -121,7 +126,7 @@ JAVASCRIPT_RULES = LanguageRules(
         literal_types=True,
         values_in_types=True,
     ),
-    importing=Importing(locate=locate, marks_exports=True),
+    importing=Importing(locate=locate, marks_exports=True, ambient_endings=(".d.ts",), package_names=package_names),
     hooks=Hooks(
         special_name=special_name,
         special_call=special_call,
@@ -134,5 +139,6 @@ TYPESCRIPT_RULES = replace(
     language=TYPESCRIPT,
     typing=replace(JAVASCRIPT_RULES.typing, types_name_values=True, is_typed=True),
     hooks=replace(JAVASCRIPT_RULES.hooks, special_parameter=None),
+    customs=Customs(optional_return_types=True),
 )
 TSX_RULES = replace(TYPESCRIPT_RULES, language=TSX)

@@ -20,7 +20,9 @@ JAVASCRIPT = Language(
         extensions=(".js", ".jsx", ".mjs", ".cjs"), interpreters=("node", "nodejs", "bun"), aliases=("node",)
     ),
     parsing=Parsing(
-        queries=("javascript/javascript.scm", "javascript/common.scm", "javascript/jsx.scm"), prepare=hide_ampersands
+        queries=("javascript/javascript.scm", "javascript/common.scm", "javascript/jsx.scm"),
+        is_preloaded=True,
+        prepare=hide_ampersands,
     ),
     notation=Notation(
         name_marks=b"#",

@@ -1,6 +1,6 @@
 from symhive.languages.java.library import JAVA_LIBRARY
 from symhive.model.language import giving, words
-from symhive.resolve.language import Library
+from symhive.resolve.standard_library import Library
 
 _LIST = ["List", "Collection", "Iterable"]
 

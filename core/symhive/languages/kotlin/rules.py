@@ -5,8 +5,10 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from symhive.languages.java.accessors import accessor_names
+from symhive.languages.java.library import SHARED_ROOTS
 from symhive.languages.kotlin.dispatch import special_call, special_callee
 from symhive.languages.kotlin.library import LIBRARY
+from symhive.resolve.customs import Customs
 from symhive.snapshot.symbol import File, Symbol
 
 if TYPE_CHECKING:
@@ -45,4 +47,5 @@ KOTLIN_RULES = LanguageRules(
     calling=Calling(overloads=True, exact_arguments=True),
     importing=Importing(file_class=file_class),
     hooks=Hooks(sees=sees, respell=accessor_names, special_call=special_call, special_callee=special_callee),
+    customs=Customs(branches=r"if|for|while|catch|&&|\|\||\?:|(?<!else )->(?= )", shared_roots=SHARED_ROOTS),
 )

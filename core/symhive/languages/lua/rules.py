@@ -5,16 +5,10 @@ from symhive.languages.lua.syntax import LUA
 from symhive.languages.lua.tables import special_call, special_callee, special_name, special_spellings
 from symhive.model.facts import Import
 from symhive.model.language import words
-from symhive.resolve.language import (
-    Hooks,
-    Importing,
-    LanguageRules,
-    Library,
-    Typing,
-    Visibility,
-    visibility_by_underscore,
-)
+from symhive.resolve.customs import Customs, Manifest
+from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing, Visibility, visibility_by_underscore
 from symhive.resolve.project import Guess, Project, folders_above, join, nearest
+from symhive.resolve.standard_library import Library
 from symhive.snapshot.symbol import Symbol
 
 _ROOTS = ("", "lua", "src", "lib", "lualib")
@@ -59,5 +53,10 @@ LUA_RULES = LanguageRules(
         special_call=special_call,
         special_spellings=special_spellings,
         search_bodies=True,
+    ),
+    customs=Customs(
+        branches=r"if|elseif|for|while|until|and|or",
+        line_comment="--",
+        manifests=(Manifest("*.rockspec", rb"rockspec|package ="),),
     ),
 )

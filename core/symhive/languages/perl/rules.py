@@ -1,11 +1,16 @@
+import re
 from collections.abc import Sequence
 
 from symhive.languages.perl.dispatch import special_call, special_callee, special_spellings
 from symhive.languages.perl.syntax import PERL
 from symhive.model.facts import Import
 from symhive.model.language import words
-from symhive.resolve.language import Hooks, Importing, LanguageRules, Library, Typing, visibility_by_underscore
+from symhive.resolve.customs import Customs, Manifest
+from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing, visibility_by_underscore
 from symhive.resolve.project import Project, folder_of, join, nearest
+from symhive.resolve.standard_library import Library
+
+_HAS_BASE = re.compile(rb"^\s*(?:extends|with|use (?:parent|base|Mojo::Base|\w+::Role))\b|@ISA\b", re.MULTILINE)
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:
@@ -34,5 +39,11 @@ PERL_RULES = LanguageRules(
         special_call=special_call,
         special_spellings=special_spellings,
         search_bodies=True,
+    ),
+    customs=Customs(
+        branches=r"if|elsif|unless|for|foreach|while|until|and|or|&&|\|\||(?<= )\?(?= )",
+        line_comment="#",
+        has_callbacks=_HAS_BASE,
+        manifests=(Manifest("Makefile.PL", rb"WriteMakefile|^name "), Manifest("dist.ini", rb"^name ")),
     ),
 )

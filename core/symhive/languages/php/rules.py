@@ -8,6 +8,7 @@ from symhive.model.facts import Fact, Import
 from symhive.model.identifiers import unspaced
 from symhive.model.language import words
 from symhive.model.parsed.reading import receiver_word
+from symhive.resolve.customs import Customs
 from symhive.resolve.project import Project, folder_of, join, nearest
 from symhive.resolve.values import Foreign, Instance, Value, Want, symbols_of
 
@@ -68,4 +69,5 @@ PHP_RULES = LanguageRules(
     calling=Calling(super_is_constructor=False),
     importing=Importing(locate=locate),
     hooks=Hooks(special_callee=past_traits, special_call=special_call),
+    customs=Customs(optional_return_types=True),
 )

@@ -8,7 +8,7 @@ import socket
 import threading
 
 from symhive.model.language import giving, words
-from symhive.resolve.language import Library
+from symhive.resolve.standard_library import Library
 
 _BUILTIN_TYPES = (
     str, bytes, int, float, list, dict, set, collections.deque, io.StringIO, re.Pattern, re.Match,

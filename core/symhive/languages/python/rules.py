@@ -1,13 +1,25 @@
+import re
+from pathlib import PurePosixPath
+
 from symhive.languages.python.inference import implicit_generics, special_call, special_parameter
 from symhive.languages.python.library import LIBRARY
 from symhive.languages.python.modules import locate, submodule
 from symhive.languages.python.syntax import PYTHON
+from symhive.resolve.customs import Customs, Manifest
 from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, Scoping, Typing, Visibility
 from symhive.snapshot.symbol import Symbol
+
+_SEARCHED_MODULE = re.compile(rb"""(?:getattr|getmembers|dir|vars)\((?:\w+\.)*(\w+)(?:\)|,(?!\s*["']\w+["']\s*[,)]))""")
+_PUBLISHES = rb"\[build-system\]|setup\(|package =|^name "
 
 
 def visibility(symbol: Symbol) -> Visibility:
     return "private" if symbol.name.startswith("_") and not symbol.name.endswith("__") else "public"
+
+
+def indented_body(example: Symbol, doc: str) -> list[str]:
+    docstring = ['"""{}"""'.format(doc.replace('"', "'"))] if doc else []
+    return [*docstring, "pass" if example.kind == "class" else "raise NotImplementedError"]
 
 
 PYTHON_RULES = LanguageRules(
@@ -19,4 +31,13 @@ PYTHON_RULES = LanguageRules(
     calling=Calling(super_is_constructor=False),
     importing=Importing(imports_are_exported=True, locate=locate, submodule=submodule),
     hooks=Hooks(implicit_generics=implicit_generics, special_call=special_call, special_parameter=special_parameter),
+    customs=Customs(
+        branches=r"if|elif|for|while|except|and|or|(?<=  )case(?= .*:)",
+        optional_return_types=True,
+        line_comment="#",
+        indented_body=indented_body,
+        searched_module=_SEARCHED_MODULE,
+        module_name=lambda path: PurePosixPath(path.removesuffix("/__init__.py")).stem,
+        manifests=(Manifest("setup.py", _PUBLISHES), Manifest("pyproject.toml", _PUBLISHES)),
+    ),
 )

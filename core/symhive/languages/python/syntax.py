@@ -8,7 +8,7 @@ PYTHON = Language(
     recognition=Recognition(
         extensions=(".py", ".pyi", ".pyw"), interpreters=("python", "pypy", "uv"), aliases=("python3",)
     ),
-    parsing=Parsing(queries=("python/query.scm",)),
+    parsing=Parsing(queries=("python/query.scm",), is_preloaded=True, sample=b"def probe(): ...\n"),
     notation=Notation(
         separators=(b".",), type_noise=re.compile(r"""\bLiteral\[[^\]]*\]|["']|#.*"""), colon_labels=False
     ),

@@ -1,7 +1,7 @@
 """Ruby's core classes, and the parts of Rails that most programs call."""
 
 from symhive.model.language import giving, words
-from symhive.resolve.language import Library
+from symhive.resolve.standard_library import Library
 
 _TAKE_ELEMENTS = """
     each each_with_index each_with_object map collect flat_map filter_map select filter reject find detect

@@ -6,6 +6,7 @@ from symhive.languages.ruby.library import LIBRARY
 from symhive.languages.ruby.results import special_call
 from symhive.languages.ruby.syntax import RUBY
 from symhive.model.facts import Import
+from symhive.resolve.customs import Customs, Manifest
 from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, Scoping, Typing
 from symhive.resolve.project import Project, folder_of, join, nearest
 
@@ -34,5 +35,10 @@ RUBY_RULES = LanguageRules(
         special_call=special_call,
         special_spellings=special_spellings,
         search_bodies=True,
+    ),
+    customs=Customs(
+        branches=r"if|elsif|unless|for|while|until|when|rescue|and|or|&&|\|\|(?!=)|(?<= )\?(?= )",
+        line_comment="#",
+        manifests=(Manifest("*.gemspec", rb"Gem::"),),
     ),
 )

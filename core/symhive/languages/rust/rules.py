@@ -2,6 +2,7 @@ from symhive.languages.rust.library import LIBRARY
 from symhive.languages.rust.modules import locate, special_name, submodule
 from symhive.languages.rust.syntax import RUST
 from symhive.languages.rust.traits import special_callee
+from symhive.resolve.customs import Customs
 from symhive.resolve.language import Hooks, Importing, LanguageRules, Scoping, Typing, Visibility
 from symhive.snapshot.symbol import Symbol
 
@@ -21,4 +22,7 @@ RUST_RULES = LanguageRules(
     typing=Typing(extends_renamed=True),
     importing=Importing(imports_are_exported=True, locate=locate, submodule=submodule),
     hooks=Hooks(special_name=special_name, special_callee=special_callee),
+    customs=Customs(
+        branches=r"if|for|while|loop|=>|(?<=\S )&&(?=\s)|(?<=[\w)] )\|\|(?=\s)|(?<=\s)(?:&&|\|\|)(?= [\w!(])"
+    ),
 )

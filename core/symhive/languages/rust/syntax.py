@@ -28,6 +28,7 @@ RUST = Language(
     recognition=Recognition(extensions=(".rs",)),
     parsing=Parsing(
         queries=("rust/query.scm",),
+        is_preloaded=True,
         prepare=prepare,
         readers={"format_string": captured_constants},
         expand_import=expand_import,

@@ -1,7 +1,7 @@
 from symhive.languages.java.library import JAVA_LIBRARY
 from symhive.languages.kotlin import library as kotlin
 from symhive.model.language import giving, words
-from symhive.resolve.language import Library
+from symhive.resolve.standard_library import Library
 
 LIBRARY = Library(
     maps=JAVA_LIBRARY.maps | words("TrieMap ListMap Either"),

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from symhive.base.errors import NotFoundError
 from symhive.base.text import BOM, decode
 from symhive.features.lookup import relative_path
+from symhive.model.registry import language_of
 from symhive.model.shard import NO_PARENT, TYPE_KINDS
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.content import Content
@@ -52,7 +53,8 @@ def summary_of(content: Content) -> str:
     """What the file's opening comment says of it, or else its main definitions."""
     if not content.language:
         return ""
-    opening = content.language != "markdown" and _OPENING_REMARK.match(decode(content.source[:4000].removeprefix(BOM)))
+    has_comments = not language_of(content.language).is_prose
+    opening = has_comments and _OPENING_REMARK.match(decode(content.source[:4000].removeprefix(BOM)))
     if opening and (remark := prose_of(opening[1])) and not _BOILERPLATE.search(remark):
         sentence = re.split(r"(?<=\.)\s|\n\s*\n", remark, maxsplit=1)[0]
         return shorten(sentence, SUMMARY_LENGTH, placeholder="…")
