@@ -12,7 +12,7 @@ from symhive.extract.imports import imports_of
 from symhive.extract.matches import Group, Matches
 from symhive.extract.outline import definitions_in
 from symhive.extract.problems import worded
-from symhive.features.links.outline import with_routes
+from symhive.extract.routes.outline import with_routes
 from symhive.model.facts import GLOBAL, Facts, Import, Span, Table
 from symhive.model.identifiers import compact, container_paths, words_in
 from symhive.model.language import Language

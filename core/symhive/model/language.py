@@ -110,6 +110,7 @@ class Language:
     is_prose: bool = False  # its text is for people, so nothing in it is a comment
     is_component: bool = False  # a file defines one thing, as `default`, which is known by the file's name
     assignments_declare: bool = False  # `a = 1` makes a variable
+    receiver_is_parameter: bool = False  # a method's first parameter is its instance
     global_names: bool = False  # names live in namespaces, not in files
     recognition: Recognition = Recognition()
     parsing: Parsing = field(default_factory=Parsing)

@@ -182,11 +182,7 @@ class Calls(Part):
 
     def filled_by_arguments(self, function: Symbol) -> list[Fact]:
         """The parameters, less one that takes the receiver."""
-        parameters = parameters_of(function)
-        if "takes_receiver" in function.definition.tags:
-            return parameters[1:]
-        takes_receiver = function.kind == "method" and language_in(function.file).scoping.receiver_is_parameter
-        return parameters[1:] if takes_receiver and "staticmethod" not in function.decorators else parameters
+        return scopes_of(function.file).filled_by_arguments(function.definition)
 
     def method_result(self, subject: Value, names: tuple[str, ...], file: File) -> Value | None:
         """What the first of these methods that the subject has returns."""

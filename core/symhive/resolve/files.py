@@ -27,14 +27,11 @@ def language_in(file: File) -> LanguageRules:
 
 
 def header_of(symbol: Symbol) -> Fact:
-    found = syntax_of(symbol.file).headers.get(symbol.definition.name_start)
-    return found or Fact("definition", {}, (symbol.definition.start, symbol.definition.end), *[None] * 7)
+    return syntax_of(symbol.file).header_of(symbol.definition)
 
 
 def parameters_of(symbol: Symbol) -> list[Fact]:
-    header = header_of(symbol)
-    function = syntax_of(symbol.file).expressions.get(header.value) if header.value else None
-    return scopes_of(symbol.file).parameters(header.arguments or (function or header).arguments)
+    return scopes_of(symbol.file).parameters_of(symbol.definition)
 
 
 def label_of(function: Symbol, parameter: Fact) -> str:

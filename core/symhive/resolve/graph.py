@@ -6,7 +6,8 @@ from symhive.base.lazy import lazy
 from symhive.model.facts import Import
 from symhive.resolve.accounting import Account, Ledger, in_order
 from symhive.resolve.files import language_in, syntax_of
-from symhive.resolve.reference import Reference
+from symhive.resolve.meanings import Meanings, TypeMembers
+from symhive.resolve.reference import Leftover, Reference
 from symhive.resolve.registry import all_rules
 from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Module, Namespace, Value, Want, symbols_of
@@ -30,6 +31,9 @@ class Graph:
         self.view = view
         self.resolver = Resolver(view)
         self.hierarchy = self.resolver.hierarchy
+        self.meanings = Meanings(self.resolver)
+        self.members = TypeMembers(self.resolver)
+        self.project = self.resolver.project
         self.ledger = Ledger(self.resolver)
         self._calls_to: dict[Symbol, list[Reference]] = {}
         self._references_to: dict[Symbol, list[Reference]] = {}
@@ -37,6 +41,10 @@ class Graph:
     def account(self, symbol: Symbol) -> Account:
         """Its references, and every other place that may be one. Tools that say "none" must ask this."""
         return self.ledger.account(symbol)
+
+    def unbound_uses(self, symbol: Symbol) -> list[Leftover]:
+        """The uses of its name that bind to no definition. It may be a symbol of an earlier view."""
+        return self.ledger.unbound(symbol)
 
     def calls_to(self, symbol: Symbol) -> list[Reference]:
         """The calls that bind to a symbol, and at `low` confidence the unresolved ones that might."""

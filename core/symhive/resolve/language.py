@@ -54,7 +54,6 @@ class Scoping:
     fields_apart: bool = False  # a field and a method may share a name
     locals_shadow_calls: bool = True  # with a local `f`, `f()` calls what that holds
     functions_bind_this: bool = False  # all but arrow functions have a `this` of their own
-    receiver_is_parameter: bool = False  # a method's first parameter is its instance
     path_is_type: bool = True  # what stands before `::` is no variable
     nested_functions_escape: bool = False  # other files can name a function that is defined inside another
 

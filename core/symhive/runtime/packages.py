@@ -12,7 +12,6 @@ from cachetools import LRUCache
 
 from symhive.base.lazy import lazy
 from symhive.features.lookup import find_symbol
-from symhive.resolve.aliases import spellings
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
 from symhive.resolve.modules import DEFAULT
@@ -38,11 +37,11 @@ class Published(NamedTuple):
         symbol = find_symbol(view, typed)
         # The last folder keeps its name, since it may itself be the package.
         prefix = f"{PUBLISHED}/{posixpath.basename(view.root or view.repo.partition('@')[0])}/"
-        resolver = view.derived(Graph).resolver
-        written = [spellings(resolver, each) for each in (symbol, symbol.parent) if each]
+        graph = view.derived(Graph)
+        written = [graph.meanings.spellings(each) for each in (symbol, symbol.parent) if each]
         names = [name for each in written for name, only_in in each.items() if only_in is None]
         if DEFAULT in names:  # an importer calls a default export what it likes, but has to name the package
-            names = [*(set(names) - {DEFAULT}), *language_in(symbol.file).importing.package_names(resolver.project)]
+            names = [*(set(names) - {DEFAULT}), *language_in(symbol.file).importing.package_names(graph.project)]
         version = hash((prefix, *((path, file.content.blob_id) for path, file in view.files.items())))
         return cls(version, prefix, dict(view.files), symbol.id, names)
 

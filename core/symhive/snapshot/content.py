@@ -3,13 +3,12 @@
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Sequence
-from itertools import accumulate
-from operator import itemgetter
 from threading import Lock
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 from weakref import ref
 
 from symhive.base.text import decompress
+from symhive.model.parsed.positions import Boundaries, indexes_by_name, line_starts
 from symhive.model.shard import Definition, Shard, Summary, definitions_of, summary_of
 
 T = TypeVar("T")
@@ -146,29 +145,15 @@ class Content:
 
     @on_demand
     def indexes_by_name(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for index, each in enumerate(self.definitions):
-            found.setdefault(each.name, []).append(index)
-        return found
+        return indexes_by_name(self.definitions)
 
     @on_demand
-    def _boundaries(self) -> tuple[list[int], list[int]]:
-        """Each offset at which the innermost definition changes, and that definition."""
-        offsets, indexes, around = [0], [-1], [(self.size + 1, -1)]
-        spans = [(each.start, each.end, at) for at, each in enumerate(self.definitions) if not _is_aside(each)]
-        spans.sort(key=itemgetter(0))  # routes are listed last
-        for start, end, index in [*spans, (self.size, self.size, -1)]:
-            while around[-1][0] <= start:
-                offsets.append(max(around.pop()[0], offsets[-1]))
-                indexes.append(around[-1][1])
-            around.append((end, index))
-            offsets.append(max(start, offsets[-1]))
-            indexes.append(index)
-        return offsets, indexes
+    def _boundaries(self) -> Boundaries:
+        return Boundaries(self.definitions, self.size)
 
     @on_demand
     def line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n")[:-1])]
+        return line_starts(self.source)
 
     @on_demand
     def tagged(self) -> dict[str, list[int]]:
@@ -200,12 +185,4 @@ class Content:
 
     def definition_at(self, offset: int) -> int:
         """The index of the innermost definition around `offset`, or -1."""
-        offsets, indexes = self._boundaries
-        return indexes[bisect_right(offsets, offset) - 1]
-
-
-def _is_aside(definition: Definition) -> bool:
-    """`self.x = f()` defines a field, but the call belongs to the method around it. So too with a route."""
-    if definition.kind == "route":
-        return "inline" not in definition.tags
-    return definition.kind == "field" and "assigned" in definition.tags
+        return self._boundaries.innermost_at(offset)

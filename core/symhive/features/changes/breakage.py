@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from symhive.base.lazy import lazy
 from symhive.features.changes.diff import Diff
 from symhive.model.facts import Fact
+from symhive.model.parsed.reading import arguments_of
 from symhive.model.shard import CALLABLE_KINDS
-from symhive.resolve.aliases import spellings
 from symhive.resolve.arguments import fits_in_number, is_variadic, label_at
 from symhive.resolve.edit_rules import edit_rules
-from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.files import language_in, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
 from symhive.resolve.values import Instance, symbols_of
@@ -33,13 +33,13 @@ class Breakage:
         """The names that meant `gone` and now mean nothing, and the calls of a class that has lost its constructor."""
         if not _is_constructor(gone) and not any(self._mentions(gone.name, gone)):
             return []
-        resolver = self._old.resolver
+        meanings = self._old.meanings
         symbol = Symbol(self._old.view.files[gone.path], gone.index)
         found: list[Reference] = []
-        for name, paths in spellings(resolver, symbol).items():
+        for name, paths in meanings.spellings(symbol).items():
             for file in self._mentions(name, gone):
                 old_file = self._old.view.files.get(file.path) if paths is None or file.path in paths else None
-                uses = resolver.binder.occurrences_of(old_file, name) if old_file else ()
+                uses = meanings.references_named(old_file, name) if old_file else ()
                 old_uses = [each for each in uses if symbol in each.targets and each.usage != "definition"]
                 found += self._left_in(file, name, old_uses, gone)
         return sorted(found, key=lambda each: (each.file.path, each.start))
@@ -56,7 +56,7 @@ class Breakage:
             return
         for word in re.finditer(rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), file.content.source):
             if old := by_line.get(_line_of(file, word.start())):
-                now = self._graph.resolver.binder.occurrence(file, word.span())
+                now = self._graph.meanings.reference_at(file, word.span())
                 if now is None or not (now.targets or now.usage == "text") or self._misses_constructor(now, gone):
                     yield Reference(file, word.start(), name, old.usage, (), old.confidence)
 
@@ -69,7 +69,7 @@ class Breakage:
         now = next((each.after for each in self._diff.changes if each.before == gone), None)
         if now and _is_constructor(now):  # it was moved, or renamed with its class
             return False
-        left = self._graph.resolver.members.constructors(Instance(built))
+        left = self._graph.members.constructors(Instance(built))
         if now:  # it lives on as an ordinary method. An inherited constructor does not do its work
             left = tuple(each for each in left if now.parent in (each, each.parent))
         if left:
@@ -78,7 +78,7 @@ class Breakage:
             return is_strict and self._fits(gone, use.file, call) and not any(fitting)
         # A decorator or a library's base may supply one, as `@dataclass` does.
         is_supplied = built.decorators or self._graph.hierarchy.foreign_ancestors(Instance(built))
-        return bool(now or (self._graph.resolver.calls.arguments(use.file, call) and not is_supplied))
+        return bool(now or (arguments_of(syntax_of(use.file), call) and not is_supplied))
 
     def _is_imported_anew(self, file: File, name: str, old_uses: list[Reference]) -> bool:
         """From a library, say, which leaves the name without a definition here."""
@@ -97,19 +97,19 @@ class Breakage:
             for each in uses
             if (call := syntax_of(each.file).calls.get(each.start))
             # Where a language counts arguments, the resolver leaves a call that no overload takes unbound.
-            and (each.targets or after in symbols_of(self._graph.resolver.calls.candidates(each.file, call)))
+            and (each.targets or after in symbols_of(self._graph.meanings.candidates(each.file, call)))
             and self._fits(before, each.file, call)
             and not self._fits(after, each.file, call)
         ]
 
     def _fits(self, function: Symbol, file: File, call: Fact) -> bool:
-        calls, syntax = self._graph.resolver.calls, syntax_of(function.file)
-        arguments = [syntax_of(file).text(span) for span in calls.arguments(file, call)]
+        spans, syntax = arguments_of(syntax_of(file), call), syntax_of(function.file)
+        arguments = [syntax_of(file).text(span) for span in spans]
         if any(map(_SPREAD.match, arguments)):
             return True
-        parameters = calls.filled_by_arguments(function)
+        parameters = scopes_of(function.file).filled_by_arguments(function.definition)
         names = {word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))}
-        labels = {label_at(file, span) for span in calls.arguments(file, call)} - {""}
+        labels = {label_at(file, span) for span in spans} - {""}
         return fits_in_number(parameters, file, call) and (labels <= names or any(map(is_variadic, parameters)))
 
 

@@ -96,7 +96,7 @@ def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
     before, after, edit, _ = finding.change
     if before and finding.change.fate != "modified":
         finding.broken = breakage.dangling(before)
-    named = graph.ledger.unbound(before) if before and (not after or after.name != before.name) else []
+    named = graph.unbound_uses(before) if before and (not after or after.name != before.name) else []
     if after is None:
         finding.leftovers = by_line(named, finding.broken)
         return

@@ -3,16 +3,20 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from symhive.base.lazy import lazy
-from symhive.features.links.frameworks import ANY, METHODS
+from symhive.extract.routes.framework import ANY, METHODS, Framework
+from symhive.extract.routes.frameworks import readers_for
+from symhive.extract.routes.prefixes import Prefixes
+from symhive.features.links.across_files import AcrossFiles
+from symhive.features.links.handlers import Handlers
 from symhive.features.links.matching import literals_of, serves
-from symhive.features.links.outline import declarations_in
+from symhive.resolve.graph import Graph
 from symhive.snapshot.origin import is_test_path
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
-_VIEW_METHODS = {*map(str.lower, METHODS), "list", "create", "retrieve", "update", "partial_update", "destroy"}
 _REQUEST = re.compile(
     rf"(?i)\s*(?:({'|'.join((*METHODS, ANY))})\s+)?(?:https?://[^/\s]+)?(/[^\s#]*?)(?:\?\w\S*|#\S*)?\s*"
 )
@@ -23,6 +27,7 @@ class Route:
     method: str
     pattern: str  # the full path
     symbol: Symbol  # named as far as its own file knows the path
+    framework: Framework
     _find_handler: Callable[[], Symbol | None]
 
     @property
@@ -31,32 +36,22 @@ class Route:
 
     @lazy
     def handler(self) -> Symbol | None:
-        """`None`: it is written inside the route, or is not of this repository."""
+        """`None` where it is written inside the route, or is not of this repository. Few questions need it."""
         return self._find_handler()
 
 
 class Routes:
-    """`view.derived(Routes)`. Any file may give a part of any route, so a change drops them all."""
+    """`view.derived(Routes)`.
+
+    Any file may give a part of any route, so each view works them out anew. That reads only the files that declare
+    routes or mount routers, and what the resolver remembers of those outlives a save.
+    """
 
     def __init__(self, view: View) -> None:
-        self._view = view
-
-    @lazy
-    def all(self) -> list[Route]:
-        view = self._view
-        paths = view.index.paths("kinds", "route")
-        return [route for path in sorted(paths) for route in self._declared_in(view.files[path])]
-
-    def _declared_in(self, file: File) -> Iterator[Route]:
-        unclaimed: dict[int, list[Symbol]] = {}
-        for symbol in file.symbols():
-            if symbol.kind == "route":
-                unclaimed.setdefault(symbol.definition.name_start, []).append(symbol)
-        for each in declarations_in(self._view, file) if unclaimed else ():
-            if symbols := unclaimed.get(each.site.start):
-                symbol = symbols.pop(0)
-                for pattern in dict.fromkeys(each.paths):
-                    yield Route(each.method, pattern, symbol, each.find_handler)
+        graph = view.derived(Graph)
+        prefixes = Prefixes(AcrossFiles(graph))
+        files = fetched(view.files[path] for path in sorted(view.index.paths("kinds", "route")))
+        self.all = [route for file in files for route in _declared_in(file, graph, prefixes)]
 
     def handled_by(self, symbol: Symbol) -> list[Route]:
         """The routes that lead to a function, to a class of views, or to its method for one of them."""
@@ -73,15 +68,33 @@ class Routes:
         return found
 
 
+def _declared_in(file: File, graph: Graph, prefixes: Prefixes) -> Iterator[Route]:
+    """Reads the file's routes again, and pairs each with the symbol that extraction made at the same place."""
+    unclaimed: dict[int, list[Symbol]] = {}
+    for symbol in file.symbols():
+        if symbol.kind == "route":
+            unclaimed.setdefault(symbol.definition.name_start, []).append(symbol)
+    for reader in readers_for(file.content.source, file.content.language):
+        handlers = Handlers(graph, reader.framework, file)
+        for each in reader(prefixes).declarations(file):
+            if symbols := unclaimed.get(each.site.start):
+                symbol = symbols.pop(0)
+                for pattern in dict.fromkeys(each.paths):
+                    yield Route(each.method, pattern, symbol, reader.framework, partial(handlers.find, each.handler))
+
+
 def _serves(member: Symbol, route: Route) -> bool:
     """A class of views has a method for each HTTP method, or for each action on a resource."""
-    return member.name.upper() == route.method or (route.method == ANY and member.name in _VIEW_METHODS)
+    if route.method != ANY:
+        return member.name.upper() == route.method
+    return member.name in route.framework.view_actions or member.name in map(str.lower, METHODS)
 
 
 def routes_matching(view: View, query: str) -> list[Route]:
     """The routes that serve a request such as `GET /users/42`, the most exact first.
 
-    Where none does, those that would if it had their outer prefixes, which people leave out.
+    People often leave out outer prefixes such as `/api`. So where no route serves the request, it gives those that
+    would without their first parts.
     """
     request = _REQUEST.fullmatch(query[:2000])
     if request is None:

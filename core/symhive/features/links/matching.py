@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import re2
 
-from symhive.features.links.constants import UNKNOWN
+from symhive.extract.routes.constants import UNKNOWN
 
 _HOLE = re.compile(
     r"""(?P<unknown>/?\$\{[^{}]*\})

@@ -40,7 +40,7 @@ def _verdict(subject: Subject, spelling: Spelling, file: File, start: int) -> Ve
     if language_in(file).kin != subject.language.kin:
         return None
     span = (start, start + len(spelling.text.encode()))
-    reference = subject.graph.resolver.binder.occurrence(file, span)
+    reference = subject.graph.meanings.reference_at(file, span)
     if reference is None or reference.confidence != "high":
         return Verdict.PROSE if syntax_of(file).prose.covering(start) else Verdict.UNCERTAIN
     return None if subject.members.isdisjoint(reference.targets) else Verdict.CERTAIN

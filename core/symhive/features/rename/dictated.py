@@ -32,7 +32,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
         yield f"Check that {symbol.name} is not required by the base of its anonymous class."
     if symbol.kind not in ("method", "field"):
         return
-    holders = list(filter(None, map(graph.resolver.members.container_of, family)))
+    holders = list(filter(None, map(graph.members.container_of, family)))
     heirs = [heir for each in holders for heir in graph.hierarchy.descendants(each)]  # a mixin gets its bases there
     foreign = [base for each in holders + heirs for base in graph.hierarchy.foreign_ancestors(Instance(each))]
     is_set_on_foreign = _is_set_on_foreign(graph, symbol)
@@ -62,11 +62,11 @@ def _says_it_overrides(member: Symbol) -> bool:
 
 def _extends_a_foreign_method(graph: Graph, method: Symbol) -> bool:
     """It calls its namesake on `super`, and no base of ours has one."""
-    holder = graph.resolver.members.container_of(method)
+    holder = graph.members.container_of(method)
     if not (holder and re.search(rb"\bsuper(?:\([^()]*\))?\.%b\(" % re.escape(method.name.encode()), method.source)):
         return False
     has_foreign_base = bool(graph.hierarchy.foreign_ancestors(Instance(holder)))
-    ours = (own for each in related_types(graph, method) for own in graph.resolver.members.own(each, method.name))
+    ours = (own for each in related_types(graph, method) for own in graph.members.own(each, method.name))
     return has_foreign_base and all(each == method or each in graph.hierarchy.overriders(method) for each in ours)
 
 
@@ -95,8 +95,8 @@ def _is_set_on_foreign(graph: Graph, member: Symbol) -> bool:
     if (end := receiver_end(syntax, member.definition.name_start)) is None:
         return False
     file, span = member.file, (chain_start(syntax, end), end)
-    if holder := graph.resolver.members.container_of(member):  # a variable counts as what it was given
+    if holder := graph.members.container_of(member):  # a variable counts as what it was given
         if holder.kind not in VALUE_KINDS or not (value := header_of(holder).value):
             return False
         file, span = holder.file, value
-    return isinstance(graph.resolver.expressions.held(file, span), Foreign)
+    return isinstance(graph.meanings.held_by(file, span), Foreign)

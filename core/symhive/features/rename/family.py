@@ -28,7 +28,7 @@ def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
 
     An heir can fill one base's method with what it has from another, which ties the two.
     """
-    container = graph.resolver.members.container_of(member) if member.kind != "function" else None
+    container = graph.members.container_of(member) if member.kind != "function" else None
     if container is None:
         return []
     hierarchy = graph.hierarchy
@@ -39,13 +39,13 @@ def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
 
 
 def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
-    yield from graph.resolver.binder.same_as(symbol)
+    yield from graph.meanings.same_as(symbol)
     yield from graph.hierarchy.overridden(symbol)
     yield from graph.hierarchy.overriders(symbol)
     yield from _named_after_type(graph, symbol)
     yield from _matched_by_shape(graph, symbol)
     yield from _tags_of_one_union(graph, symbol)
-    language, members = language_in(symbol.file), graph.resolver.members
+    language, members = language_in(symbol.file), graph.members
     if not language.calling.overloads:
         yield from _other_versions(graph, symbol)
     namesakes = [own for each in related_types(graph, symbol) for own in members.own(each, symbol.name)]
@@ -76,7 +76,7 @@ def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
         if is_generated(method.file) or is_generated(wanted.file):  # a vendored library keeps its names
             return False
         names, offering = {each.name for each in wanted.parent.children}, Instance(method.parent)
-        return len(names) > 1 and all(graph.resolver.members.ours(offering, name, Want.VALUE) for name in names)
+        return len(names) > 1 and all(graph.members.ours(offering, name, Want.VALUE) for name in names)
 
     kin = language_in(member.file).kin
     for file in files_of(graph.view, graph.view.defining[member.name], kin):
@@ -91,7 +91,7 @@ def _tags_of_one_union(graph: Graph, field: Symbol) -> Iterator[Symbol]:
         union = use.file.symbol_at(use.start)
         if use.targets and union is not None and union.kind == "type" and b"|" in union.source:
             parts = (part for each in graph.uses_in(union) for part in each.targets if part.definition.is_type)
-            yield from (own for part in parts for own in graph.resolver.members.own(part, field.name) if _is_tag(own))
+            yield from (own for part in parts for own in graph.members.own(part, field.name) if _is_tag(own))
 
 
 def _is_tag(field: Symbol) -> bool:
@@ -113,14 +113,14 @@ def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
         if is_beside and not is_loose and scopes.around(each.index) is scopes.around(symbol.index):
             yield each
     if package_files := language_in(symbol.file).importing.package_files:
-        for path in package_files(symbol.path, graph.resolver.project):
+        for path in package_files(symbol.path, graph.project):
             namesakes = graph.view.files[path].named(symbol.name)
             yield from (each for each in namesakes if each.qualified_name == symbol.qualified_name)
 
 
 def _named_after_type(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     """Constructors, and the fields that embedding a type makes. They lead back to the type too."""
-    members = graph.resolver.members
+    members = graph.members
     if symbol.definition.is_type:
         yield from (each for each in members.all_of(symbol) if each.kind in CALLABLE_KINDS and _builds(each))
         if language_in(symbol.file).typing.structural_interfaces:
@@ -140,4 +140,4 @@ def _embedded(graph: Graph, field: Symbol) -> list[Symbol]:
     if field.kind != "field" or not holds(header_of(field).type, start):
         return []
     span = (start, start + len(field.name.encode()))
-    return symbols_of(graph.resolver.expressions.denoted(field.file, span, Want.TYPE))
+    return symbols_of(graph.meanings.of_name(field.file, span, Want.TYPE))

@@ -109,15 +109,14 @@ def _is_destructor(subject: Subject, file: File, start: int) -> bool:
     if not subject.language.calling.overloads or not _DESTRUCTOR.match(file.content.source, max(start - 1, 0)):
         return False
     around = file.symbol_at(start)
-    return bool(around and subject.members & {around, subject.graph.resolver.members.container_of(around)})
+    return bool(around and subject.members & {around, subject.graph.members.container_of(around)})
 
 
 def _reads_a_key(subject: Subject, file: File, start: int) -> bool:
     """After `tools = { run }`, `tools.run` is the function, but the name is the key's."""
     if not subject.language.objects.literals or (end := receiver_end(syntax_of(file), start)) is None:
         return False
-    resolver = subject.graph.resolver
-    holder = resolver.variables.settle(resolver.expressions.ending_at(file, end))
+    holder = subject.graph.meanings.held_by_chain(file, end)
     return isinstance(holder, Literal) or (isinstance(holder, Instance) and holder.symbol.kind in VALUE_KINDS)
 
 
@@ -138,7 +137,7 @@ def _is_keyword_argument(subject: Subject, file: File, start: int) -> bool:
 
 def _as_keyword_argument(subject: Subject, reference: Reference) -> Verdict | None:
     """`Point(x=1)` is sure to name a field only if the class has no constructor of its own."""
-    members = subject.graph.resolver.members
+    members = subject.graph.members
     holders = filter(None, map(members.container_of, reference.targets or subject.family))
     constructors = [each for holder in holders for each in members.constructors(Instance(holder))]
     parameters = {

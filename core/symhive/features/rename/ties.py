@@ -20,7 +20,7 @@ def tie_to(subject: Subject, file: File, start: int) -> Verdict | None:
         # It can still be the same thing, as is the `@name` behind `attr_reader :name`.
         is_stored = subject.is_member or not name[0].isalpha()
         return Verdict.UNCERTAIN if is_stored and file in subject.by_file else None
-    other = subject.graph.resolver.binder.occurrence(file, (start, subject.end_of(start)))
+    other = subject.graph.meanings.reference_at(file, (start, subject.end_of(start)))
     if other and other.usage == "definition":
         return Verdict.UNCERTAIN if _may_stand_in(subject, other.targets[0]) else None
     is_unbound_member = receiver_end(syntax, start) is not None and not (other and other.confidence == "high")
@@ -58,7 +58,7 @@ def _is_value_in_type(subject: Subject, file: File, start: int) -> bool:
     around = file.symbol_at(start)
     if around and around.parent and around.definition.name_start == start - 1:  # `[name]() {}`
         start = around.parent.definition.start
-    meant = subject.graph.resolver.names.lookup(file, subject.name, start, Want.VALUE)
+    meant = subject.graph.meanings.in_scope(file, subject.name, start, Want.VALUE)
     return isinstance(meant, Named) and meant.sure and not meant.indirect and subject.members >= set(meant.symbols)
 
 

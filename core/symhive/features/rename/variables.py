@@ -37,7 +37,7 @@ def is_assigned_again(subject: Subject, file: File, start: int) -> bool:
 def calls_a_variable(subject: Subject, file: File, start: int) -> bool:
     """After `run = self.run`, `run()` is a call of the method, but the name is the variable's."""
     call = syntax_of(file).calls.get(start)
-    options = subject.graph.resolver.calls.callee(file, call).options if call else ()
+    options = subject.graph.meanings.callee(file, call).options if call else ()
     is_indirect = any(isinstance(each, Named) and each.indirect for each in options)
     return is_indirect or bool(called_variables(subject, file, start) - subject.members)
 
@@ -46,7 +46,7 @@ def called_variables(subject: Subject, file: File, start: int) -> set[Symbol]:
     """The variables or fields of the outline that a called name stands for, whatever function they hold."""
     if not (call := syntax_of(file).calls.get(start)) or call.value:
         return set()
-    meant = subject.graph.resolver.expressions.denoted(file, call.span, Want.CALL)
+    meant = subject.graph.meanings.of_name(file, call.span, Want.CALL)
     if not isinstance(meant, Named) or meant.indirect or not meant.sure:
         return set()
     return set(meant.symbols) if all(each.kind in VALUE_KINDS for each in meant.symbols) else set()

@@ -26,7 +26,7 @@ PYTHON_RULES = LanguageRules(
     language=PYTHON,
     visibility=visibility,
     library=LIBRARY,
-    scoping=Scoping(class_scope="body", receiver_is_parameter=True, hoists=True),
+    scoping=Scoping(class_scope="body", hoists=True),
     typing=Typing(is_typed=False),
     calling=Calling(super_is_constructor=False),
     importing=Importing(imports_are_exported=True, locate=locate, submodule=submodule),

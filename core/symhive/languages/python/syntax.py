@@ -5,6 +5,7 @@ from symhive.model.language import Keywords, Language, Notation, Parsing, Recogn
 PYTHON = Language(
     name="python",
     assignments_declare=True,
+    receiver_is_parameter=True,
     recognition=Recognition(
         extensions=(".py", ".pyi", ".pyw"), interpreters=("python", "pypy", "uv"), aliases=("python3",)
     ),

@@ -10,7 +10,7 @@ from symhive.base.lazy import lazy
 from symhive.model.facts import Fact, Import, Span
 from symhive.model.parsed.reading import follows
 from symhive.model.parsed.syntax import Parsed, Syntax, holds
-from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
+from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS, Definition
 
 _BINDING_FORMS = ("parameter", "generic", "outer", "narrow", "local", "definition", "assignment")
 _WORD = re.compile(rb"[$@%]?[\w$\x80-\xff]+")
@@ -99,6 +99,20 @@ class Scopes:
         scope = self.at(span[0])
         listed = {each.name or each.span: each for each in self._syntax.within("parameter", span)[::-1]}
         return [each for at, each in sorted(listed.items()) if self.at(at[0]) is scope]
+
+    def parameters_of(self, function: Definition) -> list[Fact]:
+        header = self._syntax.header_of(function)
+        value = self._syntax.expressions.get(header.value) if header.value else None
+        return self.parameters(header.arguments or (value or header).arguments)
+
+    def filled_by_arguments(self, function: Definition) -> list[Fact]:
+        """Its parameters, less one that takes the receiver."""
+        parameters, syntax = self.parameters_of(function), self._syntax
+        if "takes_receiver" in function.tags:
+            return parameters[1:]
+        takes_receiver = function.kind == "method" and syntax.language.receiver_is_parameter
+        is_static = b"staticmethod" in syntax.source[function.start : function.head_start]
+        return parameters[1:] if takes_receiver and not is_static else parameters
 
     @lazy
     def wildcards(self) -> dict[Scope, list[int]]:

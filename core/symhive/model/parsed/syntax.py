@@ -141,6 +141,10 @@ class Syntax:
         """The fact behind each definition, by where its name starts."""
         return {self.name_start(each): each for each in reversed(self.facts("definition"))}
 
+    def header_of(self, definition: Definition) -> Fact:
+        found = self.headers.get(definition.name_start)
+        return found or Fact("definition", {}, (definition.start, definition.end), *[None] * 7)
+
     @lazy
     def assigned(self) -> dict[str, list[Fact]]:
         """The definitions of each name, those that only repeat an earlier one included."""

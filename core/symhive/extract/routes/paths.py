@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from symhive.features.links.frameworks import METHODS
+from symhive.extract.routes.framework import METHODS
 
 _METHOD = re.compile(rf"(?i)(?:\b|(?<=Method))({'|'.join(METHODS)})\b")
 _FROM_REGEX = (

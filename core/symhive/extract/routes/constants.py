@@ -2,15 +2,14 @@
 
 import re
 
-from symhive.features.links.sites import list_items
+from symhive.extract.routes.lookups import Lookups
+from symhive.extract.routes.recursion import Recursive, once
+from symhive.extract.routes.source import Defined, SourceFile, scopes_in, syntax_in
+from symhive.extract.routes.written import list_items
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import Form, chain_start, last_step, trimmed
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import VALUE_KINDS
-from symhive.resolve.files import header_of, scopes_of, syntax_of
-from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.values import Want, symbols_of
-from symhive.snapshot.symbol import File
 
 MAX_LENGTH = 500
 UNKNOWN = "${"  # opens a part that only the running program knows
@@ -22,10 +21,14 @@ _TERMS = re.compile(rb"""([\w.$]+(?:\(\))?|"[^"]*"|'[^']*')\s*\+""")
 _HOLES = {b"`": re.compile(rb"\$\{([^{}]*)\}"), b"f": re.compile(rb"(?<!\{)\{([^{}]*)\}")}
 
 
-class Constants(Part):
-    def binding(self, file: File, end: int) -> tuple[File, Fact] | None:
+class Constants(Recursive):
+    def __init__(self, lookups: Lookups) -> None:
+        super().__init__()
+        self.lookups = lookups
+
+    def binding(self, file: SourceFile, end: int) -> tuple[SourceFile, Fact] | None:
         """The parameter, local, variable or field that the name ending here means."""
-        syntax, scopes = syntax_of(file), scopes_of(file)
+        syntax, scopes = syntax_in(file), scopes_in(file)
         step = last_step(syntax, end)
         if step.form is not Form.NAME:
             return None
@@ -34,23 +37,26 @@ class Constants(Part):
         for each in reversed(declared.bindings) if declared and not declared.definitions else ():
             if each.at < step.start and not holds(each.fact.value, step.start):
                 return file, each.fact
-        symbols = symbols_of(self.resolver.expressions.denoted(file, (step.start, end), Want.VALUE))
-        return (symbols[0].file, header_of(symbols[0])) if symbols and symbols[0].kind in VALUE_KINDS else None
+        meant = self.lookups.meaning(file, (step.start, end))
+        if isinstance(meant, Defined) and meant.definition.kind in VALUE_KINDS:
+            return meant.file, syntax_in(meant.file).header_of(meant.definition)
+        return None
 
-    def strings(self, file: File, span: Span | None) -> list[str]:
+    def strings(self, file: SourceFile, span: Span | None) -> list[str]:
         """One string, or each of a list. An absent argument is the empty one."""
         listed = list_items(file, span) if span else []
         return [self.string(file, each) for each in listed] or [self.string(file, span)]
 
-    def is_path(self, file: File, span: Span) -> bool:
+    def is_path(self, file: SourceFile, span: Span) -> bool:
         spelled = self.strings(file, span)[0]
         return not spelled.startswith(UNKNOWN) or "/" in spelled
 
-    @remembered("${…}")
-    def string(self, file: File, span: Span | None) -> str:
+    @once("${…}")
+    def string(self, file: SourceFile, span: Span | None) -> str:
+        """What a literal, a constant or a sum of them spells, with `${name}` for each part that is unknown."""
         if span is None:
             return ""
-        syntax, (start, end) = syntax_of(file), span
+        syntax, (start, end) = syntax_in(file), span
         if literal := _STRING.fullmatch(syntax.code, start, end):
             return self._literal(file, literal)[:MAX_LENGTH]
         if terms := _TERMS.match(syntax.code, start, min(end, start + MAX_LENGTH)):
@@ -63,8 +69,8 @@ class Constants(Part):
                 return value
         return f"{UNKNOWN}{syntax.text(span) if _NAME.fullmatch(syntax.code, start, end) else '…'}}}"
 
-    def _literal(self, file: File, literal: re.Match[bytes]) -> str:
-        syntax = syntax_of(file)
+    def _literal(self, file: SourceFile, literal: re.Match[bytes]) -> str:
+        syntax = syntax_in(file)
         at, end = literal.span(literal.lastindex or 0)
         holes = _HOLES.get(b"f" if set(literal[1] or b"") & set(b"fF$") else literal[2])
         parts = []
@@ -74,8 +80,8 @@ class Constants(Part):
         return "".join([*parts, syntax.text((at, end))])
 
 
-def _value_of(file: File, fact: Fact) -> Span | None:
-    """A parameter's default is not its value. Where types are declared, a field's value is not captured."""
+def _value_of(file: SourceFile, fact: Fact) -> Span | None:
+    """A parameter's default is not its value. Some queries do not capture a field's value, so that is read here."""
     if fact.form != "definition" or fact.value or not fact.name:
         return None if fact.form == "parameter" else fact.value
     written = _INITIALISER.match(file.content.source, fact.name[1], fact.span[1])

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from typing import NamedTuple
 
-from symhive.features.links.constants import UNKNOWN
-from symhive.features.links.declaration import Declaration
-from symhive.features.links.frameworks import Framework
-from symhive.features.links.handlers import Handlers, class_nearest
-from symhive.features.links.paths import joined, methods_in, singular
-from symhive.features.links.prefixes import Prefixes
-from symhive.features.links.sites import FrameworkCall, sites_named
+from symhive.extract.routes.constants import UNKNOWN
+from symhive.extract.routes.declaration import ByCustom, Declaration, HandlerClue
+from symhive.extract.routes.framework import ANY, Framework, verbs
+from symhive.extract.routes.paths import joined, methods_in, singular
+from symhive.extract.routes.reader import RouteReader
+from symhive.extract.routes.source import SourceFile, defined_at
+from symhive.extract.routes.written import FrameworkCall, sites_named
 from symhive.model.facts import Span
-from symhive.snapshot.symbol import File, Symbol
+from symhive.model.language import words
 
 _RESOURCES = ("resources", "resource")
 _ACTIONS = (
@@ -25,6 +25,8 @@ _ROCKET = re.compile(r"""\(?["']([^"']*)["']\s*=>\s*(?:["']([^"']*)["']|:(\w+))?
 
 
 class Nesting(NamedTuple):
+    """What the blocks around a place have set."""
+
     path: str = ""
     module: str = ""
     controller: str = ""
@@ -32,16 +34,19 @@ class Nesting(NamedTuple):
     member: str = ""
 
 
-class Rails:
-    def __init__(self, prefixes: Prefixes, framework: Framework) -> None:
-        self._prefixes = prefixes
-        self._framework = framework
+class Rails(RouteReader):
+    framework = Framework(
+        words("ruby"),
+        hints=(rb"routes\.draw\b", rb"\n *resources :\w", rb"""["'], to: ["'][\w/]+#\w"""),
+        verbs=verbs(match=ANY, root="GET"),
+        blocks=words("namespace scope resources resource member collection controller concern"),
+    )
 
-    def declarations(self, file: File) -> Iterator[Declaration]:
-        blocks = self._prefixes.blocks(self._framework, file)
-        for site in sites_named(file, {*self._framework.verbs, *_RESOURCES}):
+    def declarations(self, file: SourceFile) -> Iterator[Declaration]:
+        blocks = self._prefixes.blocks(self.framework, file)
+        for site in sites_named(file, {*self.framework.verbs, *_RESOURCES}):
             around = blocks.around(site.start)
-            is_declaration = site.call.arguments and site.receiver_end is None and not file.symbol_at(site.start)
+            is_declaration = site.call.arguments and site.receiver_end is None and not defined_at(file, site.start)
             if is_declaration and not any(each.name == "concern" for each in around):
                 scope = reduce(self._inside, around, Nesting())
                 yield from (self._resources(site, scope) if site.name in _RESOURCES else self._route(site, scope))
@@ -69,8 +74,7 @@ class Rails:
             scope = self._inside(outer, site, self._string(site, name))
             for action, method, place, tail in _ACTIONS:
                 if (site.labelled("only") is None or action in only) and action not in left_out:
-                    find = partial(self._handler, site.file, scope, action)
-                    yield Declaration(site, method, [joined((getattr(scope, place), tail))], find)
+                    yield Declaration(site, method, [joined((getattr(scope, place), tail))], _handler(scope, action))
 
     def _route(self, site: FrameworkCall, scope: Nesting) -> Iterator[Declaration]:
         first = self._string(site, next(iter(site.positional), None))
@@ -83,18 +87,9 @@ class Rails:
         scope = scope._replace(controller=controller or self._option(site, "controller", scope.controller))
         place = self._option(site, "on", "")
         base = getattr(scope, place) if place in ("member", "collection") else scope.path
-        find = partial(self._handler, site.file, scope, action.replace("-", "_"))
-        for method in methods_in(site.text(site.labelled("via"))) or [str(self._framework.verbs[site.name])]:
-            yield Declaration(site, method, [joined((base, path), keeps_last_slash=False)], find)
-
-    def _handler(self, file: File, scope: Nesting, action: str) -> Symbol | None:
-        """`admin/users` is the class in `controllers/admin/users_controller.rb`."""
-        resolver = self._prefixes.resolver
-        name = scope.controller if scope.controller.startswith("/") else joined((scope.module, scope.controller))
-        paths = resolver.project.ending(f"controllers{name}_controller.rb") if action.isidentifier() else []
-        symbols = (each for path in paths for each in resolver.view.files[path].symbols())
-        controllers = (each for each in symbols if each.name.endswith("Controller"))
-        return Handlers(resolver).action(class_nearest(file, controllers), action)
+        handler = _handler(scope, action.replace("-", "_"))
+        for method in methods_in(site.text(site.labelled("via"))) or [str(self.framework.verbs[site.name])]:
+            yield Declaration(site, method, [joined((base, path), keeps_last_slash=False)], handler)
 
     def _option(self, site: FrameworkCall, label: str, default: str) -> str:
         span = site.labelled(label)
@@ -102,6 +97,12 @@ class Rails:
 
     def _string(self, site: FrameworkCall, span: Span | None) -> str:
         return self._prefixes.string(site.file, span)
+
+
+def _handler(scope: Nesting, action: str) -> HandlerClue:
+    """`admin/users` is the class in `controllers/admin/users_controller.rb`."""
+    name = scope.controller if scope.controller.startswith("/") else joined((scope.module, scope.controller))
+    return ByCustom(f"controllers{name}_controller.rb", "Controller", action) if action.isidentifier() else None
 
 
 def _plural(name: str) -> str:

@@ -1,27 +1,25 @@
-"""Which router an expression is, and under which prefixes it serves."""
+"""Which router an expression is."""
 
 import re
 from typing import NamedTuple
 
-from symhive.features.links.constants import UNKNOWN, Constants
-from symhive.features.links.frameworks import Framework
-from symhive.features.links.sites import Blocks, FrameworkCall, list_items, site_ending, sites_named
-from symhive.model.facts import Fact, Import, Span
+from symhive.extract.routes.constants import UNKNOWN, Constants
+from symhive.extract.routes.framework import Framework
+from symhive.extract.routes.lookups import FromLibrary, OurModule
+from symhive.extract.routes.recursion import once
+from symhive.extract.routes.source import SourceFile, defined_at, syntax_in
+from symhive.extract.routes.written import Blocks, FrameworkCall, list_items, site_ending, sites_named
+from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import Form, chain_start, last_step
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.resolve.files import header_of, language_in, syntax_of
-from symhive.resolve.modules import DEFAULT
-from symhive.resolve.remembering import remembered
-from symhive.resolve.values import Foreign, Module, Want, symbols_of
-from symhive.snapshot.symbol import File
 
-WHOLE_FILE = -1
+WHOLE_FILE = -1  # the place of the router that a file is as a whole
 
 
 class Router(NamedTuple):
-    """Known by where it arises: the call that makes it, or the name of a parameter, field or list."""
+    """A router is known by the place where it arises: the call that makes it, or a parameter, field or list."""
 
-    file: File
+    file: SourceFile
     at: int
     is_sure: bool = True  # otherwise only its name suggests it
 
@@ -34,28 +32,29 @@ class Routers(Constants):
             return self.ending_at(framework, site.file, end)
         return self._around(framework, site.file, site.start) if framework.blocks else None
 
-    @remembered(None)
-    def ending_at(self, framework: Framework, file: File, end: int) -> Router | None:
+    @once(None)
+    def ending_at(self, framework: Framework, file: SourceFile, end: int) -> Router | None:
         if site := site_ending(file, end):
             return self._result(framework, site)
-        step = last_step(syntax_of(file), end)
+        step = last_step(syntax_in(file), end)
         if step.form is not Form.NAME:
             return None
-        name = syntax_of(file).text((step.start, end))
-        if name == "urls" and step.previous and (router := self.ending_at(framework, file, step.previous)):
+        name = syntax_in(file).text((step.start, end))
+        is_attribute = name in framework.router_attributes
+        if is_attribute and step.previous and (router := self.ending_at(framework, file, step.previous)):
             return router
         is_customary = re.fullmatch(framework.customary, name) is not None
         if bound := self.binding(file, end):
             return self._bound(framework, *bound, is_customary)
-        value = self.resolver.expressions.denoted(file, (step.start, end), Want.VALUE)
-        if isinstance(value, Module):
+        value = self.lookups.meaning(file, (step.start, end))
+        if isinstance(value, OurModule):
             return self._exported(framework, value)
-        if not is_customary or (isinstance(value, Foreign) and re.match(framework.packages, value.module)):
+        if not is_customary or (isinstance(value, FromLibrary) and re.match(framework.packages, value.module)):
             return None
         return self._around(framework, file, step.start) if framework.blocks else Router(file, step.start, False)
 
-    def _bound(self, framework: Framework, file: File, fact: Fact, is_customary: bool) -> Router | None:
-        syntax, at = syntax_of(file), (fact.name or fact.span)[0]
+    def _bound(self, framework: Framework, file: SourceFile, fact: Fact, is_customary: bool) -> Router | None:
+        syntax, at = syntax_in(file), (fact.name or fact.span)[0]
         if fact.value and (router := self.ending_at(framework, file, fact.value[1])):
             return router
         if framework.blocks and fact.form == "parameter":
@@ -75,44 +74,42 @@ class Routers(Constants):
         return self._returned(framework, site) or (self.under(framework, site) if site.receiver_end else None)
 
     def _returned(self, framework: Framework, site: FrameworkCall) -> Router | None:
-        function = next(iter(symbols_of(self.resolver.calls.callee(site.file, site.call))), None)
-        if function is None or function.kind not in CALLABLE_KINDS:
+        function = self.lookups.callee(site)
+        if function is None or function.definition.kind not in CALLABLE_KINDS:
             return None
         # A function that builds a router ends by returning it.
-        end = function.definition.start + len(function.source.removesuffix(b"}").rstrip(b"; \t\r\n"))
+        start = function.definition.start
+        source = function.file.content.source[start : function.definition.end]
+        end = start + len(source.removesuffix(b"}").rstrip(b"; \t\r\n"))
         return self.ending_at(framework, function.file, end)
 
-    def _loaded(self, framework: Framework, file: File, argument: Span) -> Router | None:
+    def _loaded(self, framework: Framework, file: SourceFile, argument: Span) -> Router | None:
         if file.content.source.startswith(b"(", argument[0]):  # `include((patterns, "app"))`
             argument = (list_items(file, argument) or [argument])[0]
-        spelled, project = self.string(file, argument), self.resolver.project
+        spelled = self.string(file, argument)
         if spelled.startswith(UNKNOWN):
             return self.ending_at(framework, file, argument[1])
-        statement = Import(spelled, "", "", *argument, argument[0], -1)
-        paths = language_in(file).importing.locate(statement, file.path, project) or project.ending(spelled)
-        return self._exported(framework, Module(frozenset(paths)))
+        return self._exported(framework, self.lookups.module_named(file, spelled, argument))
 
-    def _exported(self, framework: Framework, module: Module) -> Router | None:
-        for symbol in symbols_of(self.resolver.modules.in_module(module, DEFAULT, Want.VALUE)):
-            if router := self._bound(framework, symbol.file, header_of(symbol), False):
+    def _exported(self, framework: Framework, module: OurModule) -> Router | None:
+        for each in module.defaults:
+            if router := self._bound(framework, each.file, syntax_in(each.file).header_of(each.definition), False):
                 return router
-        return next(
-            (Router(self.view.files[path], WHOLE_FILE) for path in module.paths if path in self.view.files), None
-        )
+        return Router(module.file, WHOLE_FILE) if module.file else None
 
-    def _around(self, framework: Framework, file: File, at: int) -> Router:
-        """Where routes belong to what they are written in: a block, a list, or the file."""
+    def _around(self, framework: Framework, file: SourceFile, at: int) -> Router:
+        """The block, list or file around a place, for frameworks in which routes belong to what they are written in."""
         if blocks := self.blocks(framework, file).around(at):
             return Router(file, blocks[-1].start)
-        variable = file.symbol_at(at)
-        is_list = variable is not None and variable.kind in VALUE_KINDS
+        variable = defined_at(file, at)
+        is_list = variable is not None and variable.definition.kind in VALUE_KINDS
         return Router(file, variable.definition.name_start if variable and is_list else WHOLE_FILE)
 
-    @remembered(Blocks([]))
-    def blocks(self, framework: Framework, file: File) -> Blocks:
+    @once(Blocks([]))
+    def blocks(self, framework: Framework, file: SourceFile) -> Blocks:
         return Blocks(sites_named(file, framework.blocks))
 
 
 def is_group(framework: Framework, site: FrameworkCall) -> bool:
-    """Hono's `route(prefix, app)` mounts, where Express's `route(path)` groups."""
+    """One name may do both: `route(path)` groups, and `route(prefix, app)` mounts."""
     return site.name in framework.groups and (site.name not in framework.mounts or len(site.positional) == 1)

@@ -1,20 +1,18 @@
 """The prefixes under which a router serves: its own, its groups', and those of whatever mounts it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from symhive.features.links.frameworks import Framework
-from symhive.features.links.paths import from_regex
-from symhive.features.links.routers import WHOLE_FILE, Router, Routers, is_group
-from symhive.features.links.sites import FrameworkCall, list_items, site_at, site_ending, sites_named
+from symhive.extract.routes.framework import Framework
+from symhive.extract.routes.lookups import Lookups
+from symhive.extract.routes.paths import from_regex
+from symhive.extract.routes.recursion import once
+from symhive.extract.routes.routers import WHOLE_FILE, Router, Routers, is_group
+from symhive.extract.routes.source import Defined, SourceFile, defined_at, scopes_in
+from symhive.extract.routes.written import FrameworkCall, list_items, site_at, site_ending, sites_named
 from symhive.model.facts import Span
 from symhive.model.shard import CALLABLE_KINDS
-from symhive.resolve.files import parameters_of
-from symhive.resolve.graph import Graph
-from symhive.resolve.remembering import remembered
-from symhive.snapshot.origin import is_test_path
-from symhive.snapshot.symbol import File, Symbol
 
 MAX_PREFIXES = 16
 
@@ -30,18 +28,19 @@ class Mount(NamedTuple):
 
 
 class Prefixes(Routers):
-    def __init__(self, graph: Graph) -> None:
-        super().__init__(graph.resolver)
-        self._graph = graph
+    def __init__(self, lookups: Lookups) -> None:
+        super().__init__(lookups)
+        self._mounted: dict[Framework, dict[tuple[SourceFile, int], list[Mount]]] = {}
 
-    @remembered([()])
+    @once([()])
     def of(self, framework: Framework, router: Router) -> list[Prefix]:
+        """One prefix for each way in which requests reach the router."""
         maker = site_at(router.file, router.at)
         own = self._spelled(framework, Mount(maker, self._prefix_in(framework, maker))) if maker else [""]
         found = [
             (*outer, given, inner)
             for mount in self._mounts(framework).get(router[:2], ())
-            if _bears_on(router, mount.site)
+            if self._bears_on(router, mount.site)
             for outer in self._of_site(framework, mount.site)
             for given in self._spelled(framework, mount)
             for inner in ([""] if mount.prefix and mount.site.name in framework.replacing_mounts else own)
@@ -62,25 +61,29 @@ class Prefixes(Routers):
 
     def _passed_as(self, framework: Framework, router: Router) -> Iterator[Router | None]:
         """What callers pass, where the router is a function's parameter."""
-        function = router.file.symbol_at(router.at)
-        if function is None or function.kind not in CALLABLE_KINDS:
+        function = defined_at(router.file, router.at)
+        if function is None or function.definition.kind not in CALLABLE_KINDS:
             return
-        is_extension = "takes_receiver" in function.definition.tags
-        parameters = (parameters_of if is_extension else self.resolver.calls.filled_by_arguments)(function)
+        is_extension, scopes = "takes_receiver" in function.definition.tags, scopes_in(function.file)
+        parameters = (scopes.parameters_of if is_extension else scopes.filled_by_arguments)(function.definition)
         starts = [(each.name or each.span)[0] for each in parameters]
         for site in self._calls_of(framework, function, is_extension) if router.at in starts else ():
             ends = [end for _, end in site.positional]
             if is_extension and site.receiver_end and len(ends) < len(starts):
                 ends.insert(0, site.receiver_end)
-            if _bears_on(router, site) and (position := starts.index(router.at)) < len(ends):
+            if self._bears_on(router, site) and (position := starts.index(router.at)) < len(ends):
                 yield self.ending_at(framework, site.file, ends[position])
 
-    def _calls_of(self, framework: Framework, function: Symbol, is_extension: bool) -> list[FrameworkCall]:
-        """The resolver cannot know a library's router by its type, so its extensions go by name."""
-        if is_extension and len(self.view.named(function.name)) == 1:
-            return self.calling(framework, frozenset({function.name}))
-        calls = self._graph.calls_to(function)
-        return [site for each in calls if each.targets and (site := site_at(each.file, each.start))]
+    def _calls_of(self, framework: Framework, function: Defined, is_extension: bool) -> Iterable[FrameworkCall]:
+        """The type of a library's router is unknown, so calls of a method that extends it are found by name."""
+        name = function.definition.name
+        if is_extension and self.lookups.is_unique(name):
+            return self.calling(framework, frozenset({name}))
+        return self.lookups.calls_of(function)
+
+    def _bears_on(self, router: Router, site: FrameworkCall) -> bool:
+        """Tests mount the application's routers under prefixes of their own, which do not count."""
+        return site.file is router.file or not self.lookups.is_test(site.file)
 
     def _spelled(self, framework: Framework, mount: Mount) -> list[str]:
         spelled = self.strings(mount.site.file, mount.prefix)
@@ -98,9 +101,11 @@ class Prefixes(Routers):
         is_one = may_have_one and (self.is_path(site.file, first) or _NAMES_A_PREFIX.search(site.text(first)))
         return first if is_one else None
 
-    @remembered({})
-    def _mounts(self, framework: Framework) -> dict[tuple[File, int], list[Mount]]:
-        found: dict[tuple[File, int], list[Mount]] = {}
+    def _mounts(self, framework: Framework) -> dict[tuple[SourceFile, int], list[Mount]]:
+        """Every mount of the framework, by the router that it mounts."""
+        if framework in self._mounted:
+            return self._mounted[framework]
+        found = self._mounted[framework] = {}
         for site in self.calling(framework, framework.mounts):
             prefix = self._prefix_in(framework, site)
             passed = [(prefix, each) for each in _mounted_by(framework, site) if each != prefix]
@@ -109,17 +114,10 @@ class Prefixes(Routers):
                     found.setdefault(router[:2], []).append(Mount(site, given))
         return found
 
-    @remembered([])
+    @once([])
     def calling(self, framework: Framework, names: frozenset[str]) -> list[FrameworkCall]:
-        paths = sorted({path for name in names for path in self.view.calling[name]})
-        files = [self.view.files[path] for path in paths]
-        ours = [file for file in files if file.content.language in framework.languages]
+        ours = [file for file in self.lookups.files_calling(names) if file.content.language in framework.languages]
         return [site for file in ours for site in sites_named(file, names)]
-
-
-def _bears_on(router: Router, site: FrameworkCall) -> bool:
-    """A test mounts the application's routers where it pleases."""
-    return site.file is router.file or not is_test_path(site.file.path)
 
 
 def _mounted_by(framework: Framework, site: FrameworkCall) -> Iterator[Span]:

@@ -5,11 +5,10 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator
 
 from symhive.base.lazy import lazy
+from symhive.extract.routes.source import Defined, SourceFile, syntax_in
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import arguments_of, items, labelled, receiver_end
 from symhive.model.parsed.syntax import call_end
-from symhive.resolve.files import syntax_of
-from symhive.snapshot.symbol import File, Symbol
 
 _ARROW_KEY = re.compile(rb"""(?::|["'])(\w+)["']?\s*=>\s*""")
 _ANNOTATION = re.compile(rb"[@\[,]\s*(?:\w+\.)*(\w+)\s*(\()?")
@@ -18,10 +17,10 @@ _BRACKET = re.compile(rb"[()]")
 
 
 class FrameworkCall:
-    def __init__(self, file: File, call: Fact) -> None:
+    def __init__(self, file: SourceFile, call: Fact) -> None:
         self.file = file
         self.call = call
-        self.syntax = syntax_of(file)
+        self.syntax = syntax_in(file)
         self.name = self.syntax.text(call.span)
         self.start = call.span[0]
         self.end = call_end(call)
@@ -58,20 +57,20 @@ class FrameworkCall:
         return self.syntax.text(span) if span else ""
 
 
-def list_items(file: File, span: Span) -> list[Span]:
+def list_items(file: SourceFile, span: Span) -> list[Span]:
     """The items of a literal in any brackets; none for anything else."""
     source, (start, end) = file.content.source, span
     is_list = source[start : start + 1] + source[end - 1 : end] in (b"[]", b"{}", b"()")
-    return items(syntax_of(file), (start + 1, end - 1)) if is_list else []
+    return items(syntax_in(file), (start + 1, end - 1)) if is_list else []
 
 
-def site_at(file: File, start: int) -> FrameworkCall | None:
-    call = syntax_of(file).calls.get(start)
+def site_at(file: SourceFile, start: int) -> FrameworkCall | None:
+    call = syntax_in(file).calls.get(start)
     return FrameworkCall(file, call) if call else None
 
 
-def site_ending(file: File, end: int | None) -> FrameworkCall | None:
-    fact = syntax_of(file).postfixes.get(end or -1)
+def site_ending(file: SourceFile, end: int | None) -> FrameworkCall | None:
+    fact = syntax_in(file).postfixes.get(end or -1)
     return FrameworkCall(file, fact) if fact and fact.form == "call" else None
 
 
@@ -81,14 +80,14 @@ def following(site: FrameworkCall) -> FrameworkCall | None:
     return site_at(site.file, link.end()) if link else None
 
 
-def sites_named(file: File, names: Collection[str]) -> list[FrameworkCall]:
+def sites_named(file: SourceFile, names: Collection[str]) -> list[FrameworkCall]:
     """In the order of the source."""
-    syntax = syntax_of(file)
+    syntax = syntax_in(file)
     return [FrameworkCall(file, call) for _, call in sorted(syntax.calls.items()) if syntax.text(call.span) in names]
 
 
 class Blocks:
-    """Calls whose arguments or trailing block hold other calls."""
+    """Calls whose arguments or trailing block hold other calls. It tells which of them lie around a place."""
 
     def __init__(self, sites: list[FrameworkCall]) -> None:
         self._starts = [each.start for each in sites]
@@ -101,8 +100,9 @@ class Blocks:
         return [each for each in self._nestings[bisect_left(self._starts, at)] if at < each.end]
 
 
-def annotations_of(symbol: Symbol) -> Iterator[FrameworkCall]:
-    file, syntax = symbol.file, syntax_of(symbol.file)
+def annotations_of(symbol: Defined) -> Iterator[FrameworkCall]:
+    """Each is given the shape of a call, since no query captures it as one."""
+    file, syntax = symbol.file, syntax_in(symbol.file)
     at, limit = symbol.definition.start, symbol.definition.head_start
     while found := _ANNOTATION.search(syntax.code, at, limit):
         at = found.end()
@@ -112,8 +112,8 @@ def annotations_of(symbol: Symbol) -> Iterator[FrameworkCall]:
             yield FrameworkCall(file, Fact("call", {}, found.span(1), None, None, None, arguments, None, None, None))
 
 
-def _closed_at(file: File, opener: int, limit: int) -> int:
-    syntax, depth = syntax_of(file), 0
+def _closed_at(file: SourceFile, opener: int, limit: int) -> int:
+    syntax, depth = syntax_in(file), 0
     for bracket in _BRACKET.finditer(syntax.code, opener, limit):
         if not syntax.prose.covering(bracket.start()):
             depth += 1 if bracket[0] == b"(" else -1

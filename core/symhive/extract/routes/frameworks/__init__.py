@@ -1,0 +1,23 @@
+"""One file for each framework. A reader that is defined in any of them is found by itself."""
+
+import pkgutil
+import re
+from importlib import import_module
+
+from symhive.extract.routes.reader import RouteReader
+
+_READERS: list[type[RouteReader]] = [
+    value
+    for module in pkgutil.iter_modules(__path__, f"{__name__}.")
+    for value in vars(import_module(module.name)).values()
+    if isinstance(value, type) and issubclass(value, RouteReader) and value.__module__ == module.name
+]
+
+
+def readers_for(source: bytes, language: str) -> list[type[RouteReader]]:
+    """Those of the frameworks that a file may use."""
+    return [
+        each
+        for each in _READERS
+        if language in each.framework.languages and any(re.search(hint, source) for hint in each.framework.hints)
+    ]

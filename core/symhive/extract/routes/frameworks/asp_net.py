@@ -1,0 +1,34 @@
+"""ASP.NET: its controllers, and its minimal APIs."""
+
+from symhive.extract.routes.annotations import AnnotatedRoutes
+from symhive.extract.routes.calls import CalledRoutes
+from symhive.extract.routes.framework import ANY, Framework, verbs
+from symhive.model.language import words
+
+
+def _filled(path: str, controller: str, handler: str) -> str:
+    path = path.replace("[controller]", controller.removesuffix("Controller"))
+    return path.replace("[action]", handler.removesuffix("Async"))
+
+
+class AspNetControllers(AnnotatedRoutes):
+    framework = Framework(
+        words("csharp"),
+        hints=(rb"Http(?:Get|Post|Put|Patch|Delete|Head|Options)\b", rb"Route\("),
+        verbs=verbs("Http{1}", Route=ANY),
+        prefixes=words("Route RoutePrefix"),
+        default_path="[controller]/[action]",
+        absolute_marks=("/", "~/"),
+        fill=_filled,
+    )
+
+
+class AspNetMinimal(CalledRoutes):
+    framework = Framework(
+        words("csharp"),
+        hints=(rb"\.Map(?:Get|Post|Put|Patch|Delete|Methods)\(",),
+        verbs=verbs("Map{1}", MapMethods=1),
+        makers=r"\b(?:Build|WebApplication|IEndpointRouteBuilder|RouteGroupBuilder)$",
+        customary=r"\w+",
+        groups=words("MapGroup"),
+    )

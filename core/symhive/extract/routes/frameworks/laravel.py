@@ -1,0 +1,33 @@
+"""Laravel."""
+
+from symhive.extract.routes.calls import CalledRoutes
+from symhive.extract.routes.framework import ANY, Framework, verbs
+from symhive.model.language import words
+
+_API_ACTIONS = (
+    ("index", "GET", ""), ("store", "POST", ""), ("show", "GET", "{{{}}}"),
+    ("update", "PUT", "{{{}}}"), ("update", "PATCH", "{{{}}}"), ("destroy", "DELETE", "{{{}}}"),
+)  # fmt: skip
+
+
+class Laravel(CalledRoutes):
+    framework = Framework(
+        words("php"),
+        hints=(rb"Route::", rb"\$router->"),
+        verbs=verbs(any=ANY, match=0, view="GET", redirect=ANY),
+        customary=r"Route|\$?router",
+        groups=words("prefix"),
+        blocks=words("group"),
+        mounts=words("group"),
+        loaders=words("base_path"),
+        resources={
+            "apiResource": _API_ACTIONS,
+            "resource": (*_API_ACTIONS, ("create", "GET", "create"), ("edit", "GET", "{{{}}}/edit")),
+        },
+        handler_at=0,
+        file_prefixes={"/routes/api.php": "/api"},
+        class_method="__invoke",
+        class_mark="::class",
+        class_and_method=r"""["'](?:[\w\\]*\\)?(\w+)@(\w+)["']""",
+        controller_call="controller",
+    )

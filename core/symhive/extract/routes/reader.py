@@ -1,0 +1,22 @@
+"""What each file in `frameworks/` provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from symhive.extract.routes.declaration import Declaration
+from symhive.extract.routes.framework import Framework
+from symhive.extract.routes.prefixes import Prefixes
+from symhive.extract.routes.source import SourceFile
+
+
+class RouteReader(ABC):
+    """Reads one framework's routes. Most frameworks extend `CalledRoutes` or `AnnotatedRoutes`, and add only data."""
+
+    framework: ClassVar[Framework]
+
+    def __init__(self, prefixes: Prefixes) -> None:
+        self._prefixes = prefixes
+
+    @abstractmethod
+    def declarations(self, file: SourceFile) -> Iterator[Declaration]: ...
