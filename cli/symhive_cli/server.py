@@ -1,15 +1,15 @@
 """Runs the API, the gateway or both in this process."""
 
-import gc
 import logging
 import socket
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
 import uvicorn
 import uvloop
 
-from symhive.base import heap
+from symhive.base import heap, turns
 from symhive.base.settings import Settings
 from symhive.runtime.service import Service
 from symhive.server.app import Part, build_app
@@ -31,12 +31,11 @@ def serve(settings: Settings, parts: Sequence[str], sock: socket.socket) -> None
     else:
         Client.listening(settings)  # refuses a bad certificate in plain words
     logging.getLogger("mcp").setLevel(logging.WARNING)
-    # Imports and views make a great many long-lived objects, which frequent collections would keep walking.
-    gc.set_threshold(50_000)
+    heap.keep_collections_short()
+    sys.setswitchinterval(turns.SWITCH_SECONDS)
     heap.share_one_arena()
     loaded = [PARTS[name]() for name in parts]
     all_tools()
-    gc.freeze()
     with suppress(KeyboardInterrupt):
         uvloop.run(_serve(settings, loaded, sock))
 

@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from symhive.server.guard import MAX_REQUEST_BYTES
+from symhive.server.leaving import while_connected
 from symhive.tools.registry import all_tools
 
 
@@ -31,7 +32,11 @@ async def serving(server: Server[Any]) -> AsyncIterator[ASGIApp]:
         with suppress(ClientDisconnect):
             body = await Request(scope, receive).body()
             unread: list[Message] = [{"type": "http.request", "body": body}]
-            await (plain if _is_quiet_read(body) else streaming).handle_request(scope, replay, send)
+            if _is_quiet_read(body):
+                async with while_connected(receive):  # the SDK notices a caller's leaving only on a stream
+                    await plain.handle_request(scope, replay, send)
+            else:
+                await streaming.handle_request(scope, replay, send)
 
     async with plain.run(), streaming.run():
         yield transport

@@ -41,7 +41,7 @@ def test_evicted_views_load_again(service, second):
     projects = [service.index({"a.py": f"def only_{number}(): ...\n"}) for number in range(4)]
     for number, project in [*enumerate(projects)] * 2:
         assert f"only_{number}" in second.text("get_file_outline", repo=project.repo, file_path="a.py")
-    assert "2 views" in second.text("health", repo=projects[0].repo)
+    wait_until(lambda: "1 views" in second.text("health", repo=projects[0].repo))
 
 
 def test_it_answers_to_a_configured_name(second):

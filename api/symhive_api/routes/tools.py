@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import AsyncGenerator
+from contextlib import nullcontext
 from typing import Any
 
 from starlette.requests import Request
@@ -7,7 +8,8 @@ from starlette.responses import PlainTextResponse, Response
 
 from symhive.runtime.answer import Answer
 from symhive.runtime.call import Update
-from symhive.server.dispatch import dispatch
+from symhive.server.dispatch import dispatch, tool_named
+from symhive.server.leaving import while_connected
 from symhive.server.responses import json_response
 from symhive.tools.registry import all_tools
 from symhive_api.routing import route, service_of
@@ -35,11 +37,13 @@ async def list_tools(request: Request) -> dict[str, list[dict[str, Any]]]:
 async def call_tool(request: Request, name: str, body: dict[str, Any]) -> Response:
     """Call a tool. `Accept` chooses JSON, `text/plain` as agents read it, or `text/event-stream`."""
     accepted = request.headers.get("accept", "")
-    if "text/event-stream" in accepted:
-        events = _streamed(request, name, body)
-        # Waited for here, so that a call that is refused outright gets its own status.
-        return event_stream(request, events, first=await anext(events))
-    fitted = await dispatch(service_of(request), request.user, name, body)
+    # A tool that writes runs to its end, since a script may send one and not wait.
+    async with while_connected(request.receive) if tool_named(name).role == "read" else nullcontext():
+        if "text/event-stream" in accepted:
+            events = _streamed(request, name, body)
+            # Waited for here, so that a call that is refused outright gets its own status.
+            return event_stream(request, events, first=await anext(events))
+        fitted = await dispatch(service_of(request), request.user, name, body)
     if accepted.startswith("text/plain"):
         return PlainTextResponse(fitted.text)
     return json_response(await _as_json(fitted.answer, name, body))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
+from symhive.base.deadline import shared_work
+
 T = TypeVar("T")
 
 
@@ -31,7 +33,7 @@ class Once:
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.made:
-            with self._locks.setdefault(key, Lock()):
+            with shared_work(self._locks.setdefault(key, Lock())):
                 if key not in self.made:
                     self.made[key] = make()
         value: T = self.made[key]

@@ -3,9 +3,11 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Collection, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from symhive.base import deadline
 from symhive.base.access import Caller
 from symhive.base.errors import ConflictError, UnavailableError
 from symhive.indexes.segment import IndexPendingError
@@ -72,13 +74,13 @@ class Call:
         indexed and `function` runs again, so `function` must change nothing.
         """
         current = await self._indexed(repo or self.repo)
-        deadline = time.monotonic() + INDEX_FILES_SECONDS
+        patient_until = time.monotonic() + min(INDEX_FILES_SECONDS, self.service.timekeeper.seconds / 2)
         while True:
             try:
                 value, doubt = await self.service.freshness.read(current, function, self.named_paths)
                 break
             except IndexPendingError as pending:
-                if time.monotonic() > deadline:
+                if time.monotonic() > patient_until:
                     pending.stop_waiting()
                 await self.report(0, None, f"{current.name}: {pending.files} files are being indexed for search")
                 await asyncio.sleep(POLL_SECONDS)
@@ -90,7 +92,10 @@ class Call:
         self, task: str, arguments: Mapping[str, Any], queue: tasks.Kind = "interactive", seconds: float = 60
     ) -> Any:
         """Runs a worker's task on the repository's host. Returns its result, or raises its error."""
-        return await self.store.ask(task, arguments, self.target, queue=queue, seconds=seconds)
+        # An edit that has been sent, or a download, must be waited for: its outcome stays whether or not anyone hears.
+        is_job = queue == "network" or not ((question := deadline.current()) and question.may_be_partial)
+        with deadline.waiting_for_job() if is_job else nullcontext():
+            return await self.store.ask(task, arguments, self.target, queue=queue, seconds=seconds)
 
     async def report(self, done: float, total: float | None, message: str, partial: Answer | None = None) -> None:
         if self.listener:
@@ -98,6 +103,16 @@ class Call:
 
     async def follow(self, job: Job) -> Job:
         """Reports a job's progress until it is done. Raises its error if it fails."""
+        with deadline.waiting_for_job():
+            await self._relay_progress(job)
+        ended = await self.store.call(jobs.get, job.job_id)
+        if ended.error:
+            raise ended.error.as_error()
+        if ended.state == "cancelled":
+            raise ConflictError(f"Job {job.job_id} was cancelled. Ask again to start it anew.")
+        return ended
+
+    async def _relay_progress(self, job: Job) -> None:
         state: dict[str, Any] = {"done": 0, "total": 0}
         reported = 0.0
         async for event in self.store.events(job.job_id):
@@ -107,16 +122,10 @@ class Call:
                 reported = time.monotonic() if event.name == "progress" else 0
                 words = state.get("message") or f"{job.repo or job.title or job.type}: {state['state']}"
                 await self.report(state["done"], state["total"] or None, words)
-        ended = await self.store.call(jobs.get, job.job_id)
-        if ended.error:
-            raise ended.error.as_error()
-        if ended.state == "cancelled":
-            raise ConflictError(f"Job {job.job_id} was cancelled. Ask again to start it anew.")
-        return ended
 
     async def _indexed(self, repo: Repo) -> Repo:
         """The repository as it is now, once it has a snapshot."""
-        deadline = time.monotonic() + FIRST_INDEX_SECONDS
+        patient_until = time.monotonic() + FIRST_INDEX_SECONDS
         current = (await self.store.repos()).get(repo.id)
         while current and not current.generation:
             if current.state == "failed":  # restored from a backup, and not indexed since
@@ -125,10 +134,11 @@ class Call:
             done, total = (running[0].done, running[0].total) if running else (0, 0)
             words = f"{repo.name} is being indexed for the first time"
             words += f": {done} of {total} files" if total else ""
-            if not self.listener and time.monotonic() > deadline:
+            if not self.listener and time.monotonic() > patient_until:
                 raise UnavailableError(f"{words}. Ask again shortly.")
             await self.report(done, total or None, words)
-            current = await self.store.settled(repo.id, max(current.requested, current.settled + 1), 0.5)
+            with deadline.waiting_for_job() if self.listener else nullcontext():
+                current = await self.store.settled(repo.id, max(current.requested, current.settled + 1), 0.5)
         if current is None:
             raise UnknownRepoError(f"{repo.name} was removed, or failed to index. Index it again.")
         return current

@@ -3,20 +3,23 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from contextvars import Context
 from typing import Any, Self
 
 from redis import RedisError
 
 from symhive.base import local
+from symhive.base.deadline import CountingThreads
 from symhive.base.errors import SymhiveError, UnavailableError
 from symhive.base.settings import Settings
 from symhive.runtime.catalog import Catalog
+from symhive.runtime.eviction import Evictor
 from symhive.runtime.freshness import Freshness
 from symhive.runtime.keyring import Keyring
 from symhive.runtime.meter import Meter
 from symhive.runtime.name_filters import NameFilters
+from symhive.runtime.timekeeper import Timekeeper
 from symhive.runtime.views import Views
 from symhive.runtime.watchers import Watchers
 from symhive.store import keys, tasks
@@ -24,7 +27,7 @@ from symhive.store.client import Store
 
 log = logging.getLogger(__name__)
 
-THREADS = 64  # a view in use takes one, and most of them only wait for Redis or a lock
+THREADS = 256  # made as they are needed. Most only wait, for Redis, a lock or their turn
 
 
 class Service:
@@ -36,22 +39,25 @@ class Service:
         self.keyring = Keyring(store, local.admin_key(settings), keys_changed)
         self.repos = Catalog(store)
         self.views = Views(store, settings, reconnected)
+        self.evictor = Evictor(self.views)
         self.names = NameFilters(store)
         self.watchers = Watchers(store, settings)
         self.freshness = Freshness(store, self.views, self.watchers)
+        self.timekeeper = Timekeeper()
         self.meter = Meter(store)
         self._background: set[asyncio.Task[Any]] = set()
 
     @classmethod
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
-        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
+        asyncio.get_running_loop().set_default_executor(CountingThreads(THREADS))
         async with Store.open(settings) as store:
-            # Every topic is told of a new subscription, so one on which nobody publishes tells of only that.
+            # A new connection to Redis wakes every topic. Nothing else wakes "reconnected".
             with store.news(keys.TOPIC) as keys_changed, store.news("reconnected") as reconnected:
                 service = cls(settings, store, keys_changed, reconnected)
                 service.spawn(service._forget_removed_repos())
                 service.spawn(service.meter.keep_flushing())
+                service.spawn(service.evictor.keep_within_limit())
                 try:
                     yield service
                 finally:
@@ -67,7 +73,7 @@ class Service:
                 is_expected = isinstance(error, SymhiveError | RedisError)
                 log.warning("Background work failed: %s", error, exc_info=None if is_expected else error)
 
-        task = asyncio.create_task(work)
+        task = asyncio.create_task(work, context=Context())  # or it would end with the question that began it
         self._background.add(task)
         task.add_done_callback(ended)
 

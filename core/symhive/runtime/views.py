@@ -1,19 +1,17 @@
 """The views that this process holds: loaded when asked for, followed by deltas, dropped when memory is short."""
 
 import asyncio
-import gc
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import TypeVar
 
 from redis import Redis
 
-from symhive.base import heap
-from symhive.base.limits import MB
-from symhive.base.settings import FromEnvironment, Settings
+from symhive.base.settings import Settings
 from symhive.indexes.cover import Cover, cover_of
 from symhive.indexes.folder import IndexFolder
 from symhive.indexes.packs import DamagedPackError, Pack
@@ -26,14 +24,7 @@ from symhive.store.stock import Stock
 
 T = TypeVar("T")
 
-BYTES_PER_FILE = 1000
-HEAVY_SECONDS = 0.08  # work that long has left its scratch space free
-UNCOLLECTED_SHARE = 0.1
 MAX_NEIGHBOURS = 8
-
-
-class ViewSettings(FromEnvironment, frozen=True):
-    view_memory_mb: float = 2048
 
 
 @dataclass
@@ -51,9 +42,8 @@ class Views:
     def __init__(self, store: Store, settings: Settings, reconnected: asyncio.Event) -> None:
         self._store = store
         self._reconnected = reconnected
-        self._budget = ViewSettings.load().view_memory_mb * MB
+        self.last_read_at = 0.0
         self._slots: OrderedDict[str, _Slot] = OrderedDict()  # least recently used first
-        self._uncollected = 0
         self._stock = Stock(store.redis)
         self._folder = IndexFolder(settings)
 
@@ -63,35 +53,26 @@ class Views:
     def __contains__(self, repo: Repo) -> bool:
         return repo.id in self._slots
 
-    @property
-    def weight(self) -> int:
-        """An estimate in bytes, which counts shared content once for each view."""
-        return sum(map(_weight, self._slots.values()))
-
     async def read(self, repo: Repo, function: Callable[[View], T]) -> T:
         """Runs `function` on a thread, with a view that is at least as new as `repo`."""
-        slot = self._slot(repo)
-        is_new = slot.view is None
-        try:
-            return await self._store.call(self._read, slot, repo, function)
-        finally:
-            if is_new:
-                self._evict()
+        self.last_read_at = time.monotonic()
+        return await self._store.call(self._read, self._slot(repo), repo, function)
 
     def keep_only(self, repos: Mapping[str, Repo]) -> None:
         for repo_id in self._slots.keys() - repos.keys():
-            self._drop(repo_id)
+            del self._slots[repo_id]
+
+    def drop_oldest(self, share: float) -> None:
+        """Drops views that hold this share of all files. The newest stays, and questions under way keep theirs."""
+        sizes = {repo_id: len(slot.view.files) if slot.view else 0 for repo_id, slot in self._slots.items()}
+        excess = share * sum(sizes.values())
+        while excess > 0 and len(self._slots) > 1:
+            excess -= sizes[self._slots.popitem(last=False)[0]]
 
     def _read(self, redis: Redis, slot: _Slot, repo: Repo, function: Callable[[View], T]) -> T:
-        started = time.monotonic()
         while True:
-            try:
-                result = function(self._current(redis, slot, repo))
-            except DamagedPackError:
-                continue  # the next cover does without that pack
-            if time.monotonic() - started > HEAVY_SECONDS:
-                heap.trim()
-            return result
+            with suppress(DamagedPackError):  # the next cover does without that pack
+                return function(self._current(redis, slot, repo))
 
     def _current(self, redis: Redis, slot: _Slot, repo: Repo) -> View:
         with slot.lock:
@@ -135,22 +116,3 @@ class Views:
             slot = self._slots[repo_id] = _Slot(repo.created_at)
         self._slots.move_to_end(repo_id)
         return slot
-
-    def _evict(self) -> None:
-        """The newest view stays, whatever it weighs. A dropped one lives until its readers are done."""
-        excess = self.weight - self._budget
-        while excess > 0 and len(self._slots) > 1:
-            excess -= self._drop(next(iter(self._slots)))
-
-    def _drop(self, repo_id: str) -> int:
-        weight = _weight(self._slots.pop(repo_id))
-        # A view and what is derived from it refer to each other, so only a slow, full collection frees them.
-        self._uncollected += weight
-        if self._uncollected > self._budget * UNCOLLECTED_SHARE:
-            self._uncollected = 0
-            gc.collect()
-        return weight
-
-
-def _weight(slot: _Slot) -> int:
-    return BYTES_PER_FILE * len(slot.view.files) if slot.view else 0

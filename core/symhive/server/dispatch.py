@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from symhive.base import deadline
 from symhive.base.access import Caller, matches
+from symhive.base.deadline import OverdueError
 from symhive.base.errors import InvalidError, NotFoundError
 from symhive.features.search.filters import Filters
 from symhive.runtime.answer import Answer, Listing
@@ -21,9 +23,11 @@ from symhive.server.across import Survey
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.view import View
 from symhive.store.repos import Repo
-from symhive.tools.budget import OTHER_REPO, Fitted, fit
+from symhive.tools.budget import INCOMPLETE, OTHER_REPO, Fitted, fit
 from symhive.tools.registry import Tool, all_tools
 from symhive.tools.tokens import estimate_tokens
+
+NARROWING_ARGUMENTS = {"file_pattern", "file_path", "path_prefix", "language", "kind", "max_depth", "sections", "since"}
 
 
 class Served(NamedTuple):
@@ -63,11 +67,27 @@ async def dispatch(
         caller.key.require(tool.role)
         arguments = tool.parse(given)
         call = Call(service, caller, listener, named_paths=_named_paths(arguments))
-        fitted = await _ToolCall(call, tool, arguments).answer()
+        fitted = await _answer_in_time(call, tool, arguments)
     if _observers and not caller.personal:
         served = Served(call, tool, arguments, fitted.answer, fitted.text, time.perf_counter() - started)
         service.spawn(_observe(served))
     return fitted
+
+
+async def _answer_in_time(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:
+    timekeeper = call.service.timekeeper
+    try:
+        async with timekeeper.timing(tool.name, only_reads=tool.role == "read"):
+            return await _ToolCall(call, tool, arguments).answer()
+    except OverdueError:
+        words = f"{tool.name} had no answer within its {timekeeper.seconds:g} s. {_how_to_narrow(tool)}"
+        raise OverdueError(words) from None
+
+
+def _how_to_narrow(tool: Tool) -> str:
+    narrowing = [name for name in tool.arguments.__struct_fields__ if name in NARROWING_ARGUMENTS]
+    advice = f"Narrow it with {' or '.join(narrowing)}, or ask" if narrowing else "Ask"
+    return f"{advice} again: what was worked out so far is kept."
 
 
 @dataclass
@@ -137,10 +157,16 @@ class _ToolCall:
 
     def _worded(self, answer: Answer) -> Fitted:
         is_stale = bool(self.call.doubts or self.staleness)
-        if not is_stale and not self.notes:
+        notes = (self._incompleteness(), *self.notes, *self.call.doubts, self.staleness)
+        if not any(notes):
             return self._fit(answer)
-        added = [each for each in (*self.notes, *self.call.doubts, self.staleness) if each and each not in answer.notes]
+        added = [each for each in notes if each and each not in answer.notes]
         return self._fit(structs.replace(answer, stale=answer.stale or is_stale, notes=[*answer.notes, *added]))
+
+    def _incompleteness(self) -> str:
+        if not ((question := deadline.current()) and question.was_cut_short):
+            return ""
+        return f"{INCOMPLETE} its {question.seconds:g} s ran out, so there may be more. {_how_to_narrow(self.tool)}"
 
     def _fit(self, answer: Answer) -> Fitted:
         budget = self.arguments.get("budget_tokens") or self.arguments["max_tokens"]

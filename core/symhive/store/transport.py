@@ -24,7 +24,7 @@ SENTINEL_TIMEOUT_SECONDS = 1
 RECHECK_SECONDS = 0.5  # how long a process may go on using a primary that the Sentinels have replaced
 RECHECK_TIME_SHARE = 0.05  # the most that asking may take, as when a Sentinel does not answer
 
-_OPTIONS: dict[str, Any] = {"socket_timeout": 60, "socket_connect_timeout": 3, "protocol": 2}
+_OPTIONS: dict[str, Any] = {"socket_timeout": 60, "socket_connect_timeout": 3, "protocol": 2, "max_connections": 1024}
 _NOT_SERVING = frozenset({"READONLY", "MASTERDOWN", "UNBLOCKED", "NOREPLICAS", "BUSY", "MISCONF"})
 _ABORTED_FOR = re.compile(r"because of: (\w+)")  # a transaction is refused in these words
 

@@ -9,8 +9,9 @@ from symhive.tools.tokens import is_within
 
 SHORTENED = "Shortened to fit; raise max_tokens for more."
 OTHER_REPO = "This is about the repository"
+INCOMPLETE = "Incomplete:"
 # Without these a short answer would be a wrong one, so they are kept even past the budget.
-NEVER_CUT = ("stale:", OTHER_REPO)
+NEVER_CUT = ("stale:", OTHER_REPO, INCOMPLETE)
 CUT_TO = 0.9  # of the budget: the estimate can run low all through one file that repeats rare words
 
 

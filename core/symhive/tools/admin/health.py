@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from symhive import __version__
+from symhive.base import deadline
 from symhive.base.limits import MB
 from symhive.runtime.answer import Answer, Detail, Page
 from symhive.runtime.call import Call
@@ -54,14 +55,16 @@ class Capacity(Section, kw_only=True):
     queues: list[tasks.QueueInfo]
     redis_bytes: int
     redis_limit: int  # 0 for none
+    questions: int  # under way in this server
     views: int
-    view_bytes: int
+    view_bytes: int  # what the server takes beyond an empty one
+    view_limit: int
 
     def render(self, detail: Detail) -> Iterator[str]:
         for queue in self.queues:
             yield f"{queue.name}: {queue.workers} workers, {queue.running} running, {queue.queued} queued"
         limit = f" of {self.redis_limit // MB}" if self.redis_limit else ""
-        views = f"{self.views} views, about {self.view_bytes // MB} MB"
+        views = f"{self.views} views in {self.view_bytes // MB} of {self.view_limit // MB} MB"
         yield f"memory: Redis {self.redis_bytes // MB}{limit} MB; {views}"
 
 
@@ -114,13 +117,14 @@ async def capacity(call: Call, repos: list[Repo], page: Page) -> Capacity:
         problems = [str(error)]
     if limit and used > limit * connection.MEMORY_SHARE_FOR_INDEXING:
         problems.append(str(connection.StoreFullError()))
-    views = call.service.views
     return Capacity(
         queues=await call.store.call(tasks.queues),
         redis_bytes=used,
         redis_limit=limit,
-        views=len(views),
-        view_bytes=views.weight,
+        questions=len(deadline.under_way()),
+        views=len(call.service.views),
+        view_bytes=call.service.evictor.used,
+        view_limit=call.service.evictor.limit,
         problems=problems,
     )
 
