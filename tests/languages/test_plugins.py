@@ -4,6 +4,7 @@ import ast
 from pathlib import Path
 
 from symhive.model.registry import LANGUAGES
+from symhive.resolve.questions import Questions
 
 ROOT = Path(__file__).parents[2]
 CORE = ROOT / "core/symhive"
@@ -43,3 +44,40 @@ def test_only_the_plugins_and_the_frameworks_name_a_language():
     }
     redis_scripts = {("core/symhive/store/connection.py", name) for name in ("lua", ".lua")}
     assert named - redis_scripts == {("core/symhive/model/registry.py", ".py")}  # the plug-ins' own files
+
+
+def imports_of(path):
+    """The modules of symhive that a file imports, whether at its top, in a function or only for its types."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            outer = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from (outer + each.name for each in node.names if (outer + each.name).startswith("symhive"))
+
+
+def test_the_model_knows_nothing_above_it_not_even_as_types():
+    layers = {name.split(".")[1] for path in sources(CORE / "model") for name in imports_of(path)}
+    assert layers == {"base", "model"}
+
+
+def test_only_the_registry_loads_the_plugins():
+    outside = (path for path in sources(CORE, ROOT / "workers") if not path.is_relative_to(CORE / "languages"))
+    assert [path for path in outside if any(name.startswith("symhive.languages") for name in imports_of(path))] == []
+
+
+def test_rules_reach_the_resolver_only_through_its_questions():
+    # What a language fills in, what it may ask, and the plain data and helpers that these are written in.
+    public = "language customs standard_library edit_rules questions values project files limits remembering.remembered"
+    allowed = tuple(f"symhive.{each}" for each in ("base.", "model.", "snapshot.", "languages."))
+    allowed += tuple(f"symhive.resolve.{each}" for each in public.split())
+    plugins = sources(CORE / "languages")
+    assert {name for path in plugins for name in imports_of(path) if not name.startswith(allowed)} == set()
+
+    read = {
+        node.attr
+        for path in plugins
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Attribute)
+    }
+    assert read.isdisjoint({"resolver", "memory"})
+    questions = {name: each for name, each in vars(Questions).items() if not name.startswith("_")}
+    assert [name for name, each in questions.items() if not each.__doc__ or name not in read] == []

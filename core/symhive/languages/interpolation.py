@@ -1,14 +1,9 @@
 """For grammars that give the text of an interpolated string no nodes of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from symhive.model.facts import piece
-
-if TYPE_CHECKING:
-    from symhive.model.language import Captures
+from symhive.model.language import Captures
 
 
 def text_of_string(captures: Captures, source: bytes) -> Iterator[Captures]:

@@ -12,7 +12,7 @@ from symhive.snapshot.symbol import File, Symbol
 def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
     """Each name, with the files in which it can mean the symbol. `None`: in any file."""
     special = language_in(symbol.file).hooks.special_spellings
-    found = (special(resolver, symbol) if special else {}) | {symbol.name: None}
+    found = (special(resolver.questions, symbol) if special else {}) | {symbol.name: None}
     if "constructor" in symbol.definition.tags and (container := resolver.members.container_of(symbol)):
         language = language_in(symbol.file)
         classes = [container, *resolver.hierarchy.descendants(container)]

@@ -38,7 +38,7 @@ class Calls(Part):
         """What the called name means, before the arguments choose among overloads."""
         resolver, syntax = self.resolver, syntax_of(file)
         special = language_in(file).hooks.special_callee
-        if special and (value := special(resolver, file, call)) is not None:
+        if special and (value := special(resolver.questions, file, call)) is not None:
             return value
         if "macro" in call.settings:
             return resolver.modules.macro(file, syntax.text(call.span))
@@ -112,7 +112,7 @@ class Calls(Part):
 
     def result(self, file: File, call: Fact) -> Value:
         special = language_in(file).hooks.special_call
-        if special and (value := special(self.resolver, file, call)) is not None:
+        if special and (value := special(self.resolver.questions, file, call)) is not None:
             return value
         callee = self.callee(file, call)
         if "reference" in call.settings:

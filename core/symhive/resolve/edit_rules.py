@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Tree
 
     from symhive.model.shard import SyntaxProblem
-    from symhive.resolve.graph import Graph
+    from symhive.resolve.questions import Questions
     from symhive.resolve.values import Foreign
     from symhive.snapshot.symbol import File, Symbol
 
@@ -71,13 +71,13 @@ class EditRules:
     is_special: Callable[[Symbol], bool] = lambda symbol: False  # the language itself gives it a meaning
     marks_override: Callable[[Symbol], bool] = lambda member: False  # in a way other than the word `override`
     # Whether the standard library requires a member of a type that has these bases from outside.
-    is_required: Callable[[Graph, Symbol, Sequence[Foreign]], bool] = lambda graph, member, bases: False
+    is_required: Callable[[Questions, Symbol, Sequence[Foreign]], bool] = lambda ask, member, bases: False
     shape_bases: frozenset[str] = frozenset()  # make a class a type that others fit without saying so
 
     # Where a rename goes.
     spellings: Callable[[Symbol, str], Iterable[Spelling]] = lambda symbol, name: ()  # in one order for any name
     # Whether text that is not code, such as a string, declares one of the symbols here and is renamed with them.
-    declares: Callable[[Graph, Sequence[Symbol], File, int], bool] = lambda graph, family, file, start: False
+    declares: Callable[[Questions, Sequence[Symbol], File, int], bool] = lambda ask, family, file, start: False
     # The change at a place, from an old name to a new one, where it is more than the name.
     rewrite: Callable[[File, int, str, str], Rewrite | None] = lambda file, start, old, new: None
     imports_spell_modules: bool = False  # in an import, all but the imported names are parts of a module's name

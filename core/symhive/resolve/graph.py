@@ -34,6 +34,7 @@ class Graph:
         self.meanings = Meanings(self.resolver)
         self.members = TypeMembers(self.resolver)
         self.project = self.resolver.project
+        self.questions = self.resolver.questions  # for a language's own rules
         self.ledger = Ledger(self.resolver)
         self._calls_to: dict[Symbol, list[Reference]] = {}
         self._references_to: dict[Symbol, list[Reference]] = {}

@@ -18,7 +18,7 @@ from symhive.resolve.standard_library import Library
 
 if TYPE_CHECKING:
     from symhive.resolve.project import Project
-    from symhive.resolve.resolver import Resolver
+    from symhive.resolve.questions import Questions
     from symhive.resolve.values import Value
     from symhive.snapshot.symbol import File, Symbol
 
@@ -119,16 +119,19 @@ class Importing:
 
 @dataclass(frozen=True)
 class Hooks:
-    """Where a language has a rule of its own. A hook that returns `None` leaves the question to the resolver."""
+    """Where a language has a rule of its own. A hook that returns `None` leaves the question to the resolver.
 
-    special_name: Callable[[Resolver, File, str, int], Value | None] | None = None  # a name that nothing declares
-    special_callee: Callable[[Resolver, File, Fact], Value | None] | None = None  # what a called name means
-    special_call: Callable[[Resolver, File, Fact], Value | None] | None = None  # a call's result
-    special_parameter: Callable[[Resolver, File, Fact], Value | None] | None = None  # a parameter without a type
-    implicit_generics: Callable[[Resolver, Symbol], tuple[str, ...]] | None = None  # type parameters not listed
-    sees: Callable[[Resolver, File, Symbol], bool] | None = None  # whether a file can use another file's symbol
+    `questions.py` says what a hook may ask, and what it must keep to.
+    """
+
+    special_name: Callable[[Questions, File, str, int], Value | None] | None = None  # a name that nothing declares
+    special_callee: Callable[[Questions, File, Fact], Value | None] | None = None  # what a called name means
+    special_call: Callable[[Questions, File, Fact], Value | None] | None = None  # a call's result
+    special_parameter: Callable[[Questions, File, Fact], Value | None] | None = None  # a parameter without a type
+    implicit_generics: Callable[[Questions, Symbol], tuple[str, ...]] | None = None  # type parameters not listed
+    sees: Callable[[Questions, File, Symbol], bool] | None = None  # whether a file can use another file's symbol
     # More words under which a symbol may be used, each with the paths where it may be (`None`: anywhere).
-    special_spellings: Callable[[Resolver, Symbol], dict[str, set[str] | None]] | None = None
+    special_spellings: Callable[[Questions, Symbol], dict[str, set[str] | None]] | None = None
     respell: Callable[[Symbol, str], Iterable[str]] = lambda symbol, name: ()  # other ways to write any of its names
     # Some hook searches a whole file or definition for a pattern, so any edit may change what other files mean.
     search_bodies: bool = False

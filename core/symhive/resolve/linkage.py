@@ -107,7 +107,7 @@ class Linkage(Part):
 
     def reaches(self, file: File, symbol: Symbol) -> bool:
         if symbol.file is not file and (sees := language_in(file).hooks.sees):
-            return sees(self.resolver, file, symbol)
+            return sees(self.resolver.questions, file, symbol)
         return not _is_private(symbol) or self.includes(file, symbol.path)
 
     def includes(self, file: File, path: str) -> bool:

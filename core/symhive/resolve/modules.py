@@ -38,9 +38,6 @@ class Modules(Part):
         """The module whose files an import was found to name."""
         return Module(frozenset(paths), sure=not isinstance(paths, Guess))
 
-    def imports_in(self, file: File) -> list[Import]:
-        return syntax_of(file).imports
-
     def by_package_name(self, file: File, name: str) -> Module | None:
         """The import, among those without an alias of their own, whose files declare this package."""
         for each in syntax_of(file).imports:

@@ -6,7 +6,6 @@ from symhive.resolve.callbacks import Callbacks
 from symhive.resolve.calls import Calls
 from symhive.resolve.expressions import Expressions
 from symhive.resolve.extensions import Extensions
-from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.guesses import Guesses
 from symhive.resolve.hierarchy import Hierarchy
 from symhive.resolve.library import Libraries
@@ -14,6 +13,7 @@ from symhive.resolve.linkage import Linkage
 from symhive.resolve.modules import Modules
 from symhive.resolve.overloads import Overloads
 from symhive.resolve.project import Project
+from symhive.resolve.questions import Questions
 from symhive.resolve.remembering import Memory
 from symhive.resolve.scope_lookup import ScopeLookup
 from symhive.resolve.types import Types
@@ -22,10 +22,6 @@ from symhive.snapshot.view import View
 
 
 class Resolver:
-    # For the languages' own rules, which are loaded before the modules that define these.
-    syntax_of = staticmethod(syntax_of)
-    scopes_of = staticmethod(scopes_of)
-
     def __init__(self, view: View) -> None:
         self.view = view
         self.project = view.derived(Project)
@@ -45,3 +41,4 @@ class Resolver:
         self.extensions = Extensions(self)
         self.guesses = Guesses(self)
         self.binder = Binder(self)
+        self.questions = Questions(self)

@@ -21,14 +21,14 @@ class ScopeLookup(Part):
         if name in language.keywords.null_names:
             return NULL
         if want is Want.TYPE and name in language.keywords.path_keywords and language.hooks.special_name:
-            return language.hooks.special_name(self.resolver, file, name, at) or UNKNOWN
+            return language.hooks.special_name(self.resolver.questions, file, name, at) or UNKNOWN
         if name in language.keywords.self_names or name in language.keywords.self_types:
             return self.own(file, at, as_type=name in language.keywords.self_types or want is Want.TYPE)
         if name in language.keywords.super_names:
             return self._super(file, at)
         found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(file, name, at, want)
         if found is None and language.hooks.special_name:
-            found = language.hooks.special_name(self.resolver, file, name, at)
+            found = language.hooks.special_name(self.resolver.questions, file, name, at)
         # Where members need no receiver, it may be one of a base class that we cannot see.
         return found or Foreign(name, sure=language.typing.is_typed or want is not Want.VALUE)
 

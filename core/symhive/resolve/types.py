@@ -134,7 +134,7 @@ class Types(Part):
         declared = syntax.within("generic", (definition.head_start, definition.body_start))
         own = [each for each in declared if symbol.file.symbol_at(each.span[0]) == symbol]
         if not own and (implicit := language_in(symbol.file).hooks.implicit_generics):
-            return implicit(self.resolver, symbol)
+            return implicit(self.resolver.questions, symbol)
         return tuple(dict.fromkeys(syntax.text(each.name or each.span) for each in own))
 
     def arguments_by_name(self, instance: Instance) -> Given:

@@ -121,7 +121,7 @@ class Variables(Part):
 
     def _untyped_parameter(self, file: File, fact: Fact) -> Value:
         special = language_in(file).hooks.special_parameter
-        if special and (value := special(self.resolver, file, fact)) is not None:
+        if special and (value := special(self.resolver.questions, file, fact)) is not None:
             return value
         if (passed := self._passed(file, fact)) is not UNKNOWN:
             return passed

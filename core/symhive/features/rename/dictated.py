@@ -40,7 +40,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
         all(map(_says_it_overrides, family))
         or (foreign and all(map(_is_read_before_it_is_set, family)))
         or (foreign and any(_extends_a_foreign_method(graph, each) for each in family))
-        or any(rules.is_required(graph, each, foreign) for each in family)
+        or any(rules.is_required(graph.questions, each, foreign) for each in family)
         or (is_set_on_foreign and _EVENT_HANDLER.fullmatch(symbol.name))
     ):
         raise InvalidError(f"{symbol.id} takes its name from a type outside this repository, so it must stay.")

@@ -79,7 +79,7 @@ def _is_prose(subject: Subject, file: File, start: int, reference: Reference | N
 
 
 def _in_prose(subject: Subject, file: File, start: int) -> Verdict:
-    if edit_rules(file.content.language).declares(subject.graph, subject.family, file, start):
+    if edit_rules(file.content.language).declares(subject.graph.questions, subject.family, file, start):
         return Verdict.CERTAIN
     return subject.by_doubt(file, start) or Verdict.PROSE
 

@@ -1,21 +1,16 @@
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from symhive.languages.bash.syntax import BASH
 from symhive.model.facts import Fact, Import
 from symhive.resolve.customs import Customs
-from symhive.resolve.language import visibility_by_underscore
+from symhive.resolve.files import syntax_of
+from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing, visibility_by_underscore
 from symhive.resolve.project import Project, folder_of, join, nearest
+from symhive.resolve.questions import Questions
 from symhive.resolve.remembering import remembered
 from symhive.resolve.values import Foreign, Named, Value
 from symhive.snapshot.symbol import File
-
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
-from symhive.languages.bash.syntax import BASH
-from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing
 
 # Up to the last expansion, as in `$(dirname "$0")/` and `${ROOT}/`.
 _COMPUTED_FOLDER = re.compile(r".*(?:[)}`]|\$\w+|~)/", re.DOTALL)
@@ -33,32 +28,29 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
     return nearest(project.ending(re.sub(r"^(?:\.\.?/)+", "", tail)), importer)
 
 
-def special_callee(resolver: Resolver, file: File, call: Fact) -> Value:
-    name = resolver.syntax_of(file).text(call.span)
-    found = _defined(resolver, file, name, ("function",))
-    return found or Foreign(name, sure=not resolver.view.defining[name])
+def special_callee(ask: Questions, file: File, call: Fact) -> Value:
+    name = syntax_of(file).text(call.span)
+    found = _defined(ask, file, name, ("function",))
+    return found or Foreign(name, sure=not ask.view.defining[name])
 
 
-def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
-    return _defined(resolver, file, name, ("function", "variable", "constant"))
+def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
+    return _defined(ask, file, name, ("function", "variable", "constant"))
 
 
 @remembered(None)
-def _defined(resolver: Resolver, file: File, name: str, kinds: tuple[str, ...]) -> Named | None:
+def _defined(ask: Questions, file: File, name: str, kinds: tuple[str, ...]) -> Named | None:
     """A shell has one set of names: a file sees what it sources, and what is sourced along with it."""
-    linkage = resolver.linkage
-    namesakes = [
-        each for each in resolver.view.named(name) if each.kind in kinds and each.file.content.language == "bash"
-    ]
+    namesakes = [each for each in ask.view.named(name) if each.kind in kinds and each.file.content.language == "bash"]
     if not namesakes:
         return None
-    reached = [each for each in namesakes if each.path in linkage.included(file.path)]
-    reached = reached or [each for each in namesakes if each.path in linkage.included_with(file)]
+    reached = [each for each in namesakes if each.path in ask.included(file.path)]
+    reached = reached or [each for each in namesakes if each.path in ask.included_with(file)]
     if not reached:
         namesakes = [each for each in namesakes if each.parent is None] or namesakes  # the others are a test's doubles
         is_guess = _UNLIKE_A_PROGRAM.search(name) and len(namesakes) == 1
         return Named(tuple(namesakes), sure=False) if is_guess else None
-    paths = linkage.nearest_paths(file, reached)
+    paths = ask.nearest_paths(file, reached)
     return Named(tuple(each for each in reached if each.path in paths), sure=len(paths) == 1)
 
 

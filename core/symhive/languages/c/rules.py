@@ -1,10 +1,7 @@
 """What a name means where scopes and includes do not settle it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from symhive.languages.access import access_in
 from symhive.languages.c.headers import is_header
@@ -12,51 +9,51 @@ from symhive.languages.c.includes import locate
 from symhive.languages.c.library import LIBRARY, SYSTEM_FUNCTIONS
 from symhive.languages.c.syntax import CPP, FAMILY, C
 from symhive.model.facts import Fact
-from symhive.model.parsed.reading import code_before, follows
+from symhive.model.parsed.reading import code_before, follows, labelled
 from symhive.resolve.customs import Customs
+from symhive.resolve.files import syntax_of
 from symhive.resolve.language import Hooks, Importing, LanguageRules, Visibility
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.project import nearest
+from symhive.resolve.questions import Questions
 from symhive.resolve.remembering import remembered
 from symhive.resolve.values import Foreign, Instance, Named, Namespace, Value, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
 _BASE = re.compile(rb"(?:[\w\]]\s*->|\w\s*\.)\s*(\w+(?:\s*::\s*\w+)*)\s*::\Z")
 
 
-def of_system(resolver: Resolver, file: File, call: Fact) -> Value | None:
+def of_system(ask: Questions, file: File, call: Fact) -> Value | None:
     """`read` is the system's unless the file sees a declaration of ours. Tests often define their own."""
-    name, linkage = resolver.syntax_of(file).text(call.span), resolver.linkage
+    name = syntax_of(file).text(call.span)
     if name not in SYSTEM_FUNCTIONS:
         return None
-    found = symbols_of(resolver.expressions.denoted(file, call.span, Want.CALL))
+    found = symbols_of(ask.denoted(file, call.span, Want.CALL))
     is_global = bool(found) and all(each.kind == "function" and each.parent is None for each in found)
-    if not is_global or any(linkage.includes(file, path) for path in _declaring(resolver, name)):
+    if not is_global or any(ask.includes(file, path) for path in _declaring(ask, name)):
         return None
     return Foreign(name, sure=False)
 
 
-def of_named_base(resolver: Resolver, file: File, call: Fact) -> Value | None:
+def of_named_base(ask: Questions, file: File, call: Fact) -> Value | None:
     """In `this->Base::run()`, `Base` is a class and no member."""
-    syntax = resolver.syntax_of(file)
+    syntax = syntax_of(file)
     at = code_before(syntax, call.span[0])
     base = _BASE.search(syntax.code, max(at - NEARBY_BYTES, 0), at) if follows(syntax, at, b"::") else None
     if base is None:
-        return of_system(resolver, file, call)
-    name = resolver.syntax_of(file).text(call.span)
-    return resolver.members.find(resolver.types.written(file, base.span(1)), name, Want.CALL)
+        return of_system(ask, file, call)
+    name = syntax_of(file).text(call.span)
+    return ask.member(ask.written_type(file, base.span(1)), name, Want.CALL)
 
 
 @remembered(())
-def _declaring(resolver: Resolver, name: str) -> tuple[str, ...]:
-    return tuple({each.path for each in resolver.view.named(name) if each.kind == "function"})
+def _declaring(ask: Questions, name: str) -> tuple[str, ...]:
+    return tuple({each.path for each in ask.view.named(name) if each.kind == "function"})
 
 
-def left_to_includer(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+def left_to_includer(ask: Questions, file: File, name: str, at: int) -> Value | None:
     """A header or a macro may rely on what its users include. Elsewhere, an include may be unresolved."""
-    found = symbols_of(resolver.modules.in_namespace(Namespace(FAMILY, ()), name, Want.CALL))
+    found = symbols_of(ask.in_namespace(Namespace(FAMILY, ()), name, Want.CALL))
     if not (in_headers := [each for each in found if is_header(each.path)]):
         return None
     around = file.symbol_at(at)
@@ -66,16 +63,16 @@ def left_to_includer(resolver: Resolver, file: File, name: str, at: int) -> Valu
     return Foreign(name, sure=False)
 
 
-def by_arguments(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+def by_arguments(ask: Questions, file: File, name: str, at: int) -> Value | None:
     """A function is also sought in the namespaces of its arguments' types."""
-    call = resolver.syntax_of(file).calls.get(at) if resolver.view.defining[name] else None
-    for span in resolver.calls.arguments(file, call) if call else ():
-        if isinstance(value := resolver.expressions.argument(file, span), Instance):
-            path = resolver.syntax_of(value.symbol.file).paths.get(value.symbol.definition.parent, ())
-            found = resolver.modules.in_namespace(Namespace(FAMILY, path), name, Want.CALL)
-            if found := resolver.linkage.seen_from(file, found):
+    call = syntax_of(file).calls.get(at) if ask.view.defining[name] else None
+    for span in ask.arguments(file, call) if call else ():
+        if isinstance(value := ask.held(file, labelled(syntax_of(file), span)[1]), Instance):
+            path = syntax_of(value.symbol.file).paths.get(value.symbol.definition.parent, ())
+            found = ask.in_namespace(Namespace(FAMILY, path), name, Want.CALL)
+            if found := ask.seen_from(file, found):
                 return found
-    return left_to_includer(resolver, file, name, at)
+    return left_to_includer(ask, file, name, at)
 
 
 def visibility(symbol: Symbol) -> Visibility:

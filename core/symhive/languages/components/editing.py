@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from symhive.languages.javascript.editing import TYPESCRIPT
 from symhive.resolve.edit_rules import Rewrite, Spelling
-from symhive.resolve.graph import Graph
 from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import File, Symbol
 
 _LONGEST_TAG = 20_000
@@ -43,14 +43,13 @@ def svelte_spellings(symbol: Symbol, name: str) -> Iterator[Spelling]:
         yield Spelling(name, passes_it, is_only_listed=True)
 
 
-def closes_its_tag(graph: Graph, family: Sequence[Symbol], file: File, start: int) -> bool:
+def closes_its_tag(ask: Questions, family: Sequence[Symbol], file: File, start: int) -> bool:
     """Only a component's opening tag is read as code."""
     source, name = file.content.source, family[0].name.encode()
     if not (name[:1].isupper() and source.endswith(b"</", 0, start) and source.startswith(name + b">", start)):
         return False
     opening = source.rfind(b"<" + name, 0, start) + 1
-    meant = graph.resolver.binder.occurrence(file, (opening, opening + len(name)))
-    return meant is not None and meant.confidence == "high" and not set(family).isdisjoint(meant.targets)
+    return not set(family).isdisjoint(ask.surely_bound_to(file, (opening, opening + len(name))))
 
 
 def _is_in_tag(source: bytes, at: int) -> bool:

@@ -1,23 +1,18 @@
 """In a Svelte component, `$count` reads the store `count`."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from symhive.languages.javascript import rules
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import Named, Value, Want
-
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
-    from symhive.snapshot.symbol import File
+from symhive.snapshot.symbol import File
 
 _RUNES = rb"\$(?:state|derived|effect|props|bindable|inspect|host)"
 RUNE = re.compile(rb"%b(?:\.(?:raw|snapshot|by|pre|tracking|root|id|trace))?\s*[(<]" % _RUNES)
 
 
-def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
     if name.startswith("$") and name[1:] and not RUNE.match(file.content.source, at):
-        store = resolver.names.lookup(file, name[1:], at, Want.VALUE)
+        store = ask.lookup(file, name[1:], at, Want.VALUE)
         return store if isinstance(store, Named) else None
-    return rules.special_name(resolver, file, name, at)
+    return rules.special_name(ask, file, name, at)

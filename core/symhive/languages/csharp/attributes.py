@@ -1,17 +1,13 @@
 """An attribute is written without its suffix: `[Audit]` means the class `AuditAttribute`."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
+from symhive.model.facts import Fact
+from symhive.resolve.files import syntax_of
 from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import Named, Value, Want
-
-if TYPE_CHECKING:
-    from symhive.model.facts import Fact
-    from symhive.resolve.resolver import Resolver
-    from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol
 
 SUFFIX = "Attribute"
 _QUALIFIER = re.compile(rb"(?:\w+\.)*\Z")
@@ -22,11 +18,11 @@ def short_names(symbol: Symbol, name: str) -> list[str]:
     return [name.removesuffix(SUFFIX)] if is_attribute else []
 
 
-def attribute_class(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    syntax, start = resolver.syntax_of(file), call.span[0]
-    if "reference" not in call.settings or not resolver.view.defining[name := syntax.text(call.span) + SUFFIX]:
+def attribute_class(ask: Questions, file: File, call: Fact) -> Value | None:
+    syntax, start = syntax_of(file), call.span[0]
+    if "reference" not in call.settings or not ask.view.defining[name := syntax.text(call.span) + SUFFIX]:
         return None
     qualifier = _QUALIFIER.search(syntax.source, max(start - NEARBY_BYTES, 0), start)
     path = (syntax.text(qualifier.span()) if qualifier else "") + name
-    found = resolver.names.path(file, path.split("."), start, Want.TYPE)
+    found = ask.lookup_path(file, path.split("."), start, Want.TYPE)
     return found if isinstance(found, Named) else None

@@ -1,16 +1,9 @@
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from symhive.languages.conditionals import join_branches
 from symhive.model.facts import piece
-from symhive.model.language import Language, words
-
-if TYPE_CHECKING:
-    from symhive.model.language import Captures
-from symhive.model.language import Keywords, Notation, Parsing, Recognition
+from symhive.model.language import Captures, Keywords, Language, Notation, Parsing, Recognition, words
 
 
 def operator(captures: Captures, source: bytes) -> Iterator[Captures]:

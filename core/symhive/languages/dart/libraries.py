@@ -1,17 +1,14 @@
 """Which files make up a Dart library, and which one a `package:` import means."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from symhive.model.facts import Import
+from symhive.resolve.files import syntax_of
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import Value, Want
 from symhive.snapshot.symbol import File, Symbol
 
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
 _PACKAGE_NAME = re.compile(r"""^name:\s*['"]?(\w+)""", re.MULTILINE)
 
 
@@ -31,30 +28,28 @@ def locate(each: Import, importer: str, project: Project) -> list[str]:
     return project.first(*(join(folder_of(manifest), "lib", inner) for manifest in manifests))
 
 
-def _library_of(resolver: Resolver, file: File) -> File:
+def _library_of(ask: Questions, file: File) -> File:
     """The file that names this one as its `part`, or else itself."""
-    modules, files = resolver.modules, resolver.view.files
-    part_of = next((each for each in modules.imports_in(file) if "library" in each.tags), None)
+    files = ask.view.files
+    part_of = next((each for each in syntax_of(file).imports if "library" in each.tags), None)
     if part_of is None:
         return file
-    nearby = (path for folder in folders_above(file.path)[:3] for path in resolver.project.files_in(folder))
-    for other in (files[path] for path in modules.located(file, part_of) or nearby if path.endswith(".dart")):
-        imports = modules.imports_in(other)
-        names_it = any("here" in each.tags and modules.located(other, each) == [file.path] for each in imports)
+    nearby = (path for folder in folders_above(file.path)[:3] for path in ask.project.files_in(folder))
+    for other in (files[path] for path in ask.located(file, part_of) or nearby if path.endswith(".dart")):
+        imports = syntax_of(other).imports
+        names_it = any("here" in each.tags and ask.located(other, each) == [file.path] for each in imports)
         if names_it and not any("library" in each.tags for each in imports):
             return other
     return file
 
 
-def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
     """A part sees what its library sees."""
-    library = _library_of(resolver, file)
-    return None if library is file else resolver.names.lookup(library, name, library.content.size, Want.VALUE)
+    library = _library_of(ask, file)
+    return None if library is file else ask.lookup(library, name, library.content.size, Want.VALUE)
 
 
-def sees(resolver: Resolver, file: File, extension: Symbol) -> bool:
-    library, modules = _library_of(resolver, file), resolver.modules
-    located = (path for each in modules.imports_in(library) for path in modules.located(library, each) or ())
-    return any(
-        resolver.linkage.includes(resolver.view.files[path], extension.path) for path in (library.path, *located)
-    )
+def sees(ask: Questions, file: File, extension: Symbol) -> bool:
+    library = _library_of(ask, file)
+    located = (path for each in syntax_of(library).imports for path in ask.located(library, each) or ())
+    return any(ask.includes(ask.view.files[path], extension.path) for path in (library.path, *located))

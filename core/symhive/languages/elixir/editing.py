@@ -3,13 +3,13 @@ from collections.abc import Sequence
 
 from symhive.model.language import words
 from symhive.resolve.edit_rules import EditRules, comment_opening
-from symhive.resolve.graph import Graph
+from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import File, Symbol
 
 _IMPORT_SO_FAR = re.compile(rb"import +([\w.]+),\s*(?:only|except):\s*\[[^\]#]*")
 
 
-def imports_it(graph: Graph, family: Sequence[Symbol], file: File, start: int) -> bool:
+def imports_it(ask: Questions, family: Sequence[Symbol], file: File, start: int) -> bool:
     """As in `import Shop.Cart, only: [total: 1]`, unless another function has the name with another arity."""
     source, name = file.content.source, family[0].name
     found = _IMPORT_SO_FAR.fullmatch(source, max(source.rfind(b"import ", 0, start), 0), start)

@@ -17,7 +17,7 @@ ELIXIR_RULES = LanguageRules(
     hooks=Hooks(
         special_callee=special_callee,
         special_name=special_name,
-        special_spellings=lambda resolver, symbol: {symbol.name.rpartition(".")[2]: None},  # under an alias
+        special_spellings=lambda ask, symbol: {symbol.name.rpartition(".")[2]: None},  # under an alias
         search_bodies=True,
     ),
     customs=Customs(

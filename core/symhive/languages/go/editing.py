@@ -3,7 +3,7 @@ from collections.abc import Sequence
 
 from symhive.model.language import words
 from symhive.resolve.edit_rules import EditRules, comment_opening
-from symhive.resolve.graph import Graph
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import Foreign, Instance, Want
 from symhive.snapshot.symbol import Symbol
 
@@ -17,12 +17,11 @@ _STANDARD_METHOD = re.compile(
 _STANDARD_SETS = (words("Len Less Swap"), words("Read Close"), words("Write Close"), words("Len Less Swap Push Pop"))
 
 
-def fills_standard_interface(graph: Graph, method: Symbol, bases: Sequence[Foreign]) -> bool:
-    members = graph.resolver.members
-    if method.kind != "method" or (holder := members.container_of(method)) is None or holder.kind == "interface":
+def fills_standard_interface(ask: Questions, method: Symbol, bases: Sequence[Foreign]) -> bool:
+    if method.kind != "method" or (holder := ask.container_of(method)) is None or holder.kind == "interface":
         return False
     sets = (each for each in _STANDARD_SETS if method.name in each)
-    is_in_set = any(all(members.ours(Instance(holder), name, Want.VALUE) for name in each) for each in sets)
+    is_in_set = any(all(ask.our_member(Instance(holder), name, Want.VALUE) for name in each) for each in sets)
     return is_in_set or bool(_STANDARD_METHOD.search(method.signature))
 
 

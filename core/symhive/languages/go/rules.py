@@ -1,22 +1,17 @@
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from symhive.languages.go.library import LIBRARY
+from symhive.languages.go.syntax import GO
 from symhive.model.facts import Fact, Import
 from symhive.model.language import words
 from symhive.model.parsed.reading import follows
-from symhive.resolve.language import Visibility
+from symhive.resolve.files import syntax_of
+from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing, Visibility
 from symhive.resolve.project import Guess, Project, folder_of, folders_above, join
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import Value
 from symhive.snapshot.symbol import File, Symbol
-
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
-from symhive.languages.go.syntax import GO
-from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _PREDECLARED = words("""
@@ -69,17 +64,17 @@ def _modules(project: Project) -> list[tuple[str, str]]:
     return [(found[1], folder_of(path)) for found, path in declared if found]
 
 
-def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
     """A package whose name is not the one that its path suggests."""
-    return None if name in _PREDECLARED else resolver.modules.by_package_name(file, name)
+    return None if name in _PREDECLARED else ask.imported_package(file, name)
 
 
-def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    syntax = resolver.syntax_of(file)
+def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
+    syntax = syntax_of(file)
     if syntax.text(call.span) not in ("new", "make") or follows(syntax, call.span[0], b"."):
         return None
-    arguments = resolver.calls.arguments(file, call)
-    return resolver.types.written(file, arguments[0]) if arguments else None
+    arguments = ask.arguments(file, call)
+    return ask.written_type(file, arguments[0]) if arguments else None
 
 
 GO_RULES = LanguageRules(

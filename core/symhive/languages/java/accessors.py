@@ -1,16 +1,12 @@
 """Getters and setters that no source spells out: Lombok's for a field, and Kotlin's for a property."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
+from symhive.model.facts import Fact
+from symhive.resolve.files import syntax_of
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Named, Value, Want, symbols_of
-
-if TYPE_CHECKING:
-    from symhive.model.facts import Fact
-    from symhive.resolve.resolver import Resolver
-    from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol
 
 _PREFIXES = ("get", "is", "set", "with")
 _ACCESSOR = re.compile(rf"(?:{'|'.join(_PREFIXES)})([A-Z]\w*)")
@@ -30,23 +26,23 @@ def property_name(accessor: str) -> str:
     return stem[:1].lower() + stem[1:]
 
 
-def accessed_field(resolver: Resolver, file: File, call: Fact) -> Value | None:
+def accessed_field(ask: Questions, file: File, call: Fact) -> Value | None:
     """The field behind a call of an accessor, unless a method of that name is written out."""
-    name = property_name(resolver.syntax_of(file).text(call.span))
-    if not name or not any(map(_has_accessors, resolver.view.named(name))):
+    name = property_name(syntax_of(file).text(call.span))
+    if not name or not any(map(_has_accessors, ask.view.named(name))):
         return None
-    if symbols_of(resolver.expressions.denoted(file, call.span, Want.CALL)):
+    if symbols_of(ask.denoted(file, call.span, Want.CALL)):
         return None
-    holder = resolver.calls.receiver(file, call) or resolver.names.own(file, call.span[0], as_type=False)
-    field = resolver.members.find(holder, name, Want.VALUE)
+    holder = ask.receiver(file, call) or ask.this(file, call.span[0], as_type=False)
+    field = ask.member(holder, name, Want.VALUE)
     return field if isinstance(field, Named) and all(map(_has_accessors, field.symbols)) else None
 
 
-def accessor_result(resolver: Resolver, file: File, call: Fact) -> Value | None:
+def accessor_result(ask: Questions, file: File, call: Fact) -> Value | None:
     """A getter gives what its field holds. What a setter gives depends on Lombok's settings."""
-    if (field := accessed_field(resolver, file, call)) is None:
+    if (field := accessed_field(ask, file, call)) is None:
         return None
-    return UNKNOWN if resolver.calls.arguments(file, call) else resolver.variables.settle(field)
+    return UNKNOWN if ask.arguments(file, call) else ask.settle(field)
 
 
 def _has_accessors(symbol: Symbol) -> bool:

@@ -1,15 +1,14 @@
 """What JavaScript and TypeScript do in a way of their own."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.modules import locate
 from symhive.languages.javascript.syntax import JAVASCRIPT, TSX, TYPESCRIPT
+from symhive.model.facts import Fact
 from symhive.resolve.customs import Customs
+from symhive.resolve.files import syntax_of
 from symhive.resolve.language import (
     Hooks,
     Importing,
@@ -21,54 +20,51 @@ from symhive.resolve.language import (
     visibility_by_keyword,
 )
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import Foreign, Instance, Module, Named, Record, Value, either
-from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.symbol import File, Symbol
 
-if TYPE_CHECKING:
-    from symhive.model.facts import Fact
-    from symhive.resolve.resolver import Resolver
-    from symhive.snapshot.symbol import File
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
 _AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|utils)/.*\.[jt]s$")
 _PACKAGE_NAME = re.compile(r'"name"\s*:\s*"([^"]+)')
 
 
-def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
+def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
     """A CommonJS module's names for itself, what the repository declares of `window`, and Nuxt's own imports."""
     if name in ("module", "exports"):
         module = Module(frozenset({file.path}))
         return module if name == "exports" else Record((("exports", module),))
-    return _window(resolver) if name == "window" else _imported_by_nuxt(resolver, file, name)
+    return _window(ask) if name == "window" else _imported_by_nuxt(ask, file, name)
 
 
-def _imported_by_nuxt(resolver: Resolver, file: File, name: str) -> Value | None:
-    paths = [path for path in resolver.view.defining[name] if _AUTO_IMPORTED.search(path)]
+def _imported_by_nuxt(ask: Questions, file: File, name: str) -> Value | None:
+    paths = [path for path in ask.view.defining[name] if _AUTO_IMPORTED.search(path)]
     configs = (join(folder, f"nuxt.config.{each}") for folder in folders_above(file.path) for each in ("ts", "js"))
-    if not paths or not (config := resolver.project.first(*configs)):
+    if not paths or not (config := ask.project.first(*configs)):
         return None
     home = f"{folder_of(config[0])}/".lstrip("/")
-    files = [resolver.view.files[path] for path in nearest(paths, file.path) if path.startswith(home)]
+    files = [ask.view.files[path] for path in nearest(paths, file.path) if path.startswith(home)]
     found = [each for other in files for each in other.named(name) if "export" in each.modifiers]
     return Named(tuple(found), sure=False) if found else None
 
 
-def _window(resolver: Resolver) -> Value | None:
+def _window(ask: Questions) -> Value | None:
     declared = [
         Instance(each)
-        for each in resolver.view.named("Window")
+        for each in ask.view.named("Window")
         if each.kind == "interface" and (each.path.endswith(".d.ts") or b"declare global" in each.file.content.source)
     ]
     return either(declared) if declared else None
 
 
-def documented_parameter(resolver: Resolver, file: File, parameter: Fact) -> Value | None:
+def documented_parameter(ask: Questions, file: File, parameter: Fact) -> Value | None:
     """JSDoc's `@param {A} a`. Comments name types that nothing imports, so only ours are believed."""
     source, function = file.content.source, file.symbol_at(parameter.span[0])
     if function is None or parameter.span[0] >= function.definition.body_start:
         return None
     for tag in _DOCUMENTED.finditer(source, function.definition.doc_start, function.definition.doc_end):
         if tag[2] == source[slice(*parameter.span)]:
-            value = resolver.types.written(file, tag.span(1))
+            value = ask.written_type(file, tag.span(1))
             return value if _holds_ours(value) else None
     return None
 
@@ -78,15 +74,15 @@ def _holds_ours(value: Value) -> bool:
     return any(isinstance(each, Instance) for each in value.options) or any(map(_holds_ours, inner))
 
 
-def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
+def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     """`require("./a")` and `import("./a")` give the module."""
-    syntax = resolver.syntax_of(file)
+    syntax = syntax_of(file)
     if (name := syntax.text(call.span)) not in ("require", "import"):
         return None
     statement = next((each for each in syntax.imports if each.start <= call.span[0] < each.end), None)
-    if not statement or not (paths := resolver.modules.located(file, statement)):
+    if not statement or not (paths := ask.located(file, statement)):
         return None
-    module = resolver.modules.at(paths)
+    module = ask.module_at(paths)
     return module if name == "require" else Foreign("Promise", (module,))
 
 

@@ -1,9 +1,6 @@
 """Kotlin's own rules for calls: a namesake that cannot take one is passed over."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -12,96 +9,95 @@ from symhive.model.facts import Fact
 from symhive.model.language import words
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.model.written_type import FUNCTION
+from symhive.resolve.files import scopes_of, syntax_of
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Foreign, Lambda, Named, Value, Want, doubted, either, symbols_of
 from symhive.snapshot.symbol import File
-
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
 
 _MAKERS = words("create fromJson mock")
 _CLASS = re.compile(rb"([\w.]+)\s*::\s*class\b")
 _NOT_CALLABLE = words("String Int Long Float Double Boolean Char List Set Map int long float double boolean")
 
 
-def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    name, at = resolver.syntax_of(file).text(call.span), call.span[0]
-    if call.settings or not resolver.view.defining[name]:
+def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
+    name, at = syntax_of(file).text(call.span), call.span[0]
+    if call.settings or not ask.view.defining[name]:
         return None
-    found = resolver.expressions.denoted(file, call.span, Want.CALL)
-    if resolver.calls.receiver(file, call) is not None:
+    found = ask.denoted(file, call.span, Want.CALL)
+    if ask.receiver(file, call) is not None:
         is_guess = isinstance(found, Named) and not found.sure
         is_property = all("property" in each.definition.tags for each in symbols_of(found))
         return Foreign(name, sure=False) if is_guess and is_property else None
     if isinstance(found, Foreign) and any(each.definition.owner and each.parent for each in file.named(name)):
         # An extension that is a member too, on a `this` that a library's lambda gives.
-        return resolver.extensions.member(file, UNKNOWN, name, Want.CALL)
-    if outer := _past_variable(resolver, file, call, found):
+        return ask.member_or_extension(file, UNKNOWN, name, Want.CALL)
+    if outer := _past_variable(ask, file, call, found):
         return outer
     functions = [each for each in symbols_of(found) if each.kind in CALLABLE_KINDS]
     if not functions:
         return None
-    if any(resolver.overloads.accepts(each, file, call) for each in functions):
-        if name in LIBRARY.common_methods and _may_have_unknown_this(resolver, file, at):
+    if any(ask.accepts(each, file, call) for each in functions):
+        if name in LIBRARY.common_methods and _may_have_unknown_this(ask, file, at):
             return doubted(found)
-        return _with_outer_namesakes(resolver, file, call, found) if isinstance(found, Named) else None
+        return _with_outer_namesakes(ask, file, call, found) if isinstance(found, Named) else None
     if classes := tuple(each for each in symbols_of(found) if each.kind in TYPE_KINDS):  # beside its factories
         return Named(classes)
     if all(each.parent for each in functions):  # a test is often named after the function that it calls
-        return resolver.extensions.bare(file, resolver.names.lookup(file, name, file.content.size, Want.CALL), at)
+        return ask.without_receiver(file, ask.lookup(file, name, file.content.size, Want.CALL), at)
     return None
 
 
-def _past_variable(resolver: Resolver, file: File, call: Fact, held: Value) -> Value | None:
+def _past_variable(ask: Questions, file: File, call: Fact, held: Value) -> Value | None:
     """In `fun term(term: String) = term(Text(term))`, a variable that cannot be called hides no function."""
-    name, at = resolver.syntax_of(file).text(call.span), call.span[0]
+    name, at = syntax_of(file).text(call.span), call.span[0]
     is_function = isinstance(held, Named | Lambda) or (isinstance(held, Foreign) and held.name == FUNCTION)
     around = file.symbol_at(at)
-    if is_function or around is None or resolver.members.ours(held, "invoke", Want.CALL):
+    if is_function or around is None or ask.our_member(held, "invoke", Want.CALL):
         return None
-    outer = resolver.names.lookup(file, name, around.definition.name_start, Want.CALL)
+    outer = ask.lookup(file, name, around.definition.name_start, Want.CALL)
     if not any(each.kind in CALLABLE_KINDS for each in symbols_of(outer)):
         return None
-    outer = resolver.extensions.bare(file, outer, at)
+    outer = ask.without_receiver(file, outer, at)
     return outer if isinstance(held, Foreign) and held.name in _NOT_CALLABLE else doubted(outer)
 
 
-def _may_have_unknown_this(resolver: Resolver, file: File, at: int) -> bool:
+def _may_have_unknown_this(ask: Questions, file: File, at: int) -> bool:
     """In `launch { cancel() }`, a library may give the lambda a receiver that has such a method."""
-    for scope in resolver.scopes_of(file).at(at).outwards():
+    for scope in scopes_of(file).at(at).outwards():
         if scope.fact and scope.fact.form == "lambda":
-            if resolver.callbacks.receiver(file, scope.fact.span) is not None:
+            if ask.this_in_lambda(file, scope.fact.span) is not None:
                 return False
-            taker = resolver.callbacks.call_taking(file, scope.fact.span)
-            name = taker and resolver.syntax_of(file).text(taker.span)
+            taker = ask.call_taking(file, scope.fact.span)
+            name = taker and syntax_of(file).text(taker.span)
             is_known = name in LIBRARY.callbacks or name in LIBRARY.functions
-            if taker and not is_known and not symbols_of(resolver.calls.callee(file, taker)):
+            if taker and not is_known and not symbols_of(ask.callee(file, taker)):
                 return True
     return False
 
 
-def _with_outer_namesakes(resolver: Resolver, file: File, call: Fact, inner: Named) -> Value | None:
+def _with_outer_namesakes(ask: Questions, file: File, call: Fact, inner: Named) -> Value | None:
     """Where the arguments' types do not suit the nearest function, one from a scope further out is called."""
-    overloads, name, at = resolver.overloads, inner.symbols[0].name, call.span[0]
+    name, at = inner.symbols[0].name, call.span[0]
     options, seen = [inner], set(inner.symbols)
-    for scope in resolver.scopes_of(file).at(at).outwards():
+    for scope in scopes_of(file).at(at).outwards():
         last = options[-1]
-        if scope.parent is None or any(overloads.surely_takes(each, last, file, call) for each in last.symbols):
+        if scope.parent is None or any(ask.surely_takes(each, last, file, call) for each in last.symbols):
             break
-        outer = resolver.extensions.bare(file, resolver.names.lookup(file, name, scope.start - 1, Want.CALL), at)
+        outer = ask.without_receiver(file, ask.lookup(file, name, scope.start - 1, Want.CALL), at)
         if isinstance(outer, Named) and (fresh := [each for each in outer.symbols if each not in seen]):
             seen.update(fresh)
             options.append(structs.replace(outer, symbols=tuple(fresh)))
     if len(options) == 1:
         return None
-    taking = [each for each in options if any(overloads.may_take(one, each, file, call) for one in each.symbols)]
+    taking = [each for each in options if any(ask.may_take(one, each, file, call) for one in each.symbols)]
     return either(taking) if taking else None
 
 
-def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
+def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     """A library's `create(Api::class.java)` or `create<Api>()` gives an `Api`."""
-    if resolver.syntax_of(file).text(call.span) not in _MAKERS or symbols_of(resolver.calls.callee(file, call)):
+    if syntax_of(file).text(call.span) not in _MAKERS or symbols_of(ask.callee(file, call)):
         return None
-    last = resolver.calls.arguments(file, call)[-1:]
-    if named := last and _CLASS.match(resolver.syntax_of(file).code, *last[0]):
-        return resolver.types.written(file, named.span(1))
-    return next(iter(resolver.calls.type_arguments(file, call)), None)
+    last = ask.arguments(file, call)[-1:]
+    if named := last and _CLASS.match(syntax_of(file).code, *last[0]):
+        return ask.written_type(file, named.span(1))
+    return next(iter(ask.type_arguments(file, call)), None)

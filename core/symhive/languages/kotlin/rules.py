@@ -1,29 +1,25 @@
-from __future__ import annotations
-
 import re
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from symhive.languages.java.accessors import accessor_names
 from symhive.languages.java.library import SHARED_ROOTS
 from symhive.languages.kotlin.dispatch import special_call, special_callee
 from symhive.languages.kotlin.library import LIBRARY
-from symhive.resolve.customs import Customs
-from symhive.snapshot.symbol import File, Symbol
-
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
 from symhive.languages.kotlin.syntax import KOTLIN
+from symhive.resolve.customs import Customs
+from symhive.resolve.files import syntax_of
 from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, Scoping, Typing
+from symhive.resolve.questions import Questions
+from symhive.snapshot.symbol import File, Symbol
 
 _JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
 
 
-def sees(resolver: Resolver, file: File, symbol: Symbol) -> bool:
+def sees(ask: Questions, file: File, symbol: Symbol) -> bool:
     """A top-level extension must be in the package or imported."""
     if "private" in symbol.modifiers:
         return False
-    package, syntax = resolver.syntax_of(symbol.file).package, resolver.syntax_of(file)
+    package, syntax = syntax_of(symbol.file).package, syntax_of(file)
     return (
         symbol.parent is not None
         or not symbol.definition.owner

@@ -1,18 +1,14 @@
 """Perl's own rules: what a package imports, and the customs by which it is a class."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from symhive.model.facts import Fact
 from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.limits import NEARBY_BYTES
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol
-
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
 
 _AROUND_MARKS = re.compile(rb"\s*(->|[()\[\]{}])\s*")
 _ON_FIRST_ARGUMENT = re.compile(rb"(?:\bshift(?:\(\))?|\$_\[0\])->\Z")
@@ -26,65 +22,64 @@ _TAG = re.compile(rb"(?<![\w:]):\w")
 _AFTER_NEW = re.compile(rb"\bnew +([\w:]+)\Z")  # `new Thing(1)`
 
 
-def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    name = resolver.syntax_of(file).text(call.span)
+def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
+    name = syntax_of(file).text(call.span)
     if "construct" in call.settings:
-        return resolver.expressions.denoted(file, call.span, Want.TYPE)
-    receiver = _receiver(resolver, file, call)
+        return ask.denoted(file, call.span, Want.TYPE)
+    receiver = _receiver(ask, file, call)
     if receiver is None:
-        return _function(resolver, file, name, call.span[0])
-    return resolver.linkage.nearest_to(file, resolver.members.find(receiver, name, Want.CALL))
+        return _function(ask, file, name, call.span[0])
+    return ask.nearest_to(file, ask.member(receiver, name, Want.CALL))
 
 
-def special_spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
+def special_spellings(ask: Questions, symbol: Symbol) -> dict[str, set[str] | None]:
     """In `A::B->new` the call is named `B`."""
     return {symbol.name.rpartition("::")[2]: None}
 
 
-def _receiver(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    source, at = resolver.syntax_of(file).code, call.span[0]
+def _receiver(ask: Questions, file: File, call: Fact) -> Value | None:
+    source, at = syntax_of(file).code, call.span[0]
     before = _AROUND_MARKS.sub(rb"\1", source[max(at - NEARBY_BYTES, 0) : at])
     if before.endswith(b"->SUPER::"):
-        return resolver.names.lookup(file, "SUPER", at, Want.VALUE)
+        return ask.lookup(file, "SUPER", at, Want.VALUE)
     if _ON_FIRST_ARGUMENT.search(before):
-        function = next((each for each in resolver.scopes_of(file).at(at).outwards() if each.is_function), None)
+        function = next((each for each in scopes_of(file).at(at).outwards() if each.is_function), None)
         is_first = function and function.index >= 0 and source.count(b"shift", function.start, at) <= 1
-        return resolver.names.own(file, at) if is_first else UNKNOWN
+        return ask.this(file, at) if is_first else UNKNOWN
     if key := _ON_HASH_KEY.search(before):
         given = re.search(rb"\b%b['\"]?\s*(?:\}\s*[|/]*=|=>)\s*([A-Z][\w:]*)\s*->\s*new\b" % key[1], source)
-        return resolver.types.written(file, given and given.span(1))
+        return ask.written_type(file, given and given.span(1))
     if _ON_PACKAGE_VARIABLE.search(before):
         return UNKNOWN
-    receiver = resolver.calls.receiver(file, call)
+    receiver = ask.receiver(file, call)
     return UNKNOWN if receiver == Foreign("string") else receiver  # the name of any class
 
 
-def _function(resolver: Resolver, file: File, name: str, at: int) -> Value:
+def _function(ask: Questions, file: File, name: str, at: int) -> Value:
     """A bare name is the package's own sub, or one that it imports. It is never inherited."""
-    if not resolver.view.defining[name]:
+    if not ask.view.defining[name]:
         return Foreign(name)
-    own = resolver.names.own(file, at)
+    own = ask.this(file, at)
     is_packaged = isinstance(own, Instance) and own.symbol.name != "main"
-    found = list(resolver.members.own(own.symbol, name)) if isinstance(own, Instance) else []
+    found = list(ask.own_members(own.symbol, name)) if isinstance(own, Instance) else []
     found = [each for each in found if is_packaged or each.file is file]
-    found = found or _imported(resolver, file, name)
+    found = found or _imported(ask, file, name)
     if not found:
-        included = resolver.linkage.included(file.path)
-        found = [each for each in resolver.view.named(name) if not each.parent and each.path in included]
-    return resolver.linkage.nearest_to(file, Named(tuple(found))) if found else Foreign(name, sure=False)
+        included = ask.included(file.path)
+        found = [each for each in ask.view.named(name) if not each.parent and each.path in included]
+    return ask.nearest_to(file, Named(tuple(found))) if found else Foreign(name, sure=False)
 
 
-def _imported(resolver: Resolver, file: File, name: str) -> list[Symbol]:
-    modules = resolver.modules
-    imports = list(enumerate(modules.imports_in(file)))
+def _imported(ask: Questions, file: File, name: str) -> list[Symbol]:
+    imports = list(enumerate(syntax_of(file).imports))
     if named := [index for index, each in imports if each.alias == name]:
-        return symbols_of(modules.imported(file, named[0], Want.CALL))
+        return symbols_of(ask.imported(file, named[0], Want.CALL))
     return [
         member
         for index, each in imports
         if not each.name
-        for package in symbols_of(modules.imported(file, index, Want.TYPE))
-        for member in resolver.members.own(package, name)
+        for package in symbols_of(ask.imported(file, index, Want.TYPE))
+        for member in ask.own_members(package, name)
         if _is_exported(member, package, _TAG.search(file.content.source, each.start, each.end) is not None)
     ]
 
@@ -95,23 +90,23 @@ def _is_exported(function: Symbol, package: Symbol, by_tag: bool) -> bool:
     return any(function.name.encode() in re.findall(rb"\w+", each) for each in lists)
 
 
-def special_call(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    name = resolver.syntax_of(file).text(call.span)
+def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
+    name = syntax_of(file).text(call.span)
     if "construct" in call.settings:
-        return resolver.calls.callee(file, call)
+        return ask.callee(file, call)
     if name == "bless":
-        return resolver.names.own(file, call.span[0])
+        return ask.this(file, call.span[0])
     if name[0].isupper() and (
         named := _AFTER_NEW.search(file.content.source, max(call.span[0] - NEARBY_BYTES, 0), call.span[1])
     ):
-        return resolver.types.written(file, named.span(1))
-    if name in ("new", "instance") and (receiver := _receiver(resolver, file, call)):
+        return ask.written_type(file, named.span(1))
+    if name in ("new", "instance") and (receiver := _receiver(ask, file, call)):
         if isinstance(receiver, Named):
             return Instance(receiver.symbols[0])
         return receiver if isinstance(receiver, Instance | Foreign) else None
-    for method in symbols_of(resolver.calls.callee(file, call)):
+    for method in symbols_of(ask.callee(file, call)):
         if method.kind in CALLABLE_KINDS and "accessor" in method.definition.tags:
             definition = method.definition
-            held = _ATTRIBUTE_CLASS.search(resolver.syntax_of(method.file).code, definition.start, definition.end)
-            return resolver.types.written(method.file, held and held.span(1))
+            held = _ATTRIBUTE_CLASS.search(syntax_of(method.file).code, definition.start, definition.end)
+            return ask.written_type(method.file, held and held.span(1))
     return None

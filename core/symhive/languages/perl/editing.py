@@ -2,13 +2,13 @@ import re
 from collections.abc import Sequence
 
 from symhive.resolve.edit_rules import EditRules, comment_opening
-from symhive.resolve.graph import Graph
+from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import File, Symbol
 
 _EXPORTS_SO_FAR = re.compile(rb"[@%]EXPORT(?:_OK|_TAGS)?\s*=[^;#]*")
 
 
-def exports_it(graph: Graph, family: Sequence[Symbol], file: File, start: int) -> bool:
+def exports_it(ask: Questions, family: Sequence[Symbol], file: File, start: int) -> bool:
     """As in `our @EXPORT = qw(name)`."""
     source = file.content.source
     is_listed = _EXPORTS_SO_FAR.fullmatch(source, max(source.rfind(b"EXPORT", 0, start) - 1, 0), start)

@@ -1,15 +1,10 @@
 """Types from docblocks, where the code has none, only says `array`, or names a base class."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from symhive.model.facts import piece
-
-if TYPE_CHECKING:
-    from symhive.model.language import Captures
+from symhive.model.language import Captures
 
 MAX_DOCBLOCK_BYTES = 4_000
 _TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"

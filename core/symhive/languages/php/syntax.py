@@ -1,18 +1,11 @@
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from symhive.languages.php import docblocks, narrowing
 from symhive.model.facts import Import, piece
-from symhive.model.language import Language, words
-
-if TYPE_CHECKING:
-    from symhive.model.language import Captures
-from symhive.model.language import Keywords, Notation, Parsing, Recognition
+from symhive.model.language import Captures, Keywords, Language, Notation, Parsing, Recognition, words
 
 _LAST_STRING = re.compile(rb"""["']([^"'$]+)["'][\s)]*\Z""")
 

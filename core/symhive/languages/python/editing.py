@@ -6,7 +6,7 @@ from importlib import import_module
 from symhive.languages.python import strict
 from symhive.model.language import words
 from symhive.resolve.edit_rules import EditRules, Spelling, comment_opening
-from symhive.resolve.graph import Graph
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import Foreign, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 
@@ -22,7 +22,7 @@ _NAMES_ITSELF = re.compile(
 )
 
 
-def is_of_a_standard_base(graph: Graph, member: Symbol, bases: Sequence[Foreign]) -> bool:
+def is_of_a_standard_base(ask: Questions, member: Symbol, bases: Sequence[Foreign]) -> bool:
     return any(member.name in vars(each) for base in bases for each in _lineage(base))
 
 
@@ -33,7 +33,7 @@ def _lineage(base: Foreign) -> tuple[type, ...]:
     return getattr(getattr(found, "__origin__", found), "__mro__", ()) if found else ()
 
 
-def declares(graph: Graph, family: Sequence[Symbol], file: File, start: int) -> bool:
+def declares(ask: Questions, family: Sequence[Symbol], file: File, start: int) -> bool:
     """In `__all__` or `__slots__`, or as in `T = TypeVar("T")`."""
     source, name = file.content.source, family[0].name
     quote = source[start - 1 : start]
@@ -49,7 +49,7 @@ def declares(graph: Graph, family: Sequence[Symbol], file: File, start: int) -> 
     if is_member:
         classes = [each.parent.definition for each in here if each.parent]
         return any(each.start <= start < each.end for each in classes)
-    meant = graph.resolver.names.lookup(file, name, len(source), Want.VALUE)
+    meant = ask.lookup(file, name, len(source), Want.VALUE)
     return not set(family).isdisjoint(symbols_of(meant))
 
 

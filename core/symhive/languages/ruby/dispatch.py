@@ -1,58 +1,54 @@
 """Which method a Ruby call means."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.ancestors import Side, first_defined, lookup_order
 from symhive.languages.ruby.library import LIBRARY, RELATION
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import receiver_word
+from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.limits import MAX_NAMESAKES
 from symhive.resolve.project import Project
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
-
 _COLUMN = re.compile(r"""(?:\bt *\. *\w+|\badd_column[ (]\S+,)[ (]*[:"'](\w+)""")
 
 
-def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
-    name, at = resolver.syntax_of(file).text(call.span), call.span[0]
+def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
+    name, at = syntax_of(file).text(call.span), call.span[0]
     if "construct" in call.settings:
         return None
     if name == "super":
-        return _overridden(resolver, file, at)
-    if is_local(resolver, file, call, name):
+        return _overridden(ask, file, at)
+    if is_local(file, call, name):
         return Foreign(name)
-    receiver = resolver.calls.receiver(file, call)
+    receiver = ask.receiver(file, call)
     if call.settings.get("on") == "elements":
-        receiver = resolver.libraries.fill("E", receiver or UNKNOWN, file)
+        receiver = ask.fill("E", receiver or UNKNOWN, file)
     sent = f"{name}=" if "assigns" in call.settings else name
-    if receiver is None or receiver_word(resolver.syntax_of(file), at) == "self":
-        return _sent_to_self(resolver, file, call, sent)
+    if receiver is None or receiver_word(syntax_of(file), at) == "self":
+        return _sent_to_self(ask, file, call, sent)
     if name == "new" and isinstance(receiver, Named) and not receiver.indirect:
         # In `Ticket.new` the constant is the call, unless the class has a `new` of its own.
-        return _method_of(resolver, receiver, name) or Foreign(name)
-    return either(_sent_to(resolver, each, sent) for each in receiver.options)
+        return _method_of(ask, receiver, name) or Foreign(name)
+    return either(_sent_to(ask, each, sent) for each in receiver.options)
 
 
-def special_spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
+def special_spellings(ask: Questions, symbol: Symbol) -> dict[str, set[str] | None]:
     """`super` calls the method of the same name, and `a.b = 1` calls `b=`."""
     if symbol.kind != "method":
         return {}
-    return {symbol.name.removesuffix("="): None, "super": set(resolver.view.defining[symbol.name])}
+    return {symbol.name.removesuffix("="): None, "super": set(ask.view.defining[symbol.name])}
 
 
-def is_local(resolver: Resolver, file: File, call: Fact, name: str) -> bool:
+def is_local(file: File, call: Fact, name: str) -> bool:
     if "alone" not in call.settings:
         return False
-    scopes, at = resolver.scopes_of(file), call.span[0]
+    scopes, at = scopes_of(file), call.span[0]
     declared = scopes.declared(name)
     for scope in scopes.at(at).outwards():
         bindings = declared[scope].bindings if scope in declared else []
@@ -67,28 +63,28 @@ def is_made_by_macro(method: Symbol) -> bool:
     return "made" in method.definition.tags
 
 
-def selves(resolver: Resolver, file: File, call: Fact) -> list[Value]:
+def selves(ask: Questions, file: File, call: Fact) -> list[Value]:
     """Outside a method `self` is the class, but a macro may run its block on an instance."""
-    own = resolver.names.own(file, call.span[0])
+    own = ask.this(file, call.span[0])
     if isinstance(own, Instance) and not _method_at(file, call.span[0]) and "on" not in call.settings:
-        is_in_block = resolver.scopes_of(file).at(call.span[0]).index < 0
+        is_in_block = scopes_of(file).at(call.span[0]).index < 0
         return [Named((own.symbol,)), own] if is_in_block else [Named((own.symbol,))]
     return [] if own is UNKNOWN else [own]
 
 
-def _method_of(resolver: Resolver, receiver: Value, name: str) -> Named | None:
+def _method_of(ask: Questions, receiver: Value, name: str) -> Named | None:
     if isinstance(receiver, Instance):
-        order = lookup_order(resolver, receiver.symbol)
+        order = lookup_order(ask, receiver.symbol)
     elif isinstance(receiver, Named):
-        order = lookup_order(resolver, receiver.symbols[0], is_static=True)
+        order = lookup_order(ask, receiver.symbols[0], is_static=True)
     else:
         return None
-    found = first_defined(resolver, order, name)
+    found = first_defined(ask, order, name)
     return Named(found, receiver, sure=not isinstance(receiver, Named) or receiver.sure) if found else None
 
 
-def _sent_to(resolver: Resolver, receiver: Value, name: str) -> Value:
-    if found := _method_of(resolver, receiver, name):
+def _sent_to(ask: Questions, receiver: Value, name: str) -> Value:
+    if found := _method_of(ask, receiver, name):
         return found
     if isinstance(receiver, Named) and name == "new":
         return Named(receiver.symbols[:1], indirect=True)
@@ -96,21 +92,21 @@ def _sent_to(resolver: Resolver, receiver: Value, name: str) -> Value:
         return Foreign(name, sure=False)
     if isinstance(receiver, Foreign) and receiver.name == RELATION:  # it passes calls on to its model
         model = receiver.arguments[0]
-        if isinstance(model, Instance) and (found := _method_of(resolver, Named((model.symbol,)), name)):
+        if isinstance(model, Instance) and (found := _method_of(ask, Named((model.symbol,)), name)):
             return found
-    if receiver is UNKNOWN and not _may_be_sent(resolver, name):
+    if receiver is UNKNOWN and not _may_be_sent(ask, name):
         return Foreign(name, sure=False)
-    return resolver.members.find(receiver, name, Want.CALL)
+    return ask.member(receiver, name, Want.CALL)
 
 
-def _may_be_sent(resolver: Resolver, name: str) -> bool:
+def _may_be_sent(ask: Questions, name: str) -> bool:
     """Whether to guess. It may be a model's column."""
-    if name in resolver.project.remember(_columns):
+    if name in ask.project.remember(_columns):
         return False
-    paths = resolver.view.defining[name]
+    paths = ask.view.defining[name]
     if len(paths) > 1:
         paths = [path for path in paths if not is_test_path(path)]
-    return len(paths) != 1 or any(map(_takes_any_receiver, resolver.view.files[paths[0]].named(name)))
+    return len(paths) != 1 or any(map(_takes_any_receiver, ask.view.files[paths[0]].named(name)))
 
 
 def _takes_any_receiver(method: Symbol) -> bool:
@@ -128,26 +124,26 @@ def _columns(project: Project) -> frozenset[str]:
     return frozenset(name + ending for name in names for ending in ("", "?", "=", "_id"))
 
 
-def _sent_to_self(resolver: Resolver, file: File, call: Fact, name: str) -> Value:
-    if found := _defined_in_block(resolver, file, name, call.span[0]):
+def _sent_to_self(ask: Questions, file: File, call: Fact, name: str) -> Value:
+    if found := _defined_in_block(file, name, call.span[0]):
         return found
-    receivers = selves(resolver, file, call)
+    receivers = selves(ask, file, call)
     for own in receivers:
-        if isinstance(method := _sent_to(resolver, own, name), Named):
+        if isinstance(method := _sent_to(ask, own, name), Named):
             return method
-    if not 0 < len(resolver.view.defining[name]) <= MAX_NAMESAKES:
+    if not 0 < len(ask.view.defining[name]) <= MAX_NAMESAKES:
         return Foreign(name, sure=False)
-    found = _global_function(resolver, file, name)
+    found = _global_function(ask, file, name)
     if not found and receivers and isinstance(own := receivers[0], Instance):
-        found = _of_heirs(resolver, own.symbol, name)
-    return found or _of_loose_mixin(resolver, file, name) or Foreign(name, sure=False)
+        found = _of_heirs(ask, own.symbol, name)
+    return found or _of_loose_mixin(ask, file, name) or Foreign(name, sure=False)
 
 
-def _defined_in_block(resolver: Resolver, file: File, name: str, at: int) -> Named | None:
+def _defined_in_block(file: File, name: str, at: int) -> Named | None:
     """A spec's `let` or helper: the one of the innermost block."""
     if not any(each.kind == "function" for each in file.named(name)):
         return None
-    scopes = resolver.scopes_of(file)
+    scopes = scopes_of(file)
     declared = scopes.declared(name)
     for scope in scopes.at(at).outwards():
         if scope.fact and scope in declared and declared[scope].definitions:
@@ -155,34 +151,34 @@ def _defined_in_block(resolver: Resolver, file: File, name: str, at: int) -> Nam
     return None
 
 
-def _global_function(resolver: Resolver, file: File, name: str) -> Named | None:
+def _global_function(ask: Questions, file: File, name: str) -> Named | None:
     """A `def` outside any class or block. Where no `require` leads to it, its name must be telling."""
-    loaded = resolver.linkage.included(file.path)
+    loaded = ask.included(file.path)
     functions = [
         each
-        for each in resolver.view.named(name)
+        for each in ask.view.named(name)
         if each.kind == "function"
         and each.file.content.language == "ruby"
         and ("_" in name or each.path in loaded)
-        and resolver.scopes_of(each.file).around(each.index).parent is None
+        and scopes_of(each.file).around(each.index).parent is None
     ]
-    paths = resolver.linkage.nearest_paths(file, functions)
+    paths = ask.nearest_paths(file, functions)
     nearest = tuple(each for each in functions if each.path in paths)
     return Named(nearest, sure=len(nearest) == 1 and paths[0] in loaded) if nearest else None
 
 
-def _of_heirs(resolver: Resolver, base: Symbol, name: str) -> Named | None:
+def _of_heirs(ask: Questions, base: Symbol, name: str) -> Named | None:
     """A template method, or one that a mixin expects of its host."""
     if name in LIBRARY.common_methods:
         return None
-    orders = (lookup_order(resolver, each) for each in resolver.hierarchy.descendants(base))
-    found = dict.fromkeys(each for order in orders for each in first_defined(resolver, order, name))
+    orders = (lookup_order(ask, each) for each in ask.descendants(base))
+    found = dict.fromkeys(each for order in orders for each in first_defined(ask, order, name))
     return Named(tuple(found), sure=False) if found else None
 
 
-def _of_loose_mixin(resolver: Resolver, file: File, name: str) -> Named | None:
+def _of_loose_mixin(ask: Questions, file: File, name: str) -> Named | None:
     """A module that no class includes is mixed in by a library, as by RSpec's `config.include`."""
-    methods = [each for each in resolver.view.named(name) if each.file.content.language == "ruby"]
+    methods = [each for each in ask.view.named(name) if each.file.content.language == "ruby"]
     if len(methods) != 1 or "_" not in name or name in LIBRARY.common_methods:
         return None
     [method] = methods
@@ -190,7 +186,7 @@ def _of_loose_mixin(resolver: Resolver, file: File, name: str) -> Named | None:
     if method.kind != "method" or "static" in method.definition.tags or module is None or module.kind != "module":
         return None
     is_near = is_test_path(file.path) == is_test_path(method.path)
-    return Named((method,), sure=False) if is_near and not resolver.hierarchy.subtypes(module) else None
+    return Named((method,), sure=False) if is_near and not ask.descendants(module) else None
 
 
 def _method_at(file: File, at: int) -> Symbol | None:
@@ -200,11 +196,11 @@ def _method_at(file: File, at: int) -> Symbol | None:
     return None if is_made_by_macro(symbol) and at < symbol.definition.body_start else symbol
 
 
-def _overridden(resolver: Resolver, file: File, at: int) -> Value:
+def _overridden(ask: Questions, file: File, at: int) -> Value:
     method = _method_at(file, at)
     if method is None or method.parent is None:
         return Foreign("super")
-    side = Side(resolver.members.principal(method.parent), "static" in method.definition.tags)
-    order = lookup_order(resolver, *side)
-    found = first_defined(resolver, order[order.index(side) + 1 :] if order else [], method.name)
+    side = Side(ask.principal(method.parent), "static" in method.definition.tags)
+    order = lookup_order(ask, *side)
+    found = first_defined(ask, order[order.index(side) + 1 :] if order else [], method.name)
     return Named(found, indirect=True) if found else Foreign("super")

@@ -1,16 +1,10 @@
 """The constants that a format string names, as `LIMIT` in `println!("at most {LIMIT}")`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from symhive.model.facts import piece
-from symhive.model.language import giving
-
-if TYPE_CHECKING:
-    from symhive.model.language import Captures
+from symhive.model.language import Captures, giving
 
 # How many arguments stand before the format string. In any other macro a string may be mere data.
 _POSITIONS = giving({

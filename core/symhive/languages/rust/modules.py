@@ -1,18 +1,15 @@
 """Rust's module tree and its crates."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from symhive.model.facts import Import
+from symhive.resolve.files import syntax_of
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import Module, Named, Value, Want
 from symhive.snapshot.symbol import File
 
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
 _ROOT_NAMES = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = ("bin", "tests", "examples", "benches")
 
@@ -27,8 +24,8 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str] | Non
     return project.first(*(join(home, each.module) + tail for home in homes for tail in (".rs", "/mod.rs")))
 
 
-def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | None:
-    project = resolver.project
+def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
+    project = ask.project
     if name in ("self", "super"):
         around = file.symbol_at(at)
         inline = []
@@ -42,9 +39,9 @@ def special_name(resolver: Resolver, file: File, name: str, at: int) -> Value | 
     if paths:
         return Module(frozenset(paths))
     # Before 2018 a `use` path began at the crate's root.
-    is_in_use = any(each.start <= at < each.end for each in resolver.modules.imports_in(file))
+    is_in_use = any(each.start <= at < each.end for each in syntax_of(file).imports)
     root = Module(frozenset(_root_of(file.path, project)))
-    return resolver.modules.in_module(root, name, Want.TYPE) if is_in_use else None
+    return ask.in_module(root, name, Want.TYPE) if is_in_use else None
 
 
 def submodule(path: str, name: str, project: Project) -> Sequence[str]:

@@ -1,18 +1,14 @@
 """Swift's own rule for calls: in `.make()` the type is the one that the place expects."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import code_before, labelled
+from symhive.resolve.files import syntax_of
 from symhive.resolve.limits import CONSTRUCT_BYTES, NEARBY_BYTES
+from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want
 from symhive.snapshot.symbol import File, Symbol
-
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
 
 _ASSIGNED = re.compile(rb"(\w+)\s*(?::(?:[^=:\n\[]|\[\s*[^=\n]*\s*\])+)?=\s*\Z")
 _RETURNED = re.compile(rb"(?:\breturn|\{)\s*\Z")
@@ -21,21 +17,21 @@ _BRACKET = re.compile(rb"[][(){}]")
 _STANDARD_CASES = ("success", "failure", "some")
 
 
-def special_callee(resolver: Resolver, file: File, call: Fact) -> Value | None:
+def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
     if "inferred" not in call.settings:
         return None
-    name = resolver.syntax_of(file).text(call.span)
-    expected = _expected_type(resolver, file, code_before(resolver.syntax_of(file), call.span[0]) - 1)
+    name = syntax_of(file).text(call.span)
+    expected = _expected_type(ask, file, code_before(syntax_of(file), call.span[0]) - 1)
     if isinstance(expected, Instance):
         whole = Named((expected.symbol,), indirect=True)
-        if found := whole if name == "init" else resolver.members.ours(whole, name, Want.CALL):
+        if found := whole if name == "init" else ask.our_member(whole, name, Want.CALL):
             return found
     statics = tuple(
         each
-        for each in resolver.view.named(name)
+        for each in ask.view.named(name)
         if "static" in each.definition.tags
         and each.file.content.language == file.content.language
-        and resolver.linkage.reaches(file, each)
+        and ask.reaches(file, each)
     )
     is_evident = len(statics) == 1 and expected is None and _is_telling(statics[0], file)
     return Named(statics, sure=False) if is_evident else Foreign(name, sure=False)
@@ -48,26 +44,26 @@ def _is_telling(member: Symbol, caller: File) -> bool:
     return is_mentioned or not member.name.islower()
 
 
-def _expected_type(resolver: Resolver, file: File, at: int) -> Value | None:
-    syntax = resolver.syntax_of(file)
+def _expected_type(ask: Questions, file: File, at: int) -> Value | None:
+    syntax = syntax_of(file)
     source, start = syntax.code, max(code_before(syntax, at) - NEARBY_BYTES, 0)
     if assigned := _ASSIGNED.search(source, start, at):
-        return resolver.variables.settle(resolver.expressions.denoted(file, assigned.span(1), Want.VALUE))
+        return ask.settle(ask.denoted(file, assigned.span(1), Want.VALUE))
     if _RETURNED.search(source, start, at) and (around := file.symbol_at(at)):
         named = Named((around,))
         is_function = around.kind in ("function", "method")
-        return resolver.calls.invoke(named, file, None) if is_function else resolver.variables.settle(named)
-    if (opener := _opener_around(resolver, file, at)) is not None and source.startswith(b"[", opener):
-        literal = _expected_type(resolver, file, opener)
-        return literal and resolver.libraries.fill("V" if _AFTER_KEY.search(source, start, at) else "E", literal, file)
-    argument = resolver.callbacks.argument_around(file, at)
+        return ask.invoke(named, file, None) if is_function else ask.settle(named)
+    if (opener := _opener_around(file, at)) is not None and source.startswith(b"[", opener):
+        literal = _expected_type(ask, file, opener)
+        return literal and ask.fill("V" if _AFTER_KEY.search(source, start, at) else "E", literal, file)
+    argument = ask.argument_around(file, at)
     is_whole = argument and labelled(syntax, argument)[1][0] == at
-    expected = resolver.callbacks.expected(file, argument) if argument and is_whole else UNKNOWN
+    expected = ask.expected(file, argument) if argument and is_whole else UNKNOWN
     return None if expected is UNKNOWN else expected
 
 
-def _opener_around(resolver: Resolver, file: File, at: int) -> int | None:
-    syntax, depth = resolver.syntax_of(file), 0
+def _opener_around(file: File, at: int) -> int | None:
+    syntax, depth = syntax_of(file), 0
     for bracket in reversed([*_BRACKET.finditer(syntax.code, max(at - CONSTRUCT_BYTES, 0), at)]):
         if not syntax.prose.covering(bracket.start()):
             depth += 1 if bracket[0] in b")]}" else -1

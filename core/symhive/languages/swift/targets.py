@@ -1,16 +1,11 @@
 """SwiftPM's targets: a file sees its own target and those that it imports."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from symhive.model.facts import Import
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
+from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import File, Symbol
-
-if TYPE_CHECKING:
-    from symhive.resolve.resolver import Resolver
 
 _COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//.*|/\*[\s\S]*?\*/')
 _DEPENDENCIES = re.compile(r"dependencies\s*:\s*\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
@@ -54,20 +49,20 @@ def locate(each: Import, importer: str, project: Project) -> list[str]:
     return [path for folder in nearest(list(by_folder), importer) for path in by_folder[folder]]
 
 
-def sees(resolver: Resolver, file: File, symbol: Symbol) -> bool:
+def sees(ask: Questions, file: File, symbol: Symbol) -> bool:
     if {"private", "fileprivate"}.intersection(symbol.modifiers) and "set" not in symbol.modifiers:
         return False
 
     def is_own(other: Symbol) -> bool:
-        remember = resolver.project.remember
+        remember = ask.project.remember
         return remember(_target_of, other.path) == remember(_target_of, file.path)
 
     if is_own(symbol):
         return True
     is_shadowed = _is_global_type(symbol) and any(
-        _is_global_type(each) and is_own(each) for each in resolver.view.named(symbol.name)
+        _is_global_type(each) and is_own(each) for each in ask.view.named(symbol.name)
     )
-    return not is_shadowed and resolver.linkage.includes(file, symbol.path)
+    return not is_shadowed and ask.includes(file, symbol.path)
 
 
 def _is_global_type(symbol: Symbol) -> bool:
