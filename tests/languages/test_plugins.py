@@ -35,7 +35,7 @@ def test_the_ways_to_name_a_language_are_noticed():
 
 
 def test_only_the_plugins_and_the_frameworks_name_a_language():
-    allowed = (CORE / "languages", CORE / "features/links/frameworks.py")
+    allowed = (CORE / "languages", CORE / "extract/routes/frameworks")
     named = {
         (path.relative_to(ROOT).as_posix(), name)
         for path in sources(*(ROOT / each for each in ("core", "workers", "api", "mcp_gateway", "cli")))
