@@ -9,17 +9,20 @@ from contextlib import suppress
 import uvicorn
 import uvloop
 
-from symhive.base import heap, turns
+from symhive import __version__
 from symhive.base.settings import Settings
 from symhive.runtime.service import Service
 from symhive.server.app import Part, build_app
-from symhive.tools.registry import all_tools
+from symhive.server.process import prepare_process
 from symhive_api.routing import api
 from symhive_cli.background import publish_address
 from symhive_cli.client import Client
+from symhive_cli.supervisor import usable_cores
 from symhive_gateway.endpoint import gateway
 
 PARTS = {"api": api, "gateway": gateway}
+# `-P` keeps the working folder, which may be anybody's checkout, off the import path.
+EXTRA_SERVER = (sys.executable, "-P", "-m", "symhive_cli.extra_server", __version__)
 SHUTDOWN_SECONDS = 1
 KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they close it first
 
@@ -31,17 +34,15 @@ def serve(settings: Settings, parts: Sequence[str], sock: socket.socket) -> None
     else:
         Client.listening(settings)  # refuses a bad certificate in plain words
     logging.getLogger("mcp").setLevel(logging.WARNING)
-    heap.keep_collections_short()
-    sys.setswitchinterval(turns.SWITCH_SECONDS)
-    heap.share_one_arena()
+    prepare_process()
     loaded = [PARTS[name]() for name in parts]
-    all_tools()
     with suppress(KeyboardInterrupt):
         uvloop.run(_serve(settings, loaded, sock))
 
 
 async def _serve(settings: Settings, parts: Sequence[Part], sock: socket.socket) -> None:
     async with Service.open(settings) as service:
+        service.extras.allow((settings.servers or usable_cores()) - 1, EXTRA_SERVER)
         config = uvicorn.Config(
             build_app(service, parts),
             lifespan="off",

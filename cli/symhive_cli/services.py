@@ -1,7 +1,6 @@
 """Which processes `up`, `worker` and `watcher` run. Slow imports happen in the children that need them."""
 
 import math
-import os
 import socket
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,7 +21,7 @@ from symhive.store.indexing import ADMITTED_AT_ONCE, EVERYTHING, refresh
 from symhive.store.transport import NotServingError
 from symhive_cli import background, embedded
 from symhive_cli.logs import start_logging
-from symhive_cli.supervisor import Child, Supervisor
+from symhive_cli.supervisor import Child, Supervisor, usable_cores
 
 REDIS_START_SECONDS, FAILOVER_SECONDS = 3, 10
 # Their queries compile once, before the workers fork. Each worker compiles any other on first use.
@@ -116,12 +115,12 @@ def _announce(settings: Settings) -> None:
 
 
 def _usual_counts() -> dict[tasks.Kind, int]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     return {"parse": cores, "index": ADMITTED_AT_ONCE + 1, "interactive": 2, "network": ADMITTED_AT_ONCE + 1}
 
 
 def _listen(address: Mapping[str, object]) -> tuple[Settings, socket.socket]:
-    """`address` holds the options `host` and `port`, which beat the environment."""
+    """`address` holds the options such as `host` and `port`, which beat the environment."""
     settings = replace(Settings.load(), **{name: value for name, value in address.items() if value is not None})
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:

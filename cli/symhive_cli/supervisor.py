@@ -40,6 +40,16 @@ class Child:
     before_restart: Callable[[int], object] = lambda exit_code: None
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def name_process(role: str) -> None:
+    """For `top`, on Linux."""
+    with suppress(OSError):
+        Path("/proc/self/comm").write_text(f"symhive-{role}")
+
+
 def _flush_output() -> None:
     with suppress(OSError):  # it may go to a file on a full disk
         sys.stdout.flush()
@@ -120,8 +130,7 @@ class Supervisor:
                 ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
             if os.getppid() != self._pid:
                 return 0
-            with suppress(OSError):
-                Path("/proc/self/comm").write_text(f"symhive-{child.name}")  # for `top`, on Linux
+            name_process(child.name)
             time.sleep(delay)
             with plain_errors():
                 child.run()

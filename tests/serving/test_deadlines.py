@@ -155,7 +155,7 @@ def test_heavy_work_goes_on_beside_a_lookup_that_never_ends(monkeypatch):
 
     lookup = threading.Thread(target=look_up)
     lookup.start()
-    with asking(Question(PATIENCE, is_heavy=True)) as heavy:
+    with asking(Question(PATIENCE, usual_cpu_seconds=1)) as heavy:
         for _ in range(5):
             heavy.look()
     is_still_asking = lookup.is_alive()

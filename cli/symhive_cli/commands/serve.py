@@ -8,6 +8,9 @@ import click
 
 def _address_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in (
+        click.option(
+            "--servers", type=click.IntRange(1, 256), help="The most server processes.  [default: one a core]"
+        ),
         click.option("--tls-key", metavar="FILE", help="The certificate's key, unless that file holds it too."),
         click.option("--tls-cert", metavar="FILE", help="Speak HTTPS, with this PEM certificate and its chain."),
         click.option("--port", type=click.IntRange(0, 65535), help="The port.  [default: 9120]"),

@@ -50,10 +50,11 @@ class OverdueError(SymhiveError):
 
 
 class Question:
-    def __init__(self, seconds: float, *, may_be_partial: bool = True, is_heavy: bool = False) -> None:
+    def __init__(self, seconds: float, *, may_be_partial: bool = True, usual_cpu_seconds: float = 0) -> None:
         self.seconds = seconds
         self.may_be_partial = may_be_partial  # an edit must never be
-        self.is_heavy = is_heavy  # as expected at first, and then as it turns out
+        self.usual_cpu_seconds = usual_cpu_seconds  # of others like it
+        self.is_heavy = usual_cpu_seconds > LOOKUP_CPU_SECONDS
         self.asked_at = self.next_look = time.monotonic()
         self.due_at = self.asked_at + seconds
         self.waits = 0  # for jobs, which the deadline does not cut short
@@ -68,7 +69,7 @@ class Question:
         return math.inf if self.waits else self.due_at + GRACE_SECONDS
 
     def is_lookup(self, now: float) -> bool:
-        return not self.is_heavy and now - self.asked_at < LOOKUP_SECONDS
+        return not (self.is_heavy or self.waits) and now - self.asked_at < LOOKUP_SECONDS
 
     def look(self) -> None:
         """What a checkpoint does once in each slice of time."""

@@ -7,7 +7,7 @@ A feature with settings of its own subclasses `FromEnvironment` beside its code.
 import hashlib
 import os
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 import msgspec
 
@@ -32,6 +32,7 @@ class Settings(FromEnvironment, frozen=True):
     roots: str = ""
     host: str = "127.0.0.1"
     port: int = 9120
+    servers: Annotated[int, msgspec.Meta(ge=0, le=256)] = 0  # the most server processes; 0 for one a core
     tls_cert: str = ""
     tls_key: str = ""
     github_url: str = "https://github.com"

@@ -15,6 +15,7 @@ from symhive.base.errors import SymhiveError, UnavailableError
 from symhive.base.settings import Settings
 from symhive.runtime.catalog import Catalog
 from symhive.runtime.eviction import Evictor
+from symhive.runtime.extras import Extras
 from symhive.runtime.freshness import Freshness
 from symhive.runtime.keyring import Keyring
 from symhive.runtime.meter import Meter
@@ -40,6 +41,7 @@ class Service:
         self.repos = Catalog(store)
         self.views = Views(store, settings, reconnected)
         self.evictor = Evictor(self.views)
+        self.extras = Extras(self.evictor, self.spawn)
         self.names = NameFilters(store)
         self.watchers = Watchers(store, settings)
         self.freshness = Freshness(store, self.views, self.watchers)

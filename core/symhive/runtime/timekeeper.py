@@ -29,7 +29,10 @@ class Timekeeper:
         self._costs: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=REMEMBERED_CALLS))
         self._heavy_places = asyncio.Semaphore(HEAVY_AT_ONCE)
 
-    def usual_cpu_seconds(self, tool: str) -> float:
+    def last_cpu_seconds(self, tool: str) -> float:
+        return self._costs[tool][-1]
+
+    def _usual_cpu_seconds(self, tool: str) -> float:
         """The mean of the last calls, without the dearest, which may only have loaded a repository."""
         costs = sorted(self._costs[tool])[:-1]
         return sum(costs) / len(costs) if costs else 0
@@ -43,12 +46,12 @@ class Timekeeper:
         if outer := deadline.current():  # one tool has called another
             yield outer
             return
-        is_heavy = self.usual_cpu_seconds(tool) > deadline.LOOKUP_CPU_SECONDS
-        with deadline.asking(Question(self.seconds, may_be_partial=only_reads, is_heavy=is_heavy)) as question:
+        question = Question(self.seconds, may_be_partial=only_reads, usual_cpu_seconds=self._usual_cpu_seconds(tool))
+        with deadline.asking(question):
             try:
                 async with (
                     _interrupted_when_overdue(question) if only_reads else nullcontext(),
-                    self._heavy_places if is_heavy and only_reads else nullcontext(),
+                    self._heavy_places if question.is_heavy and only_reads else nullcontext(),
                 ):
                     yield question
             finally:

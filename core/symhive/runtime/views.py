@@ -53,6 +53,10 @@ class Views:
     def __contains__(self, repo: Repo) -> bool:
         return repo.id in self._slots
 
+    def loaded(self) -> set[str]:
+        """The ids of their repositories."""
+        return {repo_id for repo_id, slot in self._slots.items() if slot.view}
+
     async def read(self, repo: Repo, function: Callable[[View], T]) -> T:
         """Runs `function` on a thread, with a view that is at least as new as `repo`."""
         self.last_read_at = time.monotonic()

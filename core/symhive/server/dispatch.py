@@ -13,7 +13,7 @@ from msgspec import structs
 
 from symhive.base import deadline
 from symhive.base.access import Caller, matches
-from symhive.base.deadline import OverdueError
+from symhive.base.deadline import OverdueError, Question
 from symhive.base.errors import InvalidError, NotFoundError
 from symhive.features.search.filters import Filters
 from symhive.runtime.answer import Answer, Listing
@@ -66,19 +66,20 @@ async def dispatch(
     with service.meter.measuring(tool.name, caller):
         caller.key.require(tool.role)
         arguments = tool.parse(given)
-        call = Call(service, caller, listener, named_paths=_named_paths(arguments))
-        fitted = await _answer_in_time(call, tool, arguments)
+        call = Call(service, caller, listener)
+        fitted = await answer_in_time(call, tool, arguments)
     if _observers and not caller.personal:
         served = Served(call, tool, arguments, fitted.answer, fitted.text, time.perf_counter() - started)
         service.spawn(_observe(served))
     return fitted
 
 
-async def _answer_in_time(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:
-    timekeeper = call.service.timekeeper
+async def answer_in_time(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:
+    timekeeper, call.named_paths = call.service.timekeeper, _named_paths(arguments)
     try:
-        async with timekeeper.timing(tool.name, only_reads=tool.role == "read"):
-            return await _ToolCall(call, tool, arguments).answer()
+        async with timekeeper.timing(tool.name, only_reads=tool.role == "read") as question:
+            tool_call = _ToolCall(call, tool, arguments)
+            return await tool_call.answer_on_another_core(question) or await tool_call.answer()
     except OverdueError:
         words = f"{tool.name} had no answer within its {timekeeper.seconds:g} s. {_how_to_narrow(tool)}"
         raise OverdueError(words) from None
@@ -114,6 +115,25 @@ class _ToolCall:
             raise
         if cause := await self._why_no_rows(fitted.answer):
             return self._fit(structs.replace(fitted.answer, notes=[*fitted.answer.notes, cause]))
+        return fitted
+
+    async def answer_on_another_core(self, question: Question) -> Fitted | None:
+        """`None` if this process should answer it."""
+        call, extras = self.call, self.call.service.extras
+        only_reads_one = self.tool.role == "read" and self.tool.needs_repo and "*" not in self._named
+        if not (only_reads_one and extras.is_wanted_for(question)):
+            return None
+        call.target = repo = await call.find(self.arguments["repo"])
+        if not (repo.generation and (extra := extras.choose(question, repo.id))):
+            return None
+        with deadline.waiting_for_job():  # that process keeps the deadline
+            reply = await extra.ask(call.caller, self.tool.name, self.arguments, repo.id, call.listener)
+        if reply is None:
+            return None
+        if reply.failure:
+            raise reply.failure.as_error()
+        question.cpu_seconds += reply.cpu_seconds
+        fitted: Fitted = reply.answer
         return fitted
 
     async def _across(self, pattern: str) -> Fitted:

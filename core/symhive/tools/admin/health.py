@@ -1,12 +1,13 @@
 """How the service and its indexes are doing. A feature adds its own part with `@section`."""
 
+import os
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from symhive import __version__
-from symhive.base import deadline
+from symhive.base import deadline, heap
 from symhive.base.limits import MB
 from symhive.runtime.answer import Answer, Detail, Page
 from symhive.runtime.call import Call
@@ -51,13 +52,22 @@ class Health(Answer, kw_only=True):
             yield from each.render(detail)
 
 
+class ServerProcess(Struct):
+    pid: int
+    memory_bytes: int  # without mapped index files, which the system shares and drops at need
+    views: int
+    answered: int | None = None  # by an extra process
+
+
 class Capacity(Section, kw_only=True):
     queues: list[tasks.QueueInfo]
     redis_bytes: int
     redis_limit: int  # 0 for none
     questions: int  # under way in this server
+    servers: list[ServerProcess]  # the one that listens, then its extra processes
+    most_servers: int
     views: int
-    view_bytes: int  # what the server takes beyond an empty one
+    view_bytes: int  # what all of them take, beyond one empty server
     view_limit: int
 
     def render(self, detail: Detail) -> Iterator[str]:
@@ -65,6 +75,8 @@ class Capacity(Section, kw_only=True):
             yield f"{queue.name}: {queue.workers} workers, {queue.running} running, {queue.queued} queued"
         limit = f" of {self.redis_limit // MB}" if self.redis_limit else ""
         views = f"{self.views} views in {self.view_bytes // MB} of {self.view_limit // MB} MB"
+        servers = ", ".join(f"{each.memory_bytes // MB} MB" for each in self.servers)
+        yield f"servers: {len(self.servers)} of at most {self.most_servers} ({servers})"
         yield f"memory: Redis {self.redis_bytes // MB}{limit} MB; {views}"
 
 
@@ -117,13 +129,22 @@ async def capacity(call: Call, repos: list[Repo], page: Page) -> Capacity:
         problems = [str(error)]
     if limit and used > limit * connection.MEMORY_SHARE_FOR_INDEXING:
         problems.append(str(connection.StoreFullError()))
+    extras = call.service.extras
+    servers = [ServerProcess(os.getpid(), heap.used_bytes(), len(call.service.views))]
+    servers += [
+        ServerProcess(each.process.pid, each.status.used_bytes, len(each.status.repo_ids), each.answered)
+        for each in extras.running
+        if each.status
+    ]
     return Capacity(
         queues=await call.store.call(tasks.queues),
         redis_bytes=used,
         redis_limit=limit,
         questions=len(deadline.under_way()),
+        servers=servers,
+        most_servers=extras.most + 1,
         views=len(call.service.views),
-        view_bytes=call.service.evictor.used,
+        view_bytes=call.service.evictor.used + extras.used,
         view_limit=call.service.evictor.limit,
         problems=problems,
     )
