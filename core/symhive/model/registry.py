@@ -5,6 +5,7 @@ import posixpath
 import re
 from functools import cache
 from importlib import import_module, metadata
+from pathlib import Path
 from typing import TypeVar
 
 from symhive.base.errors import InvalidError
@@ -25,6 +26,7 @@ _BY_EXTENSION = {extension: each.name for each in LANGUAGES.values() for extensi
 _BY_FILENAME = {name: each.name for each in LANGUAGES.values() for name in each.recognition.filenames}
 _BY_INTERPRETER = {name: each.name for each in LANGUAGES.values() for name in each.recognition.interpreters}
 _CLAIMANTS = [(each.name, each.recognition.claims) for each in LANGUAGES.values() if each.recognition.claims]
+_IMPORT = re.compile(r"from symhive\.([\w.]+) import (\([^)]*|.*)")
 _SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#! *(?:\S*/)?(?:env +(?:-\S+ +|\w+=\S* +)*)?([a-z-]+)")
 
 
@@ -62,11 +64,22 @@ def extractor_version() -> str:
     digest = hashlib.sha256()
     for package in ("tree-sitter", "tree-sitter-language-pack"):
         digest.update(metadata.version(package).encode())
-    # Routes are found with the resolver, on a view of their one file. New rules for secrets change what is stored.
-    for folder in map(
-        FOLDER.parent.joinpath,
-        ("languages", "model", "extract", "features/links", "resolve", "snapshot", "base/privacy"),
-    ):
-        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.scm")]):
-            digest.update(path.read_bytes())
+    for path in extractor_files():
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:8]
+
+
+def extractor_files() -> list[Path]:
+    """The queries, and the code that extraction imports. The rules for secrets count, as they change what is stored.
+
+    Imports are followed in the text, because a server must not load the grammars.
+    """
+    core = FOLDER.parent
+    found = [*core.glob("extract/**/*.py"), *core.glob("base/privacy/*.py"), *FOLDER.glob("*/syntax.py")]
+    for path in found:
+        for module, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
+            stem = core.joinpath(*module.split("."))
+            # Where the module is a package, the names may be modules in it.
+            inner = [stem / f"{name}.py" for name in re.findall(r"\w+", names)] if stem.is_dir() else []
+            found += [each for each in (stem.with_suffix(".py"), *inner) if each not in found and each.is_file()]
+    return sorted({*found, *FOLDER.rglob("*.scm")})
