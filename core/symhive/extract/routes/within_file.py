@@ -110,7 +110,8 @@ class WithinFile:
             held = self._held_by(self._syntax.header_of(found.definition), steps)
             # An object that is written in place has its members under the variable.
             return held or (found if step.form is Form.NAME or found.definition.kind in VALUE_KINDS else None)
-        return found
+        # What a library returns may well be ours.
+        return None if step.fact and isinstance(found, FromLibrary) else found
 
     def _held_by(self, variable: Fact, steps: int) -> Named:
         if typed := self._type_in(variable.type):
