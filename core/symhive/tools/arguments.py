@@ -11,7 +11,7 @@ from symhive.base.errors import InvalidError
 
 Schema = Mapping[str, Any]
 
-MAX_NAME_LENGTH = 4096  # as long as a path can be; also bounds ids, refs, patterns and whatever else is not below
+MAX_NAME_LENGTH = 4096  # the longest path; it also bounds every argument that has no limit of its own
 MAX_PROSE_LENGTH = 50_000
 _PROSE = ("task", "focus", "query", "terms", "message", "description", "symptom", "goal")
 # Code and saved notes, which have limits of their own.
@@ -36,7 +36,7 @@ def takes_zero(field: msgspec.inspect.Field) -> bool:
 
 
 def check_length(name: str, value: Any, limit: int | None = None) -> None:
-    """Before anything looks at the value: a huge one would fail in git or the file system, or be slow to match."""
+    """Refuses a huge value early, since it would fail in git or the file system, or be slow to match."""
     limit = limit or (MAX_PROSE_LENGTH if name in _PROSE else MAX_NAME_LENGTH)
     if isinstance(value, str) and len(value) > limit and name not in _UNBOUNDED:
         raise InvalidError(f"{name} has {len(value):,} characters, and may have {limit:,}. Send a shorter one.")
@@ -80,7 +80,7 @@ def fault_in(error: msgspec.ValidationError, schemas: Mapping[str, Schema]) -> s
 
 
 def _choices(schema: Schema) -> list[str]:
-    """Of the value, or of each item of a list."""
+    """The choices that the schema allows for the value, or for each item of a list."""
     choices: list[str] = schema.get("items", schema).get("enum", [])
     return choices
 

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 _NULL = {"type": "null"}
-# A value past a bound is refused with the bound, which is soon enough to learn of it.
+# Bounds are left out. The error for a value past one names it, and that is soon enough.
 _UNSAID = ("title", "minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength")
 
 

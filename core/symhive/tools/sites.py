@@ -15,9 +15,9 @@ from symhive.snapshot.view import View
 
 Kind = Literal["call", "import", "use", "inherit", "implementation"]
 
-FEW_LINES = 5  # are shown; more are counted
-FEW_FILES = 3  # are named in the text
-MAX_FILES = 50  # in JSON
+FEW_LINES = 5  # up to this many unsure lines are shown, and more are only counted
+FEW_FILES = 3  # how many files the text names
+MAX_FILES = 50  # how many the JSON names
 _MARKS = {"high": "", "medium": "?", "low": "??"}
 _COUNTED: dict[Doubt, str] = {
     "value": "as values",
@@ -54,7 +54,7 @@ def short_name(symbol_id: str | None) -> str:
 
 
 def site_lines(sites: Sequence[Site], detail: Detail) -> Iterator[str]:
-    """A line a file, and what the marks mean."""
+    """One line for each file, and then what the marks mean."""
     yield from _by_file(sites, detail, _MARKS)
     for confidence, meaning in (("medium", "likely"), ("low", "only the name matches")):
         if any(site.confidence == confidence for site in sites):
@@ -87,7 +87,7 @@ class Leftovers(Struct, omit_defaults=True):
 
     @classmethod
     def of(cls, leftovers: Sequence[Leftover], unread: Mapping[str, str], first: int = 0) -> Self:
-        """Takes one leftover a line. It shows those that are few, or else the `first` of however many."""
+        """Takes one leftover for each line. It shows them where they are few, or else the `first` few."""
         counts = Counter(each.doubt for each in leftovers)
         ranked = sorted((each for each in leftovers if each.doubt not in ("base", "mention")), key=_rank)
         shown = ranked[:first] or _few(ranked)
@@ -117,7 +117,7 @@ class Leftovers(Struct, omit_defaults=True):
         )
 
     def beyond(self, other: "Leftovers", view: View) -> "Leftovers":
-        """Of leftovers in two repositories, those in `view`, given those in the `other`."""
+        """These leftovers span two repositories. Takes away the `other` one's, which leaves those of `view`."""
         files = [path for path in self.files if path in view.files]
         return structs.replace(
             Leftovers.of([], view.unread),
@@ -164,7 +164,7 @@ def _rank(place: Leftover) -> tuple[bool, int]:
 
 
 def _few(ranked: list[Leftover]) -> list[Leftover]:
-    """The likeliest. Lines of one rank are all shown or all counted, so that those shown never pass for all."""
+    """The likeliest lines. Equally likely ones are all shown or all counted, lest a part pass for the whole."""
     shown: list[Leftover] = []
     for _, group in groupby(ranked, _rank):
         more = [*shown, *group]

@@ -37,12 +37,12 @@ def estimate_tokens(text: str) -> int:
 
 
 def fractional_tokens(text: str) -> float:
-    """For adding up the lines of one text."""
+    """The estimate without rounding, so that the lines of one text add up."""
     return sum(map(_tokens_in, _PIECE.findall(text)))
 
 
 def is_within(text: str, tokens: int) -> bool:
-    """Costs no more than the budget is long, however long the text."""
+    """Whether the text fits the budget. The time that this takes depends on the budget, not on the text."""
     if len(text) <= tokens and len(text.encode(errors="replace")) <= tokens:
         return True
     for start in range(0, len(text), _STRIDE):

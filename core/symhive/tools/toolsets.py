@@ -1,4 +1,4 @@
-"""The groups in which tools are offered. Apart from the registry, so that a client can load them quickly."""
+"""The groups in which tools are offered. They are kept out of the registry, so that a client loads them quickly."""
 
 from typing import Literal, get_args
 

@@ -1,4 +1,4 @@
-"""The uses that a change leaves behind: of a symbol that is gone, or with arguments that no longer fit."""
+"""The uses that a change breaks: those of a symbol that is gone, and calls whose arguments no longer fit."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ class Breakage:
 
     @lazy
     def _old(self) -> Graph:
-        """Only there can a name still be resolved to what is gone."""
+        """The repository before the change. Only there does a name still resolve to what is gone."""
         before = {path: file.content if file else None for path, file in self._diff.before.items()}
         return Graph(self._graph.view.overlaid(before))
 
@@ -81,7 +81,7 @@ class Breakage:
         return bool(now or (arguments_of(syntax_of(use.file), call) and not is_supplied))
 
     def _is_imported_anew(self, file: File, name: str, old_uses: list[Reference]) -> bool:
-        """From a library, say, which leaves the name without a definition here."""
+        """Whether the name now comes from another module. If that is a library, it rightly has no definition here."""
         old, new = (
             {each.module for each in syntax_of(side).imports if name in (each.name, each.alias)}
             for side in (old_uses[0].file, file)
@@ -89,7 +89,10 @@ class Breakage:
         return bool(new - old)
 
     def misfits(self, before: Symbol, after: Symbol, uses: list[Reference]) -> list[Reference]:
-        """Only a call that fits the old parameters is judged, so no language's calling rules are misread."""
+        """The calls that fit the old parameters and not the new ones.
+
+        A call that seems to fit neither follows some rule that is not known here, so it is not reported.
+        """
         if after.kind not in CALLABLE_KINDS or edit_rules(after.file.content.language).takes_any_arguments:
             return []
         return [

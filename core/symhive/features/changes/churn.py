@@ -1,4 +1,4 @@
-"""What a log says of files: how much each one changes, and which change together."""
+"""What the git log says about files: how much each one changes, and which change together."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -8,19 +8,22 @@ from msgspec import Struct
 
 from symhive.features.changes.facts import Commit, FileEdit
 
-MAX_FILES_TOGETHER = 30  # a larger commit reformats or renames, and couples nothing
+MAX_FILES_TOGETHER = 30  # a larger commit is a reformatting or a rename, and shows no coupling
 MIN_TOGETHER = 2
 
 
 class Coupling(Struct, frozen=True, order=True):
     first: str
     second: str
-    together: int  # commits
-    strength: float  # the share that they are of the commits to either file
+    together: int  # the commits that changed both
+    strength: float  # their share of the commits that changed either
 
 
 def under_present_paths(commits: Iterable[Commit]) -> Iterator[tuple[Commit, dict[str, FileEdit]]]:
-    """Newest first, so that a rename is met before the edits under the old name."""
+    """Each commit with its edits, listed under the paths that the files have now.
+
+    The commits must come newest first, so that a rename is met before the edits under the old name.
+    """
     present: dict[str, str] = {}
     for commit in commits:
         edits = {present.get(each.path, each.path): each for each in commit.edits}
@@ -29,7 +32,7 @@ def under_present_paths(commits: Iterable[Commit]) -> Iterator[tuple[Commit, dic
 
 
 def couplings(commits: Iterable[Commit], path: str = "") -> list[Coupling]:
-    """Strongest first, where a few commits count for less. With a `path`, only its own, and it is `first`."""
+    """The pairs of files that change together, strongest first. With a `path`, only pairs whose `first` it is."""
     alone: Counter[str] = Counter()
     together: Counter[tuple[str, str]] = Counter()
     for _, edits in under_present_paths(commits):
@@ -48,4 +51,5 @@ def couplings(commits: Iterable[Commit], path: str = "") -> list[Coupling]:
 
 
 def weight_of(coupling: Coupling) -> float:
+    """The strength, lowered where only a few commits show it."""
     return coupling.strength * coupling.together / (coupling.together + MIN_TOGETHER)

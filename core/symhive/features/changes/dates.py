@@ -29,7 +29,7 @@ def time_of(typed: str) -> int | None:
 
 
 def since_of(typed: str) -> int:
-    """0 if nothing is typed."""
+    """The time that a `since` argument means, or 0 if it is empty."""
     moment = time_of(typed) if typed.strip() else 0
     if moment is None:
         raise InvalidError(f"{typed[:100]!r} is not a date. Write it as 2026-03-01 or as 3 months ago.")

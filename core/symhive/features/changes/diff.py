@@ -1,4 +1,4 @@
-"""Two versions of a repository, as far as they differ."""
+"""The files and symbols that differ between two versions of a repository."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class Diff:
         return [path for path in self.paths if path not in touched]
 
     def doubts(self) -> list[str]:
-        """A file that did not parse seems to have lost symbols."""
+        """The notes, with a warning about files that did not parse, since those may only seem to have lost symbols."""
         files = (side.get(path) for path in self.paths for side in (self.before, self.after))
         broken = sorted({file.path for file in files if file and file.content.shard.problem})
         more = f" and {len(broken) - 5} more" if len(broken) > 5 else ""

@@ -32,13 +32,13 @@ class FileEdit(Struct, array_like=True, gc=False):
 
 class Commit(Struct, gc=False):
     id: str  # empty for work that is not committed
-    author: str  # after the mailmap, as is the address
+    author: str  # the name and the address are those that the mailmap gives
     email: str
     time: int
     subject: str
     edits: list[FileEdit] = []
     change: str = ""  # in the history of a symbol: what happened to it
-    signature: str = ""  # and its signature from then on, where that is new
+    signature: str = ""  # in the history of a symbol: its new signature, if the commit changed that
 
 
 class Log(Struct):

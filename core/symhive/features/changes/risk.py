@@ -20,13 +20,14 @@ from symhive.snapshot.symbol import Symbol
 MAX_TRACED = 300  # changed symbols whose callers and tests are looked for
 # Callers of callers are followed this far, and further only while no test has been met.
 USUAL_DEPTH, MAX_DEPTH = 3, 8
-# Past this many callers, or files that call their names, the next ring is most of the repository.
+# A ring is the callers at one depth. The search stops at a ring with more callers than this, or with more files
+# that call their names, because the next ring would be most of the repository.
 MAX_RING, MAX_RING_FILES = 40, 60
 
 _GRAVITY = {"removed": 25, "signature": 25, "renamed": 20, "moved": 10, "body": 15, "added": 10}
 BROKEN, UNTESTED, PER_DOUBLING_OF_CALLERS = 100, 10, 5
 HIGH, MEDIUM = 40, 20
-MAX_UNSURE_WEIGHT = 7  # so many unsure uses make a changed signature a high risk; more may only be a common name
+MAX_UNSURE_WEIGHT = 7  # this many unsure uses make a new signature a high risk; more may just be a common name
 
 
 @dataclass
@@ -62,7 +63,7 @@ class Finding:
 
 
 def findings_of(graph: Graph, diff: Diff, changes: list[SymbolChange]) -> tuple[list[Finding], int]:
-    """Riskiest first, and how many were too many to trace."""
+    """The findings, riskiest first, and how many of them were not traced because there were too many."""
     removed = {each.before for each in changes if not each.after}
     findings = [Finding(each) for each in changes if _stands_alone(each, removed)]
     findings.sort(key=lambda each: -each.score)
@@ -73,7 +74,7 @@ def findings_of(graph: Graph, diff: Diff, changes: list[SymbolChange]) -> tuple[
 
 
 def _stands_alone(change: SymbolChange, removed: set[Symbol | None]) -> bool:
-    """Not what is told with the function or the removed class around it."""
+    """Whether it gets a finding of its own. A change inside a function or a removed class is reported with that."""
     symbol, outer = change.symbol, change.symbol.parent
     if change.is_carried or (outer and (outer.kind in CALLABLE_KINDS or outer in removed)):
         return False
@@ -81,11 +82,12 @@ def _stands_alone(change: SymbolChange, removed: set[Symbol | None]) -> bool:
 
 
 def _needs_tracing(change: SymbolChange) -> bool:
-    """A test's helper that is gone can break other tests."""
+    """Changes in tests are not traced, except removals: a helper that is gone can break other tests."""
     return bool(_gravity(change)) or (not change.after and language_in(change.symbol.file).is_code)
 
 
 def _gravity(change: SymbolChange) -> int:
+    """The risk of this kind of change, before its callers are counted."""
     symbol = change.symbol
     if not language_in(symbol.file).is_code or is_test(symbol) or is_generated(symbol.file):
         return 0

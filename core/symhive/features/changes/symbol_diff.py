@@ -1,4 +1,9 @@
-"""The one symbol diff: from the old and new versions of some files to what happened to each symbol."""
+"""Compares the old and new versions of some files, and says what happened to each symbol.
+
+The goal is to pair each old symbol with the new one that it became. Symbols are paired first where their path and
+name stayed, and then by ever weaker evidence of a rename or a move. A symbol is paired at most once, so a weak clue
+never undoes a strong one. What is left on the old side was removed, and what is left on the new side was added.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -12,7 +17,7 @@ from symhive.features.changes.symbol_text import code_lines, head_of, own_lines,
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.snapshot.symbol import File, Symbol
 
-# Shorter code looks alike by chance. Counted in words and signs.
+# Code with fewer words and signs than this may look alike by chance.
 MIN_WORDS_IF_EQUAL, MIN_WORDS_IF_SIMILAR = 9, 30
 MIN_SIMILARITY = 0.8
 MAX_COMPARISONS = 100_000  # among one group of candidates; past it, only equal code is recognised
@@ -25,12 +30,12 @@ Key = Callable[[Symbol], Hashable]
 class SymbolChange(NamedTuple):
     before: Symbol | None
     after: Symbol | None
-    edit: Edit | None = None  # the gravest one, where it is on both sides
+    edit: Edit | None = None  # the most serious edit, if the symbol is in both versions
     is_carried: bool = False  # only its id changed, because what holds it was renamed or moved
 
     @property
     def symbol(self) -> Symbol:
-        """As it was last seen."""
+        """The new version, or the old one if it was removed."""
         symbol = self.after or self.before
         assert symbol is not None
         return symbol
@@ -45,13 +50,13 @@ class SymbolChange(NamedTuple):
 
     @property
     def label(self) -> str:
-        """In a few words."""
+        """The change in a few words, such as `renamed, body changed`."""
         edit = f"{self.edit} changed" if self.edit else ""
         return edit if self.fate == "modified" else ", ".join(filter(None, (self.fate, edit)))
 
 
 def diff_files(before: Iterable[File], after: Iterable[File]) -> list[SymbolChange]:
-    """By path and line. Pass all the files of a change at once, so that moves between them are seen."""
+    """Sorted by path and line. Pass all the files of a change at once, so that moves between them are seen."""
     matching = _Matching(before, after)
     matching.pair_in_place()
     matching.pair_displaced()
@@ -82,7 +87,7 @@ def _family(symbol: Symbol) -> str:
 
 
 def _is_substantial(symbol: Symbol) -> bool:
-    """A field, key or heading means something else in another place."""
+    """Whether it can move. A field, key or heading in another place is another thing."""
     return symbol.kind in CALLABLE_KINDS | TYPE_KINDS or symbol.kind in ("constant", "variable", "module")
 
 
@@ -178,7 +183,7 @@ class _Matching:
 
 
 def _groups(old: Iterable[Symbol], new: Iterable[Symbol], key: Key) -> Iterator[tuple[list[Symbol], list[Symbol]]]:
-    """The symbols of each key that both sides have."""
+    """For each key that both sides have, the old and the new symbols with that key."""
     sides: defaultdict[Hashable, tuple[list[Symbol], list[Symbol]]] = defaultdict(lambda: ([], []))
     for side, symbols in enumerate((old, new)):
         for symbol in symbols:

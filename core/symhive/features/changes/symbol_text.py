@@ -1,4 +1,4 @@
-"""A symbol's text as it is compared: the same wherever it stands, and whatever ends its lines."""
+"""A symbol's text in the forms that are compared. Indentation and line ends make no difference to them."""
 
 import re
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ _INDENT = re.compile(rb"[ \t]*")
 
 
 def written(symbol: Symbol) -> bytes:
-    """Its exact bytes, from the comment above it."""
+    """Its exact bytes, with the comment above it."""
     return symbol.file.content.source[slice(*extent_of(symbol))]
 
 
@@ -32,7 +32,7 @@ def lines_of(symbol: Symbol) -> list[bytes]:
 
 
 def own_lines(symbol: Symbol) -> list[bytes]:
-    """With the comment above it. A class does not change with its members; a function is all of its body."""
+    """Its lines with the comment above. A class's members are left out, so that it does not change with them."""
     found = symbol.definition
     above = symbol.file.content.source[found.doc_start : min(found.doc_end, found.start)]
     members = _members(symbol)
@@ -59,7 +59,7 @@ def words_of(symbol: Symbol) -> tuple[bytes, ...]:
 
 
 def patch_between(before: Symbol | None, after: Symbol) -> list[str]:
-    """The lines that went (`-`) and came (`+`), with a few around them."""
+    """The lines that were removed (`-`) and added (`+`), with a few around them."""
     old, new = own_lines(before) if before else [], own_lines(after)
     patch: list[bytes] = []
     for step in Levenshtein.opcodes(old, new):
@@ -84,7 +84,7 @@ def _members(symbol: Symbol) -> list[Span]:
 
 
 def _filled(lines: list[bytes]) -> list[bytes]:
-    """A comma or semicolon that stands alone followed a member."""
+    """Drops blank lines, and those with only the comma or semicolon that followed a member."""
     return [line.rstrip() for line in lines if line.strip(b" \t,;")]
 
 

@@ -7,6 +7,7 @@ import re2
 
 from symhive.extract.routes.constants import UNKNOWN
 
+# The parts of a pattern that stand for any text, in the spellings of all frameworks.
 _HOLE = re.compile(
     r"""(?P<unknown>/?\$\{[^{}]*\})
     | (?P<rest>/?(?:\{\*[^{}]*\} | \{\w+(?:\.\.\.|:path)\} | <path:\w+> | \*+\w*))
@@ -18,11 +19,12 @@ _HOLE = re.compile(
 
 @lru_cache(maxsize=50_000)
 def literals_of(pattern: str) -> list[str]:
+    """The parts of a pattern that a path must spell out."""
     return re.findall(r"[^/\0]+", _HOLE.sub("\0", pattern).lower())
 
 
 def serves(pattern: str, path: str) -> bool:
-    """Case and a last slash are ignored: whoever searches wants the route even so."""
+    """Case and a last slash are ignored, because someone who searches wants the route even where those differ."""
     if UNKNOWN in pattern and not literals_of(pattern):
         return False
     path = path.lower().rstrip("/")

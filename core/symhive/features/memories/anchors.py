@@ -1,4 +1,8 @@
-"""A memory's ties to symbols, and how a symbol is found again under another id."""
+"""Ties a memory to a symbol, and finds the symbol again after it was renamed or moved.
+
+An anchor holds the symbol's id. When that id names nothing any more, the last version of the file that had it is
+compared with the files where it may be now. A search that fails is not repeated until one of those files changes.
+"""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -20,17 +24,17 @@ def digest(parts: Iterable[bytes]) -> str:
 
 
 def _fingerprint(symbol: Symbol) -> str:
-    """Neither its name nor its layout counts."""
+    """A digest of the symbol's code, without its name and its layout."""
     return digest(words_of(symbol))
 
 
 class Anchor(Struct, frozen=True):
-    id: str  # as last seen
+    id: str  # the symbol's id when it was last seen
     first_id: str
     fingerprint: str  # of the code when the memory was made
     holder: str  # the name of the outermost symbol around it, with which it would move to another file
     namesakes: list[str]  # files that already defined that name, so it did not move there
-    sought_in: str = ""  # `surroundings` when it was last sought in vain
+    sought_in: str = ""  # a digest of the files in which it was last looked for and not found
 
     @classmethod
     def of(cls, view: View, symbol: Symbol) -> Self:
@@ -57,17 +61,17 @@ class Anchor(Struct, frozen=True):
         return "gone" if not symbol else "same" if _fingerprint(symbol) == self.fingerprint else "changed"
 
     def is_lost(self, view: View) -> bool:
-        """Its id names nothing, and there is somewhere new to look."""
+        """Whether its id names nothing, and a file where it may be has changed since the last search."""
         return not self.symbol(view) and self.sought_in != self._surroundings(view)
 
     def followed(self, view: View, versions: Sequence[File]) -> Self:
-        """`versions` are earlier ones of its file, oldest first."""
+        """The anchor after looking for its symbol. `versions` are earlier versions of its file, oldest first."""
         if symbol := self._sought(view, versions):
             return structs.replace(self.of(view, symbol), first_id=self.first_id, fingerprint=self.fingerprint)
         return structs.replace(self, sought_in=self._surroundings(view))
 
     def _sought(self, view: View, versions: Sequence[File]) -> Symbol | None:
-        """Save by save if need be, since a rename and a rewrite together look like another symbol."""
+        """Tries one step first, and then save by save: a rename with a rewrite looks like another symbol."""
         known = [(at, symbol) for at, file in enumerate(versions) if (symbol := self.symbol_in(file))]
         if not known:
             return None
@@ -79,6 +83,7 @@ class Anchor(Struct, frozen=True):
         return _successor(symbol, homes)
 
     def _homes(self, view: View) -> list[File]:
+        """The files where it may be: its own, and those that have begun to define its holder's name."""
         paths = {self.file_path, *set(view.defining[self.holder]).difference(self.namesakes)}
         return [view.files[path] for path in sorted(paths) if path in view.files]
 

@@ -13,13 +13,13 @@ from symhive.snapshot.view import View
 
 Outcome = Literal["note", "fix", "failure"]
 
-TIE_WEIGHT = 0.5  # of a symbol's name, or of the symbol itself, beside the message
+TIE_WEIGHT = 0.5  # how much a match with an anchored symbol counts, beside a match with the message
 _WENT_WRONG = re.compile(
     r"\b(bug|(?:hot)?fix|broke|crash|fail|regress|revert|outage|incident|leak|deadlock|race|wrong|corrupt)"
     r"(?:s|n|e[ds]|ing|ures?|ions?)?\b",
     re.IGNORECASE,
 )
-# In backticks, before brackets, or spelt as no plain word is.
+# A name from code stands in backticks or before brackets, or has an underscore or a capital inside it.
 _CODE_NAME = re.compile(r"`(?:\w+\.)*(\w+)|\b(\w+)\(|\b(?=\w*(?:_|[a-z][A-Z]))(\w+)")
 
 
@@ -34,7 +34,7 @@ class Memory(Struct, frozen=True):
     repo_id: str
     created_at: float
     anchors: list[Anchor]
-    files: list[str]  # changed then, but holding no anchor
+    files: list[str]  # the files that changed with it and hold none of its anchors
     keys_from: float = 0  # of the repository where it was learned
 
     @property
@@ -42,7 +42,7 @@ class Memory(Struct, frozen=True):
         return {*self.files, *(each.file_path for each in self.anchors)}
 
     def is_tied_to(self, symbol_ids: Collection[str]) -> bool:
-        """To one of these, or to what holds one."""
+        """Whether it is anchored to one of these symbols, or to a class or module that holds one."""
         ids = {each.id for each in self.anchors}
         members = tuple(f"{each.rpartition('#')[0]}." for each in ids)
         return any(each in ids or each.startswith(members) for each in symbol_ids)
@@ -54,14 +54,14 @@ def outcome_of(words: str) -> Outcome:
 
 
 def symbols_named_in(view: View, message: str) -> list[Symbol]:
-    """Those whose name only one symbol has."""
+    """The symbols that the message names. A name that several symbols share is passed over."""
     names = dict.fromkeys(map("".join, _CODE_NAME.findall(message)))
     candidates = (view.named(name) for name in names if len(view.defining[name]) == 1)
     return [found[0] for found in candidates if len(found) == 1]
 
 
 def ranked(memories: Sequence[Memory], task: str, symbol_ids: Sequence[str]) -> list[Memory]:
-    """Those that share words with the task, or are tied to the symbols that it concerns. Ties keep order."""
+    """The memories that share words with the task or are anchored to its symbols. Equal scores keep their order."""
     said = score_texts(task, [" ".join([each.message, *each.tags]) for each in memories])
     named = score_texts(task, [" ".join([*each.files, *map(_names, each.anchors)]) for each in memories])
     nearness = {symbol_id: 1 / place for place, symbol_id in enumerate(symbol_ids, 1)}

@@ -1,6 +1,8 @@
 """An agent's working state, and the cursors that ask for only what is new in it.
 
-Whatever is doubtful about a cursor gives the whole state: too much is safer than too little.
+Every entry keeps the revision at which it last changed, and a cursor names one revision. A cursor is believed only
+if it is of this very state and names a revision that the state remembers. Any other gives the whole state, since too
+much is safer than too little.
 """
 
 import re
@@ -34,7 +36,7 @@ class WorkingState(Struct):
     name: str
     epoch: str = field(default_factory=_new_token)  # tells it from an earlier state of the same name
     revision: int = 0
-    # Of the last revisions. They are random, since the numbers repeat after a backup is restored.
+    # One for each of the last revisions. They are random, since numbers repeat after a backup is restored.
     marks: list[str] = []
     sections: dict[Section, dict[str, Entry]] = {}
 
@@ -69,7 +71,7 @@ class WorkingState(Struct):
         return f"{_CURSOR_FORMAT}.{self._address}.{self.epoch}.{self.marks[-1]}"
 
     def revision_at(self, cursor: str) -> tuple[int, Fault | None]:
-        """0, and the reason, where the cursor cannot be relied on."""
+        """The revision that a cursor names. Where it cannot be relied on, that is 0, with the reason."""
         parts = _CURSOR.fullmatch(cursor.strip())
         if not parts:
             return 0, "unparsable" if cursor.strip() else "absent"

@@ -47,7 +47,7 @@ def _is_bare(file: File, start: int) -> bool:
 
 
 def _is_looked_up(graph: Graph, family: list[Symbol], site: RenameSite) -> bool:
-    """Whether scopes decide what the name means there. A member's definition or label is in none."""
+    """Whether scopes decide what the name means there. They do not where a member is defined or used as a label."""
     if not _is_bare(site.file, site.start):
         return False
     if family[0].kind not in ("method", "field") or any("parameter" in each.definition.tags for each in family):
@@ -58,7 +58,7 @@ def _is_looked_up(graph: Graph, family: list[Symbol], site: RenameSite) -> bool:
 
 
 def _hiding(graph: Graph, site: RenameSite, name: str) -> Iterator[tuple[File, int]]:
-    """What the new name means already, where the old one is written."""
+    """The definitions that the new name would already mean at this site."""
     file, imports = site.file, syntax_of(site.file).imports
     if statements := [each for each in imports if site.start in (each.name_start, each.alias_start)]:
         if all(each.alias != site.name for each in statements):

@@ -12,7 +12,7 @@ from symhive.snapshot.symbol import File
 
 
 def derived_sites(subject: Subject, new_name: str) -> dict[RenameSite, str]:
-    """Each with the spelling that the new name has there."""
+    """The sites of those spellings, each with the text that takes its place."""
     found: dict[RenameSite, str] = {}
     for member in subject.family:
         spellings = edit_rules(member.file.content.language).spellings

@@ -33,7 +33,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
     if symbol.kind not in ("method", "field"):
         return
     holders = list(filter(None, map(graph.members.container_of, family)))
-    heirs = [heir for each in holders for heir in graph.hierarchy.descendants(each)]  # a mixin gets its bases there
+    heirs = [heir for each in holders for heir in graph.hierarchy.descendants(each)]  # a mixin's bases are in its heirs
     foreign = [base for each in holders + heirs for base in graph.hierarchy.foreign_ancestors(Instance(each))]
     is_set_on_foreign = _is_set_on_foreign(graph, symbol)
     if (
@@ -61,7 +61,7 @@ def _says_it_overrides(member: Symbol) -> bool:
 
 
 def _extends_a_foreign_method(graph: Graph, method: Symbol) -> bool:
-    """It calls its namesake on `super`, and no base of ours has one."""
+    """Whether it calls its namesake on `super`, although no base of ours has one."""
     holder = graph.members.container_of(method)
     if not (holder and re.search(rb"\bsuper(?:\([^()]*\))?\.%b\(" % re.escape(method.name.encode()), method.source)):
         return False
@@ -71,7 +71,7 @@ def _extends_a_foreign_method(graph: Graph, method: Symbol) -> bool:
 
 
 def _is_read_before_it_is_set(field: Symbol) -> bool:
-    """As in `old = self.width; self.width = 0`, where no other method sets it. Then a base must have."""
+    """As in `old = self.width; self.width = 0`. If no other method sets the field, a base class must have set it."""
     file, found = field.file, field.definition
     if "assigned" not in found.tags or "parameter" in found.tags:
         return False

@@ -1,4 +1,4 @@
-"""The definitions that must keep one name between them."""
+"""A symbol's family: the definitions that must be renamed together, such as a method and its overrides."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def family_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
 def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
     """The type that holds a member, its heirs, and all that any of them inherits from or implements.
 
-    An heir can fill one base's method with what it has from another, which ties the two.
+    An heir can implement one base's method with a method that it inherits from another, which ties those two bases.
     """
     container = graph.members.container_of(member) if member.kind != "function" else None
     if container is None:
@@ -65,7 +65,7 @@ def is_shape(graph: Graph, holder: Symbol) -> bool:
 
 
 def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
-    """A class's method fills an interface's member if it has all the others too. One alone proves nothing."""
+    """Members that implement each other without saying so. That takes a class with all of an interface's members."""
 
     def fills(method: Symbol, wanted: Symbol) -> bool:
         if language_in(wanted.file).typing.structural_interfaces:  # itself, or through a type that embeds it
@@ -103,7 +103,7 @@ def _is_tag(field: Symbol) -> bool:
 
 
 def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
-    """A getter's setter, the definition in an `else`, a type and a value of one name, other platforms."""
+    """Namesakes that are one thing: a getter's setter, a version in an `else` or for another platform, and so on."""
     scopes, definition = scopes_of(symbol.file), symbol.definition
     fields_apart = language_in(symbol.file).scoping.fields_apart
     for each in (each for each in symbol.file.named(symbol.name) if each.kind == symbol.kind or not fields_apart):
@@ -119,7 +119,7 @@ def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
 
 
 def _named_after_type(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
-    """Constructors, and the fields that embedding a type makes. They lead back to the type too."""
+    """For a type, its constructors and the fields that embed it, since they bear its name. For those, the type."""
     members = graph.members
     if symbol.definition.is_type:
         yield from (each for each in members.all_of(symbol) if each.kind in CALLABLE_KINDS and _builds(each))

@@ -27,7 +27,7 @@ class Splice(Struct, frozen=True, array_like=True):
 
 
 class Patch(Struct, frozen=True):
-    """Splices that hold only for the blob that they were worked out on."""
+    """One file's splices. Their offsets are right only for the blob with this id."""
 
     blob_id: str
     splices: list[Splice]

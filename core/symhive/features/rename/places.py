@@ -10,7 +10,7 @@ _ENDS_KEY = re.compile(rb"\??[:(]")
 
 
 def occurrences(file: File, name: str) -> list[int]:
-    """As a whole word, or beside a `$`, which is part of a name only in some code."""
+    """Where the name stands as a whole word. A `$` may touch it, since only some languages allow one in a name."""
     whole = rb"%b(?<![\w\x80-\xff]%b)(?![\w\x80-\xff])" % ((re.escape(name.encode()),) * 2)
     return [each.start() for each in re.finditer(whole, file.content.source)]
 
@@ -21,7 +21,7 @@ def is_shorthand(file: File, start: int) -> bool:
 
 
 def is_in_anonymous_class(symbol: Symbol) -> bool:
-    """The outline has its methods as local functions, since the class is no symbol."""
+    """Such a class is no symbol, so the outline lists its methods as local functions."""
     block = scopes_of(symbol.file).around(symbol.index).fact
     return block is not None and "anonymous" in block.settings
 

@@ -1,4 +1,4 @@
-"""Works out a rename on a view."""
+"""Works out what a rename changes, and what it leaves for the caller to check. It writes nothing."""
 
 import re
 
@@ -58,7 +58,7 @@ def _check_renamable(symbol: Symbol) -> None:
 
 
 def _splice(site: RenameSite, new_name: str) -> Splice:
-    """A shorthand keeps its key, and a pair whose halves come to agree is a shorthand again."""
+    """The edit at one site. `{ old }` becomes `{ old: new }`, and `{ new: old }` becomes `{ new }`."""
     file, start = site.file, site.start
     if rewrite := edit_rules(file.content.language).rewrite(file, start, site.name, new_name):
         return Splice(*rewrite)
@@ -75,7 +75,7 @@ def _splice(site: RenameSite, new_name: str) -> Splice:
 
 
 def _listed(sites: list[RenameSite]) -> tuple[list[Mention], list[Mention]]:
-    """The lines of code and the lines of prose. Each line comes once, where its likeliest site puts it."""
+    """The lines of code and the lines of prose. A line with several sites is listed once, by the likeliest."""
     by_line: dict[tuple[str, int], RenameSite] = {}
     for site in sorted(sites, key=lambda each: (each.verdict.value, each.file.path, each.start)):
         by_line.setdefault((site.file.path, site.file.content.line_at(site.start)), site)

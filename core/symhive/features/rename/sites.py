@@ -25,7 +25,7 @@ _DESTRUCTOR = re.compile(rb"~\w+\s*\(")
 
 
 def sites_of(subject: Subject) -> Iterator[RenameSite]:
-    """In order. A name under which the symbol is imported elsewhere stays, and is no site."""
+    """Sorted by path and offset. An alias that an import gives the symbol stays, so it is no site."""
     for file, start in sorted(set(_places(subject)), key=lambda place: (place[0].path, place[1])):
         if verdict := _verdict(subject, file, start):
             yield RenameSite(file, start, subject.name, verdict)
@@ -99,7 +99,7 @@ def _by_confidence(subject: Subject, reference: Reference) -> Verdict:
 
 
 def _restates(symbol: Symbol, start: int) -> bool:
-    """Overload signatures and clauses are part of one definition, and each has the name."""
+    """Whether one of the symbol's overload signatures or clauses repeats its name here."""
     found = symbol.definition
     end = found.end if "clause" in found.tags else found.head_start
     return found.start <= start < end and start in syntax_of(symbol.file).headers
@@ -121,7 +121,7 @@ def _reads_a_key(subject: Subject, file: File, start: int) -> bool:
 
 
 def _is_parameter_or_module(reference: Reference) -> bool:
-    """Both can look like a use: `f(name: int)` and `from name import a`."""
+    """Whether what looks like a use is a parameter, as in `f(name: int)`, or a module, as in `from name import a`."""
     syntax, start = syntax_of(reference.file), reference.start
     if not reference.targets:
         return bool(syntax.within("parameter", (start, start + 1)))

@@ -58,7 +58,7 @@ class Subject:
         return start + len(self.name.encode())
 
     def by_doubt(self, file: File, start: int) -> Verdict | None:
-        """What the account of its uses says of a place. `None`: it has proven that to be something else."""
+        """The verdict that follows from the resolver's doubt about a place. `None`: it has no doubt there."""
         doubt = self.doubts.get((file, start))
         if doubt in _LIKELY:
             return Verdict.UNCERTAIN

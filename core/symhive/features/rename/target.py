@@ -1,4 +1,4 @@
-"""Finds the symbol to change, with less goodwill than a read gets."""
+"""Finds the symbol to change. It is stricter about the id than the tools that only read."""
 
 from symhive.base.errors import NotFoundError
 from symhive.features.lookup import find_symbol

@@ -1,4 +1,4 @@
-"""Judges the places that the resolver does not take for the symbol. Some are tied to it all the same."""
+"""Judges the places that the resolver does not bind to the symbol. Some must be renamed with it all the same."""
 
 from symhive.features.rename.family import is_shape
 from symhive.features.rename.places import is_in_anonymous_class, is_key_of_type, is_shorthand
@@ -63,7 +63,7 @@ def _is_value_in_type(subject: Subject, file: File, start: int) -> bool:
 
 
 def _may_stand_in(subject: Subject, namesake: Symbol) -> bool:
-    """As the fallback for an import does, or a member of a type that matches by shape."""
+    """Whether a namesake may take the symbol's place, as an import's fallback or as a member of a like type."""
     language = subject.language
     if is_in_anonymous_class(namesake) or is_in_anonymous_class(subject.family[0]):  # one may override the other
         return all(each.kind == "method" or is_in_anonymous_class(each) for each in (namesake, subject.family[0]))

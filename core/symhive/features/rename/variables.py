@@ -9,7 +9,7 @@ from symhive.snapshot.symbol import File, Symbol
 
 
 def is_same_variable(subject: Subject, file: File, start: int) -> bool:
-    """The name is assigned again in its scope, or is the parameter in `constructor(private name)`."""
+    """Whether it is the subject's variable: assigned again in its scope, or `name` in `constructor(private name)`."""
     scopes, syntax = scopes_of(file), syntax_of(file)
     declared = scopes.declared(subject.name)
     scope = next((each for each in scopes.at(start).outwards() if each in declared), None)

@@ -50,7 +50,7 @@ class IndexedMany(Answer, kw_only=True):
 
 
 def _sorted_out(urls: Sequence[str], key: Key, settings: Settings) -> tuple[list[str], dict[str, str]]:
-    """The distinct URLs that can be indexed, and why the others cannot. Neither keeps a password."""
+    """The distinct URLs that can be indexed, and why the others cannot. Passwords are removed from both."""
     accepted, refused = {}, {}
     for typed in filter(str.strip, urls):
         try:

@@ -1,9 +1,8 @@
-"""Adding repositories, and following the jobs that do it."""
+"""Adding repositories, and waiting for the jobs that index them."""
 
 import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 from urllib.parse import unquote
 
 import re2
@@ -51,34 +50,13 @@ class Indexed(Answer, kw_only=True):
             yield f"Skipped {count}, {reason}: {_first([each.path for each in self.skipped if each.reason == reason])}"
 
 
-class JobStatus(Answer, kw_only=True):
-    job_id: str
-    type: str
-    state: jobs.State
-    repo: str
-    done: int
-    total: int
-    message: str
-    result: dict[str, Any] | None
-    error: jobs.Failure | None
-
-    def render(self, detail: Detail) -> Iterator[str]:
-        subject = f"{self.type} {self.repo}".rstrip()
-        progress = f", {self.done} of {self.total}" if self.total else ""
-        yield f"{subject}: {self.state}{progress}. {self.message}".rstrip()
-        if self.result:
-            yield ", ".join(f"{name}: {value}" for name, value in self.result.items())
-        if self.error:
-            yield self.error.message
-
-
 def allowed_folder(call: Call, path: str) -> Source:
     key = call.caller.key
     return folder_source(path, call.service.settings, admin=key.role == "admin" and key.covers_all)
 
 
 def _check_patterns(patterns: list[str]) -> None:
-    """Before they are saved with the repository, where a bad one would fail every later run too."""
+    """Refuses a bad pattern before it is saved with the repository, where it would fail every later run too."""
     try:
         GitIgnoreSpec.from_lines(patterns, backend="re2")
     except (ValueError, re2.error) as error:
@@ -145,16 +123,8 @@ async def index_repo(
     """Index a git repository: owner/name or a URL."""
     source = url_source(url, ref, call.service.settings)
     if not ref and "/" in source.ref and source.ref in unquote(url).partition("/tree/")[2]:
-        # The page of a folder: only the host can tell where the branch's name ends.
+        # In the URL of a folder's page, only the host can tell where the branch's name ends.
         call.caller.key.require_covering(source.name)
         ref = await call.ask("leading_ref", {"url": source.url, "path": source.ref}, "network")
         source = url_source(url, ref, call.service.settings)
     return await index(call, IndexRequest(source, incremental), wait)
-
-
-@tool("admin", needs_repo=False)
-async def get_job(call: Call, job_id: str) -> JobStatus:
-    """Show a job's state and progress."""
-    job = await call.service.repos.job(call.caller.key, job_id)
-    own_fields = JobStatus.__struct_fields__[len(Answer.__struct_fields__) :]
-    return JobStatus(**{name: getattr(job, name) for name in own_fields})

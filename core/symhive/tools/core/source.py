@@ -1,4 +1,4 @@
-"""Exact source: of a symbol, of several, or of a file."""
+"""The exact source of a symbol or of a file."""
 
 from collections.abc import Iterator
 from typing import Annotated, Self
@@ -6,12 +6,12 @@ from typing import Annotated, Self
 from msgspec import Meta, structs
 
 from symhive.base.access import Caller
-from symhive.base.errors import AmbiguousError, InvalidError, NotFoundError
+from symhive.base.errors import InvalidError
 from symhive.base.text import BOM, decode
 from symhive.features.lookup import find_file, find_symbol
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import syntax_of
-from symhive.runtime.answer import Answer, Detail, Listing, Page, SymbolRow
+from symhive.runtime.answer import Answer, Detail, SymbolRow
 from symhive.runtime.disk import Disk
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
@@ -20,7 +20,6 @@ from symhive.tools.budget import most_that_fit
 from symhive.tools.registry import tool
 from symhive.tools.tokens import is_within
 
-MAX_SYMBOL_IDS = 1000
 LONG_PATH = 60
 Count = Annotated[int, Meta(ge=0)]
 
@@ -67,7 +66,7 @@ class SourceRow(SymbolRow, kw_only=True):
 
 class SymbolSource(Answer, kw_only=True):
     symbol: SourceRow
-    label: str  # the path; for a long one that the caller gave, just the file's name
+    label: str  # the path, or only the file's name where the caller gave a long path
     verified: bool | None = None
 
     def render(self, detail: Detail) -> Iterator[str]:
@@ -83,15 +82,6 @@ class SymbolSource(Answer, kw_only=True):
         bare = structs.replace(row, source="", doc="", before="", after="", imports=())
         note = "The source is left out to fit; raise max_tokens, or read it in parts with get_file_content."
         return structs.replace(self, symbol=bare, notes=[*self.notes, note])
-
-
-class SymbolSources(Listing, kw_only=True):
-    ROWS = "symbols"
-    symbols: list[SourceRow]
-
-    def render(self, detail: Detail) -> Iterator[str]:
-        for row in self.symbols:
-            yield from row.lines(detail)
 
 
 class FileContent(Answer, kw_only=True):
@@ -122,7 +112,7 @@ def encoding_notes(*quoted: bytes) -> list[str]:
 
 
 def import_statements(file: File) -> tuple[str, ...]:
-    """As written, without those inside functions."""
+    """The file's imports as they are written, without those inside functions."""
     spans = dict.fromkeys((each.start, each.end) for each in syntax_of(file).imports if each.module)
     return tuple(
         decode(file.content.source[start:end])
@@ -132,7 +122,7 @@ def import_statements(file: File) -> tuple[str, ...]:
 
 
 def _verification(view: View, caller: Caller, file: File) -> tuple[bool, str]:
-    """A server that holds pushed code, or another copy of the project, never saw the caller's file."""
+    """Whether the source is verified, and against what. A server may never have seen the caller's own file."""
     if blob_id_of(file.content.source) != file.content.blob_id:
         return False, "Could not be verified: the stored copy is damaged."
     if caller.staleness(view.repo):
@@ -167,36 +157,6 @@ def get_symbol(
         symbol=SourceRow.read(symbol, context_lines, import_statements(symbol.file) if include_imports else ()),
         verified=verified,
         notes=[*filter(None, [verdict]), *encoding_notes(symbol.source)],
-    )
-
-
-@tool("explore", max_tokens=20_000)
-def get_symbols(
-    view: View,
-    page: Page,
-    symbol_ids: Annotated[list[str], Meta(min_length=1, max_length=MAX_SYMBOL_IDS)],
-    context_lines: Count = 0,
-    include_imports: bool = False,
-) -> SymbolSources:
-    """Read several symbols' source at once. One that is not found does not fail the others."""
-    found: dict[str, Symbol] = {}
-    failures: list[NotFoundError | AmbiguousError] = []
-    for typed in dict.fromkeys(symbol_ids):
-        try:
-            symbol = find_symbol(view, typed)
-            found[symbol.id] = symbol
-        except (NotFoundError, AmbiguousError) as failure:
-            failures.append(failure)
-    if not found:
-        raise failures[0]
-    shown = page.cut(list(found.values()))
-    # A file's imports come once, with its first symbol.
-    firsts = {symbol.path: symbol for symbol in reversed(shown)}.values() if include_imports else ()
-    imports = {symbol: import_statements(symbol.file) for symbol in firsts}
-    return SymbolSources(
-        symbols=[SourceRow.read(symbol, context_lines, imports.get(symbol, ())) for symbol in shown],
-        total=len(found),
-        notes=[*map(str, failures), *encoding_notes(*(symbol.source for symbol in shown))],
     )
 
 

@@ -22,7 +22,7 @@ from symhive.tools.sites import Leftovers
 
 MAX_EDITS = 1000
 REFRESH_SECONDS = 30
-QUOTED_LINES = {Detail.SOURCE: 30, Detail.SIGNATURE: 30, Detail.NAME: 0}  # of each list; the rest go by number
+QUOTED_LINES = {Detail.SOURCE: 30, Detail.SIGNATURE: 30, Detail.NAME: 0}  # of each list; the rest are given by number
 _SHORTHAND = re.compile(r"(.+?)=>\s*(\w+)(?:[ :]|\r?\n|\Z)(.*)", re.DOTALL)
 _SHORTHANDS = "`ID => delete`, `ID => replace CODE`, `ID => insert_after CODE`, `ID => edit_within OLD >>> NEW`"
 
@@ -169,11 +169,11 @@ async def _plan(call: Call, order: Order, symbol_id: str, new_name: str) -> Rena
         arguments = {"order": msgspec.to_builtins(order), "symbol_id": named, "new_name": new_name}
         if plan := await call.ask("plan_rename_in_worktree", arguments):
             return msgspec.convert(plan, Renaming)
-    # A reference that was saved a moment ago must not be missed, so the watcher's word is not enough.
+    # A reference that was saved a moment ago must not be missed, so this does not rely on the watcher.
     await call.store.refresh(call.repo.id, [EVERYTHING], REFRESH_SECONDS)
     renaming = await call.read(lambda view: plan_rename(view, symbol_id, new_name))
     _, unfollowed = await call.service.watchers.flush(call.repo)
-    if unfollowed in filter(None, call.doubts):  # no matter, since the whole folder has just been indexed
+    if unfollowed in filter(None, call.doubts):  # the whole folder was just indexed, so this doubt is void
         call.doubts.remove(unfollowed)
     if call.doubts and not order.dry_run:
         raise ConflictError("The index is behind the disk, so a rename could miss references. Ask again.")
@@ -191,7 +191,7 @@ async def _write(call: Call, order: Order, changes: Mapping[str, list[Edit] | Pa
 
 
 def _with_path(view: View, typed: str, order: Order) -> str:
-    """The index only tells the file. The symbol is looked for in the bytes that are about to change."""
+    """Finds only the edit's file in the index. The worker looks for the symbol in the bytes that it will change."""
     path, name = split_id(typed.strip(), view.files)
     if "::" not in typed or not (path in view.files or re.search("[./]", path)):
         return find_symbol(view, typed).id

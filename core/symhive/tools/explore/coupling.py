@@ -50,7 +50,7 @@ class GitHealth(Section, kw_only=True):
 
 @section
 async def git(call: Call, repos: list[Repo], page: Page) -> GitHealth:
-    """Of one repository only, and never at the price of a long wait or a fetch."""
+    """The git section. It is given for a single repository, and never waits long or fetches."""
     if len(repos) != 1 or not repos[0].generation:
         return GitHealth()
     arguments = {"repo_id": repos[0].id, "limit": HEALTH_COMMITS}

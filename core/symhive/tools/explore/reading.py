@@ -27,10 +27,10 @@ from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 from symhive.tools.tokens import estimate_tokens
 
-# Searches never add to frecency: a ranking would then feed on itself.
+# The tools that raise a file's frecency. Searches do not, or a ranking would feed on itself.
 READS = frozenset({"get_symbol", "get_symbols", "get_symbol_context", "get_file_content", "get_file_outline"})
 BYTES_PER_TOKEN = 4.3  # usual for code
-FOLLOWED = 30  # of the symbols read last
+FOLLOWED = 30  # how many of the symbols read last are followed to their callers and dependencies
 
 
 @after_answer

@@ -24,7 +24,7 @@ class FileQuery(NamedTuple):
     rank_by: RankBy
 
 
-# Gives paths a value from 0 to 1, or nothing where it was not asked for.
+# A signal gives each path a value from 0 to 1. It gives nothing if the question did not ask for it.
 Signal = Callable[[Call, FileQuery], Awaitable[Mapping[str, float]]]
 _signals: dict[str, tuple[float, Signal]] = {}
 
@@ -100,7 +100,7 @@ def _row(path: str, values: Mapping[str, tuple[float, Mapping[str, float]]]) -> 
 
 
 def _only(matches: dict[str, float], query: str) -> dict[str, float]:
-    """The one path in the best tier. A mere resemblance is offered, and never taken."""
+    """The one path that matches best. A path that is merely similar is suggested in the error, never chosen."""
     ranked = sorted(matches, key=lambda path: (-matches[path], path))
     tiers = [math.ceil(10 * matches[path]) for path in ranked]
     best = [path for path, tier in zip(ranked, tiers, strict=True) if tier == tiers[0] >= 10 * STEM]

@@ -44,7 +44,7 @@ def _contrast(old: str, new: str) -> str:
 class ChangeRow(SymbolRow, kw_only=True):
     change: Fate
     edit: Edit | None = None
-    was: SymbolRow | None = None  # where its id or its signature was another
+    was: SymbolRow | None = None  # the old symbol, if its id or its signature changed
     carried: bool = False  # it was renamed or moved only with what holds it
 
     @classmethod
@@ -163,7 +163,7 @@ class ChangedFiles(Listing, kw_only=True):
 
 
 async def _diff_of(call: Call, versions: history.Versions, file_path: str = "") -> Diff:
-    """Its files are immutable, so the comparing needs no view's lock."""
+    """The diff of two versions. Its symbols are compared later, when they are first asked for."""
 
     def diff(view: View) -> Diff:
         found, path = versions.diff(view), relative_path(view, file_path)
@@ -208,6 +208,6 @@ async def diff_since_index(
 async def compare_repos(call: Call, page: Page, other: str) -> SymbolDiff:
     """List the symbols that `other` adds, lacks or has changed: a fork, a branch or another version."""
     target = await call.find(other)
-    # As a proxy, the files are not each checked against the disk: few of them will be quoted.
+    # Wrapping the files in a proxy keeps them from being checked against the disk. Few of them will be quoted.
     old, new = [await call.read(lambda view: MappingProxyType(dict(view.files)), each) for each in (call.repo, target)]
     return await asyncio.to_thread(SymbolDiff.of, Diff(call.repo.name, target.name, old, new), page)

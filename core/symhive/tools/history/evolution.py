@@ -96,8 +96,8 @@ async def get_symbol_history(call: Call, page: Page, symbol_id: str, since: str 
 class Contributor(Struct):
     name: str
     email: str
-    lines: int = 0  # that `git blame` gives them now, in a file or a symbol
-    percent: float = 0  # of those lines; in a folder, of the commits
+    lines: int = 0  # the lines of the file or symbol that `git blame` gives to this person
+    percent: float = 0  # their share of the lines, or of a folder's commits
     commits: int = 0
     added: int = 0
     removed: int = 0
@@ -204,7 +204,7 @@ class Churn(Listing, kw_only=True):
     commits: int
     added: int
     removed: int
-    files: list[ChurnRow]  # those that still exist; of a symbol, one row
+    files: list[ChurnRow]  # the files that still exist, or one row for a symbol
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.of}: {self.commits} commits, +{self.added} -{self.removed}"

@@ -82,7 +82,7 @@ class Restored(Answer, kw_only=True):
             if entries := getattr(self, section):
                 yield f"{section}:"
                 yield from (f"- {line}" for line in _lines(entries))
-        # Last, so that an answer that is cut to fit has no cursor past what it showed.
+        # The cursor comes last. An answer that is cut to fit then loses it, and cannot skip what it did not show.
         yield f"cursor: {self.cursor}"
 
 
