@@ -123,3 +123,9 @@ def test_a_module_that_is_searched_by_name_keeps_its_functions():
     files = {"commands.py": "def stop(): ...\n", "a.py": "import commands\ngetattr(commands, name)()\n"}
     assert dead(files) == []
     assert dead(files | {"a.py": "import commands\ngetattr(commands, 'start')()\n"}) == ["commands.py::stop#function"]
+
+
+def test_the_methods_of_a_class_that_the_settings_name_are_alive():
+    backends = "class Basic:\n    def get_user(self): ...\nclass Email(Basic): ...\n"
+    assert "auth.py::Basic.get_user#method" in dead({"auth.py": backends, "settings.py": "# Email\n"})
+    assert dead({"auth.py": backends, "settings.py": 'BACKENDS = ["auth.Email"]\n'}) == []

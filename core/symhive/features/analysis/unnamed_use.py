@@ -168,7 +168,10 @@ def _escapes(graph: Graph, holder: Symbol) -> bool:
     members = (each.source[each.definition.body_start - each.definition.start :] for each in holder.children)
     if any(name in (b"self", b"this", b"$this") for body in members for name in _HANDED_ON.findall(body)):
         return True
-    return any(_is_let_go(each) for each in graph.references_to(holder) if each.usage in ("call", "use"))
+    account = graph.account(holder)
+    if any(each.doubt != "mention" for each in account.leftovers):  # such as a dotted path in the settings
+        return True
+    return any(_is_let_go(each) for each in account.references if each.usage in ("call", "use"))
 
 
 def _is_let_go(reference: Reference) -> bool:
