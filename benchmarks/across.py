@@ -1,55 +1,152 @@
-"""Questions to a hundred repositories at once, made of the largest folders under FOLDER.
+"""Questions to many repositories at once: how long they take, how far they reach, and the servers' memory.
 
-python -m benchmarks.across FOLDER
+    python -m benchmarks.across CORPORA [--repos 1000] [--max-kb 64] [--keep FOLDER] [--questions 30]
+
+The repositories have 300 files each, drawn from those under CORPORA that are no larger than --max-kb. Indexing them
+takes far longer than the questions, so --keep names a folder in which a later run finds them again.
 """
 
+import argparse
 import random
 import statistics
-import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
-from tests.support.service import running_service
+from benchmarks.many_repos import Company
+from benchmarks.responsive import await_quiet, megabytes, own_processes, timed
+from tests.support.service import running_service, write_files
 
-REPOS, QUESTIONS = 100, 40
-
-
-def largest_leaves(root):
-    """Folders of which none holds another."""
-    leaves = [each for each in root.rglob("*") if each.is_dir() and not any(each.glob("*/"))]
-    leaves = [each for each in leaves if not {".git", "testdata"}.intersection(each.parts)]
-    return sorted(leaves, key=lambda leaf: sum(each.stat().st_size for each in leaf.iterdir()))[-REPOS:]
+AT_ONCE = 10  # repositories that are indexed together
+IDLE_SECONDS = 30  # one round of the watcher
 
 
-def some_name(project, chance):
-    files = [each["path"] for each in project.call("get_file_tree")["files"] if each.get("symbols")]
-    symbols = project.call("get_file_outline", file_path=chance.choice(files))["symbols"] if files else []
-    return chance.choice(symbols)["name"] if symbols else None
+def listed(service):
+    return {each["repo"]: each for each in service.call("list_repos", max_results=10_000, max_tokens=200_000)["repos"]}
 
 
-def time_questions(service, label, tool, argument, names):
-    def milliseconds(name):
-        started = time.perf_counter()
-        reply = service.http.post(f"/v1/tools/{tool}", json={"repo": "*", argument: name})
-        assert reply.status_code in (200, 409), reply.text
-        return (time.perf_counter() - started) * 1000
+def build(service, arguments):
+    known, started = listed(service), time.perf_counter()
+    missing = [number for number in range(arguments.repos) if f"app-{number}" not in known]
+    company = missing and Company(arguments.corpora, arguments.max_kb * 1024)
+    for at in range(0, len(missing), AT_ONCE):
+        folders = [
+            write_files(service.folder / "projects" / f"app-{number}", company.files_of(number))
+            for number in missing[at : at + AT_ONCE]
+        ]
+        for job in [service.call("index_folder", path=str(each), wait=False) for each in folders]:
+            list(service.events("GET", f"/v1/jobs/{job['job_id']}/events"))
+    await_quiet(service)
+    repos = listed(service).values()
+    size = sum(path.stat().st_size for path in (service.folder / "projects").rglob("*") if path.is_file())
+    print(
+        f"{len(repos)} repositories, {sum(each['files'] for each in repos):,} files, {size / 1e6:.0f} MB, "
+        f"{sum(each['symbols'] for each in repos):,} symbols; {len(missing)} indexed in "
+        f"{time.perf_counter() - started:.0f} s"
+    )
 
-    first, *_ = map(milliseconds, names)
-    warm = statistics.quantiles(map(milliseconds, names), n=20)
-    print(f"{label:24} first {first:6.0f} ms   warm median {warm[9]:5.1f} ms   p95 {warm[18]:5.1f} ms")
+
+def some_symbol(service, repos, chance):
+    """A function or a type from a file drawn at random, and a few words of its file's text."""
+    while True:
+        repo = chance.choice(repos)
+        root = service.folder / "projects" / repo
+        path = chance.choice(sorted(each for each in root.rglob("*") if each.is_file()))
+        outline = service.call("get_file_outline", repo=repo, file_path=str(path))["symbols"]
+        symbols = [each for each in outline if each["kind"] in ("function", "method", "class", "interface", "type")]
+        lines = [words for line in path.read_text(errors="replace").splitlines() if len(words := line.split()) > 3]
+        if symbols and lines:
+            return chance.choice(symbols), " ".join(chance.choice(lines)[:4])
 
 
-def measure(service, root):
-    chance = random.Random(0)
-    projects = [service.index(folder) for folder in largest_leaves(root)]
-    print(f"{len(projects)} repositories, {sum(each.indexed['symbols'] for each in projects):,} symbols")
-    names = list(filter(None, (some_name(each, chance) for each in chance.choices(projects, k=QUESTIONS))))
-    time_questions(service, "exact name", "search_symbols", "query", names)
-    time_questions(service, "name cut short", "search_symbols", "query", [name[:-1] or name for name in names])
-    time_questions(service, "callers", "get_callers", "symbol_id", names)
+def questions(service, count):
+    """By label. A name is as common as it is in the code, so both `Close` and a name of one repository occur."""
+    chance, repos, asked = random.Random(0), sorted(listed(service)), defaultdict(list)
+    for _ in range(count):
+        symbol, phrase = some_symbol(service, repos, chance)
+        name = symbol["name"]
+        middle = len(name) // 2
+        for label, tool, arguments in (
+            ("name", "search_symbols", {"query": name}),
+            ("name cut short", "search_symbols", {"query": name[: max(len(name) * 2 // 3, 3)]}),
+            ("name misspelt", "search_symbols", {"query": f"{name[:middle]}q{name[middle + 1 :]}"}),
+            ("text: a name", "search_text", {"query": name}),
+            ("text: a phrase", "search_text", {"query": phrase}),
+            ("text: any case", "search_text", {"query": name.lower(), "ignore_case": True}),
+            ("callers", "get_callers", {"symbol_id": symbol["id"]}),
+            ("plain words", "suggest_symbols", {"task": f"{name} {phrase}"}),
+        ):
+            asked[label].append((tool, arguments))
+    for word in ("get", "String", "Error", "name", "main", "parse", "Config", "init", "close", "test"):
+        asked["name, common"].append(("search_symbols", {"query": word}))
+        asked["text, common"].append(("search_text", {"query": word}))
+    return dict(sorted(asked.items(), key=lambda item: item[0] in ("callers", "plain words")))
+
+
+def ask(service, tool, arguments):
+    started = time.perf_counter()
+    reply = service.http.post(f"/v1/tools/{tool}", json={"repo": "*", **arguments})
+    assert reply.status_code in (200, 404, 409), reply.text
+    return 1000 * (time.perf_counter() - started), reply.json()
+
+
+def cpu_seconds(service, *roles):
+    return sum(sum(each.cpu_times()[:2]) for each in own_processes(service, *roles))
+
+
+def time_questions(service, label, asked):
+    """Each is asked once, so no time is that of a repeated question."""
+    before = cpu_seconds(service, "server")
+    times, answers = zip(*(ask(service, *each) for each in asked), strict=True)
+    cpu = 1000 * (cpu_seconds(service, "server") - before) / len(asked)
+    median, p95 = statistics.quantiles(times, n=20, method="inclusive")[9::9]
+    gaps = ", ".join(
+        f"{sum(bool(each.get(field)) for each in answers)} {field}" for field in ("unsearched", "uncounted", "stale")
+    )
+    print(
+        f"{label:15} median {median:5.0f} ms  p95 {p95:5.0f} ms  mean CPU {cpu:5.0f} ms  "
+        f"servers {megabytes(service, 'server'):4.0f} MB  of {len(asked)} answers {gaps}",
+        flush=True,
+    )
+
+
+def measure(service, asked):
+    await_quiet(service)
+    for label in ("name", "text: a name"):
+        print(f"First after a restart, {label}: {ask(service, *asked[label][0])[0]:.0f} ms")
+    for label, each in asked.items():
+        time_questions(service, label, each)
+    servers = own_processes(service, "server")
+    print(
+        f"{len(servers)} servers: {sum(each.num_fds() for each in servers)} descriptors, "
+        f"{sum(each.num_threads() for each in servers)} threads. The whole service: {megabytes(service):.0f} MB"
+    )
+    for tool in ("list_repos", "health"):
+        print(f"{tool}: {1000 * min(timed(service.call, tool) for _ in range(3)):.0f} ms")
+    before = {role: cpu_seconds(service, role) for role in ("server", "watcher", "indexer")}
+    time.sleep(IDLE_SECONDS)
+    shares = (f"{role} {(cpu_seconds(service, role) - used) / IDLE_SECONDS:.1%}" for role, used in before.items())
+    print("Of a core, while idle:", ", ".join(shares))
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--repos", type=int, default=100)
+    parser.add_argument("--max-kb", type=int, default=64)
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--questions", type=int, default=30, help="of each kind; 0 only indexes")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (arguments.keep or Path(scratch)).resolve()
+        with running_service(folder) as service:
+            build(service, arguments)
+            asked = arguments.questions and questions(service, arguments.questions)
+        if asked:
+            with running_service(folder) as service:
+                measure(service, asked)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, running_service(Path(scratch)) as running:
-        measure(running, Path(sys.argv[1]).resolve())
+    main()

@@ -33,6 +33,7 @@ list. An unknown argument or choice is answered with the valid ones.
 | `stale` | The folder has changes that the answer may not show |
 | `total`, `next_offset` | In a list: how many rows there are, and where the next page starts |
 | `unsearched` | In a list across repositories: those that were not searched |
+| `uncounted` | In a list across repositories: those that may have rows after this page, which `total` leaves out |
 """
 
 

@@ -64,17 +64,16 @@ def group(service):
     )
 
 
-def test_filters_spare_the_repository_without_the_name_and_name_it(service):
-    prefix = index_group(service, a={"a.py": "def render_page(): ...\n"}, b={"b.py": "def render(): ...\n"})
-    exact = service.call("search_symbols", repo=f"{prefix}*", query="render")
-    assert [row["repo"] for row in exact["symbols"]] == [f"{prefix}b"]
-    assert exact["unsearched"] == [f"{prefix}a"]
-    assert f"{prefix}a" in service.text("search_symbols", repo=f"{prefix}*", query="render")
-    loose = service.call("search_symbols", repo=f"{prefix}*", query="render_pa")
-    assert (loose["symbols"][0]["repo"], loose["unsearched"]) == (f"{prefix}a", [])
+def test_a_longer_name_is_found_beside_an_exact_one_and_a_typo_only_without_either(service):
+    prefix = index_group(
+        service, a={"a.py": "def render_page(): ..."}, b={"b.py": "def render(): ..."}, c={"c.py": "def rander(): ..."}
+    )
+    for query, repos in {"render": "ba", "render_pa": "a", "rnader": "c", "rpg": "a"}.items():
+        answer = service.call("search_symbols", repo=f"{prefix}*", query=query)
+        assert ("".join(row["repo"][-1] for row in answer["symbols"]), answer["unsearched"]) == (repos, [])
 
 
-def test_a_filter_follows_changes(service):
+def test_a_repository_that_was_ruled_out_is_searched_once_it_has_the_name(service):
     prefix = index_group(service, a={"a.py": "def old(): ...\n"}, b={"b.py": "def fresh(): ...\n"})
     service.call("get_callers", repo=f"{prefix}*", symbol_id="fresh")
     service.index({"a.py": "def fresh(): ...\n\ndef use():\n    fresh()\n"}, name=f"{prefix}a")
@@ -85,7 +84,6 @@ def test_rows_are_merged_by_rank_and_paged(service, group):
     def search(**page):
         return service.call("search_symbols", repo=f"{group}*", query="parse_invoice", **page)
 
-    service.call("get_file_tree", repo=f"{group}a")
     whole = search()["symbols"]
     assert [(row["repo"][-1], row["name"]) for row in whole[:2]] == [("b", "parse_invoice"), ("c", "parse_invoice")]
     assert len(whole) == 5

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import partial
+from itertools import count
 from pathlib import Path
 
 from redis import RedisError
@@ -36,7 +36,7 @@ def watch_all(settings: Settings) -> None:
     start_polling(settings)
     Upkeep(connect(settings), this_host(settings)).start()
     try:
-        _serve_locally(watches.socket_path(settings), watcher.level_ticket)
+        _serve_locally(watches.socket_path(settings), watcher.level_tickets)
     except OSError as error:
         log.warning("Questions will reach the watcher through Redis, which is slower: %s", error)
     while True:
@@ -68,17 +68,22 @@ class Watcher:
                     watch.hear({ROOT})  # a Redis that crashed may have lost the last requests
                 self._adjust(self._watches.keys() | repos.ids(self._redis))
 
-    def level_ticket(self, repo_id: str) -> int | None:
+    def level_tickets(self, repo_ids: Collection[str]) -> list[int | None]:
         self._deliver_all()
-        watch = self._watches.get(repo_id)
-        return watch.level_ticket() if watch else None
+        return [watch.level_ticket() if watch else None for watch in map(self._watches.get, repo_ids)]
 
     def _flush(self, flush: Flush) -> None:
-        if self.level_ticket(flush.repo_id) is None and (watch := self._watches.get(flush.repo_id)):
-            self._answer(flush.heard_topic)
-            watch.flush(partial(self._answer, flush.done_topic))
-        else:
-            self._answer(flush.done_topic)
+        self._deliver_all()
+        busy = [watch for watch in map(self._watches.get, flush.repo_ids) if watch and watch.level_ticket() is None]
+        flushed = count(1)
+
+        def done() -> None:
+            if next(flushed) == len(busy):
+                self._answer(flush.done_topic)
+
+        self._answer(flush.heard_topic if busy else flush.done_topic)
+        for watch in busy:
+            watch.flush(done)
 
     def _answer(self, topic: str) -> None:
         with suppress(RedisError):
@@ -131,15 +136,15 @@ def _options(repo: Repo | None) -> object:
     return repo and (repo.created_at, repo.extra_ignore_patterns, repo.follow_symlinks)
 
 
-def _serve_locally(path: Path, level_ticket: Callable[[str], int | None]) -> None:
+def _serve_locally(path: Path, level_tickets: Callable[[list[str]], list[int | None]]) -> None:
     """Each server process keeps one connection, and so one thread."""
 
     class Handler(socketserver.StreamRequestHandler):
         def handle(self) -> None:
             with suppress(OSError):
                 for line in self.rfile:
-                    ticket = level_ticket(line.decode().strip())
-                    self.connection.sendall(b"\n" if ticket is None else b"%d\n" % ticket)
+                    tickets = (b"-" if each is None else b"%d" % each for each in level_tickets(line.decode().split()))
+                    self.connection.sendall(b" ".join(tickets) + b"\n")
 
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.unlink(missing_ok=True)

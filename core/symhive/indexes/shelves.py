@@ -1,8 +1,11 @@
 """Every defined name, searchable by any part of it."""
 
 import re
+import sys
+from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -25,6 +28,24 @@ def letters_in_order(letters: str) -> str:
     return "".join(f"[^\n{letter}]*+{letter}" for letter in map(re.escape, letters))
 
 
+@lru_cache(maxsize=32)
+def abbreviations_of(query: str) -> re.Pattern[bytes]:
+    """Finds, on a shelf, the names that start as the query does and hold its letters in order."""
+    letters = _bytes(query).decode("latin-1")  # byte by byte, as the shelves are searched
+    return re.compile(f"\n{re.escape(letters[0])}{letters_in_order(letters[1:])}".encode("latin-1"))
+
+
+def _typos_allowed(query: str) -> int:
+    return 1 + (len(query) > 7)
+
+
+def _likeness(query: str, slack: int) -> tuple[int, int, tuple[str, str]]:
+    """The shortest and the longest that a similar name can be, in bytes, and the two ends of which it has one."""
+    third, size = max(len(query) // 3, 2), len(_bytes(query))
+    slack *= -(-size // max(len(query), 1))
+    return size - slack, size + slack, (f"\n{query[:third]}", query[-third:])
+
+
 def _bytes(text: str) -> bytes:
     return text.encode(errors="replace")
 
@@ -42,11 +63,27 @@ class Shelves:
         self.table = Table(data)
         buffer, start, _ = self.table.extras["folded"]
         self.by_length: dict[int, tuple[Section, int]] = {}  # each with the place of its first name in the table
-        place = 0
+        self._starts, place = [start], 0
         for length, count in msgspec.msgpack.decode(self.table.extras["counts"].read()):
             end = start + count * (length + 1)
             self.by_length[length] = Section(buffer, start, end), place
             start, place = end, place + count
+            self._starts.append(end)
+        self._lengths = list(self.by_length)
+
+    def between(self, shortest: int, longest: int = sys.maxsize) -> Section:
+        """The shelves of these lengths, as one text."""
+        first, last = self._starts[bisect_left(self._lengths, shortest)], self._starts[bisect(self._lengths, longest)]
+        return Section(self.table.words.buffer, first, last)
+
+    def has_misspelt(self, query: str) -> bool:
+        """Whether `Names.misspelt_as` may find something here."""
+        shortest, longest, ends = _likeness(query, allowed := _typos_allowed(query))
+        text = self.between(shortest, longest)
+        if all(text.find(_bytes(each)) < 0 for each in ends):
+            return False
+        names = text.read().decode().split("\n")
+        return process.extractOne(query, names, scorer=OSA.distance, score_cutoff=allowed) is not None
 
     @staticmethod
     def build(files: Sequence[File]) -> bytes:
@@ -120,27 +157,20 @@ class Names:
 
     def abbreviated_as(self, query: str) -> Iterator[list[str]]:
         """Names that start as the query does and hold its letters in order."""
-        letters = _bytes(query).decode("latin-1")  # byte by byte, as the shelves are searched
-        pattern = re.compile(f"\n{re.escape(letters[0])}{letters_in_order(letters[1:])}".encode("latin-1"))
-        return (list(shelf.matching(pattern)) for shelf in self.shelves(len(letters) + 1, 8 * len(letters)))
+        pattern, size = abbreviations_of(query), len(_bytes(query))
+        return (list(shelf.matching(pattern)) for shelf in self.shelves(size + 1, 8 * size))
 
     def misspelt_as(self, query: str) -> dict[str, int]:
         """Names with their number of typos. A name whose start and end are both wrong is not found."""
-        allowed = 1 + (len(query) > 7)
+        allowed = _typos_allowed(query)
         near = self.alike(query, allowed)
         found = process.extract_iter(query, near, scorer=OSA.distance, processor=fold, score_cutoff=allowed)
         return {name: int(typos) for name, typos, _ in found}
 
     def alike(self, query: str, slack: int) -> set[str]:
         """Names that start or end as the query does, and are at most `slack` letters longer or shorter."""
-        third, size = max(len(query) // 3, 2), len(_bytes(query))
-        slack *= -(-size // max(len(query), 1))
-        return {
-            name
-            for shelf in self.shelves(size - slack, size + slack)
-            for part in (f"\n{query[:third]}", query[-third:])
-            for name in shelf.holding(part)
-        }
+        shortest, longest, ends = _likeness(query, slack)
+        return {name for shelf in self.shelves(shortest, longest) for part in ends for name in shelf.holding(part)}
 
     def shelves(self, shortest: int, longest: float = float("inf")) -> list[Shelf]:
         return [shelf for length, shelf in self._shelves.items() if shortest <= length <= longest]

@@ -39,6 +39,7 @@ class Listing(Answer, kw_only=True):
     total: int
     next_offset: int | None = None  # filled in by the budget
     unsearched: list[str] = []  # repositories, in an answer across them
+    uncounted: list[str] = []  # repositories that may have rows after this page, which `total` leaves out
 
     @property
     def rows(self) -> list[Any]:

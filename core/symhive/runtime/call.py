@@ -46,6 +46,7 @@ class Call:
     target: Repo | None = None
     named_paths: Collection[str] = ()  # as the arguments have them
     doubts: list[str] = field(default_factory=list)  # any makes the answer stale
+    glancing: bool = False  # one of many repositories, whose view is not worth loading and keeping
 
     @property
     def store(self) -> Store:
@@ -77,7 +78,7 @@ class Call:
         patient_until = time.monotonic() + min(INDEX_FILES_SECONDS, self.service.timekeeper.seconds / 2)
         while True:
             try:
-                value, doubt = await self.service.freshness.read(current, function, self.named_paths)
+                value, doubt = await self.service.freshness.read(current, function, self.named_paths, self.glancing)
                 break
             except IndexPendingError as pending:
                 if time.monotonic() > patient_until:

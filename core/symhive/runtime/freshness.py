@@ -1,13 +1,15 @@
 """Reads a view as fresh as a brief wait can make it, and says so where that was not fresh enough."""
 
+import asyncio
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from symhive.base.errors import NotFoundError
 from symhive.features.lookup import relative_path
 from symhive.runtime.catalog import UnknownRepoError
 from symhive.runtime.disk import Disk, quoted_paths
+from symhive.runtime.glances import Glances
 from symhive.runtime.views import Views
 from symhive.runtime.watchers import Watchers
 from symhive.snapshot.view import View
@@ -36,13 +38,36 @@ class _Attempt(NamedTuple, Generic[T]):
 
 
 class Freshness:
-    def __init__(self, store: Store, views: Views, watchers: Watchers) -> None:
+    def __init__(self, store: Store, views: Views, glances: Glances, watchers: Watchers) -> None:
         self._store = store
         self._views = views
+        self._glances = glances
         self._overdue: dict[tuple[str, float, float], int] = {}  # tickets that were waited for in vain
         self._watchers = watchers
 
-    async def read(self, repo: Repo, function: Callable[[View], T], named: Collection[str]) -> Reading[T]:
+    async def catch_up(self, repos: Sequence[Repo]) -> list[Reading[Repo]]:
+        """What `read` does before it looks at a view, for many repositories. One that was removed is left out."""
+
+        async def settle(repo: Repo) -> Repo | None:
+            try:
+                return await self._settled(repo, repo.requested, PENDING_SECONDS)
+            except UnknownRepoError:
+                return None
+
+        flushed = await self._watchers.flush_all(repos)
+        pending = [repo for repo, _ in flushed if repo.pending]
+        settled = dict(zip(pending, await asyncio.gather(*map(settle, pending)), strict=True))
+        outage, readings = self._store.outage, []
+        for asked, unfollowed in flushed:
+            if repo := settled[asked] if asked.pending else asked:
+                doubt = _doubt(repo, asked.requested, [], _unindexed(outage) if outage else unfollowed)
+                is_gone = self._is_here(repo) and not os.path.isdir(repo.source.root)  # noqa: PTH112 (as below)
+                readings.append(Reading(repo, _gone(repo) if is_gone else doubt))
+        return readings
+
+    async def read(
+        self, repo: Repo, function: Callable[[View], T], named: Collection[str], glancing: bool = False
+    ) -> Reading[T]:
         """`named` are paths that the caller typed. They are checked if `function` finds nothing."""
 
         def attempt_on(view: View) -> _Attempt[T]:
@@ -58,11 +83,12 @@ class Freshness:
             is_gone = not os.path.isdir(view.root)  # noqa: PTH112 (a `Path` costs more than the call)
             return _Attempt(outcome, paths, disk.differing(paths | disk.take_shrunk()), is_gone)
 
-        on_this_host = bool(repo.source.root) and repo.source.host == self._store.host
+        on_this_host = self._is_here(repo)
+        views = self._glances if glancing else self._views
         repo, unfollowed = await self._watchers.flush(repo)
         ticket = repo.requested
         repo = await self._settled(repo, ticket, PENDING_SECONDS)
-        attempt = await self._views.read(repo, attempt_on)
+        attempt = await views.read(repo, attempt_on)
         outage = self._store.outage
         for _ in range(MAX_REFRESHES):
             if not attempt.differing or attempt.root_is_gone:
@@ -75,15 +101,18 @@ class Freshness:
             before, repo = repo, await self._settled(repo, ticket, QUOTED_SECONDS)
             if repo.generation == before.generation:
                 break
-            attempt = await self._views.read(repo, attempt_on)
+            attempt = await views.read(repo, attempt_on)
         if outage:
-            unfollowed = f"Recent changes are not indexed. {outage}"
+            unfollowed = _unindexed(outage)
         if isinstance(attempt.outcome, NotFoundError):
             raise await self._explained(attempt, repo, repo.settled < ticket and not outage, unfollowed)
         # No event tells of a move of a folder above the root.
         if attempt.root_is_gone:
-            return Reading(attempt.outcome, f"{repo.source.root} is gone, and this is its last index.")
+            return Reading(attempt.outcome, _gone(repo))
         return Reading(attempt.outcome, _doubt(repo, ticket, attempt.differing, unfollowed))
+
+    def _is_here(self, repo: Repo) -> bool:
+        return bool(repo.source.root) and repo.source.host == self._store.host
 
     async def _settled(self, repo: Repo, ticket: int, seconds: float) -> Repo:
         """While changes that outlasted a wait of this length are still out, nobody waits that long again."""
@@ -104,6 +133,14 @@ class Freshness:
         if behind:
             return NotFoundError(f"{attempt.outcome} Changes are still being indexed, so it may yet appear.")
         return NotFoundError(f"{attempt.outcome} {unfollowed}".rstrip())
+
+
+def _gone(repo: Repo) -> str:
+    return f"{repo.source.root} is gone, and this is its last index."
+
+
+def _unindexed(outage: Exception) -> str:
+    return f"Recent changes are not indexed. {outage}"
 
 
 def _doubt(repo: Repo, ticket: int, differing: list[str], unfollowed: str) -> str | None:

@@ -17,9 +17,9 @@ from symhive.runtime.catalog import Catalog
 from symhive.runtime.eviction import Evictor
 from symhive.runtime.extras import Extras
 from symhive.runtime.freshness import Freshness
+from symhive.runtime.glances import Glances
 from symhive.runtime.keyring import Keyring
 from symhive.runtime.meter import Meter
-from symhive.runtime.name_filters import NameFilters
 from symhive.runtime.timekeeper import Timekeeper
 from symhive.runtime.views import Views
 from symhive.runtime.watchers import Watchers
@@ -42,9 +42,9 @@ class Service:
         self.views = Views(store, settings, reconnected)
         self.evictor = Evictor(self.views)
         self.extras = Extras(self.evictor, self.spawn)
-        self.names = NameFilters(store)
+        self.glances = Glances(store, settings)
         self.watchers = Watchers(store, settings)
-        self.freshness = Freshness(store, self.views, self.watchers)
+        self.freshness = Freshness(store, self.views, self.glances, self.watchers)
         self.timekeeper = Timekeeper()
         self.meter = Meter(store)
         self._background: set[asyncio.Task[Any]] = set()
@@ -58,6 +58,7 @@ class Service:
             with store.news(keys.TOPIC) as keys_changed, store.news("reconnected") as reconnected:
                 service = cls(settings, store, keys_changed, reconnected)
                 service.spawn(service._forget_removed_repos())
+                service.spawn(service.glances.follow_store())
                 service.spawn(service.meter.keep_flushing())
                 service.spawn(service.evictor.keep_within_limit())
                 try:
@@ -90,5 +91,5 @@ class Service:
                 with suppress(UnavailableError):
                     repos = await self.store.repos()
                     self.views.keep_only(repos)
-                    self.names.keep_only(repos)
+                    self.glances.keep_only(repos)
                 await asyncio.sleep(1)

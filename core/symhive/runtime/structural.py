@@ -28,10 +28,14 @@ class Shapes(NamedTuple):
     notes: list[str]
 
 
+def needs_of_shape(pattern: str) -> Needs:
+    return Needs(tuple(_WORD.findall(pattern)))
+
+
 async def find_shapes(call: Call, pattern: str, language: str, file_pattern: str, wanted: int) -> Shapes:
     def pick(view: View) -> Iterator[list[File]]:
         scope = Filters.of(view, "", language, file_pattern)
-        files = files_holding(view, Needs(tuple(_WORD.findall(pattern))), scope)
+        files = files_holding(view, needs_of_shape(pattern), scope)
         code = [file for file in files if scope.languages or language_of(file.content.language).is_code]
         if sum(file.content.size for file in code) > MAX_BYTES:
             raise TooLargeError(f"Over {MAX_BYTES // MB} MB of code may match. Narrow it with file_pattern.")

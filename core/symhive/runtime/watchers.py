@@ -3,9 +3,10 @@
 import asyncio
 import secrets
 import time
-from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import cast
 
 from msgspec import Struct
@@ -22,6 +23,9 @@ BRIEF_SECONDS = 0.05
 SOCKET_SECONDS = 0.25
 RESEND_SECONDS = 0.05  # while nobody listens, since a watcher may be just starting
 TRUST_SECONDS = 5  # in a watcher that has answered, for the URL repositories that it polls
+
+# A repository with every change so far among its requests, or else with why some may be missing.
+Flushed = tuple[Repo, str]
 
 
 class Watch(Struct, frozen=True):
@@ -47,34 +51,51 @@ class Watchers:
         self._exchanges: set[asyncio.Task[bool]] = set()
         self._answered_at: dict[str, float] = {}  # by host
 
-    async def flush(self, repo: Repo) -> tuple[Repo, str]:
-        """The repository with every change so far among its requests, or else why some may be missing."""
-        try:
-            return await self._flush(repo)
-        except UnavailableError as error:  # a loaded view can answer without Redis
-            return repo, str(error)
+    async def flush(self, repo: Repo) -> Flushed:
+        return (await self.flush_all([repo]))[0]
 
-    async def _flush(self, repo: Repo) -> tuple[Repo, str]:
-        host = repo.source.host
-        if _is_polled(repo):
+    async def flush_all(self, repos: Sequence[Repo]) -> list[Flushed]:
+        """In no order. Each host's watcher is asked once for all its repositories."""
+        by_host: dict[str, list[Repo]] = defaultdict(list)
+        for repo in repos:
+            by_host[repo.source.host].append(repo)
+        flushes = [self._flush_host(host, its) for host, its in by_host.items()]
+        return await flushes[0] if len(flushes) == 1 else list(chain.from_iterable(await asyncio.gather(*flushes)))
+
+    async def _flush_host(self, host: str, repos: list[Repo]) -> list[Flushed]:
+        polled = list(filter(_is_polled, repos))
+        watched = [each for each in repos if each.watched and not _is_polled(each)]
+        advice = "is not watched, so files that this does not quote may have changed. watch_folder follows it."
+        others = [each for each in repos if not (each.watched or _is_polled(each))]
+        flushed = [(repo, repo.source.root and f"{repo.name} {advice}") for repo in others]
+        try:
             is_trusted = time.monotonic() < self._answered_at.get(host, -TRUST_SECONDS) + TRUST_SECONDS
-            return repo, "" if is_trusted else await self._absence(host)
-        if not repo.watched:
-            advice = "is not watched, so files that this does not quote may have changed. watch_folder follows it."
-            return repo, repo.source.root and f"{repo.name} {advice}"
-        is_at_hand = host == self._store.host and host not in self._silent_hosts
-        if is_at_hand and (ticket := await self._socket.level_ticket(repo.id)) is not None:
-            self._busy_watches.discard(repo.id)
-            if ticket <= repo.requested:
-                return repo, ""
-            self._store.outdate(repo.id)
-            return await self._current(repo), ""
-        is_flushed = await self._flushed(host, repo.id)
-        repo = await self._current(repo)
-        if is_flushed:
-            return repo, repo.watch_failure
-        behind = "The folder's watcher has not caught up with it yet; list_watches shows its state."
-        return repo, self._advice(host) if host in self._silent_hosts else behind
+            absence = await self._absence(host) if polled and not is_trusted else ""
+            return [*flushed, *((repo, absence) for repo in polled), *await self._flush_folders(host, watched)]
+        except UnavailableError as error:  # a loaded view can answer without Redis
+            return [*flushed, *((repo, str(error)) for repo in (*polled, *watched))]
+
+    async def _flush_folders(self, host: str, repos: list[Repo]) -> list[Flushed]:
+        by_id = {repo.id: repo for repo in repos}
+        is_at_hand = repos and host == self._store.host and host not in self._silent_hosts
+        level = await self._socket.level_tickets(by_id) if is_at_hand else {}
+        self._busy_watches.difference_update(level)
+        outdated = [repo_id for repo_id, ticket in level.items() if ticket > by_id[repo_id].requested]
+        for repo_id in outdated:
+            self._store.outdate(repo_id)
+        busy = tuple(repo_id for repo_id in by_id if repo_id not in level)
+        is_flushed = not busy or await self._flushed(host, busy)
+        current = await self._store.repos() if busy or outdated else by_id
+
+        def doubt(repo_id: str, repo: Repo) -> str:
+            if repo_id in level:
+                return ""
+            if is_flushed:
+                return repo.watch_failure
+            behind = "The folder's watcher has not caught up with it yet; list_watches shows its state."
+            return self._advice(host) if host in self._silent_hosts else behind
+
+        return [(now := current.get(repo_id, repo), doubt(repo_id, now)) for repo_id, repo in by_id.items()]
 
     async def absences(self, repos: Iterable[Repo]) -> dict[str, str]:
         """By host: what to do about each watcher that one of these needs and that does not answer."""
@@ -87,11 +108,8 @@ class Watchers:
         absences = await self.absences(watched)
         return [Watch(each.name, each.source.root, each.source.host, watch_state(each, absences)) for each in watched]
 
-    async def _current(self, repo: Repo) -> Repo:
-        return (await self._store.repos()).get(repo.id, repo)
-
     async def _absence(self, host: str) -> str:
-        return "" if await self._flushed(host, "") else self._advice(host)
+        return "" if await self._flushed(host, ()) else self._advice(host)
 
     def _advice(self, host: str) -> str:
         if host == self._store.host:
@@ -101,10 +119,10 @@ class Watchers:
             f"if that machine has been renamed, start symhive there with SYMHIVE_NODE={host}."
         )
 
-    async def _flushed(self, host: str, repo_id: str) -> bool:
+    async def _flushed(self, host: str, repo_ids: tuple[str, ...]) -> bool:
         """The exchange outlives a brief wait, so that a late answer still shows that the watcher is back."""
-        is_brief = host in self._silent_hosts or repo_id in self._busy_watches
-        exchange = asyncio.create_task(self._exchange(host, Flush(repo_id, secrets.token_hex(8))))
+        is_brief = host in self._silent_hosts or not self._busy_watches.isdisjoint(repo_ids)
+        exchange = asyncio.create_task(self._exchange(host, Flush(repo_ids, secrets.token_hex(8))))
         self._exchanges.add(exchange)
         exchange.add_done_callback(self._forget)
         done, _ = await asyncio.wait([exchange], timeout=BRIEF_SECONDS if is_brief else None)
@@ -127,7 +145,10 @@ class Watchers:
             self._answered_at[host] = time.monotonic()
         elif self._answered_at.get(host, 0) < started:
             self._silent_hosts.add(host)
-        (self._busy_watches.add if heard.is_set() and not done.is_set() else self._busy_watches.discard)(flush.repo_id)
+        if heard.is_set() and not done.is_set():
+            self._busy_watches.update(flush.repo_ids)
+        else:
+            self._busy_watches.difference_update(flush.repo_ids)
         return done.is_set()
 
 
@@ -142,10 +163,11 @@ class _Socket(asyncio.Protocol):
         self._path = path
         self._transport: asyncio.Transport | None = None
         self._is_connecting = False
-        self._waiting: deque[asyncio.Future[int | None]] = deque()
+        self._waiting: deque[asyncio.Future[bytes]] = deque()
         self._unread = b""
 
-    async def level_ticket(self, repo_id: str) -> int | None:
+    async def level_tickets(self, repo_ids: Collection[str]) -> dict[str, int]:
+        """The last ticket of each of these watches that has no work left."""
         loop = asyncio.get_running_loop()
         if not self._transport and not self._is_connecting:
             self._is_connecting = True
@@ -155,15 +177,15 @@ class _Socket(asyncio.Protocol):
             finally:
                 self._is_connecting = False
         if not self._transport or self._transport.is_closing():
-            return None
+            return {}
         self._waiting.append(reply := loop.create_future())
-        self._transport.write(f"{repo_id}\n".encode())
+        self._transport.write(f"{' '.join(repo_ids)}\n".encode())
         giving_up = loop.call_later(SOCKET_SECONDS, self._transport.abort)
         try:
-            ticket: int | None = await reply
+            line: bytes = await reply
         finally:
             giving_up.cancel()
-        return ticket
+        return {repo_id: int(each) for repo_id, each in zip(repo_ids, line.split(), strict=False) if each.isdigit()}
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport, self._unread = cast(asyncio.Transport, transport), b""
@@ -171,13 +193,13 @@ class _Socket(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         *lines, self._unread = (self._unread + data).split(b"\n")
         for line in lines:
-            self._reply(int(line) if line else None)
+            self._reply(line)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._transport = None
         while self._waiting:
-            self._reply(None)
+            self._reply(b"")
 
-    def _reply(self, ticket: int | None) -> None:
+    def _reply(self, line: bytes) -> None:
         if not (reply := self._waiting.popleft()).cancelled():
-            reply.set_result(ticket)
+            reply.set_result(line)

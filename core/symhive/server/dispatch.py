@@ -19,7 +19,7 @@ from symhive.features.search.filters import Filters
 from symhive.runtime.answer import Answer, Listing
 from symhive.runtime.call import Call, Listener
 from symhive.runtime.service import Service
-from symhive.server.across import Survey
+from symhive.server.across import ask_across
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.view import View
 from symhive.store.repos import Repo
@@ -141,7 +141,7 @@ class _ToolCall:
             raise InvalidError(f"{self.tool.name} works on one repository. Pass a name from list_repos.")
         if (checkout := self.call.caller.checkout) and matches(pattern, checkout.repo):
             self.staleness = checkout.warning
-        return await asyncio.to_thread(self._worded, await Survey(self.call, self.tool, self.arguments).run(pattern))
+        return await asyncio.to_thread(self._worded, await ask_across(self.call, self.tool, self.arguments, pattern))
 
     async def _in_one(self) -> Fitted:
         if self.tool.needs_repo:
@@ -203,8 +203,8 @@ class _ToolCall:
         if not filters or not self.tool.needs_repo or answer.unsearched:
             return ""
         for repo in await self._repos():
-            # A view that has left memory is not loaded again for a hint.
-            if repo not in self.call.service.views or await self.call.read(partial(_has_files, filters), repo):
+            views = self.call.service.views if repo in self.call.service.views else self.call.service.glances
+            if await views.read(repo, partial(_has_files, filters)):
                 return ""
         return f"No file passes {' and '.join(filters)}."
 

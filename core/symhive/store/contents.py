@@ -28,6 +28,11 @@ class Entry(Struct, array_like=True, frozen=True, gc=False):
     skipped: str  # the reason
     stamp: str  # the file is unchanged while it has this stamp; empty if that cannot be told
 
+    @classmethod
+    def of_content(cls, content_id: str, size: int) -> "Entry":
+        version, language, blob_id = content_id.rsplit(":", 2)
+        return cls(blob_id, language, version, size, "", "")
+
     @property
     def content_id(self) -> str:
         """Entries with the same id have the same blob and the same shard."""

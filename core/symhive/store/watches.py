@@ -1,8 +1,8 @@
 """Reaching a host's watcher. `Repo.watched` is the record that it acts on.
 
 A question flushes the watcher, so that it sees a file that was saved just before. A server on the watcher's own
-machine first sends the repository's id over a unix socket, and gets back at once the last ticket that the watch
-took, or an empty line if the watch has work left. Only then, or from another machine, is a `Flush` published. Its
+machine first sends a line of repository ids over a unix socket. For each it gets back at once the last ticket that the
+watch took, or a dash if the watch has work left. Only then, or from another machine, is a `Flush` published. Its
 answer travels on the channel of the news, and so arrives after the news of every request that it caused.
 """
 
@@ -24,7 +24,7 @@ BEAT_SECONDS = 5
 
 
 class Flush(Struct, frozen=True):
-    repo_id: str  # empty to learn only whether the watcher answers
+    repo_ids: tuple[str, ...]  # empty to learn only whether the watcher answers
     token: str
 
     @property

@@ -41,7 +41,6 @@ class Tool:
     role: Role
     needs_repo: bool
     across: bool  # takes `*` and `owner/*`; its rows then carry `repo`, and `score` if they are ranked
-    seeks: str  # the argument that names a symbol, by which such a search passes repositories over
     destructive: bool
     open_world: bool
     max_results: int
@@ -142,7 +141,6 @@ def tool(
     role: Role = "read",
     needs_repo: bool = True,
     across: bool = False,
-    seeks: str = "symbol_id",
     destructive: bool = False,
     open_world: bool = False,
     max_results: int = 50,
@@ -150,7 +148,7 @@ def tool(
 ) -> Callable[[F], F]:
     def register(function: F) -> F:
         _tools[function.__name__] = Tool(
-            function, toolset, role, needs_repo, across, seeks, destructive, open_world, max_results, max_tokens
+            function, toolset, role, needs_repo, across, destructive, open_world, max_results, max_tokens
         )
         return function
 

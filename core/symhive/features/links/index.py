@@ -90,6 +90,10 @@ def _serves(member: Symbol, route: Route) -> bool:
     return member.name in route.framework.view_actions or member.name in map(str.lower, METHODS)
 
 
+def is_request(query: str) -> bool:
+    return _REQUEST.fullmatch(query[:2000]) is not None
+
+
 def routes_matching(view: View, query: str) -> list[Route]:
     """The routes that serve a request such as `GET /users/42`, the most exact first.
 

@@ -40,7 +40,10 @@ class _Candidate(NamedTuple):
     signals: dict[str, float]
 
 
-def rank_by_name(view: View, query: str, scope: Filters, wanted: int, exactly: bool = False) -> Ranking:
+def rank_by_name(
+    view: View, query: str, scope: Filters, wanted: int, exactly: bool = False, loosely: bool = True
+) -> Ranking:
+    """`exactly` takes only whole names. Without `loosely`, typos, synonyms and abbreviations are left out."""
     outer, name = _split(view, query)
     # A filter may discard most names, so more are gathered for it.
     limit = max(MIN_NAMES, 2 * wanted) * (1 if scope == Filters() and not outer else 50)
@@ -49,7 +52,7 @@ def rank_by_name(view: View, query: str, scope: Filters, wanted: int, exactly: b
     matches, is_cut = dict.fromkeys(spellings, float(RESPELT)), False
     if not exactly:
         matches, is_cut = _containing(names, name, limit, MAX_SCANNED if spellings else inf)
-    if not (exactly or is_cut or spellings):
+    if loosely and not (exactly or is_cut or spellings):
         loose = _resembling(names, name, limit)
         matches |= {each: score for each, score in loose.items() if score > matches.get(each, 0)}
     if view.defining[name]:
@@ -75,11 +78,15 @@ def _split(view: View, query: str) -> tuple[list[str], str]:
     """`pkg.Class.method` is a name and what stands around it, unless all of it is a name."""
     if view.defining[query] or " " in query:
         return [], query
+    ways = readings(query)
+    return next(((outer, name) for outer, name in ways if view.defining[name]), ways[-1])
+
+
+def readings(query: str) -> list[tuple[list[str], str]]:
+    """Each way to take a query as folded outer parts and a name, the longest name first."""
     query = _SUFFIX.sub("", query)
     starts = [0, *(each.end() for each in _SEPARATORS.finditer(query) if each.end() < len(query))]
-    start = next((at for at in starts if view.defining[query[at:]]), starts[-1])
-    outer = _SEPARATORS.split(query[:start].rstrip("#:"))
-    return [fold(part) for part in outer if part], query[start:]
+    return [([fold(part) for part in _SEPARATORS.split(query[:at].rstrip("#:")) if part], query[at:]) for at in starts]
 
 
 def _containing(names: Names, query: str, limit: int, patience: float) -> tuple[dict[str, float], bool]:
@@ -103,12 +110,12 @@ def _resembling(names: Names, query: str, limit: int) -> dict[str, float]:
         found |= {name: _abbreviation(folded, name) for name in shelf}
         if len(found) > limit:
             break
-    found |= {name: SYNONYM + CLOSENESS for other in _rewordings(query) for name in names.spelt(other)}
+    found |= {name: SYNONYM + CLOSENESS for other in rewordings(query) for name in names.spelt(other)}
     typos = names.misspelt_as(folded) if len(folded) > MIN_LOOSE_LENGTH else {}
     return found | {name: TYPO + CLOSENESS / count for name, count in typos.items()}
 
 
-def _rewordings(query: str) -> Iterator[str]:
+def rewordings(query: str) -> Iterator[str]:
     """`remove_user` as `deleteuser`, `removeaccount` and so on."""
     parts = split_name(query)
     for at, part in enumerate(parts):
@@ -153,6 +160,11 @@ def _best(
             heapq.heappush(heap, candidate)
     unread = sum(len(view.defining[name]) for name in waiting)
     return hits[:wanted], len(hits[wanted:]) + len(heap) + unread
+
+
+def best_possible(view: View, name: str, match: float) -> float:
+    """No symbol of this name scores higher. It is told without reading a file."""
+    return max(-each.cost for each in _in_files(view, name, match, Filters()))
 
 
 def _in_files(view: View, name: str, match: float, scope: Filters) -> Iterator[_Candidate]:

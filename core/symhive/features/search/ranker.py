@@ -27,7 +27,7 @@ def rank(view: View, query: str, scope: Filters, wanted: int, is_task: bool = Fa
     if len(query) <= MAX_NAME_LENGTH:
         named = rank_by_name(view, query, scope, wanted, exactly=not is_name)
     # The text index is built only for what reads as words.
-    is_prose = bool(_PROSE.fullmatch(query))
+    is_prose = reads_as_words(query)
     if (is_name and (named.hits or not is_prose)) or (named.hits and not is_task and not is_prose):
         return named
     described = rank_by_words(view, query, scope, wanted)
@@ -38,6 +38,10 @@ def rank(view: View, query: str, scope: Filters, wanted: int, is_task: bool = Fa
     taken = {hit.symbol for hit in first}
     hits = first + [hit for hit in described.hits if hit.symbol not in taken]
     return Ranking(hits[:wanted], max(described.total, len(hits)), described.notes)
+
+
+def reads_as_words(query: str) -> bool:
+    return _PROSE.fullmatch(query) is not None
 
 
 def _routes(view: View, query: str, scope: Filters) -> list[Hit]:

@@ -22,9 +22,13 @@ class Place(NamedTuple):
 
 def find_lines(view: View, pattern: TextPattern, scope: Filters, skip: int, limit: int) -> tuple[list[Place], int]:
     """At most `limit` places after the first `skip`, and the number of all."""
+    return lines_in(files_holding(view, pattern.needs, scope, pattern.ignore_case), pattern, skip, limit)
+
+
+def lines_in(files: list[File], pattern: TextPattern, skip: int, limit: int) -> tuple[list[Place], int]:
     places: list[Place] = []
     total = 0
-    for file, written in texts_of(files_holding(view, pattern.needs, scope, pattern.ignore_case)):
+    for file, written in texts_of(files):
         text = pattern.text_of(written.removeprefix(BOM))
         offsets = pattern.offsets(text)
         if offsets and len(places) < limit:

@@ -51,12 +51,12 @@ def _row(hit: Hit, explain: bool) -> RankedRow:
     return row
 
 
-def _ranked(ranking: Ranking, page: Page, explain: bool) -> Ranked:
+def ranked(ranking: Ranking, page: Page, explain: bool) -> Ranked:
     rows = [_row(hit, explain) for hit in page.cut(ranking.hits)]
     return Ranked(symbols=rows, total=ranking.total, notes=list(ranking.notes))
 
 
-@tool("core", across=True, seeks="query", max_results=10)
+@tool("core", across=True, max_results=10)
 def search_symbols(
     view: View,
     page: Page,
@@ -72,19 +72,19 @@ def search_symbols(
     part of the score.
     """
     scope = Filters.of(view, kind, language, file_pattern)
-    return _ranked(rank(view, query, scope, page.offset + page.max_results), page, explain)
+    return ranked(rank(view, query, scope, page.offset + page.max_results), page, explain)
 
 
-@tool("explore", across=True, seeks="", max_results=10)
+@tool("explore", across=True, max_results=10)
 def suggest_symbols(
     view: View, page: Page, task: str, kind: str = "", language: str = "", file_pattern: str = "", explain: bool = False
 ) -> Ranked:
     """Rank the symbols that a task, described in plain words, most likely concerns."""
     scope = Filters.of(view, kind, language, file_pattern)
-    return _ranked(rank(view, task, scope, page.offset + page.max_results, is_task=True), page, explain)
+    return ranked(rank(view, task, scope, page.offset + page.max_results, is_task=True), page, explain)
 
 
 @tool("explore", max_results=10)
 def get_similar_symbols(view: View, page: Page, symbol_id: str, explain: bool = False) -> Ranked:
     """Find symbols like one in name, signature and body: copies, siblings, and examples to follow."""
-    return _ranked(rank_similar(view, find_symbol(view, symbol_id), page.offset + page.max_results), page, explain)
+    return ranked(rank_similar(view, find_symbol(view, symbol_id), page.offset + page.max_results), page, explain)

@@ -95,11 +95,7 @@ async def search_text(
     Each line comes once, with the symbol around it. A regex runs on RE2 and matches within one line. In a
     structural pattern, `$A` stands for one node and `$$$A` for any number, and both are reported.
     """
-    wanted = [each for each in (query, *(terms or ())) if each]
-    if not 0 < sum(map(len, wanted)) <= MAX_QUERY_LENGTH:
-        raise InvalidError(f"Pass a query or terms of 1 to {MAX_QUERY_LENGTH} characters.")
-    if structural and (regex or ignore_case or terms):
-        raise InvalidError("A structural search takes one pattern in query. Drop regex, ignore_case and terms.")
+    wanted = terms_sought(query, terms, regex, ignore_case, structural)
     if structural:
         return await _structural(call, page, query, language, file_pattern)
 
@@ -111,6 +107,15 @@ async def search_text(
         return Matches(matches=[MatchRow.at(place) for place in places], total=total, notes=notes)
 
     return await call.read(search)
+
+
+def terms_sought(query: str, terms: list[str] | None, regex: bool, ignore_case: bool, structural: bool) -> list[str]:
+    wanted = [each for each in (query, *(terms or ())) if each]
+    if not 0 < sum(map(len, wanted)) <= MAX_QUERY_LENGTH:
+        raise InvalidError(f"Pass a query or terms of 1 to {MAX_QUERY_LENGTH} characters.")
+    if structural and (regex or ignore_case or terms):
+        raise InvalidError("A structural search takes one pattern in query. Drop regex, ignore_case and terms.")
+    return wanted
 
 
 def _why_nothing(query: str, regex: bool) -> list[str]:

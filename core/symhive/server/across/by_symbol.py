@@ -1,0 +1,99 @@
+"""A symbol's uses across repositories: first in those that define it, then in those that import it from them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec import structs
+
+from symhive.base.errors import AmbiguousError, NotFoundError
+from symhive.features.lookup import find_symbol, unadorned
+from symhive.indexes.cover import cover_of
+from symhive.indexes.shelves import Shelves, fold
+from symhive.indexes.text import Needs
+from symhive.runtime.answer import Listing
+from symhive.runtime.call import Call
+from symhive.runtime.glances import Glance
+from symhive.runtime.packages import MAX_PUBLISHERS, Consumer, Published
+from symhive.server.across.survey import Survey
+from symhive.server.across.tally import counts_of, some
+from symhive.snapshot.view import View
+from symhive.store.repos import Repo
+from symhive.tools.registry import MAX_RESULTS
+from symhive.tools.sites import Uses
+
+MAX_NAME_LENGTH = 1000
+_KIND = re.compile(r"#[a-z]+(~\d+)?$|\(\)$")
+_SEPARATOR = re.compile(r"[.:\\]|->|#")
+
+
+async def follow_symbol(survey: Survey, repos: Sequence[Repo]) -> None:
+    typed, tally = survey.arguments["symbol_id"], survey.tally
+    holding = await survey.sift(repos, partial(_defines, typed, _tails(typed)))
+    await survey.ask_until_full(list(holding), survey.as_asked)
+    defining = [repo for repo in holding if repo.name in tally.answers]
+    if not defining:
+        return
+    others = [repo for repo in repos if repo not in holding]
+    tally.reopen(repo.name for repo in others)
+    published = {
+        repo.name: await survey.read(repo, partial(Published.of, typed=typed)) for repo in defining[:MAX_PUBLISHERS]
+    }
+    spellings = tuple(Needs((f" {name} ",)) for each in published.values() for name in each.names)
+    consumers = await survey.sift(others, lambda glance: _mentions(glance, spellings))
+    if consumers and len(defining) > MAX_PUBLISHERS:
+        tally.notes.append(f"Imports were followed only to {some(published)}. Narrow repo, or pass the full symbol_id.")
+    if len(holding) > 1:
+        tally.notes.append(
+            f"Each of {some([repo.name for repo in holding])} has its own symbol of this name, and answers for "
+            "that alone. Pass the full symbol_id to see their uses of one another's."
+        )
+    await survey.ask_until_full(list(consumers), lambda call: call.read(partial(_uses, survey, call, published)))
+
+
+def _tails(typed: str) -> set[str]:
+    """`typed` is a name, however qualified. A name may itself hold dots, so every tail of it counts."""
+    typed = typed.strip()[-MAX_NAME_LENGTH:]
+    spellings = {typed, _KIND.sub("", typed), unadorned(typed), unadorned(typed.rpartition("::")[2])}
+    return {
+        spelling[start:]
+        for spelling in spellings
+        for start in (0, *(edge for each in _SEPARATOR.finditer(spelling) for edge in each.span()))
+    }
+
+
+def _defines(typed: str, tails: set[str], glance: Glance) -> bool:
+    tables = [segment.part(Shelves).table for segment in glance.segments]
+    is_listed = any(table[tail.encode(errors="replace")] for table in tables for tail in tails)
+    if not is_listed and set(map(fold, tails)).isdisjoint(glance.components):
+        return False
+    try:
+        find_symbol(glance.view(), typed)
+    except AmbiguousError:
+        return True
+    except NotFoundError:
+        return False
+    return True
+
+
+def _mentions(glance: Glance, spellings: tuple[Needs, ...]) -> bool:
+    return bool(spellings) and any(cover_of(glance.view()).holding(Needs(choices=(spellings,))))
+
+
+def _uses(survey: Survey, call: Call, published: Mapping[str, Published], view: View) -> Listing | None:
+    """One repository's uses of another's symbol. What the publisher has answered for itself is taken away."""
+
+    def ask(joined: View, symbol_id: str) -> Any:
+        return survey.run_tool(call, joined, symbol_id=symbol_id, max_results=MAX_RESULTS)
+
+    for name, each in published.items():
+        if (both := view.derived(Consumer).uses(each, ask)) is not None:
+            own = survey.tally.answers[name]
+            counts = {key: max(count - getattr(own, key), 0) for key, count in counts_of(both).items()}
+            counts["total"] = len(both.rows)
+            theirs = structs.replace(own.with_rows(both.rows[: survey.wanted]), **counts, notes=[])
+            if isinstance(both, Uses) and isinstance(own, Uses):
+                return structs.replace(theirs, leftovers=both.leftovers.beyond(own.leftovers, view))
+            return theirs
+    return None
