@@ -1,4 +1,9 @@
-"""What `value.name` means."""
+"""What `value.name` means.
+
+A member is looked for in the value's own type, then in its bases in the language's order. If none of ours has it, the
+answer says why: it is `Foreign` where the type or a base comes from outside, and `UNKNOWN` where anything could have
+been added at run time. A foreign answer is `sure` only if the name cannot be ours.
+"""
 
 from functools import cache
 
@@ -42,6 +47,9 @@ class MemberAccess(Members):
     """Adds the lookup through bases, modules and literals to what `Members` knows of one type."""
 
     def find(self, value: Value, name: str, want: Want) -> Value:
+        """The member, be it ours, foreign or unknown. For a value of several types, the members of those that have
+        it.
+        """
         if isinstance(value, Named):
             value = self.resolver.variables.settle(value)
         if isinstance(value, Either):
@@ -56,7 +64,7 @@ class MemberAccess(Members):
         return following(value, self._dereferenced(value, name, want) or self._missing(value, name))
 
     def _lacks(self, value: Value, name: str, want: Want) -> bool:
-        """Whether it cannot be the one whose member is read. Of `str | Text`, only a `Text` has `stylize`."""
+        """Whether one option of a union is ruled out by the name. In `str | Text`, only `Text` has `stylize`."""
         if not value.sure or self.ours(value, name, want):
             return False
         if isinstance(value, Instance):
@@ -68,6 +76,7 @@ class MemberAccess(Members):
 
     @remembered(None)
     def _dereferenced(self, value: Value, name: str, want: Want) -> Value | None:
+        """A member of what the value stands in for: the object that a variable was made from, or a pointer's target."""
         if not isinstance(value, Instance):
             return None
         file = value.symbol.file
@@ -89,7 +98,7 @@ class MemberAccess(Members):
             case Named():
                 first, *others = dict.fromkeys(map(_singleton_beside, value.symbols))
                 first = self.principal(first)
-                twins = set(self.twins(first) if others else ())  # for which the first answers
+                twins = set(self.twins(first) if others else ())  # parts of the first, which covers them
                 holders = (first, *(each for each in others if each not in twins))
                 found = [each for symbol in holders if (each := self.in_container(symbol, name, want))]
                 return either(found) if found else None
@@ -127,6 +136,7 @@ class MemberAccess(Members):
         return self.ours(self.resolver.variables.settle(whole), name, want) if whole and name != DEFAULT else None
 
     def _missing(self, value: Value, name: str) -> Value:
+        """What to say of a member that nothing in the repository defines."""
         if isinstance(value, Super):
             value = value.of
         if isinstance(value, Named) and value.symbols[0].kind in TYPE_KINDS:
@@ -169,6 +179,7 @@ class MemberAccess(Members):
 
     @remembered(None)
     def _inherited(self, instance: Instance, subject: Value, name: str, want: Want) -> Value | None:
+        """The member in a type or its nearest base that has one. With overloads, those of all bases count."""
         if not self.view.defining[name]:
             return None
         language = language_in(instance.symbol.file)
@@ -198,6 +209,6 @@ class MemberAccess(Members):
 
 
 def _singleton_beside(symbol: Symbol) -> Symbol:
-    """What is read from a class's name is in the object of that name, where there is one."""
+    """Where an object shares a class's name, `Name.member` is read from the object."""
     namesakes = (each for each in symbol.file.named(symbol.name) if each.parent == symbol.parent)
     return next((each for each in namesakes if "singleton" in each.definition.tags), symbol)

@@ -1,4 +1,8 @@
-"""The other names under which a symbol can be written."""
+"""The other names under which a symbol can be written.
+
+To find a symbol's uses, the resolver looks only at the places where one of these names is written. So a name too many
+costs time, while a name too few loses callers.
+"""
 
 from collections.abc import Iterator
 
@@ -14,14 +18,9 @@ def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
     special = language_in(symbol.file).hooks.special_spellings
     found = (special(resolver.questions, symbol) if special else {}) | {symbol.name: None}
     if "constructor" in symbol.definition.tags and (container := resolver.members.container_of(symbol)):
-        language = language_in(symbol.file)
+        keywords = language_in(symbol.file).keywords
         classes = [container, *resolver.hierarchy.descendants(container)]
-        for name in (
-            language.keywords.self_names
-            | language.keywords.super_names
-            | language.keywords.self_types
-            | language.keywords.class_names
-        ):
+        for name in keywords.self_names | keywords.super_names | keywords.self_types | keywords.class_names:
             found[name] = {each.path for each in classes}
         for each in classes:
             if symbol in resolver.members.constructors(Instance(each)):
@@ -43,6 +42,7 @@ def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
 
 
 def _renamings(resolver: Resolver, symbol: Symbol, name: str) -> Iterator[tuple[File, str, bool]]:
+    """The imports that bind the symbol under another name: the file, the alias, and whether it is exported."""
     view, kin = resolver.view, language_in(symbol.file).kin
     for file in files_of(view, view.renaming[name], kin):
         syntax = syntax_of(file)

@@ -1,4 +1,8 @@
-"""What a lambda's parameters get from the call that it is passed to."""
+"""What a lambda's parameters get from the call that it is passed to.
+
+In `orders.map(o => o.total())` nothing says what `o` is. Its type comes from outside the lambda: from the parameter
+that the lambda fills, if the callee is ours, or from a template in the language's `Library`, if it is not.
+"""
 
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.syntax import holds
@@ -57,7 +61,7 @@ class Callbacks(Part):
 
     @remembered(None)
     def receiver(self, file: File, function: Span) -> Value | None:
-        """What `this` is in a lambda. `None`: what it is outside."""
+        """What `this` is in a lambda. `None`: the same as around it."""
         resolver, templates = self.resolver, language_in(file).library.receivers
         call = self.call_taking(file, function) if templates else None
         if call is None:
@@ -77,6 +81,7 @@ class Callbacks(Part):
         return either(self.resolver.types.written(home, parameter.type, given) for home, parameter, given in filled)
 
     def _filled_by(self, file: File, argument: Span) -> list[tuple[File, Fact, Given]]:
+        """For each function that may be called, the parameter that an argument fills."""
         call = self.call_taking(file, argument)
         filled = (self._filled(each, file, call, argument) for each in self._callees(file, argument) if call)
         return list(filter(None, filled))
@@ -107,7 +112,7 @@ class Callbacks(Part):
 
     @remembered(None)
     def call_taking(self, file: File, argument: Span) -> Fact | None:
-        """It may have a label before it, or brackets of its own around it."""
+        """The call to which this is a whole argument, apart from a label before it or brackets around it."""
         if (around := self.argument_around(file, argument[0])) is None:
             return None
         source = syntax_of(file).code
@@ -120,6 +125,7 @@ class Callbacks(Part):
         return () if call is None else self.resolver.calls.callee(file, call).options
 
     def _from_library(self, callee: Foreign, file: File, function: Span, position: int, count: int) -> Value:
+        """A parameter of a lambda that is passed to the standard library, by the template for that function."""
         resolver, templates = self.resolver, language_in(file).library.callbacks
         libraries, template = resolver.libraries, templates.get(callee.name)
         if (over_argument := templates.get(f"{callee.name}()")) and (call := self.call_taking(file, function)):

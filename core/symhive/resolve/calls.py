@@ -1,4 +1,9 @@
-"""What a call calls, and what it returns."""
+"""What a call calls, and what it returns.
+
+`candidates` finds what the called name means, `callee` lets the arguments choose among those, and `result` gives the
+returned value: from the declared type, or else from the `return` statements. A language's hooks come first at the
+first and last of these steps.
+"""
 
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
@@ -63,11 +68,12 @@ class Calls(Part):
             and found.symbol.kind in CALLABLE_KINDS
             and language_in(file).typing.types_name_values
         ):
-            return Named((found.symbol,), sure=False, indirect=True)  # it is only known to have that one's type
+            return Named((found.symbol,), sure=False, indirect=True)  # it may be another of the same type
         return found
 
     @remembered(UNKNOWN)
     def callee(self, file: File, call: Fact) -> Value:
+        """What is called. It is `sure` only if scopes and arguments leave one definition."""
         found = either(
             self.resolver.overloads.fitting(each, file, call) if isinstance(each, Named) else each
             for each in self.candidates(file, call).options
@@ -94,9 +100,8 @@ class Calls(Part):
         own = self.resolver.names.own(file, call.span[0], as_type=True)
         if not isinstance(own, Instance):
             return own is not UNKNOWN
-        is_open = found.symbols[0].name in language.library.root_methods or self.resolver.hierarchy.foreign_ancestors(
-            own
-        )
+        is_in_every_class = found.symbols[0].name in language.library.root_methods
+        is_open = is_in_every_class or self.resolver.hierarchy.foreign_ancestors(own)
         return own.symbol != found.subject.symbol and bool(is_open)
 
     def receiver(self, file: File, call: Fact) -> Value | None:
@@ -111,6 +116,7 @@ class Calls(Part):
         return arguments_of(syntax_of(file), call)
 
     def result(self, file: File, call: Fact) -> Value:
+        """The value of a call."""
         special = language_in(file).hooks.special_call
         if special and (value := special(self.resolver.questions, file, call)) is not None:
             return value
@@ -129,6 +135,7 @@ class Calls(Part):
         return tuple(self.resolver.types.evaluate(each, file, call.span[0], {}) for each in written.arguments)
 
     def invoke(self, callee: Value, file: File, call: Fact | None) -> Value:
+        """The result of calling a value. `call` supplies the arguments, where there are any."""
         results = ((each, self._invoke(each, file, call)) for each in callee.options)
         # What a known library function returns does not depend on whether a manifest lists the library.
         return either(
@@ -160,7 +167,10 @@ class Calls(Part):
         return UNKNOWN
 
     def _may_make_another(self, made: Value, file: File, call: Fact) -> bool:
-        """As `Serializer(many=True)` does: its allocator has several results, and reads a keyword of the call."""
+        """Whether calling a class may give an instance of another one, as `Serializer(many=True)` does.
+
+        That is taken to be so if its allocator has several `return` statements and mentions a keyword of the call.
+        """
         name = language_in(file).library.allocator
         for allocator in symbols_of(self.resolver.members.ours(made, name, Want.CALL)) if name else ():
             syntax, body = syntax_of(allocator.file), (allocator.definition.body_start, allocator.definition.end)
@@ -181,11 +191,11 @@ class Calls(Part):
         return self.invoke(function, file, call) if is_function else UNKNOWN
 
     def filled_by_arguments(self, function: Symbol) -> list[Fact]:
-        """The parameters, less one that takes the receiver."""
+        """The parameters, without the one that takes the receiver."""
         return scopes_of(function.file).filled_by_arguments(function.definition)
 
     def method_result(self, subject: Value, names: tuple[str, ...], file: File) -> Value | None:
-        """What the first of these methods that the subject has returns."""
+        """The result of the first of these methods that the subject has. `None`: it has none of them."""
         for name in names:
             method = self.resolver.members.ours(subject, name, Want.CALL)
             if method is not None:
@@ -215,6 +225,7 @@ class Calls(Part):
 
     @remembered(UNKNOWN)
     def returned(self, function: Symbol, given: Given) -> Value:
+        """What a function gives, where its generic parameters stand for `given`."""
         header = header_of(function)
         if {"constructor", "factory"}.intersection(function.definition.tags) and not (header.type or header.value):
             return self.resolver.members.holder_of(function)

@@ -1,4 +1,9 @@
-"""The value of an expression."""
+"""The value of an expression.
+
+No syntax tree is kept, so an expression is read from its text, from right to left. In `a.b().c`, the last step is the
+name `c`, whose receiver is the chain that ends before the dot, and so on back to `a`. What text alone cannot tell,
+such as a cast or a lambda, the language's query has marked as a fact. Any other shape is `UNKNOWN`.
+"""
 
 import re
 
@@ -58,6 +63,7 @@ _BOOLEANS = ("true", "false", "True", "False")
 class Expressions(Part):
     @remembered(UNKNOWN)
     def of(self, file: File, span: Span) -> Value:
+        """What the expression in a span means. For a variable that is the variable itself; `held` gives its value."""
         syntax = syntax_of(file)
         if syntax.code[span[0] : span[0] + 1].isspace() and syntax.code[span[0] : span[1]].isspace():
             return NULL  # a comment that a pattern took for an operand gives no value
@@ -81,9 +87,11 @@ class Expressions(Part):
         return self.ending_at(file, end) if first > start and is_string(syntax, (start, first)) else UNKNOWN
 
     def held(self, file: File, span: Span) -> Value:
+        """The value of an expression, where a variable or property stands for what it holds."""
         return self.resolver.variables.settle(self.of(file, span))
 
     def argument(self, file: File, span: Span) -> Value:
+        """The value of an argument, without its label."""
         return self.held(file, labelled(syntax_of(file), span)[1])
 
     def _prefixed(self, file: File, prefix: bytes, value: Value) -> Value:
@@ -96,6 +104,7 @@ class Expressions(Part):
         return value
 
     def _described(self, file: File, fact: Fact) -> Value:
+        """The value of an expression that the query has marked."""
         if fact.form == "lambda":
             return Lambda(file, fact.span)
         if "promotes" in fact.settings:
@@ -119,7 +128,10 @@ class Expressions(Part):
         return Foreign(LIST, (value,)) if "array" in fact.settings else value
 
     def _promoted(self, file: File, operation: Fact) -> Value:
-        """The first of the listed types that all operands convert to. The last one takes in any operand."""
+        """The type of an operation such as `a + b`: the narrowest listed type that all operands convert to.
+
+        If any operand has the last listed type, so has the result, as when a string is added to anything.
+        """
         *narrower, widest = operation.settings["promotes"].split()
         conversions = language_in(file).library.conversions
         operands = [self.held(file, span) for span in (operation.value, operation.body) if span]
@@ -188,6 +200,9 @@ class Expressions(Part):
         return self.ending_at(file, end)
 
     def _bracketed(self, file: File, step: Step, end: int) -> Value:
+        """The value of a step in brackets: a literal, or else a call, an index or the type arguments of what
+        precedes.
+        """
         resolver, syntax = self.resolver, syntax_of(file)
         bracket, inner = syntax.source[step.start : step.start + 1], trimmed(syntax, step.start + 1, end - 1)
         if step.previous is None:
@@ -219,6 +234,7 @@ class Expressions(Part):
 
     @remembered(None)
     def property_of(self, literal: Literal, name: str) -> Value | None:
+        """The member of an object literal. Of several with one name, the last wins, as it does at run time."""
         file, written = literal.file, re.escape(name.encode())
         source, defined = syntax_of(file).code, {each.definition.name_start: each for each in file.named(name)}
         key = re.compile(rb"""(?:(?:async|get)\s+)?["']?(%b)["']?\s*(?::\s*|(?=[(<])|$)""" % written)

@@ -1,4 +1,8 @@
-"""Members that are added to foreign types and to type parameters, as by `fun String.shout()`."""
+"""Members that are added to foreign types and to type parameters, as by `fun String.shout()`.
+
+Such a member is not found by looking inside a type. It is found by its name, and counts only where the calling file
+sees it and the receiver suits it. Where the receiver's type is unknown, the answer is a guess at best.
+"""
 
 from msgspec import structs
 
@@ -29,7 +33,7 @@ class Extensions(Part):
         return extension or (structs.replace(found, sure=False) if isinstance(found, Foreign) else found)
 
     def bare(self, file: File, found: Value, at: int) -> Value:
-        """Checks what a name without a receiver means. An imported extension needs a `this` that suits it."""
+        """Checks what a bare name was found to mean. An imported extension counts only with a `this` that suits it."""
         if not isinstance(found, Named) or found.subject or not any(map(_is_extension, found.symbols)):
             return self._seen(file, found)
         if plain := tuple(each for each in found.symbols if not _is_extension(each)):
@@ -40,6 +44,7 @@ class Extensions(Part):
 
     @remembered(None)
     def of_foreign(self, foreign: Foreign, name: str, want: Want) -> Value | None:
+        """The members that this repository adds to a foreign type, or to one of its supertypes."""
         if not self.view.defining[name]:
             return None
         if statics := [each for holder, each in self._by_file_class(name) if holder == foreign.name]:
@@ -70,6 +75,7 @@ class Extensions(Part):
         )
 
     def _seen(self, file: File, found: Value) -> Value:
+        """Leaves out the extensions that a file does not see."""
         if not isinstance(found, Named) or found.subject is None:
             return found
         seen = tuple(each for each in found.symbols if not each.definition.owner or self._sees(file, each))
@@ -82,7 +88,7 @@ class Extensions(Part):
         return self.resolver.linkage.reaches(file, extension)
 
     def _suited(self, file: File, receiver: Value, name: str) -> Named | None:
-        """The extensions of a type parameter or an alias that holds the receiver."""
+        """The visible extensions that accept the receiver: those of its type, of a base, or of a type parameter."""
         above = self.resolver.hierarchy.ancestors(receiver)
         types = [receiver.symbol, *above] if isinstance(receiver, Instance) else []
 
@@ -96,7 +102,7 @@ class Extensions(Part):
         return Named(suited, receiver, sure=receiver.sure) if suited else None
 
     def _likely(self, file: File, name: str) -> Named | None:
-        """For a receiver of untold type: the extensions of one foreign type, where the name is telling."""
+        """A guess for a receiver of unknown type: the name is unusual, and only one foreign type is extended with it."""
         language, visible = language_in(file), self._visible(file, name)
         if len({each.definition.owner for each in visible}) != 1 or name in language.library.common_methods:
             return None

@@ -35,7 +35,7 @@ def parameters_of(symbol: Symbol) -> list[Fact]:
 
 
 def label_of(function: Symbol, parameter: Fact) -> str:
-    """What every call must write before the argument."""
+    """The label that every call must write before this parameter's argument, or nothing."""
     if not language_in(function.file).calling.labels_arguments:
         return ""
     label = words_in(syntax_of(function.file).text(parameter.span))[:1]
@@ -48,12 +48,13 @@ def files_of(view: View, paths: Iterable[str], kin: str) -> list[File]:
 
 
 def is_readable(symbol: Symbol) -> bool:
-    """Naming it gives its value."""
+    """Whether naming it gives a value, as with a variable or a property."""
     definition = symbol.definition
     return definition.kind in VALUE_KINDS or "property" in definition.tags
 
 
 def fits(symbol: Symbol, want: Want) -> bool:
+    """Whether a symbol is of a kind that can be used in this way."""
     if want is Want.TYPE:
         return symbol.kind in TYPE_KINDS or symbol.kind == "module"
     if "accessor" in symbol.definition.tags:
@@ -64,7 +65,7 @@ def fits(symbol: Symbol, want: Want) -> bool:
 
 
 def best(symbols: Sequence[Symbol], want: Want) -> tuple[Symbol, ...]:
-    """Among namesakes, those that suit the use, and definitions before mere declarations."""
+    """Of several symbols with one name, those that suit the use. A definition is preferred to a declaration."""
     if len(symbols) > 1:
         symbols = [each for each in symbols if fits(each, want)] or symbols
         unwanted = "singleton" if want is Want.TYPE else "setter"

@@ -1,4 +1,8 @@
-"""What a method call may mean when its receiver's type is unknown. The answer is never `high`."""
+"""What a method call may mean when its receiver's type is unknown. The answer is never `high`.
+
+A wrong guess invents a caller, so a guess needs evidence: the receiver is named after the class, or the method is the
+only one of its name and that name is unlikely to be a library's. Without evidence the call stays unresolved.
+"""
 
 import re
 
@@ -45,7 +49,7 @@ class Guesses(Part):
 
     @remembered(())
     def _methods(self, name: str, kin: str, with_tests: bool) -> tuple[Symbol, ...]:
-        """An override is left to the method that it overrides."""
+        """The methods of this name. Overrides are left out, so that a whole family counts as its base's method."""
         paths = [path for path in self.view.defining[name] if with_tests or not is_test_path(path)]
         methods = [
             each for file in files_of(self.view, paths, kin) for each in file.named(name) if each.kind == "method"
@@ -56,7 +60,11 @@ class Guesses(Part):
 
 
 def _may_leave(method: Symbol, caller: File) -> bool:
-    """A type that is not exported describes its own file's values, and options are for a framework to call."""
+    """Whether another file could be calling this method.
+
+    It could not if the method's type is not exported, or if it is in a file's default options, which a framework
+    calls.
+    """
     parent, language = method.parent, language_in(method.file)
     if parent is None or not language.importing.marks_exports:
         return True

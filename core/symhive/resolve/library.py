@@ -1,4 +1,8 @@
-"""Follows our own types through builtin containers, by each language's `Library`."""
+"""Follows our own types through the standard library's containers and functions.
+
+The standard library is not indexed, yet in `orders.first().total()` the call is ours. So each language's `Library`
+gives a template for the results that matter: `first` gives `E`, the element. This module fills in those templates.
+"""
 
 from collections.abc import Callable
 

@@ -1,4 +1,9 @@
-"""Global names: which of their definitions a file reaches, and which definition a prototype stands for."""
+"""Global names: which of their definitions a file reaches, and which definition a prototype stands for.
+
+A repository can hold several programs, each with its own `init`, and we do not know how they are built. So a file is
+taken to mean its own definition, else one that it includes, else the nearest by folder. If that leaves definitions in
+several files, all are kept and none is `sure`.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,13 +22,13 @@ from symhive.snapshot.symbol import File, Symbol
 class Linkage(Part):
     @remembered(None)
     def seen_from(self, file: File, found: Value | None) -> Value | None:
-        """`None`: all of it is private to other files."""
+        """What a file can use of a meaning. `None`: all of it is private to other files."""
         if isinstance(found, Named) and not any(self.reaches(file, each) for each in found.symbols):
             return None
         return found and self.nearest_to(file, found)
 
     def nearest_to(self, file: File, found: Value) -> Value:
-        """Global names can be defined twice, as in two programs of one repository."""
+        """Narrows a global name that is defined more than once to the definitions that a file most likely means."""
         language = language_in(file)
         if not isinstance(found, Named) or len(found.symbols) < 2 or not language.global_names:
             return found
@@ -31,9 +36,8 @@ class Linkage(Part):
         if all(each.kind in CALLABLE_KINDS for each in symbols):
             if language.importing.includes_files:
                 symbols = [each for each in symbols if self.includes(file, each.path)] or symbols
-            if language.calling.overloads and any(
-                each.kind != "macro" for each in symbols
-            ):  # the arguments choose first
+            # Among overloads, the arguments choose before nearness does.
+            if language.calling.overloads and any(each.kind != "macro" for each in symbols):
                 return structs.replace(found, symbols=tuple(symbols))
             kept = self.defined(symbols, file)
         else:
@@ -49,7 +53,7 @@ class Linkage(Part):
         return nearest([path for path in paths if self.includes(file, path)] or paths, file.path)
 
     def defined(self, functions: Sequence[Symbol], file: File) -> list[Symbol]:
-        """Each prototype gives way to its definition, and a namesake to one that is nearer by."""
+        """Replaces each prototype by its definition. Of definitions with one signature, keeps the nearest."""
         bodies = [each for each in functions if not _is_declaration(each)]
         signatures = {self._signature(each) for each in bodies}
         paths = self.nearest_paths(file, bodies) if len(signatures) == 1 else [each.path for each in bodies]
@@ -87,13 +91,18 @@ class Linkage(Part):
         return syntax_of(symbol.file).paths.get(definition.parent, ()) + words_in(definition.owner)
 
     def _agree(self, one: Symbol, other: Symbol) -> bool:
-        """Types may be spelled in two ways, so they only decide where a file has overloads of one arity."""
+        """Whether a declaration and a definition are the same function.
+
+        One type can be spelled in two ways, so the parameters' types count only where overloads have as many
+        parameters.
+        """
         first, second = self._signature(one), self._signature(other)
         if first is None or second is None or first == second:
             return True
         return len(first) == len(second) and not (self._has_rival(one) or self._has_rival(other))
 
     def _has_rival(self, symbol: Symbol) -> bool:
+        """Whether its file has another overload with as many parameters."""
         own = self._signature(symbol) or ()
         others = [
             self._signature(each) or ()

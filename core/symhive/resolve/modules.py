@@ -1,4 +1,9 @@
-"""Imports, modules and namespaces."""
+"""Imports, modules and namespaces.
+
+A name from another file arrives in one of two ways. A `Module` is a set of files, which the language's `locate` finds
+from an import's text. A `Namespace` is a path such as `a.b`, to which any file may add names, and is found through
+the view's tables of names. An import that leads to neither is `Foreign`.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -48,6 +53,7 @@ class Modules(Part):
 
     @remembered(UNKNOWN)
     def imported(self, file: File, index: int, want: Want) -> Value:
+        """What a file's import at this index binds."""
         each = syntax_of(file).imports[index]
         if not each.module:
             return self.resolver.names.lookup(file, each.name, each.name_start, want)
@@ -76,8 +82,9 @@ class Modules(Part):
         return found
 
     def through_wildcards(self, file: File, indexes: Iterable[int], name: str, at: int, want: Want) -> Value | None:
+        """A name that one of these `*` imports brings in."""
         imports, found = syntax_of(file).imports, []
-        # No compiler forbids two of them to bring the name, and which one wins depends on the order at run time.
+        # Without a compiler to forbid it, two wildcards may bring the same name, and either may win at run time.
         may_clash = not language_in(file).typing.is_typed and len(self.view.defining[name]) > 1
         for index in indexes:
             if imports[index].start <= at < imports[index].end and language_in(file).global_names:
@@ -91,6 +98,7 @@ class Modules(Part):
         return either(found) if found else None
 
     def beyond_file(self, file: File, name: str, at: int, want: Want) -> Value | None:
+        """A name that the file does not declare: from its package, its namespaces, wildcards, or global imports."""
         language, scopes, linkage = language_in(file), scopes_of(file), self.resolver.linkage
         if language.importing.package_files and (found := self._in_own_package(file, name, want)):
             return found
@@ -117,6 +125,7 @@ class Modules(Part):
 
     @remembered(())
     def with_global_imports(self, file: File) -> tuple[File, ...]:
+        """The files whose `global` imports hold in this one: the nearest that have any."""
         paths = [each.path for each in files_of(self.view, self.view.renaming[GLOBAL], language_in(file).kin)]
         return tuple(self.view.files[path] for path in nearest(paths, file.path))
 
@@ -147,7 +156,9 @@ class Modules(Part):
         return Named(found, sure=len(paths) == 1) if found else Foreign(name)
 
     def local(self, symbols: tuple[Symbol, ...], want: Want) -> Value:
-        """Definitions found in the file itself. A declaration or a namespace continues elsewhere."""
+        """What definitions in the file itself stand for. A declaration, an overload or a namespace may go on
+        elsewhere.
+        """
         first = symbols[0]
         language, definition = language_in(first.file), first.definition
         is_overloaded = language.calling.overloads and first.kind == "function" and _namespace_of(first) is not None
@@ -159,6 +170,7 @@ class Modules(Part):
 
     @remembered(None)
     def in_module(self, module: Module, name: str, want: Want) -> Value | None:
+        """What a module defines or passes on under a name."""
         found = self._in_files(module, name, want)
         return found and following(module, found)
 
@@ -206,6 +218,7 @@ class Modules(Part):
 
     @remembered(None)
     def in_namespace(self, namespace: Namespace, name: str, want: Want) -> Value | None:
+        """What any file declares under a name in a namespace, which may be a further namespace."""
         view, path = self.view, (*namespace.path, name)
         declaring = view.declaring[".".join(path)]
         candidates = set(view.defining[name])
@@ -217,7 +230,7 @@ class Modules(Part):
             for each in file.named(name)
             if _namespace_of(each) == namespace.path
         ]
-        if not symbols and declaring:  # its name may be written with its outer parts
+        if not symbols and declaring:  # it may be defined under a dotted name, as by `defmodule A.B`
             tails = [tail for at in range(len(path) - 1) for tail in _spellings(path[at:])]
             symbols = [each for tail in tails for each in view.named(tail) if self._path_of(each) == path]
         symbols = [each for each in symbols if "namespace" not in each.definition.tags]
@@ -233,9 +246,8 @@ class Modules(Part):
 
 
 def _package(project: Project, language: LanguageRules, path: str) -> Module:
-    return Module(
-        frozenset(language.importing.package_files(path, project) if language.importing.package_files else ())
-    )
+    package_files = language.importing.package_files
+    return Module(frozenset(package_files(path, project) if package_files else ()))
 
 
 def _is_top_level(symbol: Symbol) -> bool:
@@ -250,7 +262,7 @@ def _namespace_of(symbol: Symbol) -> Path | None:
     definition = symbol.definition
     if GLOBAL in definition.tags:
         return ()
-    if definition.kind == "field" and not definition.owner:  # spares reading the many files that have one
+    if definition.kind == "field" and not definition.owner:  # saves reading the many files with such a field
         return None
     if definition.kind == "function" and symbol.parent and symbol.parent.kind in TYPE_KINDS:
         return None  # local to a block in the type's body

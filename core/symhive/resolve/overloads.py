@@ -56,10 +56,10 @@ class _Fit(NamedTuple):
         return self.score >= EVIDENT or self.score == FUNCTION_FITS
 
     def settles(self, rival: "_Fit") -> bool:
-        """Whether nothing that is unknown of the argument could favour the rival."""
+        """Whether this fit is at least as good as the rival's, whatever the argument turns out to be."""
         if self.wanted == rival.wanted:
             return True
-        if self.score == PLAUSIBLE:  # it takes anything, but so yields to any closer type that may fit
+        if self.score == PLAUSIBLE:  # it takes anything, so any closer type that may fit would win
             return rival.score in (PLAUSIBLE, UNRELATED)
         return self.is_known and self.score > rival.score
 
@@ -83,13 +83,14 @@ class _Match(NamedTuple):
         return self.is_possible and (not rival.is_possible or all(map(_Fit.settles, self.fits, rival.fits)))
 
     def usually_beats(self, rival: "_Match") -> bool:
-        """As `f<T>(T one)` does `f(object[] many)`, which wins only for a few types."""
+        """Whether it wins for all but a few types of argument, as `f<T>(T one)` does against `f(object[] many)`."""
         pairs = zip(self.fits, rival.fits, strict=True)
         return self.is_possible and all(a.settles(b) or (a.takes_anything and b.takes_anything) for a, b in pairs)
 
 
 class Overloads(Part):
     def choose(self, named: Named, file: File, call: Fact) -> Named:
+        """The overloads that a call may mean. The result is `sure` only if all the others are ruled out."""
         symbols = named.symbols
         if not language_in(file).calling.overloads or symbols[0].kind not in ("function", "method"):
             return named
@@ -111,7 +112,7 @@ class Overloads(Part):
         return one_of(named, (each for each in chosen if each != caller))
 
     def _unbeaten(self, functions: list[Symbol], named: Named, file: File, call: Fact) -> tuple[list[Symbol], bool]:
-        """Those that suit best, then the others that may well be meant; and whether all the rest are ruled out."""
+        """The best overloads, followed by others that may well be meant, and whether all the rest are ruled out."""
         matches = {each: self._match(each, named, file, call) for each in functions}
         top = max(each.rank for each in matches.values())
         best = [each for each in functions if matches[each].rank == top]
@@ -121,14 +122,14 @@ class Overloads(Part):
         return best + likely, not possible
 
     def _is_one(self, chosen: list[Symbol]) -> bool:
-        """A partial function, or one of a partial type, may be written once for each platform."""
+        """Whether they are all the same function. One of a partial type may be written once for each platform."""
         if len(chosen) == 1:
             return True
         shapes = {(each.qualified_name, self.resolver.members.signature_of(each)) for each in chosen}
         return len(shapes) == 1 and all(map(_is_partial, chosen))
 
     def fitting(self, named: Named, file: File, call: Fact) -> Value:
-        """As `choose`, but unsure where the language proves that none of them is meant."""
+        """Like `choose`, but in doubt where the arguments fit none of them, since another function must be meant."""
         functions = [each for each in named.symbols if each.kind in CALLABLE_KINDS and not is_readable(each)]
         is_checked = functions and language_in(file).calling.exact_arguments and "reference" not in call.settings
         if is_checked and not any(self.accepts(each, file, call) for each in functions):
@@ -144,7 +145,7 @@ class Overloads(Part):
 
     def constructor(self, instance: Instance, file: File, call: Fact) -> tuple[Symbol, ...]:
         found = self.resolver.members.constructors(instance)
-        if language_in(file).calling.overloads and call.arguments:  # or it is one that is not written
+        if language_in(file).calling.overloads and call.arguments:  # if none fits, an implicit one is called
             found = tuple(each for each in found if self.accepts(each, file, call))
         return self.choose(Named(found), file, call).symbols if found else ()
 
@@ -212,19 +213,20 @@ class Overloads(Part):
         return _Match(fits, bonus, max(len(parameters) - len(fits), 0))
 
     def _has_member(self, expected: Value, name: str) -> int:
-        """How well `.name` suits, whose type is left to the parameter."""
+        """How well an argument written as `.name` fits. Its type is whatever the parameter expects."""
         if self.resolver.members.ours(expected, name, Want.VALUE):
             return EXACT
         return IMPOSSIBLE if isinstance(expected, Instance) else UNTOLD
 
     def _takes_type_arguments(self, function: Symbol, call: Fact) -> bool:
-        """Those that are written need a generic function, and those that are not must be inferred."""
+        """Written type arguments need a generic function. Unwritten ones must follow from the parameters."""
         generics, listed = self.resolver.types.generics(function), header_of(function).arguments
         if call.generics or not generics or not listed or language_in(function.file).calling.infers_from_result:
             return bool(generics) or not call.generics
         return not set(generics).isdisjoint(words_in(syntax_of(function.file).text(listed)))
 
     def suits(self, value: Value, expected: Value, library: Library) -> int:
+        """How well a value fits a parameter's type, as one of the scores in `values.py`."""
         conversions = library.conversions
         is_closed = isinstance(expected, Foreign) and (expected.name in conversions or expected.name == LIST)
         if _is_top(value, library):

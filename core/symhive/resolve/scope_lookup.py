@@ -1,4 +1,9 @@
-"""What a bare name means at a place: scopes from the inside out, then the package, then the world."""
+"""What a bare name means at a place.
+
+Keywords come first. Then the scopes are tried from the inside out, each with its own declarations, the members of its
+type and its wildcard imports. Then come the package and other files, and last the language's `special_name` hook. The
+first that knows the name wins, and a name that none knows is `Foreign`.
+"""
 
 from collections.abc import Sequence
 
@@ -29,7 +34,7 @@ class ScopeLookup(Part):
         found = self._in_scopes(file, name, at, want) or self.resolver.modules.beyond_file(file, name, at, want)
         if found is None and language.hooks.special_name:
             found = language.hooks.special_name(self.resolver.questions, file, name, at)
-        # Where members need no receiver, it may be one of a base class that we cannot see.
+        # Without declared types, an unknown value may still be ours, such as a member of a base that we cannot see.
         return found or Foreign(name, sure=language.typing.is_typed or want is not Want.VALUE)
 
     def path(self, file: File, path: Sequence[str], at: int, want: Want) -> Value:
@@ -67,6 +72,7 @@ class ScopeLookup(Part):
         return None
 
     def _among(self, file: File, scope: Scope, declared: Declared, at: int, want: Want, deferred: bool) -> Value | None:
+        """What one scope's declarations of a name give. `deferred`: the place is in a function inside that scope."""
         variables, language = self.resolver.variables, language_in(file)
         if generics := [each.fact for each in declared.bindings if each.fact.form == "generic"]:
             return gathered(self.resolver.types.written(file, each.type) for each in generics)
@@ -94,7 +100,7 @@ class ScopeLookup(Part):
         return either([*found, local] if local else found) if found else None
 
     def _given_to_lambda(self, file: File, function: Fact, name: str, want: Want) -> Value | None:
-        """A parameter that it does not list, or a member of the `this` that it is given."""
+        """A name that a lambda has without declaring it: a parameter such as `it`, or a member of its `this`."""
         callbacks, implicit = self.resolver.callbacks, language_in(file).keywords.implicit_parameters
         receiver = callbacks.receiver(file, function.span)
         if receiver is not None:

@@ -1,4 +1,9 @@
-"""From a type as it is written to a value of that type."""
+"""From a type as it is written to a value of that type.
+
+The text is first parsed into a `WrittenType`, which is only names and arguments. Evaluating that looks each name up
+at its place and puts in what the generic parameters stand for. Aliases, and library types such as `Optional` that
+only wrap another, are opened on the way.
+"""
 
 from symhive.model.facts import Span
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
@@ -37,6 +42,7 @@ class Types(Part):
         return read_type("?".join([*known, syntax.text((start, end))]), file)
 
     def written(self, file: File, span: Span | None, given: Given = (), at: int | None = None) -> Value:
+        """A value of the type in a span. Its names are looked up from `at`, or else from where they stand."""
         return UNKNOWN if span is None else self._written(file, span, given, span[0] if at is None else at)
 
     @remembered(UNKNOWN)
@@ -64,10 +70,11 @@ class Types(Part):
         return either(self.instantiate(each, arguments, file) for each in meaning.options)
 
     def instantiate(self, meaning: Value, arguments: tuple[Value, ...], file: File) -> Value:
+        """A value of the type that a name means, with these type arguments."""
         if isinstance(meaning, Module):  # as in `const Thing = require("./thing")`
             meaning = self.resolver.modules.in_module(meaning, DEFAULT, Want.TYPE) or UNKNOWN
         if isinstance(meaning, Foreign) and meaning is not NULL:
-            is_bound = meaning.arguments and not arguments  # of a type parameter, and so worked out already
+            is_bound = meaning.arguments and not arguments  # a type parameter's bound, which is complete
             return meaning if is_bound else self.foreign(meaning, arguments, file)
         if not isinstance(meaning, Named):
             return meaning
@@ -88,6 +95,7 @@ class Types(Part):
         return Instance(symbol, arguments, sure=meaning.sure)
 
     def foreign(self, meaning: Foreign, arguments: tuple[Value, ...], file: File) -> Value:
+        """A value of a type from outside. One that the language's `Library` knows may stand for its arguments."""
         library, name = language_in(file).library, meaning.name
         if name in library.anything:
             return UNKNOWN

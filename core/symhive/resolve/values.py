@@ -1,4 +1,10 @@
-"""What an expression can stand for."""
+"""What an expression can stand for. Every answer of the resolver is one of these values.
+
+They are immutable and hashable, so that answers can be remembered and shared between threads. Each says whether it is
+`sure`. The invariant is that doubt is never lost: whatever is read from a doubtful value, or merged with an unknown
+one, is in doubt too, so no call at the end of such a chain is `high`. The functions at the end of this file keep to
+that.
+"""
 
 from collections.abc import Iterable
 from enum import Enum
@@ -10,7 +16,7 @@ from symhive.model.facts import Span
 from symhive.resolve.limits import MAX_OPTIONS
 from symhive.snapshot.symbol import File, Symbol
 
-# How well a value suits a parameter.
+# How well a value suits a parameter: it has that type, converts to it, may fit, is unknown, or cannot fit.
 EXACT, CONVERTS, PLAUSIBLE, UNTOLD, IMPOSSIBLE = 100, 60, 10, 5, -10_000
 EVIDENT = CONVERTS // 2  # from here up it is known to fit; below, it only might
 UNRELATED = UNTOLD - 1  # two types of the standard library, of which neither extends the other
@@ -26,9 +32,7 @@ class Want(Enum):
 
 
 class Value(Struct, frozen=True, gc=False, kw_only=True):
-    # Otherwise it is a guess, or only a part of what the expression may be. Doubt passes on to whatever is read
-    # from such a value, so that no call at the end of the chain is `high`.
-    sure: bool = True
+    sure: bool = True  # otherwise it is a guess, or only one of the things that the expression may be
 
     @property
     def options(self) -> tuple["Value", ...]:
@@ -36,6 +40,8 @@ class Value(Struct, frozen=True, gc=False, kw_only=True):
 
 
 class Instance(Value, frozen=True):
+    """An object of one of the repository's types."""
+
     symbol: Symbol
     arguments: tuple[Value, ...] = ()  # of its generic parameters
 
@@ -62,15 +68,21 @@ class Foreign(Value, frozen=True):
 
 
 class Module(Value, frozen=True):
+    """The files that an import names."""
+
     paths: frozenset[str]
 
 
 class Namespace(Value, frozen=True):
+    """A package or namespace, to which any file in a family of languages can add."""
+
     kin: str
     path: tuple[str, ...]
 
 
 class Super(Value, frozen=True):
+    """`super`: the same object, whose members are looked for from its bases on."""
+
     of: Instance
 
 
@@ -93,6 +105,8 @@ class Literal(Value, frozen=True):
 
 
 class Either(Value, frozen=True):
+    """One of several values. Make it with `either`."""
+
     choices: tuple[Value, ...]
 
     @property
@@ -100,9 +114,9 @@ class Either(Value, frozen=True):
         return self.choices
 
 
-UNKNOWN = Value()
+UNKNOWN = Value()  # nothing is known, so a method called on it may be guessed by its name
 NULL = Foreign("null")
-OPAQUE = Foreign("", sure=False)
+OPAQUE = Foreign("", sure=False)  # it may be ours, but nothing is guessed for it
 
 
 def either(values: Iterable[Value], limit: int | None = None) -> Value:
@@ -138,12 +152,12 @@ def doubted(value: Value) -> Value:
 
 
 def following(source: Value, found: Value) -> Value:
-    """What was read from `source` is no more certain than that."""
+    """What was found in `source`, put in doubt if `source` is."""
     return found if source.sure or (isinstance(source, Named) and source.tied) else doubted(found)
 
 
 def one_of(named: Named, symbols: Iterable[Symbol]) -> Named:
-    """Any of these definitions may be the one that is meant."""
+    """Narrows a name to these definitions, without knowing which of them is meant."""
     return structs.replace(named, symbols=tuple(symbols), sure=False, tied=named.sure or named.tied)
 
 
