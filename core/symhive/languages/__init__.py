@@ -1,1 +1,6 @@
-"""One folder a language: a query in the shared capture vocabulary, and what a query cannot say."""
+"""One folder for each language, which the registries in `model/` and `resolve/` find by themselves.
+
+`query.scm` and `syntax.py` say how a file is read, and are all that extraction loads. `rules.py` says what names mean
+across files, and `editing.py` what an edit must respect. The modules beside the folders are helpers that several
+languages share. docs/languages.md says how to add one.
+"""

@@ -11,7 +11,7 @@ from symhive.snapshot.symbol import Symbol
 
 
 def access_in(holder: Symbol) -> list[tuple[Visibility, Fact]]:
-    """Those of a type, in order, without those of the types inside it."""
+    """The access words of a type, in order, without those of the types inside it."""
     file, definition = holder.file, holder.definition
     facts = file.content.derived(_access_facts)
     first, last = (bisect_left(facts, at, key=_start) for at in (definition.start, definition.end))

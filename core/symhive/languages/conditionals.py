@@ -3,7 +3,7 @@
 import re
 
 _BLANKS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
-# It leaves a comment that goes on past the line.
+# A directive, up to its line's end or to a comment that goes on past that.
 _DIRECTIVE = re.compile(
     rb"\n[ \t]*+#[ \t]*+(if|el|endif)(?:n?def|if(?:n?def)?|se)?\b"
     rb"((?:[^\n/\\]++|\\\r?\n|/\*.*?\*/|//.*|/(?!\*))*+)"

@@ -102,7 +102,7 @@ class Extensions(Part):
         return Named(suited, receiver, sure=receiver.sure) if suited else None
 
     def _likely(self, file: File, name: str) -> Named | None:
-        """A guess for a receiver of unknown type: the name is unusual, and only one foreign type is extended with it."""
+        """A guess for a receiver of unknown type, if the name is unusual and extends only one foreign type."""
         language, visible = language_in(file), self._visible(file, name)
         if len({each.definition.owner for each in visible}) != 1 or name in language.library.common_methods:
             return None

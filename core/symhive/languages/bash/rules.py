@@ -19,7 +19,7 @@ _UNLIKE_A_PROGRAM = re.compile(r"_|::|[a-z][A-Z]")
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
-    """The folder is known only at run time, so the nearest file with the written end is taken."""
+    """A sourced file's folder is known only at run time, so this takes the nearest path that ends as written."""
     written = re.sub("[\"']", "", each.module)
     tail = _COMPUTED_FOLDER.sub("", written)
     beside = join(folder_of(importer), tail)

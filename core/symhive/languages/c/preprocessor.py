@@ -37,7 +37,7 @@ _PARTS = {
 
 
 def _qualifier(macro: bytes) -> bytes:
-    """Unlike a blank, `const` keeps the macro inside its definition."""
+    """Replaces a macro by `const`. Spaces would leave it outside the definition that it belongs to."""
     blanked = blank(macro)
     return b"const" + blanked[5:] if len(macro.rstrip()) >= 5 and blanked.startswith(b"     ") else blanked
 
@@ -64,7 +64,7 @@ def _ended(arguments: bytes) -> bytes:
 
 
 def _plain(macro: bytes) -> bytes:
-    """The grammar stops at a comment, knows no `args...`, and takes the next line after trailing space."""
+    """Rewrites a `#define` without what the grammar cannot read there: comments, `args...` and trailing space."""
     macro = re.sub(rb"(?s)/\*(?=.*?\*/\s*\S)|//(?=.*\n)|\.(?<=\w\.)\.\.", lambda part: blank(part[0]), macro)
     return macro[:-1] + b";" if macro.endswith((b" ", b"\t")) else macro
 

@@ -24,7 +24,10 @@ _BASE = re.compile(rb"(?:[\w\]]\s*->|\w\s*\.)\s*(\w+(?:\s*::\s*\w+)*)\s*::\Z")
 
 
 def of_system(ask: Questions, file: File, call: Fact) -> Value | None:
-    """`read` is the system's unless the file sees a declaration of ours. Tests often define their own."""
+    """A call of a system function such as `read` is foreign, unless the file includes a declaration of ours.
+
+    Tests often define such functions for themselves, and must not be credited with every call.
+    """
     name = syntax_of(file).text(call.span)
     if name not in SYSTEM_FUNCTIONS:
         return None
@@ -52,7 +55,10 @@ def _declaring(ask: Questions, name: str) -> tuple[str, ...]:
 
 
 def left_to_includer(ask: Questions, file: File, name: str, at: int) -> Value | None:
-    """A header or a macro may rely on what its users include. Elsewhere, an include may be unresolved."""
+    """A guess for a name that the file's includes do not declare.
+
+    A header or a macro may rely on what its users include, and in any other file an include may be unresolved.
+    """
     found = symbols_of(ask.in_namespace(Namespace(FAMILY, ()), name, Want.CALL))
     if not (in_headers := [each for each in found if is_header(each.path)]):
         return None

@@ -24,7 +24,7 @@ def keeping_the_attribute(file: File, start: int, old: str, new: str) -> Rewrite
     if not (opening and closing and _is_in_tag(source, first := start - len(opening[0]))):
         return None
     last, key = end + len(closing[0]), f"{new}=".encode()
-    if source.endswith(tuple(each + key for each in _BINDS), 0, first):  # the way back
+    if source.endswith(tuple(each + key for each in _BINDS), 0, first):  # a rename that restores the shorthand
         return Rewrite(first - len(key), last, new)
     if source.endswith(key, 0, first) and source[first - len(key) - 1 : first - len(key)].isspace():
         return Rewrite(first - len(key), last, f"{{{new}}}")

@@ -72,7 +72,7 @@ def svelte_as_script(source: bytes) -> bytes:
     start, end = max(stretches, key=lambda span: len(source[span[0] : span[1]].strip()))
     text = source[start:end]
     markup = end - len(text.lstrip()), start + len(text.rstrip())
-    if markup[1] - markup[0] < len(b"{}"):  # it is a component all the same, so a closing tag stands in
+    if markup[1] - markup[0] < len(b"{}"):  # no room for a block, so the closing tag is used
         ends = [at + len(code) for at, code in scripts if source.startswith(b"</script>", at + len(code))]
         return _assembled(source, scripts + (_block((ends[0] + 1, ends[0] + len(b"</script>")), ()) if ends else []))
     return _assembled(source, scripts + _block(markup, _svelte_expressions(source, markup)))
@@ -144,7 +144,10 @@ def _closing_brace(source: bytes, start: int, limit: int) -> int:
 
 
 def _expression(source: bytes, span: Span, is_statement: bool, local_names: set[bytes]) -> Iterator[Piece]:
-    """One that may call a template's local stays prose, or it would bind to a namesake in the script."""
+    """An expression of the markup, as code.
+
+    One that may call a template's local is left as text, since it would bind to a namesake in the script.
+    """
     start, end = span
     code = source[start:end]
     if local_names.intersection(_CALLED.findall(code)):

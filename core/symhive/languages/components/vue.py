@@ -68,7 +68,7 @@ def _method_of_child(ask: Questions, file: File, ref: bytes, name: str) -> Value
 
 
 def _method(ask: Questions, component: File, name: str) -> Named | None:
-    """Its own, or else one of a mixin."""
+    """A method of the component, or else of one of its mixins."""
     files = [component]
     for file in files:
         if methods := tuple(each for each in file.named(name) if each.qualified_name == f"default.{name}"):

@@ -1,0 +1,1 @@
+"""C#. Extension methods, attributes and a project file's usings have rules of their own."""

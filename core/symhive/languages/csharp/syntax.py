@@ -7,7 +7,7 @@ from symhive.model.language import Captures, Keywords, Language, Notation, Parsi
 
 
 def operator(captures: Captures, source: bytes) -> Iterator[Captures]:
-    """Its name runs from the keyword to the parameters."""
+    """Names an operator by its text from the keyword `operator` up to its parameters."""
     yield captures | {"name": piece(captures["name"][0].start_byte, captures["arguments"][0].start_byte)}
 
 

@@ -1,0 +1,1 @@
+"""Dart. A library may be spread over several files, its parts."""

@@ -1,0 +1,1 @@
+"""Elixir. A call goes by module, name and number of arguments, never by a receiver's type."""

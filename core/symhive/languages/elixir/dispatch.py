@@ -107,7 +107,7 @@ def _listed(ask: Questions, file: File, call: Fact) -> list[Span]:
 
 
 def _functions(ask: Questions, module: Symbol, name: str, arity: int) -> tuple[Symbol, ...]:
-    """Those that the module defines, or else that the modules it uses put into it."""
+    """The module's functions of this name and arity, or else those that a `use` puts into it."""
     own = [each for each in ask.own_members(module, name) if "callback" not in each.definition.tags]
     injected = (
         each
@@ -185,7 +185,7 @@ def _is_quoted(ask: Questions, module: Symbol, at: int) -> bool:
 
 
 def _admits(statement: str, name: str, arity: int) -> bool:
-    """By `only:` and `except:`."""
+    """Whether an import's `only:` or `except:` lets this function in."""
     chosen = _FILTER.search(statement)
     if chosen is None:
         return True

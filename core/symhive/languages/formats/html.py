@@ -1,4 +1,4 @@
-"""Headings, elements with an id, and a template's blocks. Most HTML is a template, which no grammar takes."""
+"""Headings, elements with an id, and a template's blocks. Most HTML is a template, which no grammar can read."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def scan(source: bytes) -> Iterator[Entry]:
 
 
 def _pairs(source: bytes) -> Iterator[tuple[Token, int, int]]:
-    """Each opening tag, with where its content ends and where it does. An unclosed one is only its tag."""
+    """Each opening tag, with the ends of its content and of its closing tag. An unclosed tag has no content."""
     names: list[bytes] = []
     openers: list[Token] = []
     at = 0

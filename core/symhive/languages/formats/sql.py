@@ -1,4 +1,4 @@
-"""What `CREATE` statements define, with the columns of tables. Dialects agree on little else."""
+"""What `CREATE` statements define, with the columns of tables. That is all that the dialects have in common."""
 
 import re
 from collections.abc import Iterator

@@ -1,0 +1,1 @@
+"""Go. A folder is a package, and a type implements an interface by having its methods."""

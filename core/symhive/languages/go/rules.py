@@ -25,6 +25,7 @@ def visibility(symbol: Symbol) -> Visibility:
 
 
 def package_files(path: str, project: Project) -> Sequence[str]:
+    """The files of its folder. Only a test sees the other tests."""
     is_test = path.endswith("_test.go")
     return [each for each in _go_files(project, folder_of(path)) if is_test or not each.endswith("_test.go")]
 
@@ -65,11 +66,12 @@ def _modules(project: Project) -> list[tuple[str, str]]:
 
 
 def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
-    """A package whose name is not the one that its path suggests."""
+    """Finds an imported package whose name is not the one that its path suggests."""
     return None if name in _PREDECLARED else ask.imported_package(file, name)
 
 
 def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
+    """`new(T)` and `make(T)` give a `T`."""
     syntax = syntax_of(file)
     if syntax.text(call.span) not in ("new", "make") or follows(syntax, call.span[0], b"."):
         return None

@@ -14,7 +14,7 @@ _FIELD = re.compile(r"(?<=[\n;{])[ \t]*(\w+(?:, *\w+)*)[ \t]+(?=[\w*\[(<])([^\n;
 
 
 def structs_as_records(written: str) -> str:
-    """`struct { a, b T }`, the usual row of a table of tests, as `{ a: T; b: T }`."""
+    """Rewrites `struct { a, b T }`, the usual row of a table of tests, as the record type `{ a: T; b: T }`."""
     if "struct" not in written:
         return written
     written = re.sub(r"\bstruct\s*\{", "*{", written)
@@ -22,7 +22,7 @@ def structs_as_records(written: str) -> str:
 
 
 def expand_import(each: Import) -> Iterable[Import]:
-    """By custom a package is named after the last part of its path, less a version."""
+    """Gives an import its usual name: the last part of its path, without a version."""
     if "by_package_name" not in each.tags:
         return (each,)
     *_, outer, last = ["", *each.module.split("/")]

@@ -54,7 +54,7 @@ def _locate(project: Project, spec: str, folder: str) -> list[str]:
 
 
 def _bundled(project: Project, spec: str, folder: str) -> list[str] | None:
-    """By the nearest bundler configurations that have an alias for it. `None`: there are none."""
+    """The files that an import means by the nearest bundler's aliases. `None`: no bundler has an alias for it."""
     for home in folders_above(f"{folder}/"):
         places = {each: place for each in project.remember(aliases_in, home) if (place := each.apply(spec)) is not None}
         if places:
@@ -74,7 +74,7 @@ def _customary(project: Project, spec: str, folder: str) -> list[str]:
 
 
 def _version_of(project: Project, package: str, folder: str) -> str | None:
-    """As the nearest manifest that depends on the package, or on its types, asks for it."""
+    """The version of a package, or of its types, that the nearest manifest which depends on it asks for."""
     for home in folders_above(f"{folder}/"):
         manifest = _json(project, join(home, "package.json"))
         for listed in (_object(manifest, key) for key in _DEPENDENCY_KEYS):

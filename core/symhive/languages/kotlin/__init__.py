@@ -1,0 +1,1 @@
+"""Kotlin, which calls Java and Scala and is called by them."""

@@ -29,7 +29,7 @@ def sees(ask: Questions, file: File, symbol: Symbol) -> bool:
 
 
 def file_class(file: File) -> str:
-    """As Java names it: `PayKt` for `Pay.kt`."""
+    """The class in which Java finds a file's top-level names: `PayKt` for `Pay.kt`."""
     renamed = _JVM_NAME.search(file.content.source)
     stem = PurePosixPath(file.path).stem
     return renamed[1].decode() if renamed else f"{stem[:1].upper()}{stem[1:]}Kt"

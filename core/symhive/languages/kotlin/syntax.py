@@ -11,7 +11,7 @@ from symhive.model.language import Keywords, Language, Notation, Parsing, Recogn
 
 
 def expand_import(each: Import) -> Iterator[Import]:
-    """Tells the imported name from its package."""
+    """Splits `import a.b.C` into the package `a.b` and the name `C`."""
     package, _, name = each.module.rpartition(".")
     if each.alias == "*" or not package:
         yield each

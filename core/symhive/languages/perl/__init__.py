@@ -1,0 +1,1 @@
+"""Perl. Packages are found by name, and are classes by custom alone."""

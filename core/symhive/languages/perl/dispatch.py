@@ -85,7 +85,7 @@ def _imported(ask: Questions, file: File, name: str) -> list[Symbol]:
 
 
 def _is_exported(function: Symbol, package: Symbol, by_tag: bool) -> bool:
-    """By default, or by a tag such as `:all`."""
+    """Whether a package exports a function by default, or under a tag such as `:all`."""
     lists = (found[0] for found in _EXPORT_LIST.finditer(package.source) if by_tag or not found[1])
     return any(function.name.encode() in re.findall(rb"\w+", each) for each in lists)
 

@@ -1,0 +1,1 @@
+"""PHP. Where the code gives no type, its docblocks are read."""

@@ -1,4 +1,4 @@
-"""Types from docblocks, where the code has none, only says `array`, or names a base class."""
+"""Types from docblocks, for where the code gives no type, only says `array`, or names a base class."""
 
 import re
 from collections.abc import Iterator

@@ -11,7 +11,7 @@ _LAST_STRING = re.compile(rb"""["']([^"'$]+)["'][\s)]*\Z""")
 
 
 def included(captures: Captures, source: bytes) -> Iterator[Captures]:
-    """Of `__DIR__ . '/lib.php'`, the last string names the file."""
+    """Takes the last string of a path such as `__DIR__ . '/lib.php'` for the file's name."""
     if path := _LAST_STRING.search(source, *captures["module"][0].byte_range):
         yield captures | {"module": piece(*path.span(1))}
 

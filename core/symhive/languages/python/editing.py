@@ -29,7 +29,7 @@ def is_of_a_standard_base(ask: Questions, member: Symbol, bases: Sequence[Foreig
 def _lineage(base: Foreign) -> tuple[type, ...]:
     module = base.module or "builtins"
     found = getattr(import_module(module), base.name, None) if module in _STANDARD_MODULES else None
-    # `typing.Mapping` stands for a class, and is none.
+    # `typing.Mapping` and its like stand for a class without being one.
     return getattr(getattr(found, "__origin__", found), "__mro__", ()) if found else ()
 
 

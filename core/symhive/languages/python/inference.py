@@ -35,7 +35,7 @@ def special_parameter(ask: Questions, file: File, parameter: Fact) -> Value | No
 
 
 def _fixture(ask: Questions, user: Symbol, name: str) -> Symbol | None:
-    """From the class, the module, then each `conftest.py` above."""
+    """The pytest fixture of this name: from the test's class, its module, or the nearest `conftest.py` above."""
     conftests = [join(folder, "conftest.py") for folder in folders_above(user.path)]
     places: list[Value] = [Instance(user.parent)] if user.parent else []
     places += [Module(frozenset({path})) for path in (user.path, *conftests) if path in ask.project]

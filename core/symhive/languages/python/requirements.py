@@ -27,7 +27,7 @@ def _required_in(project: Project, folder: str) -> set[str]:
         try:
             lists += _dependencies(tomllib.loads(project.text(join(folder, name))), is_listed=False)
         except tomllib.TOMLDecodeError:
-            continue  # its own shard reports that
+            continue  # a broken manifest is reported when it is parsed
     return {name.lower().replace("-", "_") for text in lists for name in _NAME.findall(text)}
 
 

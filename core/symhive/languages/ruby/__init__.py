@@ -1,0 +1,1 @@
+"""Ruby, with the Rails and RSpec macros that define methods."""

@@ -1,4 +1,9 @@
-"""Which method a Ruby call means."""
+"""Which method a Ruby call means.
+
+Ruby declares no types, and a class can gain methods at run time. So a call is `sure` only where the receiver's class
+is known and `ancestors.py` finds the method in it. A method that is not found there is never certain to be foreign.
+Calls without a receiver then try a few customs, such as a mixin's host, and those give guesses.
+"""
 
 import re
 
@@ -64,7 +69,7 @@ def is_made_by_macro(method: Symbol) -> bool:
 
 
 def selves(ask: Questions, file: File, call: Fact) -> list[Value]:
-    """Outside a method `self` is the class, but a macro may run its block on an instance."""
+    """What `self` may be at a call. Outside a method it is the class, but a macro may run its block on an instance."""
     own = ask.this(file, call.span[0])
     if isinstance(own, Instance) and not _method_at(file, call.span[0]) and "on" not in call.settings:
         is_in_block = scopes_of(file).at(call.span[0]).index < 0
@@ -100,7 +105,7 @@ def _sent_to(ask: Questions, receiver: Value, name: str) -> Value:
 
 
 def _may_be_sent(ask: Questions, name: str) -> bool:
-    """Whether to guess. It may be a model's column."""
+    """Whether a call on an unknown receiver is worth a guess. It is not if the name is a database column's."""
     if name in ask.project.remember(_columns):
         return False
     paths = ask.view.defining[name]
@@ -110,7 +115,7 @@ def _may_be_sent(ask: Questions, name: str) -> bool:
 
 
 def _takes_any_receiver(method: Symbol) -> bool:
-    """Private methods and actions take none, and a module's own functions are called by its name."""
+    """False for methods that are not called on a variable: private ones, actions, and a module's own."""
     if (holder := method.parent) is None:
         return True
     is_of_module = holder.kind == "module" and "static" in method.definition.tags

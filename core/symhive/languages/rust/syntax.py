@@ -13,7 +13,7 @@ _ITEM_MACRO = re.compile(
 
 
 def prepare(source: bytes) -> bytes:
-    source = source.replace(b"str![", b"Str![")  # the grammar takes no type's name for a macro's
+    source = source.replace(b"str![", b"Str![")  # the grammar rejects a macro named like a type
     if b"! {" not in source:
         return source
     blanked = bytearray(source)

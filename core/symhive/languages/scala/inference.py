@@ -70,7 +70,7 @@ def _of_imported_value(ask: Questions, file: File, name: str, at: int) -> Value 
 
 
 def _placeholder(ask: Questions, file: File, at: int) -> Value:
-    """It makes a lambda of the argument that holds it."""
+    """The value of `_`, which makes a lambda of the argument that holds it."""
     argument = ask.argument_around(file, at)
     if argument is None or argument[1] == at + 1:
         return UNKNOWN

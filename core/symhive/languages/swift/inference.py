@@ -38,7 +38,7 @@ def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
 
 
 def _is_telling(member: Symbol, caller: File) -> bool:
-    """Libraries use the plain words too, as in `.string("a")`."""
+    """Whether being the only static member of its name is evidence. Libraries use plain words such as `.string` too."""
     holder = member.definition.owner or (member.parent.name if member.parent else "")
     is_mentioned = holder.encode() in caller.content.source and member.name not in _STANDARD_CASES
     return is_mentioned or not member.name.islower()
