@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.aliases import spellings
-from symhive.resolve.files import is_readable, language_in, syntax_of
+from symhive.resolve.files import is_readable, language_in
+from symhive.resolve.findings import Findings
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.project import folder_of
 from symhive.resolve.reference import DOUBTS, Leftover, Reference
@@ -21,7 +22,7 @@ from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Named, symbols_of
 from symhive.snapshot.components import name_of_file
 from symhive.snapshot.origin import is_document, is_vendored
-from symhive.snapshot.symbol import File, Symbol, fetched
+from symhive.snapshot.symbol import File, Symbol
 
 _WORD = re.compile(r"\w")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
@@ -40,6 +41,10 @@ class Account(NamedTuple):
         """Only then may an answer say that there is no other use."""
         return not self.leftovers and not self.unread
 
+    def lacking(self, skipped: Iterable[str]) -> "Account":
+        """The same, with the admission that these files were not searched."""
+        return self._replace(unread={**self.unread, **dict.fromkeys(skipped, "time ran out")})
+
 
 class _Spelling(NamedTuple):
     name: str
@@ -47,37 +52,51 @@ class _Spelling(NamedTuple):
 
 
 class Ledger:
-    """Its results hold until a file changes."""
+    """Puts together, for one symbol, what was found under its names in each file.
 
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver, self._view = resolver, resolver.view
-        self._accounts: dict[Symbol, Account] = {}
-        self._in_text: dict[tuple[File, str, bool], list[Leftover]] = {}
+    Methods that take `skipped` stop searching when the question's time is up, and note there which files are left.
+    Such a partial result is never kept.
+    """
 
-    def account(self, symbol: Symbol) -> Account:
-        if symbol not in self._accounts:
-            self._accounts[symbol] = self._account(symbol)
-        return self._accounts[symbol]
+    def __init__(self, resolver: Resolver, findings: Findings) -> None:
+        self._resolver, self._view, self._findings = resolver, resolver.view, findings
+        self._kept = resolver.memory
+
+    def account(self, symbol: Symbol, in_time: bool = False) -> Account:
+        account: Account | None = self._kept.entries.get(key := ("account", symbol))
+        if account is None:
+            skipped: set[str] | None = set() if in_time else None
+            account = self._account(symbol, skipped)
+            if skipped:
+                return account.lacking(skipped)
+            self._kept.keep(key, account, _size_of(len(account.references) + len(account.leftovers)))
+        return account
 
     def unbound(self, gone: Symbol) -> list[Leftover]:
         """The places that still hold the name of a symbol that is no longer defined."""
         return [
             Leftover(each.file, each.start, each.name, each.doubt)
-            for each in self._occurrences(_Spelling(gone.name, None), gone)
+            for each in self._occurrences(_Spelling(gone.name, None), gone, None)
             if isinstance(each, Leftover) or each.confidence != "high"
         ]
 
-    def written(self, symbol: Symbol, calls_only: bool = False) -> Iterator[Reference]:
-        """What the resolver makes of its names in the code that can call it, whatever each one means."""
-        for spelling in self._spellings(symbol):
-            name = spelling.name
-            for file in self._files(spelling, symbol, calls_only):
-                if _can_call(file, symbol):
-                    is_call = calls_only or _is_keyword(name, symbol)
-                    found = self._calls(file, name) if is_call else self._resolver.binder.occurrences_of(file, name)
-                    yield from (each.towards(symbol) for each in found)
+    def written(self, symbol: Symbol, calls_only: bool = False, skipped: set[str] | None = None) -> list[Reference]:
+        """Where the code that can call the symbol means it, or has its name with no known meaning."""
+        found: list[Reference] | None = self._kept.entries.get(key := ("written", symbol, calls_only))
+        if found is None:
+            same = self._resolver.binder.same_as(symbol)
+            found = in_order(
+                each.towards(symbol)
+                for spelling in self._spellings(symbol)
+                for each in self._resolved(spelling, symbol, calls_only, skipped)
+                if (each.usage == "call" or not calls_only)
+                and (not same.isdisjoint(each.targets) if each.targets else each.name == symbol.name)
+            )
+            if not skipped:
+                self._kept.keep(key, found, _size_of(len(found)))
+        return found
 
-    def _account(self, symbol: Symbol) -> Account:
+    def _account(self, symbol: Symbol, skipped: set[str] | None) -> Account:
         same = self._resolver.binder.same_as(symbol)
         # Whoever is handed a class may call its constructor.
         constructed = self._resolver.members.container_of(symbol) if "constructor" in symbol.definition.tags else None
@@ -90,7 +109,7 @@ class Ledger:
             files = frozenset(file.path for each in classes for file in self._view.naming(each.name))
             searched = [_Spelling(name, files if name == symbol.name else paths) for name, paths in searched]
         references, leftovers = [], []
-        for each in (each for spelling in searched for each in self._occurrences(spelling, symbol)):
+        for each in (each for spelling in searched for each in self._occurrences(spelling, symbol, skipped)):
             if isinstance(each, Leftover):
                 leftovers.append(each)
             elif not same.isdisjoint(each.targets):
@@ -114,19 +133,40 @@ class Ledger:
         found = spellings(self._resolver, symbol)
         return [_Spelling(name, None if paths is None else frozenset(paths)) for name, paths in found.items()]
 
-    def _occurrences(self, spelling: _Spelling, symbol: Symbol) -> Iterator[Reference | Leftover]:
-        for file in self._files(spelling, symbol):
-            if _can_call(file, symbol):
-                yield from self._in_code(file, spelling.name, symbol)
-            elif not _is_keyword(spelling.name, symbol):
-                yield from self._in_other_file(file, spelling.name, symbol.kind in ("method", "field"))
+    def _resolved(
+        self, spelling: _Spelling, symbol: Symbol, calls_only: bool, skipped: set[str] | None
+    ) -> list[Reference]:
+        """What the resolver makes of a name in the code that can call the symbol, whatever it means there."""
+        name, kin = spelling.name, language_in(symbol.file).kin
+        calls_only = calls_only or _is_keyword(name, symbol)
+        binder = self._resolver.binder
+        search = binder.calls_of if calls_only else binder.occurrences_of
 
-    def _files(self, spelling: _Spelling, symbol: Symbol, calls_only: bool = False) -> Iterable[File]:
+        def find(file: File) -> Iterable[Reference]:
+            return search(file, name) if _can_call(file, kin) else ()
+
+        files = self._files(spelling, symbol, calls_only)
+        return self._findings.in_files(files, ("resolved", name, kin, calls_only), find, skipped)
+
+    def _occurrences(
+        self, spelling: _Spelling, symbol: Symbol, skipped: set[str] | None
+    ) -> Sequence[Reference | Leftover]:
+        name, kin, is_member = spelling.name, language_in(symbol.file).kin, symbol.kind in ("method", "field")
+        if _is_keyword(name, symbol):
+            calls = self._resolved(spelling, symbol, True, skipped)
+            return [each for each in calls if each.targets or name == symbol.name]
+
+        def find(file: File) -> Sequence[Reference | Leftover]:
+            if _can_call(file, kin):
+                return self._resolver.binder.accounted(file, name)
+            return self._in_other_file(file, name, is_member)
+
+        files = self._files(spelling, symbol, calls_only=False)
+        return self._findings.in_files(files, ("accounted", name, kin, is_member), find, skipped)
+
+    def _files(self, spelling: _Spelling, symbol: Symbol, calls_only: bool) -> list[File]:
         view, name = self._view, spelling.name
-        if calls_only or _is_keyword(name, symbol):
-            files = [view.files[path] for path in sorted(view.calling[name])]
-        else:
-            files = view.naming(name)
+        files = [view.files[path] for path in sorted(view.calling[name])] if calls_only else view.naming(name)
         if "file_private" in symbol.definition.tags:  # a file with a namesake of its own means that one
             others = set(view.defining[name]) - {symbol.path}
             files = [file for file in files if file.path not in others]
@@ -134,7 +174,7 @@ class Ledger:
             if paths is not None:
                 allowed = frozenset(paths)
                 files = [file for file in files if file.path in allowed]
-        return fetched(files)
+        return files
 
     def _reach_of(self, symbol: Symbol) -> Sequence[str] | None:
         """The only files that can name it, where those are few."""
@@ -145,37 +185,29 @@ class Ledger:
         can_leave = language.scoping.nested_functions_escape or "escapes" in symbol.definition.tags
         return [symbol.path] if is_nested and not can_leave else None
 
-    def _in_code(self, file: File, name: str, symbol: Symbol) -> Iterable[Reference]:
-        if _is_keyword(name, symbol):
-            return (each for each in self._calls(file, name) if each.targets or name == symbol.name)
-        return self._resolver.binder.accounted(file, name)
-
-    def _calls(self, file: File, name: str) -> Iterator[Reference]:
-        calls = (self._resolver.binder.call(file, call) for call in syntax_of(file).calls_named(name))
-        return filter(None, calls)
-
     def _in_other_file(self, file: File, name: str, is_member: bool) -> list[Leftover]:
         """A template, a notebook, a document, code in another language, or code that has no facts."""
-        key = (file, name, is_member)
-        if key not in self._in_text:
-            starts = list(whole_words(file.content.source, name))
-            if language_in(file).is_code and file.content.shard.syntax:
-                # Another language reaches a function through a foreign interface, but hardly ever a member.
-                is_called = not is_member and not is_vendored(file.path) and file.path in self._view.calling[name]
-                calls = self._resolver.binder.accounted(file, name) if is_called else ()
-                likely = {each.start for each in calls if each.usage == "call" and not each.targets}
-            elif is_document(file.path) or is_vendored(file.path):
-                likely = set()
-            else:
-                likely = {at for at in starts if not _is_in_sentence(file.content.source, at, name)}
-            self._in_text[key] = [
-                Leftover(file, at, name, "other_file" if at in likely else "mention") for at in starts
-            ]
-        return self._in_text[key]
+        source = file.content.source
+        starts = list(whole_words(source, name))
+        if language_in(file).is_code and file.content.shard.syntax:
+            # Another language reaches a function through a foreign interface, but hardly ever a member.
+            is_called = not is_member and not is_vendored(file.path) and file.path in self._view.calling[name]
+            calls = self._resolver.binder.accounted(file, name) if is_called else ()
+            likely = {each.start for each in calls if each.usage == "call" and not each.targets}
+        elif is_document(file.path) or is_vendored(file.path):
+            likely = set()
+        else:
+            likely = {at for at in starts if not _is_in_sentence(source, at, name)}
+        return [Leftover(file, at, name, "other_file" if at in likely else "mention") for at in starts]
 
 
-def _can_call(file: File, symbol: Symbol) -> bool:
-    return language_in(file).kin == language_in(symbol.file).kin and bool(file.content.shard.syntax)
+def _size_of(places: int) -> int:
+    """In bytes. The places themselves count, since the list keeps them alive."""
+    return 500 + 150 * places
+
+
+def _can_call(file: File, kin: str) -> bool:
+    return language_in(file).kin == kin and bool(file.content.shard.syntax)
 
 
 def _is_keyword(name: str, symbol: Symbol) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from symhive.base.deadline import checked
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
 from symhive.model.parsed.reading import (
@@ -75,7 +76,6 @@ class Binder(Part):
             return Reference(file, start, name, "call", guessed, "medium" if guessed else "low")
         return Reference(file, start, name, "call", (), "low") if _is_unsure(callee) else None
 
-    @remembered(True)
     def may_dispatch(self, reference: Reference, override: Symbol) -> bool:
         """Whether a call of a base's method can arrive at `override`. `super` and siblings cannot."""
         resolver, syntax = self.resolver, syntax_of(reference.file)
@@ -162,14 +162,16 @@ class Binder(Part):
                 break
         return Foreign(name, sure=False)
 
+    def calls_of(self, file: File, name: str) -> Iterator[Reference]:
+        return filter(None, (self.call(file, call) for call in syntax_of(file).calls_named(name)))
+
     def occurrences_of(self, file: File, name: str) -> Iterator[Reference]:
         return filter(None, (self.occurrence(file, span) for span in _spans_of(syntax_of(file), name)))
 
-    @remembered(())
     def accounted(self, file: File, name: str) -> tuple[Reference, ...]:
         """Each occurrence of a name, but those that are proven to be a local variable or a module."""
         found = []
-        for span in _spans_of(syntax_of(file), name):
+        for span in checked(_spans_of(syntax_of(file), name)):
             reference = self.occurrence(file, span) or self._unbound(file, span, name)
             if reference and reference.usage == "text":
                 found.append(structs.replace(reference, doubt=_kind_of_prose(file, span[0])))
@@ -218,7 +220,7 @@ class Binder(Part):
         """The names in a range that are known to mean something that we define."""
         syntax, defining = syntax_of(file), self.view.defining
         aliases = {each.alias for each in syntax.imports if each.alias}
-        for word in _NAME.finditer(file.content.source, *span):
+        for word in checked(_NAME.finditer(file.content.source, *span)):
             start, end = syntax.function_names.covering(word.start()) or word.span()
             if start != word.start():
                 continue

@@ -1,27 +1,20 @@
 """The questions that tools ask of the resolver: `view.derived(Graph)`."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import partial
 
+from symhive.base.deadline import checked
 from symhive.base.lazy import lazy
-from symhive.model.facts import Import
-from symhive.resolve.accounting import Account, Ledger, in_order
+from symhive.resolve.accounting import Account, Ledger
 from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.findings import Findings
 from symhive.resolve.meanings import Meanings, TypeMembers
-from symhive.resolve.reference import Leftover, Reference
+from symhive.resolve.reference import Dependency, Leftover, Reference
 from symhive.resolve.registry import all_rules
 from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Module, Namespace, Value, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
-
-
-class Dependency(NamedTuple):
-    """One imported name or module. Without paths it is not of this repository."""
-
-    statement: Import
-    paths: tuple[str, ...]
-    symbols: tuple[Symbol, ...]
-
 
 all_rules()  # loaded with the resolver, so that no question waits for them
 
@@ -35,13 +28,15 @@ class Graph:
         self.members = TypeMembers(self.resolver)
         self.project = self.resolver.project
         self.questions = self.resolver.questions  # for a language's own rules
-        self.ledger = Ledger(self.resolver)
-        self._calls_to: dict[Symbol, list[Reference]] = {}
-        self._references_to: dict[Symbol, list[Reference]] = {}
+        self._findings = view.derived(Findings)
+        self.ledger = Ledger(self.resolver, self._findings)
 
-    def account(self, symbol: Symbol) -> Account:
-        """Its references, and every other place that may be one. Tools that say "none" must ask this."""
-        return self.ledger.account(symbol)
+    def account(self, symbol: Symbol, in_time: bool = False) -> Account:
+        """Its references, and every other place that may be one. Tools that say "none" must ask this.
+
+        With `in_time`, the search ends when the question's time is up, and the files left are among the `unread`.
+        """
+        return self.ledger.account(symbol, in_time)
 
     def unbound_uses(self, symbol: Symbol) -> list[Leftover]:
         """The uses of its name that bind to no definition. It may be a symbol of an earlier view."""
@@ -49,32 +44,37 @@ class Graph:
 
     def calls_to(self, symbol: Symbol) -> list[Reference]:
         """The calls that bind to a symbol, and at `low` confidence the unresolved ones that might."""
-        if symbol not in self._calls_to:
-            same, found = self.resolver.binder.same_as(symbol), self.ledger.written(symbol, calls_only=True)
-            self._calls_to[symbol] = in_order(
-                each for each in found if each.usage == "call" and _concerns(each, symbol, same)
-            )
-        return self._calls_to[symbol]
+        return self.ledger.written(symbol, calls_only=True)
 
-    def calls_through_bases(self, method: Symbol) -> list[Reference]:
-        """The calls of methods that this one overrides, where the receiver could be of its type."""
+    def calls_through_bases(self, method: Symbol, skipped: set[str] | None = None) -> list[Reference]:
+        """The calls of methods that this one overrides, where the receiver could be of its type.
+
+        With `skipped`, the files for which no time is left are noted there.
+        """
         bases = () if "constructor" in method.definition.tags else self.hierarchy.overridden(method)
-        calls = (each for base in bases for each in self.calls_to(base) if each.targets)
-        return [each for each in calls if self.resolver.binder.may_dispatch(each, method)]
+        found = []
+        for base in bases:
+            calls: dict[File, list[Reference]] = {}
+            for each in self.ledger.written(base, calls_only=True, skipped=skipped):
+                if each.targets:
+                    calls.setdefault(each.file, []).append(each)
+            question = ("dispatch", base.path, base.index, method.path, method.index)
+            found += self._findings.in_files(list(calls), question, partial(self._dispatching, calls, method), skipped)
+        return found
+
+    def _dispatching(self, calls: Mapping[File, list[Reference]], method: Symbol, file: File) -> list[Reference]:
+        return [each for each in calls[file] if self.resolver.binder.may_dispatch(each, method)]
 
     def references_to(self, symbol: Symbol) -> list[Reference]:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
-        if symbol not in self._references_to:
-            same, found = self.resolver.binder.same_as(symbol), self.ledger.written(symbol)
-            self._references_to[symbol] = in_order(each for each in found if _concerns(each, symbol, same))
-        return self._references_to[symbol]
+        return self.ledger.written(symbol)
 
     def calls_in(self, place: File | Symbol) -> list[Reference]:
         """The calls that may be to this repository's code, those of nested definitions included."""
         file, span = _extent(place)
         syntax, binder = syntax_of(file), self.resolver.binder
         calls = [each for each in syntax.within("call", span) if syntax.calls.get(each.span[0]) is each]
-        return [found for call in calls if (found := binder.call(file, call)) and found.usage == "call"]
+        return [found for call in checked(calls) if (found := binder.call(file, call)) and found.usage == "call"]
 
     def unresolved_in(self, place: File | Symbol) -> int:
         """How many of its calls share a name with something here without being known to mean it."""
@@ -85,6 +85,9 @@ class Graph:
         return list(self.resolver.binder.uses_in(*_extent(place)))
 
     def imports_of(self, file: File) -> list[Dependency]:
+        return self._findings.in_file(file, "imports", self._dependencies)
+
+    def _dependencies(self, file: File) -> list[Dependency]:
         modules, found = self.resolver.modules, []
         for index, each in enumerate(syntax_of(file).imports):
             if each.module:
@@ -118,9 +121,3 @@ def _extent(place: File | Symbol) -> tuple[File, tuple[int, int]]:
     if isinstance(place, File):
         return place, (0, place.content.size)
     return place.file, (place.definition.start, place.definition.end)
-
-
-def _concerns(reference: Reference, symbol: Symbol, same: frozenset[Symbol]) -> bool:
-    if reference.targets:
-        return not same.isdisjoint(reference.targets)
-    return reference.name == symbol.name

@@ -1,6 +1,7 @@
 """Which files a file takes in, directly or not."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 
 
 class Inclusions:
@@ -9,6 +10,7 @@ class Inclusions:
     def __init__(self, direct: Callable[[str], Sequence[str]]) -> None:
         self._direct = direct
         self._positions: dict[str, int] = {}
+        self._unused_positions = count()  # hands no position to two threads
         self._closures: dict[str, int] = {}
 
     def includes(self, path: str, other: str) -> bool:
@@ -25,7 +27,9 @@ class Inclusions:
                 bits |= self._closures[each]
                 continue
             for included in set(self._direct(each)) - seen:
-                bits |= 1 << self._positions.setdefault(included, len(self._positions))
+                if included not in self._positions:
+                    self._positions.setdefault(included, next(self._unused_positions))
+                bits |= 1 << self._positions[included]
                 seen.add(included)
                 pending.append(included)
         self._closures[path] = bits

@@ -26,7 +26,7 @@ from symhive.snapshot.view import Change
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 # The forms of facts, by when they matter to other files. A form that is not listed always does.
-_BINDINGS = ("parameter", "generic", "local", "assignment", "narrow")  # where a part that matters names them
+_BINDINGS = ("parameter", "generic", "local", "assignment", "narrow", "definition")  # where what matters names them
 _RESULTS = ("return", "yield")  # where the function declares no type
 _REGIONS = ("scope", "branch", "loop", "lambda", "exit")  # where they decide which binding is seen
 _EXPRESSIONS = (
@@ -125,13 +125,15 @@ def _exposed(syntax: Syntax, index: int, bodies: dict[int, Span]) -> Hashable | 
         return None
     lambdas = [each for each in syntax.within("lambda", body) if each is not function]
     facts = [each for form in sorted(syntax.forms - _LISTED) for each in syntax.within(form, body)]
+    facts += filter(_may_be_member, syntax.within("definition", body))
     if function.type is None:
         results = (each for form in _RESULTS for each in syntax.within(form, body))
         facts += [each for each in results if not any(holds(inner.span, each.span[0] - 1) for inner in lambdas)]
     outer_names = _outer_names(syntax, bodies)
     facts += [each for each in syntax.within("assignment", body) if not outer_names.isdisjoint(_bound(syntax, each))]
 
-    spans = [span for each in facts for span in _read_spans(each)] + _declarations(syntax, index, body)
+    declarations = _declarations(syntax, index, body)
+    spans = [span for each in facts for span in _read_spans(each)] + declarations
     for binding in _bindings_behind(syntax, spans, body):
         facts.append(binding)
         spans += _read_spans(binding)
@@ -140,11 +142,16 @@ def _exposed(syntax: Syntax, index: int, bodies: dict[int, Span]) -> Hashable | 
     spans = _merged(spans)
     if any(outer[0] <= start and end <= outer[1] and outer != (start, end) for outer in around for start, end in spans):
         return None
-    if any(each.form in _BINDINGS or each.form == "definition" for each in facts):
+    if declarations or any(each.form in _BINDINGS for each in facts):
         facts += _regions_around(syntax, spans, body)
     lines = _merged(_whole_lines(syntax.source, span, body) for span in spans)
     texts = [tuple(syntax.source[start:end] for start, end in each) for each in (spans, lines)]
     return *texts, tuple(function.settings.items()), _layout(facts, spans)
+
+
+def _may_be_member(definition: Fact) -> bool:
+    """Queries capture plain local variables as definitions too. One that only repeats a field is in no outline."""
+    return definition.owner is not None or "tags" in definition.settings
 
 
 def _is_in_expression(syntax: Syntax, definition: Definition) -> bool:
@@ -164,7 +171,7 @@ def _outer_names(syntax: Syntax, bodies: dict[int, Span]) -> set[bytes]:
     words = set(_WORD.findall(" ".join([*names, *(each.alias for each in syntax.imports)]).encode()))
     edges = [0, *(edge for index, body in bodies.items() for edge in (syntax.definitions[index].start, body[1]))]
     for gap in zip(edges[::2], [*edges[1::2], len(syntax.source)], strict=True):
-        for form in (*_BINDINGS, "definition"):
+        for form in _BINDINGS:
             words.update(word for each in syntax.within(form, gap) for word in _bound(syntax, each))
     return words
 
@@ -200,8 +207,9 @@ def _bound(syntax: Syntax, binding: Fact) -> list[bytes]:
 
 
 def _read_spans(fact: Fact) -> list[Span]:
-    """A binding's `body` only says where it is visible."""
-    roles = (role for role in ROLES if role != "body" or fact.form not in _BINDINGS)
+    """A variable's `body` only says where it is visible."""
+    is_variable = fact.form in _BINDINGS and fact.form != "definition"
+    roles = (role for role in ROLES if role != "body" or not is_variable)
     return list(filter(None, (fact.span, *(getattr(fact, role) for role in roles))))
 
 

@@ -5,6 +5,8 @@ beyond a limit is unknown, never absent: a call that depends on it is unresolved
 never taken for a third party's.
 """
 
+from symhive.base.limits import MB
+
 # Values
 
 # The types that one expression may have. Here and below, more than that put the first ones in doubt.
@@ -55,5 +57,7 @@ MAX_DEPTH = 70
 MAX_REPEATS = 500
 # Changed files whose interfaces are compared. After a larger change, such as a checkout, everything is resolved anew.
 MAX_COMPARED_FILES = 50
-# Remembered answers. Beyond this all are dropped, which costs time and changes no result.
-MAX_ANSWERS = 1_000_000
+# What a process keeps for all its views together: intermediate answers, and each file's final results. Beyond
+# these the oldest are dropped, which costs time and changes no result.
+ANSWERS_BYTES = 60 * MB
+FINDINGS_BYTES = 50 * MB

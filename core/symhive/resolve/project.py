@@ -54,16 +54,18 @@ class Project:
     def __init__(self, view: View) -> None:
         self.name = posixpath.basename(view.root or view.repo.partition("@")[0])
         self._files = view.files
-        self._read: set[str] = set()
+        self.manifests: set[str] = set()  # the paths whose text has been read
         self._remembered: dict[Hashable, Any] = {}
 
     def after(self, view: View, changes: list[Change]) -> "Project":
         """What it has worked out holds while no path comes or goes and no manifest changes."""
-        if any(before is None or after is None or before.path in self._read for before, after in changes):
-            return Project(view)
         following = copy(self)
         following._files = view.files
-        following._remembered, following._read = self._remembered.copy(), self._read.copy()
+        # In this order, since another thread may be reading a manifest and remembering what it says.
+        following._remembered = self._remembered.copy()
+        following.manifests = self.manifests.copy()
+        if any(before is None or after is None or before.path in following.manifests for before, after in changes):
+            return Project(view)
         return following
 
     def __contains__(self, path: str) -> bool:
@@ -75,7 +77,7 @@ class Project:
 
     def text(self, path: str) -> str:
         """Reading a file makes it a manifest: its next change drops all that was remembered."""
-        self._read.add(path)
+        self.manifests.add(path)
         file = self._files.get(path)
         return decode(file.content.source.removeprefix(BOM)) if file else ""
 

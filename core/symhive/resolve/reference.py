@@ -1,9 +1,10 @@
-"""An edge of the graph."""
+"""What the resolver finds in a file: references, places that may be references, and imports."""
 
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from msgspec import Struct, structs
 
+from symhive.model.facts import Import
 from symhive.snapshot.symbol import File, Symbol
 
 Confidence = Literal["high", "medium", "low"]
@@ -56,6 +57,7 @@ class Leftover(Struct, frozen=True, gc=False):
     start: int
     name: str
     doubt: Doubt
+    targets: ClassVar[tuple[Symbol, ...]] = ()
 
     @property
     def line(self) -> int:
@@ -64,3 +66,15 @@ class Leftover(Struct, frozen=True, gc=False):
     @property
     def source(self) -> Symbol | None:
         return self.file.symbol_at(self.start) if self.doubt != "other_file" else None
+
+
+class Dependency(Struct, frozen=True, gc=False):
+    """One imported name or module. Without paths it is not of this repository."""
+
+    statement: Import
+    paths: tuple[str, ...]
+    symbols: tuple[Symbol, ...]
+
+    @property
+    def targets(self) -> tuple[Symbol, ...]:
+        return self.symbols

@@ -1,11 +1,28 @@
-"""Remembers the resolver's answers, and ends its recursion at cycles and at a stated depth."""
+"""Remembers the resolver's answers, and ends its recursion at cycles and at a stated depth.
+
+Inference asks the same small questions again and again, such as what a function returns, and real code makes them
+circular: `a` returns `b()`, which returns `a()`. A method marked `@remembered` is worked out once for each set of
+arguments. A question that meets itself on the way, or lies deeper than `MAX_DEPTH`, gets the method's default instead.
+
+The invariant is that a remembered answer does not depend on who asked first. An answer that used such a default for a
+question *further out* is only true on this way there, so it is returned but not kept. The question at which the cycle
+began has seen all of it, and is kept. There is one exception: a dense cycle would take exponential time, so after
+`MAX_REPEATS` discarded answers within one outermost question, they are kept as they are.
+
+All threads share the answers, without a lock. Two may work out the same one, and then store equal values. What is
+still being worked out belongs to one thread, so no thread ever takes another's question for a cycle. Answers may be
+dropped at any moment to stay within `ANSWERS_BYTES`, so never rely on getting the same object twice.
+"""
 
 import threading
 from collections.abc import Callable, Hashable
 from functools import wraps
+from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
-from symhive.resolve.limits import MAX_ANSWERS, MAX_DEPTH, MAX_REPEATS
+from symhive.base.allowance import Allowance, Cache
+from symhive.base.deadline import checkpoint
+from symhive.resolve.limits import ANSWERS_BYTES, MAX_DEPTH, MAX_REPEATS
 from symhive.resolve.values import OPAQUE, UNKNOWN, Value, doubted
 
 if TYPE_CHECKING:
@@ -16,9 +33,15 @@ P = TypeVar("P", bound="Part | Resolver")
 Key = TypeVarTuple("Key")
 
 _NO_CYCLE = MAX_DEPTH + 1
-
-
 _MISSING = object()
+# Measured averages. An answer's include its key and the facts that this keeps alive after their file was forgotten.
+_BYTES_PER_ANSWER = 400
+_BYTES_PER_ITEM = 80
+_COLLECTIONS = frozenset({tuple, list, frozenset, dict})
+_CHARGE_STEP = 20_000  # bytes; charging takes a lock, so it is not done for each answer
+
+allowance = Allowance(ANSWERS_BYTES)
+_method_numbers = count()
 
 
 class _Trail(threading.local):
@@ -29,18 +52,21 @@ class _Trail(threading.local):
 
 
 class _State:
-    __slots__ = ("cuts", "cycle_depth", "pending", "repeats")
+    __slots__ = ("cuts", "cycle_depth", "pending", "repeats", "uncharged")
 
     def __init__(self) -> None:
         self.pending: dict[Hashable, int] = {}  # what is being worked out, each with its depth
-        self.cycle_depth = _NO_CYCLE
-        self.repeats = 0
+        self.cycle_depth = _NO_CYCLE  # of the outermost pending question that was met again
+        self.repeats = 0  # answers that were discarded because of a cycle
+        self.uncharged = 0  # bytes
         self.cuts = 0  # how often a question lay too deep
 
 
-class Memory:
+class Memory(Cache):
+    """One resolver's answers."""
+
     def __init__(self) -> None:
-        self.answers: dict[Hashable, Any] = {}
+        super().__init__(allowance)
         self.trail = _Trail()
 
 
@@ -60,10 +86,13 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
     """
 
     def decorate(compute: Callable[[P, *Key], T]) -> Callable[[P, *Key], T]:
+        # With a number in place of the function, most keys are tuples that the garbage collector need not visit.
+        number = next(_method_numbers)
+
         @wraps(compute)
         def recall(part: P, *arguments: *Key) -> Any:
-            memory, key = part.memory, (compute, *arguments)
-            answers = memory.answers
+            memory, key = part.memory, (number, *arguments)
+            answers = memory.entries
             answer = answers.get(key, _MISSING)
             if answer is not _MISSING:
                 return answer
@@ -76,6 +105,9 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
                 state.cycle_depth = 0
                 state.cuts += 1
                 return default
+            checkpoint()
+            if depth == 0:
+                state.repeats = 0
             outer_cycle, state.cycle_depth, cuts = state.cycle_depth, _NO_CYCLE, state.cuts
             pending[key] = depth
             try:
@@ -86,16 +118,18 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
                 answer = OPAQUE if answer is UNKNOWN else doubted(answer)
             if state.cycle_depth >= depth:
                 state.cycle_depth = outer_cycle
-                answers[key] = answer
             else:
                 state.cycle_depth = min(state.cycle_depth, outer_cycle)
                 state.repeats += 1
-                if state.repeats >= MAX_REPEATS:
-                    answers[key] = answer
-            if depth == 0:
-                state.repeats = 0
-                if len(answers) > MAX_ANSWERS:
-                    answers.clear()
+                if state.repeats < MAX_REPEATS:
+                    return answer
+            answers[key] = answer
+            state.uncharged += _BYTES_PER_ANSWER + (
+                len(answer) * _BYTES_PER_ITEM if type(answer) in _COLLECTIONS else 0
+            )
+            if state.uncharged > _CHARGE_STEP:
+                memory.share.charge(state.uncharged)
+                state.uncharged = 0
             return answer
 
         return recall

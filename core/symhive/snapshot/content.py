@@ -1,42 +1,31 @@
-"""One blob with its shard: shared between views, and fetched and decoded on demand."""
+"""One blob with its shard: shared between views, and fetched and decoded on demand.
+
+Decoded in full, a file takes many times its size. So all that is decoded from one content lives in its `__dict__`, is
+charged to one allowance for the whole process, and is forgotten at once when that needs the room. That can happen at
+any moment, from any thread. Whatever a caller already holds stays valid, but asking again may give new objects, so
+parts that were fetched separately must not be compared by identity.
+"""
 
 from bisect import bisect_right
-from collections import deque
-from collections.abc import Callable, Sequence
-from threading import Lock
+from collections.abc import Callable, Sequence, Sized
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
-from weakref import ref
 
+from symhive.base.allowance import Allowance, Share
+from symhive.base.lazy import lazy
+from symhive.base.limits import MB
 from symhive.base.text import decompress
 from symhive.model.parsed.positions import Boundaries, indexes_by_name, line_starts
 from symhive.model.shard import Definition, Shard, Summary, definitions_of, summary_of
 
 T = TypeVar("T")
 
-# Counted in source bytes. Decoded in full, a file takes several times its size.
-DECODED_SOURCE_LIMIT = 24 * 2**20
+DECODED_BYTES = 150 * MB
+# Measured averages: what any decoded file costs, and each item of a list or dictionary with what it points to.
+_BYTES_PER_PART = 600
+_BYTES_PER_ITEM = {"definitions": 520, "indexes_by_name": 130, "line_starts": 40}
+_BYTES_PER_OTHER_ITEM = 100
 
-
-class _Decoded:
-    """Forgets what was decoded longest ago, so that a scan of a huge view stays within bounds."""
-
-    def __init__(self) -> None:
-        self._queue: deque[tuple[ref[Content], int]] = deque()
-        self._total = 0
-        self._lock = Lock()
-
-    def admit(self, content: "Content") -> None:
-        with self._lock:
-            self._queue.append((ref(content), content.size))
-            self._total += content.size
-            while self._total > DECODED_SOURCE_LIMIT and len(self._queue) > 1:
-                oldest, size = self._queue.popleft()
-                self._total -= size
-                if (alive := oldest()) is not None:
-                    alive.__dict__.clear()
-
-
-_decoded = _Decoded()
+allowance = Allowance(DECODED_BYTES)
 
 
 class on_demand(Generic[T]):  # noqa: N801
@@ -44,12 +33,12 @@ class on_demand(Generic[T]):  # noqa: N801
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute = compute
+        self._bytes_per_item = _BYTES_PER_ITEM.get(compute.__name__, _BYTES_PER_OTHER_ITEM)
 
     def __get__(self, content: "Content", owner: type) -> T:
-        if not content.__dict__:
-            _decoded.admit(content)
-        content.__dict__["_admitted"] = True
-        value = content.__dict__[self._compute.__name__] = self._compute(content)
+        value: T = content.__dict__.setdefault(self._compute.__name__, self._compute(content))
+        each = 1 if isinstance(value, bytes) else self._bytes_per_item
+        content.share.charge(_BYTES_PER_PART + (len(value) * each if isinstance(value, Sized) else 0))
         return value
 
 
@@ -115,6 +104,13 @@ class Content:
     def summary(self) -> Summary:
         return summary_of(self.shard)
 
+    @lazy
+    def share(self) -> Share:
+        return Share(allowance, self)
+
+    def forget(self) -> None:
+        self.__dict__.clear()
+
     @on_demand
     def source(self) -> bytes:
         return decompress(self.compressed)
@@ -170,7 +166,8 @@ class Content:
             return held[compute]
         except KeyError:
             pass
-        value = held[compute] = compute(self)
+        value = held.setdefault(compute, compute(self))
+        self.share.charge(_BYTES_PER_PART + (len(value) * _BYTES_PER_OTHER_ITEM if isinstance(value, Sized) else 0))
         return value
 
     def line_at(self, offset: int) -> int:

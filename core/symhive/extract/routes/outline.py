@@ -26,6 +26,7 @@ class _LoneFile:
     """The file that is being extracted. It has no path, and is its own content."""
 
     path = ""
+    share = None  # it is dropped when its extraction ends, so it needs no limit
 
     def __init__(self, shard: Shard, source: bytes, language: str) -> None:
         self.shard, self.source, self.language = shard, source, language

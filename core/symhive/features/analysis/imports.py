@@ -8,7 +8,8 @@ from symhive.base.deadline import in_time
 from symhive.features.analysis.scan import code_files, kept_with_view
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import language_in
-from symhive.resolve.graph import Dependency, Graph
+from symhive.resolve.graph import Graph
+from symhive.resolve.reference import Dependency
 from symhive.snapshot.symbol import File, fetched
 from symhive.snapshot.view import View
 

@@ -16,6 +16,10 @@ VUE_RULES = replace(
     SVELTE_RULES,
     language=VUE,
     hooks=replace(
-        SVELTE_RULES.hooks, special_name=vue.special_name, special_callee=vue.special_callee, respell=vue.respell
+        SVELTE_RULES.hooks,
+        special_name=vue.special_name,
+        special_callee=vue.special_callee,
+        respell=vue.respell,
+        search_bodies=True,
     ),
 )

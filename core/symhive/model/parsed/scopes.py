@@ -123,7 +123,7 @@ class Scopes:
 
     def declared(self, name: str) -> dict[Scope, Declared]:
         if name not in self._declared:
-            self._declared[name] = self._collect(name)
+            self._declared.setdefault(name, self._collect(name))
         return self._declared[name]
 
     def _collect(self, name: str) -> dict[Scope, Declared]:

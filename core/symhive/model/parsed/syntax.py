@@ -6,6 +6,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
+from symhive.base.allowance import Share
 from symhive.base.lazy import lazy
 from symhive.base.text import blanked, decode
 from symhive.model.facts import Fact, Span, unpack_facts
@@ -16,6 +17,10 @@ from symhive.model.shard import Definition, Shard
 T = TypeVar("T")
 
 _SPAN = attrgetter("span")
+# Measured averages. A fact's include its part of the indexes, scopes and regions that are built from it.
+_BYTES_PER_FACT = 400
+_BYTES_PER_IMPORT = 450
+_BYTES_PER_TABLE = 500
 
 
 class Parsed(Protocol):
@@ -31,6 +36,8 @@ class Parsed(Protocol):
     def definitions(self) -> list[Definition]: ...
     @property
     def indexes_by_name(self) -> dict[str, list[int]]: ...
+    @property
+    def share(self) -> Share | None: ...  # where what is decoded counts against a limit
     def derived(self, compute: Callable[[Any], T]) -> T: ...
 
 
@@ -65,6 +72,13 @@ class Syntax:
         self._tables = stored.tables
         self.forms = frozenset(table.form for table in stored.tables)
         self._facts: dict[str, list[Fact]] = {}
+        self._share = content.share
+        tables = sum(len(table.columns) + _BYTES_PER_TABLE for table in stored.tables)
+        self._charge(len(self.source) + tables + len(self.imports) * _BYTES_PER_IMPORT)  # the source again as `code`
+
+    def _charge(self, size: int) -> None:
+        if self._share:
+            self._share.charge(size)
 
     def text(self, span: Span) -> str:
         return decode(self.written(span))
@@ -88,7 +102,8 @@ class Syntax:
         """In the order of the query's patterns."""
         if form not in self._facts:
             tables = [table.facts() for table in self._tables if table.form == form]
-            self._facts[form] = list(chain.from_iterable(tables))
+            # Facts are told apart by identity, so of two threads that decode them, both must get the first one's.
+            self._charge(len(self._facts.setdefault(form, list(chain.from_iterable(tables)))) * _BYTES_PER_FACT)
         return self._facts[form]
 
     def within(self, form: str, span: Span) -> list[Fact]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.lookup import find_symbol
 from symhive.model.shard import VALUE_KINDS
-from symhive.resolve.accounting import by_line
+from symhive.resolve.accounting import Account, by_line
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Leftover, Reference
 from symhive.runtime.answer import Detail, Page
@@ -39,14 +39,24 @@ class References(Uses, kw_only=True):
 
 def callers_of(graph: Graph, symbol: Symbol) -> tuple[list[Reference], list[Leftover]]:
     """Its calls, and the other lines that may be calls."""
-    references = graph.account(symbol).references
-    calls = [each for each in references if each.usage == "call"]
-    values = [each.left_over("value") for each in references if each.usage == "use"]
-    return calls, by_line([*values, *_leftovers(graph, symbol)], calls)
+    return _calls_among(graph.account(symbol), graph.calls_through_bases(symbol))
 
 
-def _leftovers(graph: Graph, symbol: Symbol) -> list[Leftover]:
-    return [*(each.left_over("base") for each in graph.calls_through_bases(symbol)), *graph.account(symbol).leftovers]
+def _calls_among(account: Account, through_bases: list[Reference]) -> tuple[list[Reference], list[Leftover]]:
+    calls = [each for each in account.references if each.usage == "call"]
+    values = [each.left_over("value") for each in account.references if each.usage == "use"]
+    return calls, by_line([*values, *_leftovers(account, through_bases)], calls)
+
+
+def _leftovers(account: Account, through_bases: list[Reference]) -> list[Leftover]:
+    return [*(each.left_over("base") for each in through_bases), *account.leftovers]
+
+
+def _found_in_time(graph: Graph, symbol: Symbol) -> tuple[Account, list[Reference]]:
+    """Its account and the calls through its bases, as far as the question's time allows."""
+    skipped: set[str] = set()
+    account, through_bases = graph.account(symbol, in_time=True), graph.calls_through_bases(symbol, skipped)
+    return account.lacking(skipped) if skipped else account, through_bases
 
 
 @tool("core", across=True, max_results=100)
@@ -57,7 +67,8 @@ def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = F
     a file of any type, is shown or counted as unsure. `include_unsure` lists them all, last.
     """
     graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
-    calls, unsure = callers_of(graph, symbol)
+    account, through_bases = _found_in_time(graph, symbol)
+    calls, unsure = _calls_among(account, through_bases)
     has_leads = bool(calls) or any(each.doubt != "mention" for each in unsure)
     rows: Sequence[Reference | Leftover] = calls
     if include_unsure:
@@ -69,8 +80,8 @@ def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = F
         callers=[Site.of(each) for each in page.cut(rows)],
         total=len(rows),
         unsure=len(unsure),
-        leftovers=Leftovers.of(unsure, graph.account(symbol).unread),
-        through_bases=len(graph.calls_through_bases(symbol)),
+        leftovers=Leftovers.of(unsure, account.unread),
+        through_bases=len(through_bases),
         notes=notes,
     )
 
@@ -85,11 +96,11 @@ def find_references(
     `include_unsure` lists them all, last.
     """
     graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
-    account = graph.account(symbol)
+    account, through_bases = _found_in_time(graph, symbol)
     uses = [each for each in account.references if each.usage != "definition" and kind in (None, each.usage)]
     heirs = _implementations(graph, symbol, uses) if kind in (None, "implementation") else []
     rows: list[Symbol | Reference | Leftover] = [*heirs, *uses]
-    unsure = by_line(_leftovers(graph, symbol), uses)
+    unsure = by_line(_leftovers(account, through_bases), uses)
     if include_unsure:
         rows, unsure = [*rows, *unsure], []
     return References(

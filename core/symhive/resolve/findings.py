@@ -1,0 +1,105 @@
+"""What has been resolved in each file, kept from one view to the next while edits change no interface.
+
+Agents save all the time, and each save makes a new view with a new resolver. Starting from nothing would make every
+question about a much used name as slow as the first. So the final results are kept here, by file, and are handed to
+the next view if no path came or went, no manifest changed and every edited file kept its interface (`interface.py`).
+Otherwise the next view starts empty. The resolver's intermediate answers are full of offsets in other files, and
+are never handed on.
+
+The invariant is that a finding equals what a new resolver would find. Two things make that hold after an edit. A
+finding is stored under the `File` in which it was found, and an edit makes a new `File`, so the edited file's own
+findings are never met again. And a finding points into other files only through a `Symbol`, which is a file and the
+number of a definition. An edit that keeps the interface keeps those numbers, so only the file has to be swapped.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from msgspec import structs
+
+from symhive.base.allowance import Allowance, Cache
+from symhive.base.deadline import checkpoint, time_is_up
+from symhive.resolve.interface import keeps_interfaces
+from symhive.resolve.limits import FINDINGS_BYTES
+from symhive.resolve.project import Project
+from symhive.resolve.reference import Dependency, Leftover, Reference
+from symhive.snapshot.symbol import File, Symbol, fetched
+from symhive.snapshot.view import Change, View
+
+Found = TypeVar("Found", bound=Reference | Leftover | Dependency)
+
+# Measured averages, with the keys, names and tuples that go with each.
+_BYTES_PER_ENTRY = 250
+_BYTES_PER_ITEM: dict[type, int] = {Leftover: 110, Reference: 260, Dependency: 700}
+
+allowance = Allowance(FINDINGS_BYTES)
+
+
+class Findings:
+    def __init__(self, view: View) -> None:
+        self._files = view.files
+        self._cache = Cache(allowance)
+        self._manifests = view.derived(Project).manifests  # grows as this view's questions read more of them
+        self._earlier_manifests: frozenset[str] = frozenset()
+        self._replaced: frozenset[File] = frozenset()  # the older versions at which findings may still point
+
+    def after(self, view: View, changes: list[Change]) -> "Findings":
+        following = Findings(view)
+        # The older view may be answering questions. Whatever is copied first has noted its manifests by now.
+        size, entries = self._cache.share.take_over(), self._cache.entries.copy()
+        manifests = self._earlier_manifests | self._manifests.copy()
+        replaced = [before for before, _ in changes if before]
+        if entries and manifests.isdisjoint(file.path for file in replaced) and keeps_interfaces(changes):
+            following._cache.entries = entries
+            following._earlier_manifests, following._replaced = manifests, self._replaced.union(replaced)
+            following._cache.share.charge(max(size, len(entries) * _BYTES_PER_ENTRY))
+        return following
+
+    def in_files(
+        self,
+        files: Sequence[File],
+        question: Hashable,
+        find: Callable[[File], Iterable[Found]],
+        skipped: set[str] | None = None,
+    ) -> list[Found]:
+        """What `find` gives for each of the files. `question` must tell apart all that it depends on but the file.
+
+        With `skipped`, files for which no time is left are noted there and left out.
+        """
+        known = self._cache.entries
+        found: dict[File, Sequence[Found] | None] = {file: known.get((file, question)) for file in files}
+        missing = [file for file, each in found.items() if each is None]
+        for position, file in enumerate(fetched(missing)):
+            if skipped is not None and time_is_up():
+                skipped.update(each.path for each in missing[position:])
+                break
+            found[file] = self._find(file, question, find)
+        return self._current([each for listed in found.values() if listed for each in listed])
+
+    def in_file(self, file: File, question: Hashable, find: Callable[[File], Iterable[Found]]) -> list[Found]:
+        found = self._cache.entries.get((file, question))
+        return self._current(list(self._find(file, question, find) if found is None else found))
+
+    def _find(self, file: File, question: Hashable, find: Callable[[File], Iterable[Found]]) -> Sequence[Found]:
+        checkpoint()
+        found = tuple(find(file))
+        size = _BYTES_PER_ENTRY + (len(found) * _BYTES_PER_ITEM[type(found[0])] if found else 0)
+        self._cache.keep((file, question), found, size)
+        return found
+
+    def _current(self, found: list[Found]) -> list[Found]:
+        """Points them at this view's version of each edited file."""
+        replaced = self._replaced
+        for position, each in enumerate(found if replaced else ()):
+            for symbol in each.targets:
+                if symbol.file in replaced:
+                    found[position] = self._repointed(each)
+                    break
+        return found
+
+    def _repointed(self, found: Found) -> Found:
+        fields = ("symbols",) if isinstance(found, Dependency) else ("targets", "undecided")
+        return structs.replace(found, **{name: tuple(map(self._symbol, getattr(found, name))) for name in fields})
+
+    def _symbol(self, older: Symbol) -> Symbol:
+        return Symbol(self._files[older.file.path], older.index)
