@@ -55,7 +55,6 @@ SHAPES = {
     "typescript-functions": shape(
         "big.ts", TYPESCRIPT, "export const step@ = (base: Base) => {\n  return base.target(@);\n};\n"
     ),
-    "typescript-one-line": shape("big.ts", TYPESCRIPT, "function step@(b: Base) { return b.target(@); } "),
     "go-methods": shape("big.go", GO, "func (b *Base) step@() int {\n\treturn b.target(@)\n}\n"),
     "go-types": shape(
         "big.go",
