@@ -1,7 +1,7 @@
 """Inheritance, embedding, traits and mixins."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from symhive.model.facts import Fact
 from symhive.model.shard import CALLABLE_KINDS
@@ -9,7 +9,7 @@ from symhive.resolve.files import files_of, language_in, parameters_of, scopes_o
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import Foreign, Instance, Value
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 
 Base = Instance | Foreign
 
@@ -39,12 +39,20 @@ class Hierarchy(Part):
                 if self._holder(twin.file, fact) == twin:
                     yield twin.file, fact, definition.name_start
         for file in members.extending(symbol):
-            syntax = syntax_of(file)
-            for extension in syntax.facts("extension"):
-                if self.resolver.types.parsed(file, extension.owner).name in members.names_of(symbol):
-                    for fact in syntax.within("base", extension.span):
-                        if self._holder(file, fact) in twins:
-                            yield file, fact, fact.span[0]
+            for name in members.names_of(symbol):
+                for fact in self._added_bases(file).get(name, ()):
+                    if self._holder(file, fact) in twins:
+                        yield file, fact, fact.span[0]
+
+    @remembered({})
+    def _added_bases(self, file: File) -> Mapping[str, Sequence[Fact]]:
+        """The bases that a file gives to types from outside them, by the name of the type."""
+        syntax = syntax_of(file)
+        found: dict[str, list[Fact]] = defaultdict(list)
+        for extension in syntax.facts("extension"):
+            if bases := syntax.within("base", extension.span):
+                found[self.resolver.types.parsed(file, extension.owner).name] += bases
+        return found
 
     def _holder(self, file: File, base: Fact) -> Symbol | None:
         """The type that a base is written for."""
@@ -95,17 +103,20 @@ class Hierarchy(Part):
         paths = {*self.view.extending[symbol.name], *self.view.renaming[symbol.name]}
         if DEFAULT in {each.alias for each in syntax_of(symbol.file).imports if each.name == symbol.name}:
             paths.update(self.view.renaming[DEFAULT])
-        heirs = {
-            self._holder(file, fact)
-            for file in files_of(self.view, paths, language_in(symbol.file).kin)
-            for fact in syntax_of(file).facts("base")
-        }
-        found = [
-            heir
-            for heir in heirs
-            if heir and any(isinstance(base, Instance) and base.symbol in twins for base in self.bases(Instance(heir)))
-        ]
+        files = files_of(self.view, paths, language_in(symbol.file).kin)
+        in_files = map(self._heirs_in, files)
+        found = [heir for heirs in in_files for base in heirs.keys() & twins for heir in heirs[base]]
         return tuple(sorted({*found, *self._satisfying(symbol)}, key=lambda each: (each.path, each.index)))
+
+    @remembered({})
+    def _heirs_in(self, file: File) -> Mapping[Symbol, Sequence[Symbol]]:
+        """The types for which a file writes a base, by each of their direct bases."""
+        found: dict[Symbol, list[Symbol]] = defaultdict(list)
+        for heir in dict.fromkeys(self._holder(file, fact) for fact in syntax_of(file).facts("base")):
+            for base in self.bases(Instance(heir)) if heir else ():
+                if heir and isinstance(base, Instance):
+                    found[base.symbol].append(heir)
+        return found
 
     def descendants(self, symbol: Symbol) -> list[Symbol]:
         found = list(self.subtypes(symbol))
@@ -131,7 +142,9 @@ class Hierarchy(Part):
         return () if container is None else self._counterparts(method, self.descendants(container))
 
     def _container_of(self, method: Symbol) -> Symbol | None:
-        """A module's function overrides too, where modules have bases."""
+        """The type through which it may override or be overridden. A module counts, where modules have bases."""
+        if len(self.view.defining[method.name]) == 1 and len(method.file.content.indexes_by_name[method.name]) == 1:
+            return None  # nothing else has its name
         is_in_module = method.kind == "function" and method.parent and method.parent.kind == "module"
         return self.resolver.members.container_of(method) if method.kind == "method" or is_in_module else None
 
@@ -150,11 +163,15 @@ class Hierarchy(Part):
         methods = [each for holder in (symbol, *above) for each in self.resolver.members.all_of(holder)]
         return frozenset((each.name, len(parameters_of(each))) for each in methods if each.kind == "method")
 
-    def _with_method(self, name: str, like: Symbol) -> list[Symbol]:
-        """The types that define a method of this name."""
-        files = files_of(self.view, self.view.defining[name], language_in(like.file).kin)
-        methods = [each for file in files for each in file.named(name) if each.kind == "method"]
-        return [each for each in dict.fromkeys(map(self.resolver.members.container_of, methods)) if each]
+    @remembered(())
+    def _with_method(self, name: str, kin: str, interfaces: bool) -> tuple[Symbol, ...]:
+        """The interfaces that have a method of this name, or else the other types that do."""
+        files = files_of(self.view, self.view.defining[name], kin)
+        methods = [each for file in fetched(files) for each in file.named(name) if each.kind == "method"]
+        if interfaces:  # their methods are written inside them, which spares resolving the owners of the rest
+            methods = [each for each in methods if not each.definition.owner]
+        holders = dict.fromkeys(map(self.resolver.members.container_of, methods))
+        return tuple(each for each in holders if each and (each.kind == "interface") == interfaces)
 
     def _satisfying(self, interface: Symbol) -> list[Symbol]:
         if interface.kind != "interface" or not language_in(interface.file).typing.structural_interfaces:
@@ -163,17 +180,16 @@ class Hierarchy(Part):
         if not wanted:
             return []
         rarest = min(sorted(name for name, _ in wanted), key=lambda name: len(self.view.defining[name]))
-        candidates = [each for each in self._with_method(rarest, interface) if each.kind != "interface"]
+        candidates = list(self._with_method(rarest, language_in(interface.file).kin, False))
         embedders = [heir for each in candidates for heir in self.descendants(each)]
         return [each for each in dict.fromkeys(candidates + embedders) if wanted <= self._method_set(each)]
 
     def _satisfied_by(self, symbol: Symbol, through: str = "") -> list[Symbol]:
         if symbol.kind == "interface" or not language_in(symbol.file).typing.structural_interfaces:
             return []
-        offered = self._method_set(symbol)
-        names = [through] if through else sorted({name for name, _ in offered})
-        interfaces = [each for name in names for each in self._with_method(name, symbol) if each.kind == "interface"]
-        return [each for each in dict.fromkeys(interfaces) if self._method_set(each) <= offered]
+        names = [through] if through else sorted({name for name, _ in self._method_set(symbol)})
+        interfaces = [each for name in names for each in self._with_method(name, language_in(symbol.file).kin, True)]
+        return [each for each in dict.fromkeys(interfaces) if self._method_set(each) <= self._method_set(symbol)]
 
 
 def _identity(base: Base) -> Symbol | str:

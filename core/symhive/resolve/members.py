@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from symhive.model.facts import Span
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.files import files_of, header_of, label_of, language_in, parameters_of, scopes_of, syntax_of
+from symhive.resolve.placement import added_to, companions_of, written_inside
 from symhive.resolve.project import folder_of
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Namespace, Value, Want, symbols_of
@@ -39,10 +40,8 @@ class Members(Part):
         inside = [
             each
             for twin in twins
-            for each in twin.file.named(name)
-            if each.definition.parent == twin.index
-            and not each.definition.owner
-            and (twin.kind not in CALLABLE_KINDS or each.kind == "method")
+            for each in written_inside(twin, name)
+            if (twin.kind not in CALLABLE_KINDS or each.kind == "method")
             and (twin.kind not in TYPE_KINDS or each.kind != "function")
         ]
         if container.kind in TYPE_KINDS:
@@ -52,15 +51,14 @@ class Members(Part):
 
     def companions(self, container: Symbol) -> Sequence[Symbol]:
         """Nested objects whose members are read from the class."""
-        tagged = container.file.content.tagged.get("companion", ())
-        return [each for index in tagged if (each := Symbol(container.file, index)).parent == container]
+        return companions_of(container)
 
     def _added(self, container: Symbol, name: str) -> list[Symbol]:
         return [
             each
             for file in self.extending(container, self.view.defining[name])
-            for each in file.named(name)
-            if each.definition.owner in self.names_of(container) and "hidden" not in each.definition.tags
+            for each in added_to(file, self.names_of(container), name)
+            if "hidden" not in each.definition.tags
         ]
 
     def extending(self, container: Symbol, among: Sequence[str] | None = None) -> list[File]:
@@ -132,9 +130,7 @@ class Members(Part):
     @remembered(False)
     def has_members(self, symbol: Symbol) -> bool:
         """Whether a variable is an object with members of its own, such as an object literal."""
-        return bool(symbol.children) or any(
-            each.owner == symbol.name for each in symbol.file.content.definitions if self.view.extending[symbol.name]
-        )
+        return bool(symbol.children or (self.view.extending[symbol.name] and added_to(symbol.file, [symbol.name])))
 
     def constructors(self, instance: Instance) -> tuple[Symbol, ...]:
         """Those of the class, or else of its nearest base that has any."""
@@ -160,7 +156,7 @@ class Members(Part):
         added = [
             each
             for file in self.extending(container)
-            for each in file.symbols()
-            if each.definition.owner in self.names_of(container) and self.container_of(each) in twins
+            for each in added_to(file, self.names_of(container))
+            if self.container_of(each) in twins
         ]
         return (*(child for twin in twins for child in twin.children if not child.definition.owner), *added)
