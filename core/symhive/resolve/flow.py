@@ -109,8 +109,7 @@ class Flow:
     def reaching(self, assignments: Sequence[Assignment], at: int) -> list[int]:
         """The positions of the assignments whose value the variable may hold at `at`, in order."""
         places = [*(each.written_at for each in assignments), at]
-        functions = (each for each in self._at(min(places)).outwards() if each.kind is _Kind.FUNCTION)
-        home = next((each for each in functions if max(places) < each.end), self._regions[0])
+        home = self._function_around(min(places), max(places))
         # A function with a name can be called at any time, wherever it is written.
         anytime = self._in_named_functions(home, places[:-1], at)
         if (last := self._sure_to_be_last(assignments, at)) is not None:
@@ -120,6 +119,16 @@ class Flow:
             return [UNASSIGNED, *range(len(assignments))]
         found = walk.run() | _set_of(anytime)
         return [position for position in range(UNASSIGNED, len(assignments)) if found & _set_of([position])]
+
+    def is_only_source(self, assignment: Assignment, at: int, others: tuple[int, int]) -> bool:
+        """Whether no earlier or later assignment can reach `at`. `others` are where the first and the last stand."""
+        home = self._function_around(min(*others, at), max(*others, at))
+        first, last = (bisect_right(self._named, offset, key=_START) for offset in (home.start, home.end))
+        return first == last and self._sure_to_be_last([assignment], at) is not None
+
+    def _function_around(self, first: int, last: int) -> _Region:
+        functions = (each for each in self._at(first).outwards() if each.kind is _Kind.FUNCTION)
+        return next((each for each in functions if last < each.end), self._regions[0])
 
     def _in_named_functions(self, home: _Region, places: list[int], at: int) -> list[int]:
         """The positions of the places that lie in a function inside `home`, unless `at` lies there too."""

@@ -1,5 +1,8 @@
 """What variables, parameters and fields hold."""
 
+from bisect import bisect_right, insort_left
+from operator import attrgetter
+
 from msgspec import structs
 
 from symhive.model.facts import Fact, Span
@@ -27,6 +30,9 @@ from symhive.resolve.values import (
 )
 from symhive.snapshot.symbol import File, Symbol
 
+_AT = attrgetter("at")
+_MANY_BINDINGS = 16  # with fewer, picking out those that matter saves nothing
+
 
 class Variables(Part):
     def visible(self, file: File, bindings: list[Binding], at: int, deferred: bool, is_global: bool) -> Value | None:
@@ -35,6 +41,7 @@ class Variables(Part):
         `deferred`: the place is in a nested function, which may run after any of them. `is_global`: the scope
         also defines or imports the name. Where that may still hold, the value is not `sure`.
         """
+        bindings = _deciding(file, bindings, at)
         if any(each.fact.form == "outer" for each in bindings) or (is_global and deferred):
             return None
         may_come_later = not is_global and (deferred or language_in(file).scoping.hoists)
@@ -49,7 +56,7 @@ class Variables(Part):
         bindings = _bindings_of(variable) if variable.kind in ("variable", "constant") else []
         if len(bindings) < 2 or self.resolver.members.has_members(variable):
             return named
-        return self._at(file, bindings, at, False) or named
+        return self._at(file, _deciding(file, bindings, at), at, False) or named
 
     def _at(self, file: File, bindings: list[Binding], at: int, is_global: bool) -> Value | None:
         exclusions = [each for each in bindings if _excludes(each) and _reaches(each, at)]
@@ -227,8 +234,33 @@ def _bindings_of(variable: Symbol) -> list[Binding]:
     """Its definition, and whatever else binds its name in that scope, in order."""
     scopes = scopes_of(variable.file)
     declared = None if variable.definition.owner else scopes.declared(variable.name).get(scopes.around(variable.index))
-    others = declared.bindings if declared and variable.index in declared.definitions else []
-    return sorted([_definition_of(variable), *others], key=lambda binding: binding.at)
+    bindings = declared.bindings.copy() if declared and variable.index in declared.definitions else []
+    insort_left(bindings, _definition_of(variable), key=_AT)
+    return bindings
+
+
+def _deciding(file: File, bindings: list[Binding], at: int) -> list[Binding]:
+    """The bindings that can matter at a place.
+
+    A long function may assign one variable hundreds of times, and weighing them all at each use takes quadratic time.
+    Usually every way to the use leads through the assignment before it. Then only that one matters, with whatever
+    follows it up to the use, and the declarations, which may give the variable's type.
+    """
+    if len(bindings) < _MANY_BINDINGS:
+        return bindings
+    end = bisect_right(bindings, at, key=_AT)
+    last = next((position for position in reversed(range(end)) if _is_done(bindings[position], at)), 0)
+    extent = (bindings[0].at, bindings[-1].at)
+    if not last or not file.content.derived(Flow).is_only_source(_as_assignment(bindings[last]), at, extent):
+        return bindings
+    declarations = bindings[:1]
+    if language_in(file).typing.is_typed and bindings[last].fact.form == "assignment":
+        declarations += [each for each in bindings[1:last] if each.fact.form != "assignment"]
+    return [*declarations, *bindings[last : end + 1]]
+
+
+def _is_done(binding: Binding, at: int) -> bool:
+    return not _is_passing(binding) and binding.at != at and _as_assignment(binding).done_at <= at
 
 
 def _latest(file: File, bindings: list[Binding], at: int) -> tuple[list[Binding], bool]:
