@@ -19,6 +19,6 @@ def test_the_extractor_version_covers_what_extraction_loads_and_no_higher_layer(
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     loaded, covered = set(map(Path, printed.splitlines())), set(extractor_files())
     assert CORE / "languages/python/syntax.py" in loaded
-    assert loaded <= covered
+    assert loaded == {path for path in covered if path.suffix == ".py" and path.name != "__init__.py"}
     assert {path.relative_to(CORE).parts[0] for path in covered} == {"base", "model", "extract", "languages"}
     assert not [path for path in covered if path.name in ("rules.py", "editing.py")]

@@ -1,8 +1,10 @@
 """What keeps a language in its own folder."""
 
 import ast
+import shutil
 from pathlib import Path
 
+from symhive.model import registry
 from symhive.model.registry import LANGUAGES
 from symhive.resolve.questions import Questions
 
@@ -81,3 +83,21 @@ def test_rules_reach_the_resolver_only_through_its_questions():
     assert read.isdisjoint({"resolver", "memory"})
     questions = {name: each for name, each in vars(Questions).items() if not name.startswith("_")}
     assert [name for name, each in questions.items() if not each.__doc__ or name not in read] == []
+
+
+def test_only_a_change_to_what_extraction_reads_parses_again(tmp_path, monkeypatch):
+    core = shutil.copytree(CORE, tmp_path / "symhive", ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(registry, "FOLDER", core / "languages")
+    version = registry.extractor_version.__wrapped__  # without its cache
+
+    def changes_version(*patterns):
+        before, paths = version(), [path for each in patterns for path in core.glob(each)]
+        assert len(paths) >= len(patterns)
+        for path in paths:
+            path.write_bytes(path.read_bytes() + b"\n")
+        return version() != before
+
+    rules = ("languages/*/rules.py", "languages/*/editing.py", "languages/*/library.py", "languages/*/dispatch.py")
+    assert not changes_version("resolve/*.py", "snapshot/*.py", "features/**/*.py", *rules)
+    for each in ("go/query.scm", "go/syntax.py", "go/mending.py", "formats/sql.py", "conditionals.py"):
+        assert changes_version(f"languages/{each}"), each
