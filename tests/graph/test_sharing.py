@@ -109,6 +109,6 @@ def test_the_resolver_stops_for_a_caller_who_left_and_answers_the_next_one():
     symbols = list(view.symbols())
     with asking(Question(60)) as question, pytest.raises(AbandonedError):
         answers(view, symbols[:3], [])
-        question.is_abandoned, question.next_look = True, 0
+        question.has_ended, question.next_look = True, 0
         answers(view, symbols, [])
     assert answers(view, symbols, []) == answers(afresh(view), symbols, [])

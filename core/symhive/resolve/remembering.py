@@ -35,7 +35,7 @@ Key = TypeVarTuple("Key")
 _NO_CYCLE = MAX_DEPTH + 1
 _MISSING = object()
 # Measured averages. An answer's include its key and the facts that this keeps alive after their file was forgotten.
-_BYTES_PER_ANSWER = 400
+_BYTES_PER_ANSWER = 320
 _BYTES_PER_ITEM = 80
 _COLLECTIONS = frozenset({tuple, list, frozenset, dict})
 _CHARGE_STEP = 20_000  # bytes; charging takes a lock, so it is not done for each answer
