@@ -4,7 +4,7 @@ import errno
 import shutil
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from symhive.base.limits import KB, MB
@@ -101,18 +101,22 @@ class Packer:
             self._folder.set_names(repo_id, names)
 
     def _write(self, files: Sequence[File]) -> str:
-        name, scratch = pack_name(files), self._folder.path / "scratch"
+        self.add(name := pack_name(files), _size(files), lambda folder: write_pack(folder, files))
+        return name
+
+    def add(self, name: str, size: int, write: Callable[[Path], None]) -> None:
+        """Has `write` make the folder of a pack of about `size` bytes, unless that pack is there already."""
+        scratch = self._folder.path / "scratch"
         if not ((pack := self._folder.pack(name)) and pack.is_whole()):
             shutil.rmtree(scratch, ignore_errors=True)
-            if shutil.disk_usage(self._folder.path).free < RESERVED_BYTES + _size(files):
+            if shutil.disk_usage(self._folder.path).free < RESERVED_BYTES + size:
                 raise OSError(errno.ENOSPC, "Too little room is left", str(self._folder.path))
             try:
-                write_pack(scratch, files)
+                write(scratch)
                 scratch.rename(self._folder.packs / name)
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
             self._sample(self._folder.pack(name))
-        return name
 
     def _sample(self, pack: Pack | None) -> None:
         if pack is not None:

@@ -21,7 +21,7 @@ from symhive.base.lazy import Once
 from symhive.base.limits import MB
 from symhive.base.text import compress, decompress
 from symhive.indexes.segment import P, Segment
-from symhive.indexes.table import whole
+from symhive.indexes.table import Section, whole
 from symhive.snapshot.symbol import File
 
 LIST = "list"
@@ -109,13 +109,16 @@ class Pack(Segment):
                     raise self._discard()
         return self.folder / name
 
-    def _make(self, kind: type[P]) -> P:
+    def mapped(self, name: str) -> Section:
         try:
-            with self.checked(kind.NAME).open("rb") as file:
+            with self.checked(name).open("rb") as file:
                 is_small = os.fstat(file.fileno()).st_size < MIN_MAPPED_BYTES
-                return kind(whole(file.read() if is_small else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
+                return whole(file.read() if is_small else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
         except FileNotFoundError:
             raise self._discard() from None
+
+    def _make(self, kind: type[P]) -> P:
+        return kind(self.mapped(kind.NAME))
 
     def _discard(self) -> DamagedPackError:
         self.is_damaged = True

@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from functools import partial
 
 from symhive.base.deadline import checked
-from symhive.base.lazy import lazy
 from symhive.resolve.accounting import Account, Ledger
-from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.files import syntax_of
 from symhive.resolve.findings import Findings
 from symhive.resolve.meanings import Meanings, TypeMembers
 from symhive.resolve.reference import Dependency, Leftover, Reference
 from symhive.resolve.registry import all_rules
 from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Module, Namespace, Value, Want, symbols_of
-from symhive.snapshot.symbol import File, Symbol, fetched
+from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 all_rules()  # loaded with the resolver, so that no question waits for them
@@ -84,8 +83,9 @@ class Graph:
         """Calls, types, constants and every other name that resolves to a definition."""
         return list(self.resolver.binder.uses_in(*_extent(place)))
 
-    def imports_of(self, file: File) -> list[Dependency]:
-        return self._findings.in_file(file, "imports", self._dependencies)
+    def imports_of(self, file: File, keep: bool = True) -> list[Dependency]:
+        """A caller that stores the result itself need not `keep` it here."""
+        return self._findings.in_file(file, "imports", self._dependencies) if keep else self._dependencies(file)
 
     def _dependencies(self, file: File) -> list[Dependency]:
         modules, found = self.resolver.modules, []
@@ -105,16 +105,6 @@ class Graph:
 
     def _declares(self, path: str, namespace: Namespace) -> bool:
         return namespace.path in syntax_of(self.view.files[path]).paths.values()
-
-    @lazy
-    def importers(self) -> dict[str, list[tuple[File, Dependency]]]:
-        """By path, the imports that lead to a file, directly or through a re-export."""
-        found: dict[str, list[tuple[File, Dependency]]] = {}
-        for file in fetched(file for _, file in sorted(self.view.files.items()) if language_in(file).is_code):
-            for each in self.imports_of(file):
-                for path in {*each.paths, *(symbol.path for symbol in each.symbols)} - {file.path}:
-                    found.setdefault(path, []).append((file, each))
-        return found
 
 
 def _extent(place: File | Symbol) -> tuple[File, tuple[int, int]]:

@@ -52,7 +52,8 @@ def nearest(paths: Sequence[str], to: str) -> list[str]:
 
 class Project:
     def __init__(self, view: View) -> None:
-        self.name = posixpath.basename(view.root or view.repo.partition("@")[0])
+        self._name = posixpath.basename(view.root or view.repo.partition("@")[0])
+        self.name_if_read: str | None = None
         self._files = view.files
         self.manifests: set[str] = set()  # the paths whose text has been read
         self._remembered: dict[Hashable, Any] = {}
@@ -67,6 +68,12 @@ class Project:
         if any(before is None or after is None or before.path in following.manifests for before, after in changes):
             return Project(view)
         return following
+
+    @property
+    def name(self) -> str:
+        """Of the top folder. It differs between worktrees, so they share nothing that was worked out from it."""
+        self.name_if_read = self._name
+        return self._name
 
     def __contains__(self, path: str) -> bool:
         return path in self._files

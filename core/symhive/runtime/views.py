@@ -15,6 +15,8 @@ from symhive.base.settings import Settings
 from symhive.indexes.cover import Cover, cover_of
 from symhive.indexes.folder import IndexFolder
 from symhive.indexes.packs import DamagedPackError, Pack
+from symhive.indexes.survey import Surveys
+from symhive.indexes.survey_files import StoredSurvey
 from symhive.snapshot.unread import may_hide_code
 from symhive.snapshot.view import View
 from symhive.store import snapshots
@@ -89,6 +91,8 @@ class Views:
             if listed != slot.listed or not is_intact or not cover.uses:
                 packs = self._folder.packs_for(repo.id) or self._packs_in_use(cover)
                 view.index, slot.listed = Cover.of(view.files, packs, cover.uses), listed
+            surveys = view.derived(Surveys)
+            surveys.stored = surveys.stored or StoredSurvey(self._folder, repo.id)
             return view
 
     def _load(self, redis: Redis, repo: Repo, earlier: View | None) -> View:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from symhive.base.deadline import in_time
 from symhive.features.analysis.scan import code_files, kept_with_view
-from symhive.model.shard import CALLABLE_KINDS
+from symhive.indexes.imports import import_graph_of
+from symhive.indexes.links import Link
 from symhive.resolve.files import language_in
-from symhive.resolve.graph import Graph
-from symhive.resolve.reference import Dependency
-from symhive.snapshot.symbol import File, fetched
+from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
 
 Edges = Mapping[tuple[str, str], int]
@@ -39,40 +38,19 @@ def imports_in(view: View) -> Imports:
 
 def imports_of(view: View, files: Sequence[File]) -> Iterator[tuple[File, FileImports]]:
     """Files that there was no time to read are left out."""
-    graph = view.derived(Graph)
-    for file in in_time(fetched(files)):
-        yield file, _resolved(graph, file)
+    graph = import_graph_of(view)
+    for file in in_time(files):
+        yield file, _summed(file, graph.links_of(file))
 
 
-def _resolved(graph: Graph, file: File) -> FileImports:
+def _summed(file: File, links: Iterable[Link]) -> FileImports:
     paths: dict[str, bool] = {}
-    packages, definers, language = set(), None, language_in(file)
-    imports_packages = language.importing.package_files or language.global_names
-    for each in graph.imports_of(file):
+    packages = set()
+    for each in links:
         if not each.paths and not each.symbols:
-            packages.add(package_of(file, each.statement.module))
-        targets: Sequence[str] = each.paths
-        if imports_packages and len(targets) > 1:
-            # A whole package counts only for the files that define what the importer calls or extends.
-            definers = _definers(graph.view, file) if definers is None else definers
-            targets = [path for path in targets if path in definers] or targets[:1]
-        is_eager = bool(targets) and _is_eager(file, each)
-        paths |= {path: is_eager or paths.get(path, False) for path in targets}
+            packages.add(package_of(file, each.module))
+        paths |= {path: each.is_eager or paths.get(path, False) for path in each.used}
     return FileImports(paths, sorted(packages - {""}))
-
-
-def _definers(view: View, file: File) -> set[str]:
-    summary = file.content.summary()
-    return {path for name in (*summary.called, *summary.extended) for path in view.defining[name]}
-
-
-def _is_eager(file: File, dependency: Dependency) -> bool:
-    start, source = dependency.statement.start, file.content.source
-    around = file.symbol_at(start)
-    if (around and around.kind in CALLABLE_KINDS) or source.startswith((b"import type ", b"import("), start):
-        return False
-    guard = source.rfind(b"\nif ", 0, start) if source[start - 1 : start] in (b" ", b"\t") else -1
-    return guard < 0 or b"TYPE_CHECKING" not in source[guard : source.find(b"\n", guard + 1)]
 
 
 def package_of(importer: File, module: str) -> str:

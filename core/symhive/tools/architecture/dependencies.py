@@ -6,8 +6,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from symhive.base.errors import InvalidError
+from symhive.features.dependents import dependents_of
 from symhive.features.lookup import find_file, find_symbol
-from symhive.resolve.dependents import dependents_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Confidence, Reference
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow

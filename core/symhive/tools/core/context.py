@@ -170,7 +170,7 @@ def _by_relevance(view: View, matches: list[Symbol], include_deps: bool) -> Iter
         yield from dependencies(symbol)
     for file in dict.fromkeys(symbol.file for symbol in matches):
         yield from ((each, "nearby") for each in file.symbols())
-    importance = view.derived(Importance)
+    importance = Importance(view)
     for part in (slice(2), slice(2, None)):
         for file in importance.files:
             yield from ((each, "central") for each in importance.symbols_of(file)[part])

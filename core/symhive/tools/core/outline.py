@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symhive.features.lookup import find_file
+from symhive.indexes.imports import import_graph_of
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
@@ -82,5 +83,5 @@ def get_file_outline(
         found = view.derived(Graph).imports_of(file)
         outline.imports = sorted({name for each in found for name in each.paths or [each.statement.module]})
     if include_consumers:
-        outline.consumers = sorted({each.path for each, _ in view.derived(Graph).importers.get(file.path, ())})
+        outline.consumers = sorted({each.path for each, _ in import_graph_of(view).importers_of(file)})
     return outline

@@ -1,7 +1,7 @@
 """Overviews of a whole repository: a ranked map, and the index written out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import msgspec
@@ -10,7 +10,7 @@ from msgspec import Struct
 from symhive.features.search.filters import Filters
 from symhive.indexes.importance import Importance
 from symhive.runtime.answer import Detail, Listing, Page
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 from symhive.tools.core.outline import OutlineRow, outline_lines
 from symhive.tools.explore.tree import summary_of
@@ -18,6 +18,7 @@ from symhive.tools.registry import MAX_RESULTS, tool
 from symhive.tools.sites import short_name
 
 LEADING_SYMBOLS, FOLDERS_SHOWN, LANGUAGES_SHOWN, GUIDE_FILES = 6, 12, 5, 30
+FETCHED_FILES = 25  # at a time, since a map seldom has room for all that it is asked for
 LEAST_TOKENS = 3  # for a name
 AGENT_ADVICE = (
     "symhive indexes this repository as `{repo}`. Find code with `search_symbols`, `search_text` or "
@@ -35,7 +36,7 @@ class Totals(Struct):
     @classmethod
     def of(cls, view: View, files: list[File]) -> "Totals":
         languages = Counter(file.content.language for file in files)
-        folders = _folders([file.path.split("/")[:-1] for file in files])
+        folders = _folders(Counter(file.path.rpartition("/")[0] for file in files))
         return cls(view.repo, len(files), _largest(languages, LANGUAGES_SHOWN), _largest(folders, FOLDERS_SHOWN))
 
     def lines(self) -> Iterator[str]:
@@ -44,12 +45,15 @@ class Totals(Struct):
             yield f"folders: {_counted(self.folders)}"
 
 
-def _folders(places: list[list[str]]) -> Counter[str]:
-    """Files by folder, at the first depth where no folder holds half of them."""
+def _folders(direct: Counter[str]) -> Counter[str]:
+    """Files by folder, at the first depth where no folder holds half of them. `direct` leaves out subfolders."""
+    places = [(folder.split("/"), count) for folder, count in direct.items() if folder]
     counts: Counter[str] = Counter()
-    for depth in range(1, max(map(len, places), default=0) + 1):
-        counts = Counter("/".join(place[:depth]) + "/" for place in places if place)
-        if 2 * max(counts.values()) < len(places):
+    for depth in range(1, max((len(place) for place, _ in places), default=0) + 1):
+        counts = Counter()
+        for place, count in places:
+            counts["/".join(place[:depth]) + "/"] += count
+        if 2 * max(counts.values()) < direct.total():
             break
     return counts
 
@@ -94,15 +98,18 @@ class RepoMap(Listing, kw_only=True):
                 yield f"{row.path}: {row.names()}"
 
 
-def _overview(view: View, file_pattern: str) -> tuple[Totals, list[File]]:
-    """With the files that define anything, the most relied on first."""
-    scope = Filters.of(view, file_pattern=file_pattern)
-    files = list(filter(scope.has_file, view.derived(Importance).files))
+def _overview(view: View, importance: Importance, file_pattern: str) -> tuple[Totals, list[File]]:
+    """The totals, and the files that define anything, the most relied on first."""
+    files = importance.files
+    if file_pattern:
+        files = list(filter(Filters.of(view, file_pattern=file_pattern).has_file, files))
     return Totals.of(view, files), [file for file in files if file.content.symbols]
 
 
-def _leading(view: View, file: File) -> MapRow:
-    return MapRow.of(file, view.derived(Importance).symbols_of(file)[:LEADING_SYMBOLS])
+def _leading(importance: Importance, files: Sequence[File]) -> Iterator[MapRow]:
+    for start in range(0, len(files), FETCHED_FILES):
+        for file in fetched(files[start : start + FETCHED_FILES]):
+            yield MapRow.of(file, importance.symbols_of(file, LEADING_SYMBOLS))
 
 
 def _within_reach(rows: Iterator[MapRow], page: Page) -> list[MapRow]:
@@ -119,9 +126,10 @@ def _within_reach(rows: Iterator[MapRow], page: Page) -> list[MapRow]:
 @tool("core", max_results=500, max_tokens=1500)
 def get_repo_map(view: View, page: Page, file_pattern: str = "") -> RepoMap:
     """Start here: the files and symbols that the rest of the code relies on most."""
-    totals, files = _overview(view, file_pattern)
-    rows = (_leading(view, file) for file in page.cut(files))
-    return RepoMap(totals=totals, files=_within_reach(rows, page), total=len(files))
+    importance = Importance(view)
+    totals, files = _overview(view, importance, file_pattern)
+    rows = _within_reach(_leading(importance, page.cut(files)), page)
+    return RepoMap(totals=totals, files=rows, total=len(files), notes=importance.notes)
 
 
 class Export(RepoMap, kw_only=True):
@@ -165,10 +173,12 @@ def export_index(
 
     The files that the code relies on most come first, so a cut loses the least.
     """
-    totals, files = _overview(view, file_pattern)
+    importance = Importance(view)
+    totals, files = _overview(view, importance, file_pattern)
     if format == "agents-md":
         files = files[:GUIDE_FILES]
-        rows = (_leading(view, file) for file in page.cut(files))
+        rows = _leading(importance, page.cut(files))
     else:
-        rows = (MapRow.of(file, file.symbols(), summary_of(file.content)) for file in page.cut(files))
-    return Export(format=format, totals=totals, files=_within_reach(rows, page), total=len(files))
+        rows = (MapRow.of(file, file.symbols(), summary_of(file.content)) for file in fetched(page.cut(files)))
+    shown = _within_reach(rows, page)
+    return Export(format=format, totals=totals, files=shown, total=len(files), notes=importance.notes)

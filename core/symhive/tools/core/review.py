@@ -10,10 +10,10 @@ from symhive.features.changes.diff import Diff
 from symhive.features.changes.risk import Finding, findings_of
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.features.changes.symbol_text import patch_between
+from symhive.features.dependents import dependents_of
 from symhive.features.links.index import Routes
 from symhive.features.lookup import find_file
 from symhive.model.shard import CALLABLE_KINDS
-from symhive.resolve.dependents import dependents_of
 from symhive.resolve.graph import Graph
 from symhive.runtime import history
 from symhive.runtime.answer import Detail, Listing, Page

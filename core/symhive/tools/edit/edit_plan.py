@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from symhive.base.errors import InvalidError
 from symhive.features.analysis.unnamed_use import is_called_implicitly
+from symhive.features.dependents import dependents_of
 from symhive.features.lookup import find_file, find_symbol, relative_path
 from symhive.features.rename.family import family_of
 from symhive.features.rename.messages import Problem
 from symhive.model.registry import language_of
 from symhive.resolve.accounting import by_line
-from symhive.resolve.dependents import dependents_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.impact import impact_of
 from symhive.runtime.answer import Answer, Detail, SymbolRow
