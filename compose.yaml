@@ -18,7 +18,9 @@ x-server-settings: &server-settings
   SYMHIVE_PORT: "9120"
   SYMHIVE_ADMIN_KEY: ${SYMHIVE_ADMIN_KEY:?set it in .env; `openssl rand -hex 24` makes one}
   SYMHIVE_ALLOWED_HOSTS: api,mcp_gateway,${SYMHIVE_ALLOWED_HOSTS:-}
+  SYMHIVE_SERVERS: ${SYMHIVE_SERVERS:-}
   SYMHIVE_VIEW_MEMORY_MB: ${SYMHIVE_VIEW_MEMORY_MB:-}
+  SYMHIVE_ANSWER_SECONDS: ${SYMHIVE_ANSWER_SECONDS:-}
 
 x-health: &health
   interval: 15s
@@ -111,4 +113,4 @@ services:
 
 volumes:
   redis:
-  data:
+  data: # clones, and the index files that the servers build and share. Both can be made again

@@ -10,6 +10,7 @@ import json
 import statistics
 import tempfile
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
@@ -36,11 +37,11 @@ def ask_until(project, tool, arguments, until, keep_alive):
 
 
 def servers_cpu(service):
-    return sum(sum(each.cpu_times()[:2]) for each in own_processes(service, "server"))
+    return Counter({each.pid: sum(each.cpu_times()[:2]) for each in own_processes(service, "server")})
 
 
 def under_load(service, project, options, seconds, keep_alive):
-    """Answers a second, the servers' CPU seconds for each, and the delays of the lookups made meanwhile."""
+    """Answers a second, each process's CPU seconds for one answer, and the delays of the lookups made meanwhile."""
     symbol, delays, cpu = some_functions(project, 1)[0], [], servers_cpu(service)
     until = time.monotonic() + seconds
     with ThreadPoolExecutor(options.clients) as pool:
@@ -52,7 +53,8 @@ def under_load(service, project, options, seconds, keep_alive):
             delays.append(timed(project.call, "get_symbol", symbol_id=symbol["id"]))
             time.sleep(0.1)
     times = [at for each in asking for at in each.result()]
-    return sum(at <= until for at in times) / seconds, (servers_cpu(service) - cpu) / len(times), delays
+    shares = [each / len(times) for each in (servers_cpu(service) - cpu).values()]
+    return sum(at <= until for at in times) / seconds, shares, delays
 
 
 def main():
@@ -73,9 +75,11 @@ def main():
                 under_load(service, project, options, WARM_UP_SECONDS, keep_alive=True)
                 for keep_alive, clients in ((True, "kept-alive connections"), (False, "a connection a question")):
                     rate, cpu, delays = under_load(service, project, options, options.seconds, keep_alive)
+                    split = " + ".join(f"{each * 1000:.1f}" for each in cpu)
                     print(
                         f"--servers {servers}, {clients}: {rate:.1f} answers a second "
-                        f"({rate / first.setdefault(keep_alive, rate):.2f} times), {cpu * 1000:.0f} ms of CPU each; "
+                        f"({rate / first.setdefault(keep_alive, rate):.2f} times), "
+                        f"{split} ms of CPU each; "
                         f"lookups: {statistics.median(delays) * 1000:.0f} ms, worst {max(delays) * 1000:.0f} ms; "
                         f"{len(own_processes(service, 'server'))} running, {megabytes(service, 'server'):.0f} MB"
                     )

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from tantivy import Document, Index, SchemaBuilder, Searcher
 
@@ -17,6 +19,7 @@ FOLDER = "words"
 MAX_BODY_BYTES = 20_000
 TABLE_SYMBOLS = 1000  # a file with more lists registers or opcodes, which are found by name
 MIN_WRITER_BYTES, MAX_WRITER_BYTES = 15_000_000, 100_000_000  # tantivy takes no less; more spares it merges
+MAX_OPEN = 128  # on disk. tantivy keeps a thread for each, which watches it for changes
 
 SCHEMA = (
     SchemaBuilder()
@@ -28,6 +31,9 @@ SCHEMA = (
     .add_float_field("prior", fast=True)
     .build()
 )
+
+_open: WeakKeyDictionary[Pack, Searcher] = WeakKeyDictionary()  # least recently used first
+_open_lock = Lock()
 
 
 class Fields(NamedTuple):
@@ -71,14 +77,21 @@ def _is_more_than_a_row(symbol: Symbol) -> bool:
 
 
 def searcher_of(segment: Segment) -> Searcher:
-    def open_or_build() -> Searcher:
-        if not isinstance(segment, Pack):
-            return write(segment.files).searcher()
-        index = Index.open(str(segment.checked(FOLDER)))
-        index.config_reader("manual")
-        return index.searcher()
+    if not isinstance(segment, Pack):
+        return segment.once(FOLDER, lambda: write(segment.files).searcher())
+    searcher = _open.get(segment) or _opened(segment)
+    with _open_lock:
+        _open.pop(segment, None)
+        _open[segment] = searcher
+        if len(_open) > MAX_OPEN:
+            del _open[next(iter(_open))]
+    return searcher
 
-    return segment.once(FOLDER, open_or_build)
+
+def _opened(pack: Pack) -> Searcher:
+    index = Index.open(str(pack.checked(FOLDER)))
+    index.config_reader("manual")
+    return index.searcher()
 
 
 def write(files: Sequence[File], folder: Path | None = None) -> Index:

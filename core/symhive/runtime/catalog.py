@@ -1,4 +1,7 @@
-"""The one place where `repo` becomes a repository. One that a key does not cover does not exist for it."""
+"""The one place where the `repo` argument becomes a repository, and so where a key's patterns are checked.
+
+To a key that does not cover it, a repository looks as if it did not exist, and so do its jobs.
+"""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -81,6 +84,7 @@ class Catalog:
             self._by_root = {repo.source.root: repo for repo in own_last if repo.source.root}
 
     def _holding(self, typed: str) -> Repo | None:
+        """The indexed folder that `typed` is a path in."""
         if typed in self._by_root or not typed.startswith(("/", "~")) or "\0" in typed:
             return self._by_root.get(typed)
         path = Path(os.path.realpath(os.path.expanduser(typed)))  # noqa: PTH111 (`Path` raises for `~nobody`)

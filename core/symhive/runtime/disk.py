@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from symhive.base.deadline import checked, checkpoint
 from symhive.base.privacy import SkippedError, read_storable
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import Change, View
@@ -16,7 +17,7 @@ from symhive.store.contents import blob_id_of
 
 # A write within the same tick of the file system's clock leaves the times as they were.
 COARSEST_TICK_NS = 2 * 10**9
-MAX_SHRUNK = 20  # more come from a checkout, not from a save
+MAX_SHRUNK = 20  # a save touches few files; more come from a checkout, which writes them whole
 _SCALARS = frozenset({str, int, float, bool, bytes, type(None)})
 
 
@@ -24,6 +25,7 @@ def records_in(value: object) -> Iterator[Any]:
     """Every struct and file inside `value`, however deeply."""
     waiting, seen = [value], set()
     while waiting:
+        checkpoint()
         each = waiting.pop()
         if id(each) in seen:
             continue
@@ -50,12 +52,12 @@ class Disk:
         self._files = view.files
         self._hashed: dict[str, tuple[tuple[int, ...], str]] = {}
         self._shrunk: deque[str] = deque(maxlen=MAX_SHRUNK)
-        # A view that loads after a save has seen no file shrink.
+        # A view that was loaded whole has seen no file shrink, so any empty file is suspect once there has been a save.
         saved = view.files if view.generation > 1 else {}
         self._empty = {path for path, file in saved.items() if not file.content.size}
 
     def after(self, view: View, changes: list[Change]) -> "Disk":
-        """What is remembered is about the disk, so all the views of a folder share it."""
+        """The hashes describe the disk and not one view, so the next view shares them."""
         for before, after in changes:
             if before:
                 self._hashed.pop(before.path, None)
@@ -66,7 +68,11 @@ class Disk:
         return following
 
     def take_shrunk(self) -> set[str]:
-        """Files that may have been indexed in the middle of a save. No answer names what they then lacked."""
+        """Files that may have been indexed in the middle of a save, each given once.
+
+        An editor empties a file before it writes it. An answer that misses what such a file lacks does not quote that
+        file, so nothing else would have it checked.
+        """
         shrunk, self._empty = {*self._shrunk.copy(), *self._empty}, set()
         self._shrunk.clear()
         return shrunk
@@ -75,10 +81,10 @@ class Disk:
         def indexed(path: str) -> str:
             return self._files[path].content.blob_id if path in self._files else ""
 
-        return sorted(path for path in paths if self._blob_id(path) != indexed(path))
+        return sorted(path for path in checked(paths) if self._blob_id(path) != indexed(path))
 
     def _blob_id(self, path: str) -> str:
-        """Empty where the index should hold nothing."""
+        """Of the file on disk. Empty if it is gone, or is one that the index leaves out."""
         try:
             status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 (a `Path` costs more than the call)
             stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

@@ -1,4 +1,17 @@
-"""Reads a view as fresh as a brief wait can make it, and says so where that was not fresh enough."""
+"""Reads a view as fresh as a brief wait can make it, and says so where that was not fresh enough.
+
+The goal is that an agent that saves a file and asks at once gets an answer that includes the save. Each request to
+index a repository gets a *ticket*, which is the next number in a row. `repo.requested` is the last ticket given out,
+and `repo.settled` is the last one that has been dealt with. A question takes three steps:
+
+1. It has the watcher turn every change that it has heard of into a request.
+2. It waits briefly until the last ticket is settled.
+3. It computes its answer, and compares each file that the answer quotes with the disk. If one differs, that file is
+   indexed and the answer is computed again. This catches what no watcher has heard of.
+
+The invariant is that an answer either includes every save made before the question, or carries a *doubt*: a sentence
+that says why it may not, and that marks it `stale`. Every wait is bounded, so a failure only ever costs a doubt.
+"""
 
 import asyncio
 import os
@@ -42,7 +55,7 @@ class Freshness:
         self._store = store
         self._views = views
         self._glances = glances
-        self._overdue: dict[tuple[str, float, float], int] = {}  # tickets that were waited for in vain
+        self._overdue: dict[tuple[str, float, float], int] = {}  # by repository and length of wait, the ticket missed
         self._watchers = watchers
 
     async def catch_up(self, repos: Sequence[Repo]) -> list[Reading[Repo]]:
@@ -106,7 +119,7 @@ class Freshness:
             unfollowed = _unindexed(outage)
         if isinstance(attempt.outcome, NotFoundError):
             raise await self._explained(attempt, repo, repo.settled < ticket and not outage, unfollowed)
-        # No event tells of a move of a folder above the root.
+        # The watcher hears nothing when a folder above the root is moved, so this is checked each time.
         if attempt.root_is_gone:
             return Reading(attempt.outcome, _gone(repo))
         return Reading(attempt.outcome, _doubt(repo, ticket, attempt.differing, unfollowed))
@@ -115,7 +128,10 @@ class Freshness:
         return bool(repo.source.root) and repo.source.host == self._store.host
 
     async def _settled(self, repo: Repo, ticket: int, seconds: float) -> Repo:
-        """While changes that outlasted a wait of this length are still out, nobody waits that long again."""
+        """Waits for the ticket, unless an earlier wait of this length failed and its ticket is still not settled.
+
+        Otherwise every question during a long index run would wait in vain.
+        """
         wait = (repo.id, repo.created_at, seconds) if repo.settled < ticket else None
         if wait is None or repo.settled < self._overdue.get(wait, 0):
             return repo

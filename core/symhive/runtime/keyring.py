@@ -1,4 +1,8 @@
-"""Issues, recognises and revokes keys."""
+"""Issues, recognises and revokes keys.
+
+A server remembers the keys that it has recognised, which spares each request a read from Redis. Any change to any key
+is announced to all servers, and makes each of them forget all that it remembers.
+"""
 
 import asyncio
 import secrets
@@ -53,7 +57,8 @@ class Keyring:
         if self._changed.is_set():
             self._changed.clear()
             self._known = {}
-        known = self._known  # a key revoked during the read below lands in a table that is then dropped
+        # If the key is revoked during the read below, its old state goes into this table, which is then thrown away.
+        known = self._known
         key = known.get(digest) or await self._store.call(keys.get, digest)
         if key is None:
             raise UnauthorizedError("This server does not know that key. Ask an admin for one.")

@@ -19,7 +19,7 @@ class Written(NamedTuple):
 
 
 def quoted(symbol: Symbol) -> str:
-    """For a prompt. Without the path, so that a moved file or another branch is served from the cache."""
+    """Its code, for a prompt. The path is left out, so that a moved file or another branch hits the same cache."""
     cut = "\n(the rest is left out)" * (len(symbol.source) > MAX_CODE_BYTES)
     code = decode(symbol.source[:MAX_CODE_BYTES]).replace("\r\n", "\n")
     return f"```{symbol.file.content.language}\n{code}{cut}\n```"

@@ -32,7 +32,7 @@ def folder_source(typed: str, settings: Settings, *, admin: bool) -> Source:
     if not typed.startswith(("/", "~")):  # the server's working folder is not the caller's
         raise InvalidError(f"{typed!r} is a relative path. Give the absolute path of a folder.")
     folder = _real(typed)
-    # Before looking at the disk, so that a refusal does not tell what exists.
+    # This comes before any look at the disk, so that a refusal does not tell which folders exist.
     roots = [_real(root.strip()) for root in re.split(f"[,{os.pathsep}]", settings.roots) if root.strip()]
     if (roots or not admin) and not any(folder.is_relative_to(root) for root in roots):
         raise ForbiddenError(f"{typed} is outside SYMHIVE_ROOTS. Ask an admin to add it there.")

@@ -1,4 +1,9 @@
-"""The watchers as a server sees them: whether each one answers, and that it has passed on all that it knows."""
+"""The watchers as a server sees them. Each host has one, which follows that host's folders.
+
+A watcher may have heard of a save and not yet have asked for it to be indexed. To *flush* a watch is to have it do so
+now. On the same machine, a socket first tells whether there is anything to flush, which is quick. Otherwise the request
+and its answer travel through Redis.
+"""
 
 import asyncio
 import secrets
@@ -22,7 +27,7 @@ FLUSH_SECONDS = 1.5
 BRIEF_SECONDS = 0.05
 SOCKET_SECONDS = 0.25
 RESEND_SECONDS = 0.05  # while nobody listens, since a watcher may be just starting
-TRUST_SECONDS = 5  # in a watcher that has answered, for the URL repositories that it polls
+TRUST_SECONDS = 5  # after its last answer, a watcher is taken to be still polling its URL repositories
 
 # A repository with every change so far among its requests, or else with why some may be missing.
 Flushed = tuple[Repo, str]
@@ -45,7 +50,7 @@ class Watchers:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._socket = _Socket(str(watches.socket_path(settings)))
-        # What was last waited for in vain. Until it answers again, questions wait only briefly.
+        # Hosts and watches that did not answer in time. Until they do, questions wait for them only briefly.
         self._silent_hosts: set[str] = set()
         self._busy_watches: set[str] = set()  # by the repository's id
         self._exchanges: set[asyncio.Task[bool]] = set()
@@ -120,7 +125,7 @@ class Watchers:
         )
 
     async def _flushed(self, host: str, repo_ids: tuple[str, ...]) -> bool:
-        """The exchange outlives a brief wait, so that a late answer still shows that the watcher is back."""
+        """Whether the watcher confirmed in time. We listen on after that, to learn when a silent one is back."""
         is_brief = host in self._silent_hosts or not self._busy_watches.isdisjoint(repo_ids)
         exchange = asyncio.create_task(self._exchange(host, Flush(repo_ids, secrets.token_hex(8))))
         self._exchanges.add(exchange)

@@ -55,7 +55,7 @@ class Guard:
     def _check_source(self, request: HTTPConnection) -> None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         name = _host_name(host)
-        # DNS rebinding needs a name, so a bare address is always safe.
+        # A hostile page can point its own name at this server (DNS rebinding). It cannot do so with a bare address.
         if name not in self._names and not _is_address(name):
             raise ForbiddenError(f"This server is not called {name!r}. Add the name to SYMHIVE_ALLOWED_HOSTS.")
         if origin and origin.partition("://")[2] != host and _host_name(origin) not in self._names:
