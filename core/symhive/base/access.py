@@ -14,7 +14,7 @@ _ROLES = get_args(Role)
 
 
 class Key(Struct, frozen=True):
-    """All that is kept of a key. The secret is not."""
+    """The stored record of a key. Its secret is never stored."""
 
     id: str
     name: str
@@ -23,18 +23,21 @@ class Key(Struct, frozen=True):
     created_at: float = 0
     expires_at: float | None = None
     revoked: bool = False
-    granted_at: float = 0  # when its maker chose `repos`, by the store's clock; 0 for `created_at`
+    granted_at: float = 0  # when `repos` was chosen, by the store's clock; 0 means at `created_at`
 
     @property
     def covers_all(self) -> bool:
         return "*" in self.repos
 
     def covers(self, repo: str, keys_from: float) -> bool:
-        """`keys_from` is the repository's. A key from before it was made when the name meant something else."""
+        """Whether the key grants access to the repository with this name and this `keys_from`.
+
+        A key granted before `keys_from` does not, because the name then meant another repository.
+        """
         return self.covers_all or (self.names(repo) and (self.granted_at or self.created_at) >= keys_from)
 
     def names(self, repo: str) -> bool:
-        """Whether a pattern fits the name. That alone grants nothing."""
+        """Whether one of the key's patterns matches the name. Use `covers` to decide access."""
         return any(matches(pattern, repo) for pattern in self.repos)
 
     def has_role(self, role: Role) -> bool:
@@ -45,7 +48,7 @@ class Key(Struct, frozen=True):
             raise ForbiddenError(f"This needs the {role} role, and the key has {self.role}. Ask an admin.")
 
     def require_covering(self, repo: str, keys_from: float = 0) -> None:
-        """For a repository that is to be added. One that exists is simply hidden from other keys."""
+        """Checks that the key may add this repository. Existing ones that it does not cover are hidden instead."""
         if not self.covers(repo, keys_from):
             patterns = ", ".join(self.repos) or "no repository"
             raise ForbiddenError(
@@ -54,7 +57,7 @@ class Key(Struct, frozen=True):
             )
 
     def require_operator(self) -> None:
-        """For whatever spans repositories, or could widen a key's own reach."""
+        """Guards actions that span all repositories, or that could widen the key's own access."""
         self.require("admin")
         if not self.covers_all:
             raise ForbiddenError("This needs an admin key for all repositories. Ask whoever holds one.")
@@ -75,7 +78,7 @@ class Caller:
         return f"{self.key.id}/{self.agent}"
 
     def staleness(self, repo: str) -> str:
-        """How the caller's own files differ from what this repository answers. Empty if they are not known to."""
+        """A warning of how the caller's files differ from the indexed ones, or empty if no difference is known."""
         return self.checkout.warning if self.checkout and self.checkout.repo == repo else ""
 
     def require_recording(self) -> None:
@@ -84,6 +87,6 @@ class Caller:
 
 
 def matches(pattern: str, repo: str) -> bool:
-    """A pattern for `owner/name` takes in `owner/name@ref` too."""
+    """A pattern for `owner/name` also matches `owner/name@ref`."""
     named, _, _ = repo.partition("@")
     return pattern == repo or fnmatchcase(repo, pattern) or ("/" in named and fnmatchcase(named, pattern))

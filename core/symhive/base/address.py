@@ -29,7 +29,7 @@ def connected(folder: Path) -> tuple[str, str] | None:
 
 
 def require_privacy(url: str, how_to_allow: str = "run `symhive config set SYMHIVE_ALLOW_HTTP 1`") -> None:
-    """Before a key or a join code is sent to `url`."""
+    """Refuses plain HTTP to another machine. Call it before sending a key or a join code to `url`."""
     if is_in_the_clear(url) and not is_on("SYMHIVE_ALLOW_HTTP"):
         raise InvalidError(
             f"{url} is plain HTTP to another machine, so anyone on the way could read the key. "
@@ -42,7 +42,7 @@ def is_in_the_clear(url: str) -> bool:
 
 
 def connection_record(url: str, key: str) -> str:
-    """What `connected` reads. It is saved only once the user has accepted `url`."""
+    """The JSON that `connected` reads. It allows plain HTTP, so save it only after the user has accepted `url`."""
     return json.dumps({"url": url, "key": key, "allow_http": is_in_the_clear(url)})
 
 
@@ -52,12 +52,12 @@ def own(folder: Path) -> tuple[str, str]:
 
 
 def own_certificate(folder: Path) -> str:
-    """That server's, if it speaks TLS."""
+    """The certificate of this data folder's server, or empty if it does not use TLS."""
     return _text_of(folder / CERTIFICATE_FILE)
 
 
 def running_pid(folder: Path) -> int | None:
-    """The folder's service holds a lock on the file that names it."""
+    """The pid of this data folder's service, if it runs. A running service holds a lock on its pid file."""
     with suppress(FileNotFoundError), (folder / PID_FILE).open("rb") as file:
         try:
             os.lockf(file.fileno(), os.F_TEST, 0)

@@ -13,8 +13,8 @@ _HEADER = re.compile(r"([0-9a-f]{40,64}) (\d{1,9}) (fetched|unfetched) (.+)")
 
 class Checkout(NamedTuple):
     repo: str
-    commit: str  # what the server answers from
-    differing: int  # files that differ from that commit, or from the client's own where it lacks that one
+    commit: str  # the commit that the server answers from
+    differing: int  # how many files differ from that commit, or from the client's HEAD if it lacks that commit
     is_fetched: bool = True
 
     @classmethod
@@ -29,7 +29,7 @@ class Checkout(NamedTuple):
 
     @property
     def warning(self) -> str:
-        """Empty where the checkout is that very commit."""
+        """The note to put on answers. It is empty if the checkout is identical to the commit."""
         subject = f"stale: this describes {self.repo} at commit {self.commit[:10]}"
         files = f"{self.differing} file{'s' * (self.differing != 1)}"
         if not self.is_fetched:

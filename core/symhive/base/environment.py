@@ -12,7 +12,7 @@ from pathlib import Path
 
 from symhive.base.errors import InvalidError
 
-SETTINGS_FILE = "settings.env.json"  # a name whose values are hidden, should an indexed folder hold the file
+SETTINGS_FILE = "settings.env.json"  # the privacy rules mask a file of this name, in case it is ever indexed
 DEFAULT_HOME = "~/.symhive"
 PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
 CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO")
@@ -53,7 +53,7 @@ def add_saved() -> None:
 
 
 def given() -> dict[str, str]:
-    """The environment as it came. A process that is started with it reads the saved settings anew."""
+    """The environment without the saved settings, so that a process started with it reads them afresh."""
     return {name: value for name, value in os.environ.items() if name not in _added}
 
 

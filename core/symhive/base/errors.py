@@ -9,7 +9,7 @@ class SymhiveError(Exception):
     status = 500
 
     def __str__(self) -> str:
-        """A message may quote what was sent, and an agent pays for each word that it reads."""
+        """Shortens a long message. It may quote a huge argument, and an agent pays for each word that it reads."""
         words = super().__str__()
         return words if len(words) <= MAX_MESSAGE_LENGTH else f"{words[:KEPT_AT_EACH_END]}…{words[-KEPT_AT_EACH_END:]}"
 

@@ -15,7 +15,7 @@ from symhive.base.errors import InvalidError, UnavailableError
 from symhive.base.limits import GIT_SECONDS
 from symhive.base.text import decode
 
-if TYPE_CHECKING:  # slow to load, and hooks run git
+if TYPE_CHECKING:  # the settings are slow to import, and hooks, which must start quickly, use this module
     from symhive.base.settings import Settings
 
 # Older versions ignore `GIT_CONFIG_COUNT`, by which every setting below and the token reach git.
@@ -59,7 +59,7 @@ def git(
     git_dir: Path | None = None,
     warnings: list[str] | None = None,
 ) -> bytes:
-    """Git's output. Whatever a user typed goes in `operands` (refs, URLs) or `paths`, never in `options`."""
+    """Runs git and returns its output. User input goes in `operands` (refs, URLs) or `paths`, never `options`."""
     arguments = [
         *([f"--git-dir={git_dir}", "--work-tree=."] if git_dir else []),
         *(["--literal-pathspecs"] if paths else []),
@@ -91,7 +91,7 @@ def cause_in(complaint: str) -> str:
 
 @cache
 def require_git() -> str:
-    """Its version. Only a success is remembered, so an upgrade needs no restart."""
+    """Returns git's version, or raises if it is too old. Failures are not cached, so an upgrade needs no restart."""
     needed = "{}.{}".format(*OLDEST_GIT)
     try:
         # `git version` reads no repository's configuration.
@@ -130,7 +130,7 @@ def blob_reader(folder: str | Path) -> Iterator[Callable[[str], bytes]]:
 
 
 def empty_git_dir(settings: "Settings") -> Path:
-    """As `git_dir`, it lets git apply its ignore rules to a folder that is no repository."""
+    """An empty repository. Passed as `git_dir`, it lets git apply its ignore rules to a plain folder."""
     folder = settings.data_folder / "empty.git"
     if not (folder / "HEAD").exists():
         for part in ("objects", "refs"):
@@ -147,7 +147,7 @@ def ref_candidates(ref: str) -> list[str]:
 
 
 def credentials_for(url: str, settings: "Settings") -> dict[str, str]:
-    """`config` that sends the GitHub token to GitHub alone. It never appears among arguments."""
+    """The git `config` that sends the GitHub token, to GitHub only. It keeps the token off the command line."""
     github = f"{settings.github_url.rstrip('/')}/"
     if not settings.github_token or not url.startswith(github):
         return {}
@@ -166,7 +166,7 @@ def _no_filters(folder: str | Path) -> dict[str, str]:
 
 
 def environment_for(config: Mapping[str, str]) -> dict[str, str]:
-    """What makes git safe to run. Every git process is started with it, so none is started that is too old."""
+    """The environment that makes git safe to run. Every git process needs it, so the version is checked here."""
     require_git()
     environment = {
         name: value
@@ -179,10 +179,11 @@ def environment_for(config: Mapping[str, str]) -> dict[str, str]:
     return environment | {
         "GIT_CONFIG_COUNT": str(len(settings)),
         "GIT_TERMINAL_PROMPT": "0",
-        "GIT_OPTIONAL_LOCKS": "0",  # never in the way of the user's own git
+        "GIT_OPTIONAL_LOCKS": "0",  # so that our commands never block the user's own
         # A partial clone would fetch from any command, through whatever program its configuration names.
         "GIT_NO_LAZY_FETCH": "1",
-        # For a git that does not know the above. Any word here would allow the alias `remote-WORD` as a transport.
+        # This blocks the same fetch in a git too old for the variable above. The value is not a word, since a word
+        # would allow an alias named `remote-WORD` to run as a transport.
         "GIT_ALLOW_PROTOCOL": "/",
         "LC_ALL": "C",
     }
@@ -194,7 +195,7 @@ def _start(
     return subprocess.Popen(
         ["git", "-C", folder, *arguments],
         env=environment_for({"credential.helper": "", **config}),
-        close_fds=False,  # only what was made inheritable on purpose, such as a clone's lock
+        close_fds=False,  # passes on only the descriptors made inheritable on purpose, such as a clone's lock
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=stderr,

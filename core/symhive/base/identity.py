@@ -1,4 +1,7 @@
-"""What a folder can be recognised by, wherever it is. Nothing is written into it."""
+"""Recognises a folder after it was moved or renamed, without writing anything into it.
+
+A "mark" is a folder's inode number together with its birth time. See `mark_of`.
+"""
 
 import ctypes
 import hashlib
@@ -18,10 +21,10 @@ _AT_FDCWD, _STATX_BTIME, _STATX_SIZE, _BTIME_OFFSET = -100, 0x800, 256, 80
 
 
 class Worktree(Struct, frozen=True):
-    """Of a folder in a linked git worktree."""
+    """The linked git worktree that a folder lies in."""
 
     top: str
-    mark: str  # of `top`
+    mark: str  # the mark of `top`
     git_dir: str  # where the main checkout keeps its record of the worktree
     parent: str  # the mark of the folder that holds `top`; empty where `top` is a mount point
 
@@ -36,8 +39,8 @@ class Identity(Struct, frozen=True):
     folder: str = ""  # the mark of the folder itself
     repository: str = ""  # the mark of git's folder, which worktrees share, and clones and copies do not
     prefix: str = ""  # the folder's path within the checkout
-    lineage: str = ""  # how the checkout began, which survives a move to another disk
-    first_commit: str = ""  # the first that was checked out
+    lineage: str = ""  # a hash of how the checkout was created, which survives a move to another disk
+    first_commit: str = ""  # the first commit that was checked out
     origin: str = ""  # a hash of `owner/name`, since a URL may hold a password
     worktree: Worktree | None = None
 
@@ -65,7 +68,7 @@ def identify(root: str) -> Identity:
 
 
 def mark_of(path: str | Path) -> str:
-    """The same after a rename, and never that of another file. An inode's number alone is soon used again."""
+    """An id that survives a rename. It includes the birth time, because inode numbers are soon reused."""
     with suppress(OSError):
         if born := _birth_time(path):
             return f"{Path(path).stat().st_ino}:{born}"
@@ -85,7 +88,7 @@ def digest(*parts: str | bytes) -> str:
 
 
 def _birth_time(path: str | Path) -> float:
-    """0 where the file system keeps none."""
+    """When the file was created, or 0 if the file system does not record that."""
     if sys.platform != "linux":
         return float(getattr(Path(path).stat(), "st_birthtime", 0))
     status = ctypes.create_string_buffer(_STATX_SIZE)
@@ -97,7 +100,7 @@ def _birth_time(path: str | Path) -> float:
 
 
 def _origin(root: str) -> str:
-    """The same for the https and ssh spellings of one URL."""
+    """A hash of the remote's `owner/name`, which is the same for its https and ssh URLs."""
     try:
         url = os.fsdecode(git(root, "config", "--get", "remote.origin.url"))
     except GitError:
@@ -106,7 +109,7 @@ def _origin(root: str) -> str:
 
 
 def _first_reflog_line(git_dir: str) -> bytes:
-    """It says who made or cloned the checkout, when, and at which commit."""
+    """The reflog's first line says who created or cloned the checkout, when, and at which commit."""
     with suppress(OSError):
         if (log := Path(git_dir, "logs", "HEAD")).is_file():
             with log.open("rb") as lines:

@@ -9,7 +9,7 @@ IGNORE_FILE = ".symhiveignore"
 
 
 class IgnoreRules:
-    """They beat git: they leave tracked files out, and the file's `!` lines take ignored ones in."""
+    """These rules override git's: they can exclude tracked files, and `!` lines can include ignored ones."""
 
     def __init__(self, ignore_file: str, extra_patterns: Sequence[str] = ()) -> None:
         lines = ignore_file.removeprefix("\ufeff").splitlines()
@@ -19,10 +19,10 @@ class IgnoreRules:
         self._is_listed = _matcher([line for line in lines if not line.startswith("!")] if self.wanted else [])
 
     def takes_in(self, path: str, by_naming: str = "") -> bool:
-        """Whether a path that git ignores is source all the same, by a `!` line that holds `by_naming`.
+        """Whether a `!` line that contains the text `by_naming` includes this path, which git ignores.
 
-        A `!` pattern that only undoes another line of the file does not count. Otherwise `*` and `!src/`, which
-        mean "only src", would bring in the build output and the private files under `src`.
+        A `!` pattern that only undoes another line of the file does not count. Otherwise `*` and `!src/`, which mean
+        "only src", would bring in the build output and the private files under `src`.
         """
         is_named = path in self.wanted or f"/{path}" in self.wanted
         is_wanted = self._is_wanted(by_naming)(path)

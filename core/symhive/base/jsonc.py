@@ -14,7 +14,7 @@ def loads(text: str) -> Any:
 
 
 def plain(text: str) -> str:
-    """Strict JSON with the same offsets."""
+    """Blanks out comments and trailing commas, so the result is strict JSON with unchanged offsets."""
     return _blanked(_TRAILING_COMMA, without_comments(text))
 
 

@@ -8,6 +8,6 @@ MAX_PARSED_BYTES = 10 * MB  # a larger file is searchable as text, without symbo
 MAX_FILES = 500_000
 MAX_WAITING_REPOS = 20_000
 MAX_QUEUED_TASKS = 10_000
-MAX_ATTEMPTS = 8  # of a task whose worker keeps dying
+MAX_ATTEMPTS = 8  # how often a task is tried when its worker keeps dying
 GIT_SECONDS = 1800
 MAX_WEBHOOK_BYTES = 25 * MB  # the most that GitHub sends

@@ -19,7 +19,7 @@ def admin_key_file(settings: Settings) -> Path:
 
 
 def admin_key(settings: Settings) -> str:
-    """The configured key, or else the one in the data folder, which the first to ask mints."""
+    """The configured admin key, or else the one in the data folder, which is created on first use."""
     if settings.admin_key:
         return settings.admin_key
     path = admin_key_file(settings)
@@ -30,10 +30,10 @@ def admin_key(settings: Settings) -> str:
 
 
 def write_private(path: Path, content: str | bytes, *, replace: bool = True) -> None:
-    """The file appears whole, and only its owner can ever read it."""
+    """Writes the file atomically. Only its owner can read it, even while it is being written."""
     data = content.encode() if isinstance(content, str) else content
     with suppress(OSError):
-        # A restart writes what is there already, and must work on a full disk.
+        # A restart writes the same content again. Skipping that write lets it succeed on a full disk.
         if replace and path.stat().st_mode & 0o777 == 0o600 and path.read_bytes() == data:
             return
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""A file's bytes become UTF-8 once, where the file is read. Everything after that slices bytes."""
+"""Converts a file's bytes to UTF-8, once, when it is read. All later code works on those UTF-8 bytes."""
 
 import codecs
 import re
@@ -8,7 +8,7 @@ from symhive.base.text import BOM
 
 _HEAD_BYTES = 8000  # as far as git looks for a NUL
 _NULS_IN_ANY_TEXT, _BYTES_PER_FURTHER_NUL = 2, 50
-_CONTROL_BYTES = bytes([*range(7), *range(0x0E, 0x1A)])  # not the ones that logs and terminals use
+_CONTROL_BYTES = bytes([*range(7), *range(0x0E, 0x1A)])  # leaves out those that logs and terminals use
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _DECLARATION = re.compile(rb"coding|charset")
@@ -22,7 +22,7 @@ class SavedText(NamedTuple):
     has_cr_line_ends: bool = False  # `utf8` has LF in their place
 
     def saved(self, utf8: bytes) -> bytes:
-        """`utf8` in this file's encoding and line ends. Raises `UnicodeError` for a character that it lacks.
+        """Converts `utf8` to this file's encoding and line ends. Raises `UnicodeError` if it cannot be encoded.
 
         Some encodings spell a character in two ways, so check that `saved(self.utf8)` is the file before writing.
         """
@@ -58,7 +58,7 @@ def _encoding_of(data: bytes) -> str | None:
     elif _is_binary(data):
         head = data[:_HEAD_BYTES]
         if b"\0\0\0" in head or head.count(0) < len(head) // 4:
-            return None  # Only UTF-16 looks binary, and in code about every second byte of it is NUL.
+            return None  # The only text that looks binary is UTF-16, where about half of code's bytes are NUL.
         evidence = data
     elif _is_mostly_utf8(data):
         return "utf-8"
@@ -70,13 +70,13 @@ def _encoding_of(data: bytes) -> str | None:
 
     era = chardet.EncodingEra.MODERN_WEB
     name = chardet.detect(evidence, encoding_era=era, prefer_superset=True, compat_names=False)["encoding"]
-    if name in ("utf-16", "utf-32"):  # with the byte order named, the mark stays in the text and is saved again
+    if name in ("utf-16", "utf-32"):  # naming the byte order keeps the BOM in the text, so it is saved again
         return f"{name}-le" if data.startswith(codecs.BOM_UTF16_LE) else f"{name}-be"
     return name
 
 
 def _is_mostly_utf8(data: bytes) -> bool:
-    """Stray bytes do not make a file Latin-1, as long as it has as many characters that only UTF-8 explains."""
+    """A file with invalid bytes still counts as UTF-8 if it has at least as many valid non-ASCII characters."""
     if data.isascii() or data.startswith(BOM):
         return True
     text = data.decode(errors="replace")

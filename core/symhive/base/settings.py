@@ -1,7 +1,7 @@
 """Settings come from the environment: the field `redis_url` is `SYMHIVE_REDIS_URL`.
 
-`symhive.environment` has added the saved ones to it before anything is loaded.
-A feature with settings of its own subclasses `FromEnvironment` beside its code.
+`environment.add_saved` adds the saved settings to the environment before any are loaded. A feature with settings of its
+own subclasses `FromEnvironment` beside its code.
 """
 
 import hashlib
@@ -53,5 +53,5 @@ class Setting(msgspec.Struct):
 
 
 def fingerprint(value: str) -> str:
-    """Long enough to tell a changed value, and too short to confirm a guessed one."""
+    """A hash of a setting's value that is long enough to show a change, and too short to confirm a guess."""
     return hashlib.sha256(os.fsencode(value)).hexdigest()[:4]

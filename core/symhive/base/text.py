@@ -1,4 +1,4 @@
-"""Bytes stay bytes until an answer needs words."""
+"""Helpers for source text, which is kept as bytes and decoded only for an answer."""
 
 import threading
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ BOM = b"\xef\xbb\xbf"
 
 
 class _Codecs(threading.local):
-    """Making a context costs as much as compressing a small file."""
+    """One pair for each thread, reused because making a zstd context costs as much as compressing a small file."""
 
     def __init__(self) -> None:
         self.compressor = zstandard.ZstdCompressor(level=1)
@@ -34,7 +34,7 @@ def decompress(data: bytes) -> bytes:
 
 
 def blanked(source: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
-    """With spaces for the spans, so that every offset and line stays."""
+    """Replaces the spans with spaces, so that all offsets and line numbers stay the same."""
     code = bytearray(source)
     for start, end in spans:
         code[start:end] = source[start:end].translate(_BLANK)

@@ -16,7 +16,7 @@ SLICE_SECONDS = 0.004
 LANES = 2  # heavy threads that run at once. One would leave the core idle whenever that thread waits for Redis
 MAX_PAUSE_SECONDS = 4 * SLICE_SECONDS
 NAP_SECONDS = 0.002
-IDLE_SHARE = 0.25  # of a nap. If the process works less than this, the lookup is waiting for something else
+IDLE_SHARE = 0.25  # If the process uses less CPU than this share of a nap, the lookup is waiting for something else.
 
 _booked_until = 0.0
 
@@ -32,7 +32,7 @@ def wait_for_turn() -> None:
 
 
 def let_pass(has_lookups: Callable[[], bool]) -> None:
-    """Ends early if nobody makes use of the pause, as when the lookup waits for a lock that this thread holds."""
+    """Pauses while lookups run. It stops early if they are idle, as when one waits for a lock that this thread holds."""
     until = time.monotonic() + MAX_PAUSE_SECONDS
     while has_lookups() and time.monotonic() < until:
         worked = time.process_time()

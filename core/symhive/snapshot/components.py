@@ -1,4 +1,4 @@
-"""Components: files whose one thing is defined as `default` and known by their file's name."""
+"""Component files, as in Vue or Svelte. Each defines one symbol, `default`, that is known by the file's name."""
 
 import posixpath
 from copy import copy
@@ -13,7 +13,7 @@ _EXTENSIONS = tuple(
 
 
 class Components:
-    """`view.derived(Components)`"""
+    """The names of a view's components, by path. Get it with `view.derived(Components)`."""
 
     def __init__(self, view: View) -> None:
         self._files = view.files
@@ -27,7 +27,7 @@ class Components:
         return following
 
     def at(self, path: str) -> list[Symbol]:
-        """Its markup, or else its options, as a list of one or none."""
+        """The component's symbol, as a list of one or none. Its markup is preferred to its options object."""
         defaults = [each for each in self._files[path].named("default") if each.parent is None]
         return sorted(defaults, key=lambda each: each.kind != "function")[:1]
 

@@ -7,9 +7,9 @@ from symhive.model.registry import detect_language
 
 
 def split_id(symbol_id: str, files: Container[str] = ()) -> tuple[str, str]:
-    """The path, and what follows its `::`. Text without a `::` is all path.
+    """Splits an id into its path and its symbol. Text without a `::` is all path.
 
-    Of several `::`, the one counts that ends one of `files`, else a name with a language's extension, else the first.
+    If there are several `::`, the split is after a path in `files`, else after a known extension, else at the first.
     """
     ends = [found.start() for found in re.finditer(":(?=:)", symbol_id)] or [len(symbol_id)]
     if len(ends) > 1:

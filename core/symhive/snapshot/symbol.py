@@ -1,4 +1,4 @@
-"""Files and symbols: content, given a path."""
+"""Files and symbols. A `File` is a `Content` at a path, and a `Symbol` is one of its definitions."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ from symhive.snapshot.content import Content, Origin
 from symhive.snapshot.prose import prose_of
 
 MAX_SIGNATURE_LENGTH = 240
-BATCH_BYTES = 4 * MB  # of source
+BATCH_BYTES = 4 * MB  # how much source is fetched at once
 _COMMENT_OR_WORD = re.compile(r"/\*[\s\S]*?\*/|//.*|(\w+)")
 _PADDING_IN_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
@@ -33,7 +33,7 @@ class File(Struct, frozen=True, eq=False, gc=False):
 
 
 def fetched(files: Iterable[File]) -> Iterator[File]:
-    """The same files, with their blobs and shards fetched a batch ahead. For a loop that reads most of them."""
+    """Yields the files, fetching their blobs and shards in batches. Use it in a loop that reads most of them."""
     for origin, batch in _batches(files):
         contents = [file.content for file in batch]
         origin.blobs(contents)
@@ -42,7 +42,7 @@ def fetched(files: Iterable[File]) -> Iterator[File]:
 
 
 def texts_of(files: Iterable[File]) -> Iterator[tuple[File, bytes]]:
-    """Each with its source, which is not kept, so that a scan does not push out what questions have decoded."""
+    """Yields each file with its source. The text is not cached, so a scan does not evict what questions use."""
     for origin, batch in _batches(files):
         yield from zip(batch, map(decompress, origin.blobs([file.content for file in batch])), strict=True)
 

@@ -1,4 +1,4 @@
-"""Tells the skipped files that may hold a use from those that cannot."""
+"""Tells which skipped files might contain code, so that an answer can warn of them."""
 
 import mimetypes
 
@@ -13,7 +13,7 @@ def may_hide_code(path: str, reason: str) -> bool:
         return False
     if language_of(detect_language(path, b"")).is_code:
         return True
-    if reason.startswith("too large"):  # nearly always a model, a dump or a film, but a notebook keeps its output
+    if reason.startswith("too large"):  # such files are nearly always data, except notebooks, which keep their output
         return path.endswith(".ipynb")
     kind, compression = mimetypes.guess_type(path)
     return not compression and (kind is None or kind.startswith("text/"))

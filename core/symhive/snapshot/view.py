@@ -18,7 +18,7 @@ from symhive.snapshot.symbol import File, Symbol
 MAX_CARRIED_CHANGES = 2000
 MAX_REMEMBERED_NAMES = 100_000
 
-# How a file can hold a name. Each is a field of its shard's `Summary`.
+# The ways in which a file can contain a name. Each is a field of its shard's `Summary`.
 Role = Literal["defined", "called", "imported", "extended", "namespaces", "kinds"]
 
 

@@ -1,4 +1,9 @@
-"""The store as a server process uses it: from the event loop, with one subscription for all its clients."""
+"""The store as a server process uses it: from the event loop, with one subscription for all its clients.
+
+The goal is to answer a lookup without a round trip to Redis. So repositories' records are cached here, and every change
+to one is announced on the `NEWS` channel, which marks the cached record as outdated. Announcements can be missed while
+the subscription is down. So each new subscription outdates every record and wakes every waiter.
+"""
 
 import asyncio
 import logging
@@ -33,9 +38,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 RECONNECT_SECONDS = 0.1
-CHECK_SECONDS = 1  # between looks at the server's state
+CHECK_SECONDS = 1  # how often Redis is checked for a failover or a full disk
 QUIET_SECONDS = 15  # a subscription that is silent for this long is pinged, and after twice as long replaced
-OUTAGE_SECONDS = 30  # how long a wait outlasts a Redis that is away
+OUTAGE_SECONDS = 30  # how long a waiting call keeps trying while Redis is unreachable
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +75,7 @@ class Store:
             return await asyncio.to_thread(function, self.redis, *args, **kwargs)
 
     async def repos(self) -> Mapping[str, Repo]:
-        """By id. Costs no round trip unless one has changed; until then it is the same object."""
+        """The repositories by id. Until one changes, this returns the same object and costs no round trip."""
         async with self._reading:
             outdated, self._outdated = self._outdated, set()
             try:
@@ -85,7 +90,7 @@ class Store:
         return self._repos
 
     def outdate(self, repo_id: str) -> None:
-        """Call this after changing a repository, so that the next read need not wait for the news of it."""
+        """Call this after changing a repository, so that the next read sees the change before its announcement arrives."""
         if self._outdated is not None:
             self._outdated.add(repo_id)
 
@@ -101,7 +106,7 @@ class Store:
         return (await self.repos()).get(repo_id)
 
     async def refresh(self, repo_id: str, paths: Collection[str], seconds: float) -> Repo | None:
-        """Index `paths` again and wait for that, as `settled` does."""
+        """Indexes `paths` again, and waits up to `seconds` for the run to end."""
         return await self.settled(repo_id, await self.call(indexing.refresh, repo_id, paths), seconds)
 
     async def events(self, job_id: str, last_id: str = "0-0") -> AsyncIterator[jobs.Event]:
@@ -157,7 +162,7 @@ class Store:
 
     @contextmanager
     def news(self, topic: str) -> Iterator[asyncio.Event]:
-        """Set whenever `repo:ID` or `job:ID` may have changed. The topics `repo` and `job` cover all ids."""
+        """An event that is set whenever the topic, such as `repo:ID`, may have changed. `repo` alone covers all ids."""
         event = asyncio.Event()
         self._waiters[topic].add(event)
         try:
@@ -175,7 +180,7 @@ class Store:
                 return reply
 
     async def _require_disk(self) -> None:
-        """Other outages pass by themselves, but a full disk needs a person, so nobody is kept waiting on it."""
+        """Fails a wait if the disk is full. Other outages pass by themselves, but this one needs a person."""
         if isinstance(self.outage, DiskFullError):
             await self.call(require_disk)
 
@@ -198,7 +203,7 @@ class Store:
             await asyncio.sleep(RECONNECT_SECONDS)
 
     async def _follow_one_server(self) -> None:
-        """Returns when another server has taken over. A subscription to the old one would only fall silent."""
+        """Listens until another Redis takes over. That is polled for, since the old subscription would just go silent."""
         run_id, outage = await self.call(_state)
         async with self.async_redis.pubsub() as subscription:
             await subscription.subscribe(NEWS)
@@ -226,7 +231,7 @@ class Store:
 
     def _hear(self, message: dict[str, Any]) -> None:
         topics: Collection[str] = ()
-        if message["type"] == "subscribe":  # anything may have happened while nobody listened
+        if message["type"] == "subscribe":  # announcements may have been missed before this subscription
             self._outdated, topics = None, self._waiters
         elif message["type"] == "message":
             kind, _, subject = message["data"].decode().partition(":")
@@ -242,7 +247,7 @@ class Store:
 
 
 def _state(redis: Redis) -> tuple[str, OutageError | None]:
-    """The id of the primary's process, and why it refuses writes if it does."""
+    """The run id of the Redis primary, and the reason why it refuses writes, if it does."""
     info = redis.info("server", "replication", "persistence")
     if info["role"] != "master":
         redis.connection_pool.disconnect(inuse_connections=False)  # its address may lead elsewhere by now

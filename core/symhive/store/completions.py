@@ -1,4 +1,4 @@
-"""What a model was asked and what it wrote, under a digest of the model's name and the prompt."""
+"""Prompts for the language model and its answers, stored under a digest of the model's name and the prompt."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,7 @@ class ModelSettings(FromEnvironment, frozen=True):
 
 class Order(NamedTuple):
     jobs: list[Job]
-    failures: list[str]  # of the last try at these prompts
+    failures: list[str]  # the errors of the last attempt at these prompts
 
 
 def _key(part: str, digest: str) -> str:
@@ -41,7 +41,7 @@ def texts(redis: Redis, digests: Sequence[str]) -> list[str | None]:
 
 
 def order(redis: Redis, prompts: Mapping[str, str], host: str, repo: Repo) -> Order:
-    """Has these prompts answered. One that a job of this repository is still to answer is left to that job."""
+    """Starts a job for these prompts, leaving out those that are answered or that a running job will answer."""
     require_room(redis)
     with redis.lock(_key("ordering", repo.id), timeout=ORDER_SECONDS, sleep=0.01, raise_on_release_error=False):
         job_keys = {digest: _key(f"job:{repo.id}", digest) for digest in prompts}
@@ -49,7 +49,7 @@ def order(redis: Redis, prompts: Mapping[str, str], host: str, repo: Repo) -> Or
         job_ids = {digest: each.decode() for digest, each in zip(prompts, found, strict=True) if each}
         earlier = {job_id: jobs.get(redis, job_id) for job_id in set(job_ids.values())}
         working = {job_id: job for job_id, job in earlier.items() if job.state not in jobs.ENDED}
-        # Read after the jobs: one that has ended since the caller looked has left its texts.
+        # The answers are read after the jobs, so that those of a job which has just ended are seen.
         answered = dict(zip(prompts, texts(redis, list(prompts)), strict=True))
         if new := [digest for digest in prompts if job_ids.get(digest) not in working and not answered[digest]]:
             _set_all(redis, {_key("prompt", digest): prompts[digest] for digest in new}, PROMPT_SECONDS)
@@ -67,7 +67,7 @@ def _set_all(redis: Redis, values: Mapping[str, str], seconds: int) -> None:
 
 
 def waiting_prompt(redis: Redis, digest: str) -> str | None:
-    """`None` once it is answered."""
+    """The prompt with this digest, or `None` if it has been answered."""
     found: Any = redis.get(_key("prompt", digest))
     return found.decode() if found else None
 

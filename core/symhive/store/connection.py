@@ -30,11 +30,11 @@ FORMAT = 2  # `migrations.py` brings older stores up to it
 FORMAT_KEY = f"{PREFIX}format"
 MAX_SOCKET_PATH = 100
 MEMORY_SHARE_FOR_INDEXING = 0.9  # the rest is kept for queues and records
-DISCONNECTED = (redis.ConnectionError, redis.TimeoutError, NotServingError)  # all pass, so wait and try again
+DISCONNECTED = (redis.ConnectionError, redis.TimeoutError, NotServingError)  # temporary, so wait and try again
 ACL_ADVICE = "Give it these rights: ~symhive:* ~rq:* &symhive:* +@all -@dangerous +info"
 CLUSTER_REFUSAL = "symhive cannot use Redis in cluster mode. Give SYMHIVE_REDIS_URL a single server, or Sentinels."
 
-_READING_FUNCTIONS = frozenset({"read_shards"})  # of lua/; these also run while Redis refuses writes
+_READING_FUNCTIONS = frozenset({"read_shards"})  # the Lua functions that must work while Redis refuses writes
 _UNREACHABLE = "Redis cannot be reached. Check that `symhive up` is running, or the server at SYMHIVE_REDIS_URL."
 _NO_PRIMARY = "Redis is a read-only replica now. Wait for its failover, or give SYMHIVE_REDIS_URL the primary."
 _NOT_SERVING = {
@@ -44,7 +44,7 @@ _NOT_SERVING = {
 
 
 class OutageError(UnavailableError):
-    """The store cannot serve for now. Every process outlasts this."""
+    """The store is unavailable for now. Every process must survive this error and try again."""
 
 
 class DiskFullError(OutageError):
@@ -148,7 +148,7 @@ def plain_errors() -> Iterator[None]:
 
 
 def can_write_its_file(info: Mapping[str, Any]) -> bool:
-    """From `INFO persistence`. Redis refuses all writes while it cannot."""
+    """Reads the result of `INFO persistence`. Redis refuses all writes while it cannot write its append-only file."""
     return bool(info.get("aof_last_write_status", "ok") == "ok")
 
 
@@ -188,7 +188,7 @@ def _script(flag: str) -> tuple[str, str]:
 
 
 def atomically(redis: Redis, function: str, *arguments: object) -> Any:
-    """Call `api.FUNCTION` of the files in lua/. Redis's msgpack has no bytes type, so pass `lua_bytes`."""
+    """Runs `api.FUNCTION` of the scripts in lua/. Wrap bytes in `lua_bytes`, since Redis's msgpack lacks that type."""
     # Writers must be able to record a failure and free memory when Redis is full; `require_room` guards growth.
     source, digest = _script("no-writes" if function in _READING_FUNCTIONS else "allow-oom")
     packed = msgspec.msgpack.encode(arguments)

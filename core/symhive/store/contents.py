@@ -1,4 +1,4 @@
-"""Blobs and shards: stored once, under what they hold, whichever repositories refer to them."""
+"""Blobs and shards. They are keyed by their content, so each is stored once however many repositories use it."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -23,9 +23,9 @@ class Entry(Struct, array_like=True, frozen=True, gc=False):
 
     blob_id: str  # empty if the file is skipped
     language: str  # empty for plain text, which has no shard
-    version: str  # of the extractor; `+` and a number follow where a parse that crashed was tried again
+    version: str  # the extractor's version, with `+N` added if a parse that crashed was tried again
     size: int
-    skipped: str  # the reason
+    skipped: str  # why the file is skipped, or empty
     stamp: str  # the file is unchanged while it has this stamp; empty if that cannot be told
 
     @classmethod
@@ -70,7 +70,7 @@ def save_blobs(redis: Redis, compressed: Mapping[str, bytes]) -> None:
 
 
 def read_blobs(redis: Redis, blob_ids: Iterable[str]) -> list[bytes | None]:
-    """Still compressed."""
+    """The blobs, still compressed. A missing one is `None`."""
     blobs: list[Any] = [blob for chunk in chunks(map(blob_key, blob_ids)) for blob in redis.mget(chunk)]
     return blobs
 
@@ -85,7 +85,7 @@ def shards_for_lua(shards: Mapping[str, Shard]) -> dict[str, dict[str, Any]]:
 
 
 def save_shards(redis: Redis, shards: Mapping[str, Shard]) -> None:
-    """By content id. Those that no snapshot refers to are collected after the grace period."""
+    """Stores shards by content id. Those that no snapshot refers to are collected after the grace period."""
     atomically(redis, "save_shards", shards_for_lua(shards))
 
 

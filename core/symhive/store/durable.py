@@ -21,7 +21,7 @@ def wait_until_written(redis: Redis) -> None:
     """
     deadline = time.monotonic() + PATIENCE_SECONDS
     first = now = redis.info("persistence", "replication")
-    # The buffer is written whole, so a file that has grown holds all that was waiting.
+    # Redis writes its whole buffer at once, so as soon as the file has grown, our writes are in it.
     while now.get("aof_buffer_length") and now["aof_current_size"] == first["aof_current_size"]:
         if not can_write_its_file(now):
             raise DiskFullError
@@ -30,7 +30,7 @@ def wait_until_written(redis: Redis) -> None:
         time.sleep(POLL_SECONDS)
         now = redis.info("persistence")
     if replicas := first.get("connected_slaves"):
-        # WAIT covers only its own connection's writes, so that connection sends one after the others.
+        # WAIT covers only its own connection's writes, so first send a dummy write, which follows all the others.
         pipeline = redis.pipeline(transaction=False)
         pipeline.publish(NEWS, "replicated")
         pipeline.wait(replicas, REPLICA_MILLISECONDS)

@@ -17,7 +17,7 @@ class KnownFolder(Struct, frozen=True):
     source: Source
     identity: Identity
     project: str  # the id under which its memories are kept
-    is_displaced: bool = False  # another folder has taken its path, and it may turn up elsewhere
+    is_displaced: bool = False  # another folder now has its path; this one may have moved
 
     @property
     def field(self) -> str:

@@ -1,7 +1,8 @@
 """Collecting the blobs and shards that nothing has referred to for a grace period.
 
-One pass dooms what is unreferenced, and a later one deletes it. A run that asks for a key lifts its doom and
-stages its reference in one step, so a key that is doomed from before a pass looked for references is garbage.
+The goal is to free memory without a lock, and never to delete what a run is about to use. One pass marks unreferenced
+keys as doomed, and a later pass deletes them. A run that needs a key removes the mark and stages its reference in one
+atomic step. So a key that was doomed before a pass read the references, and still is, is garbage.
 """
 
 from contextlib import suppress
@@ -40,7 +41,7 @@ def collect(redis: Redis, grace_seconds: float) -> int:
 
 
 def _forget_ignored(redis: Redis, repo: repos.Repo) -> None:
-    """The past versions of a file that has joined the ignore rules become garbage."""
+    """Drops the past versions of files that are now ignored, so that they are collected."""
     if repo.ignore_file or repo.extra_ignore_patterns:
         with suppress(InvalidError):  # its index run reports a bad rule
             is_excluded = repo.ignore_rules().excludes

@@ -20,21 +20,21 @@ _edits_decoder = msgspec.msgpack.Decoder(list[FileEdit])
 class Comparison(Struct):
     """The files that differ between two versions. Their blobs and shards are stored."""
 
-    base: str  # as an answer names it
+    base: str  # the version, as an answer names it
     target: str
     before: dict[str, Entry | None]
     after: dict[str, Entry | None]
     notes: list[str] = []
-    unindexed: list[str] = []  # of a folder: the paths whose `after` is not in the index, as in a sparse checkout
+    unindexed: list[str] = []  # a folder's paths whose `after` is not indexed, as in a sparse checkout
 
 
 class Replaced(NamedTuple):
     generation: int
-    entry: Entry | None  # what the path was until then
+    entry: Entry | None  # the path's entry before that generation
 
 
 def read_edits(redis: Redis, repo_id: str, commits: Sequence[str]) -> dict[str, list[FileEdit]]:
-    """Of the commits whose lines were counted before. Counting is what makes `git log` slow."""
+    """The cached line counts of those commits that have them. Counting lines is what makes `git log` slow."""
     key = repos.key(repo_id, "commits")
     found: list[Any] = [packed for chunk in chunks(commits) for packed in redis.hmget(key, chunk)]
     return {commit: _edits_decoder.decode(packed) for commit, packed in zip(commits, found, strict=True) if packed}

@@ -1,4 +1,4 @@
-"""How each key's hooks have fared. The counts are dropped after a week without any."""
+"""Counts of the outcomes of each key's agent hooks. They expire a week after the last one."""
 
 import time
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from redis import Redis
 from symhive.store.connection import PREFIX
 
 KEPT_SECONDS = 7 * 86_400
-LAST = "last"  # the time of the latest, beside the counts
+LAST = "last"  # the field that holds the time of the latest report
 
 
 def _key(key_id: str) -> str:

@@ -14,10 +14,10 @@ from symhive.store.connection import PREFIX, atomically, require_room, texts
 from symhive.store.jobs import Job
 from symhive.store.repos import Source
 
-EVERYTHING = ""  # as a dirty path
-REREAD = "/"  # as a dirty path: trust no stamp
+EVERYTHING = ""  # the dirty path that stands for the whole repository
+REREAD = "/"  # the dirty path that means: read files even if their stamps are unchanged
 BUSY = f"{PREFIX}busy"
-ADMITTED_AT_ONCE = 2  # bulk requests for folders, and as many for URLs; more where a host has more workers
+ADMITTED_AT_ONCE = 2  # how many bulk requests run at once on each queue, or more if the host has more workers
 MAX_INTERACTIVE_PATHS = 200
 
 
@@ -33,7 +33,7 @@ class IndexRequest(Struct, frozen=True, omit_defaults=True):
 
 
 def submit(redis: Redis, request: IndexRequest, batch: str = "") -> Job:
-    """The job ends with the first run that begins after this call."""
+    """Creates an index job. It ends with the first run that begins after this call."""
     if redis.scard(BUSY) >= MAX_WAITING_REPOS:
         raise BusyError(f"{MAX_WAITING_REPOS:,} repositories are waiting to be indexed. Try again later.")
     require_room(redis)
@@ -88,7 +88,7 @@ def submit_task(
 
 
 def cancel(redis: Redis, job_id: str) -> Job:
-    """A job that has already ended stays as it is."""
+    """Cancels the job, unless it has already ended."""
     repo_id = jobs.get(redis, job_id).repo_id
     atomically(redis, "cancel", repo_id, job_id)
     start_due(redis, repo_id)
@@ -109,7 +109,7 @@ def retry(redis: Redis, job_id: str, host: str) -> Job:
 
 
 def admitted_jobs(redis: Redis) -> list[Job]:
-    """The bulk requests whose turn it is."""
+    """The jobs of the bulk requests that have been admitted to run."""
     return [job for each in sorted(texts(redis.smembers(f"{PREFIX}admitted"))) for job in jobs_of(redis, each)]
 
 

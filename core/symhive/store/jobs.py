@@ -41,12 +41,12 @@ class Job(Struct, frozen=True):
     type: str
     state: State
     created_at: float
-    repo: str = ""  # the name
+    repo: str = ""  # the repository's name
     repo_id: str = ""
-    keys_from: float = 0  # the repository's
+    keys_from: float = 0  # copied from `Repo.keys_from`
     batch: str = ""  # the job that this one is a member of
-    title: str = ""  # of a batch
-    scope: tuple[str, ...] = ("*",)  # for a job of no single repository, the patterns of those it may name
+    title: str = ""  # only a batch has one
+    scope: tuple[str, ...] = ("*",)  # a job that spans repositories may name only those matching these patterns
     arguments: dict[str, Any] = {}
     started_at: float | None = None
     finished_at: float | None = None
@@ -68,7 +68,7 @@ def _key(job_id: str) -> str:
 
 
 def create(redis: Redis, type: str, arguments: object, repo: str = "", repo_id: str = "", **more: object) -> str:
-    """`more` are further fields of `Job`."""
+    """Creates a queued job and returns its id. `more` holds further fields of `Job`."""
     job_id = secrets.token_hex(8)
     fields = {"job_id": job_id, "type": type, "state": "queued", "arguments": arguments}
     fields |= {name: value for name, value in more.items() if value}
@@ -77,7 +77,7 @@ def create(redis: Redis, type: str, arguments: object, repo: str = "", repo_id: 
 
 
 def report(redis: Redis, job_id: str, event: str, **fields: object) -> bool:
-    """Enter the state `event`, or add an event such as `progress`. False once the job has ended."""
+    """Moves the job to the state `event`, or adds an event such as `progress`. Returns False if nothing changed."""
     return bool(atomically(redis, "report", job_id, event, encode_fields(fields)))
 
 

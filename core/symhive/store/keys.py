@@ -40,7 +40,7 @@ def by_digest(redis: Redis) -> dict[str, Key]:
 
 
 def now(redis: Redis) -> float:
-    """Grants are compared with repositories' times, so both go by one clock."""
+    """The time by Redis's clock. Keys' grant times are compared with repositories' times, so both must use it."""
     seconds, microseconds = redis.time()
     return seconds + microseconds / 1e6
 
@@ -50,7 +50,7 @@ def save_code(redis: Redis, digest: str, grant: bytes) -> None:
 
 
 def take_code(redis: Redis, digest: str) -> tuple[bytes, float] | None:
-    """The grant, and when it was made. Of any number of callers, one gets it."""
+    """Uses up a join code, and returns its grant and when it was made. Only one caller can succeed."""
     pipeline = redis.pipeline()
     pipeline.pexpiretime(f"{PREFIX}join:{digest}")
     pipeline.getdel(f"{PREFIX}join:{digest}")

@@ -1,6 +1,7 @@
-"""A project's memories. They outlive a repository's removal. All refs of a URL are one project, and so are worktrees.
+"""A project's memories. All refs of a URL are one project, and so are all worktrees of a checkout.
 
-Each keeps a copy of the files that it is tied to, by which its symbols are recognised after a rename.
+Memories outlive a repository's removal. Each keeps a copy of the files that it is tied to, so that its symbols can be
+recognised after a rename.
 """
 
 from collections.abc import Callable, Iterable
@@ -28,13 +29,13 @@ _copy_decoder = msgspec.msgpack.Decoder(tuple[str, str, int, bytes, Shard])
 
 
 def _project(redis: Redis, repo: Repo) -> str:
-    """A folder that is not yet recognised keeps its memories under its own id, until `adopt`."""
+    """The project's id. A folder that is not recognised yet uses its own id, until `adopt` moves its memories."""
     folder = folders.get(redis, repo.id) if repo.source.root else None
     return folder.project if folder else structs.replace(repo.source, ref="").repo_id
 
 
 def _key(project: str, memory_id: str = "") -> str:
-    """Of the memories, or of one's copies."""
+    """The key of the project's memories or, with `memory_id`, of that memory's copies of files."""
     return repos.key(project, f"memory:{memory_id}" if memory_id else "memories")
 
 
@@ -55,7 +56,7 @@ def add(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None
 
 
 def update(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None:
-    """Unless it was deleted meanwhile."""
+    """Saves the memory, unless it was deleted meanwhile."""
     project = _project(redis, repo)
 
     def attempt(pipeline: Any) -> None:
@@ -76,7 +77,7 @@ def delete(redis: Redis, repo: Repo, memory_id: str) -> None:
 
 
 def adopt(redis: Redis, repo_id: str, project: str) -> None:
-    """Gives the project the memories that were kept under a folder's own id, as the first release kept all."""
+    """Moves memories from a folder's own id to its project. The first release stored them all under folders' ids."""
 
     def attempt(pipeline: Any) -> None:
         found = {memory_id.decode(): packed for memory_id, packed in pipeline.hgetall(_key(repo_id)).items()}
@@ -93,7 +94,7 @@ def adopt(redis: Redis, repo_id: str, project: str) -> None:
 
 
 def reattribute(redis: Redis, project: str, old_id: str, new_id: str, claim: Claim) -> None:
-    """After a move: what was learned in the folder at its old path was learned in this repository."""
+    """After a folder has moved, credits the memories made at its old path to the repository at its new one."""
 
     def attempt(pipeline: Any) -> None:
         learned = [
@@ -117,7 +118,10 @@ def versions_of(redis: Redis, repo: Repo, memory_id: str, path: str) -> list[Fil
 
 
 def forget_copies(redis: Redis, is_unfit: Callable[[str, bytes], bool]) -> None:
-    """Of any project, by path and text. Their memories stay, and follow renames by the index's own past."""
+    """Deletes the copies, in every project, whose path and text `is_unfit` accepts.
+
+    Their memories stay, and can still follow renames through the versions in the delta log.
+    """
     for key in redis.scan_iter(_key("*", "*"), 5000):
         for path, copy in redis.hscan_iter(key):
             if is_unfit(path.decode(), decompress(_copy_decoder.decode(copy)[3])):

@@ -1,4 +1,4 @@
-"""What a Redis of one's own must be and allow. Checked at the start, so that no job fails on it later."""
+"""Checks at start that the user's own Redis is suitable, so that no job fails on it later."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from symhive.base.errors import ConflictError
 from symhive.store import tasks
 from symhive.store.connection import ACL_ADVICE, CLUSTER_REFUSAL, NEWS, PREFIX
 
-# The commands that symhive, its scripts and RQ send, by a number of further arguments that each accepts.
+# The commands that symhive, its scripts and RQ send, grouped by how many arguments a valid call needs after the key.
 _ON_A_KEY = {
     0: "DEL EXISTS GET GETDEL HGETALL HKEYS HLEN HVALS LLEN MGET PERSIST PEXPIRETIME SCARD SMEMBERS TYPE WATCH XLEN "
     "ZCARD ZPOPMIN",

@@ -13,13 +13,13 @@ from symhive.base.ignore_rules import IgnoreRules
 from symhive.store.connection import PREFIX, atomically, decode_fields, encode_fields, texts
 
 _NAMES = f"{PREFIX}names"
-WATCHING, POLLING = "watching", "polling"  # how the note of a watch that is being served begins
+WATCHING, POLLING = "watching", "polling"  # `Repo.watch_note` starts with one of these while the watch works
 
 
 class Source(Struct, frozen=True):
-    """Where a repository's files come from. `symhive.sources` makes one from what a user typed."""
+    """Where a repository's files come from."""
 
-    name: str  # the name wanted; a namesake gets a number after it
+    name: str  # the name asked for; a number is added if it is taken
     host: str  # whose workers read the folder or keep the clone
     root: str = ""
     url: str = ""
@@ -27,7 +27,7 @@ class Source(Struct, frozen=True):
 
     @property
     def spelling(self) -> str:
-        """Of a URL repository: what `url_source` reads as this source again."""
+        """A URL repository's URL with its ref, in the form that `url_source` parses."""
         return f"{self.url}@{quote(self.ref, safe='')}" if self.ref else self.url
 
     @property
@@ -37,7 +37,7 @@ class Source(Struct, frozen=True):
 
 
 class Claim(NamedTuple):
-    """What decides whether a key covers a repository. lua/names.lua explains it."""
+    """A repository's name, and the time from which keys cover it. lua/names.lua explains this."""
 
     name: str
     keys_from: float
@@ -47,7 +47,7 @@ class Repo(Struct, frozen=True):
     name: str
     source: Source
     created_at: float  # tells a repository from an earlier, removed one with the same id
-    keys_from: float = 0  # a key that was granted before this meant another source by the name
+    keys_from: float = 0  # keys granted before this time do not cover it; see lua/names.lua
     generation: int = 0  # 0 until the first snapshot
     files: int = 0
     symbols: int = 0
@@ -68,17 +68,17 @@ class Repo(Struct, frozen=True):
         return self.source.repo_id
 
     def ignore_rules(self) -> IgnoreRules:
-        """Today's rules, which hold for the past too."""
+        """The current ignore rules. They also apply to past versions."""
         return IgnoreRules(self.ignore_file, self.extra_ignore_patterns)
 
     @property
     def pending(self) -> bool:
-        """Changes are known that the snapshot does not show yet."""
+        """Whether changes are known that the snapshot does not show yet."""
         return self.requested > self.settled
 
     @property
     def is_pinned(self) -> bool:
-        """Its ref is a commit, so it never changes."""
+        """Whether its ref is a commit, so that it never changes."""
         return len(self.source.ref) >= 7 and self.commit.startswith(self.source.ref)
 
     @property
@@ -120,12 +120,12 @@ def every(redis: Redis) -> list[Repo]:
 
 
 def claim_for(redis: Redis, source: Source) -> Claim:
-    """What `source` has, or would get if it were indexed now."""
+    """The claim that `source` has, or would get if it were indexed now."""
     return _claim(atomically(redis, "claim_name", source.repo_id, source))
 
 
 def register(redis: Redis, source: Source) -> Claim:
-    """A new folder is watched."""
+    """Creates the repository's record if it is new. A new folder is watched by default."""
     fields = encode_fields({"source": source, "watched": bool(source.root)})
     return _claim(atomically(redis, "register", source.repo_id, source, fields))
 
@@ -147,7 +147,7 @@ def update(redis: Redis, repo_id: str, **fields: object) -> None:
 
 
 def remove(redis: Redis, repo_id: str, heir: str = "") -> None:
-    """Also cancels its jobs and ends its watch. The collector frees what only it referred to.
+    """Removes the repository, cancels its jobs and ends its watch. The collector later frees its blobs and shards.
 
     `heir` is the id of the same folder after a move, which the same keys are to cover.
     """

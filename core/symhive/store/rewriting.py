@@ -1,4 +1,4 @@
-"""Changing the entries that a repository has stored, its past ones too. Only what must be forgotten is changed so."""
+"""Rewrites a repository's stored entries, past ones included. This is only for content that must be forgotten."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,13 +9,13 @@ from redis import Redis
 from symhive.store import repos
 from symhive.store.contents import Entry
 
-Revise = Callable[[str, Entry], Entry | None]  # given a path and its entry; `None` for no file
+Revise = Callable[[str, Entry], Entry | None]  # maps a path and its entry to the new entry, or `None` for no file
 
 _entry_decoder = msgspec.msgpack.Decoder(Entry)
 
 
 def revised(fields: Any, revise: Revise) -> dict[bytes, bytes]:
-    """Of packed entries by path, those that `revise` changes. An empty value stands for no file."""
+    """Applies `revise` to packed entries by path, and returns those that change. An empty value means no file."""
     changes = {}
     for path, packed in fields.items():
         if packed and (new := revise(path.decode(), old := _entry_decoder.decode(packed))) != old:

@@ -70,7 +70,7 @@ class Run:
         self._step("seal", encode_fields(facts))
 
     def require_lease(self) -> None:
-        """For a long wait between two steps, so that cancelling ends it."""
+        """Raises if the lease is lost. Call it during a long wait between two steps, so that cancelling ends the wait."""
         fence = self.redis.hget(repos.key(self.lease.repo_id, "run"), "fence")
         if not fence or int(fence) != self.lease.fence:
             raise LeaseLostError
@@ -108,14 +108,14 @@ def fail(redis: Redis, repo_id: str, error: SymhiveError, holder: int | str = ""
 
 
 def busy_repos(redis: Redis) -> list[str]:
-    """Those with a run or due for one, without the bulk requests that wait their turn."""
+    """The repositories that have a run or are due for one. Bulk requests that await their turn are left out."""
     return texts(redis.zdiff([indexing.BUSY, f"{PREFIX}held"]))
 
 
 def restart_stalled(redis: Redis) -> None:
-    """A process can die between a change of state and queueing the task that follows from it.
+    """Queues the tasks that were lost because a process died between changing a state and queueing the next task.
 
-    An empty queue shows that no such task waits. A task too many does no harm.
+    If the queue is empty, the task cannot be waiting in it. Queueing a task twice does no harm.
     """
     parsing = tasks.queue_for(redis, "parse", "")
     for repo in repos.get_many(redis, busy_repos(redis)):

@@ -42,8 +42,8 @@ def scrub(redis: Redis) -> None:
     memories.forget_copies(redis, _holds_secrets)
     _forget_refused_urls(redis)
     _delete(redis, _keys(redis, "model:prompt:*", "reply:*"))
-    garbage.collect(redis, 0)  # dooms
-    garbage.collect(redis, 0)  # deletes
+    garbage.collect(redis, 0)  # the first pass marks the garbage
+    garbage.collect(redis, 0)  # and the second deletes it
     _rewrite_files(redis)
 
 
@@ -59,7 +59,7 @@ class _Masker:
                 self._summaries_by_word.setdefault(word, []).append(key)
 
     def entry(self, path: str, entry: Entry) -> Entry:
-        """The entry of the masked file, which is then stored. It has no stamp, so the next run reads the file."""
+        """Stores the masked file and returns its entry. That has no stamp, so the next run reads the file again."""
         blob = entry.blob_id and contents.read_blobs(self._redis, [entry.blob_id])[0]
         if not blob:
             return entry
@@ -79,13 +79,13 @@ class _Masker:
         return new
 
     def _forget_summaries_quoting(self, data: bytes, shown: bytes) -> None:
-        """A model may have quoted a secret. The other summaries were paid for, and stay."""
+        """Deletes the model's summaries that quote a word which is now hidden. The others were paid for, and stay."""
         if self._summaries:
             hidden = set(_WORD.findall(data)) - set(_WORD.findall(shown))
             _delete(self._redis, (key for word in hidden for key in self._summaries_by_word.pop(word, ())))
 
     def forget_summaries(self) -> None:
-        """Those that hold a secret of a file which is no longer stored."""
+        """Deletes the summaries that hold a secret, even one from a file that is no longer stored."""
         for key, text in self._summaries.items():
             if without_secrets(decode(text)) != decode(text):
                 self._redis.delete(key)
@@ -100,14 +100,14 @@ def _holds_secrets(path: str, data: bytes) -> bool:
 
 
 def _keep_ignore_file(redis: Redis, repo_id: str) -> None:
-    """The collector goes by the rules in the repository's record, where they were not kept before."""
+    """Copies the ignore file into the repository's record. The collector reads it there, and older stores lack it."""
     entry = snapshots.entries_of(redis, repo_id, [IGNORE_FILE]).get(IGNORE_FILE)
     if entry and (blob := contents.read_blobs(redis, [entry.blob_id])[0]):
         repos.update(redis, repo_id, ignore_file=decode(decompress(blob)))
 
 
 def _mask_snapshot(redis: Redis, repo_id: str, masker: _Masker) -> None:
-    """The entries change together with the totals and notes that follow from them."""
+    """Masks the current and staged entries, and updates the totals and notes in the same transaction."""
     files, staged = repos.key(repo_id, "files"), repos.key(repo_id, "staged")
 
     def rewrite(pipeline: Any) -> None:
@@ -129,7 +129,7 @@ def _mask_snapshot(redis: Redis, repo_id: str, masker: _Masker) -> None:
 
 
 def _forget_refused_urls(redis: Redis) -> None:
-    """A batch kept the password of a URL that it refused, in its arguments, its events and its result."""
+    """Deletes old batch jobs that may hold a refused URL's password in their arguments, events or result."""
     for job_id in texts(redis.lrange(f"{PREFIX}jobs", 0, -1)):
         key = f"{PREFIX}job:{job_id}"
         kind, arguments = redis.hmget(key, "type", "arguments")
@@ -149,7 +149,7 @@ def _delete(redis: Redis, keys: Iterable[bytes]) -> None:
 
 
 def _rewrite_files(redis: Redis) -> None:
-    """A server of the user's own may forbid this, which must not keep symhive from starting."""
+    """Has Redis rewrite its files. The user's own server may forbid that, which must not stop symhive's start."""
     try:
         state = _when_idle(redis)
         if state.get("aof_enabled"):
@@ -163,7 +163,7 @@ def _rewrite_files(redis: Redis) -> None:
 
 
 def _when_idle(redis: Redis) -> dict[str, Any]:
-    """A rewrite that began before the scrub would keep the secrets."""
+    """Waits until no rewrite or save is running, since one that began before the scrub would keep the secrets."""
     busy = ("aof_rewrite_in_progress", "aof_rewrite_scheduled", "rdb_bgsave_in_progress")
     while any(map((state := redis.info("persistence")).get, busy)):
         time.sleep(_POLL_SECONDS)

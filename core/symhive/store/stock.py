@@ -18,7 +18,7 @@ from symhive.store.contents import NO_SHARD, Entry, chunks, read_blobs, read_sha
 
 T = TypeVar("T")
 
-KEPT_BYTES = 48 * MB  # of blobs, and as much again of shards, both compressed
+KEPT_BYTES = 48 * MB  # the cache size for compressed blobs, and again for shards
 _BYTES_PER_ITEM = 200
 
 
@@ -27,7 +27,7 @@ class NoLongerStoredError(UnavailableError):
 
 
 class _Kept(Generic[T]):
-    """Forgets what was fetched longest ago. Reading takes no lock."""
+    """A cache of limited size that evicts its oldest entries first. Reading takes no lock."""
 
     def __init__(self, limit: int) -> None:
         self.items: dict[str, tuple[T, int]] = {}
@@ -44,7 +44,7 @@ class _Kept(Generic[T]):
 
 
 class Stock:
-    """One for each process, so that its views share their contents."""
+    """Makes contents and caches their blobs and shards. A process has one, so that its views share them."""
 
     def __init__(self, redis: Redis, kept_bytes: int = KEPT_BYTES) -> None:
         self._redis = redis
@@ -60,7 +60,7 @@ class Stock:
         return content
 
     def files(self, entries: Mapping[str, Entry | None]) -> dict[str, File]:
-        paths = map(sys.intern, entries)  # a worktree has the same ones
+        paths = map(sys.intern, entries)  # worktrees have the same paths, so they share the strings
         return {
             path: File(path, self.content(each)) for path, each in zip(paths, entries.values(), strict=True) if each
         }
@@ -91,7 +91,7 @@ class Stock:
         return [found.get(each.id, NO_SHARD) for each in contents]
 
     def summaries(self, contents: Sequence[Content]) -> list[Summary]:
-        """Without the rest of each shard, which is several times larger."""
+        """Fetches only the shards' summaries, since the rest of a shard is several times larger."""
         found: dict[Content, Summary] = {}
         for chunk in chunks(each for each in contents if each.language):
             replies = atomically(self._redis, "read_shards", [shard_key(each.id) for each in chunk], ["summary"])

@@ -24,7 +24,7 @@ Kind = Literal["interactive", "index", "network", "parse"]
 KINDS: tuple[Kind, ...] = ("interactive", "index", "network", "parse")
 CLAIM_SECONDS = 3
 REPLY_SECONDS = 60
-OWN_QUEUES = f"{PREFIX}queues"  # their names; other applications may use RQ in the same database
+OWN_QUEUES = f"{PREFIX}queues"  # the set of our queues' names; other applications may use RQ here too
 
 
 class Reply(Struct, frozen=True):
@@ -43,7 +43,7 @@ class QueueInfo(Struct, frozen=True):
     name: str  # the kind, with `@host` where there can be several hosts
     queued: int
     running: int
-    finished: int  # ever
+    finished: int  # since the store was created
     workers: int
 
 
@@ -62,7 +62,7 @@ def new_id() -> str:
 def enqueue(
     queue: Queue, name: str, arguments: Mapping[str, Any], *, task_id: str = "", job_id: str = "", delay: float = 0
 ) -> None:
-    """With `job_id`, the task's outcome ends that job. With `task_id`, it is left for `take_reply`."""
+    """Queues a task. With `job_id`, its outcome ends that job. With `task_id`, the outcome is kept for `take_reply`."""
     payload = [arguments, job_id, bool(task_id)]
     task_id = task_id or new_id()
     pipeline = queue.connection.pipeline()
@@ -112,7 +112,7 @@ def release(queue: Queue, task_id: str, worker: str, failure: str = "") -> None:
 
 
 def bury(redis: Redis, worker: str) -> None:
-    """For a worker known to be dead: its task need not wait for the claim to lapse."""
+    """Removes a worker that is known to be dead, and requeues its task without waiting for the claim to expire."""
     atomically(redis, "bury", _worker_key(worker))
     reap(redis)
 
@@ -127,7 +127,7 @@ def _worker_key(worker: str) -> str:
 
 
 def has_foreign_worker(redis: Redis, queue: str) -> bool:
-    """Ours are named after their host and process id."""
+    """Whether another application's worker listens on this queue. The names of ours end in their pid."""
     for key in texts(redis.smembers(f"rq:workers:{queue}")):
         pid = redis.hget(key, "pid")
         if pid and not key.endswith(f"-{int(pid)}"):

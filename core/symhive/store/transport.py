@@ -22,15 +22,18 @@ from symhive.base.errors import InvalidError
 SENTINEL_PORT = 26379
 SENTINEL_TIMEOUT_SECONDS = 1
 RECHECK_SECONDS = 0.5  # how long a process may go on using a primary that the Sentinels have replaced
-RECHECK_TIME_SHARE = 0.05  # the most that asking may take, as when a Sentinel does not answer
+RECHECK_TIME_SHARE = 0.05  # the largest share of time spent asking, in case a Sentinel is slow
 
 _OPTIONS: dict[str, Any] = {"socket_timeout": 60, "socket_connect_timeout": 3, "protocol": 2, "max_connections": 1024}
 _NOT_SERVING = frozenset({"READONLY", "MASTERDOWN", "UNBLOCKED", "NOREPLICAS", "BUSY", "MISCONF"})
-_ABORTED_FOR = re.compile(r"because of: (\w+)")  # a transaction is refused in these words
+_ABORTED_FOR = re.compile(r"because of: (\w+)")  # how Redis words the refusal of a transaction
 
 
 class NotServingError(RedisError):
-    """Not a `ConnectionError`, since redis-py repeats a transaction after one of those, at once and for ever."""
+    """Redis is reachable but cannot serve.
+
+    This is not a `ConnectionError`, since redis-py repeats a transaction after one of those, at once and for ever.
+    """
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"Redis answered {reason}")
@@ -80,8 +83,8 @@ class _FollowingPool(SentinelConnectionPool):
 
     def may_have_used_old_primary(self) -> bool:
         """Whether a write of a moment ago could have gone to a primary that is being replaced."""
-        with suppress(RedisError):  # Sentinels that are all down replace nobody
-            self._follow()  # puts one that answers first
+        with suppress(RedisError):  # if all Sentinels are down, no failover can be under way
+            self._follow()  # also moves a Sentinel that answers to the front of the list
             state = self.sentinel_manager.sentinels[0].sentinel_master(self.service_name)
             if "failover_in_progress" in state["flags"] or (state["ip"], state["port"]) != self.master_address:
                 return True
@@ -89,7 +92,7 @@ class _FollowingPool(SentinelConnectionPool):
 
 
 def is_failing_over(redis: Redis) -> bool:
-    """Known only where there are Sentinels to ask."""
+    """Whether a failover is under way or has just happened. This is always False without Sentinels."""
     return isinstance(pool := redis.connection_pool, _FollowingPool) and pool.may_have_used_old_primary()
 
 

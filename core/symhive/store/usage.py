@@ -1,4 +1,4 @@
-"""Counts of tool calls. All servers add to the same ones, so that a scrape of any sees the whole team."""
+"""Counts of tool calls. All servers add to the same counters, so scraping any of them shows the whole team."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

@@ -21,7 +21,7 @@ def masked(path: str, data: bytes) -> MaskedText:
     check_path(path, len(data))
     if (text := read_text(data)) is None:
         raise SkippedError("binary")
-    body = text.utf8.removeprefix(BOM)  # so that no rule need expect one
+    body = text.utf8.removeprefix(BOM)  # so that no rule has to allow for a BOM
     if _KEY_FILE.match(body):
         raise SkippedError("secret")
     shift = len(text.utf8) - len(body)
@@ -34,7 +34,7 @@ def storable(path: str, data: bytes) -> bytes:
 
 
 def without_secrets(words: str) -> str:
-    """For text that is no file, such as a commit's subject."""
+    """Masks the secrets in text that is not a file, such as a commit's subject."""
     text = words.encode()
     secrets = list(IN_CODE.secrets_in(text))
     return decode(MaskedText(SavedText(text), secrets).indexed) if secrets else words
@@ -49,7 +49,7 @@ def real_path_inside(root: str, path: str) -> str:
 
 
 def read_regular(full_path: str) -> bytes:
-    """Never follows a final link, and never blocks on a pipe or a device."""
+    """Reads a regular file. It never follows a final symlink, and never blocks on a pipe or a device."""
     descriptor = os.open(full_path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     try:
         status = os.fstat(descriptor)

@@ -24,7 +24,7 @@ _HOLDS_SECRETS = re.compile(
 )
 _SECRETS_FOLDER = re.compile(r"(?:^|/)[._]?(?:secrets?|credentials|creds|\.kube|\.envs)/", re.IGNORECASE)
 _DATA_NAME = re.compile(rf"\.?[^.]*|.*\.{_DATA}")
-# Code about secrets has these beside it.
+# Build and project files. They are not secret, even in a package that is called `secrets`.
 _DESCRIBES_CODE = re.compile(
     r"""(?:package|package-lock|composer|project|deno|[tj]sconfig.*)\.json | (?:cargo|pyproject)\.toml | pom\.xml
     | (?:cmakelists|requirements.*|readme|license)\.txt | (?:kustomization|chart|pubspec)\.ya?ml | setup\.cfg
@@ -61,13 +61,13 @@ _VALUES_BY_ENDING: dict[tuple[str, ...], Finder] = {
 
 
 def secrets_in(path: str, text: bytes) -> Iterator[Secret]:
-    """They may overlap."""
+    """Finds the file's secrets, by the rules for its kind. The results may overlap."""
     name = original_name(path)
     if is_env_file(path):
         yield from values.of_env(text)
     elif _holds_only_secrets(path, name, text):
         yield from _values_finder(name, text)(text)
-        yield from shapes.IN_TESTS.secrets_in(text)  # a token may be a name
+        yield from shapes.IN_TESTS.secrets_in(text)  # names stay visible, but a name may itself be a token
     elif _SETTINGS_NAME.fullmatch(name) and not _NOT_SETTINGS.search(path):
         yield from shapes.IN_SETTINGS.secrets_in(text)
         yield from kubernetes.secret_data(text)
@@ -86,7 +86,7 @@ def _holds_only_secrets(path: str, name: str, text: bytes) -> bool:
 
 
 def _values_finder(name: str, text: bytes) -> Finder:
-    """Where the format is unknown, nothing can be told to be a name, so every line is hidden."""
+    """Picks the finder for the format. In an unknown one names cannot be told from values, so every line is hidden."""
     for endings, finder in _VALUES_BY_ENDING.items():
         if name.endswith(endings):
             return finder

@@ -1,4 +1,4 @@
-"""Whether a value is a secret written out, or only stands where one will be."""
+"""Tells a real secret from a placeholder or a reference to one."""
 
 import re
 
@@ -19,7 +19,7 @@ _PLACEHOLDER = re.compile(
 _PATH_OR_VERSION = re.compile(rb"(?:\.{0,2}|~)(?:/[a-z_.][\w.-]*)+|\w+://.*|[~^<>=v]*\d+(?:\.[\dx]+)+.*")
 _INTERPOLATION = re.compile(rb"[$#{]\{|\{[\w.]+\}|^\$\(")
 _PASSWORD_NAME = re.compile(rb"(?i)pass\w*$")
-# These also name other things: a word of a parser, a resource in a cluster.
+# These names often stand for something harmless, such as a lexer's token or a Kubernetes resource.
 _VAGUE_NAME = re.compile(rb"(?i)(?:auth|salt|pwd|token|^secret|(?:existing|pull|tls)_?secret(?:_?key)?)$(?<!api.token)")
 _LETTERS_AND_DIGITS = re.compile(rb"(?=.*\d)(?=.*[A-Za-z])\S{6,}")
 _MAX_PLACEHOLDER_BYTES, _MIN_PASSWORD_BYTES = 60, 6
@@ -28,7 +28,7 @@ _MIN_RANDOM_BYTES, _MAX_RANDOM_PIECE = 16, 3.0
 
 
 def looks_random(value: bytes) -> bool:
-    """Names and phrases are made of words. In random text, letters of one case and digits seldom stay together."""
+    """Whether it looks generated. Words have long runs of letters in one case, and random text has short ones."""
     pieces = _PIECE.findall(value)
     length = sum(map(len, pieces))
     if length < _MIN_RANDOM_BYTES or not value.isascii():
@@ -38,12 +38,15 @@ def looks_random(value: bytes) -> bool:
 
 
 def is_literal(value: bytes) -> bool:
-    """Not a reference to a value, and not a word such as `changeme` that asks for one."""
+    """False for a reference such as `${PASSWORD}`, and for a placeholder such as `changeme`."""
     return not (len(value) < _MAX_PLACEHOLDER_BYTES and _PLACEHOLDER.fullmatch(value)) and not _REFERENCE.search(value)
 
 
 def is_secret_named(name: bytes, value: bytes, *, in_settings: bool) -> bool:
-    """`name` ends in a word such as `password` or `token`. The surer the name, the less the value must show."""
+    """Whether the value of a name that ends in a word such as `password` or `token` is a secret.
+
+    The more surely the name means a secret, the less the value has to look like one.
+    """
     if _PATH_OR_VERSION.fullmatch(value):
         return False
     if looks_random(value) and not _INTERPOLATION.search(value):

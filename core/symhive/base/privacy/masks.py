@@ -31,7 +31,7 @@ class MaskedText:
     def __init__(self, text: SavedText, secrets: Iterable[Secret]) -> None:
         self.text = text
         self.secrets = _without_overlaps(secrets)
-        self._places: list[tuple[int, int]] = []  # of each secret's mask, in `indexed`
+        self._places: list[tuple[int, int]] = []  # where each secret's mask is in `indexed`
         shown, at = bytearray(), 0
         for start, end, mask in self.secrets:
             shown += text.utf8[at:start]
@@ -46,7 +46,7 @@ class MaskedText:
         return any(start < mask_end and mask_start < end for mask_start, mask_end in self._places)
 
     def unmasked_offset(self, offset: int) -> int:
-        """Where an offset of `indexed` that is not inside a mask lies in `text.utf8`."""
+        """Converts an offset in `indexed` to one in `text.utf8`. The offset must not be inside a mask."""
         shifts = [
             secret.end - end for secret, (_, end) in zip(self.secrets, self._places, strict=True) if end <= offset
         ]

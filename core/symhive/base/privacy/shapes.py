@@ -14,7 +14,7 @@ from symhive.base.privacy.masks import Secret
 from symhive.base.privacy.tokens import TOKENS
 from symhive.base.privacy.values import of_lines
 
-Match = Any  # RE2's, which has no types
+Match = Any  # RE2's match object, which has no type stubs
 
 
 class _Rule(NamedTuple):
@@ -42,10 +42,10 @@ class Rules:
 
 
 def _compiled(pattern: str, *, never_capture: bool = False) -> Any:
-    import re2  # commands that read no file start without it
+    import re2  # imported late, so that commands which read no file start faster
 
     options = re2.Options()
-    options.encoding = re2.Options.Encoding.LATIN1  # bytes, so that a stray one does not end a match
+    options.encoding = re2.Options.Encoding.LATIN1  # match bytes, so that invalid UTF-8 does not end a match
     options.never_capture = never_capture
     return re2.compile(pattern.encode(), options)
 
@@ -66,7 +66,7 @@ _SURE_HOST = re.compile(rb"@(?:[\w-]++(?:\.[\w-]++)++|[\w-]++(?=:\d)|localhost)(
 
 
 def _url_password(match: Match) -> Iterator[Secret]:
-    """People leave `/`, `#` and even `@` unescaped in a password, so it ends at the first `@` before a sure host."""
+    """People leave `/`, `#` and even `@` unescaped in a password, so it ends at the first `@` before a clear host."""
     for url in _LOGIN.finditer(match.string, *match.span()):  # a list of URLs may have no spaces
         user, rest = url.groups()
         host = _SURE_HOST.search(rest)
@@ -79,7 +79,7 @@ _KEY_MATERIAL = re.compile(rb"(?<!\\)[A-Za-z0-9+/=]{8,}")
 
 
 def _private_key(match: Match) -> Iterator[Secret]:
-    """Only the base64 goes, so the quotes and escapes around it stay. Code that names the header has none."""
+    """Masks only the base64, and keeps the quotes and escapes. Code that merely names the header is left alone."""
     if re.search(rb"[A-Za-z0-9+/]{32}", match[1]):
         yield from (Secret(*run.span()) for run in _KEY_MATERIAL.finditer(match.string, *match.span(1)))
 
@@ -88,14 +88,14 @@ _LONGEST_NAME = 60
 
 
 def _named(is_secret: Callable[[bytes, bytes], bool]) -> Callable[[Match], Iterator[Secret]]:
-    """For a pattern whose first group is the end of a name, and whose last matching group is the value."""
+    """Makes a finder for a pattern whose first group ends a name, and whose last matching group is the value."""
 
     def find(match: Match) -> Iterator[Secret]:
         before = match.string[max(match.start(1) - _LONGEST_NAME, 0) : match.end(1)]
         name = re.split(rb"[^\w-]", before)[-1]
         value = max(group for group in range(2, len(match.groups()) + 1) if match[group] is not None)
         start, end = match.span(value)
-        if match.string[start - 1] not in b"\"'>":  # punctuation after a bare value is the format's
+        if match.string[start - 1] not in b"\"'>":  # punctuation after an unquoted value is syntax
             end = start + len(match[value].rstrip(b",;)]}"))
         if start < end and is_secret(name, match.string[start:end]):
             yield Secret(start, end)
@@ -104,7 +104,7 @@ def _named(is_secret: Callable[[bytes, bytes], bool]) -> Callable[[Match], Itera
 
 
 def _block_below(match: Match) -> Iterator[Secret]:
-    """YAML's way to write a value on the next lines. The first group is the name's indentation."""
+    """Masks a YAML block scalar (`password: |`). The first group is the name's indentation."""
     indented_further = re.compile(rb"(?:[ ]{%d}[^\n]*+\n?|\r?\n)++" % (len(match[1]) + 1))
     block = indented_further.match(match.string, match.end())
     if block and is_literal(block[0].strip()):

@@ -61,7 +61,7 @@ _YAML_LINE = re.compile(
 )
 _YAML_NO_VALUE = re.compile(rb"(?:---|\.\.\.|-|\{\}|\[\]|\"\"|''|\{\{[^{}\"]*+\}\})?\s*+")
 _YAML_BLOCK = re.compile(rb"[|>][+\d-]{0,2}\s*+")
-# What a Kubernetes object is and is called, as the top-level name and the line's own.
+# These say what a Kubernetes object is and is called, so they stay visible. Each is (top-level key, line's key).
 _YAML_LABELS = {(b"apiVersion",) * 2, (b"kind",) * 2, (b"metadata", b"name"), (b"metadata", b"namespace")}
 
 
@@ -92,7 +92,7 @@ def of_assignments(text: bytes) -> Iterator[Secret]:
 
 
 def _has_name(line: re.Match[bytes]) -> bool:
-    """A line of base64 may end in `=`, and then looks like a name without a value."""
+    """Whether the line really starts with a name. Base64 that ends in `=` also looks like `NAME=`."""
     return bool(line["name"]) and (bool(line["value"].strip()) or not looks_random(line["name"]))
 
 
@@ -115,7 +115,7 @@ def of_xml(text: bytes) -> Iterator[Secret]:
 
 
 def of_yaml(text: bytes, start: int = 0, end: int = sys.maxsize) -> Iterator[Secret]:
-    """Whatever is indented below a name that has a value is more of that value, however much it looks like a name."""
+    """Lines indented below a key that has a value continue that value, so they are hidden even if they look like keys."""
     value_indent, is_block, top = None, False, b""
     for line in _YAML_LINE.finditer(text, start, end):
         value, indent = line["value"], len(line["indent"])

@@ -1,5 +1,5 @@
--- A batch is a job made of index jobs, its members. Nothing drives it: the script that ends a member also
--- counts it, and ends the batch with the last one. So a batch outlives any process.
+-- A batch is a job made of index jobs, its members. No process supervises it: the script that ends a member also counts
+-- it, and ends the batch with the last one. So a batch survives the death of any process.
 
 local function batch_key(batch, part) return PREFIX .. 'job:' .. batch .. (part and ':' .. part or '') end
 
@@ -31,7 +31,7 @@ local function is_open(batch)
   return state and not ENDED[cjson.decode(state)]
 end
 
--- Members go by repository, so one that is listed twice counts once.
+-- Members are keyed by repository, so one that is listed twice counts once.
 function api.enrol(batch, member, job)
   if is_open(batch) then call('HSET', batch_key(batch, 'members'), member, job) end
 end
@@ -54,7 +54,7 @@ function api.member_ended(job, fields)
   api.count_member(cjson.decode(batch), cjson.decode(member), outcome)
 end
 
--- Every member is enrolled.
+-- Called once every member is enrolled. A batch cannot finish before that.
 function api.seal_batch(batch)
   if not is_open(batch) then return end
   call('HSET', batch_key(batch), 'sealed', 'true')

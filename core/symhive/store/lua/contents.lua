@@ -1,4 +1,4 @@
--- Blobs and shards. An entry is the msgpack of `snapshots.Entry`; an empty string stands for no file.
+-- Blobs and shards. An entry is the msgpack of `Entry` in contents.py. An empty string stands for no file.
 
 local DOOMED = PREFIX .. 'doomed'
 
@@ -12,7 +12,7 @@ local function read_entry(packed)
   }
 end
 
--- Asking pins: the collector deletes only what has stayed doomed since before it looked for references.
+-- Checking for a key also removes its doomed mark, so that the collector (garbage.py) cannot delete it under a run.
 local function is_missing(key, any_doomed)
   if not key then return false end
   if any_doomed then call('ZREM', DOOMED, key) end

@@ -43,7 +43,7 @@ function api.create_job(job, fields)
   local key = PREFIX .. 'job:' .. job
   call('HSET', key, 'created_at', now(), flat(fields))
   call('XADD', key .. ':events', '*', 'event', '"queued"', 'state', '"queued"')
-  -- The list is of what users asked for, and a batch would flood it.
+  -- Members of a batch stay out of the list of recent jobs, which they would flood.
   if fields.batch then return api.enrol(cjson.decode(fields.batch), cjson.decode(fields.repo_id), job) end
   call('LPUSH', PREFIX .. 'jobs', job)
   call('LTRIM', PREFIX .. 'jobs', 0, JOBS_KEPT - 1)

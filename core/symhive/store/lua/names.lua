@@ -42,7 +42,8 @@ function api.claim_name(repo, source)
   return { json(name), json(keys_from) }
 end
 
--- Only a repository that was indexed counts, here and below, so that a mistyped URL or path costs no key anything.
+-- Records which git host the repository's owner and name are used on. Here and below, only a repository that was
+-- indexed counts, so that a mistyped URL or path never takes access away from a key.
 function api.note_site(repo)
   local record = PREFIX .. 'repo:' .. repo
   local site, scopes = site_and_scopes(read_json(record, 'source') or {})
@@ -53,7 +54,7 @@ function api.note_site(repo)
   end
 end
 
--- Keys go on covering the name if `heir` takes it next.
+-- Frees the repository's name. If the repository `heir` takes it next, the same keys go on covering it.
 local function release_name(repo, heir)
   local record = PREFIX .. 'repo:' .. repo
   local name = read_json(record, 'name')

@@ -1,8 +1,9 @@
--- Index runs. A snapshot changes only in `publish`: all at once, by the holder of the lease, and only when
--- every blob and shard that it names exists.
+-- Index runs. A snapshot changes only in `publish`: all at once, by the holder of the lease, and only when every blob
+-- and shard that it names exists.
 --
--- Each request takes a ticket. A run covers the tickets given out before it began; later ones wait for the
--- next run. Its fence is never reused, so a run that was revoked or taken over can write nothing more.
+-- Each request takes a ticket. A run covers the tickets given out before it began; later ones wait for the next run.
+-- Each run has a fence, a number that it sends with every write. A fence is never reused, so a run that was revoked or
+-- taken over can write nothing more.
 
 local BUSY, HELD, ADMITTED = PREFIX .. 'busy', PREFIX .. 'held', PREFIX .. 'admitted'
 local LOG_LENGTH, MAX_LOGGED_FILES = 500, 2000
@@ -172,7 +173,8 @@ function api.stage(repo, fence, number, paths, entries)
   return { blobs, shards }
 end
 
--- `ready` files needed no parsing. Returns whether the batch falls inside the window, and so is to be queued.
+-- Adds a batch to parse, and counts `ready` files that needed no parsing. Returns the batch's number, and whether to
+-- queue it now. A run keeps only `window` batches queued at a time.
 function api.add_batch(repo, fence, number, batch, ready, total, window)
   if not step(repo, fence, number) then return false end
   call('HSET', key(repo, 'run'), 'total', total)
@@ -235,7 +237,7 @@ local function next_generation(repo, replaced, count, is_first)
   local generation = call('HINCRBY', key(repo), 'generation', 1)
   if is_first then return end
   for path, packed in pairs(replaced) do call('HSETNX', key(repo, 'baseline'), path, packed) end
-  -- The gap makes readers reload, which is no slower than a delta of this size.
+  -- A very large change clears the log instead. Readers then reload everything, which is no slower than such a delta.
   if count > MAX_LOGGED_FILES then return call('DEL', key(repo, 'log')) end
   call('XADD', key(repo, 'log'), 'MAXLEN', LOG_LENGTH, generation .. '-0', flat(replaced))
 end
@@ -273,7 +275,7 @@ function api.seal(repo, fence, number, facts)
   return 1
 end
 
--- Returns whether the batch that takes this one's place in the window exists, and whether the run goes on.
+-- Returns whether batch `id + window` exists and is to be queued now, and whether the run goes on.
 function api.finish_batch(repo, fence, id, shards, window)
   api.save_shards(shards)
   if not holds(repo, fence) then return { 0, 0 } end
@@ -295,7 +297,7 @@ function api.fail(repo, holder, error, message)
   settle(repo)
 end
 
--- The run stops unless another job waits for it too.
+-- Cancels a job and its members. The run stops too, unless another job waits for it.
 function api.cancel(repo, job)
   api.report(job, 'cancelled', {})
   local members = call('HGETALL', batch_key(job, 'members'))

@@ -34,7 +34,7 @@ function api.claim(task, worker, seconds, date)
   if not api.renew(task, worker, seconds) then return false end
   call('HSET', worker, 'state', 'busy', 'current_job', task)
   call('HSET', task_key(task), 'worker_name', worker, 'status', 'started', 'started_at', date)
-  -- It never expires there, or `rq info` would fail a task that the reaper is about to queue again.
+  -- The registry entry never expires. If it did, `rq info` would fail a task that the reaper is about to requeue.
   call('ZADD', running_key(call('HGET', task_key(task), 'origin')), '+inf', execution(task))
   return call('HINCRBY', task_key(task), 'attempts', 1)
 end
@@ -80,7 +80,7 @@ end
 local function reap_task(task, queue, seconds)
   if call('EXISTS', task_key(task)) == 0 then return stop_running(task, queue) end
   local claimed_until = call('HGET', task_key(task), 'claimed_until')
-  -- Without a claim it was dequeued a moment ago, or its worker died in that moment.
+  -- A task without a claim was dequeued a moment ago. Its worker gets some time to claim it, in case it is alive.
   if not claimed_until then return call('HSET', task_key(task), 'claimed_until', now() + seconds) end
   if tonumber(claimed_until) > now() then return end
   call('HDEL', task_key(task), 'claimed_until', 'worker_name')
@@ -89,7 +89,7 @@ local function reap_task(task, queue, seconds)
   call('LPUSH', queue_key(queue), task)
 end
 
--- RQ rounds the time of a delayed task down to the second.
+-- Queues the delayed tasks that are due. RQ rounds their times down to the second, so this waits one second more.
 local function queue_due_tasks(queue)
   local scheduled = 'rq:scheduled:' .. queue
   for _, task in ipairs(call('ZRANGE', scheduled, 0, now() - 1, 'BYSCORE')) do
