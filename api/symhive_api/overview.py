@@ -13,13 +13,14 @@ from symhive.store import connection, indexing, jobs, snapshots, tasks
 from symhive.store.repos import Repo
 
 JOBS_READ, JOBS_SHOWN, REPOS_SHOWN = 200, 30, 50
-_URGENCY = {"failed": 0, "ready": 1, "indexing": 2}  # a bulk import has thousands that only wait
+# indexing is last, since a bulk import has thousands that only wait
+_URGENCY = {"failed": 0, "ready": 1, "indexing": 2}
 
 _contents: LRUCache[tuple[str, float, int], dict[str, Any]] = LRUCache(20 * REPOS_SHOWN)
 
 
 async def overview(service: Service, key: Key, sought: str) -> dict[str, Any]:
-    """By section. `sought` narrows the repositories that are listed to those with it in their name."""
+    """The dashboard's data, by section. Only repositories whose name contains `sought` are listed."""
     store, visible = service.store, await service.repos.visible(key)
     found = [repo for repo in visible if sought.lower() in repo.name.lower()]
     found.sort(key=lambda repo: _URGENCY[repo.state])

@@ -21,7 +21,7 @@ from symhive.base.settings import Settings
 from symhive.store.records import is_record
 
 FOLDER, MANIFEST = "appendonlydir", "appendonly.aof.manifest"
-REPORT = "torn.txt"  # for `doctor`, since nobody reads the log of a service that an agent started
+REPORT = "torn.txt"  # `doctor` shows it, since nobody reads the log of a service that an agent started
 REPORT_SECONDS = 7 * 24 * 3600
 COPIES_KEPT, COPY_SHARE_OF_ROOM = 3, 0.1
 MAX_NAMED_KEYS = 5
@@ -85,7 +85,7 @@ def _read_command(data: Data, header: re.Match[bytes]) -> Command | None:
 
 
 def looks_torn(folder: Path) -> bool:
-    """A quick look. The server itself would load a last value whose end is zeros, and take it for true."""
+    """A quick check of the log's last bytes. Redis itself would load a value that ends in zeros without complaint."""
     for path in parts(folder, "incr")[-1:]:
         with mapped(path) as data:
             return data[-2:] not in (b"", b"\r\n")
@@ -93,7 +93,7 @@ def looks_torn(folder: Path) -> bool:
 
 
 def cut_torn_end(folder: Path) -> bool:
-    """Returns whether there was one. Refuses damage elsewhere."""
+    """Cuts off a torn end and returns whether there was one. Raises for damage anywhere else."""
     logs = parts(folder, "incr")
     for index, path in enumerate(logs):
         with mapped(path) as data:
@@ -149,7 +149,7 @@ def _describe(cut: bytes, written_at: float) -> str:
 
 
 def _keep_copy(path: Path, cut: bytes) -> str:
-    """Says where it is. The whole file is kept only where that cannot be what fills the disk."""
+    """Saves a copy and returns a sentence that says where. If disk space is short, only the cut bytes are saved."""
     beside = path.parent.parent
     for old in sorted(beside.glob("torn-*.aof"))[: 1 - COPIES_KEPT]:
         old.unlink()

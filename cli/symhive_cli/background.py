@@ -23,7 +23,7 @@ PROGRAM = str(Path(sys.argv[0]).absolute())
 
 
 def announce(settings: Settings) -> None:
-    """Makes this process the folder's service. Its lock is not inherited, and ends when it does."""
+    """Makes this process the folder's service by locking the pid file. Children do not inherit the lock."""
     if running_pid(settings.data_folder) is None:
         local.admin_key(settings)
         publish_address(settings)
@@ -41,7 +41,7 @@ def publish_address(settings: Settings) -> None:
 
 
 def must_start(settings: Settings) -> bool:
-    """Whether a client would first have to start the service. If that cannot be told, `server` says why."""
+    """Whether a client would first have to start the service. On an error this is False, and `server` reports it."""
     with suppress(OSError, ValueError, InvalidError):
         return not Client.connected(settings) and running_pid(settings.data_folder) is None
     return False
@@ -85,13 +85,13 @@ def _start(settings: Settings) -> None:
     """Returns once the port is open. Requests wait there until the server reads them."""
     log = settings.data_folder / LOG_FILE
     with log.open("w") as output:
-        # Through a shell that leaves at once, since some clients end all their descendants when they close.
+        # A shell that exits at once detaches the service, since some clients end all their descendants when they close.
         launcher = subprocess.Popen(
             ["/bin/sh", "-c", '"$@" 3>&1 >&2 &', "sh", PROGRAM, "up", "--port", str(_free_port(settings))],
             cwd=settings.data_folder,
             env={**environment.given(), "SYMHIVE_HOME": str(settings.data_folder)},
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,  # kept as descriptor 3, so it closes when the service ends
+            stdout=subprocess.PIPE,  # the service keeps it as descriptor 3, so EOF means that it ended
             stderr=output,
             start_new_session=True,
         )
@@ -106,7 +106,7 @@ def _start(settings: Settings) -> None:
 
 
 def _free_port(settings: Settings) -> int:
-    """The configured one, or 0 for any: clients read the address from the data folder."""
+    """The configured port if it is free, or else 0 for any. Clients read the address from the data folder."""
     with suppress(OSError, OverflowError), socket.create_server((settings.host, settings.port)):
         return settings.port
     return 0

@@ -1,4 +1,4 @@
-"""Finds the server and its key, and calls it. On `http.client`, which loads in a fraction of httpx's time."""
+"""Finds the server and its key, and calls it. It uses `http.client`, which loads much faster than httpx."""
 
 import json
 import ssl
@@ -30,8 +30,8 @@ class Client:
     url: str
     key: str = field(default="", repr=False)
     headers: Mapping[str, str] = field(default_factory=dict)
-    certificate: str = ""  # the only one to accept, for this machine's own server
-    is_connected: bool = False  # to a server that the user named, which may not see this machine's files
+    certificate: str = ""  # for this machine's own server: the only certificate to accept
+    is_connected: bool = False  # the user named this server, so it may not see this machine's files
     connection: HTTPConnection | None = None  # an open one to use, instead of a new one for each request
 
     @classmethod

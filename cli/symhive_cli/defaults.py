@@ -13,7 +13,7 @@ from symhive_cli.client import Client, RefusedError
 from symhive_cli.project import Source, compare, is_folder_of, project_of, published_names
 
 SLOW_SECONDS = 0.25
-REUSE_FACTOR = 10  # a slow comparison that found differences is reused for this many times as long as it took
+REUSE_FACTOR = 10  # a slow comparison that found differences is reused for this many times its duration
 
 
 class Folders(NamedTuple):
@@ -33,7 +33,7 @@ class Defaults:
         self._lock = threading.Lock()
         self._projects: dict[tuple[str, Path, bool], _Project] = {}
         self._holds_fixed: dict[Path, bool] = {}
-        self._slow: dict[tuple[Path, Source], tuple[float, Checkout]] = {}  # with the time until which it serves
+        self._slow: dict[tuple[Path, Source], tuple[float, Checkout]] = {}  # with each one's expiry time
 
     def applied(self, client: Client, folders: Folders, asked: object = None) -> Client:
         """`client` as a caller who works in `folders`. `asked` is the question's own `repo`, if it has one."""
@@ -55,7 +55,10 @@ class Defaults:
         return client
 
     def _default(self, client: Client, projects: list[_Project]) -> tuple[str, Source | None]:
-        """A project that is not indexed is still named, so that no other repository answers in its place."""
+        """The default repository.
+
+        A project that is not indexed is still named, so that no other answers in its place.
+        """
         if self._fixed or not projects:
             return self._fixed, None
         if projects[0].own_repo:
@@ -73,7 +76,7 @@ class Defaults:
         return self._holds_fixed.get(folder, False)
 
     def _projects_in(self, client: Client, folders: Folders) -> list[_Project]:
-        """The first call has each project indexed, without waiting for that."""
+        """The projects in these folders. The first call starts indexing each, and does not wait for it."""
         keys = [(client.url, folder, folders.are_roots) for folder in folders.paths]
         with self._lock:
             for key in keys:
@@ -83,7 +86,7 @@ class Defaults:
 
     def _project(self, client: Client, folder: Path, is_root: bool) -> _Project | None:
         project = project_of(folder, is_root=is_root)
-        # A team's server is never sent a project unasked: everyone there could read it.
+        # A project is only indexed unasked on this machine, since everyone could read it on a team's server.
         if is_on_this_machine(client.url):
             source = _find(client, str(folder))
             if source and source.path and (not project or Path(source.path).is_relative_to(project)):
@@ -93,7 +96,10 @@ class Defaults:
         return _Project(project, "") if project else None
 
     def _compare(self, folder: Path, source: Source) -> Checkout | None:
-        """Only a result that says `stale` is ever reused, so that no change goes untold."""
+        """Compares the checkout with `source`.
+
+        Only a result with differences is reused, so no change goes unreported.
+        """
         started = time.monotonic()
         until, checkout = self._slow.get((folder, source), (0, None))
         if started > until and (checkout := compare(folder, source)) and checkout.warning:

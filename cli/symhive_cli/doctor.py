@@ -1,4 +1,4 @@
-"""Walks the chain from this machine to an answer, and stops at a link that the rest depend on."""
+"""Checks each link from this machine to an answer, and stops at a broken one that the rest depend on."""
 
 import os
 import shutil

@@ -25,11 +25,11 @@ class NotStartedError(UnavailableError):
 
 
 class EmbeddedSettings(FromEnvironment, frozen=True):
-    redis_memory_mb: int = 0  # half of the machine's memory
+    redis_memory_mb: int = 0  # 0 for half of the machine's memory
 
 
 def lock_data_folder(settings: Settings) -> None:
-    """Held until this process and all its children have ended, so two servers never share one file."""
+    """Locks the store's folder until this process and its children end, so that two servers never share its files."""
     folder = settings.data_folder / "redis"
     try:
         settings.data_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -56,7 +56,7 @@ def is_running(settings: Settings) -> bool:
 
 
 def start(supervisor: Supervisor, settings: Settings, if_slow: Callable[[], None] = lambda: None) -> None:
-    """Returns once the server has loaded its data. The log is searched for damage only at a sign of some."""
+    """Starts the server and waits until it has loaded its data. Its log is scanned only if it seems damaged."""
     files, started = append_log.folder_of(settings), time.monotonic()
 
     def mend(exit_code: int = 0) -> bool:
@@ -94,13 +94,13 @@ def _server(settings: Settings) -> Callable[[], None]:
         "loglevel": "warning",
         "locale-collate": "C",  # it refuses to start under a locale that is not installed
         "appendonly": "yes",
-        "aof-load-truncated": "no",  # it would cut without a copy, and take some damage in the middle for an end
+        "aof-load-truncated": "no",  # Redis would cut without a copy, and mistake some damage for an end
         "save": "",
         "rdbcompression": "no",  # blobs and shards are compressed already
         "maxmemory": EmbeddedSettings.load().redis_memory_mb * MB or physical // 2,
         "maxmemory-policy": "noeviction",
         "busy-reply-threshold": 60_000,  # publishing a huge snapshot is one script
-        "hz": 3,  # idle wake-ups; it notices SIGTERM on one of them
+        "hz": 3,  # few idle wake-ups; SIGTERM is only noticed on one of them
     }
     words = [program(), *(word for name, value in options.items() for word in (f"--{name}", str(value)))]
     return lambda: os.execv(words[0], words)

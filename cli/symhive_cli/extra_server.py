@@ -19,7 +19,7 @@ from symhive_cli.supervisor import name_process
 async def _serve() -> None:
     async with Service.open(Settings.load()) as service:
         await ExtraServer(service, await Wire.over(socket.socket(fileno=sys.stdin.fileno()))).serve()
-        os._exit(0)  # nobody is left to wait for its threads
+        os._exit(0)  # does not wait for threads, since nobody needs their results
 
 
 if __name__ == "__main__":

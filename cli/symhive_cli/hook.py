@@ -18,7 +18,7 @@ from symhive.base import address, environment
 
 DEADLINE_MS = 100  # starting the interpreter takes about 35 more
 PORTS = {"http": 80, "https": 443}
-MISSES_FILE = "hook-misses"  # a byte for each, until a hook gets through to report them
+MISSES_FILE = "hook-misses"  # grows by a byte for each miss, until a hook reports them
 
 
 def main() -> None:
@@ -87,7 +87,7 @@ def _compared(event: dict[str, Any], answer: dict[str, Any], checkout: Path, url
     context, source = str(answer["context"]), Source(*map(answer["source"].get, Source._fields))
     if is_folder_of(source, checkout, url):
         return context
-    # The deadline no longer loses the context, which is worth having with a doubt.
+    # From here on, the deadline prints the context with a caveat instead of dropping it.
     doubt = f"This describes {source.repo} at commit {source.commit[:10]}. Your checkout may differ."
     signal.signal(signal.SIGALRM, lambda *_: _finish(event, f"{context}\n{doubt}"))
     compared = compare(checkout, source)

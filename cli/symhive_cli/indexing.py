@@ -48,7 +48,7 @@ def is_folder(target: str) -> bool:
 
 
 def _calls(targets: list[str], options: Options) -> Iterator[tuple[str, str, dict[str, Any]]]:
-    """Each with its title and tool. Several URLs make one batch, and so does each `owner/*`."""
+    """Yields the title, tool and arguments of each call. Several URLs make one batch, and so does each `owner/*`."""
     urls = []
     for target in targets:
         if is_folder(target):

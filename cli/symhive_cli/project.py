@@ -61,12 +61,12 @@ def is_folder_of(source: Source, project: Path, url: str) -> bool:
 
 
 def compare(project: Path, source: Source) -> Checkout | None:
-    """How far the project's files are from `source`. `None` if it is no checkout of that repository."""
+    """How the project's files differ from `source`, or `None` if it is not a checkout of that repository."""
     if not source.commit or not (project / ".git").exists():
         return None
     try:
         return Checkout(source.repo, source.commit, _count_differing(project, source.commit))
-    except SymhiveError:  # the commit is not here, so only the name can tell whether it is this project's
+    except SymhiveError:  # the commit is not here, so only the name can show that it is the same project
         origins = {each.lower() for name in published_names(project)[1:] for each in (name, name.rpartition("/")[2])}
         if source.repo.partition("@")[0].lower() not in origins:
             return None

@@ -64,7 +64,10 @@ def _running(settings: Settings) -> Iterator[Redis]:
 
 
 def _take_base(damaged: Path, replayed: Settings) -> bool:
-    """False if there is none that the server can load. It has one checksum, so no part of it can be trusted."""
+    """Copies the base file, and returns False if Redis cannot load it.
+
+    It has one checksum, so no part is usable then.
+    """
     folder = append_log.folder_of(replayed)
     for base in append_log.parts(damaged, "base")[-1:]:
         folder.mkdir(parents=True)
@@ -87,6 +90,6 @@ def _replay(path: Path, redis: Redis) -> int:
             if words[0].upper() not in _FRAMING:
                 pipeline.execute_command(words[0].decode(), *words[1:])
             if len(pipeline) >= REPLAYED_AT_ONCE:
-                pipeline.execute(raise_on_error=False)  # a command may need one that is lost
+                pipeline.execute(raise_on_error=False)  # a command may depend on one that was lost
     pipeline.execute(raise_on_error=False)
     return unreadable

@@ -22,7 +22,7 @@ _USER_AND_PASSWORD = re.compile(r"(^|(?<=://))(?!\w+://).*(?=@)|(?<=password=)[^
 
 
 def named(typed: str) -> str:
-    """`port` means SYMHIVE_PORT."""
+    """The full name of a setting. For example, `port` means SYMHIVE_PORT."""
     name = typed.strip().upper().replace("-", "_")
     if advice := environment.SET_OTHERWISE.get(f"SYMHIVE_{name.removeprefix('SYMHIVE_')}"):
         raise InvalidError(f"{name} cannot be saved. {advice}")
@@ -66,7 +66,7 @@ def _write(saved: dict[str, str]) -> None:
 
 @cache
 def _types() -> dict[str, Any]:
-    """Each feature declares its settings beside its code, so all the code is loaded to find them."""
+    """The type of each setting. Features declare settings beside their code, so every module is imported."""
     for package in map(import_module, _PACKAGES):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)

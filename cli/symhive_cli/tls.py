@@ -27,7 +27,7 @@ def client_context(pinned: str = "") -> ssl.SSLContext:
 
 
 def server_certificate(chain: str, key: str) -> str:
-    """The server's own certificate, without its issuers', once it is known to work with the key."""
+    """Checks the certificate against its key, and returns it without its issuers' certificates."""
     try:
         # With a password given, OpenSSL fails on an encrypted key instead of prompting.
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(chain, key or None, password="")

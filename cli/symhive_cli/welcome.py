@@ -16,7 +16,7 @@ WORKER_SECONDS = 10
 
 def welcome(settings: Settings, targets: Sequence[str]) -> None:
     client = Client.listening(settings, local.admin_key(settings))
-    # The port is open already, so this waits for the server, and its jobs for the workers.
+    # The port is already open, so this just waits until the server and its workers are up.
     index_all(client, targets, Options())
     if problem := _unready(client):
         click.echo(f"symhive: {problem}", err=True)
@@ -36,7 +36,7 @@ Index more:           symhive index PATH_OR_URL"""
 
 
 def _unready(client: Client) -> RefusedError | None:
-    """Why no job could run, if that outlasts the workers' start."""
+    """Waits for the workers to start. Returns the error that keeps jobs from running, if one remains."""
     deadline = time.monotonic() + WORKER_SECONDS
     while True:
         try:

@@ -1,4 +1,4 @@
-"""What an agent is told when it connects. Free of the SDK, so that the stdio bridge can say it at once."""
+"""What an agent is told when it connects. It does not import the SDK, so the stdio bridge can use it too."""
 
 from symhive.tools.toolsets import TOOLSETS
 

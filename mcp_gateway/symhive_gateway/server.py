@@ -24,5 +24,5 @@ def build_server() -> Server[Any]:
         on_list_prompts=prompts.list_prompts,
         on_get_prompt=prompts.get_prompt,
     )
-    server.middleware.clear()  # only tracing, which nothing here exports
+    server.middleware.clear()  # the default middleware only does tracing, which symhive does not export
     return server

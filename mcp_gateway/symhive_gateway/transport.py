@@ -17,7 +17,7 @@ from symhive.tools.registry import all_tools
 
 @asynccontextmanager
 async def serving(server: Server[Any]) -> AsyncIterator[ASGIApp]:
-    # Host and Origin are the guard's to check.
+    # The Host and Origin headers are checked by the server's guard, before a request gets here.
     plain, streaming = (
         StreamableHTTPSessionManager(
             server, json_response=as_json, stateless=True, max_request_body_size=MAX_REQUEST_BYTES
@@ -33,7 +33,7 @@ async def serving(server: Server[Any]) -> AsyncIterator[ASGIApp]:
             body = await Request(scope, receive).body()
             unread: list[Message] = [{"type": "http.request", "body": body}]
             if _is_quiet_read(body):
-                async with while_connected(receive):  # the SDK notices a caller's leaving only on a stream
+                async with while_connected(receive):  # the SDK only notices a disconnect on a stream
                     await plain.handle_request(scope, replay, send)
             else:
                 await streaming.handle_request(scope, replay, send)

@@ -37,7 +37,7 @@ def clone_path(url: str, settings: Settings) -> Path:
 
 
 def fetch(source: Source, settings: Settings, check: Check = always_wanted) -> str:
-    """Bring the ref up to date in the clone, and return its commit: none if nothing was ever pushed."""
+    """Updates the ref in the clone and returns its commit, or an empty string if the repository has no commits."""
     remote = Remote(source, settings, check)
     with _locked(source, settings, check) as clone:
         kept = f"refs/symhive/{source.repo_id}"
@@ -46,7 +46,7 @@ def fetch(source: Source, settings: Settings, check: Check = always_wanted) -> s
             _fetch_into(clone, remote, depth, [f"+{source.ref or 'HEAD'}:{kept}"])
         except NoSuchRefError:
             if COMMIT_ID.fullmatch(source.ref):
-                _fetch_history(clone, remote)  # a server does not expand a short commit id
+                _fetch_history(clone, remote)  # servers do not expand short commit ids, so look in the history
                 return _commit_of(clone, source.ref)
             if source.ref or remote.refs(["refs/heads/*"]):
                 raise
@@ -65,7 +65,7 @@ def fetch_history(source: Source, settings: Settings, check: Check = always_want
 
 
 def remote_commits(sources: Sequence[Source], settings: Settings) -> list[str]:
-    """Where these refs of one URL are now, or nothing for one that is gone. No object is fetched."""
+    """The current commit of each ref of one URL, or an empty string for one that is gone. It fetches no objects."""
     refs = [source.ref or "HEAD" for source in sources]
     listed = Remote(sources[0], settings).refs([ref + peel for ref in refs for peel in _PEELED_FIRST])
     spellings = ([name + peel for name in ref_candidates(ref) for peel in _PEELED_FIRST] for ref in refs)
@@ -96,7 +96,7 @@ def list_commit(repo: Repo, clone: Path, commit: str) -> tuple[dict[str, Found],
 
 
 def remove_unused(redis: Redis, settings: Settings) -> None:
-    present = set((settings.data_folder / "clones").glob("*.git"))  # first, so that a new one is spared
+    present = set((settings.data_folder / "clones").glob("*.git"))  # listed first, so that a new clone is spared
     for clone in present - {clone_path(repo.source.url, settings) for repo in repos.every(redis)}:
         with suppress(BlockingIOError), _lock(clone):
             shutil.rmtree(clone, ignore_errors=True)
@@ -123,7 +123,7 @@ def _lock(clone: Path, check: Check | None = None) -> Iterator[None]:
         try:
             yield
         finally:
-            fcntl.flock(lock, fcntl.LOCK_UN)  # also for a daemon that a credential helper left behind
+            fcntl.flock(lock, fcntl.LOCK_UN)  # explicit, since a credential helper's daemon may share the file
 
 
 @contextmanager
@@ -160,6 +160,6 @@ def _fetch_history(clone: Path, remote: Remote) -> None:
 def _fetch_into(clone: Path, remote: Remote, options: Sequence[str], refs: Sequence[str]) -> None:
     try:
         remote.fetch(clone, options, refs)
-    except OtherHashError as error:  # a clone must use its remote's hash, which only the first contact tells
+    except OtherHashError as error:  # a clone must use its remote's hash algorithm, which is learned only now
         _create(clone, error.object_format)
         remote.fetch(clone, [each for each in options if each != "--unshallow"], refs)

@@ -14,7 +14,7 @@ from typing import Protocol
 from inotify_simple import INotify, flags
 from watchfiles._rust_notify import RustNotify
 
-ROOT = ""  # as a path that changed: the root itself did, or events were lost
+ROOT = ""  # the path reported when the root itself changed, or when events were lost
 
 
 class Listener(Protocol):
@@ -30,7 +30,7 @@ class FileEvents(Protocol):
     """Folders are relative to the listener's root, and end in `/`."""
 
     def expect(self, listener: Listener) -> None:
-        """`add` will soon be called for it."""
+        """Announces that `add` will soon be called for this listener, so that several can be set up together."""
 
     def add(self, listener: Listener, folders: Iterable[str]) -> None:
         """Raises `OSError` if the system refuses, with what the user can do about it."""
@@ -38,10 +38,10 @@ class FileEvents(Protocol):
     def drop(self, listener: Listener, folders: Iterable[str]) -> None: ...
 
     def wait(self) -> None:
-        """Until there may be something to take."""
+        """Blocks until `take` may have something to return."""
 
     def catch_up(self) -> None:
-        """After this, `take` has every change that was made before it."""
+        """After this, `take` returns every change that was made before the call."""
 
     def take(self) -> Heard: ...
 
@@ -70,7 +70,7 @@ class FolderEvents:
         pass
 
     def add(self, listener: Listener, folders: Iterable[str]) -> None:
-        # Parents go first, so that a folder which is missing now is heard of when it returns.
+        # Parents are watched first, so that an event reports a missing folder when it comes back.
         for folder in sorted(folders):
             with self._lock:
                 try:
@@ -129,8 +129,8 @@ class FolderEvents:
 class TreeEvents:
     """macOS's FSEvents, which watches whole trees and reports a little late, but in order.
 
-    To catch up, a marker file is made and its own event awaited. A notifier cannot gain a tree, so a new one
-    replaces it, and both run until the old one has caught up.
+    To catch up, this creates a marker file and waits for that file's event. A running notifier cannot be given another
+    tree, so a new one replaces it. Both run until the old one has caught up, so that no event is lost.
     """
 
     _ACTIVE_STEP_MS, _QUIET_STEP_MS, _ACTIVE_MS = 2, 20, 2000  # the notifier polls its own buffer
@@ -140,7 +140,7 @@ class TreeEvents:
         scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._scratch = scratch.resolve()
         self._listeners: dict[str, set[Listener]] = {}  # by root
-        self._roots: set[str] = set()  # those that the running notifier has
+        self._roots: set[str] = set()  # the roots that the running notifier watches
         self._stop_running = threading.Event()
         self._turn = threading.RLock()  # for replacing the notifier or catching up with it
         self._news = threading.Condition()
@@ -210,7 +210,7 @@ class TreeEvents:
                     for _, path in events:
                         self._hear(path, stop)
                     self._news.notify_all()
-        except Exception:  # the notifier gives up on a name that is not UTF-8, for one
+        except Exception:  # for example, the notifier fails on a name that is not UTF-8
             with self._news:
                 self._roots = set()
                 self._lose_track()

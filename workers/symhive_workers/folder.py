@@ -35,7 +35,7 @@ class Folder:
         self._repo, self._settings, self._root = repo, settings, repo.source.root
         self._listed_at = time.time_ns()
         self._is_real = {"": True}
-        self._git_dirs: dict[str, Path | None] = {}  # by work tree; `None` where it has its own
+        self._git_dirs: dict[str, Path | None] = {}  # by work tree; `None` if it is a real repository
         self.require_root()
 
     def require_root(self) -> None:
@@ -51,7 +51,7 @@ class Folder:
         return self.files
 
     def list_some(self, paths: Collection[str], known: Collection[str] = ()) -> dict[str, Found]:
-        """The source at or below `paths`. Those in `known` need only exist, which spares asking git."""
+        """Lists the source at or below `paths`. Paths in `known` only have to exist, which saves running git."""
         for path in known:
             self._add(path)
         unknown = [path for path in paths if path not in known and os.path.lexists(f"{self._root}/{path}")]
@@ -65,7 +65,7 @@ class Folder:
         return storable(path, read_regular(f"{self._root}/{path}"))
 
     def source_folders(self, paths: Collection[str] = ()) -> set[str]:
-        """After listing all, or `paths`: every folder there where a new file could be source, even if empty."""
+        """Every folder, even an empty one, where a new file could be source. Call it after listing all, or `paths`."""
         folders = {folder for folder, is_real in self._is_real.items() if is_real}
         folders = within(folders, paths) if paths else folders
         met = {f"{path}/" for path in paths if Path(self._root, path).is_dir() and self._is_real_folder(f"{path}/")}
@@ -78,7 +78,7 @@ class Folder:
         return {folder for folder in folders if printable(folder) == folder}
 
     def may_have_changed(self, folders: Iterable[str]) -> bool:
-        """Since it was listed. A file that comes or goes changes its folder, so this needs no second listing."""
+        """Whether anything may have changed since the listing. Adding or removing a file changes its folder's ctime."""
         try:
             return any(
                 self._is_recent(os.lstat(f"{self._root}/{each}").st_ctime_ns) for each in (*folders, *self.files)
@@ -87,7 +87,7 @@ class Folder:
             return True
 
     def rules_may_have_changed(self) -> bool:
-        """Whether git may have other files to name since the listing, as after `git add --force`."""
+        """Whether git might list other files now than it did, as after `git add --force`."""
         for tree in (f"{self._root}/{tree}" for tree, git_dir in self._git_dirs.items() if not git_dir):
             for path in git(tree, "rev-parse", "--git-path", "index", "--git-path", "info/exclude").splitlines():
                 with suppress(OSError):
@@ -128,7 +128,7 @@ class Folder:
         return ""
 
     def _list(self, tree: str, only: Collection[str]) -> None:
-        """`tree` is the root or a repository nested in it, and `only` is relative to that."""
+        """Lists `tree`, which is the root or a repository nested in it. Paths in `only` are relative to `tree`."""
         nested = {above for path in only for above in _folders_above(path) if self._has_git(tree + above)}
         for name, tag in self._ask_git(tree, [*only, *nested]).items():
             path = tree + name
@@ -155,7 +155,7 @@ class Folder:
         return dict.fromkeys(self._taken_in(tree, paths), _UNTRACKED) | tags
 
     def _taken_in(self, tree: str, paths: list[str]) -> list[str]:
-        """The untracked files that a `!` line wants. Git finds those with the lines' last names, at any depth."""
+        """The untracked files that a `!` line includes. Git finds candidates by each line's last name, at any depth."""
         if not self.rules.wanted:
             return []
         names = [f"--exclude={each.rstrip('/').rpartition('/')[2]}" for each in self.rules.wanted]
@@ -164,7 +164,7 @@ class Folder:
         return [name for name in os.fsdecode(listed).split("\0")[:-1] if self.rules.takes_in(tree + name)]
 
     def _enter(self, tree: str, only: Collection[str]) -> None:
-        """Git names a submodule or a nested repository without its files."""
+        """Lists a submodule or a nested repository, which git names without its files."""
         if not self._has_git(tree) or self.rules.excludes(tree) or tree in self._git_dirs:
             return
         with suppress(OSError, SkippedError):
@@ -182,7 +182,7 @@ class Folder:
         return os.path.lexists(f"{self._root}/{folder}.git")
 
     def _add(self, path: str) -> bool:
-        """False if `path` is a folder."""
+        """Records the file, if it exists. Returns False if `path` is a folder."""
         try:
             status = os.lstat(f"{self._root}/{path}")
         except PermissionError:
@@ -203,7 +203,7 @@ class Folder:
         return True
 
     def _is_real_folder(self, folder: str) -> bool:
-        """A folder above a tracked file may have become a link since."""
+        """Whether no part of the path is a symlink. A tracked file's folder may have been replaced by one."""
         if (is_real := self._is_real.get(folder)) is None:
             above = folder[: folder.rfind("/", 0, -1) + 1]
             is_link = os.path.islink(f"{self._root}/{folder[:-1]}")  # noqa: PTH114 (`Path` is slow)
@@ -223,7 +223,7 @@ class Folder:
         return Found(skipped=f"symlink to {printable(target)}")
 
     def _found(self, status: os.stat_result) -> Found:
-        """A file that changed within the last tick of its clock could change again and look the same."""
+        """A file changed within the last clock tick gets no stamp, since it could change again and keep its times."""
         if self._is_recent(changed_at := status.st_ctime_ns):
             return Found(status.st_size)
         return Found(status.st_size, f"{hash((changed_at, status.st_mtime_ns, status.st_size, status.st_ino)):x}")
@@ -263,7 +263,7 @@ def _folders_above(path: str) -> list[str]:
 
 
 def is_in_git(folder: str) -> bool:
-    """A folder that the repository around it ignores, such as an installed package, stands alone."""
+    """Whether a git repository covers the folder. An ignored one, such as an installed package, counts as plain."""
     if not any(os.path.lexists(each / ".git") for each in (Path(folder), *Path(folder).parents)):
         return False
     try:

@@ -18,7 +18,7 @@ from symhive_workers.editing import journal
 
 REAP_SECONDS = 1
 PRESSURE_SECONDS = 3
-TIGHT_MEMORY_SHARE = 0.8  # above this, garbage gets no grace
+TIGHT_MEMORY_SHARE = 0.8  # above this, garbage is deleted without a grace period
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ def _collect(redis: Redis, settings: Settings, grace: float) -> None:
 
 
 class _Relief:
-    """Collects at once when memory is tight, but not again until the repositories have changed."""
+    """Collects garbage at once when memory is tight, and again only after memory use or the repositories change."""
 
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
@@ -82,9 +82,9 @@ class _Relief:
         state = (len(repos.ids(redis)), used * 100 // limit)
         if state != self._collected_for:
             self._collected_for = state
-            garbage.collect(redis, 0)  # dooms
-            garbage.collect(redis, 0)  # deletes
+            garbage.collect(redis, 0)  # the first pass marks the garbage
+            garbage.collect(redis, 0)  # and the second deletes it
             used, limit = memory(redis)
-        if 0 < limit <= used:  # workers cannot even dequeue
+        if 0 < limit <= used:  # Redis is so full that workers cannot even dequeue
             for repo_id in runs.busy_repos(redis):
                 runs.fail(redis, repo_id, StoreFullError())

@@ -41,7 +41,7 @@ def printable(path: str) -> str:
 
 
 def ignore_text(data: bytes) -> str:
-    """PowerShell's `>` writes UTF-16, and a rule that is misread would leave nothing out."""
+    """Decodes an ignore file. It may be UTF-16, from PowerShell's `>`, and a misread rule would exclude nothing."""
     text = read_text(data)
     return decode(text.utf8) if text else ""
 

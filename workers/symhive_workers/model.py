@@ -28,7 +28,7 @@ _CHECK = "Check SYMHIVE_MODEL_URL and SYMHIVE_MODEL_NAME."
 
 
 class CutOffError(UnavailableError):
-    """About one prompt, so the others are still worth sending."""
+    """The reply to one prompt was cut off. The other prompts are still worth sending."""
 
 
 class _Message(Struct):

@@ -1,4 +1,9 @@
-"""A worker's parser child. Grammars segfault and queries cannot be interrupted, so they run only here."""
+"""A worker's parser child. Grammars segfault and queries cannot be interrupted, so they run only here.
+
+The goal is that one bad file costs only its own result. The child writes the number of the call that it is in to shared
+memory. So when it crashes or runs out of time, the parent knows which input to blame, and sends the others to a new
+child.
+"""
 
 import gc
 import mmap
@@ -19,7 +24,7 @@ from symhive.base.settings import FromEnvironment
 T = TypeVar("T")
 
 IDLE_SECONDS = 1
-MAX_KILLS = 3  # a kill from outside is blamed on the input only when it keeps happening there
+MAX_KILLS = 3  # an outside kill is blamed on an input only after it was hit this often
 
 
 class ParserSettings(FromEnvironment, frozen=True):
@@ -37,7 +42,7 @@ class Parser:
 
     def __init__(self) -> None:
         self._seconds = ParserSettings.load().parse_seconds
-        self._position = memoryview(mmap.mmap(-1, 8)).cast("q")  # shared: which call the child is in
+        self._position = memoryview(mmap.mmap(-1, 8)).cast("q")  # shared with the child: the call that it is in
         self._child: tuple[int, Connection] | None = None
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
@@ -91,14 +96,14 @@ class Parser:
             os._exit(0)
 
     def _bury(self) -> int:
-        """The signal that ended the child."""
+        """Reaps the dead child, and returns the signal that ended it."""
         assert self._child
         (pid, pipe), self._child = self._child, None
         pipe.close()
         return -os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
     def _serve(self, pipe: Connection) -> None:
-        gc.disable()  # extraction makes many objects and few cycles, so once a batch is enough
+        gc.disable()  # extraction makes many objects and few cycles, so collect once a batch
         with suppress(EOFError, OSError):
             while True:
                 function, calls = pipe.recv()

@@ -80,7 +80,7 @@ def _by_url(redis: Redis, host: str) -> list[list[Repo]]:
 
 
 def _mark_stale(redis: Redis, group: list[Repo], error: SymhiveError) -> None:
-    """Answers then say that they may be old."""
+    """Records the error, so that answers warn that they may be out of date."""
     for repo in group:
         repos.update(redis, repo.id, error=str(error))
 

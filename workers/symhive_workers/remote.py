@@ -1,4 +1,4 @@
-"""A repository on a git host: asking it, following it when it is renamed, and putting its refusals into words."""
+"""Talks to a repository on a git host, follows it when it is renamed, and explains the host's errors."""
 
 import re
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ class Remote:
     def __init__(self, source: Source, settings: Settings, check: Check = always_wanted) -> None:
         self._source, self._settings, self._check = source, settings, check
         self._url = source.url
-        # Decided by the URL that was asked for, so that another host cannot spend the token by pointing to GitHub.
+        # These depend on the original URL, so that another host cannot use the token by redirecting to GitHub.
         self._credentials = credentials_for(source.url, settings)
 
     def refs(self, patterns: Sequence[str]) -> dict[str, str]:

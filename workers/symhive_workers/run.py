@@ -59,7 +59,8 @@ def _index(context: Context, run: Run) -> None:
     try:
         (_index_folder if repo.source.root else _index_clone)(context, run)
     except (NotFoundError, UnavailableError):
-        # An upgrade outdates every shard, also where the source is gone. But a job that waits must hear the error.
+        # After an upgrade every file must be parsed again, even if its source is gone, so the stored files are used.
+        # But if a job is waiting, it must be told of the error.
         if not repo.generation or repo.extractor == extractor_version() or indexing.jobs_of(run.redis, repo.id):
             raise
         _index_stored(context, run)
@@ -107,7 +108,7 @@ def _update(context: Context, run: Run, old: Mapping[str, Entry], files: dict[st
     versions = {path: entry.version for path, entry in old.items() if entry.version.startswith(f"{version}+")}
     if indexing.REREAD in run.dirty:
         changed = files
-        # A shard never changes, so another try at one that crashed gets a version of its own.
+        # A stored shard never changes, so retrying a parse that crashed needs a new version.
         problems = snapshots.problems(run.redis, run.repo.id)
         versions |= {path: f"{version}+{run.lease.fence}" for path in problems if problems[path].endswith(RETRY_ADVICE)}
     run.total = len(changed)
@@ -159,7 +160,7 @@ def _load(path: str, found: Found, read: Reader, version: str) -> tuple[Entry | 
     except SkippedError as skipped:
         reason = str(skipped)
         if reason == "binary" and language_of(detect_language(path, b"")).is_code:
-            reason = "named like source, but not text"  # answers do not mention binary files
+            reason = "named like source, but not text"  # answers never warn of "binary" files
         return Entry("", "", version, found.size, reason, stamp), b""
     except (FileNotFoundError, NotADirectoryError):
         return None, b""

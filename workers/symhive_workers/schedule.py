@@ -26,7 +26,7 @@ class Schedule:
     def _set_due(self, chore: Chore, due: float) -> None:
         with self._changed:
             if due < self._due.get(chore, float("inf")):
-                self._due.pop(chore, None)  # of those that are due together, the first to be so goes first
+                self._due.pop(chore, None)  # moves it last, so ties go to the chore that was due first
                 self._due[chore] = due
             self._changed.notify_all()
 

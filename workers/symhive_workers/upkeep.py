@@ -1,4 +1,4 @@
-"""A round over this host's folders: it learns the project of each, and lets removed worktrees go."""
+"""A regular check of this host's folders, which finds each one's project and removes deleted worktrees."""
 
 import logging
 import os
@@ -57,7 +57,7 @@ class Upkeep:
             time.sleep(ROUND_SECONDS)
 
     def _recognise(self, repo_ids: set[str]) -> None:
-        """Folders that an older symhive indexed, and new ones at an old path. Only their host can look at them."""
+        """Finds the projects of folders that an older symhive indexed, or that were replaced. Only their host can."""
         for repo in repos.get_many(self._redis, repo_ids):
             if not repo.source.root or repo.source.host != self._host:
                 self._elsewhere.add(repo.id)
@@ -69,13 +69,13 @@ class Upkeep:
 
 
 def _is_replaced(folder: KnownFolder) -> bool:
-    """By another checkout. An empty mount point, or what is left of a worktree, is no successor."""
+    """Whether another checkout has taken the path. An empty mount point or the remains of a worktree do not count."""
     root = folder.source.root
     return mark_of(root) != folder.identity.folder and os.path.lexists(f"{root}/.git")
 
 
 def _is_disowned(worktree: Worktree) -> bool:
-    """The main checkout is there, and git has removed, pruned or moved the worktree."""
+    """Whether the main checkout still exists, and git has removed, pruned or moved the worktree."""
     git_dir = Path(worktree.git_dir)
     if not git_dir.exists():
         return (worktree.common_dir / "HEAD").exists()
@@ -83,7 +83,7 @@ def _is_disowned(worktree: Worktree) -> bool:
 
 
 def _seems_deleted(worktree: Worktree) -> bool:
-    """As opposed to unmounted, locked, or renamed for a while."""
+    """Whether the worktree was really deleted, and not just unmounted, locked or renamed for a while."""
     top, git_dir = Path(worktree.top), Path(worktree.git_dir)
     if not worktree.parent or mark_of(top.parent) != worktree.parent or top.exists():
         return False

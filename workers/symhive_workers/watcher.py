@@ -25,7 +25,7 @@ from symhive_workers.upkeep import Upkeep
 
 THREADS = 4  # for listings, so that a huge folder does not hold up the others
 QUIET_SECONDS, MAX_GATHER_SECONDS = 0.005, 0.1  # a save is several events, and is best indexed after the last
-SWITCH_SECONDS = 0.0005  # how long a listing may keep the interpreter from a question's flush
+SWITCH_SECONDS = 0.0005  # how long a listing may hold the GIL while a flush waits
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ class Watcher:
         threading.Thread(target=self._keep_delivering, daemon=True).start()
 
     def follow_store(self) -> None:
-        """Until the connection breaks."""
+        """Handles flushes and changes to repositories, until the connection breaks."""
         for news in watches.news_for(self._redis, self._host):
             if isinstance(news, Flush):
                 self._flush(news)

@@ -21,7 +21,7 @@ class WebClient(httpx.Client):
     def __init__(self, address: httpx.URL, **options: Any) -> None:
         try:
             super().__init__(trust_env=False, proxy=_proxy_for(address), verify=_certificates(), **options)
-        except (ValueError, httpx.InvalidURL):  # not quoted, since it may hold a password
+        except (ValueError, httpx.InvalidURL):  # the message omits the address, which may hold a password
             raise InvalidError(
                 "The proxy's address cannot be used. "
                 "HTTPS_PROXY, HTTP_PROXY and ALL_PROXY take http://, https://, socks5:// or socks5h://."
@@ -50,6 +50,6 @@ def _certificates() -> ssl.SSLContext:
     if not (os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")):
         context.load_verify_locations(certifi.where())  # python.org's build for macOS comes with none
     if trusted_by_git := os.environ.get("GIT_SSL_CAINFO"):
-        with suppress(OSError):  # git reports it
+        with suppress(OSError):  # git itself reports a bad file
             context.load_verify_locations(trusted_by_git)
     return context

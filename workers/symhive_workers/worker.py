@@ -107,7 +107,7 @@ class Worker(SimpleWorker):
         return reply.error
 
     def _beat(self) -> None:
-        """Writes the whole record, so that it also comes back after Redis has lost it."""
+        """Writes the worker's whole record, so that it comes back if Redis has lost it."""
         self.last_heartbeat = now()
         with self.connection.pipeline() as pipeline:
             pipeline.hset(self.key, mapping={**self.serialize(), "state": "idle"})

@@ -1,1 +1,1 @@
-"""One module a topic. Each is found by itself, and adds its routes with `@route`."""
+"""The routes, one module for each topic. Modules are discovered automatically, and register with `@route`."""

@@ -24,7 +24,7 @@ class Hook(Struct):
     event: Literal["start", "edit"]
     places: Annotated[list[tuple[Name, Name]], Meta(max_length=10)]  # a repository and a path in it, best first
     lines: Annotated[list[tuple[int, int]], Meta(max_length=10_000)] = []  # first and last of each change
-    missed: Annotated[int, Meta(ge=0, le=2**32)] = 0  # hooks that gave up since the last one that did not
+    missed: Annotated[int, Meta(ge=0, le=2**32)] = 0  # how many hooks timed out or failed since the last that succeeded
     compares: bool = False  # asks for the answer's `source`
 
 

@@ -11,7 +11,7 @@ from symhive_api.routing import route, service_of
 from symhive_api.streams import Event, event_stream
 
 JOBS_LISTED = 200
-# A job is its tool, called without waiting.
+# Creating a job calls the matching tool with `wait=false`.
 TOOLS_BY_TYPE = {
     "index_folder": "index_folder",
     "index_repo": "index_repo",

@@ -41,7 +41,7 @@ async def call_tool(request: Request, name: str, body: dict[str, Any]) -> Respon
     async with while_connected(request.receive) if tool_named(name).role == "read" else nullcontext():
         if "text/event-stream" in accepted:
             events = _streamed(request, name, body)
-            # Waited for here, so that a call that is refused outright gets its own status.
+            # The first event is awaited here, so that a call that is refused outright gets an HTTP error status.
             return event_stream(request, events, first=await anext(events))
         fitted = await dispatch(service_of(request), request.user, name, body)
     if accepted.startswith("text/plain"):

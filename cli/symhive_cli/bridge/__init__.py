@@ -1,1 +1,1 @@
-"""`symhive mcp`: MCP over stdio, carried to the shared service. Without the SDK, which is slow to load."""
+"""`symhive mcp`, which relays MCP from stdio to the shared service. It avoids the SDK, which is slow to load."""

@@ -53,7 +53,7 @@ class Message(Struct):
 
     @property
     def version(self) -> Any:
-        """Only in the stateless revision, where each request names it."""
+        """The protocol version, which only requests of the stateless revision carry."""
         return self.param("_meta", f"{_META}protocolVersion")
 
     @property

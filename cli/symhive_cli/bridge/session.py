@@ -1,4 +1,4 @@
-"""One client's conversation. Its opening is answered here, so that it need not wait for the service."""
+"""One client's session. The handshake is answered here, so that it need not wait for the service to start."""
 
 import os
 import secrets
@@ -35,7 +35,7 @@ NAMES_A_FOLDER = ("index_folder", "watch_folder", "unwatch_folder")
 @dataclass
 class _Call:
     id: int | str
-    link: Link | None = None  # while the call has it
+    link: Link | None = None  # set while the call uses the connection
     is_cancelled: bool = False
 
 
@@ -48,7 +48,7 @@ class Session:
         self._agent, self._version = secrets.token_hex(8), ""
         self._offers_roots = False
         self._unanswered: dict[Future[None], tuple[_Call, Message]] = {}
-        # Weak, and so never cleared by id: a client may use an id again as soon as it has the answer.
+        # Entries vanish when their call ends. Deleting by id would be wrong: a client may reuse an id at once.
         self._calls: WeakValueDictionary[int | str, _Call] = WeakValueDictionary()
         self._threads, self._output = ThreadPoolExecutor(CALLS_AT_ONCE), threading.Lock()
 
@@ -80,7 +80,7 @@ class Session:
             os._exit(0)  # closes every connection, which cancels its call
 
     def _warm_up(self) -> None:
-        """Starts the service, and has it load its MCP side. A failure is told with the first answer."""
+        """Starts the service and has it load its MCP code. A failure is reported with the first real answer."""
         with suppress(SymhiveError), self._upstream.link() as link:
             list(link.post(b'{"jsonrpc":"2.0","id":0,"method":"ping"}', link.client))
 
@@ -88,7 +88,7 @@ class Session:
         if message.id is None:
             self._notice(message)
         elif not message.method:
-            self._workspace.move_to(message.result)  # roots are all that is ever asked
+            self._workspace.move_to(message.result)  # a response; the bridge only ever asks for roots
         elif (result := self._own_answer(message)) is not None:
             self._send(message.id, {"result": result})
         else:
@@ -117,8 +117,8 @@ class Session:
             return {} if message.method == "ping" else None
         if message.method == "server/discover":
             return protocol.DISCOVERED
-        # In this revision a server asks by answering, and the client repeats its request with the roots.
-        # Nothing tells when they change, so they are asked for with each request.
+        # In this revision a server asks for roots by answering with a question, and the client repeats its request with
+        # them. Nothing announces a change of roots, so they are asked for with each request.
         if message.method in USES_THE_PROJECT and message.offers_roots and message.param("inputResponses") is None:
             return protocol.ROOTS_WANTED
         return None
@@ -142,7 +142,7 @@ class Session:
     def _caller(self, client: Client, message: Message) -> Client:
         personal = "1" if is_personal(self._data_folder) else ""
         client = client.calling_as(agent=self._agent, toolsets=self._toolsets, personal=personal)
-        # An agent that names a folder may be about to leave parts of it out, so nothing is indexed before.
+        # An agent that names a folder may want to exclude parts of it, so the project is not indexed beforehand.
         if message.method not in USES_THE_PROJECT or message.param("name") in NAMES_A_FOLDER:
             return client
         return self._defaults.applied(client, self._folders(message), message.param("arguments", "repo"))
@@ -151,7 +151,7 @@ class Session:
         return folders_in(message.param("inputResponses", "roots")) if message.version else self._workspace.folders
 
     def _for_the_server(self, message: Message, line: bytes) -> bytes:
-        """Without the roots, and with a folder's path made absolute: the server has a working folder of its own."""
+        """The request without its roots, and with a relative folder made absolute, since the server runs elsewhere."""
         path = message.param("arguments", "path") if message.param("name") in NAMES_A_FOLDER else None
         is_relative = isinstance(path, str) and path.strip() and not path.startswith(("~", "file://"))
         if not is_relative and message.param("inputResponses") is None:

@@ -38,18 +38,18 @@ class Link(NamedTuple):
             raise UnavailableError(CUT_OFF) from None
 
     def hang_up(self) -> None:
-        """Which is how a call to a stateless server is cancelled."""
+        """Closes the connection, which is how a call to a stateless server is cancelled."""
         with suppress(OSError, AttributeError):  # it may have closed meanwhile
             self.connection.sock.shutdown(socket.SHUT_RDWR)
 
     @property
     def is_open(self) -> bool:
-        """An idle connection has something to read only once it has been closed."""
+        """Whether the idle connection is still open. It only becomes readable when the server has closed it."""
         return self.connection.sock is not None and not select.select([self.connection.sock], [], [], 0)[0]
 
 
 def _events(response: HTTPResponse) -> Iterator[bytes]:
-    """A stream that breaks off reads like one that has ended, so its last message tells them apart."""
+    """Yields the stream's messages. If the last is not a response, the stream was cut off, and this raises."""
     answered = False
     for line in response:
         if line.startswith(b"data: {") and line.endswith(b"\n"):
@@ -68,7 +68,7 @@ class Upstream:
 
     @contextmanager
     def link(self) -> Iterator[Link]:
-        """Checked before use, because a request that may have arrived is never sent again."""
+        """Lends a connection. It is checked before use, since a request that may have arrived is never sent again."""
         link = self._reused() or self._new()
         try:
             yield link

@@ -8,11 +8,11 @@ from urllib.parse import unquote, urlsplit
 
 from symhive_cli.defaults import Folders
 
-ROOTS_SECONDS = 2  # then the working folder stands in, until the client answers
+ROOTS_SECONDS = 2  # how long to wait for roots, before using the working folder meanwhile
 
 
 class Workspace:
-    """For the revisions in which a client tells when its roots have changed."""
+    """The client's current folders, for the protocol revisions in which it announces changes to its roots."""
 
     def __init__(self) -> None:
         self._settled = threading.Event()
@@ -33,7 +33,7 @@ class Workspace:
 
 
 def folders_in(listed: Any) -> Folders:
-    """`listed` answers `roots/list`. The root that holds the working folder comes first."""
+    """The folders in `listed`, an answer to `roots/list`. The root that holds the working folder comes first."""
     here, roots = [], []
     with suppress(OSError):  # it may have been deleted
         here = [Path.cwd()]

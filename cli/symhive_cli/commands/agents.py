@@ -83,7 +83,7 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
     from symhive_cli.setup.clients import all_clients
 
     settings = Settings.load()
-    # Saved settings are not copied: the copy would win over a later change.
+    # Saved settings are not copied into the clients' files, since a copy would override a later change.
     given = environment.given()
     if toolsets != environment.saved().get("SYMHIVE_TOOLSETS"):
         given["SYMHIVE_TOOLSETS"] = toolsets

@@ -35,7 +35,8 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help
         return
     if tool.endswith("_folder") and isinstance(path := given.get("path"), str) and os.path.lexists(path):
         given["path"] = str(Path(path).absolute())
-    # The first whose default repository is indexed answers. The last has none, and its answer names the one used.
+    # These are tried in order until one's default repository is indexed. The last has no default, so the server picks
+    # one and names it.
     callers = [client.calling_as(repo=str(Path.cwd())), client]
     if client.is_connected:
         from symhive_cli.defaults import Defaults, Folders
@@ -58,7 +59,7 @@ def _help_for(name: str) -> str:
 
 
 def _by_key(arguments: tuple[str, ...]) -> dict[str, Any]:
-    """The server reads numbers, flags and JSON out of text."""
+    """Groups the arguments by key. Values stay text, which the server converts to numbers, flags or JSON."""
     given: dict[str, list[str]] = {}
     for argument in arguments:
         key, equals, text = argument.partition("=")

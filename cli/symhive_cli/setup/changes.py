@@ -28,7 +28,7 @@ class Change:
     folder: Path  # the client's own, which stays when it is left empty
 
     def verb(self) -> str:
-        """Empty where there is nothing to do."""
+        """What the change does to the file, in one word, or an empty string if there is nothing to do."""
         before = self._text()
         after = self.edit(before)
         return "" if after == before else "create" if not before else "change" if after else "delete"
@@ -86,7 +86,7 @@ def carry_out(changes: list[Change], *, yes: bool, dry_run: bool) -> None:
 
 
 def delete_data(folder: Path) -> None:
-    """By name, because SYMHIVE_HOME may be a folder that holds other things too."""
+    """Deletes only symhive's own files, because SYMHIVE_HOME may hold other things too."""
     for name in DATA_FOLDERS:
         shutil.rmtree(folder / name, ignore_errors=True)
     for name in DATA_FILES:

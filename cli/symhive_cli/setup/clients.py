@@ -1,4 +1,4 @@
-"""Where each client reads its servers and its rules. All of it is the user's own, none a project's."""
+"""Where each client reads its servers and its rules. Only the user's files are changed, never a project's."""
 
 import json
 import os
@@ -29,7 +29,10 @@ class AgentClient(NamedTuple):
 
 
 def all_clients(variables: Mapping[str, str]) -> dict[str, AgentClient]:
-    """`variables` are for the bridge. Its path is given in full, since desktop programs have a short PATH."""
+    """Every client, by name.
+
+    `variables` go to the bridge, whose full path is used as desktop apps have a short PATH.
+    """
     home = Path.home()
     config = _folder("XDG_CONFIG_HOME", home / ".config")
     desktop = home / "Library/Application Support" if sys.platform == "darwin" else config

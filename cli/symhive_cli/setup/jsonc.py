@@ -35,14 +35,14 @@ def with_member(text: str, path: Sequence[str], value: object) -> str:
     written = json.dumps(value, indent=unit, ensure_ascii=False).replace("\n", margin)
     if found:
         return text[: found.value_start] + written + text[found.end :]
-    # As the first member it needs no change to another's line. A comment on the brace's line stays there.
+    # It is added as the first member, so no other line needs a comma. A comment on the brace's line stays there.
     at = _end_of(_LINE_COMMENT, text, opening + 1)
     closing = newline + unit * depth if text[at] == "}" else ""
     return f'{text[:at]}{margin}"{name}": {written}{"," if members else closing}{text[at:]}'
 
 
 def without_member(text: str, path: Sequence[str]) -> str:
-    """`path` must exist. The objects that held only this member go with it, unless they hold a comment."""
+    """Removes the member at `path`, which must exist. Objects left empty go too, unless they hold a comment."""
     plain = jsonc.plain(text)
     heading = opening = plain.index("{")
     for name in path[:-1]:

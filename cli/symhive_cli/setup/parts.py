@@ -1,4 +1,4 @@
-"""What symhive keeps in a file. Each part turns the file's text into the text with it, or without it."""
+"""What symhive keeps in a client's file. Each part can add itself to the file's text and remove itself again."""
 
 import re
 from dataclasses import dataclass
@@ -100,7 +100,7 @@ class TomlServer:
 
     def _written(self, document: tomlkit.TOMLDocument, like: str) -> str:
         text = _BOM * like.startswith(_BOM) + tomlkit.dumps(document)
-        # tomlkit parts tables with a blank line, and leaves that behind when the last one goes.
+        # tomlkit separates tables with a blank line, and leaves it behind when the last table is removed.
         if like.strip() and text.strip():
             text = text.rstrip("\r\n") + like[len(like.rstrip("\r\n")) :]
         return re.sub(r"\r?\n", _newline(like), text)

@@ -32,7 +32,7 @@ def wait_for_turn() -> None:
 
 
 def let_pass(has_lookups: Callable[[], bool]) -> None:
-    """Pauses while lookups run. It stops early if they are idle, as when one waits for a lock that this thread holds."""
+    """Pauses while lookups run, unless they are idle, as when one waits for a lock that this thread holds."""
     until = time.monotonic() + MAX_PAUSE_SECONDS
     while has_lookups() and time.monotonic() < until:
         worked = time.process_time()

@@ -1,8 +1,8 @@
-"""Takes comments out of the way of whatever reads syntax.
+"""Removes the comments that would get in a query's way.
 
-A comment is a node like any other, so one inside a construct parts the siblings that a pattern expects side
-by side, or is captured in place of one. Such comments are blanked and the tree is mended, which parses only
-the statements around them again. Comments between statements, and doc comments, stay in the tree.
+A comment is a node like any other, so one inside a construct separates siblings that a pattern expects side by side, or
+is captured in place of one. Such comments are blanked and the tree is reparsed incrementally, which touches only the
+statements around them. Comments between statements, and doc comments, stay in the tree.
 """
 
 import re
@@ -12,11 +12,11 @@ from tree_sitter import Node, Parser, Tree
 from symhive.base.text import blanked
 from symhive.model.facts import Span
 
-# What may open a comment inside a construct, in any language. The tree says whether it does.
+# Text that may open a comment inside a construct, in any language. The tree then confirms it.
 _SUSPECTS = (
     re.compile(rb"/\*(?=.{0,400}?\*/[ \t]*+[^\s\\])"),  # code follows on its line
     re.compile(rb"--\[=*\["),
-    # It follows an opening bracket, a comma or `=`, or is the last thing before a brace or a closing bracket.
+    # A line comment after an opening bracket, a comma or `=`, or just before a brace or a closing bracket.
     *(
         re.compile(rb"%b(?:(?<=[(\[,=] %b)|(?<=[(\[,=]  %b)|(?=.{0,400}+\s*+(?:[)\]{}]|end\b)))" % (mark, mark, mark))
         for mark in (b"//", b"#", b"--")
@@ -26,7 +26,7 @@ _KEPT = (b"/**", b"///", b"//!", b"/*@", b"//efine")  # queries read these
 
 
 def without_inner_comments(parser: Parser, source: bytes, tree: Tree) -> tuple[Tree, list[Span]]:
-    """The mended tree, and the comments that it lacks. A tree with errors is left to their recovery."""
+    """Returns the new tree and the spans of the removed comments. A tree with errors is left to `recovery`."""
     inner = {} if tree.root_node.has_error else _inner_comments(source, tree.root_node)
     if not inner:
         return tree, []
@@ -47,7 +47,8 @@ def _inner_comments(source: bytes, root: Node) -> dict[Span, Node]:
         while pending:
             if (node := pending.pop()).byte_range not in found and _is_comment(node):
                 found[node.byte_range] = node
-                pending += filter(None, (node.prev_sibling, node.next_sibling))  # or these would take its place
+                # or a neighbour would be in the way instead
+                pending += filter(None, (node.prev_sibling, node.next_sibling))
     return found
 
 

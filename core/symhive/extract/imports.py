@@ -24,7 +24,7 @@ def imports_of(matches: Matches, source: bytes, language: Language) -> list[Impo
         name_start = module_start if name_start < 0 else name_start
         each = Import(module.strip("\"'`<>"), name, alias, *span, name_start, alias_start, pattern.tags)
         found.setdefault((name_start, alias_start), each)
-    # A pattern that binds nothing only serves statements that no other pattern explains.
+    # A match that binds no name is a fallback, kept only for a statement that no other pattern matched.
     explained = {(each.end, each.module) for each in found.values() if each.alias}
     kept = [each for each in found.values() if each.alias or (each.end, each.module) not in explained]
     kept.sort(key=_position)

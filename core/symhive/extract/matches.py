@@ -68,7 +68,7 @@ def narrowed(pattern: QueryPattern, matches: list[Captures]) -> list[Captures]:
 
 
 def joined(captures: Captures) -> Captures:
-    """A capture that is put on several siblings reaches from the first to the last."""
+    """Merges a capture that matched several siblings into one span, from the first to the last."""
     return {
         name: piece(nodes[0].start_byte, nodes[-1].end_byte) if nodes[1:] else nodes for name, nodes in captures.items()
     }

@@ -22,7 +22,7 @@ _Event = tuple[int, int, int, QueryPattern, Captures]
 
 
 class _Open(Struct, gc=False):
-    """Something that the sweep is inside of."""
+    """A definition or block that the sweep is currently inside."""
 
     start: int
     end: int
@@ -101,7 +101,7 @@ class _Sweep:
             self._add(definition, span, around)
 
     def _home(self, span: Span, kind: Kind, tags: tuple[str, ...]) -> _Open:
-        """Leaves what only seems to hold the definition: a sibling in `int a, b` or in `a = b = 1`."""
+        """What encloses the definition. A sibling that only seems to, as in `int a, b` or `a = b = 1`, is popped."""
         around = self._stack[-1]
         if around.parent < 0:
             return around
@@ -118,7 +118,7 @@ class _Sweep:
         if found and "overload" in found[-1].tags:
             self._absorb_overload(definition)
         found.append(definition)
-        if "open" in definition.tags:  # `namespace A;` holds all up to the next of its kind in the block
+        if "open" in definition.tags:  # `namespace A;` extends to the next one, or to the block's end
             end = around.end
             self._end_before(definition, end - 1)
         if "assigned" not in definition.tags or definition.kind not in VALUE_KINDS:
@@ -137,7 +137,7 @@ class _Sweep:
         return decode(self._matches.written(self._source, captures[role][0].byte_range))
 
     def _owner(self, captures: Captures, kind: Kind) -> str:
-        """A type keeps the whole path, as in `class A::B::C`."""
+        """The name of the definition's owner. A type keeps its owner's whole path, as in `class A::B::C`."""
         owner = parse_type(self._written(captures, "owner"), self._language.notation.type_noise)
         return ".".join(owner.path) if kind in TYPE_KINDS or kind == "module" else owner.name
 

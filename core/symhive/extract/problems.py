@@ -24,7 +24,7 @@ def worded(problems: list[SyntaxProblem], is_contained: bool = True) -> str:
 
 
 def error_nodes(root: Node) -> Iterator[Node]:
-    """The innermost ones: an error node can span good code, and the errors inside it say more."""
+    """The innermost error nodes. An outer one can span good code, so the inner ones locate errors better."""
     pending = [root] if root.has_error else []
     while pending:
         node = pending.pop()

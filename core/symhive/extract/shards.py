@@ -1,4 +1,4 @@
-"""Runs a grammar, so only a worker's parser child may call it."""
+"""Builds a file's shard. This runs a grammar, so only a worker's parser child may call it."""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -21,7 +21,7 @@ from symhive.model.shard import Definition, Shard, Summary, pack
 
 MINIFIED_BYTES = 10_000
 MINIFIED_LINE_LENGTH = 1_000
-# These forms are spent on the outline and the imports.
+# These forms are only used to build the outline and the imports, so they are not stored.
 _UNSTORED_FORMS = frozenset({"wrapper", "decorator", "docstring", "tag", "import", "package", "misread"})
 
 

@@ -22,7 +22,7 @@ class Surroundings:
         self._docstrings = {captures["body"][0].start_byte: span for _, span, captures in matches.of("docstring")}
         tests = [(span[0], TEST) for span in matches.spans("decorator") if _TEST_MARK.match(source, *span)]
         self._tags = sorted([*tests, *((span[0], pattern.detail) for pattern, span, _ in matches.of("tag"))])
-        # A node that the parser made up has no width, and would lead back to itself.
+        # A node that the parser invented has no width, and would cause an endless loop, so it is left out.
         self._decorator_ends = {start: end for start, end in matches.spans("decorator") if start < end}
         self._decorator_starts = {self._trimmed(end): start for start, end in self._decorator_ends.items()}
         self._comment_starts = {
@@ -63,14 +63,14 @@ class Surroundings:
         return found
 
     def line_at(self, offset: int) -> int:
-        """Counts on from the last question, which is usually just before."""
+        """The line of an offset. It counts from the previous offset asked for, which is usually close."""
         (known, line), count = self._counted, self._source.count
         line += count(b"\n", known, offset) if offset >= known else -count(b"\n", offset, known)
         self._counted = (offset, line)
         return line
 
     def _trimmed(self, offset: int) -> int:
-        """Where the text before `offset` ends."""
+        """Where the text before `offset` ends, ignoring whitespace."""
         start = offset - _LOOK_BACK if offset > _LOOK_BACK else 0
         return start + len(self._source[start:offset].rstrip())
 

@@ -90,7 +90,7 @@ class Store:
         return self._repos
 
     def outdate(self, repo_id: str) -> None:
-        """Call this after changing a repository, so that the next read sees the change before its announcement arrives."""
+        """Call this after changing a repository, so that the next read sees it without waiting for the news."""
         if self._outdated is not None:
             self._outdated.add(repo_id)
 
@@ -203,7 +203,7 @@ class Store:
             await asyncio.sleep(RECONNECT_SECONDS)
 
     async def _follow_one_server(self) -> None:
-        """Listens until another Redis takes over. That is polled for, since the old subscription would just go silent."""
+        """Listens until another Redis takes over. It polls for that, since the subscription would just go silent."""
         run_id, outage = await self.call(_state)
         async with self.async_redis.pubsub() as subscription:
             await subscription.subscribe(NEWS)

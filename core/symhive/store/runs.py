@@ -70,7 +70,7 @@ class Run:
         self._step("seal", encode_fields(facts))
 
     def require_lease(self) -> None:
-        """Raises if the lease is lost. Call it during a long wait between two steps, so that cancelling ends the wait."""
+        """Raises if the lease is lost. Call it during a long wait, so that cancelling the run ends the wait."""
         fence = self.redis.hget(repos.key(self.lease.repo_id, "run"), "fence")
         if not fence or int(fence) != self.lease.fence:
             raise LeaseLostError

@@ -1,9 +1,10 @@
-"""Reaching a host's watcher. `Repo.watched` is the record that it acts on.
+"""How servers talk to a host's watcher, which watches the repositories that have `Repo.watched` set.
 
-A question flushes the watcher, so that it sees a file that was saved just before. A server on the watcher's own
-machine first sends a line of repository ids over a unix socket. For each it gets back at once the last ticket that the
-watch took, or a dash if the watch has work left. Only then, or from another machine, is a `Flush` published. Its
-answer travels on the channel of the news, and so arrives after the news of every request that it caused.
+The goal is that a question sees a file that was saved just before it. So the server first "flushes" the watcher, which
+then passes on all pending file events. A server on the watcher's machine sends a line of repository ids over a unix
+socket. For each, the reply is the last ticket that the watch took, or a dash if events are still pending. Only in that
+case, or from another machine, does the server publish a `Flush`. The answer to that travels on the `NEWS` channel, so
+it arrives after the announcement of every index request that the flush caused.
 """
 
 import time
@@ -29,7 +30,7 @@ class Flush(Struct, frozen=True):
 
     @property
     def heard_topic(self) -> str:
-        """The watcher is alive, but has work to do first."""
+        """The topic on which the watcher says that it is alive, but has work to do first."""
         return f"flush-heard:{self.token}"
 
     @property
@@ -38,7 +39,7 @@ class Flush(Struct, frozen=True):
 
 
 def _key(host: str) -> str:
-    """Of the heartbeat. It also names the channel for flushes."""
+    """The key of the watcher's heartbeat, which is also the name of the channel for flushes."""
     return f"{PREFIX}watcher:{host}"
 
 
@@ -60,9 +61,9 @@ def answer(redis: Redis, topic: str) -> None:
 
 
 def news_for(redis: Redis, host: str) -> Iterator[Flush | str | None]:
-    """`None` whenever listening begins, then each flush, and the id of each repository that changes.
+    """Yields each flush and the id of each repository that changes, and `None` whenever listening begins.
 
-    It ends when another server has taken over, since a subscription to the old one would only fall silent.
+    It ends when another Redis has taken over, since the subscription to the old one would just go silent.
     """
     next_beat = float("inf")
     with redis.pubsub() as subscription:
@@ -86,7 +87,7 @@ def news_for(redis: Redis, host: str) -> Iterator[Flush | str | None]:
 
 
 def _beat(redis: Redis, host: str) -> bool:
-    """False if the server has no subscriber for this host."""
+    """Renews the heartbeat. Returns False if this Redis has no subscriber for the host, as after a failover."""
     with suppress(NotServingError, OutOfMemoryError):  # a server that refuses writes still carries flushes
         redis.set(_key(host), 1, ex=3 * BEAT_SECONDS)
     return bool(redis.publish(_key(host), b""))

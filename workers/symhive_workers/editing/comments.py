@@ -21,12 +21,12 @@ _ONLY_A_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!.*|<\?\w+)?\s*")
 class Comment(NamedTuple):
     start: int
     text: str
-    kind: bytes | None  # of directive. `None`: it is documentation
-    is_free: bool  # it is not about the definition, and only happens to stand above it
+    kind: bytes | None  # the kind of directive, or `None` for documentation
+    is_free: bool  # it is not about the definition, like a licence header that happens to be above it
 
 
 class Comments:
-    """Those directly above a symbol, without any at their start that are not its own."""
+    """The comments directly above a symbol, without the leading ones that are not about it."""
 
     def __init__(self, symbol: Symbol) -> None:
         found, source = symbol.definition, symbol.file.content.source
@@ -38,11 +38,14 @@ class Comments:
         self.start = self.own[0].start if self.own else found.start
 
     def outliving(self) -> list[Comment]:
-        """Those that stay when the symbol is deleted."""
+        """The comments that stay when the symbol is deleted."""
         return [each for each in self.own if each.is_free]
 
     def kept_beside(self, new: list[Comment]) -> list[Comment]:
-        """New documentation replaces the old, and a new directive the old ones of its kind."""
+        """The old comments that survive.
+
+        New documentation replaces the old, and a directive replaces those of its kind.
+        """
         replaced = {each.kind for each in new}
         return [each for each in self.own if each.kind not in replaced]
 
@@ -64,7 +67,7 @@ def _above(symbol: Symbol) -> Iterator[Comment]:
 
 
 def _one_by_one(source: bytes, start: int, end: int) -> list[tuple[int, bytes]]:
-    """A query may capture a run of line comments as one."""
+    """Splits a run of line comments, which a query may capture as one."""
     lines = [(each.start(), each[0].rstrip()) for each in _LINE.finditer(source, start, end)]
     is_run = all(text.startswith((b"//", b"#")) for _, text in lines)
     return lines if is_run else [(start, source[start:end].rstrip())]

@@ -22,14 +22,14 @@ _KEYWORDS = re.compile(rb"[a-z\s]+")
 
 class Target(NamedTuple):
     symbol: Symbol
-    is_anchor: bool  # new code goes beside it, and it stays
+    is_anchor: bool  # new code is inserted beside the symbol, which itself stays
 
 
 class _Freedom(IntEnum):
     """What an edit may do to a symbol."""
 
     NONE = 0
-    CHANGE = 1  # it holds the target, or shares a statement with it
+    CHANGE = 1  # it contains the target, or shares a statement with it
     REMOVE = 2  # it is the target, or a part of it
 
 
@@ -37,7 +37,7 @@ def check_others_unchanged(before: File, after: File, targets: Sequence[Target])
     if not _can_compare(before, after):
         return
     unchanged = Counter((each.qualified_name, each.source) for each in _outline(after))
-    # Of two symbols with the same name and source, the one that is left must count for the one that had to stay.
+    # Targets are matched last. Of two identical symbols, the survivor then counts for the one that had to stay.
     targeted = Ranges((each.symbol.definition.start, each.symbol.definition.end) for each in targets)
     for symbol in sorted(_outline(before), key=lambda each: bool(targeted.covering(each.definition.name_start))):
         if unchanged[key := (symbol.qualified_name, symbol.source)]:
@@ -54,7 +54,7 @@ def check_others_unchanged(before: File, after: File, targets: Sequence[Target])
 
 
 def check_others_named(before: File, after: File, splices: Iterable[Splice]) -> None:
-    """For a rename, which changes the source of every symbol that uses the name."""
+    """Checks that a rename loses no other symbol. Sources cannot be compared, since a rename changes every user."""
     renamed = Ranges((each.start, each.end) for each in splices)
     for symbol in _outline(before) if _can_compare(before, after) else ():
         is_written = before.content.source.startswith(symbol.name.encode(), start := symbol.definition.name_start)
@@ -64,12 +64,12 @@ def check_others_named(before: File, after: File, splices: Iterable[Splice]) -> 
 
 
 def _outline(file: File) -> list[Symbol]:
-    """A route is no code of its own: it follows from the call or the decorator that makes it."""
+    """The symbols without routes. A route has no code of its own: it comes from a call or a decorator."""
     return [each for each in file.symbols() if each.kind != "route"]
 
 
 def _can_compare(before: File, after: File) -> bool:
-    """Mending a syntax error moves the symbols that it had swallowed, and a data file's outline may be cut short."""
+    """False if the edit mends a syntax error, which moves symbols, or if a data file's outline was cut short."""
     old, new = before.content.summary(), after.content.summary()
     is_cut_short = any(file.content.shard.problem and file.content.symbols for file in (before, after))
     return len(new.problems) >= len(old.problems) and not (is_cut_short and not before.content.shard.syntax)
@@ -81,7 +81,7 @@ def _freedom(symbol: Symbol, target: Target) -> _Freedom:
     is_shared = _share_a_statement(symbol, target.symbol)
     if _lies_in(symbol, target.symbol):
         return _Freedom.NONE if target.is_anchor else _Freedom.CHANGE if is_shared else _Freedom.REMOVE
-    # In `A = B = 8`, whoever edits B has not seen A.
+    # A symbol that shares the target's statement must not change: in `A = B = 8`, whoever edits B has not seen A.
     return _Freedom.CHANGE if _lies_in(target.symbol, symbol) and not is_shared else _Freedom.NONE
 
 
@@ -98,13 +98,13 @@ def _share_a_statement(one: Symbol, other: Symbol) -> bool:
 
 def _is_as_it_was(old: Symbol, new: Symbol) -> bool:
     """Whether its code is untouched, though the outline now gives it another extent."""
-    if old.kind == "heading" or "open" in old.definition.tags:  # it reaches to the next of its kind
+    if old.kind == "heading" or "open" in old.definition.tags:  # it extends to the next of its kind
         return True
     if old.kind in VALUE_KINDS and new.definition.end <= new.file.content.source.rfind(old.source):
-        return True  # only the first assignment of a name is its definition, and there is an earlier one now
+        return True  # a name's first assignment defines it, and the edit added an earlier one
     head, found, tail = new.source.partition(old.source)
     if found and old.kind in VALUE_KINDS and _KEYWORDS.fullmatch(head) and tail in (b"", b";"):
-        return True  # it is the last that is left of `let a, b;`, so the whole statement is its own
+        return True  # it is all that is left of `let a, b;`, so it now spans the statement
     return bool(found) and old.name.encode() in head + tail  # it has gained a signature or a clause
 
 

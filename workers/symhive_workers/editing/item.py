@@ -25,7 +25,7 @@ class Item:
     end: int
 
     def joined(self, other: "Item") -> "Item":
-        """Both as one, if nothing stands between them."""
+        """One item that spans both if nothing stands between them, and otherwise this item."""
         first, second = (self, other) if self.start <= other.start else (other, self)
         after = (first._lines() or (first.start, first.end))[1]
         is_adjacent = after <= second.start and _NOTHING.fullmatch(self.layout.source, after, second.start)
@@ -70,13 +70,13 @@ class Item:
             yield Splice(end, end, newline + gap + text)
 
     def _gap(self, start: int, end: int) -> int:
-        """How many blank lines part it from its neighbours."""
+        """How many blank lines separate the item from its neighbours."""
         above, below = self._blanks_around(start, end)
         spans = [(above, start)] if self._is_outside(below) else [(above, start), (end, below)]
         return min(max(self.layout.source.count(b"\n", *span) for span in spans), MAX_GAP)
 
     def _lines(self) -> tuple[int, int] | None:
-        """From the start of its first line to the end of its last, unless it shares one with other code."""
+        """The span of the item's whole lines, or `None` if it shares a line with other code."""
         start = self.layout.line_start(self.start)
         rest = _REST_OF_LINE.match(self.layout.source, self.end)
         return (start, rest.end()) if rest and start == self.layout.own_start(self.start) else None

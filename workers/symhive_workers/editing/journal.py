@@ -28,7 +28,7 @@ from symhive.base.privacy import SkippedError, read_regular
 from symhive.base.settings import Settings
 
 LOCK_SECONDS = 30
-_NOT_ALLOWED = (errno.EPERM, errno.EACCES, errno.EINVAL)  # the last: the owner has no id in this container
+_NOT_ALLOWED = (errno.EPERM, errno.EACCES, errno.EINVAL)  # EINVAL: the owner has no id in this container
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class Write(Struct, frozen=True):
 
     @property
     def draft(self) -> Path:
-        """Beside the file, since a rename cannot leave a file system."""
+        """The temporary file. It is beside the real one, since a rename cannot cross file systems."""
         file = Path(self.file)
         return file.with_name(f".symhive-{hashlib.sha256(os.fsencode(file.name)).hexdigest()[:16]}.tmp")
 
@@ -50,7 +50,7 @@ class Journal:
         self._path = path
 
     def write(self, writes: list[Write]) -> None:
-        """All or nothing."""
+        """Writes all the files or none."""
         try:
             write_private(self._path, msgspec.msgpack.encode(writes))
             _flush([self._path, self._path.parent])
@@ -70,7 +70,7 @@ class Journal:
             self.roll_back()
 
     def roll_back(self) -> None:
-        """A file that somebody has saved since is theirs, and stays."""
+        """Undoes an unfinished edit. A file that somebody has saved since is left as it is."""
         if not self._path.exists():
             return
         writes = []
@@ -92,7 +92,7 @@ class Journal:
 
 @contextmanager
 def locked(settings: Settings, root: str) -> Iterator[Journal]:
-    """Holds the folder's lock, with whatever a crash left half done undone."""
+    """Holds the folder's lock, after undoing any edit that a crash left half done."""
     name = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
     with _opened(_folder(settings) / f"{name}.journal") as journal:
         yield journal
@@ -131,7 +131,7 @@ def _contents(write: Write) -> bytes | None:
 
 
 def _is_ours(write: Write) -> bool:
-    """Whether the file holds the edit, or its start over the rest of the old bytes, as overwriting can leave it."""
+    """Whether the file holds our edit, or the start of it followed by old bytes, as an interrupted overwrite leaves."""
     data = _contents(write)
     if data is None or data == write.before:
         return False
@@ -140,7 +140,7 @@ def _is_ours(write: Write) -> bool:
 
 
 def _stage(write: Write, data: bytes) -> None:
-    """Leaves a draft only if that could be given the file's owner, group and mode."""
+    """Writes the draft. If it cannot be given the file's owner, group and mode, no draft is left."""
     status = Path(write.file).stat()
     try:
         with os.fdopen(os.open(write.draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as draft:

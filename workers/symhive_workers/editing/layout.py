@@ -11,7 +11,7 @@ from symhive_workers.editing.syntax import breaks_in_literals
 _OPENS_BLOCK = re.compile(r"(?:[:{(\[=\\]|=>|\bdo)\s*(?:(?:#|//).*)?$")
 _CLOSES_BLOCK = re.compile(r"\s*(?:[)\]}]|end\b)")
 _COMMENT = re.compile(r"#(?!\[)|//|/\*|--")
-_INDENTED = re.compile(r"^([ \t]+)[^\s*]", re.MULTILINE)  # ` * ` in a comment is no level
+_INDENTED = re.compile(r"^([ \t]+)[^\s*]", re.MULTILINE)  # the ` * ` of a block comment is not indentation
 
 
 def indent_of(line: str) -> str:
@@ -36,7 +36,7 @@ class Layout:
         return _spaces_of(decode(self.source))
 
     def _level_at(self, start: int, end: int) -> str:
-        """The code there decides between tabs and spaces, since long strings can outvote it in the file."""
+        """One level of indentation here. Nearby code decides, since long strings can distort a count of the file."""
         first = _INDENTED.search(decode(self.source[self.line_start(start) : end + 1]))
         if first and first[1][0] == "\t":
             return "\t"
@@ -57,10 +57,10 @@ class Layout:
         return self.newline.join(re.split(r"\r?\n", text))
 
     def placed(self, text: str, start: int, end: int) -> str:
-        """`text` as it should stand from `start` to `end`, where its first line is indented already.
+        """Reindents `text` to replace `start` to `end`. Its first line gets no indentation, since the file has that.
 
-        It may come flush left, indented as a whole, or as `get_symbol` gives it: with all lines but the
-        first indented for their place.
+        The text may come flush left, indented as a whole, or as `get_symbol` gives it: with all lines but the first
+        indented for their place.
         """
         indent = self.indent_at(start)
         first, *rest = re.split(r"\r?\n", re.sub(r"\A\s*\n", "", text).rstrip())
@@ -78,7 +78,7 @@ class Layout:
         return self.newline.join([first.lstrip(), *rest])
 
     def _code_lines(self, lines: list[str], start: int, end: int) -> dict[int, str]:
-        """Of the lines after the first, those that are neither blank nor inside a string."""
+        """The lines after the first, by index, without those that are blank or inside a string."""
         encoded = [line.encode() for line in lines]
         breaks = [start + after - 1 for after in accumulate(len(line) + 1 for line in encoded[:-1])]
         trial = self.source[:start] + b"\n".join(encoded) + self.source[end:]
@@ -91,7 +91,7 @@ class Layout:
 
 
 def _in_levels(line: str, level: str, ours: str) -> str:
-    """Spaces become tabs in a file of tabs, and tabs spaces."""
+    """Converts a line's indentation to tabs or to spaces, whichever the file uses."""
     if not level or not ours or level[0] == ours[0]:
         return line
     depth = indent_of(line).count(level)
@@ -109,7 +109,7 @@ def _spaces_of(text: str) -> str:
 
 
 def _is_mostly_copied(lines: list[str], old: set[str], indent: str) -> bool:
-    """Lines that come as they stand in the file stay so, however oddly the file is indented."""
+    """Whether most lines are copied unchanged from the file. Those keep their indentation, however odd it is."""
     as_they_stand = sum(line in old for line in lines)
     if_indented = sum(indent + line in old for line in lines) if indent else 0
     return as_they_stand > max(len(lines) // 2, if_indented)

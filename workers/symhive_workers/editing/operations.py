@@ -1,4 +1,4 @@
-"""From an edit of a symbol to splices of its file's bytes."""
+"""Turns an edit of a symbol into splices of its file's bytes."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from symhive_workers.editing.views import outlined
 
 
 class Editor:
-    """Every edit is worked out on the same bytes, so the order within a batch changes no symbol's id."""
+    """All edits are computed against the original bytes, so their order in a batch cannot change a symbol's id."""
 
     def __init__(self, view: View, file: File, edits: list[Edit]) -> None:
         content = file.content
@@ -62,7 +62,7 @@ class Editor:
         yield splice
 
     def _end_of(self, symbol: Symbol) -> int:
-        """The text of a heredoc follows the statement that opens it, and belongs to it."""
+        """Where the symbol ends, including the body of a heredoc, which follows the statement that opens it."""
         return end_of_heredoc(self._source, self._language, symbol.definition.end)
 
     def _opens_a_heredoc(self, splice: Splice) -> bool:
@@ -92,12 +92,12 @@ class Editor:
         return Splice(start, old.end, lead + code)
 
     def _defined_by(self, symbol: Symbol, text: bytes) -> Symbol | None:
-        """The definition that would take the symbol's place, in a file that has `text` there."""
+        """Parses the file with `text` in the symbol's place, and returns the definition found there."""
         old, source = symbol.definition, self._source
         trial = outlined(symbol.path, source[: old.start] + text + source[old.end :], self._language)
         inside = [each for each in trial.symbols() if 0 <= each.definition.start - old.start < len(text)]
         inside = [each for each in inside if each.kind != "route"]
-        outermost = [each for each in inside if each.parent == inside[0].parent]  # a constructor has the name too
+        outermost = [each for each in inside if each.parent == inside[0].parent]  # a constructor has its class's name
         return next((each for each in outermost if each.name == old.name), inside[0] if inside else None)
 
     def _line_break(self, at: int) -> str:
@@ -119,7 +119,7 @@ class Editor:
                 "Lengthen `find`, or pass replace_all."
             )
         text = edit.replace or ""
-        # Lines that take the place of part of one line may come flush left.
+        # Several lines that replace part of one line may be given without indentation.
         is_flush = "\n" not in edit.find and text == text.strip() and re.match(r"(?:.+\n)+\S", text)
         for match in matches if text != edit.find else ():
             start, end = match.span()
@@ -138,13 +138,13 @@ class Editor:
             text = self._line_break(found.start).join(each.text for each in staying)
             return iter([Splice(comments.start, self._end_of(symbol), text)])
         item = Item(self._layout, comments.start, self._end_of(symbol))
-        for earlier in self._deleted:  # neighbours go as one, so that no blank line or comma is left over
+        for earlier in self._deleted:  # adjacent items are removed as one, so that no blank line or comma is left
             item = item.joined(earlier)
         self._deleted.append(item)
         return item.removal()
 
     def _check_not_repeated(self, symbol: Symbol) -> None:
-        """In a group of constants, one without a value repeats the expression of the one before."""
+        """Refuses to delete a constant whose value the next one repeats implicitly, as in Go's `iota` groups."""
         found = symbol.definition
         following = next((each for each in symbol.file.symbols() if each.definition.start >= found.end), None)
         if not following or "repeats" in found.tags or "repeats" not in following.definition.tags:

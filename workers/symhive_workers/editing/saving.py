@@ -1,7 +1,7 @@
-"""From an edit of the text that the index shows to the bytes on disk.
+"""Turns an edit of the text that the index shows into the bytes to save.
 
-The index shows a file as UTF-8 with its secrets masked, and edits are worked out on that text. Here the same
-splices are made in the real text. The secrets and the encoding stay as they were, or the edit is refused.
+The index shows a file as UTF-8 with its secrets masked, and edits are worked out on that text. Here the same splices
+are made in the real text. The secrets and the encoding stay as they were, or the edit is refused.
 """
 
 import re
@@ -15,7 +15,7 @@ from symhive.base.text import decode
 from symhive.features.rename.messages import Splice
 from symhive_workers.editing.splicing import spliced
 
-# As Python, Ruby, Emacs and XML have it, on one of the first two lines.
+# An encoding declaration in the first two lines, as Python, Ruby, Emacs and XML write it.
 _DECLARES_OTHER_THAN_UTF8 = re.compile(
     rb"""(?:.*\n)?[ \t]*(?:\#|//|/\*|<\?xml).*?coding[:=][ \t"']*+(?!utf-?_?8)([\w.-]+)""", re.IGNORECASE
 )
@@ -50,7 +50,7 @@ def saved_after(path: str, saved: bytes, file: MaskedText, splices: list[Splice]
     except SkippedError as reason:
         raise InvalidError(f"{path} would be left out of the index ({reason}). Check the new text.") from None
     if not all(each.text.isascii() for each in splices):
-        # An encoding is told from the bytes, so a new character must read back as itself.
+        # The encoding is detected from the bytes, so check that new characters are read back correctly.
         if after.text.utf8 != text:
             raise _cannot_keep(path, file.text.encoding)
         if saved.isascii() and (declared := _DECLARES_OTHER_THAN_UTF8.match(saved)):
@@ -74,7 +74,7 @@ def _cannot_keep(path: str, encoding: str) -> InvalidError:
 
 
 def _check_still_hidden(path: str, before: MaskedText, after: MaskedText) -> None:
-    """A secret is known by what stands around it, so an edit beside one could put it in the diff and the index."""
+    """Secrets are recognised by their context, so an edit beside one could expose it in the diff and the index."""
 
     def times_hidden(file: MaskedText, value: bytes) -> int:
         return file.text.utf8.count(value) - file.indexed.count(value)

@@ -31,7 +31,7 @@ def problems_in(path: str, source: bytes, language: str) -> list[Problem]:
 
 
 def breaks_in_literals(source: bytes, language: str, breaks: Iterable[int]) -> set[int]:
-    """Those of the line breaks at these offsets after which a string goes on."""
+    """Returns those of the line breaks, given as offsets, that lie inside a string literal."""
     if not language_of(language).parsing.queries:
         return set()
     root = grammar_of(language).parse(source).root_node
@@ -47,7 +47,7 @@ def breaks_in_literals(source: bytes, language: str, breaks: Iterable[int]) -> s
 
 
 def end_of_heredoc(source: bytes, language: str, end: int) -> int:
-    """Where the heredoc ends that the code before `end` opens on its last line. `end` if it opens none."""
+    """If the code's last line before `end` opens a heredoc, returns where that ends. Otherwise returns `end`."""
     if not _OPENS_HEREDOC.search(source, source.rfind(b"\n", 0, end) + 1, end):
         return end
     breaks = [each.start() for each in re.compile(b"\n").finditer(source, end)]

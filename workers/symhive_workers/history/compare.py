@@ -41,8 +41,8 @@ def between_commits(repository: Repository, base: str, target: str, paths: Seque
 
 
 def with_folder(repository: Repository, base: str, paths: Sequence[str] = ()) -> Comparison:
-    """Untracked files count. The index is first brought up to date with every file that git names."""
-    with ThreadPoolExecutor(1) as beside:  # each of the two walks the whole folder
+    """Compares `base` with the folder, untracked files included. The changed files are indexed first."""
+    with ThreadPoolExecutor(1) as beside:  # both git commands walk the whole folder
         listing = beside.submit(repository.git, "ls-files", "-z", "--others", "--exclude-standard", paths=paths)
         raw = _diff(repository, [base], paths)
     untracked = [repository.prefix + each for each in decode(listing.result()).split("\0")[:-1]]
@@ -72,7 +72,7 @@ def with_folder(repository: Repository, base: str, paths: Sequence[str] = ()) ->
 
 def _sides(repository: Repository, found: list[Difference], remedy: list[str]) -> tuple[Side, Side]:
     entries = entries_of(repository, [version for each in found for version in each], remedy)
-    # A file that may be shown on one side only has not been added or removed.
+    # A file that is hidden on one side is left out, or it would look added or removed.
     shown = [each for each in found if all(version in entries for version in each if version.object_id)]
     return (
         {each.before.path: entries.get(each.before) for each in shown},
@@ -97,7 +97,7 @@ def _add_submodules(comparison: Comparison, found: Iterable[submodules.Submodule
 
 
 def _is_own_repository(repository: Repository, untracked: str) -> bool:
-    """Git names such a folder without its files. A worktree, whose `.git` is a file, is not indexed either."""
+    """Git lists a nested repository without its files. A worktree, whose `.git` is a file, does not count."""
     return untracked.endswith("/") and Path(repository.root, untracked, ".git").is_dir()
 
 

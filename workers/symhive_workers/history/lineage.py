@@ -65,19 +65,19 @@ class Lineage:
                         break
 
     def _arrival(self, repository: Repository, parent: str, commit: str) -> SymbolChange | None:
-        """It may have come from another file."""
+        """The symbol is new in its file, so this searches the whole commit for a file that it came from."""
         with suppress(TooLargeError):
             return self._change_between(compare.between_commits(repository, parent, commit))
         return None
 
     def _change_of_file(self, sides: Difference, read: versions.Reader) -> SymbolChange | None:
-        try:  # what is hidden under the file's present name is hidden under its earlier ones
+        try:  # the privacy rules for the file's current name also apply to its earlier names
             sources = {each: storable(self._path, data) for each in sides if (data := read(each)) is not None}
         except SkippedError:
             return None
         is_in_place = len(sources) == 2 and sides.before.path == sides.after.path
         if is_in_place and any(all(data.count(each) == 1 for data in sources.values()) for each in self._passages):
-            return None  # spares parsing most versions
+            return None  # the symbol is unchanged; this avoids parsing most versions
         entries = versions.store(self._context, sources)
         return self._change_in(*(files_of(self._context, {each.path: entries.get(each)}) for each in sides))
 
@@ -104,7 +104,7 @@ class Lineage:
     def _become(self, symbol: Symbol | None) -> None:
         self.symbol = symbol
         if symbol:
-            # Commits of other branches come in between, and still have the later names and texts.
+            # Later names and texts are kept, since commits of other branches come in between and still have them.
             self._names.add(symbol.qualified_name)
             self._passages.add(_passage(symbol))
 
@@ -115,12 +115,12 @@ def _likeness(symbol: Symbol, known: Symbol) -> tuple[bool, bool, int]:
 
 
 def _passage(symbol: Symbol) -> bytes:
-    """The symbol with the lines around it. Where two versions both have this, it is the same in both."""
+    """The symbol's text with the lines around it. If two versions both contain this, the symbol is unchanged."""
     found, content = symbol.definition, symbol.file.content
     first = content.line_at(extent_of(symbol)[0])
     after = content.lines(found.end_line + 1, len(content.line_starts))
     next_word = len(after) - len(after.lstrip())
-    # The last symbol of a file could go on in another version, so its passage matches nothing.
+    # A file's last symbol could be longer in another version, so a NUL makes its passage match nothing.
     return content.lines(first - 1, found.end_line) + (after[: next_word + 1] if after.strip() else b"\0")
 
 

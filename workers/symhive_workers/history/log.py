@@ -39,7 +39,7 @@ def folder_log(repository: Repository, folder: str, since: int, limit: int) -> L
 
 
 def file_log(repository: Repository, path: str, since: int) -> Log:
-    """It follows renames."""
+    """The commits that changed a file, following renames."""
     commits = []
     for commit, rest in _history(repository, path, since, MAX_COMMITS, "--follow", *_COUNTED):
         commit.edits = _placed(repository, _edits_in(rest))
@@ -48,7 +48,7 @@ def file_log(repository: Repository, path: str, since: int) -> Log:
 
 
 def file_versions(repository: Repository, path: str, start: str, since: int) -> list[tuple[Commit, Difference]]:
-    """From the commit `start` back. No commit comes before one that builds on it."""
+    """The file's versions from the commit `start` backwards. A commit is never listed before its descendants."""
     found = _history(repository, path, since, MAX_COMMITS, "--follow", "--date-order", *RAW, start=start)
     return [(commit, each) for commit, rest in found for each in differences_in(rest, repository.prefix)]
 
@@ -59,7 +59,7 @@ def finished(repository: Repository, commits: list[Commit], limit: int) -> Log:
 
 
 def blame(repository: Repository, path: str, lines: list[int]) -> list[Blame]:
-    """One for each commit. A folder's file is blamed as it is on disk, where the index has its lines."""
+    """One `Blame` for each commit. A folder's file is blamed as it is on disk, so that its lines match the index."""
     span = ["-L", "{},{}".format(*lines)] if lines else []
     version = [] if repository.root else [repository.head]
     try:
@@ -93,7 +93,7 @@ def _edits_of(repository: Repository, commits: list[str]) -> dict[str, list[File
 
 
 def _placed(repository: Repository, edits: list[FileEdit]) -> list[FileEdit]:
-    """With their paths from the indexed folder."""
+    """Makes the edits' paths relative to the indexed folder."""
     if not (prefix := repository.prefix):
         return edits
     return [FileEdit(prefix + each.path, each.added, each.removed, each.was and prefix + each.was) for each in edits]
@@ -101,7 +101,7 @@ def _placed(repository: Repository, edits: list[FileEdit]) -> list[FileEdit]:
 
 def _edits_in(output: bytes) -> list[FileEdit]:
     """A binary file has `-` for its counts."""
-    if output.lstrip(b"\n").startswith(b":"):  # `_log` had to do without counts
+    if output.lstrip(b"\n").startswith(b":"):  # `_log` fell back to names without counts
         return [
             FileEdit(new.path, 0, 0, old.path if old.path != new.path else "") for old, new in differences_in(output)
         ]

@@ -28,11 +28,11 @@ _HEAD = re.compile(r"(?:HEAD|@)(?=[~^]|$)")
 class Repository:
     """Paths are relative to the indexed folder, which may lie anywhere inside the work tree.
 
-    For a submodule or another repository nested in that folder, git prints paths without `prefix`.
+    For a submodule or another repository nested in that folder, `prefix` is its path. Git prints paths without it.
     """
 
     def __init__(self, context: Context, repo_id: str, is_fetched: bool = False, holding: str = "") -> None:
-        """It is the innermost one that holds the path `holding`.
+        """Opens the innermost repository that contains the path `holding`.
 
         `is_fetched` says that a clone's branches were fetched for this very question.
         """
@@ -77,7 +77,9 @@ class Repository:
         return False
 
     def lacks(self, what: str, remedy: str = "git log --stat") -> PartialCloneError:
-        """Symhive never fetches into a user's folder, whose configuration would choose the program for that."""
+        """The error for a partial clone. symhive never fetches into one, since its configuration could run a
+        program.
+        """
         return PartialCloneError(
             f"{self.prefix[:-1] or self.repo.name} is a partial clone, which lacks {what}. "
             f"Run `{remedy}` in it to fetch them; `git backfill`, of git 2.49, fetches all at once."
@@ -88,7 +90,7 @@ class Repository:
 
     @cached_property
     def head(self) -> str:
-        """Empty before the first commit."""
+        """The current commit, or an empty string if there is none yet."""
         return self._lookup("HEAD") if self.root else self.repo.commit
 
     @cached_property
@@ -100,7 +102,7 @@ class Repository:
         return self.line("hash-object", "-t", "tree", "--stdin")
 
     def commit_of(self, typed: str) -> str:
-        """Empty for the time before the first commit."""
+        """The commit that a ref or a date means. It is empty for a date before the first commit."""
         if len(typed) > MAX_REF_LENGTH or not typed.isprintable() or typed.startswith(("-", "^")):
             raise InvalidError(f"{typed[:100]!r} is not a ref. Give a branch, a tag, a commit id or a date.")
         if _HEAD.fullmatch(typed):
@@ -119,13 +121,13 @@ class Repository:
         return self._lookup(f"{commit}^")
 
     def fork_point(self, base: str, target: str) -> str:
-        """Empty where the two share no commit."""
+        """The merge base, or an empty string if the two share no commit."""
         with suppress(GitError):
             return base and target and self.line("merge-base", base, target)
         return ""
 
     def require_own(self, *commits: str) -> None:
-        """The clone also holds the other branches."""
+        """Refuses commits outside the indexed branch. The clone holds other branches, which the key may not cover."""
         if any(each and self.line("rev-list", "-1", each, f"^{self.head}", "--") for each in commits):
             raise ForbiddenError(f"This key reads only {self.repo.name}. Name a commit of that branch.")
 
@@ -137,7 +139,7 @@ class Repository:
         return self._lookup(typed) or self._lookup(f"refs/remotes/origin/{typed}")
 
     def _lookup_in_clone(self, typed: str) -> str:
-        """A branch may have moved since the last fetch, but a commit id cannot."""
+        """Looks up a ref. A branch may have moved, so it needs a fresh fetch, but a commit id does not."""
         if head := _HEAD.match(typed):
             return self._lookup(self.head + typed[head.end() :])
         if re.match(r"[0-9a-f]{7,}(?:[~^]|$)", typed) and (commit := self._lookup(typed)):
@@ -175,7 +177,7 @@ def _nested_prefix(root: str, path: str) -> str:
 
 
 def _is_top(folder: str) -> bool:
-    """Git passes over a `.git` that is broken, and answers for the repository around it."""
+    """Whether it is the top of a work tree. Git skips a broken `.git`, and answers for the repository around it."""
     with suppress(GitError):
         return git(folder, "rev-parse", "--is-inside-work-tree", "--show-prefix").strip() == b"true"
     return False

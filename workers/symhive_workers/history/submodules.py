@@ -14,14 +14,14 @@ _LINK = re.compile(rb"(?:^|(?<=\0))160000 (?:commit )?(\w+)(?: \d)?\t([^\0]+)")
 
 class Submodule(NamedTuple):
     path: str
-    repository: Repository | None  # `None` where its two versions are not at hand
+    repository: Repository | None  # `None` if its two versions are not available here
     base: str
     target: str  # empty for the files on disk
     paths: list[str]  # the parts of it that were asked for; none for all
 
 
 def to_compare(repository: Repository, base: str, target: str, paths: Sequence[str], raw: bytes) -> Iterator[Submodule]:
-    """Those that may differ. `raw` is what `git diff` said of the same versions."""
+    """The submodules that may differ. `raw` is the output of `git diff` for the same versions."""
     moved = {repository.prefix + decode(path) for path in _MOVED.findall(raw)}
     if not moved and not _may_have_any(repository):
         return
@@ -32,7 +32,7 @@ def to_compare(repository: Repository, base: str, target: str, paths: Sequence[s
         is_whole = not paths or any(f"{path}/".startswith(f"{each}/") for each in paths)
         has_moved = path in moved or old.get(path) != new.get(path)
         nested = repository.nested_at(path)
-        # On disk it may have uncommitted work, which the outer repository is not asked about.
+        # A submodule on disk may have uncommitted work, which the outer repository's diff does not show.
         if (is_whole or inside) and (has_moved or (nested and not target)):
             commits = [old.get(path, ""), *([new.get(path, "")] if target else [])]
             is_at_hand = nested and path in new and all(each and nested.has_commit(each) for each in commits)

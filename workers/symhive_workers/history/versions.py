@@ -25,7 +25,7 @@ Reader = Callable[[Version], bytes | None]
 
 @contextmanager
 def reading(repository: Repository, versions: Collection[Version], remedy: list[str]) -> Iterator[Reader]:
-    """A function from one of `versions` to what may be shown of it: `None` for a secret, say.
+    """Yields a function that reads one of `versions`, masked. It returns `None` for a file that may not be shown.
 
     `remedy` is the git command that would bring these versions into a partial clone.
     """
@@ -52,7 +52,7 @@ def reading(repository: Repository, versions: Collection[Version], remedy: list[
 
 
 def _sizes(repository: Repository, ids: list[str]) -> dict[str, int]:
-    """Of the objects that are present."""
+    """The size of each object that is present."""
 
     def ask(wanted: list[str]) -> dict[str, int]:
         listed = repository.line("cat-file", "--batch-check=%(objectsize)", stdin="\n".join(wanted).encode())
@@ -60,13 +60,13 @@ def _sizes(repository: Repository, ids: list[str]) -> dict[str, int]:
 
     try:
         return ask(ids)
-    except PartialCloneError:  # an older git gives up at the first that it cannot fetch
+    except PartialCloneError:  # an older git stops at the first object that it cannot fetch
         options = ("--objects", "--ignore-missing", "--missing=allow-any", "--stdin")
         return ask(repository.line("rev-list", *options, stdin="\n".join(ids).encode()).split())
 
 
 def ignore_rules(repository: Repository) -> Callable[[str], bool]:
-    """Today's rules hold for the past too. A folder's may have changed since its last index run."""
+    """The current ignore rules, which also apply to the past. A folder's are read from disk, as they may be new."""
     repo = repository.repo
     rules = Folder(repo, repository.context.settings).rules if repo.source.root else repo.ignore_rules()
     return rules.excludes

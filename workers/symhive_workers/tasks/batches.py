@@ -1,4 +1,4 @@
-"""Filling a batch. Each task enrols one page and queues the next, so none holds a worker or waits in one."""
+"""Adds the members of a batch. Each task adds one page and queues the next, so none holds a worker for long."""
 
 from collections.abc import Iterable
 
@@ -57,7 +57,7 @@ def enrol_owner(context: Context, batch: str, url: str = "", retries: int = 0) -
         return _then(context, "enrol_owner", pause, batch=batch, url=url, retries=retries + 1)
     names = [
         each.full_name
-        for each in sorted(page.repos, key=lambda each: each.fork)  # after its origin, a fork parses nothing
+        for each in sorted(page.repos, key=lambda each: each.fork)  # forks go last, to reuse shards
         if (request.forks or not each.fork)
         and (request.archived or not each.archived)
         and any(matches(pattern, each.full_name) for pattern in request.scope)

@@ -18,7 +18,7 @@ from symhive_workers.registry import Context, task
 
 @task()
 def fetch_history(context: Context, repo_id: str) -> None:
-    """The one task here that uses the network. The others raise `NotFetchedError` when they need it."""
+    """The only task here that uses the network. The others raise `NotFetchedError` when this must run first."""
     clones.fetch_history(context.repo(repo_id).source, context.settings, lambda: context.repo(repo_id))
 
 
@@ -33,7 +33,7 @@ def compare_versions(
     is_confined: bool,
     is_fetched: bool = False,
 ) -> Any:
-    """No target means what is indexed. No base means the commit before that."""
+    """Without a target, compares with what is indexed. Without a base, compares with the commit before the target."""
     repository = Repository(context, repo_id, is_fetched)
     is_folder = bool(repository.root) and not target
     last = repository.commit_of(target or "HEAD")
@@ -70,7 +70,7 @@ def folder_log(context: Context, repo_id: str, path: str, since: int, limit: int
 
 @task()
 def recent_log(context: Context, repo_id: str, limit: int) -> Any:
-    """`None` where it would have to be fetched first."""
+    """The latest commits, or `None` if the history would have to be fetched first."""
     with suppress(NotFetchedError):
         return folder_log(context, repo_id, "", 0, limit)
     return None

@@ -20,7 +20,7 @@ _CALL = re.compile(r"[\w$.>:-]+\(.*\)", re.DOTALL)
 
 @task()
 def match_pattern(context: Context, pattern: str, blobs: list[list[str]], limit: int) -> list[dict[str, Any]]:
-    """For each blob, the number of lines that match. Of them all, the first `limit` are described."""
+    """Counts the matching lines of each blob. Only the first `limit` matches, over all blobs, are described."""
     stored = read_blobs(context.redis, [blob_id for blob_id, _ in blobs])
     calls = [(pattern, data, language, limit) for data, (_, language) in zip(stored, blobs, strict=True)]
     replies = []

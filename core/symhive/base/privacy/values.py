@@ -115,7 +115,7 @@ def of_xml(text: bytes) -> Iterator[Secret]:
 
 
 def of_yaml(text: bytes, start: int = 0, end: int = sys.maxsize) -> Iterator[Secret]:
-    """Lines indented below a key that has a value continue that value, so they are hidden even if they look like keys."""
+    """Lines indented below a key with a value continue that value, so they are hidden even if they look like keys."""
     value_indent, is_block, top = None, False, b""
     for line in _YAML_LINE.finditer(text, start, end):
         value, indent = line["value"], len(line["indent"])

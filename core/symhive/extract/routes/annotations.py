@@ -60,14 +60,14 @@ class AnnotatedRoutes(RouteReader):
         return (prefix, path) if prefix or path else (self.framework.default_path,)
 
     def _class_prefixes(self, controller: Defined) -> list[str]:
-        """Its own, or else those of the nearest base class that has any."""
+        """The controller's own prefixes, or else those of the nearest base class that has any."""
         for each in (controller, *self._prefixes.lookups.ancestors(controller)):
             if sites := _annotated(each, self.framework.prefixes):
                 return [path for site in sites for path in self._prefixes.strings(site.file, _path_of(site))]
         return [""]
 
     def _global_prefix(self, file: SourceFile) -> str:
-        """The prefix of the whole application, which is the one that starts in the nearest folder above the file."""
+        """The application's global prefix, as set by the call in the nearest folder above the file."""
         sites = [
             each
             for each in self._prefixes.calling(self.framework, self.framework.mounts)

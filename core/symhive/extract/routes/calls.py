@@ -65,7 +65,7 @@ class CalledRoutes(RouteReader):
         return bool(site.positional) and self._prefixes.is_path(site.file, site.positional[0])
 
     def _handler(self, site: FrameworkCall, arguments: list[Span]) -> HandlerClue:
-        """`None`: nothing in the call could handle a request, so it is no route."""
+        """What the call says of its handler, or `None` if it has none and so is not a route."""
         framework, file = self.framework, site.file
         if site.name in framework.decorators:
             is_decorator = file.content.source.endswith(b"@", 0, chain_start(site.syntax, site.end))
@@ -93,7 +93,10 @@ class CalledRoutes(RouteReader):
         return None
 
     def _resource(self, site: FrameworkCall, router: Router) -> Iterator[Declaration]:
-        """`photos.comments` nests one resource in another."""
+        """The routes that one resource call declares.
+
+        A name such as `photos.comments` nests one resource in another.
+        """
         if len(site.positional) < 2 or site.receiver_end is None:
             return
         *outers, name = self._prefixes.string(site.file, site.positional[0]).split(".")

@@ -43,7 +43,7 @@ class Constants(Recursive):
         return None
 
     def strings(self, file: SourceFile, span: Span | None) -> list[str]:
-        """One string, or each of a list. An absent argument is the empty one."""
+        """The string at `span`, or each string of a list there. A missing argument gives one empty string."""
         listed = list_items(file, span) if span else []
         return [self.string(file, each) for each in listed] or [self.string(file, span)]
 

@@ -7,7 +7,7 @@ from symhive.model.facts import Span
 
 
 class Decorated(NamedTuple):
-    """The handler is the definition that the route stands on."""
+    """The handler is the definition that the route decorates."""
 
     number: int
 
@@ -20,7 +20,7 @@ class Passed(NamedTuple):
 
 
 class ByCustom(NamedTuple):
-    """The handler is a method of a class that is known by the ends of its path and of its name."""
+    """The handler is found by convention: a method of a class whose path and name have these endings."""
 
     path_end: str
     name_end: str

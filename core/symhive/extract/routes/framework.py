@@ -13,7 +13,7 @@ Actions = tuple[tuple[str, str, str], ...]  # name, method and path, in which `{
 @dataclass(frozen=True, eq=False)
 class Framework:
     languages: frozenset[str]
-    # Patterns of which a file with routes matches at least one. Each starts with a literal, so that looking is cheap.
+    # A file with routes matches at least one of these patterns. Each starts with a literal, so searching is cheap.
     hints: tuple[bytes, ...]
     # The calls or annotations that declare a route, each with its method, or with the position of the argument
     # that lists its methods.
@@ -21,35 +21,35 @@ class Framework:
     keeps_last_slash: bool = False  # `/` under `/users` is `/users/`
 
     # Which expressions are routers.
-    makers: str = NEVER  # matches the calls that make one, and the types that are one
-    customary: str = NEVER  # matches the names that are taken for one where nothing says otherwise
-    packages: str = NEVER  # matches the imports whose names are no routers of ours, whatever they are called
-    router_attributes: frozenset[str] = frozenset()  # stand for the router that they are read from
+    makers: str = NEVER  # matches the calls that make a router, and the types of routers
+    customary: str = NEVER  # matches the names that are assumed to be routers, such as `app`
+    packages: str = NEVER  # matches the imports whose names are never the application's routers
+    router_attributes: frozenset[str] = frozenset()  # attributes that stand for their router, like `router.urls`
 
     # The calls that arrange routers.
-    groups: frozenset[str] = frozenset()  # give a router under the prefix that they are passed
+    groups: frozenset[str] = frozenset()  # return a router with the given prefix
     path_group: str = ""  # the group that takes a whole path, which the verbs chained to it share
     blocks: frozenset[str] = frozenset()  # hold the routes that are written in their arguments
-    mounts: frozenset[str] = frozenset()  # put a router from elsewhere under a prefix
-    replacing_mounts: frozenset[str] = frozenset()  # the mounts whose prefix stands in place of the router's own
+    mounts: frozenset[str] = frozenset()  # put another router under a prefix
+    replacing_mounts: frozenset[str] = frozenset()  # the mounts whose prefix replaces the router's own
     loaders: frozenset[str] = frozenset()  # give the router of the file that a string names
-    mounted: str = NEVER  # matches an argument in the handler's place that makes a verb a mount
-    file_prefixes: Mapping[str, str] = field(default_factory=dict)  # by the end of a file's path, if nothing mounts it
+    mounted: str = NEVER  # matches a handler argument that makes the call a mount instead
+    file_prefixes: Mapping[str, str] = field(default_factory=dict)  # an unmounted file's prefix, by its path's end
 
     # The calls that declare routes.
-    decorators: frozenset[str] = frozenset()  # the verbs that stand above their handler
-    class_decorators: frozenset[str] = frozenset()  # those of them that take every method when above a class
+    decorators: frozenset[str] = frozenset()  # the verbs that are used as decorators
+    class_decorators: frozenset[str] = frozenset()  # decorators that, on a class, serve every HTTP method
     regexes: frozenset[str] = frozenset()  # the verbs whose path is a regular expression
     method_and_path: str = "()(.*)"  # splits what is passed as the path, where that may name a method too
     resources: Mapping[str, Actions] = field(default_factory=dict)  # calls that each declare several routes
 
     # How a call names its handler.
     handler_at: int = -1  # its position among the arguments after the path
-    binders: frozenset[str] = frozenset()  # methods of a function that give the function back
-    class_views: frozenset[str] = frozenset()  # methods that make a class a handler of every method
-    view_actions: frozenset[str] = frozenset()  # the methods of such a class that serve, beside `get` and the like
-    instance_method: str = ""  # serves where an object is passed
-    class_method: str = ""  # serves where a class is passed
+    binders: frozenset[str] = frozenset()  # methods that return their function, like `bind`
+    class_views: frozenset[str] = frozenset()  # methods that turn a class into a handler, like `as_view`
+    view_actions: frozenset[str] = frozenset()  # such a class's handler methods, besides `get` and the like
+    instance_method: str = ""  # the method that handles requests when an object is passed
+    class_method: str = ""  # the method that handles requests when a class is passed
     class_mark: str = ""  # written after a class's name to pass the class
     class_and_method: str = NEVER  # matches a string that names both, with a group for each
     controller_call: str = ""  # names the class for a block whose routes name only their method
@@ -57,7 +57,7 @@ class Framework:
     # Annotations, on a class and its methods.
     prefixes: frozenset[str] = frozenset()  # give a class its prefix
     clients: frozenset[str] = frozenset()  # mark a class that calls the routes instead of serving them
-    default_path: str = ""  # where neither the class nor the method gives one
+    default_path: str = ""  # the path when neither the class nor the method gives one
     absolute_marks: tuple[str, ...] = ()  # a path that starts with one drops the class's prefix
     # Fills in the placeholders of a path, given the names of the class and the method.
     fill: Callable[[str, str, str], str] = lambda path, controller, handler: path

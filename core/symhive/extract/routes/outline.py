@@ -47,7 +47,7 @@ class _LoneFile:
 
 
 def with_routes(shard: Shard, source: bytes, language: str) -> Shard:
-    """Routes follow the other definitions, and have neither parents nor children."""
+    """The shard with the file's routes added. They follow the other definitions, without parents or children."""
     readers = readers_for(source, language)
     if not readers:
         return shard

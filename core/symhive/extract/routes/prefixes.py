@@ -75,14 +75,14 @@ class Prefixes(Routers):
                 yield self.ending_at(framework, site.file, ends[position])
 
     def _calls_of(self, framework: Framework, function: Defined, is_extension: bool) -> Iterable[FrameworkCall]:
-        """The type of a library's router is unknown, so calls of a method that extends it are found by name."""
+        """The function's calls. An extension method's are found by name, since a library router's type is unknown."""
         name = function.definition.name
         if is_extension and self.lookups.is_unique(name):
             return self.calling(framework, frozenset({name}))
         return self.lookups.calls_of(function)
 
     def _bears_on(self, router: Router, site: FrameworkCall) -> bool:
-        """Tests mount the application's routers under prefixes of their own, which do not count."""
+        """Whether the call affects the router. Tests that mount it under prefixes of their own do not."""
         return site.file is router.file or not self.lookups.is_test(site.file)
 
     def _spelled(self, framework: Framework, mount: Mount) -> list[str]:
@@ -96,7 +96,7 @@ class Prefixes(Routers):
         first = site.positional[0]
         if is_group(framework, site) or site.name in framework.regexes or site.name in framework.verbs:
             return first
-        # `use(middleware, router)` has none, and `use(config.apiPrefix, router)` has.
+        # `use(middleware, router)` has no prefix, but `use(config.apiPrefix, router)` has one.
         may_have_one = site.name in framework.mounts and len(site.positional) > 1
         is_one = may_have_one and (self.is_path(site.file, first) or _NAMES_A_PREFIX.search(site.text(first)))
         return first if is_one else None

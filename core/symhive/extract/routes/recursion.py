@@ -1,8 +1,8 @@
 """Lets the readers of routes recurse through code that may be circular or very deep.
 
-A question that waits on itself, or lies too deep, gets a default answer. Whatever is worked out from such a default
-holds only while the outermost question is open, because asked from elsewhere it may come out whole. All other
-answers are kept. A reader is used by one thread, so nothing here is locked.
+A call that depends on itself, or is nested too deeply, gets a default answer. An answer computed from such a default is
+kept only until the outermost call returns, because from another starting point it might be complete. All other answers
+are cached for good. A reader is used by one thread, so nothing here is locked.
 """
 
 from collections.abc import Callable, Hashable
@@ -19,7 +19,7 @@ MAX_DEPTH = 70
 class Recursive:
     def __init__(self) -> None:
         self.answers: dict[Hashable, Any] = {}
-        self.provisional: dict[Hashable, Any] = {}  # those that are, or rest on, a default
+        self.provisional: dict[Hashable, Any] = {}  # answers that are, or depend on, a default
         self.depth = 0
         self.defaults_used = 0
 

@@ -1,4 +1,4 @@
-"""Which router an expression is."""
+"""Works out which router an expression refers to."""
 
 import re
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import Form, chain_start, last_step
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 
-WHOLE_FILE = -1  # the place of the router that a file is as a whole
+WHOLE_FILE = -1  # the `Router.at` of a router that is a whole file
 
 
 class Router(NamedTuple):
@@ -21,7 +21,7 @@ class Router(NamedTuple):
 
     file: SourceFile
     at: int
-    is_sure: bool = True  # otherwise only its name suggests it
+    is_sure: bool = True  # False if only its name suggests that it is a router
 
 
 class Routers(Constants):
@@ -98,7 +98,10 @@ class Routers(Constants):
         return Router(module.file, WHOLE_FILE) if module.file else None
 
     def _around(self, framework: Framework, file: SourceFile, at: int) -> Router:
-        """The block, list or file around a place, for frameworks in which routes belong to what they are written in."""
+        """The block, list or file around a place.
+
+        In some frameworks, that is the router of the routes written there.
+        """
         if blocks := self.blocks(framework, file).around(at):
             return Router(file, blocks[-1].start)
         variable = defined_at(file, at)
@@ -111,5 +114,5 @@ class Routers(Constants):
 
 
 def is_group(framework: Framework, site: FrameworkCall) -> bool:
-    """One name may do both: `route(path)` groups, and `route(prefix, app)` mounts."""
+    """Whether the call makes a group. One name may do both: `route(path)` groups, and `route(prefix, app)` mounts."""
     return site.name in framework.groups and (site.name not in framework.mounts or len(site.positional) == 1)

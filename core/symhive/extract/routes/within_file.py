@@ -60,7 +60,7 @@ class WithinFile:
         return [Defined(self._file, number) for number in self._file.content.indexes_by_name.get(name, ())]
 
     def _named(self, span: Span, steps: int) -> Named | Fact:
-        """A `Fact` is what binds a parameter or a local variable."""
+        """What the name refers to. For a parameter or a local variable, that is the `Fact` which binds it."""
         name, receiver = self._syntax.text(span), receiver_end(self._syntax, span[0])
         if receiver is None:
             return self._in_scopes(name, span[0])
@@ -110,7 +110,7 @@ class WithinFile:
             held = self._held_by(self._syntax.header_of(found.definition), steps)
             # An object that is written in place has its members under the variable.
             return held or (found if step.form is Form.NAME or found.definition.kind in VALUE_KINDS else None)
-        # What a library returns may well be ours.
+        # A library's function may return one of our own objects, so its result is unknown.
         return None if step.fact and isinstance(found, FromLibrary) else found
 
     def _held_by(self, variable: Fact, steps: int) -> Named:

@@ -101,7 +101,7 @@ class Blocks:
 
 
 def annotations_of(symbol: Defined) -> Iterator[FrameworkCall]:
-    """Each is given the shape of a call, since no query captures it as one."""
+    """The symbol's annotations, each shaped like a call. They are read from the text, since no query captures them."""
     file, syntax = symbol.file, syntax_in(symbol.file)
     at, limit = symbol.definition.start, symbol.definition.head_start
     while found := _ANNOTATION.search(syntax.code, at, limit):

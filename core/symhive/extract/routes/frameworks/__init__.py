@@ -1,4 +1,4 @@
-"""One file for each framework. A reader that is defined in any of them is found by itself."""
+"""One file for each framework. The readers that they define are discovered automatically."""
 
 import pkgutil
 import re
@@ -15,7 +15,7 @@ _READERS: list[type[RouteReader]] = [
 
 
 def readers_for(source: bytes, language: str) -> list[type[RouteReader]]:
-    """Those of the frameworks that a file may use."""
+    """The readers of the frameworks that this file may use."""
     return [
         each
         for each in _READERS
