@@ -22,7 +22,7 @@ from symhive.base.access import Role
 from symhive.base.errors import InvalidError
 from symhive.base.limits import MAX_WEBHOOK_BYTES
 from symhive.runtime.service import Service
-from symhive.server.app import Part
+from symhive.server.app import AppPart
 from symhive.server.responses import error_response, json_response
 from symhive.tools.arguments import check_length
 from symhive_api import routes
@@ -104,10 +104,10 @@ def all_endpoints() -> list[Endpoint]:
     return _endpoints
 
 
-def api() -> Part:
+def api() -> AppPart:
     def routes_where(is_open: bool) -> list[Route]:
         chosen = [each for each in all_endpoints() if (each.access == "open") is is_open]
         limit = MAX_WEBHOOK_BYTES if is_open else None  # no other open route reads a body
         return [Route(each.path, each.respond, methods=[each.method], max_body_size=limit) for each in chosen]
 
-    return Part(routes_where(False), routes_where(True))
+    return AppPart(routes_where(False), routes_where(True))

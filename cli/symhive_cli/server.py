@@ -12,7 +12,7 @@ import uvloop
 from symhive import __version__
 from symhive.base.settings import Settings
 from symhive.runtime.service import Service
-from symhive.server.app import Part, build_app
+from symhive.server.app import AppPart, build_app
 from symhive.server.process import prepare_process
 from symhive_api.routing import api
 from symhive_cli.background import publish_address
@@ -40,7 +40,7 @@ def serve(settings: Settings, parts: Sequence[str], sock: socket.socket) -> None
         uvloop.run(_serve(settings, loaded, sock))
 
 
-async def _serve(settings: Settings, parts: Sequence[Part], sock: socket.socket) -> None:
+async def _serve(settings: Settings, parts: Sequence[AppPart], sock: socket.socket) -> None:
     async with Service.open(settings) as service:
         service.extras.allow((settings.servers or usable_cores()) - 1, EXTRA_SERVER)
         config = uvicorn.Config(

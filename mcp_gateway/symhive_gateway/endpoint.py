@@ -6,7 +6,7 @@ from importlib import import_module
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from symhive.server.app import Part
+from symhive.server.app import AppPart
 
 
 class Endpoint:
@@ -34,5 +34,5 @@ async def _run(started: asyncio.Future[ASGIApp]) -> None:
         started.set_exception(error)
 
 
-def gateway() -> Part:
-    return Part([Route("/mcp", Endpoint())])
+def gateway() -> AppPart:
+    return AppPart([Route("/mcp", Endpoint())])

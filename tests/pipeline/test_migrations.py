@@ -9,7 +9,7 @@ from symhive.base.errors import ConflictError
 from symhive.base.settings import Settings
 from symhive.store import migrations, records
 from symhive.store.connection import FORMAT, FORMAT_KEY, connect
-from symhive.store.migrations import Step
+from symhive.store.migrations import Migration
 from tests.support.processes import redis_of
 
 KILLED_HALF_WAY = """
@@ -19,7 +19,7 @@ from symhive.store import migrations
 from symhive.store.connection import connect
 
 migrations.LOCK_SECONDS = 0.2
-migrations.STEPS[:] = [migrations.Step(2, lambda redis: os.kill(os.getpid(), signal.SIGKILL))]
+migrations.STEPS[:] = [migrations.Migration(2, lambda redis: os.kill(os.getpid(), signal.SIGKILL))]
 migrations.upgrade(connect(Settings(redis_url=sys.argv[1])))
 """
 
@@ -40,7 +40,7 @@ def redis(url):
 def ran(monkeypatch):
     names = []
     formats = {"a": 1, "b": 2, "c": 2}
-    steps = [Step(formats[name], lambda _, name=name: names.append(name)) for name in formats]
+    steps = [Migration(formats[name], lambda _, name=name: names.append(name)) for name in formats]
     monkeypatch.setattr(migrations, "STEPS", steps)
     return names
 

@@ -33,7 +33,7 @@ class Listed(Struct, frozen=True):
     archived: bool = False
 
 
-class Page(NamedTuple):
+class GitHubPage(NamedTuple):
     repos: list[Listed]
     next_url: str
     pause: float  # seconds until the rate limit allows the next request
@@ -48,18 +48,18 @@ class GitHub(WebClient):
         address = httpx.URL(api_url(settings))
         super().__init__(address, base_url=address, headers=headers, timeout=20, follow_redirects=True)
 
-    def page(self, owner: str, url: str) -> Page:
+    def page(self, owner: str, url: str) -> GitHubPage:
         """Makes one request, so that a rate limit undoes nothing. A listing starts with an empty `url`."""
         as_user = f"users/{owner}/repos?{LISTING}"
         if url == WHO_AM_I:
             login, pause = self._login()
-            return Page([], OWN_REPOS if login.lower() == owner.lower() else as_user, pause)
+            return GitHubPage([], OWN_REPOS if login.lower() == owner.lower() else as_user, pause)
         address = self.base_url.join(url or f"orgs/{owner}/repos?{LISTING}")
         if (address.scheme, address.netloc) != (self.base_url.scheme, self.base_url.netloc):
             raise ForbiddenError(f"GitHub's next page is on {address.host}. Check SYMHIVE_GITHUB_API_URL.")
         response = self.ask(address)
         if response.status_code == 404 and not url:
-            return Page([], WHO_AM_I if self._has_token else as_user, _pause_after(response))
+            return GitHubPage([], WHO_AM_I if self._has_token else as_user, _pause_after(response))
         return self._listed(response, owner)
 
     def ask(self, url: httpx.URL | str) -> httpx.Response:
@@ -100,7 +100,7 @@ class GitHub(WebClient):
         except (ForbiddenError, KeyError, ValueError):  # an app's token belongs to no user
             return "", 0
 
-    def _listed(self, response: httpx.Response, owner: str) -> Page:
+    def _listed(self, response: httpx.Response, owner: str) -> GitHubPage:
         if response.status_code == 404:
             raise NotFoundError(f"GitHub has no organisation or user {owner!r}. Check the name.")
         try:
@@ -111,7 +111,7 @@ class GitHub(WebClient):
             ) from None
         is_own = response.url.path.endswith("/user/repos")  # no organisation's repositories are wanted then
         is_partial = not is_own and response.headers.get("x-github-sso", "").startswith("partial-results")
-        return Page(repos, response.links.get("next", {}).get("url", ""), _pause_after(response), is_partial)
+        return GitHubPage(repos, response.links.get("next", {}).get("url", ""), _pause_after(response), is_partial)
 
     def _unavailable(self, cause: str) -> UnavailableError:
         return UnavailableError(f"{self.base_url.host} is not answering ({cause}). Check the network.")

@@ -52,7 +52,7 @@ class SilentHostError(UnavailableError):
     pass
 
 
-class Outcome(NamedTuple):
+class TransferOutcome(NamedTuple):
     succeeded: bool
     output: bytes
     log: str  # git's stderr
@@ -69,7 +69,7 @@ def wait(seconds: float, check: Check) -> None:
         time.sleep(CHECK_SECONDS)
 
 
-def transfer(folder: str | Path, arguments: Sequence[str], config: Mapping[str, str], check: Check) -> Outcome:
+def transfer(folder: str | Path, arguments: Sequence[str], config: Mapping[str, str], check: Check) -> TransferOutcome:
     """Any output counts as a sign of life, so a fetch must be asked for `--progress` and `--verbose`."""
     with subprocess.Popen(
         ["/bin/sh", "-c", _GUARDED, "sh", "git", "-C", folder, *arguments],
@@ -81,7 +81,7 @@ def transfer(folder: str | Path, arguments: Sequence[str], config: Mapping[str, 
         stderr=subprocess.PIPE,
     ) as process:
         output, log = _collect(process, check)
-        return Outcome(not process.wait(), bytes(output), decode(bytes(log)))
+        return TransferOutcome(not process.wait(), bytes(output), decode(bytes(log)))
 
 
 def _collect(process: "subprocess.Popen[bytes]", check: Check) -> tuple[bytearray, bytearray]:

@@ -9,7 +9,7 @@ from symhive.base.text import decode
 from symhive.extract.grammar import grammar_of
 from symhive.extract.outline import MAX_NAME_LENGTH, MAX_NESTING, definitions_in
 from symhive.extract.problems import syntax_problems, worded
-from symhive.model.language import Entry, Language
+from symhive.model.language import Language, ScannedDefinition
 from symhive.model.shard import NO_PARENT, Definition, Shard, Summary, pack
 
 MAX_BYTES_A_SYMBOL = 1000  # a file larger than this many times its `max_symbols` is data, and is not parsed
@@ -44,7 +44,7 @@ def outline_only(source: bytes, language: Language) -> Shard:
     return Shard(len(definitions), note, pack(summary), pack(definitions))
 
 
-def _nested(entries: Iterable[Entry], source: bytes) -> list[Definition]:
+def _nested(entries: Iterable[ScannedDefinition], source: bytes) -> list[Definition]:
     lines_before = partial(bisect_left, [each.start() for each in re.finditer(b"\n", source)])
     found: list[Definition] = []
     around: list[int] = []
@@ -60,7 +60,7 @@ def _nested(entries: Iterable[Entry], source: bytes) -> list[Definition]:
     return found
 
 
-def _outer_first(entry: Entry) -> tuple[int, int]:
+def _outer_first(entry: ScannedDefinition) -> tuple[int, int]:
     return entry.start, -entry.end
 
 

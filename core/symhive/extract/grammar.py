@@ -12,7 +12,7 @@ from tree_sitter_language_pack import get_language
 from symhive.extract.comments import without_inner_comments
 from symhive.extract.matches import Matches, QueryPattern, joined, narrowed
 from symhive.extract.problems import MAX_PROBLEMS, syntax_problems
-from symhive.extract.recovery import Part, recoveries
+from symhive.extract.recovery import ParsedPart, recoveries
 from symhive.model.facts import ROLES, Span, piece
 from symhive.model.language import Captures
 from symhive.model.registry import LANGUAGES
@@ -66,7 +66,9 @@ class Grammar:
         prepared = self.language.parsing.prepare(_valid(source))
         tree = self._parser.parse(prepared)
         mended, comments = without_inner_comments(self._parser, prepared, tree)
-        whole = Reading(self._match([Part(mended)], source, comments), syntax_problems(tree.root_node, source), True)
+        whole = Reading(
+            self._match([ParsedPart(mended)], source, comments), syntax_problems(tree.root_node, source), True
+        )
         misread = list(whole.matches.spans("misread"))
         ways = recoveries(self._parser, prepared, source, tree, misread) if whole.problems or misread else []
         if not ways:
@@ -84,9 +86,9 @@ class Grammar:
         return Reading(matches, problems[:MAX_PROBLEMS] or whole.problems, not parts[0].tree.root_node.is_error)
 
     def match(self, tree: Tree, source: bytes) -> Matches:
-        return self._match([Part(tree)], source)
+        return self._match([ParsedPart(tree)], source)
 
-    def _match(self, parts: list[Part], source: bytes, comments: Sequence[Span] = ()) -> Matches:
+    def _match(self, parts: list[ParsedPart], source: bytes, comments: Sequence[Span] = ()) -> Matches:
         """`comments` are those that were taken out of the tree."""
         groups: defaultdict[int, list[Captures]] = defaultdict(list)
         for tree, span in parts:

@@ -21,7 +21,7 @@ _OPENS = re.compile(rb"(?:[{:]|\bdo(?: *\|.*\|)?)\s*(?:(?://|#).*)?$")
 MAX_HEADER_LINES = 40
 
 
-class Layout:
+class LineLayout:
     """Lines count from 0, and a run of them is a `range`."""
 
     def __init__(self, source: bytes, written: bytes, root: Node, trusts_strings: bool) -> None:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser, Tree
 
-from symhive.extract.layout import Layout
+from symhive.extract.layout import LineLayout
 from symhive.extract.problems import error_nodes
 from symhive.model.facts import Span
 
@@ -26,7 +26,7 @@ MAX_BROKEN = 200  # past this, it is hardly the language that it seems to be
 MAX_JOINED = 3  # pieces that may be one declaration, as a return type on a line of its own and its function are
 
 
-class Part(NamedTuple):
+class ParsedPart(NamedTuple):
     tree: Tree
     span: Span | None = None  # the only bytes that count, where the tree has other lines just for context
 
@@ -37,7 +37,9 @@ class _Broken(NamedTuple):
     is_in_place: bool = False  # the first tree has it as one node, so it did no harm there
 
 
-def recoveries(parser: Parser, source: bytes, written: bytes, tree: Tree, misread: list[Span]) -> list[list[Part]]:
+def recoveries(
+    parser: Parser, source: bytes, written: bytes, tree: Tree, misread: list[Span]
+) -> list[list[ParsedPart]]:
     """Ways to read the file in parts, each with the sound part first. None where `tree` is as good.
 
     `misread` are top-level declarations that the grammar took for something else without an error.
@@ -47,7 +49,7 @@ def recoveries(parser: Parser, source: bytes, written: bytes, tree: Tree, misrea
     found = []
     try:
         for trusts_strings in (True, False):
-            layout = Layout(source, written, tree.root_node, trusts_strings)
+            layout = LineLayout(source, written, tree.root_node, trusts_strings)
             found.append(_Recovery(parser, source, tree.root_node, layout).parts(misread))
             if not layout.met_strings:
                 break
@@ -70,13 +72,13 @@ def _has_only_slips(root: Node, source: bytes) -> bool:
 
 
 class _Recovery:
-    def __init__(self, parser: Parser, source: bytes, root: Node, layout: Layout) -> None:
+    def __init__(self, parser: Parser, source: bytes, root: Node, layout: LineLayout) -> None:
         self._parser, self._source, self._root, self._layout = parser, source, root, layout
         self._sound_until = (
             0 if root.is_error else next((each.start_byte for each in root.children if each.has_error), 0)
         )
 
-    def parts(self, misread: list[Span]) -> list[Part] | None:
+    def parts(self, misread: list[Span]) -> list[ParsedPart] | None:
         layout = self._layout
         opening = range(1) if self._source.startswith(b"<?") else range(0)
         broken = self._broken(layout.all, (opening,), 0) if self._root.has_error else []
@@ -92,8 +94,8 @@ class _Recovery:
             return None
         sound = self._parse(_without(layout.all, [each.rows for each in broken]))
         return [
-            Part(sound),
-            *(Part(self._parse([*each.context, each.rows]), layout.span(each.rows)) for each in broken),
+            ParsedPart(sound),
+            *(ParsedPart(self._parse([*each.context, each.rows]), layout.span(each.rows)) for each in broken),
         ]
 
     def _broken(self, rows: range, context: tuple[range, ...], depth: int) -> list[_Broken]:

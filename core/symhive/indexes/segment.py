@@ -13,7 +13,7 @@ from symhive.snapshot.symbol import File
 SEGMENT_BYTES = 32 * MB
 
 
-class Part(Protocol):
+class SegmentPart(Protocol):
     """One index of a segment, as bytes. It knows each file by its number in the list."""
 
     NAME: str
@@ -24,7 +24,7 @@ class Part(Protocol):
     def build(files: Sequence[File]) -> bytes: ...
 
 
-P = TypeVar("P", bound=Part)
+P = TypeVar("P", bound=SegmentPart)
 T = TypeVar("T")
 
 

@@ -33,7 +33,7 @@ def giving(templates: Mapping[str, str]) -> dict[str, str]:
     return {name: template for template, names in templates.items() for name in names.split()}
 
 
-class Entry(NamedTuple):
+class ScannedDefinition(NamedTuple):
     """A definition as a scanner finds it. Those that lie inside another are its children."""
 
     name: bytes
@@ -65,7 +65,7 @@ class Parsing:
     prepare: Callable[[bytes], bytes] = lambda source: source
     readers: Mapping[str, Reader] = field(default_factory=dict)  # by the name that a pattern's `read` setting gives
     expand_import: Callable[[Import], Iterable[Import]] = lambda each: (each,)  # into imports of one name each
-    scan: Callable[[bytes], Iterable[Entry]] | None = None  # outlines a format that no grammar reads well
+    scan: Callable[[bytes], Iterable[ScannedDefinition]] | None = None  # outlines a format that no grammar reads well
     max_symbols: int = 5000  # in the outline of a file that is not code
     is_preloaded: bool = False  # so common that its grammar is loaded once, before the workers fork
     sample: bytes = b""  # a file of one symbol, with which `symhive doctor` tries a worker's parser

@@ -8,7 +8,7 @@ from redis import Redis
 
 from symhive.base.access import Key
 from symhive.runtime import recognition
-from symhive.runtime.recognition import Recognition
+from symhive.runtime.recognition import RecognisedFolder
 from symhive.store import folders, indexing, repos
 from symhive.store.indexing import IndexRequest
 from symhive.store.jobs import Job
@@ -39,7 +39,7 @@ def submit(redis: Redis, key: Key, request: IndexRequest) -> Job:
     return indexing.submit(redis, request)
 
 
-def _former_self(redis: Redis, found: Recognition) -> Repo | None:
+def _former_self(redis: Redis, found: RecognisedFolder) -> Repo | None:
     """The repository at the path that this folder has left, unless another folder is there now."""
     old = found.moved_from
     if old is None or old.is_displaced or os.path.lexists(old.source.root):
@@ -53,7 +53,7 @@ def _with_options_of(former: Repo, request: IndexRequest) -> IndexRequest:
     return structs.replace(request, **{name: each for name, each in options.items() if getattr(request, name) is None})
 
 
-def _require_covering_relatives(redis: Redis, key: Key, found: Recognition) -> None:
+def _require_covering_relatives(redis: Redis, key: Key, found: RecognisedFolder) -> None:
     """A part of a hidden repository, a folder around it or its worktree is the same code under another name."""
     new = found.folder
     root, repository = Path(new.source.root), new.identity.repository

@@ -25,7 +25,7 @@ from symhive.base.access import Caller
 from symhive.base.deadline import Question
 from symhive.base.limits import MB
 from symhive.runtime.eviction import Evictor
-from symhive.runtime.wire import Ask, Cancel, Load, Progress, Reply, Status, Wire
+from symhive.runtime.wire import Ask, Cancel, Load, Progress, Status, Wire, WireReply
 
 COSTLY_CPU_SECONDS = 0.005  # passing a question on takes about a tenth of this
 CROWDED_CPU_SECONDS = 1  # of questions that found every process busy; about what it takes to start one
@@ -45,7 +45,7 @@ class Extra:
         self.heard_at = self.asked_at = time.monotonic()
         self.answered = 0
         self.has_ended = False
-        self.waiting: dict[int, asyncio.Queue[Progress | Reply | None]] = {}
+        self.waiting: dict[int, asyncio.Queue[Progress | WireReply | None]] = {}
         self._wire = wire
         self._loading: set[str] = set()
         self._numbers = count()
@@ -64,7 +64,7 @@ class Extra:
         arguments: dict[str, Any],
         repo_id: str,
         listener: Callable[[Any], Awaitable[None]] | None,
-    ) -> Reply | None:
+    ) -> WireReply | None:
         """`None` if the process has ended."""
         number, self.asked_at = next(self._numbers), time.monotonic()
         messages = self.waiting[number] = asyncio.Queue()

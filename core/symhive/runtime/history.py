@@ -139,7 +139,7 @@ async def _contents(call: Call, entries: Mapping[str, Entry | None]) -> Contents
     return await call.store.call(snapshots.load_contents, entries)
 
 
-class Place(NamedTuple):
+class HistoryScope(NamedTuple):
     """A symbol, a file or a folder. The whole repository has an empty path."""
 
     path: str
@@ -151,23 +151,23 @@ class Place(NamedTuple):
         return f"{self.path}::{self.local_id}" if self.local_id else self.path or "the repository"
 
 
-async def place_of(call: Call, file_path: str, symbol_id: str) -> Place:
-    def find(view: View) -> Place:
+async def place_of(call: Call, file_path: str, symbol_id: str) -> HistoryScope:
+    def find(view: View) -> HistoryScope:
         if symbol_id:
             symbol = find_symbol(
                 view, f"{file_path}::{symbol_id}" if file_path and "::" not in symbol_id else symbol_id
             )
             lines = symbol.definition.start_line, symbol.definition.end_line
-            return Place(symbol.path, True, symbol.file.content.local_ids[symbol.index], lines)
+            return HistoryScope(symbol.path, True, symbol.file.content.local_ids[symbol.index], lines)
         path = relative_path(view, file_path)
         if not path or is_folder(view, path):
-            return Place(path)
-        return Place(find_file(view, file_path).path, True)
+            return HistoryScope(path)
+        return HistoryScope(find_file(view, file_path).path, True)
 
     return await call.read(find)
 
 
-async def log_of(call: Call, place: Place, since: str) -> Log:
+async def log_of(call: Call, place: HistoryScope, since: str) -> Log:
     arguments: dict[str, Any] = {"path": place.path, "since": since_of(since)}
     if place.local_id:
         return await ask(call, "symbol_log", Log, local_id=place.local_id, **arguments)

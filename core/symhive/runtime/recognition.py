@@ -12,17 +12,17 @@ from symhive.store.folders import KnownFolder
 from symhive.store.repos import Claim, Source
 
 
-class Recognition(NamedTuple):
+class RecognisedFolder(NamedTuple):
     folder: KnownFolder
     previous: KnownFolder | None  # what was known at this path
     moved_from: KnownFolder | None
 
 
-def recognise(redis: Redis, source: Source) -> Recognition:
+def recognise(redis: Redis, source: Source) -> RecognisedFolder:
     """Reads the disk, and changes nothing."""
     identity, previous = identify(source.root), folders.get(redis, source.repo_id)
     if previous and previous.identity == identity:
-        return Recognition(previous, previous, None)
+        return RecognisedFolder(previous, previous, None)
     others = [each for each in folders.on_host(redis, source.host) if each != previous]
     moved_from = next((each for each in others if _has_moved(each, identity)), None)
     relatives = (
@@ -33,10 +33,10 @@ def recognise(redis: Redis, source: Source) -> Recognition:
     # Derived rather than drawn, so that two worktrees that are first indexed together agree.
     new = digest(source.host, identity.repository or identity.folder or secrets.token_hex(), identity.prefix)
     project = next((each.project for each in relatives if each), new)
-    return Recognition(KnownFolder(source, identity, project), previous, moved_from)
+    return RecognisedFolder(KnownFolder(source, identity, project), previous, moved_from)
 
 
-def record(redis: Redis, found: Recognition, claim: Claim) -> None:
+def record(redis: Redis, found: RecognisedFolder, claim: Claim) -> None:
     """Each step can be repeated, and the last one marks the whole as done."""
     folder, previous, moved_from = found
     memories.adopt(redis, folder.source.repo_id, folder.project)

@@ -42,7 +42,7 @@ class Progress(NamedTuple):
     update: Any
 
 
-class Reply(NamedTuple):
+class WireReply(NamedTuple):
     number: int
     answer: Any  # `None` after a failure
     failure: Failure | None

@@ -21,12 +21,12 @@ OAUTH_PATHS = ("/.well-known/{rest:path}", "/mcp/.well-known/{rest:path}", "/reg
 
 
 @dataclass(frozen=True)
-class Part:
+class AppPart:
     routes: Sequence[BaseRoute]
     open_routes: Sequence[BaseRoute] = ()  # these alone need no key
 
 
-def build_app(service: Service, parts: Sequence[Part]) -> ASGIApp:
+def build_app(service: Service, parts: Sequence[AppPart]) -> ASGIApp:
     open_routes = [Route("/health", health), Route("/version", version)]
     open_routes += [Route(path, _no_oauth, methods=["GET", "POST"]) for path in OAUTH_PATHS]
     app = Starlette(

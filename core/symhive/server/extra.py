@@ -6,7 +6,7 @@ from functools import partial
 from symhive.base import heap
 from symhive.runtime.call import Call, Update
 from symhive.runtime.service import Service
-from symhive.runtime.wire import Ask, Cancel, Load, Progress, Reply, Status, Wire
+from symhive.runtime.wire import Ask, Cancel, Load, Progress, Status, Wire, WireReply
 from symhive.server.dispatch import answer_in_time, tool_named
 from symhive.server.responses import explained
 from symhive.store.jobs import Failure
@@ -50,9 +50,11 @@ class ExtraServer:
         call = Call(self._service, asked.caller, partial(self._relay, asked.number) if asked.hears_progress else None)
         try:
             fitted = await answer_in_time(call, tool_named(asked.tool), asked.arguments)
-            self._wire.send(Reply(asked.number, fitted, None, self._service.timekeeper.last_cpu_seconds(asked.tool)))
+            self._wire.send(
+                WireReply(asked.number, fitted, None, self._service.timekeeper.last_cpu_seconds(asked.tool))
+            )
         except Exception as error:
-            self._wire.send(Reply(asked.number, None, Failure.of(explained(error)), 0))
+            self._wire.send(WireReply(asked.number, None, Failure.of(explained(error)), 0))
         finally:
             self._answering.pop(asked.number, None)
 

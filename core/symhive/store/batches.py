@@ -23,7 +23,7 @@ class BatchRequest(Struct, frozen=True, omit_defaults=True):
     incremental: bool = True
 
 
-class Summary(Struct, frozen=True):
+class BatchSummary(Struct, frozen=True):
     """The result of a batch."""
 
     indexed: int = 0

@@ -24,13 +24,13 @@ _LOCK = f"{PREFIX}upgrade-lock"
 log = logging.getLogger(__name__)
 
 
-class Step(NamedTuple):
+class Migration(NamedTuple):
     format: int  # the first format whose stores do not need it
     run: Callable[[Redis], None]
 
 
 # In the order in which they run. To change what is stored, raise `FORMAT` once a release and add a step.
-STEPS = [Step(2, repos.note_sites), Step(2, scrubbing.scrub)]
+STEPS = [Migration(2, repos.note_sites), Migration(2, scrubbing.scrub)]
 
 
 def upgrade(redis: Redis) -> None:

@@ -29,7 +29,7 @@ class Seen(Struct, array_like=True):
     at: float
 
 
-class Served(NamedTuple):
+class TokensServed(NamedTuple):
     tokens: int
     file_bytes: int  # of the whole files that those answers were taken from
 
@@ -86,9 +86,9 @@ def inventory(redis: Redis, repo: Repo, reader: str) -> dict[str, Seen]:
     return dict(sorted(seen.items(), key=lambda item: (-item[1].at, item[0])))
 
 
-def served(redis: Redis, repo: Repo) -> Served:
+def served(redis: Redis, repo: Repo) -> TokensServed:
     fields: Any = redis.hgetall(repos.key(repo.id, "served"))
     counts = {path.decode(): int(count) for path, count in fields.items()}
     tokens = counts.pop(_SERVED, 0)
     entries = snapshots.entries_of(redis, repo.id, counts)
-    return Served(tokens, sum(counts[path] * entry.size for path, entry in entries.items()))
+    return TokensServed(tokens, sum(counts[path] * entry.size for path, entry in entries.items()))

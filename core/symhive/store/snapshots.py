@@ -16,7 +16,7 @@ from symhive.store.stock import Stock
 _entry_decoder = msgspec.msgpack.Decoder(Entry)
 
 
-class Update(NamedTuple):
+class SnapshotUpdate(NamedTuple):
     generation: int
     entries: dict[str, Entry | None]  # `None`: the path is not in the snapshot
     whole: bool  # these are all the files, not a delta
@@ -79,7 +79,7 @@ def _replaced_since(redis: Redis, repo_id: str, generation: int) -> tuple[int, d
     return int(current or 0), replaced
 
 
-def update_since(redis: Redis, repo_id: str, generation: int) -> Update:
+def update_since(redis: Redis, repo_id: str, generation: int) -> SnapshotUpdate:
     """What takes a reader from `generation` (0 for nothing yet) to the current one."""
     while generation:
         current, replaced = _replaced_since(redis, repo_id, generation)
@@ -87,13 +87,15 @@ def update_since(redis: Redis, repo_id: str, generation: int) -> Update:
             break
         found = entries_of(redis, repo_id, replaced)
         if int(redis.hget(repos.key(repo_id), "generation") or 0) == current:
-            return Update(current, {path: _stored(found.get(path)) for path in replaced}, False, _reasons(found))
+            return SnapshotUpdate(
+                current, {path: _stored(found.get(path)) for path in replaced}, False, _reasons(found)
+            )
     pipeline = redis.pipeline()
     pipeline.hget(repos.key(repo_id), "generation")
     pipeline.hgetall(repos.key(repo_id, "files"))
     current, fields = pipeline.execute()
     found = _entries(fields)
-    return Update(
+    return SnapshotUpdate(
         int(current or 0), {path: each for path, each in found.items() if each.blob_id}, True, _reasons(found)
     )
 

@@ -6,7 +6,7 @@ from typing import Any
 from rapidfuzz.distance import Postfix, Prefix
 
 from symhive.base.text import decode
-from symhive.features.rename.messages import ChangedFile
+from symhive.features.rename.messages import EditedFile
 
 CONTEXT_LINES = 2
 
@@ -26,7 +26,7 @@ class _Matcher(SequenceMatcher[str]):
         return [("equal", 0, head, 0, head), *middle, ("equal", old_end, old_end + tail, new_end, new_end + tail)]
 
 
-def diff_of(path: str, before: bytes, after: bytes) -> tuple[str, ChangedFile]:
+def diff_of(path: str, before: bytes, after: bytes) -> tuple[str, EditedFile]:
     old, new, lines = _lines(before), _lines(after), []
     for hunk in _Matcher(old, new).get_grouped_opcodes(CONTEXT_LINES) if old != new else ():
         lines.append(f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@\n")
@@ -35,7 +35,7 @@ def diff_of(path: str, before: bytes, after: bytes) -> tuple[str, ChangedFile]:
             lines += [f"+{line}" for line in new[new_start:new_end] if tag != "equal"]
     added, removed = (sum(line[0] == sign for line in lines) for sign in "+-")
     header = f"--- a/{path}\n+++ b/{path}\n" if lines else ""
-    return header + "".join(lines), ChangedFile(path, added, removed)
+    return header + "".join(lines), EditedFile(path, added, removed)
 
 
 def _range(start: int, end: int) -> str:

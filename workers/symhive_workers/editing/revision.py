@@ -6,7 +6,7 @@ from typing import NamedTuple
 from symhive.base.errors import ConflictError, InvalidError, TooLargeError
 from symhive.base.limits import MAX_PARSED_BYTES, MB
 from symhive.base.privacy import masked
-from symhive.features.rename.messages import ChangedFile, Edit, Patch, Problem, Splice
+from symhive.features.rename.messages import Edit, EditedFile, Patch, Problem, Splice
 from symhive.model.facts import Span
 from symhive.model.shard import Shard
 from symhive.snapshot.symbol import File
@@ -23,7 +23,7 @@ from symhive_workers.editing.views import outlined, view_of
 class Revision(NamedTuple):
     after: bytes
     diff: str
-    counts: ChangedFile
+    counts: EditedFile
     notes: list[str]
 
 

@@ -10,7 +10,7 @@ from msgspec import structs
 from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError
 from symhive.base.git import GitError, git
 from symhive.base.privacy import SkippedError, check_path, is_env_file, read_regular, real_path_inside, storable
-from symhive.features.rename.messages import Order
+from symhive.features.rename.messages import EditOrder
 from symhive.runtime.sources import folder_source
 from symhive.snapshot.unread import may_hide_code
 from symhive.store import repos, snapshots
@@ -19,7 +19,7 @@ from symhive_workers.registry import Context
 
 
 class Workspace:
-    def __init__(self, context: Context, order: Order) -> None:
+    def __init__(self, context: Context, order: EditOrder) -> None:
         self._context = context
         self.indexed = context.repo(order.repo_id)
         self.root = self.indexed.source.root

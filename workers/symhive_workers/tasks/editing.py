@@ -7,7 +7,7 @@ import msgspec
 
 from symhive.base.errors import InvalidError, SymhiveError
 from symhive.base.text import decompress
-from symhive.features.rename.messages import Edit, Order, Outcome, Patch, Renaming
+from symhive.features.rename.messages import Edit, EditOrder, EditOutcome, Patch, Renaming
 from symhive.model.registry import detect_language, extractor_version
 from symhive.store.contents import Entry, blob_id_of, read_blobs, read_shards
 from symhive_workers.editing import journal
@@ -27,7 +27,7 @@ def _recover(context: Context, error: SymhiveError, **_: object) -> None:
 @task(once=True, on_failure=_recover)
 def edit(context: Context, order: dict[str, Any], changes: dict[str, Any]) -> Any:
     """`changes` holds, by path, either edits of symbols or a patch."""
-    given = msgspec.convert(order, Order)
+    given = msgspec.convert(order, EditOrder)
     workspace = Workspace(context, given)
     with journal.locked(context.settings, workspace.root) as held:
         outcome, writes = _revise(context, workspace, msgspec.convert(changes, dict[str, list[Edit] | Patch]))
@@ -44,7 +44,7 @@ def edit(context: Context, order: dict[str, Any], changes: dict[str, Any]) -> An
 
 def _revise(
     context: Context, workspace: Workspace, changes: Mapping[str, list[Edit] | Patch]
-) -> tuple[Outcome, list[journal.Write]]:
+) -> tuple[EditOutcome, list[journal.Write]]:
     real = workspace.real_paths(changes)
     if len({(real[path], repr(each)) for path, each in changes.items()}) > len(set(real.values())):
         raise InvalidError("Two of the paths lead to one file. Name it the same way in each edit.")
@@ -53,7 +53,7 @@ def _revise(
         (workspace.indexed.name, path, data, changes[path], shard)
         for path, data, shard in _with_shards(context, sources)
     ]
-    outcome = Outcome(
+    outcome = EditOutcome(
         wrote_to=workspace.root, indexed_path=workspace.indexed.source.root, rerouted=workspace.is_rerouted
     )
     writes = []
@@ -71,7 +71,7 @@ def _revise(
 @task()
 def plan_rename_in_worktree(context: Context, order: dict[str, Any], symbol_id: str, new_name: str) -> Any:
     """A worktree has other references than the indexed folder, but mostly the same shards."""
-    workspace = Workspace(context, msgspec.convert(order, Order))
+    workspace = Workspace(context, msgspec.convert(order, EditOrder))
     if not workspace.is_rerouted:
         return None
     sources, unread = workspace.all_files()

@@ -22,7 +22,7 @@ _CURSOR_FORMAT = "1"
 _CURSOR = re.compile(r"(\w+)\.(\w+)\.(\w+)\.(\w+)")
 
 
-class Entry(NamedTuple):
+class StateEntry(NamedTuple):
     text: str | None  # a removed entry stays as `None`, for deltas to report
     revision: int
 
@@ -38,7 +38,7 @@ class WorkingState(Struct):
     revision: int = 0
     # One for each of the last revisions. They are random, since numbers repeat after a backup is restored.
     marks: list[str] = []
-    sections: dict[Section, dict[str, Entry]] = {}
+    sections: dict[Section, dict[str, StateEntry]] = {}
 
     def write(self, texts: Texts) -> int:
         """Returns how many entries changed."""
@@ -46,13 +46,13 @@ class WorkingState(Struct):
             (section, label, text)
             for section, entries in texts.items()
             for label, text in entries.items()
-            if self.sections.get(section, {}).get(label, Entry(None, 0)).text != text
+            if self.sections.get(section, {}).get(label, StateEntry(None, 0)).text != text
         ]
         if changed:
             self.revision += 1
             self.marks = [*self.marks, _new_token()][-MAX_MARKS:]
         for section, label, text in changed:
-            self.sections.setdefault(section, {})[label] = Entry(text, self.revision)
+            self.sections.setdefault(section, {})[label] = StateEntry(text, self.revision)
         return len(changed)
 
     def since(self, revision: int, section: Section) -> dict[str, str | None]:

@@ -47,7 +47,7 @@ class Renaming(Struct, frozen=True):
     unread: dict[str, str]  # files that could not be searched, each with the reason
 
 
-class Order(Struct, frozen=True):
+class EditOrder(Struct, frozen=True):
     """What every edit task is told besides the edit."""
 
     repo_id: str
@@ -56,18 +56,18 @@ class Order(Struct, frozen=True):
     key: Key  # the caller's
 
 
-class ChangedFile(Struct, frozen=True):
+class EditedFile(Struct, frozen=True):
     path: str
     added: int  # lines
     removed: int
 
 
-class Outcome(Struct, kw_only=True):
+class EditOutcome(Struct, kw_only=True):
     wrote_to: str
     indexed_path: str
     rerouted: bool
     diff: str = ""
-    files: list[ChangedFile] = []
+    files: list[EditedFile] = []
     dry_run: bool = False
     notes: list[str] = []
 

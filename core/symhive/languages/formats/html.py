@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from symhive.model.language import Entry, words
+from symhive.model.language import ScannedDefinition, words
 
 MAX_OPEN_TAGS = 256
 
@@ -22,16 +22,16 @@ _HEADINGS = frozenset(map(str.encode, words("title h1 h2 h3 h4 h5 h6")))
 Token = re.Match[bytes]
 
 
-def scan(source: bytes) -> Iterator[Entry]:
+def scan(source: bytes) -> Iterator[ScannedDefinition]:
     for opener, inner_end, end in _pairs(source):
         start, head_end = opener.span()
         if opener["keyword"]:
-            yield Entry(opener["label"], "key", start, opener.start("label"), head_end, end)
+            yield ScannedDefinition(opener["label"], "key", start, opener.start("label"), head_end, end)
         elif opener["tag"].lower() in _HEADINGS:
             title = _NOT_WORDS.sub(b"", source[head_end:inner_end])
-            yield Entry(title, "heading", start, head_end, end, end)
+            yield ScannedDefinition(title, "heading", start, head_end, end, end)
         elif named := _ID.search(source, *opener.span("attributes")):
-            yield Entry(b"#" + named[1], "key", start, named.start(1), head_end, end)
+            yield ScannedDefinition(b"#" + named[1], "key", start, named.start(1), head_end, end)
 
 
 def _pairs(source: bytes) -> Iterator[tuple[Token, int, int]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from symhive.model.language import Entry
+from symhive.model.language import ScannedDefinition
 
 _BLOCK = re.compile(
     rb"""(?:^|(?<=\A\xef\xbb\xbf))(?:
@@ -21,7 +21,7 @@ _CLOSING_MARKS = re.compile(rb"[ \t](?:#++|\{#[\w-]++\})$")
 _INLINE_MARKUP = re.compile(rb"!?\[([^\[\]]*+)\]\([^()]*+\)|`|\*\*")
 
 
-def scan(source: bytes) -> Iterator[Entry]:
+def scan(source: bytes) -> Iterator[ScannedDefinition]:
     sections: list[tuple[int, re.Match[bytes]]] = []
     for block in _BLOCK.finditer(source):
         if block["marks"] or block["rule"]:
@@ -33,8 +33,8 @@ def scan(source: bytes) -> Iterator[Entry]:
         yield _section(heading, len(source))
 
 
-def _section(heading: re.Match[bytes], until: int) -> Entry:
+def _section(heading: re.Match[bytes], until: int) -> ScannedDefinition:
     part, start = "title" if heading["marks"] else "underlined", heading.start()
     title = _INLINE_MARKUP.sub(rb"\1", _CLOSING_MARKS.sub(b"", heading[part].rstrip()))
     end = start + len(heading.string[start:until].rstrip())
-    return Entry(title, "heading", start, heading.start(part), min(heading.end(part), end), end)
+    return ScannedDefinition(title, "heading", start, heading.start(part), min(heading.end(part), end), end)

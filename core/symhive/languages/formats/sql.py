@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from symhive.model.language import Entry
+from symhive.model.language import ScannedDefinition
 from symhive.model.shard import Kind
 
 _KINDS: dict[bytes, Kind] = {
@@ -43,7 +43,7 @@ _COLUMN = re.compile(
 _BODY = re.compile(rb"(?i)\s(?:as|is|begin)\b|\Z")
 
 
-def scan(source: bytes) -> Iterator[Entry]:
+def scan(source: bytes) -> Iterator[ScannedDefinition]:
     heads = [each for each in _CREATE.finditer(source) if each["name"]]
     limits = [each.start() for each in heads[1:]] + [len(source)]
     for head, limit in zip(heads, limits, strict=False):
@@ -74,7 +74,7 @@ def _extent(source: bytes, at: int, limit: int) -> tuple[int, list[tuple[int, in
     return end, [(start, after - 1) for start, after in pairwise(edges)]
 
 
-def _column(source: bytes, start: int, end: int) -> Entry | None:
+def _column(source: bytes, start: int, end: int) -> ScannedDefinition | None:
     column = _COLUMN.match(source, start, end)
     if column is None:
         return None
@@ -82,6 +82,6 @@ def _column(source: bytes, start: int, end: int) -> Entry | None:
     return _entry(column, "field", column.start("name"), end, end)
 
 
-def _entry(head: re.Match[bytes], kind: Kind, start: int, body_start: int, end: int) -> Entry:
+def _entry(head: re.Match[bytes], kind: Kind, start: int, body_start: int, end: int) -> ScannedDefinition:
     name = head["name"].strip(b'"`[]')
-    return Entry(name, kind, start, head.start("name") + (name != head["name"]), body_start, end)
+    return ScannedDefinition(name, kind, start, head.start("name") + (name != head["name"]), body_start, end)

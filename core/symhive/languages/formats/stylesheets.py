@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from symhive.model.language import Entry
+from symhive.model.language import ScannedDefinition
 from symhive.model.shard import Kind
 
 _GAP = rb"(?:\s++|/\*(?s:.*?)(?:\*/|\Z)|//.*+|\xef\xbb\xbf)*+"
@@ -21,7 +21,7 @@ _CONTROL = re.compile(rb"@(?:if|else|each|for|while|include)\b|(?:from|to|[\d.]+
 _KINDS: dict[bytes, Kind] = {b"mixin": "macro", b"function": "function", b"property": "variable"}
 
 
-def scan(source: bytes) -> Iterator[Entry]:
+def scan(source: bytes) -> Iterator[ScannedDefinition]:
     blocks: list[re.Match[bytes]] = []
     for statement in _STATEMENT.finditer(source):
         head, mark = statement.group("head", "mark")
@@ -32,16 +32,16 @@ def scan(source: bytes) -> Iterator[Entry]:
         if (name := _VARIABLE.match(head)) and not (blocks and head.startswith(b"$")):
             start = statement.start("head")
             end = statement.end() if mark == b";" else start + len(head.rstrip())
-            yield Entry(name[0], "variable", start, start, end, end)
+            yield ScannedDefinition(name[0], "variable", start, start, end, end)
         if mark == b"}" and blocks:
             yield from _rule(blocks.pop(), statement.end())
     for unclosed in blocks:
         yield from _rule(unclosed, len(source))
 
 
-def _rule(opener: re.Match[bytes], end: int) -> Iterator[Entry]:
+def _rule(opener: re.Match[bytes], end: int) -> Iterator[ScannedDefinition]:
     head, (start, body_start) = opener["head"], opener.span("head")
     if named := _NAMED_RULE.match(head):
-        yield Entry(named[2], _KINDS.get(named[1], "key"), start, start + named.start(2), body_start, end)
+        yield ScannedDefinition(named[2], _KINDS.get(named[1], "key"), start, start + named.start(2), body_start, end)
     elif not _CONTROL.match(head):
-        yield Entry(head, "key", start, start, body_start, end)
+        yield ScannedDefinition(head, "key", start, start, body_start, end)

@@ -14,7 +14,7 @@ from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
 from symhive.runtime.sources import github_owner, url_source, without_login
 from symhive.store import batches, jobs
-from symhive.store.batches import BatchRequest, Summary
+from symhive.store.batches import BatchRequest, BatchSummary
 from symhive.tools.registry import tool
 
 MAX_URLS = 10_000
@@ -86,7 +86,7 @@ async def index_repos(
     job = await call.store.call(batches.submit, request, call.store.host)
     if wait:
         job = await call.follow(job)
-    counts = msgspec.structs.asdict(msgspec.convert(job.result or {}, Summary))
+    counts = msgspec.structs.asdict(msgspec.convert(job.result or {}, BatchSummary))
     failed = [Failed(*each) for each in sorted(counts.pop("failed").items())]
     notes = [f"{owner} has no repository for this key and these filters."] if wait and not job.total else []
     return IndexedMany(job_id=job.job_id, state=job.state, failed=failed, notes=notes, **counts)

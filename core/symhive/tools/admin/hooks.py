@@ -18,7 +18,7 @@ from symhive.tools.core.callers import Callers, get_callers
 SYMBOLS_SHOWN, CALLS_SHOWN = 5, 12
 
 
-class Affected(Answer, kw_only=True):
+class AffectedCallers(Answer, kw_only=True):
     path: str
     callers: dict[str, Callers]  # by the symbol's qualified name
     unchecked: int
@@ -33,7 +33,7 @@ class Affected(Answer, kw_only=True):
             yield f"symhive: {self.unchecked} more symbols are touched; get_review_context covers them."
 
 
-def affected(view: View, file_path: str, lines: Sequence[tuple[int, int]]) -> Affected:
+def affected(view: View, file_path: str, lines: Sequence[tuple[int, int]]) -> AffectedCallers:
     """The callers of what is defined on those lines. A type counts only where its own heading changes."""
 
     def is_touched(found: Definition) -> bool:
@@ -44,7 +44,7 @@ def affected(view: View, file_path: str, lines: Sequence[tuple[int, int]]) -> Af
     touched = [symbol for symbol in file.symbols() if is_touched(symbol.definition)]
     page = Page(CALLS_SHOWN, 0, 0)
     found = {symbol.qualified_name: get_callers(view, page, symbol.id) for symbol in touched[:SYMBOLS_SHOWN]}
-    return Affected(
+    return AffectedCallers(
         path=file.path,
         callers={name: each for name, each in found.items() if _may_be_called(each)},
         unchecked=len(touched[SYMBOLS_SHOWN:]),
@@ -55,7 +55,7 @@ def _may_be_called(found: Callers) -> bool:
     return bool(found.total or found.leftovers.counts.keys() - {"mention"})
 
 
-class Hooks(Section, kw_only=True):
+class HookCounts(Section, kw_only=True):
     start: int = 0
     edit: int = 0
     not_indexed: int = 0
@@ -76,5 +76,5 @@ class Hooks(Section, kw_only=True):
 
 
 @section
-async def hooks(call: Call, repos: list[Repo], page: Page) -> Hooks:
-    return msgspec.convert(await call.store.call(totals, call.caller.key.id), Hooks)
+async def hooks(call: Call, repos: list[Repo], page: Page) -> HookCounts:
+    return msgspec.convert(await call.store.call(totals, call.caller.key.id), HookCounts)

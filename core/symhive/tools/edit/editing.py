@@ -9,7 +9,7 @@ from msgspec import Meta, structs
 
 from symhive.base.errors import ConflictError, ForbiddenError, InvalidError
 from symhive.features.lookup import find_file, find_symbol, relative_path
-from symhive.features.rename.messages import ChangedFile, Edit, Mention, Order, Patch, Renaming
+from symhive.features.rename.messages import Edit, EditedFile, EditOrder, Mention, Patch, Renaming
 from symhive.features.rename.rename import plan_rename
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
@@ -31,7 +31,7 @@ edit_tool = tool("edit", role="write", destructive=True)
 
 class Edited(Answer, kw_only=True):
     diff: str
-    files: list[ChangedFile]
+    files: list[EditedFile]
     dry_run: bool
     wrote_to: str  # the folder that the paths are relative to
     indexed_path: str
@@ -163,7 +163,7 @@ async def batch_rename(
     return msgspec.convert(outcome | found | {"notes": outcome["notes"] + plan.notes}, Renamed)
 
 
-async def _plan(call: Call, order: Order, symbol_id: str, new_name: str) -> Renaming:
+async def _plan(call: Call, order: EditOrder, symbol_id: str, new_name: str) -> Renaming:
     if order.working_directory:
         named = await call.read(lambda view: _with_path(view, symbol_id, order) if "::" in symbol_id else symbol_id)
         arguments = {"order": msgspec.to_builtins(order), "symbol_id": named, "new_name": new_name}
@@ -180,17 +180,17 @@ async def _plan(call: Call, order: Order, symbol_id: str, new_name: str) -> Rena
     return renaming
 
 
-def _order(call: Call, dry_run: bool, working_directory: str) -> Order:
+def _order(call: Call, dry_run: bool, working_directory: str) -> EditOrder:
     if not call.repo.source.root:
         raise ForbiddenError(f"{call.repo.name} was indexed from a URL and is read-only. Index a clone of it.")
-    return Order(call.repo.id, dry_run, working_directory.strip(), call.caller.key)
+    return EditOrder(call.repo.id, dry_run, working_directory.strip(), call.caller.key)
 
 
-async def _write(call: Call, order: Order, changes: Mapping[str, list[Edit] | Patch]) -> Any:
+async def _write(call: Call, order: EditOrder, changes: Mapping[str, list[Edit] | Patch]) -> Any:
     return await call.ask("edit", msgspec.to_builtins({"order": order, "changes": changes}))
 
 
-def _with_path(view: View, typed: str, order: Order) -> str:
+def _with_path(view: View, typed: str, order: EditOrder) -> str:
     """Finds only the edit's file in the index. The worker looks for the symbol in the bytes that it will change."""
     path, name = split_id(typed.strip(), view.files)
     if "::" not in typed or not (path in view.files or re.search("[./]", path)):

@@ -21,7 +21,7 @@ from symhive.tools.registry import tool
 HALF_LIFE = 90 * DAY  # of a commit's weight in the churn score
 
 
-class Event(Struct, omit_defaults=True):
+class TimelineEvent(Struct, omit_defaults=True):
     commit: str | None  # `None`: not committed
     date: str | None
     author: str
@@ -64,7 +64,7 @@ def _totals(edits: Iterable[FileEdit]) -> tuple[int, int]:
 class Timeline(Listing, kw_only=True):
     ROWS = "events"
     of: str
-    events: list[Event]
+    events: list[TimelineEvent]
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.total} changes to {self.of}, newest first"
@@ -78,7 +78,7 @@ async def get_evolution_timeline(
     """List the commits that changed a symbol, a file, a folder or the repository, through renames."""
     place = await history.place_of(call, file_path, symbol_id)
     log = await history.log_of(call, place, since)
-    events = [Event.of(each, not place.is_file) for each in page.cut(log.commits)]
+    events = [TimelineEvent.of(each, not place.is_file) for each in page.cut(log.commits)]
     return Timeline(of=str(place), events=events, total=len(log.commits), notes=log.notes)
 
 
