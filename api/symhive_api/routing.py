@@ -25,7 +25,6 @@ from symhive.runtime.service import Service
 from symhive.server.app import AppPart
 from symhive.server.responses import error_response, json_response
 from symhive.tools.arguments import check_length
-from symhive_api import routes
 
 Access = Role | Literal["open", "operator"]  # an operator is an admin for all repositories
 T = TypeVar("T")
@@ -99,6 +98,7 @@ def service_of(request: Request) -> Service:
 
 @cache
 def all_endpoints() -> list[Endpoint]:
+    routes = import_module("symhive_api.routes")
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
         import_module(module.name)
     return _endpoints

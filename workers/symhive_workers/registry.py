@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 
 from redis import Redis
 
-import symhive_workers.tasks
 from symhive.base.errors import NotFoundError, UnavailableError
 from symhive.base.limits import MAX_ATTEMPTS
 from symhive.base.settings import Settings
@@ -69,6 +68,6 @@ def task(*, once: bool = False, on_failure: Callable[..., None] | None = None) -
 
 @cache
 def all_tasks() -> Mapping[str, Task]:
-    for module in pkgutil.walk_packages(symhive_workers.tasks.__path__, "symhive_workers.tasks."):
+    for module in pkgutil.walk_packages(import_module("symhive_workers.tasks").__path__, "symhive_workers.tasks."):
         import_module(module.name)
     return _tasks

@@ -90,7 +90,7 @@ def hotspots_in(view: View, wanted: int, kind: str, file_pattern: str, with_test
 
 def _counted(view: View, files: list[File], names: set[str]) -> list[Hotspot]:
     """Every definition with one of these names that is called in these files."""
-    binder = view.derived(Graph).resolver.binder
+    meanings = view.derived(Graph).meanings
     sites = {
         file: named
         for file, calls in _calls.of(files)
@@ -100,7 +100,7 @@ def _counted(view: View, files: list[File], names: set[str]) -> list[Hotspot]:
     for file in in_time(fetched(sites)):
         syntax, callers = syntax_of(file), defaultdict(list)
         for name, start in in_time((name, start) for name, starts in sites[file] for start in starts):
-            call = binder.call(file, syntax.calls[start])
+            call = meanings.reference_of_call(file, syntax.calls[start])
             for target in call.targets if call else ():
                 if target.name == name:
                     callers[target].append(file.content.definition_at(start))

@@ -1,18 +1,13 @@
 """In a Svelte component, `$count` reads the store `count`."""
 
-import re
-
 from symhive.languages.javascript import rules
 from symhive.resolve.questions import Questions
 from symhive.resolve.values import Named, Value, Want
 from symhive.snapshot.symbol import File
 
-_RUNES = rb"\$(?:state|derived|effect|props|bindable|inspect|host)"
-RUNE = re.compile(rb"%b(?:\.(?:raw|snapshot|by|pre|tracking|root|id|trace))?\s*[(<]" % _RUNES)
-
 
 def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
-    if name.startswith("$") and name[1:] and not RUNE.match(file.content.source, at):
+    if name.startswith("$") and name[1:] and not rules.RUNE.match(file.content.source, at):
         store = ask.lookup(file, name[1:], at, Want.VALUE)
         return store if isinstance(store, Named) else None
     return rules.special_name(ask, file, name, at)

@@ -2,8 +2,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symhive.languages.components.svelte import RUNE
-from symhive.languages.javascript.rules import store_names
+from symhive.languages.javascript.rules import RUNE, store_names
 from symhive.model.language import words
 from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.snapshot.symbol import File, Symbol

@@ -27,6 +27,9 @@ from symhive.snapshot.symbol import File, Symbol
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
 _AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|utils)/.*\.[jt]s$")
 _PACKAGE_NAME = re.compile(r'"name"\s*:\s*"([^"]+)')
+# What starts with `$` in a Svelte component and reads no store.
+_RUNES = rb"\$(?:state|derived|effect|props|bindable|inspect|host)"
+RUNE = re.compile(rb"%b(?:\.(?:raw|snapshot|by|pre|tracking|root|id|trace))?\s*[(<]" % _RUNES)
 
 
 def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
