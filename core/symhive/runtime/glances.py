@@ -31,7 +31,7 @@ from symhive.store import snapshots
 from symhive.store.client import Store
 from symhive.store.contents import Entry
 from symhive.store.repos import Repo
-from symhive.store.snapshots import Update
+from symhive.store.snapshots import SnapshotUpdate
 from symhive.store.stock import Stock
 
 T = TypeVar("T")
@@ -116,7 +116,7 @@ class Glance:
         """Folded. These are the only names that are in no table, since they come from paths."""
         return list({fold(name) for name in Components(self.view()).names.values()})
 
-    def after(self, update: Update) -> "Glance":
+    def after(self, update: SnapshotUpdate) -> "Glance":
         contents = {path: self.stock.content(entry) if entry else None for path, entry in update.entries.items()}
         unread = {path: why for path, why in self.unpacked.unread.items() if path not in contents} | _unread(update)
         unpacked = self.unpacked.overlaid(contents, update.generation, unread)
@@ -174,7 +174,7 @@ class Glances:
             return False
         return not glance.unpacked.files or glance.listed == self._folder.stamp(repo.id)
 
-    def _made(self, repo: Repo, update: Update) -> Glance:
+    def _made(self, repo: Repo, update: SnapshotUpdate) -> Glance:
         listed = self._folder.stamp(repo.id)
         uses = Cover.of(self._stock.files(update.entries), self._folder.packs_for(repo.id)).uses
         packed = [_Packed(pack, bytes(map(bool, files))) for pack, files in uses if isinstance(pack, Pack)]
@@ -184,5 +184,5 @@ class Glances:
         return Glance(repo.created_at, listed, packed, unpacked, self._stock)
 
 
-def _unread(update: Update) -> dict[str, str]:
+def _unread(update: SnapshotUpdate) -> dict[str, str]:
     return {path: why for path, why in update.skipped.items() if may_hide_code(path, why)}

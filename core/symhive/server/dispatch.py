@@ -3,11 +3,11 @@
 import asyncio
 import inspect
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import structs
 
@@ -24,29 +24,11 @@ from symhive.snapshot.ids import split_id
 from symhive.snapshot.view import View
 from symhive.store.repos import Repo
 from symhive.tools.budget import INCOMPLETE, OTHER_REPO, Fitted, fit
+from symhive.tools.dispatching import OBSERVERS, Served
 from symhive.tools.registry import Tool, all_tools
 from symhive.tools.tokens import estimate_tokens
 
 NARROWING_ARGUMENTS = {"file_pattern", "file_path", "path_prefix", "language", "kind", "max_depth", "sections", "since"}
-
-
-class Served(NamedTuple):
-    call: Call
-    tool: Tool
-    arguments: Mapping[str, Any]
-    answer: Answer
-    text: str
-    seconds: float
-
-
-Observer = Callable[[Served], Awaitable[None]]
-_observers: list[Observer] = []
-
-
-def after_answer(observer: Observer) -> Observer:
-    """Has `observer` told of each answer, off the caller's path. It never hears of a personal caller."""
-    _observers.append(observer)
-    return observer
 
 
 def tool_named(name: str) -> Tool:
@@ -68,7 +50,7 @@ async def dispatch(
         arguments = tool.parse(given)
         call = Call(service, caller, listener)
         fitted = await answer_in_time(call, tool, arguments)
-    if _observers and not caller.personal:
+    if OBSERVERS and not caller.personal:
         served = Served(call, tool, arguments, fitted.answer, fitted.text, time.perf_counter() - started)
         service.spawn(_observe(served))
     return fitted
@@ -162,7 +144,9 @@ class _ToolCall:
             self.notes.append(f"{OTHER_REPO} {repo.name}; pass repo for another.")
 
     def _run(self, view: View | None = None) -> Any:
-        return self.tool.run(self.arguments | self._budgets_left(), View=view, Call=self.call, Caller=self.call.caller)
+        call, arguments = self.call, self.arguments | self._budgets_left()
+        relay = partial(dispatch, call.service, call.caller, listener=call.listener)
+        return self.tool.run(arguments, View=view, Call=call, Caller=call.caller, Relay=relay)
 
     def _budgets_left(self) -> dict[str, int]:
         """Some tools fill their budget, and must leave room for the lines that are added here."""
@@ -224,4 +208,4 @@ def _named_paths(arguments: Mapping[str, Any]) -> list[str]:
 
 
 async def _observe(served: Served) -> None:
-    await asyncio.gather(*(observer(served) for observer in _observers))
+    await asyncio.gather(*(observer(served) for observer in OBSERVERS))

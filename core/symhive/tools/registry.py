@@ -1,7 +1,7 @@
 """A tool is one typed function. MCP, REST, the CLI, OpenAPI and the reference page are derived from it.
 
-Parameters typed `View`, `Page`, `Caller` or `Call` are supplied; the others are the tool's arguments.
-A plain function runs on a thread, under its view's lock if it takes one. An `async` one runs on the event
+Parameters typed `View`, `Page`, `Caller`, `Call` or `Relay` are supplied; the others are the tool's arguments.
+A plain function runs on a thread, beside any number of others. An `async` one runs on the event
 loop, and reaches the store, the workers and its view through `Call`.
 """
 
@@ -31,7 +31,7 @@ MAX_RESULTS = 10_000
 MAX_OFFSET = 1_000_000_000
 MAX_TOKENS = 1_000_000
 _FOR_THE_CLIENT = {"wait_for_previous"}  # Gemini CLI adds this to every tool, to order its own calls
-_SUPPLIED = ("View", "Page", "Caller", "Call")
+_SUPPLIED = ("View", "Page", "Caller", "Call", "Relay")
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Tool:
         return {field.name: field for field in shape.fields}
 
     def present_in(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """The arguments that the caller meant, without those that it only filled in."""
+        """The arguments that the caller meant, without the empty ones that a strict client has to send."""
         schemas = self.input_schema["properties"]
         return {
             name: leniently(given[name], schemas[name])

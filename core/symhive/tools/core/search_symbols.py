@@ -1,13 +1,11 @@
-"""Symbols by name, by plain words, or by likeness."""
+"""Symbols by name or by plain words."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from symhive.features.lookup import find_symbol
 from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking
 from symhive.features.search.ranker import rank
-from symhive.features.search.similar import rank_similar
 from symhive.resolve.reference import Confidence
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
 from symhive.snapshot.view import View
@@ -73,18 +71,3 @@ def search_symbols(
     """
     scope = Filters.of(view, kind, language, file_pattern)
     return ranked(rank(view, query, scope, page.offset + page.max_results), page, explain)
-
-
-@tool("explore", across=True, max_results=10)
-def suggest_symbols(
-    view: View, page: Page, task: str, kind: str = "", language: str = "", file_pattern: str = "", explain: bool = False
-) -> Ranked:
-    """Rank the symbols that a task, described in plain words, most likely concerns."""
-    scope = Filters.of(view, kind, language, file_pattern)
-    return ranked(rank(view, task, scope, page.offset + page.max_results, is_task=True), page, explain)
-
-
-@tool("explore", max_results=10)
-def get_similar_symbols(view: View, page: Page, symbol_id: str, explain: bool = False) -> Ranked:
-    """Find symbols like one in name, signature and body: copies, siblings, and examples to follow."""
-    return ranked(rank_similar(view, find_symbol(view, symbol_id), page.offset + page.max_results), page, explain)

@@ -125,7 +125,7 @@ def _why_nothing(query: str, regex: bool) -> list[str]:
 
 
 async def _structural(call: Call, page: Page, pattern: str, language: str, file_pattern: str) -> Matches:
-    """Workers match what the index holds. If a file has changed meanwhile, they are asked once more."""
+    """Asks the workers to match the indexed files. If a file has changed meanwhile, they are asked once more."""
 
     def answer(found: Shapes, view: View) -> Matches:
         shown = page.cut(found.shapes)

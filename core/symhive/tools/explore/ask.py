@@ -9,7 +9,7 @@ from msgspec import Meta
 from symhive.base.errors import NotFoundError
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
-from symhive.server.dispatch import dispatch
+from symhive.tools.dispatching import Relay
 from symhive.tools.registry import MAX_TOKENS, all_tools, tool
 from symhive.tools.tokens import estimate_tokens
 
@@ -73,6 +73,7 @@ def _routes(question: str) -> Iterator[tuple[str, dict[str, Any]]]:
 @tool("explore")
 async def ask(
     call: Call,
+    relay: Relay,
     question: Annotated[str, Meta(min_length=1, max_length=2000)],
     max_tokens: Annotated[int, Meta(ge=1, le=MAX_TOKENS)] = 4000,
 ) -> Routed:
@@ -81,7 +82,7 @@ async def ask(
     async def answer(name: str, arguments: dict[str, Any], misses: list[str]) -> Routed:
         room = max_tokens - ROOM_FOR_HEADING - estimate_tokens("\n".join(misses))
         given = {**arguments, "repo": call.repo.name, "max_tokens": max(room, 1)}
-        fitted = await dispatch(call.service, call.caller, name, given, call.listener)
+        fitted = await relay(name, given)
         return Routed(tool=name, arguments=arguments, answer=fitted.answer, text=fitted.text, notes=misses)
 
     misses: list[str] = []

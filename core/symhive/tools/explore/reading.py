@@ -14,7 +14,6 @@ from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
 from symhive.runtime.call import Call
 from symhive.runtime.disk import records_in
-from symhive.server.dispatch import Served, after_answer
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
 from symhive.store import reading
@@ -23,6 +22,7 @@ from symhive.store.repos import Repo
 from symhive.tools.admin.health import Section, section
 from symhive.tools.architecture.dependencies import used_by
 from symhive.tools.core.source import FileContent, SourceRow
+from symhive.tools.dispatching import Served, after_answer
 from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 from symhive.tools.tokens import estimate_tokens
