@@ -54,6 +54,14 @@ class Table(Struct, array_like=True, gc=False):
         roles = [columns.get(role) or repeat(None) for role in ROLES]
         return map(Fact, repeat(self.form), repeat(self.settings), columns["span"], *roles)
 
+    def spans(self) -> list[Span]:
+        """Those of the form alone, at a fraction of the cost."""
+        return _spans_decoder.decode(self.columns).span
+
+
+class _Spans(Struct, gc=False):
+    span: list[Span]
+
 
 class Import(Struct, array_like=True, gc=False):
     """Binds `alias` to `name` in `module`, or to the module itself where there is no name.
@@ -78,6 +86,7 @@ class Facts(Struct, array_like=True, gc=False):
 
 
 _columns_decoder = msgspec.msgpack.Decoder(dict[str, list[Span | None]])
+_spans_decoder = msgspec.msgpack.Decoder(_Spans)
 _facts_decoder = msgspec.msgpack.Decoder(Facts)
 
 

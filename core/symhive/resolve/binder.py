@@ -36,7 +36,6 @@ from symhive.resolve.values import (
     Want,
     symbols_of,
 )
-from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
@@ -118,8 +117,11 @@ class Binder(Part):
         for index, each in imports:
             if start in (each.name_start, each.alias_start):
                 return "import", resolver.modules.imported(file, index, Want.VALUE)
+        prose = syntax.prose.covering(start)
+        if prose and prose[1] in syntax.comment_starts:
+            return "text", UNKNOWN
         is_type = syntax.types.covering(start) is not None
-        if (prose := syntax.prose.covering(start)) and (not is_type or prose[1] in syntax.comment_starts):
+        if prose and not is_type:  # a string may be a quoted type
             return "text", UNKNOWN
         naming = (each for _, each in imports if name in words_in(each.module))
         if any(resolver.modules.located(file, each) is not None for each in naming):
@@ -170,6 +172,8 @@ class Binder(Part):
 
     def accounted(self, file: File, name: str) -> tuple[Reference, ...]:
         """Each occurrence of a name, but those that are proven to be a local variable or a module."""
+        if (defined := self._only_defined(file, name)) is not None:
+            return defined
         found = []
         for span in checked(_spans_of(syntax_of(file), name)):
             reference = self.occurrence(file, span) or self._unbound(file, span, name)
@@ -178,6 +182,15 @@ class Binder(Part):
             elif reference and (reference.targets or not self._is_local(file, span, name)):
                 found.append(reference)
         return tuple(found)
+
+    def _only_defined(self, file: File, name: str) -> tuple[Reference, ...] | None:
+        """A file often holds a function's name just once, where it defines it. That is told without its facts."""
+        defined, source, written = file.named(name), file.content.source, name.encode()
+        if len(defined) != 1 or defined[0].kind not in ("function", "method") or file.path in self.view.calling[name]:
+            return None
+        start = defined[0].definition.name_start
+        is_alone = source.startswith(written, start) and source.count(written) == 1
+        return (Reference(file, start, name, "definition", tuple(defined), "high"),) if is_alone else None
 
     def _unbound(self, file: File, span: Span, name: str) -> Reference | None:
         """An occurrence that binds to nothing of ours. That is no proof that it is not ours."""
@@ -261,7 +274,7 @@ def _kind_of_prose(file: File, start: int) -> Doubt:
     """A string of one word may be a name that something looks up, and one with markup may be a template."""
     syntax = syntax_of(file)
     span = syntax.prose.covering(start)
-    if span is None or span in file.content.derived(_comments):
+    if span is None or span in syntax.comments:
         return "mention"
     around = file.symbol_at(start)
     if around is not None and around.definition.doc_start <= start < around.definition.doc_end:
@@ -272,6 +285,8 @@ def _kind_of_prose(file: File, start: int) -> Doubt:
 
 def _is_whole_name(syntax: Syntax, span: Span) -> bool:
     start, end = span
+    if syntax.source[end : end + 1].isalnum() and syntax.source[end - 1 : end].isalnum():
+        return False  # the usual case, which needs no facts
     if around := syntax.function_names.covering(start):
         return around == span
     follows_sigil = start > 0 and syntax.source[start - 1] in syntax.language.notation.sigils
@@ -293,7 +308,3 @@ def _is_key(syntax: Syntax, start: int) -> bool:
 
 def _is_unsure(value: Value) -> bool:
     return any(isinstance(each, Foreign) and not each.sure for each in value.options)
-
-
-def _comments(content: Content) -> frozenset[Span]:
-    return frozenset(each.span for each in content.derived(Syntax).facts("comment"))

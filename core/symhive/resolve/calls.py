@@ -87,7 +87,7 @@ class Calls(Part):
         language, functions = language_in(file), [each for each in found.symbols if each.kind in CALLABLE_KINDS]
         if len(functions) < 2 or language.calling.overloads or language.importing.package_files:
             return found
-        homes = {scopes_of(each.file).around(each.index) for each in functions}
+        homes = {(each.file, scopes_of(each.file).around(each.index).key) for each in functions}
         return found if len(homes) == 1 else one_of(found, found.symbols)
 
     def _may_be_inherited(self, file: File, call: Fact, found: Named) -> bool:

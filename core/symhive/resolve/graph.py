@@ -50,9 +50,14 @@ class Graph:
 
         With `skipped`, the files for which no time is left are noted there.
         """
-        bases = () if "constructor" in method.definition.tags else self.hierarchy.overridden(method)
+        has_namesake = (
+            any(path != method.path for path in self.view.defining[method.name])
+            or len(method.file.named(method.name)) > 1
+        )
+        if not has_namesake or "constructor" in method.definition.tags:
+            return []
         found = []
-        for base in bases:
+        for base in self.hierarchy.overridden(method):
             calls: dict[File, list[Reference]] = {}
             for each in self.ledger.written(base, calls_only=True, skipped=skipped):
                 if each.targets:

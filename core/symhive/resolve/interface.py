@@ -129,8 +129,9 @@ def _exposed(syntax: Syntax, index: int, bodies: dict[int, Span]) -> Hashable | 
     if function.type is None:
         results = (each for form in _RESULTS for each in syntax.within(form, body))
         facts += [each for each in results if not any(holds(inner.span, each.span[0] - 1) for inner in lambdas)]
-    outer_names = _outer_names(syntax, bodies)
-    facts += [each for each in syntax.within("assignment", body) if not outer_names.isdisjoint(_bound(syntax, each))]
+    if assignments := syntax.within("assignment", body):
+        outer_names = _outer_names(syntax, bodies)
+        facts += [each for each in assignments if not outer_names.isdisjoint(_bound(syntax, each))]
 
     declarations = _declarations(syntax, index, body)
     spans = [span for each in facts for span in _read_spans(each)] + declarations

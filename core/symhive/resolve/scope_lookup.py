@@ -179,7 +179,7 @@ class ScopeLookup(Part):
 def _written_in(file: File, anonymous: Scope, name: str, want: Want) -> tuple[Symbol, ...]:
     """The members of an anonymous class, which has no symbol to hold them."""
     around = scopes_of(file).around
-    return tuple(each for each in file.named(name) if around(each.index) is anonymous and fits(each, want))
+    return tuple(each for each in file.named(name) if around(each.index).key == anonymous.key and fits(each, want))
 
 
 def _is_value_of_method(file: File, function: Scope) -> bool:

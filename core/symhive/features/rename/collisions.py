@@ -64,10 +64,11 @@ def _hiding(graph: Graph, site: RenameSite, name: str) -> Iterator[tuple[File, i
         if all(each.alias != site.name for each in statements):
             return
         yield from ((file, each.start) for each in imports if each.alias == name)
-    declared = scopes_of(file).declared(name)
+    scopes = scopes_of(file)
+    declared = scopes.declared(name)
     meant = graph.meanings.in_scope(file, name, site.start, Want.VALUE)
     yield from ((each.file, each.definition.name_start) for each in symbols_of(meant))
-    for scope in scopes_of(file).at(site.start).outwards():
+    for scope in scopes.at(site.start).outwards():
         if scope in declared and not (scope.is_type or _defines(file, scope.index, site.start)):
             bindings = declared[scope].bindings
             yield file, bindings[0].at if bindings else site.start

@@ -1,6 +1,7 @@
 """Finds a file's lines and definitions by offset or by name."""
 
 from bisect import bisect_right
+from io import BytesIO
 from itertools import accumulate
 from operator import itemgetter
 
@@ -8,7 +9,10 @@ from symhive.model.shard import Definition
 
 
 def line_starts(source: bytes) -> list[int]:
-    return [0, *accumulate(len(line) + 1 for line in source.split(b"\n")[:-1])]
+    starts = [0, *accumulate(map(len, BytesIO(source)))]
+    if source and not source.endswith(b"\n"):
+        starts.pop()
+    return starts
 
 
 def indexes_by_name(definitions: list[Definition]) -> dict[str, list[int]]:

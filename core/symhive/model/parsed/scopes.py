@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from msgspec import Struct
 
@@ -26,6 +26,11 @@ class Scope(Struct, eq=False, gc=False):
     parent: "Scope | None" = None
     is_function: bool = False
     is_type: bool = False
+
+    @property
+    def key(self) -> Hashable:
+        """Tells scopes apart even if the file was forgotten and decoded again between two looks at it."""
+        return self.start, self.end, self.index, self.is_function, self.is_type
 
     def outwards(self) -> Iterator["Scope"]:
         scope: Scope | None = self
@@ -214,7 +219,10 @@ class Scopes:
         syntax = self._syntax
         facts = [fact for form in _BINDING_FORMS for fact in syntax.facts(form)]
         facts = [each for each in facts if each.name or each.form != "definition"]  # a nameless one binds nothing
-        texts = [syntax.written(each.name or each.span).replace(b"\0", b" ") for each in facts]
+        code, spans = syntax.code, [each.name or each.span for each in facts]
+        texts = [code[start:end] for start, end in spans]
+        if b"\0" in code or any(map(bytes.isspace, texts)):  # rare, and `written` is several times slower
+            texts = [syntax.written(span).replace(b"\0", b" ") for span in spans]
         return facts, texts, b"\0".join([*texts, b""])
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Protocol, TypeVar
 
 from symhive.base.allowance import Share
@@ -19,6 +19,7 @@ T = TypeVar("T")
 _SPAN = attrgetter("span")
 # Measured averages. A fact's include its part of the indexes, scopes and regions that are built from it.
 _BYTES_PER_FACT = 400
+_BYTES_PER_SPAN = 150
 _BYTES_PER_IMPORT = 450
 _BYTES_PER_TABLE = 500
 
@@ -46,7 +47,7 @@ class Ranges:
 
     def __init__(self, spans: Iterable[Span]) -> None:
         self.spans = sorted(spans)
-        self._starts = [start for start, _ in self.spans]
+        self._starts = list(map(itemgetter(0), self.spans))
 
     def covering(self, offset: int) -> Span | None:
         index = bisect_right(self._starts, offset) - 1
@@ -94,8 +95,7 @@ class Syntax:
     @lazy
     def code(self) -> bytes:
         """The source with spaces for its comments and line continuations. Whatever reads syntax reads this."""
-        comments = self.facts("comment")
-        code = blanked(self.source, map(_SPAN, comments)) if comments else self.source
+        code = blanked(self.source, self.comments) if self.comments else self.source
         return code.replace(b"\\\n", b"  ").replace(b"\\\r\n", b"   ")
 
     def facts(self, form: str) -> list[Fact]:
@@ -105,6 +105,15 @@ class Syntax:
             # Facts are told apart by identity, so of two threads that decode them, both must get the first one's.
             self._charge(len(self._facts.setdefault(form, list(chain.from_iterable(tables)))) * _BYTES_PER_FACT)
         return self._facts[form]
+
+    def _spans(self, form: str) -> list[Span]:
+        spans = [span for table in self._tables if table.form == form for span in table.spans()]
+        self._charge(len(spans) * _BYTES_PER_SPAN)
+        return spans
+
+    @lazy
+    def comments(self) -> frozenset[Span]:
+        return frozenset(self._spans("comment"))
 
     def within(self, form: str, span: Span) -> list[Fact]:
         """The facts that start inside `span`, in the order of the source."""
@@ -131,7 +140,8 @@ class Syntax:
         """Where they are called or defined. They may hold marks that no other name can, as `a-b?` does."""
         defined = [each for each in self.definitions if each.kind in ("function", "method", "macro")]
         spans = [(each.name_start, each.name_start + len(each.name.encode())) for each in defined]
-        written = [span for span, each in zip(spans, defined, strict=True) if self.text(span) == each.name]
+        starts_with = self.source.startswith
+        written = [span for span, each in zip(spans, defined, strict=True) if starts_with(each.name.encode(), span[0])]
         return Ranges([*written, *map(_SPAN, self.calls.values())])
 
     def calls_named(self, name: str) -> Iterator[Fact]:
@@ -176,7 +186,7 @@ class Syntax:
     def comment_starts(self) -> dict[int, int]:
         """By where the comment's words end."""
         source = self.source
-        return {start + len(source[start:end].rstrip()): start for start, end in map(_SPAN, self.facts("comment"))}
+        return {start + len(source[start:end].rstrip()): start for start, end in sorted(self.comments)}
 
     @lazy
     def cascade_starts(self) -> dict[int, int]:
@@ -187,7 +197,7 @@ class Syntax:
     def prose(self) -> Ranges:
         """Comments and the text of strings, where words are not code."""
         outermost: list[Span] = []
-        for span in sorted(map(_SPAN, [*self.facts("comment"), *self.facts("string")])):
+        for span in sorted([*self.comments, *self._spans("string")]):
             if not outermost or span[1] > outermost[-1][1]:  # one inside another would hide the rest of that
                 outermost.append(span)
         return Ranges(outermost)
