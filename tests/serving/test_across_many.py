@@ -146,3 +146,17 @@ def test_a_repository_that_is_ruled_out_but_not_watched_makes_the_answer_stale(s
         answer = service.call(tool, repo=f"{prefix}*", **{argument: "wanted"})
         assert answer["stale"]
         assert f"{prefix}b is not watched" in answer["notes"][-1]
+
+
+def test_a_request_finds_its_route_and_no_question_leaves_a_view_loaded(service, many):
+    prefix = many[0][:-2]
+    service.index(
+        {"app.py": "from flask import Flask\napp = Flask('a')\n@app.get('/<a>/<b>')\ndef f(a, b): ..."}, f"{prefix}z"
+    )
+    before = service.call("health")["sections"]["capacity"]["views"]
+    try:
+        assert across(service, many, "search_symbols", query="GET /user/total")["symbols"][0]["repo"] == f"{prefix}z"
+        assert across(service, many, "search_text", query="flask")["total"] == 1
+        assert service.call("health")["sections"]["capacity"]["views"] <= before
+    finally:
+        service.call("remove_repo", repo=f"{prefix}z")

@@ -32,6 +32,7 @@ MAX_REUSES = 9  # of one listing, since ignore rules also lie outside the folder
 MAX_FLUSHES = 1000  # that wait; whoever asked before them has given up
 # Of a core. They stretch the intervals for a huge folder, and all polled folders divide theirs.
 RECONCILE_SHARE, POLL_SHARE = 0.005, 0.1
+ALL_RECONCILES_SHARE = 0.02  # which stretches the intervals where there are hundreds of folders
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +50,7 @@ class Shared:
     events: FileEvents
     schedule: Schedule
     reconcile_seconds: float
+    started: set["FolderWatch"] = field(default_factory=set)
     polled: set["FolderWatch"] = field(default_factory=set)
 
 
@@ -85,10 +87,12 @@ class FolderWatch:
         shared.events.expect(self)
 
     def start(self) -> None:
+        self._shared.started.add(self)
         self._shared.schedule.add(self._take_turn)
 
     def stop(self) -> None:
         self._is_stopped = True
+        self._shared.started.discard(self)
         self._wake()
 
     def snapshot_exists(self) -> None:
@@ -249,7 +253,8 @@ class FolderWatch:
         if self._refusal:
             rest = max(POLL_SECONDS, cost * len(self._shared.polled) / POLL_SHARE)
         else:
-            rest = max(self._shared.reconcile_seconds, cost / RECONCILE_SHARE)
+            share = min(RECONCILE_SHARE, ALL_RECONCILES_SHARE / max(len(self._shared.started), 1))
+            rest = max(self._shared.reconcile_seconds, cost / share)
         self._reconcile_at = time.monotonic() + rest
         return None
 

@@ -17,7 +17,7 @@ from symhive.resolve.graph import Graph
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.project import PUBLISHED
 from symhive.runtime.answer import Listing
-from symhive.snapshot.symbol import File
+from symhive.snapshot.symbol import File, fetched
 from symhive.snapshot.view import View
 
 MAX_PUBLISHERS = 3  # of one symbol; more are forks or chance namesakes
@@ -26,10 +26,11 @@ MAX_PUBLISHERS = 3  # of one symbol; more are forks or chance namesakes
 class Published(NamedTuple):
     """A symbol with its repository's files."""
 
-    version: int
+    version: int  # the same for symbols that can share a joined view
     prefix: str
     files: Mapping[str, File]
     symbol_id: str
+    kin: str  # the languages that can import it
     names: list[str]  # one of which a use must mention
 
     @classmethod
@@ -42,20 +43,22 @@ class Published(NamedTuple):
         names = [name for each in written for name, only_in in each.items() if only_in is None]
         if DEFAULT in names:  # an importer calls a default export what it likes, but has to name the package
             names = [*(set(names) - {DEFAULT}), *language_in(symbol.file).importing.package_names(graph.project)]
-        version = hash((prefix, *((path, file.content.blob_id) for path, file in view.files.items())))
-        return cls(version, prefix, dict(view.files), symbol.id, names)
+        version = hash(
+            (prefix, language_in(symbol.file).kin, *((path, file.content.blob_id) for path, file in view.files.items()))
+        )
+        return cls(version, prefix, dict(view.files), symbol.id, language_in(symbol.file).kin, names)
 
 
 class _Monorepo:
     def __init__(self, consumer: View, published: Published) -> None:
-        self._own = list(consumer.files)
+        self._own = [file for file in consumer.files.values() if language_in(file).kin == published.kin]
         self.view = consumer.overlaid({published.prefix + path: file.content for path, file in published.files.items()})
 
     @lazy
     def is_linked(self) -> bool:
         """Without an import, a shared name is chance, even in a language whose names are global."""
         graph = self.view.derived(Graph)
-        files = (file for path in self._own if (file := self.view.files[path]).content.shard.syntax)
+        files = (file for file in fetched(self._own) if file.content.shard.syntax)
         imports = (each for file in files for each in graph.imports_of(file))
         return any(path.startswith(PUBLISHED) for each in imports for path in each.paths)
 

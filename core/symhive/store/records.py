@@ -19,6 +19,7 @@ from symhive.store.connection import FORMAT, FORMAT_KEY, PREFIX, check_format
 from symhive.store.contents import chunks
 
 # What follows the prefix in the name of a key that can be rebuilt, or that matters only for the moment.
+# Only version 0.1.0 wrote a `filter`.
 _NOT_RECORDS = re.compile(
     rb"(blob|shard|job|reply|watcher|join|model|hooks):.*"
     rb"|format|upgrade-lock|doomed|collected|jobs|busy|held|admitted|finished|queues|usage"

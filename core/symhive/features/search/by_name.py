@@ -17,7 +17,7 @@ from symhive.model.shard import Kind
 from symhive.resolve.reference import Confidence
 from symhive.snapshot.components import Components
 from symhive.snapshot.origin import is_test_path
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 # The gap below each exact tier is wider than all the other signals together.
@@ -144,9 +144,12 @@ def _best(
     waiting = sorted(matches, key=matches.__getitem__)  # the best last
     heap: list[_Candidate] = []
     hits: list[Hit] = []
-    # Under a filter, only looking at every candidate tells how many there are.
-    is_filtered = bool(outer) or scope != Filters()
-    while (waiting or heap) and (len(hits) < wanted or is_filtered):
+    if outer or scope != Filters():  # only looking at every candidate tells how many pass
+        candidates = [each for name in waiting for each in _in_files(view, name, matches[name], scope)]
+        files = fetched(view.files[each.path] for each in candidates)
+        ready = (each for each, _ in zip(candidates, files, strict=True))
+        waiting, heap = [], sorted(scored for each in ready for scored in _scored(view, each, outer, scope))
+    while (waiting or heap) and len(hits) < wanted:
         if waiting and (not heap or matches[waiting[-1]] + POPULARITY + SIZE >= -heap[0].cost):
             name = waiting.pop()
             following = _in_files(view, name, matches[name], scope)
@@ -159,7 +162,7 @@ def _best(
         for candidate in following:
             heapq.heappush(heap, candidate)
     unread = sum(len(view.defining[name]) for name in waiting)
-    return hits[:wanted], len(hits[wanted:]) + len(heap) + unread
+    return hits, len(heap) + unread
 
 
 def best_possible(view: View, name: str, match: float) -> float:

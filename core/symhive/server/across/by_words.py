@@ -8,8 +8,9 @@ the rest. This is the one plan that can miss a better row.
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
-from symhive.features.links.index import is_request
+from symhive.features.links.index import is_request, routes_matching
 from symhive.features.search.question import Question
 from symhive.features.search.texts import saturated
 from symhive.indexes.shelves import Shelves, fold
@@ -29,18 +30,19 @@ async def search_words(survey: Survey, repos: Sequence[Repo]) -> None:
     if len(repos) <= MAX_ASKED:
         await survey.ask(repos, survey.as_asked, glancing=False)
         return
-    likeliest = await survey.off_the_loop(partial(_by_fit, survey, repos, Question(text)))
-    if is_request(text.strip().strip("`")):  # any repository may have the route, and the likely ones go first
-        await survey.ask(likeliest, survey.as_asked, glancing=False)
-        return
+    likeliest = await survey.off_the_loop(partial(_by_fit, survey, repos, text))
+    if is_request(request := text.strip().strip("`")):  # its words need not be in the repository that serves it
+        serving = await survey.sift(likeliest, lambda glance: bool(routes_matching(glance.view(), request)))
+        likeliest = list(serving) or likeliest
     survey.tally.pass_over(repo.name for repo in likeliest[MAX_ASKED:])
-    await survey.ask(likeliest[:MAX_ASKED], survey.as_asked, glancing=False)
+    await survey.ask_and_unload(likeliest[:MAX_ASKED], survey.as_asked)
 
 
-def _by_fit(survey: Survey, repos: Sequence[Repo], question: Question) -> list[Repo]:
+def _by_fit(survey: Survey, repos: Sequence[Repo], text: str) -> list[Repo]:
     """BM25, with each repository as one document."""
+    question = Question(text)
     stems = (term.removesuffix("i") for term in question.terms)  # the stem of `entry` is `entri`
-    parts = _longest({*map(fold, question.code), *stems, *map("".join, question.pairs)})
+    parts = _longest({*map(fold, question.code), *stems, *map("".join, pairwise(fold(text).split()))})
     needs = [Needs((f" {word} ",)) for word in _longest(set(question.words))]
 
     def clues(glance: Glance) -> list[int]:

@@ -101,6 +101,15 @@ class Survey:
             for worker in workers:
                 worker.cancel()
 
+    async def ask_and_unload(self, repos: Sequence[Repo], question: Question) -> None:
+        """For a question that opens word indexes. Each holds a thread, which a glance would never give back."""
+        views, every = self._call.service.views, await self._call.store.repos()
+        passing = {repo.id for repo in repos if repo not in views and repo.files <= MAX_GLANCED_FILES}
+        try:
+            await self.ask(repos, question, glancing=False)
+        finally:
+            views.keep_only({repo_id: repo for repo_id, repo in every.items() if repo_id not in passing})
+
     async def ask_until_full(self, repos: Sequence[Repo], question: Question) -> None:
         """For rows that have no rank, of which a later repository's can only come on a later page."""
 
