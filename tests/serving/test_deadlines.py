@@ -16,7 +16,7 @@ from symhive.base.lazy import Once
 from symhive.runtime.timekeeper import Timekeeper
 from tests.support.bridge import User
 from tests.support.processes import children, novel_code, paused
-from tests.support.service import PATIENCE, wait_until
+from tests.support.service import PATIENCE, running_service, wait_until
 
 MODERN = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -161,3 +161,13 @@ def test_heavy_work_goes_on_beside_a_lookup_that_never_ends(monkeypatch):
     is_still_asking = lookup.is_alive()
     done.set()
     assert is_still_asking
+
+
+def test_an_answer_that_was_cut_short_says_so_whatever_its_budget(tmp_path):
+    with running_service(tmp_path, "--workers", "1", SYMHIVE_ANSWER_SECONDS="0.000001") as hurried:
+        project = hurried.index({"a.py": "def unused(): ...\n", "b.py": "def idle(): ...\n"})
+        text = project.text("find_dead_code", max_tokens=1)
+        assert "Incomplete: its 1e-06 s ran out" in text and "file_pattern" in text
+        assert "def unused" in project.text("get_symbol", symbol_id="unused")
+        project.call("batch_rename", symbol_id="unused", new_name="spare")
+        assert "def spare" in (project.root / "a.py").read_text()

@@ -23,7 +23,7 @@ def filled(megabytes):
 @pytest.fixture
 def views():
     made = Views.__new__(Views)  # with no store, since nothing is loaded
-    made._slots, made.last_read_at = OrderedDict(), 0
+    made._slots = OrderedDict()
     return made
 
 

@@ -11,7 +11,7 @@ charge afterwards. In return, an owner must be ready to lose its contents at any
 from collections import OrderedDict
 from threading import Lock
 from typing import Any, Protocol
-from weakref import ref
+from weakref import WeakSet, ref
 
 
 class Forgetful(Protocol):
@@ -24,6 +24,7 @@ class Allowance:
         self.used = 0
         self._shares: OrderedDict[Share, None] = OrderedDict()
         self._lock = Lock()
+        _allowances.add(self)
 
     def charge(self, share: "Share", size: int) -> None:
         owners = []
@@ -45,6 +46,16 @@ class Allowance:
         with self._lock:
             if share in self._shares:
                 self._shares.move_to_end(share, last=False)
+
+
+_allowances: WeakSet[Allowance] = WeakSet()
+
+
+def shrink_allowances_to(total: float) -> None:
+    """All in proportion, for a process that has less memory than they would take together."""
+    share = total / sum(each.limit for each in _allowances)
+    for each in _allowances:
+        each.limit = int(each.limit * min(share, 1))
 
 
 class Share:

@@ -106,6 +106,7 @@ class Question:
 _current: ContextVar[Question | None] = ContextVar("question", default=None)
 _is_shared = ContextVar("is_shared", default=False)
 _under_way: set[Question] = set()
+_last_ended_at = 0.0
 
 
 def current() -> Question | None:
@@ -115,6 +116,11 @@ def current() -> Question | None:
 def under_way() -> list[Question]:
     """In this process."""
     return list(_under_way)
+
+
+def quiet_seconds() -> float:
+    """Since this process last worked on a question."""
+    return 0 if any(not each.waits for each in under_way()) else time.monotonic() - _last_ended_at
 
 
 def _has_lookups() -> bool:
@@ -133,12 +139,13 @@ class CountingThreads(ThreadPoolExecutor):
 @contextmanager
 def asking(question: Question) -> Iterator[Question]:
     """Work inside the block belongs to `question`. What still runs on a thread afterwards stops."""
+    global _last_ended_at
     token = _current.set(question)
     _under_way.add(question)
     try:
         yield question
     finally:
-        question.has_ended = True
+        question.has_ended, _last_ended_at = True, time.monotonic()
         _under_way.discard(question)
         _current.reset(token)
 

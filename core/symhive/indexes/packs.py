@@ -6,7 +6,6 @@ that fails either test is deleted, and its files are indexed again.
 """
 
 import hashlib
-import mmap
 import os
 import shutil
 from collections.abc import Sequence
@@ -20,12 +19,13 @@ from msgspec import Struct
 from symhive.base.lazy import Once
 from symhive.base.limits import MB
 from symhive.base.text import compress, decompress
+from symhive.indexes.mapping import map_file
 from symhive.indexes.segment import P, Segment
 from symhive.indexes.table import Section, whole
 from symhive.snapshot.symbol import File
 
 LIST = "list"
-MIN_MAPPED_BYTES = 64 * 1024  # a smaller file is read, which spares a descriptor
+MIN_MAPPED_BYTES = 64 * 1024  # a smaller file is read, since a process may have only so many mappings
 
 
 class DamagedPackError(Exception):
@@ -113,7 +113,7 @@ class Pack(Segment):
         try:
             with self.checked(name).open("rb") as file:
                 is_small = os.fstat(file.fileno()).st_size < MIN_MAPPED_BYTES
-                return whole(file.read() if is_small else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+                return whole(file.read() if is_small else map_file(file))
         except FileNotFoundError:
             raise self._discard() from None
 

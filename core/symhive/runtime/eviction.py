@@ -9,7 +9,6 @@ Collecting stops every thread, so below the limit it waits for a moment when nob
 """
 
 import asyncio
-import time
 
 from symhive.base import deadline, heap
 from symhive.base.limits import MB
@@ -17,7 +16,7 @@ from symhive.base.settings import FromEnvironment
 from symhive.runtime.views import Views
 
 LOOK_SECONDS = 0.25
-QUIET_SECONDS = 1  # without a new question
+QUIET_SECONDS = 1
 MIN_GARBAGE_BYTES, GARBAGE_SHARE = 16 * MB, 0.1  # growth that is worth a collection in a quiet moment
 MUCH_GARBAGE_BYTES = 256 * MB  # growth that is worth one on a server that is never quiet
 SCRATCH_SHARE = 0.5  # of the limit, which heavy questions may take on top
@@ -50,20 +49,20 @@ class Evictor:
             self.look()
 
     def look(self) -> None:
-        used, questions = self.used, deadline.under_way()
-        is_working = any(each.is_heavy and not each.waits for each in questions)
+        used = self.used
+        is_working = any(each.is_heavy and not each.waits for each in deadline.under_way())
         if used > self._tolerated + is_working * self.limit * SCRATCH_SHARE:
             self._evict()
         elif self._is_time_to_collect(used, is_working):
             self._collect()
-        elif all(each.waits for each in questions) and used - self._trimmed > MIN_GARBAGE_BYTES:
+        elif deadline.quiet_seconds() and used - self._trimmed > MIN_GARBAGE_BYTES:
             heap.trim()
             self._trimmed = self.used
         self._held = max(self._held, len(self._views))
 
     def _is_time_to_collect(self, used: int, is_working: bool) -> bool:
         grown = used - self._collected
-        if time.monotonic() - self._views.last_read_at > QUIET_SECONDS:
+        if deadline.quiet_seconds() > QUIET_SECONDS:
             return grown > max(MIN_GARBAGE_BYTES, used * GARBAGE_SHARE) or len(self._views) < self._held
         return not is_working and grown > max(MUCH_GARBAGE_BYTES, self._collected)
 

@@ -1,7 +1,6 @@
 """The views that this process holds: loaded when asked for, followed by deltas, dropped when memory is short."""
 
 import asyncio
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -44,7 +43,6 @@ class Views:
     def __init__(self, store: Store, settings: Settings, reconnected: asyncio.Event) -> None:
         self._store = store
         self._reconnected = reconnected
-        self.last_read_at = 0.0
         self._slots: OrderedDict[str, _Slot] = OrderedDict()  # least recently used first
         self._stock = Stock(store.redis)
         self._folder = IndexFolder(settings)
@@ -61,7 +59,6 @@ class Views:
 
     async def read(self, repo: Repo, function: Callable[[View], T]) -> T:
         """Runs `function` on a thread, with a view that is at least as new as `repo`."""
-        self.last_read_at = time.monotonic()
         return await self._store.call(self._read, self._slot(repo), repo, function)
 
     def keep_only(self, repos: Mapping[str, Repo]) -> None:

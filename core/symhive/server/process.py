@@ -5,8 +5,13 @@ import sys
 from contextlib import suppress
 
 from symhive.base import heap, turns
+from symhive.base.allowance import shrink_allowances_to
+from symhive.base.limits import MB
+from symhive.runtime.eviction import MemorySettings
 from symhive.tools.registry import all_tools
 
+# Of the memory limit. Larger caches would push out the very views that they serve.
+CACHE_SHARE, MIN_CACHE_BYTES = 0.5, 32 * MB
 OPEN_FILES = 10_240  # the most that macOS allows by default
 
 
@@ -16,6 +21,7 @@ def prepare_process() -> None:
     sys.setswitchinterval(turns.SWITCH_SECONDS)
     _allow_many_connections()
     all_tools()
+    shrink_allowances_to(max(MemorySettings.load().view_memory_mb * MB * CACHE_SHARE, MIN_CACHE_BYTES))
 
 
 def _allow_many_connections() -> None:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence, Sized
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from symhive.base.allowance import Allowance, Share
+from symhive.base.deadline import checkpoint
 from symhive.base.lazy import lazy
 from symhive.base.limits import MB
 from symhive.base.text import decompress
@@ -36,6 +37,7 @@ class on_demand(Generic[T]):  # noqa: N801
         self._bytes_per_item = _BYTES_PER_ITEM.get(compute.__name__, _BYTES_PER_OTHER_ITEM)
 
     def __get__(self, content: "Content", owner: type) -> T:
+        checkpoint()  # any loop over many files comes by here
         value: T = content.__dict__.setdefault(self._compute.__name__, self._compute(content))
         each = 1 if isinstance(value, bytes) else self._bytes_per_item
         content.share.charge(_BYTES_PER_PART + (len(value) * each if isinstance(value, Sized) else 0))

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from symhive.base.deadline import checked
 from symhive.features.changes.symbol_text import code_lines, head_of, own_lines, words_of, written
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.snapshot.symbol import File, Symbol
@@ -61,7 +62,7 @@ def diff_files(before: Iterable[File], after: Iterable[File]) -> list[SymbolChan
     matching.pair_in_place()
     matching.pair_displaced()
     changes = [
-        *filter(None, map(matching.change_of, matching.pairs)),
+        *filter(None, map(matching.change_of, checked(matching.pairs))),
         *(SymbolChange(each, None) for each in matching.old),
         *(SymbolChange(None, each) for each in matching.new),
     ]
@@ -95,8 +96,8 @@ class _Matching:
     """`old` and `new` hold, in order, the symbols that have no partner yet."""
 
     def __init__(self, before: Iterable[File], after: Iterable[File]) -> None:
-        self.old = dict.fromkeys(symbol for file in before for symbol in file.symbols())
-        self.new = dict.fromkeys(symbol for file in after for symbol in file.symbols())
+        self.old = dict.fromkeys(symbol for file in checked(before) for symbol in file.symbols())
+        self.new = dict.fromkeys(symbol for file in checked(after) for symbol in file.symbols())
         self.pairs: dict[Symbol, Symbol] = {}
         self._words = cache(words_of)
 
@@ -117,7 +118,7 @@ class _Matching:
 
         def candidates(key: Key, min_words: int) -> Iterator[tuple[list[Symbol], list[Symbol]]]:
             old, new = (
-                [each for each in side if _is_substantial(each) and len(self._words(each)) >= min_words]
+                [each for each in checked(side) if _is_substantial(each) and len(self._words(each)) >= min_words]
                 for side in (self.old, self.new)
             )
             return _groups(old, new, lambda each: (_family(each), key(each)))
@@ -149,7 +150,7 @@ class _Matching:
         choices = [self._words(each) for each in new]
         scored = [
             (score, before, new[index])
-            for before in old
+            for before in checked(old)
             for _, score, index in process.extract(
                 self._words(before), choices, scorer=Indel.normalized_similarity, score_cutoff=MIN_SIMILARITY
             )
@@ -186,6 +187,6 @@ def _groups(old: Iterable[Symbol], new: Iterable[Symbol], key: Key) -> Iterator[
     """For each key that both sides have, the old and the new symbols with that key."""
     sides: defaultdict[Hashable, tuple[list[Symbol], list[Symbol]]] = defaultdict(lambda: ([], []))
     for side, symbols in enumerate((old, new)):
-        for symbol in symbols:
+        for symbol in checked(symbols):
             sides[key(symbol)][side].append(symbol)
-    return (group for group in sides.values() if all(group))
+    return (group for group in checked(sides.values()) if all(group))
