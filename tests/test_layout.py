@@ -7,6 +7,7 @@ from pathlib import Path
 
 import symhive
 from symhive.model.registry import extractor_files
+from symhive.tools.registry import all_tools
 
 CORE = Path(symhive.__file__).parent
 
@@ -60,3 +61,8 @@ def test_a_server_loads_no_grammar():
         "print([name for name in sys.modules if name.startswith(('tree_sitter', 'ast_grep'))])"
     )
     assert printed_by(script) == "[]\n"
+
+
+def test_each_tool_lies_in_the_folder_of_its_toolset():
+    folders = {name: tool.function.__module__.split(".")[2] for name, tool in all_tools().items()}
+    assert folders == {name: tool.toolset for name, tool in all_tools().items()}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from symhive.indexes.table import Section, Table, inverted, joined, sections_of
+from symhive.indexes.table import Section, WordTable, inverted, joined, sections_of
 from symhive.model.shard import Summary
 from symhive.snapshot.symbol import File, summaries_of
 from symhive.snapshot.view import Role
@@ -15,12 +15,12 @@ class NameTables:
     NAME = "names"
 
     def __init__(self, data: Section) -> None:
-        self.tables = {role: Table(section) for role, section in sections_of(data).items()}
+        self.tables = {role: WordTable(section) for role, section in sections_of(data).items()}
 
     @staticmethod
     def build(files: Sequence[File]) -> bytes:
         summaries = summaries_of(files)
-        return joined({role: Table.build(holders(summaries, role)) for role in ROLES})
+        return joined({role: WordTable.build(holders(summaries, role)) for role in ROLES})
 
 
 def holders(summaries: Sequence[Summary], role: Role) -> dict[bytes, list[int]]:

@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA
 
 from symhive.indexes.names import holders
 from symhive.indexes.segment import Use
-from symhive.indexes.table import Section, Table
+from symhive.indexes.table import Section, WordTable
 from symhive.snapshot.symbol import File, summaries_of
 
 
@@ -60,7 +60,7 @@ class Shelves:
     NAME = "shelves"
 
     def __init__(self, data: Section) -> None:
-        self.table = Table(data)
+        self.table = WordTable(data)
         buffer, start, _ = self.table.extras["folded"]
         self.by_length: dict[int, tuple[Section, int]] = {}  # each with the place of its first name in the table
         self._starts, place = [start], 0
@@ -90,7 +90,7 @@ class Shelves:
         defined = holders(summaries_of(files), "defined")
         folded = {name: fold(name.decode()).encode() for name in defined}
         names = sorted(folded, key=lambda name: len(folded[name]))
-        return Table.build(
+        return WordTable.build(
             {name: defined[name] for name in names},
             folded=b"".join([b"\n" + folded[name] for name in names]),
             counts=msgspec.msgpack.encode(sorted(Counter(map(len, folded.values())).items())),
@@ -101,7 +101,7 @@ class _Board(NamedTuple):
     """One segment's part of a shelf."""
 
     use: Use
-    table: Table
+    table: WordTable
     text: Section
     first: int
 

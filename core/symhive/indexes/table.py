@@ -69,7 +69,7 @@ def inverted(held: Iterable[Iterable[bytes]]) -> dict[bytes, list[int]]:
     return holders
 
 
-class Table:
+class WordTable:
     """The words lie in one text, each between spaces, so that one scan finds any part of any word."""
 
     def __init__(self, data: Section) -> None:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symhive.indexes.segment import Segment
-from symhive.indexes.table import Section, Table, inverted
+from symhive.indexes.table import Section, WordTable, inverted
 from symhive.snapshot.symbol import File, texts_of
 
 MAX_CLAUSES = 3  # more would narrow no further
@@ -29,12 +29,12 @@ class TextTable:
     NAME = "text"
 
     def __init__(self, data: Section) -> None:
-        self._table = Table(data)
+        self._table = WordTable(data)
 
     @staticmethod
     def build(files: Sequence[File]) -> bytes:
         holders = inverted(set(text.translate(_ONLY_WORDS).split()) for _, text in texts_of(files))
-        return Table.build(holders, lower=b" ".join([b"", *holders, b""]).lower())
+        return WordTable.build(holders, lower=b" ".join([b"", *holders, b""]).lower())
 
     def holding(self, needs: Needs, ignore_case: bool) -> set[int] | None:
         """`None` where any file may match."""

@@ -21,13 +21,13 @@ from symhive.resolve.values import (
     UNKNOWN,
     Either,
     Foreign,
+    InlineType,
     Instance,
     Lambda,
     Literal,
     Module,
     Named,
     Namespace,
-    Record,
     Super,
     Value,
     Want,
@@ -72,7 +72,7 @@ class MemberAccess(Members):
             return not is_open and not symbols_of(self.find(value, name, want))
         if isinstance(value, Foreign):
             return bool(value.name) and not value.module and name not in _common_methods()
-        return isinstance(value, Lambda | Record)
+        return isinstance(value, Lambda | InlineType)
 
     @remembered(None)
     def _dereferenced(self, value: Value, name: str, want: Want) -> Value | None:
@@ -108,7 +108,7 @@ class MemberAccess(Members):
                 return self._in_module(value, name, want)
             case Namespace():
                 return self.resolver.modules.in_namespace(value, name, want)
-            case Record():
+            case InlineType():
                 return dict(value.fields).get(name)
             case Literal():
                 return self.resolver.expressions.property_of(value, name)
@@ -143,7 +143,7 @@ class MemberAccess(Members):
             if name in language_in(value.symbols[0].file).library.itself:
                 return structs.replace(value, indirect=True)
             value = Instance(value.symbols[0])
-        if isinstance(value, Record | Literal):
+        if isinstance(value, InlineType | Literal):
             return UNKNOWN
         if isinstance(value, Foreign):
             return Foreign(name, sure=value.sure, subject=value, module=value.module)

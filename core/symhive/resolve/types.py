@@ -16,10 +16,10 @@ from symhive.resolve.values import (
     NULL,
     UNKNOWN,
     Foreign,
+    InlineType,
     Instance,
     Module,
     Named,
-    Record,
     Value,
     Want,
     either,
@@ -60,7 +60,7 @@ class Types(Part):
             return given[written.name]
         if written.name == RECORD:
             fields = ((each.name, self.evaluate(each.arguments[-1], file, at, given)) for each in written.arguments)
-            return Record(tuple(fields))
+            return InlineType(tuple(fields))
         arguments = tuple(self.evaluate(each, file, at, given) for each in written.arguments)
         if written.name == UNION:
             return either(arguments)

@@ -91,7 +91,7 @@ class Lambda(Value, frozen=True):
     span: Span
 
 
-class Record(Value, frozen=True):
+class InlineType(Value, frozen=True):
     """An object type written in place."""
 
     fields: tuple[tuple[str, Value], ...]

@@ -20,9 +20,9 @@ from symhive.resolve.values import (
     OPAQUE,
     UNKNOWN,
     Foreign,
+    InlineType,
     Instance,
     Named,
-    Record,
     Value,
     doubted,
     either,
@@ -175,7 +175,7 @@ class Variables(Part):
         header, has_members = header_of(symbol), resolver.members.has_members(symbol)
         if header.type is not None and header.name and syntax_of(file).text(header.name) == symbol.name:
             declared = resolver.types.written(file, header.type, resolver.types.given_to(symbol, subject))
-            if declared is not UNKNOWN and not (has_members and isinstance(declared, Record) and not header.value):
+            if declared is not UNKNOWN and not (has_members and isinstance(declared, InlineType) and not header.value):
                 return declared
         if has_members:
             return self._object(symbol, header)

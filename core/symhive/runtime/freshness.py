@@ -38,7 +38,7 @@ QUOTED_SECONDS = 5  # for a file that the answer would quote wrongly
 MAX_REFRESHES = 2
 
 
-class Reading(NamedTuple, Generic[T]):
+class FreshReading(NamedTuple, Generic[T]):
     value: T
     doubt: str | None  # why the value may be old
 
@@ -58,7 +58,7 @@ class Freshness:
         self._overdue: dict[tuple[str, float, float], int] = {}  # by repository and length of wait, the ticket missed
         self._watchers = watchers
 
-    async def catch_up(self, repos: Sequence[Repo]) -> list[Reading[Repo]]:
+    async def catch_up(self, repos: Sequence[Repo]) -> list[FreshReading[Repo]]:
         """What `read` does before it looks at a view, for many repositories. One that was removed is left out."""
 
         async def settle(repo: Repo) -> Repo | None:
@@ -75,12 +75,12 @@ class Freshness:
             if repo := settled[asked] if asked.pending else asked:
                 doubt = _doubt(repo, asked.requested, [], _unindexed(outage) if outage else unfollowed)
                 is_gone = self._is_here(repo) and not os.path.isdir(repo.source.root)  # noqa: PTH112 (as below)
-                readings.append(Reading(repo, _gone(repo) if is_gone else doubt))
+                readings.append(FreshReading(repo, _gone(repo) if is_gone else doubt))
         return readings
 
     async def read(
         self, repo: Repo, function: Callable[[View], T], named: Collection[str], glancing: bool = False
-    ) -> Reading[T]:
+    ) -> FreshReading[T]:
         """`named` are paths that the caller typed. They are checked if `function` finds nothing."""
 
         def attempt_on(view: View) -> _Attempt[T]:
@@ -121,8 +121,8 @@ class Freshness:
             raise await self._explained(attempt, repo, repo.settled < ticket and not outage, unfollowed)
         # The watcher hears nothing when a folder above the root is moved, so this is checked each time.
         if attempt.root_is_gone:
-            return Reading(attempt.outcome, _gone(repo))
-        return Reading(attempt.outcome, _doubt(repo, ticket, attempt.differing, unfollowed))
+            return FreshReading(attempt.outcome, _gone(repo))
+        return FreshReading(attempt.outcome, _doubt(repo, ticket, attempt.differing, unfollowed))
 
     def _is_here(self, repo: Repo) -> bool:
         return bool(repo.source.root) and repo.source.host == self._store.host

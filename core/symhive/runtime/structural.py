@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from symhive.base.errors import InvalidError, TooLargeError
 from symhive.base.limits import MB
 from symhive.features.search.filters import Filters
-from symhive.features.search.text import Place, files_holding
+from symhive.features.search.text import MatchPlace, files_holding
 from symhive.indexes.text import Needs
 from symhive.model.registry import language_of
 from symhive.runtime.call import Call
@@ -23,7 +23,7 @@ _WORD = re.compile(r"(?<![\w$])\w+")  # but not a metavariable
 
 
 class Shapes(NamedTuple):
-    shapes: list[tuple[Place, dict[str, str]]]  # each with its captures
+    shapes: list[tuple[MatchPlace, dict[str, str]]]  # each with its captures
     total: int
     notes: list[str]
 
@@ -70,7 +70,7 @@ def _merged(replies: list[tuple[File, dict[str, Any]]]) -> Shapes:
     if unsearched and all(reply["problem"] for _, reply in replies):
         raise InvalidError(f"Nothing could be searched: {min(unsearched)}.")
     return Shapes(
-        [(Place(file, line, column), held) for file, reply in replies for line, column, held in reply["shapes"]],
+        [(MatchPlace(file, line, column), held) for file, reply in replies for line, column, held in reply["shapes"]],
         sum(reply["total"] for _, reply in replies),
         [f"{len(paths)} files not searched, such as {paths[0]}: {why}." for why, paths in unsearched.items()],
     )

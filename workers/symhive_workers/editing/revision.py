@@ -6,7 +6,7 @@ from typing import NamedTuple
 from symhive.base.errors import ConflictError, InvalidError, TooLargeError
 from symhive.base.limits import MAX_PARSED_BYTES, MB
 from symhive.base.privacy import masked
-from symhive.features.rename.messages import Edit, EditedFile, Patch, Problem, Splice
+from symhive.features.rename.messages import Edit, EditedFile, EditProblem, Patch, Splice
 from symhive.model.facts import Span
 from symhive.model.shard import Shard
 from symhive.snapshot.symbol import File
@@ -67,7 +67,7 @@ def _parsed_after(before: File, splices: list[Splice]) -> File:
 
 def _new_problem(
     path: str, language: str, before: bytes, after: bytes, splices: list[Splice], edited: list[Span]
-) -> Problem | None:
+) -> EditProblem | None:
     """A file that is broken already can be edited, and mended, but not broken further."""
     new = problems_in(path, after, language)
     if not new:
@@ -80,7 +80,7 @@ def _new_problem(
     return next((each for each in new if each.message not in known), new[-1]) if len(new) > len(old) else None
 
 
-def _within(problems: list[Problem], source: bytes, spans: Iterable[Span]) -> list[Problem]:
+def _within(problems: list[EditProblem], source: bytes, spans: Iterable[Span]) -> list[EditProblem]:
     lines: set[int] = set()
     at, line = 0, 1
     for start, end in sorted(spans):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from symhive.base.text import BOM
 from symhive.extract.grammar import grammar_of
 from symhive.extract.problems import syntax_problems
-from symhive.features.rename.messages import Problem
+from symhive.features.rename.messages import EditProblem
 from symhive.model.registry import language_of
 from symhive.resolve.edit_rules import edit_rules
 
@@ -16,7 +16,7 @@ _LITERAL = re.compile(r"(?<!concatenated_)string(?!_scalar)|heredoc|nowdoc|sigil
 _OPENS_HEREDOC = re.compile(rb"""<<[-~]?["'`A-Za-z_]""")
 
 
-def problems_in(path: str, source: bytes, language: str) -> list[Problem]:
+def problems_in(path: str, source: bytes, language: str) -> list[EditProblem]:
     """The grammars forgive some errors, so the language's own parser is asked too where we have it."""
     if not language_of(language).parsing.queries:
         return []
@@ -27,7 +27,7 @@ def problems_in(path: str, source: bytes, language: str) -> list[Problem]:
     with suppress(RecursionError, MemoryError):
         if rules.strict_check and (exact := rules.strict_check(path, source.removeprefix(BOM), parse)):
             found = [exact, *found[1:]]
-    return [Problem(each.line, each.column, each.message) for each in found]
+    return [EditProblem(each.line, each.column, each.message) for each in found]
 
 
 def breaks_in_literals(source: bytes, language: str, breaks: Iterable[int]) -> set[int]:

@@ -72,7 +72,7 @@ class EditOutcome(Struct, kw_only=True):
     notes: list[str] = []
 
 
-class Problem(Struct, frozen=True):
+class EditProblem(Struct, frozen=True):
     line: int
     column: int
     message: str

@@ -14,19 +14,19 @@ from symhive.snapshot.symbol import File, texts_of
 from symhive.snapshot.view import View
 
 
-class Place(NamedTuple):
+class MatchPlace(NamedTuple):
     file: File
     line: int
     column: int  # in bytes
 
 
-def find_lines(view: View, pattern: TextPattern, scope: Filters, skip: int, limit: int) -> tuple[list[Place], int]:
+def find_lines(view: View, pattern: TextPattern, scope: Filters, skip: int, limit: int) -> tuple[list[MatchPlace], int]:
     """At most `limit` places after the first `skip`, and the number of all."""
     return lines_in(files_holding(view, pattern.needs, scope, pattern.ignore_case), pattern, skip, limit)
 
 
-def lines_in(files: list[File], pattern: TextPattern, skip: int, limit: int) -> tuple[list[Place], int]:
-    places: list[Place] = []
+def lines_in(files: list[File], pattern: TextPattern, skip: int, limit: int) -> tuple[list[MatchPlace], int]:
+    places: list[MatchPlace] = []
     total = 0
     for file, written in texts_of(files):
         text = pattern.text_of(written.removeprefix(BOM))
@@ -43,8 +43,8 @@ def files_holding(view: View, needs: Needs, scope: Filters, ignore_case: bool = 
     return sorted(files, key=lambda file: (not language_in(file).is_code, is_test_path(file.path), file.path))
 
 
-def _located(file: File, text: bytes, offsets: list[int]) -> Iterator[Place]:
+def _located(file: File, text: bytes, offsets: list[int]) -> Iterator[MatchPlace]:
     line, counted = 1, 0
     for offset in offsets:
         line, counted = line + text.count(b"\n", counted, offset), offset
-        yield Place(file, line, offset - text.rfind(b"\n", 0, offset) - 1)
+        yield MatchPlace(file, line, offset - text.rfind(b"\n", 0, offset) - 1)

@@ -21,7 +21,7 @@ from symhive.resolve.language import (
 )
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import Foreign, Instance, Module, Named, Record, Value, either
+from symhive.resolve.values import Foreign, InlineType, Instance, Module, Named, Value, either
 from symhive.snapshot.symbol import File, Symbol
 
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
@@ -36,7 +36,7 @@ def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None
     """A CommonJS module's names for itself, what the repository declares of `window`, and Nuxt's own imports."""
     if name in ("module", "exports"):
         module = Module(frozenset({file.path}))
-        return module if name == "exports" else Record((("exports", module),))
+        return module if name == "exports" else InlineType((("exports", module),))
     return _window(ask) if name == "window" else _imported_by_nuxt(ask, file, name)
 
 

@@ -19,18 +19,18 @@ from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Answer, Detail
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
-from symhive.tools.architecture.dependencies import used_by
 from symhive.tools.budget import most_that_fit
 from symhive.tools.core.source import SourceRow, encoding_notes
 from symhive.tools.registry import MAX_TOKENS, tool
 from symhive.tools.sites import short_name
 from symhive.tools.tokens import estimate_tokens, fractional_tokens, is_within
+from symhive.tools.used_rows import used_by
 
 Tokens = Annotated[int, Meta(ge=1, le=MAX_TOKENS)]
 Reason = Literal["match", "dependency", "nearby", "central"]
 
 DEFAULT_TOKENS = 4000
-TOKENS_PER_HIT = 80  # fewer than most take, so that enough are ranked
+TOKENS_PER_HIT = 80  # less than most symbols take, so that enough of them are ranked
 FULL = 0.995
 ROUNDING = 0.001  # of the budget: a long answer is measured in parts
 LEFT_OUT = "{} weaker matches left out; raise budget_tokens."
@@ -52,7 +52,7 @@ class Excerpt(SourceRow, kw_only=True):
         return f"{self.start_line}-{last} {short_name(self.id)}{reason}\n{self.before}{self.source}{cut}"
 
 
-class Context(Answer, kw_only=True):
+class TaskCode(Answer, kw_only=True):
     symbols: list[Excerpt]
     left_out: int  # matches
 
@@ -73,7 +73,7 @@ class _Packer:
 
     @property
     def is_full(self) -> bool:
-        """The more room is left, the longer it looks for something that fits."""
+        """Whether to stop looking for symbols that fit. The more room is left, the more misses that takes."""
         is_hopeless = self._misses > min(LEAST_MISSES + self._room, MAX_MISSES)
         return is_hopeless or self._room < max((1 - FULL) * self._budget, LEAST_TOKENS)
 
@@ -86,7 +86,7 @@ class _Packer:
         return [(file, *each) for file, held in ordered for each in held]
 
     def add(self, symbol: Symbol, reason: Reason) -> None:
-        """As much of the symbol's start as fits, and as comes before anything that is already taken."""
+        """Takes as many of the symbol's first lines as fit, and stops before any line that is already taken."""
         if self.has(symbol):
             return
         found, others = symbol.definition, [span for span, _ in self._taken.get(symbol.file, ())]
@@ -120,7 +120,7 @@ def get_context(
     kind: str = "",
     include_deps: bool = False,
     max_tokens: Tokens = MAX_TOKENS,
-) -> Context:
+) -> TaskCode:
     """The source most relevant to a task, filling budget_tokens (4000).
 
     When the matches leave room, what they use and what stands beside them is added, and marked so. Without
@@ -137,7 +137,7 @@ def get_context(
         if packer.is_full:
             break
     taken = packer.in_order()
-    return Context(
+    return TaskCode(
         symbols=[excerpt for _, _, excerpt in taken],
         left_out=total - sum(map(packer.has, matches)),
         notes=[*notes, *encoding_notes(*(file.content.source[span.start : span.stop] for file, span, _ in taken))],

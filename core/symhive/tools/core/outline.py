@@ -1,3 +1,5 @@
+"""A file's definitions, without their bodies."""
+
 import re
 from collections.abc import Iterator, Sequence
 

@@ -1,10 +1,8 @@
-"""Overviews of a whole repository: a ranked map, and the index written out."""
+"""A map of the whole repository, with what the code relies on most first."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
 from symhive.features.search.filters import Filters
@@ -12,19 +10,13 @@ from symhive.indexes.importance import Importance
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
-from symhive.tools.core.outline import OutlineRow, outline_lines
-from symhive.tools.explore.tree import summary_of
-from symhive.tools.registry import MAX_RESULTS, tool
+from symhive.tools.core.outline import OutlineRow
+from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 
-LEADING_SYMBOLS, FOLDERS_SHOWN, LANGUAGES_SHOWN, GUIDE_FILES = 6, 12, 5, 30
+LEADING_SYMBOLS, FOLDERS_SHOWN, LANGUAGES_SHOWN = 6, 12, 5
 FETCHED_FILES = 25  # at a time, since a map seldom has room for all that it is asked for
 LEAST_TOKENS = 3  # for a name
-AGENT_ADVICE = (
-    "symhive indexes this repository as `{repo}`. Find code with `search_symbols`, `search_text` or "
-    "`get_context`, and read it with `get_symbol` rather than by the file. Before changing a function, ask "
-    "`get_callers` or `get_impact`."
-)
 
 
 class Totals(Struct):
@@ -98,7 +90,7 @@ class RepoMap(Listing, kw_only=True):
                 yield f"{row.path}: {row.names()}"
 
 
-def _overview(view: View, importance: Importance, file_pattern: str) -> tuple[Totals, list[File]]:
+def overview_of(view: View, importance: Importance, file_pattern: str) -> tuple[Totals, list[File]]:
     """The totals, and the files that define anything, the most relied on first."""
     files = importance.files
     if file_pattern:
@@ -106,13 +98,13 @@ def _overview(view: View, importance: Importance, file_pattern: str) -> tuple[To
     return Totals.of(view, files), [file for file in files if file.content.symbols]
 
 
-def _leading(importance: Importance, files: Sequence[File]) -> Iterator[MapRow]:
+def leading_rows(importance: Importance, files: Sequence[File]) -> Iterator[MapRow]:
     for start in range(0, len(files), FETCHED_FILES):
         for file in fetched(files[start : start + FETCHED_FILES]):
             yield MapRow.of(file, importance.symbols_of(file, LEADING_SYMBOLS))
 
 
-def _within_reach(rows: Iterator[MapRow], page: Page) -> list[MapRow]:
+def within_reach(rows: Iterator[MapRow], page: Page) -> list[MapRow]:
     """Stops where even bare names could no longer fit."""
     taken, room = [], page.max_tokens
     for row in rows:
@@ -127,58 +119,6 @@ def _within_reach(rows: Iterator[MapRow], page: Page) -> list[MapRow]:
 def get_repo_map(view: View, page: Page, file_pattern: str = "") -> RepoMap:
     """Start here: the files and symbols that the rest of the code relies on most."""
     importance = Importance(view)
-    totals, files = _overview(view, importance, file_pattern)
-    rows = _within_reach(_leading(importance, page.cut(files)), page)
+    totals, files = overview_of(view, importance, file_pattern)
+    rows = within_reach(leading_rows(importance, page.cut(files)), page)
     return RepoMap(totals=totals, files=rows, total=len(files), notes=importance.notes)
-
-
-class Export(RepoMap, kw_only=True):
-    format: str
-
-    def render(self, detail: Detail) -> Iterator[str]:
-        if self.format == "json":
-            yield msgspec.json.encode({"repo": self.totals.repo, "files": self._plain(detail)}).decode()
-        elif self.format == "markdown":
-            yield from self._markdown(detail)
-        else:
-            yield from self._guide()
-
-    def _plain(self, detail: Detail) -> list[dict[str, object]]:
-        fields = ("id", "line", "signature") if detail > Detail.NAME else ("id", "line")
-        return [
-            {"path": row.path, "symbols": [{name: getattr(each, name) for name in fields} for each in row.symbols]}
-            for row in self.files
-        ]
-
-    def _markdown(self, detail: Detail) -> Iterator[str]:
-        yield f"# {self.totals.repo}"
-        for row in self.files:
-            yield f"\n## `{row.path}`"
-            if row.summary and detail is Detail.SOURCE:
-                yield f"\n{row.summary}"
-            yield from ("", "````", *outline_lines(row.symbols, detail), "````")
-
-    def _guide(self) -> Iterator[str]:
-        yield from ("# AGENTS.md", "", AGENT_ADVICE.format(repo=self.totals.repo), "", "## Layout", "")
-        yield from (f"- {line}" for line in self.totals.lines())
-        yield from ("", "## The files most relied on", "")
-        yield from (f"- `{row.path}`: {row.names()}" for row in self.files)
-
-
-@tool("explore", max_results=MAX_RESULTS)
-def export_index(
-    view: View, page: Page, format: Literal["markdown", "json", "agents-md"] = "markdown", file_pattern: str = ""
-) -> Export:
-    """Write out the files and their symbols as Markdown or JSON, or a guide to keep as AGENTS.md.
-
-    The files that the code relies on most come first, so a cut loses the least.
-    """
-    importance = Importance(view)
-    totals, files = _overview(view, importance, file_pattern)
-    if format == "agents-md":
-        files = files[:GUIDE_FILES]
-        rows = _leading(importance, page.cut(files))
-    else:
-        rows = (MapRow.of(file, file.symbols(), summary_of(file.content)) for file in fetched(page.cut(files)))
-    shown = _within_reach(rows, page)
-    return Export(format=format, totals=totals, files=shown, total=len(files), notes=importance.notes)

@@ -10,7 +10,6 @@ from symhive.features.changes.diff import Diff
 from symhive.features.changes.risk import Finding, findings_of
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.features.changes.symbol_text import patch_between
-from symhive.features.dependents import dependents_of
 from symhive.features.links.index import Routes
 from symhive.features.lookup import find_file
 from symhive.model.shard import CALLABLE_KINDS
@@ -22,12 +21,12 @@ from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
-from symhive.tools.architecture.dependencies import UsedRow, used_by, used_lines
 from symhive.tools.budget import most_that_fit
+from symhive.tools.change_rows import ChangeRow, listed
 from symhive.tools.core.context import Tokens
-from symhive.tools.history.changes import ChangeRow, listed
 from symhive.tools.registry import tool
 from symhive.tools.sites import Leftovers, Site, short_name
+from symhive.tools.used_rows import UsedRow, used_by, used_lines
 
 MAX_SITES, MAX_TESTS, MAX_DEPENDENCIES, MAX_PATCH_LINES = 50, 200, 30, 80
 MAX_UNSURE = 20  # lines shown of what may break
@@ -224,29 +223,3 @@ async def get_review_context(
         )
 
     return await history.read_at_target(call, versions, review)
-
-
-class FileImpact(Review, kw_only=True):
-    dependents: list[str]
-
-    def render(self, detail: Detail) -> Iterator[str]:
-        yield from super().render(detail)
-        yield from listed("files that depend on it", self.dependents, SHOWN[detail] * 4)
-
-
-@tool("history", max_results=100)
-async def analyze_file_impact(call: Call, page: Page, file_path: str, base: str = "") -> FileImpact:
-    """After editing a file: index it now, and list its changed symbols, what they break and its dependents.
-
-    It compares with `base`, or else with the last commit, or without git with the last index job.
-    """
-    paths = await history.paths_in(call, [file_path])
-    versions = await history.in_git_or_index(call, base, paths)
-
-    def analyze(view: View, diff: Diff) -> FileImpact:
-        is_removed = any(diff.before.get(path) and path not in view.files for path in paths)
-        dependents = {} if is_removed else dependents_of(view.derived(Graph), find_file(view, file_path))
-        review = with_patches_that_fit(review_of(view, diff, [], page, call.no_change), page.max_tokens)
-        return FileImpact(**structs.asdict(review), dependents=[each.path for each in dependents])
-
-    return await history.read_at_target(call, versions, analyze)

@@ -12,7 +12,7 @@ from symhive.base.errors import InvalidError
 from symhive.base.text import BOM, decode
 from symhive.features.search.filters import Filters
 from symhive.features.search.patterns import pattern_of
-from symhive.features.search.text import Place, find_lines
+from symhive.features.search.text import MatchPlace, find_lines
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.runtime.structural import Shapes, find_shapes
@@ -33,7 +33,7 @@ class MatchRow(Struct, omit_defaults=True):
     repo: str | None = None
 
     @classmethod
-    def at(cls, place: Place, captures: dict[str, str] | None = None) -> "MatchRow":
+    def at(cls, place: MatchPlace, captures: dict[str, str] | None = None) -> "MatchRow":
         file, line, column = place
         data = file.content.lines(line, line).removeprefix(BOM).rstrip(b"\r\n")
         # A match may start in the indentation, or at a keyword before the definition proper.
@@ -54,7 +54,7 @@ def _around(line: bytes, column: int) -> str:
     return "…" * (start > 0) + part + "…" * (start + LINE_BYTES < len(line))
 
 
-class Matches(Listing, kw_only=True):
+class TextMatches(Listing, kw_only=True):
     ROWS = "matches"
     matches: list[MatchRow]
 
@@ -89,7 +89,7 @@ async def search_text(
     structural: bool = False,
     language: str = "",
     file_pattern: str = "",
-) -> Matches:
+) -> TextMatches:
     """Grep every text file: a literal, any of terms, a regex, or an ast-grep pattern (structural).
 
     Each line comes once, with the symbol around it. A regex runs on RE2 and matches within one line. In a
@@ -99,12 +99,12 @@ async def search_text(
     if structural:
         return await _structural(call, page, query, language, file_pattern)
 
-    def search(view: View) -> Matches:
+    def search(view: View) -> TextMatches:
         pattern = pattern_of(wanted, regex, ignore_case)
         scope = Filters.of(view, "", language, file_pattern)
         places, total = find_lines(view, pattern, scope, page.offset, page.max_results)
         notes = [] if total else _why_nothing(query, regex)
-        return Matches(matches=[MatchRow.at(place) for place in places], total=total, notes=notes)
+        return TextMatches(matches=[MatchRow.at(place) for place in places], total=total, notes=notes)
 
     return await call.read(search)
 
@@ -124,19 +124,19 @@ def _why_nothing(query: str, regex: bool) -> list[str]:
     return ["The text was searched as it is; for a regex, pass regex=true."] * bool(_LOOKS_LIKE_REGEX.search(query))
 
 
-async def _structural(call: Call, page: Page, pattern: str, language: str, file_pattern: str) -> Matches:
+async def _structural(call: Call, page: Page, pattern: str, language: str, file_pattern: str) -> TextMatches:
     """Asks the workers to match the indexed files. If a file has changed meanwhile, they are asked once more."""
 
-    def answer(found: Shapes, view: View) -> Matches:
+    def answer(found: Shapes, view: View) -> TextMatches:
         shown = page.cut(found.shapes)
-        return Matches(
+        return TextMatches(
             matches=[MatchRow.at(place, captures or None) for place, captures in shown],
             total=found.total,
             notes=found.notes,
             stale=any(view.files.get(place.file.path) is not place.file for place, _ in shown),
         )
 
-    async def attempt() -> Matches:
+    async def attempt() -> TextMatches:
         found = await find_shapes(call, pattern, language, file_pattern, page.offset + page.max_results)
         return await call.read(partial(answer, found))
 

@@ -1,3 +1,5 @@
+"""One symbol with what surrounds it: its callers, what it calls, and the types that it uses."""
+
 from collections.abc import Iterator
 from typing import Annotated, Literal, get_args
 
@@ -10,11 +12,11 @@ from symhive.resolve.reference import Reference
 from symhive.runtime.answer import Answer, Detail
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
-from symhive.tools.architecture.dependencies import UsedRow, used_by, used_lines
 from symhive.tools.core.callers import callers_of
 from symhive.tools.core.source import SourceRow, encoding_notes
 from symhive.tools.registry import tool
 from symhive.tools.sites import Leftovers, Site, site_lines
+from symhive.tools.used_rows import UsedRow, used_by, used_lines
 
 Section = Literal["body", "callers", "callees", "types"]
 MAX_ROWS = 40

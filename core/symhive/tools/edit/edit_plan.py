@@ -11,7 +11,7 @@ from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.dependents import dependents_of
 from symhive.features.lookup import find_file, find_symbol, relative_path
 from symhive.features.rename.family import family_of
-from symhive.features.rename.messages import Problem
+from symhive.features.rename.messages import EditProblem
 from symhive.model.registry import language_of
 from symhive.resolve.accounting import by_line
 from symhive.resolve.graph import Graph
@@ -61,7 +61,7 @@ class Validation(Answer, kw_only=True):
     path: str
     language: str
     valid: bool
-    errors: list[Problem]
+    errors: list[EditProblem]
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.path}: {len(self.errors) or 'no'} {self.language} syntax errors"
@@ -139,5 +139,5 @@ async def validate_file_syntax(call: Call, file_path: str) -> Validation:
     if not language_of(language).parsing.queries:
         raise InvalidError(f"symhive has no grammar to check {file.path} with. Use the format's own tool.")
     arguments = {"path": file.path, "blob_id": file.content.blob_id, "language": language}
-    errors = msgspec.convert(await call.ask("check_syntax", arguments), list[Problem])
+    errors = msgspec.convert(await call.ask("check_syntax", arguments), list[EditProblem])
     return Validation(path=file.path, language=language, valid=not errors, errors=errors)

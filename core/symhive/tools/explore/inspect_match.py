@@ -1,3 +1,5 @@
+"""The lines and symbols around one line of a file."""
+
 from collections.abc import Iterator
 from typing import Annotated
 

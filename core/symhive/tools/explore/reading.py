@@ -20,12 +20,12 @@ from symhive.store import reading
 from symhive.store.reading import Seen
 from symhive.store.repos import Repo
 from symhive.tools.admin.health import Section, section
-from symhive.tools.architecture.dependencies import used_by
 from symhive.tools.core.source import FileContent, SourceRow
 from symhive.tools.dispatching import Served, after_answer
 from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 from symhive.tools.tokens import estimate_tokens
+from symhive.tools.used_rows import used_by
 
 # The tools that raise a file's frecency. Searches do not, or a ranking would feed on itself.
 READS = frozenset({"get_symbol", "get_symbols", "get_symbol_context", "get_file_content", "get_file_outline"})

@@ -1,3 +1,5 @@
+"""A repository's folders and files."""
+
 import re
 from collections import Counter
 from collections.abc import Iterator

@@ -20,9 +20,9 @@ from symhive.runtime.memories import current, tags_of, visible
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
 from symhive.store import memories
+from symhive.tools.change_rows import NAMES_SHOWN, listed
 from symhive.tools.core.context import Tokens
 from symhive.tools.core.review import Review, get_review_context
-from symhive.tools.history.changes import NAMES_SHOWN, listed
 from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 

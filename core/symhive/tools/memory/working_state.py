@@ -10,7 +10,7 @@ from symhive.features.memories.working_state import Fault, Section, Texts
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
 from symhive.store import working_states
-from symhive.tools.history.changes import listed
+from symhive.tools.change_rows import listed
 from symhive.tools.registry import MAX_TOKENS, tool
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
