@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from symhive.tools.reference import tool_lines
+from symhive.tools.help_text import tool_lines
 from symhive.tools.registry import MAX_RESULTS, MAX_TOKENS, all_tools
 from symhive.tools.toolsets import TOOLSETS
 

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from symhive.base.settings import Settings
-from symhive.store import reading, repos
+from symhive.store import reading_history, repos
 from symhive.store.connection import connect, connect_async
 
 
@@ -17,9 +17,9 @@ def test_a_touch_counts_half_after_a_week(service, monkeypatch):
 
     async def touch(path):
         async with connect_async(settings) as client:
-            await reading.record(client, repo, "me", touched=[path], seen={}, quoted=(), tokens=0)
+            await reading_history.record(client, repo, "me", touched=[path], seen={}, quoted=(), tokens=0)
 
     asyncio.run(touch("old.py"))
-    monkeypatch.setattr(time, "time", lambda: now + 7 * reading.DAY)
+    monkeypatch.setattr(time, "time", lambda: now + 7 * reading_history.DAY)
     asyncio.run(touch("new.py"))
-    assert reading.frecency(redis, repo) == pytest.approx({"old.py": 0.5, "new.py": 1}, rel=0.01)
+    assert reading_history.frecency(redis, repo) == pytest.approx({"old.py": 0.5, "new.py": 1}, rel=0.01)

@@ -16,7 +16,7 @@ from symhive.base.errors import InvalidError, SymhiveError
 from symhive.base.settings import Settings
 from symhive.store.completions import ModelSettings
 from symhive_workers.github import GitHub, api_url
-from symhive_workers.model import Model
+from symhive_workers.llm import Model
 from tests.support.github import Api, serving_github
 
 

@@ -53,7 +53,7 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help
 
 def _help_for(name: str) -> str:
     from symhive.server.dispatch import tool_named
-    from symhive.tools.reference import tool_lines
+    from symhive.tools.help_text import tool_lines
 
     return "\n".join(tool_lines(tool_named(name)))
 

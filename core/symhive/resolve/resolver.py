@@ -1,6 +1,5 @@
 """The resolver, written once for all languages. It works out only what it is asked."""
 
-from symhive.resolve.access import MemberAccess
 from symhive.resolve.binder import Binder
 from symhive.resolve.callbacks import Callbacks
 from symhive.resolve.calls import Calls
@@ -10,6 +9,7 @@ from symhive.resolve.guesses import Guesses
 from symhive.resolve.hierarchy import Hierarchy
 from symhive.resolve.library import Libraries
 from symhive.resolve.linkage import Linkage
+from symhive.resolve.member_access import MemberAccess
 from symhive.resolve.modules import Modules
 from symhive.resolve.overloads import Overloads
 from symhive.resolve.project import Project

@@ -10,10 +10,10 @@ from symhive.model.parsed.scopes import Binding
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.model.written_type import LIST, MAP, TUPLE
+from symhive.resolve.destructuring import destructure
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.resolve.flow import UNASSIGNED, Assignment, Flow
 from symhive.resolve.limits import MAX_ASSIGNMENTS
-from symhive.resolve.patterns import destructure
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import (
     NULL,

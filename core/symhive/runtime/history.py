@@ -9,9 +9,9 @@ import msgspec
 from redis import Redis
 
 from symhive.base.errors import InvalidError
+from symhive.features.changes.commits import Log, NoHistoryError, NotFetchedError
 from symhive.features.changes.dates import since_of
 from symhive.features.changes.diff import Contents, Diff, files_of
-from symhive.features.changes.facts import Log, NoHistoryError, NotFetchedError
 from symhive.features.lookup import find_file, find_symbol, is_folder, relative_path
 from symhive.runtime.call import Call
 from symhive.snapshot.view import View

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 from redis import Redis
 
+from symhive.features.changes.commits import FileEdit
 from symhive.features.changes.dates import DAY
-from symhive.features.changes.facts import FileEdit
 from symhive.store import repos
 from symhive.store.contents import Entry, chunks
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 
 from symhive.base.errors import TooLargeError
 from symhive.base.privacy import SkippedError, storable
-from symhive.features.changes.facts import Commit, FileEdit
+from symhive.features.changes.commits import Commit, FileEdit
 from symhive.features.changes.symbol_diff import SymbolChange, diff_files
 from symhive.features.changes.symbol_text import extent_of, lines_of
 from symhive.snapshot.symbol import File, Symbol

@@ -7,7 +7,7 @@ from typing import Any
 from symhive.base.git import GitError
 from symhive.base.privacy import without_secrets
 from symhive.base.text import decode
-from symhive.features.changes.facts import Blame, Commit, FileEdit, Log, PartialCloneError
+from symhive.features.changes.commits import Blame, Commit, FileEdit, Log, PartialCloneError
 from symhive.store import history
 from symhive.store.contents import chunks
 from symhive_workers.history.records import RAW, Difference, differences_in

@@ -11,8 +11,8 @@ from typing import Any
 from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 from symhive.base.git import GitError, git, require_git
 from symhive.base.text import decode
+from symhive.features.changes.commits import NoHistoryError, NotFetchedError, PartialCloneError
 from symhive.features.changes.dates import time_of
-from symhive.features.changes.facts import NoHistoryError, NotFetchedError, PartialCloneError
 from symhive_workers import clones
 from symhive_workers.folder import is_in_git
 from symhive_workers.registry import Context

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from symhive.base.git import blob_reader
 from symhive.base.privacy import SkippedError, check_path, storable
 from symhive.base.text import compress
-from symhive.features.changes.facts import PartialCloneError
+from symhive.features.changes.commits import PartialCloneError
 from symhive.model.registry import detect_language, extractor_version
 from symhive.store import contents
 from symhive.store.contents import Entry

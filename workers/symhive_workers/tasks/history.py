@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from symhive.base.errors import NotFoundError
-from symhive.features.changes.facts import Log, NoHistoryError, NotFetchedError, PartialCloneError
+from symhive.features.changes.commits import Log, NoHistoryError, NotFetchedError, PartialCloneError
 from symhive.snapshot.symbol import Symbol
 from symhive.store import snapshots
 from symhive_workers import clones

@@ -5,7 +5,7 @@ import textwrap
 from heapq import nlargest
 
 from symhive.base.text import decode
-from symhive.features.analysis.patterns import name_words
+from symhive.features.analysis.lookalikes import name_words
 from symhive.resolve.files import language_in
 from symhive.resolve.project import folder_of
 from symhive.snapshot.symbol import File, Symbol, fetched

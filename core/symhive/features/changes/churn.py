@@ -6,7 +6,7 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from symhive.features.changes.facts import Commit, FileEdit
+from symhive.features.changes.commits import Commit, FileEdit
 
 MAX_FILES_TOGETHER = 30  # a larger commit is a reformatting or a rename, and shows no coupling
 MIN_TOGETHER = 2

@@ -9,14 +9,14 @@ from msgspec import Meta, Struct
 
 from symhive.base.errors import InvalidError, NotFoundError
 from symhive.features.analysis.conventions import Convention, conventions_in
-from symhive.features.analysis.patterns import patterns_in
+from symhive.features.analysis.lookalikes import patterns_in
 from symhive.features.analysis.scaffold import nearest_to, scaffold_like
 from symhive.features.analysis.scan import code_files
 from symhive.features.lookup import find_symbol, relative_path
 from symhive.features.search.filters import Filters
 from symhive.model.registry import detect_language
 from symhive.resolve.project import nearest
-from symhive.runtime import model
+from symhive.runtime import llm
 from symhive.runtime.answer import Answer, Detail, Listing, Page, SymbolRow
 from symhive.runtime.call import Call
 from symhive.snapshot.symbol import Symbol
@@ -120,12 +120,12 @@ async def scaffold_symbol(
         examples = _examples(view, name, kind, file_path, like)
         outline = scaffold_like(examples[0], name, description)
         answer = Scaffold(scaffold=outline, examples=[SymbolRow.of(each) for each in examples])
-        code = "\n".join(map(model.quoted, examples))
+        code = "\n".join(map(llm.quoted, examples))
         return answer, SCAFFOLD_PROMPT.format(name=name, description=description, outline=outline, examples=code)
 
     answer, prompt = await call.read(outlined)
     if use_model:
-        [text], answer.notes = await model.written(call, [prompt])
+        [text], answer.notes = await llm.written(call, [prompt])
         answer.scaffold = next(iter(_FENCED.findall(text or "")), text or answer.scaffold)
     return answer
 

@@ -8,7 +8,7 @@ from redis import Redis
 
 from symhive.base.errors import SymhiveError
 from symhive.features.changes.churn import Coupling, couplings, weight_of
-from symhive.features.changes.facts import Log
+from symhive.features.changes.commits import Log
 from symhive.runtime import history
 from symhive.runtime.answer import Detail, Page
 from symhive.runtime.call import Call

@@ -12,7 +12,7 @@ from symhive.features.search.paths import STEM, match_paths
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.snapshot.view import View
-from symhive.store import reading
+from symhive.store import reading_history
 from symhive.tools.registry import tool
 
 RankBy = Literal["path", "frecency"]
@@ -41,7 +41,7 @@ def file_signal(weight: float) -> Callable[[Signal], Signal]:
 
 @file_signal(weight=0.6)
 async def frecency(call: Call, asked: FileQuery) -> Mapping[str, float]:
-    touches = await call.store.call(reading.frecency, call.repo) if asked.rank_by == "frecency" else {}
+    touches = await call.store.call(reading_history.frecency, call.repo) if asked.rank_by == "frecency" else {}
     return {path: count / (count + 1) for path, count in touches.items()}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from symhive.base.errors import InvalidError
 from symhive.features.lookup import find_file, find_symbol
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
-from symhive.runtime import model
+from symhive.runtime import llm
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
 from symhive.runtime.call import Call
 from symhive.snapshot.view import View
@@ -44,10 +44,10 @@ async def summarize_symbols(
         symbols += [each for each in in_file if each.kind in CALLABLE_KINDS | TYPE_KINDS]
         shown = page.cut(symbols)
         rows = [SummaryRow.of(each, summary=None) for each in shown]
-        return rows, [PROMPT + model.quoted(each) for each in shown], len(symbols)
+        return rows, [PROMPT + llm.quoted(each) for each in shown], len(symbols)
 
     rows, prompts, total = await call.read(chosen)
-    texts, notes = await model.written(call, prompts, wait)
+    texts, notes = await llm.written(call, prompts, wait)
     for row, text in zip(rows, texts, strict=True):
         row.summary = text and " ".join(text.split())
     return Summaries(symbols=rows, total=total, notes=notes)

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from symhive.base.errors import InvalidError
 from symhive.features.changes.churn import under_present_paths
+from symhive.features.changes.commits import Blame, Commit, FileEdit, Log
 from symhive.features.changes.dates import DAY, date_of
-from symhive.features.changes.facts import Blame, Commit, FileEdit, Log
 from symhive.runtime import history
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.runtime.call import Call

@@ -16,8 +16,8 @@ from symhive.runtime.call import Call
 from symhive.runtime.disk import records_in
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
-from symhive.store import reading
-from symhive.store.reading import Seen
+from symhive.store import reading_history
+from symhive.store.reading_history import Seen
 from symhive.store.repos import Repo
 from symhive.tools.admin.health import Section, section
 from symhive.tools.core.source import FileContent, SourceRow
@@ -43,7 +43,7 @@ async def note_reading(served: Served) -> None:
     shown = getattr(answer, "files" if is_edit else "symbol", answer)
     records: list[Any] = [answer] if tool.name == "get_file_outline" else list(records_in(shown))
     paths = {each.path for each in records if isinstance(getattr(each, "path", None), str)}
-    await reading.record(
+    await reading_history.record(
         call.store.async_redis,
         call.target,
         call.caller.reader,
@@ -101,7 +101,7 @@ async def context_inventory(call: Call, page: Page) -> Inventory:
 
     It is kept for each key and agent, until twelve hours pass without a read. A personal connection has none.
     """
-    seen = await call.store.call(reading.inventory, call.repo, call.caller.reader)
+    seen = await call.store.call(reading_history.inventory, call.repo, call.caller.reader)
 
     def rows(view: View) -> list[ReadRow]:
         shown = page.cut(list(seen.items()))
@@ -128,7 +128,7 @@ class Gaps(Listing, kw_only=True):
 @tool("explore", max_results=10)
 async def investigation_suggest(call: Call, page: Page) -> Gaps:
     """Suggest what to read next: what has changed, and what the code that you read uses or is called by."""
-    seen = await call.store.call(reading.inventory, call.repo, call.caller.reader)
+    seen = await call.store.call(reading_history.inventory, call.repo, call.caller.reader)
 
     def suggest(view: View) -> Gaps:
         gaps = _gaps(view, seen)
@@ -177,6 +177,6 @@ class Savings(Section, kw_only=True):
 
 @section
 async def tokens(call: Call, repos: list[Repo], page: Page) -> Savings:
-    counts = await call.store.call(lambda redis: [reading.served(redis, repo) for repo in repos])
+    counts = await call.store.call(lambda redis: [reading_history.served(redis, repo) for repo in repos])
     whole = sum(each.file_bytes for each in counts) / BYTES_PER_TOKEN
     return Savings(served=sum(each.tokens for each in counts), whole_files=round(whole))

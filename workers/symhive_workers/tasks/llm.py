@@ -12,7 +12,7 @@ AT_ONCE = 4
 
 @task()
 def ask_model(context: Context, digests: list[str]) -> dict[str, int]:
-    from symhive_workers.model import CutOffError, Model  # httpx is slow to load
+    from symhive_workers.llm import CutOffError, Model  # httpx is slow to load
 
     cut_off: list[CutOffError] = []
 
