@@ -34,6 +34,7 @@ NICENESS = 10
 PAUSE_SECONDS = 1  # after a save, since more saves usually follow
 SAVE_BYTES = 2 * MB  # a larger change is no save, and is indexed at once
 ROUND_SECONDS = 5  # between looks for missing packs and for garbage
+ROUND_SHARE = 0.005  # of a core, which makes the rounds rarer where there are hundreds of repositories
 RETRY_SECONDS = 30
 
 log = logging.getLogger(__name__)
@@ -65,11 +66,12 @@ class Indexer:
     def run(self) -> None:
         with self._redis.pubsub(ignore_subscribe_messages=True) as news:
             news.subscribe(NEWS)
-            looked = 0.0
+            look_at = 0.0
             while True:
-                if time.monotonic() - looked > ROUND_SECONDS:
+                if time.monotonic() > look_at:
+                    started = time.process_time()
                     self._look_at_all()
-                    looked = time.monotonic()
+                    look_at = time.monotonic() + max(ROUND_SECONDS, (time.process_time() - started) / ROUND_SHARE)
                 heard: set[str] = set()
                 wait = self._idle_seconds()
                 while message := news.get_message(timeout=0 if heard else wait):

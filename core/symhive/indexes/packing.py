@@ -42,7 +42,10 @@ class Packer:
             self._sample(folder.pack(each.name))
 
     def pack(self, repo_id: str, files: Mapping[str, File]) -> Iterator[None]:
-        """Yields after each pack that it writes, so that other repositories can have a turn."""
+        """Yields between the packs that it writes, so that other repositories can have a turn.
+
+        It does not yield after the last, or a thousand repositories that are due at once would all stay in memory.
+        """
         kept, left = self._shared(repo_id, files)
         if sum(file.content.size for file in left.values()) < MIN_PACKED_BYTES:
             self._list(repo_id, list(kept))
@@ -58,9 +61,10 @@ class Packer:
         self._list(repo_id, names)
         written: list[str] = []
         for listed in cut(merged):
+            if written:
+                self._list(repo_id, [*written, *names])
+                yield
             written.append(self._write(listed))
-            self._list(repo_id, [*written, *names])
-            yield
         self._list(repo_id, [*kept, *written])
 
     def collect(self, repo_ids: Collection[str]) -> None:

@@ -58,8 +58,10 @@ async def dispatch(
 
 async def answer_in_time(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:
     timekeeper, call.named_paths = call.service.timekeeper, _named_paths(arguments)
+    # What a search of many repositories costs must not make lookups in one count as heavy.
+    sort = f"{tool.name} across" if "*" in (arguments.get("repo") or call.caller.repo) and tool.across else tool.name
     try:
-        async with timekeeper.timing(tool.name, only_reads=tool.role == "read") as question:
+        async with timekeeper.timing(sort, only_reads=tool.role == "read") as question:
             tool_call = _ToolCall(call, tool, arguments)
             return await tool_call.answer_on_another_core(question) or await tool_call.answer()
     except OverdueError:
