@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
+from symhive.model.facts import unpack_facts
 from symhive.model.identifiers import Path, words_in
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import files_of, language_in, syntax_of
@@ -16,7 +17,7 @@ from symhive.resolve.inclusions import Inclusions
 from symhive.resolve.project import nearest
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import Named, Value, one_of
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetch_shards
 
 
 class Linkage(Part):
@@ -126,7 +127,10 @@ class Linkage(Part):
 
     @remembered(None)
     def _inclusions(self) -> Inclusions:
-        return Inclusions(lambda path: self._included_directly(self.view.files[path]))
+        files = self.view.files
+        return Inclusions(
+            lambda path: self._included_directly(files[path]), lambda paths: fetch_shards(map(files.__getitem__, paths))
+        )
 
     @remembered(frozenset())
     def included_with(self, file: File) -> frozenset[str]:
@@ -148,7 +152,8 @@ class Linkage(Part):
 
     @remembered(())
     def _included_directly(self, file: File) -> tuple[str, ...]:
-        whole = [each for each in syntax_of(file).imports if each.alias in ("", "*")]
+        # Thousands of headers are read for this alone, so their source is neither fetched nor kept.
+        whole = [each for each in unpack_facts(file.content.shard.syntax).imports if each.alias in ("", "*")]
         located = (self.resolver.modules.located(file, each) or () for each in whole)
         return tuple(path for paths in located for path in paths if path in self.view.files)
 

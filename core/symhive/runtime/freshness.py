@@ -15,6 +15,7 @@ that says why it may not, and that marks it `stale`. Every wait is bounded, so a
 
 import asyncio
 import os
+import time
 from collections.abc import Callable, Collection, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
@@ -34,6 +35,7 @@ from symhive.store.repos import Repo
 T = TypeVar("T")
 
 PENDING_SECONDS = 1.5  # for changes anywhere in the repository
+LEAST_SECONDS = 0.15  # of those, however long the watcher took
 QUOTED_SECONDS = 5  # for a file that the answer would quote wrongly
 MAX_REFRESHES = 2
 
@@ -98,10 +100,19 @@ class Freshness:
 
         on_this_host = self._is_here(repo)
         views = self._glances if glancing else self._views
-        repo, unfollowed = await self._watchers.flush(repo)
-        ticket = repo.requested
-        repo = await self._settled(repo, ticket, PENDING_SECONDS)
-        attempt = await views.read(repo, attempt_on)
+        attempt = None
+        if not glancing and repo.generation and repo not in self._views:
+            # After a restart the watcher needs a while too, so the first answer is worked out during that wait.
+            waiting = asyncio.create_task(self._caught_up(repo))
+            try:
+                attempt, generation = await views.read(repo, attempt_on), repo.generation
+                repo, ticket, unfollowed = await waiting
+            finally:
+                waiting.cancel()
+            attempt = attempt if repo.generation == generation else None
+        else:
+            repo, ticket, unfollowed = await self._caught_up(repo)
+        attempt = attempt or await views.read(repo, attempt_on)
         outage = self._store.outage
         for _ in range(MAX_REFRESHES):
             if not attempt.differing or attempt.root_is_gone:
@@ -124,10 +135,17 @@ class Freshness:
             return FreshReading(attempt.outcome, _gone(repo))
         return FreshReading(attempt.outcome, _doubt(repo, ticket, attempt.differing, unfollowed))
 
+    async def _caught_up(self, repo: Repo) -> tuple[Repo, int, str]:
+        """Steps 1 and 2. Returns the repository as it is now, the ticket waited for, and why changes may be unknown."""
+        started = time.monotonic()
+        repo, unfollowed = await self._watchers.flush(repo)
+        ticket = repo.requested
+        return await self._settled(repo, ticket, PENDING_SECONDS, time.monotonic() - started), ticket, unfollowed
+
     def _is_here(self, repo: Repo) -> bool:
         return bool(repo.source.root) and repo.source.host == self._store.host
 
-    async def _settled(self, repo: Repo, ticket: int, seconds: float) -> Repo:
+    async def _settled(self, repo: Repo, ticket: int, seconds: float, spent: float = 0) -> Repo:
         """Waits for the ticket, unless an earlier wait of this length failed and its ticket is still not settled.
 
         Otherwise every question during a long index run would wait in vain.
@@ -135,7 +153,7 @@ class Freshness:
         wait = (repo.id, repo.created_at, seconds) if repo.settled < ticket else None
         if wait is None or repo.settled < self._overdue.get(wait, 0):
             return repo
-        current = await self._store.settled(repo.id, ticket, seconds)
+        current = await self._store.settled(repo.id, ticket, max(seconds - spent, LEAST_SECONDS))
         if current is None or current.created_at != repo.created_at:
             raise UnknownRepoError(f"{repo.name} was just removed. index_folder or index_repo adds it again.")
         if current.settled < ticket:

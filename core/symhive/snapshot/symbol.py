@@ -41,6 +41,11 @@ def fetched(files: Iterable[File]) -> Iterator[File]:
         yield from batch
 
 
+def fetch_shards(files: Iterable[File]) -> None:
+    for origin, batch in _batches(files):
+        origin.shards([file.content for file in batch])
+
+
 def texts_of(files: Iterable[File]) -> Iterator[tuple[File, bytes]]:
     """Yields each file with its source. The text is not cached, so a scan does not evict what questions use."""
     for origin, batch in _batches(files):
