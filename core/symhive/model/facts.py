@@ -14,7 +14,7 @@ from msgspec import Struct
 from symhive.base.text import decompress
 
 Span = tuple[int, int]
-GLOBAL = "global"  # the tag, under which files with such imports are also listed
+GLOBAL = "global"  # the tag of a project-wide import; `Summary.imported` lists it too
 ROLES = ("name", "type", "value", "arguments", "body", "owner", "generics")
 
 
@@ -25,7 +25,7 @@ class _Piece(NamedTuple):
 
 
 def piece(start: int, end: int) -> list[Any]:
-    """A capture of text that is no node of the tree."""
+    """Makes a capture for a range of text that is not a node of the tree."""
     return [_Piece(start, end, (start, end))]
 
 
@@ -71,7 +71,7 @@ class Import(Struct, array_like=True, gc=False):
 
     module: str
     name: str
-    alias: str  # empty: binds nothing. `*`: binds all that the target holds
+    alias: str  # empty if it binds nothing, and `*` if it binds every name of the module
     start: int
     end: int
     name_start: int  # where the name, or else the module, is written

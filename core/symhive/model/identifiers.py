@@ -12,17 +12,17 @@ _SPACED_SEPARATOR = re.compile(r"\s*(\.|::)\s*")
 
 
 def unspaced(path: str) -> str:
-    """`a . b` as `a.b`."""
+    """Removes the spaces around separators: `a . b` becomes `a.b`."""
     return _SPACED_SEPARATOR.sub(r"\1", path) if " " in path or "\n" in path else path
 
 
 def compact(name: str) -> str:
-    """With no space but one between two words, as in `operator==` and `operator new`."""
+    """Removes all spaces except one between two words, as in `operator==` and `operator new`."""
     return _SPACED_MARK.sub("", " ".join(name.split()))
 
 
 def words_in(written: str) -> Path:
-    """`a::b`, `a.b` and `a\\b` alike."""
+    """The parts of a qualified name, whatever separates them."""
     return tuple(_WORD.findall(written))
 
 

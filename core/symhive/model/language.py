@@ -29,7 +29,7 @@ def words(text: str) -> frozenset[str]:
 
 
 def giving(templates: Mapping[str, str]) -> dict[str, str]:
-    """From `{template: "name name"}` to `{name: template}`."""
+    """Turns `{template: "name name"}` into `{name: template}`."""
     return {name: template for template, names in templates.items() for name in names.split()}
 
 
@@ -52,7 +52,7 @@ class Recognition:
     filenames: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()  # as a shebang names them, without a version
     aliases: tuple[str, ...] = ()  # other names that a tool's `language` argument accepts
-    claims: Callable[[str, bytes], bool] | None = None  # takes a file from another language, by its path and text
+    claims: Callable[[str, bytes], bool] | None = None  # claims a file by its path and text, overriding its extension
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,12 @@ class Notation:
     """How names, member chains and types are written. These are read from the text, without a query."""
 
     separators: tuple[bytes, ...] = (b"?.", b".")  # between a receiver and its member, longest first
-    name_marks: bytes = b""  # may stand in a name, beside letters, digits, `_` and `$`
+    name_marks: bytes = b""  # characters allowed in a name, besides letters, digits, `_` and `$`
     sigils: bytes = b""  # may stand before a name without being part of it
     type_noise: re.Pattern[str] | None = None  # what to ignore in a written type, such as `const`
     plain_type: Callable[[str], str] = lambda written: written  # rewrites a type that would be misread
     colon_labels: bool = True  # in `{a: b}` and `f(a: b)`, `a` is no variable
-    # Where a call that stands alone would be read as something else: a function with `%s` as its body.
+    # For structural search: a function to wrap a call pattern in, at `%s`, if the call alone would be misparsed.
     call_context: str = ""
 
 
@@ -95,9 +95,9 @@ class Keywords:
     null_names: frozenset[str] = words("null nil")
     self_names: frozenset[str] = words("this")  # the instance
     self_types: frozenset[str] = frozenset()  # the instance's type
-    class_names: frozenset[str] = frozenset()  # by custom, parameters that hold the class
+    class_names: frozenset[str] = frozenset()  # parameters that by convention hold the class, such as `cls`
     super_names: frozenset[str] = words("super")
-    path_keywords: frozenset[str] = frozenset()  # open a path, and are left to the `special_name` hook
+    path_keywords: frozenset[str] = frozenset()  # these start a path, and the `special_name` hook resolves them
     implicit_parameters: tuple[str, ...] = ()  # of a lambda that lists none, such as `it`
     constructor_names: frozenset[str] = frozenset()  # a query can also tag a method as `constructor`
 
@@ -105,7 +105,7 @@ class Keywords:
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
-    family: str = ""  # languages that can call each other share one
+    family: str = ""  # shared by languages that can call each other
     is_code: bool = True  # otherwise it only has an outline
     is_prose: bool = False  # its text is for people, so nothing in it is a comment
     is_component: bool = False  # a file defines one thing, as `default`, which is known by the file's name

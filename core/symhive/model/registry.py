@@ -1,4 +1,4 @@
-"""Every `Language` that a folder here exports, and which of them a file is in."""
+"""Every `Language` that a folder of `languages/` exports, and which of them a file is in."""
 
 import hashlib
 import posixpath
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def exported(module: str, kind: type[T]) -> list[T]:
-    """The values of this kind in the module of this name, from each language's folder that has one."""
+    """Imports `module` from each language's folder that has it, and returns its values of this kind."""
     folders = sorted(path.parent.name for path in FOLDER.glob(f"*/{module}.py"))
     loaded = [import_module(f"symhive.languages.{folder}.{module}") for folder in folders]
     return [value for each in loaded for value in vars(each).values() if isinstance(value, kind)]
@@ -60,7 +60,7 @@ def languages_named(typed: str) -> frozenset[str]:
 
 @cache
 def extractor_version() -> str:
-    """Changes whenever a shard could, so that an upgrade parses again by itself."""
+    """A hash of all that decides a shard's content. When an upgrade changes it, every file is parsed again."""
     digest = hashlib.sha256()
     for package in ("tree-sitter", "tree-sitter-language-pack"):
         digest.update(metadata.version(package).encode())

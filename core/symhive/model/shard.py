@@ -49,9 +49,9 @@ class SyntaxProblem(Struct, array_like=True, gc=False):
 
 
 class Summary(Struct, array_like=True, gc=False):
-    """The part that a view reads for every file."""
+    """The names in a file, by role. This small part is all that is needed to index the file's names."""
 
-    defined: list[str] = []  # one name a definition, in order
+    defined: list[str] = []  # the name of each definition, in order
     called: list[str] = []
     imported: list[str] = []  # names that this file imports under another name
     extended: list[str] = []  # types that it inherits from, or adds members to from outside

@@ -34,7 +34,7 @@ def names_of(function: Symbol, parameter: Fact) -> tuple[str, ...]:
 
 
 def labels_fit(function: Symbol, file: File, call: Fact) -> bool:
-    """Labels come in the parameters' order. Trailing blocks fill those that are left."""
+    """Whether the labels match the parameters in order. Trailing blocks fill the parameters that are left."""
     written = [label_at(file, each) for each in arguments_of(syntax_of(file), call) if each != call.body]
     left: list[Fact] = []
     for parameter in parameters_of(function):

@@ -43,7 +43,7 @@ class Callbacks(Part):
         resolver, file = self.resolver, method.file
         literal = self.argument_around(file, method.definition.start)
         if literal and self._is_member(method, literal):
-            # A type parameter stands for its bound here, since the literal itself is what it is given.
+            # A type parameter stands for its bound here, since inferring it would lead back to this very literal.
             filled = self._filled_by(file, literal)
             expected = either(resolver.types.written(home, parameter.type) for home, parameter, _ in filled)
         elif (holder := method.parent and header_of(method.parent)) and self._is_member(method, holder.value):

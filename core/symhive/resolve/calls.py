@@ -68,7 +68,7 @@ class Calls(Part):
             and found.symbol.kind in CALLABLE_KINDS
             and language_in(file).typing.types_name_values
         ):
-            return Named((found.symbol,), sure=False, indirect=True)  # it may be another of the same type
+            return Named((found.symbol,), sure=False, indirect=True)  # it may be another function of the same type
         return found
 
     @remembered(UNKNOWN)
@@ -169,7 +169,7 @@ class Calls(Part):
     def _may_make_another(self, made: Value, file: File, call: Fact) -> bool:
         """Whether calling a class may give an instance of another one, as `Serializer(many=True)` does.
 
-        That is taken to be so if its allocator has several `return` statements and mentions a keyword of the call.
+        This is assumed if its allocator has several `return` statements and mentions a keyword of the call.
         """
         name = language_in(file).library.allocator
         for allocator in symbols_of(self.resolver.members.ours(made, name, Want.CALL)) if name else ():

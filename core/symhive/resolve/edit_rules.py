@@ -32,7 +32,7 @@ class Spelling(NamedTuple):
 
     text: str
     fits: Callable[[File, int], bool] = lambda file, start: True  # whether it can mean the symbol at this place
-    is_only_listed: bool = False  # the resolver cannot tell what it means, so it is never changed
+    is_only_listed: bool = False  # the resolver cannot verify it, so a rename lists it and leaves it
 
 
 class Rewrite(NamedTuple):
@@ -51,39 +51,39 @@ class EditRules:
     languages: tuple[str, ...]
 
     # Comments that a compiler or a tool obeys. The group `kind` tells one directive from another.
-    directive: re.Pattern[bytes] | None = None  # is about the definition below it, and is deleted with that
-    free_directive: re.Pattern[bytes] | None = None  # is about the file or a stretch of it, and always stays
+    directive: re.Pattern[bytes] | None = None  # applies to the definition below it, and is deleted with it
+    free_directive: re.Pattern[bytes] | None = None  # applies to the file or a region, and always stays
 
     # Syntax.
     # Rewrites valid code that the parsers do not know into code that they do. It keeps each line's number.
     simplify: Callable[[bytes], bytes] = lambda source: source
     strict_check: Callable[[str, bytes, Parse], SyntaxProblem | None] | None = None  # given a path and its text
-    has_lists: bool = True  # definitions can be parted by commas
-    always_lists: bool = False  # and always are
+    has_lists: bool = True  # definitions can be separated by commas
+    always_lists: bool = False  # definitions always are
 
     # New names.
-    keywords: frozenset[str] = FLOW_KEYWORDS  # grammars read most as names wherever the keyword cannot stand
+    keywords: frozenset[str] = FLOW_KEYWORDS  # a rename must refuse these, since grammars often accept them as names
     members_take_keywords: bool = False
-    plain_word: Callable[[Symbol, str], str] = lambda symbol, name: name  # without the marks that it may hold
-    letters: str = ""  # signs that count as letters, even at the start of a name
+    plain_word: Callable[[Symbol, str], str] = lambda symbol, name: name  # a name without its marks
+    letters: str = ""  # characters that count as letters, even at the start of a name
 
     # Names that must stay.
-    is_special: Callable[[Symbol], bool] = lambda symbol: False  # the language itself gives it a meaning
-    marks_override: Callable[[Symbol], bool] = lambda member: False  # in a way other than the word `override`
+    is_special: Callable[[Symbol], bool] = lambda symbol: False  # the language gives this name a meaning
+    marks_override: Callable[[Symbol], bool] = lambda member: False  # other than by the word `override`
     # Whether the standard library requires a member of a type that has these bases from outside.
     is_required: Callable[[Questions, Symbol, Sequence[Foreign]], bool] = lambda ask, member, bases: False
-    shape_bases: frozenset[str] = frozenset()  # make a class a type that others fit without saying so
+    shape_bases: frozenset[str] = frozenset()  # bases that make a class a structural type, like `Protocol`
 
     # Where a rename goes.
-    spellings: Callable[[Symbol, str], Iterable[Spelling]] = lambda symbol, name: ()  # in one order for any name
+    spellings: Callable[[Symbol, str], Iterable[Spelling]] = lambda symbol, name: ()  # same order for every name
     # Whether text that is not code, such as a string, declares one of the symbols here and is renamed with them.
     declares: Callable[[Questions, Sequence[Symbol], File, int], bool] = lambda ask, family, file, start: False
     # The change at a place, from an old name to a new one, where it is more than the name.
     rewrite: Callable[[File, int, str, str], Rewrite | None] = lambda file, start, old, new: None
-    imports_spell_modules: bool = False  # in an import, all but the imported names are parts of a module's name
+    imports_spell_modules: bool = False  # in an import, every word but the imported names is part of the module's name
 
     # Calls.
-    takes_any_arguments: bool = False  # leaving some out is how the language makes them optional
+    takes_any_arguments: bool = False  # any argument may be left out
 
 
 _OF_TEXT = EditRules((), has_lists=False)

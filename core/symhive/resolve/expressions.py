@@ -45,7 +45,7 @@ from symhive.resolve.values import (
 )
 from symhive.snapshot.symbol import File
 
-# What may stand before a chain and leave it its type. A word before `*` or `&` is an operand, as in `out * 2`.
+# Prefixes that do not change a chain's type. A word before `*` or `&` is an operand instead, as in `out * 2`.
 _PREFIXES = re.compile(
     rb"(?:[&*\\\s]|::|(?:await|try[?!]?|mut)(?!\w)|(?:new|ref|in|out|move|const|clone)\b(?!\s*[&*<])|<-)*"
 )
@@ -66,7 +66,7 @@ class Expressions(Part):
         """What the expression in a span means. For a variable that is the variable itself; `held` gives its value."""
         syntax = syntax_of(file)
         if syntax.code[span[0] : span[0] + 1].isspace() and syntax.code[span[0] : span[1]].isspace():
-            return NULL  # a comment that a pattern took for an operand gives no value
+            return NULL  # a query captured a comment as an operand
         start, end = span = trimmed(syntax, *span)
         if (fact := syntax.expressions.get(span)) is not None:
             return self._described(file, fact)
@@ -200,9 +200,7 @@ class Expressions(Part):
         return self.ending_at(file, end)
 
     def _bracketed(self, file: File, step: Step, end: int) -> Value:
-        """The value of a step in brackets: a literal, or else a call, an index or the type arguments of what
-        precedes.
-        """
+        """The value of a bracketed step: a literal, or a call, index or type arguments applied to what precedes it."""
         resolver, syntax = self.resolver, syntax_of(file)
         bracket, inner = syntax.source[step.start : step.start + 1], trimmed(syntax, step.start + 1, end - 1)
         if step.previous is None:

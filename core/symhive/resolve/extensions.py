@@ -33,7 +33,7 @@ class Extensions(Part):
         return extension or (structs.replace(found, sure=False) if isinstance(found, Foreign) else found)
 
     def bare(self, file: File, found: Value, at: int) -> Value:
-        """Checks what a bare name was found to mean. An imported extension counts only with a `this` that suits it."""
+        """Checks the meaning found for a bare name. An imported extension counts only if `this` suits it."""
         if not isinstance(found, Named) or found.subject or not any(map(_is_extension, found.symbols)):
             return self._seen(file, found)
         if plain := tuple(each for each in found.symbols if not _is_extension(each)):

@@ -1,4 +1,4 @@
-"""Short ways from a file or symbol to its facts."""
+"""Shortcuts from a file or a symbol to its facts."""
 
 from collections.abc import Iterable, Sequence
 
@@ -35,7 +35,7 @@ def parameters_of(symbol: Symbol) -> list[Fact]:
 
 
 def label_of(function: Symbol, parameter: Fact) -> str:
-    """The label that every call must write before this parameter's argument, or nothing."""
+    """The label that every call must write before this parameter's argument, or an empty string."""
     if not language_in(function.file).calling.labels_arguments:
         return ""
     label = words_in(syntax_of(function.file).text(parameter.span))[:1]
@@ -43,7 +43,7 @@ def label_of(function: Symbol, parameter: Fact) -> str:
 
 
 def files_of(view: View, paths: Iterable[str], kin: str) -> list[File]:
-    """Those of `paths` that code in this family of languages can reach."""
+    """The files among `paths` that belong to the language family `kin`, in order."""
     return [file for path in sorted(paths) if language_in(file := view.files[path]).kin == kin]
 
 
@@ -72,6 +72,7 @@ def best(symbols: Sequence[Symbol], want: Want) -> tuple[Symbol, ...]:
         symbols = [each for each in symbols if unwanted not in each.definition.tags] or symbols
         if want is Want.CALL and language_in(symbols[0].file).importing.includes_files:  # `struct stat`, `stat()`
             symbols = [each for each in symbols if each.kind in CALLABLE_KINDS] or symbols
-        if not all(each.kind in CALLABLE_KINDS for each in symbols):  # prototypes show who sees a function
+        # a function keeps its prototypes, which show who sees it
+        if not all(each.kind in CALLABLE_KINDS for each in symbols):
             symbols = [each for each in symbols if "declaration" not in each.definition.tags] or symbols
     return tuple(symbols)

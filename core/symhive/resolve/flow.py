@@ -1,9 +1,9 @@
 """Which assignments to a variable can be the last to have run at a place.
 
-A query marks branches, loops and exits. With the functions they form a tree of regions. One question walks
-only the regions that hold an assignment or the place, and carries the set of assignments that may be the
-latest. Conditions are never evaluated. So the set may hold one that cannot really arrive, which costs an edge
-its `high`, but it must never lack one that can.
+A query marks branches, loops and exits. With the functions, they form a tree of regions. A question walks only the
+regions that hold an assignment or the place, and carries the set of assignments that may be the latest. Conditions are
+never evaluated. So the set may hold an assignment that cannot really reach the place, which only lowers a reference's
+confidence. The invariant is that it never lacks one that can.
 """
 
 from bisect import bisect_right
@@ -21,21 +21,21 @@ from symhive.model.parsed.syntax import Syntax, holds
 from symhive.resolve.limits import MAX_BRANCH_DEPTH
 from symhive.snapshot.content import Content
 
-UNASSIGNED = -1  # among the answers: some way to the place passes no assignment
+UNASSIGNED = -1  # in an answer: the place can be reached without any assignment
 _START = attrgetter("start")
 
-_State = int  # a set of assignments, with a bit for each and the lowest for none; 0 where no way leads
+_State = int  # a bit set of assignments, whose lowest bit is `UNASSIGNED`; 0 means unreachable
 _UNREACHED = 0
 
 
 class Assignment(NamedTuple):
     written_at: int
-    done_at: int  # after its value, which still sees the one before
-    replaces: bool = True  # unlike `x ||= y`
+    done_at: int  # where it takes effect: after its value, which still sees the previous one
+    replaces: bool = True  # False for `x ||= y`
 
 
 class _Kind(IntEnum):
-    """Of two regions with one span, the earlier kind holds the other."""
+    """If two regions have the same span, the one whose kind is listed first contains the other."""
 
     BRANCH = 0
     FUNCTION = 1
@@ -53,9 +53,9 @@ class _Region(Struct, eq=False):
     fact: Fact | None = None  # a function has one only if it is a lambda
     parent: "_Region | None" = None
     branches: list["_Region"] = []
-    exit: Fact | None = None  # the first that stands directly in it
+    exit: Fact | None = None  # the first exit, such as a `return`, that is directly in it
     breaks: bool = False  # a case of a switch that ends in `break`
-    may_break: bool = False  # or that has one further in
+    may_break: bool = False  # a case that has a nested `break`
 
     def has(self, setting: str) -> bool:
         return self.fact is not None and setting in self.fact.settings
@@ -121,7 +121,10 @@ class Flow:
         return [position for position in range(UNASSIGNED, len(assignments)) if found & _set_of([position])]
 
     def is_only_source(self, assignment: Assignment, at: int, others: tuple[int, int]) -> bool:
-        """Whether no earlier or later assignment can reach `at`. `others` are where the first and the last stand."""
+        """Whether `assignment` is the only one that can reach `at`.
+
+        `others` are the offsets of the first and the last.
+        """
         home = self._function_around(min(*others, at), max(*others, at))
         first, last = (bisect_right(self._named, offset, key=_START) for offset in (home.start, home.end))
         return first == last and self._sure_to_be_last([assignment], at) is not None
@@ -139,7 +142,7 @@ class Flow:
         return [position for position, place in enumerate(places) if not others.isdisjoint(self._at(place).outwards())]
 
     def _sure_to_be_last(self, assignments: Sequence[Assignment], at: int) -> int | None:
-        """The usual case, which needs no walk: every way to the place leads straight through the one before it."""
+        """The position of the nearest earlier assignment, if every path to `at` passes it. This is the usual case."""
         done = [(each.done_at, position) for position, each in enumerate(assignments) if each.done_at <= at]
         if not done or not (last := assignments[position := max(done)[1]]).replaces:
             return None
@@ -157,7 +160,7 @@ def _set_of(positions: Iterable[int]) -> _State:
 
 
 class _Walk:
-    """One question. The place that it asks about is numbered as if it were one more assignment."""
+    """The walk for one call of `Flow.reaching`. The place asked about is numbered as one more assignment."""
 
     def __init__(self, assignments: Sequence[Assignment], at: int, home: _Region) -> None:
         self._assignments, self._at, self._home = assignments, at, home
@@ -167,7 +170,7 @@ class _Walk:
         self._found = _UNREACHED
 
     def place(self, position: int, innermost: _Region) -> bool:
-        """False: it lies too deep for the walk, which recurses."""
+        """Records an assignment or the place in its regions. Returns False if it is nested too deeply to walk."""
         step: _Region | int = position
         for depth, region in enumerate(innermost.outwards()):
             if depth > MAX_BRANCH_DEPTH:
@@ -188,7 +191,7 @@ class _Walk:
         return region.start <= self._at < region.end
 
     def _enter(self, region: _Region, state: _State) -> _State:
-        """The state after a region, unless that is a branch of a choice."""
+        """The state after a region. The branches of a choice are handled by `_through` instead."""
         if region.kind is _Kind.CHOICE:
             return self._through(region, state)
         if region.kind is _Kind.BRANCH:
@@ -196,7 +199,7 @@ class _Walk:
         after = state | _set_of(self._inside.get(region, ()))
         if not self._holds_use(region):
             return after
-        if region.kind is _Kind.FUNCTION:  # a lambda may run after anything that follows it, and others at any time
+        if region.kind is _Kind.FUNCTION:  # a lambda may run after any later assignment, and a named function after any
             first = region.start if region.fact else 0
             later = (position for position, each in enumerate(self._assignments) if each.done_at >= first)
             self._through(region, after | _set_of(later))
@@ -205,7 +208,7 @@ class _Walk:
         return after
 
     def _through(self, region: _Region, state: _State) -> _State:
-        """Runs what stands in a region. Branches start from the state that the code before them left."""
+        """Steps through a region. Each branch starts from the state that the code before it left."""
         entry, ended, falling = state, _UNREACHED, _UNREACHED
         branches = set(region.branches)
         steps = [*self._steps.get(region, set()) | branches, *filter(None, [region.exit])]
@@ -231,7 +234,7 @@ class _Walk:
         return ended | falling | (_UNREACHED if is_complete else state)
 
     def _so_far(self, choice: _Region, handler: _Region, entry: _State) -> _State:
-        """An error can come before or after any assignment that was attempted."""
+        """The state on entering an error handler. The error can come before or after any assignment above it."""
         inside = self._inside.get(choice, ())
         return entry | _set_of(each for each in inside if self._assignments[each].written_at < handler.start)
 

@@ -28,7 +28,7 @@ class Guesses(Part):
         if language.calling.overloads:
             methods = tuple(each for each in methods if self.resolver.overloads.accepts(each, file, call))
         step = last_step(syntax, receiver_end)
-        # `def close(self): self.socket.close()` wraps another's method far more often than it calls itself.
+        # `def close(self): self.socket.close()` far more often wraps another object's method than calls itself.
         wrapper = file.symbol_at(call.span[0]) if step.previous is not None else None
         methods = tuple(each for each in methods if each != wrapper and _may_leave(each, file))
         receiver = _plain(syntax.text((step.start, receiver_end))) if step.form is Form.NAME else None
@@ -62,8 +62,8 @@ class Guesses(Part):
 def _may_leave(method: Symbol, caller: File) -> bool:
     """Whether another file could be calling this method.
 
-    It could not if the method's type is not exported, or if it is in a file's default options, which a framework
-    calls.
+    It could not if the method's type is not exported, or if the method is in a file's default options object, which
+    only a framework calls.
     """
     parent, language = method.parent, language_in(method.file)
     if parent is None or not language.importing.marks_exports:
@@ -75,7 +75,7 @@ def _may_leave(method: Symbol, caller: File) -> bool:
 
 
 def _is_telling(method: Symbol, caller: File) -> bool:
-    """Whether being the only method of its name is evidence. Libraries use the plain words too."""
+    """Whether being the only method of its name is evidence. For a plain word it is not, as libraries use those too."""
     if len(method.name) < MIN_GUESSED_NAME_LENGTH:
         return False
     if not language_in(caller).typing.is_typed and _TWO_WORDS.search(method.name):

@@ -46,7 +46,7 @@ class Hierarchy(Part):
 
     @remembered({})
     def _added_bases(self, file: File) -> Mapping[str, Sequence[Fact]]:
-        """The bases that a file gives to types from outside them, by the name of the type."""
+        """The bases that a file adds to types through extensions, by the name of the type."""
         syntax = syntax_of(file)
         found: dict[str, list[Fact]] = defaultdict(list)
         for extension in syntax.facts("extension"):
@@ -110,7 +110,7 @@ class Hierarchy(Part):
 
     @remembered({})
     def _heirs_in(self, file: File) -> Mapping[Symbol, Sequence[Symbol]]:
-        """The types for which a file writes a base, by each of their direct bases."""
+        """The types for which this file declares a base, grouped by each direct base."""
         found: dict[Symbol, list[Symbol]] = defaultdict(list)
         for heir in dict.fromkeys(self._holder(file, fact) for fact in syntax_of(file).facts("base")):
             for base in self.bases(Instance(heir)) if heir else ():
@@ -142,7 +142,10 @@ class Hierarchy(Part):
         return () if container is None else self._counterparts(method, self.descendants(container))
 
     def _container_of(self, method: Symbol) -> Symbol | None:
-        """The type through which it may override or be overridden. A module counts, where modules have bases."""
+        """The type through which the method may override or be overridden.
+
+        A module counts, where modules have bases.
+        """
         if len(self.view.defining[method.name]) == 1 and len(method.file.content.indexes_by_name[method.name]) == 1:
             return None  # nothing else has its name
         is_in_module = method.kind == "function" and method.parent and method.parent.kind == "module"
@@ -168,7 +171,7 @@ class Hierarchy(Part):
         """The interfaces that have a method of this name, or else the other types that do."""
         files = files_of(self.view, self.view.defining[name], kin)
         methods = [each for file in fetched(files) for each in file.named(name) if each.kind == "method"]
-        if interfaces:  # their methods are written inside them, which spares resolving the owners of the rest
+        if interfaces:  # interface methods have no `owner`, so this avoids resolving the owners of the rest
             methods = [each for each in methods if not each.definition.owner]
         holders = dict.fromkeys(map(self.resolver.members.container_of, methods))
         return tuple(each for each in holders if each and (each.kind == "interface") == interfaces)

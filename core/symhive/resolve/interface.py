@@ -26,9 +26,10 @@ from symhive.snapshot.view import Change
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 # The forms of facts, by when they matter to other files. A form that is not listed always does.
-_BINDINGS = ("parameter", "generic", "local", "assignment", "narrow", "definition")  # where what matters names them
-_RESULTS = ("return", "yield")  # where the function declares no type
-_REGIONS = ("scope", "branch", "loop", "lambda", "exit")  # where they decide which binding is seen
+# when something that matters uses their name
+_BINDINGS = ("parameter", "generic", "local", "assignment", "narrow", "definition")
+_RESULTS = ("return", "yield")  # when the function declares no result type
+_REGIONS = ("scope", "branch", "loop", "lambda", "exit")  # when they decide which binding is seen
 _EXPRESSIONS = (
     "call", "typed", "either", "applied", "group", "root", "computed", "label", "shorthand", "cascade", "uncalled",
     "evaluated", "comment", "string",
@@ -37,9 +38,9 @@ _LISTED = frozenset((*_BINDINGS, *_RESULTS, *_REGIONS, *_EXPRESSIONS))
 
 
 def keeps_interfaces(changes: Iterable[Change]) -> bool:
-    """Whether no path came or went, and each changed file has the interface and the definitions that it had.
+    """Whether no path was added or removed, and each changed file kept its interface and its definitions.
 
-    It does not know which files are manifests, such as `tsconfig.json`. `Project` does.
+    The caller must check manifests, such as `tsconfig.json`, itself. `Project` knows which files those are.
     """
     first: dict[str, File] = {}
     last: dict[str, File] = {}
@@ -151,12 +152,15 @@ def _exposed(syntax: Syntax, index: int, bodies: dict[int, Span]) -> Hashable | 
 
 
 def _may_be_member(definition: Fact) -> bool:
-    """Queries capture plain local variables as definitions too. One that only repeats a field is in no outline."""
+    """Whether the definition may be a field. Queries also capture plain local variables as definitions."""
     return definition.owner is not None or "tags" in definition.settings
 
 
 def _is_in_expression(syntax: Syntax, definition: Definition) -> bool:
-    """The resolver reads only so far back from a place, so inside an expression even a body's length matters."""
+    """Whether the function is inside an expression.
+
+    The resolver looks back a limited way, so then its length matters.
+    """
     before, at = (0, definition.start), definition.name_start
     if any(at < call_end(each) for each in syntax.within("call", before)):
         return True
@@ -208,7 +212,7 @@ def _bound(syntax: Syntax, binding: Fact) -> list[bytes]:
 
 
 def _read_spans(fact: Fact) -> list[Span]:
-    """A variable's `body` only says where it is visible."""
+    """The spans of a fact that inference reads. A variable's `body` is not one: it only says where it is visible."""
     is_variable = fact.form in _BINDINGS and fact.form != "definition"
     roles = (role for role in ROLES if role != "body" or not is_variable)
     return list(filter(None, (fact.span, *(getattr(fact, role) for role in roles))))
@@ -233,7 +237,7 @@ def _layout(facts: list[Fact], spans: list[Span]) -> Hashable:
 
 
 def _whole_lines(source: bytes, span: Span, body: Span) -> Span:
-    """The resolver also looks at the marks and keywords right beside a fact."""
+    """Widens the span to whole lines, since the resolver also reads the marks and keywords beside a fact."""
     start, end = source.rfind(b"\n", body[0], span[0]), source.find(b"\n", span[1], body[1])
     return max(start + 1, body[0]), body[1] if end < 0 else end
 

@@ -49,7 +49,7 @@ _public_by_default = visibility_by_keyword("public")
 class Scoping:
     """Which declaration a bare name reaches."""
 
-    class_scope: Literal["methods", "body", "none"] = "none"  # from where a member's bare name reaches it
+    class_scope: Literal["methods", "body", "none"] = "none"  # where a member can be named without a receiver
     hoists: bool = False  # a local shadows outer names in all of its scope, even before its declaration
     fields_apart: bool = False  # a field and a method may share a name
     locals_shadow_calls: bool = True  # with a local `f`, `f()` calls what that holds
@@ -62,11 +62,11 @@ class Scoping:
 class Typing:
     """What values and types can be."""
 
-    is_typed: bool = True  # then what a library returns is known not to be ours
+    is_typed: bool = True  # if so, what a library returns is known not to be ours
     multiple_values: bool = False  # `a, ok := f()`
     types_name_values: bool = False  # `typeof a` and `A["b"]` are the types of what these hold
     structural_interfaces: bool = False  # a type implements an interface by having its methods
-    reopens_types: bool = False  # namesakes in one namespace are one type; a query can also tag them `partial`
+    reopens_types: bool = False  # same-named types in a namespace are one; a query can also tag them `partial`
     extends_any_type: bool = False  # members can be added to foreign types and to type parameters
     extends_renamed: bool = False  # members can be added to a type under the name that an import gave it
 
@@ -95,7 +95,7 @@ class Calling:
     exact_arguments: bool = False  # a function that the arguments do not fit is not the one called
     names_arguments: bool = True  # `f(a = 1)` names a parameter
     labels_arguments: bool = False  # a parameter's first word, unless it is `_`, is part of every call
-    infers_from_result: bool = False  # a type parameter need not show in the arguments
+    infers_from_result: bool = False  # a type parameter may be inferred from the expected result
 
 
 @dataclass(frozen=True)
@@ -106,15 +106,15 @@ class Importing:
     locate: Callable[[Import, str, Project], Sequence[str] | None] = lambda each, importer, project: None
     # The files of the module that is reached by a name under the module at a path.
     submodule: Callable[[str, str, Project], Sequence[str]] = lambda path, name, project: ()
-    package_files: Callable[[str, Project], Sequence[str]] | None = None  # those that share all names with a file
-    file_class: Callable[[File], str] | None = None  # the class in which its family finds a file's top-level names
+    package_files: Callable[[str, Project], Sequence[str]] | None = None  # the files of a file's own package
+    file_class: Callable[[File], str] | None = None  # the class under which related languages see top-level names
     includes_files: bool = False  # a file sees the declarations of those that it includes
     sees_outer_namespaces: bool = False  # code in `A.B` sees the names of `A`
     absolute_paths: bool = False  # in module `A`, `B` never means `A.B` of another file
     imports_are_exported: bool = False  # whoever imports a file also gets what that file imported
     marks_exports: bool = False  # a top-level name stays in its file unless the file exports it
-    ambient_endings: tuple[str, ...] = ()  # of the names of files whose types need no export
-    package_names: Callable[[Project], Iterable[str]] = lambda project: ()  # under which others import a repository
+    ambient_endings: tuple[str, ...] = ()  # file name endings whose types need no export
+    package_names: Callable[[Project], Iterable[str]] = lambda project: ()  # the names that others import it by
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Hooks:
     # More words under which a symbol may be used, each with the paths where it may be (`None`: anywhere).
     special_spellings: Callable[[Questions, Symbol], dict[str, set[str] | None]] | None = None
     respell: Callable[[Symbol, str], Iterable[str]] = lambda symbol, name: ()  # other ways to write any of its names
-    # Some hook searches a whole file or definition for a pattern, so any edit may change what other files mean.
+    # Set this if a hook searches a whole file or definition. Any edit may then change what other files mean.
     search_bodies: bool = False
 
 
@@ -150,7 +150,7 @@ class LanguageRules:
     hooks: Hooks = Hooks()
     customs: Customs = field(default_factory=Customs)
 
-    # The syntax half's answers, so that a reader of the rules needs only one object.
+    # Shortcuts to the syntax half, so that a reader of the rules needs only one object.
 
     @lazy
     def name(self) -> str:

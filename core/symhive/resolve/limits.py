@@ -9,7 +9,7 @@ from symhive.base.limits import MB
 
 # Values
 
-# The types that one expression may have. Here and below, more than that put the first ones in doubt.
+# The most types that one expression may have. Beyond this and the next three limits, those that are kept are unsure.
 MAX_OPTIONS = 8
 # The `return` statements of a function, or the overloads of a name, from which a result is inferred.
 MAX_RETURNS = 6
@@ -33,7 +33,7 @@ MAX_EXTENDS = 8
 
 # Guesses, which are never `high`. A call for which none is made stays unresolved.
 
-# The files that may define a name before the name alone says nothing.
+# If more files than this define a name, the name alone is no evidence.
 MAX_NAMESAKES = 40
 # The same for a method that a trait gives to every type, where each definition must be read.
 MAX_TRAIT_NAMESAKES = 8
@@ -42,16 +42,16 @@ MIN_GUESSED_NAME_LENGTH = 4
 
 # Windows of source text, in bytes
 
-# What stands right before a name: a receiver, a keyword, an assignment.
+# How far to look back from a name, for a receiver, a keyword or an assignment.
 NEARBY_BYTES = 200
-# Each side of a name in a string, which tells a sentence from a template. Either way the line is reported.
+# How far to look on each side of a name in a string, to tell a sentence from a template. Either is reported.
 SENTENCE_BYTES = 80
-# One construct around or before a place: a call's arguments, a literal, a doc comment, a file's header.
+# The size of one construct around or before a place: a call's arguments, a literal, a doc comment, a file's header.
 CONSTRUCT_BYTES = 4_000
 
 # Recursion and memory
 
-# Questions that wait on one another. Each takes up to ten Python frames; real code needs about twenty questions.
+# How deeply questions may nest. Each takes up to ten Python frames, and real code needs about twenty questions.
 MAX_DEPTH = 70
 # An answer cut short by a cycle is worked out again when asked from elsewhere, but only this often.
 MAX_REPEATS = 500

@@ -1,4 +1,4 @@
-"""Which members a type has and whose a member is, wherever each is written."""
+"""Which members a type has, and which type a member belongs to, wherever each is written."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -102,7 +102,7 @@ class Members(Part):
         language, definition = language_in(symbol.file), symbol.definition
         if definition.kind not in TYPE_KINDS and definition.kind != "module":
             return (symbol,)
-        if language.importing.package_files:  # one for each platform
+        if language.importing.package_files:  # a type may be defined once for each platform
             package = Module(frozenset(language.importing.package_files(symbol.path, self.resolver.project)))
             found = symbols_of(self.resolver.modules.in_module(package, symbol.name, Want.TYPE))
             return tuple(found) if symbol in found else (symbol,)
@@ -118,7 +118,7 @@ class Members(Part):
         return tuple(dict.fromkeys((symbol, *found)))
 
     def principal(self, symbol: Symbol) -> Symbol:
-        """The part that answers for a module, which every file of a project may reopen."""
+        """Of a module that several files reopen, the one part that stands for them all."""
         language = language_in(symbol.file)
         if symbol.kind != "module" or not (language.typing.reopens_types and language.global_names):
             return symbol
@@ -133,7 +133,7 @@ class Members(Part):
         return bool(symbol.children or (self.view.extending[symbol.name] and added_to(symbol.file, [symbol.name])))
 
     def constructors(self, instance: Instance) -> tuple[Symbol, ...]:
-        """Those of the class, or else of its nearest base that has any."""
+        """The class's constructors, or else those of its nearest base that has any."""
         for holder in self._holders(instance, skip_own=False):
             if isinstance(holder, Instance):
                 found = [each for each in self.all_of(holder.symbol) if "constructor" in each.definition.tags]
@@ -144,7 +144,7 @@ class Members(Part):
         return ()
 
     def _holders(self, instance: Instance, skip_own: bool) -> Iterator[Instance | Foreign]:
-        """Lazy, since most members are found before any base is resolved."""
+        """The type, then its bases. It is lazy, since most members are found before any base has to be resolved."""
         if not skip_own:
             yield instance
         yield from self.resolver.hierarchy.ancestry(instance)

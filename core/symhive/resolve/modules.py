@@ -156,8 +156,9 @@ class Modules(Part):
         return Named(found, sure=len(paths) == 1) if found else Foreign(name)
 
     def local(self, symbols: tuple[Symbol, ...], want: Want) -> Value:
-        """What definitions in the file itself stand for. A declaration, an overload or a namespace may go on
-        elsewhere.
+        """What definitions in the file itself stand for.
+
+        Declarations, overloads and namespaces may continue elsewhere.
         """
         first = symbols[0]
         language, definition = language_in(first.file), first.definition
@@ -185,7 +186,7 @@ class Modules(Part):
         for file in sources:
             found += self.exported(file, NO_PARENT, name, want, wildcards=not found)
         value = either(found)
-        if value is UNKNOWN or isinstance(value, Foreign):  # `from . import a` asks the package for itself
+        if value is UNKNOWN or isinstance(value, Foreign):  # `from . import a` looks `a` up in the package itself
             return self._submodule(module, name) or (value if found else None)
         return value
 
@@ -209,7 +210,7 @@ class Modules(Part):
 
     def _submodule(self, module: Module, name: str) -> Module | None:
         for path in sorted(module.paths):
-            # A folder without a file of its own is named by the file that it would have.
+            # A folder without a file of its own, such as `__init__.py`, is given by the path that the file would have.
             file = self.view.files.get(path)
             language = language_in(file) if file else rules_of(detect_language(path, b""))
             if paths := language.importing.submodule(path, name, self.resolver.project):

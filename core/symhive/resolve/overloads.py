@@ -122,14 +122,14 @@ class Overloads(Part):
         return best + likely, not possible
 
     def _is_one(self, chosen: list[Symbol]) -> bool:
-        """Whether they are all the same function. One of a partial type may be written once for each platform."""
+        """Whether they are all the same function. A partial type's method may be written once for each platform."""
         if len(chosen) == 1:
             return True
         shapes = {(each.qualified_name, self.resolver.members.signature_of(each)) for each in chosen}
         return len(shapes) == 1 and all(map(_is_partial, chosen))
 
     def fitting(self, named: Named, file: File, call: Fact) -> Value:
-        """Like `choose`, but in doubt where the arguments fit none of them, since another function must be meant."""
+        """Like `choose`, but unsure if the arguments fit no overload, since another function must then be meant."""
         functions = [each for each in named.symbols if each.kind in CALLABLE_KINDS and not is_readable(each)]
         is_checked = functions and language_in(file).calling.exact_arguments and "reference" not in call.settings
         if is_checked and not any(self.accepts(each, file, call) for each in functions):
@@ -173,7 +173,7 @@ class Overloads(Part):
             yield span, parameter
 
     def _parameters(self, function: Symbol, file: File, call: Fact) -> list[Fact]:
-        """Those that the arguments fill. In `Texts.Shorten(text)` the receiver is one of them."""
+        """The parameters that the arguments fill. In `Texts.Shorten(text)`, that includes an extension's receiver."""
         if "takes_receiver" in function.definition.tags and function.parent:
             syntax = syntax_of(file)
             end = receiver_end(syntax, call.span[0])
@@ -232,7 +232,7 @@ class Overloads(Part):
         if _is_top(value, library):
             return EXACT if _is_top(expected, library) else PLAUSIBLE if expected is UNKNOWN else IMPOSSIBLE
         if isinstance(value, Foreign) and _is_top(expected, library) and library.top in conversions.get(value.name, ()):
-            return CONVERTS - conversions[value.name].index(library.top)  # it comes before unboxing
+            return CONVERTS - conversions[value.name].index(library.top)  # boxing to the top type beats unboxing
         if not isinstance(expected, Instance | Foreign) or _is_top(expected, library):
             return PLAUSIBLE if _is_evident(value) else UNTOLD
         if value is NULL:

@@ -45,7 +45,7 @@ class ScopeLookup(Part):
         return self.resolver.linkage.nearest_to(file, found) if len(path) > 1 else found
 
     def _super(self, file: File, at: int) -> Value:
-        """In an anonymous class, `this` already stands for the base."""
+        """What `super` means here. In an anonymous class that is `this`, which already stands for the base."""
         own = self.own(file, at, as_type=True)
         body = next((scope for scope in scopes_of(file).at(at).outwards() if scope.is_type), None)
         if body and body.fact and "anonymous" in body.fact.settings:

@@ -14,16 +14,16 @@ class Library:
     argument, and `G` the explicit type argument (`GV` the last of several). `_` is unknown.
     """
 
-    wrappers: frozenset[str] = frozenset()  # stand for their first argument: Optional, Box
+    wrappers: frozenset[str] = frozenset()  # types that stand for their first argument: Optional, Box
     unions: frozenset[str] = frozenset()
     maps: frozenset[str] = frozenset()
     tuples: frozenset[str] = frozenset()
     awaitables: frozenset[str] = frozenset()
     metatypes: frozenset[str] = frozenset()  # the class itself: type[A]
     results: frozenset[str] = frozenset()  # what a function returns: ReturnType<typeof f>
-    anything: frozenset[str] = frozenset()  # say nothing of a value: Any, object
+    anything: frozenset[str] = frozenset()  # types that say nothing of a value: Any, object
     optionals: frozenset[str] = frozenset()  # opened by a trailing `?` or `!`
-    records: frozenset[str] = frozenset()  # bases whose heirs unpack field by field
+    records: frozenset[str] = frozenset()  # bases whose subclasses unpack field by field: NamedTuple
     callables: frozenset[str] = frozenset()  # function types, whose last argument is the result
     pointers: frozenset[str] = frozenset()  # opened by `->` and `*`; with them, any value may be an array
     map_element: str = "tuple<K, V>"
@@ -34,7 +34,7 @@ class Library:
     patterns: Mapping[str, str] = field(default_factory=dict)  # templates of what `Some(x)` binds
     common_methods: frozenset[str] = frozenset()  # never guessed to be ours
     root_methods: frozenset[str] = frozenset()  # those among them that every class inherits
-    # For overloads: each closed type, with the types that accept it, best first.
+    # For overloads: each builtin type whose conversions are all known, with the types that accept it, best first.
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     top: str = ""  # the type that accepts every value, and that no other type accepts
     spread: bytes = b""  # marks an argument that only a variadic parameter takes
@@ -45,8 +45,8 @@ class Library:
     call: tuple[str, ...] = ()
     universal: frozenset[str] = frozenset()  # methods of every value, which is `E` in their templates
     receivers: Mapping[str, str] = field(default_factory=dict)  # templates of `this` in a callback
-    supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # whose extensions a type has too
+    supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a type has their extensions too
     itself: tuple[str, ...] = ()  # members of any class that give the class: `A.self`
     copy: tuple[str, ...] = ()  # methods that any type may have, and that give the same type
     allocator: str = ""  # a method that makes the instance, and may make one of another class
-    dereference: tuple[str, ...] = ()  # gives a value whose members the type has too
+    dereference: tuple[str, ...] = ()  # methods whose result's members the type has too

@@ -23,7 +23,7 @@ def indexes_by_name(definitions: list[Definition]) -> dict[str, list[int]]:
 
 
 class Boundaries:
-    """Each offset at which the innermost definition changes, and that definition."""
+    """Finds the innermost definition at an offset, by binary search over the offsets where that changes."""
 
     def __init__(self, definitions: list[Definition], size: int) -> None:
         offsets, indexes, around = [0], [-1], [(size + 1, -1)]
@@ -44,7 +44,7 @@ class Boundaries:
 
 
 def _is_aside(definition: Definition) -> bool:
-    """`self.x = f()` defines a field, but the call belongs to the method around it. So too with a route."""
+    """Whether code inside it belongs to the enclosing definition, as the call in `self.x = f()` does to the method."""
     if definition.kind == "route":
         return "inline" not in definition.tags
     return definition.kind == "field" and "assigned" in definition.tags

@@ -47,7 +47,7 @@ class Step(NamedTuple):
 
     form: Form
     start: int
-    previous: int | None = None  # where the chain that it applies to ends
+    previous: int | None = None  # where the rest of the chain, before this link, ends
     fact: Fact | None = None
 
 
@@ -117,7 +117,7 @@ def follows(syntax: Syntax, offset: int, *marks: bytes) -> bool:
 
 
 def receiver_word(syntax: Syntax, name_start: int) -> str:
-    """The name that stands before `.name`, if it is one."""
+    """The receiver's name in `receiver.name`, or an empty string if the receiver is not a name."""
     end = receiver_end(syntax, name_start)
     step = last_step(syntax, end) if end else None
     return syntax.text((step.start, end)) if end and step and is_name_byte(syntax, end - 1) else ""
@@ -169,7 +169,8 @@ def _applied_to(syntax: Syntax, opener: int) -> int | None:
     if code[opener] == ord("<"):
         return end if is_name_byte(syntax, end - 1) and opener not in syntax.roots else None
     # The grammar leaves some code whole, such as a macro's body. There, only what touches is applied.
-    is_grouping = code[opener] != ord("[") and is_name_byte(syntax, opener - 1)  # or it would be a call
+    # a call would have been captured as one
+    is_grouping = code[opener] != ord("[") and is_name_byte(syntax, opener - 1)
     return opener if _ends_operand(syntax, opener) and not is_grouping else None
 
 
@@ -193,7 +194,7 @@ def trimmed(syntax: Syntax, start: int, end: int) -> Span:
 
 
 def items(syntax: Syntax, span: Span, separator: bytes = b",") -> list[Span]:
-    """Splits a list at its own separators."""
+    """Splits a list at its top-level separators."""
     start, end = span
     found: list[Span] = []
     if syntax.code.find(separator, start, end) >= 0:
@@ -226,7 +227,7 @@ def labelled(syntax: Syntax, argument: Span) -> tuple[str, Span]:
 
 
 def is_string(syntax: Syntax, span: Span) -> bool:
-    """Whether it is one literal, or several side by side: no operator stands outside its text and its holes."""
+    """Whether the span is a string literal, or several side by side, with no operator between them."""
     if syntax.code[span[0] : span[0] + 4].lstrip(b"rbfutRBFULT8@$#")[:1] not in (b'"', b"'", b"`"):
         return False
     depth = 0
@@ -249,6 +250,6 @@ def arguments_of(syntax: Syntax, call: Fact) -> list[Span]:
             found = items(syntax, (start + 1, end - 1))
         else:
             found = items(syntax, call.arguments)
-    if call.body and syntax.source.startswith(b"(", call.body[0]):  # a second list
+    if call.body and syntax.source.startswith(b"(", call.body[0]):  # a second argument list
         return found + items(syntax, (call.body[0] + 1, call.body[1] - 1))
     return [*found, call.body] if call.body else found

@@ -22,7 +22,7 @@ class Scope(Struct, eq=False, gc=False):
     start: int
     end: int
     index: int = -1  # of the definition that opens it
-    fact: Fact | None = None  # or the lambda or extension
+    fact: Fact | None = None  # or the lambda or extension that does
     parent: "Scope | None" = None
     is_function: bool = False
     is_type: bool = False
@@ -111,7 +111,7 @@ class Scopes:
         return self.parameters(header.arguments or (value or header).arguments)
 
     def filled_by_arguments(self, function: Definition) -> list[Fact]:
-        """Its parameters, less one that takes the receiver."""
+        """The function's parameters, without one that takes the receiver."""
         parameters, syntax = self.parameters_of(function), self._syntax
         if "takes_receiver" in function.tags:
             return parameters[1:]
@@ -200,7 +200,10 @@ class Scopes:
         return found
 
     def _bound_at(self, fact: Fact, pattern: bytes, name: str) -> Iterator[int]:
-        """Where a pattern binds the name. It may also stand there as a key, in a path, a default or a string."""
+        """The offsets where a pattern binds the name.
+
+        Its uses as a key, in a path, a default or a string do not count.
+        """
         syntax, span = self._syntax, fact.name or fact.span
         if "pattern" in fact.settings and name[0].isupper():
             return
@@ -215,7 +218,7 @@ class Scopes:
 
     @lazy
     def _binders(self) -> tuple[list[Fact], list[bytes], bytes]:
-        """Each name or pattern that binds, and all of them in one text, in which a name is quickly found."""
+        """Every binding fact, its text, and all the texts joined, so that one search finds a name among them."""
         syntax = self._syntax
         facts = [fact for form in _BINDING_FORMS for fact in syntax.facts(form)]
         facts = [each for each in facts if each.name or each.form != "definition"]  # a nameless one binds nothing
@@ -237,7 +240,7 @@ def _pass_outwards(found: dict[Scope, Declared]) -> None:
 
 
 def _is_pattern(fact: Fact, text: bytes) -> bool:
-    """A quoted or computed key binds none of its words."""
+    """Whether the text is a destructuring pattern. A quoted or computed key is not, and binds none of its words."""
     is_key = fact.form == "definition" and text.startswith((b'"', b"'", b"["))
     return not is_key and not text.replace(b"_", b"").isalnum()
 
