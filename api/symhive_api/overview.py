@@ -13,7 +13,7 @@ from symhive.store import connection, indexing, jobs, snapshots, tasks
 from symhive.store.repos import Repo
 
 JOBS_READ, JOBS_SHOWN, REPOS_SHOWN = 200, 30, 50
-# indexing is last, since a bulk import has thousands that only wait
+# Repositories that are being indexed come last, since a bulk import has thousands that only wait.
 _URGENCY = {"failed": 0, "ready": 1, "indexing": 2}
 
 _contents: LRUCache[tuple[str, float, int], dict[str, Any]] = LRUCache(20 * REPOS_SHOWN)

@@ -47,7 +47,7 @@ def _inner_comments(source: bytes, root: Node) -> dict[Span, Node]:
         while pending:
             if (node := pending.pop()).byte_range not in found and _is_comment(node):
                 found[node.byte_range] = node
-                # or a neighbour would be in the way instead
+                # Neighbouring comments go too, or one of them would be in the way instead.
                 pending += filter(None, (node.prev_sibling, node.next_sibling))
     return found
 

@@ -72,7 +72,7 @@ def best(symbols: Sequence[Symbol], want: Want) -> tuple[Symbol, ...]:
         symbols = [each for each in symbols if unwanted not in each.definition.tags] or symbols
         if want is Want.CALL and language_in(symbols[0].file).importing.includes_files:  # `struct stat`, `stat()`
             symbols = [each for each in symbols if each.kind in CALLABLE_KINDS] or symbols
-        # a function keeps its prototypes, which show who sees it
+        # A function keeps its prototypes, which show which files see it.
         if not all(each.kind in CALLABLE_KINDS for each in symbols):
             symbols = [each for each in symbols if "declaration" not in each.definition.tags] or symbols
     return tuple(symbols)

@@ -168,8 +168,8 @@ def _applied_to(syntax: Syntax, opener: int) -> int | None:
         return end
     if code[opener] == ord("<"):
         return end if is_name_byte(syntax, end - 1) and opener not in syntax.roots else None
-    # The grammar leaves some code whole, such as a macro's body. There, only what touches is applied.
-    # a call would have been captured as one
+    # The grammar leaves some code unparsed, such as a macro's body. There, only brackets that touch an operand count.
+    # After a name, any but `[` only group, since a call would have been captured as one.
     is_grouping = code[opener] != ord("[") and is_name_byte(syntax, opener - 1)
     return opener if _ends_operand(syntax, opener) and not is_grouping else None
 
