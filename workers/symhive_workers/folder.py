@@ -6,12 +6,13 @@ import stat
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from symhive.base.errors import NotFoundError
 from symhive.base.git import GitError, empty_git_dir, git
 from symhive.base.ignore_rules import IGNORE_FILE, IgnoreRules
+from symhive.base.lazy import lazy
 from symhive.base.privacy import SkippedError, read_regular, read_storable, real_path_inside, storable
 from symhive.base.settings import Settings
 from symhive.base.text import decode
@@ -95,14 +96,14 @@ class Folder:
                         return True
         return False
 
-    @cached_property
+    @lazy
     def ignore_file(self) -> str:
         try:
             return ignore_text(read_regular(f"{self._root}/{real_path_inside(self._root, IGNORE_FILE)}"))
         except (OSError, SkippedError):
             return ""
 
-    @cached_property
+    @lazy
     def rules(self) -> IgnoreRules:
         return IgnoreRules(self.ignore_file, self._repo.extra_ignore_patterns)
 

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 
+from symhive.base.lazy import lazy
 from symhive.base.text import BOM, decode
 from symhive_workers.editing.syntax import breaks_in_literals
 
@@ -23,15 +23,15 @@ class Layout:
     source: bytes
     language: str
 
-    @cached_property
+    @lazy
     def newline(self) -> str:
         return "\r\n" if 2 * self.source.count(b"\r\n") > self.source.count(b"\n") else "\n"
 
-    @cached_property
+    @lazy
     def _level(self) -> str:
         return _level_of(decode(self.source))
 
-    @cached_property
+    @lazy
     def _spaces(self) -> str:
         return _spaces_of(decode(self.source))
 

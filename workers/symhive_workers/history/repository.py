@@ -4,12 +4,12 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 from symhive.base.git import GitError, git, require_git
+from symhive.base.lazy import lazy
 from symhive.base.text import decode
 from symhive.features.changes.commits import NoHistoryError, NotFetchedError, PartialCloneError
 from symhive.features.changes.dates import time_of
@@ -68,7 +68,7 @@ class Repository:
                 raise self.lacks("old versions of the files and folders in question") from None
             raise
 
-    @cached_property
+    @lazy
     def is_partial(self) -> bool:
         with suppress(GitError):
             return bool(
@@ -88,16 +88,16 @@ class Repository:
     def line(self, command: str, *options: str, **more: Any) -> str:
         return decode(self.git(command, *options, **more)).strip()
 
-    @cached_property
+    @lazy
     def head(self) -> str:
         """The current commit, or an empty string if there is none yet."""
         return self._lookup("HEAD") if self.root else self.repo.commit
 
-    @cached_property
+    @lazy
     def notes(self) -> list[str]:
         return [SHALLOW] if self.line("rev-parse", "--is-shallow-repository") == "true" else []
 
-    @cached_property
+    @lazy
     def empty_tree(self) -> str:
         return self.line("hash-object", "-t", "tree", "--stdin")
 
