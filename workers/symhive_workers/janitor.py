@@ -82,8 +82,7 @@ class _Relief:
         state = (len(repos.ids(redis)), used * 100 // limit)
         if state != self._collected_for:
             self._collected_for = state
-            garbage.collect(redis, 0)  # the first pass marks the garbage
-            garbage.collect(redis, 0)  # and the second deletes it
+            garbage.collect_now(redis)
             used, limit = memory(redis)
         if 0 < limit <= used:  # Redis is so full that workers cannot even dequeue
             for repo_id in runs.busy_repos(redis):

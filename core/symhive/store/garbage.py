@@ -40,6 +40,12 @@ def collect(redis: Redis, grace_seconds: float) -> int:
     return swept
 
 
+def collect_now(redis: Redis) -> None:
+    """Deletes all garbage without a grace period. The first pass marks it, and the second deletes it."""
+    collect(redis, 0)
+    collect(redis, 0)
+
+
 def _forget_ignored(redis: Redis, repo: repos.Repo) -> None:
     """Drops the past versions of files that are now ignored, so that they are collected."""
     if repo.ignore_file or repo.extra_ignore_patterns:

@@ -42,8 +42,7 @@ def scrub(redis: Redis) -> None:
     memories.forget_copies(redis, _holds_secrets)
     _forget_refused_urls(redis)
     _delete(redis, _keys(redis, "model:prompt:*", "reply:*"))
-    garbage.collect(redis, 0)  # the first pass marks the garbage
-    garbage.collect(redis, 0)  # and the second deletes it
+    garbage.collect_now(redis)
     _rewrite_files(redis)
 
 
