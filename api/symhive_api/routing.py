@@ -67,7 +67,7 @@ class Endpoint:
             return error_response(error)
 
     def _log(self, request: Request) -> None:
-        """Who changed what. Tool calls have records of their own."""
+        """Logs who changed what. Tool calls are logged elsewhere."""
         if self.method != "GET" and not self.path.startswith("/v1/tools/"):
             key_id = None if self.access == "open" else request.user.key.id
             log.info("request", extra={"route": f"{self.method} {request.url.path}", "key_id": key_id})
@@ -107,7 +107,7 @@ def all_endpoints() -> list[Endpoint]:
 def api() -> AppPart:
     def routes_where(is_open: bool) -> list[Route]:
         chosen = [each for each in all_endpoints() if (each.access == "open") is is_open]
-        limit = MAX_WEBHOOK_BYTES if is_open else None  # no other open route reads a body
+        limit = MAX_WEBHOOK_BYTES if is_open else None  # the webhook sends the largest body of any open route
         return [Route(each.path, each.respond, methods=[each.method], max_body_size=limit) for each in chosen]
 
     return AppPart(routes_where(False), routes_where(True))

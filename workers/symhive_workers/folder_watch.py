@@ -24,13 +24,14 @@ from symhive_workers.listing import Found, differences, printable
 from symhive_workers.schedule import Schedule
 
 FLOOD_EVENTS = 1000  # beyond this, listing the whole folder is the cheaper way
-POLL_SECONDS = 1  # where there are no events to go by
+POLL_SECONDS = 1  # when the system gives no file events
 RETRY_SECONDS, MAX_RETRY_SECONDS = 0.2, 60
 STORE_RETRY_SECONDS = 3
-LOG_SECONDS = 3600  # between two complaints about one folder
-MAX_REUSES = 9  # of one listing, since ignore rules also lie outside the folder
-MAX_FLUSHES = 1000  # that wait; whoever asked before them has given up
-# Of a core. They stretch the intervals for a huge folder, and all polled folders divide theirs.
+LOG_SECONDS = 3600  # the least time between two log messages about one folder
+MAX_REUSES = 9  # a listing is redone after this, since ignore rules outside the folder may change
+MAX_FLUSHES = 1000  # the most that wait; the askers of older ones have given up
+# The share of a core that rescanning may use, so a huge folder is rescanned less often. All polled folders divide one
+# share between them.
 RECONCILE_SHARE, POLL_SHARE = 0.005, 0.1
 ALL_RECONCILES_SHARE = 0.02  # which stretches the intervals where there are hundreds of folders
 
@@ -69,14 +70,14 @@ class FolderWatch:
         self._shared, self._redis = shared, shared.redis
         self._has_snapshot = bool(repo.indexed_at)
         self._is_stopped = False
-        self._lock = threading.Lock()  # for the next four
+        self._lock = threading.Lock()  # guards the next four fields
         self._heard: set[str] = set()
         self._is_taking_in = False
         self._flushes: deque[Callable[[], None]] = deque(maxlen=MAX_FLUSHES)
         self._ticket = 0
-        self._is_compared = False  # since the folders were last watched
-        self._folders: set[str] = set()  # watched, as `Folder` spells them
-        self._shaped_by: Folder | None = None  # the last listing that is known to agree with them
+        self._is_compared = False  # whether the disk was compared with the snapshot since the watches were set
+        self._folders: set[str] = set()  # the watched folders, spelled as `Folder` spells them
+        self._shaped_by: Folder | None = None  # the last listing known to have the same folders
         self._listed: Folder | None = None
         self._reuses = 0
         self._files: set[str] = set()
@@ -101,7 +102,7 @@ class FolderWatch:
             self._wake()
 
     def hear(self, paths: set[str]) -> None:
-        """Saves of known files are requested here, so that they never wait for a listing."""
+        """Takes in changed paths. Known files are sent for indexing at once, so a save never waits for a listing."""
         saved = set()
         if self._is_compared:
             paths = {path for path in paths if self._matters(path)}
@@ -123,7 +124,7 @@ class FolderWatch:
             return self._ticket if is_level else None
 
     def flush(self, done: Callable[[], None]) -> None:
-        """Calls `done` once all that was heard so far is requested, or the repository's note says why it is not."""
+        """Calls `done` once every change heard so far is sent for indexing, or `Repo.watch_note` says why not."""
         with self._lock:
             self._flushes.append(done)
         self._wake()
@@ -168,7 +169,7 @@ class FolderWatch:
             self._take_in(heard)
             self._is_taking_in = False
         elif any(not path or f"{path}/" in self._folders for path in heard):
-            self._start_over()  # a watched folder may have been replaced; the comparison finds all else
+            self._start_over()  # a watched folder may have been replaced; the comparison finds the rest
         if self._folders and not self._has_snapshot:
             return
         is_wanted_now = is_asked and not self._failure and (self._refusal or not self._is_compared)
@@ -185,7 +186,7 @@ class FolderWatch:
         self._failure = ""
         with suppress(RedisError):
             if reason != self._note:
-                self._request({EVERYTHING})  # which fails alike where the folder is at fault
+                self._request({EVERYTHING})  # if the folder is at fault, this run fails too, and answers say so
             self._report(reason)
             self._failure = reason
 
@@ -225,7 +226,7 @@ class FolderWatch:
         return {path for path in paths if os.path.lexists(f"{self.root}/{path}")}
 
     def _compare(self, paths: set[str]) -> Folder:
-        """Have indexed whatever differs at or below `paths`."""
+        """Requests indexing of whatever differs from the snapshot at or below `paths`."""
         folder = Folder(self.repo, self._shared.settings)
         files, known = folder.list_some(paths), within(self._files, paths)
         old = snapshots.entries_of(self._redis, self.repo.id, known)
@@ -259,7 +260,7 @@ class FolderWatch:
         return None
 
     def _listing(self) -> Folder:
-        """Listing costs several times as much as checking that the last one holds."""
+        """Reuses the last listing if nothing has changed, since checking that is several times cheaper than listing."""
         last, self._reuses = self._listed, self._reuses + 1
         is_reusable = self._folders and self._reuses <= MAX_REUSES
         if last and is_reusable and not (last.may_have_changed(self._folders) or last.rules_may_have_changed()):
@@ -270,7 +271,7 @@ class FolderWatch:
         return folder
 
     def _watch_anew(self, listing: Folder, folders: set[str]) -> None:
-        """The next turn compares, since only a comparison that begins after this one counts."""
+        """Sets up all watches again. The next turn compares, since only a comparison begun after this one counts."""
         self._start_over()
         self._shaped_by, self._refusal = listing, ""
         self._shared.polled.discard(self)
@@ -281,7 +282,7 @@ class FolderWatch:
         try:
             self._shared.events.add(self, folders)
         except OSError as error:
-            self._shared.events.drop(self, self._folders)  # smaller folders can use them
+            self._shared.events.drop(self, self._folders)  # frees the watches for smaller folders
             self._shared.polled.add(self)
             self._refusal = f"{POLLING}, since the system refused to watch: {error}"
             self._watch_again_at = time.monotonic() + max(self._shared.reconcile_seconds, MAX_RETRY_SECONDS)
@@ -308,5 +309,5 @@ class FolderWatch:
 
 
 def _needs_listing(path: str) -> bool:
-    """An ignore file bears on other files, and a name that is not UTF-8 cannot be requested by itself."""
+    """An ignore file affects other files, and a name that is not UTF-8 cannot be requested by itself."""
     return path.rpartition("/")[2] in (".gitignore", IGNORE_FILE) or printable(path) != path

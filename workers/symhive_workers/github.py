@@ -14,7 +14,7 @@ from symhive.base.settings import Settings
 from symhive_workers.remote import TOKEN_NEEDS_SSO, TOKEN_REFUSED
 from symhive_workers.web import WebClient, refuse_untrusted
 
-# In this order a repository that is added meanwhile shifts no page.
+# Oldest first, so that a repository added during the listing does not shift the pages.
 LISTING = "per_page=100&sort=created&direction=asc"
 WHO_AM_I = "user"
 OWN_REPOS = f"user/repos?affiliation=owner&{LISTING}"  # the only route to a user's private repositories
@@ -49,7 +49,7 @@ class GitHub(WebClient):
         super().__init__(address, base_url=address, headers=headers, timeout=20, follow_redirects=True)
 
     def page(self, owner: str, url: str) -> GitHubPage:
-        """Makes one request, so that a rate limit undoes nothing. A listing starts with an empty `url`."""
+        """Makes just one request, so that hitting a rate limit loses no work. A listing starts with an empty `url`."""
         as_user = f"users/{owner}/repos?{LISTING}"
         if url == WHO_AM_I:
             login, pause = self._login()
@@ -63,7 +63,7 @@ class GitHub(WebClient):
         return self._listed(response, owner)
 
     def ask(self, url: httpx.URL | str) -> httpx.Response:
-        """A success or a 404. Raises `UnavailableError` for whatever is worth trying again."""
+        """Returns a success or a 404. Raises `UnavailableError` for a failure that is worth trying again."""
         try:
             response = self.get(url)
         except httpx.HTTPError as error:
@@ -93,7 +93,7 @@ class GitHub(WebClient):
         return "Authorization" in self.headers
 
     def _login(self) -> tuple[str, float]:
-        """Whose the token is, and the pause before the next request."""
+        """The login of the token's owner, and the pause before the next request."""
         try:
             response = self.ask(WHO_AM_I)
             return response.json()["login"], _pause_after(response)
@@ -109,7 +109,7 @@ class GitHub(WebClient):
             raise NotFoundError(
                 f"{self.base_url.host} does not answer as GitHub's API does. Check SYMHIVE_GITHUB_API_URL."
             ) from None
-        is_own = response.url.path.endswith("/user/repos")  # no organisation's repositories are wanted then
+        is_own = response.url.path.endswith("/user/repos")  # then no organisation's repositories are missed
         is_partial = not is_own and response.headers.get("x-github-sso", "").startswith("partial-results")
         return GitHubPage(repos, response.links.get("next", {}).get("url", ""), _pause_after(response), is_partial)
 
@@ -118,7 +118,7 @@ class GitHub(WebClient):
 
 
 def api_url(settings: Settings) -> str:
-    """An Enterprise server's token must not reach github.com for want of a second setting."""
+    """Derives an Enterprise server's API URL if it is not set, so that its token is never sent to github.com."""
     public, site = Settings(), settings.github_url.rstrip("/")
     if settings.github_api_url == public.github_api_url and site != public.github_url:
         host = urlsplit(site).hostname or ""

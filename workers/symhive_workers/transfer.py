@@ -26,7 +26,7 @@ CHECK_SECONDS = 0.1
 Check = Callable[[], object]  # called while waiting; it raises once the work is no longer wanted
 
 _GUARDED = 'exec 3<&0; (read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
-# What follows either line is local work, such as repacking, which may print nothing for minutes.
+# After either line git does only local work, such as repacking, and may print nothing for minutes.
 _ALL_RECEIVED = re.compile(rb"Receiving objects: 100%|^From ", re.MULTILINE)
 _CONFIG = {
     "http.followRedirects": "false",  # git would send the token on to the new host
@@ -34,7 +34,7 @@ _CONFIG = {
     "fetch.unpackLimit": "1",  # one pack, not many files
 }
 _ENVIRONMENT = {
-    # We name only http and https URLs, and only our own clones. The others are for the user's `insteadOf` rules.
+    # We only use http and https URLs. The other protocols are for the user's `insteadOf` rules.
     "GIT_ALLOW_PROTOCOL": "http:https:ssh:git:file",
     "GCM_INTERACTIVE": "never",
     "SSH_ASKPASS_REQUIRE": "never",
@@ -70,13 +70,13 @@ def wait(seconds: float, check: Check) -> None:
 
 
 def transfer(folder: str | Path, arguments: Sequence[str], config: Mapping[str, str], check: Check) -> TransferOutcome:
-    """Any output counts as a sign of life, so a fetch must be asked for `--progress` and `--verbose`."""
+    """Runs the command. Silence counts as a hang, so a fetch needs `--progress` and `--verbose`."""
     with subprocess.Popen(
         ["/bin/sh", "-c", _GUARDED, "sh", "git", "-C", folder, *arguments],
         env=environment_for({**_CONFIG, **config}) | _ENVIRONMENT,
         start_new_session=True,
-        close_fds=False,  # the clone's lock
-        stdin=subprocess.PIPE,  # leaving this block closes it
+        close_fds=False,  # so that git inherits the clone's lock
+        stdin=subprocess.PIPE,  # the guard's pipe, which is closed on leaving this block
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     ) as process:

@@ -12,7 +12,7 @@ from symhive.extract.problems import syntax_problems, worded
 from symhive.model.language import Language, ScannedDefinition
 from symhive.model.shard import NO_PARENT, Definition, Shard, Summary, pack
 
-MAX_BYTES_A_SYMBOL = 1000  # a file larger than this many times its `max_symbols` is data, and is not parsed
+MAX_BYTES_A_SYMBOL = 1000  # a file over `max_symbols` times this size counts as data, and is not parsed
 _STILL_SEARCHED = "search_text still covers all of it."
 _TEMPLATE = re.compile(rb"\{[{%]|<%")
 
@@ -65,7 +65,7 @@ def _outer_first(entry: ScannedDefinition) -> tuple[int, int]:
 
 
 def _outermost(definitions: list[Definition], limit: int) -> list[Definition]:
-    """Keeps the first of each list's records, and of those as many whole levels as fit."""
+    """Cuts an outline down to `limit`. It keeps the first record of each list, then as many whole levels as fit."""
     depths = {NO_PARENT: 0}
     firsts: dict[tuple[int, str, str], int] = {}
     for index, each in enumerate(definitions):

@@ -25,7 +25,7 @@ _EXTRACTOR_ROLES = ("doc", "module", "alias", "inner")
 
 
 def _valid(source: bytes) -> bytes:
-    """A `#match?` fails on bytes that are not UTF-8, and many grammars on a NUL, so each becomes one `_`."""
+    """Replaces NULs and invalid UTF-8 bytes with `_`. Many grammars fail on the former, and `#match?` on the latter."""
     source = source.replace(b"\0", b"_")
     return source if source.isascii() else _STRAY_BYTE.sub("_", source.decode(errors="surrogateescape")).encode()
 
@@ -79,7 +79,7 @@ class Grammar:
         )
         after = _declared(matches)
         mended_count = sum(before.get(name) != span for name, span in after.items())
-        if len(before.keys() - after.keys()) > mended_count:  # the indentation misled
+        if len(before.keys() - after.keys()) > mended_count:  # recovery lost more than it mended
             return whole._replace(is_contained=False)
         problems = [each for part in parts for each in syntax_problems(part.tree.root_node, source, 1)]
         problems.sort(key=lambda each: each.line)
@@ -116,7 +116,7 @@ class Grammar:
 
 
 def _lies_in(captures: Captures, span: Span) -> bool:
-    """A definition that takes in the line that closes its container is better lost than wrong."""
+    """Whether all captures are inside `span`. One that reaches into the context lines is wrong, and is dropped."""
     return all(span[0] <= each[0].start_byte and each[-1].end_byte <= span[1] for each in captures.values())
 
 

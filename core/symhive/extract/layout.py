@@ -16,7 +16,7 @@ _CLOSES = re.compile(rb"[})\]]|(?:end|fi|done|esac)\b")
 _GOES_ON = re.compile(
     rb"[{.,?:&|=>+]|(?:else|el(?:se?)?if|except|finally|catch|rescue|ensure|when|where|then|do|extends|with)\b"
 )
-_LEADS = re.compile(rb"@(?!end|doc|moduledoc|spec|type)|#?\[|template\b")  # as a decorator does
+_LEADS = re.compile(rb"@(?!end|doc|moduledoc|spec|type)|#?\[|template\b")  # lines that belong to what follows
 _OPENS = re.compile(rb"(?:[{:]|\bdo(?: *\|.*\|)?)\s*(?:(?://|#).*)?$")
 MAX_HEADER_LINES = 40
 
@@ -25,7 +25,7 @@ class LineLayout:
     """Lines count from 0, and a run of them is a `range`."""
 
     def __init__(self, source: bytes, written: bytes, root: Node, trusts_strings: bool) -> None:
-        """`source` is what was parsed, in which parts of what was `written` may be blank.
+        """`source` is the text that was parsed, which is `written` with some parts possibly blanked.
 
         A quote that is never closed turns the code after it into strings. So unless `trusts_strings`, the lines that
         the tree has inside a string count as code.
@@ -46,7 +46,7 @@ class LineLayout:
         return Range((rows.start, 0), end, *self.span(rows))
 
     def declarations(self, rows: range) -> list[range]:
-        """Those that start at the least indentation in `rows`. Each ends with its last line of code."""
+        """The declarations at the outermost indentation in `rows`. Each ends with its last line of code."""
         code = self._code(rows)
         level = self._indent(code[0]) or 0 if code else 0
         found: list[range] = []
@@ -86,7 +86,7 @@ class LineLayout:
         return len(declaration) > 1 and bool(_CLOSES.match(self._text(declaration[-1])) or self.body(declaration))
 
     def _is_header_end(self, row: int, level: int) -> bool:
-        """What follows a header that was wrapped is indented no further than its last line."""
+        """Whether a header ends at `row`. After a wrapped one, the body is indented no further than its last line."""
         following = next(iter(self._code(range(row + 1, min(row + MAX_HEADER_LINES, self.all.stop)))), row)
         return self._indent(row) == level or (self._indent(following) or 0) <= (self._indent(row) or 0)
 
@@ -104,7 +104,7 @@ class LineLayout:
         return is_flat and text.endswith(b"{") and b")" not in text
 
     def _with_literal(self, rows: range, limit: int) -> range:
-        """A string that starts on the last line may go on below it."""
+        """Extends `rows` over a string that starts on the last line and goes on below it."""
         stop = rows.stop
         while stop < limit and self._is_inside(stop):
             stop += 1
@@ -117,7 +117,7 @@ class LineLayout:
         return self._lines[row].strip()
 
     def _indent(self, row: int) -> int | None:
-        """`None` for a line whose indentation means nothing."""
+        """The line's indentation, or `None` where that means nothing, as for a blank line or a comment."""
         if row not in self._indents:
             line = self._lines[row]
             indent = len(line) - len(line.lstrip())

@@ -21,26 +21,26 @@ from symhive.model.facts import Span
 _CODE = re.compile(rb"\S")
 _ENDS_A_BLOCK = re.compile(r"""[}\]"']|end.*|fi|done""")
 _CARRIES = re.compile(rb"""[{}"'\n]""")
-MAX_DEPTH = 4  # of a broken declaration inside others
-MAX_BROKEN = 200  # past this, it is hardly the language that it seems to be
-MAX_JOINED = 3  # pieces that may be one declaration, as a return type on a line of its own and its function are
+MAX_DEPTH = 4  # how deeply a broken declaration may be nested in others
+MAX_BROKEN = 200  # with more than this, the file is probably in another language
+MAX_JOINED = 3  # how many pieces one declaration may span, as when a return type has its own line
 
 
 class ParsedPart(NamedTuple):
     tree: Tree
-    span: Span | None = None  # the only bytes that count, where the tree has other lines just for context
+    span: Span | None = None  # the part that counts; the tree's other lines are only context
 
 
 class _Broken(NamedTuple):
     rows: range
     context: tuple[range, ...]
-    is_in_place: bool = False  # the first tree has it as one node, so it did no harm there
+    is_in_place: bool = False  # the first tree has it as one node, so its error stayed inside it
 
 
 def recoveries(
     parser: Parser, source: bytes, written: bytes, tree: Tree, misread: list[Span]
 ) -> list[list[ParsedPart]]:
-    """Ways to read the file in parts, each with the sound part first. None where `tree` is as good.
+    """Ways to read the file in parts, each with the error-free part first. Empty if `tree` is good enough.
 
     `misread` are top-level declarations that the grammar took for something else without an error.
     """
@@ -59,7 +59,7 @@ def recoveries(
 
 
 def _has_only_slips(root: Node, source: bytes) -> bool:
-    """Whether each error is a few words of one line, as a macro often is. Only brackets and quotes carry further."""
+    """Whether every error is a few words on one line, like a macro. Only brackets and quotes do damage further on."""
     pending = [root]
     while pending:
         node = pending.pop()
@@ -108,17 +108,20 @@ class _Recovery:
             if not count and at and self._is_sound(range(pieces[at - 1].start, pieces[at].stop), context):
                 count = 1
             if not count:
-                # Where the first tree has the right extent for it, only what is inside can be mended.
+                # If the first tree has the declaration's extent right, only its inside can be improved.
                 count = self._in_one_node(pieces, at, with_errors=True)
                 if any(self._layout.is_block(each) for each in pieces[at : at + count - 1 if count else at]):
-                    count = 0  # it has swallowed its neighbours, and is no head of several lines
+                    count = 0  # the node swallowed its neighbours, and is not just a long header
                 rows = range(pieces[at].start, pieces[at + max(count, 1) - 1].stop)
                 found += self._broken_inside(rows, context, depth) or [_Broken(rows, context, bool(count))]
             at += count or 1
         return found
 
     def _broken_inside(self, declaration: range, context: tuple[range, ...], depth: int) -> list[_Broken]:
-        """Nothing where the fault is in its header or its end, since then it is broken as a whole."""
+        """The broken declarations in its body.
+
+        Empty if the error is in its header or end, so that all of it is broken.
+        """
         body = self._layout.body(declaration)
         if depth == MAX_DEPTH or not body:
             return []
@@ -136,7 +139,10 @@ class _Recovery:
         return not self._parse([*context, rows]).root_node.has_error
 
     def _in_one_node(self, pieces: list[range], first: int, with_errors: bool = False) -> int:
-        """How many pieces the first tree has as exactly one node. Without errors in it, those need no parsing."""
+        """How many pieces, from `first`, the first tree has as exactly one node.
+
+        If that has no error, they are sound.
+        """
         start, end = self._trimmed(pieces[first])
         node = self._root.descendant_for_byte_range(start, end)
         while (

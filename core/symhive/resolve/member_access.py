@@ -47,9 +47,7 @@ class MemberAccess(Members):
     """Adds the lookup through bases, modules and literals to what `Members` knows of one type."""
 
     def find(self, value: Value, name: str, want: Want) -> Value:
-        """The member, be it ours, foreign or unknown. For a value of several types, the members of those that have
-        it.
-        """
+        """The member, whether ours, foreign or unknown. For a union, the members of the types that have one."""
         if isinstance(value, Named):
             value = self.resolver.variables.settle(value)
         if isinstance(value, Either):
@@ -98,7 +96,7 @@ class MemberAccess(Members):
             case Named():
                 first, *others = dict.fromkeys(map(_singleton_beside, value.symbols))
                 first = self.principal(first)
-                twins = set(self.twins(first) if others else ())  # parts of the first, which covers them
+                twins = set(self.twins(first) if others else ())  # other parts of `first`, which already covers them
                 holders = (first, *(each for each in others if each not in twins))
                 found = [each for symbol in holders if (each := self.in_container(symbol, name, want))]
                 return either(found) if found else None
@@ -117,7 +115,7 @@ class MemberAccess(Members):
         return None
 
     def implicit(self, own: Value, name: str, want: Want) -> Value | None:
-        """A member named without a receiver, which only counts if it suits the use."""
+        """A member that is named without a receiver. It only counts if its kind suits how the name is used."""
         found = self.ours(own, name, want)
         symbols = symbols_of(found)
         if symbols and not fits(symbols[0], want):
@@ -147,7 +145,7 @@ class MemberAccess(Members):
             return UNKNOWN
         if isinstance(value, Foreign):
             return Foreign(name, sure=value.sure, subject=value, module=value.module)
-        if not isinstance(value, Instance):  # what the root namespace lacks is built in
+        if not isinstance(value, Instance):  # a name that the root namespace lacks is a builtin
             return Foreign(name, sure=isinstance(value, Namespace) and not value.path)
         language = language_in(value.symbol.file)
         if name in language.library.copy:
@@ -191,7 +189,7 @@ class MemberAccess(Members):
                 if not language.typing.is_typed and name in language.library.common_methods:
                     if holder.name.islower():
                         break
-                    sure = False  # this library's class comes first, and may well have such a method
+                    sure = False  # a library's base class comes first, and may have this method
                 symbols = symbols_of(self.resolver.extensions.of_foreign(holder, name, want))
             else:
                 symbols = list(self.own(holder.symbol, name))

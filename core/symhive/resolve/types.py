@@ -35,7 +35,7 @@ class Types(Part):
         if span is None:
             return NOTHING
         syntax, (start, end), known = syntax_of(file), span, []
-        for each in syntax.within("computed", span):  # each is replaced by a mark that reads as no type
+        for each in syntax.within("computed", span):  # computed parts become `?`, which reads as no type
             if each.span[0] >= start:
                 known.append(syntax.text((start, each.span[0])))
             start = max(start, each.span[1])
@@ -81,7 +81,7 @@ class Types(Part):
         symbol, *others = meaning.symbols
         if others:  # as `Result` and `Result<T>`
             symbol = next((each for each in meaning.symbols if len(self.generics(each)) == len(arguments)), symbol)
-        if "partial" in symbol.definition.tags:  # any part stands for the type, so always take the same
+        if "partial" in symbol.definition.tags:  # any part stands for the type, so always pick the same one
             symbol = min(self.resolver.members.twins(symbol), key=lambda each: (each.path, each.index))
         header = header_of(symbol)
         if "alias" in symbol.definition.tags and not symbol.children:

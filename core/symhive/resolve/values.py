@@ -32,7 +32,7 @@ class Want(Enum):
 
 
 class Value(Struct, frozen=True, gc=False, kw_only=True):
-    sure: bool = True  # otherwise it is a guess, or only one of the things that the expression may be
+    sure: bool = True  # if False, it is a guess, or only one of the things that the expression may be
 
     @property
     def options(self) -> tuple["Value", ...]:
@@ -52,7 +52,7 @@ class Named(Value, frozen=True):
     symbols: tuple[Symbol, ...]
     subject: Value | None = None  # what it was read from
     indirect: bool = False  # reached through a local variable
-    tied: bool = False  # unsure only as to which of the symbols it is, so what they agree on is certain
+    tied: bool = False  # the only doubt is which of the symbols it is, so what they agree on is certain
 
 
 class Foreign(Value, frozen=True):

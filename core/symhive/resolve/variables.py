@@ -31,15 +31,15 @@ from symhive.resolve.values import (
 from symhive.snapshot.symbol import File, Symbol
 
 _AT = attrgetter("at")
-_MANY_BINDINGS = 16  # with fewer, picking out those that matter saves nothing
+_MANY_BINDINGS = 16  # with fewer bindings, `_deciding` would save nothing
 
 
 class Variables(Part):
     def visible(self, file: File, bindings: list[Binding], at: int, deferred: bool, is_global: bool) -> Value | None:
-        """The value of a local at a place. `None`: no binding of this scope reaches there.
+        """The value of a local at a place, or `None` if no binding of this scope reaches there.
 
-        `deferred`: the place is in a nested function, which may run after any of them. `is_global`: the scope
-        also defines or imports the name. Where that may still hold, the value is not `sure`.
+        `deferred` means that the place is in a nested function, which may run after any binding. `is_global` means that
+        the scope also defines or imports the name. Where that may still hold, the value is not `sure`.
         """
         bindings = _deciding(file, bindings, at)
         if any(each.fact.form == "outer" for each in bindings) or (is_global and deferred):
@@ -91,7 +91,7 @@ class Variables(Part):
         )
 
     def _narrower(self, known: Value, tested: Value) -> Value:
-        """A test for one of its bases says nothing new of a value."""
+        """The more specific of two types. Testing a value for one of its bases says nothing new about it."""
         bases = self.resolver.hierarchy.ancestry(known) if isinstance(known, Instance) else ()
         return known if tested in bases else tested
 
@@ -189,7 +189,10 @@ class Variables(Part):
         return self._inherited_field(symbol) if value in (UNKNOWN, NULL) else value
 
     def _object(self, variable: Symbol, header: Fact) -> Value:
-        """What is defined inside `new A({...})` or `[{...}]` is no member of the variable."""
+        """The value of a variable with definitions inside it.
+
+        Those in `new A({...})` or `[{...}]` are not its members.
+        """
         file, written = variable.file, header.value
         if not written or file.content.source.startswith(b"{", written[0]) or self.view.extending[variable.name]:
             return Instance(variable)
@@ -264,7 +267,7 @@ def _is_done(binding: Binding, at: int) -> bool:
 
 
 def _latest(file: File, bindings: list[Binding], at: int) -> tuple[list[Binding], bool]:
-    """Those that can be the last to have run at a place, and whether it may be none of them."""
+    """The bindings that can be the last to have run at a place, and whether it is possible that none has."""
     language = language_in(file)
     if itself := [each for each in bindings if each.at == at and each.fact.form != "narrow"]:
         return itself[-1:], False
@@ -294,7 +297,7 @@ def _excludes(binding: Binding) -> bool:
 
 
 def _is_passing(binding: Binding) -> bool:
-    """Whether it says something only of the places that it reaches, even in a loop."""
+    """Whether the binding only affects the places that it reaches directly, even in a loop."""
     return binding.fact.form in ("narrow", "outer") or _is_confined(binding.fact)
 
 
@@ -308,7 +311,7 @@ def _reaches(binding: Binding, at: int) -> bool:
 
 
 def _starts_empty(fact: Fact) -> bool:
-    """As `let x;`, which adds nothing to what `x` may hold."""
+    """Whether it declares without a value or a type, like `let x;`. That adds nothing to what `x` may hold."""
     return fact.form in ("local", "definition") and fact.value is None and fact.type is None
 
 

@@ -1,4 +1,4 @@
-"""Many repositories as one job. lua/batches.lua counts the members and ends the batch."""
+"""A batch is one job that indexes many repositories. lua/batches.lua counts its members and ends it."""
 
 from collections.abc import Sequence
 
@@ -45,7 +45,7 @@ def submit(redis: Redis, request: BatchRequest, host: str) -> Job:
 
 
 def request_of(redis: Redis, batch: str) -> BatchRequest | None:
-    """`None` once the batch has ended."""
+    """The batch's request, or `None` if the batch has ended."""
     job = jobs.get(redis, batch)
     return None if job.state in jobs.ENDED else msgspec.convert(job.arguments, BatchRequest)
 

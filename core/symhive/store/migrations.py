@@ -52,7 +52,7 @@ def upgrade(redis: Redis) -> None:
 
 
 def note_older_records(pipeline: Redis, their_format: int) -> None:
-    """Call it in the transaction that writes a backup's records, and `upgrade` afterwards."""
+    """Marks restored records as needing an upgrade. Call it in the transaction that writes them, then `upgrade`."""
     if their_format < FORMAT:
         pipeline.set(_UPGRADING_FROM, their_format, nx=True)
 

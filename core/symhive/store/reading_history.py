@@ -1,6 +1,6 @@
-"""What agents have read: each one's inventory, and each repository's frecency and token counts.
+"""What agents have read: an inventory for each agent, and frecency scores and token counts for each repository.
 
-None of it is precious, so it expires when it is no longer added to.
+None of this is precious, so it expires some time after its last update.
 """
 
 import time
@@ -18,7 +18,7 @@ from symhive.store.repos import Repo
 DAY = 86_400
 HALF_LIFE = 7 * DAY
 REPO_SECONDS, INVENTORY_SECONDS = 180 * DAY, DAY // 2
-_SERVED = ""  # the field for tokens, beside one for each path
+_SERVED = ""  # the field that counts tokens; the other fields count each path's uses
 
 
 class Seen(Struct, array_like=True):
@@ -31,16 +31,16 @@ class Seen(Struct, array_like=True):
 
 class TokensServed(NamedTuple):
     tokens: int
-    file_bytes: int  # of the whole files that those answers were taken from
+    file_bytes: int  # the total size of the files that those answers quoted
 
 
 def _inventory_key(repo: Repo, reader: str) -> str:
-    """These outlive a removed repository by some hours, so the key tells it from a later one."""
+    """An inventory outlives a removed repository by hours, so its key includes when the repository was created."""
     return repos.key(repo.id, f"read:{repo.created_at}:{reader}")
 
 
 def _growth(repo: Repo) -> float:
-    """Each touch weighs twice what it did a half-life earlier, so that old scores need no update."""
+    """The weight of a touch now. It doubles every half-life, so old scores decay without being rewritten."""
     return float(2 ** ((time.time() - repo.created_at) / HALF_LIFE))
 
 
@@ -73,14 +73,14 @@ async def record(
 
 
 def frecency(redis: Redis, repo: Repo) -> dict[str, float]:
-    """By path, the number of touches, each halved for every week since."""
+    """Each path's number of touches, where a touch counts half as much for every week of its age."""
     scores: Any = redis.zrange(repos.key(repo.id, "frecency"), 0, -1, withscores=True)
     growth = _growth(repo)
     return {path.decode(): score / growth for path, score in scores}
 
 
 def inventory(redis: Redis, repo: Repo, reader: str) -> dict[str, Seen]:
-    """By symbol id or `path:first-last`, newest first."""
+    """What the reader has seen, keyed by symbol id or `path:first-last`, newest first."""
     fields: Any = redis.hgetall(_inventory_key(repo, reader))
     seen = {name.decode(): msgspec.msgpack.decode(packed, type=Seen) for name, packed in fields.items()}
     return dict(sorted(seen.items(), key=lambda item: (-item[1].at, item[0])))

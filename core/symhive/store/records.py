@@ -1,6 +1,7 @@
-"""Backing up the records. Every key counts as one unless it is listed here, so a new kind is never lost.
+"""Backing up the records, which are the data that cannot be rebuilt.
 
-Values are copied by content, since one Redis cannot read the dumps of a newer one, or of Valkey.
+Every key counts as a record unless it is listed here, so a new kind is never lost. Values are copied by content, since
+one Redis cannot read the dumps of a newer one, or of Valkey.
 """
 
 import gzip
@@ -33,7 +34,7 @@ _SNAPSHOT_FIELDS = ("generation", "files", "symbols", "commit", "extractor", "er
 class _Shape(NamedTuple):
     read: tuple[Any, ...]  # the command, and its arguments after the key
     write: str
-    arguments: Callable[[Any], list[list[Any]]]  # of each write, from what was read
+    arguments: Callable[[Any], list[list[Any]]]  # turns what was read into the arguments of each write
 
 
 _SHAPES = {
@@ -81,7 +82,7 @@ def back_up(redis: Redis) -> Backup:
     for key in keys:
         pipeline.type(key)
     types = {key: kind.decode() for key, kind in zip(keys, pipeline.execute(), strict=True) if kind != b"none"}
-    pipeline.response_callbacks = {}  # replies as Redis sends them, which is how writes take them
+    pipeline.response_callbacks = {}  # keep the replies raw, since the writes take them in that form
     for key, kind in types.items():
         command, *arguments = _SHAPES[kind].read
         pipeline.execute_command(command, key, *arguments)
@@ -109,7 +110,7 @@ def salvage(redis: Redis) -> Backup:
     for name, repo_id in named.items():
         if not redis.exists(repos.key(repo_id.decode())):
             redis.hdel(names, name)
-    # A record without its name would stand in the way of indexing that source again.
+    # A repository's record whose name was lost would prevent indexing that source again.
     kept = {repos.key(repo_id).encode() for repo_id in repos.ids(redis)}
     for key in redis.scan_iter(repos.key("*"), 5000):
         if _REPOSITORY.fullmatch(key) and key not in kept:

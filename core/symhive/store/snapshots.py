@@ -19,7 +19,7 @@ _entry_decoder = msgspec.msgpack.Decoder(Entry)
 class SnapshotUpdate(NamedTuple):
     generation: int
     entries: dict[str, Entry | None]  # `None`: the path is not in the snapshot
-    whole: bool  # these are all the files, not a delta
+    whole: bool  # True if these are all the files, and False for a delta
     skipped: dict[str, str]  # why some of the paths are left out
 
 
@@ -32,12 +32,12 @@ def _entries(fields: Mapping[Any, Any]) -> dict[str, Entry]:
 
 
 def entries(redis: Redis, repo_id: str) -> dict[str, Entry]:
-    """Skipped files too."""
+    """All entries of the current snapshot, including those of skipped files."""
     return _entries(redis.hgetall(repos.key(repo_id, "files")))
 
 
 def every_entry(redis: Redis, repo_id: str) -> list[Entry]:
-    """Coming, current and remembered ones, read at one instant."""
+    """The staged, current and past entries, all read at one instant."""
     pipeline = redis.pipeline()
     for part in ("staged", "files", "baseline"):
         pipeline.hvals(repos.key(repo_id, part))
@@ -53,12 +53,12 @@ def entries_of(redis: Redis, repo_id: str, paths: Collection[str]) -> dict[str, 
 
 
 def skipped(redis: Redis, repo_id: str) -> dict[str, str]:
-    """Path to reason."""
+    """The reason why each skipped path was left out."""
     return _notes(redis, repo_id, "skipped")
 
 
 def problems(redis: Redis, repo_id: str) -> dict[str, str]:
-    """Path to what went wrong in parsing it."""
+    """What went wrong in parsing each path that had a problem."""
     return _notes(redis, repo_id, "problems")
 
 
@@ -68,7 +68,9 @@ def _notes(redis: Redis, repo_id: str, part: str) -> dict[str, str]:
 
 
 def _replaced_since(redis: Redis, repo_id: str, generation: int) -> tuple[int, dict[str, Entry | None] | None]:
-    """The current generation, and what its changed paths were at `generation`, or `None` after a gap."""
+    """The current generation, and the entries that changed paths had at `generation`, or `None` if the log lacks
+    them.
+    """
     pipeline = redis.pipeline()
     pipeline.hget(repos.key(repo_id), "generation")
     pipeline.xrange(repos.key(repo_id, "log"), f"{generation + 1}-0")
@@ -115,9 +117,9 @@ def _stored(entry: Entry | None) -> Entry | None:
 
 
 def entries_before(redis: Redis, repo_id: str, generation: int | None = None) -> dict[str, Entry | None]:
-    """What each path that has changed was at `generation`, or at the last index job if that is `None`.
+    """The entry that each changed path had at `generation`, or at the last index job if that is `None`.
 
-    A path that the ignore rules have come to leave out is not shown as it was either.
+    Paths that the current ignore rules exclude are left out.
     """
     entries = _entries_before(redis, repo_id, generation)
     if not entries or not (repo := repos.get(redis, repo_id)):
@@ -138,7 +140,7 @@ def _entries_before(redis: Redis, repo_id: str, generation: int | None) -> dict[
 
 
 def load_contents(redis: Redis, wanted: Mapping[str, Entry | None]) -> dict[str, Content | None]:
-    """Whole, so that they outlast their version's collection."""
+    """Loads contents fully into memory, so that they stay readable after the collector deletes their version."""
     stock = Stock(redis, kept_bytes=0)
     stored = list({stock.content(entry): None for entry in wanted.values() if entry})
     parts = zip(stored, stock.blobs(stored), stock.shards(stored), strict=True)

@@ -28,7 +28,7 @@ class Revision(NamedTuple):
 
 
 def revise(repo: str, path: str, saved: bytes, change: list[Edit] | Patch, shard: Shard | None = None) -> Revision:
-    """Works on the text that may be shown, so that no diff, `find` or error message gives a secret away."""
+    """Applies the change to the masked text, so that no diff, `find` or error message gives a secret away."""
     text = masked(path, saved)
     if isinstance(change, Patch) and blob_id_of(text.indexed) != change.blob_id:
         raise ConflictError(f"{path} changed while the edit was worked out. Ask again.")
@@ -68,7 +68,7 @@ def _parsed_after(before: File, splices: list[Splice]) -> File:
 def _new_problem(
     path: str, language: str, before: bytes, after: bytes, splices: list[Splice], edited: list[Span]
 ) -> EditProblem | None:
-    """A file that is broken already can be edited, and mended, but not broken further."""
+    """A syntax error that the edit adds, if any. A file that is already broken can be edited, but not made worse."""
     new = problems_in(path, after, language)
     if not new:
         return None

@@ -28,7 +28,7 @@ class Workspace:
         source = structs.replace(self.indexed.source, root=self.root)
         self.own_index = repos.get(context.redis, source.repo_id)  # a worktree need not have one
         if self.is_rerouted:
-            folder_source(self.root, context.settings, admin=True)  # SYMHIVE_ROOTS binds it too
+            folder_source(self.root, context.settings, admin=True)  # SYMHIVE_ROOTS applies to it too
             if self.own_index and not order.key.covers(self.own_index.name, self.own_index.keys_from):
                 raise ForbiddenError(f"The key is not for the worktree {self.root}. Ask an admin.")
         self._folder = Folder(structs.replace(self.indexed, source=source), context.settings)
@@ -67,7 +67,9 @@ class Workspace:
         return data
 
     def all_files(self) -> tuple[dict[str, bytes], dict[str, str]]:
-        """As the index would hold them, and why each other file that may be source could not be read."""
+        """Every file as the index would hold it, and the reason for each possible source file that could not be
+        read.
+        """
         files, skipped = {}, {}
         for path, found in self._folder.list_all().items():
             try:
@@ -86,7 +88,7 @@ def _uneditable(path: str, reason: Exception) -> ForbiddenError:
 
 
 def _rerouted(root: str, typed: str) -> str:
-    """`root` as it stands in the worktree that holds the folder `typed`."""
+    """The folder that corresponds to `root` in the worktree that contains the folder `typed`."""
     if "\0" in typed or not typed.startswith(("/", "~")):
         raise InvalidError("working_directory must be the absolute path of a worktree.")
     folder = Path(os.path.realpath(os.path.expanduser(typed)))  # noqa: PTH111 (`Path` raises for `~nobody`)

@@ -70,7 +70,7 @@ def _revise(
 
 @task()
 def plan_rename_in_worktree(context: Context, order: dict[str, Any], symbol_id: str, new_name: str) -> Any:
-    """A worktree has other references than the indexed folder, but mostly the same shards."""
+    """Plans the rename on the worktree's own files, whose references differ. Most shards can be reused."""
     workspace = Workspace(context, msgspec.convert(order, EditOrder))
     if not workspace.is_rerouted:
         return None
