@@ -1,4 +1,9 @@
-"""The one service of a data folder: whether it runs, starting it for whoever needs it, and stopping it."""
+"""The one service of a data folder: whether it runs, starting it for whoever needs it, and stopping it.
+
+Many clients may start at once, and only one service must result. A service counts as running exactly while it holds the
+lock on its pid file, so a crash leaves nothing stale behind. Clients take turns under a second lock, and each checks
+again before it starts one.
+"""
 
 import fcntl
 import os

@@ -1,4 +1,9 @@
-"""Listing a folder. Git says what is source, whether or not the folder is a git repository."""
+"""Listing a folder. Git says what is source, whether or not the folder is a git repository.
+
+The goal is to find what changed without reading any file. So each file gets a stamp, made from its times, size and
+inode, and an equal stamp means an unchanged file. A file that changed too recently for its times to prove that gets no
+stamp, and so is read again by the next run.
+"""
 
 import os
 import re

@@ -1,4 +1,9 @@
-"""Turns `@definition` matches into a file's definitions, nested and in order."""
+"""Turns `@definition` matches into a file's definitions, nested and in order.
+
+The matches are sorted by position and swept once, with a stack of the definitions and blocks that are open. The top of
+the stack gives each definition its parent, and says whether a variable is local and so left out. The invariant, on
+which readers of an outline rely, is that a parent is listed before its children.
+"""
 
 from operator import itemgetter
 

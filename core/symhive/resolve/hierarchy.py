@@ -1,4 +1,10 @@
-"""Inheritance, embedding, traits and mixins."""
+"""Inheritance, embedding, traits and mixins.
+
+A file only records the bases that its own types name. Going up resolves those names. Going down uses the view's table
+of the files that name a type as a base, and resolves the bases in just those files, so a type that merely shares the
+name is never taken for a base. Where interfaces are structural, a type also implements each one whose methods it has,
+by name and number of parameters.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence

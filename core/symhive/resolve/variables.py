@@ -1,4 +1,10 @@
-"""What variables, parameters and fields hold."""
+"""What variables, parameters and fields hold.
+
+A local's value at a place comes from the assignments that can reach it, which `flow.py` finds. A field's comes from
+every assignment in its type, since methods may run in any order. A declared type is preferred to both. The invariant is
+that no assignment which may apply is dropped silently: the value is any one of them, and it is unsure if one is unknown
+or there are too many to read.
+"""
 
 from bisect import bisect_right, insort_left
 from operator import attrgetter

@@ -1,4 +1,9 @@
-"""Reading a repository's snapshot: whole, as a delta, or as it was."""
+"""Reading a repository's snapshot: whole, as a delta, or as it was.
+
+Only the current entries are stored in full. For each generation, a log holds the entries that it replaced. That tells a
+reader which paths to read again, and what they were before. The log is trimmed and may be cleared, so it is used only
+if it has every generation since the reader's. Otherwise `update_since` returns the whole snapshot.
+"""
 
 import math
 from collections.abc import Collection, Mapping

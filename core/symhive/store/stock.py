@@ -1,4 +1,9 @@
-"""Contents that fetch their blob and their shard from Redis when these are first needed."""
+"""Contents that fetch their blob and their shard from Redis when these are first needed.
+
+The goal is that a server holds only the files that questions actually read. What is fetched is cached up to a limit. A
+blob or shard never changes under its id, so the cache never has to be invalidated. If the collector has deleted one
+meanwhile, reading it raises `NoLongerStoredError`, and never gives an empty file.
+"""
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence

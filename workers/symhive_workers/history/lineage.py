@@ -1,4 +1,10 @@
-"""Follows one symbol back through time, across renames and moves."""
+"""Follows one symbol back through time, across renames and moves.
+
+Git follows files, not symbols. So this walks the versions of the symbol's file, newest first, and compares the outlines
+of each pair. Where the symbol first appears in its file, the whole commit is searched for the place that it came from,
+and the walk goes on there. Most commits do not touch the symbol, and those are skipped without parsing when its text
+and the lines around it are in both versions.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
