@@ -136,12 +136,10 @@ def _used(file: File, paths: tuple[str, ...], definers: set[str]) -> tuple[str, 
 
 
 def _is_eager(file: File, statement: Import) -> bool:
-    start, source = statement.start, file.content.source
-    around = file.symbol_at(start)
-    if (around and around.kind in CALLABLE_KINDS) or source.startswith((b"import type ", b"import("), start):
+    around = file.symbol_at(statement.start)
+    if around and around.kind in CALLABLE_KINDS:
         return False
-    guard = source.rfind(b"\nif ", 0, start) if source[start - 1 : start] in (b" ", b"\t") else -1
-    return guard < 0 or b"TYPE_CHECKING" not in source[guard : source.find(b"\n", guard + 1)]
+    return not language_in(file).customs.defers_import(file.content.source, statement.start)
 
 
 # A link as it is stored. Its three lists of paths are numbers of groups, since thousands of files import one package.

@@ -18,11 +18,13 @@ class Manifest(NamedTuple):
 
 @dataclass(frozen=True)
 class Customs:
-    # Complexity and conventions.
+    # Complexity, conventions and imports.
     # The keywords and marks that branch, as alternatives of a regular expression.
     branches: str = r"if|for|foreach|while|case|catch|elseif|guard|&&|\|\||(?<=[\s)])\?(?=\s(?!extends )(?!super ))"
     optional_return_types: bool = False  # so a team can choose whether to write them
     shared_roots: frozenset[str] = frozenset()  # first parts of an import that are not yet a package, such as `org`
+    # Whether the import at an offset does not run when its file loads, although it stands outside any function.
+    defers_import: Callable[[bytes, int], bool] = lambda source, start: False
 
     # Scaffolds.
     line_comment: str = "//"
@@ -30,6 +32,9 @@ class Customs:
     indented_body: Callable[[Symbol, str], list[str]] | None = None
 
     # Dead code: the ways in which a definition is used without its name being written.
+    # The first two protect a name in every language, since languages are often embedded in or called from others.
+    runtime_names: frozenset[str] = frozenset()  # which the runtime, the compiler or a usual host calls
+    duck_methods: frozenset[str] = frozenset()  # which libraries call on whatever object they are handed
     #
     # The prefixes and suffixes from which a file builds names outside any string. Either may be empty.
     glued_names: Callable[[bytes], Iterable[tuple[bytes, bytes]]] = lambda source: ()

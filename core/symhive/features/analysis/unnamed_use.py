@@ -10,26 +10,14 @@ from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
-from symhive.resolve.registry import rules_of
+from symhive.resolve.registry import all_rules, rules_of
 from symhive.resolve.values import Instance
 from symhive.snapshot.content import Content
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
 
-_CALLED_BY_THE_RUNTIME = words("""
-    _ main init default constructor finalize readObject writeObject readResolve writeReplace readObjectNoData
-    method_missing respond_to_missing included extended inherited prepended toString toJSON valueOf to_s to_str
-    each deinit DESTROY AUTOLOAD import unimport BUILD BUILDARGS DEMOLISH setup Main Dispose premain agentmain
-    handler lambda_handler load_tests load_ipython_extension swap begin end to_json from_json hash_value PrintTo
-""")
-# Libraries call these on whatever object they are handed.
-_DUCK_METHODS = words("""
-    read readline readlines readinto write writelines flush close seek tell fileno isatty readable writable seekable
-    truncate keys items find_spec find_module load_module create_module exec_module get_source invalidate_caches
-    then handleEvent next call coerce inspect hash eql succ initialize_copy marshal_dump marshal_load encode_with
-    init_with as_json to_a to_ary to_h to_hash to_i to_int to_io to_path to_proc to_param equals hashCode clone
-    Deconstruct GetEnumerator MoveNext GetAwaiter GetResult Configure ConfigureServices Invoke InvokeAsync
-""")
+_CALLED_BY_THE_RUNTIME = {name for each in all_rules().values() for name in each.customs.runtime_names}
+_DUCK_METHODS = {name for each in all_rules().values() for name in each.customs.duck_methods}
 _HOOK_NAME = re.compile(r"__\w+__$|_[a-z]\w*[a-z]_$|Test|Benchmark|Example|Fuzz|pytest_|ShouldSerialize")
 _ACCESSOR = re.compile(r"(?:get|set|is|has)[a-z]?[A-Z]")  # serialisers and templates say `name` for `getName`
 _HARMLESS_DECORATORS = re.compile(r"@(?:staticmethod|classmethod)|#\[inline(?:\(\w+\))?\]|\s+")

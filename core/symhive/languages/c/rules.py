@@ -9,6 +9,7 @@ from symhive.languages.c.includes import locate
 from symhive.languages.c.library import LIBRARY, SYSTEM_FUNCTIONS
 from symhive.languages.c.syntax import CPP, FAMILY, C
 from symhive.model.facts import Fact
+from symhive.model.language import words
 from symhive.model.parsed.reading import code_before, follows, labelled
 from symhive.resolve.customs import Customs
 from symhive.resolve.files import syntax_of
@@ -104,7 +105,9 @@ C_RULES = LanguageRules(
     library=LIBRARY,
     importing=Importing(includes_files=True, locate=locate),
     hooks=Hooks(special_name=left_to_includer, special_callee=of_system),
-    customs=Customs(glued_names=pasted_names),
+    customs=Customs(
+        glued_names=pasted_names, runtime_names=words("main swap begin end to_json from_json hash_value PrintTo")
+    ),
 )
 CPP_RULES = replace(
     C_RULES,

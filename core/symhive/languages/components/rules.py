@@ -2,13 +2,12 @@ from dataclasses import replace
 
 from symhive.languages.components import svelte, vue
 from symhive.languages.components.syntax import SVELTE, VUE
-from symhive.languages.javascript.rules import TYPESCRIPT_RULES
-from symhive.resolve.customs import Customs
+from symhive.languages.javascript.rules import JAVASCRIPT_RULES, TYPESCRIPT_RULES
 
 SVELTE_RULES = replace(
     TYPESCRIPT_RULES,
     language=SVELTE,
-    customs=Customs(),
+    customs=JAVASCRIPT_RULES.customs,
     typing=replace(TYPESCRIPT_RULES.typing, is_typed=False),
     hooks=replace(TYPESCRIPT_RULES.hooks, special_name=svelte.special_name),
 )

@@ -9,6 +9,7 @@ from symhive.model.facts import GLOBAL, Fact
 from symhive.model.identifiers import Path, words_in
 from symhive.model.language import words
 from symhive.model.written_type import ROOT
+from symhive.resolve.customs import Customs
 from symhive.resolve.files import syntax_of
 from symhive.resolve.language import (
     Calling,
@@ -150,5 +151,11 @@ CSHARP_RULES = LanguageRules(
         respell=short_names,
         special_parameter=out_variable,
         special_call=special_call,
+    ),
+    customs=Customs(
+        runtime_names=words("Main Dispose"),
+        duck_methods=words("""
+            Deconstruct GetEnumerator MoveNext GetAwaiter GetResult Configure ConfigureServices Invoke InvokeAsync
+        """),
     ),
 )

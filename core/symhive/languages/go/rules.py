@@ -6,6 +6,7 @@ from symhive.languages.go.syntax import GO
 from symhive.model.facts import Fact, Import
 from symhive.model.language import words
 from symhive.model.parsed.reading import follows
+from symhive.resolve.customs import Customs
 from symhive.resolve.files import syntax_of
 from symhive.resolve.language import Hooks, Importing, LanguageRules, Typing, Visibility
 from symhive.resolve.project import Guess, Project, folder_of, folders_above, join
@@ -86,4 +87,5 @@ GO_RULES = LanguageRules(
     typing=Typing(multiple_values=True, structural_interfaces=True),
     importing=Importing(locate=locate, package_files=package_files),
     hooks=Hooks(special_name=special_name, special_call=special_call),
+    customs=Customs(runtime_names=words("_ main init")),
 )

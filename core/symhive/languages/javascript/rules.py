@@ -7,6 +7,7 @@ from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.modules import locate
 from symhive.languages.javascript.syntax import JAVASCRIPT, TSX, TYPESCRIPT
 from symhive.model.facts import Fact
+from symhive.model.language import words
 from symhive.resolve.customs import Customs
 from symhive.resolve.files import syntax_of
 from symhive.resolve.language import (
@@ -132,12 +133,17 @@ JAVASCRIPT_RULES = LanguageRules(
         respell=store_names,
         special_parameter=documented_parameter,
     ),
+    customs=Customs(
+        runtime_names=words("default constructor toString toJSON valueOf handler"),
+        duck_methods=words("then handleEvent next"),
+        defers_import=lambda source, start: source.startswith((b"import type ", b"import("), start),
+    ),
 )
 TYPESCRIPT_RULES = replace(
     JAVASCRIPT_RULES,
     language=TYPESCRIPT,
     typing=replace(JAVASCRIPT_RULES.typing, types_name_values=True, is_typed=True),
     hooks=replace(JAVASCRIPT_RULES.hooks, special_parameter=None),
-    customs=Customs(optional_return_types=True),
+    customs=replace(JAVASCRIPT_RULES.customs, optional_return_types=True),
 )
 TSX_RULES = replace(TYPESCRIPT_RULES, language=TSX)

@@ -45,5 +45,6 @@ PERL_RULES = LanguageRules(
         line_comment="#",
         has_callbacks=_HAS_BASE,
         manifests=(Manifest("Makefile.PL", rb"WriteMakefile|^name "), Manifest("dist.ini", rb"^name ")),
+        runtime_names=words("DESTROY AUTOLOAD import unimport BUILD BUILDARGS DEMOLISH"),
     ),
 )

@@ -5,6 +5,7 @@ from symhive.languages.python.inference import implicit_generics, special_call, 
 from symhive.languages.python.library import LIBRARY
 from symhive.languages.python.modules import locate, submodule
 from symhive.languages.python.syntax import PYTHON
+from symhive.model.language import words
 from symhive.resolve.customs import Customs, Manifest
 from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, Scoping, Typing, Visibility
 from symhive.snapshot.symbol import Symbol
@@ -15,6 +16,12 @@ _PUBLISHES = rb"\[build-system\]|setup\(|package =|^name "
 
 def visibility(symbol: Symbol) -> Visibility:
     return "private" if symbol.name.startswith("_") and not symbol.name.endswith("__") else "public"
+
+
+def is_only_for_types(source: bytes, start: int) -> bool:
+    """Whether the import here is under `if TYPE_CHECKING:`."""
+    guard = source.rfind(b"\nif ", 0, start) if source[start - 1 : start] in (b" ", b"\t") else -1
+    return guard >= 0 and b"TYPE_CHECKING" in source[guard : source.find(b"\n", guard + 1)]
 
 
 def indented_body(example: Symbol, doc: str) -> list[str]:
@@ -39,5 +46,12 @@ PYTHON_RULES = LanguageRules(
         searched_module=_SEARCHED_MODULE,
         module_name=lambda path: PurePosixPath(path.removesuffix("/__init__.py")).stem,
         manifests=(Manifest("setup.py", _PUBLISHES), Manifest("pyproject.toml", _PUBLISHES)),
+        runtime_names=words("setup handler lambda_handler load_tests load_ipython_extension"),
+        duck_methods=words("""
+            read readline readlines readinto write writelines flush close seek tell fileno isatty readable writable
+            seekable truncate keys items find_spec find_module load_module create_module exec_module get_source
+            invalidate_caches
+        """),
+        defers_import=is_only_for_types,
     ),
 )

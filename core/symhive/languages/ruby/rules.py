@@ -6,6 +6,7 @@ from symhive.languages.ruby.library import LIBRARY
 from symhive.languages.ruby.results import special_call
 from symhive.languages.ruby.syntax import RUBY
 from symhive.model.facts import Import
+from symhive.model.language import words
 from symhive.resolve.customs import Customs, Manifest
 from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, Scoping, Typing
 from symhive.resolve.project import Project, folder_of, join, nearest
@@ -40,5 +41,12 @@ RUBY_RULES = LanguageRules(
         branches=r"if|elsif|unless|for|while|until|when|rescue|and|or|&&|\|\|(?!=)|(?<= )\?(?= )",
         line_comment="#",
         manifests=(Manifest("*.gemspec", rb"Gem::"),),
+        runtime_names=words("""
+            method_missing respond_to_missing included extended inherited prepended to_s to_str each
+        """),
+        duck_methods=words("""
+            call coerce inspect hash eql succ initialize_copy marshal_dump marshal_load encode_with init_with
+            as_json to_a to_ary to_h to_hash to_i to_int to_io to_path to_proc to_param
+        """),
     ),
 )
