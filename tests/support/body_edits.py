@@ -63,8 +63,9 @@ def answers(view, symbols, files):
     """What the tools for callers, references and imports work from."""
     graph, found = view.derived(Graph), {}
     for each in symbols:
-        found[each.id] = graph.account(each), graph.calls_to(each), graph.references_to(each)
-        found[each.id] += (graph.calls_through_bases(each),)
+        account = graph.account(each)
+        found[each.id] = account.references, account.leftovers, account.unread, account.is_settled
+        found[each.id] += graph.calls_to(each), graph.references_to(each), graph.calls_through_bases(each)
     for file in files:
         imports = graph.imports_of(file)
         found[file.path] = [(each.statement.start, each.paths, each.symbols) for each in imports]

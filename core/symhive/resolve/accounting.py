@@ -8,13 +8,15 @@ resolver does not know, or a limit that it reaches, costs precision but never hi
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from symhive.base.deadline import checked
 from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.account import Account, Tally, out_of_time
 from symhive.resolve.aliases import spellings
 from symhive.resolve.files import is_readable, language_in
-from symhive.resolve.findings import Findings
+from symhive.resolve.findings import Findings, Search
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.project import folder_of
 from symhive.resolve.reference import DOUBTS, Leftover, Reference
@@ -31,24 +33,21 @@ _BEFORE_A_WORD = re.compile(rb"[,.]? [A-Za-z]|[,.]?\r?\n|\.?[\"<]")
 _ESCAPES = (b"\\n", b"\\t")  # in a notebook's JSON, a line of code can start right after one
 
 
-class Account(NamedTuple):
-    references: list[Reference]  # bound to the symbol, its definition included
-    leftovers: list[Leftover]
-    unread: Mapping[str, str]  # files that could not be searched, each with the reason
-
-    @property
-    def is_settled(self) -> bool:
-        """Only then may an answer say that there is no other use."""
-        return not self.leftovers and not self.unread
-
-    def lacking(self, skipped: Iterable[str]) -> "Account":
-        """The same, with the admission that these files were not searched."""
-        return self._replace(unread={**self.unread, **dict.fromkeys(skipped, "time ran out")})
-
-
 class _Spelling(NamedTuple):
     name: str
     paths: frozenset[str] | None  # where it can mean the symbol. `None`: anywhere
+
+
+class _Scope(NamedTuple):
+    """Where and how one name is searched for. Namesakes with equal scopes share the result."""
+
+    name: str
+    paths: frozenset[str] | None
+    kin: str
+    is_member: bool
+    is_keyword: bool
+    is_own_name: bool
+    private_to: str  # the path of a symbol that other files with a namesake of their own cannot mean
 
 
 class Ledger:
@@ -63,117 +62,149 @@ class Ledger:
         self._kept = resolver.memory
 
     def account(self, symbol: Symbol, in_time: bool = False) -> Account:
-        account: Account | None = self._kept.entries.get(key := ("account", symbol))
-        if account is None:
-            skipped: set[str] | None = set() if in_time else None
-            account = self._account(symbol, skipped)
-            if skipped:
-                return account.lacking(skipped)
-            self._kept.keep(key, account, _size_of(len(account.references) + len(account.leftovers)))
-        return account
+        return self.accounts([symbol], set() if in_time else None)[0]
+
+    def accounts(self, symbols: Sequence[Symbol], skipped: set[str] | None = None) -> list[Account]:
+        """Asking for many at once is quicker, since each file is then decoded once."""
+        found: dict[Symbol, Account | None] = {each: self._kept.entries.get(("account", each)) for each in symbols}
+        scopes = {each: self._scopes(each) for each, account in checked(found.items()) if account is None}
+        tallies = self._tallies([scope for listed in scopes.values() for scope in listed], skipped)
+        unread = {**self._view.unread, **out_of_time(skipped)} if skipped else None
+        for symbol, listed in checked(scopes.items()):
+            account = self._account(symbol, [tallies[scope] for scope in listed])
+            if unread is None:
+                self._kept.keep(("account", symbol), account, _size_of(len(account.references)))
+            found[symbol] = account if unread is None else account._replace(unread=unread)
+        return [each for symbol in symbols if (each := found[symbol])]
 
     def unbound(self, gone: Symbol) -> list[Leftover]:
         """The places that still hold the name of a symbol that is no longer defined."""
-        return [
-            Leftover(each.file, each.start, each.name, each.doubt)
-            for each in self._occurrences(_Spelling(gone.name, None), gone, None)
-            if isinstance(each, Leftover) or each.confidence != "high"
-        ]
+        scope = self._scope(_Spelling(gone.name, None), gone)
+        return self._tallies([scope], None)[scope].doubtful
 
-    def written(self, symbol: Symbol, calls_only: bool = False, skipped: set[str] | None = None) -> list[Reference]:
+    def written(self, symbol: Symbol, calls_only: bool = False) -> list[Reference]:
         """Where the code that can call the symbol means it, or has its name with no known meaning."""
         found: list[Reference] | None = self._kept.entries.get(key := ("written", symbol, calls_only))
         if found is None:
             same = self._resolver.binder.same_as(symbol)
+            searches = [self._resolved(self._scope(each, symbol), calls_only) for each in self._spellings(symbol)]
             found = in_order(
                 each.towards(symbol)
-                for spelling in self._spellings(symbol)
-                for each in self._resolved(spelling, symbol, calls_only, skipped)
+                for listed in self._findings.of(searches)
+                for each in listed
                 if (each.usage == "call" or not calls_only)
                 and (not same.isdisjoint(each.targets) if each.targets else each.name == symbol.name)
             )
-            if not skipped:
-                self._kept.keep(key, found, _size_of(len(found)))
+            self._kept.keep(key, found, _size_of(len(found)))
         return found
 
-    def _account(self, symbol: Symbol, skipped: set[str] | None) -> Account:
-        same = self._resolver.binder.same_as(symbol)
-        # Whoever is handed a class may call its constructor.
-        constructed = self._resolver.members.container_of(symbol) if "constructor" in symbol.definition.tags else None
-        searched = self._spellings(symbol)
+    def _scopes(self, symbol: Symbol) -> list[_Scope]:
+        searched, constructed = self._spellings(symbol), self._constructed_by(symbol)
         if symbol.name == DEFAULT:  # its importers name it as they like, but have to name its file
             searched.append(_Spelling(name_of_file(symbol.path), None))
         if constructed and symbol.name != constructed.name:
             # Every class has an `__init__`, so that name says something only beside this class or an heir.
             classes = (constructed, *self._resolver.hierarchy.descendants(constructed))
-            files = frozenset(file.path for each in classes for file in self._view.naming(each.name))
+            files = frozenset(file.path for each in classes for file in self._naming(each.name))
             searched = [_Spelling(name, files if name == symbol.name else paths) for name, paths in searched]
-        references, leftovers = [], []
-        for each in (each for spelling in searched for each in self._occurrences(spelling, symbol, skipped)):
-            if isinstance(each, Leftover):
-                leftovers.append(each)
-            elif not same.isdisjoint(each.targets):
-                references.append(each.towards(symbol))
-            elif each.usage == "use" and constructed in each.targets:
-                leftovers.append(each.left_over("value"))
-            elif self._calls_its_holder(each, symbol):
-                leftovers.append(each.left_over("unresolved"))
-            elif each.confidence != "high" and not _is_about_itself(each, symbol):
-                leftovers.append(each.left_over(each.doubt))
-        unread = {} if self._reach_of(symbol) == [symbol.path] else self._view.unread
-        return Account(in_order(references), leftovers, unread)
+        return [self._scope(each, symbol) for each in searched]
 
-    def _calls_its_holder(self, call: Reference, symbol: Symbol) -> bool:
+    def _scope(self, spelling: _Spelling, symbol: Symbol) -> _Scope:
+        name, paths = spelling
+        if (reach := self._reach_of(symbol)) is not None:
+            paths = frozenset(reach) if paths is None else paths.intersection(reach)
+        return _Scope(
+            name,
+            paths,
+            language_in(symbol.file).kin,
+            is_member=symbol.kind in ("method", "field"),
+            is_keyword=_is_keyword(name, symbol),
+            is_own_name=name == symbol.name,
+            private_to=symbol.path if "file_private" in symbol.definition.tags else "",
+        )
+
+    def _constructed_by(self, symbol: Symbol) -> Symbol | None:
+        return self._resolver.members.container_of(symbol) if "constructor" in symbol.definition.tags else None
+
+    def _tallies(self, scopes: Iterable[_Scope], skipped: set[str] | None) -> dict[_Scope, Tally]:
+        kept: dict[_Scope, Tally | None] = {scope: self._kept.entries.get(("tally", scope)) for scope in scopes}
+        tallies = {scope: tally for scope, tally in kept.items() if tally is not None}
+        missing = [scope for scope in kept if scope not in tallies]
+        searches = [self._occurrences(scope) for scope in checked(missing)]
+        for scope, places in checked(zip(missing, self._findings.of(searches, skipped), strict=True)):
+            if scope.is_keyword and not scope.is_own_name:
+                places = [each for each in places if each.targets]
+            tallies[scope] = Tally(places, self._held_by)
+            if not skipped:
+                self._kept.keep(("tally", scope), tallies[scope], _size_of(len(places)))
+        return tallies
+
+    def _account(self, symbol: Symbol, tallies: Sequence[Tally]) -> Account:
+        same, constructed = self._resolver.binder.same_as(symbol), self._constructed_by(symbol)
+        references: list[Reference] = []
+        leftovers: dict[Reference, Leftover] = {}
+        explained = {}
+        for tally in tallies:
+            bound = dict.fromkeys(each for target in same for each in tally.bound.get(target, ()))
+            own = {each: each.left_over("unresolved") for each in tally.held.get(symbol, ()) if each not in bound}
+            # Whoever is handed a class may call its constructor.
+            for each in tally.bound.get(constructed, ()) if constructed else ():
+                if each.usage == "use" and each not in bound:
+                    own[each] = each.left_over("value")
+            references += (each.towards(symbol) for each in bound)
+            leftovers |= own
+            if tally.doubtful:
+                unsure = [each.left_over(each.doubt) for each in (*bound, *own) if each.confidence != "high"]
+                explained[tally] = frozenset(unsure + tally.mentions_within(symbol))
+        unread = {} if self._reach_of(symbol) == [symbol.path] else self._view.unread
+        return Account(in_order(references), unread, list(leftovers.values()), explained)
+
+    def _held_by(self, call: Reference) -> Iterable[Symbol]:
         """After `self.send = send`, `self.send()` binds to the field, but runs the function."""
         if call.usage != "call" or not call.targets or not is_readable(call.targets[0]):
-            return False
-        return symbol in symbols_of(self._resolver.variables.settle(Named(call.targets)))
+            return ()
+        return symbols_of(self._resolver.variables.settle(Named(call.targets)))
 
     def _spellings(self, symbol: Symbol) -> list[_Spelling]:
         found = spellings(self._resolver, symbol)
         return [_Spelling(name, None if paths is None else frozenset(paths)) for name, paths in found.items()]
 
-    def _resolved(
-        self, spelling: _Spelling, symbol: Symbol, calls_only: bool, skipped: set[str] | None
-    ) -> list[Reference]:
+    def _resolved(self, scope: _Scope, calls_only: bool) -> Search[Reference]:
         """What the resolver makes of a name in the code that can call the symbol, whatever it means there."""
-        name, kin = spelling.name, language_in(symbol.file).kin
-        calls_only = calls_only or _is_keyword(name, symbol)
-        binder = self._resolver.binder
+        binder, calls_only = self._resolver.binder, calls_only or scope.is_keyword
         search = binder.calls_of if calls_only else binder.occurrences_of
 
         def find(file: File) -> Iterable[Reference]:
-            return search(file, name) if _can_call(file, kin) else ()
+            return search(file, scope.name) if _can_call(file, scope.kin) else ()
 
-        files = self._files(spelling, symbol, calls_only)
-        return self._findings.in_files(files, ("resolved", name, kin, calls_only), find, skipped)
+        return Search(self._files(scope, calls_only), ("resolved", scope.name, scope.kin, calls_only), find)
 
-    def _occurrences(
-        self, spelling: _Spelling, symbol: Symbol, skipped: set[str] | None
-    ) -> Sequence[Reference | Leftover]:
-        name, kin, is_member = spelling.name, language_in(symbol.file).kin, symbol.kind in ("method", "field")
-        if _is_keyword(name, symbol):
-            calls = self._resolved(spelling, symbol, True, skipped)
-            return [each for each in calls if each.targets or name == symbol.name]
+    def _occurrences(self, scope: _Scope) -> Search[Reference | Leftover]:
+        if scope.is_keyword:
+            return Search[Reference | Leftover](*self._resolved(scope, calls_only=True))
 
         def find(file: File) -> Sequence[Reference | Leftover]:
-            if _can_call(file, kin):
-                return self._resolver.binder.accounted(file, name)
-            return self._in_other_file(file, name, is_member)
+            if _can_call(file, scope.kin):
+                return self._resolver.binder.accounted(file, scope.name)
+            return self._in_other_file(file, scope.name, scope.is_member)
 
-        files = self._files(spelling, symbol, calls_only=False)
-        return self._findings.in_files(files, ("accounted", name, kin, is_member), find, skipped)
+        return Search(self._files(scope, False), ("accounted", scope.name, scope.kin, scope.is_member), find)
 
-    def _files(self, spelling: _Spelling, symbol: Symbol, calls_only: bool) -> list[File]:
-        view, name = self._view, spelling.name
-        files = [view.files[path] for path in sorted(view.calling[name])] if calls_only else view.naming(name)
-        if "file_private" in symbol.definition.tags:  # a file with a namesake of its own means that one
-            others = set(view.defining[name]) - {symbol.path}
+    def _files(self, scope: _Scope, calls_only: bool) -> list[File]:
+        view, name = self._view, scope.name
+        files = [view.files[path] for path in sorted(view.calling[name])] if calls_only else self._naming(name)
+        if scope.paths is not None:
+            files = [file for file in files if file.path in scope.paths]
+        if scope.private_to:
+            others = set(view.defining[name]) - {scope.private_to}
             files = [file for file in files if file.path not in others]
-        for paths in (spelling.paths, self._reach_of(symbol)):
-            if paths is not None:
-                allowed = frozenset(paths)
-                files = [file for file in files if file.path in allowed]
+        return files
+
+    def _naming(self, name: str) -> list[File]:
+        files: list[File] | None = self._kept.entries.get(key := ("naming", name))
+        if files is None:
+            files = self._view.naming(name)
+            self._kept.keep(key, files, _size_of(0) + 8 * len(files))
         return files
 
     def _reach_of(self, symbol: Symbol) -> Sequence[str] | None:
@@ -225,13 +256,6 @@ def _is_keyword(name: str, symbol: Symbol) -> bool:
 def _is_in_sentence(source: bytes, start: int, name: str) -> bool:
     end = start + len(name.encode())
     return bool(_AFTER_A_WORD.match(source, start) and _BEFORE_A_WORD.match(source, end))
-
-
-def _is_about_itself(mention: Reference, symbol: Symbol) -> bool:
-    """Its own comment, docstring and messages go when it goes."""
-    definition = symbol.definition
-    start = min(definition.start, definition.doc_start if definition.doc_end else definition.start)
-    return mention.doubt == "mention" and mention.file is symbol.file and start <= mention.start < definition.end
 
 
 def _ancestors(symbol: Symbol) -> Iterator[Symbol]:

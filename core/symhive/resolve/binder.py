@@ -17,25 +17,15 @@ from symhive.model.parsed.reading import (
     labelled,
     receiver_end,
 )
-from symhive.model.parsed.syntax import Syntax, holds
+from symhive.model.parsed.syntax import Ranges, Syntax, holds
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.files import is_readable, language_in, scopes_of, syntax_of
 from symhive.resolve.limits import NEARBY_BYTES, SENTENCE_BYTES
+from symhive.resolve.placement import named_at
 from symhive.resolve.reference import Confidence, Doubt, Reference, Usage
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.values import (
-    UNKNOWN,
-    Foreign,
-    Instance,
-    Lambda,
-    Module,
-    Named,
-    Namespace,
-    Super,
-    Value,
-    Want,
-    symbols_of,
-)
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Lambda, Module, Named, Namespace, Value, Want, symbols_of
+from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File, Symbol
 
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
@@ -75,22 +65,6 @@ class Binder(Part):
             return Reference(file, start, name, "call", guessed, "medium" if guessed else "low")
         return Reference(file, start, name, "call", (), "low") if _is_unsure(callee) else None
 
-    def may_dispatch(self, reference: Reference, override: Symbol) -> bool:
-        """Whether a call of a base's method can arrive at `override`. `super` and siblings cannot."""
-        resolver, syntax = self.resolver, syntax_of(reference.file)
-        before = receiver_end(syntax, reference.start)
-        if before is not None and isinstance(resolver.expressions.ending_at(reference.file, before), Super):
-            return False
-        holder = resolver.members.holder_of(override)
-        callee = resolver.calls.callee(reference.file, syntax.calls[reference.start])
-        subjects = [each.subject for each in callee.options if isinstance(each, Named)]
-        if language_in(reference.file).typing.structural_interfaces:  # embedding is no inheritance
-            return any(each.parent and each.parent.kind == "interface" for each in reference.targets)
-        if not isinstance(holder, Instance) or not subjects:
-            return True
-        above = resolver.hierarchy.ancestors(holder)
-        return any(each is None or (isinstance(each, Instance) and each.symbol in above) for each in subjects)
-
     def occurrence(self, file: File, span: Span) -> Reference | None:
         """Any name, wherever it stands. `None`: it is certain to be nothing that we define."""
         syntax, start = syntax_of(file), span[0]
@@ -129,7 +103,7 @@ class Binder(Part):
         if self._is_label(file, span):
             return "use", self._labelled(file, start, name)
         want = Want.TYPE if is_type else Want.VALUE
-        is_base = is_type and any(holds(base.span, start) for base in syntax.facts("base"))
+        is_base = is_type and file.content.derived(_bases).covering(start) is not None
         return "inherit" if is_base else "use", resolver.expressions.denoted(file, span, want)
 
     def _is_label(self, file: File, span: Span) -> bool:
@@ -252,11 +226,13 @@ class Binder(Part):
 
 def _defined_at(file: File, name: str, start: int) -> tuple[Symbol, ...]:
     """An overload's signature defines the implementation that follows it."""
-    namesakes = file.named(name)
-    if defined := tuple(each for each in namesakes if each.definition.name_start == start):
+    if name not in file.content.indexes_by_name:
+        return ()
+    if defined := tuple(each for each in named_at(file, start) if each.name == name):
         return defined
-    absorbing = tuple(each for each in namesakes if each.definition.start <= start < each.definition.name_start)
-    return absorbing if absorbing and start in syntax_of(file).headers else ()
+    if start not in syntax_of(file).headers:
+        return ()
+    return tuple(each for each in file.named(name) if each.definition.start <= start < each.definition.name_start)
 
 
 def _starts_a_longer_path(file: File, span: Span) -> bool:
@@ -308,3 +284,7 @@ def _is_key(syntax: Syntax, start: int) -> bool:
 
 def _is_unsure(value: Value) -> bool:
     return any(isinstance(each, Foreign) and not each.sure for each in value.options)
+
+
+def _bases(content: Content) -> Ranges:
+    return Ranges.outermost(each.span for each in content.derived(Syntax).facts("base"))

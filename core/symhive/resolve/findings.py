@@ -13,26 +13,35 @@ number of a definition. An edit that keeps the interface keeps those numbers, so
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from operator import attrgetter
+from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import structs
 
 from symhive.base.allowance import Allowance, Cache
-from symhive.base.deadline import checkpoint, time_is_up
+from symhive.base.deadline import checked, checkpoint, time_is_up
 from symhive.resolve.interface import keeps_interfaces
 from symhive.resolve.limits import FINDINGS_BYTES
 from symhive.resolve.project import Project
-from symhive.resolve.reference import Dependency, Leftover, Reference
+from symhive.resolve.reference import Dependency, Leftover, Receiver, Reference
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import Change, View
 
-Found = TypeVar("Found", bound=Reference | Leftover | Dependency)
+Found = TypeVar("Found", bound=Reference | Leftover | Receiver | Dependency)
 
 # Measured averages, with the keys, names and tuples that go with each.
 _BYTES_PER_ENTRY = 250
-_BYTES_PER_ITEM: dict[type, int] = {Leftover: 110, Reference: 260, Dependency: 700}
+_BYTES_PER_ITEM: dict[type, int] = {Leftover: 110, Receiver: 130, Reference: 260, Dependency: 700}
 
 allowance = Allowance(FINDINGS_BYTES)
+
+
+class Search(NamedTuple, Generic[Found]):
+    """What `find` gives for each of the files. `question` must tell apart all that it depends on but the file."""
+
+    files: Sequence[File]
+    question: Hashable
+    find: Callable[[File], Iterable[Found]]
 
 
 class Findings:
@@ -55,26 +64,33 @@ class Findings:
             following._cache.share.charge(max(size, len(entries) * _BYTES_PER_ENTRY))
         return following
 
-    def in_files(
-        self,
-        files: Sequence[File],
-        question: Hashable,
-        find: Callable[[File], Iterable[Found]],
-        skipped: set[str] | None = None,
-    ) -> list[Found]:
-        """What `find` gives for each of the files. `question` must tell apart all that it depends on but the file.
+    def of(self, searches: Sequence[Search[Found]], skipped: set[str] | None = None) -> list[list[Found]]:
+        """The findings of each search. With `skipped`, files for which no time is left are noted there and left out.
 
-        With `skipped`, files for which no time is left are noted there and left out.
+        Decoding a file costs more than most searches of it, and few files stay decoded. So each file is taken once,
+        and all the searches that need it are run then.
         """
         known = self._cache.entries
-        found: dict[File, Sequence[Found] | None] = {file: known.get((file, question)) for file in files}
-        missing = [file for file, each in found.items() if each is None]
-        for position, file in enumerate(fetched(missing)):
+        found: dict[tuple[File, Hashable], Sequence[Found]] = {}
+        missing: dict[File, dict[Hashable, Callable[[File], Iterable[Found]]]] = {}
+        for files, question, find in checked(searches):
+            for file in files:
+                if (kept := known.get(key := (file, question))) is None:
+                    missing.setdefault(file, {})[question] = find
+                elif kept:
+                    found[key] = kept
+        waiting = sorted(missing, key=attrgetter("path"))
+        for position, file in enumerate(fetched(waiting)):
             if skipped is not None and time_is_up():
-                skipped.update(each.path for each in missing[position:])
+                skipped.update(each.path for each in waiting[position:])
                 break
-            found[file] = self._find(file, question, find)
-        return self._current([each for listed in found.values() if listed for each in listed])
+            for question, find in missing[file].items():
+                if in_file := self._find(file, question, find):
+                    found[file, question] = in_file
+        return [
+            self._current([each for file in files for each in found.get((file, question), ())])
+            for files, question, _ in searches
+        ]
 
     def in_file(self, file: File, question: Hashable, find: Callable[[File], Iterable[Found]]) -> list[Found]:
         found = self._cache.entries.get((file, question))
@@ -98,7 +114,7 @@ class Findings:
         return found
 
     def _repointed(self, found: Found) -> Found:
-        fields = ("symbols",) if isinstance(found, Dependency) else ("targets", "undecided")
+        fields = {"symbols", "targets", "undecided"}.intersection(found.__struct_fields__)
         return structs.replace(found, **{name: tuple(map(self._symbol, getattr(found, name))) for name in fields})
 
     def _symbol(self, older: Symbol) -> Symbol:

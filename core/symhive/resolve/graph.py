@@ -1,10 +1,9 @@
 """The questions that tools ask of the resolver: `view.derived(Graph)`."""
 
-from collections.abc import Mapping
-from functools import partial
-
 from symhive.base.deadline import checked
-from symhive.resolve.accounting import Account, Ledger
+from symhive.resolve.account import Account
+from symhive.resolve.accounting import Ledger
+from symhive.resolve.dispatch import Dispatch, calls_of
 from symhive.resolve.files import syntax_of
 from symhive.resolve.findings import Findings
 from symhive.resolve.meanings import Meanings, TypeMembers
@@ -29,6 +28,7 @@ class Graph:
         self.questions = self.resolver.questions  # for a language's own rules
         self._findings = view.derived(Findings)
         self.ledger = Ledger(self.resolver, self._findings)
+        self.dispatch = Dispatch(self.resolver, self.ledger, self._findings)
 
     def account(self, symbol: Symbol, in_time: bool = False) -> Account:
         """Its references, and every other place that may be one. Tools that say "none" must ask this.
@@ -50,24 +50,7 @@ class Graph:
 
         With `skipped`, the files for which no time is left are noted there.
         """
-        has_namesake = (
-            any(path != method.path for path in self.view.defining[method.name])
-            or len(method.file.named(method.name)) > 1
-        )
-        if not has_namesake or "constructor" in method.definition.tags:
-            return []
-        found = []
-        for base in self.hierarchy.overridden(method):
-            calls: dict[File, list[Reference]] = {}
-            for each in self.ledger.written(base, calls_only=True, skipped=skipped):
-                if each.targets:
-                    calls.setdefault(each.file, []).append(each)
-            question = ("dispatch", base.path, base.index, method.path, method.index)
-            found += self._findings.in_files(list(calls), question, partial(self._dispatching, calls, method), skipped)
-        return found
-
-    def _dispatching(self, calls: Mapping[File, list[Reference]], method: Symbol, file: File) -> list[Reference]:
-        return [each for each in calls[file] if self.resolver.binder.may_dispatch(each, method)]
+        return calls_of(self.dispatch.arriving_at([method], skipped)[0])
 
     def references_to(self, symbol: Symbol) -> list[Reference]:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""

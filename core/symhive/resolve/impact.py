@@ -1,16 +1,22 @@
-"""What a change to some symbols can reach."""
+"""What a change to some symbols can reach: their users, the users of those, and so on, nearest first."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
+from symhive.base.deadline import time_is_up
 from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.account import Account, leftovers_in
 from symhive.resolve.accounting import by_line
+from symhive.resolve.dispatch import CallGroup, Groups, calls_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.limits import MAX_AFFECTED
 from symhive.resolve.reference import Confidence, Leftover, Reference
 from symhive.snapshot.origin import is_test, is_test_path
 from symhive.snapshot.symbol import File, Symbol
+
+FIRST_BATCH = 200
 
 Link = Literal["calls", "uses", "calls through a base", "overrides", "contains"]
 
@@ -31,34 +37,63 @@ class Affected(NamedTuple):
 
 class Impact(NamedTuple):
     affected: list[Affected]  # nearest first
-    followed: list[Symbol]  # those whose uses were looked for, the changed ones first
-    is_exhausted: bool  # no known use lies beyond the depth or the limit
+    followed: dict[Symbol, Account]  # those whose uses were looked for, the changed ones first
+    is_exhausted: bool  # no use that could be found was left beyond the depth, the limit or the deadline
+    is_out_of_time: bool
+
+
+class _Cause(NamedTuple):
+    symbol: Symbol
+    depth: int
+    confidence: Confidence
 
 
 def impact_of(graph: Graph, changed: Iterable[Symbol], max_depth: int) -> Impact:
-    pending: deque[tuple[Symbol, int, Confidence]] = deque((each, 0, "high") for each in changed)
-    seen: set[Symbol | File] = {each for each, _, _ in pending}
+    """When the question's time is up, it gives what it has found."""
+    pending = deque(_Cause(each, 0, "high") for each in changed)
+    seen: set[Symbol | File] = {each.symbol for each in pending}
+    seen_groups: set[CallGroup] = set()
     found: list[Affected] = []
-    followed: list[Symbol] = []
-    while pending and pending[0][1] < max_depth and len(found) < MAX_AFFECTED:
-        cause, depth, so_far = pending.popleft()
-        followed.append(cause)
-        for file, symbol, line, link, step in _links(graph, cause, depth == 0):
-            if (symbol or file) not in seen:
-                seen.add(symbol or file)
-                confidence = step if so_far == "high" else so_far
-                found.append(Affected(file, symbol, line, depth + 1, link, cause, confidence))
-                if symbol is not None:
-                    pending.append((symbol, depth + 1, confidence))
-    return Impact(found, followed, is_exhausted=all(is_test(each) for each, _, _ in pending))
+    followed: dict[Symbol, Account] = {}
+    skipped: set[str] = set()
+    is_out_of_time = False
+    while pending and pending[0].depth < max_depth and len(found) < MAX_AFFECTED and not is_out_of_time:
+        # Symbols are looked up in batches, so that a file is decoded once for many of them.
+        batch = [each.symbol for each in islice(pending, _batch_size(found, followed)) if each.depth < max_depth]
+        accounts, dispatched = graph.ledger.accounts(batch, skipped), graph.dispatch.arriving_at(batch, skipped)
+        for account, groups in zip(accounts, dispatched, strict=True):
+            if len(found) >= MAX_AFFECTED:
+                break
+            cause, depth, so_far = pending.popleft()
+            followed[cause] = account
+            unseen = {group: calls for group, calls in groups.items() if group not in seen_groups}
+            seen_groups.update(unseen)
+            for file, symbol, line, link, step in _links(graph, cause, account, unseen, depth == 0):
+                if (symbol or file) not in seen:
+                    seen.add(symbol or file)
+                    confidence = step if so_far == "high" else so_far
+                    found.append(Affected(file, symbol, line, depth + 1, link, cause, confidence))
+                    if symbol is not None:
+                        pending.append(_Cause(symbol, depth + 1, confidence))
+        is_out_of_time = bool(skipped or (pending and pending[0].depth < max_depth and time_is_up()))
+    is_exhausted = not is_out_of_time and all(is_test(each.symbol) for each in pending)
+    return Impact(found, followed, is_exhausted, is_out_of_time)
+
+
+def _batch_size(found: Sequence[Affected], followed: dict[Symbol, Account]) -> int:
+    """About as many as it takes to reach `MAX_AFFECTED` at the rate so far, since work past that is wasted."""
+    if len(followed) < FIRST_BATCH:
+        return FIRST_BATCH
+    indirect = sum(each.depth > 1 for each in found)
+    return max(FIRST_BATCH, (MAX_AFFECTED - len(found)) * len(followed) // (indirect + 1))
 
 
 def _links(
-    graph: Graph, cause: Symbol, is_changed: bool
+    graph: Graph, cause: Symbol, account: Account, through_bases: Groups, is_changed: bool
 ) -> Iterator[tuple[File, Symbol | None, int, Link, Confidence]]:
-    for each in users_of(graph, cause):
+    for each in users_in(account):
         yield each.file, each.source, each.line, "calls" if each.usage == "call" else "uses", each.confidence
-    for each in graph.calls_through_bases(cause):
+    for each in calls_of(through_bases):
         yield each.file, each.source, each.line, "calls through a base", "medium"
     for heir in graph.hierarchy.overriders(cause) if is_changed else ():
         yield heir.file, heir, heir.definition.line, "overrides", "high"
@@ -66,13 +101,11 @@ def _links(
         yield outer.file, outer, cause.definition.line, "contains", "high"
 
 
-def users_of(graph: Graph, symbol: Symbol) -> list[Reference]:
-    """Its calls and every other use that is bound to it, as of a function passed by name."""
-    return [each for each in graph.account(symbol).references if each.usage in ("call", "use", "inherit")]
+def users_in(account: Account) -> list[Reference]:
+    """A symbol's calls, and every other use that is bound to it, such as passing a function by name."""
+    return [each for each in account.references if each.usage in ("call", "use", "inherit")]
 
 
-def leftovers_of(graph: Graph, symbols: Iterable[Symbol]) -> list[Leftover]:
-    """The lines that may use any of these and were not followed, one leftover for each."""
-    accounts = [graph.account(each) for each in symbols]
-    leftovers = {each for account in accounts for each in account.leftovers}
-    return by_line(leftovers, (each for account in accounts for each in account.references))
+def leftovers_of(accounts: Sequence[Account]) -> list[Leftover]:
+    """The lines that may use any of these symbols and were not followed, one leftover for each line."""
+    return by_line(leftovers_in(accounts), (each for account in accounts for each in account.references))

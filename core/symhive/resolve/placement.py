@@ -26,12 +26,24 @@ class _Placement:
     def companions(self) -> dict[str | int, list[int]]:
         return self._grouped(index for index, each in enumerate(self._definitions) if "companion" in each.tags)
 
+    @lazy
+    def by_name_start(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for index, each in enumerate(self._definitions):
+            found.setdefault(each.name_start, []).append(index)
+        return found
+
     def _grouped(self, indexes: Iterable[int]) -> dict[str | int, list[int]]:
         found: dict[str | int, list[int]] = {}
         for index in indexes:
             definition = self._definitions[index]
             found.setdefault(definition.owner or definition.parent, []).append(index)
         return found
+
+
+def named_at(file: File, start: int) -> list[Symbol]:
+    """The definitions whose name is written there."""
+    return [Symbol(file, index) for index in file.content.derived(_Placement).by_name_start.get(start, ())]
 
 
 def written_inside(holder: Symbol, name: str) -> list[Symbol]:

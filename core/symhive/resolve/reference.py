@@ -68,6 +68,15 @@ class Leftover(Struct, frozen=True, gc=False):
         return self.file.symbol_at(self.start) if self.doubt != "other_file" else None
 
 
+class Receiver(Struct, frozen=True, gc=False):
+    """The object on which a method is called, which decides the overrides that the call can arrive at."""
+
+    file: File
+    start: int  # of the method's name
+    targets: tuple[Symbol, ...]  # the types that it may have
+    is_unknown: bool  # or it may have any type
+
+
 class Dependency(Struct, frozen=True, gc=False):
     """One imported name or module. Without paths it is not of this repository."""
 

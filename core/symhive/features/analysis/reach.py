@@ -9,7 +9,7 @@ from symhive.snapshot.symbol import Symbol
 
 
 def entry_points(graph: Graph, impact: Impact) -> list[Symbol]:
-    """Where a chain of callers can go on unseen, through a request, a framework or the runtime."""
+    """The followed symbols that a request, a framework or the runtime may call, so that callers go unseen."""
     routes = graph.view.derived(Routes)
     return [
         each
@@ -21,6 +21,6 @@ def entry_points(graph: Graph, impact: Impact) -> list[Symbol]:
 
 
 def is_complete(graph: Graph, impact: Impact) -> bool:
-    """Nothing but the affected places can reach the change, so "no test" is true if none of them is a test."""
-    accounts = (graph.account(each) for each in impact.followed if not is_test(each))
+    """Whether only the affected places can reach the change. Only then may an answer say that no test does."""
+    accounts = (account for each, account in impact.followed.items() if not is_test(each))
     return impact.is_exhausted and all(each.is_settled for each in accounts) and not entry_points(graph, impact)

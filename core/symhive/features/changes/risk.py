@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+from symhive.base.deadline import in_time
 from symhive.features.analysis.reach import is_complete
 from symhive.features.changes.breakage import Breakage
 from symhive.features.changes.diff import Diff
@@ -12,7 +13,7 @@ from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.accounting import by_line
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
-from symhive.resolve.impact import Affected, impact_of, users_of
+from symhive.resolve.impact import Affected, impact_of, users_in
 from symhive.resolve.reference import Leftover, Reference
 from symhive.snapshot.origin import is_generated, is_test
 from symhive.snapshot.symbol import Symbol
@@ -63,14 +64,16 @@ class Finding:
 
 
 def findings_of(graph: Graph, diff: Diff, changes: list[SymbolChange]) -> tuple[list[Finding], int]:
-    """The findings, riskiest first, and how many of them were not traced because there were too many."""
+    """The findings, riskiest first, and how many of them were not traced for lack of room or time."""
     removed = {each.before for each in changes if not each.after}
     findings = [Finding(each) for each in changes if _stands_alone(each, removed)]
     findings.sort(key=lambda each: -each.score)
     traceable, breakage = [each for each in findings if _needs_tracing(each.change)], Breakage(graph, diff)
-    for finding in traceable[:MAX_TRACED]:
+    untraced = len(traceable)
+    for finding in in_time(traceable[:MAX_TRACED]):
         _trace(graph, breakage, finding)
-    return sorted(findings, key=lambda each: -each.score), len(traceable[MAX_TRACED:])
+        untraced -= 1
+    return sorted(findings, key=lambda each: -each.score), untraced
 
 
 def _stands_alone(change: SymbolChange, removed: set[Symbol | None]) -> bool:
@@ -102,7 +105,7 @@ def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
     if after is None:
         finding.leftovers = by_line(named, finding.broken)
         return
-    finding.callers = [each for each in users_of(graph, after) if each.source != after]
+    finding.callers = [each for each in users_in(graph.account(after)) if each.source != after]
     finding.callers += graph.calls_through_bases(after)
     if before and edit == "signature":
         finding.broken += breakage.misfits(before, after, graph.calls_to(after))
@@ -116,7 +119,7 @@ def _look_for_tests(graph: Graph, symbol: Symbol, finding: Finding) -> None:
     for depth in range(1, MAX_DEPTH + 1):
         impact = impact_of(graph, [symbol], depth)
         finding.reached, finding.reaches_further = impact.affected, not impact.is_exhausted
-        if impact.is_exhausted or (finding.tests and depth >= USUAL_DEPTH):
+        if impact.is_exhausted or impact.is_out_of_time or (finding.tests and depth >= USUAL_DEPTH):
             break
         ring = {
             each.symbol.name for each in impact.affected if each.depth == depth and each.symbol and not each.is_test

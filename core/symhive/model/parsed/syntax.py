@@ -49,6 +49,15 @@ class Ranges:
         self.spans = sorted(spans)
         self._starts = list(map(itemgetter(0), self.spans))
 
+    @classmethod
+    def outermost(cls, spans: Iterable[Span]) -> "Ranges":
+        """Without the spans that lie inside another, which would hide the rest of that one."""
+        kept: list[Span] = []
+        for span in sorted(spans):
+            if not kept or span[1] > kept[-1][1]:
+                kept.append(span)
+        return cls(kept)
+
     def covering(self, offset: int) -> Span | None:
         index = bisect_right(self._starts, offset) - 1
         return self.spans[index] if index >= 0 and offset < self.spans[index][1] else None
@@ -196,11 +205,7 @@ class Syntax:
     @lazy
     def prose(self) -> Ranges:
         """Comments and the text of strings, where words are not code."""
-        outermost: list[Span] = []
-        for span in sorted([*self.comments, *self._spans("string")]):
-            if not outermost or span[1] > outermost[-1][1]:  # one inside another would hide the rest of that
-                outermost.append(span)
-        return Ranges(outermost)
+        return Ranges.outermost([*self.comments, *self._spans("string")])
 
     @lazy
     def applied(self) -> dict[int, Fact]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.lookup import find_symbol
 from symhive.model.shard import VALUE_KINDS
-from symhive.resolve.accounting import Account, by_line
+from symhive.resolve.account import Account
+from symhive.resolve.accounting import by_line
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Leftover, Reference
 from symhive.runtime.answer import Detail, Page

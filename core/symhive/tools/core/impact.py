@@ -94,8 +94,9 @@ def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> 
     symbol = find_symbol(view, symbol_id)
     graph = view.derived(Graph)
     impact = impact_of(graph, [symbol], max_depth)
-    own = leftovers_of(graph, [symbol])
-    further = leftovers_of(graph, (each for each in impact.followed[1:] if not is_test(each)))
+    account = impact.followed[symbol]
+    own = leftovers_of([account])
+    further = leftovers_of([each for user, each in impact.followed.items() if user != symbol and not is_test(user)])
     reached = [symbol, *(each.symbol for each in impact.affected if each.symbol and not each.is_test)]
     tests = [each for each in impact.affected if each.is_test]
     return ImpactAnswer(
@@ -105,8 +106,8 @@ def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> 
         total_tests=len(tests),
         routes=sorted({route.name for each in reached for route in view.derived(Routes).handled_by(each)}),
         unsure=len(by_line([*own, *further])),
-        leftovers=Leftovers.of(own, graph.account(symbol).unread),
+        leftovers=Leftovers.of(own, account.unread),
         entry_points=[each.id for each in entry_points(graph, impact)],
-        deeper=not impact.is_exhausted,
+        deeper=not impact.is_exhausted and not impact.is_out_of_time,
         complete=is_complete(graph, impact),
     )
