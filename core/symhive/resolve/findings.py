@@ -54,7 +54,8 @@ class Findings:
 
     def after(self, view: View, changes: list[Change]) -> "Findings":
         following = Findings(view)
-        # The older view may be answering questions. Whatever is copied first has noted its manifests by now.
+        # The older view may still be answering questions. The entries are copied before the manifests, so that every
+        # manifest that a copied entry depends on is included.
         size, entries = self._cache.share.take_over(), self._cache.entries.copy()
         manifests = self._earlier_manifests | self._manifests.copy()
         replaced = [before for before, _ in changes if before]
@@ -104,7 +105,7 @@ class Findings:
         return found
 
     def _current(self, found: list[Found]) -> list[Found]:
-        """Points them at this view's version of each edited file."""
+        """Points the findings at this view's version of each edited file."""
         replaced = self._replaced
         for position, each in enumerate(found if replaced else ()):
             for symbol in each.targets:

@@ -1,4 +1,4 @@
-"""Finds a file's definitions by where they belong, so that one type's members cost nothing for the other types."""
+"""Groups a file's definitions by their type, so that finding one type's members need not scan the whole file."""
 
 from collections.abc import Iterable
 

@@ -17,7 +17,7 @@ from symhive.model.shard import Definition, Shard
 T = TypeVar("T")
 
 _SPAN = attrgetter("span")
-# Measured averages. A fact's include its part of the indexes, scopes and regions that are built from it.
+# Measured averages. The figure for a fact includes its share of the indexes, scopes and regions built from it.
 _BYTES_PER_FACT = 400
 _BYTES_PER_SPAN = 150
 _BYTES_PER_IMPORT = 450
@@ -38,7 +38,7 @@ class Parsed(Protocol):
     @property
     def indexes_by_name(self) -> dict[str, list[int]]: ...
     @property
-    def share(self) -> Share | None: ...  # where what is decoded counts against a limit
+    def share(self) -> Share | None: ...  # the memory budget that decoded data is charged to
     def derived(self, compute: Callable[[Any], T]) -> T: ...
 
 
@@ -84,7 +84,7 @@ class Syntax:
         self._facts: dict[str, list[Fact]] = {}
         self._share = content.share
         tables = sum(len(table.columns) + _BYTES_PER_TABLE for table in stored.tables)
-        self._charge(len(self.source) + tables + len(self.imports) * _BYTES_PER_IMPORT)  # the source again as `code`
+        self._charge(len(self.source) + tables + len(self.imports) * _BYTES_PER_IMPORT)  # the source counts for `code`
 
     def _charge(self, size: int) -> None:
         if self._share:
@@ -94,7 +94,10 @@ class Syntax:
         return decode(self.written(span))
 
     def written(self, span: Span) -> bytes:
-        """Without the comments in it. A part of a comment, such as a documented type, is read as it stands."""
+        """The span's text without its comments.
+
+        A span inside a comment, such as a documented type, is kept as it is.
+        """
         start, end = span
         code = self.code[start:end]
         if code.isspace() and (prose := self.prose.covering(start)) and prose[0] != start:
@@ -111,7 +114,7 @@ class Syntax:
         """In the order of the query's patterns."""
         if form not in self._facts:
             tables = [table.facts() for table in self._tables if table.form == form]
-            # Facts are told apart by identity, so of two threads that decode them, both must get the first one's.
+            # Facts are compared by identity, so if two threads decode them at once, both must get the same objects.
             self._charge(len(self._facts.setdefault(form, list(chain.from_iterable(tables)))) * _BYTES_PER_FACT)
         return self._facts[form]
 
@@ -137,7 +140,7 @@ class Syntax:
 
     @lazy
     def calls(self) -> dict[int, Fact]:
-        """By where the called name starts."""
+        """The calls, by the offset where the called name starts."""
         calls = {call.span[0]: call for call in reversed(self.facts("call")) if call.span[0] < call.span[1]}
         if not self.facts("uncalled"):
             return calls
@@ -146,7 +149,10 @@ class Syntax:
 
     @lazy
     def function_names(self) -> Ranges:
-        """Where they are called or defined. They may hold marks that no other name can, as `a-b?` does."""
+        """The spans of called or defined function names.
+
+        These may hold marks that other names cannot, as `a-b?` does.
+        """
         defined = [each for each in self.definitions if each.kind in ("function", "method", "macro")]
         spans = [(each.name_start, each.name_start + len(each.name.encode())) for each in defined]
         starts_with = self.source.startswith
@@ -181,7 +187,7 @@ class Syntax:
 
     @lazy
     def assigned(self) -> dict[str, list[Fact]]:
-        """The definitions of each name, those that only repeat an earlier one included."""
+        """Every defining fact of each name, including repeated assignments that are not in the outline."""
         found: dict[str, list[Fact]] = {}
         for _, fact in sorted(self.headers.items()):
             found.setdefault(self.text(fact.name or fact.span), []).append(fact)
@@ -193,13 +199,13 @@ class Syntax:
 
     @lazy
     def comment_starts(self) -> dict[int, int]:
-        """By where the comment's words end."""
+        """The start of each comment, by the offset where its text ends."""
         source = self.source
         return {start + len(source[start:end].rstrip()): start for start, end in sorted(self.comments)}
 
     @lazy
     def cascade_starts(self) -> dict[int, int]:
-        """By where each `..section` ends."""
+        """The start of each `..section` of a cascade, by the offset where it ends."""
         return {end: start for start, end in map(_SPAN, self.facts("cascade"))}
 
     @lazy
@@ -214,17 +220,17 @@ class Syntax:
 
     @lazy
     def roots(self) -> frozenset[int]:
-        """Where a separator opens a path, as in `::name`."""
+        """The offsets where a separator starts a path, as in `::name`."""
         return frozenset(each.span[0] for each in self.facts("root"))
 
     @lazy
     def groups(self) -> list[Span]:
-        """What may hold commas outside any brackets, as `Map<K, V>` and `|a, b| a` do. In order."""
+        """The sorted spans whose commas do not separate list items, such as `Map<K, V>` and `|a, b| a`."""
         return sorted(each.span for form in ("group", "lambda", "typed") for each in self.facts(form))
 
     @lazy
     def types(self) -> Ranges:
-        """Where names are types."""
+        """The spans in which names are types."""
         forms = ("definition", "parameter", "local", "generic", "typed", "lambda", "narrow")
         spans = [span for form in forms for each in self.facts(form) for span in (each.type, each.owner) if span]
         spans += [each.generics for each in self.facts("call") if each.generics]
