@@ -12,10 +12,13 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from benchmarks.many_repos import Company
-from benchmarks.responsive import await_quiet, megabytes, own_processes, timed
+from benchmarks.responsive import timed
 from tests.support.service import running_service, write_files
 
 AT_ONCE = 10  # repositories that are indexed together
@@ -24,6 +27,35 @@ IDLE_SECONDS = 30  # one round of the watcher
 
 def listed(service):
     return {each["repo"]: each for each in service.call("list_repos", max_results=10_000, max_tokens=200_000)["repos"]}
+
+
+def summed(service, role, measure):
+    """Over the service's processes whose role starts so. The watcher's many short runs of git are left out."""
+    total = 0
+    for each in psutil.Process(service.process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += measure(each) if each.name().startswith(f"symhive-{role}") else 0
+    return total
+
+
+def cpu_seconds(service, role):
+    return summed(service, role, lambda each: sum(each.cpu_times()[:2]))
+
+
+def megabytes(service, role=""):
+    return summed(service, role, lambda each: each.memory_full_info().pss) / 1e6
+
+
+def await_quiet(service):
+    """Until every folder is watched and the indexer has nothing left to write."""
+    while True:
+        before = cpu_seconds(service, "indexer"), len(list(service.home.glob("indexes/*/packs/*")))
+        time.sleep(6)
+        watches = service.call("list_watches", max_results=10_000, max_tokens=200_000)["watches"]
+        is_watched = all(each["state"] == "watching" for each in watches)
+        has_written = len(list(service.home.glob("indexes/*/packs/*"))) != before[1]
+        if is_watched and not has_written and cpu_seconds(service, "indexer") - before[0] < 0.3:
+            return
 
 
 def build(service, arguments):
@@ -91,10 +123,6 @@ def ask(service, tool, arguments):
     return 1000 * (time.perf_counter() - started), reply.json()
 
 
-def cpu_seconds(service, *roles):
-    return sum(sum(each.cpu_times()[:2]) for each in own_processes(service, *roles))
-
-
 def time_questions(service, label, asked):
     """Each is asked once, so no time is that of a repeated question."""
     before = cpu_seconds(service, "server")
@@ -112,16 +140,15 @@ def time_questions(service, label, asked):
 
 
 def measure(service, asked):
-    await_quiet(service)
+    print(f"After a restart, the watcher and the indexer are quiet within {timed(await_quiet, service):.0f} s")
     for label in ("name", "text: a name"):
         print(f"First after a restart, {label}: {ask(service, *asked[label][0])[0]:.0f} ms")
     for label, each in asked.items():
         time_questions(service, label, each)
-    servers = own_processes(service, "server")
-    print(
-        f"{len(servers)} servers: {sum(each.num_fds() for each in servers)} descriptors, "
-        f"{sum(each.num_threads() for each in servers)} threads. The whole service: {megabytes(service):.0f} MB"
+    descriptors, threads = (
+        summed(service, "server", each) for each in (psutil.Process.num_fds, psutil.Process.num_threads)
     )
+    print(f"Servers: {descriptors} descriptors, {threads} threads. The whole service: {megabytes(service):.0f} MB")
     for tool in ("list_repos", "health"):
         print(f"{tool}: {1000 * min(timed(service.call, tool) for _ in range(3)):.0f} ms")
     before = {role: cpu_seconds(service, role) for role in ("server", "watcher", "indexer")}

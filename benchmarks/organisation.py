@@ -81,23 +81,23 @@ def some_names(service):
 
 
 def search(service):
-    """Returns by how much the server grows once every view is loaded and searched."""
+    """Returns by how much the server grows once every repository has been searched."""
     (server,) = children(service, "server")
     empty, names = server.memory_info().rss, some_names(service)
     for state in ("first", "warm"):
         times = [1000 * timed(service.call, "search_symbols", repo="*", query=name) for name in names]
         median, p95 = statistics.quantiles(times, n=20)[9::9]
         print(f"Name search of all, {state}: median {median:.0f} ms, p95 {p95:.0f} ms, most {max(times):.0f} ms")
-    service.call("search_symbols", repo="*", query="words that describe no name")
+    service.call("search_text", repo="*", query="text that no file holds")
     return server.memory_info().rss - empty
 
 
-def sizes(service, redis_bytes, view_bytes):
+def sizes(service, redis_bytes, server_bytes):
     rows = [each for each in service.call("list_repos")["repos"] if "/fork-" not in each["repo"]]
     files = sum(each["files"] for each in rows)
     clones = sum(path.stat().st_blocks * 512 for path in (service.home / "clones").rglob("*"))
     print(f"{files} distinct files, {sum(each['symbols'] for each in rows)} symbols")
-    for part, size in {"Redis": redis_bytes, "Clones": clones, "Views": view_bytes}.items():
+    for part, size in {"Redis": redis_bytes, "Clones": clones, "Server": server_bytes}.items():
         print(f"{part}: {size / MB:.1f} MB, {size / files:.0f} bytes a file")
 
 

@@ -4,7 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from symhive.features.search import by_name
-from symhive.features.search.by_name import CLOSENESS, EXACT, POPULARITY, PREFIX, RESPELT, SIZE, TYPO, WORD
+from symhive.features.search.by_name import (
+    ABBREVIATION,
+    CLOSENESS,
+    EXACT,
+    POPULARITY,
+    PREFIX,
+    RESPELT,
+    SIZE,
+    SYNONYM,
+    TYPO,
+    WORD,
+)
 from symhive.indexes.names import NameTables
 from symhive.indexes.segment import Segment
 from symhive.indexes.shelves import Shelves, abbreviations_of, fold
@@ -51,8 +62,8 @@ class Ceiling:
         """For typos, synonyms and abbreviations."""
         if len(self._folded) < by_name.MIN_LOOSE_LENGTH:
             return 0
-        resembles = any(self._may_resemble(segment.part(Shelves)) for segment in tables.segments)
-        return TYPO + CLOSENESS + _BONUS if resembles and _may_stand_in(tables, self._outer) else 0
+        tier = max((self._resemblance(segment.part(Shelves)) for segment in tables.segments), default=0)
+        return tier + CLOSENESS + _BONUS if tier and _may_stand_in(tables, self._outer) else 0
 
     def _containments(self, shelves: Shelves) -> Iterator[float]:
         """Short names lie first and match best, so the first find of each kind is enough."""
@@ -71,13 +82,12 @@ class Ceiling:
         name = buffer[buffer.rfind(b"\n", start, start + at) + 1 : end if last < 0 else last]
         return len(self._folded) / len(name.decode())
 
-    def _may_resemble(self, shelves: Shelves) -> bool:
-        size = len(self._part)
-        return (
-            any(shelves.between(len(each), len(each)).find(each) >= 0 for each in self._rewordings)
-            or shelves.has_misspelt(self._folded)
-            or abbreviations_of(self._folded).search(*shelves.between(size + 1)) is not None
-        )
+    def _resemblance(self, shelves: Shelves) -> float:
+        if shelves.has_misspelt(self._folded):
+            return TYPO
+        if any(shelves.between(len(each), len(each)).find(each) >= 0 for each in self._rewordings):
+            return SYNONYM
+        return ABBREVIATION if abbreviations_of(self._folded).search(*shelves.between(len(self._part) + 1)) else 0
 
 
 def _may_stand_in(tables: Tables, outer: Sequence[str]) -> bool:
