@@ -18,6 +18,7 @@ from filelock import FileLock
 from redis import Redis, RedisError
 
 from symhive.base import heap
+from symhive.base.allowance import shrink_allowances_to
 from symhive.base.errors import SymhiveError
 from symhive.base.limits import MB
 from symhive.base.settings import Settings
@@ -36,12 +37,14 @@ SAVE_BYTES = 2 * MB  # a larger change is no save, and is indexed at once
 ROUND_SECONDS = 5  # between looks for missing packs and for garbage
 ROUND_SHARE = 0.005  # of a core, which makes the rounds rarer where there are hundreds of repositories
 RETRY_SECONDS = 30
+CACHE_BYTES = 64 * MB  # less than a server has, since most files are read only once here
 
 log = logging.getLogger(__name__)
 
 
 def keep_indexed(settings: Settings) -> None:
     os.nice(NICENESS)
+    shrink_allowances_to(CACHE_BYTES)
     folder, said = IndexFolder(settings), ""
     while True:
         try:

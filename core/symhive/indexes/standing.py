@@ -8,13 +8,13 @@ from symhive.snapshot.symbol import Symbol
 
 # How far each kind stands below a function or a type.
 _KIND_COST = {"constant": 0.2, "module": 0.3, "variable": 0.4, "field": 0.6, "heading": 0.9, "key": 1.0}
-_ECHO_COST = 0.5  # of a prototype or a constructor, which repeat a better answer's name
-# `com/example` is only a package's name.
+_ECHO_COST = 0.5  # of a prototype or a constructor, which only repeat the name of a function or a class
+# Folders of examples and the like. `com/example` is no such folder, but a part of a package's name.
 _EXAMPLE = re.compile(r"(?:^|(?<!/com)(?<!/org)/)_?(?:examples?|samples?|demos?|bench\w*|docs?|scripts?)/")
 
 
 def is_secondary(symbol: Symbol) -> bool:
-    """A test, or generated code."""
+    """Whether it is a test, or generated code."""
     known, key = symbol.file.content.derived(_no_verdicts), (symbol.path, symbol.index)
     if key not in known:
         known[key] = is_test(symbol) or is_generated(symbol.file)

@@ -47,10 +47,11 @@ _terms = _Terms()
 
 
 def terms_in(text: bytes | str) -> str:
-    """Separated by spaces."""
+    """The text's terms, separated by spaces."""
     data = text.encode() if isinstance(text, str) else text
     return " ".join(map(_terms.__getitem__, data.translate(_ONLY_WORDS).split()))
 
 
 def whole_of(word: str) -> str:
+    """The one term that stands for a whole identifier: `getuser` for `getUsers`."""
     return "".join(parts_of(word))

@@ -1,4 +1,8 @@
-"""One segment's full-text index of symbols, in tantivy."""
+"""One segment's full-text index of symbols, in tantivy.
+
+Each symbol is one document. It names its symbol by two numbers, the file's in the segment and the definition's in the
+file, so the index stays valid for every view that uses the segment.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 from tantivy import Document, Index, SchemaBuilder, Searcher
 
+from symhive.base.deadline import checked
 from symhive.indexes.packs import Pack
 from symhive.indexes.segment import Segment
 from symhive.indexes.standing import is_secondary, kind_cost
@@ -17,8 +22,8 @@ from symhive.snapshot.symbol import File, Symbol, fetched
 
 FOLDER = "words"
 MAX_BODY_BYTES = 20_000
-TABLE_SYMBOLS = 1000  # a file with more lists registers or opcodes, which are found by name
-MIN_WRITER_BYTES, MAX_WRITER_BYTES = 15_000_000, 100_000_000  # tantivy takes no less; more spares it merges
+TABLE_SYMBOLS = 1000  # a file with more is a table, of registers say, whose plain rows are found only by name
+MIN_WRITER_BYTES, MAX_WRITER_BYTES = 15_000_000, 100_000_000  # the least that tantivy takes; with more, it merges less
 MAX_OPEN = 128  # on disk. tantivy keeps a thread for each, which watches it for changes
 
 SCHEMA = (
@@ -58,7 +63,7 @@ class Fields(NamedTuple):
 
 
 def _own_source(symbol: Symbol) -> Iterator[bytes]:
-    """Without the doc, and without the members, which answer for themselves."""
+    """The symbol's text without its doc, and without its members, which are documents of their own."""
     found, content = symbol.definition, symbol.file.content
     end = min(found.end, found.start + MAX_BODY_BYTES)
     following = content.definitions[symbol.index + 1 : symbol.index + 2]
@@ -100,7 +105,7 @@ def write(files: Sequence[File], folder: Path | None = None) -> Index:
     index.config_reader("manual")
     size = sum(file.content.size for file in files)
     writer = index.writer(min(max(size, MIN_WRITER_BYTES), MAX_WRITER_BYTES), 1)
-    for number, file in enumerate(fetched(files)):
+    for number, file in enumerate(checked(fetched(files))):
         for document in _documents(file):
             document.add_integer("file", number)
             writer.add_document(document)
@@ -120,5 +125,6 @@ def _documents(file: File) -> Iterator[Document]:
         document.add_integer("index", symbol.index)
         standing = 0.6 if is_secondary(symbol) else 1
         lines = symbol.definition.end_line - symbol.definition.line
+        # Multiplies the text's score, so that the few candidates that are fetched are mostly sizeable source.
         document.add_float("prior", standing * (1 - kind_cost(symbol) / 2) * min(lines + 2, 100) ** 0.1)
         yield document

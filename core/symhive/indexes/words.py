@@ -1,4 +1,9 @@
-"""Proposes the symbols of a view that may answer some words, from the word indexes of all its segments."""
+"""Proposes the symbols of a view that may answer some words, from the word indexes of all its segments.
+
+The goal is the same ranking however the view is cut into segments. A segment may hold files that the view does not use,
+and has its own counts of each term. So the unused files are filtered out of every search and every count, and each
+term is weighed by its rarity in the whole view.
+"""
 
 import heapq
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -35,6 +40,7 @@ class Words:
         awaited = [use.segment for use in missing if use.segment.awaits_pack]
         if sum(each.size for each in awaited) > QUICK_BYTES:
             raise IndexPendingError(awaited)
+        # Nobody else is indexing these, so the question does. It takes on one segment's worth, and leaves the rest.
         sizes = accumulate((use.segment.size for use in missing), initial=0)
         left_out = [use for use, before in zip(missing, sizes, strict=False) if before > SEGMENT_BYTES]
         self._parts = [_Part(use) for use in uses if not any(use is each for each in left_out)]

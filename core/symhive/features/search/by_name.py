@@ -1,4 +1,9 @@
-"""Ranks symbols against a query that is a name, or a part of one."""
+"""Ranks symbols against a query that is a name, or a part of one.
+
+It first finds the matching names in the index, and then the best symbols that have them. The goal of the second step
+is to read few files. So a candidate waits in a heap under the highest score that it could reach, and its file is read
+only when it comes to the top. Reading can only lower a score, so a scored symbol at the top is the best one left.
+"""
 
 import heapq
 import re
@@ -6,6 +11,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple, get_args
 
+from symhive.base.deadline import checked, in_time
 from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking, popularity
 from symhive.features.search.thesaurus import synonyms
@@ -20,18 +26,18 @@ from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
-# The gap below each exact tier is wider than all the other signals together.
+# The score of each way in which a name can match. The other signals together never bridge the gaps below the first two.
 EXACT, RESPELT, PREFIX, WORD, INFIX, TYPO, SYNONYM, ABBREVIATION = 100, 80, 50, 46, 40, 36, 32, 24
 CLOSENESS, POPULARITY, SECONDARY, KIND, SIZE = 12, 2, -8, -6, 1
-MIN_NAMES = 400  # partial matches beyond so many are longer than these, and are not ranked
-MAX_SCANNED = 5_000_000  # characters of names, once the name itself has been found
+MIN_NAMES = 400  # once so many partial matches are found, longer names are not looked at
+MAX_SCANNED = 5_000_000  # characters of names that are searched for partial matches, if there is an exact one
 MIN_LOOSE_LENGTH = 3
 _SEPARATORS = re.compile(r"::|->|[.\\/]|(?<=\w)[#:](?=\w)")
 _SUFFIX = re.compile(rf"(?<=\w)(?:\(\)|#(?:{'|'.join(get_args(Kind))})(?:~\d+)?)$")
 
 
 class _Candidate(NamedTuple):
-    """A name in a file. Its symbols can only score lower, so most files are never decoded."""
+    """A name in a file, or one scored symbol of that name. `cost` is the negated score, so the best comes first."""
 
     cost: float
     path: str
@@ -75,7 +81,7 @@ def _components(view: View, query: str, scope: Filters, exactly: bool) -> list[H
 
 
 def _split(view: View, query: str) -> tuple[list[str], str]:
-    """`pkg.Class.method` is a name and what stands around it, unless all of it is a name."""
+    """Splits `pkg.Class.method` into its outer parts and its name, unless a symbol has all of it as its name."""
     if view.defining[query] or " " in query:
         return [], query
     ways = readings(query)
@@ -90,10 +96,10 @@ def readings(query: str) -> list[tuple[list[str], str]]:
 
 
 def _containing(names: Names, query: str, limit: int, patience: float) -> tuple[dict[str, float], bool]:
-    """With whether longer names were left unread."""
+    """The score of each name that contains the query, and whether longer names were left unread."""
     folded = fold(query)
     found: dict[str, float] = {}
-    for shelf in names.shelves(len(folded)):
+    for shelf in checked(names.shelves(len(folded))):
         if len(found) > limit or patience < 0:
             return found, True
         found |= {name: _containment(query, folded, name) for name in shelf.holding(folded)}
@@ -116,7 +122,7 @@ def _resembling(names: Names, query: str, limit: int) -> dict[str, float]:
 
 
 def rewordings(query: str) -> Iterator[str]:
-    """`remove_user` as `deleteuser`, `removeaccount` and so on."""
+    """The query with one part replaced by a synonym: `deleteuser` and `removeaccount` for `remove_user`."""
     parts = split_name(query)
     for at, part in enumerate(parts):
         for other in synonyms(whole_of(part)):
@@ -148,7 +154,7 @@ def _best(
         candidates = [each for name in waiting for each in _in_files(view, name, matches[name], scope)]
         files = fetched(view.files[each.path] for each in candidates)
         ready = (each for each, _ in zip(candidates, files, strict=True))
-        waiting, heap = [], sorted(scored for each in ready for scored in _scored(view, each, outer, scope))
+        waiting, heap = [], sorted(scored for each in in_time(ready) for scored in _scored(view, each, outer, scope))
     while (waiting or heap) and len(hits) < wanted:
         if waiting and (not heap or matches[waiting[-1]] + POPULARITY + SIZE >= -heap[0].cost):
             name = waiting.pop()

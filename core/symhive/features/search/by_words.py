@@ -1,10 +1,14 @@
-"""Ranks symbols against plain words, as a weighted sum of signals."""
+"""Ranks symbols against plain words.
+
+The word index proposes candidates by their text alone. Each is then read, and scored as a weighted sum of signals.
+"""
 
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from math import fsum, log
 
+from symhive.base.deadline import checked
 from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking, popularity
 from symhive.features.search.question import Question
@@ -20,25 +24,25 @@ from symhive.snapshot.view import View
 
 CANDIDATES = 150
 WEIGHTS = {
-    "text": 3.5,  # field-weighted BM25, against the best candidate's
-    "strength": 0.3,  # the same, in its own right
+    "text": 3.5,  # how well its text matches (BM25 with weighted fields), as a share of the best candidate's
+    "strength": 0.3,  # the same, not compared with any other's
     "coverage": 4.0,  # the share of the question that the symbol holds
-    "phrase": 0.5,  # neighbours in the question that are neighbours in the symbol
+    "phrase": 0.5,  # words that stand side by side both in the question and in the symbol
     "name": 0.5,  # the share of its name that the question holds
-    "title": 3.3,  # the share of the question that its name, class and path hold, given much of its name
+    "title": 3.3,  # its name, class and path hold much of the question, and the question holds much of its name
     "named": 0.4,  # the question spells its name: more if that is rare, or written as code
     "owner": 1.5,  # the question spells its class
     "path": 1.4,  # the question names its file
-    "file": 0.8,  # the best text in its file
+    "file": 0.8,  # the best `text` of any candidate in its file
     "size": 0.6,  # more happens in a longer function
-    "graph": 1.0,
-    "kind": -5.0,
-    "origin": -4.5,  # tests and generated code, and by half examples
+    "graph": 1.0,  # many files call its name
+    "kind": -5.0,  # it is not a function
+    "origin": -4.5,  # it is a test or generated code; an example counts half
 }
 FIELD_WEIGHTS = (2.1, 2.1, 1.4, 0.7, 1.0)  # name, owner, path, doc, body
-USUAL_DOC, USUAL_BODY = 30, 100  # in terms; fixed, so that one file's change moves no other's score
+USUAL_DOC, USUAL_BODY = 30, 100  # typical lengths in terms, fixed so that a save changes no other file's scores
 TELLING_RARITY = 5  # of a term that one symbol in 150 has
-TYPE_COST = 0.4  # its methods hold the behaviour that was asked about
+TYPE_COST = 0.4  # a type ranks below functions, since the behaviour that was asked about is in its methods
 _ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "exampl", "benchmark"})
 
 
@@ -52,7 +56,7 @@ def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking
     )
     list(fetched({each.file for each in symbols}))
     reader = _Reader(view, question, rarities)
-    found = {symbol: reader.signals(symbol) for symbol in symbols}
+    found = {symbol: reader.signals(symbol) for symbol in checked(symbols)}
     _compare(found)
     hits = [
         Hit(symbol, {name: WEIGHTS[name] * value for name, value in signals.items()})
@@ -67,7 +71,7 @@ class _Reader:
 
     def __init__(self, view: View, question: Question, rarities: Mapping[str, float]) -> None:
         self._view, self._question = view, question
-        # A telling term counts about 1, and a rarer one not much more: it is often incidental.
+        # A fairly rare term counts about 1. A rarer one counts little more, since it is often there by chance.
         self._rarities = {term: (rarity / TELLING_RARITY) ** 0.7 for term, rarity in rarities.items()}
         self._weights = {term: weight * self._rarities.get(term, 0) for term, weight in question.weights().items()}
         self._asked = {term: self._weights[term] for term, weight in question.terms.items() if weight == 1}
@@ -120,7 +124,7 @@ def _other_kind_cost(symbol: Symbol) -> float:
 
 
 def _compare(found: Mapping[Symbol, dict[str, float]]) -> None:
-    """Adds the signals that set a candidate against the others."""
+    """Adds the signals that compare a candidate with the others."""
     best = max((signals["strength"] for signals in found.values()), default=0) or 1
     by_file: dict[str, float] = defaultdict(float)
     for symbol, signals in found.items():
@@ -131,7 +135,7 @@ def _compare(found: Mapping[Symbol, dict[str, float]]) -> None:
 
 
 def _with_confidence(hits: list[Hit], answerable: float) -> Iterator[Hit]:
-    """It falls with the distance from the best, and with the share of the question that is left unmatched."""
+    """Confidence falls with a hit's distance from the best, and with the share of the question that it lacks."""
     level = 1.0
     for hit in hits:
         coverage = answerable * hit.signals["coverage"] / WEIGHTS["coverage"]

@@ -36,7 +36,7 @@ MAX_GLOBS = 200
 
 @dataclass(frozen=True)
 class Filters:
-    """Whatever is empty allows everything."""
+    """A filter that is empty allows everything."""
 
     kinds: frozenset[str] = frozenset()
     languages: frozenset[str] = frozenset()

@@ -28,6 +28,6 @@ class Ranking(NamedTuple):
 
 
 def popularity(view: View, name: str) -> float:
-    """From 0 to 1, by the files that call or extend the name, shared among those that define it."""
+    """From 0 to 1: how many files call or extend the name, for each file that defines it."""
     users = (len(view.calling[name]) + len(view.extending[name])) / max(len(view.defining[name]), 1)
     return min(log1p(users) / log1p(MANY_CALLERS), 1)

@@ -12,8 +12,9 @@ from symhive.indexes.shelves import fold, letters_in_order
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.view import View
 
+# The score of each way in which a path can match, from all of it down to its letters in order.
 WHOLE, TAIL, STEM, PREFIX, IN_NAME, IN_PATH, TYPO, LOOSE = 1, 0.9, 0.8, 0.65, 0.55, 0.45, 0.3, 0.2
-_DEPTH_COST, _TEST_COST = 0.0002, 0.04  # the first is for each character; neither reaches the next tier
+_DEPTH_COST, _TEST_COST = 0.0002, 0.04  # for each character, and for a test; too small to cross a tier
 
 
 def match_paths(view: View, query: str) -> dict[str, float]:

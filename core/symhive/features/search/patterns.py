@@ -25,7 +25,7 @@ _ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]", re.DOTA
 class TextPattern(NamedTuple):
     find: Finder
     needs: Needs
-    ignore_case: bool = False  # in any part of it
+    ignore_case: bool = False  # true if any part of the pattern ignores case
     sees_line_ends: bool = False
     spans_lines: bool = False
 
@@ -34,7 +34,7 @@ class TextPattern(NamedTuple):
         return text.replace(b"\r\n", b"\n") if self.sees_line_ends and b"\r" in text else text
 
     def offsets(self, text: bytes) -> list[int]:
-        """The first match of each line."""
+        """The offset of the first match in each line that has one."""
         found, at, find = [], 0, self.find
         while at < len(text) and (at := find(text, at)) >= 0:
             if at < len(text) or not text.endswith(b"\n"):
@@ -96,7 +96,11 @@ def _widened(found: re.Match[str]) -> str:
 
 
 def _regex_needs(pattern: str) -> Needs:
-    """Read with Python's parser, since RE2 shows no tree. Where the two could differ, nothing is needed."""
+    """The texts that a file must hold to match, so that the index can rule out the others.
+
+    RE2 does not show its parse tree, so Python's parser reads the pattern. Where the two could read it differently,
+    nothing is asked for, and every file is searched.
+    """
     if "[:" not in pattern and "[[" not in pattern:
         with suppress(re.error, RecursionError, OverflowError):
             return _needs(_parser.parse(pattern))

@@ -13,12 +13,12 @@ _FILLER = """
     and or but not no if when while where which what who why how do does did should would could can will we i
     you our my so than then there into about also only now just more instead via s t don doesn
 """
-# These tell what is done to code, more often than what the code does.
+# In a task these words mostly describe the work ("fix", "add"), not the code that it concerns.
 _GENERIC = """
     fix add support use make allow handle bug issue improve avoid ensure implement correct properly update
     change remove prevent code function method logic
 """
-# Quoted, called, dotted, or spelt as no English word is.
+# A word that is written as code: quoted, called, dotted, in snake_case or in camelCase.
 _CODE = re.compile(r"[`'\"@.#:](\w+)|\b(\w++)(?=\(|\.\w|::)|\b(\w*?(?:_|[a-z][A-Z])\w*)")
 _filler = frozenset(_FILLER.split())
 _generic = frozenset(map(whole_of, _GENERIC.split()))
@@ -39,7 +39,7 @@ class Question:
         self.pairs = list(dict.fromkeys(pairwise(parts_of(telling)[:MAX_TERMS])))
 
     def weights(self) -> dict[str, float]:
-        """Every term that counts for a text, those that only might have been meant included."""
+        """The weight of each term: those that were asked for, their synonyms, and neighbours joined into one."""
         related = {
             whole_of(other): SYNONYM_WEIGHT * weight for term, weight in self.terms.items() for other in synonyms(term)
         }

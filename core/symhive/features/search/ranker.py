@@ -1,4 +1,4 @@
-"""The one ranker. A name is matched as a name and anything else as words; an exact name is always first."""
+"""Decides whether a query is a route, a name or plain words, and ranks symbols to suit. An exact name comes first."""
 
 import re
 
@@ -26,7 +26,7 @@ def rank(view: View, query: str, scope: Filters, wanted: int, is_task: bool = Fa
     named = Ranking([], 0)
     if len(query) <= MAX_NAME_LENGTH:
         named = rank_by_name(view, query, scope, wanted, exactly=not is_name)
-    # The text index is built only for what reads as words.
+    # A query that looks like code and names a symbol needs no search by words.
     is_prose = reads_as_words(query)
     if (is_name and (named.hits or not is_prose)) or (named.hits and not is_task and not is_prose):
         return named

@@ -32,7 +32,7 @@ def _traits(symbol: Symbol) -> dict[str, set[object]]:
     return {
         "name": set(terms_in(symbol.name).split()),
         "signature": set(terms_in(symbol.signature.replace(symbol.name, "", 1)).split()),
-        "body": {*body, *pairwise(body)},  # pairs stand for its order
+        "body": {*body, *pairwise(body)},  # pairs of terms, so that their order counts too
     }
 
 

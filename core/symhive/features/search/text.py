@@ -1,8 +1,13 @@
-"""Finds lines. Every match is counted, and only those that will be shown are located."""
+"""Finds the lines that match a pattern.
+
+The text index narrows the search to the files that may match, and those are read. Every match is counted, but line
+numbers are worked out only for those that will be shown. When the question's time is up, the files left are not read.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from symhive.base.deadline import in_time
 from symhive.base.text import BOM
 from symhive.features.search.filters import Filters
 from symhive.features.search.patterns import TextPattern
@@ -28,7 +33,7 @@ def find_lines(view: View, pattern: TextPattern, scope: Filters, skip: int, limi
 def lines_in(files: list[File], pattern: TextPattern, skip: int, limit: int) -> tuple[list[MatchPlace], int]:
     places: list[MatchPlace] = []
     total = 0
-    for file, written in texts_of(files):
+    for file, written in in_time(texts_of(files)):
         text = pattern.text_of(written.removeprefix(BOM))
         offsets = pattern.offsets(text)
         if offsets and len(places) < limit:
@@ -38,7 +43,7 @@ def lines_in(files: list[File], pattern: TextPattern, skip: int, limit: int) -> 
 
 
 def files_holding(view: View, needs: Needs, scope: Filters, ignore_case: bool = False) -> list[File]:
-    """Source, then tests, then what is no code."""
+    """The files that may match: source first, then tests, then files that are not code."""
     files = filter(scope.has_file, cover_of(view).holding(needs, ignore_case))
     return sorted(files, key=lambda file: (not language_in(file).is_code, is_test_path(file.path), file.path))
 

@@ -17,7 +17,7 @@ def length_norm(relative_length: float) -> float:
 
 
 def saturated(frequency: float) -> float:
-    """From 0 to 1: each further mention says less."""
+    """A term's frequency as a score from 0 to 1, in which each further mention adds less."""
     return frequency / (frequency + SATURATION)
 
 

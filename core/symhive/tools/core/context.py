@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from symhive.base.errors import NotFoundError
+from symhive.base.deadline import in_time
+from symhive.base.errors import NotFoundError, UnavailableError
 from symhive.base.text import decode
 from symhive.features.lookup import relative_path
 from symhive.features.search.filters import Filters
@@ -31,10 +32,10 @@ Reason = Literal["match", "dependency", "nearby", "central"]
 
 DEFAULT_TOKENS = 4000
 TOKENS_PER_HIT = 80  # less than most symbols take, so that enough of them are ranked
-FULL = 0.995
-ROUNDING = 0.001  # of the budget: a long answer is measured in parts
+FULL = 0.995  # of the budget
+ROUNDING = 0.001  # of the budget, kept free because the parts of an answer are measured apart
 LEFT_OUT = "{} weaker matches left out; raise budget_tokens."
-LEAST_MISSES, MAX_MISSES = 20, 2000  # symbols in a row that did not fit
+LEAST_MISSES, MAX_MISSES = 20, 2000  # how many symbols in a row may fail to fit before it gives up
 FOLLOWED, DEPENDENCIES = 3, 6  # how many matches have their dependencies added, and how many each
 # The most of the budget that one symbol takes. The best match may take it all.
 SHARE: dict[Reason, float] = {"match": 0.35, "dependency": 0.1, "nearby": 0.2, "central": 0.1}
@@ -131,7 +132,7 @@ def get_context(
     hits, total, notes = _ranked(view, focus, scope, budget // TOKENS_PER_HIT + 10) if focus.strip() else Ranking([], 0)
     matches = [hit.symbol for hit in hits]
     packer = _Packer(budget - sum(map(estimate_tokens, [LEFT_OUT.format(total) * (total > 1), *notes])))
-    for symbol, reason in _by_relevance(view, matches, include_deps):
+    for symbol, reason in in_time(_by_relevance(view, matches, include_deps)):
         if scope.has_kind(symbol.kind) or (include_deps and reason == "dependency"):
             packer.add(symbol, reason)
         if packer.is_full:
@@ -156,7 +157,7 @@ def _ranked(view: View, focus: str, scope: Filters, wanted: int) -> Ranking:
 
 
 def _by_relevance(view: View, matches: list[Symbol], include_deps: bool) -> Iterator[tuple[Symbol, Reason]]:
-    """Lazy, so that the graph is consulted only while there is room."""
+    """The matches, what they use, their neighbours, and then central code. Each is looked up only if there is room."""
 
     def dependencies(symbol: Symbol) -> Iterator[tuple[Symbol, Reason]]:
         used = sorted(used_by(view.derived(Graph), symbol), key=kind_cost)
@@ -171,6 +172,9 @@ def _by_relevance(view: View, matches: list[Symbol], include_deps: bool) -> Iter
     for file in dict.fromkeys(symbol.file for symbol in matches):
         yield from ((each, "nearby") for each in file.symbols())
     importance = Importance(view)
-    for part in (slice(2), slice(2, None)):
+    if importance.notes and not matches:
+        raise UnavailableError("The repository is still being ranked. Pass a focus, or ask again later.")
+    # Two symbols of every file come before the third of any.
+    for part in () if importance.notes else (slice(2), slice(2, None)):
         for file in importance.files:
             yield from ((each, "central") for each in importance.symbols_of(file)[part])

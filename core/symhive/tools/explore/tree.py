@@ -16,6 +16,7 @@ from symhive.model.shard import NO_PARENT, TYPE_KINDS
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.content import Content
 from symhive.snapshot.prose import prose_of
+from symhive.snapshot.symbol import fetched
 from symhive.snapshot.view import View
 from symhive.tools.registry import tool
 
@@ -103,6 +104,8 @@ def get_file_tree(
     above = folder.count("/") + bool(folder)
     depth = above + max_depth if max_depth else _deepest_fit(paths, above + 1, page.max_results)
     entries = list(_entries(paths, depth).items())
-    rows = [_row(view, path, files) for path, files in page.cut(entries)]
+    shown = page.cut(entries)
+    list(fetched(file for path, _ in shown if (file := view.files.get(path)) and file.content.language))
+    rows = [_row(view, path, files) for path, files in shown]
     notes = ["Open a folder with path_prefix."] if any(row.files for row in rows) else []
     return Tree(files=rows, total=len(entries), notes=notes)
