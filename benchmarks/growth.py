@@ -20,11 +20,11 @@ from pathlib import Path
 import psutil
 
 from benchmarks.responsive import await_quiet, own_processes
-from benchmarks.shapes import SHAPES
 from benchmarks.tools import UNTIMED, arguments_for, sampled
 from symhive.tools.registry import all_tools
 from tests.support.git import commit
 from tests.support.service import Refused, running_service, write_files
+from tests.support.shapes import SHAPES
 
 FACTOR, ALLOWED = 10, 15
 NOISE_MS = 20  # CPU time is counted in steps of 10 ms, so a smaller figure counts as this

@@ -198,6 +198,12 @@ def time_is_up() -> bool:
     return True
 
 
+def was_cut_short() -> bool:
+    """Whether some loop of this question has stopped early, so that what rests on it is partial."""
+    question = _current.get()
+    return question is not None and question.was_cut_short
+
+
 def in_time(items: Iterable[T]) -> Iterator[T]:
     """The items, until the time is up."""
     for item in items:

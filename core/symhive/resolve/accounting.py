@@ -9,6 +9,7 @@ resolver does not know, or a limit that it reaches, costs precision but never hi
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from symhive.base.deadline import checked
@@ -82,19 +83,22 @@ class Ledger:
         scope = self._scope(_Spelling(gone.name, None), gone)
         return self._tallies([scope], None)[scope].doubtful
 
-    def written(self, symbol: Symbol, calls_only: bool = False) -> list[Reference]:
-        """Where the code that can call the symbol means it, or has its name with no known meaning."""
-        found: list[Reference] | None = self._kept.entries.get(key := ("written", symbol, calls_only))
+    def written(self, *symbols: Symbol, calls_only: bool = False) -> list[Reference]:
+        """Where code that can call the symbols means one of them, or has its name with no known meaning."""
+        found: list[Reference] | None = self._kept.entries.get(key := ("written", symbols, calls_only))
         if found is None:
-            same = self._resolver.binder.same_as(symbol)
-            searches = [self._resolved(self._scope(each, symbol), calls_only) for each in self._spellings(symbol)]
-            found = in_order(
-                each.towards(symbol)
-                for listed in self._findings.of(searches)
-                for each in listed
-                if (each.usage == "call" or not calls_only)
-                and (not same.isdisjoint(each.targets) if each.targets else each.name == symbol.name)
-            )
+            meant = {part: symbol for symbol in symbols for part in self._resolver.binder.same_as(symbol)}
+            names, order = {each.name for each in symbols}, {each: number for number, each in enumerate(symbols)}
+            scopes = dict.fromkeys(self._scope(each, symbol) for symbol in symbols for each in self._spellings(symbol))
+            kept = []
+            for each in chain.from_iterable(self._findings.of([self._resolved(scope, calls_only) for scope in scopes])):
+                if each.usage != "call" and calls_only:
+                    continue
+                if ours := [meant[target] for target in each.targets if target in meant]:
+                    kept.append(each.towards(max(ours, key=order.__getitem__)))
+                elif not each.targets and each.name in names:
+                    kept.append(each)
+            found = in_order(kept)
             self._kept.keep(key, found, _size_of(len(found)))
         return found
 

@@ -12,14 +12,14 @@ findings are never met again. And a finding points into other files only through
 number of a definition. An edit that keeps the interface keeps those numbers, so only the file has to be swapped.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import structs
 
 from symhive.base.allowance import Allowance, Cache
-from symhive.base.deadline import checked, checkpoint, time_is_up
+from symhive.base.deadline import checked, checkpoint, in_time, time_is_up
 from symhive.resolve.interface import keeps_interfaces
 from symhive.resolve.limits import FINDINGS_BYTES
 from symhive.resolve.project import Project
@@ -27,6 +27,8 @@ from symhive.resolve.reference import Dependency, Leftover, Receiver, Reference
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import Change, View
 
+T = TypeVar("T")
+Q = TypeVar("Q", bound=Hashable)
 Found = TypeVar("Found", bound=Reference | Leftover | Receiver | Dependency)
 
 # Measured averages, with the keys, names and tuples that go with each.
@@ -92,6 +94,26 @@ class Findings:
             self._current([each for file in files for each in found.get((file, question), ())])
             for files, question, _ in searches
         ]
+
+    def figures(self, asked: Mapping[File, Sequence[Q]], topic: str, find: Callable[[File, Q], T]) -> Iterator[T]:
+        """What `find` gives for each file and each of its questions, in no order, until the time is up.
+
+        This is for a few figures that are worked out from many findings. They may name a definition by its path and
+        number, but must not hold a `Symbol` or a `File`.
+        """
+        missing: dict[File, list[Q]] = {}
+        for file, questions in checked(asked.items()):
+            for question in questions:
+                kept: Any = self._cache.entries.get((file, topic, question))
+                if kept is None:
+                    missing.setdefault(file, []).append(question)
+                else:
+                    yield kept
+        waiting = ((file, question) for file in fetched(missing) for question in missing[file])
+        for file, question in in_time(waiting):
+            found = find(file, question)
+            self._cache.keep((file, topic, question), found, 2 * _BYTES_PER_ENTRY)
+            yield found
 
     def in_file(self, file: File, question: Hashable, find: Callable[[File], Iterable[Found]]) -> list[Found]:
         found = self._cache.entries.get((file, question))

@@ -1,5 +1,10 @@
 """The questions that tools ask of the resolver: `view.derived(Graph)`."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
 from symhive.base.deadline import checked
 from symhive.resolve.account import Account
 from symhive.resolve.accounting import Ledger
@@ -15,6 +20,13 @@ from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 all_rules()  # loaded with the resolver, so that no question waits for them
+
+
+class CallCount(NamedTuple):
+    path: str  # of the definition that is called
+    number: int
+    calls: int
+    callers: int
 
 
 class Graph:
@@ -37,6 +49,10 @@ class Graph:
         """
         return self.ledger.account(symbol, in_time)
 
+    def accounts(self, symbols: Sequence[Symbol], skipped: set[str] | None = None) -> list[Account]:
+        """Quicker than asking for each. With `skipped`, the files for which no time is left are noted there."""
+        return self.ledger.accounts(symbols, skipped)
+
     def unbound_uses(self, symbol: Symbol) -> list[Leftover]:
         """The uses of its name that bind to no definition. It may be a symbol of an earlier view."""
         return self.ledger.unbound(symbol)
@@ -55,6 +71,27 @@ class Graph:
     def references_to(self, symbol: Symbol) -> list[Reference]:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
         return self.ledger.written(symbol)
+
+    def references_to_any(self, symbols: Sequence[Symbol]) -> list[Reference]:
+        return self.ledger.written(*symbols)
+
+    def call_counts(self, calls: Mapping[File, Mapping[str, Sequence[int]]]) -> Iterator[CallCount]:
+        """How often each definition is called in each file, until the time is up.
+
+        `calls` has, for each file and name, where all its calls of that name start.
+        """
+
+        def count(file: File, name: str) -> list[CallCount]:
+            syntax, callers = syntax_of(file), defaultdict(list)
+            for start in checked(calls[file][name]):
+                call = self.resolver.binder.call(file, syntax.calls[start])
+                for target in call.targets if call else ():
+                    if target.name == name:
+                        callers[target].append(file.content.definition_at(start))
+            return [CallCount(each.path, each.index, len(found), len(set(found))) for each, found in callers.items()]
+
+        asked = {file: list(names) for file, names in calls.items()}
+        return chain.from_iterable(self._findings.figures(asked, "call counts", count))
 
     def calls_in(self, place: File | Symbol) -> list[Reference]:
         """The calls that may be to this repository's code, those of nested definitions included."""

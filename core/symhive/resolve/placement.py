@@ -63,6 +63,13 @@ def added_to(file: File, owners: Iterable[str], name: str | None = None) -> list
     return [Symbol(file, index) for index in sorted(index for owner in owners for index in by_owner.get(owner, ()))]
 
 
+def namesakes_beside(symbol: Symbol) -> list[Symbol]:
+    """The definitions of its name in its file that have its parent and its owner, itself included."""
+    definition = symbol.definition
+    found = symbol.file.content.derived(_Placement).named(definition.name)[definition.owner or definition.parent]
+    return [each for index in found if (each := Symbol(symbol.file, index)).definition.parent == definition.parent]
+
+
 def companions_of(holder: Symbol) -> list[Symbol]:
     """Nested objects whose members are read from the class."""
     return [

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from symhive.base.deadline import in_time, time_is_up
+from symhive.base.deadline import in_time, was_cut_short
 from symhive.features.analysis.scan import PerFile, kept_with_view
 from symhive.features.analysis.unnamed_use import UnnamedUses, has_special_name
 from symhive.model.shard import TYPE_KINDS, Definition
@@ -98,7 +98,7 @@ def unused_in(view: View) -> list[Unused]:
             symbol = Symbol(file, index)
             if not (has_namesakes and _is_used_by_name(graph, symbol)) and not unnamed_uses.include(symbol):
                 found.append(_unused(symbol, is_library))
-        if time_is_up():
+        if was_cut_short():
             break
     dead = {each.symbol for each in found}
     kept = [each for each in found if each.symbol.parent not in dead]
@@ -112,7 +112,7 @@ def _suspects(view: View) -> dict[File, list[tuple[int, bool]]]:
     for file, survey in _surveys.of(files):
         candidates[file] = [each for each in survey.candidates if each.is_distinct or not each.is_named_in_file]
         computed.add(survey)
-    if time_is_up():
+    if was_cut_short():
         return {}
     wanted = {each.word.encode() for in_file in candidates.values() for each in in_file}
     naming = Counter(word for _, survey in _surveys.of(files) for word in wanted.intersection(survey.words.split()))

@@ -6,20 +6,20 @@ to rank. They are taken in rounds, and each round goes through the files in orde
 round and not once for each name in it.
 """
 
-import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from msgspec import Struct
 
-from symhive.base.deadline import in_time, time_is_up
+from symhive.base.deadline import was_cut_short
 from symhive.features.analysis.scan import PerFile, code_files, kept_with_view
 from symhive.features.search.filters import Filters
 from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
 from symhive.snapshot.origin import is_test, is_test_path
-from symhive.snapshot.symbol import File, Symbol, fetched
+from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 ROUND_GROWTH = 2  # each round takes this many times as many names as the one before
@@ -64,7 +64,7 @@ def hotspots_in(view: View, wanted: int, kind: str, file_pattern: str, with_test
     waiting = iter(sorted(written, key=lambda name: (-written[name], name)))
     leaders: list[Hotspot] = []
     size = wanted
-    while not time_is_up():
+    while not was_cut_short():
         fewest_calls = leaders[-1].calls if len(leaders) == wanted else 0
         names: set[str] = set()
         for name in waiting:
@@ -76,37 +76,33 @@ def hotspots_in(view: View, wanted: int, kind: str, file_pattern: str, with_test
                 break
         if not names:
             break
-        leaders += [
-            each
-            for each in _counted(view, files, names)
-            if scope.has_file(each.symbol.file)
-            and scope.has_kind(each.symbol.kind)
-            and (with_tests or not is_test(each.symbol))
-        ]
-        leaders = heapq.nsmallest(wanted, leaders, key=lambda each: (-each.calls, each.symbol.path, each.symbol.index))
+        # The most called first, since telling a definition's kind decodes its file.
+        ranked = sorted(leaders + _counted(view, files, names), key=_rank)
+        leaders = list(islice((each for each in ranked if _is_wanted(each.symbol, scope, with_tests)), wanted))
         size *= ROUND_GROWTH
     return leaders
 
 
+def _rank(hotspot: Hotspot) -> tuple[int, str, int]:
+    return -hotspot.calls, hotspot.symbol.path, hotspot.symbol.index
+
+
+def _is_wanted(symbol: Symbol, scope: Filters, with_tests: bool) -> bool:
+    return scope.has_file(symbol.file) and scope.has_kind(symbol.kind) and (with_tests or not is_test(symbol))
+
+
 def _counted(view: View, files: list[File], names: set[str]) -> list[Hotspot]:
     """Every definition with one of these names that is called in these files."""
-    meanings = view.derived(Graph).meanings
-    sites = {
-        file: named
-        for file, calls in _calls.of(files)
-        if (named := [(name, starts) for name, starts in calls.by_name(view) if name in names])
-    }
+    sites: dict[File, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for file, calls in _calls.of(files):
+        for name, starts in calls.by_name(view):
+            if name in names:
+                sites[file][name] += starts
     found: dict[Symbol, Hotspot] = {}
-    for file in in_time(fetched(sites)):
-        syntax, callers = syntax_of(file), defaultdict(list)
-        for name, start in in_time((name, start) for name, starts in sites[file] for start in starts):
-            call = meanings.reference_of_call(file, syntax.calls[start])
-            for target in call.targets if call else ():
-                if target.name == name:
-                    callers[target].append(file.content.definition_at(start))
-        for target, in_file in callers.items():
-            hotspot = found.setdefault(target, Hotspot(target))
-            hotspot.calls += len(in_file)
-            hotspot.callers += len(set(in_file))
-            hotspot.files += 1
+    for count in view.derived(Graph).call_counts(sites):
+        symbol = Symbol(view.files[count.path], count.number)
+        hotspot = found.setdefault(symbol, Hotspot(symbol))
+        hotspot.calls += count.calls
+        hotspot.callers += count.callers
+        hotspot.files += 1
     return list(found.values())

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.msgpack import Decoder
 
-from symhive.base.deadline import checked, in_time, time_is_up
+from symhive.base.deadline import checked, in_time, was_cut_short
 from symhive.base.text import decompress
 from symhive.features.search.filters import Filters
 from symhive.model.shard import pack
@@ -67,7 +67,7 @@ def kept_with_view(analysis: Callable[[View, *Arguments], T]) -> Callable[[View,
         result: T | None = kept.get(key)
         if result is None:
             result = analysis(view, *arguments)
-            if not time_is_up():
+            if not was_cut_short():
                 if len(kept) >= MAX_KEPT_RESULTS:
                     kept.clear()
                 kept[key] = result

@@ -1,25 +1,34 @@
 """A symbol's family: the definitions that must be renamed together, such as a method and its overrides."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from symhive.base.deadline import checked
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.edit_rules import edit_rules
 from symhive.resolve.files import files_of, header_of, language_in, scopes_of
 from symhive.resolve.graph import Graph
+from symhive.resolve.placement import added_to, namesakes_beside
 from symhive.resolve.values import Foreign, Instance, Want, symbols_of
 from symhive.snapshot.origin import is_generated
-from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.symbol import Symbol, fetched
 
 _ONE_VALUE = re.compile(rb"""\w: *(?:["'][^"']*["']|\d+|true|false|[A-Z]\w*\.[A-Z]\w*)[;,]?\Z""")
 
 
 def family_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
-    family = [symbol]
-    for member in family:
-        relatives = dict.fromkeys(_relatives(graph, member))
-        family += [each for each in relatives if each.name == symbol.name and each not in family]
+    family, known = [symbol], {symbol}
+    files = files_of(graph.view, graph.view.defining[symbol.name], language_in(symbol.file).kin)
+    namesakes = [each for file in fetched(files) for each in file.named(symbol.name)]
+    required = dict.fromkeys(each for each in namesakes if _is_required_by_shape(graph, each))
+    for member in checked(family):
+        # Of two members that match by shape, one is required by an interface.
+        matched = _matched_by_shape(graph, member, namesakes if member in required else required)
+        for each in _relatives(graph, member, matched):
+            if each.name == symbol.name and each not in known:
+                known.add(each)
+                family.append(each)
     return family
 
 
@@ -38,12 +47,12 @@ def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
     return list(dict.fromkeys(below + above + satisfied))
 
 
-def _relatives(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
+def _relatives(graph: Graph, symbol: Symbol, matched_by_shape: Iterable[Symbol]) -> Iterator[Symbol]:
     yield from graph.meanings.same_as(symbol)
     yield from graph.hierarchy.overridden(symbol)
     yield from graph.hierarchy.overriders(symbol)
     yield from _named_after_type(graph, symbol)
-    yield from _matched_by_shape(graph, symbol)
+    yield from matched_by_shape
     yield from _tags_of_one_union(graph, symbol)
     language, members = language_in(symbol.file), graph.members
     if not language.calling.overloads:
@@ -64,23 +73,30 @@ def is_shape(graph: Graph, holder: Symbol) -> bool:
     return any(isinstance(base, Foreign) and base.name in shape_bases for base in bases)
 
 
-def _matched_by_shape(graph: Graph, member: Symbol) -> Iterator[Symbol]:
+def _is_required_by_shape(graph: Graph, member: Symbol) -> bool:
+    if (holder := member.parent) is None:
+        return False
+    return (
+        holder.kind == "interface" if language_in(member.file).typing.structural_interfaces else is_shape(graph, holder)
+    )
+
+
+def _matched_by_shape(graph: Graph, member: Symbol, namesakes: Iterable[Symbol]) -> Iterator[Symbol]:
     """Members that implement each other without saying so. That takes a class with all of an interface's members."""
 
     def fills(method: Symbol, wanted: Symbol) -> bool:
+        if method.kind != "method" or wanted.parent is None or not _is_required_by_shape(graph, wanted):
+            return False
         if language_in(wanted.file).typing.structural_interfaces:  # itself, or through a type that embeds it
-            is_required = wanted.parent is not None and wanted.parent.kind == "interface"
-            return is_required and method.kind == "method" and wanted.parent in related_types(graph, method)
-        if method.kind != "method" or not (method.parent and wanted.parent and is_shape(graph, wanted.parent)):
+            return wanted.parent in related_types(graph, method)
+        if method.parent is None:
             return False
         if is_generated(method.file) or is_generated(wanted.file):  # a vendored library keeps its names
             return False
         names, offering = {each.name for each in wanted.parent.children}, Instance(method.parent)
         return len(names) > 1 and all(graph.members.ours(offering, name, Want.VALUE) for name in names)
 
-    kin = language_in(member.file).kin
-    for file in files_of(graph.view, graph.view.defining[member.name], kin):
-        yield from (each for each in file.named(member.name) if fills(each, member) or fills(member, each))
+    return (each for each in namesakes if fills(each, member) or fills(member, each))
 
 
 def _tags_of_one_union(graph: Graph, field: Symbol) -> Iterator[Symbol]:
@@ -106,15 +122,15 @@ def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     """Namesakes that are one thing: a getter's setter, a version in an `else` or for another platform, and so on."""
     scopes, definition = scopes_of(symbol.file), symbol.definition
     fields_apart = language_in(symbol.file).scoping.fields_apart
-    for each in (each for each in symbol.file.named(symbol.name) if each.kind == symbol.kind or not fields_apart):
-        is_beside = (each.definition.parent, each.definition.owner) == (definition.parent, definition.owner)
+    for each in (each for each in namesakes_beside(symbol) if each.kind == symbol.kind or not fields_apart):
         is_member = symbol.parent is not None and symbol.parent.kind not in CALLABLE_KINDS
         is_loose = symbol.kind == "method" and not is_member  # of an object literal with no name
-        if is_beside and not is_loose and scopes.around(each.index) is scopes.around(symbol.index):
+        if not is_loose and scopes.around(each.index) is scopes.around(symbol.index):
             yield each
     if package_files := language_in(symbol.file).importing.package_files:
         for path in package_files(symbol.path, graph.project):
-            namesakes = graph.view.files[path].named(symbol.name)
+            file = graph.view.files[path]
+            namesakes = added_to(file, [definition.owner], symbol.name) if definition.owner else file.named(symbol.name)
             yield from (each for each in namesakes if each.qualified_name == symbol.qualified_name)
 
 

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from symhive.resolve.account import leftovers_in
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Doubt, Reference
@@ -42,17 +43,18 @@ class Subject:
         self.is_member = family[0].kind in ("method", "field")
         self.definitions = {(each.file, each.definition.name_start) for each in family}
         self.by_file: dict[File, list[Symbol]] = {}
-        self.references: dict[Place, Reference] = {}
-        self.doubts: dict[Place, Doubt] = {}
-        self.unread: dict[str, str] = {}
         for member in family:
-            account = graph.account(member)
             self.by_file.setdefault(member.file, []).append(member)
-            self.references |= {(each.file, each.start): each for each in graph.references_to(member)}
-            for each in account.leftovers:
-                if each.file.content.source.startswith(self.name.encode(), each.start):  # and no other spelling
-                    self.doubts[each.file, each.start] = each.doubt
-            self.unread |= account.unread
+        accounts = graph.accounts(family)
+        self.references: dict[Place, Reference] = {
+            (each.file, each.start): each for each in graph.references_to_any(family)
+        }
+        self.doubts: dict[Place, Doubt] = {
+            (each.file, each.start): each.doubt
+            for each in leftovers_in(accounts)
+            if each.file.content.source.startswith(self.name.encode(), each.start)  # and no other spelling
+        }
+        self.unread = {path: reason for account in accounts for path, reason in account.unread.items()}
 
     def end_of(self, start: int) -> int:
         return start + len(self.name.encode())

@@ -5,7 +5,7 @@ from heapq import nlargest
 from operator import attrgetter
 from typing import Literal
 
-from symhive.base.deadline import time_is_up
+from symhive.base.deadline import was_cut_short
 from symhive.features.analysis.complexity import Complexity, complexity_in, complexity_of
 from symhive.features.analysis.dead_code import unused_in
 from symhive.features.analysis.hotspots import hotspots_in
@@ -61,7 +61,7 @@ def find_dead_code(
     ]
     notes = list(Leftovers.of([], view.unread if found else {}).render(Detail.NAME))
     return DeadCode(
-        symbols=rows, total=len(shown), exported=len(found) - len(shown), complete=not time_is_up(), notes=notes
+        symbols=rows, total=len(shown), exported=len(found) - len(shown), complete=not was_cut_short(), notes=notes
     )
 
 

@@ -13,6 +13,7 @@ from symhive.features.lookup import find_file, find_symbol, relative_path
 from symhive.features.rename.family import family_of
 from symhive.features.rename.messages import EditProblem
 from symhive.model.registry import language_of
+from symhive.resolve.account import leftovers_in
 from symhive.resolve.accounting import by_line
 from symhive.resolve.graph import Graph
 from symhive.resolve.impact import impact_of
@@ -80,8 +81,8 @@ def edit_plan(view: View, target: str) -> EditPlan:
 def _for_file(graph: Graph, file: File) -> EditPlan:
     outermost = [each for each in file.symbols() if each.parent is None]
     dependents = dependents_of(graph, file)
-    accounts = [graph.account(each) for each in outermost if language_of(file.content.language).is_code]
-    leftovers = (each for account in accounts for each in account.leftovers)
+    accounts = graph.accounts(outermost if language_of(file.content.language).is_code else [])
+    leftovers = leftovers_in(accounts)
     unsure = by_line(each for each in leftovers if each.file is not file and each.file not in dependents)
     return EditPlan(
         path=file.path,
@@ -96,11 +97,11 @@ def _for_file(graph: Graph, file: File) -> EditPlan:
 
 def _for_symbol(graph: Graph, symbol: Symbol) -> EditPlan:
     family = family_of(graph, symbol)
-    accounts = [graph.account(member) for member in family]
+    accounts = graph.accounts(family)
     found = {(each.file, each.start): each for account in accounts for each in account.references}
     uses = [each for each in found.values() if each.usage != "definition"]
     users = Counter(each.file.path for each in uses)
-    unsure = by_line((each for account in accounts for each in account.leftovers), uses)
+    unsure = by_line(leftovers_in(accounts), uses)
     is_long = symbol.definition.end_line - symbol.definition.start_line > LONG_LINES
     steps = [
         "Read it first: get_symbol_context.",
