@@ -31,7 +31,7 @@ def test_the_extractor_version_covers_what_extraction_loads_and_no_higher_layer(
 
 # The façade, the values that it returns, and what needs no resolver: one file's facts and the languages' rules.
 OPEN_MODULES = {"graph", "impact", "reference", "values", "project", "files", "arguments", "registry", "edit_rules"}
-OPEN_NAMES = {"by_line", "dependents_of", "DEFAULT"}
+OPEN_NAMES = {"keeps_interfaces", "by_line", "dependents_of", "DEFAULT"}
 CLOSED_ATTRIBUTES = {"resolver", "ledger"}
 
 

@@ -28,7 +28,7 @@ class Lookups(Protocol):
     """`WithinFile` answers from one file, and `AcrossFiles` from a whole view."""
 
     def meaning(self, file: SourceFile, name: Span) -> Meaning:
-        """What the name written here stands for, after whatever receiver it has."""
+        """What the name written here stands for, after its receiver. Of definitions, only variables matter."""
 
     def callee(self, call: FrameworkCall) -> Defined | None: ...
 

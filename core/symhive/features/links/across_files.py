@@ -6,6 +6,7 @@ from symhive.extract.routes.lookups import FromLibrary, Meaning, OurModule
 from symhive.extract.routes.source import Defined, SourceFile
 from symhive.extract.routes.written import FrameworkCall, site_at
 from symhive.model.facts import Span
+from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Foreign, Instance, Module, Want, symbols_of
 from symhive.snapshot.origin import is_test_path
@@ -15,6 +16,9 @@ from symhive.snapshot.symbol import File, Symbol, fetched
 class AcrossFiles:
     def __init__(self, graph: Graph) -> None:
         self._graph, self._view = graph, graph.view
+        # What the answers so far rest on, beside the interfaces of all files.
+        self.paths_shown: set[str] = set()
+        self.names_sought: set[str] = set()
 
     def meaning(self, file: SourceFile, name: Span) -> Meaning:
         value = self._graph.meanings.of_name(self._file(file), name, Want.VALUE)
@@ -22,24 +26,30 @@ class AcrossFiles:
             return self._module(value)
         if isinstance(value, Foreign):
             return FromLibrary(value.module)
-        return next(iter(_defined(symbols_of(value))), None)
+        # The readers look no further at a function or a class that is only named.
+        return next(iter(self._shown(each for each in symbols_of(value)[:1] if each.kind in VALUE_KINDS)), None)
 
     def callee(self, call: FrameworkCall) -> Defined | None:
         value = self._graph.meanings.callee(self._file(call.file), call.call)
-        return next(iter(_defined(symbols_of(value))), None)
+        return next(iter(self._shown(symbols_of(value))), None)
 
     def calls_of(self, function: Defined) -> Iterable[FrameworkCall]:
-        calls = self._graph.calls_to(self._symbol(function))
+        symbol = self._symbol(function)
+        calls = self._graph.calls_to(symbol)
+        self.names_sought.update(self._graph.meanings.spellings(symbol))
+        self.paths_shown.update(each.file.path for each in calls)
         return [site for each in calls if each.targets and (site := site_at(each.file, each.start))]
 
     def ancestors(self, heir: Defined) -> Iterable[Defined]:
-        return _defined(self._graph.hierarchy.ancestors(Instance(self._symbol(heir))))
+        return self._shown(self._graph.hierarchy.ancestors(Instance(self._symbol(heir))))
 
     def module_named(self, file: SourceFile, name: str, written: Span) -> OurModule:
         return self._module(self._graph.meanings.module_named(self._file(file), name, written))
 
     def files_calling(self, names: Collection[str]) -> Iterable[SourceFile]:
         paths = sorted({path for name in names for path in self._view.calling[name]})
+        self.names_sought.update(names)
+        self.paths_shown.update(paths)
         return fetched(self._view.files[path] for path in paths)
 
     def is_unique(self, name: str) -> bool:
@@ -49,7 +59,8 @@ class AcrossFiles:
         return is_test_path(file.path)
 
     def _module(self, module: Module) -> OurModule:
-        defaults = _defined(symbols_of(self._graph.meanings.default_export(module, Want.VALUE)))
+        defaults = self._shown(symbols_of(self._graph.meanings.default_export(module, Want.VALUE)))
+        self.paths_shown.update(module.paths)
         return OurModule(defaults, next(filter(None, map(self._view.files.get, sorted(module.paths))), None))
 
     def _file(self, file: SourceFile) -> File:
@@ -58,6 +69,7 @@ class AcrossFiles:
     def _symbol(self, defined: Defined) -> Symbol:
         return Symbol(self._file(defined.file), defined.number)
 
-
-def _defined(symbols: Iterable[Symbol]) -> list[Defined]:
-    return [Defined(each.file, each.index) for each in symbols]
+    def _shown(self, symbols: Iterable[Symbol]) -> list[Defined]:
+        found = [Defined(each.file, each.index) for each in symbols]
+        self.paths_shown.update(each.file.path for each in found)
+        return found

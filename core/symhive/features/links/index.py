@@ -7,14 +7,12 @@ from functools import partial
 
 from symhive.base.lazy import lazy
 from symhive.extract.routes.framework import ANY, METHODS, Framework
-from symhive.extract.routes.frameworks import readers_for
-from symhive.extract.routes.prefixes import Prefixes
-from symhive.features.links.across_files import AcrossFiles
+from symhive.features.links.declared import DeclaredRoutes
 from symhive.features.links.handlers import Handlers
 from symhive.features.links.matching import literals_of, serves
 from symhive.resolve.graph import Graph
 from symhive.snapshot.origin import is_test_path
-from symhive.snapshot.symbol import File, Symbol, fetched
+from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
 
 _REQUEST = re.compile(
@@ -41,17 +39,14 @@ class Route:
 
 
 class Routes:
-    """`view.derived(Routes)`.
-
-    Any file may give a part of any route, so each view works them out anew. That reads only the files that declare
-    routes or mount routers, and what the resolver remembers of those outlives a save.
-    """
+    """`view.derived(Routes)`. The paths often outlive a save, but each view finds the handlers anew."""
 
     def __init__(self, view: View) -> None:
         graph = view.derived(Graph)
-        prefixes = Prefixes(AcrossFiles(graph))
-        files = fetched(view.files[path] for path in sorted(view.index.paths("kinds", "route")))
-        self.all = [route for file in files for route in _declared_in(file, graph, prefixes)]
+        self.all = [
+            Route(method, pattern, symbol, framework, partial(Handlers(graph, framework, symbol.file).find, clue))
+            for method, pattern, symbol, framework, clue in view.derived(DeclaredRoutes).all
+        ]
 
     def handled_by(self, symbol: Symbol) -> list[Route]:
         """The routes that lead to a function, to a class of views, or to its method for one of them."""
@@ -66,21 +61,6 @@ class Routes:
             for symbol in (handler, *served):
                 found.setdefault(symbol, []).append(route)
         return found
-
-
-def _declared_in(file: File, graph: Graph, prefixes: Prefixes) -> Iterator[Route]:
-    """Reads the file's routes again, and pairs each with the symbol that extraction made at the same place."""
-    unclaimed: dict[int, list[Symbol]] = {}
-    for symbol in file.symbols():
-        if symbol.kind == "route":
-            unclaimed.setdefault(symbol.definition.name_start, []).append(symbol)
-    for reader in readers_for(file.content.source, file.content.language):
-        handlers = Handlers(graph, reader.framework, file)
-        for each in reader(prefixes).declarations(file):
-            if symbols := unclaimed.get(each.site.start):
-                symbol = symbols.pop(0)
-                for pattern in dict.fromkeys(each.paths):
-                    yield Route(each.method, pattern, symbol, reader.framework, partial(handlers.find, each.handler))
 
 
 def _serves(member: Symbol, route: Route) -> bool:

@@ -1,0 +1,62 @@
+"""Every route that a view declares, with its full path, kept from one view to the next where a save cannot matter.
+
+Any file may give a part of any route, but few do. So while the routes are read, `AcrossFiles` notes the files that the
+readers are shown and the names whose calls they look for. The invariant is that kept routes equal freshly read ones.
+They are kept only if every changed file is none of those files and no manifest, declares no route, calls none of those
+names, and has the interface that it had, so that every name still resolves as before.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symhive.extract.routes.declaration import HandlerClue
+from symhive.extract.routes.framework import Framework
+from symhive.extract.routes.frameworks import readers_for
+from symhive.extract.routes.prefixes import Prefixes
+from symhive.features.links.across_files import AcrossFiles
+from symhive.resolve.graph import Graph
+from symhive.resolve.interface import keeps_interfaces
+from symhive.snapshot.symbol import File, Symbol, fetched
+from symhive.snapshot.view import Change, View
+
+
+class DeclaredRoute(NamedTuple):
+    method: str
+    pattern: str
+    symbol: Symbol
+    framework: Framework
+    handler: HandlerClue
+
+
+class DeclaredRoutes:
+    def __init__(self, view: View) -> None:
+        graph = view.derived(Graph)
+        lookups = AcrossFiles(graph)
+        prefixes, paths = Prefixes(lookups), sorted(view.index.paths("kinds", "route"))
+        self.all = [route for file in fetched(map(view.files.__getitem__, paths)) for route in _read(file, prefixes)]
+        self._paths = {*paths, *lookups.paths_shown, *graph.project.manifests.copy()}
+        self._names = lookups.names_sought
+
+    def after(self, view: View, changes: list[Change]) -> "DeclaredRoutes":
+        is_kept = all(self._is_aside(after) for _, after in changes) and keeps_interfaces(changes)
+        return self if is_kept else DeclaredRoutes(view)
+
+    def _is_aside(self, changed: File | None) -> bool:
+        if changed is None or changed.path in self._paths:
+            return False
+        summary = changed.content.summary()
+        return "route" not in summary.kinds and self._names.isdisjoint(summary.called)
+
+
+def _read(file: File, prefixes: Prefixes) -> Iterator[DeclaredRoute]:
+    """Reads the file's routes again, and pairs each with the symbol that extraction made at the same place."""
+    unclaimed: dict[int, list[Symbol]] = {}
+    for symbol in file.symbols():
+        if symbol.kind == "route":
+            unclaimed.setdefault(symbol.definition.name_start, []).append(symbol)
+    for reader in readers_for(file.content.source, file.content.language):
+        for each in reader(prefixes).declarations(file):
+            if symbols := unclaimed.get(each.site.start):
+                symbol = symbols.pop(0)
+                for pattern in dict.fromkeys(each.paths):
+                    yield DeclaredRoute(each.method, pattern, symbol, reader.framework, each.handler)

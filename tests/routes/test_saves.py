@@ -1,0 +1,53 @@
+"""Routes that outlive a save are those that a fresh view would have."""
+
+import pytest
+
+from symhive.features.links.declared import DeclaredRoutes
+from symhive.features.links.index import Routes
+from tests.support.views import content_of, split_files, view_of
+
+APPLICATION = split_files("""
+    #- app.js
+    import { build } from './build';
+    const app = express();
+    app.use('/api', build());
+    #- build.js
+    import { show } from './views';
+    import { USERS } from './paths';
+    export function build() { const router = Router(); router.get(USERS, show); return router; }
+    #- more.js
+    export const more = Router();
+    more.get('/more', (req, res) => {});
+    export function add(router) { router.get('/added', (req, res) => {}); }
+    #- paths.js
+    export const USERS = '/users';
+    #- start.js
+    import { add as attach, more } from './more';
+    export function start(app) { log(1); }
+    #- views.js
+    export function show() { log(1); }
+""")
+
+
+def listed(view):
+    return [(each.name, each.handler and each.handler.source) for each in view.derived(Routes).all]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "is_kept"),
+    [
+        ("views.js", "log(1)", "log(2)", True),
+        ("views.js", "show", "hide", False),
+        ("views.js", "log(1)", "app.get('/new', show)", False),
+        ("paths.js", "/users", "/people", False),
+        ("app.js", "/api", "/v2", False),
+        ("start.js", "log(1)", "app.use('/late', more)", False),
+        ("start.js", "log(1)", "attach(app.basePath('/late'))", False),
+    ],
+)
+def test_a_save_keeps_the_routes_only_where_it_cannot_change_them(path, old, new, is_kept):
+    view, text = view_of(APPLICATION), APPLICATION[path].replace(old, new)
+    before = listed(view)
+    saved = view.overlaid({path: content_of(path, text)}, 2)
+    assert listed(saved) == listed(view_of(APPLICATION | {path: text})) != before
+    assert (saved.derived(DeclaredRoutes) is view.derived(DeclaredRoutes)) == is_kept
