@@ -30,9 +30,20 @@ def test_the_extractor_version_covers_what_extraction_loads_and_no_higher_layer(
 
 
 # The façade, the values that it returns, and what needs no resolver: one file's facts and the languages' rules.
-OPEN_MODULES = {"graph", "impact", "reference", "values", "project", "files", "arguments", "registry", "edit_rules"}
+OPEN_MODULES = {
+    "account",
+    "graph",
+    "impact",
+    "reference",
+    "values",
+    "project",
+    "files",
+    "arguments",
+    "registry",
+    "edit_rules",
+}
 OPEN_NAMES = {"keeps_interfaces", "by_line", "dependents_of", "DEFAULT"}
-CLOSED_ATTRIBUTES = {"resolver", "ledger"}
+CLOSED_ATTRIBUTES = {"resolver", "ledger", "dispatch"}
 
 
 def reaches_into_the_resolver(node):

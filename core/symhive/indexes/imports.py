@@ -127,7 +127,7 @@ class Imports:
     @lazy
     def _unsettled(self) -> set[str]:
         basis, everything = self.survey.basis, set(self._view.files)
-        is_renamed = basis.folder_name not in (None, self._graph.resolver.project.name)
+        is_renamed = basis.folder_name not in (None, self._graph.project.name)
         if is_renamed or not self.survey.paths or not self._differing.isdisjoint(basis.manifests):
             return everything
         waiting = self._moved() | self._differing
@@ -187,12 +187,12 @@ class Imports:
         kept = self._view.derived(_Kept)
         if kept.moved is None or kept.moved.survey is not survey:
             paths = {path for path in checked(survey.paths) if path in files and self._has_moved(files[path])}
-            kept.moved = _Moved(survey, paths, frozenset(self._graph.resolver.project.manifests))
+            kept.moved = _Moved(survey, paths, frozenset(self._graph.project.manifests))
         return kept.moved.paths
 
     def _has_moved(self, file: File) -> bool:
         for each in self._stored(file.path):
-            located = self._graph.resolver.modules.located(file, each.statement)
+            located = self._graph.meanings.located(file, each.statement)
             if each.located != (None if located is None else tuple(located)):
                 return True
         return False

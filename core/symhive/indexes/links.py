@@ -101,7 +101,7 @@ def resolved_links(graph: Graph, file: File, keep: bool = True) -> list[Link]:
 
 def _link(graph: Graph, file: File, dependency: Dependency, definers: set[str]) -> Link:
     each, paths, symbols = dependency.statement, dependency.paths, dependency.symbols
-    located = graph.questions.located(file, each)
+    located = graph.meanings.located(file, each)
     return Link(
         *(each.module, each.name, each.alias, each.tags),
         line=file.content.line_at(each.start),

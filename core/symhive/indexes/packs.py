@@ -32,7 +32,7 @@ class DamagedPackError(Exception):
     """The question can be asked again, of a cover without this pack."""
 
 
-class Listed(Struct, array_like=True):
+class PackListing(Struct, array_like=True):
     """What a pack indexes, a column for each field."""
 
     paths: list[str]
@@ -52,7 +52,7 @@ def seal(folder: Path, files: Sequence[File]) -> None:
     checksums = {path.relative_to(folder).as_posix(): _checksum(path) for path in written}
     contents = [file.content for file in files]
     ids, sizes, symbols = ([getattr(each, field) for each in contents] for field in ("id", "size", "symbols"))
-    data = compress(msgspec.msgpack.encode(Listed([file.path for file in files], ids, sizes, symbols, checksums)))
+    data = compress(msgspec.msgpack.encode(PackListing([file.path for file in files], ids, sizes, symbols, checksums)))
     (folder / LIST).write_bytes(crc32(data).to_bytes(4) + data)
 
 
@@ -67,7 +67,7 @@ class Pack(Segment):
             data = b""
         if len(data) <= 4 or crc32(data[4:]) != int.from_bytes(data[:4]):
             raise self._discard()
-        self.listed = msgspec.msgpack.decode(decompress(data[4:]), type=Listed)
+        self.listed = msgspec.msgpack.decode(decompress(data[4:]), type=PackListing)
         self.paths, self.size = self.listed.paths, sum(self.listed.sizes)
         self.awaits_pack = False
         self._parts = Once()

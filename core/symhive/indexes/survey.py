@@ -105,7 +105,7 @@ def surveyed(view: View) -> Generator[None, None, bytes]:
         ranks.add(file)
         outlines.append(msgspec.msgpack.encode(Outline.of(file)))
         yield
-    table, project = links.finish(), graph.resolver.project
+    table, project = links.finish(), graph.project
     del links
     return joined(
         {

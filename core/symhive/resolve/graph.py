@@ -11,7 +11,7 @@ from symhive.resolve.accounting import Ledger
 from symhive.resolve.dispatch import Dispatch, calls_of
 from symhive.resolve.files import syntax_of
 from symhive.resolve.findings import Findings
-from symhive.resolve.meanings import Meanings, TypeMembers
+from symhive.resolve.meanings import Meanings
 from symhive.resolve.reference import Dependency, Leftover, Reference
 from symhive.resolve.registry import all_rules
 from symhive.resolve.resolver import Resolver
@@ -30,14 +30,17 @@ class CallCount(NamedTuple):
 
 
 class Graph:
+    """The resolver as features see it: the methods here, and `meanings`, `hierarchy` and `project`.
+
+    `resolver`, `ledger` and `dispatch` are for this package only, so that they can change without any feature.
+    """
+
     def __init__(self, view: View) -> None:
         self.view = view
         self.resolver = Resolver(view)
         self.hierarchy = self.resolver.hierarchy
         self.meanings = Meanings(self.resolver)
-        self.members = TypeMembers(self.resolver)
         self.project = self.resolver.project
-        self.questions = self.resolver.questions  # for a language's own rules
         self._findings = view.derived(Findings)
         self.ledger = Ledger(self.resolver, self._findings)
         self.dispatch = Dispatch(self.resolver, self.ledger, self._findings)

@@ -54,7 +54,7 @@ def is_called_implicitly(graph: Graph, symbol: Symbol) -> bool:
         return True
     if symbol.kind != "method" or language_in(symbol.file).visibility(symbol) in ("private", "package"):
         return False
-    container = graph.members.container_of(symbol)
+    container = graph.meanings.container_of(symbol)
     return container is not None and _has_foreign_base(graph, container)
 
 
@@ -84,7 +84,7 @@ class UnnamedUses:
         return symbol.kind == "method" and self._may_be_required(symbol)
 
     def _may_be_required(self, method: Symbol) -> bool:
-        language, container = language_in(method.file), self._graph.members.container_of(method)
+        language, container = language_in(method.file), self._graph.meanings.container_of(method)
         if container is None or container.kind not in TYPE_KINDS or container.kind == "interface":
             return True
         is_public = language.visibility(method) == "public"

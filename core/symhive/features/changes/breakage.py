@@ -69,7 +69,7 @@ class Breakage:
         now = next((each.after for each in self._diff.changes if each.before == gone), None)
         if now and _is_constructor(now):  # it was moved, or renamed with its class
             return False
-        left = self._graph.members.constructors(Instance(built))
+        left = self._graph.meanings.all_constructors(Instance(built))
         if now:  # it lives on as an ordinary method. An inherited constructor does not do its work
             left = tuple(each for each in left if now.parent in (each, each.parent))
         if left:

@@ -21,7 +21,7 @@ class AcrossFiles:
         self.names_sought: set[str] = set()
 
     def meaning(self, file: SourceFile, name: Span) -> Meaning:
-        value = self._graph.meanings.of_name(self._file(file), name, Want.VALUE)
+        value = self._graph.meanings.denoted(self._file(file), name, Want.VALUE)
         if isinstance(value, Module):
             return self._module(value)
         if isinstance(value, Foreign):

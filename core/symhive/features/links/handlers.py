@@ -57,7 +57,7 @@ class Handlers:
         if step.form is not Form.NAME:
             return None
         want = Want.CALL if end == span[1] else Want.TYPE
-        return self._symbol(self._graph.meanings.of_name(file, (step.start, end), want))
+        return self._symbol(self._graph.meanings.denoted(file, (step.start, end), want))
 
     def _wrapped_by(self, site: FrameworkCall, depth: int) -> Symbol | None:
         """The handler inside a call such as `login_required(view)`. Without one, the function that is called."""
@@ -77,14 +77,16 @@ class Handlers:
         if isinstance(value, Module):
             value = self._graph.meanings.default_export(value, Want.CALL) or value
         if isinstance(value, Instance) and self._framework.instance_method:
-            value = self._graph.members.ours(value, self._framework.instance_method, Want.CALL) or value
+            value = self._graph.meanings.our_member(value, self._framework.instance_method, Want.CALL) or value
         return next(iter(symbols_of(value)), None)
 
     def _action(self, controller: Symbol | None, name: str) -> Symbol | None:
         """A controller's method, or the controller itself where this repository does not define that method."""
         if controller is None or controller.kind not in TYPE_KINDS or not name:
             return controller
-        return next(iter(symbols_of(self._graph.members.ours(Instance(controller), name, Want.CALL))), controller)
+        return next(
+            iter(symbols_of(self._graph.meanings.our_member(Instance(controller), name, Want.CALL))), controller
+        )
 
     def _nearest_class(self, candidates: Iterable[Symbol]) -> Symbol | None:
         classes = {each.path: each for each in candidates if each.kind == "class"}

@@ -29,7 +29,7 @@ def check_free(graph: Graph, family: list[Symbol], sites: list[RenameSite], name
 def _rivals(graph: Graph, family: list[Symbol], sites: list[RenameSite], name: str) -> Iterator[tuple[File, int]]:
     for member in family:
         beside = [each for each in member.file.named(name) if _place(each) == _place(member)]
-        inherited = [own for each in related_types(graph, member) for own in graph.members.own(each, name)]
+        inherited = [own for each in related_types(graph, member) for own in graph.meanings.own_members(each, name)]
         yield from ((each.file, each.definition.name_start) for each in (*beside, *inherited))
     for site in sites:
         if _is_looked_up(graph, family, site):
@@ -53,7 +53,7 @@ def _is_looked_up(graph: Graph, family: list[Symbol], site: RenameSite) -> bool:
     if family[0].kind not in ("method", "field") or any("parameter" in each.definition.tags for each in family):
         return True
     want = Want.CALL if site.start in syntax_of(site.file).calls else Want.VALUE
-    meant = symbols_of(graph.meanings.in_scope(site.file, site.name, site.start, want))
+    meant = symbols_of(graph.meanings.lookup(site.file, site.name, site.start, want))
     return site.start not in syntax_of(site.file).headers and not set(family).isdisjoint(meant)
 
 
@@ -66,7 +66,7 @@ def _hiding(graph: Graph, site: RenameSite, name: str) -> Iterator[tuple[File, i
         yield from ((file, each.start) for each in imports if each.alias == name)
     scopes = scopes_of(file)
     declared = scopes.declared(name)
-    meant = graph.meanings.in_scope(file, name, site.start, Want.VALUE)
+    meant = graph.meanings.lookup(file, name, site.start, Want.VALUE)
     yield from ((each.file, each.definition.name_start) for each in symbols_of(meant))
     for scope in scopes.at(site.start).outwards():
         if scope in declared and not (scope.is_type or _defines(file, scope.index, site.start)):
@@ -92,7 +92,7 @@ def _captured(graph: Graph, family: list[Symbol], file: File, name: str) -> Iter
         if start in syntax.headers or syntax.prose.covering(start) or not _is_bare(file, start):
             continue
         is_used = start in syntax.calls or (syntax.types.covering(start) and not is_key_of_type(file, start, name))
-        if not (is_used and isinstance(meanings.in_scope(file, name, start, Want.CALL), Foreign)):
+        if not (is_used and isinstance(meanings.lookup(file, name, start, Want.CALL), Foreign)):
             continue
-        if set(family).intersection(symbols_of(meanings.in_scope(file, family[0].name, start, Want.CALL))):
+        if set(family).intersection(symbols_of(meanings.lookup(file, family[0].name, start, Want.CALL))):
             yield start

@@ -32,7 +32,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
         yield f"Check that {symbol.name} is not required by the base of its anonymous class."
     if symbol.kind not in ("method", "field"):
         return
-    holders = list(filter(None, map(graph.members.container_of, family)))
+    holders = list(filter(None, map(graph.meanings.container_of, family)))
     heirs = [heir for each in holders for heir in graph.hierarchy.descendants(each)]  # a mixin's bases are in its heirs
     foreign = [base for each in holders + heirs for base in graph.hierarchy.foreign_ancestors(Instance(each))]
     is_set_on_foreign = _is_set_on_foreign(graph, symbol)
@@ -40,7 +40,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
         all(map(_says_it_overrides, family))
         or (foreign and all(map(_is_read_before_it_is_set, family)))
         or (foreign and any(_extends_a_foreign_method(graph, each) for each in family))
-        or any(rules.is_required(graph.questions, each, foreign) for each in family)
+        or any(rules.is_required(graph.meanings, each, foreign) for each in family)
         or (is_set_on_foreign and _EVENT_HANDLER.fullmatch(symbol.name))
     ):
         raise InvalidError(f"{symbol.id} takes its name from a type outside this repository, so it must stay.")
@@ -62,11 +62,11 @@ def _says_it_overrides(member: Symbol) -> bool:
 
 def _extends_a_foreign_method(graph: Graph, method: Symbol) -> bool:
     """Whether it calls its namesake on `super`, although no base of ours has one."""
-    holder = graph.members.container_of(method)
+    holder = graph.meanings.container_of(method)
     if not (holder and re.search(rb"\bsuper(?:\([^()]*\))?\.%b\(" % re.escape(method.name.encode()), method.source)):
         return False
     has_foreign_base = bool(graph.hierarchy.foreign_ancestors(Instance(holder)))
-    ours = (own for each in related_types(graph, method) for own in graph.members.own(each, method.name))
+    ours = (own for each in related_types(graph, method) for own in graph.meanings.own_members(each, method.name))
     return has_foreign_base and all(each == method or each in graph.hierarchy.overriders(method) for each in ours)
 
 
@@ -95,8 +95,8 @@ def _is_set_on_foreign(graph: Graph, member: Symbol) -> bool:
     if (end := receiver_end(syntax, member.definition.name_start)) is None:
         return False
     file, span = member.file, (chain_start(syntax, end), end)
-    if holder := graph.members.container_of(member):  # a variable counts as what it was given
+    if holder := graph.meanings.container_of(member):  # a variable counts as what it was given
         if holder.kind not in VALUE_KINDS or not (value := header_of(holder).value):
             return False
         file, span = holder.file, value
-    return isinstance(graph.meanings.held_by(file, span), Foreign)
+    return isinstance(graph.meanings.held(file, span), Foreign)

@@ -37,7 +37,7 @@ def related_types(graph: Graph, member: Symbol) -> list[Symbol]:
 
     An heir can implement one base's method with a method that it inherits from another, which ties those two bases.
     """
-    container = graph.members.container_of(member) if member.kind != "function" else None
+    container = graph.meanings.container_of(member) if member.kind != "function" else None
     if container is None:
         return []
     hierarchy = graph.hierarchy
@@ -54,15 +54,15 @@ def _relatives(graph: Graph, symbol: Symbol, matched_by_shape: Iterable[Symbol])
     yield from _named_after_type(graph, symbol)
     yield from matched_by_shape
     yield from _tags_of_one_union(graph, symbol)
-    language, members = language_in(symbol.file), graph.members
+    language, meanings = language_in(symbol.file), graph.meanings
     if not language.calling.overloads:
         yield from _other_versions(graph, symbol)
-    namesakes = [own for each in related_types(graph, symbol) for own in members.own(each, symbol.name)]
+    namesakes = [own for each in related_types(graph, symbol) for own in meanings.own_members(each, symbol.name)]
     if not (language.calling.overloads or language.scoping.fields_apart or language.typing.structural_interfaces):
         yield from namesakes  # a field overrides too, and can stand in for a method
     elif symbol.kind == "method":
         methods = [each for each in namesakes if each.kind == "method"]
-        yield from (each for each in methods if not language.calling.overloads or members.overrides(each, symbol))
+        yield from (each for each in methods if not language.calling.overloads or meanings.overrides(each, symbol))
 
 
 def is_shape(graph: Graph, holder: Symbol) -> bool:
@@ -94,7 +94,7 @@ def _matched_by_shape(graph: Graph, member: Symbol, namesakes: Iterable[Symbol])
         if is_generated(method.file) or is_generated(wanted.file):  # a vendored library keeps its names
             return False
         names, offering = {each.name for each in wanted.parent.children}, Instance(method.parent)
-        return len(names) > 1 and all(graph.members.ours(offering, name, Want.VALUE) for name in names)
+        return len(names) > 1 and all(graph.meanings.our_member(offering, name, Want.VALUE) for name in names)
 
     return (each for each in namesakes if fills(each, member) or fills(member, each))
 
@@ -107,7 +107,7 @@ def _tags_of_one_union(graph: Graph, field: Symbol) -> Iterator[Symbol]:
         union = use.file.symbol_at(use.start)
         if use.targets and union is not None and union.kind == "type" and b"|" in union.source:
             parts = (part for each in graph.uses_in(union) for part in each.targets if part.definition.is_type)
-            yield from (own for part in parts for own in graph.members.own(part, field.name) if _is_tag(own))
+            yield from (own for part in parts for own in graph.meanings.own_members(part, field.name) if _is_tag(own))
 
 
 def _is_tag(field: Symbol) -> bool:
@@ -136,12 +136,12 @@ def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
 
 def _named_after_type(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     """For a type, its constructors and the fields that embed it, since they bear its name. For those, the type."""
-    members = graph.members
+    meanings = graph.meanings
     if symbol.definition.is_type:
-        yield from (each for each in members.all_of(symbol) if each.kind in CALLABLE_KINDS and _builds(each))
+        yield from (each for each in meanings.members_of(symbol) if each.kind in CALLABLE_KINDS and _builds(each))
         if language_in(symbol.file).typing.structural_interfaces:
             yield from (each for each in graph.view.named(symbol.name) if symbol in _embedded(graph, each))
-    elif _builds(symbol) and (container := members.container_of(symbol)):
+    elif _builds(symbol) and (container := meanings.container_of(symbol)):
         yield container
     else:
         yield from _embedded(graph, symbol)
@@ -156,4 +156,4 @@ def _embedded(graph: Graph, field: Symbol) -> list[Symbol]:
     if field.kind != "field" or not holds(header_of(field).type, start):
         return []
     span = (start, start + len(field.name.encode()))
-    return symbols_of(graph.meanings.of_name(field.file, span, Want.TYPE))
+    return symbols_of(graph.meanings.denoted(field.file, span, Want.TYPE))

@@ -79,7 +79,7 @@ def _is_prose(subject: Subject, file: File, start: int, reference: Reference | N
 
 
 def _in_prose(subject: Subject, file: File, start: int) -> Verdict:
-    if edit_rules(file.content.language).declares(subject.graph.questions, subject.family, file, start):
+    if edit_rules(file.content.language).declares(subject.graph.meanings, subject.family, file, start):
         return Verdict.CERTAIN
     return subject.by_doubt(file, start) or Verdict.PROSE
 
@@ -109,7 +109,7 @@ def _is_destructor(subject: Subject, file: File, start: int) -> bool:
     if not subject.language.calling.overloads or not _DESTRUCTOR.match(file.content.source, max(start - 1, 0)):
         return False
     around = file.symbol_at(start)
-    return bool(around and subject.members & {around, subject.graph.members.container_of(around)})
+    return bool(around and subject.members & {around, subject.graph.meanings.container_of(around)})
 
 
 def _reads_a_key(subject: Subject, file: File, start: int) -> bool:
@@ -137,9 +137,9 @@ def _is_keyword_argument(subject: Subject, file: File, start: int) -> bool:
 
 def _as_keyword_argument(subject: Subject, reference: Reference) -> Verdict | None:
     """`Point(x=1)` is sure to name a field only if the class has no constructor of its own."""
-    members = subject.graph.members
-    holders = filter(None, map(members.container_of, reference.targets or subject.family))
-    constructors = [each for holder in holders for each in members.constructors(Instance(holder))]
+    meanings = subject.graph.meanings
+    holders = filter(None, map(meanings.container_of, reference.targets or subject.family))
+    constructors = [each for holder in holders for each in meanings.all_constructors(Instance(holder))]
     parameters = {
         syntax_of(each.file).text(own.name or own.span) for each in constructors for own in parameters_of(each)
     }

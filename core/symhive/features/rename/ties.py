@@ -58,7 +58,7 @@ def _is_value_in_type(subject: Subject, file: File, start: int) -> bool:
     around = file.symbol_at(start)
     if around and around.parent and around.definition.name_start == start - 1:  # `[name]() {}`
         start = around.parent.definition.start
-    meant = subject.graph.meanings.in_scope(file, subject.name, start, Want.VALUE)
+    meant = subject.graph.meanings.lookup(file, subject.name, start, Want.VALUE)
     return isinstance(meant, Named) and meant.sure and not meant.indirect and subject.members >= set(meant.symbols)
 
 

@@ -46,7 +46,7 @@ def called_variables(subject: Subject, file: File, start: int) -> set[Symbol]:
     """The variables or fields of the outline that a called name stands for, whatever function they hold."""
     if not (call := syntax_of(file).calls.get(start)) or call.value:
         return set()
-    meant = subject.graph.meanings.of_name(file, call.span, Want.CALL)
+    meant = subject.graph.meanings.denoted(file, call.span, Want.CALL)
     if not isinstance(meant, Named) or meant.indirect or not meant.sure:
         return set()
     return set(meant.symbols) if all(each.kind in VALUE_KINDS for each in meant.symbols) else set()

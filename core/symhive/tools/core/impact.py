@@ -1,3 +1,5 @@
+"""What a change to a symbol may affect: its callers, their callers, routes and tests."""
+
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Annotated, Self
