@@ -151,6 +151,25 @@ JAVA = """
         }
     }
 """
+KOTLIN = """
+    #- make.kt
+    class A {
+        fun hit() {}
+    }
+    class B {
+        fun hit() {}
+    }
+    fun declared(): A {
+        val made = A()
+        return made
+    }
+    fun inferred() = A()
+    #- use.kt
+    fun run() {
+        declared().hit()
+        inferred().hit()
+    }
+"""
 PHP = """
     #- make.php
     <?php
@@ -207,6 +226,8 @@ def replaced(view, old, new):
         (GO, "Build() A", "Build() B", False),
         (GO, "module shop", "module store", True),  # but it is a manifest
         (JAVA, "A made = new A();", "B made = new B();", True),
+        (KOTLIN, "made = A()", "made = A().also { it.hit() }", True),
+        (KOTLIN, "inferred() = A()", "inferred() = B()", False),
         (PHP, "$spare = new B()", "$spare = new A()", True),
         (PHP, "$made = new A()", "$made = new B()", False),
     ],

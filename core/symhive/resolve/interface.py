@@ -102,12 +102,14 @@ def _bodies(syntax: Syntax, except_name: str) -> dict[int, Span]:
 
 
 def _function_of(syntax: Syntax, definition: Definition) -> Fact | None:
-    """The fact that has the function's block and result type. `None`: its body is one expression."""
+    """The fact that has the function's body and result type. `None`: inference may read all of its value."""
     header = syntax.headers.get(definition.name_start)
     if header is None or header.value is None:
         return header
     function = syntax.expressions.get(header.value)
-    if function is None or function.form != "lambda" or function.body is None or function.body in syntax.expressions:
+    if function is None or function.form != "lambda":
+        return header if header.type and header.arguments else None
+    if function.body is None or function.body in syntax.expressions:
         return None
     return function if syntax.source.startswith(b"{", function.body[0]) else None
 
