@@ -52,6 +52,15 @@ def keep_collections_short() -> None:
     gc.callbacks.append(freeze_survivors)
 
 
+def collect_young() -> None:
+    """To be called often.
+
+    Python collects only when more objects were made than freed. That never happens while a full cache replaces its
+    contents, so its next collection would have all of those to walk.
+    """
+    gc.collect(0)
+
+
 def collect_all() -> None:
     gc.unfreeze()
     gc.collect()

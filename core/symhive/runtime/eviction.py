@@ -15,7 +15,7 @@ from symhive.base.limits import MB
 from symhive.base.settings import FromEnvironment
 from symhive.runtime.views import Views
 
-LOOK_SECONDS = 0.25
+LOOK_SECONDS, BUSY_LOOK_SECONDS = 0.25, 0.05
 QUIET_SECONDS = 1
 MIN_GARBAGE_BYTES, GARBAGE_SHARE = 16 * MB, 0.1  # growth that is worth a collection in a quiet moment
 MUCH_GARBAGE_BYTES = 256 * MB  # growth that is worth one on a server that is never quiet
@@ -45,7 +45,10 @@ class Evictor:
 
     async def keep_within_limit(self) -> None:
         while True:
-            await asyncio.sleep(LOOK_SECONDS)
+            is_busy = deadline.quiet_seconds() < LOOK_SECONDS
+            await asyncio.sleep(BUSY_LOOK_SECONDS if is_busy else LOOK_SECONDS)
+            if is_busy:
+                heap.collect_young()
             self.look()
 
     def look(self) -> None:
