@@ -13,11 +13,11 @@ Usage = Literal["call", "import", "inherit", "use", "definition", "text"]
 #   value       it is bound to the symbol, but as a value that something else may call
 #   base        it calls a method that the symbol overrides, on what may be of the symbol's type
 #   unresolved  the resolver could not tell what it means, or only guessed
-#   other_file  it is in a template, a notebook, settings, or code that could not be parsed
 #   outside     it seems to be a library's, but libraries hand our objects back
+#   other_file  it is in a template, a notebook, settings, or code that could not be parsed
 #   string      it is in a string that something may look up or render
 #   mention     it is in a comment, a sentence, a document, or is another language's word
-Doubt = Literal["value", "base", "unresolved", "other_file", "outside", "string", "mention"]
+Doubt = Literal["value", "base", "unresolved", "outside", "other_file", "string", "mention"]
 DOUBTS: tuple[Doubt, ...] = get_args(Doubt)
 
 

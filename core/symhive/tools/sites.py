@@ -23,8 +23,8 @@ _COUNTED: dict[Doubt, str] = {
     "value": "as values",
     "base": "through bases",
     "unresolved": "unresolved",
-    "other_file": "in other file types",
     "outside": "on libraries",
+    "other_file": "in other file types",
     "string": "quoted",
     "mention": "mentions",
 }
@@ -166,11 +166,12 @@ def _rank(place: Leftover) -> tuple[bool, int]:
 def _few(ranked: list[Leftover]) -> list[Leftover]:
     """The likeliest lines. Equally likely ones are all shown or all counted, lest a part pass for the whole."""
     shown: list[Leftover] = []
-    for _, group in groupby(ranked, _rank):
+    for (_, rank), group in groupby(ranked, _rank):
         more = [*shown, *group]
-        if len(more) > FEW_LINES:
+        if len(more) <= FEW_LINES:
+            shown = more
+        elif DOUBTS[rank] != "outside":  # so many are a library's common name, and say nothing against the rest
             break
-        shown = more
     return shown
 
 

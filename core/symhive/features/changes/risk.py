@@ -26,6 +26,7 @@ USUAL_DEPTH, MAX_DEPTH = 3, 8
 MAX_RING, MAX_RING_FILES = 40, 60
 
 _GRAVITY = {"removed": 25, "signature": 25, "renamed": 20, "moved": 10, "body": 15, "added": 10}
+_MAY_BREAK = ("unresolved", "outside", "other_file")  # the doubts of lines that may have to change too
 BROKEN, UNTESTED, PER_DOUBLING_OF_CALLERS = 100, 10, 5
 HIGH, MEDIUM = 40, 20
 MAX_UNSURE_WEIGHT = 7  # this many unsure uses make a new signature a high risk; more may just be a common name
@@ -53,7 +54,7 @@ class Finding:
 
     @property
     def score(self) -> float:
-        unsure = sum(each.doubt in ("unresolved", "other_file") for each in self.leftovers) if self.may_break else 0
+        unsure = sum(each.doubt in _MAY_BREAK for each in self.leftovers) if self.may_break else 0
         callers = len(self.callers) + len(self.overriders) + min(unsure, MAX_UNSURE_WEIGHT)
         spread = PER_DOUBLING_OF_CALLERS * math.log2(1 + callers)
         return BROKEN * bool(self.broken) + _gravity(self.change) + spread + UNTESTED * (self.is_tested is False)

@@ -10,17 +10,20 @@ from symhive.resolve.reference import Doubt, Reference
 from symhive.snapshot.symbol import File, Symbol
 
 Place = tuple[File, int]
-_LIKELY: tuple[Doubt, ...] = ("value", "base", "unresolved", "other_file")
 
 
 class Verdict(Enum):
     """In the order in which an answer lists them."""
 
     CERTAIN = auto()  # it is renamed
-    UNCERTAIN = auto()  # code or a template that may mean the symbol
+    UNCERTAIN = auto()  # code that may mean the symbol
+    TEMPLATE = auto()  # a file of another type that may mean it
     UNLIKELY = auto()  # code that seems to mean something of a library's
     QUOTED = auto()  # a string that something may look up
     PROSE = auto()  # any other string, a comment or a document
+
+
+_BY_DOUBT = {"other_file": Verdict.TEMPLATE, "string": Verdict.QUOTED, "mention": Verdict.PROSE}
 
 
 class RenameSite(NamedTuple):
@@ -62,6 +65,6 @@ class Subject:
     def by_doubt(self, file: File, start: int) -> Verdict | None:
         """The verdict that follows from the resolver's doubt about a place. `None`: it has no doubt there."""
         doubt = self.doubts.get((file, start))
-        if doubt in _LIKELY:
-            return Verdict.UNCERTAIN
-        return doubt and {"outside": Verdict.UNLIKELY, "string": Verdict.QUOTED}.get(doubt, Verdict.PROSE)
+        if doubt == "outside" and not self.is_member:  # a library hands back our objects, but hardly our functions
+            return Verdict.UNLIKELY
+        return doubt and _BY_DOUBT.get(doubt, Verdict.UNCERTAIN)
