@@ -31,6 +31,7 @@ def test_the_extractor_version_covers_what_extraction_loads_and_no_higher_layer(
 
 # The façade, the values that it returns, and what needs no resolver: one file's facts and the languages' rules.
 OPEN_MODULES = {
+    "placement",
     "account",
     "graph",
     "impact",

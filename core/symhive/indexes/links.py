@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from symhive.base.text import compress, decompress
-from symhive.indexes.table import Section, joined, sections_of
+from symhive.indexes.table import Stretch, joined, sections_of
 from symhive.model.facts import Import, unpack_facts
 from symhive.model.identifiers import words_in
 from symhive.model.shard import CALLABLE_KINDS
@@ -151,7 +151,7 @@ _group_decoder = msgspec.msgpack.Decoder(tuple[str, ...])
 class LinkTable:
     """The links of a list of files, each known by its number in the list."""
 
-    def __init__(self, data: Section) -> None:
+    def __init__(self, data: Stretch) -> None:
         sections = sections_of(data)
         self._links, groups = Rows(sections["links"]), Rows(sections["groups"])
         self._group = lru_cache(MAX_DECODED_GROUPS)(lambda number: _group_decoder.decode(groups[number]))
@@ -224,7 +224,7 @@ class LinkWriter:
 class Rows:
     """A list of byte strings, read where it lies."""
 
-    def __init__(self, data: Section) -> None:
+    def __init__(self, data: Stretch) -> None:
         sections = sections_of(data)
         self._data, self._starts = sections["data"], sections["starts"].numbers("I")
 

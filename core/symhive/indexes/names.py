@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from symhive.indexes.table import Section, WordTable, inverted, joined, sections_of
+from symhive.indexes.table import Stretch, WordTable, inverted, joined, sections_of
 from symhive.model.shard import Summary
 from symhive.snapshot.symbol import File, summaries_of
 from symhive.snapshot.view import Role
@@ -14,7 +14,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 class NameTables:
     NAME = "names"
 
-    def __init__(self, data: Section) -> None:
+    def __init__(self, data: Stretch) -> None:
         self.tables = {role: WordTable(section) for role, section in sections_of(data).items()}
 
     @staticmethod

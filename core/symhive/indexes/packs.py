@@ -21,7 +21,7 @@ from symhive.base.limits import MB
 from symhive.base.text import compress, decompress
 from symhive.indexes.mapping import map_file
 from symhive.indexes.segment import P, Segment
-from symhive.indexes.table import Section, whole
+from symhive.indexes.table import Stretch, whole
 from symhive.snapshot.symbol import File
 
 LIST = "list"
@@ -109,7 +109,7 @@ class Pack(Segment):
                     raise self._discard()
         return self.folder / name
 
-    def mapped(self, name: str) -> Section:
+    def mapped(self, name: str) -> Stretch:
         try:
             with self.checked(name).open("rb") as file:
                 is_small = os.fstat(file.fileno()).st_size < MIN_MAPPED_BYTES

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from symhive.indexes.links import Link, LinkTable, Rows, Target, checksum
 from symhive.indexes.standing import is_example
-from symhive.indexes.table import Section, joined, sections_of
+from symhive.indexes.table import Stretch, joined, sections_of
 from symhive.indexes.terms import split_name
 from symhive.model.shard import Summary
 from symhive.resolve.files import language_in
@@ -32,7 +32,7 @@ BATCH_FILES = 200
 class Ranks:
     """Knows each file by its number in the list that it was built from."""
 
-    def __init__(self, data: Section) -> None:
+    def __init__(self, data: Stretch) -> None:
         sections = sections_of(data)
         self.scores = sections["scores"].numbers("d")
         self.order = sections["order"].numbers("I")  # of the files of code, the highest score first

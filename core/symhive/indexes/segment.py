@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from symhive.base.lazy import Once, lazy
 from symhive.base.limits import MB
-from symhive.indexes.table import MAX_NUMBER, Section, whole
+from symhive.indexes.table import MAX_NUMBER, Stretch, whole
 from symhive.snapshot.symbol import File
 
 # Of source. It bounds the memory that building one takes, and lets a huge repository be indexed piece by piece.
@@ -18,7 +18,7 @@ class SegmentPart(Protocol):
 
     NAME: str
 
-    def __init__(self, data: Section) -> None: ...
+    def __init__(self, data: Stretch) -> None: ...
 
     @staticmethod
     def build(files: Sequence[File]) -> bytes: ...

@@ -14,7 +14,7 @@ from rapidfuzz.distance import OSA
 
 from symhive.indexes.names import holders
 from symhive.indexes.segment import Use
-from symhive.indexes.table import Section, WordTable
+from symhive.indexes.table import Stretch, WordTable
 from symhive.snapshot.symbol import File, summaries_of
 
 
@@ -59,22 +59,22 @@ class Shelves:
 
     NAME = "shelves"
 
-    def __init__(self, data: Section) -> None:
+    def __init__(self, data: Stretch) -> None:
         self.table = WordTable(data)
         buffer, start, _ = self.table.extras["folded"]
-        self.by_length: dict[int, tuple[Section, int]] = {}  # each with the place of its first name in the table
+        self.by_length: dict[int, tuple[Stretch, int]] = {}  # each with the place of its first name in the table
         self._starts, place = [start], 0
         for length, count in msgspec.msgpack.decode(self.table.extras["counts"].read()):
             end = start + count * (length + 1)
-            self.by_length[length] = Section(buffer, start, end), place
+            self.by_length[length] = Stretch(buffer, start, end), place
             start, place = end, place + count
             self._starts.append(end)
         self._lengths = list(self.by_length)
 
-    def between(self, shortest: int, longest: int = sys.maxsize) -> Section:
+    def between(self, shortest: int, longest: int = sys.maxsize) -> Stretch:
         """The shelves of these lengths, as one text."""
         first, last = self._starts[bisect_left(self._lengths, shortest)], self._starts[bisect(self._lengths, longest)]
-        return Section(self.table.words.buffer, first, last)
+        return Stretch(self.table.words.buffer, first, last)
 
     def has_misspelt(self, query: str) -> bool:
         """Whether `Names.misspelt_as` may find something here."""
@@ -102,7 +102,7 @@ class _Board(NamedTuple):
 
     use: Use
     table: WordTable
-    text: Section
+    text: Stretch
     first: int
 
     def names_at(self, indexes: Iterable[int]) -> Iterator[str]:
@@ -133,7 +133,7 @@ class Shelf:
                 (each.start() - start) // self._width for each in pattern.finditer(buffer, start, end)
             )
 
-    def _found(self, text: Section, part: bytes) -> Iterator[int]:
+    def _found(self, text: Stretch, part: bytes) -> Iterator[int]:
         at = 0
         while (at := text.find(part, at)) >= 0 and at < text.end - text.start:
             yield (index := at // self._width)

@@ -20,7 +20,7 @@ from symhive.base.text import compress, decompress
 from symhive.indexes.links import LinkTable, LinkWriter, Rows, resolved_links
 from symhive.indexes.ranks import Ranks, RankWriter
 from symhive.indexes.segment import IndexPendingError
-from symhive.indexes.table import Section, joined, sections_of, whole
+from symhive.indexes.table import Stretch, joined, sections_of, whole
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
@@ -72,7 +72,7 @@ def _version(file: File) -> str:
 class Survey:
     NAME = "survey"
 
-    def __init__(self, data: Section) -> None:
+    def __init__(self, data: Stretch) -> None:
         sections = sections_of(data)
         self.paths = list(map(sys.intern, msgspec.msgpack.decode(decompress(sections["paths"].read()))))
         self.basis = msgspec.msgpack.decode(sections["basis"].read(), type=Basis)

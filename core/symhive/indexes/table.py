@@ -22,7 +22,7 @@ _ALIGNMENT = 8
 _PLACE_BITS = 32
 
 
-class Section(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of a buffer. Offsets count from its start."""
 
     buffer: Buffer
@@ -49,15 +49,15 @@ def joined(sections: Mapping[str, bytes]) -> bytes:
     return b"".join([*padded, listed, len(listed).to_bytes(4)])
 
 
-def whole(buffer: Buffer) -> Section:
-    return Section(buffer, 0, len(buffer))
+def whole(buffer: Buffer) -> Stretch:
+    return Stretch(buffer, 0, len(buffer))
 
 
-def sections_of(data: Section) -> dict[str, Section]:
+def sections_of(data: Stretch) -> dict[str, Stretch]:
     buffer, start, end = data
     listed = buffer[end - 4 - int.from_bytes(buffer[end - 4 : end]) : end - 4]
     places: dict[str, tuple[int, int]] = msgspec.msgpack.decode(listed)
-    return {name: Section(buffer, start + first, start + last) for name, (first, last) in places.items()}
+    return {name: Stretch(buffer, start + first, start + last) for name, (first, last) in places.items()}
 
 
 def inverted(held: Iterable[Iterable[bytes]]) -> dict[bytes, list[int]]:
@@ -72,7 +72,7 @@ def inverted(held: Iterable[Iterable[bytes]]) -> dict[bytes, list[int]]:
 class WordTable:
     """The words lie in one text, each between spaces, so that one scan finds any part of any word."""
 
-    def __init__(self, data: Section) -> None:
+    def __init__(self, data: Stretch) -> None:
         sections = sections_of(data)
         self.words = sections["words"]
         self._starts = sections["starts"].numbers("I")  # of the space before each word, and of the last space
@@ -110,7 +110,7 @@ class WordTable:
     def numbers(self, place: int) -> Sequence[int]:
         return self._numbers[self._firsts[place] : self._firsts[place + 1]]
 
-    def places_holding(self, part: bytes, words: Section) -> Iterator[int]:
+    def places_holding(self, part: bytes, words: Stretch) -> Iterator[int]:
         """`words` is the table's own text, or one of the same shape. A space in `part` marks a word's edge."""
         at = 0
         while (at := words.find(part, at)) >= 0:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symhive.indexes.segment import Segment
-from symhive.indexes.table import Section, WordTable, inverted
+from symhive.indexes.table import Stretch, WordTable, inverted
 from symhive.snapshot.symbol import File, texts_of
 
 MAX_CLAUSES = 3  # more would narrow no further
@@ -28,7 +28,7 @@ class Needs(NamedTuple):
 class TextTable:
     NAME = "text"
 
-    def __init__(self, data: Section) -> None:
+    def __init__(self, data: Stretch) -> None:
         self._table = WordTable(data)
 
     @staticmethod

@@ -11,7 +11,7 @@ from math import fsum, log
 from symhive.base.deadline import checked
 from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking, popularity
-from symhive.features.search.question import Question
+from symhive.features.search.question import WordQuery
 from symhive.features.search.texts import length_norm, saturated
 from symhive.indexes.standing import is_example, is_secondary, kind_cost
 from symhive.indexes.terms import parts_of, whole_of
@@ -47,7 +47,7 @@ _ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "exampl", "benchmark"})
 
 
 def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking:
-    words, question = Words(view), Question(text)
+    words, question = Words(view), WordQuery(text)
     weights = question.weights()
     rarities = {term: rarity for term in weights if (rarity := words.rarity(term))}
     admits = scope.has_file if scope.languages or scope.paths else None
@@ -69,7 +69,7 @@ def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking
 class _Reader:
     """Reads one symbol after another against the same question."""
 
-    def __init__(self, view: View, question: Question, rarities: Mapping[str, float]) -> None:
+    def __init__(self, view: View, question: WordQuery, rarities: Mapping[str, float]) -> None:
         self._view, self._question = view, question
         # A fairly rare term counts about 1. A rarer one counts little more, since it is often there by chance.
         self._rarities = {term: (rarity / TELLING_RARITY) ** 0.7 for term, rarity in rarities.items()}

@@ -19,7 +19,7 @@ from symhive.features.search.by_name import (
 from symhive.indexes.names import NameTables
 from symhive.indexes.segment import Segment
 from symhive.indexes.shelves import Shelves, abbreviations_of, fold
-from symhive.indexes.table import Section
+from symhive.indexes.table import Stretch
 from symhive.snapshot.view import View
 
 _BONUS = POPULARITY + SIZE  # the most that the other signals add to a match
@@ -75,7 +75,7 @@ class Ceiling:
             share = self._share(text, start + 1)
             yield RESPELT if share == 1 else PREFIX + CLOSENESS * share
 
-    def _share(self, text: Section, at: int) -> float:
+    def _share(self, text: Stretch, at: int) -> float:
         """How much the query is of the name in which it was found there."""
         buffer, start, end = text
         last = buffer.find(b"\n", start + at, end)

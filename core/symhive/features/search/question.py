@@ -24,7 +24,7 @@ _filler = frozenset(_FILLER.split())
 _generic = frozenset(map(whole_of, _GENERIC.split()))
 
 
-class Question:
+class WordQuery:
     def __init__(self, text: str) -> None:
         written = re.findall(r"\w+", text)
         self.words = frozenset(written)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 
-from symhive.features.search.question import Question
+from symhive.features.search.question import WordQuery
 from symhive.indexes.terms import terms_in
 from symhive.indexes.words import rarity
 
@@ -23,7 +23,7 @@ def saturated(frequency: float) -> float:
 
 def score_texts(query: str, texts: Sequence[str]) -> list[float]:
     """One score for each text. It is 0 where no word of the query, or of like meaning, occurs."""
-    asked, counted = Question(query).weights(), list(map(_counted, texts))
+    asked, counted = WordQuery(query).weights(), list(map(_counted, texts))
     matched = [[term for term in asked if term in counts] for counts in counted]
     holding = Counter(chain.from_iterable(matched))
     weights = {term: asked[term] * rarity(count, len(counted)) for term, count in holding.items()}

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import pairwise
 
 from symhive.features.links.index import is_request, routes_matching
-from symhive.features.search.question import Question
+from symhive.features.search.question import WordQuery
 from symhive.features.search.texts import saturated
 from symhive.indexes.shelves import Shelves, fold
 from symhive.indexes.text import Needs, TextTable
@@ -40,7 +40,7 @@ async def search_words(survey: Survey, repos: Sequence[Repo]) -> None:
 
 def _by_fit(survey: Survey, repos: Sequence[Repo], text: str) -> list[Repo]:
     """BM25, with each repository as one document."""
-    question = Question(text)
+    question = WordQuery(text)
     stems = (term.removesuffix("i") for term in question.terms)  # the stem of `entry` is `entri`
     parts = _longest({*map(fold, question.code), *stems, *map("".join, pairwise(fold(text).split()))})
     needs = [Needs((f" {word} ",)) for word in _longest(set(question.words))]
