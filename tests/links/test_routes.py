@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from symhive.features.links.index import Routes, routes_matching
 from symhive.features.links.matching import serves
 from symhive.resolve.graph import Graph
-from tests.routes.test_frameworks import APPLICATIONS
+from tests.links.test_frameworks import APPLICATIONS
 from tests.support.views import content_of, split_files, view_of
 
 SHOP = """
