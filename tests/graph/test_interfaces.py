@@ -84,6 +84,20 @@ TYPESCRIPT = """
       last([], []).hit();
     }
 """
+REACT = """
+    #- page.tsx
+    export class A { hit() {} }
+    export function Page(flag) {
+      const title = new A();
+      if (flag) return new A();
+      return (
+        <main>{title.hit()}</main>
+      );
+    }
+    #- use.tsx
+    import { Page } from "./page";
+    Page(1).hit();
+"""
 JAVASCRIPT = """
     #- make.js
     class A { hit() {} }
@@ -219,6 +233,9 @@ def replaced(view, old, new):
         (TYPESCRIPT, "let inner = new A()", "let inner = new B()", False),
         (TYPESCRIPT, "chosen = new A()", "chosen = new B()", False),
         (TYPESCRIPT, "  first\n", "  second\n", False),
+        (REACT, "<main>{title.hit()}</main>", "<p onClick={() => title.hit()} />", True),
+        (REACT, "title = new A()", "title = other()", True),
+        (REACT, "<main>{title.hit()}</main>", "title", False),
         (JAVASCRIPT, "spare = new B()", "spare = new A()", True),
         (JAVASCRIPT, "first = new A()", "first = new B()", False),
         (JAVASCRIPT, "kept = this.field", "kept = new B()", False),

@@ -129,9 +129,10 @@ def _exposed(syntax: Syntax, index: int, bodies: dict[int, Span]) -> Hashable | 
     lambdas = [each for each in syntax.within("lambda", body) if each is not function]
     facts = [each for form in sorted(syntax.forms - _LISTED) for each in syntax.within(form, body)]
     facts += filter(_may_be_member, syntax.within("definition", body))
-    if function.type is None:
-        results = (each for form in _RESULTS for each in syntax.within(form, body))
-        facts += [each for each in results if not any(holds(inner.span, each.span[0] - 1) for inner in lambdas)]
+    results = [each for form in _RESULTS for each in syntax.within(form, body)] if function.type is None else []
+    results = [each for each in results if not any(holds(inner.span, each.span[0] - 1) for inner in lambdas)]
+    facts += [each for each in results if not _is_unknown(syntax, each.span)]
+    kinds_of_results = tuple((each.form, _is_unknown(syntax, each.span)) for each in results)
     if assignments := syntax.within("assignment", body):
         outer_names = _outer_names(syntax, bodies)
         facts += [each for each in assignments if not outer_names.isdisjoint(_bound(syntax, each))]
@@ -150,7 +151,15 @@ def _exposed(syntax: Syntax, index: int, bodies: dict[int, Span]) -> Hashable | 
         facts += _regions_around(syntax, spans, body)
     lines = _merged(_whole_lines(syntax.source, span, body) for span in spans)
     texts = [tuple(syntax.source[start:end] for start, end in each) for each in (spans, lines)]
-    return *texts, tuple(function.settings.items()), _layout(facts, spans)
+    return *texts, kinds_of_results, tuple(function.settings.items()), _layout(facts, spans)
+
+
+def _is_unknown(syntax: Syntax, span: Span) -> bool:
+    """Whether the query says that the expression has no known type, so that inference never looks inside it."""
+    fact = syntax.expressions.get(span)
+    return (
+        fact is not None and fact.form == "typed" and not (fact.type or fact.value or fact.settings.keys() - {"prefix"})
+    )
 
 
 def _may_be_member(definition: Fact) -> bool:
