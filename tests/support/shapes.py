@@ -50,7 +50,6 @@ SHAPES = {
         f"{JAVA}class Big extends Base {{\n",
         "  static class Kind@ {}\n  int visit(Kind@ kind) { return target(@) + visit(new Kind^()); }\n",
         "}\n",
-        share=LEVELS_PER_PART,
     ),
     "typescript-functions": shape(
         "big.ts", TYPESCRIPT, "export const step@ = (base: Base) => {\n  return base.target(@);\n};\n"

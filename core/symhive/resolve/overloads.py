@@ -17,7 +17,7 @@ from symhive.model.shard import CALLABLE_KINDS
 from symhive.model.written_type import FUNCTION, LIST
 from symhive.resolve.arguments import fits_in_number, is_required, is_variadic, label_at, labels_fit, names_of
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, syntax_of
-from symhive.resolve.remembering import Part
+from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.standard_library import Library
 from symhive.resolve.values import (
     CONVERTS,
@@ -41,6 +41,7 @@ from symhive.resolve.values import (
 )
 from symhive.snapshot.symbol import File, Symbol
 
+_MANY_OVERLOADS = 8  # with fewer, scoring them all is as quick as sorting them first
 _IMPLIED_MEMBER = re.compile(rb"\.\s*([A-Za-z_]\w*)")
 
 
@@ -98,7 +99,8 @@ class Overloads(Part):
             return named
         if "reference" in call.settings and not language_in(file).calling.calls_without_brackets:
             return structs.replace(named, sure=False)
-        chosen = [each for each in symbols if self.accepts(each, file, call)] or list(symbols)
+        contenders = self._contenders(named, file, call) or symbols
+        chosen = [each for each in contenders if self.accepts(each, file, call)] or list(symbols)
         is_settled = True
         if len(chosen) > 1:
             chosen, is_settled = self._unbeaten(
@@ -110,6 +112,40 @@ class Overloads(Part):
         # An overload passes its work to another far more often than it calls itself.
         caller = file.symbol_at(call.span[0])
         return one_of(named, (each for each in chosen if each != caller))
+
+    def _contenders(self, named: Named, file: File, call: Fact) -> list[Symbol]:
+        """The overloads that the first argument does not rule out. Empty: all of them must be weighed.
+
+        A visitor has an overload for each of hundreds of classes, and as many calls. An object can be passed only for
+        its own class and its bases, so the overloads for other classes are passed over without being scored.
+        """
+        if len(named.symbols) < _MANY_OVERLOADS:
+            return []
+        first = next(iter(arguments_of(syntax_of(file), call)), None)
+        if first is None or first == call.body or label_at(file, first):
+            return []
+        value = self.resolver.expressions.argument(file, first)
+        if not isinstance(value, Instance) or not value.sure:
+            return []
+        by_class = self._by_first_class(named.symbols, named.subject)
+        classes = {None, value.symbol, *self.resolver.hierarchy.ancestors(value)}
+        found = [named.symbols[at] for at in sorted(at for each in classes for at in by_class.get(each, ()))]
+        is_possible = any(_may_call(file, each) and self.may_take(each, named, file, call) for each in found)
+        return found if is_possible else []
+
+    @remembered({})
+    def _by_first_class(self, functions: tuple[Symbol, ...], subject: Value | None) -> dict[Symbol | None, list[int]]:
+        """Their positions, by the class that their first parameter takes. `None`: it is not plainly one of ours."""
+        types = self.resolver.types
+        found: dict[Symbol | None, list[int]] = {}
+        for position, each in enumerate(functions):
+            taken: Value = UNKNOWN
+            if "takes_receiver" not in each.definition.tags and (
+                listed := self.resolver.calls.filled_by_arguments(each)
+            ):
+                taken = types.written(each.file, listed[0].type, types.given_to(each, subject))
+            found.setdefault(taken.symbol if isinstance(taken, Instance) else None, []).append(position)
+        return found
 
     def _unbeaten(self, functions: list[Symbol], named: Named, file: File, call: Fact) -> tuple[list[Symbol], bool]:
         """The best overloads, followed by others that may well be meant, and whether all the rest are ruled out."""
@@ -130,7 +166,7 @@ class Overloads(Part):
 
     def fitting(self, named: Named, file: File, call: Fact) -> Value:
         """Like `choose`, but unsure if the arguments fit no overload, since another function must then be meant."""
-        functions = [each for each in named.symbols if each.kind in CALLABLE_KINDS and not is_readable(each)]
+        functions = self._functions(named.symbols)
         is_checked = functions and language_in(file).calling.exact_arguments and "reference" not in call.settings
         if is_checked and not any(self.accepts(each, file, call) for each in functions):
             return Foreign(functions[0].name, sure=False)
@@ -142,6 +178,10 @@ class Overloads(Part):
         )
         is_refused = has_namesakes and not any(self.may_take(each, named, file, call) for each in functions)
         return doubted(chosen) if is_refused else chosen
+
+    @remembered(())
+    def _functions(self, symbols: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
+        return tuple(each for each in symbols if each.kind in CALLABLE_KINDS and not is_readable(each))
 
     def constructor(self, instance: Instance, file: File, call: Fact) -> tuple[Symbol, ...]:
         found = self.resolver.members.constructors(instance)
