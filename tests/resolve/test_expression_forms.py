@@ -5,7 +5,7 @@ import pytest
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
 from symhive.snapshot.origin import is_test
-from tests.graph.test_flow import hit_by, in_function
+from tests.resolve.test_flow import hit_by, in_function
 from tests.support.markers import check_callers
 from tests.support.views import view_of
 

@@ -13,7 +13,7 @@ from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Detail, Page
 from symhive.snapshot import content
 from symhive.tools.core.callers import find_references, get_callers
-from tests.graph.test_interfaces import GO, JAVA, PYTHON, TYPESCRIPT
+from tests.resolve.test_interfaces import GO, JAVA, PYTHON, TYPESCRIPT
 from tests.support.body_edits import afresh, answers
 from tests.support.views import split_files, view_of
 
