@@ -69,7 +69,7 @@ QUESTIONS = {
         ("python-overrides", "edit_plan"),
         ("python-overrides", "rename"),
         ("python-function", "get_hotspots"),
-        ("java-overloads", "get_hotspots"),
+        ("java-overloads", "get_impact"),
         ("go-types", "get_impact"),
         ("rust-impls", "get_impact"),
     ],

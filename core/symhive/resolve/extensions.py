@@ -78,8 +78,14 @@ class Extensions(Part):
         """Leaves out the extensions that a file does not see."""
         if not isinstance(found, Named) or found.subject is None:
             return found
-        seen = tuple(each for each in found.symbols if not each.definition.owner or self._sees(file, each))
+        if len(found.symbols) == 1 and not found.symbols[0].definition.owner:
+            return found
+        seen = self._seen_among(file, found.symbols)
         return structs.replace(found, symbols=seen) if seen else Foreign(found.symbols[0].name, sure=False)
+
+    @remembered(())
+    def _seen_among(self, file: File, members: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
+        return tuple(each for each in members if not each.definition.owner or self._sees(file, each))
 
     def _sees(self, file: File, extension: Symbol) -> bool:
         language, its = language_in(file), language_in(extension.file)

@@ -75,14 +75,18 @@ class Linkage(Part):
         return tuple(
             each
             for file in files_of(self.view, paths, language.kin)
-            for each in file.named(symbol.name)
-            if _is_declaration(each) != _is_declaration(symbol)
-            and each.kind not in ("macro", "field")
+            for each in self._named(file, symbol.name, not _is_declaration(symbol))
+            if each.kind not in ("macro", "field")
             and (each.kind in CALLABLE_KINDS) == (symbol.kind in CALLABLE_KINDS)
             and (_is_private(symbol) or not _is_private(each))
             and self._place(each) == self._place(symbol)
             and self._agree(each, symbol)
         )
+
+    @remembered(())
+    def _named(self, file: File, name: str, declarations: bool) -> tuple[Symbol, ...]:
+        """Its declarations of a name, or else its definitions."""
+        return tuple(each for each in file.named(name) if _is_declaration(each) == declarations)
 
     def _place(self, symbol: Symbol) -> Symbol | Path:
         """Its type, or else its namespace."""
