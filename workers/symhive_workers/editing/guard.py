@@ -18,6 +18,7 @@ from symhive.model.shard import VALUE_KINDS
 from symhive.snapshot.symbol import File, Symbol
 
 _KEYWORDS = re.compile(rb"[a-z\s]+")
+_ASSIGNED = re.compile(rb"[\w$.]+\s*=(?![=>])\s*")
 
 
 class Target(NamedTuple):
@@ -93,7 +94,23 @@ def _share_a_statement(one: Symbol, other: Symbol) -> bool:
     """As in `int a, b` and `A = B = 8`."""
     inside, around = _lies_in(one, other), _lies_in(other, one)
     are_values = one.kind in VALUE_KINDS and other.kind in VALUE_KINDS
+    if _is_named_beside(one, other) or _is_named_beside(other, one):
+        return True
     return one.parent == other.parent and ((inside and around) or (are_values and (inside or around)))
+
+
+def _is_named_beside(inner: Symbol, outer: Symbol) -> bool:
+    """Whether the outline nests a name that is no part of the outer symbol.
+
+    So it does with `P` in `typedef struct {...} T, *P;`, and with `g` in `f = g = lambda: 0`.
+    """
+    if inner.parent != outer:
+        return False
+    start, found = inner.definition.start, outer.definition
+    if outer.kind in VALUE_KINDS:
+        before = outer.file.content.source[found.name_start : start]
+        return bool(_ASSIGNED.fullmatch(before) and _ASSIGNED.match(inner.source))
+    return found.is_type and found.start < found.body_start < found.name_start < start
 
 
 def _is_as_it_was(old: Symbol, new: Symbol) -> bool:

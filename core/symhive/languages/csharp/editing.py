@@ -3,6 +3,8 @@ from symhive.model.language import words
 from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.snapshot.symbol import File, Symbol
 
+_CALLED_BY_THE_COMPILER = words("GetEnumerator GetAsyncEnumerator GetAwaiter Deconstruct")
+
 
 def spellings(symbol: Symbol, name: str) -> list[Spelling]:
     """An attribute whose new name has no suffix is written in full."""
@@ -24,5 +26,6 @@ CSHARP = EditRules(
         internal is lock long namespace object operator out override params private protected public readonly ref
         sealed short static string struct typeof using virtual
     """),
+    is_special=lambda symbol: symbol.kind == "method" and symbol.name in _CALLED_BY_THE_COMPILER,
     spellings=spellings,
 )

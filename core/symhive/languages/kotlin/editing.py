@@ -9,6 +9,6 @@ KOTLIN = EditRules(
     free_directive=comment_opening(r"ktlint-(?:disable|enable) | spotless:o"),
     keywords=FLOW_KEYWORDS
     | words("as class false fun in interface is null object package super this throw true try typealias val var when"),
-    is_special=is_of_any_object,
+    is_special=lambda symbol: is_of_any_object(symbol) or "operator" in symbol.modifiers,
     spellings=lambda symbol, name: map(Spelling, accessor_names(symbol, name)),
 )
