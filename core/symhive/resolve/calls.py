@@ -5,6 +5,8 @@ returned value: from the declared type, or else from the `return` statements. A 
 first and last of these steps.
 """
 
+import re
+
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
 from symhive.model.parsed.reading import arguments_of, receiver_end
@@ -35,6 +37,8 @@ from symhive.resolve.values import (
     symbols_of,
 )
 from symhive.snapshot.symbol import File, Symbol
+
+_DECORATOR = re.compile(r"^\s*@\s*(?:\w+\.)*(\w+)", re.MULTILINE)
 
 
 class Calls(Part):
@@ -237,8 +241,10 @@ class Calls(Part):
             return inner(function.file, header.value)
         body = (function.definition.body_start, function.definition.end)
         if (yielded := self.returns_in(function.file, body, "yield")) is not UNKNOWN:
-            return Foreign("Iterator", (yielded,))
-        return self.returns_in(function.file, body, "return")
+            value: Value = Foreign("Iterator", (yielded,))
+        else:
+            value = self.returns_in(function.file, body, "return")
+        return doubted(value) if _may_be_replaced(function) else value
 
     @remembered(UNKNOWN)
     def _returned_by_lambda(self, file: File, span: Span) -> Value:
@@ -262,6 +268,12 @@ class Calls(Part):
         returns = filter(is_own, syntax_of(file).within(form, body))
         value = either((self.resolver.expressions.held(file, each.span) for each in returns), MAX_RETURNS)
         return UNKNOWN if value is NULL else value
+
+
+def _may_be_replaced(function: Symbol) -> bool:
+    """Whether a decorator may put another function in its place, so that its body proves nothing."""
+    plain = language_in(function.file).library.plain_decorators
+    return plain is not None and not plain.issuperset(_DECORATOR.findall(function.decorators))
 
 
 def _mentions(written: WrittenType, names: tuple[str, ...]) -> bool:

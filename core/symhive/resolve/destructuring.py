@@ -74,7 +74,9 @@ class _Pattern:
             if holds(part, self._name_start):
                 if _REST.match(self._syntax.code, part[0]):
                     return Foreign(LIST, (libraries.fill("E", value, self._file),))
-                return self.follow(libraries.item(value, position, self._file), part, depth + 1)
+                is_counted = not any(_REST.match(self._syntax.code, each[0]) for each in parts[:position])
+                item = libraries.item(value, position if is_counted else None, self._file)
+                return self.follow(item, part, depth + 1)
         return UNKNOWN
 
     def _keyed(self, value: Value, inner: Span, depth: int) -> Value:

@@ -34,6 +34,7 @@ from symhive.resolve.values import (
     OPAQUE,
     UNKNOWN,
     Foreign,
+    Instance,
     Lambda,
     Literal,
     Named,
@@ -81,6 +82,8 @@ class Expressions(Part):
         if language_in(file).calling.calls_without_brackets and (call := _call_spanning(syntax, span)):
             return self.resolver.calls.result(file, call)
         if len(parts := items(syntax, span)) > 1:
+            if any(syntax.code.startswith(b"*", part[0]) for part in parts) and not language_in(file).typing.is_typed:
+                return OPAQUE  # what is unpacked into it moves the other items to unknown places
             return Foreign(TUPLE, tuple(self.held(file, part) for part in parts[:MAX_ITEMS]))
         if start < end and syntax.code[start] in b"&*":
             return self.of(file, (start + 1, end))
@@ -238,13 +241,30 @@ class Expressions(Part):
         key = re.compile(rb"""(?:(?:async|get)\s+)?["']?(%b)["']?\s*(?::\s*|(?=[(<])|$)""" % written)
         for start, end in reversed(items(syntax_of(file), literal.span)):
             if source.startswith(b"...", start):
-                if spread := self.resolver.members.ours(self.held(file, (start + 3, end)), name, Want.VALUE):
-                    return spread
-            elif found := key.match(source, start, end):
-                if found.start(1) in defined:
-                    return Named((defined[found.start(1)],))
-                return self.of(file, (found.end(), end) if found.end() < end else found.span(1))
+                value = self.resolver.members.ours(self.held(file, (start + 3, end)), name, Want.VALUE)
+            elif not (found := key.match(source, start, end)):
+                continue
+            elif found.start(1) in defined:
+                value = Named((defined[found.start(1)],))
+            else:
+                value = self.of(file, (found.end(), end) if found.end() < end else found.span(1))
+            if value:
+                return doubted(value) if self.may_be_overwritten(literal, start, name) else value
         return None
+
+    def may_be_overwritten(self, literal: Literal, at: int, name: str) -> bool:
+        """Whether an object that is spread into the literal after this place may have a member of this name."""
+        file, syntax = literal.file, syntax_of(literal.file)
+        if syntax.code.find(b"...", at + 1, literal.span[1]) < 0:
+            return False
+        later = (each for each in items(syntax, literal.span) if each[0] > at)
+        spread = (self.held(file, (start + 3, end)) for start, end in later if syntax.code.startswith(b"...", start))
+        return any(
+            not (option.sure and isinstance(option, Literal | Instance))
+            or self.resolver.members.ours(option, name, Want.VALUE)
+            for each in spread
+            for option in each.options
+        )
 
 
 def _call_spanning(syntax: Syntax, span: Span) -> Fact | None:

@@ -20,6 +20,7 @@ from symhive.model.facts import ROLES, Fact, Span
 from symhive.model.parsed.syntax import Syntax, call_end, holds
 from symhive.model.shard import NO_PARENT, Definition
 from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.growing import grown_names
 from symhive.resolve.limits import MAX_COMPARED_FILES
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import Change
@@ -65,6 +66,8 @@ def _has_same_interface(before: File, after: File) -> bool:
         return True
     # A syntax error can change how distant code is read.
     if old.shard.problem or new.shard.problem or language_in(after).hooks.search_bodies:
+        return False
+    if not language_in(after).typing.is_typed and old.derived(grown_names) != new.derived(grown_names):
         return False
     one, other = syntax_of(before), syntax_of(after)
     # Inference reads all the words of an allocator, to see whether it may make an instance of another class.

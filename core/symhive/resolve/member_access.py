@@ -31,6 +31,7 @@ from symhive.resolve.values import (
     Super,
     Value,
     Want,
+    doubted,
     either,
     following,
     symbols_of,
@@ -92,7 +93,8 @@ class MemberAccess(Members):
         match value:
             case Instance():
                 value = Instance(self.principal(value.symbol), value.arguments)
-                return self._inherited(value, value, name, want)
+                member = self._inherited(value, value, name, want)
+                return doubted(member) if member and self._may_be_overwritten(value.symbol, member) else member
             case Named():
                 first, *others = dict.fromkeys(map(_singleton_beside, value.symbols))
                 first = self.principal(first)
@@ -113,6 +115,17 @@ class MemberAccess(Members):
             case Foreign():
                 return self.resolver.extensions.of_foreign(value, name, want)
         return None
+
+    def _may_be_overwritten(self, holder: Symbol, member: Value) -> bool:
+        """As `run` may be in `const tools = { run() {}, ...others }`."""
+        file = holder.file
+        if holder.kind not in VALUE_KINDS or not language_in(file).objects.literals:
+            return False
+        written, expressions = header_of(holder).value, self.resolver.expressions
+        if not written or not isinstance(literal := expressions.of(file, written), Literal):
+            return False
+        inside = (each for each in symbols_of(member) if each.parent == holder)
+        return any(expressions.may_be_overwritten(literal, each.definition.start, each.name) for each in inside)
 
     def implicit(self, own: Value, name: str, want: Want) -> Value | None:
         """A member that is named without a receiver. It only counts if its kind suits how the name is used."""

@@ -19,6 +19,7 @@ from symhive.model.written_type import LIST, MAP, TUPLE
 from symhive.resolve.destructuring import destructure
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.resolve.flow import UNASSIGNED, Assignment, Flow
+from symhive.resolve.growing import may_grow
 from symhive.resolve.limits import MAX_ASSIGNMENTS
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import (
@@ -103,7 +104,10 @@ class Variables(Part):
 
     @remembered(UNKNOWN)
     def bound(self, file: File, fact: Fact, name_start: int) -> Value:
-        return destructure(self.resolver, file, self._whole(file, fact), fact, name_start)
+        value = destructure(self.resolver, file, self._whole(file, fact), fact, name_start)
+        if isinstance(value, Foreign) and value.arguments and not fact.type and may_grow(file, name_start):
+            return structs.replace(value, arguments=tuple(map(doubted, value.arguments)))
+        return value
 
     def _whole(self, file: File, fact: Fact) -> Value:
         """The value that a binding's pattern is matched against."""

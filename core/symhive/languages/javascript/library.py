@@ -36,6 +36,7 @@ LIBRARY = Library(
         "tuple<V, V>": "sort toSorted",
         "tuple<_, V>": "reduce reduceRight",
     }),
+    adders=words("push unshift splice add set"),
     common_methods=words("""
         push pop shift unshift slice splice concat join map filter reduce forEach find findIndex some every
         includes indexOf sort reverse flat flatMap fill keys values entries get set has add delete clear

@@ -59,6 +59,11 @@ LIBRARY = Library(
         acquire release wait is_set set stop cancel result put execute fetchone fetchall commit rollback
         cursor load loads dump dumps json parse total_seconds hexdigest digest add_argument parse_args
     """),
+    adders=words("append appendleft extend insert add update"),
+    plain_decorators=words("""
+        property cached_property getter staticmethod classmethod abstractmethod override overload final deprecated
+        cache lru_cache wraps fixture contextmanager asynccontextmanager
+    """),
     string="str",
     allocator="__new__",
     iterate=("__iter__", "__aiter__"),

@@ -16,7 +16,7 @@ from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.limits import MAX_NAMESAKES
 from symhive.resolve.project import Project
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, doubted, either
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
@@ -85,7 +85,7 @@ def _method_of(ask: Questions, receiver: Value, name: str) -> Named | None:
     else:
         return None
     found = first_defined(ask, order, name)
-    return Named(found, receiver, sure=not isinstance(receiver, Named) or receiver.sure) if found else None
+    return Named(found, receiver, sure=receiver.sure) if found else None
 
 
 def _sent_to(ask: Questions, receiver: Value, name: str) -> Value:
@@ -99,6 +99,8 @@ def _sent_to(ask: Questions, receiver: Value, name: str) -> Value:
         model = receiver.arguments[0]
         if isinstance(model, Instance) and (found := _method_of(ask, Named((model.symbol,)), name)):
             return found
+        if name not in LIBRARY.methods:
+            return doubted(ask.member(receiver, name, Want.CALL))
     if receiver is UNKNOWN and not _may_be_sent(ask, name):
         return Foreign(name, sure=False)
     return ask.member(receiver, name, Want.CALL)

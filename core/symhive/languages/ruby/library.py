@@ -23,6 +23,7 @@ LIBRARY = Library(
         "list<V>": "values",
     }),
     callbacks=giving({"E": _TAKE_ELEMENTS}),
+    adders=words("push append prepend unshift insert concat add"),
     common_methods=words(_TAKE_ELEMENTS) | FINDERS | QUERIES | words("""
         add all append arity backtrace between? blank? body build bytes bytesize call capitalize chars chomp
         class clear clone close compact concat data default delete delete_if destroy dig downcase drop dump

@@ -41,9 +41,9 @@ def _class_of(value: Value) -> Value:
 
 def _of_builtin(receiver: Value, name: str) -> Value | None:
     if isinstance(receiver, Named):
-        made = Instance(receiver.symbols[0])
+        made = Instance(receiver.symbols[0], sure=receiver.sure)
         if name in QUERIES:
-            return Foreign(RELATION, (made,), sure=False)
+            return Foreign(RELATION, (made,))
         return made if name == "new" or name in FINDERS else UNKNOWN
     if isinstance(receiver, Instance):
         return _class_of(receiver) if name == "class" else receiver if name in _GIVE_RECEIVER else UNKNOWN
@@ -57,12 +57,12 @@ def _of_macro(ask: Questions, method: Symbol) -> Value | None:
     if owner is None or macro in (["define_method"], ["let"], ["subject"]):
         return None
     if macro == ["scope"]:
-        return Foreign(RELATION, (Instance(owner),), sure=False)
+        return Foreign(RELATION, (Instance(owner),))
     if macro in (["belongs_to"], ["has_one"]):
         return _model(ask, method, method.name)
     if macro in (["has_many"], ["has_and_belongs_to_many"]):
         singular = re.sub(r"(?:(?<=s[sh])|(?<=ch)|(?<=x)|(?<=us))es$|s$", "", re.sub("ies$", "y", method.name))
-        return Foreign(RELATION, (_model(ask, method, singular),), sure=False)
+        return Foreign(RELATION, (_model(ask, method, singular),))
     return ask.our_member(Instance(owner), f"@{method.name}", Want.VALUE) or UNKNOWN
 
 
