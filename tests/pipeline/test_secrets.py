@@ -68,3 +68,10 @@ def test_no_tool_shows_a_secret_of_the_present_or_the_past(service):
     project.write({"app.py": f'x = "{TOKENS[0]}\n'})
     problems = str(project.call("validate_file_syntax", file_path="app.py"))
     assert ("line" in problems, TOKENS[0][:12] in problems) == (True, False)
+
+
+def test_a_bare_pass_is_a_password_only_if_it_looks_like_one():
+    for path, text in {"profiles.yml": b"dev:\n  pass: %s\n", "mail.js": b"const auth = { pass: '%s' }"}.items():
+        assert storable(path, text % b"winter2031") == text % MASK
+        for ordinary in (b"12", b"true", b"inline"):
+            assert storable(path, text % ordinary) == text % ordinary

@@ -53,6 +53,8 @@ def is_secret_named(name: bytes, value: bytes, *, in_settings: bool) -> bool:
         return True  # a generated key may hold any punctuation
     if not is_literal(value) or _VAGUE_NAME.search(name):
         return False
+    if name.lower() == b"pass":  # also a test's result, or a compiler's stage
+        return bool(_LETTERS_AND_DIGITS.fullmatch(value))
     if in_settings:
         return bool(_PASSWORD_NAME.search(name)) or not (value.isdigit() or b" " in value)
     # In code, a string under such a name is mostly a label, a message, or a constant that spells its own name.

@@ -116,7 +116,7 @@ _in_code = _named(lambda name, value: is_secret_named(name, value, in_settings=F
 _if_random_constant = _named(lambda name, value: name.isupper() and looks_random(value) and is_literal(value))
 
 _NAME = (
-    r"((?i:pass(?:word|wd|phrase)|[_.-]pass|pwd|[_.-]pw|secret|token|\bauth|salt|key[_-](?:base|data)"
+    r"((?i:pass(?:word|wd|phrase)|[_.-]pass|\bpass|pwd|[_.-]pw|secret|token|\bauth|salt|key[_-](?:base|data)"
     r"|(?:api|access|secret|private|signing|encryption|master|license|app|auth|preshared)[_.-]?key))"
 )
 _QUOTED = r""""((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'"""
