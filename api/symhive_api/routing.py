@@ -20,9 +20,9 @@ from starlette.routing import Route
 
 from symhive.base.access import Role
 from symhive.base.errors import InvalidError
-from symhive.base.limits import MAX_WEBHOOK_BYTES
 from symhive.runtime.service import Service
 from symhive.server.app import AppPart
+from symhive.server.guard import MAX_OPEN_BYTES, OpenRoute
 from symhive.server.responses import error_response, json_response
 from symhive.tools.arguments import check_length
 
@@ -42,6 +42,7 @@ class Endpoint:
     access: Access
     status: int
     function: Callable[..., Awaitable[Any]]
+    open_bytes: int  # the largest body, if the route is open
 
     @cached_property
     def hints(self) -> dict[str, Any]:
@@ -83,9 +84,11 @@ def parsed(body: bytes, shape: type[T]) -> T:
 _endpoints: list[Endpoint] = []
 
 
-def route(method: str, path: str, access: Access = "read", status: int = 200) -> Callable[[F], F]:
+def route(
+    method: str, path: str, access: Access = "read", status: int = 200, open_bytes: int = MAX_OPEN_BYTES
+) -> Callable[[F], F]:
     def register(function: F) -> F:
-        _endpoints.append(Endpoint(method, path, access, status, function))
+        _endpoints.append(Endpoint(method, path, access, status, function, open_bytes))
         return function
 
     return register
@@ -105,9 +108,6 @@ def all_endpoints() -> list[Endpoint]:
 
 
 def api() -> AppPart:
-    def routes_where(is_open: bool) -> list[Route]:
-        chosen = [each for each in all_endpoints() if (each.access == "open") is is_open]
-        limit = MAX_WEBHOOK_BYTES if is_open else None  # the webhook sends the largest body of any open route
-        return [Route(each.path, each.respond, methods=[each.method], max_body_size=limit) for each in chosen]
-
-    return AppPart(routes_where(False), routes_where(True))
+    keyed = [Route(each.path, each.respond, methods=[each.method]) for each in all_endpoints() if each.access != "open"]
+    open_ones = [each for each in all_endpoints() if each.access == "open"]
+    return AppPart(keyed, [OpenRoute(each.path, each.respond, [each.method], each.open_bytes) for each in open_ones])

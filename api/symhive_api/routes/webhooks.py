@@ -9,6 +9,7 @@ from starlette.requests import Request
 
 from symhive.base.errors import ForbiddenError, UnauthorizedError
 from symhive.base.git import ref_candidates
+from symhive.base.limits import MAX_WEBHOOK_BYTES
 from symhive.base.settings import FromEnvironment
 from symhive.base.text import decode
 from symhive.store import indexing
@@ -33,7 +34,7 @@ class Push(Struct):
 
     def moves(self, repo: Repo, github_url: str) -> bool:
         urls = (self.repository.clone_url, f"{github_url.rstrip('/')}/{self.repository.full_name}.git")
-        if not repo.source.url or repo.source.url.lower() not in map(str.lower, urls):
+        if not any(url and url.lower() in map(str.lower, urls) for url in (repo.source.url, repo.moved_to)):
             return False
         followed = repo.source.ref or self.repository.default_branch
         is_followed = not followed or self.ref in ref_candidates(followed)
@@ -41,7 +42,7 @@ class Push(Struct):
         return is_followed and (repo.pending or repo.commit != self.after)
 
 
-@route("POST", "/v1/webhooks/github", "open", status=202)
+@route("POST", "/v1/webhooks/github", "open", status=202, open_bytes=MAX_WEBHOOK_BYTES)
 async def receive_push(request: Request) -> dict[str, list[str]]:
     """Take a push event that is signed with SYMHIVE_WEBHOOK_SECRET. Other events are ignored."""
     service, payload = service_of(request), await request.body()

@@ -7,13 +7,13 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
 from symhive import __version__
 from symhive.base.errors import NotFoundError
 from symhive.runtime.service import Service
-from symhive.server.guard import MAX_REQUEST_BYTES, Guard
+from symhive.server.guard import MAX_REQUEST_BYTES, Guard, OpenRoute
 from symhive.server.responses import error_response, json_response
 
 # Where an MCP client looks for a way to sign in, after a 401.
@@ -23,12 +23,12 @@ OAUTH_PATHS = ("/.well-known/{rest:path}", "/mcp/.well-known/{rest:path}", "/reg
 @dataclass(frozen=True)
 class AppPart:
     routes: Sequence[BaseRoute]
-    open_routes: Sequence[BaseRoute] = ()  # these alone need no key
+    open_routes: Sequence[OpenRoute] = ()  # these alone need no key
 
 
 def build_app(service: Service, parts: Sequence[AppPart]) -> ASGIApp:
-    open_routes = [Route("/health", health), Route("/version", version)]
-    open_routes += [Route(path, _no_oauth, methods=["GET", "POST"]) for path in OAUTH_PATHS]
+    open_routes = [OpenRoute("/health", health), OpenRoute("/version", version)]
+    open_routes += [OpenRoute(path, _no_oauth, methods=["GET", "POST"]) for path in OAUTH_PATHS]
     app = Starlette(
         routes=[*open_routes, *(route for part in parts for route in (*part.routes, *part.open_routes))],
         exception_handlers={HTTPException: _refusal},

@@ -3,22 +3,23 @@
 import socket
 from collections.abc import Awaitable, Callable, Sequence
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from starlette.requests import HTTPConnection
-from starlette.routing import BaseRoute, Match
+from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from symhive.base.access import Caller, Key
 from symhive.base.checkout import Checkout
 from symhive.base.errors import ForbiddenError, TooLargeError, UnauthorizedError
-from symhive.base.limits import MAX_WEBHOOK_BYTES
 from symhive.base.settings import FromEnvironment
 from symhive.base.text import decode
 from symhive.server.responses import error_response
 from symhive.tools.arguments import check_length
 
 MAX_REQUEST_BYTES = 8 * 2**20
+MAX_OPEN_BYTES = 16_384  # anyone can send these, so they must be cheap to read
 MAX_AGENT_LENGTH = 200
 MAX_LINE_BYTES = 16_384  # of the URL, and of each header
 
@@ -28,9 +29,23 @@ class HostSettings(FromEnvironment, frozen=True):
     allowed_hosts: str = ""  # the names by which clients reach this server, separated by commas
 
 
+class OpenRoute(Route):
+    """A route that needs no key."""
+
+    def __init__(
+        self,
+        path: str,
+        endpoint: Callable[..., Any],
+        methods: Sequence[str] = ("GET",),
+        max_bytes: int = MAX_OPEN_BYTES,
+    ) -> None:
+        super().__init__(path, endpoint, methods=methods, max_body_size=max_bytes)
+        self.max_bytes = max_bytes
+
+
 class Guard:
     def __init__(
-        self, app: ASGIApp, identify: Callable[[str], Awaitable[Key]], open_routes: Sequence[BaseRoute]
+        self, app: ASGIApp, identify: Callable[[str], Awaitable[Key]], open_routes: Sequence[OpenRoute]
     ) -> None:
         self._app = app
         self._identify = identify
@@ -44,10 +59,10 @@ class Guard:
         try:
             _check_lines(scope)
             self._check_source(request)
-            is_open = any(route.matches(scope)[0] is Match.FULL for route in self._open_routes)
-            if not is_open:
+            open_route = next((each for each in self._open_routes if each.matches(scope)[0] is Match.FULL), None)
+            if not open_route:
                 scope["user"] = _caller(request, await self._identify(secret_of(request)))
-            _check_size(request, MAX_WEBHOOK_BYTES if is_open else MAX_REQUEST_BYTES)
+            _check_size(request, open_route.max_bytes if open_route else MAX_REQUEST_BYTES)
         except Exception as error:
             return await error_response(error)(scope, receive, send)
         return await self._app(scope, receive, send)
@@ -101,7 +116,7 @@ def _check_lines(scope: Scope) -> None:
 
 def _check_size(request: HTTPConnection, limit: int) -> None:
     if int(request.headers.get("content-length", 0)) > limit:
-        raise TooLargeError(f"A request may hold {limit >> 20} MiB. Split it into several.")
+        raise TooLargeError(f"This request may hold {limit:,} bytes. Send less, or split it into several.")
 
 
 def _host_name(address: str) -> str:

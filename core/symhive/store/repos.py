@@ -62,6 +62,7 @@ class Repo(Struct, frozen=True):
     watch_note: str = ""  # from the watcher: "watching", or why it is not; empty while it catches up
     requested: int = 0  # tickets given out
     settled: int = 0  # tickets whose run has ended
+    moved_to: str = ""  # the URL that the host redirects to since a rename, which its webhooks carry
 
     @property
     def id(self) -> str:
@@ -144,6 +145,12 @@ def note_sites(redis: Redis) -> None:
 def update(redis: Redis, repo_id: str, **fields: object) -> None:
     """Change fields of `Repo`, as `watched=False` does to stop a watch."""
     atomically(redis, "update", repo_id, encode_fields(fields))
+
+
+def note_move(redis: Redis, moved: Iterable[Repo], url: str) -> None:
+    for repo in moved:
+        if repo.moved_to != url:
+            update(redis, repo.id, moved_to=url)
 
 
 def remove(redis: Redis, repo_id: str, heir: str = "") -> None:
