@@ -71,5 +71,5 @@ def _types() -> dict[str, Any]:
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
     fields = [field for each in FromEnvironment.__subclasses__() for field in msgspec.structs.fields(each)]
-    others = dict.fromkeys((*environment.FOR_CLIENTS, *environment.PROXIES, *environment.CERTIFICATES), str)
-    return others | {"SYMHIVE_HOOK_MS": float} | {field.encode_name: field.type for field in fields}
+    others = (*environment.FOR_CLIENTS, *environment.FOR_SSH, *environment.PROXIES, *environment.CERTIFICATES)
+    return dict.fromkeys(others, str) | {"SYMHIVE_HOOK_MS": float} | {field.encode_name: field.type for field in fields}

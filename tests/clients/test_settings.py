@@ -92,3 +92,9 @@ def test_a_list_hides_secrets_and_a_damaged_file_is_named(newcomer):
     assert "GITHUB_TOKEN" not in newcomer.run("config", "list").stdout
     write_files(newcomer.home, {".symhive/settings.env.json": "{"})
     assert "settings.env.json cannot be read" in newcomer.run("status").stderr
+
+
+def test_an_ssh_agent_can_be_saved_for_a_client_that_strips_it(home):
+    saved_settings.save(saved_settings.named("ssh_auth_sock"), "/run/agent")
+    environment.add_saved()
+    assert os.environ["SSH_AUTH_SOCK"] == "/run/agent"

@@ -47,12 +47,13 @@ def over_ssh(github, program):
     return f'[url "ssh://git@127.0.0.1{github.folder}/"]\ninsteadOf = {github.url}/\n[core]\nsshCommand = {program}\n'
 
 
-def test_a_url_that_the_user_rewrites_is_fetched_over_ssh(github, fetch, tmp_path):
+def test_a_url_that_the_user_rewrites_is_fetched_over_ssh(github, fetch, tmp_path, monkeypatch):
+    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
     head = commit(github.work_tree("private/ssh"), {"a.txt": "a"})
     ssh = script(tmp_path / "ssh", 'for command; do :; done; exec sh -c "git ${command#git-}"')
     assert fetch("private/ssh", token="", config=over_ssh(github, ssh)) == head
     script(ssh, 'echo "Permission denied (publickey)." >&2; exit 255')
-    with pytest.raises(SymhiveError, match=r"Permission denied \(publickey\)"):
+    with pytest.raises(SymhiveError, match=r"Permission denied \(publickey\).*config set SSH_AUTH_SOCK"):
         fetch("private/ssh", config=over_ssh(github, ssh))
 
 
@@ -97,7 +98,9 @@ def test_a_renamed_repository_keeps_updating(github, fetch):
     head = commit(github.work_tree("private/after"), {"a.txt": "b"})
     assert fetch("private/before") == head
     settings = Settings(github_url=github.url, github_token=github.token)
-    assert clones.remote_commits([url_source("private/before", None, settings)], settings) == [head]
+    moves = []
+    assert clones.remote_commits([url_source("private/before", None, settings)], settings, moves.append) == [head]
+    assert moves == [github.moved["private/before"]]
 
 
 def test_a_move_to_another_host_takes_no_token_along(github, fetch, tmp_path, monkeypatch):

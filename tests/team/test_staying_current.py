@@ -76,3 +76,20 @@ def test_polling_follows_branches_and_tags_and_fetches_only_what_moved(github, t
         assert service.call("get_file_tree", repo="polled/still")["stale"]
         still.with_name("away").rename(still)
         wait_until(lambda: row(service, "polled/still")["state"] == "ready")
+
+
+def test_a_push_to_a_renamed_repository_is_matched_once_the_move_is_known(team, github):
+    commit(github.work_tree("hooked/before"), {"a.py": ""})
+    team.call("index_repo", url="hooked/before")
+    github.work_tree("hooked/before").rename(github.work_tree("hooked/after"))
+    github.moved["hooked/before"] = f"{github.url}/hooked/after.git"
+    team.call("index_repo", url="hooked/before")
+    event = push("hooked/after", "refs/heads/main", commit(github.work_tree("hooked/after"), {"a.py": "x = 1"}))
+    assert deliver(team, event).json() == {"refreshed": ["hooked/before"]}
+    wait_until(lambda: row(team, "hooked/before")["commit"] == event["after"])
+
+
+def test_only_the_webhook_takes_a_large_body_without_a_key(team):
+    stranger, body = team.using("").http, json.dumps({"code": "x" * 100_000}).encode()
+    assert stranger.post("/v1/join", content=body).json()["error"]["code"] == "too_large"
+    assert stranger.post("/v1/join", content=iter([body])).status_code == 413  # its length is not declared

@@ -22,7 +22,7 @@ from symhive.base.settings import Settings
 from symhive.store import repos
 from symhive.store.repos import Repo, Source
 from symhive_workers.listing import BAD_NAME, Found, check_count, ignore_text, printable
-from symhive_workers.remote import NoSuchRefError, OtherHashError, Remote
+from symhive_workers.remote import NoSuchRefError, OnMove, OtherHashError, Remote
 from symhive_workers.transfer import CHECK_SECONDS, Check, always_wanted
 
 COMMIT_ID = re.compile("[0-9a-f]{7,64}")
@@ -36,9 +36,9 @@ def clone_path(url: str, settings: Settings) -> Path:
     return settings.data_folder / "clones" / f"{hashlib.sha256(url.lower().encode()).hexdigest()[:16]}.git"
 
 
-def fetch(source: Source, settings: Settings, check: Check = always_wanted) -> str:
+def fetch(source: Source, settings: Settings, check: Check = always_wanted, on_move: OnMove | None = None) -> str:
     """Updates the ref in the clone and returns its commit, or an empty string if the repository has no commits."""
-    remote = Remote(source, settings, check)
+    remote = Remote(source, settings, check, on_move)
     with _locked(source, settings, check) as clone:
         kept = f"refs/symhive/{source.repo_id}"
         depth = () if has_history(clone) else ("--depth=1",)
@@ -64,10 +64,11 @@ def fetch_history(source: Source, settings: Settings, check: Check = always_want
         _fetch_history(clone, Remote(source, settings, check))
 
 
-def remote_commits(sources: Sequence[Source], settings: Settings) -> list[str]:
+def remote_commits(sources: Sequence[Source], settings: Settings, on_move: OnMove | None = None) -> list[str]:
     """The current commit of each ref of one URL, or an empty string for one that is gone. It fetches no objects."""
     refs = [source.ref or "HEAD" for source in sources]
-    listed = Remote(sources[0], settings).refs([ref + peel for ref in refs for peel in _PEELED_FIRST])
+    remote = Remote(sources[0], settings, on_move=on_move)
+    listed = remote.refs([ref + peel for ref in refs for peel in _PEELED_FIRST])
     spellings = ([name + peel for name in ref_candidates(ref) for peel in _PEELED_FIRST] for ref in refs)
     return [next((listed[name] for name in names if name in listed), "") for names in spellings]
 

@@ -1,26 +1,19 @@
 """Upkeep that no task can do for itself: reaping, collecting garbage, and getting out of a full Redis."""
 
-import logging
-import threading
-import time
-from collections.abc import Callable
-from contextlib import suppress
+from functools import cache
 
-from redis import Redis, RedisError
-from redis.exceptions import OutOfMemoryError
+from redis import Redis
 
 from symhive.base.settings import FromEnvironment, Settings
 from symhive.model.registry import extractor_version
 from symhive.store import garbage, indexing, repos, runs, tasks
-from symhive.store.connection import DISCONNECTED, StoreFullError, connect, memory, this_host
-from symhive_workers import clones
+from symhive.store.connection import StoreFullError, connect, memory, this_host
+from symhive_workers import chores, clones
 from symhive_workers.editing import journal
 
 REAP_SECONDS = 1
 PRESSURE_SECONDS = 3
 TIGHT_MEMORY_SHARE = 0.8  # above this, garbage is deleted without a grace period
-
-log = logging.getLogger(__name__)
 
 
 class GarbageSettings(FromEnvironment, frozen=True):
@@ -30,29 +23,18 @@ class GarbageSettings(FromEnvironment, frozen=True):
 def keep_house(settings: Settings) -> None:
     journal.recover(settings)
     redis, grace = connect(settings), GarbageSettings.load().gc_grace_seconds
-    _reindex_outdated(redis, settings)
-    chores = {lambda: _collect(redis, settings, grace): grace / 2, _Relief(redis): PRESSURE_SECONDS}
-    for chore, seconds in chores.items():
-        threading.Thread(target=_repeat, args=(chore, seconds), daemon=True).start()
-    _repeat(lambda: _reap(redis), REAP_SECONDS)
-
-
-def _repeat(chore: Callable[[], None], seconds: float) -> None:
-    while True:
-        time.sleep(seconds)
-        try:
-            with suppress(*DISCONNECTED, OutOfMemoryError):
-                chore()
-        except (OSError, RedisError) as error:
-            log.warning("Upkeep failed, and will be tried again: %s", error)
+    # `cache` remembers only a call that returned, so this is tried until it has succeeded once.
+    chores.start(cache(lambda: _reindex_outdated(redis, settings)), REAP_SECONDS)
+    chores.start(lambda: _collect(redis, settings, grace), grace / 2, at_once=False)
+    chores.start(_Relief(redis), PRESSURE_SECONDS, at_once=False)
+    chores.repeat(lambda: _reap(redis), REAP_SECONDS, at_once=False)
 
 
 def _reindex_outdated(redis: Redis, settings: Settings) -> None:
     """An upgrade changes the extractor's version, and so the key of every shard."""
-    with suppress(*DISCONNECTED, OutOfMemoryError):
-        for repo in repos.every(redis):
-            if repo.generation and repo.extractor != extractor_version() and repo.source.host == this_host(settings):
-                indexing.refresh(redis, repo.id, [indexing.EVERYTHING], bulk=True)
+    for repo in repos.every(redis):
+        if repo.generation and repo.extractor != extractor_version() and repo.source.host == this_host(settings):
+            indexing.refresh(redis, repo.id, [indexing.EVERYTHING], bulk=True)
 
 
 def _reap(redis: Redis) -> None:

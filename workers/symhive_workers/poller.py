@@ -1,21 +1,19 @@
 """Keeps URL repositories current by asking their hosts which commit each ref is at."""
 
 import logging
-import threading
-import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from urllib.parse import urlsplit
 
-from redis import Redis, RedisError
+from redis import Redis
 
 from symhive.base.errors import SymhiveError
 from symhive.base.settings import FromEnvironment, Settings
 from symhive.store import indexing, repos
 from symhive.store.connection import connect, this_host
 from symhive.store.repos import Repo
-from symhive_workers import clones
+from symhive_workers import chores, clones
 from symhive_workers.transfer import SilentHostError
 
 AT_ONCE = 8
@@ -29,19 +27,7 @@ class PollSettings(FromEnvironment, frozen=True):
 
 def start_polling(settings: Settings) -> None:
     if (seconds := PollSettings.load().poll_seconds) > 0:
-        threading.Thread(target=_poll_all, args=(settings, seconds), daemon=True).start()
-
-
-def _poll_all(settings: Settings, seconds: float) -> None:
-    redis = connect(settings)
-    while True:
-        try:
-            poll_once(redis, settings)
-        except RedisError as error:
-            log.warning("a round of polling failed: %s", error)
-        except Exception:
-            log.exception("a round of polling failed")
-        time.sleep(seconds)
+        chores.start(partial(poll_once, connect(settings), settings), seconds)
 
 
 def poll_once(redis: Redis, settings: Settings) -> None:
@@ -86,7 +72,8 @@ def _mark_stale(redis: Redis, group: list[Repo], error: SymhiveError) -> None:
 
 
 def _refresh_moved(redis: Redis, settings: Settings, group: list[Repo]) -> None:
-    commits = clones.remote_commits([repo.source for repo in group], settings)
+    on_move = partial(repos.note_move, redis, group)
+    commits = clones.remote_commits([repo.source for repo in group], settings, on_move)
     for repo, commit in zip(group, commits, strict=True):
         if commit != repo.commit or repo.error:
             indexing.refresh(redis, repo.id, [indexing.EVERYTHING])

@@ -1,7 +1,8 @@
 """Talks to a repository on a git host, follows it when it is renamed, and explains the host's errors."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
@@ -22,9 +23,15 @@ TOKEN_NEEDS_SSO = (
 MAX_MOVES = 5
 
 _FETCH = ("fetch", "--progress", "--verbose", "--no-tags", "--no-recurse-submodules")
+_NO_SSH_AGENT = (
+    "The service knows no ssh agent. If your key is in one, run "
+    '`symhive config set SSH_AUTH_SOCK "$SSH_AUTH_SOCK"`, then `symhive down`.'
+)
 _PAUSES = (1, 4, 15)  # seconds before each new try, when the host is rate-limiting or overloaded
 _LOCATION = re.compile(r"<= Recv header: location: (\S+)", re.IGNORECASE)
 _TRACE_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d+ ")
+
+OnMove = Callable[[str], object]  # is told the URL at which a renamed repository answered
 
 
 class NoSuchRefError(NotFoundError):
@@ -38,8 +45,10 @@ class OtherHashError(UnavailableError):
 
 
 class Remote:
-    def __init__(self, source: Source, settings: Settings, check: Check = always_wanted) -> None:
-        self._source, self._settings, self._check = source, settings, check
+    def __init__(
+        self, source: Source, settings: Settings, check: Check = always_wanted, on_move: OnMove | None = None
+    ) -> None:
+        self._source, self._settings, self._check, self._on_move = source, settings, check, on_move
         self._url = source.url
         # These depend on the original URL, so that another host cannot use the token by redirecting to GitHub.
         self._credentials = credentials_for(source.url, settings)
@@ -58,6 +67,8 @@ class Remote:
             arguments = [*command, "--end-of-options", self._url, *refs]
             succeeded, output, log = transfer(folder, arguments, self._credentials, self._check)
             if succeeded:
+                if moves and self._on_move:
+                    self._on_move(self._url)
                 return output
             cause = cause_in(log)
             if re.search("error: 30[12378]", cause) and (places := _LOCATION.findall(log)) and moves < MAX_MOVES:
@@ -93,6 +104,7 @@ class Remote:
             return UnavailableError(
                 f"Fetching {url} failed ({before or cause}). Your git configuration rewrites this URL; "
                 "check that `git ls-remote` reaches it without asking anything."
+                + ("" if os.environ.get("SSH_AUTH_SOCK") else f" {_NO_SSH_AGENT}")
             )
         if "SAML SSO" in said and self._credentials:
             return ForbiddenError(f"{url} cannot be read. {TOKEN_NEEDS_SSO}")

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 
 from symhive.base.errors import NotFoundError, SymhiveError, UnavailableError
 from symhive.base.git import blob_reader
@@ -13,7 +14,7 @@ from symhive.base.text import compress, decompress
 from symhive.extract.shards import extract
 from symhive.model.registry import detect_language, extractor_version, language_of
 from symhive.model.shard import Shard
-from symhive.store import contents, indexing, runs, snapshots
+from symhive.store import contents, indexing, repos, runs, snapshots
 from symhive.store.connection import require_room
 from symhive.store.contents import Entry
 from symhive.store.runs import Lease, LeaseLostError, Run
@@ -79,7 +80,8 @@ def _index_folder(context: Context, run: Run) -> None:
 
 
 def _index_clone(context: Context, run: Run) -> None:
-    commit = clones.fetch(run.repo.source, context.settings, run.require_lease)
+    on_move = partial(repos.note_move, run.redis, [run.repo])
+    commit = clones.fetch(run.repo.source, context.settings, run.require_lease, on_move)
     clone = clones.clone_path(run.repo.source.url, context.settings)
     files, ignore_file = clones.list_commit(run.repo, clone, commit)
     with blob_reader(clone) as read_blob:

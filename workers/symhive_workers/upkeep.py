@@ -2,12 +2,11 @@
 
 import logging
 import os
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from redis import Redis, RedisError
+from redis import Redis
 
 from symhive.base.errors import SymhiveError
 from symhive.base.identity import Worktree, mark_of
@@ -15,6 +14,7 @@ from symhive.runtime import recognition
 from symhive.store import folders, repos
 from symhive.store.folders import KnownFolder
 from symhive.store.repos import Claim
+from symhive_workers import chores
 
 ROUND_SECONDS = 5
 GRACE_SECONDS = 40  # for a worktree that was deleted without telling git
@@ -29,7 +29,7 @@ class Upkeep:
         self._missing_since: dict[str, float] = {}
 
     def start(self) -> None:
-        threading.Thread(target=self._keep_going, daemon=True).start()
+        chores.start(self.make_round, ROUND_SECONDS)
 
     def make_round(self) -> None:
         ids = set(repos.ids(self._redis)) - self._elsewhere
@@ -49,12 +49,6 @@ class Upkeep:
                     repos.remove(self._redis, repo_id)
                     folders.forget(self._redis, folder)
         self._missing_since = missing_since
-
-    def _keep_going(self) -> None:
-        while True:
-            with suppress(RedisError):
-                self.make_round()
-            time.sleep(ROUND_SECONDS)
 
     def _recognise(self, repo_ids: set[str]) -> None:
         """Finds the projects of folders that an older symhive indexed, or that were replaced. Only their host can."""
