@@ -18,6 +18,8 @@ x-server-settings: &server-settings
   SYMHIVE_PORT: "9120"
   SYMHIVE_ADMIN_KEY: ${SYMHIVE_ADMIN_KEY:?set it in .env; `openssl rand -hex 24` makes one}
   SYMHIVE_ALLOWED_HOSTS: api,mcp_gateway,${SYMHIVE_ALLOWED_HOSTS:-}
+  SYMHIVE_TLS_CERT: ${SYMHIVE_TLS_CERT:-}
+  SYMHIVE_TLS_KEY: ${SYMHIVE_TLS_KEY:-}
   SYMHIVE_SERVERS: ${SYMHIVE_SERVERS:-}
   SYMHIVE_VIEW_MEMORY_MB: ${SYMHIVE_VIEW_MEMORY_MB:-}
   SYMHIVE_ANSWER_SECONDS: ${SYMHIVE_ANSWER_SECONDS:-}
@@ -42,6 +44,12 @@ x-service: &service
   volumes: # folders are mounted where the host has them, so that agents and the index agree on paths
     - data:/data
     - ${SYMHIVE_CODE}:${SYMHIVE_CODE}:ro
+
+x-server-volumes: &server-volumes # compose has no optional mount, so /dev/null stands in where there is no certificate
+  - data:/data
+  - ${SYMHIVE_CODE}:${SYMHIVE_CODE}:ro
+  - ${SYMHIVE_TLS_CERT:-/dev/null}:${SYMHIVE_TLS_CERT:-/run/no-certificate}:ro
+  - ${SYMHIVE_TLS_KEY:-/dev/null}:${SYMHIVE_TLS_KEY:-/run/no-key}:ro
 
 services:
   redis:
@@ -79,6 +87,7 @@ services:
     environment:
       <<: *server-settings
       SYMHIVE_WEBHOOK_SECRET: ${SYMHIVE_WEBHOOK_SECRET:-}
+    volumes: *server-volumes
     ports: ["${SYMHIVE_BIND:-127.0.0.1}:9120:9120"]
     healthcheck: { <<: *health, test: [CMD, symhive, ping, server] }
 
@@ -86,6 +95,7 @@ services:
     <<: *service
     command: [symhive, gateway]
     environment: *server-settings
+    volumes: *server-volumes
     ports: ["${SYMHIVE_BIND:-127.0.0.1}:9121:9120"]
     healthcheck: { <<: *health, test: [CMD, symhive, ping, server] }
 

@@ -32,6 +32,9 @@ class Stack:
         own = {key: self._local(name, value) for key, value in SERVICES[name]["environment"].items()}
         return {"PATH": f"{self.folder}:{Path(SYMHIVE).parent}:{os.environ['PATH']}", **own}
 
+    def volumes(self, name):
+        return [self._local(name, each) for each in SERVICES[name]["volumes"]]
+
     def _local(self, name, text):
         """Interpolates as compose does, with this machine's addresses for a container's."""
         for theirs, ours in {
@@ -116,3 +119,11 @@ def test_compose_accepts_the_file():
         pytest.skip("Docker Compose is not installed")
     environment = {**os.environ, **SECRETS, "SYMHIVE_CODE": "/srv/code"}
     subprocess.run([*compose, "--file", COMPOSE, "config", "--quiet"], env=environment, check=True)
+
+
+def test_the_servers_are_given_a_certificate_and_its_files(tmp_path):
+    files = {"SYMHIVE_TLS_CERT": "/etc/tls/chain.pem", "SYMHIVE_TLS_KEY": "/etc/tls/key.pem"}
+    stack = Stack(tmp_path, **files)
+    for name in ("api", "mcp_gateway"):
+        assert files.items() <= stack.environment(name).items()
+        assert {f"{path}:{path}:ro" for path in files.values()} <= set(stack.volumes(name))
