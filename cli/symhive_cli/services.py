@@ -15,7 +15,7 @@ from symhive.base import heap
 from symhive.base.errors import ConflictError, NotFoundError, UnavailableError
 from symhive.base.git import require_git
 from symhive.base.settings import Settings
-from symhive.store import migrations, preflight, repos, tasks
+from symhive.store import migrations, preflight, repos, tasks, watches
 from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors, this_host
 from symhive.store.indexing import ADMITTED_AT_ONCE, EVERYTHING, refresh
 from symhive.store.transport import NotServingError
@@ -24,7 +24,6 @@ from symhive_cli.logs import start_logging
 from symhive_cli.supervisor import Child, Supervisor, usable_cores
 
 REDIS_START_SECONDS, FAILOVER_SECONDS = 3, 10
-# Their queries compile once, before the workers fork. Each worker compiles any other on first use.
 
 
 def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers: int | None) -> None:
@@ -40,7 +39,7 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
         embedded.lock_data_folder(settings)
     # A client that started the service reports why it ended only until it is announced, so the store opens first.
     announce = cache(partial(_announce, settings))
-    with Supervisor() as supervisor:
+    with _clearing_watcher_socket(settings), Supervisor() as supervisor:
         if not settings.redis_url:
             embedded.start(supervisor, settings, if_slow=announce)
         announce()
@@ -85,7 +84,7 @@ def run_watcher() -> None:
     require_git()
     settings = Settings.load()
     _await_redis(settings)
-    with Supervisor() as supervisor:
+    with _clearing_watcher_socket(settings), Supervisor() as supervisor:
         supervisor.start(Child("watcher", partial(_watch, settings)))
         print("Watching the indexed folders", flush=True)
         supervisor.supervise()
@@ -103,6 +102,16 @@ def reached_store(*, create: bool) -> Iterator[Redis]:
             embedded.start(stack.enter_context(Supervisor()), settings)
         _await_redis(settings, check_format)  # a backup made before an upgrade must not be the upgrade
         yield connect(settings)
+
+
+@contextmanager
+def _clearing_watcher_socket(settings: Settings) -> Iterator[None]:
+    """A signal ends the watcher at once, and the socket that it leaves would break a plain copy of the data folder."""
+    try:
+        yield
+    finally:
+        with suppress(OSError, ConflictError):
+            watches.socket_path(settings).unlink()
 
 
 def _announce(settings: Settings) -> None:

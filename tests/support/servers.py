@@ -21,8 +21,11 @@ class Server:
         (folder / "config").write_text("\n".join(settings))
         self._command = [embedded.program(), folder / "config", *arguments]
 
-    def start(self, *arguments):
+    def launch(self, *arguments):
         self.process = subprocess.Popen([*self._command, *arguments])
+
+    def start(self, *arguments):
+        self.launch(*arguments)
         wait_until(self.answers, "a Redis to start")
 
     def kill(self):

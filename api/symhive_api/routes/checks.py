@@ -9,11 +9,10 @@ from starlette.requests import Request
 
 from symhive.base.errors import SymhiveError, UnavailableError
 from symhive.model.registry import extractor_version
-from symhive.store import repos, tasks, watches
+from symhive.store import preflight, repos, tasks, watches
 from symhive.store.connection import require_disk
 from symhive_api.routing import route, service_of
 
-OLDEST_REDIS = 7
 PROBE_SECONDS = 25  # above the time that a worker gives GitHub
 
 
@@ -53,10 +52,8 @@ async def _outcome(name: str, check: Awaitable[str]) -> Check:
 
 def _redis(redis: Redis) -> str:
     info = redis.info()
-    version, policy = str(info["redis_version"]), info.get("maxmemory_policy", "noeviction")
-    if int(version.partition(".")[0]) < OLDEST_REDIS:
-        raise UnavailableError(f"Redis {version} is too old. Run Redis {OLDEST_REDIS} or newer, or Valkey.")
-    if policy != "noeviction":
+    preflight.check_version(info)
+    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
         raise UnavailableError(f"Redis may drop records ({policy}). Set `maxmemory-policy noeviction`.")
     if not info.get("aof_enabled"):
         raise UnavailableError("Redis would lose records in a restart. Set `appendonly yes`.")

@@ -1,5 +1,6 @@
 """Checks at start that the user's own Redis is suitable, so that no job fails on it later."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from redis import Redis
@@ -31,6 +32,7 @@ end
 return refused
 """
 MAX_NAMED = 5
+OLDEST_REDIS = 7
 
 
 def samples() -> list[str]:
@@ -48,8 +50,7 @@ def check_server(redis: Redis) -> None:
         raise ConflictError(CLUSTER_REFUSAL)
     if mode == "sentinel":
         raise ConflictError("SYMHIVE_REDIS_URL names a Sentinel. Write it as redis+sentinel://HOST:PORT/NAME/0.")
-    if int(str(info["redis_version"]).partition(".")[0]) < 7:
-        raise ConflictError("The server at SYMHIVE_REDIS_URL is too old. Use Redis 7 or later, or Valkey.")
+    check_version(info)
     if refused := _refused_commands(redis):
         more = f" and {len(refused) - MAX_NAMED} more" if len(refused) > MAX_NAMED else ""
         raise ConflictError(f"The Redis user may not run {', '.join(refused[:MAX_NAMED])}{more}. {ACL_ADVICE}")
@@ -57,6 +58,15 @@ def check_server(redis: Redis) -> None:
         raise ConflictError(
             "Another application has an RQ queue called parse in this database. "
             "Give symhive another database number in SYMHIVE_REDIS_URL."
+        )
+
+
+def check_version(info: Mapping[str, Any]) -> None:
+    """Reads the result of `INFO server`."""
+    version = str(info["redis_version"])
+    if int(version.partition(".")[0]) < OLDEST_REDIS:
+        raise ConflictError(
+            f"The server at SYMHIVE_REDIS_URL is too old ({version}). Use Redis {OLDEST_REDIS} or later, or Valkey."
         )
 
 

@@ -83,14 +83,14 @@ class Stock:
     def blobs(self, contents: Sequence[Content]) -> list[bytes]:
         found = {each.blob_id: held[0] for each in contents if (held := self._blobs.items.get(each.blob_id))}
         missing = list({each.blob_id: None for each in contents if each.blob_id not in found})
-        for blob_id, blob in zip(missing, _stored(read_blobs(self._redis, missing)), strict=True):
+        for blob_id, blob in zip(missing, still_stored(read_blobs(self._redis, missing)), strict=True):
             self._blobs.add(blob_id, found.setdefault(blob_id, blob), len(blob))
         return [found[each.blob_id] for each in contents]
 
     def shards(self, contents: Sequence[Content]) -> list[Shard]:
         found = {each.id: held[0] for each in contents if (held := self._shards.items.get(each.id))}
         missing = list({each.id: None for each in contents if each.language and each.id not in found})
-        for content_id, shard in zip(missing, _stored(read_shards(self._redis, missing)), strict=True):
+        for content_id, shard in zip(missing, still_stored(read_shards(self._redis, missing)), strict=True):
             size = len(shard.summary) + len(shard.outline) + len(shard.syntax)
             self._shards.add(content_id, found.setdefault(content_id, shard), size)
         return [found.get(each.id, NO_SHARD) for each in contents]
@@ -100,13 +100,13 @@ class Stock:
         found: dict[Content, Summary] = {}
         for chunk in chunks(each for each in contents if each.language):
             replies = atomically(self._redis, "read_shards", [shard_key(each.id) for each in chunk], ["summary"])
-            for content, packed in zip(chunk, _stored(packed for (packed,) in replies), strict=True):
+            for content, packed in zip(chunk, still_stored(packed for (packed,) in replies), strict=True):
                 found[content] = summary = summary_of(Shard(summary=packed))
                 content.known_symbols = len(summary.defined)
         return [found.get(each) or Summary() for each in contents]
 
 
-def _stored(values: Iterable[T | None]) -> Iterable[T]:
+def still_stored(values: Iterable[T | None]) -> Iterable[T]:
     for value in values:
         if value is None:
             raise NoLongerStoredError("That version of the repository is no longer stored. Ask again.")

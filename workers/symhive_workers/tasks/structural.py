@@ -7,6 +7,7 @@ from symhive.base.errors import InvalidError
 from symhive.base.text import BOM, decode, decompress
 from symhive.model.registry import language_of
 from symhive.store.contents import read_blobs
+from symhive.store.stock import still_stored
 from symhive_workers.parser import Crash
 from symhive_workers.registry import Context, task
 
@@ -21,7 +22,7 @@ _CALL = re.compile(r"[\w$.>:-]+\(.*\)", re.DOTALL)
 @task()
 def match_pattern(context: Context, pattern: str, blobs: list[list[str]], limit: int) -> list[dict[str, Any]]:
     """Counts the matching lines of each blob. Only the first `limit` matches, over all blobs, are described."""
-    stored = read_blobs(context.redis, [blob_id for blob_id, _ in blobs])
+    stored = still_stored(read_blobs(context.redis, [blob_id for blob_id, _ in blobs]))
     calls = [(pattern, data, language, limit) for data, (_, language) in zip(stored, blobs, strict=True)]
     replies = []
     for outcome in context.parser.map(_match, calls):
