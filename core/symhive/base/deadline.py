@@ -77,7 +77,7 @@ class Question:
         self._count_cpu()
         if self.is_heavy:
             turns.wait_for_turn()
-            turns.let_pass(_has_lookups)
+            turns.let_pass(_has_lookups, sum(each.is_heavy and not each.waits for each in under_way()))
         self.next_look = time.monotonic() + turns.SLICE_SECONDS
 
     def run_counted(self, work: Callable[[], T]) -> T:

@@ -14,7 +14,8 @@ from collections.abc import Callable
 SWITCH_SECONDS = 0.0005  # how long a thread waits for the interpreter before it demands it; Python's own is 5 ms
 SLICE_SECONDS = 0.004
 LANES = 2  # heavy threads that run at once. One would leave the core idle whenever that thread waits for Redis
-MAX_PAUSE_SECONDS = 4 * SLICE_SECONDS
+PAUSE_SECONDS = 4 * SLICE_SECONDS  # for each heavy question, so that together they keep about a quarter of the time
+MAX_PAUSE_SECONDS = 0.1
 NAP_SECONDS = 0.002
 IDLE_SHARE = 0.25  # If the process uses less CPU than this share of a nap, the lookup is waiting for something else.
 
@@ -31,9 +32,9 @@ def wait_for_turn() -> None:
         time.sleep(start - now)
 
 
-def let_pass(has_lookups: Callable[[], bool]) -> None:
+def let_pass(has_lookups: Callable[[], bool], heavy_questions: int) -> None:
     """Pauses while lookups run, unless they are idle, as when one waits for a lock that this thread holds."""
-    until = time.monotonic() + MAX_PAUSE_SECONDS
+    until = time.monotonic() + min(PAUSE_SECONDS * heavy_questions, MAX_PAUSE_SECONDS)
     while has_lookups() and time.monotonic() < until:
         worked = time.process_time()
         time.sleep(NAP_SECONDS)

@@ -15,6 +15,7 @@ from symhive.base.settings import FromEnvironment
 
 HEAVY_AT_ONCE = 32  # more wait without a thread, so that there are always threads for lookups
 REMEMBERED_CALLS = 8  # of each tool
+LOADING_CPU_SECONDS = 3  # a first call that costs more than this did more than load a repository
 RECHECK_SECONDS = 1  # while a question waits for a job
 
 
@@ -34,7 +35,7 @@ class Timekeeper:
 
     def _usual_cpu_seconds(self, tool: str) -> float:
         """The mean of the last calls, without the dearest, which may only have loaded a repository."""
-        costs = sorted(self._costs[tool])[:-1]
+        costs = sorted(self._costs[tool])[:-1] or [each for each in self._costs[tool] if each > LOADING_CPU_SECONDS]
         return sum(costs) / len(costs) if costs else 0
 
     @asynccontextmanager
