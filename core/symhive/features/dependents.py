@@ -1,5 +1,6 @@
 """Which files need a file."""
 
+from symhive.base.deadline import in_time
 from symhive.indexes.imports import import_graph_of
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
@@ -20,7 +21,7 @@ def dependents_of(graph: Graph, file: File) -> dict[File, tuple[int, list[str]]]
         if len(each.paths) == 1 or each.symbols:
             add(user, each.line, [symbol.name for symbol in each.symbols if symbol.path == file.path])
     if language.importing.package_files or language.global_names:
-        for symbol in filter(_needs_no_import, file.symbols()):
+        for symbol in in_time(filter(_needs_no_import, file.symbols())):
             for use in graph.references_to(symbol):
                 if use.targets and use.file is not file and use.usage != "definition":
                     add(use.file, use.file.content.line_at(use.start), [symbol.name])

@@ -70,9 +70,10 @@ async def answer_in_time(call: Call, tool: Tool, arguments: dict[str, Any]) -> F
 
 
 def _how_to_narrow(tool: Tool) -> str:
-    narrowing = [name for name in tool.arguments.__struct_fields__ if name in NARROWING_ARGUMENTS]
-    advice = f"Narrow it with {' or '.join(narrowing)}, or ask" if narrowing else "Ask"
-    return f"{advice} again: what was worked out so far is kept."
+    optional = [name for name in tool.arguments.__struct_fields__ if name not in tool.input_schema.get("required", ())]
+    if narrowing := [name for name in optional if name in NARROWING_ARGUMENTS]:
+        return f"Narrow it with {' or '.join(narrowing)}, or ask again, which may get further."
+    return "Ask again, which may get further, or have SYMHIVE_ANSWER_SECONDS raised on the server."
 
 
 @dataclass
