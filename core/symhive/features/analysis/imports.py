@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from symhive.base.deadline import in_time
+from symhive.base.deadline import checked, in_time
 from symhive.features.analysis.scan import code_files, kept_with_view
 from symhive.indexes.imports import import_graph_of
 from symhive.indexes.links import Link
@@ -77,12 +77,15 @@ class Cycle(NamedTuple):
 def cycles_in(edges: Iterable[tuple[str, str]]) -> list[Cycle]:
     import networkx  # slow to import
 
-    graph, found = networkx.DiGraph(sorted(edges)), []
-    for members in map(sorted, networkx.strongly_connected_components(graph)):
-        if len(members) > 1:
-            ways = networkx.single_source_shortest_path(graph, members[0])
-            example = min((ways[each] for each in graph.predecessors(members[0]) if each in ways), key=len)
-            found.append(Cycle(members, example))
+    edges = sorted(edges)
+    groups = [sorted(each) for each in networkx.strongly_connected_components(networkx.DiGraph(edges)) if len(each) > 1]
+    leader = {member: members[0] for members in groups for member in members}
+    # Without the imports that leave a cycle, the search for its example cannot wander through the rest.
+    graph = networkx.DiGraph([edge for edge in edges if edge[0] in leader and leader[edge[0]] == leader.get(edge[1])])
+    found = []
+    for members in checked(groups):
+        ways = networkx.single_source_shortest_path(graph, members[0])
+        found.append(Cycle(members, min((ways[each] for each in graph.predecessors(members[0])), key=len)))
     return sorted(found, key=lambda each: (-len(each.members), each.members))
 
 
