@@ -22,7 +22,7 @@ from symhive.snapshot.origin import is_test, is_test_path
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
-ROUND_GROWTH = 2  # each round takes this many times as many names as the one before
+ROUND_GROWTH = 8  # each round takes up to this many times as many names as the one before
 
 
 @dataclass(slots=True)

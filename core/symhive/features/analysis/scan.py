@@ -68,8 +68,8 @@ def kept_with_view(analysis: Callable[[View, *Arguments], T]) -> Callable[[View,
         if result is None:
             result = analysis(view, *arguments)
             if not was_cut_short():
-                if len(kept) >= MAX_KEPT_RESULTS:
-                    kept.clear()
+                for oldest in list(kept)[: 1 - MAX_KEPT_RESULTS]:
+                    kept.pop(oldest, None)
                 kept[key] = result
         return result
 

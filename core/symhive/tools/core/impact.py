@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Annotated, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from symhive.features.analysis.reach import entry_points, is_complete
+from symhive.features.analysis.scan import kept_with_view
 from symhive.features.links.index import Routes
 from symhive.features.lookup import find_symbol
 from symhive.resolve.accounting import by_line
@@ -15,6 +16,7 @@ from symhive.resolve.impact import Affected, Link, impact_of, leftovers_of
 from symhive.resolve.reference import Confidence
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.origin import is_test
+from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
 from symhive.tools.registry import tool
 from symhive.tools.sites import Leftovers, short_name
@@ -93,7 +95,13 @@ def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> 
     It follows overrides, and calls made through a base type or an interface. `complete` is true only where nothing
     was left unfollowed.
     """
-    symbol = find_symbol(view, symbol_id)
+    affected, answer = _traced(view, find_symbol(view, symbol_id), max_depth)
+    return structs.replace(answer, affected=[AffectedRow.of(each) for each in page.cut(affected)], notes=[])
+
+
+@kept_with_view
+def _traced(view: View, symbol: Symbol, max_depth: int) -> tuple[list[Affected], ImpactAnswer]:
+    """The affected places, and the rest of the answer, which is the same on every page."""
     graph = view.derived(Graph)
     impact = impact_of(graph, [symbol], max_depth)
     account = impact.followed[symbol]
@@ -101,8 +109,8 @@ def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> 
     further = leftovers_of([each for user, each in impact.followed.items() if user != symbol and not is_test(user)])
     reached = [symbol, *(each.symbol for each in impact.affected if each.symbol and not each.is_test)]
     tests = [each for each in impact.affected if each.is_test]
-    return ImpactAnswer(
-        affected=[AffectedRow.of(each) for each in page.cut(impact.affected)],
+    return impact.affected, ImpactAnswer(
+        affected=[],
         total=len(impact.affected),
         tests=[AffectedRow.of(each) for each in tests[:MAX_TESTS]],
         total_tests=len(tests),
