@@ -2,9 +2,14 @@ import hmac
 import json
 from urllib.parse import urlencode
 
+import msgspec
 import pytest
 
+from symhive.store import repos, scrubbing
+from tests.pipeline.secret_samples import TOKENS
+from tests.pipeline.test_scrubbing import stored_unmasked
 from tests.support.git import commit, run_git
+from tests.support.processes import children, kill, paused, redis_of
 from tests.support.service import running_service, wait_until
 
 
@@ -93,3 +98,26 @@ def test_only_the_webhook_takes_a_large_body_without_a_key(team):
     stranger, body = team.using("").http, json.dumps({"code": "x" * 100_000}).encode()
     assert stranger.post("/v1/join", content=body).json()["error"]["code"] == "too_large"
     assert stranger.post("/v1/join", content=iter([body])).status_code == 413  # its length is not declared
+
+
+def test_after_an_upgrade_masked_files_are_parsed_without_waiting_for_their_host(github, tmp_path):
+    code = 'def connect(token="{}"): ...\n'.format
+    commit(github.work_tree("upgraded/lib"), {"a.py": code("")})
+    with running_service(tmp_path, "--workers", "1", SYMHIVE_POLL_SECONDS="0", **github.settings) as service:
+        service.call("index_repo", url="upgraded/lib")
+        [repo] = repos.every(redis := redis_of(service))
+        entry = stored_unmasked(redis, code(TOKENS[0]), "python")
+        redis.hset(repos.key(repo.id, "files"), "a.py", msgspec.msgpack.encode(entry))
+        repos.update(redis, repo.id, extractor="released")
+        asked = len(github.requests)
+        github.open.clear()
+        try:
+            with paused(children(service, "network")):
+                scrubbing.scrub(redis)
+                assert repos.get(redis, repo.id).pending  # so no answer takes the missing symbols for the truth
+            kill(children(service, "janitor"))  # it looks for outdated repositories when it starts
+            wait_until(lambda: any("upgraded/lib" in path for path, _ in github.requests[asked:]), "the fetch")
+            assert "HIDDEN_BY_SYMHIVE" in str(service.call("get_symbol", repo="upgraded/lib", symbol_id="connect"))
+        finally:
+            github.open.set()
+        wait_until(lambda: row(service, "upgraded/lib")["state"] == "ready")

@@ -56,13 +56,24 @@ def refresh_now(context: Context, repo_id: str, paths: Collection[str]) -> None:
 
 
 def _index(context: Context, run: Run) -> None:
+    """After an upgrade every file must be parsed again, even if its folder is gone or its host does not answer.
+
+    So the stored files are used where the folder cannot be read, and before any fetch. A waiting job is the exception,
+    since it must get the source's present state or its error.
+    """
     repo = run.repo
+
+    def stored_will_do() -> bool:
+        is_outdated = bool(repo.generation) and repo.extractor != extractor_version()
+        return is_outdated and not indexing.jobs_of(run.redis, repo.id)
+
+    if repo.source.url:
+        (_index_stored if stored_will_do() else _index_clone)(context, run)
+        return
     try:
-        (_index_folder if repo.source.root else _index_clone)(context, run)
+        _index_folder(context, run)
     except (NotFoundError, UnavailableError):
-        # After an upgrade every file must be parsed again, even if its source is gone, so the stored files are used.
-        # But if a job is waiting, it must be told of the error.
-        if not repo.generation or repo.extractor == extractor_version() or indexing.jobs_of(run.redis, repo.id):
+        if not stored_will_do():
             raise
         _index_stored(context, run)
 
@@ -91,7 +102,7 @@ def _index_clone(context: Context, run: Run) -> None:
 
 
 def _index_stored(context: Context, run: Run) -> None:
-    """Parses the stored files again. The run that follows reports what is wrong with their source."""
+    """Parses the stored files again. The run that follows reads their source, or reports what is wrong with it."""
     old = snapshots.entries(run.redis, run.repo.id)
 
     def read(path: str) -> bytes:
@@ -100,7 +111,7 @@ def _index_stored(context: Context, run: Run) -> None:
         return storable(path, decompress(blob))
 
     _update(context, run, old, {path: Found(each.size, "", each.skipped) for path, each in old.items()}, read)
-    indexing.mark_dirty(run.redis, run.repo.id, [indexing.EVERYTHING])
+    indexing.mark_dirty(run.redis, run.repo.id, [indexing.EVERYTHING], bulk=True)
     run.seal(extractor=extractor_version())
 
 

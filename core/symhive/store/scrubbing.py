@@ -18,7 +18,7 @@ from symhive.base.ignore_rules import IGNORE_FILE
 from symhive.base.privacy import MASK, SkippedError, masked, without_secrets
 from symhive.base.text import compress, decode, decompress
 from symhive.model.shard import Shard
-from symhive.store import batches, contents, garbage, memories, repos, snapshots
+from symhive.store import batches, contents, garbage, indexing, memories, repos, snapshots
 from symhive.store.connection import PREFIX, texts
 from symhive.store.contents import Entry, chunks
 from symhive.store.rewriting import revise_past, revised
@@ -37,7 +37,9 @@ def scrub(redis: Redis) -> None:
     for repo in repos.every(redis):
         _keep_ignore_file(redis, repo.id)
         revise_past(redis, repo.id, masker.entry)
-        _mask_snapshot(redis, repo.id, masker)
+        if _mask_snapshot(redis, repo.id, masker):
+            # Masked files have no symbols until they are parsed, and even the first answer must say that it is behind.
+            indexing.mark_dirty(redis, repo.id, [indexing.EVERYTHING], bulk=True)
     masker.forget_summaries()
     memories.forget_copies(redis, _holds_secrets)
     _forget_refused_urls(redis)
@@ -105,11 +107,11 @@ def _keep_ignore_file(redis: Redis, repo_id: str) -> None:
         repos.update(redis, repo_id, ignore_file=decode(decompress(blob)))
 
 
-def _mask_snapshot(redis: Redis, repo_id: str, masker: _Masker) -> None:
-    """Masks the current and staged entries, and updates the totals and notes in the same transaction."""
+def _mask_snapshot(redis: Redis, repo_id: str, masker: _Masker) -> bool:
+    """Masks the current and staged entries, with the totals and notes. Returns whether the snapshot changed."""
     files, staged = repos.key(repo_id, "files"), repos.key(repo_id, "staged")
 
-    def rewrite(pipeline: Any) -> None:
+    def rewrite(pipeline: Any) -> bool:
         changes = {key: revised(pipeline.hgetall(key), masker.entry) for key in (files, staged)}
         old = snapshots.entries_of(redis, repo_id, [path.decode() for path in changes[files]])
         shards = contents.read_shards(redis, [entry.content_id for entry in old.values()])
@@ -123,8 +125,9 @@ def _mask_snapshot(redis: Redis, repo_id: str, masker: _Masker) -> None:
             if new.skipped:
                 pipeline.hincrby(repos.key(repo_id), "files", -1)
                 pipeline.hset(repos.key(repo_id, "skipped"), path, new.skipped)
+        return bool(old)
 
-    redis.transaction(rewrite, files, staged)
+    return bool(redis.transaction(rewrite, files, staged, value_from_callable=True))
 
 
 def _forget_refused_urls(redis: Redis) -> None:
