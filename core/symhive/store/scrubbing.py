@@ -111,7 +111,7 @@ def _mask_snapshot(redis: Redis, repo_id: str, masker: _Masker) -> bool:
     """Masks the current and staged entries, with the totals and notes. Returns whether the snapshot changed."""
     files, staged = repos.key(repo_id, "files"), repos.key(repo_id, "staged")
 
-    def rewrite(pipeline: Any) -> bool:
+    def rewrite(pipeline: Any) -> Any:
         changes = {key: revised(pipeline.hgetall(key), masker.entry) for key in (files, staged)}
         old = snapshots.entries_of(redis, repo_id, [path.decode() for path in changes[files]])
         shards = contents.read_shards(redis, [entry.content_id for entry in old.values()])
