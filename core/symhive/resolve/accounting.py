@@ -151,6 +151,10 @@ class Ledger:
         for tally in tallies:
             bound = dict.fromkeys(each for target in same for each in tally.bound.get(target, ()))
             own = {each: each.left_over("unresolved") for each in tally.held.get(symbol, ()) if each not in bound}
+            for function in self._followed_to(symbol) if tally.bound else ():
+                own |= {
+                    each: each.left_over("unresolved") for each in tally.bound.get(function, ()) if each.usage == "call"
+                }
             # Whoever is handed a class may call its constructor.
             for each in tally.bound.get(constructed, ()) if constructed else ():
                 if each.usage == "use" and each not in bound:
@@ -162,6 +166,13 @@ class Ledger:
                 explained[tally] = frozenset(unsure + tally.mentions_within(symbol))
         unread = {} if self._reach_of(symbol) == [symbol.path] else self._view.unread
         return Account(in_order(references), unread, list(leftovers.values()), explained)
+
+    def _followed_to(self, variable: Symbol) -> list[Symbol]:
+        """After `M.run = start`, a language's own rule may bind `M.run()` to the function and not to the field."""
+        if not (is_readable(variable) and language_in(variable.file).hooks.special_callee):
+            return []
+        held = symbols_of(self._resolver.variables.settle(Named((variable,))))
+        return [each for each in held if each.kind in CALLABLE_KINDS and each != variable]
 
     def _held_by(self, call: Reference) -> Iterable[Symbol]:
         """After `self.send = send`, `self.send()` binds to the field, but runs the function."""
@@ -231,6 +242,8 @@ class Ledger:
             likely = {each.start for each in calls if each.usage == "call" and not each.targets}
         elif is_document(file.path) or is_vendored(file.path):
             likely = set()
+        elif language_in(file).is_code:  # `import a as b` reads like a sentence
+            likely = set(starts)
         else:
             likely = {at for at in starts if not _is_in_sentence(source, at, name)}
         return [Leftover(file, at, name, "other_file" if at in likely else "mention") for at in starts]

@@ -91,7 +91,7 @@ class Leftovers(Struct, omit_defaults=True):
         counts = Counter(each.doubt for each in leftovers)
         ranked = sorted((each for each in leftovers if each.doubt not in ("base", "mention")), key=_rank)
         shown = ranked[:first] or _few(ranked)
-        lines = sorted(shown, key=lambda each: (is_test_path(each.file.path), each.file.path, each.start))
+        lines = sorted(shown, key=_reading_order)
         others = [each for each in {*ranked}.difference(shown) if each.doubt == "other_file"]
         files = sorted({each.file.path for each in others}, key=lambda path: (is_test_path(path), path))
         return cls(
@@ -161,6 +161,10 @@ class Uses(Listing, kw_only=True):
 
 def _rank(place: Leftover) -> tuple[bool, int]:
     return is_test_path(place.file.path), DOUBTS.index(place.doubt)
+
+
+def _reading_order(place: Leftover) -> tuple[bool, bool, str, int]:
+    return is_test_path(place.file.path), place.doubt == "other_file", place.file.path, place.start
 
 
 def _few(ranked: list[Leftover]) -> list[Leftover]:
