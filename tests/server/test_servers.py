@@ -1,9 +1,11 @@
 """A second server on the same store: it keeps no state of its own, and lives within its memory."""
 
+import re
 import subprocess
 
 import pytest
 
+from tests.support.processes import novel_code
 from tests.support.service import SYMHIVE, Refused, Service, free_port, wait_until
 
 
@@ -38,10 +40,17 @@ def test_it_sees_a_revocation_at_once(service, second):
 
 
 def test_evicted_views_load_again(service, second):
-    projects = [service.index({"a.py": f"def only_{number}(): ...\n"}) for number in range(4)]
-    for number, project in [*enumerate(projects)] * 2:
+    projects = []
+
+    def load_one_more():
+        """Whether any has been dropped, which happens only once the process has really grown."""
+        projects.append(project := service.index({"a.py": f"def only_{len(projects)}(): ...\n", **novel_code(50)}))
+        second.text("get_complexity_metrics", repo=project.repo)
+        return int(re.search(r"(\d+) views", second.text("health", repo=project.repo))[1]) < len(projects)
+
+    wait_until(load_one_more)
+    for number, project in enumerate(projects):
         assert f"only_{number}" in second.text("get_file_outline", repo=project.repo, file_path="a.py")
-    wait_until(lambda: "1 views" in second.text("health", repo=projects[0].repo))
 
 
 def test_it_answers_to_a_configured_name(second):
