@@ -150,6 +150,8 @@ class Binder(Part):
             return defined
         found = []
         for span in checked(_spans_of(syntax_of(file), name)):
+            if _is_plain_variable(file, span[0], name) and self._is_local(file, span, name):
+                continue
             reference = self.occurrence(file, span) or self._unbound(file, span, name)
             if reference and reference.usage == "text":
                 found.append(structs.replace(reference, doubt=_kind_of_prose(file, span[0])))
@@ -233,6 +235,29 @@ def _defined_at(file: File, name: str, start: int) -> tuple[Symbol, ...]:
     if start not in syntax_of(file).headers:
         return ()
     return tuple(each for each in file.named(name) if each.definition.start <= start < each.definition.name_start)
+
+
+def _is_plain_variable(file: File, start: int, name: str) -> bool:
+    """Whether the function around a name has already bound it, so that it needs no inference to rule it out.
+
+    Most places of a name such as `value` are of this sort, and inferring what they hold would read other files.
+    """
+    syntax, scopes = syntax_of(file), scopes_of(file)
+    if start in syntax.calls or syntax.prose.covering(start) or not (declared := scopes.declared(name)):
+        return False
+    home = next(
+        (each for each in scopes.at(start).outwards() if each in declared or each.is_function or each.is_type), None
+    )
+    if home is None or home.is_type or (own := declared.get(home)) is None or own.definitions or not own.bindings:
+        return False
+    first = own.bindings[0]
+    is_bound = first.at <= start and first.fact.body is None and not holds(first.fact.value, start)
+    return (
+        is_bound
+        and first.fact.form in ("parameter", "local", "assignment")
+        and not (syntax.types.covering(start) or named_at(file, start))
+        and all(each.name_start != start for each in syntax.imports)
+    )
 
 
 def _starts_a_longer_path(file: File, span: Span) -> bool:
