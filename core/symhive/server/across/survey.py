@@ -120,7 +120,8 @@ class Survey:
                     return
                 yield repo
 
-        await self.ask(needed(), question, glancing=len(repos) > MIN_COUNTED)
+        # A few repositories keep what they work out for the next question. Among many, that would only pile up.
+        await self.ask(needed(), question, glancing=len(self._repos) > MIN_COUNTED)
 
     def _call_to(self, repo: Repo, glancing: bool) -> Call:
         glancing = glancing and repo.files <= MAX_GLANCED_FILES and repo not in self._call.service.views
