@@ -84,3 +84,11 @@ def test_a_file_that_git_comes_to_ignore_is_not_shown_as_removed(service):
 def test_one_line_takes_in_a_whole_folder_that_ignores_itself(service):
     files = {".gitignore": "/*", ".symhiveignore": "!/*", "fs/deep/open.c": ""}
     assert listed(service, service.index(files))[0] == set(files)
+
+
+def test_a_file_that_has_just_joined_the_ignore_file_makes_no_answer_stale(service):
+    project = service.index({"kept.py": "def kept(): ...", "private.py": "def hidden(): ..."})
+    project.call("get_callers", symbol_id="kept")  # so that a loaded view sees the file leave
+    project.write({".symhiveignore": "private.py\n"})
+    project.reindex()
+    assert "private.py" not in str(project.call("get_callers", symbol_id="kept")["notes"])

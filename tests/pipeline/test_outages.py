@@ -8,7 +8,7 @@ import pytest
 from redis import BusyLoadingError
 
 from symhive.base.errors import ConflictError
-from symhive.store import preflight
+from symhive.store import preflight, repos
 from symhive.store.contents import blob_id_of, blob_key
 from symhive_workers import chores
 from tests.support.processes import children, kill, redis_of
@@ -56,6 +56,11 @@ def test_a_service_waits_while_redis_loads_and_leaves_a_folder_that_can_be_copie
         running_service(tmp_path, "--workers", "1", SYMHIVE_REDIS_URL=server.url) as service,
     ):
         project = service.index({"a.py": "def kept(): ..."})
+        outdated = service.index({"a.py": "def unwatched(): ..."})
+        service.call("unwatch_folder", path=str(outdated.root))
+        outdated.reindex()  # ends after whatever the watcher last asked for
+        [repo_id] = [each.id for each in repos.every(server.redis) if each.name == outdated.repo]
+        repos.update(server.redis, repo_id, extractor="older")
         server.redis.mset({f"filler:{number}": os.urandom(2000) for number in range(1000)})
         server.redis.save()
         server.kill()
@@ -64,8 +69,10 @@ def test_a_service_waits_while_redis_loads_and_leaves_a_folder_that_can_be_copie
         wait_until(lambda: "Redis is loading its data" in reply("list_memories"), "the reason")
         assert any(map(reply("get_symbol", symbol_id="kept").count, ("def kept", "Redis ")))
         kill(children(service, "janitor") + children(service, "watcher"))
+        wait_until(lambda: any(each.num_threads() > 1 for each in children(service, "janitor")), "the chores to start")
         server.redis.config_set("key-load-delay", 0)
         project.write({"b.py": "def later(): ..."})
         wait_until(lambda: "b.py" in reply("get_file_tree"), "the save to be indexed")
+        wait_until(lambda: repos.get(server.redis, repo_id).extractor != "older", "the janitor to try again")
         assert "Traceback" not in service.log()
     shutil.copytree(service.home, tmp_path / "copy")

@@ -50,6 +50,7 @@ class _Attempt(NamedTuple, Generic[T]):
     checked: Collection[str]
     differing: list[str]
     root_is_gone: bool = False
+    unindexed: Collection[str] = ()  # those of `differing` that the view lacks
 
 
 class Freshness:
@@ -96,7 +97,8 @@ class Freshness:
                 return _Attempt(outcome, paths, [])
             disk = view.derived(Disk)
             is_gone = not os.path.isdir(view.root)  # noqa: PTH112 (a `Path` costs more than the call)
-            return _Attempt(outcome, paths, disk.differing(paths | disk.take_shrunk()), is_gone)
+            differing = disk.differing(paths | disk.take_shrunk())
+            return _Attempt(outcome, paths, differing, is_gone, {path for path in differing if path not in view.files})
 
         on_this_host = self._is_here(repo)
         views = self._glances if glancing else self._views
@@ -124,6 +126,9 @@ class Freshness:
                 break
             before, repo = repo, await self._settled(repo, ticket, QUOTED_SECONDS)
             if repo.generation == before.generation:
+                if repo.settled >= ticket:  # a run has looked at the files that the view lacks, and ignores them
+                    still = [path for path in attempt.differing if path not in attempt.unindexed]
+                    attempt = attempt._replace(differing=still)
                 break
             attempt = await views.read(repo, attempt_on)
         if outage:
