@@ -31,6 +31,7 @@ from symhive.snapshot.symbol import File, Symbol
 _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
 _LONGER_PATH = re.compile(rb"::(?:[A-Z]\w*+(?!\s*\()|\w++(?=::|\s*->))")  # `A::B::C` has nothing to do with `A::B`
 _CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
+_INITIALISES = re.compile(rb"[({]|\s*=\s*(\w+)")
 _MARKUP = re.compile(rb"""\{[{%]|[$#]\{|<%|</|=["']""")
 
 
@@ -191,7 +192,7 @@ class Binder(Part):
         """
         syntax, scopes, start = syntax_of(file), scopes_of(file), span[0]
         call = syntax.calls.get(start)
-        if (call and call.value) or receiver_end(syntax, start) is not None:
+        if (call and call.value) or receiver_end(syntax, start) is not None or follows(syntax, start, b"::", b"&:"):
             return False
         declared = scopes.declared(name)
         nearest = next((declared[scope] for scope in scopes.at(start).outwards() if scope in declared), None)
@@ -203,7 +204,9 @@ class Binder(Part):
             return is_parameter and language_in(file).scoping.locals_shadow_calls and not unpacked
         if any(each.at == start for each in nearest.bindings):
             return start not in unpacked
-        return not self._is_label(file, span)
+        if all(holds(each.fact.value, start) for each in nearest.bindings):  # as in `local name = name`
+            return False
+        return not (self._is_label(file, span) or _is_initialised(syntax, span))
 
     def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
         """The names in a range that are known to mean something that we define."""
@@ -305,6 +308,15 @@ def _is_key(syntax: Syntax, start: int) -> bool:
             before = syntax.code[literal.type[1] : start].lstrip()
             return before.count(b"{") - before.count(b"}") == 1 and before.startswith(b"{")
     return False
+
+
+def _is_initialised(syntax: Syntax, span: Span) -> bool:
+    """Whether it is the field in `: name(name)` or `{ name = name }`, which a local of that name does not hide."""
+    start, end = span
+    initialiser = _INITIALISES.match(syntax.code, end)
+    if not initialiser or not follows(syntax, start, b":", b",", b"{"):
+        return False
+    return initialiser[1] is None or initialiser[1] == syntax.code[start:end]
 
 
 def _is_unsure(value: Value) -> bool:

@@ -51,6 +51,8 @@ class Variables(Part):
         bindings = _deciding(file, bindings, at)
         if any(each.fact.form == "outer" for each in bindings) or (is_global and deferred):
             return None
+        if all(each.fact.form == "parameter" and holds(each.fact.value, at) for each in bindings):
+            return None  # the default in `name=name` is read from the scope outside
         may_come_later = not is_global and (deferred or language_in(file).scoping.hoists)
         if not may_come_later and not any(_reaches(each, at) and not _excludes(each) for each in bindings):
             return None

@@ -13,6 +13,8 @@ from symhive.resolve.limits import MAX_EXTENDS
 from symhive.resolve.project import Guess, Project, folder_of, folders_above, join, nearest
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte", ".json")
+# React Native's bundler takes `a.ios.js` in place of `a.js`.
+_FOR_PLATFORMS = [f".{name}{ending}" for name in ("native", "ios", "android", "web") for ending in _EXTENSIONS[:4]]
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _BUILT = re.compile(r"^(?:dist|lib|build|out|esm|cjs)(?:/(?:esm|cjs|types|src))?(?=/|$)")
 # Each alias that frameworks give without being told, with its folder and the dependency that makes it certain.
@@ -90,7 +92,9 @@ def _first_file(project: Project, places: Iterable[str]) -> list[str]:
 def _file_at(project: Project, path: str) -> list[str]:
     stem = _COMPILED.sub("", path)  # TypeScript imports name the compiled file
     spellings = [path, *(stem + extension for extension in _EXTENSIONS), *(path + each for each in _EXTENSIONS)]
-    return project.first(*spellings, *(join(path, f"index{extension}") for extension in _EXTENSIONS))
+    found = project.first(*spellings, *(join(path, f"index{extension}") for extension in _EXTENSIONS))
+    stems = [_COMPILED.sub("", each) for each in found] or [stem, join(path, "index")]
+    return found + [each + ending for each in stems for ending in _FOR_PLATFORMS if each + ending in project]
 
 
 def _places(project: Project, spec: str, folder: str) -> Iterator[str]:
