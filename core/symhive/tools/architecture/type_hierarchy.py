@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterable, Iterator
 
+from symhive.base.deadline import checkpoint
 from symhive.base.errors import InvalidError
 from symhive.features.lookup import find_symbol
 from symhive.model.shard import TYPE_KINDS
@@ -37,10 +38,11 @@ def _line(row: RelativeRow) -> str:
 
 
 def _tree(root: Symbol, relatives: Callable[[Symbol], Iterable[Symbol]]) -> list[tuple[Symbol, int]]:
-    """Depth first, each symbol once."""
+    """The root's relatives and theirs, each once with its distance, in the order of an indented list."""
     found: dict[Symbol, int] = {}
     pending = [(root, 0)]
     while pending:
+        checkpoint()
         symbol, depth = pending.pop()
         if symbol not in found:
             found[symbol] = depth
