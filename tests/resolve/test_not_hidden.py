@@ -20,6 +20,9 @@ EXPORT = "export function hit() {}\n"
         {"a.dart": "class A { int hit;\nA(int hit) : hit = hit ?? 0; }\n"},
         {"a.kt": "fun hit() {}\nfun f(hit: Int) = g(::hit)\n"},
         {"a.rb": "def hit; end\ndef f(hit) = all.map(&:hit)\n"},
+        {"a.rb": "def hit; end\ndef f(hit) = respond_to? :hit\n"},
+        {"a.ts": "interface S { hit: number }\nconst f = (hit: number): S => ({ hit })\n"},
+        {"a.tsx": "interface Props { hit: number }\nconst f = (hit: number) => <C hit={hit} />\n"},
         {"a.ios.js": EXPORT, "a.js": EXPORT, "use.js": "import { hit } from './a'\nhit()\n"},
         {"a.js": EXPORT, "a.web.tsx": EXPORT, "use.js": "import { hit } from './a'\nhit()\n"},
     ],
@@ -46,3 +49,10 @@ def test_a_rename_does_not_rewrite_an_import_that_another_platform_shares():
     files = {"a.js": EXPORT, "a.ios.js": EXPORT, "use.js": "import { hit } from './a'\nhit()\n"}
     renaming = plan_rename(view_of(files), "a.js::hit", "other")
     assert ("use.js" in renaming.patches) == ("a.ios.js" in renaming.patches)
+
+
+def test_renaming_a_function_leaves_the_attributes_of_its_name():
+    source = "function onSubmit() {}\nconst a = <form onSubmit={onSubmit}><C onSubmit /></form>\n"
+    renaming = plan_rename(view_of({"a.tsx": source}), "a.tsx::onSubmit", "save")
+    assert [each.start for each in renaming.patches["a.tsx"].splices] == [9, source.index("{onSubmit") + 1]
+    assert not renaming.uncertain

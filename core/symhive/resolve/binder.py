@@ -192,7 +192,7 @@ class Binder(Part):
         """
         syntax, scopes, start = syntax_of(file), scopes_of(file), span[0]
         call = syntax.calls.get(start)
-        if (call and call.value) or receiver_end(syntax, start) is not None or follows(syntax, start, b"::", b"&:"):
+        if (call and call.value) or receiver_end(syntax, start) is not None or _is_marked_as_member(syntax, start):
             return False
         declared = scopes.declared(name)
         nearest = next((declared[scope] for scope in scopes.at(start).outwards() if scope in declared), None)
@@ -308,6 +308,13 @@ def _is_key(syntax: Syntax, start: int) -> bool:
             before = syntax.code[literal.type[1] : start].lstrip()
             return before.count(b"{") - before.count(b"}") == 1 and before.startswith(b"{")
     return False
+
+
+def _is_marked_as_member(syntax: Syntax, start: int) -> bool:
+    """As in `::name` and the symbol `:name`. The shorthand `{ name }` names a field as well as a variable."""
+    if syntax.source.endswith((b"::", b"::$", b"&:", b" :", b"(:"), 0, start):
+        return True
+    return bool(syntax.within("shorthand", (start, start + 1)))
 
 
 def _is_initialised(syntax: Syntax, span: Span) -> bool:
