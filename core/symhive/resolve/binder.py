@@ -128,8 +128,11 @@ class Binder(Part):
         return not (syntax.code.startswith(b":=", mark) or is_case or _is_key(syntax, start))
 
     def _labelled(self, file: File, start: int, name: str) -> Value:
-        """A label in a constructor's arguments names a field."""
+        """A label in a constructor's arguments, or in an initialiser, names a field."""
         resolver, syntax = self.resolver, syntax_of(file)
+        if marked := syntax.within("label", (start, start + 1)):  # the query gives the type, if it is written
+            field = resolver.members.ours(resolver.types.written(file, marked[0].type), name, Want.VALUE)
+            return field or Foreign(name, sure=False)
         for call in reversed(syntax.within("call", (max(start - BRACKET_BYTES, 0), start))):
             if holds(call.arguments, start):
                 types = [each for each in symbols_of(resolver.calls.callee(file, call)) if each.kind in TYPE_KINDS]

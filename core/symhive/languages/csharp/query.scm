@@ -124,3 +124,10 @@
 (return_statement (_) @return)
 [(comment) (documentation_comment)] @comment
 [(string_literal) (verbatim_string_literal) (raw_string_literal) (character_literal) (string_content)] @string
+
+; Names of members that an initialiser sets
+(object_creation_expression type: (_) @type initializer: (_ (assignment_expression left: (identifier) @label)))
+(implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @label)))
+(assignment_expression right: (initializer_expression (assignment_expression left: (identifier) @label)))
+(with_initializer . (identifier) @label)
+(anonymous_object_creation_expression (identifier) @label . "=")

@@ -75,3 +75,4 @@
 (return_statement (_) @return)
 [(line_comment) (block_comment)] @comment
 [(string_literal) (character_literal)] @string
+[(break_statement (identifier) @label) (continue_statement (identifier) @label)]

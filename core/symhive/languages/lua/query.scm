@@ -92,3 +92,4 @@
 (binary_expression left: (_) @value "or" right: (_) @body) @either
 (comment) @comment
 (string_content) @string
+(goto_statement (identifier) @label)

@@ -118,3 +118,4 @@
 ([(string) (regex)] @typed (#set! is "String"))
 (comment) @comment
 [(string_content) (heredoc_content) (uninterpreted)] @string
+(pair key: (simple_symbol) @string)

@@ -84,3 +84,5 @@
 (lambda_literal (statements (control_transfer_statement result: (_) @return)))
 [(comment) (multiline_comment)] @comment
 [(line_str_text) (multi_line_str_text) (raw_str_end_part)] @string
+(parameter external_name: (_) @label)
+(call_suffix name: (simple_identifier) @label)
