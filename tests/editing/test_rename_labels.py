@@ -24,3 +24,9 @@ def test_only_the_marked_places_change(path, renamed):
     renaming = plan_rename(view, view.files[path].named("old")[0].id, "other")
     marked = [at for at in range(len(renamed)) if renamed.startswith("NEW", at)]
     assert [each.start for each in renaming.patches[path].splices] == marked
+
+
+def test_the_lookups_and_the_id_of_a_django_field_are_listed():
+    source = "class Flip(Model):\n    owner = models.ForeignKey(Check)\nfind(owner__isnull=True)\nprint(a.owner_id)\n"
+    renaming = plan_rename(view_of({"a.py": source}), "a.py::Flip.owner", "check")
+    assert [each.line for each in renaming.uncertain] == [3, 4]

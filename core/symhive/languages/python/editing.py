@@ -15,6 +15,13 @@ _STANDARD_MODULES = words("""
     builtins argparse ast asyncio cmd code collections collections.abc html.parser http.server io json
     logging socketserver string textwrap threading typing unittest
 """)
+_MODEL_FIELD = re.compile(rb"=\s*[\w.]*?(?:(?P<key>ForeignKey|OneToOneField)|Field)\(")
+_LOOKUPS = sorted(
+    words("""
+        exact iexact contains icontains in gt gte lt lte startswith istartswith endswith iendswith range date year
+        month day isnull regex iregex id pk
+    """)
+)
 _INTO_LIST = re.compile(rb"""[^=\n(]*(?:=\s*[\[({]|\(\[?)[^\])}]*["']""")
 _NAMES_ITSELF = re.compile(
     rb"""\w+\s*=\s*(?:\w+\.)?(?:TypeVar|TypeVarTuple|ParamSpec|NewType|TypeAliasType|TypedDict|[Nn]amed[Tt]uple"""
@@ -59,6 +66,14 @@ def mangled(symbol: Symbol, name: str) -> list[Spelling]:
     return [Spelling(f"_{holder.name.lstrip('_')}{name}")] if holder and name.startswith("__") else []
 
 
+def spellings(symbol: Symbol, name: str) -> list[Spelling]:
+    """Django's queries join a model's field to a test, as in `filter(created__gt=day)`, and add `_id` to a key."""
+    made = _MODEL_FIELD.search(symbol.source) if symbol.kind == "field" else None
+    names = [name, f"{name}_id"] if made and made["key"] else [name] if made else []
+    written = [*names[1:], *(f"{each}__{lookup}" for each in names for lookup in _LOOKUPS)]
+    return [*(Spelling(each, is_only_listed=True) for each in written), *mangled(symbol, name)]
+
+
 PYTHON = EditRules(
     ("python",),
     directive=comment_opening(r"pylint:\ *disable-next | pyre-(?:fixme|ignore)\[ | fmt:\ *skip | noqa\b"),
@@ -71,7 +86,7 @@ PYTHON = EditRules(
     keywords=frozenset(keyword.kwlist),
     is_required=is_of_a_standard_base,
     shape_bases=words("Protocol"),
-    spellings=mangled,
+    spellings=spellings,
     declares=declares,
     imports_spell_modules=True,
 )
