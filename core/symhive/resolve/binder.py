@@ -78,6 +78,8 @@ class Binder(Part):
             return None
         usage, value = self._meaning(file, span, name)
         named = [each for each in value.options if isinstance(each, Named) and not each.indirect]
+        if named and usage == "use" and named[0].symbols[0].kind in CALLABLE_KINDS and _may_be_mere_word(file, span):
+            return Reference(file, start, name, usage, (), "low")
         if named:
             is_sure = len(value.options) == 1 and named[0].sure
             return Reference(file, start, name, usage, tuple(symbols_of(value)), "high" if is_sure else "medium")
@@ -311,6 +313,15 @@ def _is_key(syntax: Syntax, start: int) -> bool:
             before = syntax.code[literal.type[1] : start].lstrip()
             return before.count(b"{") - before.count(b"}") == 1 and before.startswith(b"{")
     return False
+
+
+def _may_be_mere_word(file: File, span: Span) -> bool:
+    """As `build` is in `docker build` and in `params[:build]`, though a function has that name."""
+    pattern, source = language_in(file).hooks.mere_word, file.content.source
+    if pattern is None:
+        return False
+    before = source[max(span[0] - NEARBY_BYTES, 0) : span[0]].rpartition(b"\n")[2]
+    return bool(pattern.search(b"%b\0%b" % (before, source[span[1] : span[1] + SENTENCE_BYTES])))
 
 
 def _is_marked_as_member(syntax: Syntax, start: int) -> bool:

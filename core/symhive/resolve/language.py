@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from re import Pattern
 from typing import TYPE_CHECKING, Literal
 
 from symhive.base.lazy import lazy
@@ -132,6 +133,8 @@ class Hooks:
     sees: Callable[[Questions, File, Symbol], bool] | None = None  # whether a file can use another file's symbol
     # More words under which a symbol may be used, each with the paths where it may be (`None`: anywhere).
     special_spellings: Callable[[Questions, Symbol], dict[str, set[str] | None]] | None = None
+    # Lines in which a word that is not called may be something else than the function of its name. `\0` is the word.
+    mere_word: Pattern[bytes] | None = None
     respell: Callable[[Symbol, str], Iterable[str]] = lambda symbol, name: ()  # other ways to write any of its names
     # Set this if a hook searches a whole file or definition. Any edit may then change what other files mean.
     search_bodies: bool = False

@@ -124,7 +124,7 @@ def _other_versions(graph: Graph, symbol: Symbol) -> Iterator[Symbol]:
     fields_apart = language_in(symbol.file).scoping.fields_apart
     for each in (each for each in namesakes_beside(symbol) if each.kind == symbol.kind or not fields_apart):
         is_member = symbol.parent is not None and symbol.parent.kind not in CALLABLE_KINDS
-        is_loose = symbol.kind == "method" and not is_member  # of an object literal with no name
+        is_loose = "method" in (symbol.kind, each.kind) and not is_member  # of an object literal with no name
         if not is_loose and scopes.around(each.index) is scopes.around(symbol.index):
             yield each
     if package_files := language_in(symbol.file).importing.package_files:

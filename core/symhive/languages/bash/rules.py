@@ -16,6 +16,8 @@ from symhive.snapshot.symbol import File
 _COMPUTED_FOLDER = re.compile(r".*(?:[)}`]|\$\w+|~)/", re.DOTALL)
 _BEFORE_VARIABLE = re.compile(rb"\b(\w+_)\$")  # `run_$name` needs no quotes
 _UNLIKE_A_PROGRAM = re.compile(r"_|::|[a-z][A-Z]")
+# Any word, but for the one in `export -f name`.
+_MERE_WORD = re.compile(rb"^(?!.*\b(?:export|unset|declare|typeset|readonly) -f)")
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
@@ -59,7 +61,7 @@ BASH_RULES = LanguageRules(
     visibility=visibility_by_underscore,
     typing=Typing(is_typed=False),
     importing=Importing(locate=locate),
-    hooks=Hooks(special_callee=special_callee, special_name=special_name),
+    hooks=Hooks(mere_word=_MERE_WORD, special_callee=special_callee, special_name=special_name),
     customs=Customs(
         branches=r"if|elif|for|while|until|;;|&&|\|\|",
         line_comment="#",

@@ -22,6 +22,8 @@ from symhive.resolve.values import Foreign, Instance, Named, Namespace, Value, W
 from symhive.snapshot.symbol import File, Symbol
 
 _BASE = re.compile(rb"(?:[\w\]]\s*->|\w\s*\.)\s*(\w+(?:\s*::\s*\w+)*)\s*::\Z")
+# A tag, or a word in a directive.
+_MERE_WORD = re.compile(rb"\b(?:struct|union|enum)\s+\0|^\s*#\s*(?:error|warning)\b")
 
 
 def of_system(ask: Questions, file: File, call: Fact) -> Value | None:
@@ -104,7 +106,7 @@ C_RULES = LanguageRules(
     visibility=visibility,
     library=LIBRARY,
     importing=Importing(includes_files=True, locate=locate),
-    hooks=Hooks(special_name=left_to_includer, special_callee=of_system),
+    hooks=Hooks(mere_word=_MERE_WORD, special_name=left_to_includer, special_callee=of_system),
     customs=Customs(
         glued_names=pasted_names, runtime_names=words("main swap begin end to_json from_json hash_value PrintTo")
     ),

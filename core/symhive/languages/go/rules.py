@@ -19,6 +19,8 @@ _PREDECLARED = words("""
     any bool byte comparable error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16
     uint32 uint64 uintptr iota append cap clear close copy delete len make max min new panic print recover
 """)
+# A parameter or a result, before its type.
+_MERE_WORD = re.compile(rb"\0 [\w*\[]")
 
 
 def visibility(symbol: Symbol) -> Visibility:
@@ -86,6 +88,6 @@ GO_RULES = LanguageRules(
     library=LIBRARY,
     typing=Typing(multiple_values=True, structural_interfaces=True),
     importing=Importing(locate=locate, package_files=package_files),
-    hooks=Hooks(special_name=special_name, special_call=special_call),
+    hooks=Hooks(mere_word=_MERE_WORD, special_name=special_name, special_call=special_call),
     customs=Customs(runtime_names=words("_ main init")),
 )

@@ -11,6 +11,8 @@ from symhive.resolve.project import Project, folder_of, join, nearest
 from symhive.resolve.standard_library import Library
 
 _HAS_BASE = re.compile(rb"^\s*(?:extends|with|use (?:parent|base|Mojo::Base|\w+::Role))\b|@ISA\b", re.MULTILINE)
+# A key of a hash.
+_MERE_WORD = re.compile(rb"\0\s*=>|\{\s*\0\s*\}")
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:
@@ -35,6 +37,7 @@ PERL_RULES = LanguageRules(
     typing=Typing(is_typed=False, reopens_types=True),
     importing=Importing(absolute_paths=True, locate=locate),
     hooks=Hooks(
+        mere_word=_MERE_WORD,
         special_callee=special_callee,
         special_call=special_call,
         special_spellings=special_spellings,

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 
 from symhive.languages.ruby.access import visibility
@@ -12,6 +13,8 @@ from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, S
 from symhive.resolve.project import Project, folder_of, join, nearest
 
 _LOAD_PATHS = ("lib", "spec", "test", "app", "src")
+# A symbol, unless it is given to one of these.
+_MERE_WORD = re.compile(rb"^(?!\s*(?:p(?:rivate|rotected|ublic)|module_function|alias|undef|remove_method)).*(?<!:):\0")
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
@@ -32,6 +35,7 @@ RUBY_RULES = LanguageRules(
     calling=Calling(calls_without_brackets=True),
     importing=Importing(sees_outer_namespaces=True, locate=locate),
     hooks=Hooks(
+        mere_word=_MERE_WORD,
         special_callee=special_callee,
         special_call=special_call,
         special_spellings=special_spellings,

@@ -1,3 +1,5 @@
+import re
+
 from symhive.languages.rust.library import LIBRARY
 from symhive.languages.rust.modules import locate, special_name, submodule
 from symhive.languages.rust.syntax import RUST
@@ -5,6 +7,9 @@ from symhive.languages.rust.traits import special_callee
 from symhive.resolve.customs import Customs
 from symhive.resolve.language import Hooks, Importing, LanguageRules, Scoping, Typing, Visibility
 from symhive.snapshot.symbol import Symbol
+
+# A module, or a word in an attribute.
+_MERE_WORD = re.compile(rb"\0::(?!<)|^\s*#!?\[[^]]*\0")
 
 
 def visibility(symbol: Symbol) -> Visibility:
@@ -21,7 +26,7 @@ RUST_RULES = LanguageRules(
     scoping=Scoping(fields_apart=True),
     typing=Typing(extends_renamed=True),
     importing=Importing(imports_are_exported=True, locate=locate, submodule=submodule),
-    hooks=Hooks(special_name=special_name, special_callee=special_callee),
+    hooks=Hooks(mere_word=_MERE_WORD, special_name=special_name, special_callee=special_callee),
     customs=Customs(
         branches=r"if|for|while|loop|=>|(?<=\S )&&(?=\s)|(?<=[\w)] )\|\|(?=\s)|(?<=\s)(?:&&|\|\|)(?= [\w!(])"
     ),
