@@ -68,8 +68,6 @@
 ((slice_expression "[" @applied) (#set! slice "1"))
 (index_expression "[" @applied)
 (call_expression function: [(call_expression) (index_expression) (parenthesized_expression) (func_literal)] arguments: (_) @applied)
-([(binary_expression left: (interpreted_string_literal) operator: "+") (binary_expression operator: "+" right: (interpreted_string_literal))] @typed
-  (#set! is "string") (#set! prefix "1"))
 (composite_literal type: [(slice_type) (array_type) (implicit_length_array_type) (map_type)] @type) @typed
 (type_assertion_expression type: (_) @type) @typed
 (type_conversion_expression type: [(slice_type) (pointer_type) (parenthesized_type) (map_type)] @type) @typed
