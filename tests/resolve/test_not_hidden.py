@@ -56,3 +56,12 @@ def test_renaming_a_function_leaves_the_attributes_of_its_name():
     renaming = plan_rename(view_of({"a.tsx": source}), "a.tsx::onSubmit", "save")
     assert [each.start for each in renaming.patches["a.tsx"].splices] == [9, source.index("{onSubmit") + 1]
     assert not renaming.uncertain
+
+
+def test_a_go_literal_added_to_a_named_string_is_not_taken_for_a_plain_string():
+    source = 'package a\ntype Name string\nfunc (n Name) Shout() {}\nfunc f(n Name) { ("Dr " + n).Shout() }\n'
+    view = view_of({"a.go": source})
+    account = view.derived(Graph).account(view.files["a.go"].named("Shout")[0])
+    assert 4 in [each.line for each in account.references] or [each.doubt for each in account.leftovers] == [
+        "unresolved"
+    ]
