@@ -8,6 +8,7 @@ from symhive.model.facts import Import
 from symhive.snapshot.symbol import File, Symbol
 
 Confidence = Literal["high", "medium", "low"]
+Via = Literal["http", "rpc", "task", "event", "template"]
 Usage = Literal["call", "import", "inherit", "use", "definition", "text"]
 # Why a place that holds a symbol's name is not listed as a use, from the likeliest use to the least likely:
 #   value       it is bound to the symbol, but as a value that something else may call
@@ -32,6 +33,7 @@ class Reference(Struct, frozen=True, gc=False):
     confidence: Confidence
     doubt: Doubt = "unresolved"  # where it is not `high`
     undecided: tuple[Symbol, ...] = ()  # constructors of which one is meant, though their class is certain
+    via: Via | None = None  # the boundary that it crosses; a direct call has none
 
     def towards(self, symbol: Symbol) -> "Reference":
         """With the confidence that it has for one of its targets."""

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from msgspec import Struct, structs
 
-from symhive.resolve.reference import DOUBTS, Confidence, Doubt, Leftover, Reference
+from symhive.resolve.reference import DOUBTS, Confidence, Doubt, Leftover, Reference, Via
 from symhive.runtime.answer import Detail, Listing
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_test_path
@@ -39,13 +39,14 @@ class Site(Struct, omit_defaults=True):
     kind: Kind | None = None
     repo: str | None = None
     doubt: Doubt | None = None  # of a `low` row
+    via: Via | None = None
 
     @classmethod
     def of(cls, place: Reference | Leftover, kind: Kind | None = None) -> Self:
         source = place.source.id if place.source else None
         if isinstance(place, Leftover):
             return cls(place.file.path, place.line, source, "low", kind, doubt=place.doubt)
-        return cls(place.file.path, place.line, source, place.confidence, kind)
+        return cls(place.file.path, place.line, source, place.confidence, kind, via=place.via)
 
 
 def short_name(symbol_id: str | None) -> str:
@@ -62,16 +63,16 @@ def site_lines(sites: Sequence[Site], detail: Detail) -> Iterator[str]:
 
 
 def _by_file(sites: Sequence[Site], detail: Detail, marks: Mapping[str, str]) -> Iterator[str]:
-    def run_of(site: Site) -> tuple[Kind | None, Doubt | None, str | None]:
-        return site.kind, site.doubt, site.from_symbol if detail > Detail.NAME else None
+    def run_of(site: Site) -> tuple[Kind | None, Doubt | None, Via | None, str | None]:
+        return site.kind, site.doubt, site.via, site.from_symbol if detail > Detail.NAME else None
 
     for (repo, path), in_file in groupby(sites, lambda site: (site.repo, site.path)):
         parts = []
-        for (kind, doubt, source), run in groupby(in_file, run_of):
+        for (kind, doubt, via, source), run in groupby(in_file, run_of):
             label = short_name(source) if source else ""
             lines = ",".join(f"{site.line}{marks.get(site.confidence, '')}" for site in run)
             how = _LABELS.get(doubt) if doubt or kind == "call" else kind
-            parts.append(" ".join(filter(None, (label, lines, how))))
+            parts.append(" ".join(filter(None, (label, lines, f"via {via}" if via else how))))
         yield f"{f'{repo} ' if repo else ''}{path}: {'; '.join(parts)}"
 
 
