@@ -8,7 +8,7 @@ import httpx
 import psutil
 from redis import RedisError
 
-from tests.support.disks import full_disk, last_log, overwrite
+from tests.support.disks import full_disk, last_log, overwrite, take_all_room
 from tests.support.processes import children, kill, paused, redis_of
 from tests.support.service import Refused, wait_until
 
@@ -46,9 +46,13 @@ def fill_disk(service, chance):
     def status():
         return patiently(lambda: redis.info("persistence"))["aof_last_write_status"]
 
+    def is_noticed():
+        take_all_room(service)
+        return status() == "err"
+
     status()
     with full_disk(service):
-        wait_until(lambda: status() == "err", "Redis to notice the full disk")
+        wait_until(is_noticed, "Redis to notice the full disk")
         time.sleep(chance.uniform(0, 0.3))
     return True
 

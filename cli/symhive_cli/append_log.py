@@ -1,8 +1,8 @@
 """Reading the embedded server's append-only files, and cutting off an end that a crash tore.
 
 A store is one base file and the logs after it, which are plain Redis commands. Damage with no whole command
-after it is a torn end: those writes never completed, so cutting them loses nothing that came later. Any other
-damage is left for `repair`, since cutting there would throw away everything that was written since.
+after it is a torn end: those writes never completed, so cutting them loses nothing that came later. `log_gaps` mends
+what a full disk leaves. Any other damage is left for `repair`, since cutting there would throw away all later writes.
 """
 
 import logging

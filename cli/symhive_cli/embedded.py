@@ -13,7 +13,7 @@ from symhive.base.errors import ConflictError, InvalidError, UnavailableError
 from symhive.base.limits import MB
 from symhive.base.settings import FromEnvironment, Settings
 from symhive.store.connection import DISCONNECTED, connect, embedded_socket
-from symhive_cli import append_log
+from symhive_cli import append_log, log_gaps
 from symhive_cli.supervisor import Child, Supervisor
 
 SLOW_START_SECONDS = 20
@@ -60,7 +60,10 @@ def start(supervisor: Supervisor, settings: Settings, if_slow: Callable[[], None
     files, started = append_log.folder_of(settings), time.monotonic()
 
     def mend(exit_code: int = 0) -> bool:
-        return (exit_code > 0 or append_log.looks_torn(files)) and append_log.cut_torn_end(files)
+        if exit_code <= 0 and not append_log.looks_torn(files):
+            return False
+        had_gaps = log_gaps.close_gaps(files)
+        return append_log.cut_torn_end(files) or had_gaps
 
     child = Child("redis", _server(settings), stops_last=True, before_restart=mend)
     mend()

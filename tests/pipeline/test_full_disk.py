@@ -1,13 +1,18 @@
 """The data folder and the log share a disk that fills up."""
 
+import shutil
 import sys
 from contextlib import suppress
 
 import httpx
 import pytest
 
-from tests.support.disks import full_disk, small_disk
-from tests.support.processes import children, kill
+from symhive.base.settings import Settings
+from symhive.runtime.sources import url_source
+from symhive_workers import clones
+from tests.support.disks import full_disk, last_log, small_disk
+from tests.support.git import commit, serving_git
+from tests.support.processes import children, kill, novel_code, paused, redis_of
 from tests.support.service import Refused, running_service, wait_until, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Other systems cannot fill a disk this way")
@@ -33,6 +38,48 @@ def test_writes_fail_clearly_reading_goes_on_and_all_recovers(tmp_path):
         assert project.reindex()["symbols"] == 3
         assert "Traceback" not in service.log()
         assert len(service.log().splitlines()) < 30
+
+
+def test_the_gap_that_a_full_disk_leaves_after_a_rewrite_is_mended_running_or_stopped(tmp_path):
+    with small_disk(tmp_path / "disk", 64) as disk, running_service(disk, "--workers", "1") as service:
+        if not disk.is_mount():
+            pytest.skip("Mounting a small disk is not allowed here")
+        redis = redis_of(service)
+        redis.bgrewriteaof()
+        wait_until(lambda: not redis.info("persistence")["aof_rewrite_in_progress"])
+
+        gapped = leave_gap(service, redis, "running")
+        wait_until(lambda: not gapped.exists())
+
+        with paused(children(service, "janitor")):
+            assert bytes(20) + b"*" in leave_gap(service, redis, "stopped").read_bytes()
+            kill(children(service, "redis"))
+            wait_until(service.is_healthy)
+        assert redis.mget("running", "stopped") == [b"x" * 20_000] * 2
+
+
+def leave_gap(service, redis, key):
+    log = last_log(service.home)
+    if log.stat().st_size % 4096 not in range(1, 3000):  # a part of the next write must fit in the last page
+        redis.set("padding", "x" * 2000)
+    with full_disk(service):
+        redis.set(key, "x" * 20_000)
+        assert redis.info("persistence")["aof_last_write_status"] == "err"
+    wait_until(lambda: redis.info("persistence")["aof_last_write_status"] == "ok")
+    return log
+
+
+def test_a_fetch_waits_for_room(tmp_path, monkeypatch):
+    with small_disk(tmp_path / "disk", 16) as disk, serving_git(tmp_path / "host") as host:
+        if not disk.is_mount():
+            pytest.skip("Mounting a small disk is not allowed here")
+        wanted = commit(host.work_tree("team/shop"), novel_code(20))
+        settings, filler = Settings(home=str(disk), github_url=host.url), disk / "filler"
+        free = shutil.disk_usage(disk).free
+        filler.write_bytes(bytes(free - 40_000))  # room for an empty clone alone
+        monkeypatch.setattr(clones, "wait", lambda seconds, check: filler.unlink())
+        assert clones.fetch(url_source("team/shop", None, settings), settings) == wanted
+        assert not filler.exists()
 
 
 def says_stale(project):

@@ -32,14 +32,19 @@ def full_disk(service):
         finally:
             _limit_files(service, resource.RLIM_INFINITY)
         return
-    filler = service.folder / "filler"
-    with suppress(OSError), filler.open("wb", buffering=0) as file:
-        while True:
-            file.write(bytes(2**20))
     try:
+        take_all_room(service)
         yield
     finally:
-        filler.unlink()
+        (service.folder / "filler").unlink()
+
+
+def take_all_room(service):
+    """Inside `full_disk`, this also takes what the service has freed since."""
+    if service.folder.is_mount():
+        with suppress(OSError), (service.folder / "filler").open("ab", buffering=0) as file:
+            while True:
+                file.write(bytes(2**20))
 
 
 def _limit_files(service, size):

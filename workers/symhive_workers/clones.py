@@ -15,20 +15,22 @@ from pathlib import Path
 
 from redis import Redis
 
-from symhive.base.errors import NotFoundError
+from symhive.base.errors import NotFoundError, UnavailableError
 from symhive.base.git import GitError, git, ref_candidates
 from symhive.base.ignore_rules import IGNORE_FILE, IgnoreRules
 from symhive.base.settings import Settings
 from symhive.store import repos
+from symhive.store.connection import NO_ROOM
 from symhive.store.repos import Repo, Source
 from symhive_workers.listing import BAD_NAME, Found, check_count, ignore_text, printable
 from symhive_workers.remote import NoSuchRefError, OnMove, OtherHashError, Remote
-from symhive_workers.transfer import CHECK_SECONDS, Check, always_wanted
+from symhive_workers.transfer import CHECK_SECONDS, Check, always_wanted, wait
 
 COMMIT_ID = re.compile("[0-9a-f]{7,64}")
 _FULL_HISTORY = "symhive-full-history"  # a marker file in the clone
 _ALL_REFS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 _PEELED_FIRST = ("^{}", "")  # an annotated tag is listed twice, and with this suffix it gives its commit
+_WAITS_FOR_ROOM = (1, 2, 4, 15, 40, 0)  # seconds after each try that met a full disk
 _NOT_FILES = {b"120000": "symlink", b"160000": "submodule"}
 
 
@@ -38,6 +40,18 @@ def clone_path(url: str, settings: Settings) -> Path:
 
 def fetch(source: Source, settings: Settings, check: Check = always_wanted, on_move: OnMove | None = None) -> str:
     """Updates the ref in the clone and returns its commit, or an empty string if the repository has no commits."""
+    # It gives up in the end, because the fetch itself may be what fills the disk.
+    for pause in _WAITS_FOR_ROOM:
+        try:
+            return _fetch(source, settings, check, on_move)
+        except OSError as error:
+            if error.errno not in NO_ROOM:
+                raise
+        wait(pause, check)
+    raise UnavailableError(f"The disk that holds {settings.data_folder} has no room for {source.url}. Free some space.")
+
+
+def _fetch(source: Source, settings: Settings, check: Check, on_move: OnMove | None) -> str:
     remote = Remote(source, settings, check, on_move)
     with _locked(source, settings, check) as clone:
         kept = f"refs/symhive/{source.repo_id}"

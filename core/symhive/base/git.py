@@ -1,6 +1,7 @@
 """The one way that git is run. A repository's own configuration must never get to run a command."""
 
 import base64
+import errno
 import os
 import re
 import subprocess
@@ -43,6 +44,11 @@ _SAFE_OPTIONS = {
 _READS_WORK_TREE = ("diff", "status", "blame")
 _INHERITED = ("GIT_SSL_", "GIT_SSH", "GIT_EXEC_PATH", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 
+# What the other machine reports starts with "remote:".
+_NO_ROOM = re.compile(
+    r"^(?!remote:).*(?:No space left on device|Dis[ck] quota exceeded|Out of diskspace)$", re.MULTILINE
+)
+
 
 class GitError(InvalidError):
     """The message is git's own."""
@@ -84,7 +90,9 @@ def git(
 
 
 def cause_in(complaint: str) -> str:
-    """The first error among what git wrote to stderr."""
+    """The first error among what git wrote to stderr. A full disk is raised, as for a write of our own."""
+    if _NO_ROOM.search(complaint):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     lines = (line for line in complaint.splitlines() if line.startswith(("fatal:", "error:")))
     return next(lines, "").partition(": ")[2]
 

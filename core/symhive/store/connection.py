@@ -30,6 +30,7 @@ FORMAT = 2  # `migrations.py` brings older stores up to it
 FORMAT_KEY = f"{PREFIX}format"
 MAX_SOCKET_PATH = 100
 MEMORY_SHARE_FOR_INDEXING = 0.9  # the rest is kept for queues and records
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 DISCONNECTED = (redis.ConnectionError, redis.TimeoutError, NotServingError)  # temporary, so wait and try again
 ACL_ADVICE = "Give it these rights: ~symhive:* ~rq:* &symhive:* +@all -@dangerous +info"
 CLUSTER_REFUSAL = "symhive cannot use Redis in cluster mode. Give SYMHIVE_REDIS_URL a single server, or Sentinels."
@@ -142,7 +143,7 @@ def plain_errors() -> Iterator[None]:
             ) from None
         raise
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if error.errno in NO_ROOM:
             raise DiskFullError from None
         raise
 
