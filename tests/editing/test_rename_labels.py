@@ -2,6 +2,7 @@
 
 import pytest
 
+from symhive.base.errors import InvalidError
 from symhive.features.rename.rename import plan_rename
 from tests.support.views import view_of
 
@@ -23,6 +24,8 @@ from tests.support.views import view_of
         ("a.c", "void NEW(struct old *p) { g(NEW); }\n"),
         ("a.go", "package a\nfunc NEW() { g(NEW) }\nvar x func(old int)\n"),
         ("a.lua", "local function NEW() end\ngoto old\n::old::\n"),
+        ("a.lua", "local NEW = 1\nlocal t = {[NEW] = 1, old = 2, [NEW] = function() end}\nreturn {[NEW] = t}\n"),
+        ("a.js", "const NEW = 1\nf({[NEW]: 1, old: 2, [NEW]() {}})\nconst {[NEW]: x} = f()\n"),
         ("a.rb", "def NEW; end\nf(:old => NEW)\n"),
     ],
 )
@@ -37,3 +40,15 @@ def test_the_lookups_and_the_id_of_a_django_field_are_listed():
     source = "class Flip(Model):\n    owner = models.ForeignKey(Check)\nfind(owner__isnull=True)\nprint(a.owner_id)\n"
     renaming = plan_rename(view_of({"a.py": source}), "a.py::Flip.owner", "check")
     assert [each.line for each in renaming.uncertain] == [3, 4]
+
+
+def test_a_patched_function_of_luas_library_keeps_its_name():
+    with pytest.raises(InvalidError, match="must stay"):
+        plan_rename(view_of({"a.lua": "io.write = spy\n", "b.lua": "io.write('x')\n"}), "a.lua::io.write", "put")
+
+
+def test_a_call_on_what_only_looks_like_a_lua_module_is_listed_and_left():
+    module = "local M = {}\nfunction M.new()\n  return build()\nend\nfunction M.run() end\nreturn M\n"
+    view = view_of({"m.lua": module, "a.lua": "local M = require('m')\nlocal made = M.new()\nmade.run()\n"})
+    renaming = plan_rename(view, "m.lua::M.run", "go")
+    assert (list(renaming.patches), [each.line for each in renaming.uncertain]) == (["m.lua"], [3])

@@ -70,7 +70,7 @@ def _unbound(graph, paths, name):
 
 
 def _is_out_of_reach(symbol, file, start):
-    """Other code cannot name what is local or not exported, and a keyword or a type's key is no variable."""
+    """Other code cannot name what is local or not exported, and a keyword, a label or a type's key is no variable."""
     language = language_in(symbol.file)
     if language_in(file).kin != language.kin or syntax_of(file).prose.covering(start):
         return False
@@ -85,24 +85,31 @@ def _is_out_of_reach(symbol, file, start):
         return True
     if language.importing.package_files and language.visibility(symbol) == "package":
         return folder_of(file.path) != folder_of(symbol.path)
-    return symbol.kind not in ("method", "field") and is_key_of_type(file, start, symbol.name)
+    return symbol.kind not in ("method", "field") and (
+        is_key_of_type(file, start, symbol.name) or _is_label(file, start, symbol.name)
+    )
+
+
+def _is_label(file, start, name):
+    """A table's key or an attribute's name. The text must agree with the query, so that `[name] = 1` is none."""
+    is_assigned = re.match(rb"\s*[=:]", file.content.source[start + len(name.encode()) :][:100])
+    return bool(is_assigned and syntax_of(file).within("label", (start, start + 1)))
 
 
 def _belongs_to_another(graph, file, found, plan):
     if not language_in(file).is_code or not file.content.shard.syntax:
         return False
+    kept = (each.text.encode() for each in plan.patches[file.path].splices) if file.path in plan.patches else ()
+    if any(file.content.source.startswith(each, found.start()) for each in kept):  # the key that a shorthand keeps
+        return True
     if syntax_of(file).prose.covering(found.start()) and found.start() not in syntax_of(file).calls:
         reference = graph.resolver.binder.occurrence(file, found.span())
         return reference is not None and reference.confidence == "high"
     meanings = {each.start: each for each in graph.resolver.binder.accounted(file, decode(found[0]))}
     if found.start() not in meanings:  # a local variable, a module, or part of a longer name
         return True
-    # The key that a shorthand keeps, or the name of a parameter in a call.
-    rest = file.content.source[found.end() : found.end() + 200]
-    kept = (each.text.encode() for each in plan.patches[file.path].splices) if file.path in plan.patches else ()
-    is_key = any((found[0] + rest).startswith(each) for each in kept)
-    is_keyword = language_in(file).assignments_declare and re.match(rb"=(?!=)", rest)
-    return meanings[found.start()].confidence == "high" or is_key or bool(is_keyword)
+    is_keyword = language_in(file).assignments_declare and re.match(rb"=(?!=)", file.content.source[found.end() :][:2])
+    return meanings[found.start()].confidence == "high" or bool(is_keyword)
 
 
 PROPERTIES = (renaming, replacing_with_own_source, deleting)

@@ -1,3 +1,4 @@
+from symhive.languages.lua.tables import LIBRARIES
 from symhive.model.language import words
 from symhive.resolve.edit_rules import EditRules, comment_opening
 
@@ -11,5 +12,6 @@ LUA = EditRules(
         and break do else elseif end false for function goto if in local nil not or repeat return then true until
         while
     """),
+    is_special=lambda symbol: symbol.definition.owner in LIBRARIES,  # as in `io.write = spy`
     takes_any_arguments=True,
 )

@@ -14,15 +14,18 @@
   (variable_list . [(identifier) @name (dot_index_expression table: (_) @owner field: (_) @name)])
   (expression_list . (function_definition parameters: (_) @arguments body: (_)? @body) @value)) @definition.function
   (#set! tags "unexported escapes"))
-(field name: (identifier) @name value: (function_definition parameters: (_) @arguments body: (_)? @body) @value) @definition.method
+; The grammar reads `[key] = 1` as it reads `key = 1`, but there `key` is a variable.
+((field name: (identifier) @name value: (function_definition parameters: (_) @arguments body: (_)? @body) @value) @definition.method
+  (#not-match? @definition.method "^\\["))
 ((variable_declaration (assignment_statement (variable_list name: (identifier) @name) (expression_list) @value)) @definition.variable
   (#set! tags "unexported"))
 ((chunk (assignment_statement
   (variable_list . [(identifier) @name (dot_index_expression table: (_) @owner field: (_) @name)])
   (expression_list . (_) @value)) @definition.variable)
   (#not-match? @name "^__index$") (#set! tags "unexported escapes"))
-(chunk (variable_declaration (assignment_statement (expression_list
+((chunk (variable_declaration (assignment_statement (expression_list
   (table_constructor (field name: (identifier) @name value: (_) @value) @definition.field)))))
+  (#not-match? @definition.field "^\\["))
 
 ; Classes: `B = setmetatable({}, A)`, `setmetatable(B, { __index = A })`, `B = A:extend()` and `B = class("B", A)`
 ((assignment_statement (variable_list . (identifier) @owner) (expression_list . (function_call) @extension))
@@ -52,6 +55,7 @@
   ]) @import))
   (#set! alias "default") (#set! tags "export"))
 ((chunk (return_statement (expression_list (table_constructor (field name: (identifier) @alias value: (identifier) @name) @import))))
+  (#not-match? @import "^\\[")
   (#set! tags "export"))
 
 ; Calls
@@ -83,7 +87,7 @@
 [(return_statement) (break_statement)] @exit
 
 ; Values. A `@stored` field is no symbol: only `tables.py` reads it.
-(field name: (identifier) @label . "=")
+((field name: (identifier) @label) @_field (#not-match? @_field "^\\["))
 (bracket_index_expression "[" @applied)
 (function_call name: [(function_call) (parenthesized_expression)] arguments: (_) @applied)
 ((assignment_statement (variable_list . (dot_index_expression table: (identifier) @_self field: (_) @stored)) (expression_list . (_) @value))

@@ -8,11 +8,11 @@ from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, symbols_of
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, doubted, either, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 
 _RECEIVER = re.compile(rb"(?<![\w.:])(self\s*\.\s*)?(\w++)\s*[.:]\s*\Z")
-_LIBRARIES = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")
+LIBRARIES = ("coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8")
 _INDEX = re.compile(rb"\{[^{}]*?__index\s*=\s*([\w.]+)")
 
 
@@ -69,7 +69,7 @@ def _by_receiver(ask: Questions, file: File, call: Fact) -> Value | None:
     ):
         return None
     name, table = syntax.text(call.span), syntax.text(receiver.span(2))
-    if table in _LIBRARIES and not receiver[1] and not isinstance(ask.receiver(file, call), Instance | Module):
+    if table in LIBRARIES and not receiver[1] and not isinstance(ask.receiver(file, call), Instance | Module):
         return Foreign(name)  # even where a program patches it, or keeps it in a local
     if receiver[1]:
         stored = [each.value for each in syntax.facts("stored") if syntax.text(each.span) == table]
@@ -106,7 +106,10 @@ def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     if isinstance(table, Instance):  # an inherited `new` makes the heir
         made = ask.invoke(callee, file, call)
         is_other = isinstance(made, Instance) and made not in ask.ancestry(table)
-        return made if is_other else table
+        # Unless its metatable is this table's, what it makes may only look like the table.
+        tie = re.compile(rb"setmetatable\s*\(.*(?:self|%b)" % re.escape(table.symbol.name.encode()))
+        is_tied = made == table or any(tie.search(each.source) for each in symbols_of(callee))
+        return made if is_other else table if is_tied else doubted(table)
     if name[0].isupper() and any(each.kind in VALUE_KINDS for each in symbols_of(callee)):
         return _table(ask, ask.settle(callee))  # `Point(1, 2)`, through `__call`
     return None
