@@ -20,7 +20,8 @@ Each tool is offered over MCP, over REST and by `symhive call`; [api.md](api.md)
 | `repo` | A name from `list_repos`, or a path in an indexed folder. Optional where the connection has a \
 default, or the key sees only one |
 | `symbol_id` | `path::Qualified.name#kind`, or just `path::name`, `Class.method` or a name. An ambiguous \
-one is answered with the candidates |
+one is answered with the candidates. Tools that only read also take `path:line`, and a path from another machine, as \
+in a stack trace, by its longest matching end |
 | `max_results`, `offset` | A page of rows, up to {MAX_RESULTS:,} |
 | `max_tokens` | The budget for the text, up to {MAX_TOKENS:,}. Detail is dropped before rows are |
 

@@ -67,11 +67,7 @@ def test_a_symbol_is_found_however_it_is_written(typed):
 
 @pytest.mark.parametrize(
     ("typed", "words"),
-    [
-        ("shop/cart.py", "That is a file; get_file_outline"),
-        ("shop/cart.py:3", "Line 3 is in shop/cart.py::Cart.total#method"),
-        ("Basket.clear", "Near: shop/cart.py::clear#function"),
-    ],
+    [("shop/cart.py", "That is a file; get_file_outline"), ("Basket.clear", "Near: shop/cart.py::clear#function")],
 )
 def test_what_is_no_symbol_leads_to_one(typed, words):
     with pytest.raises(NotFoundError, match=words):

@@ -10,6 +10,7 @@ from typing import get_args
 from rapidfuzz import fuzz, process, utils
 
 from symhive.base.errors import AmbiguousError, NotFoundError
+from symhive.features.places import files_by_end, symbol_at_line
 from symhive.indexes.cover import cover_of
 from symhive.indexes.shelves import fold
 from symhive.model.shard import TYPE_KINDS, Kind
@@ -19,10 +20,16 @@ from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 MAX_CANDIDATES = 12
+MAX_PLACE_LENGTH = 1000
 _WORDS_IN_DOCUMENTS = ("key", "heading")
 _KIND_SUFFIX = re.compile(rf"(.+)#({'|'.join(get_args(Kind))})(~\d+)?", re.DOTALL)
 _SEPARATORS = re.compile(r"::|->|\\|(?<=\w)[#:](?=\w)")
 _PLACE = re.compile(r"(?P<path>[^:#]+\.\w+)(?:[:#](?P<rest>.+))?")
+# `path:12`, `path:12:5`, `path#L12`, `path(12,5)`, `path:line 12` and `File "path", line 12, in name`.
+_FRAME = re.compile(
+    r"""(?:File )?["'(]?(?P<path>.+?\.\w+)(?:"?,? line |:line |::?L?|#L|\((?=[\d, ]+\)$))"""
+    r"(?P<line>\d{1,9})(?:[-:,] ?L?\d+)?\)?(?:(?::|,) ?(?:in .*)?)?"
+)
 _LINES = re.compile(r"L?(\d{1,9})(?:[-:]L?\d+)?")
 _ADORNED = re.compile(r"`?(?:(?:async|def|class|function|func|fn) )*(?P<name>[\w$.:#]+)(?:\(.*\))?`?")
 
@@ -58,7 +65,55 @@ def find_file(view: View, typed: str) -> File:
 
 
 def find_symbol(view: View, typed: str) -> Symbol:
-    """Accepts an id, `path::name`, `Class.method` or a bare name."""
+    """Accepts all that `find_named_symbol` does, and `path:line`. A path may be one from another machine."""
+    text, frame = typed.strip(), _frame(typed)
+    # A key in a data file may be a number, and its id then looks like a line.
+    if frame and (file := _file_anywhere(view, frame["path"])) and not ("::" in text and file.named(frame["line"])):
+        return _at_line(file, int(frame["line"]))
+    path, name = split_id(text, view.files)
+    if name and "." in path and path not in view.files and (file := _file_anywhere(view, path)):
+        return find_named_symbol(view, f"{file.path}::{name}")
+    if frame and "::" not in text and not _matching(view, None, text):
+        find_file(view, frame["path"])  # says which files are near
+    return find_named_symbol(view, typed)
+
+
+def path_of_place(typed: str) -> str:
+    """The path in `path:line`, or nothing if `typed` is no such place."""
+    frame = _frame(typed)
+    return frame["path"] if frame else ""
+
+
+def _frame(typed: str) -> re.Match[str] | None:
+    return _FRAME.fullmatch(typed.strip().strip("`")) if len(typed) <= MAX_PLACE_LENGTH else None
+
+
+def _file_anywhere(view: View, typed: str) -> File | None:
+    path = relative_path(view, typed)
+    if path in view.files:
+        return view.files[path]
+    if view.root and typed.startswith(f"{view.root}/"):  # it is not from elsewhere, so it is missing
+        return None
+    files = files_by_end(view, typed)
+    if len(files) > 1:
+        paths = ", ".join(each.path for each in files[:MAX_CANDIDATES])
+        raise AmbiguousError(f"{typed!r} fits {len(files)} files. Use one of: {paths}.")
+    return files[0] if files else None
+
+
+def _at_line(file: File, line: int) -> Symbol:
+    if symbol := symbol_at_line(file, line):
+        return symbol
+    nearest = min(file.symbols(), key=lambda each: abs(each.definition.line - line), default=None)
+    advice = f"The nearest is {nearest.id}." if nearest else "get_file_content reads it."
+    raise NotFoundError(f"No symbol holds line {line} of {file.path}. {advice}")
+
+
+def find_named_symbol(view: View, typed: str) -> Symbol:
+    """Accepts an id, `path::name`, `Class.method` or a bare name.
+
+    Edits ask this way. A line may have been counted before an earlier edit, and a foreign path may be another checkout.
+    """
     file, name = _split_off_file(view, typed.strip())
     if (plain := unadorned(name)) != name and not (file or view).named(name):
         name = plain
@@ -129,8 +184,7 @@ def _preferred(found: list[Symbol]) -> list[Symbol]:
 def _advice(view: View, file: File | None, name: str) -> str:
     if file and not name:
         return "That is a file; get_file_outline lists its symbols."
-    # A line is only advice: the caller may have counted it before an edit.
-    if file and (line := _LINES.fullmatch(name)) and (around := _around(file, int(line[1]))):
+    if file and (line := _LINES.fullmatch(name)) and (around := symbol_at_line(file, int(line[1]))):
         return f"Line {line[1]} is in {around.id}."
     bare = _SEPARATORS.sub(".", name).rpartition(".")[2]
     near = (
@@ -144,11 +198,6 @@ def _advice(view: View, file: File | None, name: str) -> str:
 def _names_like(view: View, name: str) -> list[str]:
     folded = fold(name[:200])
     return sorted(cover_of(view).names.alike(folded, slack=len(folded) // 2 + 1))
-
-
-def _around(file: File, line: int) -> Symbol | None:
-    holding = (each for each in file.symbols() if each.definition.start_line <= line <= each.definition.end_line)
-    return max(holding, key=lambda each: each.definition.start, default=None)
 
 
 def _nearest(typed: str, choices: Iterable[str]) -> list[str]:

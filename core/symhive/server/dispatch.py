@@ -15,6 +15,7 @@ from symhive.base import deadline
 from symhive.base.access import Caller, matches
 from symhive.base.deadline import OverdueError, Question
 from symhive.base.errors import InvalidError, NotFoundError
+from symhive.features.lookup import path_of_place
 from symhive.features.search.filters import Filters
 from symhive.runtime.answer import Answer, Listing
 from symhive.runtime.call import Call, Listener
@@ -206,8 +207,9 @@ def _has_files(filters: Mapping[str, str], view: View) -> bool:
 
 
 def _named_paths(arguments: Mapping[str, Any]) -> list[str]:
-    path, name = split_id(arguments.get("symbol_id") or "")
-    return list(filter(None, (arguments.get("file_path"), name and path)))
+    typed = arguments.get("symbol_id") or ""
+    path, name = split_id(typed)
+    return list(filter(None, (arguments.get("file_path"), path_of_place(typed) or (name and path))))
 
 
 async def _observe(served: Served) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from symhive.base.errors import AmbiguousError, NotFoundError
-from symhive.features.lookup import find_symbol, unadorned
+from symhive.features.lookup import find_symbol, path_of_place, unadorned
 from symhive.indexes.cover import cover_of
 from symhive.indexes.shelves import Shelves, fold
 from symhive.indexes.text import Needs
@@ -66,7 +66,7 @@ def _tails(typed: str) -> set[str]:
 def _defines(typed: str, tails: set[str], glance: Glance) -> bool:
     tables = [segment.part(Shelves).table for segment in glance.segments]
     is_listed = any(table[tail.encode(errors="replace")] for table in tables for tail in tails)
-    if not is_listed and set(map(fold, tails)).isdisjoint(glance.components):
+    if not (is_listed or path_of_place(typed)) and set(map(fold, tails)).isdisjoint(glance.components):
         return False
     try:
         find_symbol(glance.view(), typed)

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, structs
 
 from symhive.base.errors import ConflictError, ForbiddenError, InvalidError
-from symhive.features.lookup import find_file, find_symbol, relative_path
+from symhive.features.lookup import find_file, find_named_symbol, relative_path
 from symhive.features.rename.messages import Edit, EditedFile, EditOrder, Mention, Patch, Renaming
 from symhive.features.rename.rename import plan_rename
 from symhive.runtime.answer import Answer, Detail
@@ -194,7 +194,7 @@ def _with_path(view: View, typed: str, order: EditOrder) -> str:
     """Finds only the edit's file in the index. The worker looks for the symbol in the bytes that it will change."""
     path, name = split_id(typed.strip(), view.files)
     if "::" not in typed or not (path in view.files or re.search("[./]", path)):
-        return find_symbol(view, typed).id
+        return find_named_symbol(view, typed).id
     if order.working_directory:  # the file may exist only there
         return f"{relative_path(view, path.removeprefix(order.working_directory.rstrip('/') + '/'))}::{name}"
     return f"{find_file(view, path).path}::{name}"
