@@ -1,6 +1,7 @@
 """Which files need a file."""
 
 from symhive.base.deadline import in_time
+from symhive.features.links.boundaries import Links
 from symhive.indexes.imports import import_graph_of
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
@@ -25,6 +26,11 @@ def dependents_of(graph: Graph, file: File) -> dict[File, tuple[int, list[str]]]
             for use in graph.references_to(symbol):
                 if use.targets and use.file is not file and use.usage != "definition":
                     add(use.file, use.file.content.line_at(use.start), [symbol.name])
+    links = graph.view.derived(Links)
+    for symbol in in_time(file.symbols()):
+        for link in links.into(symbol):
+            if link.file is not file:
+                add(link.file, link.line, [symbol.name])
     return dict(sorted(found.items(), key=lambda pair: pair[0].path))
 
 

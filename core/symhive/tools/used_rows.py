@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Self
 
+from symhive.features.analysis.uses import uses_in
 from symhive.resolve.graph import Graph
-from symhive.resolve.reference import Confidence, Reference
+from symhive.resolve.reference import Confidence, Reference, Via
 from symhive.runtime.answer import Detail, SymbolRow
 from symhive.snapshot.symbol import File, Symbol
 from symhive.tools.sites import short_name
@@ -14,12 +16,21 @@ class UsedRow(SymbolRow, kw_only=True):
     usage: str
     confidence: Confidence
     depth: int = 1
+    via: Via | None = None
+
+    @classmethod
+    def of_use(cls, symbol: Symbol, use: Reference, depth: int = 1) -> Self:
+        return cls.of(symbol, usage=use.usage, confidence=use.confidence, depth=depth, via=use.via)
+
+    @property
+    def place(self) -> str:
+        return f"{self.line}{'?' * (self.confidence != 'high')}" + f" via {self.via}" * bool(self.via)
 
 
 def used_by(graph: Graph, place: File | Symbol) -> dict[Symbol, Reference]:
     """Each definition from outside `place` with its first use there. A call comes before a mere import."""
     found: dict[Symbol, Reference] = {}
-    for use in sorted(graph.uses_in(place), key=lambda each: each.usage == "import"):
+    for use in sorted(uses_in(graph, place), key=lambda each: each.usage == "import"):
         for target in use.targets:
             if not _is_inside(target, place):
                 found.setdefault(target, use)
@@ -34,7 +45,7 @@ def _is_inside(symbol: Symbol, place: File | Symbol) -> bool:
 
 def used_lines(rows: Sequence[UsedRow], detail: Detail) -> Iterator[str]:
     for path, in_file in groupby(sorted(rows, key=lambda row: (row.path, row.line)), lambda row: row.path):
-        labels = [(short_name(row.id), f"{row.line}{'?' * (row.confidence != 'high')}", row) for row in in_file]
+        labels = [(short_name(row.id), row.place, row) for row in in_file]
         if detail is Detail.NAME:
             yield f"{path}: {'; '.join(f'{name} {line}' for name, line, _ in labels)}"
             continue

@@ -1,9 +1,9 @@
 """Whether the callers that were followed from a symbol are all that there are."""
 
+from symhive.features.analysis.impact import Impact
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.links.index import Routes
 from symhive.resolve.graph import Graph
-from symhive.resolve.impact import Impact
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
 

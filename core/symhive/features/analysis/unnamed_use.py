@@ -3,6 +3,7 @@
 import re
 from functools import cache, partial
 
+from symhive.features.links.boundaries import Links
 from symhive.features.links.index import Routes
 from symhive.model.language import words
 from symhive.model.parsed.syntax import call_end
@@ -73,14 +74,16 @@ class UnnamedUses:
     def include(self, symbol: Symbol) -> bool:
         if is_test(symbol) or _is_marked(symbol) or _is_handed_over(symbol) or _is_looked_up(symbol):
             return True
-        if self._graph.view.derived(Routes).handled_by(symbol):
+        view = self._graph.view
+        if view.derived(Routes).handled_by(symbol) or view.derived(Links).into(symbol):
             return True
         if symbol.kind in TYPE_KINDS:
             is_nested = symbol.parent is not None and symbol.parent.kind in TYPE_KINDS  # as a `Meta` is
             has_hooks = any(
                 each.decorators or each.name in ("main", "Main") or _extends(each) for each in symbol.children
             )
-            return is_nested or has_hooks or bool(self._graph.hierarchy.bases(Instance(symbol)))
+            is_handler = any(map(view.derived(Links).into, symbol.children))
+            return is_nested or has_hooks or is_handler or bool(self._graph.hierarchy.bases(Instance(symbol)))
         return symbol.kind == "method" and self._may_be_required(symbol)
 
     def _may_be_required(self, method: Symbol) -> bool:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from symhive.base.deadline import in_time
+from symhive.features.analysis.impact import Affected, impact_of, users_in
 from symhive.features.analysis.reach import is_complete
+from symhive.features.analysis.uses import account_of
 from symhive.features.changes.breakage import Breakage
 from symhive.features.changes.diff import Diff
 from symhive.features.changes.symbol_diff import SymbolChange
@@ -13,7 +15,6 @@ from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.accounting import by_line
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
-from symhive.resolve.impact import Affected, impact_of, users_in
 from symhive.resolve.reference import Leftover, Reference
 from symhive.snapshot.origin import is_generated, is_test
 from symhive.snapshot.symbol import Symbol
@@ -106,13 +107,14 @@ def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
     if after is None:
         finding.leftovers = by_line(named, finding.broken)
         return
-    finding.callers = [each for each in users_in(graph.account(after)) if each.source != after]
+    account = account_of(graph, after)
+    finding.callers = [each for each in users_in(account) if each.source != after]
     finding.callers += graph.calls_through_bases(after)
     if before and edit == "signature":
         finding.broken += breakage.misfits(before, after, graph.calls_to(after))
         is_inherited = after.kind == "method" and "constructor" not in after.definition.tags
         finding.overriders = list(graph.hierarchy.overriders(after)) if is_inherited else []
-    finding.leftovers = by_line([*named, *graph.account(after).leftovers], [*finding.broken, *finding.callers])
+    finding.leftovers = by_line([*named, *account.leftovers], [*finding.broken, *finding.callers])
     _look_for_tests(graph, after, finding)
 
 

@@ -8,6 +8,7 @@ from symhive.features.rename.collisions import check_free
 from symhive.features.rename.derived import derived_sites
 from symhive.features.rename.dictated import check_owned
 from symhive.features.rename.family import family_of
+from symhive.features.rename.linked import linked_sites
 from symhive.features.rename.messages import Mention, Patch, Renaming, Splice
 from symhive.features.rename.new_name import check_name
 from symhive.features.rename.places import is_shorthand
@@ -44,7 +45,9 @@ def plan_rename(view: View, symbol_id: str, new_name: str) -> Renaming:
     for site, splice in sorted(splices.items(), key=lambda each: (each[0].file.path, each[0].start)):
         patches.setdefault(site.file.path, Patch(site.file.content.blob_id, [])).splices.append(splice)
     changed = {(site.file, site.end) for site in splices}  # `$name` ends where the `name` in it does
-    left = [site for site in (*sites, *derived) if (site.file, site.end) not in changed]
+    left = [
+        site for site in (*sites, *derived, *linked_sites(subject, certain)) if (site.file, site.end) not in changed
+    ]
     uncertain, mentions = _listed(left)
     return Renaming(patches, uncertain, mentions, notes, subject.unread)
 

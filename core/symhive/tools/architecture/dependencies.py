@@ -42,7 +42,7 @@ def get_dependencies(
     used = list(used_by(graph, place).items())
     imports = graph.imports_of(place) if isinstance(place, File) else []
     return Dependencies(
-        dependencies=[UsedRow.of(each, usage=use.usage, confidence=use.confidence) for each, use in page.cut(used)],
+        dependencies=[UsedRow.of_use(each, use) for each, use in page.cut(used)],
         total=len(used),
         external=sorted({each.statement.module for each in imports if not each.paths and not each.symbols}),
         unsure=graph.unresolved_in(place),

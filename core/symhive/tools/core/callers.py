@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from symhive.features.analysis.unnamed_use import is_called_implicitly
-from symhive.features.links.boundaries import Links
+from symhive.features.analysis.uses import account_of
 from symhive.features.lookup import find_symbol
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.account import Account
@@ -41,11 +41,7 @@ class References(Uses, kw_only=True):
 
 def callers_of(graph: Graph, symbol: Symbol) -> tuple[list[Reference], list[Leftover]]:
     """Its calls, and the other lines that may be calls."""
-    return _calls_among(_with_links(graph, symbol, graph.account(symbol)), graph.calls_through_bases(symbol))
-
-
-def _with_links(graph: Graph, symbol: Symbol, account: Account) -> Account:
-    return account._replace(references=[*account.references, *graph.view.derived(Links).into(symbol)])
+    return _calls_among(account_of(graph, symbol), graph.calls_through_bases(symbol))
 
 
 def _calls_among(account: Account, through_bases: list[Reference]) -> tuple[list[Reference], list[Leftover]]:
@@ -61,8 +57,7 @@ def _leftovers(account: Account, through_bases: list[Reference]) -> list[Leftove
 def _found_in_time(graph: Graph, symbol: Symbol) -> tuple[Account, list[Reference]]:
     """Its account and the calls through its bases, as far as the question's time allows."""
     skipped: set[str] = set()
-    account, through_bases = graph.account(symbol, in_time=True), graph.calls_through_bases(symbol, skipped)
-    account = _with_links(graph, symbol, account)
+    account, through_bases = account_of(graph, symbol, skipped), graph.calls_through_bases(symbol, skipped)
     return account.lacking(skipped) if skipped else account, through_bases
 
 

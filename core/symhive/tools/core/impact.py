@@ -6,14 +6,14 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct, structs
 
+from symhive.features.analysis.impact import Affected, Link, impact_of, leftovers_of
 from symhive.features.analysis.reach import entry_points, is_complete
 from symhive.features.analysis.scan import kept_with_view
 from symhive.features.links.index import Routes
 from symhive.features.lookup import find_symbol
 from symhive.resolve.accounting import by_line
 from symhive.resolve.graph import Graph
-from symhive.resolve.impact import Affected, Link, impact_of, leftovers_of
-from symhive.resolve.reference import Confidence
+from symhive.resolve.reference import Confidence, Via
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
@@ -27,25 +27,28 @@ TESTS_SHOWN = {Detail.SOURCE: 60, Detail.SIGNATURE: 20, Detail.NAME: 5}
 Depth = Annotated[int, Meta(ge=1, le=10)]
 
 
-class AffectedRow(Struct):
+class AffectedRow(Struct, omit_defaults=True):
     symbol_id: str | None  # `None`: the file's top-level code
     path: str
     line: int
     depth: int
     link: Link
-    via: str
+    via: str  # the id of the symbol that it uses
     confidence: Confidence
+    boundary: Via | None = None  # that this use crosses
 
     @classmethod
     def of(cls, each: Affected) -> Self:
         symbol_id = each.symbol.id if each.symbol else None
-        return cls(symbol_id, each.file.path, each.line, each.depth, each.link, each.cause.id, each.confidence)
+        path, cause = each.file.path, each.cause.id
+        return cls(symbol_id, path, each.line, each.depth, each.link, cause, each.confidence, each.boundary)
 
     def label(self, detail: Detail) -> str:
         label = f"{short_name(self.symbol_id)} {self.line}{'?' if self.confidence != 'high' else ''}"
+        crossing = f" via {self.boundary}" if self.boundary else ""
         if detail is Detail.SOURCE and (self.depth > 1 or self.link != "calls"):
-            return f"{label} ({self.link} {short_name(self.via)})"
-        return label
+            return f"{label} ({self.link} {short_name(self.via)}{crossing})"
+        return label + crossing * (detail > Detail.NAME)
 
 
 def affected_lines(rows: Sequence[AffectedRow], detail: Detail) -> Iterator[str]:
@@ -83,7 +86,7 @@ class ImpactAnswer(Listing, kw_only=True):
         if self.entry_points:
             names = ", ".join(map(short_name, self.entry_points[:FEW_ENTRIES]))
             more = f" and {len(self.entry_points) - FEW_ENTRIES} more" * (len(self.entry_points) > FEW_ENTRIES)
-            yield f"Callers and tests that come through a request or a framework are not known for {names}{more}."
+            yield f"Calls by a framework, from outside, or to an address made at run time are not known for {names}{more}."
         if self.deeper:
             yield "More may lie deeper: raise max_depth."
 
@@ -92,8 +95,8 @@ class ImpactAnswer(Listing, kw_only=True):
 def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> ImpactAnswer:
     """What a change to a symbol can break: its transitive callers, and the tests among them.
 
-    It follows overrides, and calls made through a base type or an interface. `complete` is true only where nothing
-    was left unfollowed.
+    It follows overrides, calls made through a base type or an interface, and requests, RPCs, tasks, events and
+    templates. `complete` is true only where nothing was left unfollowed.
     """
     affected, answer = _traced(view, find_symbol(view, symbol_id), max_depth)
     return structs.replace(answer, affected=[AffectedRow.of(each) for each in page.cut(affected)], notes=[])

@@ -179,7 +179,7 @@ def _dependencies_of(graph: Graph, findings: list[Finding]) -> list[UsedRow]:
         if symbol and symbol.kind in CALLABLE_KINDS and len(rows) < MAX_DEPENDENCIES:
             for used, use in used_by(graph, symbol).items():
                 if used not in changed and used.kind != "field":
-                    rows.setdefault(used, UsedRow.of(used, usage=use.usage, confidence=use.confidence))
+                    rows.setdefault(used, UsedRow.of_use(used, use))
     return list(rows.values())[:MAX_DEPENDENCIES]
 
 

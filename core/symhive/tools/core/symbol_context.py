@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
+from symhive.features.analysis.uses import calls_to
 from symhive.features.lookup import find_symbol
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.graph import Graph
@@ -80,17 +81,14 @@ def get_symbol_context(
 
 
 def _rows(used: list[tuple[Symbol, Reference, int]]) -> list[UsedRow]:
-    return [
-        UsedRow.of(each, usage=use.usage, confidence=use.confidence, depth=depth)
-        for each, use, depth in used[:MAX_ROWS]
-    ]
+    return [UsedRow.of_use(*each) for each in used[:MAX_ROWS]]
 
 
 def _callers(graph: Graph, symbol: Symbol, max_depth: int) -> list[Reference]:
     found: list[Reference] = []
     level, seen = [symbol], {symbol}
     for _ in range(max_depth):
-        calls = [call for each in level[:MAX_ROWS] for call in graph.calls_to(each) if call.confidence != "low"]
+        calls = [call for each in level[:MAX_ROWS] for call in calls_to(graph, each)]
         found += calls
         level = [each for each in dict.fromkeys(call.source for call in calls) if each and each not in seen]
         seen.update(level)

@@ -7,7 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from symhive.base.errors import InvalidError
+from symhive.features.analysis.impact import impact_of
 from symhive.features.analysis.unnamed_use import is_called_implicitly
+from symhive.features.analysis.uses import accounts_of
 from symhive.features.dependents import dependents_of
 from symhive.features.lookup import find_file, find_symbol, relative_path
 from symhive.features.rename.family import family_of
@@ -16,7 +18,6 @@ from symhive.model.registry import language_of
 from symhive.resolve.account import leftovers_in
 from symhive.resolve.accounting import by_line
 from symhive.resolve.graph import Graph
-from symhive.resolve.impact import impact_of
 from symhive.runtime.answer import Answer, Detail, SymbolRow
 from symhive.runtime.call import Call
 from symhive.snapshot.symbol import File, Symbol
@@ -81,7 +82,7 @@ def edit_plan(view: View, target: str) -> EditPlan:
 def _for_file(graph: Graph, file: File) -> EditPlan:
     outermost = [each for each in file.symbols() if each.parent is None]
     dependents = dependents_of(graph, file)
-    accounts = graph.accounts(outermost if language_of(file.content.language).is_code else [])
+    accounts = accounts_of(graph, outermost if language_of(file.content.language).is_code else [])
     leftovers = leftovers_in(accounts)
     unsure = by_line(each for each in leftovers if each.file is not file and each.file not in dependents)
     return EditPlan(
@@ -97,7 +98,7 @@ def _for_file(graph: Graph, file: File) -> EditPlan:
 
 def _for_symbol(graph: Graph, symbol: Symbol) -> EditPlan:
     family = family_of(graph, symbol)
-    accounts = graph.accounts(family)
+    accounts = accounts_of(graph, family)
     found = {(each.file, each.start): each for account in accounts for each in account.references}
     uses = [each for each in found.values() if each.usage != "definition"]
     users = Counter(each.file.path for each in uses)

@@ -6,13 +6,14 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from symhive.base.deadline import time_is_up
+from symhive.features.analysis.uses import accounts_of
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.account import Account, leftovers_in
 from symhive.resolve.accounting import by_line
 from symhive.resolve.dispatch import CallGroup, Groups, calls_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.limits import MAX_AFFECTED
-from symhive.resolve.reference import Confidence, Leftover, Reference
+from symhive.resolve.reference import Confidence, Leftover, Reference, Via
 from symhive.snapshot.origin import is_test, is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
@@ -29,6 +30,7 @@ class Affected(NamedTuple):
     link: Link
     cause: Symbol
     confidence: Confidence  # of the weakest step on the way
+    boundary: Via | None = None  # that the last step crosses
 
     @property
     def is_test(self) -> bool:
@@ -60,7 +62,7 @@ def impact_of(graph: Graph, changed: Iterable[Symbol], max_depth: int) -> Impact
     while pending and pending[0].depth < max_depth and len(found) < MAX_AFFECTED and not is_out_of_time:
         # Symbols are looked up in batches, so that a file is decoded once for many of them.
         batch = [each.symbol for each in islice(pending, _batch_size(found, followed)) if each.depth < max_depth]
-        accounts, dispatched = graph.accounts(batch, skipped), graph.dispatch.arriving_at(batch, skipped)
+        accounts, dispatched = accounts_of(graph, batch, skipped), graph.dispatch.arriving_at(batch, skipped)
         for account, groups in zip(accounts, dispatched, strict=True):
             if len(found) >= MAX_AFFECTED:
                 break
@@ -68,11 +70,11 @@ def impact_of(graph: Graph, changed: Iterable[Symbol], max_depth: int) -> Impact
             followed[cause] = account
             unseen = {group: calls for group, calls in groups.items() if group not in seen_groups}
             seen_groups.update(unseen)
-            for file, symbol, line, link, step in _links(graph, cause, account, unseen, depth == 0):
+            for file, symbol, line, link, step, boundary in _links(graph, cause, account, unseen, depth == 0):
                 if (symbol or file) not in seen:
                     seen.add(symbol or file)
                     confidence = step if so_far == "high" else so_far
-                    found.append(Affected(file, symbol, line, depth + 1, link, cause, confidence))
+                    found.append(Affected(file, symbol, line, depth + 1, link, cause, confidence, boundary))
                     if symbol is not None:
                         pending.append(_Cause(symbol, depth + 1, confidence))
         is_out_of_time = bool(skipped or (pending and pending[0].depth < max_depth and time_is_up()))
@@ -90,15 +92,16 @@ def _batch_size(found: Sequence[Affected], followed: dict[Symbol, Account]) -> i
 
 def _links(
     graph: Graph, cause: Symbol, account: Account, through_bases: Groups, is_changed: bool
-) -> Iterator[tuple[File, Symbol | None, int, Link, Confidence]]:
+) -> Iterator[tuple[File, Symbol | None, int, Link, Confidence, Via | None]]:
     for each in users_in(account):
-        yield each.file, each.source, each.line, "calls" if each.usage == "call" else "uses", each.confidence
+        link: Link = "calls" if each.usage == "call" else "uses"
+        yield each.file, each.source, each.line, link, each.confidence, each.via
     for each in calls_of(through_bases):
-        yield each.file, each.source, each.line, "calls through a base", "medium"
+        yield each.file, each.source, each.line, "calls through a base", "medium", None
     for heir in graph.hierarchy.overriders(cause) if is_changed else ():
-        yield heir.file, heir, heir.definition.line, "overrides", "high"
+        yield heir.file, heir, heir.definition.line, "overrides", "high", None
     if (outer := cause.parent) is not None and outer.kind in CALLABLE_KINDS:
-        yield outer.file, outer, cause.definition.line, "contains", "high"
+        yield outer.file, outer, cause.definition.line, "contains", "high", None
 
 
 def users_in(account: Account) -> list[Reference]:
