@@ -86,7 +86,7 @@ class ImpactAnswer(Listing, kw_only=True):
         if self.entry_points:
             names = ", ".join(map(short_name, self.entry_points[:FEW_ENTRIES]))
             more = f" and {len(self.entry_points) - FEW_ENTRIES} more" * (len(self.entry_points) > FEW_ENTRIES)
-            yield f"Calls by a framework, from outside, or to an address made at run time are not known for {names}{more}."
+            yield f"Calls from a framework, from outside or by computed address are not known for {names}{more}."
         if self.deeper:
             yield "More may lie deeper: raise max_depth."
 
