@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Self, get_args
 
 import re2
@@ -31,6 +31,8 @@ _KINDS = {kind: {kind} for kind in get_args(Kind)} | {
 }
 _ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _COMMA = re.compile(r",\s*(?![^{]*\})")
+_BRACKETS = re.compile(r"\[+[^][/]*\]+")
+_ESCAPED_BRACKETS = re.compile(r"(?:\\\[)+[^][/\\]*(?:\\\])+")
 MAX_GLOBS = 200
 
 
@@ -74,9 +76,21 @@ def _kinds_named(typed: str) -> set[str]:
 def _relative(view: View, glob: str) -> str:
     if glob.startswith("!"):
         return f"!{_relative(view, glob[1:])}"
-    path = relative_path(view, glob)
+    path = relative_path(view, _ESCAPED_BRACKETS.sub(lambda each: each[0].replace("\\", ""), glob))
     # A real path is taken as it is written, brackets and all.
-    return "/" + re.sub(r"[][*?]", r"\\\g<0>", path) if path in view.files and "/" in path else path or "*"
+    if path in view.files and "/" in path:
+        return "/" + _escaped(path)
+    return _BRACKETS.sub(partial(_literal_if_named, view), path) or "*"
+
+
+def _literal_if_named(view: View, brackets: re.Match[str]) -> str:
+    """`[id]` is a set of letters, unless a file or a folder has it in its name."""
+    written = brackets[0]
+    return _escaped(written) if any(written in path for path in view.files) else written
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[][*?]", r"\\\g<0>", text)
 
 
 @lru_cache(maxsize=32)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from symhive.base.text import decode
 from symhive.indexes.text import Needs
 
 Finder = Callable[[bytes, int], int]  # the offset of the first match from an offset on, or -1
+SpanFinder = Callable[[bytes, int], tuple[int, int]]  # its start and its end, or -1 twice
 
 # RE2's own classes are ASCII only.
 _UNICODE_CLASSES = {r"\w": r"\pL\pM\p{Nd}\p{Pc}", r"\d": r"\p{Nd}", r"\s": r"\s\pZ"}
@@ -21,20 +23,29 @@ _CASE_FLAG = re.compile(r"\(\?[a-zA-Z]*i")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]", re.DOTALL)
 
+_MARGINS = re.compile(r"^\^\\s[*+]|\\s[*+]\$$")
+_DOT_MATCHES_ALL = re.compile(r"\(\?[a-zA-Z]*s")
+
 
 class TextPattern(NamedTuple):
     find: Finder
     needs: Needs
     ignore_case: bool = False  # true if any part of the pattern ignores case
     sees_line_ends: bool = False
-    spans_lines: bool = False
+    find_span: SpanFinder | None = None  # set where every line that a match covers counts
 
     def text_of(self, text: bytes) -> bytes:
         """CRLF makes no difference to what is found, unless the pattern asks for a CR."""
         return text.replace(b"\r\n", b"\n") if self.sees_line_ends and b"\r" in text else text
 
+    def is_in(self, text: bytes) -> bool:
+        at = self.find(text, 0)
+        return 0 <= at < len(text) or (at > 0 and not text.endswith(b"\n"))
+
     def offsets(self, text: bytes) -> list[int]:
         """The offset of the first match in each line that has one."""
+        if self.find_span:
+            return _covered(text, self.find_span)
         found, at, find = [], 0, self.find
         while at < len(text) and (at := find(text, at)) >= 0:
             if at < len(text) or not text.endswith(b"\n"):
@@ -43,30 +54,63 @@ class TextPattern(NamedTuple):
         return found
 
 
-def pattern_of(terms: Sequence[str], regex: bool, ignore_case: bool) -> TextPattern:
+def _covered(text: bytes, find_span: SpanFinder) -> list[int]:
+    """An offset in each line that a match covers. A match may start in the line where the one before it ended."""
+    found: list[int] = []
+    at = unseen = 0  # `unseen` is the start of the first line that is not in `found`
+    while at < len(text):
+        start, end = find_span(text, at)
+        if start < 0 or (start == len(text) and text.endswith(b"\n")):
+            break
+        offset = max(start, unseen)
+        while offset < max(end, start + 1):
+            found.append(offset)
+            offset = unseen = text.find(b"\n", offset) + 1 or len(text) + 1
+        at = max(end, start + 1)
+    return found
+
+
+def pattern_of(terms: Sequence[str], regex: bool, ignore_case: bool, multiline: bool = False) -> TextPattern:
     """Matches any of the terms."""
-    if not regex and len(terms) == 1 and not ignore_case:
-        return _literal(terms[0].replace("\r\n", "\n"))
-    if not regex and any("\n" in term for term in terms):
-        raise InvalidError("Text of several lines is searched alone and as it is. Drop terms and ignore_case.")
+    terms = terms if regex else [term.replace("\r\n", "\n") for term in terms]
+    if not (regex or multiline) and len(terms) == 1 and not ignore_case:
+        return _literal(terms[0])
+    if not (regex or multiline) and any("\n" in term for term in terms):
+        raise InvalidError("With terms or ignore_case, text of several lines needs multiline=true.")
     written = terms if regex else [re2.escape(term) for term in terms]
-    find = _regex_finder(written, ignore_case)
+    find, find_span = _regex_finders(written, ignore_case, multiline)
     needs = Needs(choices=(tuple(map(_regex_needs, written)),))
     ignore_case = ignore_case or any(map(_CASE_FLAG.search, written))
-    return TextPattern(find, needs, ignore_case, not any(r"\r" in each for each in written))
+    sees_line_ends = not any(r"\r" in each for each in written)
+    return TextPattern(find, needs, ignore_case, sees_line_ends, find_span if multiline else None)
+
+
+def could_span_lines(regex: str) -> bool:
+    """Whether a part of a valid regex can match a line break. The blanks at a line's margins are not meant to."""
+    inner = _MARGINS.sub("", regex)
+    if "\n" in inner or _DOT_MATCHES_ALL.search(inner):
+        return True
+    return any(map(_matches_line_break, _ESCAPE_OR_SET.findall(inner)))
+
+
+def _matches_line_break(part: str) -> bool:
+    try:
+        return _compiled(part, ignore_case=False, multiline=True).fullmatch(b"\n") is not None
+    except re2.error:  # it is only the start of a longer escape, such as `\p{L}`
+        return False
 
 
 def _literal(query: str) -> TextPattern:
     literal, needs, spans = query.encode(), Needs(tuple(query.split("\n"))), "\n" in query
-    return TextPattern(lambda text, at: text.find(literal, at), needs, sees_line_ends=spans, spans_lines=spans)
+    return TextPattern(lambda text, at: text.find(literal, at), needs, sees_line_ends=spans)
 
 
-def _regex_finder(written: Sequence[str], ignore_case: bool) -> Finder:
+def _regex_finders(written: Sequence[str], ignore_case: bool, multiline: bool) -> tuple[Finder, SpanFinder]:
     try:
         for each in written:
-            _compiled(each, ignore_case)
+            _compiled(each, ignore_case, multiline)
         joined = "|".join(f"(?:{each})" for each in written) if len(written) > 1 else written[0]
-        compiled = _compiled(f"(?m){joined}", ignore_case)
+        compiled = _compiled(f"(?m){joined}", ignore_case, multiline)
     except re2.error as error:
         raise InvalidError(
             f"Bad regex: {decode(error.args[0])[:200]}. RE2 has no lookaround or backreferences; "
@@ -74,25 +118,29 @@ def _regex_finder(written: Sequence[str], ignore_case: bool) -> Finder:
         ) from None
     # A long repeat of a Unicode class is too large for RE2, and then stays ASCII.
     with suppress(re2.error):
-        compiled = _compiled(f"(?m){_ESCAPE_OR_SET.sub(_widened, joined)}", ignore_case)
+        widened = _ESCAPE_OR_SET.sub(partial(_widened, anchors={} if multiline else _LINE_ENDS), joined)
+        compiled = _compiled(f"(?m){widened}", ignore_case, multiline)
     # The public `search` spends several times as long in its wrapper as in RE2.
     match, anywhere = compiled._regexp.Match, re2._Anchor.UNANCHORED
-    return lambda text, at: match(anywhere, text, at, len(text))[0][0]
+    return (
+        lambda text, at: match(anywhere, text, at, len(text))[0][0],
+        lambda text, at: match(anywhere, text, at, len(text))[0],
+    )
 
 
-def _compiled(pattern: str, ignore_case: bool) -> Any:
+def _compiled(pattern: str, ignore_case: bool, multiline: bool) -> Any:
     options = re2.Options()
-    options.log_errors, options.never_nl, options.never_capture = False, True, True
+    options.log_errors, options.never_nl, options.never_capture = False, not multiline, True
     options.case_sensitive = not ignore_case
     return re2.compile(pattern.encode(), options)
 
 
-def _widened(found: re.Match[str]) -> str:
+def _widened(found: re.Match[str], anchors: dict[str, str]) -> str:
     written = found[0]
     if written.startswith("["):
         return _ESCAPE.sub(lambda each: _UNICODE_CLASSES.get(each[0], each[0]), written)
     members = _UNICODE_CLASSES.get(written.lower())
-    return f"[{'^' * written.isupper()}{members}]" if members else _LINE_ENDS.get(written, written)
+    return f"[{'^' * written.isupper()}{members}]" if members else anchors.get(written, written)
 
 
 def _regex_needs(pattern: str) -> Needs:

@@ -4,7 +4,7 @@ The text index narrows the search to the files that may match, and those are rea
 numbers are worked out only for those that will be shown. When the question's time is up, the files left are not read.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from symhive.base.deadline import in_time
@@ -33,8 +33,7 @@ def find_lines(view: View, pattern: TextPattern, scope: Filters, skip: int, limi
 def lines_in(files: list[File], pattern: TextPattern, skip: int, limit: int) -> tuple[list[MatchPlace], int]:
     places: list[MatchPlace] = []
     total = 0
-    for file, written in in_time(texts_of(files)):
-        text = pattern.text_of(written.removeprefix(BOM))
+    for file, text in _searched(files, pattern):
         offsets = pattern.offsets(text)
         if offsets and len(places) < limit:
             places += _located(file, text, offsets[max(skip - total, 0) :][: limit - len(places)])
@@ -42,9 +41,33 @@ def lines_in(files: list[File], pattern: TextPattern, skip: int, limit: int) -> 
     return places, total
 
 
+def files_in(
+    files: list[File], pattern: TextPattern, skip: int, limit: int
+) -> tuple[list[tuple[MatchPlace, int]], int]:
+    """As `lines_in`, by file: each one's first match with its number of matching lines, and the number of files."""
+    found: list[tuple[MatchPlace, int]] = []
+    total = 0
+    for file, text in _searched(files, pattern):
+        if total >= skip and len(found) < limit:
+            offsets = pattern.offsets(text)
+            found += [(place, len(offsets)) for place in _located(file, text, offsets[:1])]
+            total += bool(offsets)
+        else:
+            total += pattern.is_in(text)
+    return found, total
+
+
+def _searched(files: list[File], pattern: TextPattern) -> Iterator[tuple[File, bytes]]:
+    return ((file, pattern.text_of(written.removeprefix(BOM))) for file, written in in_time(texts_of(files)))
+
+
 def files_holding(view: View, needs: Needs, scope: Filters, ignore_case: bool = False) -> list[File]:
-    """The files that may match: source first, then tests, then files that are not code."""
-    files = filter(scope.has_file, cover_of(view).holding(needs, ignore_case))
+    """The files that may match."""
+    return source_first(filter(scope.has_file, cover_of(view).holding(needs, ignore_case)))
+
+
+def source_first(files: Iterable[File]) -> list[File]:
+    """Source, then tests, then files that are not code."""
     return sorted(files, key=lambda file: (not language_in(file).is_code, is_test_path(file.path), file.path))
 
 

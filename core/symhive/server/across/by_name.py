@@ -29,6 +29,9 @@ from symhive.tools.core.search_symbols import ranked
 async def search_names(survey: Survey, repos: Sequence[Repo]) -> None:
     """Typos and abbreviations are tried only if no repository has a name that holds the query, and words last."""
     query = survey.arguments["query"].strip().strip("`")
+    if not query:
+        await survey.ask_until_full(repos, survey.as_asked)
+        return
     if len(query.split()) != 1 or len(query) > MAX_NAME_LENGTH or is_request(query):
         await search_words(survey, repos)
         return

@@ -6,7 +6,7 @@ from functools import partial
 from symhive.base.limits import KB, MB
 from symhive.features.search.filters import Filters
 from symhive.features.search.patterns import TextPattern, pattern_of
-from symhive.features.search.text import lines_in
+from symhive.features.search.text import files_in, lines_in
 from symhive.indexes.cover import cover_of
 from symhive.indexes.text import Needs
 from symhive.runtime.glances import Glance
@@ -28,7 +28,7 @@ async def search_text(survey: Survey, repos: Sequence[Repo]) -> None:
         holding = await survey.sift(repos, lambda glance: any(_files(survey, glance, needs_of_shape(terms[0]))))
         await survey.ask_until_full(list(holding) or repos[:1], survey.as_asked)
         return
-    pattern = pattern_of(terms, given["regex"], given["ignore_case"])
+    pattern = pattern_of(terms, given["regex"], given["ignore_case"], given["multiline"])
     totals = await survey.off_the_loop(partial(_totals, survey, repos, pattern))
     rows: dict[Repo, int] = {}
     room = survey.wanted
@@ -43,8 +43,9 @@ async def search_text(survey: Survey, repos: Sequence[Repo]) -> None:
 
 
 def _totals(survey: Survey, repos: Sequence[Repo], pattern: TextPattern) -> dict[Repo, int | None]:
-    """Each one's number of matching lines. `None`: it has the words, but enough rows come before its own."""
+    """Each one's number of rows. `None`: it has the words, but enough rows come before its own."""
     found, read = 0, 0
+    rows_in = files_in if survey.arguments["files_only"] else lines_in
 
     def total_in(glance: Glance) -> int | None:
         nonlocal found, read
@@ -53,7 +54,7 @@ def _totals(survey: Survey, repos: Sequence[Repo], pattern: TextPattern) -> dict
             return None if any(likely) else 0
         if not (files := list(likely)):
             return 0
-        _, total = lines_in(files, pattern, skip=0, limit=0)
+        _, total = rows_in(files, pattern, skip=0, limit=0)
         found += total
         read += BYTES_PER_REPO + sum(BYTES_PER_FILE + file.content.size for file in files)
         return total

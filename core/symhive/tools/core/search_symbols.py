@@ -5,6 +5,7 @@ from itertools import groupby
 
 from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking
+from symhive.features.search.listing import listed
 from symhive.features.search.ranker import rank
 from symhive.resolve.reference import Confidence
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
@@ -58,7 +59,7 @@ def ranked(ranking: Ranking, page: Page, explain: bool) -> Ranked:
 def search_symbols(
     view: View,
     page: Page,
-    query: str,
+    query: str = "",
     kind: str = "",
     language: str = "",
     file_pattern: str = "",
@@ -67,7 +68,8 @@ def search_symbols(
     """Find definitions by name (whole, partial or misspelt) or by plain words.
 
     An exact name comes first, and tests and generated code come after source. `explain` gives each signal's
-    part of the score.
+    part of the score. Without a query, it lists the symbols that pass the filters, in reading order.
     """
     scope = Filters.of(view, kind, language, file_pattern)
-    return ranked(rank(view, query, scope, page.offset + page.max_results), page, explain)
+    wanted = page.offset + page.max_results
+    return ranked(rank(view, query, scope, wanted) if query.strip() else listed(view, scope, wanted), page, explain)

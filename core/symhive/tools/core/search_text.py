@@ -1,81 +1,26 @@
 """Lines that match a literal, a regex or a syntax pattern, each with the symbol around it."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from symhive.base.errors import InvalidError
-from symhive.base.text import BOM, decode
 from symhive.features.search.filters import Filters
-from symhive.features.search.patterns import pattern_of
-from symhive.features.search.text import MatchPlace, find_lines
-from symhive.runtime.answer import Detail, Listing, Page
+from symhive.features.search.patterns import could_span_lines, pattern_of
+from symhive.features.search.text import files_holding, files_in, find_lines
+from symhive.runtime.answer import Page
 from symhive.runtime.call import Call
 from symhive.runtime.structural import Shapes, find_shapes
 from symhive.snapshot.view import View
-from symhive.tools.registry import tool
+from symhive.tools.match_rows import Layout, MatchRow, TextMatches
+from symhive.tools.registry import MAX_OFFSET, tool
 
 MAX_TERMS, MAX_QUERY_LENGTH = 200, 10_000
-LINE_BYTES = 400  # of a longer line, only the part around the match is kept
+MAX_CONTEXT_LINES = 100
 _LOOKS_LIKE_REGEX = re.compile(r"\\[bwsd.(]|\.[*+]|\w\|\w|^\^|\$$")
-
-
-class MatchRow(Struct, omit_defaults=True):
-    path: str
-    line: int
-    text: str
-    symbol_id: str | None
-    captures: dict[str, str] | None = None
-    repo: str | None = None
-
-    @classmethod
-    def at(cls, place: MatchPlace, captures: dict[str, str] | None = None) -> "MatchRow":
-        file, line, column = place
-        data = file.content.lines(line, line).removeprefix(BOM).rstrip(b"\r\n")
-        # A match may start in the indentation, or at a keyword before the definition proper.
-        start, last = file.content.line_starts[line - 1], max(len(data) - 1, 0)
-        symbol = file.symbol_at(start + max(column, len(data) - len(data.lstrip()))) or file.symbol_at(start + last)
-        return cls(file.path, line, _around(data, column), symbol.id if symbol else None, captures)
-
-    @property
-    def within(self) -> str:
-        return (self.symbol_id or "").removeprefix(f"{self.path}::").rpartition("#")[0]
-
-
-def _around(line: bytes, column: int) -> str:
-    if len(line) <= LINE_BYTES:
-        return decode(line)
-    start = max(column - LINE_BYTES // 4, 0)
-    part = decode(line[start : start + LINE_BYTES]).strip("\ufffd")
-    return "…" * (start > 0) + part + "…" * (start + LINE_BYTES < len(line))
-
-
-class TextMatches(Listing, kw_only=True):
-    ROWS = "matches"
-    matches: list[MatchRow]
-
-    def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} matching lines"
-        for (repo, path), in_file in groupby(self.matches, lambda row: (row.repo, row.path)):
-            yield f"{repo} {path}" if repo else path
-            for within, rows in groupby(in_file, lambda row: row.within):
-                yield from _lines(within, list(rows), detail)
-
-
-def _lines(within: str, rows: list[MatchRow], detail: Detail) -> Iterator[str]:
-    if detail is Detail.NAME:
-        yield f" {within or '(top level)'}: {' '.join(str(row.line) for row in rows)}"
-        return
-    if within:
-        yield f" {within}"
-    for row in rows:
-        text = row.text.strip() if detail is Detail.SOURCE else row.text.strip()[:60]
-        captures = "".join(f" ${name}={value}" for name, value in (row.captures or {}).items())
-        yield f"{'  ' if within else ' '}{row.line} {text}{captures and ' →'}{captures}"
 
 
 @tool("core", across=True)
@@ -86,25 +31,36 @@ async def search_text(
     terms: Annotated[list[str], Meta(max_length=MAX_TERMS)] | None = None,
     regex: bool = False,
     ignore_case: bool = False,
+    multiline: bool = False,
+    context_lines: Annotated[int, Meta(ge=0, le=MAX_CONTEXT_LINES)] = 0,
+    files_only: bool = False,
     structural: bool = False,
     language: str = "",
     file_pattern: str = "",
 ) -> TextMatches:
     """Grep every text file: a literal, any of terms, a regex, or an ast-grep pattern (structural).
 
-    Each line comes once, with the symbol around it. A regex runs on RE2 and matches within one line. In a
-    structural pattern, `$A` stands for one node and `$$$A` for any number, and both are reported.
+    Each line comes once, with the symbol around it. A regex runs on RE2 and matches within one line. With
+    `multiline` it may span lines, and each line that a match covers is a row. `context_lines` gives each row
+    `before` and `after`. With `files_only`, a row is a file's first match, and `count` its number of matching
+    lines. In a structural pattern, `$A` stands for one node and `$$$A` for any number, and both are reported.
     """
     wanted = terms_sought(query, terms, regex, ignore_case, structural)
+    layout: Layout = "files" if files_only else "code" if context_lines or multiline else "lines"
     if structural:
-        return await _structural(call, page, query, language, file_pattern)
+        return await _structural(call, page, query, language, file_pattern, layout, context_lines)
 
     def search(view: View) -> TextMatches:
-        pattern = pattern_of(wanted, regex, ignore_case)
+        pattern = pattern_of(wanted, regex, ignore_case, multiline)
         scope = Filters.of(view, "", language, file_pattern)
-        places, total = find_lines(view, pattern, scope, page.offset, page.max_results)
-        notes = [] if total else _why_nothing(query, regex)
-        return TextMatches(matches=[MatchRow.at(place) for place in places], total=total, notes=notes)
+        if files_only:
+            files = files_holding(view, pattern.needs, scope, pattern.ignore_case)
+            firsts, total = files_in(files, pattern, page.offset, page.max_results)
+            rows = [MatchRow.at(place, count=count) for place, count in firsts]
+        else:
+            places, total = find_lines(view, pattern, scope, page.offset, page.max_results)
+            rows = [MatchRow.at(place, context_lines) for place in places]
+        return TextMatches(matches=rows, total=total, layout=layout, notes=_advice(wanted, regex, multiline, total))
 
     return await call.read(search)
 
@@ -118,26 +74,33 @@ def terms_sought(query: str, terms: list[str] | None, regex: bool, ignore_case: 
     return wanted
 
 
-def _why_nothing(query: str, regex: bool) -> list[str]:
+def _advice(terms: list[str], regex: bool, multiline: bool, total: int) -> list[str]:
     if regex:
-        return ["A regex matches within one line."] * (r"\n" in query)
-    return ["The text was searched as it is; for a regex, pass regex=true."] * bool(_LOOKS_LIKE_REGEX.search(query))
+        is_confined = not multiline and any(map(could_span_lines, terms))
+        return ["The regex matched within one line only; multiline=true lets it span lines."] * is_confined
+    seems_regex = not total and any(map(_LOOKS_LIKE_REGEX.search, terms))
+    return ["The text was searched as it is; for a regex, pass regex=true."] * seems_regex
 
 
-async def _structural(call: Call, page: Page, pattern: str, language: str, file_pattern: str) -> TextMatches:
+async def _structural(
+    call: Call, page: Page, pattern: str, language: str, file_pattern: str, layout: Layout, context_lines: int
+) -> TextMatches:
     """Asks the workers to match the indexed files. If a file has changed meanwhile, they are asked once more."""
 
     def answer(found: Shapes, view: View) -> TextMatches:
-        shown = page.cut(found.shapes)
-        return TextMatches(
-            matches=[MatchRow.at(place, captures or None) for place, captures in shown],
-            total=found.total,
-            notes=found.notes,
-            stale=any(view.files.get(place.file.path) is not place.file for place, _ in shown),
-        )
+        if layout == "files":
+            files = [[place for place, _ in each] for _, each in groupby(found.shapes, lambda shape: shape[0].file)]
+            places, total = [each[0] for each in page.cut(files)], len(files)
+            rows = [MatchRow.at(each[0], count=len(each)) for each in page.cut(files)]
+        else:
+            places, total = [place for place, _ in page.cut(found.shapes)], found.total
+            rows = [MatchRow.at(place, context_lines, held or None) for place, held in page.cut(found.shapes)]
+        stale = any(view.files.get(place.file.path) is not place.file for place in places)
+        return TextMatches(matches=rows, total=total, layout=layout, notes=found.notes, stale=stale)
 
     async def attempt() -> TextMatches:
-        found = await find_shapes(call, pattern, language, file_pattern, page.offset + page.max_results)
+        wanted = MAX_OFFSET if layout == "files" else page.offset + page.max_results
+        found = await find_shapes(call, pattern, language, file_pattern, wanted)
         return await call.read(partial(answer, found))
 
     first = await attempt()
