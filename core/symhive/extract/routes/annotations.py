@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Collection, Iterator
 
-from symhive.extract.routes.declaration import Declaration, Decorated
+from symhive.extract.routes.declaration import Address, Declaration
 from symhive.extract.routes.framework import ANY
 from symhive.extract.routes.paths import joined, methods_in
 from symhive.extract.routes.reader import RouteReader
@@ -39,8 +39,16 @@ class AnnotatedRoutes(RouteReader):
                 )
                 for prefix in prefixes
             ]
+            named = self._names(controller, site)
             for method in methods:
-                yield Declaration(site, method, paths, Decorated(handler.number))
+                yield Declaration(site, method, [Address(each, named) for each in paths], handler)
+
+    def _names(self, controller: Defined, site: FrameworkCall) -> tuple[str, ...]:
+        """A name that the class's annotation gives stands before those of its routes."""
+        given, spell = self.framework.naming.given, self._prefixes.string
+        name = given(site, spell)
+        outer = "".join(given(each, spell) for each in _annotated(controller, self.framework.prefixes)) if name else ""
+        return (outer + name,) if name else ()
 
     def _mappings(self, handler: Defined) -> Iterator[tuple[FrameworkCall, list[str], str]]:
         """In `[HttpGet] [Route("a")]`, one annotation gives the method and another the path."""
@@ -51,7 +59,7 @@ class AnnotatedRoutes(RouteReader):
         for site in sites:
             if not (is_lent and site in pathless):
                 lent = [verbs[each.name] for each in pathless if verbs[site.name] == ANY]
-                methods = methods_in(site.text(site.labelled("method"))) or lent or [verbs[site.name]]
+                methods = methods_in(site.text(site.labelled("method", "methods"))) or lent or [verbs[site.name]]
                 yield from ((site, methods, path) for path in self._prefixes.strings(site.file, _path_of(site)))
 
     def _parts(self, prefix: str, path: str) -> tuple[str, ...]:

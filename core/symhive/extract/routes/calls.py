@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from symhive.extract.routes.declaration import Declaration, Decorated, HandlerClue, Passed
+from symhive.extract.routes.declaration import Address, Declaration, HandlerClue, Passed
 from symhive.extract.routes.framework import ANY
 from symhive.extract.routes.paths import from_regex, joined, methods_in, singular
 from symhive.extract.routes.reader import RouteReader
@@ -14,6 +14,7 @@ from symhive.model.facts import Span
 from symhive.model.parsed.reading import chain_start
 
 _EVIDENT_PATH = re.compile(r"[/*]|$|\$\{.*\}/")
+_ACTION = re.compile(r"""["'](\w+)["']\s*:\s*["'](\w+)["']""")
 _DATA = re.compile(r"""["'`{\d]|(?:nil|null|None|undefined|true|false)$""")
 
 
@@ -36,7 +37,10 @@ class CalledRoutes(RouteReader):
             own_method, path = next(re.finditer(rf"(?s){self.framework.method_and_path}$", written)).groups()
             if router.is_sure or _EVIDENT_PATH.match(path):
                 for method in [own_method] if own_method else methods:
-                    yield Declaration(site, method, self._full(site, router, path), handler)
+                    yield Declaration(site, method, self._full(site, router, path, self._name(site, handler)), handler)
+
+    def _name(self, site: FrameworkCall, handler: HandlerClue) -> str:
+        return self.framework.naming.given(site, self._prefixes.string)
 
     def _take_methods(self, site: FrameworkCall, arguments: list[Span]) -> list[str]:
         default = self.framework.verbs[site.name]
@@ -69,7 +73,7 @@ class CalledRoutes(RouteReader):
         framework, file = self.framework, site.file
         if site.name in framework.decorators:
             is_decorator = file.content.source.endswith(b"@", 0, chain_start(site.syntax, site.end))
-            return Decorated(file.content.definition_at(site.start)) if is_decorator else None
+            return defined_at(file, site.start) if is_decorator else None
         span = site.labelled("view", "view_func", "endpoint", "uses")
         if span is None or _DATA.match(site.text(span)):
             span = arguments[framework.handler_at] if arguments else span
@@ -80,6 +84,10 @@ class CalledRoutes(RouteReader):
             return None
         if re.fullmatch(r"""["']\w+["']""", written) and (controller := self._controller_around(site)):
             return Passed(controller, written[1:-1])
+        made = site_ending(file, span[1])
+        if made and made.name in framework.class_views:  # `as_view({"get": "list"})`
+            given = _ACTION.findall(made.text(made.argument(0, "actions")))
+            return Passed(span, actions=tuple((method.upper(), action) for method, action in given))
         return Passed(span, framework.class_method)
 
     def _controller_around(self, site: FrameworkCall) -> Span | None:
@@ -99,13 +107,16 @@ class CalledRoutes(RouteReader):
         """
         if len(site.positional) < 2 or site.receiver_end is None:
             return
-        *outers, name = self._prefixes.string(site.file, site.positional[0]).split(".")
+        written = self._prefixes.string(site.file, site.positional[0])
+        *outers, name = written.split(".")
+        stem = self._name(site, None) + written.rpartition("/")[2]
         base = "".join(f"{each}/{{{_record(each)}}}/" for each in outers) + name
         only, left_out = (self._option(site, each) for each in ("only", "except"))
         for action, method, tail in self.framework.resources[site.name]:
             if (not only or action in only) and action not in left_out:
                 path = joined((base, tail.format(_record(name))))
-                yield Declaration(site, method, self._full(site, router, path), Passed(site.positional[1], action))
+                addresses = self._full(site, router, path, f"{stem}.{action}")
+                yield Declaration(site, method, addresses, Passed(site.positional[1], action))
 
     def _option(self, site: FrameworkCall, name: str) -> list[str]:
         """The words of an option, given as a label or by a call further along the chain."""
@@ -114,10 +125,16 @@ class CalledRoutes(RouteReader):
             span, later = later.call.arguments if later.name == name else None, following(later)
         return re.findall(r"\w+", site.text(span))
 
-    def _full(self, site: FrameworkCall, router: Router, path: str) -> list[str]:
+    def _full(self, site: FrameworkCall, router: Router, path: str, name: str) -> list[Address]:
         framework = self.framework
         path = from_regex(path.replace("/^", "/")) if site.name in framework.regexes else path
-        return [joined((*each, path), framework.keeps_last_slash) for each in self._prefixes.of(framework, router)]
+        return [
+            Address(
+                joined((*prefix.parts, path), framework.keeps_last_slash),
+                tuple(each + name for each in prefix.namespaces if name),
+            )
+            for prefix in self._prefixes.of(framework, router)
+        ]
 
     def _is_for_class(self, site: FrameworkCall) -> bool:
         """Whether its handler is a class of views, which takes the methods that it defines."""

@@ -2,14 +2,9 @@
 
 from typing import NamedTuple
 
+from symhive.extract.routes.source import Defined
 from symhive.extract.routes.written import FrameworkCall
 from symhive.model.facts import Span
-
-
-class Decorated(NamedTuple):
-    """The handler is the definition that the route decorates."""
-
-    number: int
 
 
 class Passed(NamedTuple):
@@ -17,6 +12,7 @@ class Passed(NamedTuple):
 
     span: Span
     action: str = ""
+    actions: tuple[tuple[str, str], ...] = ()  # each HTTP method with its action, where the class serves several
 
 
 class ByCustom(NamedTuple):
@@ -27,11 +23,17 @@ class ByCustom(NamedTuple):
     action: str
 
 
-HandlerClue = Decorated | Passed | ByCustom | None
+HandlerClue = Defined | Passed | ByCustom | None
+
+
+class Address(NamedTuple):
+    path: str
+    names: tuple[str, ...] = ()  # with their namespaces
 
 
 class Declaration(NamedTuple):
     site: FrameworkCall
     method: str
-    paths: list[str]  # one for each place where its router is mounted
+    addresses: list[Address]  # one for each place where its router is mounted
     handler: HandlerClue
+    is_implied: bool = False  # another file adds it to the call's routes, so it has no symbol of its own

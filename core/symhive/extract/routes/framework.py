@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from symhive.extract.routes.names import Naming
+
 ANY = "ANY"
 NEVER = "(?!)"  # a pattern that matches nothing
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
@@ -19,6 +21,7 @@ class Framework:
     # that lists its methods.
     verbs: Mapping[str, str | int]
     keeps_last_slash: bool = False  # `/` under `/users` is `/users/`
+    naming: Naming = field(default_factory=Naming)
 
     # Which expressions are routers.
     makers: str = NEVER  # matches the calls that make a router, and the types of routers
@@ -47,7 +50,7 @@ class Framework:
     handler_at: int = -1  # its position among the arguments after the path
     binders: frozenset[str] = frozenset()  # methods that return their function, like `bind`
     class_views: frozenset[str] = frozenset()  # methods that turn a class into a handler, like `as_view`
-    view_actions: frozenset[str] = frozenset()  # such a class's handler methods, besides `get` and the like
+    view_actions: Mapping[str, str] = field(default_factory=dict)  # such a class's other handlers, with their methods
     instance_method: str = ""  # the method that handles requests when an object is passed
     class_method: str = ""  # the method that handles requests when a class is passed
     class_mark: str = ""  # written after a class's name to pass the class

@@ -53,7 +53,7 @@ def with_routes(shard: Shard, source: bytes, language: str) -> Shard:
         return shard
     file = _LoneFile(shard, source, language)
     prefixes = Prefixes(WithinFile(file))
-    declared = [each for reader in readers for each in reader(prefixes).declarations(file)]
+    declared = [each for reader in readers for each in reader(prefixes).declarations(file) if not each.is_implied]
     if not declared:
         return shard
     declared.sort(key=lambda each: each.site.start)
@@ -77,7 +77,7 @@ def _definition(route: Declaration, lines: list[int]) -> Definition:
     is_inline = functions and (around is None or around.definition.kind not in CALLABLE_KINDS)
     start_line, line, end_line = (bisect_right(lines, offset) for offset in (start, site.start, end - 1))
     return Definition(
-        f"{route.method} {route.paths[0]}", "route", start, start, site.start, body_start, end,
+        f"{route.method} {route.addresses[0].path}", "route", start, start, site.start, body_start, end,
         start_line, line, end_line, tags=("inline",) if is_inline else (),
     )  # fmt: skip
 

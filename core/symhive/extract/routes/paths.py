@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from symhive.extract.routes.framework import METHODS
 
 _METHOD = re.compile(rf"(?i)(?:\b|(?<=Method))({'|'.join(METHODS)})\b")
+_SINGULARS = {"people": "person", "children": "child", **{each: each for each in ("news", "series", "status")}}
+_IRREGULAR = re.compile(rf"(?<![a-z])(?:{'|'.join(_SINGULARS)})$")
 _FROM_REGEX = (
     (r"\(\?P<(\w+)>(?:[^()]|\([^()]*\))*+\)", r"<\1>"),
     (r"\((?!\?:/)[^()]*\)\??", "<arg>"),
@@ -35,4 +37,6 @@ def from_regex(pattern: str) -> str:
 
 def singular(plural: str) -> str:
     """What a resource calls one of its records."""
+    if irregular := _IRREGULAR.search(plural):
+        return plural[: irregular.start()] + _SINGULARS[irregular[0]]
     return re.sub(r"(?:(?<=ss|ch|sh|us)e|(?<=x)e|(?<!s))s$", "", re.sub(r"(?<=[^aeiou])ies$", "y", plural))

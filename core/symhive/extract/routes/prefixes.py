@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symhive.extract.routes.framework import Framework
 from symhive.extract.routes.lookups import Lookups
+from symhive.extract.routes.names import Placing
 from symhive.extract.routes.paths import from_regex
 from symhive.extract.routes.recursion import once
 from symhive.extract.routes.routers import WHOLE_FILE, Router, Routers, is_group
@@ -19,7 +20,14 @@ MAX_PREFIXES = 16
 _NAMES_A_PREFIX = re.compile(r"(?i)prefix|path|base|url|root|version")
 _COLUMNS = re.compile(r"\(\s*(\w+)\.(\w+),.*\b\1\.(\w+)\s*\)", re.DOTALL)
 
-Prefix = tuple[str, ...]  # its parts, outermost first
+
+class Prefix(NamedTuple):
+    parts: tuple[str, ...] = ()  # outermost first
+    namespaces: tuple[str, ...] = ("",)  # any of them may stand before a route's name
+
+    def then(self, parts: Iterable[str], namespaces: tuple[str, ...]) -> "Prefix":
+        nested = dict.fromkeys(outer + inner for outer in self.namespaces for inner in namespaces)
+        return Prefix((*self.parts, *parts), tuple(nested)[:MAX_PREFIXES])
 
 
 class Mount(NamedTuple):
@@ -32,19 +40,28 @@ class Prefixes(Routers):
         super().__init__(lookups)
         self._mounted: dict[Framework, dict[tuple[SourceFile, int], list[Mount]]] = {}
 
-    @once([()])
+    @once([Prefix()])
     def of(self, framework: Framework, router: Router) -> list[Prefix]:
         """One prefix for each way in which requests reach the router."""
         maker = site_at(router.file, router.at)
         own = self._spelled(framework, Mount(maker, self._prefix_in(framework, maker))) if maker else [""]
+        whole_file = router.file if router.at == WHOLE_FILE else None
+
+        def namespaces(mount: FrameworkCall | None) -> tuple[str, ...]:
+            return framework.naming.namespaces(Placing(maker, mount, whole_file), self.string)
+
         found = [
-            (*outer, given, inner)
+            outer.then((given, inner), namespaces(mount.site))
             for mount in self._mounts(framework).get(router[:2], ())
             if self._bears_on(router, mount.site)
             for outer in self._of_site(framework, mount.site)
             for given in self._spelled(framework, mount)
             for inner in ([""] if mount.prefix and mount.site.name in framework.replacing_mounts else own)
-        ] or [(*outer, inner) for outer in self._unmounted(framework, router, maker) for inner in own]
+        ] or [
+            outer.then((inner,), namespaces(None))
+            for outer in self._unmounted(framework, router, maker)
+            for inner in own
+        ]
         return list(dict.fromkeys(found))[:MAX_PREFIXES]
 
     def _of_site(self, framework: Framework, site: FrameworkCall) -> list[Prefix]:
@@ -53,7 +70,7 @@ class Prefixes(Routers):
     def _unmounted(self, framework: Framework, router: Router, maker: FrameworkCall | None) -> list[Prefix]:
         if router.at == WHOLE_FILE:
             path = f"/{router.file.path}"
-            return [tuple(each for tail, each in framework.file_prefixes.items() if path.endswith(tail))]
+            return [Prefix(tuple(each for tail, each in framework.file_prefixes.items() if path.endswith(tail)))]
         if maker and (maker.name in framework.blocks or is_group(framework, maker)):
             return self._of_site(framework, maker)
         outers = list(filter(None, self._passed_as(framework, router))) or [Router(router.file, WHOLE_FILE)]

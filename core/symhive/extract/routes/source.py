@@ -1,5 +1,6 @@
 """A file as the readers of routes see it."""
 
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from symhive.model.parsed.scopes import Scopes
@@ -35,6 +36,12 @@ def defined_at(file: SourceFile, offset: int) -> Defined | None:
     """The innermost definition around a place."""
     number = file.content.definition_at(offset)
     return Defined(file, number) if number >= 0 else None
+
+
+def members_of(holder: Defined) -> list[Defined]:
+    definitions = holder.file.content.definitions
+    inside = takewhile(lambda at: definitions[at].start < holder.definition.end, range(holder.number, len(definitions)))
+    return [Defined(holder.file, number) for number in inside if definitions[number].parent == holder.number]
 
 
 def syntax_in(file: SourceFile) -> Syntax:

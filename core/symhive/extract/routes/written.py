@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from symhive.base.lazy import lazy
 from symhive.extract.routes.source import Defined, SourceFile, syntax_in
 from symhive.model.facts import Fact, Span
-from symhive.model.parsed.reading import arguments_of, items, labelled, receiver_end
+from symhive.model.parsed.reading import MAX_CHAIN, arguments_of, items, labelled, receiver_end
 from symhive.model.parsed.syntax import call_end
 
 _ARROW_KEY = re.compile(rb"""(?::|["'])(\w+)["']?\s*=>\s*""")
@@ -53,6 +53,10 @@ class FrameworkCall:
     def labelled(self, *labels: str) -> Span | None:
         return next(filter(None, map(self._arguments[1].get, labels)), None)
 
+    def argument(self, position: int, label: str) -> Span | None:
+        """One that may be given either way."""
+        return self.labelled(label) or next(iter(self.positional[position:]), None)
+
     def text(self, span: Span | None) -> str:
         return self.syntax.text(span) if span else ""
 
@@ -78,6 +82,16 @@ def following(site: FrameworkCall) -> FrameworkCall | None:
     """The next call of the chain."""
     link = _LINK.match(site.syntax.code, site.end)
     return site_at(site.file, link.end()) if link else None
+
+
+def chain_of(site: FrameworkCall) -> list[FrameworkCall]:
+    """All the calls of the chain that it is in, in their order."""
+    chain = [site]
+    while len(chain) < MAX_CHAIN and (earlier := site_ending(site.file, chain[0].receiver_end)):
+        chain.insert(0, earlier)
+    while len(chain) < MAX_CHAIN and (later := following(chain[-1])):
+        chain.append(later)
+    return chain
 
 
 def sites_named(file: SourceFile, names: Collection[str]) -> list[FrameworkCall]:

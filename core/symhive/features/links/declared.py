@@ -14,6 +14,7 @@ from symhive.extract.routes.framework import Framework
 from symhive.extract.routes.frameworks import readers_for
 from symhive.extract.routes.prefixes import Prefixes
 from symhive.features.links.across_files import AcrossFiles
+from symhive.features.links.by_file import RoutesByFile
 from symhive.resolve.graph import Graph
 from symhive.resolve.interface import keeps_interfaces
 from symhive.snapshot.symbol import File, Symbol, fetched
@@ -26,6 +27,7 @@ class DeclaredRoute(NamedTuple):
     symbol: Symbol
     framework: Framework
     handler: HandlerClue
+    names: tuple[str, ...] = ()
 
 
 class DeclaredRoutes:
@@ -34,7 +36,9 @@ class DeclaredRoutes:
         lookups = AcrossFiles(graph)
         prefixes, paths = Prefixes(lookups), sorted(view.index.paths("kinds", "route"))
         self.all = [route for file in fetched(map(view.files.__getitem__, paths)) for route in _read(file, prefixes)]
-        self._paths = {*paths, *lookups.paths_shown, *graph.project.manifests.copy()}
+        by_file = RoutesByFile(graph)
+        self.all += [DeclaredRoute(*each) for each in by_file.all]
+        self._paths = {*paths, *by_file.paths_read, *lookups.paths_shown, *graph.project.manifests.copy()}
         self._names = lookups.names_sought
 
     def after(self, view: View, changes: list[Change]) -> "DeclaredRoutes":
@@ -54,9 +58,16 @@ def _read(file: File, prefixes: Prefixes) -> Iterator[DeclaredRoute]:
     for symbol in file.symbols():
         if symbol.kind == "route":
             unclaimed.setdefault(symbol.definition.name_start, []).append(symbol)
+    claimed: dict[int, Symbol] = {}
     for reader in readers_for(file.content.source, file.content.language):
         for each in reader(prefixes).declarations(file):
-            if symbols := unclaimed.get(each.site.start):
-                symbol = symbols.pop(0)
-                for pattern in dict.fromkeys(each.paths):
-                    yield DeclaredRoute(each.method, pattern, symbol, reader.framework, each.handler)
+            at = each.site.start
+            if not each.is_implied and unclaimed.get(at):
+                claimed[at] = unclaimed[at].pop(0)
+            elif not (each.is_implied and at in claimed):
+                continue
+            names: dict[str, tuple[str, ...]] = {}
+            for pattern, more in each.addresses:
+                names[pattern] = tuple(dict.fromkeys((*names.get(pattern, ()), *more)))
+            for pattern, named in names.items():
+                yield DeclaredRoute(each.method, pattern, claimed[at], reader.framework, each.handler, named)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from symhive.extract.routes.declaration import ByCustom, Decorated, HandlerClue, Passed
-from symhive.extract.routes.framework import Framework
+from symhive.extract.routes.declaration import ByCustom, HandlerClue, Passed
+from symhive.extract.routes.framework import METHODS, Framework
+from symhive.extract.routes.source import Defined
 from symhive.extract.routes.written import FrameworkCall, list_items, site_ending
 from symhive.model.facts import Span
 from symhive.model.parsed.reading import Form, chain_start, last_step
@@ -26,8 +27,8 @@ class Handlers:
 
     def find(self, clue: HandlerClue) -> Symbol | None:
         match clue:
-            case Decorated(number) if number >= 0:
-                return Symbol(self._file, number)
+            case Defined(file, number):
+                return Symbol(self._graph.view.files[file.path], number)
             case Passed(span, action):
                 return self._action(self._named_by(span, 0), action)
             case ByCustom(path_end, name_end, action):
@@ -35,6 +36,18 @@ class Handlers:
                 symbols = (each for file in files for each in file.symbols() if each.name.endswith(name_end))
                 return self._action(self._nearest_class(symbols), action)
         return None
+
+    def methods_of(self, handler: Symbol, clue: HandlerClue) -> dict[str, list[Symbol]]:
+        """The methods with which a class of views serves each HTTP method, those that it inherits included."""
+        actions = list(clue.actions) if isinstance(clue, Passed) else []
+        if not actions:
+            actions = [(each, each.lower()) for each in METHODS]
+            actions += [(method, action) for action, method in self._framework.view_actions.items()]
+        found: dict[str, list[Symbol]] = {}
+        for method, action in actions:
+            if (member := self._action(handler, action)) and member != handler:
+                found.setdefault(method, []).append(member)
+        return found
 
     def _named_by(self, span: Span, depth: int) -> Symbol | None:
         file, syntax = self._file, syntax_of(self._file)

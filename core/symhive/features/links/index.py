@@ -1,11 +1,11 @@
 """A repository's routes, with the prefixes and handlers that other files give them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from symhive.base.lazy import lazy
+from symhive.extract.routes.declaration import HandlerClue
 from symhive.extract.routes.framework import ANY, METHODS, Framework
 from symhive.features.links.declared import DeclaredRoutes
 from symhive.features.links.handlers import Handlers
@@ -24,9 +24,11 @@ _REQUEST = re.compile(
 class Route:
     method: str
     pattern: str  # the full path
-    symbol: Symbol  # named as far as its own file knows the path
+    symbol: Symbol  # named as far as its own file knows the path; for a route by file, its handler
     framework: Framework
-    _find_handler: Callable[[], Symbol | None]
+    names: tuple[str, ...]  # by which a program asks for its URL, such as `blog:post`; Rails' lack their `_path`
+    _clue: HandlerClue
+    _handlers: Handlers
 
     @property
     def name(self) -> str:
@@ -35,7 +37,17 @@ class Route:
     @lazy
     def handler(self) -> Symbol | None:
         """`None` where it is written inside the route, or is not of this repository. Few questions need it."""
-        return self._find_handler()
+        return self._handlers.find(self._clue)
+
+    def reached_by(self, method: str) -> list[Symbol]:
+        """What a request with this method runs: the handler, and in a class of views, its methods for the request."""
+        methods = [each for own, members in self._methods.items() if method in (own, ANY) for each in members]
+        return [self.handler or self.symbol, *dict.fromkeys(methods)]
+
+    @lazy
+    def _methods(self) -> dict[str, list[Symbol]]:
+        handler = self.handler
+        return self._handlers.methods_of(handler, self._clue) if handler and handler.kind == "class" else {}
 
 
 class Routes:
@@ -44,30 +56,32 @@ class Routes:
     def __init__(self, view: View) -> None:
         graph = view.derived(Graph)
         self.all = [
-            Route(method, pattern, symbol, framework, partial(Handlers(graph, framework, symbol.file).find, clue))
-            for method, pattern, symbol, framework, clue in view.derived(DeclaredRoutes).all
+            Route(method, pattern, symbol, framework, names, clue, Handlers(graph, framework, symbol.file))
+            for method, pattern, symbol, framework, clue, names in view.derived(DeclaredRoutes).all
         ]
 
     def handled_by(self, symbol: Symbol) -> list[Route]:
         """The routes that lead to a function, to a class of views, or to its method for one of them."""
         return self._by_handler.get(symbol, [])
 
+    def named(self, name: str) -> list[Route]:
+        return self._by_name.get(name, [])
+
+    @lazy
+    def _by_name(self) -> dict[str, list[Route]]:
+        found: dict[str, list[Route]] = {}
+        for route in self.all:
+            for name in route.names:
+                found.setdefault(name, []).append(route)
+        return found
+
     @lazy
     def _by_handler(self) -> dict[Symbol, list[Route]]:
         found: dict[Symbol, list[Route]] = {}
         for route in self.all:
-            handler = route.handler or route.symbol
-            served = [each for each in handler.children if handler.kind == "class" and _serves(each, route)]
-            for symbol in (handler, *served):
+            for symbol in route.reached_by(route.method):
                 found.setdefault(symbol, []).append(route)
         return found
-
-
-def _serves(member: Symbol, route: Route) -> bool:
-    """A class of views has a method for each HTTP method, or for each action on a resource."""
-    if route.method != ANY:
-        return member.name.upper() == route.method
-    return member.name in route.framework.view_actions or member.name in map(str.lower, METHODS)
 
 
 def is_request(query: str) -> bool:

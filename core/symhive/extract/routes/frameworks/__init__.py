@@ -1,17 +1,23 @@
-"""One file for each framework. The readers that they define are discovered automatically."""
+"""One file for each framework. The readers and the file routings that they define are discovered automatically."""
 
 import pkgutil
 import re
 from importlib import import_module
 
+from symhive.extract.routes.by_file import FileRouting
 from symhive.extract.routes.reader import RouteReader
 
-_READERS: list[type[RouteReader]] = [
-    value
+_DEFINED = [
+    (module.name, value)
     for module in pkgutil.iter_modules(__path__, f"{__name__}.")
     for value in vars(import_module(module.name)).values()
-    if isinstance(value, type) and issubclass(value, RouteReader) and value.__module__ == module.name
 ]
+_READERS: list[type[RouteReader]] = [
+    value
+    for module, value in _DEFINED
+    if isinstance(value, type) and issubclass(value, RouteReader) and value.__module__ == module
+]
+FILE_ROUTINGS = [value for _, value in _DEFINED if isinstance(value, FileRouting)]
 
 
 def readers_for(source: bytes, language: str) -> list[type[RouteReader]]:

@@ -3,6 +3,7 @@
 from symhive.extract.routes.annotations import AnnotatedRoutes
 from symhive.extract.routes.calls import CalledRoutes
 from symhive.extract.routes.framework import ANY, Framework, verbs
+from symhive.extract.routes.names import Naming
 from symhive.model.language import words
 
 
@@ -16,6 +17,7 @@ class AspNetControllers(AnnotatedRoutes):
         words("csharp"),
         hints=(rb"Http(?:Get|Post|Put|Patch|Delete|Head|Options)\b", rb"Route\("),
         verbs=verbs("Http{1}", Route=ANY),
+        naming=Naming(labels=("Name",)),
         prefixes=words("Route RoutePrefix"),
         default_path="[controller]/[action]",
         absolute_marks=("/", "~/"),
@@ -30,5 +32,6 @@ class AspNetMinimal(CalledRoutes):
         verbs=verbs("Map{1}", MapMethods=1),
         makers=r"\b(?:Build|WebApplication|IEndpointRouteBuilder|RouteGroupBuilder)$",
         customary=r"\w+",
+        naming=Naming(calls=("WithName",)),
         groups=words("MapGroup"),
     )

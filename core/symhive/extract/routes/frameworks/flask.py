@@ -1,10 +1,26 @@
 """Flask, and FastAPI, whose routes are written the same way."""
 
 from symhive.extract.routes.calls import CalledRoutes
+from symhive.extract.routes.constants import UNKNOWN
+from symhive.extract.routes.declaration import HandlerClue, Passed
 from symhive.extract.routes.framework import Framework, verbs
+from symhive.extract.routes.names import Naming, Placing, Spell
+from symhive.extract.routes.source import Defined
+from symhive.extract.routes.written import FrameworkCall, site_ending
+from symhive.model.facts import Span
 from symhive.model.language import words
 
 _DECORATORS = verbs(route="GET", api_route="GET", websocket="GET")
+
+
+def _namespaces(placing: Placing, spell: Spell) -> tuple[str, ...]:
+    """A blueprint's endpoints start with `name.`, and those of a mounted application with `name:`."""
+    maker, mount, _ = placing
+    if mount and (given := spell(mount.file, mount.labelled("name"))):
+        return (given + (":" if mount.name == "mount" else "."),)
+    if maker and maker.name == "Blueprint":
+        return (spell(maker.file, maker.argument(0, "name")) + ".",)
+    return ("",)
 
 
 class Flask(CalledRoutes):
@@ -13,6 +29,7 @@ class Flask(CalledRoutes):
         hints=(rb"@[\w.]+\.(?:%b)\(" % "|".join(_DECORATORS).encode(), rb"\.add_(?:url_rule|api_route)\("),
         verbs=_DECORATORS | {"add_url_rule": "GET", "add_api_route": "GET"},
         keeps_last_slash=True,
+        naming=Naming(labels=("name",), namespaces=_namespaces),
         makers=r"\b(?:Flask|Blueprint|FastAPI|APIRouter)$",
         customary=r"(?!mock|respx|responses)\w+",
         mounts=words("register_blueprint include_router mount"),
@@ -21,3 +38,19 @@ class Flask(CalledRoutes):
         class_decorators=words("route"),
         class_views=words("as_view"),
     )
+
+    def _name(self, site: FrameworkCall, handler: HandlerClue) -> str:
+        """A route without a name of its own has its handler's."""
+        endpoint = site.argument(1, "endpoint")
+        if given := super()._name(site, handler) or self._literal(site, endpoint):
+            return given
+        if isinstance(handler, Passed):
+            made = site_ending(site.file, handler.span[1])  # `Health.as_view("health")`
+            if made is None:
+                return site.text(handler.span).rpartition(".")[2].strip()
+            return self._literal(site, made.argument(0, "name"))
+        return handler.definition.name if isinstance(handler, Defined) else ""
+
+    def _literal(self, site: FrameworkCall, span: Span | None) -> str:
+        spelled = self._prefixes.string(site.file, span)
+        return "" if UNKNOWN in spelled else spelled

@@ -2,6 +2,7 @@
 
 from symhive.extract.routes.calls import CalledRoutes
 from symhive.extract.routes.framework import ANY, Framework, verbs
+from symhive.extract.routes.names import Naming, Placing, Spell
 from symhive.model.language import words
 
 _API_ACTIONS = (
@@ -10,11 +11,20 @@ _API_ACTIONS = (
 )  # fmt: skip
 
 
+def _namespaces(placing: Placing, spell: Spell) -> tuple[str, ...]:
+    site = placing.mount or placing.maker
+    return (_NAMING.given(site, spell) if site and site.name == "group" else "",)
+
+
+_NAMING = Naming(labels=("as",), calls=("name", "as"), namespaces=_namespaces)
+
+
 class Laravel(CalledRoutes):
     framework = Framework(
         words("php"),
         hints=(rb"Route::", rb"\$router->"),
         verbs=verbs(any=ANY, match=0, view="GET", redirect=ANY),
+        naming=_NAMING,
         customary=r"Route|\$?router",
         groups=words("prefix"),
         blocks=words("group"),

@@ -6,7 +6,7 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from symhive.extract.routes.constants import UNKNOWN
-from symhive.extract.routes.declaration import ByCustom, Declaration, HandlerClue
+from symhive.extract.routes.declaration import Address, ByCustom, Declaration, HandlerClue
 from symhive.extract.routes.framework import ANY, Framework, verbs
 from symhive.extract.routes.paths import joined, methods_in, singular
 from symhive.extract.routes.reader import RouteReader
@@ -32,6 +32,10 @@ class Nesting(NamedTuple):
     controller: str = ""
     collection: str = ""  # the paths of the resource that it is in
     member: str = ""
+    name: str = ""  # what the names of routes start with
+    collection_name: str = ""  # the names of the resource that it is in
+    member_name: str = ""
+    place: str = ""  # `member` or `collection`, inside such a block
 
 
 class Rails(RouteReader):
@@ -56,16 +60,22 @@ class Rails(RouteReader):
         given = partial(self._option, block)
         module = joined((scope.module, given("module", name if block.name == "namespace" else "")))
         if block.name in ("member", "collection"):
-            return scope._replace(path=getattr(scope, block.name))
+            return scope._replace(path=getattr(scope, block.name), place=block.name)
         if block.name == "controller":
             return scope._replace(controller=name)
         path = joined((scope.path, given("path", name)))
         if block.name not in _RESOURCES:
-            return scope._replace(path=path, module=module, controller=given("controller", scope.controller))
+            outer = _name(scope.name, given("as", name if block.name == "namespace" else ""))
+            return scope._replace(
+                path=path, module=module, controller=given("controller", scope.controller), name=outer
+            )
+        many = _name(scope.name, given("as", name))
         if block.name == "resource":
-            return Nesting(path, module, given("controller", _plural(name)), path, path)
-        key = given("param", "id")
-        return Nesting(f"{path}/:{singular(name)}_{key}", module, given("controller", name), path, f"{path}/:{key}")
+            return Nesting(path, module, given("controller", _plural(name)), path, path, many, many, many)
+        key, one = given("param", "id"), singular(many)
+        names = one, f"{many}_index" if one == many else many, one
+        nested = f"{path}/:{singular(name)}_{key}"
+        return Nesting(nested, module, given("controller", name), path, f"{path}/:{key}", *names)
 
     def _resources(self, site: FrameworkCall, outer: Nesting) -> Iterator[Declaration]:
         only, left_out = (re.findall(r"\w+", site.text(site.labelled(each))) for each in ("only", "except"))
@@ -74,7 +84,9 @@ class Rails(RouteReader):
             scope = self._inside(outer, site, self._string(site, name))
             for action, method, place, tail in _ACTIONS:
                 if (site.labelled("only") is None or action in only) and action not in left_out:
-                    yield Declaration(site, method, [joined((getattr(scope, place), tail))], _handler(scope, action))
+                    helper = _name(tail, scope.member_name if tail else getattr(scope, f"{place}_name"))
+                    address = Address(joined((getattr(scope, place), tail)), (helper,))
+                    yield Declaration(site, method, [address], _handler(scope, action))
 
     def _route(self, site: FrameworkCall, scope: Nesting) -> Iterator[Declaration]:
         first = self._string(site, next(iter(site.positional), None))
@@ -88,8 +100,17 @@ class Rails(RouteReader):
         place = self._option(site, "on", "")
         base = getattr(scope, place) if place in ("member", "collection") else scope.path
         handler = _handler(scope, action.replace("-", "_"))
+        address = Address(joined((base, path), keeps_last_slash=False), self._helpers(site, scope, path, place))
         for method in methods_in(site.text(site.labelled("via"))) or [str(self.framework.verbs[site.name])]:
-            yield Declaration(site, method, [joined((base, path), keeps_last_slash=False)], handler)
+            yield Declaration(site, method, [address], handler)
+
+    def _helpers(self, site: FrameworkCall, scope: Nesting, path: str, place: str) -> tuple[str, ...]:
+        """The route's name, to which Rails adds `_path` and `_url`. A path with parameters gives none by itself."""
+        plain = re.sub("[/-]", "_", path.strip("/")) if re.fullmatch(r"[\w/-]+", path) else ""
+        own = self._option(site, "as", "root" if site.name == "root" else plain)
+        if (place := place or scope.place) in ("member", "collection"):
+            return (_name(own, getattr(scope, f"{place}_name")),) if own else ()
+        return (_name(scope.name, own),) if own else ()
 
     def _option(self, site: FrameworkCall, label: str, default: str) -> str:
         span = site.labelled(label)
@@ -103,6 +124,10 @@ def _handler(scope: Nesting, action: str) -> HandlerClue:
     """`admin/users` is the class in `controllers/admin/users_controller.rb`."""
     name = scope.controller if scope.controller.startswith("/") else joined((scope.module, scope.controller))
     return ByCustom(f"controllers{name}_controller.rb", "Controller", action) if action.isidentifier() else None
+
+
+def _name(*parts: str) -> str:
+    return "_".join(filter(None, parts))
 
 
 def _plural(name: str) -> str:

@@ -1,0 +1,53 @@
+"""The routes that the paths of files declare, as `app/users/[id]/route.ts` does."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from symhive.extract.routes.by_file import DEFAULT, FileRouting
+from symhive.extract.routes.framework import Framework
+from symhive.extract.routes.frameworks import FILE_ROUTINGS
+from symhive.extract.routes.paths import joined
+from symhive.extract.routes.source import Defined
+from symhive.resolve.graph import Graph
+from symhive.resolve.values import Module, Want, symbols_of
+from symhive.snapshot.symbol import File, Symbol, fetched, texts_of
+
+
+class RoutesByFile:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self.paths_read: set[str] = set()
+        self.all = [route for routing in FILE_ROUTINGS for route in self._routes(routing)]
+
+    def _routes(self, routing: FileRouting) -> Iterator[tuple[str, str, Symbol, Framework, Defined]]:
+        view = self._graph.view
+        for folder in self._applications(routing):
+            inside = sorted(path for path in view.files if path.startswith(folder))
+            for files in routing.files:
+                pattern = re.compile(files.pattern)
+                matches = {path: found for path in inside if (found := pattern.fullmatch(path, len(folder)))}
+                inside = [path for path in inside if path not in matches]
+                self.paths_read.update(matches)
+                for file in fetched(map(view.files.__getitem__, matches)):
+                    parts = matches[file.path].groupdict()
+                    path = joined((files.spell(parts["path"]),), keeps_last_slash=False)
+                    for name, method in files.exports:
+                        if handler := self._exported(file, name):
+                            self.paths_read.add(handler.path)
+                            clue = Defined(handler.file, handler.index)
+                            yield (parts.get("method") or method).upper(), path, handler, routing.framework, clue
+
+    def _applications(self, routing: FileRouting) -> list[str]:
+        """The folders, each with its last slash, whose manifest names the framework."""
+        paths = sorted(self._graph.project.ending(routing.manifest))
+        self.paths_read.update(paths)
+        texts = texts_of(map(self._graph.view.files.__getitem__, paths))
+        using = [file.path for file, text in texts if re.search(routing.dependency, text)]
+        return [posixpath.join(posixpath.dirname(each), "") for each in using]
+
+    def _exported(self, file: File, name: str) -> Symbol | None:
+        meanings, module = self._graph.meanings, Module(frozenset({file.path}))
+        if name == DEFAULT:
+            return next(iter(symbols_of(meanings.default_export(module, Want.CALL))), None)
+        return next(iter(symbols_of(meanings.in_module(module, name, Want.CALL))), None)
