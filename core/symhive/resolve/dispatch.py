@@ -41,6 +41,16 @@ class Dispatch:
             found.append(self._suiting(method, of_bases) if of_bases else {})
         return found
 
+    def arrivals(self, call: Reference) -> list[Symbol]:
+        """The other way round: the overrides at which one call can arrive."""
+        hierarchy = self._resolver.hierarchy
+        bases = [each for each in call.targets if each.kind == "method" and "constructor" not in each.definition.tags]
+        heirs = [(base, heir) for base in bases for heir in hierarchy.overriders(base)]
+        if not heirs or (receiver := self._receiver(call)) is None:
+            return []
+        types = None if receiver.is_unknown else receiver.targets
+        return [heir for base, heir in checked(heirs) if self._suiting(heir, {CallGroup(base, types): [call]})]
+
     def _overridden(self, method: Symbol) -> Sequence[Symbol]:
         return () if "constructor" in method.definition.tags else self._resolver.hierarchy.overridden(method)
 

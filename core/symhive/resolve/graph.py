@@ -71,6 +71,10 @@ class Graph:
         """
         return calls_of(self.dispatch.arriving_at([method], skipped)[0])
 
+    def overrides_reached_by(self, call: Reference) -> list[Symbol]:
+        """The overrides of the called method that the receiver could have."""
+        return self.dispatch.arrivals(call)
+
     def references_to(self, symbol: Symbol) -> list[Reference]:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""
         return self.ledger.written(symbol)
