@@ -52,3 +52,8 @@ def test_a_call_on_what_only_looks_like_a_lua_module_is_listed_and_left():
     view = view_of({"m.lua": module, "a.lua": "local M = require('m')\nlocal made = M.new()\nmade.run()\n"})
     renaming = plan_rename(view, "m.lua::M.run", "go")
     assert (list(renaming.patches), [each.line for each in renaming.uncertain]) == (["m.lua"], [3])
+
+
+def test_a_key_is_listed_although_an_import_has_its_name():
+    view = view_of({"a.lua": "local env = {T = 1}\n", "b.lua": "local T = require 'text'\nrender({T = 2})\n"})
+    assert 2 in [each.line for each in plan_rename(view, "a.lua::env.T", "U").uncertain]

@@ -86,10 +86,11 @@ def _in_prose(subject: Subject, file: File, start: int) -> Verdict:
 
 def _as_reference(subject: Subject, reference: Reference) -> Verdict | None:
     file, start = reference.file, reference.start
-    if _is_parameter_or_module(reference) or is_own_alias(subject, file, start):
+    is_label = bool(syntax_of(file).within("label", (start, start + 1)))  # such as a key, or an attribute's name
+    if _is_parameter_or_module(reference) or (not is_label and is_own_alias(subject, file, start)):
         return None
-    if not (subject.is_member or reference.targets) and syntax_of(file).within("label", (start, start + 1)):
-        return None  # such as the name of an attribute
+    if is_label and not (subject.is_member or reference.targets):
+        return None
     if _is_keyword_argument(subject, file, start):
         return _as_keyword_argument(subject, reference)
     return Verdict.CERTAIN if is_assigned_again(subject, file, start) else _by_confidence(subject, reference)

@@ -38,9 +38,6 @@ def tie_to(subject: Subject, file: File, start: int) -> Verdict | None:
         return Verdict.UNCERTAIN  # `const { name } = module`
     if is_key_of_type(file, start, name) and not syntax.within("parameter", (start, start + 1)):
         return Verdict.UNCERTAIN  # of a type with no name, which ours may have to match
-    is_label = bool(syntax.within("label", (start, start + 1))) and not (other and other.confidence == "high")
-    if is_label and subject.is_member and not subject.language.typing.is_typed:
-        return Verdict.UNCERTAIN  # the key of an object that may be used in place of ours
     return Verdict.CERTAIN if _is_value_in_type(subject, file, start) else None
 
 
