@@ -1,4 +1,4 @@
-"""Claude Code's hooks. They never hold the agent up: at the deadline, or on any failure, they say nothing.
+"""The hooks of agents' clients. They never hold the agent up: at the deadline, or on any failure, they say nothing.
 
 Run as `python -m symhive_cli.hook`. Loading click, msgspec and http.client would use up all the time.
 """
@@ -9,14 +9,15 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
 from symhive.base import address, environment
+from symhive_cli.hook_events import question_of, reply, session_of
 
 DEADLINE_MS = 100  # starting the interpreter takes about 35 more
+UNHURRIED_MS = 2000  # at a start or a compaction, which take seconds anyway
 PORTS = {"http": 80, "https": 443}
 MISSES_FILE = "hook-misses"  # grows by a byte for each miss, until a hook reports them
 
@@ -25,9 +26,12 @@ def main() -> None:
     folder = environment.data_folder()
     environment.add_saved()
     signal.signal(signal.SIGALRM, lambda *_: _give_up(folder))
-    signal.setitimer(signal.ITIMER_REAL, float(os.environ.get("SYMHIVE_HOOK_MS") or DEADLINE_MS) / 1000)
+    milliseconds = float(os.environ.get("SYMHIVE_HOOK_MS") or DEADLINE_MS)
+    signal.setitimer(signal.ITIMER_REAL, milliseconds / 1000)
     try:
         event = json.load(sys.stdin.buffer)
+        if "tool_input" not in event:
+            signal.setitimer(signal.ITIMER_REAL, max(milliseconds, UNHURRIED_MS) / 1000)
         context = _context(event, folder)
     except Exception:
         _give_up(folder)
@@ -37,8 +41,7 @@ def main() -> None:
 def _finish(event: dict[str, Any], context: str) -> NoReturn:
     signal.setitimer(signal.ITIMER_REAL, 0)
     if context:
-        output = {"hookEventName": event["hook_event_name"], "additionalContext": context}
-        print(json.dumps({"hookSpecificOutput": output}), flush=True)
+        print(json.dumps(reply(event, context)), flush=True)
     os._exit(0)
 
 
@@ -50,19 +53,18 @@ def _give_up(folder: Path) -> NoReturn:
 
 
 def _context(event: dict[str, Any], folder: Path) -> str:
-    edit, misses = event.get("tool_input"), folder / MISSES_FILE
-    path = Path(event["cwd"], edit["file_path"]).resolve() if edit else Path(event["cwd"])
-    if edit and not path.is_file():
+    if (asked := question_of(event)) is None:
         return ""
+    (path, question), misses = asked, folder / MISSES_FILE
     # Once the service has stopped, its port may be anybody's, and must not be sent the key.
     if not (connected := address.connected(folder)) and address.running_pid(folder) is None:
         _give_up(folder)
     url, key = connected or address.own(folder)
     checkout = next((each for each in (path, *path.parents) if (each / ".git").exists()), None) if connected else None
     body = {
-        "event": "edit" if edit else "start",
+        **question,
+        "session": session_of(event),
         "places": [(str(path), str(path)), *(_as_published(path, checkout) if checkout else ())],
-        "lines": _changed_lines(path.read_text("utf-8", "replace"), edit) if edit else [],
         "missed": misses.stat().st_size if misses.exists() else 0,
         "compares": bool(checkout),
     }
@@ -106,25 +108,6 @@ def _post(url: str, key: str, certificate: str, body: object) -> Any:
         f"Connection: close\r\nContent-Length: {len(payload)}\r\n\r\n{payload}".encode()
     )
     return json.loads(connection.makefile("rb").read().partition(b"\r\n\r\n")[2])
-
-
-def _changed_lines(text: str, edit: dict[str, Any]) -> list[tuple[int, int]]:
-    """First and last line of each change. Only these are sent, because the text may be a secret."""
-    if "content" in edit:
-        old, new = text.split("\n"), edit["content"].replace("\r\n", "\n").split("\n")
-        head = _in_common(old, new)
-        tail = _in_common(old[head:][::-1], new[head:][::-1])
-        return [] if old == new else [(head + 1, len(old) - tail)]
-    replaced, line, spans = edit["old_string"].replace("\r\n", "\n"), 1, []
-    for before in text.split(replaced)[:-1] if replaced else ():
-        line += before.count("\n")
-        spans.append((line, line + replaced.rstrip("\n").count("\n")))
-        line += replaced.count("\n")
-    return spans
-
-
-def _in_common(old: list[str], new: list[str]) -> int:
-    return len(list(takewhile(bool, map(str.__eq__, old, new))))
 
 
 if __name__ == "__main__":

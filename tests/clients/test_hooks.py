@@ -103,7 +103,8 @@ def test_a_checkout_stands_for_its_origin_at_its_branch_if_that_is_indexed(tmp_p
 def test_hooks_fail_open_and_health_counts_that(user, caller, project):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        assert hook(user, project.root, SYMHIVE_URL=url, SYMHIVE_HOOK_MS="") == ""
+        edit = {"file_path": "shop.py", "old_string": "def charge"}
+        assert hook(user, project.root, edit, SYMHIVE_URL=url, SYMHIVE_HOOK_MS="") == ""
     assert hook(user, project.root, SYMHIVE_KEY="shk_wrong") == ""
     assert hook(user, project.root, stdin="{nonsense") == ""
     assert hook(user, project.root)

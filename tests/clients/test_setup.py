@@ -59,6 +59,17 @@ def test_a_toml_file_that_ends_with_another_server_is_restored_to_the_byte(user,
     assert files_of(user) == before
 
 
+def test_the_users_own_codex_hooks_stay(user):
+    mine = {"hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "audit"}]}]}}
+    write_files(user.home, {".codex/hooks.json": json.dumps(mine, indent=2)})
+    for _ in range(2):
+        user.run("setup", "--client", "codex", "--yes")
+    groups = json.loads(files_of(user)[".codex/hooks.json"])["hooks"]["PostToolUse"]
+    assert [each["matcher"] for each in groups] == ["Bash", "apply_patch|Bash"]
+    user.run("uninstall", "--client", "codex", "--yes")
+    assert json.loads(files_of(user)[".codex/hooks.json"]) == mine
+
+
 def test_every_client_is_set_up_once_and_restored_to_the_byte(user):
     rules = {".codex/AGENTS.md": b"Caf\xe9 rules", ".gemini/GEMINI.md": "# Mine\r\n"}
     write_files(user.home, {path: text for path, (text, _, _) in CONFIGS.items()} | rules)
@@ -85,7 +96,8 @@ def test_only_installed_or_named_clients_are_touched_and_nothing_is_left(user):
     assert "Use all, or one of" in user.run("setup", "--client", "emacs").stderr
     (user.home / ".cursor").mkdir()
     user.run("setup", "--yes")
-    assert list(files_of(user)) == [".cursor/mcp.json"]
+    assert {path.split("/")[0] for path in files_of(user)} == {".cursor"}
+    assert b"alwaysApply: true" in files_of(user)[".cursor/plugins/local/symhive/rules/symhive.mdc"]
     user.run("setup", "--yes", "--client", "all")
     user.run("uninstall", "--yes", "--client", "Claude Code")
     assert not list((user.home / ".claude").iterdir())

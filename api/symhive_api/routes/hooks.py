@@ -5,27 +5,32 @@ from msgspec import Meta, Struct
 from starlette.requests import Request
 
 from symhive.base.errors import NotFoundError
+from symhive.runtime import history
+from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
-from symhive.server.dispatch import dispatch
+from symhive.server.briefing import briefing, offer_after_compaction, save_before_compaction
 from symhive.store import hooks
-from symhive.tools.admin.hooks import affected
+from symhive.tools.admin.hook_answers import affected, broken_by, defined
 from symhive.tools.arguments import MAX_NAME_LENGTH
 from symhive.tools.budget import fit
 from symhive_api.routes.repos import Found, described
 from symhive_api.routing import route, service_of
 
-MAP_TOKENS, CALLERS_TOKENS = 800, 600
+ANSWER_TOKENS = 600
 
 
 Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
 
 
 class Hook(Struct):
-    event: Literal["start", "edit"]
+    event: Literal["start", "edit", "edited", "grep", "compact"]
     places: Annotated[list[tuple[Name, Name]], Meta(max_length=10)]  # a repository and a path in it, best first
     lines: Annotated[list[tuple[int, int]], Meta(max_length=10_000)] = []  # first and last of each change
     missed: Annotated[int, Meta(ge=0, le=2**32)] = 0  # how many hooks timed out or failed since the last that succeeded
     compares: bool = False  # asks for the answer's `source`
+    also: Annotated[list[Name], Meta(max_length=100)] = []  # the other files that were edited
+    name: Name = ""  # that a grep looked for
+    session: Name = ""  # the client's id for the conversation
 
 
 class HookAnswer(Struct):
@@ -35,27 +40,45 @@ class HookAnswer(Struct):
 
 @route("POST", "/v1/hooks")
 async def answer_hook(request: Request, body: Hook) -> HookAnswer:
-    """Give a repository's map at a start, or the callers of the lines that an edit changes."""
+    """Give what an agent's hook adds to its conversation, such as a briefing or what an edit broke."""
     call = Call(service_of(request), request.user)
+    if body.event == "compact":
+        await save_before_compaction(call, body.session)
+        return HookAnswer("", None)
     context, outcome = "", "not_indexed"
     for repo, path in body.places:
         with suppress(NotFoundError):
-            call.target, call.named_paths = await call.find(repo), [path]
-            context = await (_orientation(call) if body.event == "start" else _callers(call, path, body))
-            outcome = body.event
+            call.target = await call.find(repo)
+            context, outcome = await _context(call, path, body), body.event
             break
-    if not call.caller.personal:
-        await call.store.call(hooks.add, call.caller.key.id, {outcome: 1, "missed": body.missed})
-    return HookAnswer(context, await described(request, call.repo) if context and body.compares else None)
+    source = await described(request, call.repo) if context and body.compares else None
+    counts = {outcome: 1, "missed": body.missed}
+    if not call.caller.personal and await call.store.call(hooks.add, call.caller.key.id, counts, body.session):
+        context = f"{await offer_after_compaction(call, body.session)}\n{context}".strip()
+    return HookAnswer(context, source)
 
 
-async def _orientation(call: Call) -> str:
-    arguments = {"repo": call.repo.name, "max_tokens": MAP_TOKENS}
-    fitted = await dispatch(call.service, call.caller, "get_repo_map", arguments)
-    return f"The start of symhive's map of this project; get_repo_map gives more.\n{fitted.text}"
+async def _context(call: Call, path: str, hook: Hook) -> str:
+    if hook.event == "start":
+        return await briefing(call)
+    if hook.event == "grep":
+        return _worded(call, await call.read(lambda view: defined(view, hook.name)))
+    call.named_paths = [path, *hook.also]
+    if hook.event == "edit":
+        return _worded(call, await call.read(lambda view: affected(view, path, hook.lines)))
+    root = call.repo.source.root
+    edited = [each for each in call.named_paths if root and each.startswith(f"{root}/")]
+    if not edited:  # the server does not see this checkout, so it has not seen the edit
+        return ""
+    versions = await history.before_last_save(call, await history.paths_in(call, edited))
+    broken = await history.read_at_target(call, versions, broken_by)
+    if hook.session and not call.caller.personal:
+        await call.store.call(hooks.note_changes, call.caller.key.id, hook.session, broken.changed)
+    return _worded(call, broken)
 
 
-async def _callers(call: Call, path: str, hook: Hook) -> str:
-    answer = await call.read(lambda view: affected(view, path, hook.lines))
-    answer.stale = bool(call.doubts and answer.callers)
-    return fit(answer, CALLERS_TOKENS).text
+def _worded(call: Call, answer: Answer) -> str:
+    if not any(answer.render(Detail.NAME)):
+        return ""
+    answer.stale = bool(call.doubts)
+    return fit(answer, ANSWER_TOKENS).text

@@ -1,8 +1,6 @@
 """Where each client reads its servers and its rules. Only the user's files are changed, never a project's."""
 
-import json
 import os
-import shlex
 import shutil
 import sys
 from collections.abc import Mapping
@@ -10,8 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symhive import __version__
 from symhive_cli.background import PROGRAM
+from symhive_cli.setup import hooks
 from symhive_cli.setup.parts import NAME, Block, JsonServer, OwnFile, Part, TomlServer
 
 RULES = files(__package__).joinpath("rules.md").read_text()
@@ -40,12 +38,13 @@ def all_clients(variables: Mapping[str, str]) -> dict[str, AgentClient]:
     gemini, kiro = _folder("GEMINI_CLI_HOME", home) / ".gemini", home / ".kiro"
     copilot_rules = _folder("COPILOT_HOME", home / ".copilot") / f"instructions/{NAME}.instructions.md"
     command: dict[str, Any] = {"command": PROGRAM, "args": ["mcp"], **({"env": variables} if variables else {})}
-    typed = {"type": "stdio", **command}
+    typed, hook = {"type": "stdio", **command}, hooks.command_with(variables)
     return {
         "claude-code": AgentClient(claude, "claude", [
             JsonServer(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", typed),
             OwnFile(claude / f"rules/{NAME}.md", RULES),
-            *_plugin(claude / "skills" / NAME, variables),
+            *hooks.claude_plugin(claude / "skills" / NAME, hook),
+            OwnFile(claude / "skills" / NAME / "skills/self-review/SKILL.md", SELF_REVIEW),
         ]),
         "claude-desktop": AgentClient(desktop / "Claude", "claude-desktop", [
             JsonServer(desktop / "Claude/claude_desktop_config.json", command),
@@ -53,11 +52,16 @@ def all_clients(variables: Mapping[str, str]) -> dict[str, AgentClient]:
         "codex": AgentClient(codex, "codex", [
             TomlServer(codex / "config.toml", command),
             Block(codex / "AGENTS.md", RULES),
+            hooks.codex_hooks(codex, hook),
         ]),
-        "cursor": AgentClient(home / ".cursor", "cursor", [JsonServer(home / ".cursor/mcp.json", typed)]),
+        "cursor": AgentClient(home / ".cursor", "cursor", [
+            JsonServer(home / ".cursor/mcp.json", typed),
+            *hooks.cursor_plugin(home / ".cursor/plugins/local" / NAME, hook, RULES),
+        ]),
         "gemini": AgentClient(gemini, "gemini", [
             JsonServer(gemini / "settings.json", command),
             Block(gemini / "GEMINI.md", RULES),
+            *hooks.gemini_extension(gemini / "extensions" / NAME, hook),
         ]),
         "vscode": AgentClient(desktop / "Code", "code", [
             JsonServer(desktop / "Code/User/mcp.json", typed, (("servers",),)),
@@ -81,24 +85,6 @@ def _like_opencode(folder: Path, claude: Path, variables: Mapping[str, str]) -> 
     if (folder / "AGENTS.md").exists() or not (claude / "CLAUDE.md").exists():
         parts.append(Block(folder / "AGENTS.md", RULES))
     return AgentClient(folder, folder.name, parts)
-
-
-def _plugin(folder: Path, variables: Mapping[str, str]) -> list[Part]:
-    """Claude Code loads a plugin that lies among the user's skills, with no marketplace."""
-    words = ["env", *map("=".join, variables.items()), sys.executable, "-P", "-m", "symhive_cli.hook"]
-    hooks = [{"type": "command", "command": f"{shlex.join(words)} 2>/dev/null || true", "timeout": 5}]
-    events = {"SessionStart": [{"hooks": hooks}], "PreToolUse": [{"matcher": "Edit|Write", "hooks": hooks}]}
-    manifest = {
-        "name": NAME,
-        "version": __version__,
-        "description": "A map of the project at the start, callers at each edit, and a self-review",
-        "author": {"name": NAME},
-    }
-    return [
-        OwnFile(folder / ".claude-plugin/plugin.json", json.dumps(manifest, indent=2)),
-        OwnFile(folder / "hooks/hooks.json", json.dumps({"hooks": events}, indent=2)),
-        OwnFile(folder / "skills/self-review/SKILL.md", SELF_REVIEW),
-    ]
 
 
 def _folder(variable: str, default: Path) -> Path:

@@ -12,6 +12,7 @@ from symhive.base.jsonc import loads
 from symhive_cli.setup import jsonc
 
 NAME = "symhive"
+HOOK_MODULE = "symhive_cli.hook"
 _BEGIN, _END = f"<!-- {NAME}: begin -->", f"<!-- {NAME}: end -->"
 _BLOCK = re.compile(rf"(\r?\n)?{_BEGIN}(?:(?!{_BEGIN}).)*?{_END}(\r?\n)?", re.DOTALL)
 _BOM = "\ufeff"
@@ -75,6 +76,40 @@ class JsonServer:
             if NAME in text and NAME in (_table(loads(text), table) or {}):
                 text = jsonc.without_member(text, (*table, NAME))
         return "" if text != before and text == "{}\n" else text
+
+
+@dataclass(frozen=True)
+class JsonHooks:
+    """Our groups of hooks in a file that also holds the user's. Ours are told by their command."""
+
+    path: Path
+    groups: dict[str, list[dict[str, Any]]]  # by event
+
+    def added(self, text: str) -> str:
+        text = text if text.strip(f"{_BOM} \t\r\n") else "{}\n"
+        for event, ours in self.groups.items():
+            present = self._groups_of(text, event)
+            if [each for each in present if HOOK_MODULE in str(each)] != ours:
+                text = jsonc.with_member(text, ("hooks", event), _theirs(present) + ours)
+        return text
+
+    def removed(self, text: str) -> str:
+        before = text
+        for event in self.groups if HOOK_MODULE in text else ():
+            present, place = self._groups_of(text, event), ("hooks", event)
+            if (theirs := _theirs(present)) != present:
+                text = jsonc.with_member(text, place, theirs) if theirs else jsonc.without_member(text, place)
+        return "" if text != before and text == "{}\n" else text
+
+    def _groups_of(self, text: str, event: str) -> list[Any]:
+        groups = (_table(loads(text), ("hooks",)) or {}).get(event, [])
+        if not isinstance(groups, list):
+            raise ValueError(f"{event} is not a list")
+        return groups
+
+
+def _theirs(groups: list[Any]) -> list[Any]:
+    return [each for each in groups if HOOK_MODULE not in str(each)]
 
 
 @dataclass(frozen=True)

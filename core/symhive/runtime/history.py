@@ -103,6 +103,12 @@ async def in_index(call: Call, generation: int | None = None, paths: Sequence[st
     return Versions(base, "now", await _contents(call, entries), None)
 
 
+async def before_last_save(call: Call, paths: Sequence[str]) -> Versions:
+    """Against what each of these files was before its latest change."""
+    entries = await call.store.call(snapshots.entries_before_last_change, call.repo.id, paths)
+    return Versions("the last save", "now", await _contents(call, entries), None)
+
+
 def _ignored_since(redis: Redis, repo: Repo, paths: list[str]) -> set[str]:
     """A file that left the index but not the disk was not removed: its owner has had git ignore it."""
     absent = set(paths) - snapshots.entries_of(redis, repo.id, paths).keys()

@@ -18,6 +18,8 @@ from symhive.store import repos
 from symhive.store.contents import Entry
 from symhive.store.stock import Stock
 
+RECENT_SNAPSHOTS = 20
+
 _entry_decoder = msgspec.msgpack.Decoder(Entry)
 
 
@@ -131,6 +133,20 @@ def entries_before(redis: Redis, repo_id: str, generation: int | None = None) ->
         return {}
     is_excluded = repo.ignore_rules().excludes
     return {path: entry for path, entry in entries.items() if not is_excluded(path)}
+
+
+def entries_before_last_change(redis: Redis, repo_id: str, paths: Collection[str]) -> dict[str, Entry | None]:
+    """Only for the paths that one of the last few snapshots changed.
+
+    A save can empty or remove a file before it writes it, so such a version counts only if there is no other.
+    """
+    log: Any = redis.xrevrange(repos.key(repo_id, "log"), count=RECENT_SNAPSHOTS)
+    now, found = entries_of(redis, repo_id, paths), {}
+    for path in paths:
+        current = now[path].blob_id if path in now else ""
+        if past := [_stored(_entry(fields[path.encode()])) for _, fields in log if path.encode() in fields]:
+            found[path] = next((each for each in past if each and each.size and each.blob_id != current), None)
+    return found
 
 
 def _entries_before(redis: Redis, repo_id: str, generation: int | None) -> dict[str, Entry | None]:

@@ -22,6 +22,19 @@ def names(redis: Redis, key_id: str) -> list[str]:
     return sorted(texts(redis.hkeys(_key(key_id))))
 
 
+def every(redis: Redis, key_id: str) -> list[WorkingState]:
+    """The one saved last comes first."""
+    values: Any = redis.hvals(_key(key_id))
+    states = [msgspec.msgpack.decode(each, type=WorkingState) for each in values]
+    return sorted(states, key=lambda each: (-each.saved_at, each.name))
+
+
+def keep_latest(redis: Redis, key_id: str, prefix: str, count: int) -> None:
+    """Deletes the older ones among the states whose names start so."""
+    if old := [each.name for each in every(redis, key_id) if each.name.startswith(prefix)][count:]:
+        redis.hdel(_key(key_id), *old)
+
+
 def get(redis: Redis, key_id: str, name: str) -> WorkingState | None:
     packed: Any = redis.hget(_key(key_id), name)
     return msgspec.msgpack.decode(packed, type=WorkingState) if packed else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from symhive.base.lazy import lazy
 from symhive.features.changes.diff import Diff
+from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import arguments_of
 from symhive.model.shard import CALLABLE_KINDS
@@ -28,6 +29,13 @@ class Breakage:
         """The repository before the change. Only there does a name still resolve to what is gone."""
         before = {path: file.content if file else None for path, file in self._diff.before.items()}
         return Graph(self._graph.view.overlaid(before))
+
+    def broken_by(self, change: SymbolChange) -> list[Reference]:
+        before, after, edit, _ = change
+        broken = self.dangling(before) if before and change.fate != "modified" else []
+        if before and after and edit == "signature":
+            broken += self.misfits(before, after, self._graph.calls_to(after))
+        return broken
 
     def dangling(self, gone: Symbol) -> list[Reference]:
         """The names that meant `gone` and now mean nothing, and the calls of a class that has lost its constructor."""

@@ -101,8 +101,7 @@ def _gravity(change: SymbolChange) -> int:
 
 def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
     before, after, edit, _ = finding.change
-    if before and finding.change.fate != "modified":
-        finding.broken = breakage.dangling(before)
+    finding.broken = breakage.broken_by(finding.change)
     named = graph.unbound_uses(before) if before and (not after or after.name != before.name) else []
     if after is None:
         finding.leftovers = by_line(named, finding.broken)
@@ -111,7 +110,6 @@ def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
     finding.callers = [each for each in users_in(account) if each.source != after]
     finding.callers += graph.calls_through_bases(after)
     if before and edit == "signature":
-        finding.broken += breakage.misfits(before, after, graph.calls_to(after))
         is_inherited = after.kind == "method" and "constructor" not in after.definition.tags
         finding.overriders = list(graph.hierarchy.overriders(after)) if is_inherited else []
     finding.leftovers = by_line([*named, *account.leftovers], [*finding.broken, *finding.callers])

@@ -7,6 +7,7 @@ much is safer than too little.
 
 import re
 import secrets
+import time
 import zlib
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -39,6 +40,7 @@ class WorkingState(Struct):
     # One for each of the last revisions. They are random, since numbers repeat after a backup is restored.
     marks: list[str] = []
     sections: dict[Section, dict[str, StateEntry]] = {}
+    saved_at: float = 0  # 0 in a state that the first release saved
 
     def write(self, texts: Texts) -> int:
         """Returns how many entries changed."""
@@ -49,7 +51,7 @@ class WorkingState(Struct):
             if self.sections.get(section, {}).get(label, StateEntry(None, 0)).text != text
         ]
         if changed:
-            self.revision += 1
+            self.revision, self.saved_at = self.revision + 1, time.time()
             self.marks = [*self.marks, _new_token()][-MAX_MARKS:]
         for section, label, text in changed:
             self.sections.setdefault(section, {})[label] = StateEntry(text, self.revision)

@@ -1,13 +1,14 @@
 """What an agent needs to carry on after its context is compacted."""
 
+import time
 from collections.abc import Iterator, Sequence
 from typing import Annotated, get_args
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from symhive.base.errors import InvalidError, NotFoundError
 from symhive.features.memories.working_state import Fault, Section, Texts
-from symhive.runtime.answer import Answer, Detail
+from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.store import working_states
 from symhive.tools.change_rows import listed
@@ -122,3 +123,31 @@ async def restore_working_state(call: Call, name: Name, cursor: str = "") -> Res
         cursor_fault=fault,
         cursor=state.cursor,
     )
+
+
+class StateRow(Struct):
+    name: str
+    saved_at: float | None
+    plan: str  # its first line
+
+
+class States(Listing, kw_only=True):
+    ROWS = "states"
+    states: list[StateRow]
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        yield f"{self.total} working states"
+        for row in self.states:
+            when = time.strftime(" %Y-%m-%d %H:%M UTC", time.gmtime(row.saved_at)) if row.saved_at else ""
+            yield f"{row.name}{when}" + f": {row.plan}" * (bool(row.plan) and detail > Detail.NAME)
+
+
+@tool("memory", needs_repo=False, max_results=30)
+async def list_working_states(call: Call, page: Page) -> States:
+    """This key's working states, the latest first, each with the start of its plan."""
+    states = await call.store.call(working_states.every, call.caller.key.id)
+    rows = [
+        StateRow(each.name, each.saved_at or None, (each.since(0, "plan").get("plan") or "").partition("\n")[0][:120])
+        for each in page.cut(states)
+    ]
+    return States(states=rows, total=len(states))
