@@ -34,7 +34,6 @@ OPEN_MODULES = {
     "placement",
     "account",
     "graph",
-    "impact",
     "reference",
     "values",
     "project",
@@ -43,7 +42,16 @@ OPEN_MODULES = {
     "registry",
     "edit_rules",
 }
-OPEN_NAMES = {"keeps_interfaces", "by_line", "dependents_of", "DEFAULT"}
+OPEN_NAMES = {
+    "keeps_interfaces",
+    "by_line",
+    "dependents_of",
+    "DEFAULT",
+    "CallGroup",
+    "Groups",
+    "calls_of",
+    "MAX_AFFECTED",
+}
 CLOSED_ATTRIBUTES = {"resolver", "ledger", "dispatch"}
 
 

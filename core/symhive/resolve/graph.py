@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symhive.base.deadline import checked
 from symhive.resolve.account import Account
 from symhive.resolve.accounting import Ledger
-from symhive.resolve.dispatch import Dispatch, calls_of
+from symhive.resolve.dispatch import Dispatch, Groups, calls_of
 from symhive.resolve.files import syntax_of
 from symhive.resolve.findings import Findings
 from symhive.resolve.meanings import Meanings
@@ -74,6 +74,10 @@ class Graph:
     def overrides_reached_by(self, call: Reference) -> list[Symbol]:
         """The overrides of the called method that the receiver could have."""
         return self.dispatch.arrivals(call)
+
+    def arriving_at(self, methods: Sequence[Symbol], skipped: set[str] | None = None) -> list[Groups]:
+        """The same calls for several methods at once, in groups that the methods share."""
+        return self.dispatch.arriving_at(methods, skipped)
 
     def references_to(self, symbol: Symbol) -> list[Reference]:
         """Every occurrence of its names that is, or might be, the symbol: its definition and prose too."""

@@ -62,7 +62,7 @@ def impact_of(graph: Graph, changed: Iterable[Symbol], max_depth: int) -> Impact
     while pending and pending[0].depth < max_depth and len(found) < MAX_AFFECTED and not is_out_of_time:
         # Symbols are looked up in batches, so that a file is decoded once for many of them.
         batch = [each.symbol for each in islice(pending, _batch_size(found, followed)) if each.depth < max_depth]
-        accounts, dispatched = accounts_of(graph, batch, skipped), graph.dispatch.arriving_at(batch, skipped)
+        accounts, dispatched = accounts_of(graph, batch, skipped), graph.arriving_at(batch, skipped)
         for account, groups in zip(accounts, dispatched, strict=True):
             if len(found) >= MAX_AFFECTED:
                 break
