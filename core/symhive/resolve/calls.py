@@ -13,7 +13,15 @@ from symhive.model.parsed.reading import arguments_of, receiver_end
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.model.written_type import FUNCTION, WrittenType
 from symhive.resolve.arguments import label_at
-from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
+from symhive.resolve.files import (
+    header_of,
+    is_readable,
+    is_vague_result,
+    language_in,
+    parameters_of,
+    scopes_of,
+    syntax_of,
+)
 from symhive.resolve.limits import MAX_RETURNS
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.remembering import Part, remembered
@@ -130,7 +138,7 @@ class Calls(Part):
         if "construct" in call.settings:
             arguments = self.type_arguments(file, call)
             return either(self.resolver.types.instantiate(each, arguments, file) for each in callee.options)
-        return self.invoke(callee, file, call)
+        return self.resolver.frameworks.result(file, call, callee) or self.invoke(callee, file, call)
 
     def type_arguments(self, file: File, call: Fact | None) -> tuple[Value, ...]:
         if call is None or call.generics is None:
@@ -234,7 +242,12 @@ class Calls(Part):
         if {"constructor", "factory"}.intersection(function.definition.tags) and not (header.type or header.value):
             return self.resolver.members.holder_of(function)
         if header.type is not None:
-            return self.resolver.types.written(function.file, header.type, given)
+            declared = self.resolver.types.written(function.file, header.type, given)
+            if not (isinstance(declared, Foreign) and is_vague_result(syntax_of(function.file), header.type)):
+                return declared
+            body = (function.definition.body_start, function.definition.end)
+            seen = self.returns_in(function.file, body, "return")
+            return seen if all(isinstance(each, Foreign) and each.arguments for each in seen.options) else declared
         if header.value is not None:
             is_lambda = isinstance(self.resolver.expressions.of(function.file, header.value), Lambda)
             inner = self._returned_by_lambda if is_lambda else self.resolver.expressions.held

@@ -19,6 +19,8 @@ class Extensions(Part):
         """What `receiver.name` means in a file, which may not see every extension."""
         resolver, language = self.resolver, language_in(file)
         found = self._seen(file, resolver.members.find(receiver, name, want))
+        if language.frameworks and want is not Want.TYPE and not symbols_of(found):
+            found = resolver.frameworks.member(file, receiver, name, want) or found
         if not language.typing.extends_any_type or symbols_of(found):
             return found
         receiver = resolver.variables.settle(receiver)

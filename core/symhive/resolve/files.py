@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from symhive.model.facts import Fact
+from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
 from symhive.model.parsed.scopes import Scopes
 from symhive.model.parsed.syntax import Syntax
@@ -51,6 +51,12 @@ def is_readable(symbol: Symbol) -> bool:
     """Whether naming it gives a value, as with a variable or a property."""
     definition = symbol.definition
     return definition.kind in VALUE_KINDS or "property" in definition.tags
+
+
+def is_vague_result(syntax: Syntax, written: Span) -> bool:
+    """Whether a function's result type leaves out what it holds, so that its `return` statements are read too."""
+    vague = rules_of(syntax.language.name).vague_results
+    return bool(vague) and not vague.isdisjoint(words_in(syntax.text(written))[-1:])
 
 
 def fits(symbol: Symbol, want: Want) -> bool:

@@ -2,8 +2,8 @@
 
 Most saves touch only the inside of a function, and then all that was resolved in other files still holds. A file's
 interface is everything that such a resolution may read: all of its text outside function bodies, and the part of each
-body that inference looks at. That part is what the function returns (unless it declares a type), what it defines or
-imports, what it assigns to fields and to outer variables, and every local that these rest on.
+body that inference looks at. That part is what the function returns (unless its declared type says enough), what it
+defines or imports, what it assigns to fields and to outer variables, and every local that these rest on.
 
 The invariant is one-sided. Where two versions are said to have the same interface, they have the same definitions in
 the same order, and every other file resolves alike with either. Whatever is not understood here counts as a change.
@@ -19,7 +19,7 @@ from symhive.base.errors import UnavailableError
 from symhive.model.facts import ROLES, Fact, Span
 from symhive.model.parsed.syntax import Syntax, call_end, holds
 from symhive.model.shard import NO_PARENT, Definition
-from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.files import is_vague_result, language_in, syntax_of
 from symhive.resolve.growing import grown_names
 from symhive.resolve.limits import MAX_COMPARED_FILES
 from symhive.snapshot.symbol import File
@@ -29,7 +29,7 @@ _WORD = re.compile(rb"[\w\x80-\xff]+")
 # The forms of facts, by when they matter to other files. A form that is not listed always does.
 # when something that matters uses their name
 _BINDINGS = ("parameter", "generic", "local", "assignment", "narrow", "definition")
-_RESULTS = ("return", "yield")  # when the function declares no result type
+_RESULTS = ("return", "yield")  # when the function declares no result type, or a vague one
 _REGIONS = ("scope", "branch", "loop", "lambda", "exit")  # when they decide which binding is seen
 _EXPRESSIONS = (
     "call", "typed", "either", "applied", "group", "root", "computed", "label", "shorthand", "cascade", "uncalled",
@@ -132,7 +132,8 @@ def _exposed(syntax: Syntax, index: int, bodies: dict[int, Span]) -> Hashable | 
     lambdas = [each for each in syntax.within("lambda", body) if each is not function]
     facts = [each for form in sorted(syntax.forms - _LISTED) for each in syntax.within(form, body)]
     facts += filter(_may_be_member, syntax.within("definition", body))
-    results = [each for form in _RESULTS for each in syntax.within(form, body)] if function.type is None else []
+    is_inferred = function.type is None or is_vague_result(syntax, function.type)
+    results = [each for form in _RESULTS for each in syntax.within(form, body)] if is_inferred else []
     results = [each for each in results if not any(holds(inner.span, each.span[0] - 1) for inner in lambdas)]
     facts += [each for each in results if not _is_unknown(syntax, each.span)]
     kinds_of_results = tuple((each.form, _is_unknown(syntax, each.span)) for each in results)

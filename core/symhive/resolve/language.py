@@ -20,7 +20,7 @@ from symhive.resolve.standard_library import Library
 if TYPE_CHECKING:
     from symhive.resolve.project import Project
     from symhive.resolve.questions import Questions
-    from symhive.resolve.values import Value
+    from symhive.resolve.values import Value, Want
     from symhive.snapshot.symbol import File, Symbol
 
 Visibility = Literal["public", "protected", "package", "private"]
@@ -140,6 +140,26 @@ class Hooks:
     search_bodies: bool = False
 
 
+@dataclass(frozen=True)
+class Framework:
+    """What one library hands back that no source spells out, such as the rows of a model or the state of a store.
+
+    These are hooks, and keep to the same rules. They are asked very often, so each starts with a cheap test, and
+    returns `None` for whatever is not its library's. They may read declarations, and the values that `Questions` gives,
+    but not the text of a function in another file: that is no part of its interface (`interface.py`).
+    """
+
+    # `receiver.name`, where the repository defines no such member. The receiver may be `UNKNOWN`.
+    member: Callable[[Questions, File, Value, str, Want], Value | None] | None = None
+    result: Callable[[Questions, File, Fact, Value], Value | None] | None = None  # of a call, given its callee
+    # What naming a variable, a field or a method gives, when it is read from a subject.
+    held: Callable[[Questions, Symbol, Value | None], Value | None] | None = None
+    # A parameter that has no type, or a library's type without its arguments.
+    parameter: Callable[[Questions, File, Fact], Value | None] | None = None
+    # Result types that leave out what they hold, as `QuerySet` does. The function's `return` statements are read too.
+    vague_results: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True, eq=False)
 class LanguageRules:
     language: Language
@@ -151,7 +171,12 @@ class LanguageRules:
     calling: Calling = Calling()
     importing: Importing = Importing()
     hooks: Hooks = Hooks()
+    frameworks: tuple[Framework, ...] = ()
     customs: Customs = field(default_factory=Customs)
+
+    @lazy
+    def vague_results(self) -> frozenset[str]:
+        return frozenset[str]().union(*(each.vague_results for each in self.frameworks))
 
     # Shortcuts to the syntax half, so that a reader of the rules needs only one object.
 

@@ -5,6 +5,7 @@ from symhive.resolve.callbacks import Callbacks
 from symhive.resolve.calls import Calls
 from symhive.resolve.expressions import Expressions
 from symhive.resolve.extensions import Extensions
+from symhive.resolve.frameworks import Frameworks
 from symhive.resolve.guesses import Guesses
 from symhive.resolve.hierarchy import Hierarchy
 from symhive.resolve.library import Libraries
@@ -39,6 +40,7 @@ class Resolver:
         self.libraries = Libraries(self)
         self.callbacks = Callbacks(self)
         self.extensions = Extensions(self)
+        self.frameworks = Frameworks(self)
         self.guesses = Guesses(self)
         self.binder = Binder(self)
         self.questions = Questions(self)

@@ -77,7 +77,15 @@ class Variables(Part):
         if not latest:
             return None if is_global or not bindings else UNKNOWN
         filled = [each for each in latest if not _starts_empty(each.fact)] or latest
-        value = either((self._given(file, each, bindings, declared) for each in reversed(filled)), MAX_ASSIGNMENTS)
+
+        def given_by(some: list[Binding]) -> Value:
+            return either((self._given(file, each, bindings, declared) for each in reversed(some)), MAX_ASSIGNMENTS)
+
+        # In a loop, `rows = rows.filter()` reaches itself. Refining a library's collection keeps what it holds.
+        others = [each for each in filled if not _refines_itself(file, each.fact, at)]
+        value = given_by(others or filled)
+        if others and others != filled and not (isinstance(value, Foreign) and value.arguments and value.module):
+            value = given_by(filled)
         for each in exclusions:
             if each.at > latest[-1].at:
                 value = _without(value, self.bound(file, each.fact, each.at))
@@ -107,7 +115,8 @@ class Variables(Part):
     @remembered(UNKNOWN)
     def bound(self, file: File, fact: Fact, name_start: int) -> Value:
         value = destructure(self.resolver, file, self._whole(file, fact), fact, name_start)
-        if isinstance(value, Foreign) and value.arguments and not fact.type and may_grow(file, name_start):
+        is_builtin_container = isinstance(value, Foreign) and value.arguments and not value.module
+        if isinstance(value, Foreign) and is_builtin_container and not fact.type and may_grow(file, name_start):
             return structs.replace(value, arguments=tuple(map(doubted, value.arguments)))
         return value
 
@@ -116,7 +125,10 @@ class Variables(Part):
         value = self.resolver.types.written(file, fact.type)
         if fact.form == "narrow" and isinstance(value, Foreign) and value.name == TUPLE:
             return either(value.arguments)
-        if value is UNKNOWN and fact.form == "parameter":
+        is_vague = value is UNKNOWN or (isinstance(value, Foreign) and not value.arguments)
+        if fact.form == "parameter" and is_vague and (given := self.resolver.frameworks.parameter(file, fact)):
+            value = given
+        elif value is UNKNOWN and fact.form == "parameter":
             value = self._untyped_parameter(file, fact)
         elif fact.value is not None and (value is UNKNOWN or _lacks_arguments(value)):
             assigned = self._assigned(file, fact, fact.value)
@@ -171,12 +183,15 @@ class Variables(Part):
         first = value.symbols[0]
         is_called = first.kind in CALLABLE_KINDS and language_in(first.file).calling.calls_without_brackets
         if not (is_readable(first) or is_called):
-            return value
+            read = self.resolver.frameworks.held(first, value.subject) if first.kind == "method" else None
+            return following(value, read) if read else value
         return following(value, either(self._held(each, value.subject) for each in value.symbols))
 
     @remembered(UNKNOWN)
     def _held(self, symbol: Symbol, subject: Value | None) -> Value:
         resolver, file = self.resolver, symbol.file
+        if made := resolver.frameworks.held(symbol, subject):
+            return made
         if symbol.kind in CALLABLE_KINDS:
             return resolver.calls.returned(symbol, resolver.types.given_to(symbol, subject))
         parent = symbol.parent
@@ -302,6 +317,13 @@ def _as_assignment(binding: Binding) -> Assignment:
         return Assignment(fact.body[0], fact.body[0])
     done_at = max(binding.at, fact.value[1]) if fact.value and fact.form != "narrow" else binding.at
     return Assignment(binding.at, done_at, fact.form != "assignment" or "optional" not in fact.settings)
+
+
+def _refines_itself(file: File, binding: Fact, at: int) -> bool:
+    """Whether its value is a call on the variable that is written at this place."""
+    return (
+        binding.value is not None and binding.value[0] == at and file.content.source[binding.value[1] - 1] == ord(")")
+    )
 
 
 def _excludes(binding: Binding) -> bool:

@@ -1,6 +1,10 @@
 import re
 from pathlib import PurePosixPath
 
+from symhive.languages.python.frameworks.containers import CONTAINERS
+from symhive.languages.python.frameworks.django import DJANGO
+from symhive.languages.python.frameworks.factory_boy import FACTORY_BOY
+from symhive.languages.python.frameworks.sqlalchemy import SQLALCHEMY
 from symhive.languages.python.inference import implicit_generics, special_call, special_parameter
 from symhive.languages.python.library import LIBRARY
 from symhive.languages.python.modules import locate, submodule
@@ -38,6 +42,7 @@ PYTHON_RULES = LanguageRules(
     calling=Calling(super_is_constructor=False),
     importing=Importing(imports_are_exported=True, locate=locate, submodule=submodule),
     hooks=Hooks(implicit_generics=implicit_generics, special_call=special_call, special_parameter=special_parameter),
+    frameworks=(DJANGO, SQLALCHEMY, FACTORY_BOY, CONTAINERS),
     customs=Customs(
         branches=r"if|elif|for|while|except|and|or|(?<=  )case(?= .*:)",
         optional_return_types=True,
