@@ -200,6 +200,18 @@ APPLICATIONS = {
         "GET /api/owners/{id} Owners.one; GET /api/owners/by-id/{id} Owners.one; "
         "POST /api/owners/find Owners.find; DELETE /api/owners Owners.clear",
     ),
+    "spring in kotlin": (
+        """
+        #- Hens.kt
+        @RestController
+        @RequestMapping(value = ["/hens", "/chickens"], produces = ["a(b"])
+        class Hens(private val coop: Coop) {
+            @GetMapping("/{id}")
+            fun one(@PathVariable id: Long): String = ""
+        }
+        """,
+        "GET /hens/{id} Hens.one; GET /chickens/{id} Hens.one",
+    ),
     "rails": (
         """
         #- config/routes.rb

@@ -30,6 +30,7 @@ class Surroundings:
             for start, end in matches.spans("comment")
             if start < end
         }
+        self._comment_ends = {start: end for end, start in self._comment_starts.items()} if self._decorator_ends else {}
 
     def measure(self, name: str, kind: Kind, name_start: int, span: Span, captures: Captures) -> Definition:
         source = self._source
@@ -43,8 +44,7 @@ class Surroundings:
             end = max(self._trimmed(end), start)
         if self._decorator_ends:
             start = self._before_decorators(start)
-            while (after := self._decorator_ends.get(head_start, end)) <= name_start:
-                head_start = name_start - len(source[after:name_start].lstrip())
+            head_start = self._after_decorators(head_start, name_start)
         body_start = end
         if "body" in captures:
             body_start = min(captures["body"][0].start_byte, end)
@@ -84,6 +84,14 @@ class Surroundings:
                 at = self._comment_starts[end]
             else:
                 return start
+
+    def _after_decorators(self, start: int, name_start: int) -> int:
+        """Comments may stand between one decorator and the next."""
+        at = start
+        while (end := self._decorator_ends.get(at) or self._comment_ends.get(at)) and end <= name_start:
+            is_decorator, at = at in self._decorator_ends, name_start - len(self._source[end:name_start].lstrip())
+            start = at if is_decorator else start
+        return start
 
     def _before_comments(self, offset: int) -> int:
         """Comments between a head and its body are no part of the signature."""

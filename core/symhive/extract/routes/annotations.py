@@ -14,6 +14,10 @@ from symhive.model.shard import TYPE_KINDS
 
 
 class AnnotatedRoutes(RouteReader):
+    @classmethod
+    def may_declare(cls, called: list[str]) -> bool:
+        return True  # annotations are not among a file's calls
+
     def declarations(self, file: SourceFile) -> Iterator[Declaration]:
         outermost = self._global_prefix(file)
         methods: dict[int, list[Defined]] = {}

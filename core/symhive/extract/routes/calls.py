@@ -11,7 +11,7 @@ from symhive.extract.routes.routers import Router, is_group
 from symhive.extract.routes.source import SourceFile, defined_at
 from symhive.extract.routes.written import FrameworkCall, following, site_ending, sites_named
 from symhive.model.facts import Span
-from symhive.model.parsed.reading import chain_start
+from symhive.model.parsed.reading import chain_start, follows
 
 _EVIDENT_PATH = re.compile(r"[/*]|$|\$\{.*\}/")
 _ACTION = re.compile(r"""["'](\w+)["']\s*:\s*["'](\w+)["']""")
@@ -72,14 +72,14 @@ class CalledRoutes(RouteReader):
         """What the call says of its handler, or `None` if it has none and so is not a route."""
         framework, file = self.framework, site.file
         if site.name in framework.decorators:
-            is_decorator = file.content.source.endswith(b"@", 0, chain_start(site.syntax, site.end))
+            is_decorator = follows(site.syntax, max(chain_start(site.syntax, site.end), 0), b"@")
             return defined_at(file, site.start) if is_decorator else None
         span = site.labelled("view", "view_func", "endpoint", "uses")
         if span is None or _DATA.match(site.text(span)):
             span = arguments[framework.handler_at] if arguments else span
         if span is None or (framework.handler_at and _DATA.match(site.text(span))):
             return None
-        written = site.text(span)
+        written = site.tight(span)
         if re.search(framework.mounted, written):
             return None
         if re.fullmatch(r"""["']\w+["']""", written) and (controller := self._controller_around(site)):
@@ -139,7 +139,7 @@ class CalledRoutes(RouteReader):
     def _is_for_class(self, site: FrameworkCall) -> bool:
         """Whether its handler is a class of views, which takes the methods that it defines."""
         if site.name not in self.framework.decorators:
-            return any(f".{each}(" in site.text(site.call.arguments) for each in self.framework.class_views)
+            return any(f".{each}(" in site.tight(site.call.arguments) for each in self.framework.class_views)
         decorated = defined_at(site.file, site.start) if site.name in self.framework.class_decorators else None
         return decorated is not None and decorated.definition.kind == "class"
 

@@ -7,6 +7,7 @@ from symhive.extract.routes.recursion import Recursive, once
 from symhive.extract.routes.source import Defined, SourceFile, scopes_in, syntax_in
 from symhive.extract.routes.written import list_items
 from symhive.model.facts import Fact, Span
+from symhive.model.identifiers import compact
 from symhive.model.parsed.reading import Form, chain_start, last_step, trimmed
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import VALUE_KINDS
@@ -15,9 +16,9 @@ MAX_LENGTH = 500
 UNKNOWN = "${"  # opens a part that only the running program knows
 
 _STRING = re.compile(rb"""([rbfuRFU@$]{0,2})(["'`])((?:(?!\2).)*)\2|:(\w+)""")
-_NAME = re.compile(rb"[\w.]{1,60}")
+_NAME = re.compile(r"[\w.]{1,60}")
 _INITIALISER = re.compile(rb"\s*=\s*([^;]+)")
-_TERMS = re.compile(rb"""([\w.$]+(?:\(\))?|"[^"]*"|'[^']*')\s*\+""")
+_TERMS = re.compile(rb"""([\w$]+(?:\s*\.\s*[\w$]+)*(?:\s*\(\s*\))?|"[^"]*"|'[^']*')\s*\+""")
 _HOLES = {b"`": re.compile(rb"\$\{([^{}]*)\}"), b"f": re.compile(rb"(?<!\{)\{([^{}]*)\}")}
 
 
@@ -67,7 +68,8 @@ class Constants(Recursive):
             value = self.string(bound[0], given)
             if not value.startswith(UNKNOWN):
                 return value
-        return f"{UNKNOWN}{syntax.text(span) if _NAME.fullmatch(syntax.code, start, end) else '…'}}}"
+        written = compact(syntax.text((start, min(end, start + MAX_LENGTH))))
+        return f"{UNKNOWN}{written if _NAME.fullmatch(written) else '…'}}}"
 
     def _literal(self, file: SourceFile, literal: re.Match[bytes]) -> str:
         syntax = syntax_in(file)
@@ -84,5 +86,5 @@ def _value_of(file: SourceFile, fact: Fact) -> Span | None:
     """A parameter's default is not its value. Some queries do not capture a field's value, so that is read here."""
     if fact.form != "definition" or fact.value or not fact.name:
         return None if fact.form == "parameter" else fact.value
-    written = _INITIALISER.match(file.content.source, fact.name[1], fact.span[1])
-    return written.span(1) if written else None
+    written = _INITIALISER.match(syntax_in(file).code, fact.name[1], fact.span[1])
+    return trimmed(syntax_in(file), *written.span(1)) if written else None

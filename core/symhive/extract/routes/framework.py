@@ -16,7 +16,8 @@ Actions = tuple[tuple[str, str, str], ...]  # name, method and path, in which `{
 class Framework:
     languages: frozenset[str]
     # A file with routes matches at least one of these patterns. Each starts with a literal, so searching is cheap.
-    hints: tuple[bytes, ...]
+    # A space stands for any gap between two tokens. All other patterns here see code without its gaps.
+    hints: tuple[str, ...]
     # The calls or annotations that declare a route, each with its method, or with the position of the argument
     # that lists its methods.
     verbs: Mapping[str, str | int]
@@ -53,7 +54,7 @@ class Framework:
     view_actions: Mapping[str, str] = field(default_factory=dict)  # such a class's other handlers, with their methods
     instance_method: str = ""  # the method that handles requests when an object is passed
     class_method: str = ""  # the method that handles requests when a class is passed
-    class_mark: str = ""  # written after a class's name to pass the class
+    class_mark: str = ""  # the member that is read from a class to pass the class
     class_and_method: str = NEVER  # matches a string that names both, with a group for each
     controller_call: str = ""  # names the class for a block whose routes name only their method
 

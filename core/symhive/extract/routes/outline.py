@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from msgspec import structs
 
+from symhive.base.lazy import lazy
 from symhive.extract.routes.declaration import Declaration
 from symhive.extract.routes.frameworks import readers_for
 from symhive.extract.routes.prefixes import Prefixes
@@ -16,7 +17,7 @@ from symhive.extract.routes.source import defined_at
 from symhive.extract.routes.within_file import WithinFile
 from symhive.extract.routes.written import FrameworkCall, site_ending
 from symhive.model.parsed.positions import Boundaries, indexes_by_name, line_starts
-from symhive.model.parsed.reading import chain_start
+from symhive.model.parsed.reading import chain_start, code_before, follows
 from symhive.model.shard import CALLABLE_KINDS, Definition, Shard, definitions_of, pack, summary_of
 
 T = TypeVar("T")
@@ -30,10 +31,22 @@ class _LoneFile:
 
     def __init__(self, shard: Shard, source: bytes, language: str) -> None:
         self.shard, self.source, self.language = shard, source, language
-        self.definitions = definitions_of(shard)
-        self.indexes_by_name = indexes_by_name(self.definitions)
-        self.definition_at = Boundaries(self.definitions, len(source)).innermost_at
         self._derived: dict[Any, Any] = {}
+
+    @lazy
+    def definitions(self) -> list[Definition]:
+        return definitions_of(self.shard)
+
+    @lazy
+    def indexes_by_name(self) -> dict[str, list[int]]:
+        return indexes_by_name(self.definitions)
+
+    @lazy
+    def _boundaries(self) -> Boundaries:
+        return Boundaries(self.definitions, len(self.source))
+
+    def definition_at(self, offset: int) -> int:
+        return self._boundaries.innermost_at(offset)
 
     @property
     def content(self) -> "_LoneFile":
@@ -48,10 +61,10 @@ class _LoneFile:
 
 def with_routes(shard: Shard, source: bytes, language: str) -> Shard:
     """The shard with the file's routes added. They follow the other definitions, without parents or children."""
-    readers = readers_for(source, language)
+    file = _LoneFile(shard, source, language)
+    readers = readers_for(file)
     if not readers:
         return shard
-    file = _LoneFile(shard, source, language)
     prefixes = Prefixes(WithinFile(file))
     declared = [each for reader in readers for each in reader(prefixes).declarations(file) if not each.is_implied]
     if not declared:
@@ -87,4 +100,6 @@ def _start_of(site: FrameworkCall) -> int:
     receiver_end = site.receiver_end
     is_named = receiver_end and not site_ending(site.file, receiver_end)
     start = chain_start(site.syntax, site.call.span[1]) if is_named else site.start
-    return site.start if start < 0 else start - site.syntax.source.endswith(b"@", 0, start)
+    return (
+        site.start if start < 0 else code_before(site.syntax, start) - 1 if follows(site.syntax, start, b"@") else start
+    )

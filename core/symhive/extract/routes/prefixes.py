@@ -18,7 +18,7 @@ from symhive.model.shard import CALLABLE_KINDS
 MAX_PREFIXES = 16
 
 _NAMES_A_PREFIX = re.compile(r"(?i)prefix|path|base|url|root|version")
-_COLUMNS = re.compile(r"\(\s*(\w+)\.(\w+),.*\b\1\.(\w+)\s*\)", re.DOTALL)
+_COLUMNS = re.compile(r"\((\w+)\.(\w+),.*\b\1\.(\w+),?\)")
 
 
 class Prefix(NamedTuple):
@@ -149,8 +149,8 @@ def _mounted_by(framework: Framework, site: FrameworkCall) -> Iterator[Span]:
 
 def _table_rows(site: FrameworkCall) -> list[tuple[Span | None, Span]]:
     """For `use(row.path, row.router)` in a loop, each `{path: "/users", router: users}` of the file."""
-    columns = _COLUMNS.fullmatch(site.text(site.call.arguments))
+    columns = _COLUMNS.fullmatch(site.tight(site.call.arguments))
     if columns is None:
         return []
-    row = rf"""\b{columns[2]}:\s*(["'][^"']*["']),\s*{columns[3]}:\s*([\w.]+)"""
+    row = rf"""\b{columns[2]}\s*:\s*(["'][^"']*["'])\s*,\s*{columns[3]}\s*:\s*(\w+(?:\s*\.\s*\w+)*)"""
     return [(each.span(1), each.span(2)) for each in re.finditer(row.encode(), site.syntax.code)]

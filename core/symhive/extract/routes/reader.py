@@ -18,5 +18,10 @@ class RouteReader(ABC):
     def __init__(self, prefixes: Prefixes) -> None:
         self._prefixes = prefixes
 
+    @classmethod
+    def may_declare(cls, called: list[str]) -> bool:
+        """Whether a file that calls these names could declare a route. It spares most files the search for hints."""
+        return not (cls.framework.verbs.keys().isdisjoint(called) and cls.framework.resources.keys().isdisjoint(called))
+
     @abstractmethod
     def declarations(self, file: SourceFile) -> Iterator[Declaration]: ...

@@ -10,7 +10,8 @@ from symhive.extract.routes.recursion import once
 from symhive.extract.routes.source import SourceFile, defined_at, syntax_in
 from symhive.extract.routes.written import Blocks, FrameworkCall, list_items, site_ending, sites_named
 from symhive.model.facts import Fact, Span
-from symhive.model.parsed.reading import Form, chain_start, last_step
+from symhive.model.identifiers import compact
+from symhive.model.parsed.reading import Form, last_step
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 
 WHOLE_FILE = -1  # the `Router.at` of a router that is a whole file
@@ -60,13 +61,12 @@ class Routers(Constants):
         if framework.blocks and fact.form == "parameter":
             return self._around(framework, file, at) if is_customary else None
         is_list = bool(framework.blocks and fact.value and list_items(file, fact.value))
-        is_sure = is_list or bool(fact.type and re.search(framework.makers, syntax.text(fact.type)))
+        is_sure = is_list or bool(fact.type and re.search(framework.makers, compact(syntax.text(fact.type))))
         return Router(file, at, is_sure) if is_sure or is_customary else None
 
     def _result(self, framework: Framework, site: FrameworkCall) -> Router | None:
         file = site.file
-        callee = site.text((max(chain_start(site.syntax, site.call.span[1]), site.start - 40, 0), site.call.span[1]))
-        if re.search(framework.makers, callee) or is_group(framework, site):
+        if re.search(framework.makers, site.callee) or is_group(framework, site):
             return Router(file, site.start)
         if site.name in framework.loaders and site.positional:
             return self._loaded(framework, file, site.positional[0])
@@ -79,7 +79,7 @@ class Routers(Constants):
             return None
         # A function that builds a router ends by returning it.
         start = function.definition.start
-        source = function.file.content.source[start : function.definition.end]
+        source = syntax_in(function.file).code[start : function.definition.end]
         end = start + len(source.removesuffix(b"}").rstrip(b"; \t\r\n"))
         return self.ending_at(framework, function.file, end)
 

@@ -7,11 +7,12 @@ from collections.abc import Collection, Iterator
 from symhive.base.lazy import lazy
 from symhive.extract.routes.source import Defined, SourceFile, syntax_in
 from symhive.model.facts import Fact, Span
-from symhive.model.parsed.reading import MAX_CHAIN, arguments_of, items, labelled, receiver_end
+from symhive.model.identifiers import compact
+from symhive.model.parsed.reading import MAX_CHAIN, arguments_of, items, labelled, receiver_end, receiver_word
 from symhive.model.parsed.syntax import call_end
 
 _ARROW_KEY = re.compile(rb"""(?::|["'])(\w+)["']?\s*=>\s*""")
-_ANNOTATION = re.compile(rb"[@\[,]\s*(?:\w+\.)*(\w+)\s*(\()?")
+_ANNOTATION = re.compile(rb"[@\[,]\s*(?:\w+\s*[.\\]\s*)*(\w+)\s*(\()?")
 _LINK = re.compile(rb"\s*(?:\.|->)\s*")
 _BRACKET = re.compile(rb"[()]")
 
@@ -56,6 +57,14 @@ class FrameworkCall:
     def argument(self, position: int, label: str) -> Span | None:
         """One that may be given either way."""
         return self.labelled(label) or next(iter(self.positional[position:]), None)
+
+    @property
+    def callee(self) -> str:
+        """Its name after that of its receiver, joined by a dot in any language."""
+        return ".".join(filter(None, (receiver_word(self.syntax, self.start), self.name)))
+
+    def tight(self, span: Span | None) -> str:
+        return compact(self.text(span))
 
     def text(self, span: Span | None) -> str:
         return self.syntax.text(span) if span else ""

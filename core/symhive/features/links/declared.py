@@ -59,7 +59,7 @@ def _read(file: File, prefixes: Prefixes) -> Iterator[DeclaredRoute]:
         if symbol.kind == "route":
             unclaimed.setdefault(symbol.definition.name_start, []).append(symbol)
     claimed: dict[int, Symbol] = {}
-    for reader in readers_for(file.content.source, file.content.language):
+    for reader in readers_for(file.content):
         for each in reader(prefixes).declarations(file):
             at = each.site.start
             if not each.is_implied and unclaimed.get(at):

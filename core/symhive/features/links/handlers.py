@@ -65,8 +65,9 @@ class Handlers:
         if site := site_ending(file, span[1]):
             return self._wrapped_by(site, depth + 1)
         mark = self._framework.class_mark
-        end = span[1] - len(mark) if syntax.text(span).endswith(mark) else span[1]
-        step = last_step(syntax, end)
+        end, step = span[1], last_step(syntax, span[1])
+        if step.previous and syntax.text((step.start, end)) == mark:
+            end, step = step.previous, last_step(syntax, step.previous)
         if step.form is not Form.NAME:
             return None
         want = Want.CALL if end == span[1] else Want.TYPE

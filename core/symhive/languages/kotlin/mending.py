@@ -1,8 +1,11 @@
 """Rewrites what the grammar misreads, keeping every offset and line number."""
 
 import re
+from collections.abc import Iterator
 
 from symhive.languages.conditionals import blank
+from symhive.model.facts import piece
+from symhive.model.language import Captures
 
 # `class A : B by b { }`, whose body would be a lambda passed to `b`.
 _DELEGATE = re.compile(rb"((?:\)|class|object)[\w<> ]{0,80}:[\w.,<>()?\s]{1,200}? )(by [\w.]+)(?=\s*\{)")
@@ -21,6 +24,7 @@ _ANNOTATED_MODIFIERS = re.compile(
     rb"(@(?<![^\n]@)[\w.]++(?:/\*@\s*+\*/)?\s++)"
     rb"((?:(?:private|internal|public|annotation|data|open|abstract|sealed|suspend|inline) )++)"
 )
+_STRING_OR_COMMENT = re.compile(rb'"((?:[^"\\]++|\\.)*+)"|//.*|/\*(?s:.*?)\*/')
 _EMPTY_COMMENT = len(b"/*@*/")
 # The last member of a class on one line needs a `;`.
 _ONE_LINE_CLASS = re.compile(rb"((?:class|object|interface) [^\n{]{0,200}\{ [^\n]{1,300}) \}(?=\r?\n|\Z)")
@@ -40,6 +44,12 @@ def _as_comment(annotation: re.Match[bytes]) -> bytes:
     name, arguments = annotation.groups()
     line_ends, room = b"\n" * arguments.count(b"\n"), len(arguments) - _EMPTY_COMMENT
     return name + (b"/*@%b*/" % line_ends.ljust(room) if room >= len(line_ends) else blank(arguments))
+
+
+def hidden_strings(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """The strings among the arguments that `_as_comment` hid."""
+    for found in _STRING_OR_COMMENT.finditer(source, *captures["string"][0].byte_range):
+        yield {"string": piece(*found.span(found.lastindex or 0))}
 
 
 def prepare(source: bytes) -> bytes:

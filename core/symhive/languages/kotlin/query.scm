@@ -36,7 +36,7 @@
 (source_file (prefix_expression . (annotation)) @misread)
 ; An annotation's arguments, which mending.py hid from the grammar.
 ((multiline_comment) @decorator (#match? @decorator "^/[*]@"))
-((multiline_comment) @string (#match? @string "^/[*]@"))
+((multiline_comment) @string (#match? @string "^/[*]@") (#set! read "hidden_strings"))
 (platform_modifier) @tag.partial
 (function_declaration receiver: (_) @tag.extension)
 (property_declaration receiver: (_) @tag.extension)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from symhive.languages.kotlin.mending import prepare
+from symhive.languages.kotlin.mending import hidden_strings, prepare
 from symhive.model.facts import Import
 from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
 
@@ -26,7 +26,12 @@ KOTLIN = Language(
     family="jvm",
     global_names=True,
     recognition=Recognition(extensions=(".kt", ".kts")),
-    parsing=Parsing(queries=("kotlin/query.scm",), prepare=prepare, expand_import=expand_import),
+    parsing=Parsing(
+        queries=("kotlin/query.scm",),
+        prepare=prepare,
+        expand_import=expand_import,
+        readers={"hidden_strings": hidden_strings},
+    ),
     notation=Notation(
         sigils=b"$",  # in a string
         type_noise=re.compile(r"@[\w.]+|\b(?:suspend|out|in)\b|[\w.]+(?:<[^()]*>)?\??\.(?=\()"),

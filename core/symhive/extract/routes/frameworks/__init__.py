@@ -1,11 +1,13 @@
 """One file for each framework. The readers and the file routings that they define are discovered automatically."""
 
 import pkgutil
-import re
 from importlib import import_module
 
 from symhive.extract.routes.by_file import FileRouting
+from symhive.extract.routes.hints import is_hinted
 from symhive.extract.routes.reader import RouteReader
+from symhive.model.parsed.syntax import Parsed
+from symhive.model.shard import summary_of
 
 _DEFINED = [
     (module.name, value)
@@ -20,10 +22,8 @@ _READERS: list[type[RouteReader]] = [
 FILE_ROUTINGS = [value for _, value in _DEFINED if isinstance(value, FileRouting)]
 
 
-def readers_for(source: bytes, language: str) -> list[type[RouteReader]]:
+def readers_for(content: Parsed) -> list[type[RouteReader]]:
     """The readers of the frameworks that this file may use."""
-    return [
-        each
-        for each in _READERS
-        if language in each.framework.languages and any(re.search(hint, source) for hint in each.framework.hints)
-    ]
+    readers = [each for each in _READERS if content.language in each.framework.languages]
+    called = summary_of(content.shard).called if readers else []
+    return [each for each in readers if each.may_declare(called) and is_hinted(content, each.framework.hints)]

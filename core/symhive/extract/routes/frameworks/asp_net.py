@@ -15,7 +15,7 @@ def _filled(path: str, controller: str, handler: str) -> str:
 class AspNetControllers(AnnotatedRoutes):
     framework = Framework(
         words("csharp"),
-        hints=(rb"Http(?:Get|Post|Put|Patch|Delete|Head|Options)\b", rb"Route\("),
+        hints=(r"Http(?:Get|Post|Put|Patch|Delete|Head|Options)\b", r"Route \("),
         verbs=verbs("Http{1}", Route=ANY),
         naming=Naming(labels=("Name",)),
         prefixes=words("Route RoutePrefix"),
@@ -28,7 +28,7 @@ class AspNetControllers(AnnotatedRoutes):
 class AspNetMinimal(CalledRoutes):
     framework = Framework(
         words("csharp"),
-        hints=(rb"\.Map(?:Get|Post|Put|Patch|Delete|Methods)\(",),
+        hints=("Map",),
         verbs=verbs("Map{1}", MapMethods=1),
         makers=r"\b(?:Build|WebApplication|IEndpointRouteBuilder|RouteGroupBuilder)$",
         customary=r"\w+",

@@ -40,7 +40,7 @@ def _app_name(file: SourceFile) -> Span | None:
 class Django(CalledRoutes):
     framework = Framework(
         words("python"),
-        hints=(rb"\.urls import[\w\s,(]{0,200}?\b(?:path|re_path|url)\b", rb"Router\("),
+        hints=(r"urls\b import\b (?:(?:\w++|[,(]) ){0,40}?(?:path|re_path|url)\b", r"Router \("),
         verbs=dict.fromkeys(("path", "re_path", "url"), ANY),
         keeps_last_slash=True,
         naming=Naming(labels=("name",), namespaces=_namespaces),

@@ -8,7 +8,7 @@ from symhive.model.language import words
 class Express(CalledRoutes):
     framework = Framework(
         words("javascript typescript tsx"),
-        hints=(rb"""\.(?:get|post|put|patch|delete|all|route)\s*\(\s*\[?["'`][/*]""", rb"Router\(", rb"Hono\b"),
+        hints=(r"""\. (?:get|post|put|patch|delete|all|route) \( \[? ["'`][/*]""", r"Router \(", r"Hono\b"),
         verbs=verbs(all=ANY, on=0),
         makers=r"\b(?:express|Express|Application|I?Router|\w*Hono|createApp|createRouter)\b(?:<.*)?$",
         customary=r"app|server|routes?|\w*[rR]outer",

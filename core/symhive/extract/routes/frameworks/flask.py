@@ -26,7 +26,7 @@ def _namespaces(placing: Placing, spell: Spell) -> tuple[str, ...]:
 class Flask(CalledRoutes):
     framework = Framework(
         words("python"),
-        hints=(rb"@[\w.]+\.(?:%b)\(" % "|".join(_DECORATORS).encode(), rb"\.add_(?:url_rule|api_route)\("),
+        hints=(rf"@ (?:\w+ \. )+(?:{'|'.join(_DECORATORS)}) \(", r"add_(?:url_rule|api_route) \("),
         verbs=_DECORATORS | {"add_url_rule": "GET", "add_api_route": "GET"},
         keeps_last_slash=True,
         naming=Naming(labels=("name",), namespaces=_namespaces),

@@ -8,7 +8,7 @@ from symhive.model.language import words
 class Gin(CalledRoutes):
     framework = Framework(
         words("go"),
-        hints=(rb"\.\s*(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\s*\(", rb"gin-gonic/gin"),
+        hints=(r"\. (?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) \(", "gin-gonic/gin"),
         verbs=verbs("{2}", Any=ANY, Handle=0, Match=0),
         keeps_last_slash=True,
         makers=r"\bgin\.(?:New|Default|Engine|RouterGroup|IRouter|IRoutes)$",

@@ -22,7 +22,7 @@ _NAMING = Naming(labels=("as",), calls=("name", "as"), namespaces=_namespaces)
 class Laravel(CalledRoutes):
     framework = Framework(
         words("php"),
-        hints=(rb"Route::", rb"\$router->"),
+        hints=(r"Route ::", r"\$router ->"),
         verbs=verbs(any=ANY, match=0, view="GET", redirect=ANY),
         naming=_NAMING,
         customary=r"Route|\$?router",
@@ -37,7 +37,7 @@ class Laravel(CalledRoutes):
         handler_at=0,
         file_prefixes={"/routes/api.php": "/api"},
         class_method="__invoke",
-        class_mark="::class",
+        class_mark="class",
         class_and_method=r"""["'](?:[\w\\]*\\)?(\w+)@(\w+)["']""",
         controller_call="controller",
     )

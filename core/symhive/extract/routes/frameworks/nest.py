@@ -8,7 +8,7 @@ from symhive.model.language import words
 class Nest(AnnotatedRoutes):
     framework = Framework(
         words("javascript typescript tsx"),
-        hints=(rb"@Controller\(",),
+        hints=(r"@ Controller \(",),
         verbs=verbs("{1}", All=ANY, Sse="GET"),
         prefixes=words("Controller"),
         mounts=words("setGlobalPrefix"),

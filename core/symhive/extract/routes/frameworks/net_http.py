@@ -8,7 +8,7 @@ from symhive.model.language import words
 class NetHttp(CalledRoutes):
     framework = Framework(
         words("go"),
-        hints=(rb"\.\s*Handle(?:Func)?\s*\(",),
+        hints=("Handle",),
         verbs={"Handle": ANY, "HandleFunc": ANY},
         keeps_last_slash=True,
         makers=r"\bhttp\.(?:New)?ServeMux$",

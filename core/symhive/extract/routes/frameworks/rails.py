@@ -21,7 +21,7 @@ _ACTIONS = (
     ("new", "GET", "collection", "new"), ("edit", "GET", "member", "edit"), ("show", "GET", "member", ""),
     ("update", "PATCH", "member", ""), ("update", "PUT", "member", ""), ("destroy", "DELETE", "member", ""),
 )  # fmt: skip
-_ROCKET = re.compile(r"""\(?["']([^"']*)["']\s*=>\s*(?:["']([^"']*)["']|:(\w+))?""")
+_ROCKET = re.compile(r"""\(?\s*["']([^"']*)["']\s*=>\s*(?:["']([^"']*)["']|:(\w+))?""")
 
 
 class Nesting(NamedTuple):
@@ -41,8 +41,9 @@ class Nesting(NamedTuple):
 class Rails(RouteReader):
     framework = Framework(
         words("ruby"),
-        hints=(rb"routes\.draw\b", rb"\n *resources :\w", rb"""["'], to: ["'][\w/]+#\w"""),
+        hints=(r"routes \. draw\b", r"\n[\x20\t]*resources \(? :\w", r"""["'] , to: ["'][\w/]+#\w"""),
         verbs=verbs(match=ANY, root="GET"),
+        resources=dict.fromkeys(_RESOURCES, ()),
         blocks=words("namespace scope resources resource member collection controller concern"),
     )
 

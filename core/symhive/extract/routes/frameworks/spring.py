@@ -8,7 +8,7 @@ from symhive.model.language import words
 class Spring(AnnotatedRoutes):
     framework = Framework(
         words("java kotlin"),
-        hints=(rb"@(?:Request|Get|Post|Put|Patch|Delete)Mapping\b",),
+        hints=(r"@ (?:\w+ \. )*(?:Request|Get|Post|Put|Patch|Delete)Mapping\b",),
         verbs=verbs("{1}Mapping", RequestMapping=ANY),
         keeps_last_slash=True,
         prefixes=words("RequestMapping"),

@@ -9,7 +9,7 @@ from symhive.model.language import words
 class Symfony(AnnotatedRoutes):
     framework = Framework(
         words("php"),
-        hints=(rb"#\[\s*Route\s*\(",),
+        hints=(r"Route \(",),
         verbs={"Route": ANY},
         keeps_last_slash=True,
         naming=Naming(labels=("name",)),
