@@ -1,11 +1,12 @@
 """The calls that cross a boundary, of all kinds: `view.derived(Links)`."""
 
 from symhive.features.links.boundary import Boundary
+from symhive.features.links.exchange import Exchange
 from symhive.resolve.reference import Reference
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
-BOUNDARIES: list[type[Boundary]] = []
+BOUNDARIES: list[type[Boundary]] = [Exchange]
 
 
 class Links:

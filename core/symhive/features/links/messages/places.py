@@ -1,0 +1,158 @@
+"""The kinds of place at which a framework writes an end: a call, an annotation, a base, a method or a pattern.
+
+Each is found from one file alone, and is read as if it were a call: a name with arguments.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from symhive.extract.routes.source import Defined
+from symhive.extract.routes.written import annotations_of
+from symhive.model.facts import Fact, Span
+from symhive.model.parsed.reading import BRACKET_BYTES, chain_start, receiver_end
+from symhive.model.parsed.syntax import Syntax
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.files import syntax_of
+from symhive.snapshot.symbol import File
+from symhive.snapshot.view import View
+
+_BASE = re.compile(rb"(?:[\w\\]+(?:\.|::|\\))*(\w+)\s*(?:[<\[](.*)[>\]])?", re.DOTALL)
+_BRACKET = re.compile(rb"[()\[\]{}]")
+
+
+class Found(NamedTuple):
+    call: Fact
+    subject: int = -1  # the number of the definition that it marks
+
+
+class Place(Protocol):
+    def find(self, file: File) -> Iterable[Found]: ...
+
+    def may_be_in(self, source: bytes) -> bool:
+        """A quick look, which spares decoding the facts of most files."""
+
+    def paths(self, view: View) -> Iterable[str]:
+        """Of the files that may hold one."""
+
+
+@dataclass(frozen=True)
+class _ByName:
+    names: str  # separated by spaces
+
+    def may_be_in(self, source: bytes) -> bool:
+        return any(name in source for name in self.names.encode().split())
+
+
+@dataclass(frozen=True)
+class Call(_ByName):
+    on: str = ""  # must be found in the text of the receiver, which is empty where there is none
+
+    def find(self, file: File) -> Iterator[Found]:
+        syntax = syntax_of(file)
+        for call in (call for name in self.names.split() for call in syntax.calls_named(name)):
+            if not self.on or re.search(self.on, receiver_text(syntax, call.span[0])):
+                yield Found(call)
+
+    def may_be_in(self, source: bytes) -> bool:
+        return (
+            re.search(rb"(?:%b)\b(?![.:])" % b"|".join(map(re.escape, self.names.encode().split())), source) is not None
+        )
+
+    def paths(self, view: View) -> Iterable[str]:
+        return (path for name in self.names.split() for path in view.calling[name])
+
+
+@dataclass(frozen=True)
+class Annotation(_ByName):
+    ends_name: bool = False  # the project's own wrappers count too, such as `retried_task` for `task`
+
+    def find(self, file: File) -> Iterator[Found]:
+        names = tuple(self.names.split())
+        for number, each in enumerate(file.content.definitions):
+            if each.start < each.head_start and self.may_be_in(file.content.source[each.start : each.head_start]):
+                for written in annotations_of(Defined(file, number)):
+                    if written.name.endswith(names) if self.ends_name else written.name in names:
+                        yield Found(written.call, number)
+
+    def paths(self, view: View) -> Iterable[str]:
+        return _naming(view, self.names)
+
+
+@dataclass(frozen=True)
+class Base(_ByName):
+    """A class's base or interface. Its type arguments count as its arguments."""
+
+    def find(self, file: File) -> Iterator[Found]:
+        syntax = syntax_of(file)
+        for base in syntax.facts("base"):
+            written = _BASE.fullmatch(syntax.code, base.span[0], (base.generics or base.span)[1])
+            if written and syntax.text(written.span(1)) in self.names.split():
+                arguments = written.span(2) if written[2] else None
+                yield Found(as_call(written.span(1), arguments, bare=True), file.content.definition_at(base.span[0]))
+
+    def paths(self, view: View) -> Iterable[str]:
+        return (path for name in self.names.split() for path in view.extending[name])
+
+
+@dataclass(frozen=True)
+class Method(_ByName):
+    """A method that is a handler by its name."""
+
+    def find(self, file: File) -> Iterator[Found]:
+        for each in (each for name in self.names.split() for each in file.named(name)):
+            if each.kind in CALLABLE_KINDS:
+                start = each.definition.name_start
+                yield Found(as_call((start, start + len(each.name.encode())), None), each.index)
+
+    def paths(self, view: View) -> Iterable[str]:
+        return (path for name in self.names.split() for path in view.defining[name])
+
+
+@dataclass(frozen=True)
+class Pattern(_ByName):
+    """Any other shape, in a file that has one of the `names`.
+
+    The first group is the name. If the match ends with a bracket that opens, that holds the arguments.
+    """
+
+    pattern: bytes
+
+    def find(self, file: File) -> Iterator[Found]:
+        syntax = syntax_of(file)
+        for found in re.finditer(self.pattern, syntax.code):
+            if not syntax.prose.covering(found.start()):
+                inner = bracketed(syntax, found.end() - 1) if found[0].endswith((b"(", b"[", b"{")) else None
+                call = syntax.calls.get(found.start(1)) or as_call(found.span(1), inner, bare=True)
+                yield Found(call, file.content.definition_at(found.start(1)))
+
+    def paths(self, view: View) -> Iterable[str]:
+        return _naming(view, self.names)
+
+
+def as_call(name: Span, arguments: Span | None, bare: bool = False) -> Fact:
+    return Fact("call", {"bare": "1"} if bare else {}, name, None, None, None, arguments, None, None, None)
+
+
+def bracketed(syntax: Syntax, opener: int) -> Span | None:
+    """What lies between the bracket that opens here and the one that closes it."""
+    depth = 0
+    for bracket in _BRACKET.finditer(syntax.code, opener, opener + BRACKET_BYTES):
+        if not syntax.prose.covering(bracket.start()):
+            depth += 1 if bracket[0] in b"([{" else -1
+            if depth == 0:
+                return opener + 1, bracket.start()
+    return None
+
+
+def receiver_text(syntax: Syntax, name_start: int) -> str:
+    end = receiver_end(syntax, name_start)
+    if end is None or end < 0:
+        return ""
+    start = chain_start(syntax, end)
+    return syntax.text((start, end)) if start >= 0 else "?"
+
+
+def _naming(view: View, names: str) -> Iterable[str]:
+    return (file.path for name in names.split() for file in view.index.naming(name))

@@ -1,0 +1,119 @@
+"""Finds the handlers of gRPC services: by a generated base class, by a registration, or by an annotation."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from symhive.extract.routes.written import FrameworkCall, list_items
+from symhive.features.links.messages.origins import declarations, functions_passed, named_by
+from symhive.features.links.messages.places import Annotation
+from symhive.features.links.messages.strings import keys_at
+from symhive.model.facts import Span
+from symhive.model.parsed.reading import labelled
+from symhive.model.shard import CALLABLE_KINDS
+from symhive.resolve.files import scopes_of, syntax_of
+from symhive.resolve.graph import Graph
+from symhive.resolve.values import Instance
+from symhive.snapshot.origin import is_generated
+from symhive.snapshot.symbol import File, Symbol
+
+_BASE = re.compile(
+    r"""(?:Unimplemented|Unsafe)(\w+)(?:Server|Handler)$
+    |(\w+)(?:::|\.)(?:Async|Callback)?Service$
+    |(\w+?)(?:Servicer|(?:Coroutine)?ImplBase|Base|(?:Async)?Provider|Interface|Server|Implementation)$
+    |(\w+)$""",
+    re.VERBOSE,
+)
+_REGISTERS = re.compile(rb"\b(?:Register(\w+)Server|New(\w+)(?:Handler|Server)|addService|service)(?=\s*\()")
+_DEFINITION = re.compile(r"(\w+?)(?:\.service|Service|Definition)?$")
+_ANNOTATED = Annotation("GrpcMethod GrpcStreamMethod GrpcStreamCall")
+_PROPERTY = re.compile(rb"""(?:async\s+)?["']?(\w+)["']?\s*""")
+
+
+class Served(NamedTuple):
+    service: str
+    method: str
+    start: int
+    handler: Symbol | None
+
+
+def served_in(graph: Graph, file: File) -> Iterator[Served]:
+    """It may give what only looks like a service, so the caller checks each against the schemas."""
+    yield from _by_base(graph, file)
+    yield from _by_registration(graph, file)
+    yield from _by_annotation(graph, file) if _ANNOTATED.may_be_in(file.content.source) else ()
+
+
+def _by_base(graph: Graph, file: File) -> Iterator[Served]:
+    syntax = syntax_of(file)
+    for base in syntax.facts("base"):
+        named = _BASE.search(syntax.text(base.span))
+        heir = _heir(graph, file, base.span[0]) if named else None
+        # A bare name may be a generated trait's. Where types name their own bases, it is any class at all.
+        if not (named and heir) or (named[4] and not syntax.facts("extension")):
+            continue
+        written = graph.meanings.written_type(file, base.span)
+        if not isinstance(written, Instance) or is_generated(written.symbol.file):
+            heirs = [heir, *graph.hierarchy.descendants(heir)]
+            yield from _methods(graph, named[named.lastindex or 0], base.span[0], heirs)
+
+
+def _heir(graph: Graph, file: File, base: int) -> Symbol | None:
+    for scope in scopes_of(file).at(base).outwards():
+        if scope.fact and scope.fact.form == "extension":
+            owner = graph.meanings.written_type(file, scope.fact.owner)
+            return owner.symbol if isinstance(owner, Instance) else None
+        if scope.index >= 0:
+            return Symbol(file, scope.index)
+    return None
+
+
+def _methods(graph: Graph, service: str, start: int, holders: Iterable[Symbol]) -> Iterator[Served]:
+    members = (each for holder in holders for each in graph.meanings.members_of(holder))
+    return (Served(service, each.name, start, each) for each in members if each.kind in CALLABLE_KINDS)
+
+
+def _by_registration(graph: Graph, file: File) -> Iterator[Served]:
+    syntax = syntax_of(file)
+    for found in _REGISTERS.finditer(syntax.code):
+        if not ((call := syntax.calls.get(found.start())) and call.arguments):
+            continue
+        arguments = graph.meanings.arguments(file, call)
+        if found.lastindex and arguments:
+            server = arguments[-1 if found[1] else 0]
+            holders = [each.symbol for each in named_by(graph, file, server) if each.symbol]
+            yield from _methods(graph, found[found.lastindex].decode(), found.start(), holders)
+        elif len(arguments) == 2 and (named := _DEFINITION.search(syntax.text(arguments[0]))):
+            # Some generators add `Service` to the name, and many names end with it anyway.
+            for service in dict.fromkeys((named[1], named[0].removesuffix(".service"))):
+                yield from _implemented(graph, file, service, arguments[1])
+
+
+def _implemented(graph: Graph, file: File, service: str, span: Span) -> Iterator[Served]:
+    """By an object with a function for each method."""
+    start = span[0]
+    for each in declarations(graph, file, span[1]):
+        file, span = (each.file, each.value) if each.value else (file, span)
+    for name, handler in properties(graph, file, span):
+        yield Served(service, name, start, handler)
+    if not list_items(file, span):
+        yield from _methods(graph, service, start, filter(None, (each.symbol for each in named_by(graph, file, span))))
+
+
+def properties(graph: Graph, file: File, span: Span) -> Iterator[tuple[str, Symbol | None]]:
+    """The names in an object that is written in place, each with the function that it holds."""
+    syntax = syntax_of(file)
+    for item in list_items(file, span):
+        if key := _PROPERTY.match(syntax.code, *item):
+            name = syntax.text(key.span(1))
+            defined = [each for each in file.named(name) if each.definition.name_start == key.start(1)]
+            passed = functions_passed(graph, file, labelled(syntax, item)[1])
+            yield name, next(iter([each for each in defined if each.kind in CALLABLE_KINDS] or passed), None)
+
+
+def _by_annotation(graph: Graph, file: File) -> Iterator[Served]:
+    for found in _ANNOTATED.find(file):
+        handler, call = Symbol(file, found.subject), FrameworkCall(file, found.call)
+        given = [next(iter(keys_at(graph, file, span)), "") for span in call.positional]
+        service, method = [*given, "", ""][:2]
+        yield Served(service or (handler.parent or handler).name, method or handler.name, call.start, handler)
