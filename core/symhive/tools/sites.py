@@ -18,7 +18,8 @@ Kind = Literal["call", "import", "use", "inherit", "implementation"]
 FEW_LINES = 5  # up to this many unsure lines are shown, and more are only counted
 FEW_FILES = 3  # how many files the text names
 MAX_FILES = 50  # how many the JSON names
-_MARKS = {"high": "", "medium": "?", "low": "??"}
+MARKS = {"high": "", "medium": "?", "low": "??"}
+_MEANINGS: dict[Confidence, str] = {"medium": "likely", "low": "only the name matches"}
 _COUNTED: dict[Doubt, str] = {
     "value": "as values",
     "base": "through bases",
@@ -56,10 +57,14 @@ def short_name(symbol_id: str | None) -> str:
 
 def site_lines(sites: Sequence[Site], detail: Detail) -> Iterator[str]:
     """One line for each file, and then what the marks mean."""
-    yield from _by_file(sites, detail, _MARKS)
-    for confidence, meaning in (("medium", "likely"), ("low", "only the name matches")):
-        if any(site.confidence == confidence for site in sites):
-            yield f"{_MARKS[confidence]} {meaning}"
+    yield from _by_file(sites, detail, MARKS)
+    yield from legend(site.confidence for site in sites)
+
+
+def legend(shown: Iterable[Confidence]) -> Iterator[str]:
+    """What the marks of these confidences mean."""
+    used = set(shown)
+    yield from (f"{MARKS[each]} {meaning}" for each, meaning in _MEANINGS.items() if each in used)
 
 
 def _by_file(sites: Sequence[Site], detail: Detail, marks: Mapping[str, str]) -> Iterator[str]:
