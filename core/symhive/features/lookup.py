@@ -66,16 +66,26 @@ def find_file(view: View, typed: str) -> File:
 
 def find_symbol(view: View, typed: str) -> Symbol:
     """Accepts all that `find_named_symbol` does, and `path:line`. A path may be one from another machine."""
+    return find_named_symbol(view, _in_the_view(view, typed))
+
+
+def symbols_meant(view: View, typed: str) -> list[Symbol]:
+    """All that `find_symbol` would choose from, which may be none."""
+    return _candidates(view, *_file_and_name(view, _in_the_view(view, typed)))
+
+
+def _in_the_view(view: View, typed: str) -> str:
+    """Puts an id for a line, and the view's own path for a foreign one."""
     text, frame = typed.strip(), _frame(typed)
     # A key in a data file may be a number, and its id then looks like a line.
     if frame and (file := _file_anywhere(view, frame["path"])) and not ("::" in text and file.named(frame["line"])):
-        return _at_line(file, int(frame["line"]))
+        return _at_line(file, int(frame["line"])).id
     path, name = split_id(text, view.files)
     if name and "." in path and path not in view.files and (file := _file_anywhere(view, path)):
-        return find_named_symbol(view, f"{file.path}::{name}")
+        return f"{file.path}::{name}"
     if frame and "::" not in text and not _matching(view, None, text):
         find_file(view, frame["path"])  # says which files are near
-    return find_named_symbol(view, typed)
+    return typed
 
 
 def path_of_place(typed: str) -> str:
@@ -114,23 +124,32 @@ def find_named_symbol(view: View, typed: str) -> Symbol:
 
     Edits ask this way. A line may have been counted before an earlier edit, and a foreign path may be another checkout.
     """
-    file, name = _split_off_file(view, typed.strip())
-    if (plain := unadorned(name)) != name and not (file or view).named(name):
-        name = plain
-    if file is not None and name in file.content.local_ids:
-        return Symbol(file, file.content.local_ids.index(name))
-    kind = None
-    if with_kind := _KIND_SUFFIX.fullmatch(name):
-        name, kind = with_kind[1], with_kind[2]
-    found = [] if with_kind and with_kind[3] else _matching(view, file, name)
-    found = _preferred([each for each in found if each.kind == kind] or found)
+    file, name = _file_and_name(view, typed)
+    found = _candidates(view, file, name)
     if len(found) == 1:
         return found[0]
     if found:
         more = f", and {len(found) - MAX_CANDIDATES} more" if len(found) > MAX_CANDIDATES else ""
         ids = ", ".join(each.id for each in found[:MAX_CANDIDATES])
         raise AmbiguousError(f"{typed!r} names {len(found)} symbols. Pass one of: {ids}{more}.")
-    raise NotFoundError(f"No symbol {typed!r} in {view.repo}. {_advice(view, file, name)}")
+    without_kind = _KIND_SUFFIX.sub(r"\1", name)
+    raise NotFoundError(f"No symbol {typed!r} in {view.repo}. {_advice(view, file, without_kind)}")
+
+
+def _file_and_name(view: View, typed: str) -> tuple[File | None, str]:
+    file, name = _split_off_file(view, typed.strip())
+    plain = unadorned(name)
+    return file, plain if plain != name and not (file or view).named(name) else name
+
+
+def _candidates(view: View, file: File | None, name: str) -> list[Symbol]:
+    if file is not None and name in file.content.local_ids:
+        return [Symbol(file, file.content.local_ids.index(name))]
+    kind = None
+    if with_kind := _KIND_SUFFIX.fullmatch(name):
+        name, kind = with_kind[1], with_kind[2]
+    found = [] if with_kind and with_kind[3] else _matching(view, file, name)
+    return _preferred([each for each in found if each.kind == kind] or found)
 
 
 def _split_off_file(view: View, typed: str) -> tuple[File | None, str]:

@@ -14,6 +14,7 @@ from symhive.features.search.filters import Filters
 from symhive.resolve.project import folder_of
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.view import View
+from symhive.tools.mermaid import Arrow, mermaid_lines
 from symhive.tools.registry import tool
 
 Format = Literal["summary", "adjacency", "dot", "mermaid", "cycles"]
@@ -68,12 +69,7 @@ def _diagram(style: Format, nodes: list[Node]) -> Iterator[str]:
         yield from (f" {_quoted(source)} -> {_quoted(target)};" for source, target in edges)
         yield "}"
         return
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(name for edge in edges for name in edge))}
-    yield "graph LR"
-    for name, number in numbers.items():
-        label = "".join(each if each.isalnum() or each in "/._- " else f"#{ord(each)};" for each in name)
-        yield f' n{number}["{label}"]'
-    yield from (f" n{numbers[source]} --> n{numbers[target]}" for source, target in edges)
+    yield from mermaid_lines("LR", [Arrow(*edge) for edge in edges])
 
 
 def _quoted(name: str) -> str:

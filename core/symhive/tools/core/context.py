@@ -1,116 +1,61 @@
-"""The code for a task, filling a budget. No byte is given twice."""
+"""The code for a task, filling a budget: the path that it asks for, the best matches, and what is one hop from them."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Annotated, Literal
+from typing import Annotated
 
-from msgspec import Meta, structs
+from msgspec import Meta
 
 from symhive.base.deadline import in_time
 from symhive.base.errors import NotFoundError, UnavailableError
-from symhive.base.text import decode
+from symhive.features.flow.ends import MAX_QUESTION_LENGTH, Mention, mentions_in
+from symhive.features.flow.flows import Flow, flow_asked_for
 from symhive.features.lookup import relative_path
+from symhive.features.relevance import Reason, Relevant, by_relevance
 from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking
 from symhive.features.search.ranker import rank
 from symhive.indexes.importance import Importance
-from symhive.indexes.standing import kind_cost
+from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Answer, Detail
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
-from symhive.tools.budget import most_that_fit
-from symhive.tools.core.source import SourceRow, encoding_notes
+from symhive.tools.core.excerpts import SMALL_TYPE_BYTES, Excerpt, Packer
+from symhive.tools.core.source import encoding_notes
+from symhive.tools.flow_rows import FlowRows
 from symhive.tools.registry import MAX_TOKENS, tool
-from symhive.tools.sites import short_name
-from symhive.tools.tokens import estimate_tokens, fractional_tokens, is_within
-from symhive.tools.used_rows import used_by
+from symhive.tools.tokens import estimate_tokens
 
 Tokens = Annotated[int, Meta(ge=1, le=MAX_TOKENS)]
-Reason = Literal["match", "dependency", "nearby", "central"]
 
 DEFAULT_TOKENS = 4000
-TOKENS_PER_HIT = 80  # less than most symbols take, so that enough of them are ranked
-FULL = 0.995  # of the budget
-ROUNDING = 0.001  # of the budget, kept free because the parts of an answer are measured apart
-LEFT_OUT = "{} weaker matches left out; raise budget_tokens."
-LEAST_MISSES, MAX_MISSES = 20, 2000  # how many symbols in a row may fail to fit before it gives up
-FOLLOWED, DEPENDENCIES = 3, 6  # how many matches have their dependencies added, and how many each
-# The most of the budget that one symbol takes. The best match may take it all.
-SHARE: dict[Reason, float] = {"match": 0.35, "dependency": 0.1, "nearby": 0.2, "central": 0.1}
-LEAST_TOKENS, LEAST_SHARE = 6, 150
-
-
-class Excerpt(SourceRow, kw_only=True):
-    reason: Reason
-    lines_left_out: int = 0  # at its end
-
-    def text(self) -> str:
-        last = self.end_line - self.lines_left_out
-        reason = "" if self.reason == "match" else f" ({self.reason})"
-        cut = f"\n… {self.lines_left_out} more lines" if self.lines_left_out else ""
-        return f"{self.start_line}-{last} {short_name(self.id)}{reason}\n{self.before}{self.source}{cut}"
+TOKENS_PER_HIT = 50  # less than most pieces take, so that enough symbols are ranked
+LEFT_OUT = "{} weaker matches left out; raise max_tokens."
+NO_DIAGRAM = "There is no diagram, since focus names no path. Name two symbols, or a request such as POST /users."
+# Shares of the budget.
+PATH_SHARE = 0.8  # for the symbols on a path
+BEST_SHARE = 0.3  # for the best match, which takes it all if it is just what was asked for
+STRONG_SHARE = 0.45  # for the strong matches, before any short piece is given
+GROWTH_SHARE = 0.15  # for making the best of the short pieces longer
+FILLER_SHARE = 0.1  # for each symbol that merely fills the room
+STRONG = 0.4  # the weight from which a match is strong
+SHORT_PIECE, TYPE_HEAD, LEAST_SHARE = 60, 80, 200  # tokens
 
 
 class TaskCode(Answer, kw_only=True):
+    flow: FlowRows | None = None
     symbols: list[Excerpt]
     left_out: int  # matches
 
     def render(self, detail: Detail) -> Iterator[str]:
+        if self.flow:
+            yield from self.flow.lines(detail)
         for path, excerpts in groupby(self.symbols, lambda each: each.path):
             yield f"## {path}"
             yield from (each.text() for each in excerpts)
         if self.left_out:
             yield LEFT_OUT.format(self.left_out)
-
-
-class _Packer:
-    def __init__(self, budget: int) -> None:
-        self._budget = budget
-        self._room = budget * (1 - ROUNDING)
-        self._misses = 0
-        self._taken: dict[File, list[tuple[range, Excerpt]]] = defaultdict(list)
-
-    @property
-    def is_full(self) -> bool:
-        """Whether to stop looking for symbols that fit. The more room is left, the more misses that takes."""
-        is_hopeless = self._misses > min(LEAST_MISSES + self._room, MAX_MISSES)
-        return is_hopeless or self._room < max((1 - FULL) * self._budget, LEAST_TOKENS)
-
-    def has(self, symbol: Symbol) -> bool:
-        return any(symbol.definition.start in span for span, _ in self._taken.get(symbol.file, ()))
-
-    def in_order(self) -> list[tuple[File, range, Excerpt]]:
-        """The most relevant file first, and each from its top down."""
-        ordered = ((file, sorted(held, key=lambda each: each[0].start)) for file, held in self._taken.items())
-        return [(file, *each) for file, held in ordered for each in held]
-
-    def add(self, symbol: Symbol, reason: Reason) -> None:
-        """Takes as many of the symbol's first lines as fit, and stops before any line that is already taken."""
-        if self.has(symbol):
-            return
-        found, others = symbol.definition, [span for span, _ in self._taken.get(symbol.file, ())]
-        heading = 0 if others else fractional_tokens(f"## {symbol.path}\n")
-        share = max(int(SHARE[reason] * self._budget), LEAST_SHARE) if self._taken else self._room
-        room = int(min(self._room - heading, share))
-        end = min([found.end, *(span.start for span in others if span.start > found.start)])
-        lines = symbol.source[: end - found.start].split(b"\n")[: room if end == found.end else -1]
-        whole = Excerpt(**structs.asdict(SourceRow.read(symbol)), reason=reason)
-
-        def first(count: int) -> Excerpt:
-            left_out = found.end_line - found.start_line + 1 - count
-            return structs.replace(whole, source=decode(b"\n".join(lines[:count])), lines_left_out=max(left_out, 0))
-
-        fits = is_within(first(len(lines)).text(), room - 1)
-        count = len(lines) if fits else most_that_fit(len(lines), lambda n: first(n).text(), room - 1)
-        if count <= found.line - found.start_line:  # not even its name would show
-            self._misses += 1
-            return
-        self._misses = 0
-        span = range(found.start, found.start + len(b"\n".join(lines[:count])))
-        self._taken[symbol.file].append((span, first(count)))
-        self._room -= heading + fractional_tokens(f"{first(count).text()}\n")
 
 
 @tool("core")
@@ -120,59 +65,108 @@ def get_context(
     budget_tokens: Tokens | None = None,
     kind: str = "",
     include_deps: bool = False,
+    mermaid: bool = False,
     max_tokens: Tokens = MAX_TOKENS,
 ) -> TaskCode:
     """The source most relevant to a task, filling budget_tokens (4000).
 
-    When the matches leave room, what they use and what stands beside them is added, and marked so. Without
-    a focus, it gives the code that the rest relies on most.
+    A focus that names two symbols, or a request and a destination, leads with the path between them. One that
+    names a request or an entry point leads with the flow down to storage. `mermaid` adds that as a diagram. The
+    best matches follow, and then short pieces of what is one hop from them. Without a focus, it gives the code
+    that the rest relies on most.
     """
     budget = min(budget_tokens or (DEFAULT_TOKENS if max_tokens == MAX_TOKENS else max_tokens), max_tokens)
-    scope = Filters.of(view, kind)
-    hits, total, notes = _ranked(view, focus, scope, budget // TOKENS_PER_HIT + 10) if focus.strip() else Ranking([], 0)
-    matches = [hit.symbol for hit in hits]
-    packer = _Packer(budget - sum(map(estimate_tokens, [LEFT_OUT.format(total) * (total > 1), *notes])))
-    for symbol, reason in in_time(_by_relevance(view, matches, include_deps)):
-        if scope.has_kind(symbol.kind) or (include_deps and reason == "dependency"):
-            packer.add(symbol, reason)
+    scope, focus = Filters.of(view, kind), focus.strip()
+    is_file = relative_path(view, focus) in view.files
+    named = [] if is_file or len(focus) > MAX_QUESTION_LENGTH else mentions_in(view, focus, plain_words=1)
+    flow = flow_asked_for(view, focus) if focus and not is_file else None
+    hits, total, said = _ranked(view, focus, scope, budget // TOKENS_PER_HIT + 10)
+    if focus and not (hits or is_file or flow or any(each.symbols for each in named)):
+        raise NotFoundError(" ".join([f"No code matches {focus[:200]!r}.", *said, "Try other words, or search_text."]))
+    rows = FlowRows.of(flow, mermaid) if flow else None
+    notes = [*(flow.notes if flow else [NO_DIAGRAM] * mermaid), *said]
+    framing = [*(rows.lines(Detail.SOURCE) if rows else ()), LEFT_OUT.format(total) * (total > 1), *notes]
+    packer, matches = Packer(budget - estimate_tokens("\n".join(framing))), [hit.symbol for hit in hits]
+
+    def is_wanted(symbol: Symbol, reason: Reason) -> bool:
+        return scope.has_kind(symbol.kind) or (include_deps and reason == "dependency")
+
+    if is_file:
+        relevant = [Relevant(each, "match", 1) for each in matches]
+    else:
+        on_path = [Mention("", (each,)) for each in _pack_path(packer, flow)] if flow else []
+        relevant = by_relevance(view.derived(Graph), [*named, *on_path], matches, include_deps)
+    is_one_name = len(named) == 1 and named[0].text == focus.strip("`")
+    _pack(packer, [each for each in relevant if is_wanted(each.symbol, each.reason)], is_one_name)
+    for symbol, reason in in_time(_fillers(view, relevant)) if not packer.is_full else ():
+        if is_wanted(symbol, reason):
+            packer.add(symbol, reason, max(FILLER_SHARE * budget, LEAST_SHARE))
         if packer.is_full:
             break
-    taken = packer.in_order()
+    taken = list(packer.in_order())
+    quoted = (file.content.source[piece.span.start : piece.span.stop] for file, piece in taken)
     return TaskCode(
-        symbols=[excerpt for _, _, excerpt in taken],
+        flow=rows,
+        symbols=[piece.excerpt for _, piece in taken],
         left_out=total - sum(map(packer.has, matches)),
-        notes=[*notes, *encoding_notes(*(file.content.source[span.start : span.stop] for file, span, _ in taken))],
+        notes=[*notes, *encoding_notes(*quoted)],
     )
 
 
 def _ranked(view: View, focus: str, scope: Filters, wanted: int) -> Ranking:
-    if (path := relative_path(view, focus)) in view.files:
-        symbols = view.files[path].symbols()
-        return Ranking([Hit(each, {}) for each in symbols], len(symbols))
-    ranking = rank(view, focus, scope, wanted, is_task=True)
-    if not ranking.hits:
-        advice = " ".join([*ranking.notes, "Try other words, or search_text."])
-        raise NotFoundError(f"No code matches {focus[:200]!r}. {advice}")
-    return ranking
+    if file := view.files.get(relative_path(view, focus)):
+        return Ranking([Hit(each, {}) for each in file.symbols()], file.content.symbols)
+    return rank(view, focus, scope, wanted, is_task=True) if focus else Ranking([], 0)
 
 
-def _by_relevance(view: View, matches: list[Symbol], include_deps: bool) -> Iterator[tuple[Symbol, Reason]]:
-    """The matches, what they use, their neighbours, and then central code. Each is looked up only if there is room."""
+def _pack_path(packer: Packer, flow: Flow) -> list[Symbol]:
+    """Each symbol on the way gets an equal part, around its hop, and what short ones leave goes to the others."""
+    lines = {step.source: step.line for step in reversed(flow.steps)}
+    ends = (each for step in flow.steps for each in (step.source, step.target))
+    symbols = list(dict.fromkeys(each for each in ends if isinstance(each, Symbol)))
+    kept_free = (1 - PATH_SHARE) * packer.room
+    share = 0.0
+    for _ in range(3):
+        cut = [each for each in symbols if not packer.is_whole(each)]
+        share += max(packer.room - kept_free, 0) / max(len(cut), 1)
+        for symbol in cut:
+            packer.add(symbol, "path", share, lines.get(symbol, 0))
+    return symbols
 
-    def dependencies(symbol: Symbol) -> Iterator[tuple[Symbol, Reason]]:
-        used = sorted(used_by(view.derived(Graph), symbol), key=kind_cost)
-        return ((each, "dependency") for each in used[:DEPENDENCIES])
 
-    for position, symbol in enumerate(matches):
-        yield symbol, "match"
-        if include_deps and position < FOLLOWED:
-            yield from dependencies(symbol)
-    for symbol in matches:
-        yield from dependencies(symbol)
-    for file in dict.fromkeys(symbol.file for symbol in matches):
+def _pack(packer: Packer, relevant: Sequence[Relevant], is_one_name: bool) -> None:
+    """The strong matches at length, then a short piece of everything, and then all at length while there is room."""
+    start = packer.room
+    for position, (symbol, reason, weight) in enumerate(relevant):
+        if position and (weight < STRONG or packer.room < (1 - STRONG_SHARE) * start):
+            break
+        takes_all = is_one_name and not position
+        share = start if takes_all else max(BEST_SHARE * start / (position + 1), LEAST_SHARE)
+        packer.add(symbol, reason, share if takes_all else _at_most(symbol, share), members=takes_all)
+    medium = max(FILLER_SHARE * start, LEAST_SHARE)
+    for tokens, kept_free in ((SHORT_PIECE, GROWTH_SHARE * start), (medium, 0), (start, 0)):
+        for symbol, reason, _ in in_time(relevant):
+            if packer.is_full or packer.room < kept_free:
+                break
+            packer.add(symbol, reason, tokens if tokens == start else _at_most(symbol, tokens))
+
+
+def _at_most(symbol: Symbol, tokens: float) -> float:
+    """A long type's head is mostly its documentation, and what it does is in its methods."""
+    has_methods = symbol.definition.is_type and any(each.kind in CALLABLE_KINDS for each in symbol.children)
+    return (
+        min(tokens, LEAST_SHARE if symbol.definition.end - symbol.definition.start <= SMALL_TYPE_BYTES else TYPE_HEAD)
+        if has_methods
+        else tokens
+    )
+
+
+def _fillers(view: View, relevant: Sequence[Relevant]) -> Iterator[tuple[Symbol, Reason]]:
+    """What stands beside the relevant symbols, and then central code. Each is looked up only if there is room."""
+    for file in dict.fromkeys(each.symbol.file for each in relevant):
         yield from ((each, "nearby") for each in file.symbols())
     importance = Importance(view)
-    if importance.notes and not matches:
+    if importance.notes and not relevant:
         raise UnavailableError("The repository is still being ranked. Pass a focus, or ask again later.")
     # Two symbols of every file come before the third of any.
     for part in () if importance.notes else (slice(2), slice(2, None)):

@@ -62,7 +62,7 @@ def _seen(records: list[object], text: str) -> Iterator[tuple[str, Seen]]:
             name, source = f"{each.path}:{each.start_line}-{each.end_line}", each.content
         else:
             continue
-        if source[1:].rstrip() in text and not getattr(each, "lines_left_out", 0):
+        if source[1:].rstrip() in text and getattr(each, "is_whole", True):
             yield name, Seen(each.path, each.start_line, each.end_line, crc32(source.encode()), time.time())
 
 
