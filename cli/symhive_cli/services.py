@@ -45,10 +45,11 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
         announce()
         _await_redis(settings)
         _distrust_folders(settings)
+        # These two load their code while this process compiles queries, and so not during the first index run.
         supervisor.start(Child("server", partial(_serve, settings, listener, "api", "gateway")))
+        supervisor.start(Child("indexer", partial(_index, settings)))
         _start_workers(supervisor, settings, counts)
         supervisor.start(Child("watcher", partial(_watch, settings)))
-        supervisor.start(Child("indexer", partial(_index, settings)))
         supervisor.start(Child("welcome", partial(_welcome, settings, targets), restart=False))
         supervisor.supervise()
 

@@ -26,6 +26,9 @@ def _address_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--workers", type=click.IntRange(0, 256), help="Parse workers.  [default: one a core]")
 def up(targets: tuple[str, ...], workers: int | None, **address: object) -> None:
     """Run the whole service, and index what is named."""
+    from symhive.base import heap
+
+    heap.collect_rarely()
     from symhive_cli.services import run_all
 
     run_all(address, targets, workers)

@@ -37,6 +37,11 @@ def used_bytes() -> int:
     return int(psutil.Process().memory_info().rss)
 
 
+def collect_rarely() -> None:
+    """Loading code makes many objects and no garbage, and Python's default would walk them again and again."""
+    gc.set_threshold(COLLECTED_AT_ONCE)
+
+
 def keep_collections_short() -> None:
     """From now on the garbage collector looks at each object only once, until `collect_all` is called.
 
@@ -48,7 +53,7 @@ def keep_collections_short() -> None:
         if phase == "stop":
             gc.freeze()
 
-    gc.set_threshold(COLLECTED_AT_ONCE)
+    collect_rarely()
     gc.callbacks.append(freeze_survivors)
 
 

@@ -12,7 +12,7 @@ from typing import Self, cast
 from symhive.base.lazy import lazy
 from symhive.base.limits import KB
 from symhive.indexes import text
-from symhive.indexes.names import NameTables
+from symhive.indexes.names import numbers_with
 from symhive.indexes.packs import Pack
 from symhive.indexes.segment import Segment, Use, cut
 from symhive.indexes.shelves import Names
@@ -62,7 +62,7 @@ class Cover:
 
     def paths(self, role: Role, name: str) -> Sequence[str]:
         written = name.encode(errors="replace")
-        return [file.path for use in self.uses for file in use.at(use.segment.part(NameTables).tables[role][written])]
+        return [file.path for use in self.uses for file in use.at(numbers_with(use.segment, role, written))]
 
     def naming(self, name: str) -> list[File]:
         # In JSON, as in a notebook, the letter of a `\n` or `\t` before a name joins it.

@@ -9,12 +9,17 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from symhive.base.lazy import lazy
+from symhive.base.limits import MB
 from symhive.base.privacy.literals import is_literal, is_secret_named, looks_random
 from symhive.base.privacy.masks import Secret
 from symhive.base.privacy.tokens import TOKENS
 from symhive.base.privacy.values import of_lines
 
 Match = Any  # RE2's match object, which has no type stubs
+
+# RE2 builds its automaton as it reads, and starts over when that outgrows this. Its default of 8 MB is too little for
+# a large repository.
+_MAX_AUTOMATON_BYTES = 16 * MB
 
 
 class _Rule(NamedTuple):
@@ -47,6 +52,7 @@ def _compiled(pattern: str, *, never_capture: bool = False) -> Any:
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1  # match bytes, so that invalid UTF-8 does not end a match
     options.never_capture = never_capture
+    options.max_mem = _MAX_AUTOMATON_BYTES
     return re2.compile(pattern.encode(), options)
 
 
