@@ -1,0 +1,149 @@
+"""Reads from one file's text what its facts leave out: the parts of strings and sums, and later assignments."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symhive.model.facts import Span
+from symhive.model.parsed.reading import code_after, code_before, items, labelled, trimmed
+from symhive.model.parsed.scopes import Scope, Scopes
+from symhive.model.parsed.syntax import Syntax, holds
+
+MAX_STATEMENT_BYTES = 4000
+
+_QUOTE = re.compile(rb"""(?:[A-Za-z@$]{0,2}|~\w)(\"\"\"|'''|["'`])""")
+_INTERPOLATION = re.compile(rb"[$#]?\{|\\\(|\$(\w+(?:->\w+)?)")
+_FORMAT_SPECIFIER = re.compile(rb"(?:![rsa])?(?::[\w.<>^]*)?$")
+_BRACKET = re.compile(rb"[()\[\]{}]")
+_OPERATOR = re.compile(rb"[()\[\]{}]|<>|[+.%]")
+_STATEMENT_END = re.compile(rb"[()\[\]{};,\n]")
+_GOES_ON = re.compile(rb"\s*(?:[+?:.]|\|\|)")
+_ARROW_KEY = re.compile(rb"""(?:["']([\w-]+)["']\s*(?:=>|:)|:(\w+)\s*=>)\s*""")
+_RETURN = re.compile(rb"\breturn[ \t]+")
+
+
+class Assignment(NamedTuple):
+    start: int
+    value: Span
+    appends: bool = False
+
+
+def outside_brackets(syntax: Syntax, marks: re.Pattern[bytes], span: Span) -> Iterator[re.Match[bytes]]:
+    """The marks that are code, and lie in no bracket that the span opens. The pattern must match all brackets too."""
+    depth = 0
+    for mark in marks.finditer(syntax.code, *span):
+        if syntax.prose.covering(mark.start()):
+            continue
+        if mark[0] in (b"(", b"[", b"{"):
+            depth += 1
+        elif mark[0] in (b")", b"]", b"}") and depth:
+            depth -= 1
+        elif not depth:
+            yield mark
+
+
+def closer_after(syntax: Syntax, start: int, limit: int) -> int:
+    """Where the bracket closes that is open at `start`."""
+    return next((mark.start() for mark in outside_brackets(syntax, _BRACKET, (start, limit))), limit)
+
+
+def operands(syntax: Syntax, span: Span) -> tuple[list[Span], bytes]:
+    """The terms of a sum of texts, or a format and its values, with the operator between them."""
+    joins = (b"+", b"<>") if b"." in syntax.language.notation.separators else (b".",)
+    marks = [each for each in outside_brackets(syntax, _OPERATOR, span) if each[0] in (*joins, b"%")]
+    marks = [each for each in marks if each[0] != b"%"] or marks[:1]
+    edges = [span[0], *(edge for mark in marks for edge in mark.span()), span[1]]
+    terms = [trimmed(syntax, *pair) for pair in zip(edges[::2], edges[1::2], strict=True)]
+    return terms, marks[0][0] if marks else b""
+
+
+def string_parts(syntax: Syntax, span: Span) -> list[str | Span] | None:
+    """The texts and the interpolated expressions of a literal, or of several side by side. `None`: it is none."""
+    (at, end), code = span, syntax.code
+    parts: list[str | Span] = []
+    while at < end:
+        if not (opening := _QUOTE.match(code, at, end)):
+            return None
+        at, quote = opening.end(), opening[1]
+        if (whole := syntax.prose.covering(opening.start(1))) and whole[0] <= opening.start(1) and whole[1] <= end:
+            parts.append(syntax.text((at, max(whole[1] - len(quote), at))))
+            at = code_after(syntax, whole[1])
+            continue
+        while at < end and (syntax.prose.covering(at) or not code.startswith(quote, at)):
+            part, at = _part_at(syntax, at, end)
+            parts.append(part)
+        at = code_after(syntax, at + len(quote))
+    return parts
+
+
+def _part_at(syntax: Syntax, at: int, end: int) -> tuple[str | Span, int]:
+    if text := syntax.prose.covering(at):
+        return syntax.text((at, text[1])), text[1]
+    if not (opener := _INTERPOLATION.match(syntax.code, at, end)):
+        return syntax.text((at, at + 1)), at + 1
+    if opener[1]:
+        has_sigil = b"." not in syntax.language.notation.separators
+        return opener.span(0 if has_sigil else 1), opener.end()
+    closer = closer_after(syntax, opener.end(), end)
+    specifier = _FORMAT_SPECIFIER.search(syntax.code, opener.end(), closer) if opener[0] == b"{" else None
+    return trimmed(syntax, opener.end(), specifier.start() if specifier else closer), closer + 1
+
+
+def keyed(syntax: Syntax, item: Span) -> tuple[str, Span]:
+    """The key and the value of an object's entry or of a labelled argument. Without a key, that is empty."""
+    if key := _ARROW_KEY.match(syntax.code, *item):
+        return (key[1] or key[2]).decode(), (key.end(), item[1])
+    return labelled(syntax, item)
+
+
+def entries(syntax: Syntax, brackets: Span) -> list[tuple[str, Span]]:
+    return [keyed(syntax, each) for each in items(syntax, (brackets[0] + 1, brackets[1] - 1))]
+
+
+def expression_from(syntax: Syntax, start: int) -> Span:
+    """Up to the end of its statement."""
+    start, code = code_after(syntax, start), syntax.code
+    limit = min(len(code), start + MAX_STATEMENT_BYTES)
+    for mark in outside_brackets(syntax, _STATEMENT_END, (start, limit)):
+        at = mark.start()
+        is_open = code.endswith((b"+", b"?", b":", b".", b"|"), 0, code_before(syntax, at)) or _GOES_ON.match(code, at)
+        if mark[0] != b"\n" or not is_open:
+            return trimmed(syntax, start, at)
+    return trimmed(syntax, start, limit)
+
+
+def assignments(syntax: Syntax, target: str, span: Span) -> list[Assignment]:
+    """The statements that assign or append to what the pattern `target` matches."""
+    statement = re.compile(rb"(?m)(?:^|[;{)]|=>)[ \t]*((?:%b))[ \t]*([+.]?)=(?![=>~])" % target.encode())
+    found = []
+    for each in statement.finditer(syntax.code, *span):
+        is_argument = syntax.code.endswith((b"(", b","), 0, code_before(syntax, each.start(1)))
+        if not is_argument and not syntax.prose.covering(each.start(1)):
+            found.append(Assignment(each.start(1), expression_from(syntax, each.end()), bool(each[2])))
+    return found
+
+
+def is_conditional(syntax: Syntax, scopes: Scopes, statement: int, use: int) -> bool:
+    """Whether a place can be reached without the earlier statement having run."""
+    if scopes.at(statement).end <= use:
+        return True
+    branches = syntax.within("branch", (function_around(scopes, statement).start, statement + 1))
+    return any(holds(each.span, statement) and not holds(each.span, use) for each in branches)
+
+
+def function_around(scopes: Scopes, at: int) -> Scope:
+    """The innermost one, or else the file."""
+    return next((each for each in scopes.at(at).outwards() if each.is_function), scopes.root)
+
+
+def results(syntax: Syntax, scopes: Scopes, body: Span) -> list[Span]:
+    """What a function's body returns, without what the functions inside it do."""
+    if "return" in syntax.forms:
+        returned = [each.span for each in syntax.within("return", body)]
+    else:
+        words = [each for each in _RETURN.finditer(syntax.code, *body) if not syntax.prose.covering(each.start())]
+        returned = [expression_from(syntax, each.end()) for each in words]
+    own = [each for each in returned if function_around(scopes, each[0] - 1).start <= body[0]]
+    if own or syntax.code.startswith(b"{", body[0]):
+        return own
+    return [trimmed(syntax, body[0] + syntax.code.startswith(b"=", body[0]) + syntax.code.startswith(b"=>", body[0]), body[1])]

@@ -1,0 +1,144 @@
+"""Every request that a view sends: `view.derived(Requests)`. It knows nothing of routes.
+
+Only files that call a client's function are read. Reading one may show that a function of the project is a wrapper, and
+then the files that call a function of that name are read too, until no new name turns up.
+
+Each file's requests are kept with the paths that were read and the names that were looked up for them. After a save, a
+file is read again if it changed, rests on a file that changed, or looked up a name whose definition or import changed.
+"""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from typing import NamedTuple
+
+from symhive.base.deadline import checked
+from symhive.base.errors import UnavailableError
+from symhive.base.lazy import lazy
+from symhive.features.links.http.annotated import annotated_requests
+from symhive.features.links.http.calls import Calls
+from symhive.features.links.http.clients import CLIENTS, clients_for
+from symhive.features.links.http.pages import MARKUP, WITH_MARKUP, page_requests
+from symhive.features.links.http.request import Request
+from symhive.features.links.http.scripts import scripts_of
+from symhive.indexes.cover import cover_of
+from symhive.indexes.text import Needs
+from symhive.resolve.files import syntax_of
+from symhive.resolve.graph import Graph
+from symhive.resolve.interface import keeps_interfaces
+from symhive.snapshot.origin import is_document
+from symhive.snapshot.symbol import File, fetched
+from symhive.snapshot.view import Change, View
+
+_LIBRARY_NAMES = frozenset(name for each in CLIENTS for name in (*each.calls, *each.makers))
+_TEMPLATES = (*MARKUP, *(extension for each in CLIENTS for extension in each.templates))
+_NOT_OURS = ("node_modules/", "vendor/", "third_party/", ".min.")
+
+
+class _Read(NamedTuple):
+    requests: list[Request]
+    paths: frozenset[str]
+    names: frozenset[str]
+
+
+class Requests:
+    def __init__(self, view: View) -> None:
+        self._names = set(_LIBRARY_NAMES)
+        self._read: dict[str, _Read] = {}
+        self._read_on(view, {*_calling(view, _LIBRARY_NAMES), *_hinted(view)})
+        self._manifests = frozenset(view.derived(Graph).project.manifests.copy())
+
+    @lazy
+    def all(self) -> list[Request]:
+        """In reading order. Those that are handed their URL are left out where some caller hands it."""
+        found = [each for _, read in sorted(self._read.items()) for each in read.requests]
+        called = {(each.through.file.path, each.through.start) for each in found if each.through}
+        return [each for each in found if not (each.is_handed and (each.file.path, each.start) in called)]
+
+    def after(self, view: View, changes: list[Change]) -> "Requests":
+        paths = {each.path for change in changes for each in change if each}
+        try:
+            names = set() if keeps_interfaces(changes) else {name for each in changes for name in _redefined(each)}
+        except UnavailableError:  # the older version has been collected
+            names = {"*"}
+        if "*" in names or not paths.isdisjoint(self._manifests):
+            return Requests(view)
+        stale = {path for path, read in self._read.items() if read.paths & paths or not read.names.isdisjoint(names)}
+        following = copy(self)
+        following._names, following._read = set(self._names), dict(self._read)
+        for path in stale | paths:
+            following._read.pop(path, None)
+        following._read_on(view, stale | paths)
+        following._manifests |= view.derived(Graph).project.manifests.copy()
+        if any(following._requests_in(path) != self._requests_in(path) for path in {*following._read, *self._read}):
+            vars(following).pop("all", None)
+        return following
+
+    def _requests_in(self, path: str) -> list[Request]:
+        return self._read[path].requests if path in self._read else []
+
+    def _read_on(self, view: View, paths: set[str]) -> None:
+        graph = view.derived(Graph)
+        while paths:
+            wrappers: set[str] = set()
+            files = [view.files[path] for path in sorted(paths) if path in view.files]
+            for file in checked(fetched(filter(_may_send, files))):
+                calls = Calls(graph)
+                requests = sorted(_requests_in(file, calls, self._names), key=lambda each: each.start)
+                read, sought = calls.evaluator.paths_read, calls.evaluator.names_sought
+                self._read[file.path] = _Read(requests, frozenset(read), frozenset(sought))
+                wrappers |= calls.wrapper_names
+            paths = set(_calling(view, wrappers - self._names))
+            self._names |= wrappers
+
+
+def _requests_in(file: File, calls: Calls, names: set[str]) -> Iterator[Request]:
+    is_code = bool(file.content.shard.syntax)
+    if is_code:
+        yield from calls.requests_in(file, names)
+        yield from annotated_requests(file, calls.evaluator)
+    if file.path.endswith((*_TEMPLATES, *WITH_MARKUP)):
+        yield from page_requests(file, calls.evaluator)
+    if file.path.endswith(MARKUP) and (not is_code or file.content.language == "php") and (scripts := scripts_of(file)):
+        yield from calls.requests_in(scripts, _LIBRARY_NAMES, shown_as=file)
+
+
+def _may_send(file: File) -> bool:
+    path = file.path
+    is_readable = clients_for(file.content.language) or path.endswith(_TEMPLATES)
+    return bool(is_readable) and not is_document(path) and not any(each in path for each in _NOT_OURS)
+
+
+def _calling(view: View, names: Iterable[str]) -> Iterator[str]:
+    return (path for name in names for path in (*view.calling[name], *view.renaming[name]))
+
+
+def _hinted(view: View) -> Iterator[str]:
+    """The files whose requests are no calls of a known name."""
+
+    def holding(texts: Iterable[str]) -> Iterator[File]:
+        return cover_of(view).holding(Needs(choices=(tuple(Needs((text,)) for text in texts),)))
+
+    yield from (path for path in view.files if path.endswith(MARKUP))
+    yield from (each.path for each in holding(["href", "action"]) if each.path.endswith(WITH_MARKUP))
+    yield from (each.path for each in holding(["url", "_path "]) if each.path.endswith(_TEMPLATES))
+    languages = {file.content.language for file in view.files.values()}
+    for client in CLIENTS:
+        texts = [*(f"{each} " for each in client.helper_endings), *(client.marks or client.annotations)]
+        if texts and not languages.isdisjoint(client.languages):
+            yield from (each.path for each in holding(texts) if each.content.language in client.languages)
+
+
+def _redefined(change: Change) -> set[str]:
+    """The names that may mean something else after the change. `*` stands for any name."""
+    before, after = (set(_declared(each)) if each and each.content.shard.syntax else set() for each in change)
+    names = {name for name, _ in before ^ after}
+    return names if all(change) else names - {"*"}
+
+
+def _declared(file: File) -> Iterator[tuple[str, object]]:
+    syntax = syntax_of(file)
+    for each in file.symbols():
+        end = each.definition.body_start if each.definition.is_type else each.definition.end
+        yield each.name, syntax.code[each.definition.start : end]
+    for imported in syntax.imports:
+        yield imported.alias, (imported.module, imported.name)
