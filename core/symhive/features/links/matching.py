@@ -26,7 +26,11 @@ _CONSTRAINTS = (
     (re.compile(r"^<uuid:|:guid\}"), re.compile(r"[\da-f-]{32,36}")),
 )
 _FORMAT = re.compile(r"(?<=.)\.(?:json|xml|html|csv|js|rss|atom|turbo_stream)$")
-_ONE, _REST, _PREFIX = "\0", "\1", "\2"  # stand for one segment or a part of it, for any number, and for an unknown prefix
+_ONE, _REST, _PREFIX = (
+    "\0",
+    "\1",
+    "\2",
+)  # stand for one segment or a part of it, for any number, and for an unknown prefix
 MAX_VARIANTS = 16  # of a pattern with optional parts
 
 

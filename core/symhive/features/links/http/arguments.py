@@ -25,6 +25,8 @@ class Arguments:
         syntax, filled = syntax_of(file), dict(outer.arguments)
         for position, parameter in enumerate(function.parameters):
             name = syntax.text(parameter.name or parameter.span).lstrip("$")
-            given = self.labelled.get(name) or (None if parameter.settings.get("variadic") == "map" else self.at(position))
+            given = self.labelled.get(name) or (
+                None if parameter.settings.get("variadic") == "map" else self.at(position)
+            )
             filled[file.path, (parameter.name or parameter.span)[0]] = given
         return Frame(filled, outer.this)

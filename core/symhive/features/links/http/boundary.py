@@ -83,17 +83,23 @@ class HttpLinks:
             return []
         methods, project = {each.method for each in routes}, self._view.derived(Graph).project
         services = {service_of(project, each.symbol.path) for each in routes}
-        lost = (each for each in self._view.derived(_Joined).lost if ANY in {each.method, *methods} or each.method in methods)
+        lost = (
+            each
+            for each in self._view.derived(_Joined).lost
+            if ANY in {each.method, *methods} or each.method in methods
+        )
         near = [each for each in lost if not each.stays_inside or service_of(project, each.file.path) in services]
         doubtful = [request for request, confidence in self._arriving(symbol) if confidence == "low"]
-        return [Leftover(each.file, each.start, each.name, "request") for each in (*doubtful, *near)]
+        return [Leftover(each.file, each.start, each.name, "unresolved") for each in (*doubtful, *near)]
 
     def routes_of(self, request: Request) -> tuple[list[Route], Confidence]:
         """The routes of this view that a request reaches. It may be one of another view or another repository."""
         joined, routes = self._view.derived(_Joined), self._view.derived(Routes).all
         if (found := joined.reached.get(request)) is None:
             is_ours = request.file.path in self._view.files
-            found = joined.router.reached(request, service_of(self._view.derived(Graph).project, request.file.path) if is_ours else None)
+            found = joined.router.reached(
+                request, service_of(self._view.derived(Graph).project, request.file.path) if is_ours else None
+            )
         return [routes[number] for number in found.numbers], found.confidence
 
     def routes_of_foreign(self, request: Request) -> tuple[list[Route], Confidence]:
@@ -108,7 +114,11 @@ class HttpLinks:
 
     def _routes_to(self, symbol: Symbol) -> list[Route]:
         routes = self._view.derived(Routes)
-        return [each for each in routes.all if each.symbol == symbol] if symbol.kind == "route" else routes.handled_by(symbol)
+        return (
+            [each for each in routes.all if each.symbol == symbol]
+            if symbol.kind == "route"
+            else routes.handled_by(symbol)
+        )
 
     def _arriving(self, symbol: Symbol) -> Iterator[tuple[Request, Confidence]]:
         for route in self._routes_to(symbol):
@@ -121,7 +131,9 @@ class HttpLinks:
 def _served(view: View) -> list[Served]:
     project, routes = view.derived(Graph).project, view.derived(Routes).all
     services = {path: service_of(project, path) for path in {each.symbol.path for each in routes}}
-    return [Served(each.method, each.pattern, each.names, each.symbol.path, services[each.symbol.path]) for each in routes]
+    return [
+        Served(each.method, each.pattern, each.names, each.symbol.path, services[each.symbol.path]) for each in routes
+    ]
 
 
 def _place(request: Request) -> tuple[str, int]:

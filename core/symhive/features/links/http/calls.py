@@ -81,7 +81,16 @@ class Sent(NamedTuple):
         is_handed = self.is_handed
         address = address._replace(path="") if is_handed else address
         return Request(
-            file, span[0], name, self.method, address, self.kind, self.is_sure, self.stays_inside, is_handed, self.through
+            file,
+            span[0],
+            name,
+            self.method,
+            address,
+            self.kind,
+            self.is_sure,
+            self.stays_inside,
+            is_handed,
+            self.through,
         )
 
 
@@ -147,10 +156,16 @@ class Calls:
             return None
         for origin, bases in outside:
             owner, _, member = origin.rpartition(".")
-            if member in client.calls and _comes_from(client, owner) and (is_test_path(file.path) or not client.only_in_tests):
+            if (
+                member in client.calls
+                and _comes_from(client, owner)
+                and (is_test_path(file.path) or not client.only_in_tests)
+            ):
                 return client.calls[member], bases
             is_instance = member in client.makers and member != name
-            if (is_instance or (member not in client.makers and name in client.calls and receiver is None)) and _comes_from(client, origin):
+            if (
+                is_instance or (member not in client.makers and name in client.calls and receiver is None)
+            ) and _comes_from(client, origin):
                 return client.calls.get(name, Sends()) if not is_instance else Sends(), bases
         if name not in client.calls or (client.only_in_tests and not is_test_path(file.path)):
             return None
@@ -174,7 +189,9 @@ class Calls:
                     yield Sent(ANY, hole(ROUTE_NAME + parameter[1]), "name", stays_inside=True)
             elif is_name:
                 if not HOLE.search(url):
-                    yield Sent(sends.method == "GET" and "GET" or ANY, hole(ROUTE_NAME + url), "name", stays_inside=True)
+                    yield Sent(
+                        (sends.method == "GET" and "GET") or ANY, hole(ROUTE_NAME + url), "name", stays_inside=True
+                    )
             elif not client.is_guess or _looks_like_url(url):
                 for whole in (f"{base}/{url}" for base in bases) if bases and "://" not in url else [url]:
                     for method in methods:
@@ -236,7 +253,9 @@ class Calls:
         if (file.path, body) not in self._open_calls:
             self._open_calls[file.path, body] = found = []  # at once, which ends a recursion
             for call in _calls_using_parameters(function):
-                if opened := [each for each in self._sent(Expression(file, call.span), call, depth + 1) if each.is_open]:
+                if opened := [
+                    each for each in self._sent(Expression(file, call.span), call, depth + 1) if each.is_open
+                ]:
                     found.append((call, opened))
         return self._open_calls[file.path, body]
 
@@ -251,9 +270,9 @@ class Calls:
         syntax = syntax_of(file)
         if index >= 0:
             name = syntax.definitions[index].name
-        elif written := _HOLDER.search(syntax.code[max(start - 200, 0) : start].rstrip(b".").rstrip(b" ")) or _HOLDER.search(
-            re.sub(rb"[\w$.]+$", b"", syntax.code[max(start - 200, 0) : start])
-        ):
+        elif written := _HOLDER.search(
+            syntax.code[max(start - 200, 0) : start].rstrip(b".").rstrip(b" ")
+        ) or _HOLDER.search(re.sub(rb"[\w$.]+$", b"", syntax.code[max(start - 200, 0) : start])):
             name = written[1].decode()
         else:
             return
@@ -282,7 +301,9 @@ def _calls_using_parameters(function: Function) -> list[Fact]:
         if each.value and not names.isdisjoint(_WORD.findall(syntax.code, *each.value)):
             names.update(_WORD.findall(syntax.written(each.name or each.span)))
     calls = [each for each in syntax.within("call", body) if syntax.calls.get(each.span[0]) is each]
-    return [each for each in calls if each.arguments and not names.isdisjoint(_WORD.findall(syntax.code, *each.arguments))]
+    return [
+        each for each in calls if each.arguments and not names.isdisjoint(_WORD.findall(syntax.code, *each.arguments))
+    ]
 
 
 def _receiver_name(file: File, call: Fact) -> str | None:

@@ -15,6 +15,7 @@ from symhive.features.links.http.clients import clients_for
 from symhive.features.links.http.reading import (
     Assignment,
     assignments,
+    declared_value,
     entries,
     function_around,
     is_conditional,
@@ -247,10 +248,14 @@ class Evaluator:
             start, found = last.start, self.of(use.at(last.value))
             if last.appends:
                 found = concatenated([self._reaching(use, name, steps[:-1]), found])
-        if len(steps) > 1 and self._steps < MAX_STEPS and is_conditional(syntax, scopes_of(use.file), start, use.span[0]):
+        if (
+            len(steps) > 1
+            and self._steps < MAX_STEPS
+            and is_conditional(syntax, scopes_of(use.file), start, use.span[0])
+        ):
             self._steps += 1
             found = merged([found, self._reaching(use, name, steps[:-1])])
-        return tuple(hole(name) if each in UNKNOWN else each for each in found)
+        return _called_by(name, found)
 
     def _bound(self, use: Expression, name: str, binding: Binding) -> Things:
         fact, syntax = binding.fact, syntax_of(use.file)
@@ -319,14 +324,13 @@ class Evaluator:
             given = frame.arguments.get((symbol.path, symbol.definition.name_start))
             return self.of(given) or (hole(symbol.name),)
         place = Expression(symbol.file, header.span, frame)
-        declared = [header.value] if header.value else initial_value(syntax, header)
-        found = merged(self.of(place.at(each)) for each in declared)
+        declared = declared_value(syntax, header)
+        found = self.of(place.at(declared) if declared else None)
         if not found or found == ("",):
             extent = (holder.definition.start, holder.definition.end) if holder else (0, len(syntax.code))
             later = [each for each in assignments(syntax, target, extent) if not each.appends]
             found = merged([found, *(self.of(place.at(each.value)) for each in later)])
-        is_unknown = all(each in UNKNOWN for each in found)
-        return (hole(symbol.name),) if is_unknown else tuple(_renamed(each, symbol.name) for each in found)
+        return _called_by(symbol.name, found or UNKNOWN)
 
     # Calls.
 
@@ -384,13 +388,10 @@ class Evaluator:
     def _returned(self, function: Function) -> Things:
         file, body, _ = function.body
         self.paths_read.add(file.path)
-        return self._one_of([function.body.at(each) for each in results(syntax_of(file), scopes_of(file), body)]) or UNKNOWN
-
-
-def initial_value(syntax, header):
-    from symhive.extract.routes.constants import _INITIALISER
-    written = _INITIALISER.match(syntax.code, header.name[1], header.span[1]) if header.name else None
-    return [trimmed(syntax, *written.span(1))] if written else []
+        return (
+            self._one_of([function.body.at(each) for each in results(syntax_of(file), scopes_of(file), body)])
+            or UNKNOWN
+        )
 
 
 def _value_of(step: Binding | Assignment) -> Span | None:
@@ -404,9 +405,9 @@ def _is_own(use: Expression) -> bool:
     return not end or syntax.text((last_step(syntax, end).start, end)) in syntax.language.keywords.self_names
 
 
-def _renamed(thing: Thing, name: str) -> Thing:
-    """A library's value that is kept under a name is best described by that name."""
-    return hole(name) if thing in UNKNOWN else thing
+def _called_by(name: str, things: Things) -> Things:
+    """What is wholly unknown takes the name of the variable that holds it, which may tell which service is meant."""
+    return tuple(hole(name) if each in UNKNOWN else each for each in things)
 
 
 def _origin(value: Foreign) -> str:

@@ -30,7 +30,8 @@ WITH_MARKUP = (".jsx", ".tsx", ".js", ".php")
 # What a template engine replaces before a browser sees the page.
 ENGINE_CODE = re.compile(rb"\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|<\?.*?\?>|\{!!.*?!!\}", re.DOTALL)
 COMMENT = re.compile(
-    rb"<!--.*?-->|\{#[^\n]*?#\}|\{%\s*comment\b.*?endcomment\s*%\}|\{\{--.*?--\}\}|<%#.*?%>|\{\{-? ?/\*.*?\}\}", re.DOTALL
+    rb"<!--.*?-->|\{#[^\n]*?#\}|\{%\s*comment\b.*?endcomment\s*%\}|\{\{--.*?--\}\}|<%#.*?%>|\{\{-? ?/\*.*?\}\}",
+    re.DOTALL,
 )
 _ATTRIBUTE = re.compile(
     rb"""(?<=\s)(?:v-bind(?=:))?(:|th:|\[|data-)?(href|(?:form)?[aA]ction|src|hx-(?:get|post|put|patch|delete))\]?="""
@@ -48,7 +49,9 @@ def page_requests(file: File, evaluator: Evaluator) -> Iterator[Request]:
     is_markup = file.path.endswith(MARKUP)
     for attribute in _ATTRIBUTE.finditer(source) if is_markup or file.path.endswith(WITH_MARKUP) else ():
         start = attribute.start()
-        if skipped.covering(start) or (not is_markup and syntax_of(file).prose.covering(start) and file.content.language != "php"):
+        if skipped.covering(start) or (
+            not is_markup and syntax_of(file).prose.covering(start) and file.content.language != "php"
+        ):
             continue
         method = _method(source, attribute)
         inner = [at for at in names if holds(attribute.span(), at)]
@@ -128,5 +131,14 @@ def rendered(text: bytes) -> str:
     def named(code: str) -> str:
         return hole(next(iter(re.findall(r"[\w.]*\w", code)[-1:]), "").lstrip("."))
 
-    plain = decode(ENGINE_CODE.sub(lambda code: b"" if code[0][:2] == b"{%" and re.match(rb"\{%-?\s*(?:end|if|else)", code[0]) else named(decode(code[0])).encode(), text))
+    plain = decode(
+        ENGINE_CODE.sub(
+            lambda code: (
+                b""
+                if code[0][:2] == b"{%" and re.match(rb"\{%-?\s*(?:end|if|else)", code[0])
+                else named(decode(code[0])).encode()
+            ),
+            text,
+        )
+    )
     return _OTHER_CODE.sub(lambda code: named(code[1] or code[2] or ""), plain)

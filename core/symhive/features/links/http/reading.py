@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symhive.model.facts import Span
+from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import code_after, code_before, items, labelled, trimmed
 from symhive.model.parsed.scopes import Scope, Scopes
 from symhive.model.parsed.syntax import Syntax, holds
@@ -19,6 +19,7 @@ _OPERATOR = re.compile(rb"[()\[\]{}]|<>|[+.%]")
 _STATEMENT_END = re.compile(rb"[()\[\]{};,\n]")
 _GOES_ON = re.compile(rb"\s*(?:[+?:.]|\|\|)")
 _ARROW_KEY = re.compile(rb"""(?:["']([\w-]+)["']\s*(?:=>|:)|:(\w+)\s*=>)\s*""")
+_BEFORE_EXPRESSION_BODY = re.compile(rb"=>?")
 _RETURN = re.compile(rb"\breturn[ \t]+")
 
 
@@ -112,6 +113,14 @@ def expression_from(syntax: Syntax, start: int) -> Span:
     return trimmed(syntax, start, limit)
 
 
+def declared_value(syntax: Syntax, variable: Fact) -> Span | None:
+    """Some queries do not capture a field's value, so that is read from the text."""
+    if variable.value or not variable.name:
+        return variable.value
+    sign = code_after(syntax, variable.name[1])
+    return expression_from(syntax, sign + 1) if sign < variable.span[1] and syntax.code[sign] == ord("=") else None
+
+
 def assignments(syntax: Syntax, target: str, span: Span) -> list[Assignment]:
     """The statements that assign or append to what the pattern `target` matches."""
     statement = re.compile(rb"(?m)(?:^|[;{)]|=>)[ \t]*((?:%b))[ \t]*([+.]?)=(?![=>~])" % target.encode())
@@ -146,4 +155,5 @@ def results(syntax: Syntax, scopes: Scopes, body: Span) -> list[Span]:
     own = [each for each in returned if function_around(scopes, each[0] - 1).start <= body[0]]
     if own or syntax.code.startswith(b"{", body[0]):
         return own
-    return [trimmed(syntax, body[0] + syntax.code.startswith(b"=", body[0]) + syntax.code.startswith(b"=>", body[0]), body[1])]
+    sign = _BEFORE_EXPRESSION_BODY.match(syntax.code, *body)
+    return [trimmed(syntax, sign.end() if sign else body[0], body[1])]

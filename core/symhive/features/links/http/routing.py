@@ -63,7 +63,9 @@ class Router:
         best = self._best(request, matches)
         fit, chosen = matches[best[0]], self._nearest(request, best, service)
         services = {self.routes[each].service for each in chosen}
-        rivals = {self.routes[each].service for each, other in matches.items() if other.spells_any and not other.assumed}
+        rivals = {
+            self.routes[each].service for each, other in matches.items() if other.spells_any and not other.assumed
+        }
         if not fit.is_likely or len(services | rivals) > 1 or self._may_be_foreign(request, chosen, service, named):
             return Reached(tuple(best), "low")
         is_exact = not fit.assumed and (fit.spells_any or path == "/") and Fit.PARTLY not in fit.fits[:-1]
@@ -90,7 +92,9 @@ class Router:
     def _matches(self, request: Request, path: str, service: str | None, named: list[str]) -> dict[int, Match]:
         words = {"", *(word for segment in segments_of(path) for word in re.findall(r"[^\W_]+", segment))}
         numbers = sorted({number for word in words for number in self._by_word.get(word, ())})
-        numbers = [each for each in self._visible(request, numbers, service) if _takes(self.routes[each], request.method)]
+        numbers = [
+            each for each in self._visible(request, numbers, service) if _takes(self.routes[each], request.method)
+        ]
         is_inside = request.stays_inside or (request.kind == "link" and not request.address.host)
         if named and not is_inside:
             numbers = [each for each in numbers if self.routes[each].service in named]

@@ -26,7 +26,11 @@ _VARIABLE = re.compile(rb"\b(?:const|let|var)\s+([\w$]+)\s*=")
 
 def scripts_of(page: File) -> File | None:
     source = page.content.source
-    scripts = [each.span(1) for each in _SCRIPT.finditer(blanked(source, [each.span() for each in COMMENT.finditer(source)])) if each[1].strip()]
+    scripts = [
+        each.span(1)
+        for each in _SCRIPT.finditer(blanked(source, [each.span() for each in COMMENT.finditer(source)]))
+        if each[1].strip()
+    ]
     if not scripts:
         return None
     edges = [0, *(edge for span in scripts for edge in span), len(source)]
@@ -42,9 +46,12 @@ def scripts_of(page: File) -> File | None:
     tables = [_table("comment", span=comments), _table("string", span=[each for each in strings if each[0] < each[1]])]
     syntax = _content(code, tables).derived(Syntax)
     calls, variables = (
-        [each for each in pattern.finditer(code) if not syntax.prose.covering(each.start())] for pattern in (_CALL, _VARIABLE)
+        [each for each in pattern.finditer(code) if not syntax.prose.covering(each.start())]
+        for pattern in (_CALL, _VARIABLE)
     )
-    arguments = [(each.end() - 1, closer_after(syntax, each.end(), min(each.end() + 4000, len(code) - 1)) + 1) for each in calls]
+    arguments = [
+        (each.end() - 1, closer_after(syntax, each.end(), min(each.end() + 4000, len(code) - 1)) + 1) for each in calls
+    ]
     tables.append(_table("call", span=[each.span(1) for each in calls], arguments=arguments))
     values = [expression_from(syntax, each.end()) for each in variables]
     tables.append(_table("local", span=[each.span(1) for each in variables], value=values))

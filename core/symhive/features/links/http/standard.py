@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 from symhive.extract.routes.framework import METHODS
 from symhive.features.links.http.arguments import Arguments
+from symhive.features.links.http.reading import entries
 from symhive.features.links.http.request import HOLE, hole, spelled_part
 from symhive.features.links.http.things import Expression, Outside, Record, Things, concatenated, merged, texts_in
-from symhive.features.links.http.reading import entries
 from symhive.model.language import words
 from symhive.resolve.files import syntax_of
 
@@ -87,7 +87,10 @@ def _replaced(texts: tuple[str, ...], arguments: Arguments, of: Evaluate) -> Thi
     old, new = (next(iter(of(arguments.at(position))), None) for position in (0, 1))
     if not isinstance(old, str) or not old or HOLE.search(old):
         return texts
-    return tuple(text.replace(old, new if isinstance(new, str) else hole()) if old in spelled_part(text) else text for text in texts)
+    return tuple(
+        text.replace(old, new if isinstance(new, str) else hole()) if old in spelled_part(text) else text
+        for text in texts
+    )
 
 
 def _joined(receivers: Things, given: Sequence[Expression], of: Evaluate) -> Things | None:

@@ -72,7 +72,9 @@ def merged(branches: Iterable[Iterable[Thing]]) -> Things:
 
 
 def texts_in(things: Things) -> list[str]:
-    return [each if isinstance(each, str) else hole(each.origin if isinstance(each, Outside) else "") for each in things]
+    return [
+        each if isinstance(each, str) else hole(each.origin if isinstance(each, Outside) else "") for each in things
+    ]
 
 
 def concatenated(parts: Iterable[Things]) -> Things:

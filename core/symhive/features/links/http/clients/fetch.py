@@ -14,4 +14,9 @@ FETCH = Client(
     customary=r"event",
     bare=True,
 )
-XML_HTTP_REQUEST = Client(words("javascript typescript tsx vue svelte astro html"), calls={"open": Sends(0, url=1)}, origins="XMLHttpRequest", customary=r"xhr|xhttp")
+XML_HTTP_REQUEST = Client(
+    words("javascript typescript tsx vue svelte astro html"),
+    calls={"open": Sends(0, url=1)},
+    origins="XMLHttpRequest",
+    customary=r"xhr|xhttp",
+)

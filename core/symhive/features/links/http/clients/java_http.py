@@ -5,9 +5,7 @@ from symhive.model.language import words
 
 _LANGUAGES = words("java kotlin scala")
 
-JDK = Client(
-    _LANGUAGES, calls={"uri": Sends(IN_CHAIN), "newBuilder": Sends(IN_CHAIN)}, origins=r"HttpRequest(\.\w+)*"
-)
+JDK = Client(_LANGUAGES, calls={"uri": Sends(IN_CHAIN), "newBuilder": Sends(IN_CHAIN)}, origins=r"HttpRequest(\.\w+)*")
 OK_HTTP = Client(_LANGUAGES, calls={"url": Sends(IN_CHAIN)}, origins=r"Request\.Builder(\.\w+)*")
 REST_ASSURED = Client(
     _LANGUAGES,

@@ -6,7 +6,10 @@ from symhive.model.language import words
 NET_HTTP = Client(
     words("go"),
     calls={
-        **{"Get": Sends("GET"), "Head": Sends("HEAD"), "Post": Sends("POST"), "PostForm": Sends("POST")},
+        "Get": Sends("GET"),
+        "Head": Sends("HEAD"),
+        "Post": Sends("POST"),
+        "PostForm": Sends("POST"),
         "NewRequest": Sends(0, url=1),
         "NewRequestWithContext": Sends(1, url=2),
     },

@@ -4,11 +4,7 @@ from symhive.features.links.http.client import Client, Sends, sending
 from symhive.model.language import words
 
 REQUEST_TESTS = Client(
-    words("ruby"),
-    calls=sending(visit=Sends("GET")),
-    bare=True,
-    only_in_tests=True,
-    stays_inside=True,
+    words("ruby"), calls=sending(visit=Sends("GET")), bare=True, only_in_tests=True, stays_inside=True
 )
 HELPERS = Client(
     words("ruby"),

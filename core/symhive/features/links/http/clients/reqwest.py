@@ -8,6 +8,4 @@ REQWEST = Client(
     calls=sending(request=Sends(0, url=1)),
     origins=r"reqwest(\.blocking)?(\.Client(\.new|\.builder(\.\w+)*)?)?|TestServer(\.new)?(\.unwrap)?",
 )
-TESTS = Client(
-    words("rust"), calls={"uri": Sends(IN_CHAIN)}, origins=r"(Test)?Request(\.\w+)+", stays_inside=True
-)
+TESTS = Client(words("rust"), calls={"uri": Sends(IN_CHAIN)}, origins=r"(Test)?Request(\.\w+)+", stays_inside=True)

@@ -4,7 +4,9 @@ from symhive.features.links.http.client import Client, Sends, sending
 from symhive.model.language import words
 
 UNNAMED = Client(
-    words("python go java kotlin scala csharp ruby php rust dart swift javascript typescript tsx vue svelte astro html"),
+    words(
+        "python go java kotlin scala csharp ruby php rust dart swift javascript typescript tsx vue svelte astro html"
+    ),
     calls={**sending(request=Sends(), fetch=Sends()), **sending("{1}"), **sending("{2}"), "del": Sends("DELETE")},
     customary=r"(?i)[$@]?\w*(client|api|https?|agent|request|req|session|conn|connection|instance|ajax|dio|fetcher)",
     is_guess=True,
