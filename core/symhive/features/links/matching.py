@@ -71,7 +71,10 @@ def literals_of(pattern: str) -> list[str]:
 
 
 def serves(pattern: str, path: str) -> bool:
-    return all(each in path.lower() for each in literals_of(pattern)) and match(pattern, path) is not None
+    """For a path that someone searches for, which may be written as a pattern itself."""
+    if not all(each in path.lower() for each in literals_of(pattern)):
+        return False
+    return match(pattern, _HOLE.sub(lambda hole: "${…}" if hole["one"] else hole[0], path)) is not None
 
 
 def match(pattern: str, path: str, has_base: bool = False) -> Match | None:
@@ -95,7 +98,8 @@ def segments_of(path: str) -> tuple[str, ...]:
 def _variants(pattern: str) -> list[tuple[_Segment, ...]]:
     """The pattern with and without each of its optional parts."""
     choices: list[tuple[str, ...]] = []
-    constraints, at = [], 0
+    constraints: list[re.Pattern[str] | None] = []
+    at = 0
     for hole in _HOLE.finditer(pattern):
         choices += [(pattern[at : hole.start()].lower(),), _spellings(hole, len(constraints))]
         constraints.append(next((test for written, test in _CONSTRAINTS if written.search(hole[0])), None))

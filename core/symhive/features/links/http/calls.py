@@ -103,7 +103,8 @@ class Calls:
 
     def requests_in(self, file: File, names: Collection[str], shown_as: File | None = None) -> list[Request]:
         """Those of the calls with these names. `shown_as` is the template that the code was taken from."""
-        syntax, found = syntax_of(file), []
+        syntax = syntax_of(file)
+        found: list[Request] = []
         aliases = {each.alias for each in syntax.imports if each.name in names or each.name == DEFAULT}
         endings = tuple(each for client in clients_for(file.content.language) for each in client.helper_endings)
         enclosing: Span | None = None

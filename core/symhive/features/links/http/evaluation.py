@@ -44,10 +44,9 @@ from symhive.model.parsed.reading import Form, Step, chain_start, items, last_st
 from symhive.model.parsed.scopes import Binding, Scope
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.resolve import values
 from symhive.resolve.files import header_of, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
-from symhive.resolve.values import Foreign, Instance, Named, Value, Want
+from symhive.resolve.values import NULL, Foreign, InlineType, Instance, Lambda, Named, Value, Want
 from symhive.snapshot.symbol import File, Symbol
 
 MAX_DEPTH = 28
@@ -293,10 +292,10 @@ class Evaluator:
             if isinstance(each, Named):
                 found += [self._defined(symbol, frame, use) for symbol in each.symbols]
             elif isinstance(each, Foreign):
-                found.append((Outside(_origin(each)),) if each.name and each is not values.NULL else ())
-            elif isinstance(each, values.Lambda):
+                found.append((Outside(_origin(each)),) if each.name and each is not NULL else ())
+            elif isinstance(each, Lambda):
                 found.append(self.of(Expression(each.file, each.span, frame)))
-            elif each is not values.UNKNOWN:
+            elif type(each) is not Value:
                 found.append((Ours(each, frame),))
         return merged(found)
 
@@ -312,7 +311,7 @@ class Evaluator:
         return self._returned(function) if "property" in definition.tags else (function,)
 
     def _variable(self, symbol: Symbol, frame: Frame, use: Expression | None) -> Things:
-        """An assignment just before the use hides the declared value, and any others only stand in for a missing one."""
+        """An assignment just before the use hides the declared value. Others only stand in for a missing one."""
         header, syntax, holder = header_of(symbol), syntax_of(symbol.file), symbol.parent
         target = rf"(?:\$?(?:self|this|cls|\w)(?:\.|->))?{re.escape(symbol.name)}"
         if use and symbol.kind == "field" and _is_own(use):
@@ -420,7 +419,7 @@ def _origin(value: Foreign) -> str:
 def _is_plain_data(thing: Thing) -> bool:
     """The type of a text or an options object says less than the name of the parameter that holds it."""
     if isinstance(thing, Ours):
-        return isinstance(thing.value, values.InlineType)
+        return isinstance(thing.value, InlineType)
     return isinstance(thing, Outside) and thing.origin.lower() in ("str", "string", "any", "object", "dict")
 
 

@@ -1,7 +1,7 @@
 """Chooses the routes that a request reaches, among those of one view.
 
 First the service is chosen, by the URL's host or base and by where the sender lies. Then the most exact route wins, as
-it does in a server. Where that leaves routes of several services, the request is linked to none, and is counted for all.
+it does in a server. Where that leaves routes of several services, the request is linked to none and counted for all.
 """
 
 import re

@@ -5,7 +5,7 @@ from symhive.model.language import words
 
 SUPERTEST = Client(
     words("javascript typescript tsx vue svelte astro html"),
-    calls=sending(**{"del": Sends("DELETE")}),
+    calls={**sending(), "del": Sends("DELETE")},
     origins=r"supertest(\.\w+)?|SuperTest|SuperAgentTest|TestAgent|chai\.request(\.\w+)?|pactum\.spec",
     stays_inside=True,
 )
