@@ -10,6 +10,7 @@ from symhive.resolve.files import files_of, language_in, syntax_of
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Instance, Module, Want, symbols_of
+from symhive.snapshot.components import name_of_file
 from symhive.snapshot.symbol import File, Symbol
 
 
@@ -26,19 +27,38 @@ def spellings(resolver: Resolver, symbol: Symbol) -> dict[str, set[str] | None]:
             if symbol in resolver.members.constructors(Instance(each)):
                 found |= spellings(resolver, each)
         return found
+    _add_aliases(resolver, symbol, found)
+    # Whoever loads a default export names only its file.
+    names = {name_of_file(symbol.path) if name == DEFAULT else name for name in found}
+    known = [symbol]
+    for wrapped in known:
+        for variable in resolver.frameworks.wrappers_of(wrapped, names):
+            if variable not in known:
+                known.append(variable)
+                is_private = variable.parent is not None or variable.name == DEFAULT
+                own: dict[str, set[str] | None] = {variable.name: {variable.path} if is_private else None}
+                _add_aliases(resolver, variable, own)
+                names |= {name_of_file(variable.path) if name == DEFAULT else name for name in own}
+                for name, paths in own.items():
+                    _add(found, name, paths)
+    return found
+
+
+def _add_aliases(resolver: Resolver, symbol: Symbol, found: dict[str, set[str] | None]) -> None:
     pending = [symbol.name]
     for name in pending:
         for file, alias, is_passed_on in _renamings(resolver, symbol, name):
             if is_passed_on and found.get(alias, set()) is not None:
-                found[alias] = None
                 pending.append(alias)
-            elif (paths := found.setdefault(alias, set())) is not None:
-                paths.add(file.path)
+            _add(found, alias, None if is_passed_on else {file.path})
     for name, paths in list(found.items()):
         for other in language_in(symbol.file).hooks.respell(symbol, name):
-            known = found.get(other, set())
-            found[other] = None if paths is None or known is None else paths | known
-    return found
+            _add(found, other, paths)
+
+
+def _add(found: dict[str, set[str] | None], name: str, paths: set[str] | None) -> None:
+    known = found.get(name, set())
+    found[name] = None if paths is None or known is None else paths | known
 
 
 def _renamings(resolver: Resolver, symbol: Symbol, name: str) -> Iterator[tuple[File, str, bool]]:

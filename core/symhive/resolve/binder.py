@@ -18,7 +18,7 @@ from symhive.model.parsed.reading import (
     receiver_end,
 )
 from symhive.model.parsed.syntax import Ranges, Syntax, holds
-from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.resolve.files import is_readable, language_in, scopes_of, syntax_of
 from symhive.resolve.limits import NEARBY_BYTES, SENTENCE_BYTES
 from symhive.resolve.placement import named_at
@@ -55,6 +55,10 @@ class Binder(Part):
             for each in [each for each in targets if each.kind in TYPE_KINDS and not is_read]:
                 targets += (constructors := resolver.overloads.constructor(Instance(each), file, call))
                 undecided += tuple(one for one in constructors if one != each and len(constructors) > 1)
+            for each in [each for each in targets if each.kind in VALUE_KINDS and not is_read]:
+                if wrapped := resolver.frameworks.wrapped(each):
+                    targets += symbols_of(wrapped)
+                    undecided += () if wrapped.sure else tuple(symbols_of(wrapped))
             named = {(each.symbols, each.sure) for each in callee.options if isinstance(each, Named)}
             is_sure = [sure for _, sure in named] == [True]
             usage: Usage = "use" if is_read else "call"

@@ -86,7 +86,7 @@ class _Pattern:
             return UNKNOWN
         key = _KEY.match(syntax.code, *part)
         name = syntax.text(key.span(1)) if key else words_in(syntax.text((self._name_start, part[1])))[0]
-        member = resolver.variables.settle(resolver.members.find(value, name, Want.VALUE))
+        member = resolver.variables.settle(resolver.extensions.member(self._file, value, name, Want.VALUE))
         return self.follow(member, (key.end(), part[1]), depth + 1) if key else member
 
     def _constructed(self, value: Value, head: tuple[str, ...], opener: int, inner: Span, depth: int) -> Value:

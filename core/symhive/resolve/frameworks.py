@@ -4,10 +4,14 @@ The first framework that has an answer gives it. Doubt about the receiver or the
 framework's own file need not think of that.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
 from symhive.model.facts import Fact
-from symhive.resolve.files import language_in
-from symhive.resolve.remembering import Part
-from symhive.resolve.values import UNKNOWN, Foreign, Value, Want, either, following
+from symhive.model.shard import VALUE_KINDS
+from symhive.resolve.files import files_of, language_in
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.values import UNKNOWN, Foreign, Named, Value, Want, either, following, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 
 
@@ -40,6 +44,38 @@ class Frameworks(Part):
     def parameter(self, file: File, parameter: Fact) -> Value | None:
         hooks = (each.parameter for each in language_in(file).frameworks if each.parameter)
         return next(filter(None, (hook(self.resolver.questions, file, parameter) for hook in hooks)), None)
+
+    @remembered(None)
+    def wrapped(self, variable: Symbol) -> Value | None:
+        """The functions that a call of a variable runs, with any variables on the way to them."""
+        hooks = (each.wrapped for each in language_in(variable.file).frameworks if each.wrapped)
+        found = next(filter(None, (hook(self.resolver.questions, variable) for hook in hooks)), None)
+        inner = (self.wrapped(each) for each in symbols_of(found) if each.kind in VALUE_KINDS)
+        further = [each for each in inner if each]
+        if found is None or not further:
+            return found
+        symbols = tuple(symbol for each in (found, *further) for symbol in symbols_of(each))
+        return Named(symbols, sure=all(each.sure for each in (found, *further)))
+
+    def wrappers_of(self, symbol: Symbol, names: Iterable[str]) -> list[Symbol]:
+        """The variables whose calls run a symbol, in its own file and in those that have one of its names."""
+        language = language_in(symbol.file)
+        wrappers = [name for each in language.frameworks for name in each.wrappers]
+        if not wrappers or symbol.kind in ("method", "field"):
+            return []
+        paths = {path for name in wrappers for path in self.view.calling[name]} - {symbol.path}
+        if paths:
+            paths &= {file.path for name in names for file in self.view.naming(name)}
+        files = (symbol.file, *files_of(self.view, paths, language.kin))
+        return [each for file in files for each in self._wrappers_in(file).get(symbol, ())]
+
+    @remembered({})
+    def _wrappers_in(self, file: File) -> Mapping[Symbol, Sequence[Symbol]]:
+        found = defaultdict(list)
+        for variable in (each for each in file.symbols() if each.kind in VALUE_KINDS):
+            for each in symbols_of(self.wrapped(variable)):
+                found[each].append(variable)
+        return found
 
 
 def _source_of(callee: Value) -> Value:

@@ -156,6 +156,9 @@ class Framework:
     held: Callable[[Questions, Symbol, Value | None], Value | None] | None = None
     # A parameter that has no type, or a library's type without its arguments.
     parameter: Callable[[Questions, File, Fact], Value | None] | None = None
+    # The function that a call of a variable runs, as after `Shown = memo(Card)`.
+    wrapped: Callable[[Questions, Symbol], Value | None] | None = None
+    wrappers: frozenset[str] = frozenset()  # the calls by which a file may wrap another file's function in that way
     # Result types that leave out what they hold, as `QuerySet` does. The function's `return` statements are read too.
     vague_results: frozenset[str] = frozenset()
 

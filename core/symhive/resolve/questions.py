@@ -58,6 +58,10 @@ class Questions(Part):
 
     # Values and types.
 
+    def meaning(self, file: File, span: Span) -> Value:
+        """What the expression here means. For a variable that is the variable itself."""
+        return self.resolver.expressions.of(file, span)
+
     def held(self, file: File, span: Span) -> Value:
         """The value of the expression that is written here."""
         return self.resolver.expressions.held(file, span)

@@ -32,7 +32,7 @@ class Reference(Struct, frozen=True, gc=False):
     targets: tuple[Symbol, ...]
     confidence: Confidence
     doubt: Doubt = "unresolved"  # where it is not `high`
-    undecided: tuple[Symbol, ...] = ()  # constructors of which one is meant, though their class is certain
+    undecided: tuple[Symbol, ...] = ()  # targets that are only possible, such as a class's several constructors
     via: Via | None = None  # the boundary that it crosses; a direct call has none
 
     def towards(self, symbol: Symbol) -> "Reference":

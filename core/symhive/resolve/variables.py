@@ -218,13 +218,13 @@ class Variables(Part):
     def _object(self, variable: Symbol, header: Fact) -> Value:
         """The value of a variable with definitions inside it.
 
-        Those in `new A({...})` or `[{...}]` are not its members.
+        Those in `new A({...})`, in `[{...}]` or in a library's store are not its members.
         """
         file, written = variable.file, header.value
         if not written or file.content.source.startswith(b"{", written[0]) or self.view.extending[variable.name]:
             return Instance(variable)
         made = self.resolver.expressions.held(file, written)
-        is_list = isinstance(made, Foreign) and made.name in (LIST, MAP)
+        is_list = isinstance(made, Foreign) and (made.name in (LIST, MAP) or bool(made.module and made.arguments))
         is_built = (
             isinstance(made, Instance) and made.symbol.kind == "class" and language_in(file).objects.members_by_key
         )

@@ -44,7 +44,7 @@
 (export_statement declaration: (_) @inner) @wrapper
 (lexical_declaration . (variable_declarator) @inner .) @wrapper
 (variable_declaration . (variable_declarator) @inner .) @wrapper
-(expression_statement (assignment_expression right: [(arrow_function) (function_expression)]) @inner) @wrapper
+(expression_statement (assignment_expression right: [(arrow_function) (function_expression) (call_expression)]) @inner) @wrapper
 (decorator) @decorator
 "static" @tag.static
 (method_definition "get" @tag.property)

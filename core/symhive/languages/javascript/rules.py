@@ -3,6 +3,10 @@
 import re
 from dataclasses import replace
 
+from symhive.languages.javascript.frameworks.containers import CONTAINERS
+from symhive.languages.javascript.frameworks.pinia import PINIA
+from symhive.languages.javascript.frameworks.wrappers import WRAPPED_FUNCTIONS
+from symhive.languages.javascript.frameworks.zustand import ZUSTAND
 from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.modules import locate
 from symhive.languages.javascript.syntax import JAVASCRIPT, TSX, TYPESCRIPT
@@ -133,6 +137,7 @@ JAVASCRIPT_RULES = LanguageRules(
         respell=store_names,
         special_parameter=documented_parameter,
     ),
+    frameworks=(ZUSTAND, PINIA, WRAPPED_FUNCTIONS, CONTAINERS),
     customs=Customs(
         runtime_names=words("default constructor toString toJSON valueOf handler"),
         duck_methods=words("then handleEvent next"),

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from symhive.languages.javascript.jsx import hide_ampersands
 from symhive.languages.javascript.mending import prepare_tsx, prepare_typescript
+from symhive.languages.javascript.wrapped import wrapped_function
 from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
 
 _INDEX = re.compile(r"""(?<=[\w>\]])\[["'](\w+)["']\]""")
@@ -20,7 +21,8 @@ JAVASCRIPT = Language(
         extensions=(".js", ".jsx", ".mjs", ".cjs"), interpreters=("node", "nodejs", "bun"), aliases=("node",)
     ),
     parsing=Parsing(
-        queries=("javascript/javascript.scm", "javascript/common.scm", "javascript/jsx.scm"),
+        readers={"wrapped_function": wrapped_function},
+        queries=("javascript/wrapped.scm", "javascript/javascript.scm", "javascript/common.scm", "javascript/jsx.scm"),
         is_preloaded=True,
         prepare=hide_ampersands,
     ),
@@ -44,7 +46,9 @@ TYPESCRIPT = replace(
         aliases=("ts",),
     ),
     parsing=replace(
-        JAVASCRIPT.parsing, queries=("javascript/typescript.scm", "javascript/common.scm"), prepare=prepare_typescript
+        JAVASCRIPT.parsing,
+        queries=("javascript/wrapped.scm", "javascript/typescript.scm", "javascript/common.scm"),
+        prepare=prepare_typescript,
     ),
     notation=replace(JAVASCRIPT.notation, plain_type=indexes_as_members),
 )

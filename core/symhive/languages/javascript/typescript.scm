@@ -23,6 +23,8 @@
 (public_field_definition
   name: (_) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+((public_field_definition name: (_) @name value: (call_expression arguments: (_) @body) @value) @definition.method
+  (#set! read "wrapped_function"))
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
 ((required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type value: (_)? @value) @definition.field
   (#set! tags "assigned parameter"))

@@ -1,0 +1,1 @@
+"""What libraries of Python hand back, each in a file of its own."""
