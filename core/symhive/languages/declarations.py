@@ -17,6 +17,12 @@ def as_instance(value: Value | None) -> Instance | None:
     return value if isinstance(value, Instance) else None
 
 
+def holds_ours(value: Value) -> bool:
+    """Whether it is one of our objects, or a library's container of them."""
+    inner = [argument for each in value.options if isinstance(each, Foreign) for argument in each.arguments]
+    return any(isinstance(each, Instance) for each in value.options) or any(map(holds_ours, inner))
+
+
 def library_bases(ask: Questions, value: Value | None) -> list[Foreign]:
     """The bases, near and far, that a class or its object has from outside the repository."""
     instance = as_instance(value)

@@ -51,8 +51,10 @@ def _add_aliases(resolver: Resolver, symbol: Symbol, found: dict[str, set[str] |
             if is_passed_on and found.get(alias, set()) is not None:
                 pending.append(alias)
             _add(found, alias, None if is_passed_on else {file.path})
+    language = language_in(symbol.file)
+    hooks = [language.hooks.respell, *(each.respell for each in language.frameworks if each.respell)]
     for name, paths in list(found.items()):
-        for other in language_in(symbol.file).hooks.respell(symbol, name):
+        for other in (each for respell in hooks for each in respell(symbol, name)):
             _add(found, other, paths)
 
 

@@ -129,7 +129,11 @@ class Calls(Part):
 
     def result(self, file: File, call: Fact) -> Value:
         """The value of a call."""
-        special = language_in(file).hooks.special_call
+        language = language_in(file)
+        is_plain = language.frameworks and "reference" not in call.settings and "construct" not in call.settings
+        if is_plain and (value := self.resolver.frameworks.result(file, call, self.callee(file, call))) is not None:
+            return value
+        special = language.hooks.special_call
         if special and (value := special(self.resolver.questions, file, call)) is not None:
             return value
         callee = self.callee(file, call)
@@ -138,7 +142,7 @@ class Calls(Part):
         if "construct" in call.settings:
             arguments = self.type_arguments(file, call)
             return either(self.resolver.types.instantiate(each, arguments, file) for each in callee.options)
-        return self.resolver.frameworks.result(file, call, callee) or self.invoke(callee, file, call)
+        return self.invoke(callee, file, call)
 
     def type_arguments(self, file: File, call: Fact | None) -> tuple[Value, ...]:
         if call is None or call.generics is None:

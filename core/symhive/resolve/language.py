@@ -146,7 +146,7 @@ class Framework:
 
     These are hooks, and keep to the same rules. They are asked very often, so each starts with a cheap test, and
     returns `None` for whatever is not its library's. They may read declarations, and the values that `Questions` gives,
-    but not the text of a function in another file: that is no part of its interface (`interface.py`).
+    but the text of a function only through `watched_source`: it is no part of the file's interface (`interface.py`).
     """
 
     # `receiver.name`, where the repository defines no such member. The receiver may be `UNKNOWN`.
@@ -159,6 +159,7 @@ class Framework:
     # The function that a call of a variable runs, as after `Shown = memo(Card)`.
     wrapped: Callable[[Questions, Symbol], Value | None] | None = None
     wrappers: frozenset[str] = frozenset()  # the calls by which a file may wrap another file's function in that way
+    respell: Callable[[Symbol, str], Iterable[str]] | None = None  # the other names under which `member` finds a symbol
     # Result types that leave out what they hold, as `QuerySet` does. The function's `return` statements are read too.
     vague_results: frozenset[str] = frozenset()
 

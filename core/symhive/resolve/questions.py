@@ -18,7 +18,7 @@ The answers are the values in `values.py`. `Named` is a definition itself, such 
 from collections.abc import Iterable, Iterator, Sequence
 
 from symhive.model.facts import Fact, Import, Span
-from symhive.resolve.files import language_in
+from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.project import Project
 from symhive.resolve.remembering import Part
 from symhive.resolve.values import Foreign, Instance, Module, Named, Namespace, Value, Want
@@ -32,6 +32,11 @@ class Questions(Part):
     def project(self) -> Project:
         """The repository's paths and manifests."""
         return self.resolver.project
+
+    def watched_source(self, file: File) -> bytes:
+        """A file's code, for a hook that reads inside its functions. Any edit of it then drops all results."""
+        self.project.manifests.add(file.path)
+        return syntax_of(file).code
 
     # Names. `at` is an offset in the file, and `want` says whether a value, a callee or a type is looked for.
 
@@ -111,6 +116,10 @@ class Questions(Part):
     def member_or_extension(self, file: File, receiver: Value, name: str, want: Want) -> Value:
         """What `receiver.name` means in a file, with the extensions that this file sees."""
         return self.resolver.extensions.member(file, receiver, name, want)
+
+    def framework_member(self, file: File, receiver: Value, name: str, want: Want) -> Value | None:
+        """A member that one of the language's frameworks gives, for a hook that looks members up by itself."""
+        return self.resolver.frameworks.member(file, receiver, name, want)
 
     def without_receiver(self, file: File, found: Value, at: int) -> Value:
         """Checks what a bare name was found to mean: an extension needs a `this` at that place which suits it."""

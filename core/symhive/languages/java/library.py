@@ -10,7 +10,7 @@ JAVA_LIBRARY = Library(
         Map HashMap TreeMap LinkedHashMap ConcurrentMap ConcurrentHashMap SortedMap NavigableMap EnumMap
         IdentityHashMap WeakHashMap Hashtable Entry
     """),
-    anything=words("var"),
+    anything=words("var val"),
     top="Object",
     map_element="Entry<K, V>",
     methods=giving({

@@ -1,4 +1,6 @@
 from symhive.languages.java.accessors import accessed_field, accessor_names, accessor_result
+from symhive.languages.java.frameworks.lombok import LOMBOK
+from symhive.languages.java.frameworks.spring import SPRING
 from symhive.languages.java.library import JAVA_LIBRARY, SHARED_ROOTS
 from symhive.languages.java.syntax import JAVA
 from symhive.model.language import words
@@ -12,6 +14,7 @@ JAVA_RULES = LanguageRules(
     scoping=Scoping(class_scope="methods", fields_apart=True, locals_shadow_calls=False),
     calling=Calling(overloads=True, exact_arguments=True, names_arguments=False, infers_from_result=True),
     hooks=Hooks(special_callee=accessed_field, special_call=accessor_result, respell=accessor_names),
+    frameworks=(LOMBOK, SPRING),
     customs=Customs(
         shared_roots=SHARED_ROOTS,
         runtime_names=words("""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from symhive.languages.declarations import holds_ours
 from symhive.languages.javascript.frameworks.containers import CONTAINERS
 from symhive.languages.javascript.frameworks.pinia import PINIA
 from symhive.languages.javascript.frameworks.wrappers import WRAPPED_FUNCTIONS
@@ -73,13 +74,8 @@ def documented_parameter(ask: Questions, file: File, parameter: Fact) -> Value |
     for tag in _DOCUMENTED.finditer(source, function.definition.doc_start, function.definition.doc_end):
         if tag[2] == source[slice(*parameter.span)]:
             value = ask.written_type(file, tag.span(1))
-            return value if _holds_ours(value) else None
+            return value if holds_ours(value) else None
     return None
-
-
-def _holds_ours(value: Value) -> bool:
-    inner = [argument for each in value.options if isinstance(each, Foreign) for argument in each.arguments]
-    return any(isinstance(each, Instance) for each in value.options) or any(map(_holds_ours, inner))
 
 
 def special_call(ask: Questions, file: File, call: Fact) -> Value | None:

@@ -7,10 +7,10 @@ from symhive.model.facts import piece
 from symhive.model.language import Captures
 
 MAX_DOCBLOCK_BYTES = 4_000
-_TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
-_RETURN = re.compile(rb"@(?:phpstan-|psalm-)?return" + _TYPE)
-_VAR = re.compile(rb"@(?:phpstan-|psalm-)?var" + _TYPE + rb"(?:[ \t]+(\$\w+))?")
-_PARAM = re.compile(rb"@(?:phpstan-|psalm-)?param" + _TYPE + rb"[ \t]+&?(\$\w+)")
+TYPE = rb"[ \t]+((?:\$this|[\w\\?(])(?:[\w\\|&?()\[\]-]|<[^\n$]*>)*)"
+_RETURN = re.compile(rb"@(?:phpstan-|psalm-)?return" + TYPE)
+_VAR = re.compile(rb"@(?:phpstan-|psalm-)?var" + TYPE + rb"(?:[ \t]+(\$\w+))?")
+_PARAM = re.compile(rb"@(?:phpstan-|psalm-)?param" + TYPE + rb"[ \t]+&?(\$\w+)")
 _CLASS = re.compile(rb"[A-Z]\w*[a-z]\w*")
 _VAGUE = re.compile(rb"\??(?:array|iterable|mixed|object|(?:\w*\\)*(?:\w*Collection|Generator|Iterator|Traversable))\b")
 

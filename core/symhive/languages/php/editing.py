@@ -1,5 +1,6 @@
+from symhive.languages.php.frameworks.eloquent import other_names
 from symhive.model.language import words
-from symhive.resolve.edit_rules import FLOW_KEYWORDS, EditRules, comment_opening
+from symhive.resolve.edit_rules import FLOW_KEYWORDS, EditRules, Spelling, comment_opening
 
 _MAGIC = words("""
     __construct __destruct __get __set __isset __unset __call __callStatic __invoke __toString __clone __sleep
@@ -16,5 +17,6 @@ PHP = EditRules(
         namespace new print require static switch throw try unset use
     """),
     members_take_keywords=True,
+    spellings=lambda symbol, name: map(Spelling, other_names(symbol, name)),
     is_special=lambda symbol: symbol.name in _MAGIC,
 )

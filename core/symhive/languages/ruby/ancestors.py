@@ -9,7 +9,7 @@ from symhive.resolve.files import syntax_of
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.questions import Questions
 from symhive.resolve.remembering import remembered
-from symhive.resolve.values import Instance
+from symhive.resolve.values import Instance, Named, Value
 from symhive.snapshot.symbol import Symbol
 
 _MIXING = re.compile(rb"\b(include|prepend|extend)\b[\w:,\s(]*\Z")
@@ -79,3 +79,14 @@ def _bases(ask: Questions, holder: Symbol) -> dict[bytes, list[Symbol]]:
             word = mixing[1] if mixing and base.symbol.kind == "module" else _SUPERCLASS
             found[b"extend" if "singleton" in fact.settings else word].insert(0, base.symbol)
     return found
+
+
+def method_of(ask: Questions, receiver: Value, name: str) -> Named | None:
+    if isinstance(receiver, Instance):
+        order = lookup_order(ask, receiver.symbol)
+    elif isinstance(receiver, Named):
+        order = lookup_order(ask, receiver.symbols[0], is_static=True)
+    else:
+        return None
+    found = first_defined(ask, order, name)
+    return Named(found, receiver, sure=receiver.sure) if found else None

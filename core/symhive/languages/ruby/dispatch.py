@@ -5,22 +5,19 @@ is known and `ancestors.py` finds the method in it. A method that is not found t
 Calls without a receiver then try a few customs, such as a mixin's host, and those give guesses.
 """
 
-import re
-
 from symhive.languages.ruby.access import visibility
-from symhive.languages.ruby.ancestors import Side, first_defined, lookup_order
-from symhive.languages.ruby.library import LIBRARY, RELATION
+from symhive.languages.ruby.ancestors import Side, first_defined, lookup_order, method_of
+from symhive.languages.ruby.frameworks.active_record import columns
+from symhive.languages.ruby.library import LIBRARY
+from symhive.languages.ruby.selves import is_made_by_macro, method_at, selves
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import receiver_word
 from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.limits import MAX_NAMESAKES
-from symhive.resolve.project import Project
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, doubted, either
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
-
-_COLUMN = re.compile(r"""(?:\bt *\. *\w+|\badd_column[ (]\S+,)[ (]*[:"'](\w+)""")
 
 
 def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
@@ -39,8 +36,8 @@ def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
         return _sent_to_self(ask, file, call, sent)
     if name == "new" and isinstance(receiver, Named) and not receiver.indirect:
         # In `Ticket.new` the constant is the call, unless the class has a `new` of its own.
-        return _method_of(ask, receiver, name) or Foreign(name)
-    return either(_sent_to(ask, each, sent) for each in receiver.options)
+        return method_of(ask, receiver, name) or Foreign(name)
+    return either(_sent_to(ask, file, each, sent) for each in receiver.options)
 
 
 def special_spellings(ask: Questions, symbol: Symbol) -> dict[str, set[str] | None]:
@@ -64,43 +61,15 @@ def is_local(file: File, call: Fact, name: str) -> bool:
     return False
 
 
-def is_made_by_macro(method: Symbol) -> bool:
-    return "made" in method.definition.tags
-
-
-def selves(ask: Questions, file: File, call: Fact) -> list[Value]:
-    """What `self` may be at a call. Outside a method it is the class, but a macro may run its block on an instance."""
-    own = ask.this(file, call.span[0])
-    if isinstance(own, Instance) and not _method_at(file, call.span[0]) and "on" not in call.settings:
-        is_in_block = scopes_of(file).at(call.span[0]).index < 0
-        return [Named((own.symbol,)), own] if is_in_block else [Named((own.symbol,))]
-    return [] if own is UNKNOWN else [own]
-
-
-def _method_of(ask: Questions, receiver: Value, name: str) -> Named | None:
-    if isinstance(receiver, Instance):
-        order = lookup_order(ask, receiver.symbol)
-    elif isinstance(receiver, Named):
-        order = lookup_order(ask, receiver.symbols[0], is_static=True)
-    else:
-        return None
-    found = first_defined(ask, order, name)
-    return Named(found, receiver, sure=receiver.sure) if found else None
-
-
-def _sent_to(ask: Questions, receiver: Value, name: str) -> Value:
-    if found := _method_of(ask, receiver, name):
-        return found
+def _sent_to(ask: Questions, file: File, receiver: Value, name: str) -> Value:
+    if method := method_of(ask, receiver, name):
+        return method
     if isinstance(receiver, Named) and name == "new":
         return Named(receiver.symbols[:1], indirect=True)
+    if found := ask.framework_member(file, receiver, name, Want.CALL):
+        return found
     if isinstance(receiver, Instance | Named):
         return Foreign(name, sure=False)
-    if isinstance(receiver, Foreign) and receiver.name == RELATION:  # it passes calls on to its model
-        model = receiver.arguments[0]
-        if isinstance(model, Instance) and (found := _method_of(ask, Named((model.symbol,)), name)):
-            return found
-        if name not in LIBRARY.methods:
-            return doubted(ask.member(receiver, name, Want.CALL))
     if receiver is UNKNOWN and not _may_be_sent(ask, name):
         return Foreign(name, sure=False)
     return ask.member(receiver, name, Want.CALL)
@@ -108,7 +77,7 @@ def _sent_to(ask: Questions, receiver: Value, name: str) -> Value:
 
 def _may_be_sent(ask: Questions, name: str) -> bool:
     """Whether a call on an unknown receiver is worth a guess. It is not if the name is a database column's."""
-    if name in ask.project.remember(_columns):
+    if name in ask.project.remember(columns):
         return False
     paths = ask.view.defining[name]
     if len(paths) > 1:
@@ -124,19 +93,12 @@ def _takes_any_receiver(method: Symbol) -> bool:
     return not (is_of_module or holder.name.endswith("Controller") or visibility(method) == "private")
 
 
-def _columns(project: Project) -> frozenset[str]:
-    """The methods that Rails makes from the database."""
-    paths = project.ending("db/schema.rb") or project.files_in("db/migrate")
-    names = {name for path in paths for name in _COLUMN.findall(project.text(path))}
-    return frozenset(name + ending for name in names for ending in ("", "?", "=", "_id"))
-
-
 def _sent_to_self(ask: Questions, file: File, call: Fact, name: str) -> Value:
     if found := _defined_in_block(file, name, call.span[0]):
         return found
     receivers = selves(ask, file, call)
     for own in receivers:
-        if isinstance(method := _sent_to(ask, own, name), Named):
+        if isinstance(method := _sent_to(ask, file, own, name), Named):
             return method
     if not 0 < len(ask.view.defining[name]) <= MAX_NAMESAKES:
         return Foreign(name, sure=False)
@@ -196,15 +158,8 @@ def _of_loose_mixin(ask: Questions, file: File, name: str) -> Named | None:
     return Named((method,), sure=False) if is_near and not ask.descendants(module) else None
 
 
-def _method_at(file: File, at: int) -> Symbol | None:
-    symbol = file.symbol_at(at)
-    if symbol is None or symbol.kind not in ("method", "function"):
-        return None
-    return None if is_made_by_macro(symbol) and at < symbol.definition.body_start else symbol
-
-
 def _overridden(ask: Questions, file: File, at: int) -> Value:
-    method = _method_at(file, at)
+    method = method_at(file, at)
     if method is None or method.parent is None:
         return Foreign("super")
     side = Side(ask.principal(method.parent), "static" in method.definition.tags)

@@ -8,9 +8,14 @@ _TAKE_ELEMENTS = """
     sort_by min_by max_by group_by partition any? all? none? count sum reverse_each find_each
 """
 # On a model, or on a relation: the rows that a query gives.
-RELATION = "Relation"
-_FINDERS = "find find_by find_by! find_by_id find_or_create_by create create! first last instance"
-_QUERIES = "all where not order reorder joins left_joins includes preload limit offset distinct unscoped"
+_FINDERS = """
+    find find_by find_by! find_by_id find_or_create_by find_or_create_by! find_or_initialize_by create_or_find_by create
+    create! first first! last last! second sole take! first_or_create first_or_create! first_or_initialize instance
+"""
+_QUERIES = """
+    all where not or order reorder reverse_order joins left_joins left_outer_joins includes preload eager_load
+    references limit offset distinct unscoped unscope none having readonly rewhere excluding create_with
+"""
 FINDERS, QUERIES = words(_FINDERS), words(_QUERIES)
 
 LIBRARY = Library(

@@ -3,6 +3,8 @@ from collections.abc import Sequence
 
 from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.dispatch import special_callee, special_spellings
+from symhive.languages.ruby.frameworks.active_record import ACTIVE_RECORD
+from symhive.languages.ruby.frameworks.factory_bot import FACTORY_BOT
 from symhive.languages.ruby.library import LIBRARY
 from symhive.languages.ruby.results import special_call
 from symhive.languages.ruby.syntax import RUBY
@@ -41,6 +43,7 @@ RUBY_RULES = LanguageRules(
         special_spellings=special_spellings,
         search_bodies=True,
     ),
+    frameworks=(FACTORY_BOT, ACTIVE_RECORD),
     customs=Customs(
         branches=r"if|elsif|unless|for|while|until|when|rescue|and|or|&&|\|\|(?!=)|(?<= )\?(?= )",
         line_comment="#",

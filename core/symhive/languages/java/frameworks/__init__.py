@@ -1,0 +1,1 @@
+"""What libraries of Java hand back, each in a file of its own."""

@@ -1,0 +1,1 @@
+"""What libraries of PHP hand back, each in a file of its own."""

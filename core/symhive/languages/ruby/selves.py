@@ -1,0 +1,27 @@
+"""What `self` is at a place, which in Ruby depends on the method or the block around it."""
+
+from symhive.model.facts import Fact
+from symhive.resolve.files import scopes_of
+from symhive.resolve.questions import Questions
+from symhive.resolve.values import UNKNOWN, Instance, Named, Value
+from symhive.snapshot.symbol import File, Symbol
+
+
+def is_made_by_macro(method: Symbol) -> bool:
+    return "made" in method.definition.tags
+
+
+def selves(ask: Questions, file: File, call: Fact) -> list[Value]:
+    """What `self` may be at a call. Outside a method it is the class, but a macro may run its block on an instance."""
+    own = ask.this(file, call.span[0])
+    if isinstance(own, Instance) and not method_at(file, call.span[0]) and "on" not in call.settings:
+        is_in_block = scopes_of(file).at(call.span[0]).index < 0
+        return [Named((own.symbol,)), own] if is_in_block else [Named((own.symbol,))]
+    return [] if own is UNKNOWN else [own]
+
+
+def method_at(file: File, at: int) -> Symbol | None:
+    symbol = file.symbol_at(at)
+    if symbol is None or symbol.kind not in ("method", "function"):
+        return None
+    return None if is_made_by_macro(symbol) and at < symbol.definition.body_start else symbol
