@@ -74,11 +74,13 @@ class Cover:
             found += text.scanned_for(use.used, written) if numbers is None else use.at(numbers)
         return found
 
-    def holding(self, needs: text.Needs, ignore_case: bool = False) -> Iterator[File]:
-        """The files that may hold a matching line, in no order."""
+    def holding(
+        self, needs: text.Needs, ignore_case: bool = False, max_spellings: int = text.MAX_SPELLINGS
+    ) -> Iterator[File]:
+        """The files that may hold a matching line, in no order. With fewer spellings it is quicker, and gives more."""
         for use in self.uses:
-            numbers = text.numbers_holding(use.segment, needs, ignore_case)
-            yield from use.used if numbers is None else use.at(numbers)
+            numbers = text.numbers_holding(use.segment, needs, ignore_case, max_spellings)
+            yield from use.at(range(len(use.files)) if numbers is None else numbers)
 
 
 def cover_of(view: View) -> Cover:

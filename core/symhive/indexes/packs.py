@@ -6,10 +6,12 @@ that fails either test is deleted, and its files are indexed again.
 """
 
 import hashlib
+import itertools
 import os
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import eq
 from pathlib import Path
 from zlib import crc32
 
@@ -82,6 +84,13 @@ class Pack(Segment):
                 taken.append(files.pop(path))
             else:
                 taken.append(None)
+        return taken
+
+    def take_ids(self, content_ids: dict[str, str]) -> bytes:
+        """As `take`, for files that are known only by their paths and content ids. Gives a flag for each number."""
+        taken = bytes(map(eq, map(content_ids.get, self.paths), self.listed.content_ids))
+        for path in itertools.compress(self.paths, taken):
+            del content_ids[path]
         return taken
 
     def has(self, key: object) -> bool:

@@ -112,8 +112,9 @@ class WordTable:
 
     def places_holding(self, part: bytes, words: Stretch) -> Iterator[int]:
         """`words` is the table's own text, or one of the same shape. A space in `part` marks a word's edge."""
-        at = 0
-        while (at := words.find(part, at)) >= 0:
-            place = bisect_right(self._starts, at) - 1
-            yield place
-            at = self._starts[place + 1]
+        buffer, start, end = words
+        starts, at = self._starts, start
+        while (at := buffer.find(part, at, end)) >= 0:
+            following = bisect_right(starts, at - start)
+            yield following - 1
+            at = start + starts[following]

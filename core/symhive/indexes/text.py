@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -36,18 +37,22 @@ class TextTable:
         holders = inverted(set(text.translate(_ONLY_WORDS).split()) for _, text in texts_of(files))
         return WordTable.build(holders, lower=b" ".join([b"", *holders, b""]).lower())
 
-    def holding(self, needs: Needs, ignore_case: bool) -> set[int] | None:
+    def holding(self, needs: Needs, ignore_case: bool, max_spellings: int) -> set[int] | None:
         """`None` where any file may match."""
-        fragments = sorted((each for text in needs.texts for each in _fragments(text)), key=_worth, reverse=True)
-        clauses = [self._with(each, ignore_case) for each in fragments[:MAX_CLAUSES] if len(each) > 2]
+        clauses = []
+        for fragment in _most_telling(needs.texts):
+            clauses.append(self._with(fragment, ignore_case, max_spellings))
+            if clauses[-1] == set():
+                return set()
         for choice in needs.choices:
-            alternatives = [found for each in choice if (found := self.holding(each, ignore_case)) is not None]
+            found = (self.holding(each, ignore_case, max_spellings) for each in choice)
+            alternatives = [each for each in found if each is not None]
             if len(alternatives) == len(choice):
                 clauses.append(set().union(*alternatives))
         telling = [each for each in clauses if each is not None]
         return set.intersection(*telling) if telling else None
 
-    def _with(self, fragment: bytes, ignore_case: bool) -> set[int] | None:
+    def _with(self, fragment: bytes, ignore_case: bool, max_spellings: int) -> set[int] | None:
         table = self._table
         if ignore_case:
             found = table.places_holding(fragment.lower(), table.extras["lower"])
@@ -55,20 +60,28 @@ class TextTable:
             return set(table[fragment.strip()])
         else:
             found = table.places_holding(fragment, table.words)
-        places = list(islice(found, MAX_SPELLINGS + 1))
-        return set().union(*map(table.numbers, places)) if len(places) <= MAX_SPELLINGS else None
+        places = list(islice(found, max_spellings + 1))
+        return set().union(*map(table.numbers, places)) if len(places) <= max_spellings else None
 
 
-def numbers_holding(segment: Segment, needs: Needs, ignore_case: bool = False) -> set[int] | None:
+def numbers_holding(
+    segment: Segment, needs: Needs, ignore_case: bool = False, max_spellings: int = MAX_SPELLINGS
+) -> set[int] | None:
     """`None` where any of its files may match."""
     if not segment.has(TextTable) and segment.scans < MAX_SCANS:
         segment.scans += 1
         return None
-    return segment.part(TextTable).holding(needs, ignore_case)
+    return segment.part(TextTable).holding(needs, ignore_case, max_spellings)
 
 
 def scanned_for(files: Iterable[File], written: bytes) -> list[File]:
     return [file for file, text in texts_of(files) if written in text]
+
+
+@lru_cache(maxsize=64)  # each segment asks in turn
+def _most_telling(texts: tuple[str, ...]) -> list[bytes]:
+    fragments = sorted((each for text in texts for each in _fragments(text)), key=_worth, reverse=True)
+    return [each for each in fragments[:MAX_CLAUSES] if len(each) > 2]
 
 
 def _fragments(text: str) -> Iterator[bytes]:

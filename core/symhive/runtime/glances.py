@@ -176,11 +176,10 @@ class Glances:
 
     def _made(self, repo: Repo, update: SnapshotUpdate) -> Glance:
         listed = self._folder.stamp(repo.id)
-        uses = Cover.of(self._stock.files(update.entries), self._folder.packs_for(repo.id)).uses
-        packed = [_Packed(pack, bytes(map(bool, files))) for pack, files in uses if isinstance(pack, Pack)]
-        rest = Cover([use for use in uses if not isinstance(use.segment, Pack)], has_indexer=True)
-        files = {file.path: file for use in rest.uses for file in use.used}
-        unpacked = View(repo.name, repo.source.root, update.generation, files, rest, _unread(update))
+        left = {path: entry.content_id for path, entry in update.entries.items() if entry}
+        packed = [_Packed(pack, used) for pack in self._folder.packs_for(repo.id) if any(used := pack.take_ids(left))]
+        files = self._stock.files({path: update.entries[path] for path in left})
+        unpacked = View(repo.name, repo.source.root, update.generation, files, Cover.of(files, ()), _unread(update))
         return Glance(repo.created_at, listed, packed, unpacked, self._stock)
 
 

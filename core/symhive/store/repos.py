@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -32,8 +33,12 @@ class Source(Struct, frozen=True):
 
     @property
     def repo_id(self) -> str:
-        identity = (self.host, self.root) if self.root else (self.url.lower(), self.ref)
-        return hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:16]
+        return _id_of(self.host, self.root) if self.root else _id_of(self.url.lower(), self.ref)
+
+
+@lru_cache(maxsize=10_000)  # a question to many repositories asks for each id several times
+def _id_of(*identity: str) -> str:
+    return hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:16]
 
 
 class Claim(NamedTuple):

@@ -8,7 +8,7 @@ from symhive.features.search.filters import Filters
 from symhive.features.search.patterns import TextPattern, pattern_of
 from symhive.features.search.text import files_in, lines_in
 from symhive.indexes.cover import cover_of
-from symhive.indexes.text import Needs
+from symhive.indexes.text import MAX_SPELLINGS, Needs
 from symhive.runtime.glances import Glance
 from symhive.runtime.structural import needs_of_shape
 from symhive.server.across.survey import MIN_COUNTED, Survey
@@ -19,6 +19,7 @@ from symhive.tools.core.search_text import terms_sought
 # Once the page is full, counting goes on until this much source has been read. That takes a few hundredths of a second.
 COUNTED_BYTES = 8 * MB
 BYTES_PER_FILE, BYTES_PER_REPO = 4 * KB, 40 * KB  # what fetching costs besides, in the same measure
+FEW_SPELLINGS = 8  # enough to tell whether a repository may hold a text at all
 
 
 async def search_text(survey: Survey, repos: Sequence[Repo]) -> None:
@@ -49,10 +50,10 @@ def _totals(survey: Survey, repos: Sequence[Repo], pattern: TextPattern) -> dict
 
     def total_in(glance: Glance) -> int | None:
         nonlocal found, read
-        likely = _files(survey, glance, pattern.needs, pattern.ignore_case)
+        likely = partial(_files, survey, glance, pattern.needs, pattern.ignore_case)
         if found > survey.wanted and read > COUNTED_BYTES and len(repos) > MIN_COUNTED:
-            return None if any(likely) else 0
-        if not (files := list(likely)):
+            return None if any(likely(FEW_SPELLINGS)) else 0
+        if not (files := list(likely())):
             return 0
         _, total = rows_in(files, pattern, skip=0, limit=0)
         found += total
@@ -62,7 +63,9 @@ def _totals(survey: Survey, repos: Sequence[Repo], pattern: TextPattern) -> dict
     return {repo: survey.look(repo, total_in) for repo in survey.in_time(repos)}
 
 
-def _files(survey: Survey, glance: Glance, needs: Needs, ignore_case: bool = False) -> Iterator[File]:
+def _files(
+    survey: Survey, glance: Glance, needs: Needs, ignore_case: bool = False, max_spellings: int = MAX_SPELLINGS
+) -> Iterator[File]:
     view = glance.view()
     scope = Filters.of(view, "", survey.arguments["language"], survey.arguments["file_pattern"])
-    return filter(scope.has_file, cover_of(view).holding(needs, ignore_case))
+    return filter(scope.has_file, cover_of(view).holding(needs, ignore_case, max_spellings))
