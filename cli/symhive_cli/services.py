@@ -1,6 +1,7 @@
 """Which processes `up`, `worker` and `watcher` run. Slow imports happen in the children that need them."""
 
 import math
+import os
 import socket
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,15 +16,16 @@ from symhive.base import heap
 from symhive.base.errors import ConflictError, NotFoundError, UnavailableError
 from symhive.base.git import require_git
 from symhive.base.settings import Settings
-from symhive.store import migrations, preflight, repos, tasks, watches
-from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors, this_host
-from symhive.store.indexing import ADMITTED_AT_ONCE, EVERYTHING, refresh
+from symhive.store import migrations, preflight, tasks, watches
+from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors
+from symhive.store.indexing import ADMITTED_AT_ONCE
 from symhive.store.transport import NotServingError
 from symhive_cli import append_log, background, embedded, log_gaps
 from symhive_cli.logs import start_logging
 from symhive_cli.supervisor import Child, Supervisor, usable_cores
 
 REDIS_START_SECONDS, FAILOVER_SECONDS = 3, 10
+INDEXER_NICENESS = 10
 
 
 def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers: int | None) -> None:
@@ -44,12 +46,11 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
             embedded.start(supervisor, settings, if_slow=announce)
         announce()
         _await_redis(settings)
-        _distrust_folders(settings)
-        # These two load their code while this process compiles queries, and so not during the first index run.
+        # These get going while this process compiles queries, so the first questions do not wait for them.
         supervisor.start(Child("server", partial(_serve, settings, listener, "api", "gateway")))
+        supervisor.start(Child("watcher", partial(_watch, settings)))
         supervisor.start(Child("indexer", partial(_index, settings)))
         _start_workers(supervisor, settings, counts)
-        supervisor.start(Child("watcher", partial(_watch, settings)))
         supervisor.start(Child("welcome", partial(_welcome, settings, targets), restart=False))
         supervisor.supervise()
 
@@ -168,14 +169,6 @@ def _patience(error: RedisError) -> float:
     return FAILOVER_SECONDS if lacks_primary else REDIS_START_SECONDS
 
 
-def _distrust_folders(settings: Settings) -> None:
-    """They changed unwatched while the service was down, and the first question may beat the watcher."""
-    with connect(settings) as redis, plain_errors(), suppress(*DISCONNECTED):
-        for repo in repos.every(redis):
-            if repo.watched and repo.source.root and repo.source.host == this_host(settings):
-                refresh(redis, repo.id, [EVERYTHING], bulk=True)
-
-
 def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[tasks.Kind, int]) -> None:
     # Loaded once, here, and shared by every forked worker.
     from symhive.extract.shards import preload
@@ -215,6 +208,7 @@ def _serve(settings: Settings, listener: socket.socket, *parts: str) -> None:
 
 
 def _index(settings: Settings) -> None:
+    os.nice(INDEXER_NICENESS)
     from symhive_workers.indexer import keep_indexed
 
     keep_indexed(settings)

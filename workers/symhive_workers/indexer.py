@@ -9,7 +9,6 @@ Packs come first, since every search needs them. A repository's survey is made o
 import gc
 import logging
 import math
-import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,7 +30,6 @@ from symhive.store.repos import Repo
 from symhive.store.stock import NoLongerStoredError, Stock
 from symhive_workers.surveyor import KEPT_BYTES, Surveyor
 
-NICENESS = 10
 PAUSE_SECONDS = 1  # after a save, since more saves usually follow
 SAVE_BYTES = 2 * MB  # a larger change is no save, and is indexed at once
 ROUND_SECONDS = 5  # between looks for missing packs and for garbage
@@ -43,7 +41,6 @@ log = logging.getLogger(__name__)
 
 
 def keep_indexed(settings: Settings) -> None:
-    os.nice(NICENESS)
     shrink_allowances_to(CACHE_BYTES)
     folder, said = IndexFolder(settings), ""
     while True:
