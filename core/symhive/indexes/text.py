@@ -37,7 +37,7 @@ class TextTable:
         holders = inverted(set(text.translate(_ONLY_WORDS).split()) for _, text in texts_of(files))
         return WordTable.build(holders, lower=b" ".join([b"", *holders, b""]).lower())
 
-    def holding(self, needs: Needs, ignore_case: bool, max_spellings: int) -> set[int] | None:
+    def holding(self, needs: Needs, ignore_case: bool, max_spellings: int = MAX_SPELLINGS) -> set[int] | None:
         """`None` where any file may match."""
         clauses = []
         for fragment in _most_telling(needs.texts):
