@@ -10,19 +10,11 @@ from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
 from symhive.base import address
-from symhive.base.errors import InvalidError, SymhiveError, UnavailableError
+from symhive.base.errors import InvalidError, RefusedError, SymhiveError, UnavailableError
 from symhive.base.settings import Settings
 from symhive_cli import tls
 
 CONNECT_SECONDS = 10
-
-
-class RefusedError(SymhiveError):
-    """The server's own error."""
-
-    def __init__(self, error: Mapping[str, str], status: int = 500) -> None:
-        super().__init__(error["message"])
-        self.code, self.status = error["code"], status
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,28 @@
 import sys
 import threading
 import time
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import urlencode
+from typing import Any, NamedTuple
 
-from symhive.base.address import is_on_this_machine
-from symhive.base.checkout import Checkout
-from symhive_cli.client import Client, RefusedError
+from symhive.base.address import is_on_this_machine, syncs
+from symhive.base.checkout import Checkout, CopyName
+from symhive.base.environment import data_folder
+from symhive.base.errors import RefusedError
+from symhive_cli.client import Client
 from symhive_cli.project import Source, compare, is_folder_of, project_of, published_names
+from symhive_cli.working_copy.keeper import Keeper, UnsentError, find
 
 SLOW_SECONDS = 0.25
 REUSE_FACTOR = 10  # a slow comparison that found differences is reused for this many times its duration
+EDIT_TOOLS = (
+    "replace_symbol_body",
+    "edit_within_symbol",
+    "insert_symbol",
+    "delete_symbol",
+    "batch_edit",
+    "batch_rename",
+)
 
 
 class Folders(NamedTuple):
@@ -32,18 +43,56 @@ class Defaults:
         self._may_index = may_index and not fixed_repo
         self._lock = threading.Lock()
         self._projects: dict[tuple[str, Path, bool], _Project] = {}
+        self._data_folder = data_folder()
+        self._keepers: dict[Path, Keeper] = {}
         self._holds_fixed: dict[Path, bool] = {}
         self._slow: dict[tuple[Path, Source], tuple[float, Checkout]] = {}  # with each one's expiry time
 
-    def applied(self, client: Client, folders: Folders, asked: object = None) -> Client:
-        """`client` as a caller who works in `folders`. `asked` is the question's own `repo`, if it has one."""
-        projects = self._projects_in(client, folders)
+    def applied(self, client: Client, folders: Folders, arguments: Mapping[str, Any]) -> Client:
+        """`client` as a caller who works in `folders`, and is about to ask a question with these arguments."""
+        projects, asked = self._projects_in(client, folders), arguments.get("repo")
+        named = asked.strip() if isinstance(asked, str) and "*" not in asked else ""
+        try:
+            copy = self._sent(client, projects, arguments)
+        except UnsentError as error:
+            return self._compared(client, projects, named, is_remote=True).calling_as(unsent=str(error))
+        if copy is None:
+            return self._compared(client, projects, named, client.is_connected)
+        if Path(named).is_relative_to(projects[0].folder) and project_of(Path(named)) == projects[0].folder:
+            client = client.calling_as(alias=named)
+        elif named not in ("", ".", "./", copy.repo):
+            client = self._compared(client, projects, named, is_remote=True)
+        return client.calling_as(
+            repo=copy.repo, copy=copy.header, elsewhere="1" * (len(projects) > 1 and not self._fixed)
+        )
+
+    def edit(self, caller: Client, folders: Folders, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any] | None:
+        """Calls an edit tool on the working copy, and writes the edit. `None` for any other tool or caller."""
+        if tool not in EDIT_TOOLS or "X-Symhive-copy" not in caller.headers:
+            return None
+        from symhive_cli.working_copy.editing import edit
+
+        keeper = self._keepers[self._projects_in(caller, folders)[0].folder]
+        return edit(keeper, caller, lambda: self.applied(caller, folders, arguments), tool, arguments)
+
+    def _sent(self, client: Client, projects: list[_Project], arguments: Mapping[str, Any]) -> CopyName | None:
+        """Sends the first project's working copy, if the user allows that and the server holds its repository."""
+        if not projects or projects[0].own_repo or not syncs(self._data_folder):
+            return None
+        folder = projects[0].folder
+        if not (folder / ".git").exists() or (self._fixed and not self._is_fixed_here(client, projects)):
+            return None
+        keeper = self._keepers.setdefault(folder, Keeper(folder, self._data_folder))
+        names = [self._fixed] if self._fixed else published_names(folder)
+        return keeper.update(client.request, names, arguments) if names else None
+
+    def _compared(self, client: Client, projects: list[_Project], named: str, is_remote: bool) -> Client:
+        """Without a working copy, the server is only told how many files differ."""
         default, source = self._default(client, projects)
         is_elsewhere = not self._is_fixed_here(client, projects) if self._fixed else len(projects) > 1
         client = client.calling_as(repo=default, elsewhere="1" * is_elsewhere)
-        if not client.is_connected or not projects:
+        if not is_remote or not projects:
             return client
-        named = asked.strip() if isinstance(asked, str) and "*" not in asked else ""
         if named not in ("", ".", "./", default):
             source = _find(client, named)
         elif self._fixed:
@@ -91,9 +140,13 @@ class Defaults:
             source = _find(client, str(folder))
             if source and source.path and (not project or Path(source.path).is_relative_to(project)):
                 return _Project(project or Path(source.path), source.path)
-            if project and self._may_index and _begin_indexing(client, project):
+            if project and self._may_index and not self._is_held(client, project) and _begin_indexing(client, project):
                 return _Project(project, str(project))
         return _Project(project, "") if project else None
+
+    def _is_held(self, client: Client, project: Path) -> bool:
+        """Whether a working copy can stand in for an index of the folder."""
+        return syncs(self._data_folder) and bool(_find(client, *published_names(project)))
 
     def _compare(self, folder: Path, source: Source) -> Checkout | None:
         """Compares the checkout with `source`.
@@ -109,13 +162,7 @@ class Defaults:
 
 
 def _find(client: Client, *names: str) -> Source | None:
-    try:
-        found = client.request("GET", f"/v1/repos/find?{urlencode({'name': names}, doseq=True, errors='replace')}")
-    except RefusedError as error:
-        if error.status in (400, 404, 413):
-            return None
-        raise
-    return Source(found["repo"], found["path"], found["commit"])
+    return find(client.request, names)
 
 
 def _begin_indexing(client: Client, project: Path) -> bool:

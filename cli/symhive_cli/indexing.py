@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from symhive.base.errors import UnavailableError
-from symhive_cli.client import Client, RefusedError
+from symhive.base.errors import RefusedError, UnavailableError
+from symhive_cli.client import Client
 
 Events = Iterator[tuple[str, Any]]
 

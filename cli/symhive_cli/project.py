@@ -2,16 +2,16 @@
 
 import re
 import tempfile
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from symhive.base.address import is_on_this_machine
 from symhive.base.checkout import Checkout
 from symhive.base.errors import SymhiveError
 from symhive.base.git import git
-from symhive.base.privacy import holds_a_home
 from symhive.base.text import decode
 
 MANIFESTS = (
@@ -28,6 +28,12 @@ class Source(NamedTuple):
     repo: str
     path: str  # of a folder on the server's machine
     commit: str
+    snapshot: str = ""
+    revision: str = ""  # of this checkout's working copy there
+
+    @classmethod
+    def of(cls, found: Mapping[str, str]) -> Self:
+        return cls(*(found.get(name, "") for name in cls._fields))
 
 
 def project_of(folder: Path, *, is_root: bool = False) -> Path | None:
@@ -35,6 +41,8 @@ def project_of(folder: Path, *, is_root: bool = False) -> Path | None:
 
     A root that the client named is a project even without either. A working folder may be anywhere, and is not.
     """
+    from symhive.base.privacy import holds_a_home  # slow to load, and hooks need only the rest of this file
+
     folder, scratch = folder.resolve(), Path(tempfile.gettempdir()).resolve()
     upwards = list(takewhile(lambda each: each != scratch and not holds_a_home(each), (folder, *folder.parents)))
     checkout = next((each for each in upwards if (each / ".git").exists()), None)

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import click
 
 from symhive.base import local
+from symhive.base.errors import RefusedError
 from symhive.base.settings import Settings
-from symhive_cli.client import Client, RefusedError
+from symhive_cli.client import Client
 from symhive_cli.indexing import Options, index_all
 
 WORKER_SECONDS = 10

@@ -38,9 +38,9 @@ def user_of(caller, tmp_path):
     return user
 
 
-def hook(user, folder, edit=None, stdin=None, **settings):
+def hook(user, folder, edit=None, stdin=None, name=None, **settings):
     """Runs the installed command as Claude Code does. Returns what it adds to the conversation."""
-    name = "PreToolUse" if edit else "SessionStart"
+    name = name or ("PreToolUse" if edit else "SessionStart")
     installed = json.loads((user.home / ".claude/skills/symhive/hooks/hooks.json").read_text())
     event = {"hook_event_name": name, "cwd": str(folder), **({"tool_input": edit} if edit else {})}
     ended = subprocess.run(

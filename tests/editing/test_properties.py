@@ -7,12 +7,11 @@ import subprocess
 import pytest
 
 from symhive.base.errors import InvalidError
-from symhive.base.text import decode
+from symhive.base.text import blob_id_of, decode
 from symhive.features.lookup import find_symbol
 from symhive.features.rename.messages import Edit, Patch, Splice
 from symhive.features.rename.rename import plan_rename
 from symhive.model.registry import LANGUAGES, detect_language
-from symhive.store.contents import blob_id_of
 from symhive_workers.editing.revision import revise
 from symhive_workers.editing.syntax import problems_in
 from tests.editing.samples import SAMPLES, SAVINGS

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 import httpx
 import pytest
 
+from symhive.base.text import blob_id_of
 from symhive.store import contents, garbage, repos, snapshots
 from tests.support.git import commit, serving_git
 from tests.support.processes import children, kill, novel_code, paused, redis_of
@@ -181,7 +182,7 @@ def test_collection_spares_a_running_job_and_frees_a_removed_repository(service,
         garbage.collect(redis, 0)
     assert_completes(service, project, job_id)
 
-    blob_ids = [contents.blob_id_of(path.read_bytes()) for path in project.root.glob("*.py")]
+    blob_ids = [blob_id_of(path.read_bytes()) for path in project.root.glob("*.py")]
     service.call("remove_repo", repo=project.repo)
     for _ in range(2):
         garbage.collect(redis, 3600)
@@ -192,7 +193,7 @@ def test_collection_spares_a_running_job_and_frees_a_removed_repository(service,
 
 def test_a_run_starts_over_if_redis_lost_a_blob(service, project):
     with stuck_parsing(service, project) as (job_id, _, _):
-        blob_ids = [contents.blob_id_of(path.read_bytes()) for path in project.root.glob("*.py")]
+        blob_ids = [blob_id_of(path.read_bytes()) for path in project.root.glob("*.py")]
         redis_of(service).delete(*map(contents.blob_key, blob_ids))
     assert_completes(service, project, job_id)
 

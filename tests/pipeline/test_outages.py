@@ -8,8 +8,9 @@ import pytest
 from redis import BusyLoadingError
 
 from symhive.base.errors import ConflictError
+from symhive.base.text import blob_id_of
 from symhive.store import preflight, repos
-from symhive.store.contents import blob_id_of, blob_key
+from symhive.store.contents import blob_key
 from symhive_workers import chores
 from tests.support.processes import children, kill, redis_of
 from tests.support.servers import running_server

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from symhive.base.text import compress
+from symhive.base.text import blob_id_of, compress
 from symhive.extract.shards import extract
 from symhive.model.shard import Shard
 from symhive.store import contents, jobs, repos, snapshots
@@ -15,7 +15,7 @@ from tests.support.service import running_service, wait_until
 
 def stored_unmasked(redis, text, language):
     data = text.encode()
-    entry = Entry(contents.blob_id_of(data), language, "released", len(data), "", "stamp")
+    entry = Entry(blob_id_of(data), language, "released", len(data), "", "stamp")
     contents.save_blobs(redis, {entry.blob_id: compress(data)})
     if language:
         contents.save_shards(redis, {entry.content_id: extract(data, language)})

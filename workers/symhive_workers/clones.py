@@ -18,11 +18,13 @@ from redis import Redis
 from symhive.base.errors import NotFoundError, UnavailableError
 from symhive.base.git import GitError, git, ref_candidates
 from symhive.base.ignore_rules import IGNORE_FILE, IgnoreRules
+from symhive.base.saved_text import ignore_text
 from symhive.base.settings import Settings
+from symhive.base.text import printable
 from symhive.store import repos
 from symhive.store.connection import NO_ROOM
 from symhive.store.repos import Repo, Source
-from symhive_workers.listing import BAD_NAME, Found, check_count, ignore_text, printable
+from symhive_workers.listing import BAD_NAME, Found, check_count
 from symhive_workers.remote import NoSuchRefError, OnMove, OtherHashError, Remote
 from symhive_workers.transfer import CHECK_SECONDS, Check, always_wanted, wait
 

@@ -16,18 +16,17 @@ from pathlib import Path
 
 from symhive.base.errors import NotFoundError
 from symhive.base.git import GitError, empty_git_dir, git
-from symhive.base.ignore_rules import IGNORE_FILE, IgnoreRules
+from symhive.base.ignore_rules import IGNORE_FILE, INSTALLED, IgnoreRules
 from symhive.base.lazy import lazy
 from symhive.base.privacy import SkippedError, read_regular, read_storable, real_path_inside, storable
+from symhive.base.saved_text import ignore_text
 from symhive.base.settings import Settings
-from symhive.base.text import decode
+from symhive.base.stamps import is_recent, stamp_of
+from symhive.base.text import decode, printable
 from symhive.store.repos import Repo
-from symhive_workers.listing import BAD_NAME, Found, check_count, ignore_text, printable
+from symhive_workers.listing import BAD_NAME, Found, check_count
 
-# Left out even where no rule ignores them, unless git tracks them.
-_NOT_SOURCE = re.compile(r"(?:^|/)(node_modules|__pycache__|site-packages|\.(?:venv|tox|git|hg|svn|jj))/")
 _UNREADABLE = re.compile(r"could not open directory '(.+)': Permission denied")
-_CLOCK_TICK_NS, _COARSE_CLOCK_TICK_NS = 20_000_000, 2_000_000_000
 _MAX_PATHSPECS = 100
 _UNTRACKED, _SKIP_WORKTREE = "?", "S"  # tags of `git ls-files -t`
 _SOURCE = ("--cached", "--others", "--exclude-standard")
@@ -114,7 +113,7 @@ class Folder:
 
     def _installed_folder(self, path: str) -> str:
         """The folder of installed or generated files that holds `path`, unless a `!` line names it."""
-        found = _NOT_SOURCE.search(path)
+        found = INSTALLED.search(path)
         if not found or self.rules.takes_in(path, by_naming=found[1]):
             return ""
         return path[: found.end()]
@@ -161,11 +160,10 @@ class Folder:
         return dict.fromkeys(self._taken_in(tree, paths), _UNTRACKED) | tags
 
     def _taken_in(self, tree: str, paths: list[str]) -> list[str]:
-        """The untracked files that a `!` line includes. Git finds candidates by each line's last name, at any depth."""
+        """The untracked files that a `!` line includes."""
         if not self.rules.wanted:
             return []
-        names = [f"--exclude={each.rstrip('/').rpartition('/')[2]}" for each in self.rules.wanted]
-        options = ["-z", "--others", "--ignored", *names]
+        options = ["-z", "--others", "--ignored", *self.rules.candidates]
         listed = git(f"{self._root}/{tree}", "ls-files", *options, paths=paths, git_dir=self._git_dirs[tree])
         return [name for name in os.fsdecode(listed).split("\0")[:-1] if self.rules.takes_in(tree + name)]
 
@@ -229,13 +227,10 @@ class Folder:
         return Found(skipped=f"symlink to {printable(target)}")
 
     def _found(self, status: os.stat_result) -> Found:
-        """A file changed within the last clock tick gets no stamp, since it could change again and keep its times."""
-        if self._is_recent(changed_at := status.st_ctime_ns):
-            return Found(status.st_size)
-        return Found(status.st_size, f"{hash((changed_at, status.st_mtime_ns, status.st_size, status.st_ino)):x}")
+        return Found(status.st_size, stamp_of(status, self._listed_at))
 
     def _is_recent(self, changed_at: int) -> bool:
-        return changed_at > self._listed_at - (_CLOCK_TICK_NS if changed_at % 10**9 else _COARSE_CLOCK_TICK_NS)
+        return is_recent(changed_at, self._listed_at)
 
     def _subfolders(self, folders: Iterable[str]) -> set[str]:
         found: set[str] = set()

@@ -14,13 +14,14 @@ from redis import Redis, RedisError
 from symhive.base.errors import SymhiveError
 from symhive.base.ignore_rules import IGNORE_FILE
 from symhive.base.settings import FromEnvironment, Settings
+from symhive.base.text import printable
 from symhive.model.registry import extractor_version
 from symhive.store import indexing, repos, snapshots
 from symhive.store.indexing import EVERYTHING
 from symhive.store.repos import POLLING, WATCHING, Repo
 from symhive_workers.file_events import ROOT, FileEvents
 from symhive_workers.folder import Folder, within
-from symhive_workers.listing import Found, differences, printable
+from symhive_workers.listing import Found, differences
 from symhive_workers.schedule import Schedule
 
 FLOOD_EVENTS = 1000  # beyond this, listing the whole folder is the cheaper way

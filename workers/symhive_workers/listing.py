@@ -6,8 +6,6 @@ from typing import NamedTuple
 from symhive.base.errors import TooLargeError
 from symhive.base.ignore_rules import IGNORE_FILE
 from symhive.base.limits import MAX_FILES
-from symhive.base.saved_text import read_text
-from symhive.base.text import decode
 from symhive.store.contents import Entry, extractor_of
 from symhive.store.repos import Repo
 
@@ -33,17 +31,6 @@ def _is_same(found: Found, entry: Entry | None, version: str) -> bool:
     if entry is None or extractor_of(entry.version) != version:
         return False
     return entry.skipped == found.skipped if found.skipped else bool(found.stamp) and entry.stamp == found.stamp
-
-
-def printable(path: str) -> str:
-    """`path` itself, unless it was not UTF-8 on disk."""
-    return path if path.isascii() else decode(path.encode(errors="surrogateescape"))
-
-
-def ignore_text(data: bytes) -> str:
-    """Decodes an ignore file. It may be UTF-16, from PowerShell's `>`, and a misread rule would exclude nothing."""
-    text = read_text(data)
-    return decode(text.utf8) if text else ""
 
 
 def check_count(count: int, repo: Repo) -> None:

@@ -10,7 +10,7 @@ from symhive.base.errors import NotFoundError, SymhiveError, UnavailableError
 from symhive.base.git import blob_reader
 from symhive.base.limits import MAX_PARSED_BYTES, MB
 from symhive.base.privacy import SkippedError, check_path, storable
-from symhive.base.text import compress, decompress
+from symhive.base.text import blob_id_of, compress, decompress
 from symhive.extract.shards import extract
 from symhive.model.registry import detect_language, extractor_version, language_of
 from symhive.model.shard import Shard
@@ -18,6 +18,7 @@ from symhive.store import contents, indexing, repos, runs, snapshots
 from symhive.store.connection import require_room
 from symhive.store.contents import Entry
 from symhive.store.runs import Lease, LeaseLostError, Run
+from symhive.store.stock import still_stored
 from symhive_workers import clones
 from symhive_workers.folder import Folder
 from symhive_workers.listing import Found, differences
@@ -29,6 +30,7 @@ TEXT_BATCH_BYTES = 2 * MB
 MAX_BATCH_FILES = 1000
 REFRESH_SECONDS = 30
 RETRY_ADVICE = "; indexing with incremental=false tries again"
+OTHER_VERSION = "A parse worker runs another version of symhive. Run one version everywhere."
 
 Reader = Callable[[str], bytes]
 
@@ -179,7 +181,7 @@ def _load(path: str, found: Found, read: Reader, version: str) -> tuple[Entry | 
         return None, b""
     except OSError as error:
         return Entry("", "", version, found.size, f"unreadable ({error.strerror})", ""), b""
-    return Entry(contents.blob_id_of(data), detect_language(path, data), version, len(data), "", stamp), data
+    return Entry(blob_id_of(data), detect_language(path, data), version, len(data), "", stamp), data
 
 
 def _upload(run: Run, loaded: Mapping[str, tuple[Entry | None, bytes]]) -> list[str]:
@@ -194,7 +196,7 @@ def _upload(run: Run, loaded: Mapping[str, tuple[Entry | None, bytes]]) -> list[
 def parse_batch(context: Context, lease: Lease, batch: int) -> None:
     wanted = [content_id.split(":") for content_id in runs.read_batch(context.redis, lease, batch)]
     if any(contents.extractor_of(version) != extractor_version() for version, _, _ in wanted):
-        raise SymhiveError("A parse worker runs another version of symhive. Run one version everywhere.")
+        raise SymhiveError(OTHER_VERSION)
     blobs = contents.read_blobs(context.redis, (blob_id for _, _, blob_id in wanted))
     # If Redis lost a blob in a crash, publishing finds the hole and the run starts over.
     calls = {":".join(parts): (blob, parts[1]) for parts, blob in zip(wanted, blobs, strict=True) if blob}
@@ -202,6 +204,20 @@ def parse_batch(context: Context, lease: Lease, batch: int) -> None:
     if shards:
         require_room(context.redis)
     runs.finish_batch(context.redis, lease, batch, dict(zip(calls, shards, strict=True)))
+
+
+def parse_missing(context: Context, content_ids: list[str]) -> None:
+    """Gives each of these a shard, outside any run. Their blobs are stored."""
+    known = contents.read_shards(context.redis, content_ids)
+    wanted = {each: Entry.of_content(each, 0) for each, shard in zip(content_ids, known, strict=True) if shard is None}
+    if any(contents.extractor_of(each.version) != extractor_version() for each in wanted.values()):
+        raise SymhiveError(OTHER_VERSION)
+    if wanted:
+        blobs = still_stored(contents.read_blobs(context.redis, [each.blob_id for each in wanted.values()]))
+        shards = parse_blobs(
+            context, [(blob, each.language) for blob, each in zip(blobs, wanted.values(), strict=True)]
+        )
+        contents.save_shards(context.redis, dict(zip(wanted, shards, strict=True)))
 
 
 def parse_blobs(context: Context, blobs: list[tuple[bytes, str]]) -> list[Shard]:

@@ -66,7 +66,7 @@ async def _context(call: Call, path: str, hook: Hook) -> str:
     call.named_paths = [path, *hook.also]
     if hook.event == "edit":
         return _worded(call, await call.read(lambda view: affected(view, path, hook.lines)))
-    root = call.repo.source.root
+    root = copy.folder if (copy := await call.copy()) else call.repo.source.root
     edited = [each for each in call.named_paths if root and each.startswith(f"{root}/")]
     if not edited:  # the server does not see this checkout, so it has not seen the edit
         return ""

@@ -52,6 +52,10 @@ class Message(Struct):
         return value
 
     @property
+    def arguments(self) -> Json:
+        return given if isinstance(given := self.param("arguments"), dict) else {}
+
+    @property
     def version(self) -> Any:
         """The protocol version, which only requests of the stateless revision carry."""
         return self.param("_meta", f"{_META}protocolVersion")
@@ -71,7 +75,10 @@ class Message(Struct):
         """A tool's failure is a result, because that is what clients show to the model."""
         if self.method != "tools/call":
             return error(INTERNAL_ERROR, words)
-        result = {"content": [{"type": "text", "text": words}], "isError": True}
+        return self.tool_result(words, is_error=True)
+
+    def tool_result(self, words: str, is_error: bool = False) -> Json:
+        result = {"content": [{"type": "text", "text": words}], "isError": is_error}
         return {"result": result | ({"resultType": "complete"} if self.version else {})}
 
 

@@ -132,7 +132,13 @@ class Session:
 
     def _forward(self, call: _Call, message: Message, line: bytes) -> None:
         with self._upstream.link() as link:
-            client = self._caller(link.client, message).with_headers(message.headers(self._version))
+            client = self._caller(link.client, message)
+            if message.method == "tools/call" and not call.is_cancelled:
+                edited = self._defaults.edit(client, self._folders(message), message.param("name"), message.arguments)
+                if edited:
+                    self._send(call.id, message.tool_result(edited["text"]))
+                    return
+            client = client.with_headers(message.headers(self._version))
             call.link = link
             if not call.is_cancelled:
                 for reply in link.post(self._for_the_server(message, line), client):
@@ -145,7 +151,7 @@ class Session:
         # An agent that names a folder may want to exclude parts of it, so the project is not indexed beforehand.
         if message.method not in USES_THE_PROJECT or message.param("name") in NAMES_A_FOLDER:
             return client
-        return self._defaults.applied(client, self._folders(message), message.param("arguments", "repo"))
+        return self._defaults.applied(client, self._folders(message), message.arguments)
 
     def _folders(self, message: Message) -> Folders:
         return folders_in(message.param("inputResponses", "roots")) if message.version else self._workspace.folders

@@ -10,7 +10,12 @@ from symhive.base.errors import NotFoundError
 if TYPE_CHECKING:
     from symhive_cli.setup.clients import AgentClient
 
-CARRIED = ("SYMHIVE_HOME", "SYMHIVE_PORT", "SYMHIVE_ROOTS")  # clients pass on little of their environment
+CARRIED = (
+    "SYMHIVE_HOME",
+    "SYMHIVE_PORT",
+    "SYMHIVE_ROOTS",
+    "SYMHIVE_SYNC",
+)  # clients pass on little of their environment
 ALIASES = {"claude": "claude-code", "gemini-cli": "gemini", "kilo": "kilo-code", "vs-code": "vscode"}
 
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from symhive.base.address import syncs
+from symhive.base.environment import data_folder
 from symhive.base.errors import InvalidError
 
 
@@ -18,11 +20,12 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help
 
     Give a list as JSON or by repeating its key. Inside an indexed folder, `repo` may be left out.
     """
-    from symhive_cli.client import Client, RefusedError
+    from symhive.base.errors import RefusedError
+    from symhive_cli.client import Client
 
     def answer(client: Client, name: str) -> str:
         if as_json:
-            return json.dumps(client.tool(name, **given), indent=2, ensure_ascii=False)
+            return _as_json(client.tool(name, **given))
         return client.text(name, **given)
 
     if wants_help:
@@ -38,10 +41,14 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help
     # These are tried in order until one's default repository is indexed. The last has no default, so the server picks
     # one and names it.
     callers = [client.calling_as(repo=str(Path.cwd())), client]
-    if client.is_connected:
+    if client.is_connected or syncs(data_folder()):
         from symhive_cli.defaults import Defaults, Folders
 
-        callers.insert(0, Defaults().applied(client, Folders((Path.cwd(),)), given.get("repo")))
+        defaults, here = Defaults(), Folders((Path.cwd(),))
+        callers.insert(0, defaults.applied(client, here, given))
+        if edited := defaults.edit(callers[0], here, tool, given):
+            click.echo(_as_json(edited["result"]) if as_json else edited["text"])
+            return
     for caller in callers:
         try:
             click.echo(answer(caller, tool))
@@ -49,6 +56,10 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help
         except RefusedError as error:
             if error.code != "unknown_repo" or given.get("repo") or caller is client:
                 raise
+
+
+def _as_json(result: object) -> str:
+    return json.dumps(result, indent=2, ensure_ascii=False)
 
 
 def _help_for(name: str) -> str:
@@ -77,6 +88,6 @@ def status(as_json: bool) -> None:
 
     client = Client.find()
     if as_json:
-        click.echo(json.dumps(client.tool("health"), indent=2, ensure_ascii=False))
+        click.echo(_as_json(client.tool("health")))
     else:
         click.echo(f"{client.url}\n{client.text('health', max_results=200, max_tokens=4000)}")

@@ -1,10 +1,18 @@
 import socket
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
 import click
+
+WHAT_IS_SENT = """\
+So that answers describe your own files, symhive sends your working copies. In a checkout of a repository
+that the server holds, that is the folder's path, the branch, and the files that differ, with their secrets
+masked on this machine. Ignored files, key files and other projects are never sent. Only your key can read a
+copy, which expires after a day unused. `--no-sync` declines; `symhive config set SYMHIVE_SYNC 0` stops it later."""
 
 
 def _request(method: str, path: str, body: object = None) -> Any:
@@ -70,7 +78,8 @@ def revoke(key_id: str) -> None:
 @click.argument("url")
 @click.argument("code")
 @click.option("--allow-http", is_flag=True, help="Send the key unencrypted, over a network that you trust.")
-def connect(url: str, code: str, allow_http: bool) -> None:
+@click.option("--sync/--no-sync", default=None, help="Send your working copies, without asking; or never send them.")
+def connect(url: str, code: str, allow_http: bool, sync: bool | None) -> None:
     """Join a team's server with a code from `symhive keys invite`."""
     from symhive.base import local
     from symhive.base.address import REMOTE_FILE, connection_record, require_privacy
@@ -80,17 +89,27 @@ def connect(url: str, code: str, allow_http: bool) -> None:
     url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/mcp")
     if not allow_http:
         require_privacy(url, "pass --allow-http")
+    if sync is not False:
+        click.echo(WHAT_IS_SENT)
+    if sync is None:
+        sync = not sys.stdin.isatty() or click.confirm("Send them?", default=True)
     issued = Client(url).request("POST", "/v1/join", {"code": code, "device": socket.gethostname()})
-    local.write_private(Settings.load().data_folder / REMOTE_FILE, connection_record(url, issued["key"]))
+    local.write_private(Settings.load().data_folder / REMOTE_FILE, connection_record(url, issued["key"], sync))
     click.echo(f"Connected to {url} as {issued['name']} ({issued['role']}, {_expiry(issued)}).")
     click.echo("Next, `symhive setup` points your agents at it.")
 
 
 @click.command()
 def disconnect() -> None:
-    """Forget the connected server, and use the one on this machine."""
+    """Forget the connected server, delete your working copies there, and use the one on this machine."""
     from symhive.base.address import REMOTE_FILE
+    from symhive.base.errors import SymhiveError
     from symhive.base.settings import Settings
+    from symhive_cli.client import Client
 
-    (Settings.load().data_folder / REMOTE_FILE).unlink(missing_ok=True)
+    settings = Settings.load()
+    with suppress(SymhiveError):  # they expire anyway
+        if server := Client.connected(settings):
+            server.request("DELETE", "/v1/copies")
+    (settings.data_folder / REMOTE_FILE).unlink(missing_ok=True)
     click.echo("Using the server on this machine.")

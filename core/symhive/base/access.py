@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from symhive.base.checkout import Checkout
+from symhive.base.checkout import Checkout, CopyName
 from symhive.base.errors import ForbiddenError
 
 Role = Literal["read", "write", "admin"]
@@ -70,7 +70,10 @@ class Caller:
     personal: bool = False  # record nothing of what this caller does
     repo: str = ""  # for calls that name none
     is_elsewhere: bool = False  # `repo` may not be the project that this caller works in
-    checkout: Checkout | None = None  # where the caller works in a copy of a repository
+    checkout: Checkout | None = None  # where the caller works in a checkout that it has not sent
+    copy: CopyName | None = None  # where it has
+    alias: str = ""  # a path on the caller's machine that means `repo`
+    unsent: str = ""  # why it could not send it
 
     @property
     def reader(self) -> str:
@@ -79,7 +82,8 @@ class Caller:
 
     def staleness(self, repo: str) -> str:
         """A warning of how the caller's files differ from the indexed ones, or empty if no difference is known."""
-        return self.checkout.warning if self.checkout and self.checkout.repo == repo else ""
+        warning = self.checkout.warning if self.checkout and self.checkout.repo == repo else ""
+        return f"{warning} It could not be sent: {self.unsent}" if warning and self.unsent else warning
 
     def require_recording(self) -> None:
         if self.personal:

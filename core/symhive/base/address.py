@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from symhive.base.environment import SETTINGS_FILE, is_on
@@ -19,8 +20,12 @@ def connected(folder: Path) -> tuple[str, str] | None:
     """The URL and key of the server that the environment names, else of the one that `connect` saved."""
     if url := os.environ.get("SYMHIVE_URL"):
         key, is_allowed = _given_key(), False
-    elif saved := json.loads(_text_of(folder / REMOTE_FILE) or "{}"):
-        url, key, is_allowed = saved["url"], os.environ.get("SYMHIVE_KEY") or saved["key"], saved.get("allow_http")
+    elif saved := _saved(folder):
+        url, key, is_allowed = (
+            saved["url"],
+            os.environ.get("SYMHIVE_KEY") or saved["key"],
+            bool(saved.get("allow_http")),
+        )
     else:
         return None
     if not is_allowed:
@@ -41,9 +46,9 @@ def is_in_the_clear(url: str) -> bool:
     return url.strip().lower().startswith("http:") and not is_on_this_machine(url)
 
 
-def connection_record(url: str, key: str) -> str:
+def connection_record(url: str, key: str, sync: bool = False) -> str:
     """The JSON that `connected` reads. It allows plain HTTP, so save it only after the user has accepted `url`."""
-    return json.dumps({"url": url, "key": key, "allow_http": is_in_the_clear(url)})
+    return json.dumps({"url": url, "key": key, "allow_http": is_in_the_clear(url), "sync": sync})
 
 
 def own(folder: Path) -> tuple[str, str]:
@@ -77,6 +82,19 @@ def is_on_this_machine(url: str) -> bool:
 def is_personal(folder: Path) -> bool:
     """Whether this user has asked, by `symhive personal on` or the environment, that nothing be recorded."""
     return is_on("SYMHIVE_PERSONAL") or (folder / PERSONAL_FILE).exists()
+
+
+def syncs(folder: Path) -> bool:
+    """Whether this user's clients send their working copies."""
+    if is_personal(folder):
+        return False
+    if os.environ.get("SYMHIVE_SYNC"):
+        return is_on("SYMHIVE_SYNC")
+    return not os.environ.get("SYMHIVE_URL") and bool(_saved(folder).get("sync"))
+
+
+def _saved(folder: Path) -> dict[str, Any]:
+    return dict(json.loads(_text_of(folder / REMOTE_FILE) or "{}"))
 
 
 def _given_key() -> str:

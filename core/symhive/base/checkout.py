@@ -1,6 +1,7 @@
 """How a client's checkout compares with the commit that a team's server answers from.
 
-The client does the comparing, so only a count travels. Hooks load this too, so it imports next to nothing.
+Either the client has sent its working copy and names it, or it only counts the files that differ. Hooks load this too,
+so it imports next to nothing.
 """
 
 import re
@@ -9,6 +10,23 @@ from typing import NamedTuple, Self
 from symhive.base.errors import InvalidError
 
 _HEADER = re.compile(r"([0-9a-f]{40,64}) (\d{1,9}) (fetched|unfetched) (.+)")
+_COPY_HEADER = re.compile(r"(\w{1,64}) (\w{1,64}) (.+)")
+
+
+class CopyName(NamedTuple):
+    id: str
+    revision: str
+    repo: str
+
+    @classmethod
+    def from_header(cls, text: str) -> Self:
+        if not (found := _COPY_HEADER.fullmatch(text)):
+            raise InvalidError("X-Symhive-Copy is malformed. Write it as: ID REVISION REPO.")
+        return cls(*found.groups())
+
+    @property
+    def header(self) -> str:
+        return " ".join(self)
 
 
 class Checkout(NamedTuple):

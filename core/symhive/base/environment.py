@@ -18,7 +18,7 @@ PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
 CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO")
 # These can be saved, but `doctor` does not compare them: each login may have an ssh agent of its own.
 FOR_SSH = ("SSH_AUTH_SOCK",)
-FOR_CLIENTS = ("SYMHIVE_ALLOW_HTTP", "SYMHIVE_HOOK_MS", "SYMHIVE_TOOLSETS", "SYMHIVE_REPO")
+FOR_CLIENTS = ("SYMHIVE_ALLOW_HTTP", "SYMHIVE_HOOK_MS", "SYMHIVE_TOOLSETS", "SYMHIVE_REPO", "SYMHIVE_SYNC")
 # These are never saved here: a saved one would silently overrule the command that sets it.
 SET_OTHERWISE = {
     "SYMHIVE_HOME": "It says where settings are saved, so it must be in the environment.",

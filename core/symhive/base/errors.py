@@ -56,3 +56,11 @@ class BusyError(SymhiveError):
 class UnavailableError(SymhiveError):
     code = "unavailable"
     status = 503
+
+
+class RefusedError(SymhiveError):
+    """A server's error, as its client sees it."""
+
+    def __init__(self, error: dict[str, str], status: int = 500) -> None:
+        super().__init__(error["message"])
+        self.code, self.status = error["code"], status

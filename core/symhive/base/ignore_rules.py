@@ -1,11 +1,14 @@
 """symhive's own ignore rules: a repository's `.symhiveignore`, and the patterns that came with its request."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
 from symhive.base.errors import InvalidError
 
 IGNORE_FILE = ".symhiveignore"
+# Left out even where no rule ignores them, unless git tracks them.
+INSTALLED = re.compile(r"(?:^|/)(node_modules|__pycache__|site-packages|\.(?:venv|tox|git|hg|svn|jj))/")
 
 
 class IgnoreRules:
@@ -17,6 +20,11 @@ class IgnoreRules:
         self.excludes = _matcher([*lines, *extra_patterns])
         self._is_wanted = cache(lambda word: _matcher([line for line in self.wanted if word in line]))
         self._is_listed = _matcher([line for line in lines if not line.startswith("!")] if self.wanted else [])
+
+    @property
+    def candidates(self) -> list[str]:
+        """Options with which `git ls-files --ignored` finds what a `!` line may mean: its last name, at any depth."""
+        return [f"--exclude={each.rstrip('/').rpartition('/')[2]}" for each in self.wanted]
 
     def takes_in(self, path: str, by_naming: str = "") -> bool:
         """Whether a `!` line that contains the text `by_naming` includes this path, which git ignores.

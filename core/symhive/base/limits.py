@@ -11,3 +11,7 @@ MAX_QUEUED_TASKS = 10_000
 MAX_ATTEMPTS = 8  # how often a task is tried when its worker keeps dying
 GIT_SECONDS = 1800
 MAX_WEBHOOK_BYTES = 25 * MB  # the most that GitHub sends
+MAX_COPIES = 20  # working copies for each key
+MAX_COPY_FILES = 10_000  # that differ in one of them
+MAX_COPY_BYTES = 64 * MB
+COPY_SECONDS = 86_400  # for which an unused one is kept

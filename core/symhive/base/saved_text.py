@@ -4,7 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
-from symhive.base.text import BOM
+from symhive.base.text import BOM, decode
 
 _HEAD_BYTES = 8000  # as far as git looks for a NUL
 _NULS_IN_ANY_TEXT, _BYTES_PER_FURTHER_NUL = 2, 50
@@ -82,3 +82,9 @@ def _is_mostly_utf8(data: bytes) -> bool:
     text = data.decode(errors="replace")
     strays = text.count("\ufffd") - data.count("\ufffd".encode()) if "\ufffd" in text else 0
     return not strays or 2 * strays <= len(text) - len(text.encode("ascii", "ignore"))
+
+
+def ignore_text(data: bytes) -> str:
+    """Decodes an ignore file. It may be UTF-16, from PowerShell's `>`, and a misread rule would exclude nothing."""
+    text = read_text(data)
+    return decode(text.utf8) if text else ""

@@ -1,5 +1,6 @@
 """Helpers for source text, which is kept as bytes and decoded only for an answer."""
 
+import hashlib
 import threading
 from collections.abc import Iterable
 
@@ -39,3 +40,14 @@ def blanked(source: bytes, spans: Iterable[tuple[int, int]]) -> bytes:
     for start, end in spans:
         code[start:end] = source[start:end].translate(_BLANK)
     return bytes(code)
+
+
+def printable(path: str) -> str:
+    """`path` itself, unless it was not UTF-8 on disk."""
+    return path if path.isascii() else decode(path.encode(errors="surrogateescape"))
+
+
+def blob_id_of(data: bytes) -> str:
+    digest = hashlib.sha1(b"blob %d\0" % len(data))
+    digest.update(data)
+    return digest.hexdigest()

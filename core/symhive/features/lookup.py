@@ -39,10 +39,10 @@ def relative_path(view: View, typed: str) -> str:
     if typed in view.files:
         return typed
     path = typed.strip().removeprefix("file://").replace("\\", "/")
-    if view.root and path.startswith("/") and "\0" not in path:
+    if view.folder and path.startswith("/") and "\0" not in path:
         for spelling in (posixpath.normpath(path), os.path.realpath(path)):
-            if f"{spelling}/".startswith(f"{view.root}/"):
-                return spelling[len(view.root) + 1 :]
+            if f"{spelling}/".startswith(f"{view.folder}/"):
+                return spelling[len(view.folder) + 1 :]
     path = posixpath.normpath(path).lstrip("/")
     return "" if path == "." else path
 
@@ -102,7 +102,7 @@ def _file_anywhere(view: View, typed: str) -> File | None:
     path = relative_path(view, typed)
     if path in view.files:
         return view.files[path]
-    if view.root and typed.startswith(f"{view.root}/"):  # it is not from elsewhere, so it is missing
+    if view.folder and typed.startswith(f"{view.folder}/"):  # it is not from elsewhere, so it is missing
         return None
     files = files_by_end(view, typed)
     if len(files) > 1:

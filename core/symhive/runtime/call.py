@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from symhive.base import deadline
@@ -17,6 +17,7 @@ from symhive.runtime.service import Service
 from symhive.snapshot.view import View
 from symhive.store import jobs, tasks
 from symhive.store.client import Store
+from symhive.store.copies import Copy
 from symhive.store.jobs import Job
 from symhive.store.repos import Repo
 
@@ -26,6 +27,7 @@ PROGRESS_SECONDS = 0.1
 INDEX_FILES_SECONDS = 20  # then a question stops waiting for the indexer, and does what it can itself
 POLL_SECONDS = 0.05
 FIRST_INDEX_SECONDS = 45  # for a caller who hears no progress; MCP clients give up after a minute
+LOST_COPY = "The server no longer has your working copy, so this describes its own snapshot. Ask again."
 
 
 class Update(NamedTuple):
@@ -61,8 +63,27 @@ class Call:
     @property
     def no_change(self) -> str:
         """How to say that a diff is empty. The server cannot speak for a checkout that it does not see."""
-        sees_the_files = self.repo.source.root and not self.caller.staleness(self.repo.name)
+        has_files = self.repo.source.root or (self.caller.copy and self.caller.copy.repo == self.repo.name)
+        sees_the_files = has_files and not self.caller.staleness(self.repo.name) and LOST_COPY not in self.doubts
         return "Nothing has changed" if sees_the_files else "The server's copy holds no such change"
+
+    @property
+    def published(self) -> "Call":
+        """The same call without the caller's working copy, for what concerns commits or is shared with others."""
+        return replace(self, caller=replace(self.caller, copy=None))
+
+    async def copy(self, repo: Repo | None = None) -> Copy | None:
+        """The caller's working copy of the repository. If it names one that is not here, the answer is in doubt."""
+        repo = repo or self.repo
+        if not (named := self.caller.copy) or named.repo != repo.name:
+            return None
+        if (copy := await self.service.copies.of(self.caller, repo)) is None:
+            self.doubt(LOST_COPY)
+        return copy
+
+    def doubt(self, doubt: str) -> None:
+        if doubt not in self.doubts:
+            self.doubts.append(doubt)
 
     async def find(self, typed: str | None) -> Repo:
         """Another repository, under the caller's key."""
@@ -75,9 +96,12 @@ class Call:
         indexed and `function` runs again, so `function` must change nothing.
         """
         current = await self._indexed(repo or self.repo)
+        copy = await self.copy(current)
         patient_until = time.monotonic() + min(INDEX_FILES_SECONDS, self.service.timekeeper.seconds / 2)
         while True:
             try:
+                if copy:  # the client has just compared it with its disk
+                    return await self.service.copies.read(current, copy, function)
                 value, doubt = await self.service.freshness.read(current, function, self.named_paths, self.glancing)
                 break
             except IndexPendingError as pending:
@@ -85,8 +109,8 @@ class Call:
                     pending.stop_waiting()
                 await self.report(0, None, f"{current.name}: {pending.files} files are being indexed for search")
                 await asyncio.sleep(POLL_SECONDS)
-        if doubt is not None and doubt not in self.doubts:
-            self.doubts.append(doubt)
+        if doubt is not None:
+            self.doubt(doubt)
         return value
 
     async def ask(

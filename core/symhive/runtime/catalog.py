@@ -40,7 +40,7 @@ class Catalog:
 
     async def find(self, caller: Caller, typed: str | None) -> Repo:
         typed = (typed or "").strip()
-        if typed in ("", ".", "./"):
+        if typed in ("", ".", "./", caller.alias):
             typed = caller.repo
         await self._update()
         repo = self._by_name.get(typed) or self._holding(typed)

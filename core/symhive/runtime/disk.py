@@ -11,9 +11,9 @@ from msgspec import Struct, structs
 
 from symhive.base.deadline import checked, checkpoint
 from symhive.base.privacy import SkippedError, read_storable
+from symhive.base.text import blob_id_of
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import Change, View
-from symhive.store.contents import blob_id_of
 
 # A write within the same tick of the file system's clock leaves the times as they were.
 COARSEST_TICK_NS = 2 * 10**9

@@ -14,9 +14,11 @@ from symhive.features.changes.dates import since_of
 from symhive.features.changes.diff import Contents, Diff, files_of
 from symhive.features.lookup import find_file, find_symbol, is_folder, relative_path
 from symhive.runtime.call import Call
+from symhive.runtime.copy_history import commits_for, versions_of
 from symhive.snapshot.view import View
 from symhive.store import indexing, snapshots
 from symhive.store.contents import Entry
+from symhive.store.copies import Copy
 from symhive.store.history import Comparison
 from symhive.store.repos import Repo
 
@@ -24,6 +26,8 @@ T = TypeVar("T")
 
 HISTORY_SECONDS = 600  # the first question about a URL repository fetches all its commits
 RECONCILE_SECONDS = 5
+_NOT_IN_HISTORY = "This is the server's history. Your unpushed commits and changes are not in it."
+_SERVERS_BASE = "The base was looked up in the server's history, not in your checkout's."
 
 
 class Versions(NamedTuple):
@@ -45,6 +49,8 @@ async def ask(call: Call, task: str, result: type[T], **arguments: Any) -> T:
     """Comparing a folder is quick, and somebody who is editing waits for it."""
     is_quick = task.startswith("compare") and bool(call.repo.source.root)
     arguments["repo_id"] = call.repo.id
+    if not task.startswith("compare") and (copy := await call.copy()) and copy.files:
+        call.doubt(_NOT_IN_HISTORY)
     try:
         reply = await call.ask(task, arguments, "interactive" if is_quick else "index", HISTORY_SECONDS)
     except NotFetchedError:
@@ -72,6 +78,8 @@ async def in_git(
     if ".." in base and not target:
         base, _, target = base.partition("..")
         base, from_fork, target = (base or "HEAD", from_fork or target.startswith("."), target.lstrip(".") or "HEAD")
+    if copy := await call.copy():
+        return await _in_copy(call, copy, base, target, paths, from_fork)
     is_confined = bool(call.repo.source.ref) and not call.caller.key.names(call.repo.name.partition("@")[0])
     found = await ask(
         call,
@@ -89,8 +97,37 @@ async def in_git(
     return Versions(found.base, found.target, before, after, found.target if target else "", found.notes, unindexed)
 
 
+async def _in_copy(call: Call, copy: Copy, base: str, target: str, paths: Sequence[str], from_fork: bool) -> Versions:
+    """The client resolves refs in its own history. What it cannot, such as a date, is looked up in the server's."""
+    if base or target:
+        copy = await call.service.copies.load(copy.key_id, copy.id) or copy
+    if (ends := commits_for(copy, base, target, from_fork)) is None:
+        if target:
+            call.doubt(_NOT_IN_HISTORY)
+            return await in_git(call.published, base, target, paths, from_fork=from_fork)
+        found = await in_git(call.published, base, "", paths, from_fork=from_fork)
+        return await _with_copy(call, copy, found._replace(notes=[*found.notes, _SERVERS_BASE]), paths)
+    first, last = ends
+    layers = [first.files, last.files if last else copy.files]
+    before, after = await call.store.call(versions_of, copy, layers, paths)
+    differing = {path: entry for path, entry in before.items() if entry != after[path]}
+    versions = Versions(first.id[:10] or "nothing", "working tree", await _contents(call, differing), None)
+    if last is None:
+        return versions
+    [whole] = await call.store.call(versions_of, copy, [last.files])
+    return versions._replace(target=last.id[:10], unindexed=await _contents(call, whole))
+
+
+async def _with_copy(call: Call, copy: Copy, versions: Versions, paths: Sequence[str]) -> Versions:
+    """Extends a comparison with the snapshot to one with the client's disk."""
+    [snapshot] = await call.store.call(versions_of, copy, [{}], paths)
+    return versions._replace(target="working tree", before={**await _contents(call, snapshot), **versions.before})
+
+
 async def in_index(call: Call, generation: int | None = None, paths: Sequence[str] = ()) -> Versions:
     """Against a generation, or else the last index job."""
+    if copy := await call.copy():
+        return await _with_copy(call, copy, await in_index(call.published, generation, paths), paths)
     if call.repo.source.root:  # the watcher may not have heard of the last save yet
         await call.store.refresh(call.repo.id, paths or [indexing.EVERYTHING], RECONCILE_SECONDS)
     entries = await call.store.call(snapshots.entries_before, call.repo.id, generation)
@@ -105,7 +142,10 @@ async def in_index(call: Call, generation: int | None = None, paths: Sequence[st
 
 async def before_last_save(call: Call, paths: Sequence[str]) -> Versions:
     """Against what each of these files was before its latest change."""
-    entries = await call.store.call(snapshots.entries_before_last_change, call.repo.id, paths)
+    if copy := await call.copy():
+        [entries] = await call.store.call(versions_of, copy, [copy.before_save], paths)
+    else:
+        entries = await call.store.call(snapshots.entries_before_last_change, call.repo.id, paths)
     return Versions("the last save", "now", await _contents(call, entries), None)
 
 
@@ -129,6 +169,7 @@ async def read_at_target(call: Call, versions: Versions, function: Callable[[Vie
     """Runs `function` on a view of the target, with a diff whose new files are that view's own."""
     overlay = versions.unindexed
     if versions.commit:
+        call = call.published
         from_index = await ask(call, "compare_with_index", Comparison, target=versions.commit)
         overlay = await _contents(call, from_index.before)
 
@@ -170,7 +211,7 @@ async def place_of(call: Call, file_path: str, symbol_id: str) -> HistoryScope:
             return HistoryScope(path)
         return HistoryScope(find_file(view, file_path).path, True)
 
-    return await call.read(find)
+    return await call.published.read(find)
 
 
 async def log_of(call: Call, place: HistoryScope, since: str) -> Log:

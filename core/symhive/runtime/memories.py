@@ -54,7 +54,7 @@ async def _followed(call: Call, memory: Memory, paths: set[str]) -> Memory:
         return structs.replace(memory, anchors=anchors), {symbol.file for symbol in moved if symbol}
 
     followed, files = await call.read(follow)
-    # Another ref's or worktree's names are not the memory's own.
-    if memory.repo_id == call.repo.id and not call.caller.personal:
+    # Another ref's, worktree's or working copy's names are not the memory's own.
+    if memory.repo_id == call.repo.id and not call.caller.personal and not call.caller.copy:
         await call.store.call(memories.update, call.repo, followed, files)
     return followed

@@ -14,6 +14,7 @@ from symhive.base.deadline import CountingThreads
 from symhive.base.errors import SymhiveError, UnavailableError
 from symhive.base.settings import Settings
 from symhive.runtime.catalog import Catalog
+from symhive.runtime.copies import Copies
 from symhive.runtime.eviction import Evictor
 from symhive.runtime.extras import Extras
 from symhive.runtime.freshness import Freshness
@@ -40,6 +41,7 @@ class Service:
         self.keyring = Keyring(store, local.admin_key(settings), keys_changed)
         self.repos = Catalog(store)
         self.views = Views(store, settings, reconnected)
+        self.copies = Copies(store, self.views)
         self.evictor = Evictor(self.views)
         self.extras = Extras(self.evictor, self.spawn)
         self.glances = Glances(store, settings)

@@ -44,8 +44,9 @@ class Views:
         self._store = store
         self._reconnected = reconnected
         self._slots: OrderedDict[str, _Slot] = OrderedDict()  # least recently used first
-        self._stock = Stock(store.redis)
+        self.stock = Stock(store.redis)
         self._folder = IndexFolder(settings)
+        self.on_drop: Callable[[str], None] = lambda repo_id: None  # for what is made from a view, and keeps it alive
 
     def __len__(self) -> int:
         return len(self._slots)
@@ -63,14 +64,19 @@ class Views:
 
     def keep_only(self, repos: Mapping[str, Repo]) -> None:
         for repo_id in self._slots.keys() - repos.keys():
-            del self._slots[repo_id]
+            self._drop(repo_id)
 
     def drop_oldest(self, share: float) -> None:
         """Drops views that hold this share of all files. The newest stays, and questions under way keep theirs."""
         sizes = {repo_id: len(slot.view.files) if slot.view else 0 for repo_id, slot in self._slots.items()}
         excess = share * sum(sizes.values())
         while excess > 0 and len(self._slots) > 1:
-            excess -= sizes[self._slots.popitem(last=False)[0]]
+            excess -= sizes[oldest := next(iter(self._slots))]
+            self._drop(oldest)
+
+    def _drop(self, repo_id: str) -> None:
+        del self._slots[repo_id]
+        self.on_drop(repo_id)
 
     def _read(self, redis: Redis, slot: _Slot, repo: Repo, function: Callable[[View], T]) -> T:
         while True:
@@ -97,9 +103,9 @@ class Views:
         update = snapshots.update_since(redis, repo.id, earlier.generation if earlier else 0)
         unread = {path: why for path, why in update.skipped.items() if may_hide_code(path, why)}
         if earlier is None or update.whole:
-            files = self._stock.files(update.entries)
+            files = self.stock.files(update.entries)
             return View(repo.name, repo.source.root, update.generation, files, Cover([]), unread)
-        contents = {path: self._stock.content(entry) if entry else None for path, entry in update.entries.items()}
+        contents = {path: self.stock.content(entry) if entry else None for path, entry in update.entries.items()}
         unread |= {path: why for path, why in earlier.unread.items() if path not in contents}
         return earlier.overlaid(contents, update.generation, unread)
 

@@ -126,7 +126,7 @@ class _ToolCall:
         if not self.tool.across:
             raise InvalidError(f"{self.tool.name} works on one repository. Pass a name from list_repos.")
         if (checkout := self.call.caller.checkout) and matches(pattern, checkout.repo):
-            self.staleness = checkout.warning
+            self.staleness = self.call.caller.staleness(checkout.repo)
         return await asyncio.to_thread(self._worded, await ask_across(self.call, self.tool, self.arguments, pattern))
 
     async def _in_one(self) -> Fitted:

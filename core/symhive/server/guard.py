@@ -11,7 +11,7 @@ from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from symhive.base.access import Caller, Key
-from symhive.base.checkout import Checkout
+from symhive.base.checkout import Checkout, CopyName
 from symhive.base.errors import ForbiddenError, TooLargeError, UnauthorizedError
 from symhive.base.settings import FromEnvironment
 from symhive.base.text import decode
@@ -20,7 +20,7 @@ from symhive.tools.arguments import check_length
 
 MAX_REQUEST_BYTES = 8 * 2**20
 MAX_OPEN_BYTES = 16_384  # anyone can send these, so they must be cheap to read
-MAX_AGENT_LENGTH = 200
+MAX_AGENT_LENGTH, MAX_REASON_LENGTH = 200, 400
 MAX_LINE_BYTES = 16_384  # of the URL, and of each header
 
 
@@ -91,7 +91,7 @@ def option(request: HTTPConnection, name: str) -> str:
 
 
 def _caller(request: HTTPConnection, key: Key) -> Caller:
-    repo, checkout = option(request, "repo"), option(request, "checkout")
+    repo, checkout, copy = option(request, "repo"), option(request, "checkout"), option(request, "copy")
     check_length("repo", repo)
     return Caller(
         key,
@@ -100,6 +100,9 @@ def _caller(request: HTTPConnection, key: Key) -> Caller:
         repo=repo,
         is_elsewhere=not repo or _is_on(request, "elsewhere"),
         checkout=Checkout.from_header(checkout) if checkout else None,
+        copy=CopyName.from_header(copy) if copy else None,
+        alias=option(request, "alias"),
+        unsent=option(request, "unsent")[:MAX_REASON_LENGTH],
     )
 
 

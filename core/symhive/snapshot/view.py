@@ -72,7 +72,8 @@ class View:
         unread: Mapping[str, str] = MappingProxyType({}),
     ) -> None:
         self.repo = repo
-        self.root = root  # the folder, or empty for a URL repository
+        self.root = root  # the folder on a server's disk, or empty for a URL repository or a working copy
+        self.folder = root  # where the asker has these files. It only says what a typed path means
         self.generation = generation
         self.files = files
         self.index = index  # may be swapped for one that gives the same answers from other files
@@ -102,6 +103,7 @@ class View:
                     del files[path]
         unread = self.unread if unread is None else unread
         view = View(self.repo, self.root, generation or self.generation, files, self.index.after(changes), unread)
+        view.folder = self.folder
         carried = self._inherited.copy()
         carried.update((kind, (made, [])) for kind, made in self._derived.made.copy().items() if hasattr(made, "after"))
         for kind, (made, earlier) in carried.items():

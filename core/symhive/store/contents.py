@@ -1,6 +1,5 @@
 """Blobs and shards. They are keyed by their content, so each is stored once however many repositories use it."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -41,12 +40,6 @@ class Entry(Struct, array_like=True, frozen=True, gc=False):
 
 def extractor_of(version: str) -> str:
     return version.partition("+")[0]
-
-
-def blob_id_of(data: bytes) -> str:
-    digest = hashlib.sha1(b"blob %d\0" % len(data))
-    digest.update(data)
-    return digest.hexdigest()
 
 
 def blob_key(blob_id: str) -> str:

@@ -5,14 +5,15 @@ keys as doomed, and a later pass deletes them. A run that needs a key removes th
 atomic step. So a key that was doomed before a pass read the references, and still is, is garbage.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from redis import Redis
 
 from symhive.base.errors import InvalidError
-from symhive.store import repos, snapshots
+from symhive.store import copies, repos, snapshots
 from symhive.store.connection import PREFIX, atomically
-from symhive.store.contents import blob_key, chunks, shard_key
+from symhive.store.contents import Entry, blob_key, chunks, shard_key
 from symhive.store.rewriting import revise_past
 
 _DOOMED = f"{PREFIX}doomed"
@@ -54,10 +55,16 @@ def _forget_ignored(redis: Redis, repo: repos.Repo) -> None:
             revise_past(redis, repo.id, lambda path, entry: None if is_excluded(path) else entry)
 
 
+def spare(redis: Redis, entries: Iterable[Entry]) -> None:
+    """Takes the mark off contents that something is about to refer to. Call it before looking whether they exist."""
+    for keys in chunks(_keys_of(entries)):
+        redis.zrem(_DOOMED, *keys)
+
+
 def _referenced(redis: Redis) -> set[str]:
-    return {
-        key
-        for repo_id in repos.ids(redis)
-        for entry in snapshots.every_entry(redis, repo_id)
-        for key in (blob_key(entry.blob_id), shard_key(entry.content_id))
-    }
+    in_snapshots = (entry for repo_id in repos.ids(redis) for entry in snapshots.every_entry(redis, repo_id))
+    return _keys_of(in_snapshots) | _keys_of(entry for copy in copies.every(redis) for entry in copy.entries())
+
+
+def _keys_of(entries: Iterable[Entry]) -> set[str]:
+    return {key for entry in entries for key in (blob_key(entry.blob_id), shard_key(entry.content_id))}

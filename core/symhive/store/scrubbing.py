@@ -16,7 +16,7 @@ from redis import Redis, ResponseError
 
 from symhive.base.ignore_rules import IGNORE_FILE
 from symhive.base.privacy import MASK, SkippedError, masked, without_secrets
-from symhive.base.text import compress, decode, decompress
+from symhive.base.text import blob_id_of, compress, decode, decompress
 from symhive.model.shard import Shard
 from symhive.store import batches, contents, garbage, indexing, memories, repos, snapshots
 from symhive.store.connection import PREFIX, texts
@@ -73,7 +73,7 @@ class _Masker:
         if shown == data:
             return entry
         self._forget_summaries_quoting(data, shown)
-        new = Entry(contents.blob_id_of(shown), entry.language, _UNPARSED_VERSION, len(shown), "", "")
+        new = Entry(blob_id_of(shown), entry.language, _UNPARSED_VERSION, len(shown), "", "")
         self._redis.set(contents.blob_key(new.blob_id), compress(shown))
         if new.language:
             contents.save_shards(self._redis, {new.content_id: _UNPARSED})

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from symhive.base.errors import ConflictError, InvalidError, TooLargeError
 from symhive.base.limits import MAX_PARSED_BYTES, MB
 from symhive.base.privacy import masked
+from symhive.base.text import blob_id_of
 from symhive.features.rename.messages import Edit, EditedFile, EditProblem, Patch, Splice
 from symhive.model.facts import Span
 from symhive.model.shard import Shard
 from symhive.snapshot.symbol import File
-from symhive.store.contents import blob_id_of
 from symhive_workers.editing.diff import diff_of
 from symhive_workers.editing.guard import check_others_named, check_others_unchanged
 from symhive_workers.editing.operations import Editor
@@ -25,6 +25,7 @@ class Revision(NamedTuple):
     diff: str
     counts: EditedFile
     notes: list[str]
+    splices: list[Splice]
 
 
 def revise(repo: str, path: str, saved: bytes, change: list[Edit] | Patch, shard: Shard | None = None) -> Revision:
@@ -47,7 +48,7 @@ def revise(repo: str, path: str, saved: bytes, change: list[Edit] | Patch, shard
     else:
         check_others_named(before, after, splices)
     data, shown = saved_after(path, saved, text, splices) if after is not before else (saved, text.indexed)
-    return Revision(data, *diff_of(path, text.indexed, shown), notes)
+    return Revision(data, *diff_of(path, text.indexed, shown), notes, splices)
 
 
 def _parsed_after(before: File, splices: list[Splice]) -> File:

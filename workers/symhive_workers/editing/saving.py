@@ -4,13 +4,15 @@ The index shows a file as UTF-8 with its secrets masked, and edits are worked ou
 are made in the real text. The secrets and the encoding stay as they were, or the edit is refused.
 """
 
+import os
 import re
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec import structs
 
-from symhive.base.errors import InvalidError
-from symhive.base.privacy import MASK, MaskedText, SkippedError, holds_mask, masked
+from symhive.base.errors import ForbiddenError, InvalidError
+from symhive.base.privacy import MASK, MaskedText, SkippedError, holds_mask, is_env_file, masked, read_regular, storable
 from symhive.base.text import decode
 from symhive.features.rename.messages import Splice
 from symhive_workers.editing.splicing import spliced
@@ -19,6 +21,23 @@ from symhive_workers.editing.splicing import spliced
 _DECLARES_OTHER_THAN_UTF8 = re.compile(
     rb"""(?:.*\n)?[ \t]*(?:\#|//|/\*|<\?xml).*?coding[:=][ \t"']*+(?!utf-?_?8)([\w.-]+)""", re.IGNORECASE
 )
+
+
+def read_editable(root: str, real_path: str) -> bytes:
+    file = f"{root}/{real_path}"
+    try:
+        if is_env_file(real_path):
+            raise SkippedError("it holds secrets")
+        if not os.access(file, os.W_OK) or not Path(file).stat().st_mode & 0o222:
+            raise SkippedError("it is read-only")
+        storable(real_path, data := read_regular(file))
+    except (SkippedError, OSError) as reason:
+        raise uneditable(real_path, reason) from None
+    return data
+
+
+def uneditable(path: str, reason: Exception) -> ForbiddenError:
+    return ForbiddenError(f"{path} cannot be edited: {reason}.")
 
 
 def check_splice(path: str, file: MaskedText, splice: Splice) -> None:

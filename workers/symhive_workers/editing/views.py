@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from symhive.base.limits import MAX_PARSED_BYTES
-from symhive.base.text import compress
+from symhive.base.text import blob_id_of, compress
 from symhive.extract.shards import extract
 from symhive.indexes.cover import view_in_memory
 from symhive.model.registry import detect_language
@@ -11,7 +11,7 @@ from symhive.model.shard import Shard
 from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
-from symhive.store.contents import NO_SHARD, blob_id_of
+from symhive.store.contents import NO_SHARD
 
 Parsed = tuple[str, bytes, Shard | None]  # a path, its bytes, and their shard if one is stored
 

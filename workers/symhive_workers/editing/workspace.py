@@ -9,11 +9,12 @@ from msgspec import structs
 
 from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError
 from symhive.base.git import GitError, git
-from symhive.base.privacy import SkippedError, check_path, is_env_file, read_regular, real_path_inside, storable
+from symhive.base.privacy import SkippedError, check_path, real_path_inside
 from symhive.features.rename.messages import EditOrder
 from symhive.runtime.sources import folder_source
 from symhive.snapshot.unread import may_hide_code
 from symhive.store import repos, snapshots
+from symhive_workers.editing.saving import read_editable, uneditable
 from symhive_workers.folder import Folder
 from symhive_workers.registry import Context
 
@@ -51,20 +52,11 @@ class Workspace:
                 real[path] = real_path_inside(self.root, path)
                 check_path(real[path])
             except SkippedError as reason:
-                raise _uneditable(path, reason) from None
+                raise uneditable(path, reason) from None
         return real
 
     def read(self, real_path: str) -> bytes:
-        file = f"{self.root}/{real_path}"
-        try:
-            if is_env_file(real_path):
-                raise SkippedError("it holds secrets")
-            if not os.access(file, os.W_OK) or not Path(file).stat().st_mode & 0o222:
-                raise SkippedError("it is read-only")
-            storable(real_path, data := read_regular(file))
-        except (SkippedError, OSError) as reason:
-            raise _uneditable(real_path, reason) from None
-        return data
+        return read_editable(self.root, real_path)
 
     def all_files(self) -> tuple[dict[str, bytes], dict[str, str]]:
         """Every file as the index would hold it, and the reason for each possible source file that could not be
@@ -81,10 +73,6 @@ class Workspace:
             except OSError as error:
                 skipped[path] = f"unreadable ({error.strerror})"
         return files, {path: why for path, why in skipped.items() if may_hide_code(path, why)}
-
-
-def _uneditable(path: str, reason: Exception) -> ForbiddenError:
-    return ForbiddenError(f"{path} cannot be edited: {reason}.")
 
 
 def _rerouted(root: str, typed: str) -> str:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from symhive.base.git import blob_reader
 from symhive.base.privacy import SkippedError, check_path, storable
-from symhive.base.text import compress
+from symhive.base.text import blob_id_of, compress
 from symhive.features.changes.commits import PartialCloneError
 from symhive.model.registry import detect_language, extractor_version
 from symhive.store import contents
@@ -15,7 +15,7 @@ from symhive_workers.folder import Folder
 from symhive_workers.history.records import Version
 from symhive_workers.history.repository import Repository
 from symhive_workers.registry import Context
-from symhive_workers.run import parse_blobs
+from symhive_workers.run import parse_missing
 
 FILES_AT_ONCE = 100
 PATHS_NAMED = 5
@@ -86,14 +86,10 @@ def entries_of(repository: Repository, versions: Collection[Version], remedy: li
 def store(context: Context, sources: Mapping[Version, bytes]) -> dict[Version, Entry]:
     """Parses only what has no shard yet. What no snapshot refers to is collected after a while."""
     entries = {
-        each: Entry(contents.blob_id_of(data), detect_language(each.path, data), extractor_version(), len(data), "", "")
+        each: Entry(blob_id_of(data), detect_language(each.path, data), extractor_version(), len(data), "", "")
         for each, data in sources.items()
     }
     blobs = {entries[each].blob_id: compress(data) for each, data in sources.items()}
     contents.save_blobs(context.redis, blobs)
-    code = {each.content_id: (blobs[each.blob_id], each.language) for each in entries.values() if each.language}
-    known = contents.read_shards(context.redis, list(code))
-    if unparsed := [content_id for content_id, shard in zip(code, known, strict=True) if shard is None]:
-        shards = parse_blobs(context, [code[each] for each in unparsed])
-        contents.save_shards(context.redis, dict(zip(unparsed, shards, strict=True)))
+    parse_missing(context, list({each.content_id for each in entries.values() if each.language}))
     return entries

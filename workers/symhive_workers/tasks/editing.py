@@ -1,17 +1,17 @@
 """The tasks behind the edit tools."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
 
 from symhive.base.errors import InvalidError, SymhiveError
-from symhive.base.text import decompress
+from symhive.base.text import blob_id_of, decompress
 from symhive.features.rename.messages import Edit, EditOrder, EditOutcome, Patch, Renaming
 from symhive.model.registry import detect_language, extractor_version
-from symhive.store.contents import Entry, blob_id_of, read_blobs, read_shards
+from symhive.store.contents import Entry, read_blobs, read_shards
 from symhive_workers.editing import journal
-from symhive_workers.editing.revision import revise
+from symhive_workers.editing.revision import Revision, revise
 from symhive_workers.editing.syntax import problems_in
 from symhive_workers.editing.views import Parsed, view_of
 from symhive_workers.editing.workspace import Workspace
@@ -49,23 +49,26 @@ def _revise(
     if len({(real[path], repr(each)) for path, each in changes.items()}) > len(set(real.values())):
         raise InvalidError("Two of the paths lead to one file. Name it the same way in each edit.")
     sources = {path: workspace.read(real[path]) for path in {real[path]: path for path in changes}.values()}
-    calls = [
-        (workspace.indexed.name, path, data, changes[path], shard)
-        for path, data, shard in _with_shards(context, sources)
-    ]
     outcome = EditOutcome(
         wrote_to=workspace.root, indexed_path=workspace.indexed.source.root, rerouted=workspace.is_rerouted
     )
     writes = []
+    for path, revision in revisions_of(context, workspace.indexed.name, sources, changes):
+        writes.append(journal.Write(f"{workspace.root}/{real[path]}", sources[path], revision.after))
+        outcome.add(revision.diff, revision.counts, revision.notes)
+    return outcome, writes
+
+
+def revisions_of(
+    context: Context, repo: str, sources: Mapping[str, bytes], changes: Mapping[str, list[Edit] | Patch]
+) -> Iterator[tuple[str, Revision]]:
+    """Those that change their file."""
+    calls = [(repo, path, data, changes[path], shard) for path, data, shard in _with_shards(context, sources)]
     for (path, before), revision in zip(sources.items(), context.parser.map(revise, calls), strict=True):
         if isinstance(revision, Crash):
             raise revision.error or InvalidError(f"{path} cannot be checked: {revision.reason}.")
         if revision.after != before:
-            writes.append(journal.Write(f"{workspace.root}/{real[path]}", before, revision.after))
-            outcome.diff += revision.diff
-            outcome.files.append(revision.counts)
-            outcome.notes += revision.notes
-    return outcome, writes
+            yield path, revision
 
 
 @task()

@@ -70,6 +70,12 @@ class EditOutcome(Struct, kw_only=True):
     files: list[EditedFile] = []
     dry_run: bool = False
     notes: list[str] = []
+    patches: dict[str, Patch] = {}  # for a client to apply, where the files are not the server's
+
+    def add(self, diff: str, file: EditedFile, notes: list[str]) -> None:
+        self.diff += diff
+        self.files.append(file)
+        self.notes += notes
 
 
 class EditProblem(Struct, frozen=True):

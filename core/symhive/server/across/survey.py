@@ -12,9 +12,11 @@ from symhive.base.deadline import time_is_up
 from symhive.base.errors import AmbiguousError, NotFoundError
 from symhive.runtime.answer import Listing
 from symhive.runtime.call import Call
+from symhive.runtime.copies import at_least
 from symhive.runtime.glances import Glance
 from symhive.server.across.tally import Tally
 from symhive.snapshot.view import View
+from symhive.store.copies import Copy
 from symhive.store.repos import Repo
 from symhive.tools.budget import fit
 from symhive.tools.registry import Tool
@@ -37,13 +39,16 @@ class Survey:
         self.wanted: int = arguments["offset"] + arguments["max_results"]
         self.tally = Tally([repo.name for repo in repos], arguments)
         self._call, self._tool, self._repos = call, tool, repos
+        self._copy: Copy | None = None
         self._sifting_ends = time.monotonic() + SIFTING_SECONDS
 
     async def catch_up(self) -> list[Repo]:
         """The repositories that have an index, in order of name. Ruling one out is an answer too, and may be stale."""
         readings = await self._call.service.freshness.catch_up([repo for repo in self._repos if repo.generation])
         for repo, doubt in readings:
-            self.tally.doubt(repo.name, doubt)
+            call = self._call_to(repo, glancing=True)
+            self._copy = (copy := await call.copy()) or self._copy
+            self.tally.doubt(repo.name, None if copy else doubt, *call.doubts)
             if repo.source.root and repo.generation > 1 and time.time() - repo.indexed_at < JUST_SAVED_SECONDS:
                 with suppress(NotFoundError):  # any reading checks the files that were indexed halfway through a save
                     await self.read(repo, lambda view: None)
@@ -62,7 +67,10 @@ class Survey:
             yield repo
 
     def look(self, repo: Repo, function: Callable[[Glance], T]) -> T:
-        return self._call.service.glances.look(repo, function)
+        service, copy = self._call.service, self._copy
+        if copy and copy.repo_id == repo.id:
+            return service.glances.look(at_least(repo, copy), lambda own: function(service.copies.glance(copy, own)))
+        return service.glances.look(repo, function)
 
     async def sift(self, repos: Sequence[Repo], probe: Callable[[Glance], T | None]) -> dict[Repo, T]:
         """What `probe` finds in each. Where it finds nothing, the repository is done with."""

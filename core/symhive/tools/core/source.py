@@ -7,7 +7,7 @@ from msgspec import Meta, structs
 
 from symhive.base.access import Caller
 from symhive.base.errors import InvalidError
-from symhive.base.text import BOM, decode
+from symhive.base.text import BOM, blob_id_of, decode
 from symhive.features.lookup import find_file, find_symbol
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import syntax_of
@@ -15,7 +15,6 @@ from symhive.runtime.answer import Answer, Detail, SymbolRow
 from symhive.runtime.disk import Disk
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
-from symhive.store.contents import blob_id_of
 from symhive.tools.budget import most_that_fit
 from symhive.tools.registry import tool
 from symhive.tools.tokens import is_within
@@ -127,6 +126,8 @@ def _verification(view: View, caller: Caller, file: File) -> tuple[bool, str]:
         return False, "Could not be verified: the stored copy is damaged."
     if caller.staleness(view.repo):
         return False, "Not verified: the server cannot see your checkout. Read the file yourself."
+    if view.folder and not view.root:
+        return True, "Verified: your client compared the file with this copy just before it asked."
     if not view.root:
         return True, "The server's copy of the pushed code is intact. No file on disk was read."
     if view.derived(Disk).differing([file.path]):

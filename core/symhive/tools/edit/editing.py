@@ -12,7 +12,7 @@ from symhive.features.lookup import find_file, find_named_symbol, relative_path
 from symhive.features.rename.messages import Edit, EditedFile, EditOrder, Mention, Patch, Renaming
 from symhive.features.rename.rename import plan_rename
 from symhive.runtime.answer import Answer, Detail
-from symhive.runtime.call import Call
+from symhive.runtime.call import LOST_COPY, Call
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.view import View
 from symhive.store.indexing import EVERYTHING
@@ -36,6 +36,7 @@ class Edited(Answer, kw_only=True):
     wrote_to: str  # the folder that the paths are relative to
     indexed_path: str
     rerouted: bool
+    patches: dict[str, Patch]  # of a working copy, which its client applies
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield self.headline()
@@ -138,7 +139,7 @@ async def batch_edit(
     `replace`, `insert_before` and `insert_after` take `content`; `edit_within` takes `find` and `replace`.
     Ids mean the symbols as they are before the batch.
     """
-    order, checked = _order(call, dry_run, working_directory), [_complete(each) for each in edits]
+    order, checked = await _order(call, dry_run, working_directory), [_complete(each) for each in edits]
     call.named_paths = [split_id(each.symbol_id)[0] for each in checked if "::" in each.symbol_id]
     ids = await call.read(lambda view: [_with_path(view, each.symbol_id, order) for each in checked])
     by_path: dict[str, list[Edit]] = {}
@@ -155,7 +156,7 @@ async def batch_rename(
 
     Strings, comments and documents are listed too, and not changed. An invalid or taken name is refused.
     """
-    order = _order(call, dry_run, working_directory)
+    order = await _order(call, dry_run, working_directory)
     plan = await _plan(call, order, symbol_id, new_name.strip())
     outcome = await _write(call, order, plan.patches)
     count = sum(len(patch.splices) for patch in plan.patches.values())
@@ -164,6 +165,8 @@ async def batch_rename(
 
 
 async def _plan(call: Call, order: EditOrder, symbol_id: str, new_name: str) -> Renaming:
+    if await call.copy():
+        return await call.read(lambda view: plan_rename(view, symbol_id, new_name))
     if order.working_directory:
         named = await call.read(lambda view: _with_path(view, symbol_id, order) if "::" in symbol_id else symbol_id)
         arguments = {"order": msgspec.to_builtins(order), "symbol_id": named, "new_name": new_name}
@@ -180,14 +183,26 @@ async def _plan(call: Call, order: EditOrder, symbol_id: str, new_name: str) -> 
     return renaming
 
 
-def _order(call: Call, dry_run: bool, working_directory: str) -> EditOrder:
+async def _order(call: Call, dry_run: bool, working_directory: str) -> EditOrder:
+    if copy := await call.copy():
+        if working_directory.strip().rstrip("/") not in ("", copy.folder):
+            raise InvalidError(f"Only {copy.folder} can be edited from here. Start an agent in the other worktree.")
+        return EditOrder(call.repo.id, dry_run, "", call.caller.key)
+    if LOST_COPY in call.doubts:  # the server's own folder must not be changed in its place
+        raise ConflictError("The server no longer has your working copy, so nothing was changed. Ask again.")
     if not call.repo.source.root:
         raise ForbiddenError(f"{call.repo.name} was indexed from a URL and is read-only. Index a clone of it.")
     return EditOrder(call.repo.id, dry_run, working_directory.strip(), call.caller.key)
 
 
 async def _write(call: Call, order: EditOrder, changes: Mapping[str, list[Edit] | Patch]) -> Any:
-    return await call.ask("edit", msgspec.to_builtins({"order": order, "changes": changes}))
+    if not (copy := await call.copy()):
+        await _order(call, order.dry_run, order.working_directory)  # refuses if the copy has gone meanwhile
+        return await call.ask("edit", msgspec.to_builtins({"order": order, "changes": changes}))
+    blob_ids = await call.read(lambda view: {path: find_file(view, path).content.blob_id for path in changes})
+    arguments = {"repo": call.repo.name, "blob_ids": blob_ids, "changes": msgspec.to_builtins(changes)}
+    where = {"wrote_to": copy.folder, "indexed_path": copy.folder, "dry_run": order.dry_run}
+    return await call.store.ask("edit_stored", arguments) | where
 
 
 def _with_path(view: View, typed: str, order: EditOrder) -> str:

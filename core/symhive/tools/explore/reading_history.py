@@ -43,6 +43,8 @@ async def note_reading(served: Served) -> None:
     shown = getattr(answer, "files" if is_edit else "symbol", answer)
     records: list[Any] = [answer] if tool.name == "get_file_outline" else list(records_in(shown))
     paths = {each.path for each in records if isinstance(getattr(each, "path", None), str)}
+    if copy := await call.copy():  # everyone can see what is counted here
+        paths -= copy.files.keys()
     await reading_history.record(
         call.store.async_redis,
         call.target,

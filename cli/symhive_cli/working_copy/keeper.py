@@ -1,0 +1,82 @@
+"""Brings the server's copy of one checkout up to date before a question.
+
+When nothing has changed this costs one `git status` and one request, which run side by side. The request tells which
+revision the server holds, and a revision is a hash of the scan. Only if the two differ is any file read.
+"""
+
+import hashlib
+import os
+import socket
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode
+
+from symhive.base.checkout import CopyName
+from symhive.base.errors import SymhiveError
+from symhive_cli.project import Source
+from symhive_cli.working_copy.scan import scan
+
+if TYPE_CHECKING:
+    from symhive_cli.working_copy.sender import Sender
+
+Request = Callable[[str, str, object], Any]  # takes a method, a path and a body, and returns the answer's JSON
+
+CACHE_FOLDER = "copies"
+REF_ARGUMENTS = ("base", "since", "target")
+
+
+class UnsentError(SymhiveError):
+    """The server has the repository, but not this checkout's state."""
+
+    def __init__(self, source: Source, reason: object) -> None:
+        super().__init__(str(reason))
+        self.source = source
+
+
+def find(request: Request, names: Sequence[str], **more: str) -> Source | None:
+    """The first of these repositories that the server holds."""
+    query = urlencode({"name": names, **more}, doseq=True, errors="replace")
+    try:
+        found = request("GET", f"/v1/repos/find?{query}", None)
+    except SymhiveError as error:
+        if error.status in (400, 404, 413):
+            return None
+        raise
+    return Source.of(found)
+
+
+class Keeper:
+    def __init__(self, folder: Path, data_folder: Path) -> None:
+        self.folder = folder
+        self.id = hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{folder}")).hexdigest()[:16]
+        self.exact: set[str] = set()  # files that git finds unchanged, but whose bytes differ, as line ends may
+        self._cache = data_folder / CACHE_FOLDER / self.id
+        self._sender: Sender | None = None
+        self._sending = threading.Lock()
+
+    def update(self, request: Request, names: Sequence[str], arguments: Mapping[str, Any]) -> CopyName | None:
+        """`None` if the server holds none of the repositories. `arguments` are the question's, which may name refs."""
+        with ThreadPoolExecutor(1) as beside:
+            scanning = beside.submit(scan, self.folder, tuple(self.exact))
+            if (source := find(request, names, copy_id=self.id)) is None:
+                return None
+        refs = {name: value.strip() for name in REF_ARGUMENTS if isinstance(value := arguments.get(name), str)}
+        try:
+            if not source.snapshot:
+                raise SymhiveError("The server is still indexing the repository, or is too old for working copies.")
+            revision = (found := scanning.result()).revision(source.snapshot)
+            if revision != source.revision or any(refs.values()):
+                with self._sending:
+                    revision = self._loaded().send(request, source, found, refs)
+        except (SymhiveError, OSError) as error:
+            raise UnsentError(source, error) from None
+        return CopyName(self.id, revision, source.repo)
+
+    def _loaded(self) -> "Sender":
+        from symhive_cli.working_copy.sender import Sender  # the privacy rules are slow to load
+
+        self._sender = self._sender or Sender(self.id, self.folder, self._cache)
+        return self._sender

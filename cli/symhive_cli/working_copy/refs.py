@@ -1,0 +1,43 @@
+"""The commits that a question names. The server may never have seen them, so they are looked up here."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from symhive.base.git import GitError, git
+from symhive.base.text import decode
+
+
+def commits_named(folder: Path, refs: Mapping[str, str]) -> dict[str, str]:
+    """Each under the name by which the server will look for it. `A...B` is where the two parted."""
+    base, target = refs.get("base") or refs.get("since", ""), refs.get("target", "")
+    if ".." in base and not target:
+        base, _, target = base.partition("..")
+        base, target = base or "HEAD", target.lstrip(".") or "HEAD"
+    typed = filter(None, (base or (target and f"{target}^"), target))
+    found = {each: commit for each in typed if (commit := _commit(folder, each) or _commit(folder, f"origin/{each}"))}
+    if base in found and (last := found.get(target) if target else "HEAD"):
+        found[f"{base}...{target or 'HEAD'}"] = _answer(folder, "merge-base", found[base], last) or found[base]
+    return found
+
+
+def tree_of(folder: Path, commit: str) -> dict[str, str]:
+    """The object id of each regular file."""
+    records = os.fsdecode(git(folder, "ls-tree", "-r", "-z", operands=[commit])).split("\0")[:-1] if commit else []
+    parts = (record.partition("\t") for record in records if record.startswith("100"))
+    return {path: about.rpartition(" ")[2] for about, _, path in parts}
+
+
+def _commit(folder: Path, typed: str) -> str:
+    if not typed.isprintable() or typed.startswith(("-", "^")):
+        return ""
+    with suppress(GitError):
+        return decode(git(folder, "rev-parse", "--verify", "--quiet", operands=[f"{typed}^{{commit}}"])).strip()
+    return ""
+
+
+def _answer(folder: Path, *command: str) -> str:
+    with suppress(GitError):
+        return decode(git(folder, *command)).strip()
+    return ""

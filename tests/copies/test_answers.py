@@ -1,0 +1,158 @@
+"""A team's server answers for the files on the user's disk."""
+
+import json
+import random
+
+import pytest
+
+from symhive.store import copies, garbage
+from tests.clients.test_hooks import hook
+from tests.support.bridge import User
+from tests.support.processes import redis_of
+from tests.support.service import PATIENCE
+
+FILES = {"shop.py": "def charge(amount): ...\n", "till.py": "from shop import charge\ndef pay():\n    charge(1)\n"}
+CALLER = "from shop import charge\ndef {}():\n    charge(2)\n"
+
+
+def test_every_client_sees_commits_saves_and_deletions(team):
+    repo = team.publish(FILES)
+    me = team.mate(repo, SYMHIVE_HOOK_MS=str(PATIENCE * 1000))
+    with me.agent() as agent:
+        assert agent.text("get_callers", symbol_id="charge") == "1 calls\ntill.py: pay 3"
+        me.commit({"a.py": CALLER.format("unpushed")})
+        me.write({"größe/b.py": CALLER.format("unsaved")})
+        (me.folder / "till.py").unlink()
+        expected = "2 calls\na.py: unpushed 3\ngröße/b.py: unsaved 3"
+        assert agent.text("get_callers", symbol_id="charge") == expected
+        assert agent.text("get_callers", symbol_id=f"{me.folder}/shop.py::charge", repo=str(me.folder)) == expected
+        assert "größe/b.py" in agent.text("search_symbols", query="unsaved", repo="*")
+        assert "größe/b.py" in agent.text("search_text", query="def unsaved", repo="acme/*")
+        assert "till.py" not in agent.text("search_text", query="def pay", repo=f"{repo}*")
+        assert "Verified" in agent.text("get_symbol", symbol_id="unsaved", verify=True)
+    answer = me.call("get_callers", symbol_id="charge")
+    assert ([each["path"] for each in answer["callers"]], answer["stale"]) == (["a.py", "größe/b.py"], False)
+
+    me.user.run("setup", "--yes", "--client", "claude-code")
+    me.write({"c.py": CALLER.format("latest")})
+    assert "c.py: latest 3" in hook(me.user, me.folder, {"file_path": "shop.py", "old_string": "def charge"})
+    me.write({"shop.py": "def charge(amount, card): ...\n"})
+    event = {"hook_event_name": "PostToolUse", "cwd": str(me.folder), "tool_input": {"file_path": "shop.py"}}
+    assert "BREAKS 3 uses" in hook(me.user, me.folder, name="PostToolUse", stdin=json.dumps(event))
+    assert team.service.call("get_callers", repo=repo, symbol_id="charge")["total"] == 1
+
+
+def test_a_seeded_day_of_work_answers_as_a_fresh_index_does(team):
+    chance, names = random.Random(7), [f"f{number}" for number in range(8)]
+
+    def module():
+        own, called = chance.sample(names, 2)
+        return (
+            f"from m{chance.randrange(6)} import {called}\ndef {own}():\n    return {called}({chance.randrange(99)})\n"
+        )
+
+    def path():
+        return f"m{chance.randrange(9)}.py"
+
+    def move(remove):
+        if len(present := sorted(me.folder.glob("*.py"))) > 4:
+            chosen = chance.choice(present)
+            chosen.unlink() if remove else chosen.replace(me.folder / path())
+
+    def switch():
+        me.commit({})
+        branch = chance.choice(["main", "one", "two"])
+        me.git("switch", *([] if me.git("branch", "--list", branch) else ["-c"]), branch)
+
+    repo = team.publish({f"m{number}.py": module() for number in range(6)})
+    me = team.mate(repo)
+    steps = [
+        *2 * [lambda: me.write({path(): module()})],
+        lambda: move(remove=True),
+        lambda: move(remove=False),
+        lambda: me.commit({}),
+        switch,
+        lambda: team.publish({path(): module()}, repo),  # which the checkout never fetches
+    ]
+    with me.agent() as agent:
+        for step in range(24):
+            chance.choice(steps)()
+            agent.text("get_file_tree")
+            if step % 4 == 3:
+                fresh = team.service.index({each.name: each.read_text() for each in me.folder.glob("*.py")})
+                questions = [("search_text", {"query": "return"}), ("search_symbols", {"query": "f"})]
+                questions += [("get_callers", {"symbol_id": name}) for name in names]
+                with me.agent("--repo", fresh.repo, SYMHIVE_SYNC="0") as other:
+                    for tool, arguments in questions:
+                        theirs = other.text(tool, repo=fresh.repo, **arguments).replace(fresh.repo, repo)
+                        assert agent.text(tool, **arguments) == theirs, (step, tool, arguments)
+
+
+def test_a_review_covers_the_local_work_against_the_checkouts_own_refs(team):
+    repo = team.publish(FILES)
+    me = team.mate(repo)
+    team.publish({"later.py": "def later(): ...\n"}, repo)
+    me.git("fetch")
+    me.git("switch", "-c", "cards")
+    me.commit({"shop.py": "def charge(amount, card): ...\n"})
+    with me.agent("--toolsets", "all") as agent:
+        assert "Nothing has changed" in agent.text("get_review_context")
+        me.write({"draft.py": "def draft(): ...\n"})
+
+        def changed(tool, **arguments):
+            text = agent.text(tool, **arguments)
+            return [name for name in ("shop.py", "draft.py", "later.py") if name in text]
+
+        assert changed("what_changed") == ["draft.py"]
+        assert changed("what_changed", since="HEAD~1") == ["shop.py", "draft.py"]
+        assert changed("what_changed", since="origin/main") == ["shop.py", "draft.py", "later.py"]
+        assert changed("get_review_context", base="origin/main") == ["shop.py", "draft.py"]
+        assert changed("diff_symbols", target="HEAD") == ["shop.py"]
+        assert changed("get_review_context", base="origin/main...HEAD") == ["shop.py"]
+        assert "BREAKS: till.py" in agent.text("get_review_context", base="main")
+        assert "server's history" in agent.text("what_changed", since="2001-01-01")
+        assert "unpushed commits" in agent.text("get_contributors")
+
+
+def test_a_copy_outlives_the_collector_and_is_sent_again_if_it_is_lost(team):
+    me, redis = team.mate(team.publish(FILES)), redis_of(team.service)
+    me.write({"a.py": CALLER.format("mine")})
+    with me.agent() as agent:
+        assert "a.py" in agent.text("search_symbols", query="mine")
+        garbage.collect_now(redis)
+        [copy] = (each for each in copies.every(redis) if each.folder == str(me.folder))
+        blob = f"symhive:blob:{copy.files['a.py'].blob_id}"
+        assert redis.exists(blob)
+        assert me.caller.json("DELETE", "/v1/copies") == {"deleted": 1}
+        garbage.collect_now(redis)
+        assert not redis.exists(blob)
+        assert "def mine" in agent.text("get_symbol", symbol_id="mine")
+
+
+def test_a_copy_that_cannot_be_sent_gives_a_stale_answer_with_the_reason(team):
+    me = team.mate(team.publish({f"m{number}.py": f"def f{number}(): ..." for number in range(8)}))
+    me.git("rm", "-q", "*.py")
+    me.commit({"other.py": ""})
+    with me.agent() as agent:
+        answer = agent.text("get_symbol", symbol_id="f1")
+    assert ("stale:" in answer, "could not be sent: It has few files in common" in answer) == (True, True)
+
+
+@pytest.mark.parametrize(("options", "is_sent"), [((), True), (("--no-sync",), False)])
+def test_connect_says_what_is_sent_and_can_be_declined(team, tmp_path, options, is_sent):
+    me = team.mate(team.publish(FILES))
+    me.user = User(tmp_path)
+    code = team.service.json("POST", "/v1/join-codes", {"name": "ann"})["code"]
+    assert ("secrets" in me.user.run("connect", team.service.url, code, *options).stdout) == is_sent
+    me.write({"a.py": CALLER.format("mine")})
+
+    def seen():
+        answer = me.call("get_callers", symbol_id="charge")
+        assert answer["stale"] == (answer["total"] == 1)
+        return answer["total"] == 2
+
+    assert seen() == is_sent
+    me.user.environment["SYMHIVE_SYNC"] = "0" if is_sent else "1"
+    assert seen() != is_sent
+    me.user.environment |= {"SYMHIVE_SYNC": "1", "SYMHIVE_PERSONAL": "1"}
+    assert not seen()
