@@ -14,6 +14,7 @@ import statistics
 import tempfile
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from symhive_cli.client import Client
@@ -55,15 +56,15 @@ def timed(ask, expected):
     answer = ask()
     took = (time.perf_counter() - started) * 1000
     assert expected in answer, answer
-    assert "stale" not in answer, answer
+    assert "stale:" not in answer, answer
     return took
 
 
 def time_questions(service, url, checkout, files, home, symbol):
     user = User(home, SYMHIVE_URL=url, SYMHIVE_KEY=service.with_new_key("read").key, SYMHIVE_SYNC="1")
     change(files, "first")
-    with user.bridge(checkout) as agent, user.bridge(home) as elsewhere:
-        agent.open(), elsewhere.open()
+    with user.bridge(checkout) as agent:
+        agent.open()
         time.sleep(0.5)  # as a client starts its servers before its first question
         first = timed(lambda: agent.text("get_symbol", symbol_id="first_0"), "def first_0")
         print(f"First answer with {len(files)} changed files: {first:.0f} ms")
@@ -73,13 +74,14 @@ def time_questions(service, url, checkout, files, home, symbol):
             saves.append(timed(lambda name=name: agent.text("get_symbol", symbol_id=f"{name}_0"), f"def {name}"))
         print(f"A save shows after: median {statistics.median(saves):.0f} ms, worst {max(saves):.0f} ms")
         time.sleep(0.1)
+        plain = replace(Client(url, service.key), connection=Client(url).connect())
         with_copy, without = (
             statistics.median(
                 timed(lambda each=each: each.text("get_symbol", symbol_id=symbol, repo=REPO), "def") for _ in range(40)
             )
-            for each in (agent, elsewhere)
+            for each in (agent, plain)
         )
-        print(f"Nothing changed: {with_copy:.1f} ms, against {without:.1f} ms outside any checkout")
+        print(f"Nothing changed: {with_copy:.1f} ms, against {without:.1f} ms for the bare request")
 
 
 def weigh_copies(service, checkout, files, home, count, symbol):
@@ -97,7 +99,7 @@ def weigh_copies(service, checkout, files, home, count, symbol):
         run_git(checkout, "checkout", "--", ".")
         change(files(), f"copy{number}")
         client = Client(service.url, service.with_new_key("read").key)
-        copy = Keeper(checkout, home / str(number)).update(client.request, [REPO], {})
+        copy = Keeper(checkout, home / str(number)).update(client.request, {})
         ask(client.calling_as(copy=copy.header))
     print(f"{count} copies, each asked three questions, add {(used() - before) / 2**20:.0f} MB to the server and Redis")
 

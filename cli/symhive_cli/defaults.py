@@ -83,8 +83,7 @@ class Defaults:
         if not (folder / ".git").exists() or (self._fixed and not self._is_fixed_here(client, projects)):
             return None
         keeper = self._keepers.setdefault(folder, Keeper(folder, self._data_folder))
-        names = [self._fixed] if self._fixed else published_names(folder)
-        return keeper.update(client.request, names, arguments) if names else None
+        return keeper.update(client.request, arguments, self._fixed)
 
     def _compared(self, client: Client, projects: list[_Project], named: str, is_remote: bool) -> Client:
         """Without a working copy, the server is only told how many files differ."""

@@ -86,11 +86,10 @@ def _context(event: dict[str, Any], folder: Path) -> str:
 
 
 def _sent(checkout: Path, folder: Path, request: "Request") -> "CopyName | None":
-    from symhive_cli.project import published_names
     from symhive_cli.working_copy.keeper import Keeper, UnsentError
 
     with suppress(UnsentError):
-        return Keeper(checkout, folder).update(request, published_names(checkout), {})
+        return Keeper(checkout, folder).update(request, {})
     return None
 
 

@@ -143,7 +143,7 @@ def test_connect_says_what_is_sent_and_can_be_declined(team, tmp_path, options, 
     me = team.mate(team.publish(FILES))
     me.user = User(tmp_path)
     code = team.service.json("POST", "/v1/join-codes", {"name": "ann"})["code"]
-    assert ("secrets" in me.user.run("connect", team.service.url, code, *options).stdout) == is_sent
+    assert ("secrets" in me.user.run("connect", team.service.url, code, *options).stderr) == is_sent
     me.write({"a.py": CALLER.format("mine")})
 
     def seen():

@@ -23,7 +23,7 @@ def filled(megabytes):
 @pytest.fixture
 def views():
     made = Views.__new__(Views)  # with no store, since nothing is loaded
-    made._slots = OrderedDict()
+    made._slots, made.on_drop = OrderedDict(), lambda repo_id: None
     return made
 
 

@@ -90,7 +90,7 @@ def connect(url: str, code: str, allow_http: bool, sync: bool | None) -> None:
     if not allow_http:
         require_privacy(url, "pass --allow-http")
     if sync is not False:
-        click.echo(WHAT_IS_SENT)
+        click.echo(WHAT_IS_SENT, err=True)
     if sync is None:
         sync = not sys.stdin.isatty() or click.confirm("Send them?", default=True)
     issued = Client(url).request("POST", "/v1/join", {"code": code, "device": socket.gethostname()})

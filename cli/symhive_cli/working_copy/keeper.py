@@ -16,7 +16,7 @@ from urllib.parse import urlencode
 
 from symhive.base.checkout import CopyName
 from symhive.base.errors import SymhiveError
-from symhive_cli.project import Source
+from symhive_cli.project import Source, published_names
 from symhive_cli.working_copy.scan import scan
 
 if TYPE_CHECKING:
@@ -57,11 +57,15 @@ class Keeper:
         self._sender: Sender | None = None
         self._sending = threading.Lock()
 
-    def update(self, request: Request, names: Sequence[str], arguments: Mapping[str, Any]) -> CopyName | None:
-        """`None` if the server holds none of the repositories. `arguments` are the question's, which may name refs."""
+    def update(self, request: Request, arguments: Mapping[str, Any], repo: str = "") -> CopyName | None:
+        """Updates the copy of `repo`, or else of the checkout's origin. `None` if the server does not hold that.
+
+        `arguments` are the question's, which may name refs.
+        """
         with ThreadPoolExecutor(1) as beside:
             scanning = beside.submit(scan, self.folder, tuple(self.exact))
-            if (source := find(request, names, copy_id=self.id)) is None:
+            names = [repo] if repo else published_names(self.folder)
+            if not names or (source := find(request, names, copy_id=self.id)) is None:
                 return None
         refs = {name: value.strip() for name in REF_ARGUMENTS if isinstance(value := arguments.get(name), str)}
         try:
