@@ -20,7 +20,7 @@ from symhive_cli.hook_events import question_of, reply, session_of
 
 if TYPE_CHECKING:
     from symhive.base.checkout import CopyName
-    from symhive_cli.working_copy.keeper import Request
+    from symhive_cli.project import Request
 
 DEADLINE_MS = 100  # starting the interpreter takes about 35 more
 UNHURRIED_MS = 2000  # at a start or a compaction, which take seconds anyway

@@ -2,11 +2,11 @@
 
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from symhive.base.address import is_on_this_machine
 from symhive.base.checkout import Checkout
@@ -20,6 +20,8 @@ MANIFESTS = (
     "requirements.txt", "setup.cfg", "deno.json", "build.sbt", "CMakeLists.txt", "meson.build", "*.sln", "*.csproj",
 )  # fmt: skip
 _OWNER_AND_NAME = re.compile(r"(?:\w+://[^/]+/|[^/]+:/?)(.+?)(?:\.git)?/?")
+
+Request = Callable[[str, str, object], Any]  # takes a method, a path and a body, and returns the answer's JSON
 
 
 class Source(NamedTuple):

@@ -8,7 +8,7 @@ import hashlib
 import os
 import socket
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,13 +16,11 @@ from urllib.parse import urlencode
 
 from symhive.base.checkout import CopyName
 from symhive.base.errors import SymhiveError
-from symhive_cli.project import Source, published_names
+from symhive_cli.project import Request, Source, published_names
 from symhive_cli.working_copy.scan import scan
 
 if TYPE_CHECKING:
     from symhive_cli.working_copy.sender import Sender
-
-Request = Callable[[str, str, object], Any]  # takes a method, a path and a body, and returns the answer's JSON
 
 CACHE_FOLDER = "copies"
 REF_ARGUMENTS = ("base", "since", "target")

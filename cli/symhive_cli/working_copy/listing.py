@@ -7,8 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from symhive.base.local import write_private
-from symhive_cli.project import Source
-from symhive_cli.working_copy.keeper import Request
+from symhive_cli.project import Request, Source
 
 
 def read_cache(path: Path) -> dict[str, Any]:

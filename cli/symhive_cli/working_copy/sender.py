@@ -10,8 +10,7 @@ from symhive.base.errors import ConflictError, TooLargeError
 from symhive.base.ignore_rules import IgnoreRules
 from symhive.base.limits import MAX_COPY_FILES, MB
 from symhive.base.text import printable
-from symhive_cli.project import Source
-from symhive_cli.working_copy.keeper import Request
+from symhive_cli.project import Request, Source
 from symhive_cli.working_copy.listing import Listing, read_cache, write_cache
 from symhive_cli.working_copy.refs import commits_named, tree_of
 from symhive_cli.working_copy.scan import Scan

@@ -16,11 +16,12 @@ from symhive.model.facts import Import
 from symhive.model.shard import Kind
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
+    from tree_sitter import Node, Tree
 
 FOLDER = Path(__file__).parents[1] / "languages"
 
 Captures = dict[str, list["Node"]]  # one match of a query, by capture name
+Parse = Callable[[bytes], "Tree"]
 Reader = Callable[[Captures, bytes], Iterable[Captures]]  # rewrites one match into any number of matches
 
 

@@ -8,18 +8,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from symhive.model.language import words
+from symhive.model.language import Parse, words
 from symhive.model.registry import exported
 
 if TYPE_CHECKING:
-    from tree_sitter import Tree
-
     from symhive.model.shard import SyntaxProblem
     from symhive.resolve.questions import Questions
     from symhive.resolve.values import Foreign
     from symhive.snapshot.symbol import File, Symbol
-
-Parse = Callable[[bytes], "Tree"]
 
 # Keywords that many languages share.
 FLOW_KEYWORDS = words("break continue do else for if return while")

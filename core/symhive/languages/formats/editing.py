@@ -5,8 +5,9 @@ import re
 import tomllib
 
 from symhive.base.text import decode
+from symhive.model.language import Parse
 from symhive.model.shard import SyntaxProblem
-from symhive.resolve.edit_rules import EditRules, Parse
+from symhive.resolve.edit_rules import EditRules
 
 _JSON_WITH_COMMENTS = re.compile(
     r"(?<!\.json)$|(?:^|/)(?:\.|(?:[tj]sconfig|appsettings|devcontainer|deno|turbo|biome|tslint)[^/]*$)"

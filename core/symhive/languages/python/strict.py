@@ -9,8 +9,8 @@ import re
 import warnings
 
 from symhive.base.text import decode
+from symhive.model.language import Parse
 from symhive.model.shard import SyntaxProblem
-from symhive.resolve.edit_rules import Parse
 
 _BRACKETS = rb"\[(?:[^\[\]]|\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\])++\]"
 _TYPE_PARAMETERS = re.compile(
