@@ -1,6 +1,6 @@
 """The arguments of one call, by position, by label and by the parameter that they fill."""
 
-from symhive.features.links.http.reading import entries, keyed
+from symhive.features.links.http.reading import entries, keyed, tag_of
 from symhive.features.links.http.things import Expression, Frame, Function
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import arguments_of
@@ -10,7 +10,9 @@ from symhive.resolve.files import syntax_of
 class Arguments:
     def __init__(self, place: Expression, call: Fact) -> None:
         syntax = syntax_of(place.file)
-        if call.arguments and syntax.code.startswith(b"{", call.arguments[0]) and "bare" not in call.settings:
+        if not call.arguments and (tag := tag_of(syntax, call)):  # a component is passed its attributes as one object
+            written = [("", tag)]
+        elif call.arguments and syntax.code.startswith(b"{", call.arguments[0]) and "bare" not in call.settings:
             written = entries(syntax, call.arguments)
         else:
             written = [keyed(syntax, each) for each in arguments_of(syntax, call)]

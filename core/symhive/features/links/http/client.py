@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from symhive.extract.routes.framework import METHODS, NEVER
+from symhive.extract.routes.framework import ANY, METHODS, NEVER
 
 IN_OPTIONS = "options"  # an option such as `method: "POST"` says it, and without one it is GET
 IN_CHAIN = "chain"  # another call of the chain says it, as in `client.post().uri("/users")`
@@ -19,7 +19,7 @@ class Sends(NamedTuple):
     is_link: bool = False  # it only refers to the URL, as a redirect does
 
 
-ROUTE_URL = Sends("", takes="name")  # gives the URL of the route with that name
+ROUTE_URL = Sends(ANY, takes="name")  # gives the URL of the route with that name
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +35,9 @@ class Client:
     origins: str = NEVER  # matches the end of the origin of its module, its classes and its instances
     customary: str = NEVER  # matches the names that are assumed to hold such a client
     bare: bool = False  # its functions are called without a receiver or an import
-    hint: bytes = b""  # a pattern that a file must hold for `customary` and `bare` to count
-    only_in_tests: bool = False  # the same, for the file's path
+    hint: bytes = b""  # a pattern that a file must hold for its calls to count
+    only_in_tests: bool = False
+    is_rooted: bool = False  # it has no setting for a base URL, so a path is all that it seems
     stays_inside: bool = False  # it reaches only the application that it belongs to
     is_guess: bool = False
     makers: frozenset[str] = frozenset()  # the calls that make an instance which can itself be called
@@ -44,7 +45,9 @@ class Client:
     helpers: str = NEVER  # matches the functions that exist for each route's name, with a group for that name
     helper_endings: tuple[str, ...] = ()  # every such function ends in one of these
     templates: tuple[str, ...] = ()  # the extensions of the templates in which its functions are called
-    tags: bytes = NEVER.encode()  # matches a template's tag that gives a route's URL, with a group for the name
+    # Match what gives a URL in a template. The last group is a route's name, or if it is named `path`, code for one.
+    tags: tuple[bytes, ...] = ()
+    forms: bytes = NEVER.encode()  # matches the helpers that send a POST to the URL after them
     annotations: Mapping[str, str] = field(default_factory=dict)  # that make a method a request, with their methods
     marks: frozenset[str] = frozenset()  # the annotations, of which the method's type needs one if there are any
 

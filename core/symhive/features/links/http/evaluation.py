@@ -7,7 +7,9 @@ budget of steps ends every cycle.
 """
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from symhive.features.links.http import standard
 from symhive.features.links.http.arguments import Arguments
@@ -47,10 +49,11 @@ from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import header_of, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import NULL, Foreign, InlineType, Instance, Lambda, Named, Value, Want
+from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
 MAX_DEPTH = 28
-MAX_STEPS = 3000  # for one call site
+MAX_STEPS = 1500  # for one argument
 
 _PREFIX = re.compile(rb"(?:(?:await|new|try[?!]?|yield|return)\s+|[&*]+(?=\w)|\.\.\.)+")
 _CAST = re.compile(rb"\s+(?:as|satisfies)\s+[\w.<>\[\]| ]+$")
@@ -60,26 +63,44 @@ _BASE_SETTERS = frozenset({"baseUrl", "baseUri", "rootUri", "SetBaseURL"})
 _NOTHING = frozenset({"undefined", "None", "null", "nil"})
 
 
-class Evaluator:
-    """Serves the requests of one file, and notes what they rest on."""
+class Basis(NamedTuple):
+    """What a result rests on: the files that were read, and the names that were looked up."""
 
+    paths: set[str]
+    names: set[str]
+
+    def include(self, other: "Basis") -> None:
+        self.paths.update(other.paths)
+        self.names.update(other.names)
+
+
+class Evaluator:
     def __init__(self, graph: Graph) -> None:
         self._meanings = graph.meanings
-        self.paths_read: set[str] = set()
-        self.names_sought: set[str] = set()
+        self.bases = [Basis(set(), set())]  # the last is added to
         self._under_way: set[Expression] = set()
         self._steps = 0
 
-    def start_anew(self) -> None:
+    @contextmanager
+    def noting(self) -> Iterator[Basis]:
+        """Collects what the work inside the block rests on."""
+        self.bases.append(Basis(set(), set()))
+        try:
+            yield self.bases[-1]
+        finally:
+            self.bases.pop()
+
+    def callees(self, name: Expression) -> Things:
         self._steps = 0
+        return self.named(name, Want.CALL)
 
     def of(self, expression: Expression | None) -> Things:
         if expression is None:
             return ()
-        self._steps += 1
+        self._steps = self._steps + 1 if self._under_way else 0
         if self._steps > MAX_STEPS or len(self._under_way) > MAX_DEPTH or expression in self._under_way:
             return UNKNOWN
-        self.paths_read.add(expression.file.path)
+        self.bases[-1].paths.add(expression.file.path)
         self._under_way.add(expression)
         try:
             return self._of(expression)
@@ -90,6 +111,8 @@ class Evaluator:
         syntax, (start, end) = syntax_of(place.file), place.span
         if start >= end:
             return UNKNOWN
+        if syntax.code.startswith(b"<", start):
+            return (Record(place),)
         if prefix := _PREFIX.match(syntax.code, start, end):
             return self.of(place.at((prefix.end(), end)))
         fact = syntax.expressions.get(place.span)
@@ -101,7 +124,7 @@ class Evaluator:
         if fact and (cast := _CAST.search(syntax.code, start, end)):
             return self.of(place.at((start, cast.start())))
         if (parts := string_parts(syntax, place.span)) is not None:
-            return concatenated((each,) if isinstance(each, str) else self.of(place.at(each)) for each in parts)
+            return concatenated((each,) if isinstance(each, str) else self._text(place.at(each)) for each in parts)
         if plain := _SYMBOL_OR_NUMBER.fullmatch(syntax.code, start, end):
             return (plain[1].decode(),)
         terms, operator = operands(syntax, place.span)
@@ -110,9 +133,18 @@ class Evaluator:
             listed = items(syntax, (left + 1, right - 1)) if syntax.code.startswith(b"(", left) else terms[1:]
             return standard.formatted(self.of(place.at(terms[0])), [place.at(each) for each in listed], {}, self.of)
         if operator:
-            return concatenated(self.of(place.at(term)) for term in terms)
+            return concatenated(self._text(place.at(term)) for term in terms)
         is_chain = chain_start(syntax, end) <= start + 1 or syntax.postfixes.get(end) is not None
         return self._chain(place, last_step(syntax, end)) if is_chain or syntax.code[start] in b"\"'`" else UNKNOWN
+
+    def _text(self, place: Expression) -> Things:
+        """A part of a text. A library's value is known by the name that it is written with, unless it is a setting."""
+        written = syntax_of(place.file).text(place.span)
+        is_name = written.replace(".", "").replace("_", "").isalnum()
+        found = self.of(place)
+        return tuple(
+            hole(written) if is_name and isinstance(t, Outside) and "env" not in t.origin else t for t in found
+        )
 
     def _one_of(self, branches: Sequence[Expression]) -> Things:
         """In `isAbsolute(url) ? url : base + url`, a relative URL takes the second way, so the first is dropped."""
@@ -170,7 +202,7 @@ class Evaluator:
         """What the name that is written here stands for, after whatever receiver it has."""
         syntax = syntax_of(place.file)
         name = syntax.text(place.span)
-        self.names_sought.add(name)
+        self.bases[-1].names.add(name)
         if (receivers := self.receiver(place)) is not None:
             return merged(self.member(each, name, want, place) for each in receivers)
         if name in _NOTHING:
@@ -186,7 +218,7 @@ class Evaluator:
         return self._things(self._meanings.denoted(place.file, place.span, want), place.frame, place) or (hole(name),)
 
     def member(self, holder: Thing, name: str, want: Want = Want.VALUE, use: Expression | None = None) -> Things:
-        self.names_sought.add(name)
+        self.bases[-1].names.add(name)
         match holder:
             case Record(brackets):
                 return self._entry(brackets, name, want)
@@ -197,22 +229,31 @@ class Evaluator:
                     return self.of(given)
                 this = holder if isinstance(value, Instance) else None
                 found = self._things(self._meanings.member(value, name, want), Frame(frame.arguments, this), use)
+                if this and use and want is Want.VALUE and found in ((), ("",), (hole(name),)) and _is_own(use):
+                    found = self._in_heirs(value, name, frame) or found
                 return found or (hole(name),)
         unknown = HOLE.fullmatch(holder) if isinstance(holder, str) else None
-        return (hole(f"{unknown[1].strip('…')}.{name}".lstrip(".") if unknown else name),)
+        return (hole(f"{unknown[1]}.{name}".replace("@.", "@").lstrip("….") if unknown else name),)
+
+    def _in_heirs(self, base: Value, name: str, frame: Frame) -> Things:
+        """What the subclasses give a field that their base leaves open."""
+        heirs = self._meanings.descendants(base.symbol) if isinstance(base, Instance) else []
+        self.bases[-1].paths.update(each.path for each in heirs)
+        fields = [(heir, each) for heir in heirs for each in self._meanings.own_members(heir, name)]
+        return merged(self._defined(each, Frame(frame.arguments, Ours(Instance(heir)))) for heir, each in fields)
 
     def _entry(self, brackets: Expression, name: str, want: Want) -> Things:
-        """The last entry with the key. An object that is spread over it counts only if it is known to have one."""
+        """The last entry with the key. An unknown object that is spread over it may have one too."""
         syntax = syntax_of(brackets.file)
         unknown: Things = ()
         for key, span in reversed(entries(syntax, brackets.span)):
             if key == name or (not key and syntax.code[span[0] : span[1]] == name.encode()):
-                return self.of(brackets.at(span))
+                return merged([self.of(brackets.at(span)), (each for each in unknown if PARAMETER not in str(each))])
             if syntax.code.startswith((b"...", b"**"), span[0]):
                 spread = self.of(brackets.at(span))
                 if known := merged(self.member(each, name, want) for each in spread if isinstance(each, Record)):
                     return known
-                unknown += merged(self.member(each, name) for each in spread if isinstance(each, str))
+                unknown += merged(self.member(each, name) for each in spread if isinstance(each, str | Outside))
         methods = [each for each in brackets.file.named(name) if holds(brackets.span, each.definition.start)]
         return self._defined(methods[0], brackets.frame) if methods and methods[0].kind == "method" else unknown
 
@@ -260,7 +301,7 @@ class Evaluator:
         fact, syntax = binding.fact, syntax_of(use.file)
         pattern = fact.name or fact.span
         if fact.form == "parameter":
-            found = self._argument(use, fact, name)
+            found = self._argument(use, fact, "" if syntax.code.startswith(b"{", pattern[0]) else name)
         elif "gives" in fact.settings:
             return (hole(name),)
         else:
@@ -301,7 +342,7 @@ class Evaluator:
 
     def _defined(self, symbol: Symbol, frame: Frame, use: Expression | None = None) -> Things:
         definition, header = symbol.definition, header_of(symbol)
-        self.paths_read.add(symbol.path)
+        self.bases[-1].paths.add(symbol.path)
         if symbol.kind in VALUE_KINDS:
             return self._variable(symbol, frame, use)
         if symbol.kind not in CALLABLE_KINDS:
@@ -311,7 +352,7 @@ class Evaluator:
         return self._returned(function) if "property" in definition.tags else (function,)
 
     def _variable(self, symbol: Symbol, frame: Frame, use: Expression | None) -> Things:
-        """An assignment just before the use hides the declared value. Others only stand in for a missing one."""
+        """An assignment just before the use hides all others. In a test, so does the declared value."""
         header, syntax, holder = header_of(symbol), syntax_of(symbol.file), symbol.parent
         target = rf"(?:\$?(?:self|this|cls|\w)(?:\.|->))?{re.escape(symbol.name)}"
         if use and symbol.kind == "field" and _is_own(use):
@@ -325,7 +366,7 @@ class Evaluator:
         place = Expression(symbol.file, header.span, frame)
         declared = declared_value(syntax, header)
         found = self.of(place.at(declared) if declared else None)
-        if not found or found == ("",):
+        if not found or found == ("",) or (symbol.kind != "constant" and not is_test_path(symbol.path)):
             extent = (holder.definition.start, holder.definition.end) if holder else (0, len(syntax.code))
             later = [each for each in assignments(syntax, target, extent) if not each.appends]
             found = merged([found, *(self.of(place.at(each.value)) for each in later)])
@@ -386,7 +427,7 @@ class Evaluator:
 
     def _returned(self, function: Function) -> Things:
         file, body, _ = function.body
-        self.paths_read.add(file.path)
+        self.bases[-1].paths.add(file.path)
         return (
             self._one_of([function.body.at(each) for each in results(syntax_of(file), scopes_of(file), body)])
             or UNKNOWN

@@ -20,6 +20,8 @@ _STATEMENT_END = re.compile(rb"[()\[\]{};,\n]")
 _GOES_ON = re.compile(rb"\s*(?:[+?:.]|\|\|)")
 _ARROW_KEY = re.compile(rb"""(?:["']([\w-]+)["']\s*(?:=>|:)|:(\w+)\s*=>)\s*""")
 _BEFORE_EXPRESSION_BODY = re.compile(rb"=>?")
+_ATTRIBUTE = re.compile(rb"[()\[\]{}]|\b\w+=")
+_TAG_END = re.compile(rb"[()\[\]{}>]")
 _RETURN = re.compile(rb"\breturn[ \t]+")
 
 
@@ -98,7 +100,26 @@ def keyed(syntax: Syntax, item: Span) -> tuple[str, Span]:
 
 
 def entries(syntax: Syntax, brackets: Span) -> list[tuple[str, Span]]:
-    return [keyed(syntax, each) for each in items(syntax, (brackets[0] + 1, brackets[1] - 1))]
+    """Those of an object, a list or a tag."""
+    if not syntax.code.startswith(b"<", brackets[0]):
+        return [keyed(syntax, each) for each in items(syntax, (brackets[0] + 1, brackets[1] - 1))]
+    found = []
+    for key in outside_brackets(syntax, _ATTRIBUTE, brackets):
+        at, code = key.end(), syntax.code
+        if code.startswith(b"{", at):
+            found.append((key[0][:-1].decode(), trimmed(syntax, at + 1, closer_after(syntax, at + 1, brackets[1]))))
+        elif (closer := code.find(code[at : at + 1], at + 1, brackets[1])) >= 0:
+            found.append((key[0][:-1].decode(), (at, closer + 1)))
+    return found
+
+
+def tag_of(syntax: Syntax, call: Fact) -> Span | None:
+    """The opening tag, where a call is written as one."""
+    start = call.span[0] - 1
+    if not syntax.code.startswith(b"<", start):
+        return None
+    end = next(outside_brackets(syntax, _TAG_END, (start, start + MAX_STATEMENT_BYTES)), None)
+    return (start, end.end()) if end else None
 
 
 def expression_from(syntax: Syntax, start: int) -> Span:

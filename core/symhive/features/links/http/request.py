@@ -16,9 +16,10 @@ HOLE = re.compile(r"\$\{([^{}]*)\}")
 _UNSAFE_IN_HOLE = re.compile(r"[{}/?#\s]+")
 # Placeholders that the client library fills in: `{id}`, `%s`, and `:id` as a whole segment.
 _PLACEHOLDER = re.compile(r"(?<!\$)\{+([\w.]*)[^{}/]*\}+|%[sdv]|(?<=/):([A-Za-z_]\w*)(?=/|$)")
-_ORIGIN = re.compile(r"(?:\w*|\$\{[^{}]*\}):?//(?:[^/@]*@(?!\w*\}))?([^/]*)")
+_ORIGIN = re.compile(r"(?:(?:\w|\$\{[^{}]*\})+:)?//(?:[^/@]*(?<!\{)@)?([^/]*)")
+_QUERY_AT_THE_END = re.compile(r"(?i)\$\{@?(?:[^{}]*[._])?(?:qs|query_?(?:string|params)|(?:search_?)?params)\}$")
 _LEADING_HOLES = re.compile(r"(?:\$\{[^{}]*\})+")
-_NAMED = re.compile(r"\$\{=([^{}]*)\}/?$")
+_NAMED = re.compile(r"\$\{=([^{}@]*)\}/?$")
 
 # call   a client or a test sends it
 # link   a page's link or form, which may well lead to a file or to a page of a front end
@@ -73,6 +74,7 @@ def without_query(url: str) -> str:
 
 def address_of(url: str) -> Address:
     url = _PLACEHOLDER.sub(lambda found: hole(found[1] or found[2] or ""), without_query(url))
+    url = _QUERY_AT_THE_END.sub("", url)
     if named := _NAMED.search(url):
         return Address(route_name=named[1])
     host = base = ""

@@ -17,6 +17,7 @@ from symhive.base.lazy import lazy
 from symhive.features.links.http.annotated import annotated_requests
 from symhive.features.links.http.calls import Calls
 from symhive.features.links.http.clients import CLIENTS, clients_for
+from symhive.features.links.http.evaluation import Basis
 from symhive.features.links.http.pages import MARKUP, WITH_MARKUP, page_requests
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.scripts import scripts_of
@@ -31,13 +32,24 @@ from symhive.snapshot.view import Change, View
 
 _LIBRARY_NAMES = frozenset(name for each in CLIENTS for name in (*each.calls, *each.makers))
 _TEMPLATES = (*MARKUP, *(extension for each in CLIENTS for extension in each.templates))
+_IN_MARKUP = (
+    "href=",
+    "href]",
+    "ction=",
+    "src=",
+    "<script",
+    " hx-get",
+    " hx-post",
+    " hx-put",
+    " hx-patch",
+    " hx-delete",
+)
 _NOT_OURS = ("node_modules/", "vendor/", "third_party/", ".min.")
 
 
 class _Read(NamedTuple):
     requests: list[Request]
-    paths: frozenset[str]
-    names: frozenset[str]
+    basis: Basis
 
 
 class Requests:
@@ -62,7 +74,7 @@ class Requests:
             names = {"*"}
         if "*" in names or not paths.isdisjoint(self._manifests):
             return Requests(view)
-        stale = {path for path, read in self._read.items() if read.paths & paths or not read.names.isdisjoint(names)}
+        stale = {path for path, (_, basis) in self._read.items() if basis.paths & paths or basis.names & names}
         following = copy(self)
         following._names, following._read = set(self._names), dict(self._read)
         for path in stale | paths:
@@ -77,18 +89,15 @@ class Requests:
         return self._read[path].requests if path in self._read else []
 
     def _read_on(self, view: View, paths: set[str]) -> None:
-        graph = view.derived(Graph)
+        calls = Calls(view.derived(Graph))
         while paths:
-            wrappers: set[str] = set()
             files = [view.files[path] for path in sorted(paths) if path in view.files]
             for file in checked(fetched(filter(_may_send, files))):
-                calls = Calls(graph)
-                requests = sorted(_requests_in(file, calls, self._names), key=lambda each: each.start)
-                read, sought = calls.evaluator.paths_read, calls.evaluator.names_sought
-                self._read[file.path] = _Read(requests, frozenset(read), frozenset(sought))
-                wrappers |= calls.wrapper_names
-            paths = set(_calling(view, wrappers - self._names))
-            self._names |= wrappers
+                with calls.evaluator.noting() as basis:
+                    requests = dict.fromkeys(_requests_in(file, calls, self._names))
+                    self._read[file.path] = _Read(sorted(requests, key=lambda each: each.start), basis)
+            paths = set(_calling(view, calls.wrapper_names - self._names))
+            self._names |= calls.wrapper_names
 
 
 def _requests_in(file: File, calls: Calls, names: set[str]) -> Iterator[Request]:
@@ -98,7 +107,7 @@ def _requests_in(file: File, calls: Calls, names: set[str]) -> Iterator[Request]
         yield from annotated_requests(file, calls.evaluator)
     if file.path.endswith((*_TEMPLATES, *WITH_MARKUP)):
         yield from page_requests(file, calls.evaluator)
-    if file.path.endswith(MARKUP) and (not is_code or file.content.language == "php") and (scripts := scripts_of(file)):
+    if file.path.endswith(MARKUP) and (scripts := scripts_of(file)):
         yield from calls.requests_in(scripts, _LIBRARY_NAMES, shown_as=file)
 
 
@@ -118,9 +127,8 @@ def _hinted(view: View) -> Iterator[str]:
     def holding(texts: Iterable[str]) -> Iterator[File]:
         return cover_of(view).holding(Needs(choices=(tuple(Needs((text,)) for text in texts),)))
 
-    yield from (path for path in view.files if path.endswith(MARKUP))
-    yield from (each.path for each in holding(["href", "action"]) if each.path.endswith(WITH_MARKUP))
-    yield from (each.path for each in holding(["url", "_path "]) if each.path.endswith(_TEMPLATES))
+    yield from (each.path for each in holding(_IN_MARKUP) if each.path.endswith((*MARKUP, *WITH_MARKUP)))
+    yield from (each.path for each in holding(["url", "path", "route", "_to "]) if each.path.endswith(_TEMPLATES))
     languages = {file.content.language for file in view.files.values()}
     for client in CLIENTS:
         texts = [*(f"{each} " for each in client.helper_endings), *(client.marks or client.annotations)]

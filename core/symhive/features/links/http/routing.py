@@ -11,12 +11,13 @@ from typing import NamedTuple
 from symhive.extract.routes.framework import ANY
 from symhive.features.links.http.request import HOLE, Request
 from symhive.features.links.http.services import hint_of, is_elsewhere, named_by, telling_words
-from symhive.features.links.matching import Fit, Match, literals_of, match, segments_of
+from symhive.features.links.matching import Fit, Match, literals_of, match
 from symhive.resolve.project import folder_of, nearest
 from symhive.resolve.reference import Confidence
 from symhive.snapshot.origin import is_test_path
 
-_PROXY_PREFIX = re.compile(r"/api(?=/)")  # a front end's development server often strips it
+_PROXY_PREFIX = re.compile(r"^/api(?=/)")  # a proxy in front of another service often strips it
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 class Served(NamedTuple):
@@ -35,90 +36,103 @@ class Reached(NamedTuple):
 
 
 class Router:
+    """A sender's `service` is the folder of the one that it lies in, or `None` where it is of another repository."""
+
     def __init__(self, routes: Sequence[Served]) -> None:
         self.routes = routes
-        self._services = {each.service for each in routes if not is_test_path(each.path)}
+        served = [each for each in routes if not is_test_path(each.path)]
+        self._services = {each.service for each in served}
+        self._servers = {(each.service, _extension(each.path)) for each in served}
         self._by_word: dict[str, list[int]] = {}
         self._by_name: dict[str, list[int]] = {}
         for number, route in enumerate(routes):
-            words = {word for part in literals_of(route.pattern) for word in re.findall(r"[^\W_]+", part)}
-            for word in words or {""}:
+            for word in {word for part in literals_of(route.pattern) for word in _WORD.findall(part)} or {""}:
                 self._by_word.setdefault(word, []).append(number)
             for name in route.names:
                 self._by_name.setdefault(name, []).append(number)
 
-    def reached(self, request: Request, service: str | None) -> Reached:
-        """`service` is the sender's, or `None` where it lies in another repository."""
+    def reached(self, request: Request, service: str | None, usual: str | None = None) -> Reached:
+        """`usual` is the service that the requests beside this one go to. It decides where nothing else does."""
+        if service is None and (request.stays_inside or request.address.route_name):
+            return Reached()
         if request.address.route_name:
             return self._by_route_name(request, service)
-        if not request.address.path or (request.stays_inside and service is None):
+        if not (path := request.address.path):
             return Reached()
-        path, named = request.address.path, named_by(request.address, self._services)
-        matches = self._matches(request, path, service, named)
-        is_sure = request.is_sure
-        if not matches and service not in self._services and _PROXY_PREFIX.match(path):
-            matches, is_sure = self._matches(request, _PROXY_PREFIX.sub("", path, count=1), service, named), False
-        if not matches:
-            return Reached()
-        best = self._best(request, matches)
+        named = [] if _is_inside(request) else named_by(request.address, self._services)
+        wanted = named or ([] if usual is None else [usual])
+        matches = self._matches(request, path, service, wanted)
+        is_proven = request.is_sure and request.method != ANY and usual is None
+        if not any(each.spells_any for each in matches.values()) and _PROXY_PREFIX.match(path):
+            behind = self._matches(request, _PROXY_PREFIX.sub("", path), service, wanted)
+            if behind := {n: fit for n, fit in behind.items() if fit.spells_any and self.routes[n].service != service}:
+                matches, is_proven = behind, False
+        return self._choice(request, matches, service, bool(named), is_proven) if matches else Reached()
+
+    def _choice(
+        self, request: Request, matches: dict[int, Match], service: str | None, is_named: bool, is_proven: bool
+    ) -> Reached:
+        address, best = request.address, self._most_exact(request, matches)
         fit, chosen = matches[best[0]], self._nearest(request, best, service)
-        services = {self.routes[each].service for each in chosen}
-        rivals = {
-            self.routes[each].service for each, other in matches.items() if other.spells_any and not other.assumed
-        }
-        if not fit.is_likely or len(services | rivals) > 1 or self._may_be_foreign(request, chosen, service, named):
-            return Reached(tuple(best), "low")
-        is_exact = not fit.assumed and (fit.spells_any or path == "/") and Fit.PARTLY not in fit.fits[:-1]
-        is_proven = is_sure and is_exact and request.method != ANY and (bool(named) or not hint_of(request.address))
-        is_one = len({self.routes[each].path for each in chosen}) == 1
-        if not is_one and not any(self.routes[each].method != ANY for each in chosen):
-            is_proven = False
-        return Reached(self._first_declared(chosen, request), "high" if is_proven and len(chosen) == 1 else "medium")
+        is_spelled = fit.spells_any or address.path == "/"
+        if is_elsewhere(address) and not is_named:  # it may be this application's own public address
+            return Reached(tuple(best) if fit.spells_any and fit.is_likely and request.kind == "call" else ())
+        alike = [
+            n
+            for n, each in matches.items()
+            if each.is_likely and each[1:] == fit[1:] and each.spells_any >= fit.spells_any
+        ]
+        rivals = tuple(n for n in alike if self.routes[n].service != self.routes[chosen[0]].service)
+        is_vague = not is_spelled and not is_named and bool(address.base or address.host)
+        is_hinted = not is_named and bool(hint_of(address))
+        if rivals or is_vague or not fit.is_likely or (is_hinted and self._may_be_foreign(request, chosen, service)):
+            return Reached(tuple(dict.fromkeys((*best, *rivals))))
+        is_exact = is_spelled and not fit.assumed and not is_hinted and Fit.PARTLY not in fit.fits[:-1]
+        return Reached(
+            self._first_declared(chosen), "high" if is_proven and is_exact and len(chosen) == 1 else "medium"
+        )
 
     def _by_route_name(self, request: Request, service: str | None) -> Reached:
         name = request.address.route_name
         numbers = self._by_name.get(name, [])
         if name.startswith("."):  # a name within the sender's own group of routes
             numbers = [number for own, each in self._by_name.items() if own.endswith(name) for number in each]
-        numbers = self._visible(request, numbers, service) if service is not None else []
-        numbers = self._nearest(request, self._own(numbers, service), service)
+        numbers = self._visible(request, numbers, service)
+        own = [each for each in numbers if self.routes[each].service == service]
+        numbers = self._nearest(request, own if own or service in self._services else numbers, service)
         # Where routes of several methods share a name, a bare use of it most likely is a link.
         method = "GET" if request.method == ANY else request.method
         fitting = [each for each in numbers if _takes(self.routes[each], method)]
-        if request.method == ANY and len(fitting) < len(numbers):
-            return Reached(tuple(fitting or numbers), "medium" if len(numbers) > 1 else "high")
-        return Reached(tuple(fitting), "high" if request.is_sure else "medium")
+        chosen = fitting or (numbers if request.kind == "name" or request.method == ANY else [])
+        is_guess = len(numbers) > len(chosen) if request.method == ANY else not fitting
+        is_guess = is_guess or len({self.routes[each].path for each in chosen}) > 1 or not request.is_sure
+        return Reached(tuple(chosen), "medium" if is_guess else "high") if chosen else Reached()
 
-    def _matches(self, request: Request, path: str, service: str | None, named: list[str]) -> dict[int, Match]:
-        words = {"", *(word for segment in segments_of(path) for word in re.findall(r"[^\W_]+", segment))}
+    def _matches(self, request: Request, path: str, service: str | None, wanted: list[str]) -> dict[int, Match]:
+        words = {"", *_WORD.findall(HOLE.sub("/", path).lower())}
         numbers = sorted({number for word in words for number in self._by_word.get(word, ())})
-        numbers = [
-            each for each in self._visible(request, numbers, service) if _takes(self.routes[each], request.method)
-        ]
-        is_inside = request.stays_inside or (request.kind == "link" and not request.address.host)
-        if named and not is_inside:
-            numbers = [each for each in numbers if self.routes[each].service in named]
-        elif is_inside and service in self._services:
-            numbers = [each for each in numbers if self.routes[each].service == service]
-        # A client may have been given a base URL where that is not seen, unless the URL has a host.
-        has_base = bool(request.address.base) or not (is_inside or request.address.host)
-        found = {each: fit for each in numbers if (fit := match(self.routes[each].pattern, path, has_base))}
-        if hint_of(request.address) and not named:
+        numbers = self._visible(request, [n for n in numbers if _takes(self.routes[n], request.method)], service)
+        if _is_inside(request) and service in self._services:
+            wanted = [service]
+        numbers = [each for each in numbers if not wanted or self.routes[each].service in wanted]
+        found = {n: fit for n in numbers if (fit := match(self.routes[n].pattern, path, bool(request.address.base)))}
+        # A server calls others, but a page or a test calls the service that it lies in.
+        if hint_of(request.address) or (self._is_server(request, service) and request.address.host):
             return found
-        own = {each: fit for each, fit in found.items() if self.routes[each].service == service}
-        return own if any(each.spells_any and each.is_likely and not each.assumed for each in own.values()) else found
+        own = {n: fit for n, fit in found.items() if self.routes[n].service == service}
+        is_served = any(each.is_likely and (each.spells_any or path == "/") for each in own.values())
+        return own if is_served else found
 
     def _visible(self, request: Request, numbers: Iterable[int], service: str | None) -> list[int]:
         """A route that a test declares serves only the tests in its own folder and below."""
         sender = request.file.path
-        folders = {each: folder_of(path) for each in numbers if is_test_path(path := self.routes[each].path)}
-        hidden = {each for each, folder in folders.items() if service is None or not sender.startswith(folder)}
-        return [each for each in numbers if each not in hidden]
+        is_test = service is not None and is_test_path(sender)
+        paths = {each: self.routes[each].path for each in numbers}
+        return [
+            n for n, path in paths.items() if not is_test_path(path) or (is_test and sender.startswith(folder_of(path)))
+        ]
 
-    def _own(self, numbers: list[int], service: str | None) -> list[int]:
-        return [each for each in numbers if self.routes[each].service == service] or numbers
-
-    def _best(self, request: Request, matches: dict[int, Match]) -> list[int]:
+    def _most_exact(self, request: Request, matches: dict[int, Match]) -> list[int]:
         path = request.address.path
         holes = telling_words(" ".join(HOLE.findall(path)))
 
@@ -138,25 +152,34 @@ class Router:
         """Of equal routes in several files: those in a folder that the URL names, or else those nearest the sender."""
         paths, sender = sorted({self.routes[each].path for each in numbers}), request.file.path
         hint = hint_of(request.address)
-        named = [path for path in paths if hint & telling_words(folder_of(path))]
-        kept = named or ([sender] if sender in paths else paths if service is None else nearest(paths, sender))
-        return [each for each in numbers if self.routes[each].path in kept]
+        kept = [path for path in paths if hint & telling_words(folder_of(path))]
+        if kept or service is None:
+            return [each for each in numbers if self.routes[each].path in (kept or paths)]
+        if sender not in paths or not is_test_path(sender):
+            return [each for each in numbers if self.routes[each].path in nearest(paths, sender)]
+        # Each test of a file may build an application of its own.
+        return [each for each in numbers if self.routes[each].path == sender]
 
-    def _may_be_foreign(self, request: Request, chosen: list[int], service: str | None, named: list[str]) -> bool:
-        """A server seldom calls itself, so `${GITHUB_API}/user` in its own code is not its own `/user`."""
-        route, hint = self.routes[chosen[0]], hint_of(request.address)
-        if named or hint & telling_words(folder_of(route.path)):
-            return is_elsewhere(request.address) and not named
-        is_from_server = route.service == service and _extension(route.path) == _extension(request.file.path)
-        return is_elsewhere(request.address) or (bool(hint) and is_from_server and not is_test_path(request.file.path))
+    def _may_be_foreign(self, request: Request, chosen: list[int], service: str | None) -> bool:
+        """A server calls many others, so `${GITHUB_API}/user` in its code is not the `/user` that is served here."""
+        is_folder_named = hint_of(request.address) & telling_words(folder_of(self.routes[chosen[0]].path))
+        return not is_folder_named and self._is_server(request, service)
 
-    def _first_declared(self, numbers: list[int], request: Request) -> tuple[int, ...]:
+    def _is_server(self, request: Request, service: str | None) -> bool:
+        return (service, _extension(request.file.path)) in self._servers and not is_test_path(request.file.path)
+
+    def _first_declared(self, numbers: list[int]) -> tuple[int, ...]:
         """Of a file's routes for one method that differ only in their parameters, a server takes the first."""
-        first: dict[tuple[str, str, tuple[str, ...]], int] = {}
+        first: dict[tuple[object, ...], int] = {}
         for each in numbers:
             route = self.routes[each]
-            first.setdefault((route.path, route.method, tuple(literals_of(route.pattern))), each)
+            key = (each,) if is_test_path(route.path) else (route.path, route.method, *literals_of(route.pattern))
+            first.setdefault(key, each)
         return tuple(first.values())
+
+
+def _is_inside(request: Request) -> bool:
+    return request.stays_inside or (request.kind == "link" and not request.address.host)
 
 
 def _takes(route: Served, method: str) -> bool:

@@ -13,6 +13,7 @@ from symhive.features.links.http.pages import COMMENT, ENGINE_CODE
 from symhive.features.links.http.reading import closer_after, expression_from
 from symhive.model.facts import Facts, Span, Table
 from symhive.model.parsed.syntax import Syntax
+from symhive.model.registry import language_of
 from symhive.model.shard import Shard, pack
 from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File
@@ -20,12 +21,17 @@ from symhive.snapshot.symbol import File
 _SCRIPT = re.compile(rb"(?is)<script\b[^>]*>(.*?)</script")
 _PROSE = re.compile(rb"""(//[^\n]*|/\*.*?\*/)|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|`([^`]*)`""", re.DOTALL)
 _TEXT_OF_TEMPLATE = re.compile(rb"\$\{[^{}]*\}|((?:[^$]|\$(?!\{))+)")
-_CALL = re.compile(rb"(?<![\w$])(?!(?:if|for|while|switch|catch|function|return)\b)([A-Za-z_$][\w$]*)\s*\(")
+_CALL = re.compile(
+    rb"(?<![\w$])(?<!function )(?!(?:if|for|while|switch|catch|function|return)\b)([A-Za-z_$][\w$]*)\s*\("
+)
 _VARIABLE = re.compile(rb"\b(?:const|let|var)\s+([\w$]+)\s*=")
 
 
 def scripts_of(page: File) -> File | None:
+    """`None` where it has none, or where its own grammar has read them."""
     source = page.content.source
+    if b"<script" not in source or language_of(page.content.language).is_component:
+        return None
     scripts = [
         each.span(1)
         for each in _SCRIPT.finditer(blanked(source, [each.span() for each in COMMENT.finditer(source)]))

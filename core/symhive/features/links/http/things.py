@@ -11,7 +11,7 @@ from symhive.model.facts import Fact, Span
 from symhive.resolve.values import Value
 from symhive.snapshot.symbol import File
 
-MAX_POSSIBILITIES = 12
+MAX_POSSIBILITIES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,5 +78,5 @@ def texts_in(things: Things) -> list[str]:
 
 
 def concatenated(parts: Iterable[Things]) -> Things:
-    choices = product(*(dict.fromkeys(texts_in(part) or [""]) for part in parts))
+    choices = product(*(dict.fromkeys(texts_in(part or UNKNOWN)) for part in parts))
     return merged([("".join(each)[:MAX_LENGTH] for each in islice(choices, MAX_POSSIBILITIES))])

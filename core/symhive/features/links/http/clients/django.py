@@ -13,5 +13,5 @@ DJANGO = Client(
     origins=r"(django|rest_framework|django_hosts)(\.(urls|shortcuts|reverse|core|urlresolvers|resolvers|base))+",
     stays_inside=True,
     templates=(".html", ".txt", ".xml", ".json"),
-    tags=rb"""\{%-?\s*(?:\w+_)?url\s+["']([\w:.-]+)["']""",
+    tags=(rb"""\{%-?\s*(?:\w+_)?url\s+["']([\w:.-]+)["']""",),
 )

@@ -13,10 +13,12 @@ FETCH = Client(
     origins=r"window|globalThis|global|navigator|[\w-]+-fetch|undici|ofetch(\.create)?|\$fetch\.create|swr",
     customary=r"event",
     bare=True,
+    is_rooted=True,
 )
 XML_HTTP_REQUEST = Client(
     words("javascript typescript tsx vue svelte astro html"),
     calls={"open": Sends(0, url=1)},
     origins="XMLHttpRequest",
     customary=r"xhr|xhttp",
+    is_rooted=True,
 )

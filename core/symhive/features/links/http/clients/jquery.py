@@ -7,5 +7,6 @@ JQUERY = Client(
     words("javascript typescript tsx vue svelte astro html"),
     calls={"ajax": Sends(), "get": Sends("GET"), "getJSON": Sends("GET"), "post": Sends("POST")},
     origins=r"\$|jQuery|jquery",
+    is_rooted=True,
     customary=r"\$|jQuery",
 )

@@ -24,4 +24,5 @@ NAMES = Client(
     bare=True,
     stays_inside=True,
     templates=(".blade.php",),
+    tags=(rb"""(?<![\w>:])(?:secure_)?url\(\s*(?P<path>["'][^()\n]*(?:\([^()\n]*\)[^()\n]*)*)\)""",),
 )

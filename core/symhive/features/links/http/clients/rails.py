@@ -10,6 +10,8 @@ HELPERS = Client(
     words("ruby"),
     helpers=r"(\w+)_(?:path|url)",
     helper_endings=("_path", "_url"),
+    tags=(rb"""\b(?:link_to|button_to|form_tag|form_with)\b[^\n]{0,200}?(?P<path>["']/[^\n"']*["'])""",),
+    forms=rb"\b(?:button_to|form_tag|form_with|form_for)\b",
     templates=(".erb", ".haml", ".slim", ".jbuilder", ".builder"),
     stays_inside=True,
 )

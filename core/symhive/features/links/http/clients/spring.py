@@ -25,7 +25,7 @@ MOCK_MVC = Client(
     calls=sending(request=Sends(0, url=1), multipart=Sends("POST")),
     origins=r"MockMvc(RequestBuilders)?|RestDocumentationRequestBuilders",
     bare=True,
-    hint=rb"(?:MockMvc|RestDocumentation)RequestBuilders",
+    hint=rb"MockMvc|RestDocumentationRequestBuilders",
     stays_inside=True,
     imitations=r"[wW]ire[mM]ock",
 )

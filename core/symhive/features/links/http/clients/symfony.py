@@ -15,5 +15,5 @@ NAMES = Client(
     origins=r"AbstractController|UrlGeneratorInterface|RouterInterface",
     stays_inside=True,
     templates=(".twig",),
-    tags=rb"""(?<![\w.])(?:path|url)\(\s*["']([\w.]+)["']""",
+    tags=(rb"""(?<![\w.])(?:path|url)\(\s*["']([\w.]+)["']""",),
 )

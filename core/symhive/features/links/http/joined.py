@@ -1,0 +1,85 @@
+"""Which of a view's requests reach which of its routes. Most saves change little of that, so it is carried."""
+
+from copy import copy
+
+from symhive.base.deadline import checked
+from symhive.features.links.http.request import Request
+from symhive.features.links.http.requests import Requests
+from symhive.features.links.http.routing import Reached, Router, Served
+from symhive.features.links.http.services import is_elsewhere, service_of
+from symhive.features.links.index import Routes
+from symhive.resolve.graph import Graph
+from symhive.snapshot.view import Change, View
+
+_REPEATED = Reached((), "high")  # the wrapper that it calls holds the URL, and is the link
+
+
+class Joined:
+    """Routes are known here by their places in `Routes.all`, so that it holds nothing of its view."""
+
+    def __init__(self, view: View) -> None:
+        self.router = Router(_served(view))
+        self.by_path: dict[str, dict[Request, Reached]] = {}
+        self._services: dict[str, str] = {}
+        self._join(view)
+
+    def after(self, view: View, changes: list[Change]) -> "Joined":
+        if _served(view) != self.router.routes:
+            return Joined(view)
+        if view.derived(Requests).all is self._requests and all(map(all, changes)):
+            return self
+        following = copy(self)
+        following._join(view)
+        return following
+
+    def _join(self, view: View) -> None:
+        project, earlier, services = view.derived(Graph).project, self.by_path, self._services
+        self._requests = view.derived(Requests).all
+        in_files: dict[str, list[Request]] = {}
+        for request in self._requests:
+            in_files.setdefault(request.file.path, []).append(request)
+        self._services = {path: service_of(project, path) for path in in_files}
+        self.by_path = {}
+        self.by_route: dict[int, list[tuple[Request, Reached]]] = {}
+        self.unknown: list[Request] = []  # calls whose URL is not known
+        self.unrouted: list[Request] = []  # calls that match no route, and go to no host on the internet
+        called = {(each.through.file.path, each.through.start) for each in self._requests if each.through}
+        for path, requests in checked(in_files.items()):
+            is_kept = list(earlier.get(path, ())) == requests and services[path] == self._services[path]
+            self.by_path[path] = reached = earlier[path] if is_kept else self._in_file(requests, self._services[path])
+            placed = {each.start for each, found in reached.items() if found.numbers or found is _REPEATED}
+            for request, found in reached.items():
+                for number in found.numbers:
+                    self.by_route.setdefault(number, []).append((request, found))
+                if found.numbers or request.kind != "call" or not request.is_sure or (path, request.start) in called:
+                    continue
+                if not is_elsewhere(request.address) and request.start not in placed:
+                    (self.unrouted if request.address.is_known else self.unknown).append(request)
+
+    def _in_file(self, requests: list[Request], service: str) -> dict[Request, Reached]:
+        router = self.router
+        found = {each: router.reached(each, service) for each in requests}
+        # What one file sends from one base URL goes to one service, so the clear requests settle the doubtful ones.
+        usual: dict[tuple[str, str], set[str]] = {}
+        for request, reached in found.items():
+            if reached.confidence == "high" and request.address.path:
+                usual.setdefault(request.address[1:3], set()).update(router.routes[n].service for n in reached.numbers)
+        for request, reached in found.items():
+            services = usual.get(request.address[1:3], set())
+            if reached.confidence == "low" and len(services) == 1:
+                settled = router.reached(request, service, *services)
+                found[request] = reached = settled if settled.numbers else reached
+            inner = request.through
+            if inner and not inner.is_handed and reached.numbers:
+                own = router.reached(inner, service)
+                if own.numbers == reached.numbers and (own.confidence != "low" or reached.confidence == "low"):
+                    found[request] = _REPEATED
+        return found
+
+
+def _served(view: View) -> list[Served]:
+    project, routes = view.derived(Graph).project, view.derived(Routes).all
+    services = {path: service_of(project, path) for path in {each.symbol.path for each in routes}}
+    return [
+        Served(each.method, each.pattern, each.names, each.symbol.path, services[each.symbol.path]) for each in routes
+    ]
