@@ -72,7 +72,7 @@ class Joined:
             inner = request.through
             if inner and not inner.is_handed and reached.numbers:
                 own = router.reached(inner, service)
-                if own.numbers == reached.numbers and (own.confidence != "low" or reached.confidence == "low"):
+                if {*own.numbers} >= {*reached.numbers} and (own.confidence != "low" or reached.confidence == "low"):
                     found[request] = _REPEATED
         return found
 

@@ -87,7 +87,7 @@ def address_of(url: str) -> Address:
     elif not url.startswith("/"):
         base = "…"
     path = re.sub(r"/{2,}", "/", f"/{url}").replace("${" + PARAMETER, "${")
-    is_unknown = base and url != "/" and not spelled_part(url).strip("/")
+    is_unknown = base and set(url) != {"/"} and not spelled_part(url).strip("/")
     if is_unknown or re.search(r"\s|\$\{=|^/\.{1,2}/|^/\w+:", path):
         return Address(host=host, base=base)
     return Address(path, host, base)
