@@ -38,14 +38,19 @@ class AnnotatedRoutes(RouteReader):
         for site, methods, path in self._mappings(handler):
             paths = [
                 joined(
-                    (outermost, *(self.framework.fill(part, *names) for part in self._parts(prefix, path))),
+                    (outermost, version, *(self.framework.fill(part, *names) for part in self._parts(prefix, path))),
                     self.framework.keeps_last_slash,
                 )
                 for prefix in prefixes
+                for version in self._versions(controller, handler)
             ]
             named = self._names(controller, site)
             for method in methods:
                 yield Declaration(site, method, [Address(each, named) for each in paths], handler)
+
+    def _versions(self, controller: Defined, handler: Defined) -> list[str]:
+        """What stands between the global prefix and the controller's."""
+        return [""]
 
     def _names(self, controller: Defined, site: FrameworkCall) -> tuple[str, ...]:
         """A name that the class's annotation gives stands before those of its routes."""
@@ -79,14 +84,17 @@ class AnnotatedRoutes(RouteReader):
         return [""]
 
     def _global_prefix(self, file: SourceFile) -> str:
-        """The application's global prefix, as set by the call in the nearest folder above the file."""
+        site = self._setting(file, self.framework.mounts)
+        return self._prefixes.string(site.file, _path_of(site)) if site else ""
+
+    def _setting(self, file: SourceFile, names: frozenset[str]) -> FrameworkCall | None:
+        """The call of the application that a file belongs to: that in the nearest folder above it."""
         sites = [
             each
-            for each in self._prefixes.calling(self.framework, self.framework.mounts)
+            for each in self._prefixes.calling(self.framework, names)
             if f"/{file.path}".startswith(_folder_of(each)) and not self._prefixes.lookups.is_test(each.file)
         ]
-        site = max(sites, key=lambda each: len(_folder_of(each)), default=None)
-        return self._prefixes.string(site.file, _path_of(site)) if site else ""
+        return max(sites, key=lambda each: len(_folder_of(each)), default=None)
 
 
 def _annotated(symbol: Defined, names: Collection[str]) -> list[FrameworkCall]:

@@ -95,7 +95,8 @@ class Calls:
                 self._wrappers[file.path, body] = wrapper = _Wrapper([], basis)  # at once, which ends a recursion
                 for call in _calls_using_parameters(function):
                     opened = [each for each in self._sent(Expression(file, call.span), call, 1) if each.is_open]
-                    requests = [each.at(file, call.span[0], "") for each in opened]
+                    unfilled = _parameters_between(file, body[0], call.span[0]) if opened else set()
+                    requests = [each.at(file, call.span[0], "") for each in opened if each.parameters - unfilled]
                     wrapper.open_calls.extend((call, each) for each in sorted(requests, key=_handed_first)[:1])
         if (known := self._wrappers.get((file.path, body))) is None:
             return []
@@ -129,6 +130,15 @@ def _is_own(sent: Sent) -> bool:
     if inner is None or inner.is_handed:
         return True
     return spelled_part(address_of(sent.url).path) != spelled_part(inner.address.path)
+
+
+def _parameters_between(file: File, outer: int, inner: int) -> set[str]:
+    """Those of the functions that lie around the inner place, inside a function whose body starts at the outer one."""
+    syntax, scopes = syntax_of(file), scopes_of(file)
+    nested = [each for each in syntax.within("parameter", (outer, inner)) if inner < scopes.at(each.span[0]).end]
+    return {
+        word.decode().lstrip("$") for each in nested for word in _WORD.findall(syntax.written(each.name or each.span))
+    }
 
 
 def _calls_using_parameters(function: Function) -> list[Fact]:

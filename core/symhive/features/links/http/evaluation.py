@@ -175,7 +175,7 @@ class Evaluator:
             return self.of(place.at(inside)) if is_group else (Record(place.at((step.start, end))),)
         holders = self.of(place.at((place.span[0], step.previous)))
         if syntax.code.startswith(b"(", step.start):
-            return merged(self._returned(each) if isinstance(each, Function) else UNKNOWN for each in holders)
+            return merged(self._returned(each) if isinstance(each, Function) else (each,) for each in holders)
         keys = texts_in(self.of(place.at(inside)))
         return merged(self.member(holder, key) or UNKNOWN for holder in holders for key in keys)
 
@@ -207,9 +207,10 @@ class Evaluator:
             return merged(self.member(each, name, want, place) for each in receivers)
         if name in _NOTHING:
             return ()
-        if name in syntax.language.keywords.self_names | syntax.language.keywords.class_names:
-            this = self._meanings.this(place.file, place.span[0])
-            return (place.frame.this,) if place.frame.this else self._things(this, place.frame)
+        if is_this(place.file, place.span):
+            if place.frame.this:
+                return (place.frame.this,)
+            return self._things(self._meanings.held(place.file, place.span), place.frame) or UNKNOWN
         scopes = scopes_of(place.file)
         declared = scopes.declared(name)
         scope = next((each for each in scopes.at(place.span[0]).outwards() if each in declared), None)
@@ -442,7 +443,21 @@ def _is_own(use: Expression) -> bool:
     """Whether the name is read from the object that the method belongs to."""
     syntax = syntax_of(use.file)
     end = receiver_end(syntax, use.span[0])
-    return not end or syntax.text((last_step(syntax, end).start, end)) in syntax.language.keywords.self_names
+    return not end or is_this(use.file, (last_step(syntax, end).start, end))
+
+
+def is_this(file: File, name: Span) -> bool:
+    """Whether a name means the object whose method it is written in: by a keyword, or as the receiving parameter."""
+    syntax, scopes = syntax_of(file), scopes_of(file)
+    written = syntax.text(name)
+    if written in syntax.language.keywords.self_names:
+        return True
+    declared = scopes.declared(written)
+    scope = next((each for each in scopes.at(name[0]).outwards() if each in declared), None)
+    if scope is None or scope.index < 0 or (method := syntax.definitions[scope.index]).kind != "method":
+        return False
+    first = next((each.fact for each in declared[scope].bindings if each.fact.form == "parameter"), None)
+    return first is not None and first not in scopes.filled_by_arguments(method)
 
 
 def _called_by(name: str, things: Things) -> Things:

@@ -23,6 +23,10 @@ class Sent(NamedTuple):
     through: Request | None = None
 
     @property
+    def parameters(self) -> set[str]:
+        return {each.partition(".")[0] for each in _PARAMETER.findall(without_query(self.url))}
+
+    @property
     def is_open(self) -> bool:
         """Whether a caller may decide the route. A parameter that holds a record's id decides none."""
         url = without_query(self.url)

@@ -53,6 +53,8 @@ def result(name: str, receivers: Things, arguments: Arguments, of: Evaluate) -> 
         return concatenated([texts, *map(of, given)])
     if not given:
         return None
+    if name == "require":
+        return tuple(map(Outside, texts_in(of(given[0]))))
     if name in _JOINING:
         return _joined(receivers, given, of)
     if name == "URL" and len(given) == 2:
