@@ -1,6 +1,5 @@
-from tests.support.views import view_of
-
 from symhive.features.links.index import Routes
+from tests.support.views import view_of
 
 CONTROLLERS = """
     #- src/cats.controller.ts

@@ -14,11 +14,13 @@ Usage = Literal["call", "import", "inherit", "use", "definition", "text"]
 #   value       it is bound to the symbol, but as a value that something else may call
 #   base        it calls a method that the symbol overrides, on what may be of the symbol's type
 #   unresolved  the resolver could not tell what it means, or only guessed
+#   request     it sends a request whose URL is not known, or fits other routes as well
 #   outside     it seems to be a library's, but libraries hand our objects back
 #   other_file  it is in a template, a notebook, settings, or code that could not be parsed
 #   string      it is in a string that something may look up or render
+#   unrouted    it sends a request that matches no route
 #   mention     it is in a comment, a sentence, a document, or is another language's word
-Doubt = Literal["value", "base", "unresolved", "outside", "other_file", "string", "mention"]
+Doubt = Literal["value", "base", "unresolved", "request", "outside", "other_file", "string", "unrouted", "mention"]
 DOUBTS: tuple[Doubt, ...] = get_args(Doubt)
 
 
