@@ -76,7 +76,7 @@ CLIENTS = {
         export class Users {
           static all() { return __request(OpenAPI, { method: "GET", url: "/api/users" }); }  // --> index?
           one() { return this.request({ path: `/api/users/{id}`.replace("{id}", id), method: "PUT" }); }  // --> update?
-          drop(options) { return (options.client ?? client).delete({ url: "/api/users/{id}", ...options }); }  // --> remove?
+          drop(opts) { return (opts.client ?? client).delete({ url: "/api/users/{id}", ...opts }); }  // --> remove?
           add() { return client.POST("/api/users", { body }); }  // --> create?
         }
     """,
