@@ -66,7 +66,7 @@ class Known:
         if not hops or (hops[0]["from_symbol"], hops[-1]["to_symbol"]) != (start.id, end.id):
             return "none"
         if any(hop["confidence"] == "low" for hop in hops):
-            return "broken"
+            return "broken, and guessed right" if all(map(self.confirms, hops)) else "broken"
         is_joined = all(one["to_symbol"] == other["from_symbol"] for one, other in pairwise(hops))
         return "right" if is_joined and all(map(self.allows, hops)) else "wrong"
 

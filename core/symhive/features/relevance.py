@@ -21,6 +21,7 @@ Reason = Literal["path", "match", "dependency", "caller", "related", "nearby", "
 
 NAMED = 1.5  # the weight of a symbol that the question names; the best match has 1
 RANK_FALL = 0.35
+BESIDE_A_PATH = 0.3  # what is left of a match's weight once a path has answered the question
 FOLLOWED = 8  # how many of the best have their neighbours weighed
 MAX_CALLING_FILES = 10  # the callers of a more popular name say little, and take long to find
 ASIDE = 0.3  # what is left of the weight of a test, an example or a document, where the best match is source
@@ -37,14 +38,16 @@ class Relevant(NamedTuple):
 
 
 def by_relevance(
-    graph: Graph, named: Sequence[Mention], matches: Sequence[Symbol], with_dependencies: bool
+    graph: Graph, named: Sequence[Mention], path: Sequence[Symbol], matches: Sequence[Symbol], with_dependencies: bool
 ) -> list[Relevant]:
     """The most relevant first. `with_dependencies` puts what the best ones use before the weaker matches."""
     weights: dict[Symbol, float] = defaultdict(float)
-    is_about_source = not (matches and _is_aside(matches[0]) and not named)
+    is_about_source = not (matches and _is_aside(matches[0]) and not named and not path)
     for rank, symbol in enumerate(matches):
         weight = (ASIDE if is_about_source and _is_aside(symbol) else 1) / (1 + RANK_FALL * rank)
+        weight *= BESIDE_A_PATH if path else 1
         weights[_readable_unit(symbol)] = max(weights[_readable_unit(symbol)], weight)
+    weights.update(dict.fromkeys(path, NAMED))
     for mention in named:
         for symbol in mention.symbols:
             weights[symbol] += NAMED / len(mention.symbols)

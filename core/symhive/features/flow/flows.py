@@ -174,7 +174,7 @@ def _dead_end(steps: Steps, search: Search) -> tuple[str, ...]:
     behind = search.backwards
     callers = [each for each, cost in behind.costs.items() if cost]
     named = ", ".join(name_of(each) for each in callers[:PLACES_NAMED]) + ", …" * (len(callers) > PLACES_NAMED)
-    arrival = f"The end is reached from {named}." if callers else "No call of the end was found; get_callers says more."
+    arrival = f"The end is reached from {named}." if callers else "get_callers says what may call the end."
     return _reach_of(steps, search.forwards), arrival
 
 
@@ -183,9 +183,8 @@ def _reach_of(steps: Steps, ahead: Frontier) -> str:
     unresolved: dict[str, None] = {}
     for place in ahead.expanded:
         calls = steps.graph.calls_in(place) if file_of(place).content.shard.syntax else ()
-        unresolved |= dict.fromkeys(
-            f"{each.name} at {each.file.path}:{each.line}" for each in calls if not each.targets
-        )
+        unknown = (each for each in calls if not each.targets and steps.view.defining[each.name])
+        unresolved |= dict.fromkeys(f"{each.name} at {each.file.path}:{each.line}" for each in unknown)
         if len(unresolved) > PLACES_NAMED:
             break
     stopped = "" if ahead.next_cost == inf else ", and then the search stopped"

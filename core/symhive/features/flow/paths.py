@@ -12,7 +12,7 @@ from math import inf
 from typing import NamedTuple
 
 from symhive.base.deadline import time_is_up
-from symhive.features.flow.steps import MAX_NAMING_FILES, Place, Step, Steps
+from symhive.features.flow.steps import Place, Step, Steps
 from symhive.snapshot.origin import is_test, is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
@@ -62,8 +62,7 @@ class Frontier:
             return self._steps.out_of(place)
         if isinstance(place, File):
             return ()
-        files = self._steps.effort_into(place)
-        self.effort += 1 + files * (files <= MAX_NAMING_FILES)
+        self.effort += 1 + self._steps.effort_into(place)
         return self._steps.into(place)
 
     def way_to(self, place: Place) -> list[Step]:

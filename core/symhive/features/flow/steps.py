@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from symhive.base.deadline import was_cut_short
+from symhive.features.flow.unwritten import behind_brackets, special_methods, supplied_by_heirs
 from symhive.features.links.boundaries import Links
 from symhive.features.links.index import Routes
 from symhive.model.parsed.reading import receiver_end
@@ -21,14 +22,14 @@ Place = Symbol | File  # a file stands for its top-level code, or for a template
 # callback  it hands the target on, or calls a parameter to which the target was handed
 # route     it is a route, and the target its handler
 # defines   the target is written inside it
-# implicit  it makes an object, and the runtime calls that object's special methods
+# implicit  the runtime calls the target, on an object that it makes, calls or indexes
 # use       it names a type or a value, such as a table of handlers
 # storage   it calls a database, so there is no target
 How = Literal["call", "override", "callback", "route", "defines", "implicit", "use", "storage"]
 
 MAX_KEPT = 5000  # places whose steps are remembered
 MAX_NAMESAKES = 8  # files; a call of a commoner name could mean anything
-MAX_NAMING_FILES = 80  # a name in more files is not followed backwards
+MAX_READ_FILES = 80  # for one step backwards
 ARGUMENT_BYTES = 2000  # how far an argument may stand from its call
 # A path is as good as the sum of these is small. One guess costs more than any short path that is proven.
 _COSTS: dict[How, float] = {
@@ -96,15 +97,20 @@ class Steps:
         for use in (*self.graph.calls_in(place), *(each for each in self.graph.uses_in(place) if each.usage == "use")):
             if _runs_in(place, use):
                 yield from self._steps_of(place, use)
+        if isinstance(place, Symbol) and place.kind in CALLABLE_KINDS:
+            yield from (Step(place, each, at, "implicit", "medium") for at, each in behind_brackets(self.graph, place))
 
     def _steps_of(self, place: Place, use: Reference) -> Iterator[Step]:
+        if all(each.kind == "field" for each in use.targets):
+            supplied = supplied_by_heirs(self.graph, use)
+            yield from (Step(place, each, use.start, "override", "medium") for each in supplied)
         if not use.targets:
             yield from (Step(place, each, use.start, "call", "low") for each in self._namesakes(use))
         for target in use.targets:
             how = _how(use, target)
             yield Step(place, target, use.start, how, use.towards(target).confidence)
             if how == "call" and target.kind in TYPE_KINDS:
-                special = filter(_is_special, self.graph.meanings.members_of(target))
+                special = special_methods(self.graph, target)
                 yield from (Step(place, each, use.start, "implicit", "medium") for each in special)
         if use.usage == "call":
             heirs: Iterable[Symbol] = self.graph.overrides_reached_by(use)
@@ -120,18 +126,23 @@ class Steps:
 
     def effort_into(self, symbol: Symbol) -> int:
         """About how many files `into` reads."""
-        count = len(self.view.calling[symbol.name])
-        return count if count > MAX_NAMING_FILES else len(self.view.naming(symbol.name))
+        calling = len(self.view.calling[symbol.name])
+        return self._naming_files(symbol) or (calling if calling <= MAX_READ_FILES else 0)
+
+    def _naming_files(self, symbol: Symbol) -> int:
+        """0 if they are too many to read."""
+        is_common = len(self.view.calling[symbol.name]) > MAX_READ_FILES
+        return 0 if is_common or (count := len(self.view.naming(symbol.name))) > MAX_READ_FILES else count
 
     def into(self, symbol: Symbol) -> Iterator[Step]:
-        """The steps that arrive at a symbol. Where its name is a common one, its plain uses are left out."""
+        """The steps that arrive at a symbol. Of a common name only the calls are read, and of a very common one none."""
         for link in self.view.derived(Links).into(symbol):
             yield Step(link.source or link.file, symbol, link.start, "call", link.confidence, link.via)
         if (outer := symbol.parent) and outer.kind in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):
             yield Step(outer, symbol, symbol.definition.name_start, "defines", "high")
-        if self.effort_into(symbol) > MAX_NAMING_FILES:
+        if len(self.view.calling[symbol.name]) > MAX_READ_FILES:
             return
-        for use in self.graph.references_to(symbol):
+        for use in self.graph.references_to(symbol) if self._naming_files(symbol) else self.graph.calls_to(symbol):
             place = use.source or use.file
             if use.usage not in ("call", "use") or not _runs_in(place, use):
                 continue
@@ -182,11 +193,6 @@ def _is_in_lambda(use: Reference, start: int) -> bool:
 def _could_mean(call: Reference, symbol: Symbol) -> bool:
     has_receiver = receiver_end(syntax_of(call.file), call.start) is not None
     return symbol.kind in CALLABLE_KINDS and (has_receiver or symbol.kind != "method")
-
-
-def _is_special(member: Symbol) -> bool:
-    is_named_so = member.name.startswith("__") and member.name.endswith("__")
-    return member.kind == "method" and is_named_so and "constructor" not in member.definition.tags
 
 
 def _calls_of_parameters(function: Symbol) -> list[int]:

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from symhive.base.deadline import in_time
 from symhive.base.errors import NotFoundError, UnavailableError
-from symhive.features.flow.ends import MAX_QUESTION_LENGTH, Mention, mentions_in
+from symhive.features.flow.ends import MAX_QUESTION_LENGTH, mentions_in
 from symhive.features.flow.flows import Flow, flow_asked_for
 from symhive.features.lookup import relative_path
 from symhive.features.relevance import Reason, Relevant, by_relevance
@@ -94,8 +94,8 @@ def get_context(
     if is_file:
         relevant = [Relevant(each, "match", 1) for each in matches]
     else:
-        on_path = [Mention("", (each,)) for each in _pack_path(packer, flow)] if flow else []
-        relevant = by_relevance(view.derived(Graph), [*named, *on_path], matches, include_deps)
+        on_path = _pack_path(packer, flow) if flow else []
+        relevant = by_relevance(view.derived(Graph), named, on_path, matches, include_deps)
     is_one_name = len(named) == 1 and named[0].text == focus.strip("`")
     _pack(packer, [each for each in relevant if is_wanted(each.symbol, each.reason)], is_one_name)
     for symbol, reason in in_time(_fillers(view, relevant)) if not packer.is_full else ():
@@ -124,6 +124,8 @@ def _pack_path(packer: Packer, flow: Flow) -> list[Symbol]:
     lines = {step.source: step.line for step in reversed(flow.steps)}
     ends = (each for step in flow.steps for each in (step.source, step.target))
     symbols = list(dict.fromkeys(each for each in ends if isinstance(each, Symbol)))
+    # A route that is declared by a decorator spans its handler, which is the better name for those lines.
+    symbols = [each for each in symbols if each.kind != "route" or not any(_holds(each, other) for other in symbols)]
     kept_free = (1 - PATH_SHARE) * packer.room
     share = 0.0
     for _ in range(3):
@@ -132,6 +134,11 @@ def _pack_path(packer: Packer, flow: Flow) -> list[Symbol]:
         for symbol in cut:
             packer.add(symbol, "path", share, lines.get(symbol, 0))
     return symbols
+
+
+def _holds(outer: Symbol, inner: Symbol) -> bool:
+    span = outer.definition
+    return outer != inner and outer.file is inner.file and span.start <= inner.definition.name_start < span.end
 
 
 def _pack(packer: Packer, relevant: Sequence[Relevant], is_one_name: bool) -> None:

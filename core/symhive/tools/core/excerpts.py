@@ -50,6 +50,7 @@ class Packer:
         self.room = budget * (1 - ROUNDING)
         self._misses = 0
         self._taken: dict[File, dict[Symbol, Piece]] = defaultdict(dict)
+        self._sections: dict[tuple[File, bool], None] = {}  # each has a heading
 
     @property
     def is_full(self) -> bool:
@@ -66,9 +67,10 @@ class Packer:
         return piece.excerpt.is_whole if piece else self.has(symbol)
 
     def in_order(self) -> Iterator[tuple[File, Piece]]:
-        """The most relevant file first, and each from its top down."""
-        for file, pieces in self._taken.items():
-            yield from ((file, each) for each in sorted(pieces.values(), key=lambda each: each.span.start))
+        """The path first. Then the most relevant file first, and each from its top down."""
+        for file, is_on_path in self._sections:
+            pieces = (each for each in self._taken[file].values() if (each.excerpt.reason == "path") == is_on_path)
+            yield from ((file, each) for each in sorted(pieces, key=lambda each: each.span.start))
 
     def add(self, symbol: Symbol, reason: Reason, tokens: float, line: int = 0, members: bool = False) -> None:
         """Takes as many of the symbol's first lines as fit in `tokens`, and stops before any that is already taken.
@@ -79,7 +81,9 @@ class Packer:
         earlier = pieces.get(symbol)
         if self.is_whole(symbol):
             return
-        heading = 0 if pieces else fractional_tokens(f"## {symbol.path}\n")
+        reason = earlier.excerpt.reason if earlier else reason
+        section = symbol.file, reason == "path"
+        heading = 0 if section in self._sections else fractional_tokens(f"## {symbol.path}\n")
         freed = earlier.tokens if earlier else 0
         end = min(
             [_end_of(symbol, members), *(each.span.start for other, each in pieces.items() if _follows(other, symbol))]
@@ -93,7 +97,7 @@ class Packer:
             self._misses += not earlier
             return
         self._misses = 0
-        self._taken[symbol.file][symbol] = piece
+        self._taken[symbol.file][symbol], self._sections[section] = piece, None
         self.room -= heading + piece.tokens - freed
 
 
