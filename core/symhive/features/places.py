@@ -31,6 +31,9 @@ class FileNames:
     def paths(self, name: str) -> list[str]:
         return sorted(self._paths.get(name, ()))
 
+    def with_stems(self, stems: frozenset[str]) -> list[str]:
+        return [path for name, paths in self._paths.items() if name.partition(".")[0] in stems for path in paths]
+
 
 def files_by_end(view: View, written: str) -> list[File]:
     """The files whose paths share the longest end with a path from any machine. There are several only in a tie.

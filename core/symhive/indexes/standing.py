@@ -9,8 +9,8 @@ from symhive.snapshot.symbol import Symbol
 # How far each kind stands below a function or a type.
 _KIND_COST = {"constant": 0.2, "module": 0.3, "variable": 0.4, "field": 0.6, "heading": 0.9, "key": 1.0}
 _ECHO_COST = 0.5  # of a prototype or a constructor, which only repeat the name of a function or a class
-# Folders of examples and the like. `com/example` is no such folder, but a part of a package's name.
-_EXAMPLE = re.compile(r"(?:^|(?<!/com)(?<!/org)/)_?(?:examples?|samples?|demos?|bench\w*|docs?|scripts?)/")
+_PACKAGE = re.compile(r"/(?:com|org)/")  # below it, `example` or `samples` is only a part of a package's name
+_EXAMPLE = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*|docs?|scripts?)/")
 
 
 def is_secondary(symbol: Symbol) -> bool:
@@ -26,7 +26,7 @@ def _no_verdicts(content: Content) -> dict[tuple[str, int], bool]:
 
 
 def is_example(path: str) -> bool:
-    return _EXAMPLE.search(path) is not None
+    return _EXAMPLE.search(_PACKAGE.split(path, maxsplit=1)[0] + "/") is not None
 
 
 def kind_cost(symbol: Symbol) -> float:

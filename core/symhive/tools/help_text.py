@@ -8,9 +8,8 @@ from typing import Any
 from msgspec import structs
 
 from symhive.runtime.answer import Listing
+from symhive.tools.argument_help import COMMON_ARGUMENTS
 from symhive.tools.registry import Tool
-
-COMMON_ARGUMENTS = ("repo", "max_results", "offset", "max_tokens")
 
 
 def type_of(schema: dict[str, Any]) -> str:
@@ -27,11 +26,13 @@ def tool_lines(tool: Tool) -> Iterator[str]:
     yield f"### {tool.name}\n\n{inspect.getdoc(tool.function)}\n"
     fields = structs.fields(tool.arguments)
     if own := [field for field in fields if field.name not in COMMON_ARGUMENTS]:
-        yield "| Argument | Type | Default |\n|---|---|---|"
+        is_explained = tool.toolset == "core"
+        yield f"| Argument | Type | Default |{' Meaning |' * is_explained}\n|---|---|---|{'---|' * is_explained}"
         for field in own:
             default = f"`{json.dumps(field.default)}`" if not field.required and field.default else ""
-            kind = type_of(tool.input_schema["properties"][field.name])
-            yield f"| `{field.name}` | {kind} | {'required' if field.required else default} |"
+            schema = tool.input_schema["properties"][field.name]
+            meaning = f" {schema.get('description', '')} |" * is_explained
+            yield f"| `{field.name}` | {type_of(schema)} | {'required' if field.required else default} |{meaning}"
         yield ""
     common = [
         f"`{field.name}={field.default}`" if not field.required and field.default else f"`{field.name}`"

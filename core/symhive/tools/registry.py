@@ -21,6 +21,7 @@ from symhive.base.access import Role
 from symhive.base.errors import InvalidError
 from symhive.base.lazy import lazy
 from symhive.runtime.answer import Answer, Page
+from symhive.tools.argument_help import COMMON_ARGUMENTS, meaning_of
 from symhive.tools.arguments import check_length, fault_in, is_given, leniently, takes_zero
 from symhive.tools.schema import compact_schema
 from symhive.tools.toolsets import Toolset
@@ -93,7 +94,13 @@ class Tool:
 
     @lazy
     def input_schema(self) -> dict[str, Any]:
-        return compact_schema(self.arguments)
+        schema = compact_schema(self.arguments)
+        for name, each in schema["properties"].items():
+            if name in COMMON_ARGUMENTS:
+                each.pop("default", None)  # an answer that is cut says so, and how to get the rest
+            elif self.toolset == "core" and (meaning := meaning_of(self.name, name)):
+                each["description"] = meaning
+        return schema
 
     @lazy
     def _fields(self) -> dict[str, msgspec.inspect.Field]:
@@ -122,7 +129,11 @@ class Tool:
         except msgspec.ValidationError as error:
             raise InvalidError(f"{self.name}: {fault_in(error, schemas)}") from None
         check_length(self.name, arguments)
-        return msgspec.structs.asdict(arguments)
+        parsed = msgspec.structs.asdict(arguments)
+        if budget := parsed.get("budget_tokens"):  # another name for max_tokens; given both, the smaller holds
+            smaller = min(budget, parsed["max_tokens"]) if "max_tokens" in present else budget
+            parsed |= {"max_tokens": smaller, "budget_tokens": budget if budget == smaller else None}
+        return parsed
 
     def run(self, arguments: Mapping[str, Any], **supplies: object) -> Any:
         """`arguments` come from `parse`, and `supplies` go by the name of their type."""

@@ -1,8 +1,11 @@
 """Finds where a request comes from, for a question that only describes it: "the sign-up form"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from symhive.base.deadline import in_time
+from symhive.features.flow.ends import without_storage
 from symhive.features.flow.paths import Frontier, is_in_test
 from symhive.features.flow.steps import Place, Step, Steps, file_of
 from symhive.features.links.boundaries import Links
@@ -11,88 +14,91 @@ from symhive.features.search.texts import score_texts
 from symhive.snapshot.origin import is_generated, is_test_path
 from symhive.snapshot.symbol import Symbol
 
-ROUTES_TRIED = 25
-EFFORT = 60  # for each link, to find the code of ours that uses a generated client
+MAX_ROUTES, MAX_SENDERS = 150, 6  # how many have their links looked up, and how many of those their callers
+EFFORT, MAX_COST = 80, 3.5  # of the search from each sender back to a form
+# What counts besides the question's words: that it makes something, holds a form, and is short.
+MAKING, FORM, LENGTH = 0.3, 0.5, 0.05
 _CLIENT = re.compile(r"(?i)\b(?:forms?|buttons?|pages?|screens?|dialogs?|modals?|ui|front.?end|browser|click\w*)\b")
 _SENDS = re.compile(r"(?i)\b(?:forms?|buttons?|dialogs?|modals?|submit\w*)\b")
-_MAKES = "create add new save"  # what a form is for, where the question does not say
-_FORM = re.compile(rb"<\w*[Ff]orm\b")
+_ASKING = re.compile(r"(?i)\b(?:reach\w*|gets? to|go(?:es)? to|flows?|path|trace|happens|data)\b")
+_FORM = re.compile(rb"<[Ff]orm\b|\bform_(?:with|for)\b")
+
+
+class Request(NamedTuple):
+    route: Route
+    way: list[Step]  # from a client's code to the handler; empty where no client is known
+
+    @property
+    def text(self) -> str:
+        senders = (each.source.id if isinstance(each.source, Symbol) else each.source.path for each in self.way)
+        handler = self.route.handler.qualified_name if self.route.handler else ""
+        return " ".join([self.route.pattern, *self.route.names, handler, *senders])
 
 
 def is_about_a_client(text: str) -> bool:
     return _CLIENT.search(text) is not None
 
 
-def routes_described(steps: Steps, question: str) -> list[Route]:
-    """The routes that the question's words fit best. A form sends, so reading routes come last for one."""
+def requests_described(steps: Steps, question: str) -> list[Request]:
+    """The one that fits the question best first. Routes without a known client come only if no route has one."""
     routes = [each for each in steps.view.derived(Routes).all if not is_test_path(each.symbol.path)]
-    texts = [
-        f"{each.pattern} {' '.join(each.names)} {each.handler.qualified_name if each.handler else ''}"
-        for each in routes
-    ]
-    sends = _SENDS.search(question) is not None
-    fitting, making = score_texts(_CLIENT.sub("", question), texts), score_texts(_MAKES, texts)
-
-    def standing(at: int) -> tuple[bool, float, bool, int]:
-        route = routes[at]
-        return (
-            sends and route.method == "GET",
-            -fitting[at] - making[at] / 10,
-            route.method != "POST",
-            len(route.pattern),
-        )
-
-    return [routes[at] for at in sorted(range(len(routes)), key=standing)[:ROUTES_TRIED]]
+    if _SENDS.search(question):
+        routes = [each for each in routes if each.method != "GET"] or routes
+    served = _best_first(question, [Request(each, []) for each in routes])[:MAX_ROUTES]
+    sent = _best_first(question, [each for route, _ in in_time(served) for each in _links_to(steps, route)])
+    extended = [longer for each in sent[:MAX_SENDERS] for longer in _from_forms(steps, each)]
+    return _best_first(question, extended) or served
 
 
-def requests_described(steps: Steps, question: str) -> list[list[Step]]:
-    """The ways from a client's code to a handler, the one that fits the question best first."""
-    routes = routes_described(steps, question)
-    found = [(rank, way) for rank, route in enumerate(routes) for way in _ways_to(steps, route)]
-    texts = [" ".join(f"{_label(step.source)} {step.target and step.target.name}" for step in way) for _, way in found]
-    fitting = score_texts(_CLIENT.sub("", question), texts)
-    wants_form = _SENDS.search(question) is not None
+def _best_first(question: str, requests: Sequence[Request]) -> list[Request]:
+    texts = [each.text for each in requests]
+    fitting = score_texts(_ASKING.sub("", _CLIENT.sub("", without_storage(question))), texts)
+    making, wants_form = score_texts("create new", texts), _SENDS.search(question) is not None
+    best, best_making = max(fitting, default=0) or 1, max(making, default=0) or 1
 
-    def standing(at: int) -> tuple[bool, float]:
-        rank, way = found[at]
-        return wants_form and not _FORM.search(file_of(way[0].source).content.source), rank / 10 - fitting[at]
+    def score(at: int) -> float:
+        route, way = requests[at]
+        sending = MAKING * making[at] / best_making + FORM * bool(way and _holds_a_form(way[0].source))
+        return 3 * fitting[at] / best + wants_form * sending - LENGTH * (len(way) + route.pattern.count("/"))
 
-    return [found[at][1] for at in sorted(range(len(found)), key=standing)]
+    return [requests[at] for at in sorted(range(len(requests)), key=score, reverse=True)]
 
 
-def _ways_to(steps: Steps, route: Route) -> Iterator[list[Step]]:
+def _links_to(steps: Steps, route: Route) -> Iterator[Request]:
     handler = route.reached_by(route.method)[-1]
     for link in steps.view.derived(Links).into(handler):
-        step = Step(
-            _outermost(link.source) if link.source else link.file,
-            handler,
-            link.start,
-            "call",
-            link.confidence,
-            link.via,
-        )
-        if not is_in_test(step.source) and link.file is not handler.file:
-            yield [*_from_a_form(steps, step.source), step]
+        sender = _outermost(link.source or link.file)
+        if link.file is not handler.file and not is_in_test(sender):  # the handler's neighbours only redirect to it
+            yield Request(route, [Step(sender, handler, link.start, "call", link.confidence, link.via)])
 
 
-def _from_a_form(steps: Steps, sender: Place) -> list[Step]:
-    """A request is often sent by a wrapper, which the form calls."""
+def _from_forms(steps: Steps, request: Request) -> list[Request]:
+    """A request is often sent by a wrapper or a generated client, which a form calls."""
+    sender = request.way[0].source
+    if _holds_a_form(sender):
+        return [request]
     callers = Frontier(steps, [sender], backwards=True, guesses=False)
-    while callers.effort < EFFORT and callers.next_cost <= 3:
+    while callers.effort < EFFORT and callers.next_cost < MAX_COST:
         callers.advance()
-        if _FORM.search(file_of(place := callers.expanded[-1]).content.source):
-            way = callers.way_to(place)
-            return [way[0]._replace(source=_outermost(place)), *way[1:]] if way and isinstance(place, Symbol) else way
-    ours = (each for each in callers.expanded if not is_generated(file_of(each)))
-    return callers.way_to(next(ours, sender))
+    near = [each for each, cost in callers.costs.items() if cost <= MAX_COST and each == _outermost(each)]
+    starts = list(filter(_holds_a_form, near)) or [each for each in near if not is_generated(file_of(each))][:1]
+    return [Request(request.route, _joined(callers.way_to(each)) + request.way) for each in starts] or [request]
 
 
-def _outermost(symbol: Symbol) -> Symbol:
+def _joined(way: list[Step]) -> list[Step]:
+    """What a nested function does is said of the one around it."""
+    joined: list[Step] = []
+    for step in way:
+        joined.append(step._replace(source=joined.pop().source) if joined and joined[-1].how == "defines" else step)
+    return joined
+
+
+def _holds_a_form(place: Place) -> bool:
+    return _FORM.search(place.source if isinstance(place, Symbol) else place.content.source) is not None
+
+
+def _outermost(place: Place) -> Place:
     """A component, and not the handler that is written inside it."""
-    while (outer := symbol.parent) and outer.kind in ("function", "method"):
-        symbol = outer
-    return symbol
-
-
-def _label(place: Place) -> str:
-    return place.id if isinstance(place, Symbol) else place.path
+    while isinstance(place, Symbol) and (outer := place.parent) and outer.kind in ("function", "method"):
+        place = outer
+    return place

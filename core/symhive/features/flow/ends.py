@@ -72,6 +72,10 @@ def is_about_storage(text: str) -> bool:
     return _STORAGE.search(text) is not None
 
 
+def without_storage(text: str) -> str:
+    return _STORAGE.sub("", text)
+
+
 def asks_for_a_flow(text: str) -> bool:
     return _FLOW.search(text) is not None
 

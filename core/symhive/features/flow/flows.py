@@ -1,11 +1,10 @@
 """From a question to the flow that it asks for, if it asks for one."""
 
-from collections.abc import Sequence
 from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
-from symhive.features.flow.clients import is_about_a_client, requests_described, routes_described
+from symhive.features.flow.clients import is_about_a_client, requests_described
 from symhive.features.flow.ends import (
     MAX_QUESTION_LENGTH,
     Mention,
@@ -13,6 +12,7 @@ from symhive.features.flow.ends import (
     direction_of,
     is_about_storage,
     mentions_in,
+    without_storage,
 )
 from symhive.features.flow.paths import Frontier, Search, shortest_path
 from symhive.features.flow.steps import Place, Step, Steps, file_of
@@ -55,7 +55,7 @@ def flow_asked_for(view: View, question: str) -> Flow | None:
     wants_flow = asks_for_a_flow(question) or is_about_storage(question)
     for each in named:
         is_entry = each.is_request or (is_bare and any(_is_entry(view, symbol) for symbol in each.symbols))
-        if (is_entry or wants_flow) and (flow := _down(steps, each.text, _starts(steps, each))):
+        if (is_entry or wants_flow) and (flow := _down(steps, each)):
             return flow if flow.steps or each.is_request or is_about_storage(question) else None
     return _from_a_client(steps, question, None) if wants_flow and is_about_a_client(question) else None
 
@@ -65,7 +65,7 @@ def _directed(steps: Steps, question: str, start_text: str, end_text: str) -> Fl
     # A word such as "form" or "database" may also be some symbol's name, which is not what it means here.
     if is_about_a_client(start_text) and not any(each.is_request for each in starts):
         starts = [each for each in starts if not is_about_a_client(each.text) or each.text[0].isupper()]
-    to_storage = is_about_storage(end_text) and not mentions_in(steps.view, end_text.lower().replace("database", ""))
+    to_storage = is_about_storage(end_text) and not mentions_in(steps.view, without_storage(end_text))
     end = None if to_storage else ends[0] if ends else _described(steps.view, end_text) if starts else None
     if end is None and not to_storage:
         return None
@@ -74,7 +74,7 @@ def _directed(steps: Steps, question: str, start_text: str, end_text: str) -> Fl
     if (start := starts[-1] if starts else _described(steps.view, start_text)) is None:
         return None
     if end is None:
-        return _down(steps, start.text, _starts(steps, start))
+        return _down(steps, start)
     # Words that merely describe an end are too weak a ground for saying that there is no path.
     is_named = bool(starts and ends)
     flow = _between(steps, start, end, FULL_EFFORT if is_named or start.is_request else LITTLE_EFFORT)
@@ -102,33 +102,23 @@ def _between(steps: Steps, start: Mention, end: Mention, effort: int) -> Flow | 
     return Flow(start.text, end.text, there.path, _breaks(there) if there.path else _dead_end(steps, there))
 
 
-def _down(steps: Steps, label: str, starts: Sequence[Place]) -> Flow:
-    descent = down_to_storage(steps, starts, DESCENT_EFFORT)
+def _down(steps: Steps, start: Mention) -> Flow:
+    descent = down_to_storage(steps, _starts(steps, start), DESCENT_EFFORT)
     if not descent.steps:
-        return Flow(label, STORAGE, [], (_reach_of(steps, descent.reached),))
+        return Flow(start.text, STORAGE, [], (_reach_of(steps, descent.reached),))
     more = f"{descent.branches_left_out} more functions that it reaches use storage; name one to see the path."
-    return Flow(label, STORAGE, descent.steps, (more,) * bool(descent.branches_left_out))
+    return Flow(start.text, STORAGE, descent.steps, (more,) * bool(descent.branches_left_out))
 
 
 def _from_a_client(steps: Steps, question: str, end: Mention | None) -> Flow | None:
     """Of the requests that fit the question, the first that gets to the end."""
-    ways = requests_described(steps, question)
-    note = "The start was chosen by the question's words. Name a component, a template or a request for another."
-    if not ways:
-        note = "No client's request was linked to a route, so this starts at a route. Name a request for another."
-    choices: list[tuple[list[Step], Symbol | None]] = [(way, way[-1].target) for way in ways]
-    choices = choices or [([], route.symbol) for route in routes_described(steps, question)]
-    for way, handler in choices[:DESCRIBED]:
-        if handler is None:
-            continue
-        start = Mention(name_of(way[0].source if way else handler), (handler,))
-        if end and way and handler in end.places:
+    for route, way in requests_described(steps, question)[:DESCRIBED]:
+        note = f"{route.name} fits the question best. For another, name a request, a component or a template."
+        first = way[-1].target if way else None
+        start = Mention(name_of(way[0].source) if way else route.name, (first or route.symbol,))
+        if end and first in end.places:
             return Flow(start.text, end.text, way, (note,))
-        rest = (
-            _between(steps, start, end, FULL_EFFORT // DESCRIBED)
-            if end
-            else _down(steps, start.text, _starts(steps, start))
-        )
+        rest = _between(steps, start, end, FULL_EFFORT // DESCRIBED) if end else _down(steps, start)
         if rest and rest.steps and rest.start == start.text:
             return rest._replace(steps=way + rest.steps, notes=(*rest.notes, note))
     return None

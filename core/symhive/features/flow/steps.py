@@ -94,8 +94,12 @@ class Steps:
                 yield from (_to_handler(place, each) for each in route.reached_by(route.method))
         if not file_of(place).content.shard.syntax:
             return
-        for use in (*self.graph.calls_in(place), *(each for each in self.graph.uses_in(place) if each.usage == "use")):
-            if _runs_in(place, use):
+        uses = [*self.graph.calls_in(place), *(each for each in self.graph.uses_in(place) if each.usage == "use")]
+        # In `helpers.send`, only that member is used, and not all that `helpers` holds.
+        qualifiers = {receiver_end(syntax_of(each.file), each.start) for each in uses if each.targets}
+        for use in uses:
+            is_qualifier = use.usage == "use" and use.start + len(use.name.encode()) in qualifiers
+            if _runs_in(place, use) and not (is_qualifier and all(each.kind in VALUE_KINDS for each in use.targets)):
                 yield from self._steps_of(place, use)
         if isinstance(place, Symbol) and place.kind in CALLABLE_KINDS:
             yield from (Step(place, each, at, "implicit", "medium") for at, each in behind_brackets(self.graph, place))
@@ -135,7 +139,7 @@ class Steps:
         return 0 if is_common or (count := len(self.view.naming(symbol.name))) > MAX_READ_FILES else count
 
     def into(self, symbol: Symbol) -> Iterator[Step]:
-        """The steps that arrive at a symbol. Of a common name only the calls are read, and of a very common one none."""
+        """The steps that arrive here. Of a common name only the calls are read, and of a very common one nothing."""
         for link in self.view.derived(Links).into(symbol):
             yield Step(link.source or link.file, symbol, link.start, "call", link.confidence, link.via)
         if (outer := symbol.parent) and outer.kind in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):

@@ -27,7 +27,7 @@ MODEL_MARKS = (
     ModelMark("gorm", rb"""gorm\.Model\b|\bgorm:\""""),
     ModelMark("Ecto.Schema", rb"use Ecto\.Schema\b"),
     ModelMark("DbSet<", rb"DbSet<(?P<name>\w+)>\s+\w+\s*[{=]"),  # Entity Framework
-    ModelMark("@id ", rb"^model (?P<name>\w+) \{"),  # Prisma
+    ModelMark("@id", rb"^model (?P<name>\w+) \{"),  # Prisma
     ModelMark("mongoose", rb"""\bmodel(?:<[^>\n]+>)?\(\s*["'](?P<name>\w+)["']\s*,"""),
     ModelMark("drizzle-orm", rb"\b(?P<name>\w+) = (?:pg|mysql|sqlite)Table\("),
 )

@@ -31,7 +31,7 @@ Tokens = Annotated[int, Meta(ge=1, le=MAX_TOKENS)]
 
 DEFAULT_TOKENS = 4000
 TOKENS_PER_HIT = 50  # less than most pieces take, so that enough symbols are ranked
-LEFT_OUT = "{} weaker matches left out; raise max_tokens."
+LEFT_OUT = "{} weaker matches left out; raise {}."
 NO_DIAGRAM = "There is no diagram, since focus names no path. Name two symbols, or a request such as POST /users."
 # Shares of the budget.
 PATH_SHARE = 0.8  # for the symbols on a path
@@ -47,6 +47,7 @@ class TaskCode(Answer, kw_only=True):
     flow: FlowRows | None = None
     symbols: list[Excerpt]
     left_out: int  # matches
+    budget_name: str  # the argument that set the budget
 
     def render(self, detail: Detail) -> Iterator[str]:
         if self.flow:
@@ -55,7 +56,7 @@ class TaskCode(Answer, kw_only=True):
             yield f"## {path}"
             yield from (each.text() for each in excerpts)
         if self.left_out:
-            yield LEFT_OUT.format(self.left_out)
+            yield LEFT_OUT.format(self.left_out, self.budget_name)
 
 
 @tool("core")
@@ -66,16 +67,16 @@ def get_context(
     kind: str = "",
     include_deps: bool = False,
     mermaid: bool = False,
-    max_tokens: Tokens = MAX_TOKENS,
+    max_tokens: Tokens = DEFAULT_TOKENS,
 ) -> TaskCode:
-    """The source most relevant to a task, filling budget_tokens (4000).
+    """The source for a task or a bug, or the call path between two places. Fills max_tokens (4000).
 
     A focus that names two symbols, or a request and a destination, leads with the path between them. One that
     names a request or an entry point leads with the flow down to storage. `mermaid` adds that as a diagram. The
     best matches follow, and then short pieces of what is one hop from them. Without a focus, it gives the code
     that the rest relies on most.
     """
-    budget = min(budget_tokens or (DEFAULT_TOKENS if max_tokens == MAX_TOKENS else max_tokens), max_tokens)
+    budget, budget_name = max_tokens, "budget_tokens" if budget_tokens else "max_tokens"
     scope, focus = Filters.of(view, kind), focus.strip()
     is_file = relative_path(view, focus) in view.files
     named = [] if is_file or len(focus) > MAX_QUESTION_LENGTH else mentions_in(view, focus, plain_words=1)
@@ -85,7 +86,7 @@ def get_context(
         raise NotFoundError(" ".join([f"No code matches {focus[:200]!r}.", *said, "Try other words, or search_text."]))
     rows = FlowRows.of(flow, mermaid) if flow else None
     notes = [*(flow.notes if flow else [NO_DIAGRAM] * mermaid), *said]
-    framing = [*(rows.lines(Detail.SOURCE) if rows else ()), LEFT_OUT.format(total) * (total > 1), *notes]
+    framing = [*(rows.lines(Detail.SOURCE) if rows else ()), LEFT_OUT.format(total, budget_name) * (total > 1), *notes]
     packer, matches = Packer(budget - estimate_tokens("\n".join(framing))), [hit.symbol for hit in hits]
 
     def is_wanted(symbol: Symbol, reason: Reason) -> bool:
@@ -109,6 +110,7 @@ def get_context(
         flow=rows,
         symbols=[piece.excerpt for _, piece in taken],
         left_out=total - sum(map(packer.has, matches)),
+        budget_name=budget_name,
         notes=[*notes, *encoding_notes(*quoted)],
     )
 

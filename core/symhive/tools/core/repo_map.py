@@ -1,21 +1,24 @@
-"""A map of the whole repository, with what the code relies on most first."""
+"""A map of the whole repository, with what it is for first, and then what the code relies on most."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from symhive.features.purpose import in_order_of, purpose_of
 from symhive.features.search.filters import Filters
 from symhive.indexes.importance import Importance
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 from symhive.tools.core.outline import OutlineRow
+from symhive.tools.purpose_rows import PurposeRows
 from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 
 LEADING_SYMBOLS, FOLDERS_SHOWN, LANGUAGES_SHOWN = 6, 12, 5
 FETCHED_FILES = 25  # at a time, since a map seldom has room for all that it is asked for
+PURPOSE_SHARE = 0.45  # of the budget, at most
 LEAST_TOKENS = 3  # for a name
 
 
@@ -77,10 +80,12 @@ class RepoMap(Listing, kw_only=True):
     ROWS = "files"
     totals: Totals
     files: list[MapRow]
+    purpose: PurposeRows | None = None  # on the first page
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield from self.totals.lines()
-        yield "Files and symbols, the most relied on first:"
+        yield from self.purpose.lines() if self.purpose else ()
+        yield "Files and symbols, the most important first:"
         for row in self.files:
             if detail is Detail.SOURCE:
                 yield row.path + f" ({len(row.symbols)} of {row.total})" * (row.total > len(row.symbols))
@@ -117,8 +122,10 @@ def within_reach(rows: Iterator[MapRow], page: Page) -> list[MapRow]:
 
 @tool("core", max_results=500, max_tokens=1500)
 def get_repo_map(view: View, page: Page, file_pattern: str = "") -> RepoMap:
-    """Start here: the files and symbols that the rest of the code relies on most."""
+    """Start here: entry points, routes, models, and the code that the rest relies on most."""
     importance = Importance(view)
     totals, files = overview_of(view, importance, file_pattern)
-    rows = within_reach(leading_rows(importance, page.cut(files)), page)
-    return RepoMap(totals=totals, files=rows, total=len(files), notes=importance.notes)
+    found = purpose_of(view, Filters.of(view, file_pattern=file_pattern).has_file)
+    rows = within_reach(leading_rows(importance, page.cut(in_order_of(found, files))), page)
+    purpose = None if page.offset else PurposeRows.of(found, int(PURPOSE_SHARE * page.max_tokens))
+    return RepoMap(totals=totals, purpose=purpose, files=rows, total=len(files), notes=importance.notes)

@@ -38,9 +38,9 @@ async def search_text(
     language: str = "",
     file_pattern: str = "",
 ) -> TextMatches:
-    """Grep every text file: a literal, any of terms, a regex, or an ast-grep pattern (structural).
+    """Grep every text file. Each line comes with the symbol around it.
 
-    Each line comes once, with the symbol around it. A regex runs on RE2 and matches within one line. With
+    Each line comes once. A regex runs on RE2 and matches within one line. With
     `multiline` it may span lines, and each line that a match covers is a row. `context_lines` gives each row
     `before` and `after`. With `files_only`, a row is a file's first match, and `count` its number of matching
     lines. In a structural pattern, `$A` stands for one node and `$$$A` for any number, and both are reported.
