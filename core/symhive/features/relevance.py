@@ -4,7 +4,7 @@ Each match has a weight that falls with its rank. The best ones pass a part of t
 parts add up. So a weak match that two strong ones call goes before a stronger one that stands alone.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -28,6 +28,7 @@ ASIDE = 0.3  # what is left of the weight of a test, an example or a document, w
 # The part of a symbol's weight that each neighbour gets, while there are at most `FEW` of its sort.
 USED, CALLER, OWNER, MEMBER, BASE, HEIR = 0.3, 0.2, 0.4, 0.3, 0.35, 0.25
 FEW = 4
+SIBLING_FALL = 0.85
 SHORT_LINES = 60
 
 
@@ -46,11 +47,11 @@ def by_relevance(
     for rank, symbol in enumerate(matches):
         weight = (ASIDE if is_about_source and _is_aside(symbol) else 1) / (1 + RANK_FALL * rank)
         weight *= BESIDE_A_PATH if path else 1
-        weights[_readable_unit(symbol)] = max(weights[_readable_unit(symbol)], weight)
+        weights[readable_unit(symbol)] = max(weights[readable_unit(symbol)], weight)
     weights.update(dict.fromkeys(path, NAMED))
     for mention in named:
         for symbol in mention.symbols:
-            weights[symbol] += NAMED / len(mention.symbols)
+            weights[readable_unit(symbol) if symbol.kind == "route" else symbol] += NAMED / len(mention.symbols)
     reasons: dict[Symbol, Reason] = dict.fromkeys(weights, "match")
     best = sorted(weights.items(), key=lambda each: -each[1])[:FOLLOWED]
     for symbol, weight in in_time(best):
@@ -60,16 +61,30 @@ def by_relevance(
             for each in others:
                 reasons.setdefault(each, reason)
                 weights[each] += weight * part * min(FEW / len(others), 1) ** 0.5 * (1 - kind_cost(each) / 2)
+    _thin_out_siblings(weights)
     # The best match stays first, whatever its neighbours have gathered.
     ordered = sorted(weights, key=lambda each: (each != best[0][0], -weights[each]))
     return [Relevant(each, reasons[each], weights[each]) for each in ordered]
 
 
-def _readable_unit(symbol: Symbol) -> Symbol:
-    """A helper inside a short function is read with that function."""
+def _thin_out_siblings(weights: dict[Symbol, float]) -> None:
+    """All members of a class match its name, and would otherwise leave no room for anything else."""
+    seen: Counter[Symbol] = Counter()
+    for symbol in sorted(weights, key=lambda each: -weights[each]):
+        if owner := symbol.parent:
+            weights[symbol] *= SIBLING_FALL ** max(seen[owner] - FEW, 0)
+            seen[owner] += 1
+
+
+def readable_unit(symbol: Symbol) -> Symbol:
+    """A helper inside a short function is read with that function, and a route with the one that it decorates."""
+    if symbol.kind == "route":
+        functions = (each for each in symbol.file.symbols() if each.kind in CALLABLE_KINDS)
+        at = symbol.definition.name_start
+        return next((each for each in functions if each.definition.start <= at < each.definition.head_start), symbol)
     outer = symbol.parent
     if outer and outer.kind in CALLABLE_KINDS and outer.definition.end_line - outer.definition.line <= SHORT_LINES:
-        return _readable_unit(outer)
+        return readable_unit(outer)
     return symbol
 
 

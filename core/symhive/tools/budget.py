@@ -4,10 +4,12 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec import structs
+
 from symhive.runtime.answer import Answer, Detail, Listing
 from symhive.tools.tokens import is_within
 
-SHORTENED = "Shortened to fit; raise max_tokens for more."
+SHORTENED = "Shortened to fit; raise {} for more."
 OTHER_REPO = "This is about the repository"
 INCOMPLETE = "Incomplete:"
 # Without these a short answer would be a wrong one, so they are kept even past the budget.
@@ -20,17 +22,22 @@ class Fitted(NamedTuple):
     text: str
 
 
-def fit(answer: Answer, max_tokens: int, offset: int = 0) -> Fitted:
+def fit(answer: Answer, max_tokens: int, offset: int = 0, name: str = "max_tokens") -> Fitted:
+    """`name` is the argument that set the budget, which is the one that messages ask to raise."""
+    if name != "max_tokens":
+        notes = [each.replace("raise max_tokens", f"raise {name}") for each in answer.notes]
+        answer = structs.replace(answer, notes=notes)
+    shortened = SHORTENED.format(name)
     full = _worded(answer, Detail.SOURCE, offset)
     if is_within(full.text, max_tokens):
         return full
     for detail in (Detail.SIGNATURE, Detail.NAME):
-        fitted = _worded(answer, detail, offset, SHORTENED)
+        fitted = _worded(answer, detail, offset, shortened)
         if is_within(fitted.text, max_tokens):
             return fitted
     if isinstance(answer, Listing):
-        fitted = _first_rows(answer, max_tokens, offset)
-    return Fitted(fitted.answer, _head(fitted, max_tokens))
+        fitted = _first_rows(answer, max_tokens, offset, shortened)
+    return Fitted(fitted.answer, _head(fitted, max_tokens, name))
 
 
 def most_that_fit(count: int, worded: Callable[[int], str], max_tokens: int) -> int:
@@ -38,21 +45,21 @@ def most_that_fit(count: int, worded: Callable[[int], str], max_tokens: int) -> 
     return bisect_left(range(1, count + 1), True, key=lambda n: not is_within(worded(n), max_tokens))
 
 
-def _first_rows(listing: Listing, max_tokens: int, offset: int) -> Fitted:
+def _first_rows(listing: Listing, max_tokens: int, offset: int, shortened: str) -> Fitted:
     def first(count: int) -> Fitted:
-        return _worded(listing.with_rows(listing.rows[:count]), Detail.NAME, offset, SHORTENED)
+        return _worded(listing.with_rows(listing.rows[:count]), Detail.NAME, offset, shortened)
 
     return first(most_that_fit(len(listing.rows), lambda count: first(count).text, max_tokens))
 
 
-def _head(fitted: Fitted, max_tokens: int) -> str:
+def _head(fitted: Fitted, max_tokens: int, name: str) -> str:
     if is_within(fitted.text, max_tokens):
         return fitted.text
     kept = [note for note in _notes(fitted.answer) if note.startswith(NEVER_CUT)]
     lines = [line for line in fitted.text.split("\n") if line not in kept]
 
     def head(count: int) -> str:
-        return "\n".join([*lines[:count], f"{len(lines) - count} lines cut; raise max_tokens.", *kept])
+        return "\n".join([*lines[:count], f"{len(lines) - count} lines cut; raise {name}.", *kept])
 
     return head(most_that_fit(len(lines), head, int(CUT_TO * max_tokens)))
 

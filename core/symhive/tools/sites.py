@@ -1,9 +1,11 @@
 """Places in the code, as rows and as text: the uses that were found, and what is left over."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import wraps
 from itertools import groupby
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from msgspec import Struct, structs
 
@@ -13,6 +15,7 @@ from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.view import View
 
+T = TypeVar("T")
 Kind = Literal["call", "import", "use", "inherit", "implementation"]
 
 FEW_LINES = 5  # up to this many unsure lines are shown, and more are only counted
@@ -20,6 +23,7 @@ FEW_FILES = 3  # how many files the text names
 MAX_FILES = 50  # how many the JSON names
 MARKS = {"high": "", "medium": "?", "low": "??"}
 _MEANINGS: dict[Confidence, str] = {"medium": "likely", "low": "only the name matches"}
+_PRINTED_MARK = re.compile(r"(?<=\d)\?\??(?=[ ,;]|$)")
 _COUNTED: dict[Doubt, str] = {
     "value": "as values",
     "base": "through bases",
@@ -65,6 +69,21 @@ def legend(shown: Iterable[Confidence]) -> Iterator[str]:
     """What the marks of these confidences mean."""
     used = set(shown)
     yield from (f"{MARKS[each]} {meaning}" for each, meaning in _MEANINGS.items() if each in used)
+
+
+def explaining_marks(render: Callable[[T, Detail], Iterator[str]]) -> Callable[[T, Detail], Iterator[str]]:
+    """For an answer of several parts: one legend at its end, for just the marks that were printed."""
+
+    @wraps(render)
+    def explained(answer: T, detail: Detail) -> Iterator[str]:
+        legends = set(legend(_MEANINGS))
+        lines = [line for line in render(answer, detail) if line not in legends]
+        yield from lines
+        # Source comes as one item of many lines, and may hold anything.
+        printed = {mark for line in lines if "\n" not in line for mark in _PRINTED_MARK.findall(line)}
+        yield from legend(each for each in _MEANINGS if MARKS[each] in printed)
+
+    return explained
 
 
 def _by_file(sites: Sequence[Site], detail: Detail, marks: Mapping[str, str]) -> Iterator[str]:

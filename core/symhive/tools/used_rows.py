@@ -9,7 +9,7 @@ from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Confidence, Reference, Via
 from symhive.runtime.answer import Detail, SymbolRow
 from symhive.snapshot.symbol import File, Symbol
-from symhive.tools.sites import short_name
+from symhive.tools.sites import MARKS, short_name
 
 
 class UsedRow(SymbolRow, kw_only=True):
@@ -24,7 +24,7 @@ class UsedRow(SymbolRow, kw_only=True):
 
     @property
     def place(self) -> str:
-        return f"{self.line}{'?' * (self.confidence != 'high')}" + f" via {self.via}" * bool(self.via)
+        return f"{self.line}{MARKS[self.confidence]}" + f" via {self.via}" * bool(self.via)
 
 
 def used_by(graph: Graph, place: File | Symbol) -> dict[Symbol, Reference]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symhive.base.deadline import in_time
 from symhive.features.flow.ends import without_storage
 from symhive.features.flow.paths import Frontier, is_in_test
-from symhive.features.flow.steps import Place, Step, Steps, file_of
+from symhive.features.flow.steps import Place, Step, Steps, file_of, place_of
 from symhive.features.links.boundaries import Links
 from symhive.features.links.index import Route, Routes
 from symhive.features.search.texts import score_texts
@@ -16,6 +16,7 @@ from symhive.snapshot.symbol import Symbol
 
 MAX_ROUTES, MAX_SENDERS = 150, 6  # how many have their links looked up, and how many of those their callers
 EFFORT, MAX_COST = 80, 3.5  # of the search from each sender back to a form
+TAG_BYTES = 400
 # What counts besides the question's words: that it makes something, holds a form, and is short.
 MAKING, FORM, LENGTH = 0.3, 0.5, 0.05
 _CLIENT = re.compile(r"(?i)\b(?:forms?|buttons?|pages?|screens?|dialogs?|modals?|ui|front.?end|browser|click\w*)\b")
@@ -58,7 +59,7 @@ def _best_first(question: str, requests: Sequence[Request]) -> list[Request]:
 
     def score(at: int) -> float:
         route, way = requests[at]
-        sending = MAKING * making[at] / best_making + FORM * bool(way and _holds_a_form(way[0].source))
+        sending = MAKING * making[at] / best_making + FORM * bool(way and _starts_in_a_form(way[0]))
         return 3 * fitting[at] / best + wants_form * sending - LENGTH * (len(way) + route.pattern.count("/"))
 
     return [requests[at] for at in sorted(range(len(requests)), key=score, reverse=True)]
@@ -67,9 +68,10 @@ def _best_first(question: str, requests: Sequence[Request]) -> list[Request]:
 def _links_to(steps: Steps, route: Route) -> Iterator[Request]:
     handler = route.reached_by(route.method)[-1]
     for link in steps.view.derived(Links).into(handler):
-        sender = _outermost(link.source or link.file)
-        if link.file is not handler.file and not is_in_test(sender):  # the handler's neighbours only redirect to it
-            yield Request(route, [Step(sender, handler, link.start, "call", link.confidence, link.via)])
+        sender = _outermost(place_of(link))
+        step = Step(sender, handler, link.start, "call", link.confidence, link.via)
+        if not (step.is_redirect or is_in_test(sender)):
+            yield Request(route, [step])
 
 
 def _from_forms(steps: Steps, request: Request) -> list[Request]:
@@ -77,7 +79,7 @@ def _from_forms(steps: Steps, request: Request) -> list[Request]:
     sender = request.way[0].source
     if _holds_a_form(sender):
         return [request]
-    callers = Frontier(steps, [sender], backwards=True, guesses=False)
+    callers = Frontier(steps, [sender], backwards=True, strictly=True)
     while callers.effort < EFFORT and callers.next_cost < MAX_COST:
         callers.advance()
     near = [each for each, cost in callers.costs.items() if cost <= MAX_COST and each == _outermost(each)]
@@ -91,6 +93,14 @@ def _joined(way: list[Step]) -> list[Step]:
     for step in way:
         joined.append(step._replace(source=joined.pop().source) if joined and joined[-1].how == "defines" else step)
     return joined
+
+
+def _starts_in_a_form(step: Step) -> bool:
+    """A template has many links, of which only the one in the form's own tag counts."""
+    if isinstance(step.source, Symbol):
+        return _holds_a_form(step.source)
+    before = step.file.content.source[max(step.start - TAG_BYTES, 0) : step.start]
+    return _FORM.search(before, max(before.rfind(b"<"), 0)) is not None
 
 
 def _holds_a_form(place: Place) -> bool:

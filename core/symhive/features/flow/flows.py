@@ -112,7 +112,7 @@ def _down(steps: Steps, start: Mention) -> Flow:
 
 def _from_a_client(steps: Steps, question: str, end: Mention | None) -> Flow | None:
     """Of the requests that fit the question, the first that gets to the end."""
-    for route, way in requests_described(steps, question)[:DESCRIBED]:
+    for route, way in requests_described(steps, question.replace(end.text, "") if end else question)[:DESCRIBED]:
         note = f"{route.name} fits the question best. For another, name a request, a component or a template."
         first = way[-1].target if way else None
         start = Mention(name_of(way[0].source) if way else route.name, (first or route.symbol,))

@@ -21,13 +21,16 @@ MAX_COST = 25  # of a path; a dearer one is a chain of guesses
 
 
 class Frontier:
-    """The places reached from some origins, each with the last step of the cheapest way there."""
+    """The places reached from some origins, each with the last step of the cheapest way there.
 
-    def __init__(self, steps: Steps, origins: Iterable[Place], backwards: bool = False, guesses: bool = True) -> None:
+    `strictly` follows neither guesses nor redirects.
+    """
+
+    def __init__(self, steps: Steps, origins: Iterable[Place], backwards: bool = False, strictly: bool = False) -> None:
         self.costs: dict[Place, float] = dict.fromkeys(origins, 0)
         self.expanded: list[Place] = []
         self.effort = 0
-        self._steps, self._backwards, self._guesses = steps, backwards, guesses
+        self._steps, self._backwards, self._strictly = steps, backwards, strictly
         self._last: dict[Place, Step] = {}
         self._order = count()
         self._waiting = [(0.0, next(self._order), each) for each in self.costs]
@@ -49,7 +52,8 @@ class Frontier:
             end = step.source if self._backwards else step.target
             if end is None or cost + step.cost >= self.costs.get(end, MAX_COST):
                 continue
-            if (self._guesses or step.confidence != "low") and (self.allows_tests or not is_in_test(end)):
+            is_loose = step.confidence == "low" or step.is_redirect
+            if not (self._strictly and is_loose) and (self.allows_tests or not is_in_test(end)):
                 self.costs[end], self._last[end] = cost + step.cost, step
                 heapq.heappush(self._waiting, (cost + step.cost, next(self._order), end))
                 improved.append(end)

@@ -1,5 +1,6 @@
 """The single steps by which control leaves a place, or arrives at it: `view.derived(Steps)`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -35,6 +36,8 @@ ARGUMENT_BYTES = 2000  # how far an argument may stand from its call
 _COSTS: dict[How, float] = {
     "call": 1, "route": 0.2, "defines": 1.2, "override": 1, "callback": 1.5, "use": 2, "implicit": 3, "storage": 0,
 }  # fmt: skip
+REDIRECT_COST = 3
+_REDIRECT = re.compile(rb"(?i)redirect|reverse|url_for|_(?:path|url)\b|\broute\(")
 _DOUBT_COSTS: dict[Confidence, float] = {"high": 0, "medium": 0.7, "low": 9}
 
 
@@ -55,8 +58,21 @@ class Step(NamedTuple):
         return self.file.content.line_at(self.start)
 
     @property
+    def is_redirect(self) -> bool:
+        """Whether a server names one of its own routes, which mostly sends the browser there afterwards."""
+        if self.via != "http" or self.target is None or isinstance(self.source, File):
+            return False
+        is_alike = self.file.content.language == self.target.file.content.language
+        return is_alike and _REDIRECT.search(self.file.content.lines(self.line - 1, self.line)) is not None
+
+    @property
     def cost(self) -> float:
-        return _COSTS[self.how] + _DOUBT_COSTS[self.confidence]
+        return _COSTS[self.how] + _DOUBT_COSTS[self.confidence] + REDIRECT_COST * self.is_redirect
+
+
+def place_of(use: Reference) -> Place:
+    """A template is one place, whatever blocks and ids it has."""
+    return (language_in(use.file).is_code and use.source) or use.file
 
 
 def file_of(place: Place) -> File:
@@ -141,13 +157,13 @@ class Steps:
     def into(self, symbol: Symbol) -> Iterator[Step]:
         """The steps that arrive here. Of a common name only the calls are read, and of a very common one nothing."""
         for link in self.view.derived(Links).into(symbol):
-            yield Step(link.source or link.file, symbol, link.start, "call", link.confidence, link.via)
+            yield Step(place_of(link), symbol, link.start, "call", link.confidence, link.via)
         if (outer := symbol.parent) and outer.kind in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):
             yield Step(outer, symbol, symbol.definition.name_start, "defines", "high")
         if len(self.view.calling[symbol.name]) > MAX_READ_FILES:
             return
         for use in self.graph.references_to(symbol) if self._naming_files(symbol) else self.graph.calls_to(symbol):
-            place = use.source or use.file
+            place = place_of(use)
             if use.usage not in ("call", "use") or not _runs_in(place, use):
                 continue
             if use.targets:
@@ -156,7 +172,7 @@ class Steps:
             elif use.usage == "call" and use.doubt != "outside" and _could_mean(use, symbol):
                 yield Step(place, symbol, use.start, "call", "low")
         for call in self.graph.calls_through_bases(symbol) if symbol.kind == "method" else ():
-            yield Step(call.source or call.file, symbol, call.start, "override", "medium")
+            yield Step(place_of(call), symbol, call.start, "override", "medium")
 
     def _calls_back(self, use: Reference, symbol: Symbol) -> Iterator[Step]:
         """In `retry(send)` and `retry(lambda: send())`, it is `retry` that runs `send`, where it calls a parameter."""

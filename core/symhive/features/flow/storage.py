@@ -39,7 +39,7 @@ class Descent(NamedTuple):
 
 
 def down_to_storage(steps: Steps, starts: Sequence[Place], effort: int) -> Descent:
-    frontier = Frontier(steps, starts, guesses=False)
+    frontier = Frontier(steps, starts, strictly=True)
     found: dict[Place, list[Access]] = {}
     while frontier.next_cost < MAX_COST and frontier.effort < effort and not time_is_up():
         frontier.advance()

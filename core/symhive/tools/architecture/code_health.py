@@ -16,7 +16,7 @@ from symhive.resolve.reference import Confidence
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
 from symhive.snapshot.view import View
 from symhive.tools.registry import tool
-from symhive.tools.sites import Leftovers
+from symhive.tools.sites import MARKS, Leftovers, explaining_marks
 
 Risk = Literal["low", "moderate", "high", "very high"]
 RISK_ABOVE: tuple[tuple[int, Risk], ...] = ((50, "very high"), (20, "high"), (10, "moderate"))
@@ -32,11 +32,14 @@ class DeadCode(Listing, kw_only=True):
     exported: int
     complete: bool  # false if the time was up, so that more may be dead than is listed
 
+    @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
         count = f"{self.total}" if self.complete else f"So far, {self.total}"
-        yield f"{count} definitions that nothing in this repository names (? public: check outside users)"
+        yield f"{count} definitions that nothing in this repository names"
         for row in self.symbols:
-            yield f"{row.id} {row.start_line}-{row.end_line}{'?' if row.confidence != 'high' else ''}"
+            yield f"{row.id} {row.start_line}-{row.end_line}{MARKS[row.confidence]}"
+        if any(row.confidence != "high" for row in self.symbols):
+            yield "The marked ones are public, so check for users outside."
         if self.exported:
             yield f"{self.exported} unused exports left out; include_exported lists them."
 

@@ -12,6 +12,7 @@ from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
 from symhive.tools.registry import tool
+from symhive.tools.sites import explaining_marks
 from symhive.tools.used_rows import UsedRow, used_by, used_lines
 
 
@@ -21,6 +22,7 @@ class Dependencies(Listing, kw_only=True):
     external: list[str]  # of a file: the imports that are not of this repository
     unsure: int
 
+    @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"{self.total} dependencies"
         yield from used_lines(self.dependencies, detail)

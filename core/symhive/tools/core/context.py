@@ -11,7 +11,7 @@ from symhive.base.errors import NotFoundError, UnavailableError
 from symhive.features.flow.ends import MAX_QUESTION_LENGTH, mentions_in
 from symhive.features.flow.flows import Flow, flow_asked_for
 from symhive.features.lookup import relative_path
-from symhive.features.relevance import Reason, Relevant, by_relevance
+from symhive.features.relevance import Reason, Relevant, by_relevance, readable_unit
 from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking
 from symhive.features.search.ranker import rank
@@ -125,9 +125,8 @@ def _pack_path(packer: Packer, flow: Flow) -> list[Symbol]:
     """Each symbol on the way gets an equal part, around its hop, and what short ones leave goes to the others."""
     lines = {step.source: step.line for step in reversed(flow.steps)}
     ends = (each for step in flow.steps for each in (step.source, step.target))
-    symbols = list(dict.fromkeys(each for each in ends if isinstance(each, Symbol)))
-    # A route that is declared by a decorator spans its handler, which is the better name for those lines.
-    symbols = [each for each in symbols if each.kind != "route" or not any(_holds(each, other) for other in symbols)]
+    defined = (each for each in ends if isinstance(each, Symbol))
+    symbols = list(dict.fromkeys(readable_unit(each) if each.kind == "route" else each for each in defined))
     kept_free = (1 - PATH_SHARE) * packer.room
     share = 0.0
     for _ in range(3):
@@ -138,26 +137,22 @@ def _pack_path(packer: Packer, flow: Flow) -> list[Symbol]:
     return symbols
 
 
-def _holds(outer: Symbol, inner: Symbol) -> bool:
-    span = outer.definition
-    return outer != inner and outer.file is inner.file and span.start <= inner.definition.name_start < span.end
-
-
 def _pack(packer: Packer, relevant: Sequence[Relevant], is_one_name: bool) -> None:
     """The strong matches at length, then a short piece of everything, and then all at length while there is room."""
     start = packer.room
+    least = min(LEAST_SHARE, start / 6)
     for position, (symbol, reason, weight) in enumerate(relevant):
         if position and (weight < STRONG or packer.room < (1 - STRONG_SHARE) * start):
             break
         takes_all = is_one_name and not position
-        share = start if takes_all else max(BEST_SHARE * start / (position + 1), LEAST_SHARE)
+        share = start if takes_all else max(BEST_SHARE * start / (position + 1), least if position else LEAST_SHARE)
         packer.add(symbol, reason, share if takes_all else _at_most(symbol, share), members=takes_all)
     medium = max(FILLER_SHARE * start, LEAST_SHARE)
-    for tokens, kept_free in ((SHORT_PIECE, GROWTH_SHARE * start), (medium, 0), (start, 0)):
+    for tokens, kept_free in ((SHORT_PIECE, GROWTH_SHARE * start), (medium, 0), (packer.budget, 0)):
         for symbol, reason, _ in in_time(relevant):
             if packer.is_full or packer.room < kept_free:
                 break
-            packer.add(symbol, reason, tokens if tokens == start else _at_most(symbol, tokens))
+            packer.add(symbol, reason, tokens if tokens == packer.budget else _at_most(symbol, tokens))
 
 
 def _at_most(symbol: Symbol, tokens: float) -> float:

@@ -42,6 +42,7 @@ class Piece(NamedTuple):
     span: range  # of bytes
     excerpt: Excerpt
     tokens: float
+    line: int  # which it has to keep when it grows
 
 
 class Packer:
@@ -81,7 +82,7 @@ class Packer:
         earlier = pieces.get(symbol)
         if self.is_whole(symbol):
             return
-        reason = earlier.excerpt.reason if earlier else reason
+        reason, line = (earlier.excerpt.reason, earlier.line) if earlier else (reason, line)
         section = symbol.file, reason == "path"
         heading = 0 if section in self._sections else fractional_tokens(f"## {symbol.path}\n")
         freed = earlier.tokens if earlier else 0
@@ -139,7 +140,7 @@ def _piece(symbol: Symbol, reason: Reason, end: int, tokens: float, line: int) -
         lines_skipped=first,
         lines_left_out=left_out,
     )
-    return Piece(range(start, start + len(shown)), excerpt, fractional_tokens(f"{excerpt.text()}\n"))
+    return Piece(range(start, start + len(shown)), excerpt, fractional_tokens(f"{excerpt.text()}\n"), line)
 
 
 def _fitting(lines: list[bytes], tokens: float) -> int:

@@ -19,7 +19,7 @@ from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
 from symhive.tools.registry import tool
-from symhive.tools.sites import Leftovers, short_name
+from symhive.tools.sites import MARKS, Leftovers, explaining_marks, short_name
 
 MAX_TESTS = 200
 FEW_ENTRIES = 3
@@ -44,7 +44,7 @@ class AffectedRow(Struct, omit_defaults=True):
         return cls(symbol_id, path, each.line, each.depth, each.link, cause, each.confidence, each.boundary)
 
     def label(self, detail: Detail) -> str:
-        label = f"{short_name(self.symbol_id)} {self.line}{'?' if self.confidence != 'high' else ''}"
+        label = f"{short_name(self.symbol_id)} {self.line}{MARKS[self.confidence]}"
         crossing = f" via {self.boundary}" if self.boundary else ""
         if detail is Detail.SOURCE and (self.depth > 1 or self.link != "calls"):
             return f"{label} ({self.link} {short_name(self.via)}{crossing})"
@@ -68,8 +68,9 @@ class ImpactAnswer(Listing, kw_only=True):
     deeper: bool  # known callers lie beyond `max_depth`
     complete: bool  # there is no doubt of any of these kinds
 
+    @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} places affected, {self.total_tests} of them in tests (? likely)"
+        yield f"{self.total} places affected, {self.total_tests} of them in tests"
         tests = {(row.path, row.line) for row in self.tests}
         for depth, rows in groupby(self.affected, lambda row: row.depth):
             if lines := list(affected_lines([row for row in rows if (row.path, row.line) not in tests], detail)):

@@ -25,7 +25,7 @@ from symhive.tools.budget import most_that_fit
 from symhive.tools.change_rows import ChangeRow, listed
 from symhive.tools.core.context import Tokens
 from symhive.tools.registry import tool
-from symhive.tools.sites import Leftovers, Site, short_name
+from symhive.tools.sites import MARKS, Leftovers, Site, explaining_marks, short_name
 from symhive.tools.used_rows import UsedRow, used_by, used_lines
 
 MAX_SITES, MAX_TESTS, MAX_DEPENDENCIES, MAX_PATCH_LINES = 50, 200, 30, 80
@@ -87,7 +87,7 @@ def _site_line(title: str, sites: Sequence[Site], total: int, limit: int) -> Ite
     by_path: dict[str, list[str]] = {}
     for site in sites[:limit]:
         name = f"{short_name(site.from_symbol)} " * bool(site.from_symbol)
-        by_path.setdefault(site.path, []).append(f"{name}{site.line}{'?' * (site.confidence != 'high')}")
+        by_path.setdefault(site.path, []).append(f"{name}{site.line}{MARKS[site.confidence]}")
     parts = [f"{path} {', '.join(labels)}" for path, labels in by_path.items()]
     if total:
         more = [f"{total - limit} more"] if 0 < limit < total else []
@@ -107,6 +107,7 @@ class Review(Listing, kw_only=True):
     dependencies: list[UsedRow]  # what the changed code uses in other files
     other_files: list[str]  # changed, but in no symbol
 
+    @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
         risks = "".join(f", {count} {risk} risk" for risk, count in self.risks.items() if risk != "low")
         untested = f"; no test found for {len(self.untested)}" if self.untested else ""
@@ -190,7 +191,7 @@ def with_patches_that_fit(review: Review, budget: int) -> Review:
     def keeping(count: int) -> Review:
         bare = set(patched[count:])
         rows = [structs.replace(row, patch=[]) if at in bare else row for at, row in enumerate(review.changed)]
-        note = [f"The code of {len(bare)} symbols is left out; raise budget_tokens."] if bare else []
+        note = [f"The code of {len(bare)} symbols is left out; raise max_tokens."] if bare else []
         return structs.replace(review, changed=rows, notes=[*review.notes, *note])
 
     def worded(count: int) -> str:

@@ -16,7 +16,7 @@ from symhive.snapshot.view import View
 from symhive.tools.core.callers import callers_of
 from symhive.tools.core.source import SourceRow, encoding_notes
 from symhive.tools.registry import tool
-from symhive.tools.sites import Leftovers, Site, site_lines
+from symhive.tools.sites import Leftovers, Site, explaining_marks, site_lines
 from symhive.tools.used_rows import UsedRow, used_by, used_lines
 
 Section = Literal["body", "callers", "callees", "types"]
@@ -33,6 +33,7 @@ class SymbolContext(Answer, kw_only=True):
     unsure: int
     leftovers: Leftovers  # other lines that may call it
 
+    @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
         # The body is what was asked about, so it is the last to shrink.
         has_body = "body" in self.totals and detail > Detail.NAME
