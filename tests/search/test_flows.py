@@ -141,7 +141,7 @@ def test_a_break_is_named(shop):
     text = fit(get_context(shop, "remove_user -> Job.close"), 4000).text
     assert "app/users.py:9?? remove_user → Job.close" in text
     assert "The path breaks at app/users.py:9" in text
-    assert "unresolved: close at app/users.py:9" in get_context(shop, "remove_user -> open_socket").notes[0]
+    assert "unresolved: close at app/users.py:9" in get_context(shop, "remove_user -> open_socket").flow.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ class FileNames:
         return sorted(self._paths.get(name, ()))
 
     def with_stems(self, stems: frozenset[str]) -> list[str]:
-        return [path for name, paths in self._paths.items() if name.partition(".")[0] in stems for path in paths]
+        return [path for name, paths in self._paths.items() if name.rpartition(".")[0] in stems for path in paths]
 
 
 def files_by_end(view: View, written: str) -> list[File]:

@@ -45,6 +45,7 @@ class FlowRows(Struct):
     start: str
     end: str
     hops: list[Hop]  # empty if no way was found
+    notes: list[str]  # where it breaks, and what it leaves out
     mermaid: str | None = None
 
     @classmethod
@@ -54,7 +55,7 @@ class FlowRows(Struct):
         for step in flow.steps:
             depths[step.target] = depths.setdefault(step.source, 0) + 1
             hops.append(Hop.of(step, depths[step.source]))
-        return cls(flow.start, flow.end, hops, _diagram(hops) if with_diagram and hops else None)
+        return cls(flow.start, flow.end, hops, list(flow.notes), _diagram(hops) if with_diagram and hops else None)
 
     def lines(self, detail: Detail) -> Iterator[str]:
         ends = f"from {self.start} to {self.end}"
@@ -71,6 +72,7 @@ class FlowRows(Struct):
             )
             yield " " * (hop.depth + 1) + " ".join(filter(None, parts)) + f": {hop.text}" * (detail is Detail.SOURCE)
         yield from legend(hop.confidence for hop in self.hops)
+        yield from self.notes
         if self.mermaid:
             yield f"```mermaid\n{self.mermaid}\n```"
 

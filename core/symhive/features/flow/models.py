@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symhive.base.lazy import lazy
 from symhive.base.text import decode
-from symhive.features.flow.stores import MODEL_MARKS
+from symhive.features.flow.stores import MODEL_MARKS, ModelMark
 from symhive.indexes.cover import cover_of
 from symhive.indexes.standing import is_example
 from symhive.indexes.text import Needs
@@ -15,8 +15,6 @@ from symhive.resolve.files import syntax_of
 from symhive.snapshot.origin import is_document, is_test_path, is_vendored
 from symhive.snapshot.symbol import File, Symbol, texts_of
 from symhive.snapshot.view import Change, View
-
-_MARKS = [(hint.encode(), re.compile(pattern, re.MULTILINE)) for hint, pattern in MODEL_MARKS]
 
 
 class Model(NamedTuple):
@@ -29,8 +27,10 @@ class Models:
     """Each file is read alone, so a save costs reading that file."""
 
     def __init__(self, view: View) -> None:
-        hints = Needs(choices=(tuple(Needs((f" {each.hint} ",)) for each in MODEL_MARKS),))
-        self._by_path = _read(cover_of(view).holding(hints))
+        present, cover = {"." + path.rpartition(".")[2] for path in view.files}, cover_of(view)
+        marks = [each for each in MODEL_MARKS if not present.isdisjoint(each.endings.split())]
+        hinted = ((mark, file) for mark in marks for file in cover.holding(Needs((f" {mark.hint} ",))))
+        self._by_path = _read({file for mark, file in hinted if _suits(mark, file)})
 
     def after(self, view: View, changes: list[Change]) -> "Models":
         changed = {file.path for change in changes for file in change if file}
@@ -52,6 +52,10 @@ def is_of_the_product(path: str) -> bool:
     return not (is_test_path(path) or is_example(path) or is_vendored(path) or is_document(path))
 
 
+def _suits(mark: ModelMark, file: File) -> bool:
+    return file.path.endswith(tuple(mark.endings.split()))
+
+
 def _read(files: Iterable[File]) -> dict[str, list[Model]]:
     texts = texts_of(file for file in files if is_of_the_product(file.path))
     found = ((file.path, {each.name: each for each in _marked(file, text)}) for file, text in texts)
@@ -59,7 +63,8 @@ def _read(files: Iterable[File]) -> dict[str, list[Model]]:
 
 
 def _marked(file: File, text: bytes) -> Iterator[Model]:
-    for mark in (each for hint, pattern in _MARKS if hint in text for each in pattern.finditer(text)):
+    marks = (each for each in MODEL_MARKS if _suits(each, file) and each.hint.encode() in text)
+    for mark in (found for each in marks for found in re.finditer(each.pattern, text, re.MULTILINE)):
         if file.content.shard.syntax and syntax_of(file).prose.covering(mark.start()) in syntax_of(file).comments:
             continue
         if name := mark.groupdict().get("name"):

@@ -9,27 +9,28 @@ from symhive.model.language import words
 class ModelMark(NamedTuple):
     """Text that marks a stored type. The group `name` names it; without one, it is the type around the mark."""
 
+    endings: str  # of the files in which it counts
     hint: str  # what a file must hold for the pattern to be tried
     pattern: bytes
 
 
 MODEL_MARKS = (
-    ModelMark("models.Model", rb"models\.Model\b[^\n]*:\s*$"),  # Django
-    ModelMark("= models.", rb"= models\.(?:\w+Field|ForeignKey)\("),
-    ModelMark("db.Model", rb"db\.Model\b[^\n]*:\s*$"),  # SQLAlchemy and SQLModel
-    ModelMark("__tablename__", rb"__tablename__\s*="),
-    ModelMark("table=True", rb", table=True\):"),
-    ModelMark("< ApplicationRecord", rb"< ApplicationRecord\b"),  # Active Record
-    ModelMark("< ActiveRecord::Base", rb"< ActiveRecord::Base\b"),
-    ModelMark("@Entity", rb"@Entity\b"),  # JPA and TypeORM
-    ModelMark("ORM\\Entity", rb"#\[ORM\\Entity\b"),  # Doctrine
-    ModelMark("Eloquent", rb"extends (?:Model|Authenticatable)\b"),
-    ModelMark("gorm", rb"""gorm\.Model\b|\bgorm:\""""),
-    ModelMark("Ecto.Schema", rb"use Ecto\.Schema\b"),
-    ModelMark("DbSet<", rb"DbSet<(?P<name>\w+)>\s+\w+\s*[{=]"),  # Entity Framework
-    ModelMark("@id", rb"^model (?P<name>\w+) \{"),  # Prisma
-    ModelMark("mongoose", rb"""\bmodel(?:<[^>\n]+>)?\(\s*["'](?P<name>\w+)["']\s*,"""),
-    ModelMark("drizzle-orm", rb"\b(?P<name>\w+) = (?:pg|mysql|sqlite)Table\("),
+    ModelMark(".py", "models.Model", rb"models\.Model\b[^\n]*:\s*$"),  # Django
+    ModelMark(".py", "= models.", rb"= models\.(?:\w+Field|ForeignKey)\("),
+    ModelMark(".py", "db.Model", rb"db\.Model\b[^\n]*:\s*$"),  # SQLAlchemy and SQLModel
+    ModelMark(".py", "__tablename__", rb"__tablename__\s*="),
+    ModelMark(".py", "table=True", rb", table=True\):"),
+    ModelMark(".rb", "< ApplicationRecord", rb"< ApplicationRecord\b"),  # Active Record
+    ModelMark(".rb", "< ActiveRecord::Base", rb"< ActiveRecord::Base\b"),
+    ModelMark(".java .kt .ts", "@Entity", rb"@Entity\b"),  # JPA and TypeORM
+    ModelMark(".php", "ORM\\Entity", rb"#\[ORM\\Entity\b"),  # Doctrine
+    ModelMark(".php", "Eloquent", rb"extends (?:Model|Authenticatable)\b"),
+    ModelMark(".go", "gorm", rb"""gorm\.Model\b|\bgorm:\""""),
+    ModelMark(".ex", "Ecto.Schema", rb"use Ecto\.Schema\b"),
+    ModelMark(".cs", "DbSet<", rb"DbSet<(?P<name>\w+)>\s+\w+\s*[{=]"),  # Entity Framework
+    ModelMark(".prisma", "@id", rb"^model (?P<name>\w+) \{"),  # Prisma
+    ModelMark(".js .ts", "mongoose", rb"""\bmodel(?:<[^>\n]+>)?\(\s*["'](?P<name>\w+)["']\s*,"""),
+    ModelMark(".js .ts", "drizzle-orm", rb"\b(?P<name>\w+) = (?:pg|mysql|sqlite)Table\("),
 )
 
 # A word in a receiver that shows it to be a database, a connection or a table.

@@ -85,7 +85,7 @@ def get_context(
     if focus and not (hits or is_file or flow or any(each.symbols for each in named)):
         raise NotFoundError(" ".join([f"No code matches {focus[:200]!r}.", *said, "Try other words, or search_text."]))
     rows = FlowRows.of(flow, mermaid) if flow else None
-    notes = [*(flow.notes if flow else [NO_DIAGRAM] * mermaid), *said]
+    notes = [*[NO_DIAGRAM] * (mermaid and not flow), *said]
     framing = [*(rows.lines(Detail.SOURCE) if rows else ()), LEFT_OUT.format(total, budget_name) * (total > 1), *notes]
     packer, matches = Packer(budget - estimate_tokens("\n".join(framing))), [hit.symbol for hit in hits]
 
