@@ -7,8 +7,9 @@ from symhive.tools.registry import all_tools
 from symhive_gateway.instructions import INSTRUCTIONS
 
 FILES = {
-    "a.py": "def sure(): ...\ndef caller(thing):\n    sure()\n    thing.wobble()\ndef top():\n    caller(1)\n",
-    "b.py": "class Jelly:\n    def wobble(self): ...\n",
+    "a.py": "def sure(): ...\ndef top():\n    sure()\n",
+    "b.py": "class Jelly:\n    def wobble(self): ...\nclass Jam:\n    def wobble(self): ...\n"
+    "def caller(flag):\n    thing = Jelly() if flag else Jam()\n    thing.wobble()\n",
     **{f"many{n}.py": f"def total_{n}(cart):\n" + "    cart.add(1)\n" * 30 for n in range(20)},
 }
 
@@ -42,8 +43,8 @@ def test_either_budget_argument_does_the_same_and_is_named_as_it_was_passed(proj
 @pytest.mark.parametrize(
     ("tool", "marked", "plain"),
     [
-        ("get_callers", "wobble", "sure"),
-        ("get_impact", "wobble", "sure"),
+        ("get_callers", "Jelly.wobble", "sure"),
+        ("get_impact", "Jelly.wobble", "sure"),
         ("get_symbol_context", "caller", "top"),
         ("get_dependencies", "caller", "top"),
     ],

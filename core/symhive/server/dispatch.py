@@ -177,8 +177,8 @@ class _ToolCall:
         return f"{INCOMPLETE} its {question.seconds:g} s ran out, so there may be more. {_how_to_narrow(self.tool)}"
 
     def _fit(self, answer: Answer) -> Fitted:
-        budget = self.arguments.get("budget_tokens") or self.arguments["max_tokens"]
-        return fit(answer, budget, self.arguments.get("offset", 0))
+        name = "budget_tokens" if self.arguments.get("budget_tokens") else "max_tokens"
+        return fit(answer, self.arguments[name], self.arguments.get("offset", 0), name)
 
     async def _why_no_rows(self, answer: Answer) -> str:
         """A mistyped filter or offset must not read as "there is none"."""

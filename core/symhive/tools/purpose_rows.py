@@ -53,11 +53,11 @@ class PurposeRows(Struct):
 
         nothing = cls([], [], [], totals)
 
-        def most(count: int, share: float, first: Callable[[int], Self]) -> Self:
+        def most(count: int, share: float, first: Callable[[int], PurposeRows]) -> PurposeRows:
             room = int(share * tokens)
             return first(most_that_fit(min(count, room), lambda n: "\n".join(first(n).lines()), room))
 
-        def first_models(count: int) -> Self:
+        def first_models(count: int) -> PurposeRows:
             files = groupby(by_file[:count], lambda each: each.path)
             return replace(nothing, models=[ModelFile(path, [each.name for each in inside]) for path, inside in files])
 
