@@ -62,6 +62,10 @@ def symbol_at_line(file: File, line: int) -> Symbol | None:
     return next(named, None) or max(holding, key=lambda each: each.definition.start, default=None)
 
 
+def is_installed(path: str) -> bool:
+    return _INSTALLED.search("/" + path.replace("\\", "/")) is not None
+
+
 def _shared_end(parts: list[str], others: list[str]) -> int:
     return len(posixpath.commonprefix([parts[::-1], others[::-1]]))
 
@@ -71,7 +75,7 @@ def _could_be_a_checkout(view: View, path: str) -> bool:
     if not _FOREIGN_START.match(path):
         return False
     folder = posixpath.basename(posixpath.dirname(path))
-    return not _INSTALLED.search(path) or folder.partition("@")[0] == posixpath.basename(view.repo.partition("@")[0])
+    return not is_installed(path) or folder.partition("@")[0] == posixpath.basename(view.repo.partition("@")[0])
 
 
 def _composed(text: str) -> str:

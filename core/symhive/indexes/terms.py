@@ -7,6 +7,7 @@ from functools import lru_cache
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from symhive.base.text import decode
+from symhive.indexes.korean import with_stems
 
 MAX_WORD_BYTES = 80
 MAX_REMEMBERED = 60_000
@@ -28,8 +29,9 @@ def split_name(name: str) -> list[str]:
 
 
 @lru_cache(maxsize=20_000)
-def parts_of(word: str) -> list[str]:
-    return _STEMMER.analyze(" ".join(split_name(word)))
+def parts_of(text: str) -> list[str]:
+    stems = text if text.isascii() else " ".join(map(with_stems, text.split()))
+    return _STEMMER.analyze(" ".join(split_name(stems)))
 
 
 class _Terms(dict[bytes, str]):
@@ -49,7 +51,11 @@ _terms = _Terms()
 def terms_in(text: bytes | str) -> str:
     """The text's terms, separated by spaces."""
     data = text.encode() if isinstance(text, str) else text
-    return " ".join(map(_terms.__getitem__, data.translate(_ONLY_WORDS).split()))
+    return " ".join(map(_terms.__getitem__, words_in(data)))
+
+
+def words_in(data: bytes) -> list[bytes]:
+    return data.translate(_ONLY_WORDS).split()
 
 
 def whole_of(word: str) -> str:

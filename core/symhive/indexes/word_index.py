@@ -32,6 +32,7 @@ SCHEMA = (
     .add_text_field("head", tokenizer_name="whitespace", index_option="freq")
     .add_text_field("all", tokenizer_name="whitespace", index_option="freq")
     .add_text_field("kind", tokenizer_name="raw", index_option="basic")
+    .add_boolean_field("secondary", indexed=True)
     .add_integer_field("index", fast=True)
     .add_float_field("prior", fast=True)
     .build()
@@ -58,11 +59,11 @@ class Fields(NamedTuple):
             terms_in(symbol.qualified_name.removesuffix(found.name)),
             terms_in(" ".join(symbol.path.rsplit(".", 1)[0].split("/")[-2:])),
             terms_in(source[found.doc_start : min(found.doc_end, found.doc_start + MAX_BODY_BYTES)]),
-            terms_in(b" ".join(_own_source(symbol))),
+            terms_in(b" ".join(own_source(symbol))),
         )
 
 
-def _own_source(symbol: Symbol) -> Iterator[bytes]:
+def own_source(symbol: Symbol) -> Iterator[bytes]:
     """The symbol's text without its doc, and without its members, which are documents of their own."""
     found, content = symbol.definition, symbol.file.content
     end = min(found.end, found.start + MAX_BODY_BYTES)
@@ -123,7 +124,9 @@ def _documents(file: File) -> Iterator[Document]:
         document.add_text("all", " ".join(fields))
         document.add_text("kind", symbol.kind)
         document.add_integer("index", symbol.index)
-        standing = 0.6 if is_secondary(symbol) else 1
+        if secondary := is_secondary(symbol):
+            document.add_boolean("secondary", True)
+        standing = 0.6 if secondary else 1
         lines = symbol.definition.end_line - symbol.definition.line
         # Multiplies the text's score, so that the few candidates that are fetched are mostly sizeable source.
         document.add_float("prior", standing * (1 - kind_cost(symbol) / 2) * min(lines + 2, 100) ** 0.1)

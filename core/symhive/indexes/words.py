@@ -51,12 +51,24 @@ class Words:
 
     def rarity(self, term: str, field: str = "all") -> float:
         """0 for a term that no symbol has."""
+        return rarity(holding, self._size) if (holding := self._holders(field, term)) else 0
+
+    def share_in_names(self, term: str) -> float:
+        """Of the symbols that have the term, the share that have it in their name, their class or their path."""
+        return self._holders("head", term) / max(self._holders("all", term), 1)
+
+    def _holders(self, field: str, term: str) -> int:
         if (field, term) not in self._holding:
             self._holding[field, term] = sum(part.holding(field, term) for part in self._parts)
-        return rarity(holding, self._size) if (holding := self._holding[field, term]) else 0
+        return self._holding[field, term]
 
     def best(
-        self, weights: Mapping[str, float], limit: int, kinds: Collection[str], admits: Callable[[File], bool] | None
+        self,
+        weights: Mapping[str, float],
+        limit: int,
+        kinds: Collection[str],
+        admits: Callable[[File], bool] | None,
+        source_only: bool = False,
     ) -> tuple[list[Symbol], int]:
         """Roughly the best symbols for the terms, and how many have any of them."""
         wanted = {
@@ -64,7 +76,7 @@ class Words:
             for term, weight in weights.items()
             for field, boost in (("all", 1), ("head", HEAD_WEIGHT))
         }
-        found = [part.best(wanted, limit, kinds, admits) for part in self._parts]
+        found = [part.best(wanted, limit, kinds, admits, source_only) for part in self._parts]
         best = heapq.nlargest(limit, (each for scored, _ in found for each in scored), key=itemgetter(0))
         return [symbol for _, symbol in best], sum(total for _, total in found)
 
@@ -90,6 +102,7 @@ class _Part:
         limit: int,
         kinds: Collection[str],
         admits: Callable[[File], bool] | None,
+        source_only: bool,
     ) -> tuple[list[tuple[float, Symbol]], int]:
         searcher = self._searcher
         # tantivy weighs a term by its rarity in this segment. Dividing by that makes all segments' scores comparable.
@@ -101,6 +114,8 @@ class _Part:
         if not terms:
             return [], 0
         clauses = [(Occur.Must, Query.boolean_query(terms)), *self._filters(kinds, admits)]
+        if source_only:
+            clauses.append((Occur.MustNot, Query.term_query(SCHEMA, "secondary", True, "basic")))
         found: Any = searcher.search(Query.boolean_query(clauses), max(limit, 1), weight_by_field="prior")
         addresses = [address for _, address in found.hits]
         numbers, indexes = (cast(list[int], searcher.fast_field_values(each, addresses)) for each in ("file", "index"))

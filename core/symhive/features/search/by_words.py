@@ -1,144 +1,135 @@
-"""Ranks symbols against plain words.
+"""Ranks symbols against plain words, from a short question to a whole bug report.
 
-The word index proposes candidates by their text alone. Each is then read, and scored as a weighted sum of signals.
+The word index proposes candidates by their text, and the question adds those that it points at. Each is read, and
+scored as a weighted sum of signals. The best of them then get a second look, together with what they call.
 """
 
-import posixpath
-from collections import defaultdict
+import heapq
+import json
 from collections.abc import Iterable, Iterator, Mapping
-from math import fsum, log
+from functools import cache
+from importlib.resources import files
+from math import exp
+from typing import TypeVar
 
 from symhive.base.deadline import checked
+from symhive.features.search.asked import Asked, Candidate
 from symhive.features.search.filters import Filters
-from symhive.features.search.hit import Hit, Ranking, popularity
-from symhive.features.search.question import WordQuery
-from symhive.features.search.texts import length_norm, saturated
-from symhive.indexes.standing import is_example, is_secondary, kind_cost
-from symhive.indexes.terms import parts_of, whole_of
-from symhive.indexes.word_index import Fields
+from symhive.features.search.hit import Hit, Ranking
+from symhive.features.search.leaders import Leaders
+from symhive.features.search.report import Report
+from symhive.features.search.signals import FIRST, SECOND, Signal, coverage
 from symhive.indexes.words import Words
-from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.reference import Confidence
 from symhive.snapshot.symbol import Symbol, fetched
 from symhive.snapshot.view import View
 
-CANDIDATES = 150
-WEIGHTS = {
-    "text": 3.5,  # how well its text matches (BM25 with weighted fields), as a share of the best candidate's
-    "strength": 0.3,  # the same, not compared with any other's
-    "coverage": 4.0,  # the share of the question that the symbol holds
-    "phrase": 0.5,  # words that stand side by side both in the question and in the symbol
-    "name": 0.5,  # the share of its name that the question holds
-    "title": 3.3,  # its name, class and path hold much of the question, and the question holds much of its name
-    "named": 0.4,  # the question spells its name: more if that is rare, or written as code
-    "owner": 1.5,  # the question spells its class
-    "path": 1.4,  # the question names its file
-    "file": 0.8,  # the best `text` of any candidate in its file
-    "size": 0.6,  # more happens in a longer function
-    "graph": 1.0,  # many files call its name
-    "kind": -5.0,  # it is not a function
-    "origin": -4.5,  # it is a test or generated code; an example counts half
-}
-FIELD_WEIGHTS = (2.1, 2.1, 1.4, 0.7, 1.0)  # name, owner, path, doc, body
-USUAL_DOC, USUAL_BODY = 30, 100  # typical lengths in terms, fixed so that a save changes no other file's scores
-TELLING_RARITY = 5  # of a term that one symbol in 150 has
-TYPE_COST = 0.4  # a type ranks below functions, since the behaviour that was asked about is in its methods
-_ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "exampl", "benchmark"})
+CANDIDATES, BY_TITLE, SHORTLIST, CALLEES = 150, 60, 80, 30
+SURE, LIKELY = 0.6, 0.04  # the chance, for a report, from which a hit has high or medium confidence
+
+Weights = Mapping[str, float]
+Measured = dict[Candidate, dict[str, float]]
+T = TypeVar("T")
+
+
+@cache
+def fitted_weights() -> dict[str, dict[str, float]]:
+    """For a `question`, and for a `report`."""
+    return dict(json.loads((files(__package__) / "weights.json").read_text(encoding="utf-8")))
 
 
 def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking:
-    words, question = Words(view), WordQuery(text)
-    weights = question.weights()
-    rarities = {term: rarity for term in weights if (rarity := words.rarity(term))}
-    admits = scope.has_file if scope.languages or scope.paths else None
-    symbols, total = words.best(
-        {term: weights[term] for term in rarities}, max(CANDIDATES, wanted), scope.kinds, admits
-    )
-    list(fetched({each.file for each in symbols}))
-    reader = _Reader(view, question, rarities)
-    found = {symbol: reader.signals(symbol) for symbol in checked(symbols)}
-    _compare(found)
+    words = Words(view)
+    asked = Asked(view, words, Report(text))
+    weights = fitted_weights()["report" if asked.report.is_long else "question"]
+    measured, total = measure(asked, words, scope, wanted, weights)
+    scores = _scores(measured, weights)
+    levels = _by_chance(scores) if asked.report.is_long else _by_coverage(asked, scores)
     hits = [
-        Hit(symbol, {name: WEIGHTS[name] * value for name, value in signals.items()})
-        for symbol, signals in found.items()
+        Hit(one.symbol, {name: weights[name] * value for name, value in measured[one].items()}, confidence)
+        for one, confidence in zip(list(scores)[:wanted], levels, strict=False)
     ]
-    hits.sort(key=lambda hit: (-hit.score, hit.symbol.path, hit.symbol.index))
-    return Ranking(list(_with_confidence(hits[:wanted], reader.answerable)), total, words.notes)
+    return Ranking(hits, max(total, len(scores)), words.notes)
 
 
-class _Reader:
-    """Reads one symbol after another against the same question."""
-
-    def __init__(self, view: View, question: WordQuery, rarities: Mapping[str, float]) -> None:
-        self._view, self._question = view, question
-        # A fairly rare term counts about 1. A rarer one counts little more, since it is often there by chance.
-        self._rarities = {term: (rarity / TELLING_RARITY) ** 0.7 for term, rarity in rarities.items()}
-        self._weights = {term: weight * self._rarities.get(term, 0) for term, weight in question.weights().items()}
-        self._asked = {term: self._weights[term] for term, weight in question.terms.items() if weight == 1}
-        unknown = sum(not weight for weight in self._asked.values())
-        self.answerable = 1 - unknown / max(len(self._asked), 1)
-        self._wants_source = _ABOUT_TESTS.isdisjoint(question.terms)
-
-    def signals(self, symbol: Symbol) -> dict[str, float]:
-        question, found = self._question, symbol.definition
-        fields = Fields.of(symbol)
-        frequencies, parts = self._frequencies(fields), parts_of(found.name)
-        everything = f" {' '.join(fields)} "
-        rarity = self._rarities.get
-        name_share = sum(part in question.terms for part in parts) / max(len(parts), 1)
-        is_callable = found.kind in CALLABLE_KINDS
-        return {
-            "strength": sum(self._weights[term] * saturated(count) for term, count in frequencies.items()),
-            "coverage": self._share(frequencies),
-            "phrase": sum(min(rarity(a, 0), rarity(b, 0)) for a, b in question.pairs if f" {a} {b} " in everything),
-            "name": name_share,
-            "title": (name_share * self._share(" ".join(fields[:3]).split())) ** 2,
-            "named": (found.name in question.words) * rarity("".join(parts), 0) + (found.name in question.code),
-            "owner": not question.words.isdisjoint(symbol.qualified_name.split(".")[:-1]),
-            "path": self._weights.get(whole_of(posixpath.basename(symbol.path).partition(".")[0]), 0),
-            "size": log(min(found.end_line - found.start_line + 1, 200 if is_callable else 10)),
-            "graph": popularity(self._view, found.name),
-            "kind": TYPE_COST if found.kind in TYPE_KINDS else _other_kind_cost(symbol),
-            "origin": self._wants_source * (is_secondary(symbol) or is_example(symbol.path) / 2),
-        }
-
-    def _share(self, terms: Iterable[str]) -> float:
-        """How much of the question the terms answer."""
-        answered = self._asked.keys() & terms
-        return fsum(self._asked[term] for term in answered) / (sum(self._asked.values()) or 1)
-
-    def _frequencies(self, fields: Fields) -> dict[str, float]:
-        doc, body = fields.doc.count(" ") / USUAL_DOC, fields.body.count(" ") / USUAL_BODY
-        norms = (1, 1, 1, length_norm(doc), length_norm(body))
-        frequencies: dict[str, float] = defaultdict(float)
-        for field, weight, norm in zip(fields, FIELD_WEIGHTS, norms, strict=True):
-            for term in filter(self._weights.__contains__, field.split()):
-                frequencies[term] += weight / norm
-        return frequencies
+def measure(asked: Asked, words: Words, scope: Filters, wanted: int, weights: Weights) -> tuple[Measured, int]:
+    """The value of each signal for each candidate, and how many symbols have any term of the question."""
+    symbols, total = _proposed(asked, words, scope, max(CANDIDATES, wanted))
+    first = _Stage(asked, FIRST, weights)
+    measured = first.measure(_read(asked, symbols, scope))
+    chances = _chances(_scores(measured, weights))
+    leaders, shortlist = Leaders(asked, chances), list(chances)[:SHORTLIST]
+    if weights.get("called"):
+        callees = heapq.nlargest(CALLEES, leaders.callees, key=leaders.callees.__getitem__)
+        measured |= first.measure(_read(asked, [each for each in callees if each not in symbols], scope))
+        shortlist += [one for one in measured if one.symbol in callees and one not in shortlist]
+    for one, values in _Stage(leaders, SECOND, weights).measure(shortlist).items():
+        measured[one] |= values
+    return measured, total
 
 
-def _other_kind_cost(symbol: Symbol) -> float:
-    if symbol.kind in CALLABLE_KINDS or symbol.kind == "route":
-        return TYPE_COST * ("declaration" in symbol.definition.tags)
-    return TYPE_COST + (1 - TYPE_COST) * kind_cost(symbol)
+def _proposed(asked: Asked, words: Words, scope: Filters, limit: int) -> tuple[dict[Symbol, None], int]:
+    admits = scope.has_file if scope.languages or scope.paths else None
+    if not asked.report.is_long:
+        found, total = words.best(asked.weights, limit, scope.kinds, admits)
+    else:
+        # A report's example reads like a test, so tests would take every place if they were let in here.
+        found, total = words.best(asked.topics, limit, scope.kinds, admits, source_only=True)
+        by_title, holding = words.best(asked.title_weights, max(BY_TITLE, limit - len(found)), scope.kinds, admits)
+        found, total = found + by_title, max(total, holding)
+    names = [*sorted(asked.title.code), *sorted(asked.prose.code), *sorted(asked.whole.code)]
+    return dict.fromkeys([*found, *asked.mentions.symbols(dict.fromkeys(names))]), total
 
 
-def _compare(found: Mapping[Symbol, dict[str, float]]) -> None:
-    """Adds the signals that compare a candidate with the others."""
-    best = max((signals["strength"] for signals in found.values()), default=0) or 1
-    by_file: dict[str, float] = defaultdict(float)
-    for symbol, signals in found.items():
-        signals["text"] = signals["strength"] / best
-        by_file[symbol.path] = max(by_file[symbol.path], signals["text"])
-    for symbol, signals in found.items():
-        signals["file"] = by_file[symbol.path]
+def _read(asked: Asked, symbols: Iterable[Symbol], scope: Filters) -> list[Candidate]:
+    admitted = [each for each in symbols if scope.has_file(each.file)]
+    list(fetched({each.file for each in admitted}))
+    return [Candidate(asked, each) for each in checked(admitted) if scope.has_kind(each.kind)]
 
 
-def _with_confidence(hits: list[Hit], answerable: float) -> Iterator[Hit]:
+class _Stage:
+    """Measures candidates. The first ones that it is given set the scale of each relative signal."""
+
+    def __init__(self, context: T, signals: Mapping[str, Signal[T]], weights: Weights) -> None:
+        self._context = context
+        self._signals = {name: each for name, each in signals.items() if name in weights}
+        self._scales: dict[str, float] = {}
+
+    def measure(self, candidates: list[Candidate]) -> Measured:
+        measured: Measured = {one: {} for one in candidates}
+        for name, signal in checked(self._signals.items()):
+            values = [signal.measure(self._context, one) for one in candidates]
+            if signal.is_relative:
+                of_source = (value for one, value in zip(candidates, values, strict=True) if not one.origin)
+                best = self._scales.setdefault(name, max(of_source, default=0) or max(values, default=0) or 1)
+                values = [min(value / best, 1) for value in values]
+            for found, value in zip(measured.values(), values, strict=True):
+                found[name] = value
+        return measured
+
+
+def _scores(measured: Measured, weights: Weights) -> dict[Candidate, float]:
+    """The best first."""
+    scores = {one: sum(weights[name] * value for name, value in values.items()) for one, values in measured.items()}
+    return dict(sorted(scores.items(), key=lambda each: (-each[1], each[0].symbol.path, each[0].symbol.index)))
+
+
+def _chances(scores: Mapping[Candidate, float]) -> dict[Candidate, float]:
+    """The weights are fitted so that a score is the logarithm of the odds that its symbol is the one."""
+    best = max(scores.values(), default=0)
+    odds = {one: exp(score - best) for one, score in scores.items()}
+    total = sum(odds.values())
+    return {one: each / total for one, each in odds.items()}
+
+
+def _by_chance(scores: Mapping[Candidate, float]) -> Iterator[Confidence]:
+    for chance in _chances(scores).values():
+        yield "high" if chance > SURE else "medium" if chance > LIKELY else "low"
+
+
+def _by_coverage(asked: Asked, scores: Mapping[Candidate, float]) -> Iterator[Confidence]:
     """Confidence falls with a hit's distance from the best, and with the share of the question that it lacks."""
-    level = 1.0
-    for hit in hits:
-        coverage = answerable * hit.signals["coverage"] / WEIGHTS["coverage"]
-        level = min(level, coverage - (hits[0].score - hit.score) / 10)
-        confidence: Confidence = "high" if level > 0.85 else "medium" if level > 0.45 else "low"
-        yield hit._replace(confidence=confidence)
+    level, best = 1.0, max(scores.values(), default=0)
+    for one, score in scores.items():
+        level = min(level, asked.answerable * coverage(asked, one) - (best - score) / 10)
+        yield "high" if level > 0.85 else "medium" if level > 0.45 else "low"

@@ -1,0 +1,325 @@
+"""The signs that a symbol is what a question is about. Each is a function here, and a weight in weights.json.
+
+There is one set of weights for short questions and one for reports. A signal that has no weight in a set is not worked
+out. `benchmarks/fit_ranking.py` fits them.
+"""
+
+from collections.abc import Callable
+from math import log1p, sqrt
+from typing import Generic, NamedTuple, TypeVar
+
+from symhive.features.search.asked import USUAL_BODY, Asked, Candidate, runs_in
+from symhive.features.search.hit import popularity
+from symhive.features.search.leaders import Leaders, subject_of
+from symhive.indexes.standing import kind_cost
+from symhive.indexes.terms import parts_of, terms_in, words_in
+from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+
+TYPE_COST = 0.4  # a type ranks below functions, since the behaviour that was asked about is in its methods
+PASSAGE = 12  # terms, which is a line or two
+_BRANCHES = frozenset({"if", "elif", "elsif", "unless", "for", "foreach", "while", "case", "catch", "except", "rescu"})
+
+T = TypeVar("T")
+
+
+class Signal(NamedTuple, Generic[T]):
+    measure: Callable[[T, Candidate], float]
+    is_relative: bool  # its value is taken as a share of the best candidate's
+
+
+FIRST: dict[str, Signal[Asked]] = {}  # for every candidate
+SECOND: dict[str, Signal[Leaders]] = {}  # for the best after that: they cost more, or ask which those are
+
+
+def signal(
+    stage: dict[str, Signal[T]], relative: bool = False
+) -> Callable[[Callable[[T, Candidate], float]], Callable[[T, Candidate], float]]:
+    def add(measure: Callable[[T, Candidate], float]) -> Callable[[T, Candidate], float]:
+        stage[measure.__name__] = Signal(measure, relative)
+        return measure
+
+    return add
+
+
+# How well its text matches.
+
+
+@signal(FIRST, relative=True)
+def text(asked: Asked, one: Candidate) -> float:
+    return asked.terms.score(one.strengths)
+
+
+@signal(FIRST, relative=True)
+def rare(asked: Asked, one: Candidate) -> float:
+    """The same, with most of the weight on the rarest terms."""
+    return asked.rare_terms.score(one.strengths)
+
+
+@signal(FIRST, relative=True)
+def topic(asked: Asked, one: Candidate) -> float:
+    """The same, with most of the weight on terms that names are made of."""
+    return asked.topic_terms.score(one.strengths)
+
+
+@signal(FIRST, relative=True)
+def synonyms(asked: Asked, one: Candidate) -> float:
+    return asked.synonyms.score(one.strengths)
+
+
+@signal(FIRST)
+def coverage(asked: Asked, one: Candidate) -> float:
+    """The share of the title that it holds."""
+    return asked.title_terms.share(one.strengths)
+
+
+@signal(FIRST, relative=True)
+def opening(asked: Asked, one: Candidate) -> float:
+    """The same, with more weight on its first words: the subject, and not the circumstances."""
+    return asked.opening.of(one.strengths)
+
+
+@signal(FIRST, relative=True)
+def prose(asked: Asked, one: Candidate) -> float:
+    """How much it holds of the report's sentences."""
+    return asked.prose_terms.of(one.strengths)
+
+
+@signal(FIRST)
+def phrase(asked: Asked, one: Candidate) -> float:
+    """Words that stand side by side both in the title and in the symbol."""
+    everything = f" {' '.join(one.fields)} "
+    return sum(weight for pair, weight in asked.phrases.items() if pair in everything)
+
+
+# Its name, its class and its path.
+
+
+@signal(FIRST)
+def name(asked: Asked, one: Candidate) -> float:
+    """The share of its name that the title holds."""
+    return sum(part in asked.title.terms for part in one.name_parts) / max(len(one.name_parts), 1)
+
+
+@signal(FIRST)
+def name_words(asked: Asked, one: Candidate) -> float:
+    """The whole text holds the rare parts of its name."""
+    held = sum(asked.rarity(part) for part in one.name_parts if part in asked.whole.terms)
+    return held and held / (sum(map(asked.rarity, one.name_parts)) + 0.7)
+
+
+@signal(FIRST)
+def named(asked: Asked, one: Candidate) -> float:
+    """A sentence spells its name, which says more if that is rare."""
+    return one.definition.name in asked.prose.words and asked.rarity("".join(one.name_parts))
+
+
+@signal(FIRST)
+def code(asked: Asked, one: Candidate) -> float:
+    """Its name is written as code."""
+    return one.definition.name in asked.whole.code
+
+
+@signal(FIRST)
+def qualified(asked: Asked, one: Candidate) -> float:
+    """Its name is written after its class's."""
+    return bool(one.owners) and (one.owners[-1], one.definition.name) in asked.mentions.qualified
+
+
+@signal(FIRST)
+def owner(asked: Asked, one: Candidate) -> float:
+    """The title spells its class."""
+    return not asked.title.words.isdisjoint(one.owners)
+
+
+@signal(FIRST, relative=True)
+def owner_title(asked: Asked, one: Candidate) -> float:
+    return asked.title_terms.of(one.terms[1])
+
+
+@signal(FIRST)
+def owner_words(asked: Asked, one: Candidate) -> float:
+    """The share of its class's name that the sentences hold."""
+    parts = parts_of(one.owners[-1]) if one.owners else []
+    return sum(part in asked.prose.terms for part in parts) / max(len(parts), 1)
+
+
+@signal(FIRST)
+def path(asked: Asked, one: Candidate) -> float:
+    """The name of its file is a word of the question."""
+    term = subject_of(one.symbol.path)
+    return min(asked.terms.get(term, 0), asked.rarity(term)) if term in asked.terms else 0
+
+
+@signal(FIRST, relative=True)
+def path_title(asked: Asked, one: Candidate) -> float:
+    """The title holds words of its folders and its file."""
+    return asked.title_terms.of(terms_in(one.symbol.path.rpartition(".")[0]).split())
+
+
+@signal(FIRST, relative=True)
+def path_words(asked: Asked, one: Candidate) -> float:
+    return asked.terms.of(terms_in(one.symbol.path.rpartition(".")[0]).split())
+
+
+# What the text points at.
+
+
+@signal(FIRST)
+def frame(asked: Asked, one: Candidate) -> float:
+    """It is in a stack trace. The innermost frame of this repository counts most."""
+    return 1 / (1 + asked.mentions.frames[one.symbol]) if one.symbol in asked.mentions.frames else 0
+
+
+@signal(FIRST)
+def bare_frame(asked: Asked, one: Candidate) -> float:
+    """The same, where there is little but the trace to go by."""
+    return (value := frame(asked, one)) and value * asked.report.bareness
+
+
+@signal(FIRST)
+def line(asked: Asked, one: Candidate) -> float:
+    return asked.mentions.lines.get(one.symbol, 0)
+
+
+@signal(FIRST)
+def file_named(asked: Asked, one: Candidate) -> float:
+    """The text has its file's path, or its module's dotted name."""
+    module = one.symbol.path.rpartition(".")[0].split("/")
+    is_named = any("/".join(module[start:]) in asked.mentions.modules for start in range(len(module) - 1))
+    return is_named or asked.mentions.files.get(one.symbol.path, 0)
+
+
+# What it is, whatever was asked.
+
+
+@signal(FIRST)
+def size(asked: Asked, one: Candidate) -> float:
+    """More happens in a longer function."""
+    return log1p(min(len(one.terms[-1]), 1500) / 5) if one.definition.kind in CALLABLE_KINDS else log1p(USUAL_BODY / 5)
+
+
+@signal(FIRST)
+def branches(asked: Asked, one: Candidate) -> float:
+    """More can go wrong in a function that decides more."""
+    return log1p(sum(map(_BRANCHES.__contains__, one.terms[-1])))
+
+
+@signal(FIRST)
+def manual(asked: Asked, one: Candidate) -> float:
+    """A long doc has examples, which look like a report's."""
+    return log1p(len(one.terms[3]) / 30)
+
+
+@signal(FIRST)
+def file_size(asked: Asked, one: Candidate) -> float:
+    """Each function of a large file is less likely to be the one."""
+    return log1p(one.symbol.file.content.size / 5000)
+
+
+@signal(FIRST)
+def graph(asked: Asked, one: Candidate) -> float:
+    """Many files call its name."""
+    return popularity(asked.view, one.definition.name)
+
+
+@signal(FIRST)
+def nested(asked: Asked, one: Candidate) -> float:
+    """The function around it has its text too, and stands for it."""
+    around = one.symbol.parent
+    while around and around.kind not in CALLABLE_KINDS:
+        around = around.parent
+    return around is not None and one.symbol not in asked.mentions.frames and one.symbol not in asked.mentions.lines
+
+
+@signal(FIRST)
+def kind(asked: Asked, one: Candidate) -> float:
+    """It is not a function."""
+    if one.definition.kind in CALLABLE_KINDS or one.definition.kind == "route":
+        return TYPE_COST * ("declaration" in one.definition.tags)
+    return TYPE_COST + (one.definition.kind not in TYPE_KINDS) * (1 - TYPE_COST) * kind_cost(one.symbol)
+
+
+@signal(FIRST)
+def origin(asked: Asked, one: Candidate) -> float:
+    """It is a test or generated code. An example counts half."""
+    return one.origin
+
+
+# The second look.
+
+
+@signal(SECOND, relative=True)
+def identifiers(leaders: Leaders, one: Candidate) -> float:
+    """It holds the very words that the text writes as code."""
+    rarities = leaders.asked.identifiers
+    return sum(sorted(rarities[word] for word in rarities.keys() & one.words))
+
+
+@signal(SECOND)
+def spelling(leaders: Leaders, one: Candidate) -> float:
+    """The share of the title that it holds word for word, and not only by stems."""
+    shares = leaders.asked.spellings
+    return sum(sorted(shares[word] for word in shares.keys() & words_in(one.source.lower())))
+
+
+@signal(SECOND)
+def passage(leaders: Leaders, one: Candidate) -> float:
+    """The share of the title that its names and one passage of its body hold between them."""
+    terms, body = leaders.asked.title_terms, one.terms[-1]
+    missing = terms.keys() - one.head
+    passages = {
+        frozenset(missing.intersection(body[at : at + PASSAGE])) for at, term in enumerate(body) if term in missing
+    }
+    return terms.share(one.head) + max(map(terms.share, passages), default=0)
+
+
+@signal(SECOND)
+def tested(leaders: Leaders, one: Candidate) -> float:
+    """The tests of its file hold the title. They often say in words what the code only does."""
+    return leaders.tested.get(subject_of(one.symbol.path), 0)
+
+
+@signal(SECOND)
+def quoted(leaders: Leaders, one: Candidate) -> float:
+    """The text quotes it: a message that it gives, or some of its lines."""
+    return log1p(len(leaders.asked.runs.intersection(runs_in(one.words))))
+
+
+@signal(SECOND, relative=True)
+def file(leaders: Leaders, one: Candidate) -> float:
+    """How well the best candidate in its file matches."""
+    return leaders.best_texts[one.symbol.path]
+
+
+@signal(SECOND, relative=True)
+def file_text(leaders: Leaders, one: Candidate) -> float:
+    """How well its whole file matches the report's sentences."""
+    return leaders.file_scores.get(one.symbol.path, 0)
+
+
+@signal(SECOND, relative=True)
+def around(leaders: Leaders, one: Candidate) -> float:
+    """Each term of the title is somewhere near: best in its names, then in its text, then in its file."""
+    in_file = leaders.file_strengths.get(one.symbol.path, {})
+    return sum(
+        weight * (1 if term in one.head else 0.8 if term in one.strengths else 0.4 * in_file.get(term, 0))
+        for term, weight in leaders.asked.title_terms.items()
+    )
+
+
+@signal(SECOND)
+def called(leaders: Leaders, one: Candidate) -> float:
+    """The best candidates call it. A report names what was called, and the fault is often further in."""
+    return sqrt(leaders.callees.get(one.symbol, 0))
+
+
+@signal(SECOND)
+def folder(leaders: Leaders, one: Candidate) -> float:
+    """The best candidates are in other files of its folder."""
+    return sqrt(leaders.beside(one.symbol.path))
+
+
+@signal(SECOND)
+def sibling(leaders: Leaders, one: Candidate) -> float:
+    """The best candidates are other members of its class."""
+    return sqrt(leaders.siblings(one.symbol))
