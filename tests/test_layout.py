@@ -45,6 +45,7 @@ OPEN_MODULES = {
 OPEN_NAMES = {
     "keeps_interfaces",
     "by_line",
+    "whole_words",
     "dependents_of",
     "DEFAULT",
     "CallGroup",

@@ -51,12 +51,12 @@ def is_called_implicitly(graph: Graph, symbol: Symbol) -> bool:
     """Whether its name, its decorators or a base from outside suggest a caller that never writes its name."""
     if symbol.kind not in CALLABLE_KINDS or "constructor" in symbol.definition.tags:
         return False
-    if has_special_name(symbol, symbol.name) or not symbol.name.strip("#").isidentifier() or _is_marked(symbol):
+    if has_special_name(symbol, symbol.name) or not symbol.name.strip("#").isidentifier() or is_marked(symbol):
         return True
     if symbol.kind != "method" or language_in(symbol.file).visibility(symbol) in ("private", "package"):
         return False
     container = graph.meanings.container_of(symbol)
-    return container is not None and _has_foreign_base(graph, container)
+    return container is not None and has_foreign_base(graph, container)
 
 
 class UnnamedUses:
@@ -68,11 +68,11 @@ class UnnamedUses:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._escapes = cache(partial(_escapes, graph))
-        self._has_foreign_base = cache(partial(_has_foreign_base, graph))
+        self._has_foreign_base = cache(partial(has_foreign_base, graph))
         self._is_open = cache(self._is_open_to_outsiders)
 
     def include(self, symbol: Symbol) -> bool:
-        if is_test(symbol) or _is_marked(symbol) or _is_handed_over(symbol) or _is_looked_up(symbol):
+        if is_test(symbol) or is_marked(symbol) or _is_handed_over(symbol) or _is_looked_up(symbol):
             return True
         view = self._graph.view
         if view.derived(Routes).handled_by(symbol) or view.derived(Links).into(symbol):
@@ -109,7 +109,7 @@ class UnnamedUses:
         return any(map(self._has_foreign_base, heirs))
 
 
-def _is_marked(symbol: Symbol) -> bool:
+def is_marked(symbol: Symbol) -> bool:
     found = symbol.definition
     if _HARMLESS_DECORATORS.sub("", symbol.decorators) or not _UNNAMED_MODIFIERS.isdisjoint(symbol.modifiers):
         return True
@@ -149,7 +149,7 @@ def _has_callbacks(content: Content) -> bool:
     return bool(pattern and pattern.search(content.source))
 
 
-def _has_foreign_base(graph: Graph, holder: Symbol) -> bool:
+def has_foreign_base(graph: Graph, holder: Symbol) -> bool:
     above = graph.hierarchy.foreign_ancestors(Instance(holder))
     return any(each.name not in ("object", "ABC", "Generic") for each in above)
 

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, structs
 from symhive.features.analysis.impact import Affected, Link, impact_of, leftovers_of
 from symhive.features.analysis.reach import entry_points, is_complete
 from symhive.features.analysis.scan import kept_with_view
+from symhive.features.analysis.suite.selection import Selected, tests_to_run
 from symhive.features.links.index import Routes
 from symhive.features.lookup import find_symbol
 from symhive.resolve.accounting import by_line
@@ -20,6 +21,7 @@ from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
 from symhive.tools.registry import tool
 from symhive.tools.sites import MARKS, Leftovers, explaining_marks, short_name
+from symhive.tools.tests_to_run import RESULTS_PER_FILE, selection_lines
 
 MAX_TESTS = 200
 FEW_ENTRIES = 3
@@ -61,6 +63,9 @@ class ImpactAnswer(Listing, kw_only=True):
     affected: list[AffectedRow]
     tests: list[AffectedRow]
     total_tests: int
+    test_files: Sequence[Selected]  # all that may run it, likeliest first
+    test_command: str  # runs the first few
+    test_files_shown: int = 0  # in the text
     routes: list[str]
     unsure: int  # lines that may use the symbol or one of its callers, and were not followed
     leftovers: Leftovers  # those that may use the symbol itself
@@ -78,6 +83,7 @@ class ImpactAnswer(Listing, kw_only=True):
         if shown := self.tests[: TESTS_SHOWN[detail]]:
             yield "tests" + (f" (nearest {len(shown)})" if len(shown) < self.total_tests else "")
             yield from affected_lines(shown, Detail.NAME)
+        yield from selection_lines(self.test_files, self.test_command, self.test_files_shown, detail)
         if self.routes:
             shown_routes = self.routes[: TESTS_SHOWN[detail]]
             yield f"{len(self.routes)} routes reach it: {', '.join(shown_routes)}"
@@ -94,13 +100,14 @@ class ImpactAnswer(Listing, kw_only=True):
 
 @tool("core", max_results=100)
 def get_impact(view: View, page: Page, symbol_id: str, max_depth: Depth = 3) -> ImpactAnswer:
-    """What a change to a symbol can break: its transitive callers, and the tests among them.
+    """What a change to a symbol can break: its transitive callers, and the tests to run.
 
     It follows overrides, calls made through a base type or an interface, and requests, RPCs, tasks, events and
     templates. `complete` is true only where nothing was left unfollowed.
     """
     affected, answer = _traced(view, find_symbol(view, symbol_id), max_depth)
-    return structs.replace(answer, affected=[AffectedRow.of(each) for each in page.cut(affected)], notes=[])
+    rows, shown = [AffectedRow.of(each) for each in page.cut(affected)], page.max_results // RESULTS_PER_FILE
+    return structs.replace(answer, affected=rows, test_files_shown=shown, notes=[*answer.notes])
 
 
 @kept_with_view
@@ -113,15 +120,19 @@ def _traced(view: View, symbol: Symbol, max_depth: int) -> tuple[list[Affected],
     further = leftovers_of([each for user, each in impact.followed.items() if user != symbol and not is_test(user)])
     reached = [symbol, *(each.symbol for each in impact.affected if each.symbol and not each.is_test)]
     tests = [each for each in impact.affected if each.is_test]
+    selection = tests_to_run(graph, [symbol])
     return impact.affected, ImpactAnswer(
         affected=[],
         total=len(impact.affected),
         tests=[AffectedRow.of(each) for each in tests[:MAX_TESTS]],
         total_tests=len(tests),
+        test_files=selection.files,
+        test_command=selection.command,
         routes=sorted({route.name for each in reached for route in view.derived(Routes).handled_by(each)}),
         unsure=len(by_line([*own, *further])),
         leftovers=Leftovers.of(own, account.unread),
         entry_points=[each.id for each in entry_points(graph, impact)],
         deeper=not impact.is_exhausted and not impact.is_out_of_time,
         complete=is_complete(graph, impact),
+        notes=[selection.note] if selection.note else [],
     )

@@ -6,6 +6,8 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta, structs
 
+from symhive.features.analysis.suite.runners import is_configuration
+from symhive.features.analysis.suite.selection import Selected, Selection, tests_to_run
 from symhive.features.changes.diff import Diff
 from symhive.features.changes.risk import Finding, findings_of
 from symhive.features.changes.symbol_diff import SymbolChange
@@ -26,6 +28,7 @@ from symhive.tools.change_rows import ChangeRow, listed
 from symhive.tools.core.context import Tokens
 from symhive.tools.registry import tool
 from symhive.tools.sites import MARKS, Leftovers, Site, explaining_marks, short_name
+from symhive.tools.tests_to_run import RESULTS_PER_FILE, selection_lines
 from symhive.tools.used_rows import UsedRow, used_by, used_lines
 
 MAX_SITES, MAX_TESTS, MAX_DEPENDENCIES, MAX_PATCH_LINES = 50, 200, 30, 80
@@ -103,6 +106,9 @@ class Review(Listing, kw_only=True):
     risks: dict[str, int]
     tests: list[str]  # ids, or a path for a file's top-level code; nearest first
     total_tests: int
+    test_files: Sequence[Selected]  # all that may run what changed, likeliest first
+    test_command: str  # runs the first few
+    test_files_shown: int  # in the text
     untested: list[str]
     dependencies: list[UsedRow]  # what the changed code uses in other files
     other_files: list[str]  # changed, but in no symbol
@@ -117,6 +123,7 @@ class Review(Listing, kw_only=True):
             yield from row.lines(detail)
         yield from listed("changed outside any symbol", self.other_files, SHOWN[detail] * 2)
         yield from self._test_lines(detail)
+        yield from selection_lines(self.test_files, self.test_command, self.test_files_shown, detail)
         if self.dependencies and detail > Detail.NAME:
             yield "depends on"
             yield from used_lines(self.dependencies, Detail(detail - 1))
@@ -127,7 +134,9 @@ class Review(Listing, kw_only=True):
             by_path.setdefault(split_id(test)[0], []).append(short_name(test) or "(top level)")
         if by_path:
             shown = list(by_path)[: SHOWN[detail] * 2 or 3]
-            yield f"{self.total_tests} tests to run" + f" (nearest {len(shown)} files)" * (len(shown) < len(by_path))
+            yield f"{self.total_tests} tests are known to reach it" + f" (nearest {len(shown)} files)" * (
+                len(shown) < len(by_path)
+            )
             for path in shown:
                 yield from listed(f" {path}", by_path[path], SHOWN[detail])
 
@@ -143,7 +152,9 @@ def review_of(view: View, diff: Diff, named: Sequence[str], page: Page, no_chang
     notes = diff.doubts() + [f"{file.path} has not changed, so all of it is listed." for file in whole]
     notes += Leftovers.of([], view.unread if findings else {}).render(Detail.NAME)
     if wide := sum(each.reaches_further for each in findings):
-        notes.append(f"{wide} symbols reach further than tests were looked for; get_impact follows them.")
+        notes.append(f"{wide} symbols reach further than single tests were looked for; get_impact follows them.")
+    selection = _selection_for(graph, diff, findings)
+    notes += [selection.note] if selection.note else []
     if untraced:
         notes.append(f"{untraced} symbols were not traced to callers and tests; name fewer changed_files.")
     if not diff.paths and not whole:
@@ -157,11 +168,27 @@ def review_of(view: View, diff: Diff, named: Sequence[str], page: Page, no_chang
         risks=Counter(each.risk for each in findings),
         tests=tests[:MAX_TESTS],
         total_tests=len(tests),
+        test_files=selection.files,
+        test_command=selection.command,
+        test_files_shown=page.max_results // RESULTS_PER_FILE,
         untested=[each.change.symbol.id for each in findings if each.is_tested is False],
         dependencies=_dependencies_of(graph, shown),
         other_files=diff.paths_without_changes(),
         notes=notes,
     )
+
+
+def _selection_for(graph: Graph, diff: Diff, findings: list[Finding]) -> Selection:
+    """What is gone is stood in for by the code that still uses it, and by the file that it left."""
+    view = graph.view
+    broken = [each for finding in findings for each in finding.broken]
+    written = [*(each.change.after for each in findings), *(each.source for each in broken)]
+    paths = [*diff.paths_without_changes(), *(each.file.path for each in broken if not each.source)]
+    paths += [each.change.symbol.path for each in findings if not each.change.after and not each.broken]
+    symbols = list(dict.fromkeys(filter(None, written)))
+    files = [view.files.get(path) or diff.before.get(path) for path in dict.fromkeys(paths)]
+    kept = [each for each in files if each and (each.path in view.files or is_configuration(each.path))]
+    return tests_to_run(graph, symbols, kept)
 
 
 def _tests_of(findings: list[Finding]) -> list[str]:

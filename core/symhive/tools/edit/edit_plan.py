@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from symhive.base.errors import InvalidError
-from symhive.features.analysis.impact import impact_of
+from symhive.features.analysis.suite.selection import tests_to_run
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.analysis.uses import accounts_of
 from symhive.features.dependents import dependents_of
@@ -27,7 +27,6 @@ from symhive.tools.sites import Leftovers
 
 LONG_LINES = 20  # past this, sending a whole definition again costs more than `find` and `replace`
 SHOWN = {Detail.SOURCE: 40, Detail.SIGNATURE: 15, Detail.NAME: 5}
-TEST_DEPTH = 3
 
 
 class User(Struct):
@@ -129,8 +128,7 @@ def _for_symbol(graph: Graph, symbol: Symbol) -> EditPlan:
 
 
 def _test_files(graph: Graph, symbols: list[Symbol]) -> list[str]:
-    affected = impact_of(graph, symbols, TEST_DEPTH).affected
-    return list(dict.fromkeys(each.file.path for each in affected if each.is_test))
+    return [each.path for each in tests_to_run(graph, symbols).files]
 
 
 @tool("edit")
