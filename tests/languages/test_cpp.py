@@ -421,3 +421,23 @@ def test_the_first_of_a_pair_has_its_type():
         //                              ^ caller
         }
     """)
+
+
+def test_a_converting_constructor_or_an_equal_nested_type_decides_an_overload():
+    check_callers("""
+        #- keys.cc
+        struct Slice { Slice(const std::string& text); };
+        struct Key { explicit Key(const std::string& text); };
+        using Rows = std::map<int, int>;
+        void show(const Slice& slice, Rows::iterator at) {}
+        //   ^ target
+        void show(const Slice& slice, Rows::reverse_iterator at) {}
+        void show(const Key& key, Rows::iterator at) {}
+        void run(std::string text, Rows::iterator forwards, Rows::reverse_iterator backwards) {
+          show(Slice(text), forwards);
+        // ^ caller high
+          show(text, forwards);
+        // ^ caller high
+          show(Slice(text), backwards);
+        }
+    """)

@@ -499,3 +499,21 @@ def test_an_unknown_receiver_is_not_taken_for_a_module():
         Utils.to_plain(1)
         #     ^ caller
     """)
+
+
+def test_a_block_of_instance_eval_runs_on_the_receiver():
+    check_callers("""
+        #- app.rb
+        class App
+          def load_all; end
+        #     ^ target
+        end
+        class Other
+          def load_all; end
+          def run
+            App.new.instance_eval { [1].each { load_all } }
+        #                                      ^ caller high
+            load_all
+          end
+        end
+    """)

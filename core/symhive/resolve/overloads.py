@@ -277,8 +277,10 @@ class Overloads(Part):
             return PLAUSIBLE if _is_evident(value) else UNTOLD
         if value is NULL:
             return IMPOSSIBLE if _is_primitive(expected, library) else UNTOLD
-        if not value.sure:
-            return UNTOLD
+        if not value.sure:  # a type that we cannot see, such as `Rows::iterator`, still fits itself
+            return (
+                EXACT if isinstance(value, Foreign) and value.name and value == expected else UNTOLD
+            )
         if isinstance(value, Lambda | Named):
             if is_closed or (isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum")):
                 return IMPOSSIBLE
@@ -288,7 +290,7 @@ class Overloads(Part):
         if not isinstance(value, Foreign) or not _is_evident(value):
             return UNTOLD
         if isinstance(expected, Instance):
-            return IMPOSSIBLE
+            return UNTOLD if library.converts_by_constructor and self._is_made_from_one(expected) else IMPOSSIBLE
         if value.name == expected.name:
             inner = [self.suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)]
             if value.name == LIST:
@@ -305,6 +307,11 @@ class Overloads(Part):
             return IMPOSSIBLE
         are_unrelated = value.name in library.supertypes and expected.name in library.supertypes
         return UNRELATED if are_unrelated else PLAUSIBLE + 1
+
+    def _is_made_from_one(self, made: Instance) -> bool:
+        """Whether it has a constructor that the compiler may call by itself to convert an argument."""
+        implicit = (each for each in self.resolver.members.constructors(made) if "explicit" not in each.modifiers)
+        return any(listed and sum(map(is_required, listed)) <= 1 for listed in map(parameters_of, implicit))
 
     def _instance_suits(self, value: Instance, expected: Instance | Foreign, is_closed: bool, library: Library) -> int:
         ancestry = [value, *self.resolver.hierarchy.ancestry(value)]

@@ -36,6 +36,7 @@ class Library:
     root_methods: frozenset[str] = frozenset()  # those among them that every class inherits
     # For overloads: each builtin type whose conversions are all known, with the types that accept it, best first.
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    converts_by_constructor: bool = False  # a class with a constructor of one parameter accepts what that takes
     top: str = ""  # the type that accepts every value, and that no other type accepts
     spread: bytes = b""  # marks an argument that only a variadic parameter takes
     string: str = "string"

@@ -53,6 +53,7 @@ LIBRARY = Library(
         "characters": ["char", "string_view", "string"],
         "string": ["string_view"],
     },
+    converts_by_constructor=True,
     string="characters",
     character="char",
     iterate=("begin",),

@@ -1,7 +1,7 @@
 import re
 
 from symhive.base.privacy import is_env_file
-from symhive.languages.formats import dotenv, html, markdown, sql, stylesheets
+from symhive.languages.formats import dotenv, html, markdown, prisma, sql, stylesheets
 from symhive.model.language import Language, Parsing, Recognition
 
 MAX_KEYS = 500
@@ -99,4 +99,7 @@ SQL = Language(
     is_code=False,
     recognition=Recognition(extensions=(".sql", ".ddl", ".psql")),
     parsing=Parsing(scan=sql.scan),
+)
+PRISMA = Language(
+    name="prisma", is_code=False, recognition=Recognition(extensions=(".prisma",)), parsing=Parsing(scan=prisma.scan)
 )
