@@ -93,7 +93,7 @@ def test_many_lines_are_counted_by_kind_and_other_files_are_named():
 def test_a_librarys_result_an_unknown_alias_and_an_unpacked_member_are_left_over():
     files = {
         "a.ts": "export class Prices { reprice() {} }\nexport function cents() {}\n",
-        "b.ts": 'import { make } from "nest";\nimport { Prices } from "./a";\nmake().get(Prices).reprice();\n',
+        "b.ts": 'import { make } from "nest";\nimport { Prices } from "./a";\nmake().pick(Prices).reprice();\n',
         "c.ts": 'import { cents } from "#money";\n\ncents();\n',
         "d.ts": "const { reprice } = useStore();\nlater(reprice);\nreprice();\n",
     }

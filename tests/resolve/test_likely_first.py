@@ -9,11 +9,11 @@ from symhive.tools.core.callers import find_references, get_callers
 from symhive.tools.sites import Leftovers
 from tests.support.views import view_of
 
-MODELS = """from django.db import models
+MODELS = """from storage import models
 class Check:
     def label(self): ...
 class Flip:
-    owner = models.ForeignKey(Check)
+    owner = models.Link(Check)
 """
 ALERTS = "from models import Flip\ndef alert(flip: Flip):\n"
 CALL, TEMPLATE = "    flip.owner.label()\n", "{{ check.label }}\n"

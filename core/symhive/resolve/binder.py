@@ -227,7 +227,7 @@ class Binder(Part):
                 continue
             start += syntax.source[start] in syntax.language.notation.sigils
             start -= is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.notation.name_marks
-            if defining[name := syntax.text((start, end))] or name in aliases:
+            if (name := syntax.text((start, end))) and (defining[name] or name in aliases):
                 found = self.occurrence(file, (start, end))
                 if found and found.targets and found.usage != "definition":
                     yield found

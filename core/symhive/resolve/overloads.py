@@ -278,9 +278,7 @@ class Overloads(Part):
         if value is NULL:
             return IMPOSSIBLE if _is_primitive(expected, library) else UNTOLD
         if not value.sure:  # a type that we cannot see, such as `Rows::iterator`, still fits itself
-            return (
-                EXACT if isinstance(value, Foreign) and value.name and value == expected else UNTOLD
-            )
+            return EXACT if isinstance(value, Foreign) and value.name and value == expected else UNTOLD
         if isinstance(value, Lambda | Named):
             if is_closed or (isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum")):
                 return IMPOSSIBLE
