@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from symhive.base.deadline import in_time
-from symhive.features.analysis.uses import calls_to, uses_in
 from symhive.features.flow.ends import Mention
 from symhive.indexes.standing import is_example, is_secondary, kind_cost
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
@@ -93,6 +92,7 @@ def _is_aside(symbol: Symbol) -> bool:
 
 
 def _neighbours(graph: Graph, symbol: Symbol, used: float) -> Iterator[tuple[Reason, float, Sequence[Symbol]]]:
+    """Links are left to paths, since the first one that is asked for costs reading all of a repository's requests."""
     if not symbol.file.content.shard.syntax:
         return
     hierarchy = graph.hierarchy
@@ -102,7 +102,7 @@ def _neighbours(graph: Graph, symbol: Symbol, used: float) -> Iterator[tuple[Rea
         yield "related", HEIR, hierarchy.subtypes(symbol)
     elif symbol.kind != "module":
         start, end = symbol.definition.start, symbol.definition.end
-        targets = (each for use in uses_in(graph, symbol) for each in use.targets)
+        targets = (each for use in graph.uses_in(symbol) for each in use.targets)
         outside = [each for each in targets if each.file is not symbol.file or not start <= each.definition.start < end]
         yield "dependency", used, [each for each in outside if each.kind not in VALUE_KINDS]
         yield "dependency", used / 2, [each for each in outside if each.kind in VALUE_KINDS]
@@ -112,4 +112,5 @@ def _neighbours(graph: Graph, symbol: Symbol, used: float) -> Iterator[tuple[Rea
         yield "related", BASE, hierarchy.overridden(symbol)
         yield "related", HEIR, hierarchy.overriders(symbol)
     if symbol.kind in CALLABLE_KINDS and len(graph.view.calling[symbol.name]) <= MAX_CALLING_FILES:
-        yield "caller", CALLER, [source for call in calls_to(graph, symbol) if (source := call.source)]
+        calls = (each for each in graph.calls_to(symbol) if each.confidence != "low")
+        yield "caller", CALLER, [source for call in calls if (source := call.source)]

@@ -15,7 +15,7 @@ from symhive.features.flow.ends import (
     without_storage,
 )
 from symhive.features.flow.paths import Frontier, Search, shortest_path
-from symhive.features.flow.steps import Place, Step, Steps, file_of
+from symhive.features.flow.steps import DirectSteps, Place, Step, Steps, file_of
 from symhive.features.flow.storage import down_to_storage
 from symhive.features.links.index import Routes
 from symhive.features.search.filters import Filters
@@ -25,7 +25,7 @@ from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 # In the measure of `Frontier.effort`: for a path that was asked for, for one that is only a bonus, and for a flow.
-FULL_EFFORT, LITTLE_EFFORT, DESCENT_EFFORT = 1500, 80, 120
+FULL_EFFORT, LITTLE_EFFORT, DESCENT_EFFORT = 1500, 80, 200
 MAX_PAIRS = 3
 DESCRIBED = 5  # how many of the best matches stand for an end that is only described
 PLACES_NAMED = 4
@@ -42,14 +42,14 @@ class Flow(NamedTuple):
 def flow_asked_for(view: View, question: str) -> Flow | None:
     if len(question) > MAX_QUESTION_LENGTH:
         return None
-    steps = view.derived(Steps)
+    steps, direct = view.derived(Steps), view.derived(DirectSteps)
     if (direction := direction_of(question)) and (flow := _directed(steps, question, *direction)):
         return flow
-    named = mentions_in(view, question, plain_words=2)
+    named = mentions_in(view, question, plain_words=2 if len(question.split()) <= 2 else 0)
     is_bare = len(question.split()) <= len(named) + sum(each.is_request for each in named) + 1
     for start, end in list(combinations(named, 2))[:MAX_PAIRS]:
         is_asked = asks_for_a_flow(question) or (is_bare and len(mentions_in(view, question)) > 1)
-        flow = _between(steps, start, end, FULL_EFFORT if is_asked else LITTLE_EFFORT)
+        flow = _between(steps, start, end, FULL_EFFORT) if is_asked else _between(direct, start, end, LITTLE_EFFORT)
         if flow and (is_asked or (flow.steps and all(each.confidence != "low" for each in flow.steps))):
             return flow
     wants_flow = asks_for_a_flow(question) or is_about_storage(question)
@@ -77,7 +77,10 @@ def _directed(steps: Steps, question: str, start_text: str, end_text: str) -> Fl
         return _down(steps, start)
     # Words that merely describe an end are too weak a ground for saying that there is no path.
     is_named = bool(starts and ends)
-    flow = _between(steps, start, end, FULL_EFFORT if is_named or start.is_request else LITTLE_EFFORT)
+    is_asked = is_named or start.is_request
+    flow = _between(
+        steps if is_asked else steps.view.derived(DirectSteps), start, end, FULL_EFFORT if is_asked else LITTLE_EFFORT
+    )
     return flow if flow and (flow.steps or is_named) else None
 
 

@@ -12,11 +12,12 @@ from math import inf
 from typing import NamedTuple
 
 from symhive.base.deadline import time_is_up
-from symhive.features.flow.steps import Place, Step, Steps
-from symhive.snapshot.origin import is_test, is_test_path
+from symhive.features.flow.steps import Place, Step, Steps, file_of
+from symhive.snapshot.origin import is_generated, is_test, is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
 BYTES_PER_EFFORT = 1000
+GENERATED_COST = 3
 MAX_COST = 25  # of a path; a dearer one is a chain of guesses
 
 
@@ -29,7 +30,7 @@ class Frontier:
     def __init__(self, steps: Steps, origins: Iterable[Place], backwards: bool = False, strictly: bool = False) -> None:
         self.costs: dict[Place, float] = dict.fromkeys(origins, 0)
         self.expanded: list[Place] = []
-        self.effort = 0
+        self.effort = 0.0
         self._steps, self._backwards, self._strictly = steps, backwards, strictly
         self._last: dict[Place, Step] = {}
         self._order = count()
@@ -50,20 +51,25 @@ class Frontier:
         improved = []
         for step in self._steps_at(place):
             end = step.source if self._backwards else step.target
-            if end is None or cost + step.cost >= self.costs.get(end, MAX_COST):
+            if end is None or (total := cost + step.cost + self._detour(end)) >= self.costs.get(end, MAX_COST):
                 continue
             is_loose = step.confidence == "low" or step.is_redirect
             if not (self._strictly and is_loose) and (self.allows_tests or not is_in_test(end)):
-                self.costs[end], self._last[end] = cost + step.cost, step
-                heapq.heappush(self._waiting, (cost + step.cost, next(self._order), end))
+                self.costs[end], self._last[end] = total, step
+                heapq.heappush(self._waiting, (total, next(self._order), end))
                 improved.append(end)
         return improved
+
+    def _detour(self, end: Place) -> float:
+        """Generated stubs and getters are so many that they would use up a search that has no goal."""
+        return GENERATED_COST if self._strictly and not self._backwards and is_generated(file_of(end)) else 0
 
     def _steps_at(self, place: Place) -> Iterable[Step]:
         if not self._backwards:
             size = place.content.size if isinstance(place, File) else place.definition.end - place.definition.start
-            self.effort += 1 + size // BYTES_PER_EFFORT
-            return self._steps.out_of(place)
+            found = self._steps.out_of(place)
+            self.effort += 1 + size // BYTES_PER_EFFORT if found else 0.25  # a type or a plain value is hardly read
+            return found
         if isinstance(place, File):
             return ()
         self.effort += 1 + self._steps.effort_into(place)

@@ -80,6 +80,8 @@ def file_of(place: Place) -> File:
 
 
 class Steps:
+    FOLLOWS_LINKS = True
+
     def __init__(self, view: View) -> None:
         self.view, self.graph = view, view.derived(Graph)
         self._leaving: dict[Place, list[Step]] = {}
@@ -100,7 +102,7 @@ class Steps:
     def _all_out_of(self, place: Place) -> Iterator[Step]:
         if isinstance(place, Symbol) and place.kind not in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):
             return
-        for link in self.view.derived(Links).out_of(place):
+        for link in self.view.derived(Links).out_of(place) if self.FOLLOWS_LINKS else ():
             yield from (Step(place, each, link.start, "call", link.confidence, link.via) for each in link.targets)
         if isinstance(place, Symbol):
             nested = (each for each in place.children if each.kind in CALLABLE_KINDS)
@@ -156,7 +158,7 @@ class Steps:
 
     def into(self, symbol: Symbol) -> Iterator[Step]:
         """The steps that arrive here. Of a common name only the calls are read, and of a very common one nothing."""
-        for link in self.view.derived(Links).into(symbol):
+        for link in self.view.derived(Links).into(symbol) if self.FOLLOWS_LINKS else ():
             yield Step(place_of(link), symbol, link.start, "call", link.confidence, link.via)
         if (outer := symbol.parent) and outer.kind in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):
             yield Step(outer, symbol, symbol.definition.name_start, "defines", "high")
@@ -186,6 +188,12 @@ class Steps:
         for taker in taking.targets if taking else ():
             starts = _calls_of_parameters(taker) if taker.kind in CALLABLE_KINDS else []
             yield from (Step(taker, symbol, start, "callback", "medium") for start in starts[:1])
+
+
+class DirectSteps(Steps):
+    """For a path that nobody asked for. The first link costs reading all of a repository's requests."""
+
+    FOLLOWS_LINKS = False
 
 
 def _to_handler(route: Symbol, handler: Symbol) -> Step:
