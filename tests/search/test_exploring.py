@@ -118,6 +118,7 @@ def test_a_match_is_shown_within_its_definitions(project):
         ("where is the Cart class defined?", "search_symbols", "Cart"),
         ('search for "round(amount"', "search_text", "1 matching"),
         ("how does rounding work?", "get_context", "def rounded"),
+        ("from charge to rounded", "get_context", "charge → rounded"),
         ("give me an overview of this repo", "get_repo_map", "app/money.py"),
         ("empty the cart", "suggest_symbols", "Cart.clear"),
     ],

@@ -77,10 +77,10 @@ def _directed(steps: Steps, question: str, start_text: str, end_text: str) -> Fl
         return _down(steps, start)
     # Words that merely describe an end are too weak a ground for saying that there is no path.
     is_named = bool(starts and ends)
-    is_asked = is_named or start.is_request
-    flow = _between(
-        steps if is_asked else steps.view.derived(DirectSteps), start, end, FULL_EFFORT if is_asked else LITTLE_EFFORT
-    )
+    if is_named or start.is_request:
+        flow = _between(steps, start, end, FULL_EFFORT)
+    else:
+        flow = _between(steps.view.derived(DirectSteps), start, end, LITTLE_EFFORT)
     return flow if flow and (flow.steps or is_named) else None
 
 

@@ -47,7 +47,7 @@ _ROUTES = (
     ("get_symbol_context", r"(?:how does|what does|explain) SYMBOL(?: work| do)?"),
     ("get_symbol", r"(?:show(?: me)?|read|FIND(?:source|code) (?:of|for)) SYMBOL"),
     ("search_symbols", r"(?:where is|where's|what is|find|FINDdefinition of) NAME(?: defined| declared)?"),
-    ("get_context", r"(?P<focus>(?:how|why|explain) .+)"),
+    ("get_context", r"(?P<focus>(?:how|why|explain|trace|what happens|from .+ to) .+)"),
 )
 
 
