@@ -1,0 +1,33 @@
+"""What a member may mean where nothing shows its receiver's type. The answer is never `high`."""
+
+from symhive.features.links.templates.classes import camel, classes_named
+from symhive.features.links.templates.engine import Engine
+from symhive.resolve.files import language_in
+from symhive.resolve.graph import Graph
+from symhive.resolve.limits import MAX_NAMESAKES, MIN_GUESSED_NAME_LENGTH
+from symhive.resolve.values import UNKNOWN, Instance, Named, Value
+from symhive.snapshot.origin import is_test_path
+from symhive.snapshot.symbol import Symbol
+
+
+def named_after_class(graph: Graph, engine: Engine, variable: str) -> Value:
+    """`order` is likely to be an `Order`."""
+    classes = classes_named(graph, engine.languages, camel(variable.strip("@$")))
+    return Instance(classes[0], sure=False) if len(classes) == 1 else UNKNOWN
+
+
+def only_member(graph: Graph, engine: Engine, name: str) -> Value:
+    """The member of this name, if just one class has it and libraries are unlikely to."""
+    spellings = engine.defined_as(name)
+    is_common = any(len(graph.view.defining[each]) > MAX_NAMESAKES for each in spellings)
+    if is_common or name in engine.common or len(name) < MIN_GUESSED_NAME_LENGTH:
+        return UNKNOWN
+    members: dict[Symbol | None, Symbol] = {}
+    for each in (symbol for spelling in spellings for symbol in graph.view.named(spelling)):
+        is_ours = each.file.content.language in engine.languages and not is_test_path(each.path)
+        if is_ours and each.kind in ("method", "field") and not graph.hierarchy.overridden(each):
+            members.setdefault(graph.meanings.container_of(each), each)
+    found = list(members.values())
+    if len(found) != 1 or name in language_in(found[0].file).library.common_methods:
+        return UNKNOWN
+    return Named((found[0],), sure=False)
