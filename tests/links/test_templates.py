@@ -48,6 +48,178 @@ APPLICATIONS = {
         """,
         "Line.total Line.total Order.lines Order.total as_euros basket Line.gift_note? Order.total?",
     ),
+    "jinja": (
+        """
+        #- app.py
+        class User:
+            def avatar(self, size) -> "Image": ...
+        class Image:
+            url = ""
+        @app.template_filter("ago")
+        def since(time): ...
+        def price(): ...
+        app.jinja_env.globals["cost"] = price
+        def profile():
+            return render_template("user.html", who=User())
+        #- templates/user.html
+        {% set picture = who.avatar(32) %}{{ picture["url"] | ago }} {{ cost() }}
+        {% macro card(who) %}{{ who.url }}{% endmacro %}
+        """,
+        "User.avatar Image.url since price",
+    ),
+    "twig": (
+        """
+        #- src/Blog.php
+        <?php
+        class Post { function getTitle(): string {} }
+        class Page { function getTitle(): string {} }
+        class Blog { function show(Post $one) { return $this->render('blog/show.html.twig', ['entry' => $one]); } }
+        class Filters {
+            function getFilters() { return [new TwigFilter('md', [$this, 'markdown'])]; }
+            function markdown() {}
+        }
+        #- templates/blog/show.html.twig
+        {{ entry.title|md }}{% include 'blog/_part.html.twig' with {it: entry} %}
+        #- templates/blog/_part.html.twig
+        {{ it.title }}
+        """,
+        "Post.getTitle Post.getTitle Filters.markdown",
+    ),
+    "erb": (
+        """
+        #- app/models/story.rb
+        class Story
+          def self.top; [Story.new]; end
+          def hidden?; end
+          def title; end
+        end
+        class Page
+          def title; end
+        end
+        #- app/helpers/time_helper.rb
+        module TimeHelper
+          def ago(time); end
+        end
+        #- app/controllers/stories_controller.rb
+        class StoriesController
+          helper_method :viewer
+          def show; @one = Story.new; end
+          def viewer; end
+          def secret; end
+        end
+        #- app/views/stories/show.html.erb
+        <%# @one.title %><% if @one.hidden? && viewer %><%= link_to "#{@one.title}", secret, title: :ago %><% end %>
+        <% Story.top.each do |entry| %><%= render "row", item: entry %><% end %><%= entry.title %>
+        #- app/views/stories/_row.html.erb
+        <%= ago item.title %>
+        """,
+        "TimeHelper.ago Story.title Story.hidden? StoriesController.viewer Story.title Story Story.top",
+    ),
+    "blade": (
+        """
+        #- app/Models.php
+        <?php
+        class Post { function getFullTitleAttribute() {} /** @return Tag[] */ function tags(): array {} }
+        class Tag { function label() {} }
+        class Box { function label() {} }
+        function money($cents) {}
+        class Posts { function show(Post $entry) { return view('posts.show', compact('entry')); } }
+        #- app/View/Components/Forms/TextInput.php
+        <?php
+        class TextInput {}
+        #- resources/views/posts/show.blade.php
+        {{-- {{ money(1) }} --}} <x-forms.text-input :value="$entry->full_title" /> {!! money(2) !!}
+        @foreach ($entry->tags() as $key => $one) @include('posts.tag', ['it' => $one]) @endforeach
+        #- resources/views/posts/tag.blade.php
+        {{ $it->label() }}
+        """,
+        "TextInput Post.getFullTitleAttribute money Post.tags Tag.label",
+    ),
+    "razor": (
+        """
+        #- Shop.cs
+        class Line { public int Total { get; } }
+        class Cart { public List<Line> Lines { get; } public int Total() => 1; public string Name { get; } }
+        class Rates { public int Tax() => 1; }
+        #- Views/Cart/Show.cshtml
+        @model Cart
+        @inject Rates Fees
+        @* @Model.Total() *@ <a href="mailto:a@Model.Name">@Model.Total()</a> <input asp-for="Name">
+        @foreach (var each in Model.Lines) { <p>@(each.Total + Fees.Tax())</p> <partial name="_Row" model="each" /> }
+        @Html.EditorFor(m => m.Name)
+        #- Views/Shared/_Row.cshtml
+        @Model.Total
+        #- Web/Counter.razor
+        <button @onclick="Add">+</button>
+        #- Web/Counter.razor.cs
+        partial class Counter { void Add() {} }
+        """,
+        "Cart.Total Cart.Name Cart.Lines Line.Total Rates.Tax Cart.Name Line.Total Counter.Add",
+    ),
+    "go": (
+        """
+        #- main.go
+        package main
+        type Item struct{ Price int }
+        func (Item) Label() string { return "" }
+        type Cart struct{ Items []Item }
+        func (Cart) Label() string { return "" }
+        func renderMoney(cents int) string { return "" }
+        var funcs = template.FuncMap{"money": renderMoney}
+        func show(w Writer, cart Cart) { pages.ExecuteTemplate(w, "cart", cart) }
+        func home(w Writer, one Item) { pages.ExecuteTemplate(w, "home.html", map[string]any{"best": one}) }
+        #- templates/cart.html
+        {{ define "cart" }}{{ range .Items }}{{ money .Price }} {{ $.Label }}{{ template "row" . }}{{ end }}
+        {{ .Label }}{{ end }}
+        #- templates/home.html
+        {{ with $.best }}{{ .Label }}{{ end }}
+        #- templates/row.html
+        {{ define "row" }}{{ .Label }}{{ end }}
+        """,
+        "Cart.Items renderMoney Item.Price Cart.Label Cart.Label Item.Label Item.Label",
+    ),
+    "angular": (
+        """
+        #- src/list.component.ts
+        export class Row { save() {} }
+        @Component({ selector: 'app-list', templateUrl: './list.component.html' })
+        export class List { rows: Row[] = []; save() {} get row(): Row {} }
+        @Pipe({ name: 'short' })
+        export class Short { transform() {} }
+        #- src/list.component.html
+        <b *ngFor="let row of rows" (click)="row.save()" title="save">{{ 'a' | short }}</b>
+        @for (each of rows; track each) { <i [x]="each.save()"></i> } <a (click)="save(); row.save()"></a>
+        #- src/page.component.ts
+        @Component({ template: `<app-list (done)="save()" />` })
+        export class Page { save() { return '{{ save() }}' } }
+        """,
+        "List.rows Row.save Short.transform List.rows Row.save List.save List.row Row.save List Page.save",
+    ),
+    "astro and mdx": (
+        """
+        #- site/dates.ts
+        export function niceDate() {}
+        export function unused() {}
+        #- site/Chart.tsx
+        export default function Plot() {}
+        #- site/index.astro
+        ---
+        import { niceDate as nice } from "./dates";
+        import Graph from "./Chart";
+        const today = nice(); // nice()
+        ---
+        <p>nice() {nice()} {unused()}</p><Graph />
+        #- site/post.mdx
+        import * as dates from "./dates"
+        import Chart from "./Chart"
+
+        <Chart at={dates.niceDate()} /> and `<Chart />`
+        ```jsx
+        <Chart />
+        ```
+        """,
+        "niceDate niceDate Plot Plot niceDate",
+    ),
     "thymeleaf": (
         """
         #- src/Shop.java

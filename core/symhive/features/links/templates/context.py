@@ -20,10 +20,10 @@ _BUILDERS = frozenset({"dict", "update"})  # take variables as labelled argument
 def passed_by(graph: Graph, engine: Engine, rendering: Rendering, name: str) -> Iterator[Value]:
     """Each value that the code gives to a template's variable."""
     file, _, renderer = rendering
-    key = name.lstrip("$")
+    key = name.removeprefix(engine.sigil)
     if key.encode() in (renderer.source if renderer else file.content.source):
         yield from (graph.meanings.held(file, each) for each in _values(rendering, key))
-        yield from _listed(graph, rendering, name)
+        yield from _listed(graph, rendering, key, name)
     if renderer and (provided := engine.provided(graph, renderer, name)):
         yield provided
     if engine.passes_subject and (call := _call_around(graph, rendering)):
@@ -51,11 +51,11 @@ def _values(rendering: Rendering, key: str) -> Iterator[Span]:
             yield from (value for label, value in pairs if label == key)
 
 
-def _listed(graph: Graph, rendering: Rendering, name: str) -> Iterator[Value]:
+def _listed(graph: Graph, rendering: Rendering, key: str, name: str) -> Iterator[Value]:
     file, syntax = rendering.file, syntax_of(rendering.file)
     for call in syntax.within("call", _span_of(rendering)):
         is_lister = syntax.text(call.span) == _LISTERS
-        if is_lister and name.lstrip("$") in (syntax.text(each)[1:-1] for each in arguments_of(syntax, call)):
+        if is_lister and key in (syntax.text(each)[1:-1] for each in arguments_of(syntax, call)):
             yield graph.meanings.settle(graph.meanings.lookup(file, name, call.span[0], Want.VALUE))
 
 

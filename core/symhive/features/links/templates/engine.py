@@ -10,6 +10,7 @@ from typing import NamedTuple
 from symhive.features.links.templates.blocks import Blocks
 from symhive.features.links.templates.expressions import Notation, Role
 from symhive.features.links.templates.patterns import NEVER
+from symhive.model.facts import Span
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Value
 from symhive.snapshot.symbol import Symbol
@@ -19,7 +20,7 @@ class Binder(NamedTuple):
     """A way to give a variable its value.
 
     The group `name` is the variable, or several, and without it the subject is meant. `value` or `type` says what it
-    holds. Instead of those, `pairs` may hold a list of names with values.
+    holds. The empty group `subject` gives it the subject. Or `pairs` holds a list of names with values.
     """
 
     pattern: str
@@ -58,6 +59,7 @@ class Imported(NamedTuple):
     alias: str
     name: str  # `*` for the whole module
     module: str
+    statement: Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,8 @@ class Engine:
     # Where several engines share an ending, this tells from a path and its text whether a file is this engine's.
     recognises: Callable[[str, str], bool] = lambda path, text: True
     is_last_resort: bool = False  # other engines are asked first
+    # The parts of a file that are template, given its path and its text.
+    markup: Callable[[str, str], Iterable[Span]] = lambda path, text: [(0, len(text))]
     ignored: str = NEVER  # comments, and whatever else is not template
     notation: Notation = field(default_factory=Notation)
     subject_code: tuple[str, ...] = ()  # each captures code whose names are members of the subject
@@ -75,6 +79,7 @@ class Engine:
 
     # Variables.
     binders: tuple[Binder, ...] = ()
+    sigil: str = ""  # a variable has it in a template, but not where it is passed
     pair: str = NEVER  # one `name` and its `value` among `pairs`
     element: str = "E"  # what a loop gives, as `Library` writes it
     subject_names: tuple[str, ...] = ()  # variables that stand for the subject
@@ -92,6 +97,7 @@ class Engine:
     # What a name that stands alone means by the framework's conventions: given one renderer, and in any template.
     provided: Callable[[Graph, Symbol, str], Value | None] = lambda graph, renderer, name: None
     everywhere: Callable[[Graph, str], Value | None] = lambda graph, name: None
+    tags_for: Callable[[Symbol], Iterable[str]] = lambda symbol: ()  # the tags for which `everywhere` gives a class
     names_code: bool = False  # a name that stands alone may be a definition, and not only a variable
     registrars: tuple[Registrar, ...] = ()
 

@@ -4,10 +4,12 @@ from symhive.features.links.templates.classes import camel, classes_named
 from symhive.features.links.templates.engine import Engine
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
-from symhive.resolve.limits import MAX_NAMESAKES, MIN_GUESSED_NAME_LENGTH
 from symhive.resolve.values import UNKNOWN, Instance, Named, Value
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import Symbol
+
+MAX_NAMESAKES = 50  # files that define a name, beyond which it is too common to look into
+MIN_GUESSED_NAME_LENGTH = 4
 
 
 def named_after_class(graph: Graph, engine: Engine, variable: str) -> Value:
@@ -25,7 +27,8 @@ def only_member(graph: Graph, engine: Engine, name: str) -> Value:
     members: dict[Symbol | None, Symbol] = {}
     for each in (symbol for spelling in spellings for symbol in graph.view.named(spelling)):
         is_ours = each.file.content.language in engine.languages and not is_test_path(each.path)
-        if is_ours and each.kind in ("method", "field") and not graph.hierarchy.overridden(each):
+        is_member = each.kind == "method" or (each.kind == "field" and each.name == name)
+        if is_ours and is_member and not graph.hierarchy.overridden(each):
             members.setdefault(graph.meanings.container_of(each), each)
     found = list(members.values())
     if len(found) != 1 or name in language_in(found[0].file).library.common_methods:

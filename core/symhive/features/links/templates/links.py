@@ -48,6 +48,7 @@ class TemplateLinks:
         offering = [each for each in naming if each.content.language == symbol.file.content.language]
         direct = [each for each in engines if each.names_code or _is_member(symbol)]
         names = {name for engine in direct for name in engine.read_as(symbol.name)}
+        names |= {tag for engine in direct for tag in engine.tags_for(symbol)}
         offered = {name for engine in engines for name in self._registered.names_of(engine, symbol, offering)}
         if not (names or offered):
             return

@@ -13,7 +13,7 @@ STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
 
 def _nested(opener: str, closer: str, depth: int) -> str:
     inner = f"|{_nested(opener, closer, depth - 1)}" if depth else ""
-    return rf"""[{opener}](?:[^{opener}{closer}"']++|{STRING}|["']{inner})*+[{closer}]"""
+    return rf"""(?:[{opener}](?:[^{opener}{closer}"']++|{STRING}|["']{inner})*+[{closer}])"""
 
 
 PARENTHESES = _nested("(", ")", 3)

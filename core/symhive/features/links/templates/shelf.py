@@ -41,7 +41,7 @@ def template_in(file: File) -> Template | None:
     known = file.content.derived(_ByPath)
     if file.path not in known:
         engine = _engine_of(file.path, as_text(file.content.source))
-        known[file.path] = Template(file.content, engine) if engine else None
+        known[file.path] = Template(file, engine) if engine else None
     return known[file.path]
 
 

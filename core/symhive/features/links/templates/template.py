@@ -11,8 +11,8 @@ from symhive.features.links.templates.engine import Binder, Engine, Imported
 from symhive.features.links.templates.expressions import SUBJECT, Read, Role, read_expression
 from symhive.features.links.templates.patterns import as_name, as_text, compiled
 from symhive.model.facts import Span
-from symhive.model.parsed.syntax import holds
-from symhive.snapshot.content import Content
+from symhive.model.parsed.syntax import Ranges, holds
+from symhive.snapshot.symbol import File
 
 _BYTES_PER_BYTE = 8  # of source, for the text and all that is read from it
 
@@ -38,11 +38,15 @@ class Included(NamedTuple):
 
 
 class Template:
-    def __init__(self, content: Content, engine: Engine) -> None:
+    def __init__(self, file: File, engine: Engine) -> None:
         self.engine = engine
-        self.text = compiled(engine.ignored).sub(lambda found: " " * len(found[0]), as_text(content.source))
+        whole, parts, at = as_text(file.content.source), [], 0
+        for start, end in engine.markup(file.path, whole):
+            parts += [" " * (start - at), whole[start:end]]
+            at = end
+        self.text = compiled(engine.ignored).sub(lambda found: " " * len(found[0]), "".join(parts))
         self._blocks: dict[Blocks, list[Block]] = {}
-        content.share.charge(_BYTES_PER_BYTE * content.size)
+        file.content.share.charge(_BYTES_PER_BYTE * file.content.size)
 
     @lazy
     def reads(self) -> dict[str, list[Read]]:
@@ -55,8 +59,10 @@ class Template:
         for start, end in self._captured(engine.tags):
             found[start] = Read(start, as_name(self.text[start:end]), Role.TAG, is_call=True)
         by_name: dict[str, list[Read]] = {}
-        for _, read in sorted(found.items()):
-            by_name.setdefault(read.name, []).append(read)
+        statements = Ranges({each.statement for each in self.imports.values()})
+        for start, read in sorted(found.items()):
+            if not statements.covering(start):
+                by_name.setdefault(read.name, []).append(read)
         return by_name
 
     @lazy
@@ -76,11 +82,11 @@ class Template:
         return found
 
     def given_to(self, name: str, at: int) -> Given | None:
-        """What the template itself has given to a variable that is read here."""
+        """What the template itself has given to a variable that is read here. The innermost and latest counts."""
         around = [
             each for each in self._bindings.get(name, ()) if holds(each.scope, at) and not holds(each.written, at)
         ]
-        return max(around, key=lambda each: (each.scope[0], each.written)).given if around else None
+        return max(reversed(around), key=lambda each: each.scope[0]).given if around else None
 
     @lazy
     def _bindings(self) -> dict[str, list[Binding]]:
@@ -98,15 +104,21 @@ class Template:
             return
         written = match.span("value") if _group(match, "value") else match.span()
         value = self._whole(written) if _group(match, "value") else None
+        if "subject" in match.re.groupindex:
+            value = Read(match.start(), SUBJECT, Role.NAME)
         given = Given(value, binder.is_loop, as_name(_group(match, "type")))
         names = re.findall(r"[\w$\x80-\xff]+", _group(match, "name")) if "name" in match.re.groupindex else [SUBJECT]
-        yield from ((as_name(name), written, given if len(names) == 1 else Given()) for name in names)
+        sigil = self.engine.sigil
+        yield from (
+            (sigil + as_name(name).removeprefix(sigil), written, given if len(names) == 1 else Given())
+            for name in names
+        )
 
     def _pairs(self, match: re.Match[str]) -> Iterator[tuple[str, Span, Given]]:
         if _group(match, "pairs"):
             for pair in compiled(self.engine.pair).finditer(self.text, *match.span("pairs")):
-                value = pair.span("value" if pair["value"] else "name")  # `user:` is short for `user: user`
-                yield as_name(pair["name"]), value, Given(self._whole(value))
+                value = pair.span("value" if pair["value"].strip() else "name")  # `user:` is short for `user: user`
+                yield self.engine.sigil + as_name(pair["name"]), value, Given(self._whole(value))
 
     def _scope(self, binder: Binder, match: re.Match[str]) -> Span:
         if binder.blocks is None:

@@ -64,7 +64,9 @@ class Variables(Recursive):
         if read.role is Role.NAME:
             return self._variable(here, read.name, read.start)
         if read.role is Role.TAG and read.name in here.template.imports:
-            return self._variable(here, read.name, read.start)
+            return self._imported(here, here.template.imports[read.name])
+        if read.role is Role.TAG and (component := engine.everywhere(self._graph, read.name)):
+            return component
         offered = () if read.name in engine.builtins else tuple(self._registered.under(engine, read.role, read.name))
         return Named(offered, sure=len(offered) == 1) if offered else UNKNOWN
 
@@ -102,15 +104,18 @@ class Variables(Recursive):
         ):
             return UNKNOWN
         likely = named_after_class(self._graph, engine, receiver.name) if receiver.name else UNKNOWN
-        found = self._member_of(likely, engine, read)
-        return doubted(found) if symbols_of(found) else only_member(self._graph, engine, read.name)
+        if likely is UNKNOWN:
+            return only_member(self._graph, engine, read.name)
+        # If that class lacks the member, it is more likely a library's, such as a column, than another class's.
+        return doubted(self._member_of(likely, engine, read))
 
     def _member_of(self, holder: Value, engine: Engine, read: Read) -> Value:
         if isinstance(holder, Context):
             return self._passed(holder, read.name)
         want = Want.CALL if read.is_call else Want.VALUE
         for name in (read.name,) if read.is_call else engine.defined_as(read.name):
-            if symbols_of(found := self._meanings.member(holder, name, want)):
+            found = self._meanings.member(holder, name, want)
+            if any(name == read.name or each.kind == "method" for each in symbols_of(found)):
                 return found
         if isinstance(holder, Instance) and (heirs := self._of_heirs(holder, engine, read)):
             return heirs
@@ -130,10 +135,13 @@ class Variables(Recursive):
             return self._given(here, given)
         if name in template.imports:
             return self._imported(here, template.imports[name])
-        if name in (SUBJECT, *engine.subject_names):
+        if name == SUBJECT:
             return self._subject(here)
-        if name in engine.builtins:
-            return UNKNOWN
+        if name in engine.subject_names:  # the subject of the whole template, whatever block this is in
+            outermost = template.given_to(SUBJECT, len(template.text) - 1)
+            return self._given(here, outermost) if outermost and outermost.type else self._subject(here)
+        if name in engine.builtins or not name.startswith(engine.sigil):
+            return UNKNOWN if name in engine.builtins else engine.everywhere(self._graph, name) or UNKNOWN
         passed = self._passed(here, name)
         if passed is not UNKNOWN:
             return passed
@@ -155,12 +163,12 @@ class Variables(Recursive):
 
     def _from_includers(self, here: Context, name: str) -> Iterator[Value]:
         for file, template, included in self._renderings.users_of(here.file).includers:
-            outer, given = Context(file, template), included.passed.get(name.lstrip("$"))
+            outer, given = Context(file, template), included.passed.get(name)
             yield self._given(outer, given) if given else self._variable(outer, name, included.at)
 
     def _given(self, here: Context, given: Given) -> Value:
         if given.type:
-            return instance_of(self._graph, here.template.engine.languages, parse_type(given.type))
+            return instance_of(self._graph, here.template.engine.languages, parse_type(given.type), here.file.path)
         value = self._value(here, given.value) if given.value else UNKNOWN
         return self._filled(here.template.engine.element, value) if given.is_element else value
 
