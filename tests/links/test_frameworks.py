@@ -183,6 +183,193 @@ APPLICATIONS = {
         """,
         "GET /api/items/{id} item; ANY /files/ Files.ServeHTTP; POST / item",
     ),
+    "chi": (
+        """
+        #- main.go
+        package main
+        import "github.com/go-chi/chi/v5"
+        func show(w Writer, r *Request) {}
+        func admin() http.Handler { r := chi.NewRouter(); r.Method("PUT", "/", show); return r }
+        func tags(on chi.Router) { on.With(paged).Get("/", show) }
+        func main() {
+            r := chi.NewRouter()
+            r.Route("/posts", func(r chi.Router) {
+                r.Group(func(r chi.Router) { r.Delete("/{id}", show) })
+                r.Route("/tags", tags)
+            })
+            r.Mount("/admin", admin())
+            r.HandleFunc("/ping", show)
+        }
+        """,
+        "PUT /admin show; GET /posts/tags show; DELETE /posts/{id} show; ANY /ping show",
+    ),
+    "echo": (
+        """
+        #- main.go
+        package main
+        import "github.com/labstack/echo/v4"
+        func show(c echo.Context) error {}
+        func logged(next Handler) Handler {}
+        func main() { e := echo.New(); users := e.Group("/users", logged); users.GET("/:id", show, logged) }
+        """,
+        "GET /users/:id show",
+    ),
+    "fiber": (
+        """
+        #- main.go
+        package main
+        import "github.com/gofiber/fiber/v2"
+        func show(c *fiber.Ctx) error { c.Get("Accept", fallback) }
+        func main() {
+            app, books := fiber.New(), fiber.New()
+            app.Group("/v1").Route("/users", func(on fiber.Router) { on.Post("/:id", logged, show) })
+        }
+        """,
+        "POST /v1/users/:id show",
+    ),
+    "gorilla": (
+        """
+        #- main.go
+        package main
+        import "github.com/gorilla/mux"
+        func show(w Writer, r *Request) {}
+        func main() {
+            r := mux.NewRouter()
+            api := r.PathPrefix("/api").Subrouter()
+            api.HandleFunc("/cart", show).Name("cart").Methods(http.MethodGet, "POST")
+            r.Methods("PUT").Path("/a").Handler(http.HandlerFunc(show))
+            r.PathPrefix("/files/").HandlerFunc(show)
+        }
+        """,
+        "GET /api/cart show; POST /api/cart show; PUT /a show; ANY /files/* show",
+    ),
+    "fastify": (
+        """
+        #- app.ts
+        import Fastify from 'fastify';
+        import users from './users';
+        const app = Fastify();
+        app.register(async (api) => { api.register(users, { prefix: '/users' }) }, { prefix: '/v1' });
+        app.register(require('./ping'), { prefix: '/ops' });
+        #- ping.js
+        module.exports = async function (fastify) { fastify.get('/ping', { logLevel: 'warn' }, async () => 1) }
+        #- users.ts
+        function show() {}
+        export default async function users(on: FastifyInstance) {
+          on.route({ method: ['GET', 'HEAD'], url: '/:id', handler: show });
+          on.post('/', { schema: {}, handler: show });
+        }
+        """,
+        "GET /ops/ping -; GET /v1/users/:id show; HEAD /v1/users/:id show; POST /v1/users show",
+    ),
+    "koa": (
+        """
+        #- app.js
+        const Router = require('@koa/router');
+        const api = new Router({ prefix: '/api' });
+        const users = new Router();
+        users.prefix('/users');
+        users.get('user', '/:id', show).del('/:id', show);
+        api.use('/v1', users.routes(), users.allowedMethods());
+        function show() {}
+        """,
+        "GET /api/v1/users/:id show; DELETE /api/v1/users/:id show",
+    ),
+    "trpc": (
+        """
+        #- root.ts
+        import { users } from './users';
+        export const app = router({ user: users, ops: { ping: t.procedure.query(ping) } });
+        function ping() { return db.query(sql) }
+        #- users.ts
+        const add = adminProcedure.input(schema).mutation(save);
+        export const users = createTRPCRouter({ add, list: publicProcedure.query(async () => []) });
+        function save() {}
+        """,
+        "GET /${trpc}/ops.ping ping; POST /${trpc}/user.add save; GET /${trpc}/user.list users.list",
+    ),
+    "axum": (
+        """
+        #- src/main.rs
+        use axum::{routing::get, Router};
+        async fn list() {}
+        async fn create() {}
+        fn users() -> Router { Router::new().route("/", get(list).post(create).layer(logged)).with_state(db) }
+        fn main() {
+            let app = Router::new().route("/ping", axum::routing::get(|| async { 1 })).nest("/users", users());
+        }
+        """,
+        "GET /users list; POST /users create; GET /ping -",
+    ),
+    "actix": (
+        """
+        #- src/main.rs
+        use actix_web::{get, web, App};
+        #[get("/{id}")]
+        async fn one() {}
+        async fn save() { cache.get("/a"); }
+        fn books(cfg: &mut web::ServiceConfig) { cfg.service(web::resource("/books").route(web::put().to(save))); }
+        fn main() {
+            App::new().service(web::scope("/v1").service(one).configure(books)).route("/s", web::post().to(save));
+        }
+        """,
+        "GET /v1/{id} one; PUT /v1/books save; POST /s save",
+    ),
+    "jax-rs": (
+        """
+        #- Books.java
+        import jakarta.ws.rs.*;
+        @Path("/books") class Books {
+            @GET @Path("{id}") Book one(@PathParam("id") int id) {}
+            @POST @Consumes("a/b") void add() {}
+        }
+        #- Client.java
+        import retrofit2.http.GET;
+        interface Client { @GET("books") Call all(); }
+        """,
+        "GET /books/{id} Books.one; POST /books Books.add",
+    ),
+    "ktor": (
+        """
+        #- App.kt
+        import io.ktor.server.routing.*
+        fun Application.module() {
+            routing {
+                route("/api") {
+                    get { client.get("/other") { accept() } }
+                    authenticate("a") { books() }
+                }
+            }
+        }
+        #- Books.kt
+        import io.ktor.server.routing.*
+        fun Route.books() {
+            route("/books") { delete("{id}") { drop() } }
+        }
+        """,
+        "GET /api -; DELETE /api/books/{id} -",
+    ),
+    "phoenix": (
+        """
+        #- lib/router.ex
+        defmodule Web.Router do
+          use Web, :router
+          scope "/api", Web, as: :api do
+            get "/", PostController, :index
+            resources "/posts", PostController, only: [:show] do
+              resources "/notes", NoteController, only: [:create]
+            end
+          end
+        end
+        #- lib/post_controller.ex
+        defmodule Web.PostController do
+          def index(conn, _), do: conn
+          def show(conn, _), do: conn
+        end
+        """,
+        "GET /api Web.PostController.index; GET /api/posts/:id Web.PostController.show; "
+        "POST /api/posts/:post_id/notes -",
+    ),
     "spring": (
         """
         #- Owners.java

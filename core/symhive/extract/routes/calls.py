@@ -45,12 +45,14 @@ class CalledRoutes(RouteReader):
     def _take_methods(self, site: FrameworkCall, arguments: list[Span]) -> list[str]:
         default = self.framework.verbs[site.name]
         if isinstance(default, str):
-            return methods_in(site.text(site.labelled("methods"))) or [ANY if self._is_for_class(site) else default]
+            return methods_in(site.text(site.labelled("methods", "method"))) or [
+                ANY if self._is_for_class(site) else default
+            ]
         listed = site.text(arguments.pop(default)) if default < len(arguments) else ""
         return [] if "/" in listed else methods_in(listed)
 
     def _take_paths(self, site: FrameworkCall, arguments: list[Span]) -> list[str]:
-        written = site.labelled("path", "rule", "route") or (arguments.pop(0) if arguments else None)
+        written = site.labelled("path", "rule", "route", "url") or (arguments.pop(0) if arguments else None)
         return self._prefixes.strings(site.file, written) if written else []
 
     def _chained_paths(self, site: FrameworkCall) -> list[str]:
@@ -74,7 +76,7 @@ class CalledRoutes(RouteReader):
         if site.name in framework.decorators:
             is_decorator = follows(site.syntax, max(chain_start(site.syntax, site.end), 0), b"@")
             return defined_at(file, site.start) if is_decorator else None
-        span = site.labelled("view", "view_func", "endpoint", "uses")
+        span = site.labelled("view", "view_func", "endpoint", "uses", "handler")
         if span is None or _DATA.match(site.text(span)):
             span = arguments[framework.handler_at] if arguments else span
         if span is None or (framework.handler_at and _DATA.match(site.text(span))):

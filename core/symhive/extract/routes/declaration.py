@@ -23,7 +23,14 @@ class ByCustom(NamedTuple):
     action: str
 
 
-HandlerClue = Defined | Passed | ByCustom | None
+class InModule(NamedTuple):
+    """The handler is a function of the module with this full name."""
+
+    module: str
+    action: str
+
+
+HandlerClue = Defined | Passed | ByCustom | InModule | None
 
 
 class Address(NamedTuple):

@@ -21,6 +21,7 @@ class Framework:
     # The calls or annotations that declare a route, each with its method, or with the position of the argument
     # that lists its methods.
     verbs: Mapping[str, str | int]
+    precedence: int = 0  # where two frameworks could claim one call, the higher gets it
     keeps_last_slash: bool = False  # `/` under `/users` is `/users/`
     naming: Naming = field(default_factory=Naming)
 
@@ -36,6 +37,10 @@ class Framework:
     blocks: frozenset[str] = frozenset()  # hold the routes that are written in their arguments
     mounts: frozenset[str] = frozenset()  # put another router under a prefix
     replacing_mounts: frozenset[str] = frozenset()  # the mounts whose prefix replaces the router's own
+    mounts_handlers: bool = False  # a mount may be given a function that an annotation makes a route
+    callbacks: frozenset[str] = frozenset()  # call a function with a router that has the given prefix
+    prefix_setters: frozenset[str] = frozenset()  # give a router its own prefix after it is made
+    extended: frozenset[str] = frozenset()  # the types of routers, where functions that extend them hold routes
     loaders: frozenset[str] = frozenset()  # give the router of the file that a string names
     mounted: str = NEVER  # matches a handler argument that makes the call a mount instead
     file_prefixes: Mapping[str, str] = field(default_factory=dict)  # an unmounted file's prefix, by its path's end

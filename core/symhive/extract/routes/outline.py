@@ -5,13 +5,14 @@ A shard knows no other file, so a route's name has only the prefixes that its ow
 
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import structs
 
 from symhive.base.lazy import lazy
-from symhive.extract.routes.declaration import Declaration
-from symhive.extract.routes.frameworks import readers_for
+from symhive.extract.routes.declaration import Declaration, Passed
+from symhive.extract.routes.frameworks import declarations_in
 from symhive.extract.routes.prefixes import Prefixes
 from symhive.extract.routes.source import defined_at
 from symhive.extract.routes.within_file import WithinFile
@@ -62,11 +63,8 @@ class _LoneFile:
 def with_routes(shard: Shard, source: bytes, language: str) -> Shard:
     """The shard with the file's routes added. They follow the other definitions, without parents or children."""
     file = _LoneFile(shard, source, language)
-    readers = readers_for(file)
-    if not readers:
-        return shard
-    prefixes = Prefixes(WithinFile(file))
-    declared = [each for reader in readers for each in reader(prefixes).declarations(file) if not each.is_implied]
+    prefixes = cache(lambda: Prefixes(WithinFile(file)))
+    declared = [each for _, each in declarations_in(file, prefixes) if not each.is_implied]
     if not declared:
         return shard
     declared.sort(key=lambda each: each.site.start)
@@ -84,6 +82,8 @@ def _definition(route: Declaration, lines: list[int]) -> Definition:
     """A route spans its call or annotation. Outside any function, it owns the calls of a handler written in it."""
     site = route.site
     start, end = _start_of(site), (site.call.arguments or site.call.span)[1]
+    if isinstance(route.handler, Passed):  # it may be a block after the arguments
+        end = max(end, route.handler.span[1])
     functions = site.syntax.within("lambda", (site.start, end))
     body_start = (functions[0].body or functions[0].span)[0] if functions else end
     around = defined_at(site.file, start)

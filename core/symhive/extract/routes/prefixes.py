@@ -10,9 +10,10 @@ from symhive.extract.routes.names import Placing
 from symhive.extract.routes.paths import from_regex
 from symhive.extract.routes.recursion import once
 from symhive.extract.routes.routers import WHOLE_FILE, Router, Routers, is_group
-from symhive.extract.routes.source import Defined, SourceFile, defined_at, scopes_in
+from symhive.extract.routes.source import Defined, SourceFile, defined_at, scopes_in, syntax_in
 from symhive.extract.routes.written import FrameworkCall, list_items, site_at, site_ending, sites_named
 from symhive.model.facts import Span
+from symhive.model.parsed.reading import Form, last_step
 from symhive.model.shard import CALLABLE_KINDS
 
 MAX_PREFIXES = 16
@@ -44,7 +45,11 @@ class Prefixes(Routers):
     def of(self, framework: Framework, router: Router) -> list[Prefix]:
         """One prefix for each way in which requests reach the router."""
         maker = site_at(router.file, router.at)
-        own = self._spelled(framework, Mount(maker, self._prefix_in(framework, maker))) if maker else [""]
+        setter = self._setter(framework, router)
+        giver = (
+            Mount(setter, setter.positional[0]) if setter else maker and Mount(maker, self._prefix_in(framework, maker))
+        )
+        own = self._spelled(framework, giver) if giver else [""]
         whole_file = router.file if router.at == WHOLE_FILE else None
 
         def namespaces(mount: FrameworkCall | None) -> tuple[str, ...]:
@@ -64,6 +69,10 @@ class Prefixes(Routers):
         ]
         return list(dict.fromkeys(found))[:MAX_PREFIXES]
 
+    def _setter(self, framework: Framework, router: Router) -> FrameworkCall | None:
+        sites = sites_named(router.file, framework.prefix_setters) if framework.prefix_setters else []
+        return next((each for each in sites if each.positional and self.under(framework, each) == router), None)
+
     def _of_site(self, framework: Framework, site: FrameworkCall) -> list[Prefix]:
         return self.of(framework, self.under(framework, site) or Router(site.file, WHOLE_FILE))
 
@@ -80,6 +89,10 @@ class Prefixes(Routers):
         """What callers pass, where the router is a function's parameter."""
         function = defined_at(router.file, router.at)
         if function is None or function.definition.kind not in CALLABLE_KINDS:
+            return
+        if function.definition.owner in framework.extended:
+            calls = self._calls_of(framework, function, is_extension=True)
+            yield from (self.under(framework, each) for each in calls if self._bears_on(router, each))
             return
         is_extension, scopes = "takes_receiver" in function.definition.tags, scopes_in(function.file)
         parameters = (scopes.parameters_of if is_extension else scopes.filled_by_arguments)(function.definition)
@@ -114,9 +127,13 @@ class Prefixes(Routers):
         if is_group(framework, site) or site.name in framework.regexes or site.name in framework.verbs:
             return first
         # `use(middleware, router)` has no prefix, but `use(config.apiPrefix, router)` has one.
-        may_have_one = site.name in framework.mounts and len(site.positional) > 1
-        is_one = may_have_one and (self.is_path(site.file, first) or _NAMES_A_PREFIX.search(site.text(first)))
+        may_have_one = site.name in framework.mounts | framework.callbacks and len(site.positional) > 1
+        is_one = may_have_one and self._is_prefix(site, first)
         return first if is_one else None
+
+    def _is_prefix(self, site: FrameworkCall, span: Span) -> bool:
+        is_function = (fact := site.syntax.expressions.get(span)) is not None and fact.form == "lambda"
+        return not is_function and (self.is_path(site.file, span) or bool(_NAMES_A_PREFIX.search(site.text(span))))
 
     def _mounts(self, framework: Framework) -> dict[tuple[SourceFile, int], list[Mount]]:
         """Every mount of the framework, by the router that it mounts."""
@@ -127,13 +144,26 @@ class Prefixes(Routers):
             prefix = self._prefix_in(framework, site)
             passed = [(prefix, each) for each in _mounted_by(framework, site) if each != prefix]
             for given, (_, end) in _table_rows(site) or passed:
-                if router := self.ending_at(framework, site.file, end):
+                if router := self.ending_at(framework, site.file, end) or self._handler(framework, site.file, end):
                     found.setdefault(router[:2], []).append(Mount(site, given))
+        for site in self.calling(framework, framework.callbacks):
+            prefix = self._prefix_in(framework, site)
+            for function in [each for each in site.positional if each != prefix][:1]:
+                if router := self.given_to(framework, site.file, function):
+                    found.setdefault(router[:2], []).append(Mount(site, prefix))
         return found
+
+    def _handler(self, framework: Framework, file: SourceFile, end: int) -> Router | None:
+        """Where handlers are mounted one by one, each counts as a router."""
+        step = last_step(syntax_in(file), end)
+        is_name = framework.mounts_handlers and step.form is Form.NAME
+        handler = self.lookups.definition_named(file, (step.start, end)) if is_name else None
+        return Router(handler.file, handler.definition.name_start) if handler else None
 
     @once([])
     def calling(self, framework: Framework, names: frozenset[str]) -> list[FrameworkCall]:
-        ours = [file for file in self.lookups.files_calling(names) if file.content.language in framework.languages]
+        calling = self.lookups.files_calling(names) if names else ()
+        ours = [file for file in calling if file.content.language in framework.languages]
         return [site for file in ours for site in sites_named(file, names)]
 
 

@@ -7,7 +7,7 @@ from symhive.extract.routes.constants import UNKNOWN, Constants
 from symhive.extract.routes.framework import Framework
 from symhive.extract.routes.lookups import FromLibrary, OurModule
 from symhive.extract.routes.recursion import once
-from symhive.extract.routes.source import SourceFile, defined_at, syntax_in
+from symhive.extract.routes.source import SourceFile, defined_at, scopes_in, syntax_in
 from symhive.extract.routes.written import Blocks, FrameworkCall, list_items, site_ending, sites_named
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import compact
@@ -15,6 +15,7 @@ from symhive.model.parsed.reading import Form, last_step
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 
 WHOLE_FILE = -1  # the `Router.at` of a router that is a whole file
+_STRIDE = 10  # the calls of a chain that are passed in one step
 
 
 class Router(NamedTuple):
@@ -65,13 +66,19 @@ class Routers(Constants):
         return Router(file, at, is_sure) if is_sure or is_customary else None
 
     def _result(self, framework: Framework, site: FrameworkCall) -> Router | None:
-        file = site.file
-        if re.search(framework.makers, site.callee) or is_group(framework, site):
-            return Router(file, site.start)
-        if site.name in framework.loaders and site.positional:
-            return self._loaded(framework, file, site.positional[0])
-        # Whatever else is called on a router gives it back, for chaining.
-        return self._returned(framework, site) or (self.under(framework, site) if site.receiver_end else None)
+        """A chain may hold all of an application's routes, which is too many to follow by recursion alone."""
+        for _ in range(_STRIDE):
+            if re.search(framework.makers, site.callee) or is_group(framework, site):
+                return Router(site.file, site.start)
+            if site.name in framework.loaders and site.positional:
+                return self._loaded(framework, site.file, site.positional[0])
+            if (returned := self._returned(framework, site)) or not (end := site.receiver_end):
+                return returned
+            # Whatever else is called on a router gives it back, for chaining.
+            if (earlier := site_ending(site.file, end)) is None:
+                break
+            site = earlier
+        return self.ending_at(framework, site.file, end) if end else None
 
     def _returned(self, framework: Framework, site: FrameworkCall) -> Router | None:
         function = self.lookups.callee(site)
@@ -98,19 +105,49 @@ class Routers(Constants):
         return Router(module.file, WHOLE_FILE) if module.file else None
 
     def _around(self, framework: Framework, file: SourceFile, at: int) -> Router:
-        """The block, list or file around a place.
+        """The block, list, extension or file around a place.
 
         In some frameworks, that is the router of the routes written there.
         """
         if blocks := self.blocks(framework, file).around(at):
             return Router(file, blocks[-1].start)
-        variable = defined_at(file, at)
-        is_list = variable is not None and variable.definition.kind in VALUE_KINDS
-        return Router(file, variable.definition.name_start if variable and is_list else WHOLE_FILE)
+        around = defined_at(file, at)
+        is_router = around and (around.definition.kind in VALUE_KINDS or around.definition.owner in framework.extended)
+        return Router(file, around.definition.name_start if around and is_router else WHOLE_FILE)
+
+    @once(None)
+    def given_to(self, framework: Framework, file: SourceFile, function: Span) -> Router | None:
+        """The router that is the first parameter of the function that is passed here."""
+        syntax = syntax_in(file)
+        if (inline := syntax.expressions.get(function)) and inline.form == "lambda":
+            return _first_of(file, syntax.within("parameter", function))
+        if site := site_ending(file, function[1]):  # `require("./users")`, or a wrapper such as `plugin(users)`
+            if not site.positional:
+                return None
+            if site.name not in framework.loaders:
+                return self.given_to(framework, file, site.positional[0])
+            named = self.lookups.module_named(file, self.string(file, site.positional[0]), site.positional[0]).defaults
+        else:
+            name = last_step(syntax, function[1]).start, function[1]
+            module = self.lookups.meaning(file, name)
+            found = None if isinstance(module, OurModule) else self.lookups.definition_named(file, name)
+            named = module.defaults if isinstance(module, OurModule) else [found] if found else []
+        for each in named:
+            if each.definition.kind in CALLABLE_KINDS:
+                parameters = scopes_in(each.file).filled_by_arguments(each.definition)
+                around = each.definition.start, each.definition.end
+                return _first_of(each.file, parameters or syntax_in(each.file).within("parameter", around))
+            if value := syntax_in(each.file).header_of(each.definition).value:
+                return self.given_to(framework, each.file, value)
+        return None
 
     @once(Blocks([]))
     def blocks(self, framework: Framework, file: SourceFile) -> Blocks:
         return Blocks(sites_named(file, framework.blocks))
+
+
+def _first_of(file: SourceFile, parameters: list[Fact]) -> Router | None:
+    return Router(file, (parameters[0].name or parameters[0].span)[0]) if parameters else None
 
 
 def is_group(framework: Framework, site: FrameworkCall) -> bool:

@@ -29,8 +29,9 @@ class WithinFile:
         found = self._named(name, MAX_STEPS)
         return None if isinstance(found, Fact) else found
 
-    def class_named(self, file: SourceFile, name: Span) -> Defined | None:
-        return self._type_in(name)
+    def definition_named(self, file: SourceFile, name: Span) -> Defined | None:
+        found = self.meaning(file, name)
+        return found if isinstance(found, Defined) else None
 
     def callee(self, call: FrameworkCall) -> Defined | None:
         found = self.meaning(call.file, call.call.span) if self._namesakes(call.name) else None

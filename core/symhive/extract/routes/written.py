@@ -30,11 +30,15 @@ class FrameworkCall:
     def receiver_end(self) -> int | None:
         return receiver_end(self.syntax, self.start)
 
+    @property
+    def arguments(self) -> list[Span]:
+        return arguments_of(self.syntax, self.call)
+
     @lazy
     def _arguments(self) -> tuple[list[Span], dict[str, Span]]:
         """An argument such as `{prefix: "/a"}` counts as the labelled ones that it holds."""
         positional, by_label = [], {}
-        for argument in arguments_of(self.syntax, self.call):
+        for argument in self.arguments:
             inner = list_items(self.file, argument) if argument != self.call.body else []
             for label, value in map(self._keyed, inner if inner and self._keyed(inner[0])[0] else [argument]):
                 if label:

@@ -29,9 +29,9 @@ class AcrossFiles:
         # The readers look no further at a function or a class that is only named.
         return next(iter(self._shown(each for each in symbols_of(value)[:1] if each.kind in VALUE_KINDS)), None)
 
-    def class_named(self, file: SourceFile, name: Span) -> Defined | None:
+    def definition_named(self, file: SourceFile, name: Span) -> Defined | None:
         value = self._graph.meanings.denoted(self._file(file), name, Want.VALUE)
-        return next(iter(self._shown(each for each in symbols_of(value)[:1] if each.kind == "class")), None)
+        return next(iter(self._shown(symbols_of(value)[:1])), None)
 
     def callee(self, call: FrameworkCall) -> Defined | None:
         value = self._graph.meanings.callee(self._file(call.file), call.call)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from symhive.extract.routes.declaration import HandlerClue
 from symhive.extract.routes.framework import Framework
-from symhive.extract.routes.frameworks import readers_for
+from symhive.extract.routes.frameworks import declarations_in
 from symhive.extract.routes.prefixes import Prefixes
 from symhive.features.links.across_files import AcrossFiles
 from symhive.features.links.by_file import RoutesByFile
@@ -59,15 +59,14 @@ def _read(file: File, prefixes: Prefixes) -> Iterator[DeclaredRoute]:
         if symbol.kind == "route":
             unclaimed.setdefault(symbol.definition.name_start, []).append(symbol)
     claimed: dict[int, Symbol] = {}
-    for reader in readers_for(file.content):
-        for each in reader(prefixes).declarations(file):
-            at = each.site.start
-            if not each.is_implied and unclaimed.get(at):
-                claimed[at] = unclaimed[at].pop(0)
-            elif not (each.is_implied and at in claimed):
-                continue
-            names: dict[str, tuple[str, ...]] = {}
-            for pattern, more in each.addresses:
-                names[pattern] = tuple(dict.fromkeys((*names.get(pattern, ()), *more)))
-            for pattern, named in names.items():
-                yield DeclaredRoute(each.method, pattern, claimed[at], reader.framework, each.handler, named)
+    for framework, each in declarations_in(file, lambda: prefixes):
+        at = each.site.start
+        if not each.is_implied and unclaimed.get(at):
+            claimed[at] = unclaimed[at].pop(0)
+        elif not (each.is_implied and at in claimed):
+            continue
+        names: dict[str, tuple[str, ...]] = {}
+        for pattern, more in each.addresses:
+            names[pattern] = tuple(dict.fromkeys((*names.get(pattern, ()), *more)))
+        for pattern, named in names.items():
+            yield DeclaredRoute(each.method, pattern, claimed[at], framework, each.handler, named)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from symhive.extract.routes.declaration import ByCustom, HandlerClue, Passed
+from symhive.extract.routes.declaration import ByCustom, HandlerClue, InModule, Passed
 from symhive.extract.routes.framework import METHODS, Framework
 from symhive.extract.routes.source import Defined
 from symhive.extract.routes.written import FrameworkCall, list_items, site_ending
@@ -35,6 +35,10 @@ class Handlers:
                 files = (self._graph.view.files[path] for path in self._graph.project.ending(path_end))
                 symbols = (each for file in files for each in file.symbols() if each.name.endswith(name_end))
                 return self._action(self._nearest_class(symbols), action)
+            case InModule(name, action):
+                modules = {each.path: each for each in self._graph.view.named(name) if each.kind == "module"}
+                for path in nearest(list(modules), self._file.path):
+                    return next(iter(self._graph.meanings.own_members(modules[path], action)), modules[path])
         return None
 
     def methods_of(self, handler: Symbol, clue: HandlerClue) -> dict[str, list[Symbol]]:

@@ -86,7 +86,7 @@ class Django(CalledRoutes):
     def _members(self, site: FrameworkCall, passed: Span) -> dict[str, Defined]:
         """The viewset's members by name, with those that it inherits."""
         lookups, found = self._prefixes.lookups, dict[str, Defined]()
-        viewset = lookups.class_named(site.file, (last_step(site.syntax, passed[1]).start, passed[1]))
+        viewset = lookups.definition_named(site.file, (last_step(site.syntax, passed[1]).start, passed[1]))
         for each in (viewset, *lookups.ancestors(viewset)) if viewset else ():
             for member in members_of(each):
                 found.setdefault(member.definition.name, member)
