@@ -79,7 +79,9 @@ def _context(event: dict[str, Any], folder: Path) -> str:
     else:
         body["places"] = [(str(path), str(path)), *(_as_published(path, checkout) if checkout else ())]
         body["compares"], query = bool(checkout), "personal=1" * address.is_personal(folder)
-    answer = request("POST", f"/v1/hooks?{query}", body)
+    body["seconds"] = min(signal.getitimer(signal.ITIMER_REAL)[0], 600)
+    agent = address.agent_of(folder, os.environ.get("SYMHIVE_CLIENT_PID", ""))
+    answer = request("POST", f"/v1/hooks?agent={agent}&{query}", body)
     context: str = answer["context"]
     misses.unlink(missing_ok=True)
     return _compared(event, answer, checkout, url) if checkout and answer.get("source") else context

@@ -13,6 +13,7 @@ from symhive.store import hooks
 from symhive.tools.admin.hook_answers import affected, broken_by, defined
 from symhive.tools.arguments import MAX_NAME_LENGTH
 from symhive.tools.budget import fit
+from symhive.tools.team.hook_warnings import claims_on, new_messages, warnings_before_edit
 from symhive_api.routes.repos import Found, described
 from symhive_api.routing import route, service_of
 
@@ -30,6 +31,7 @@ class Hook(Struct):
     compares: bool = False  # asks for the answer's `source`
     also: Annotated[list[Name], Meta(max_length=100)] = []  # the other files that were edited
     name: Name = ""  # that a grep looked for
+    seconds: Annotated[float, Meta(ge=0, le=600)] = 0.1  # for which the hook will still wait
     session: Name = ""  # the client's id for the conversation
 
 
@@ -49,7 +51,8 @@ async def answer_hook(request: Request, body: Hook) -> HookAnswer:
     for repo, path in body.places:
         with suppress(NotFoundError):
             call.target = await call.find(repo)
-            context, outcome = await _context(call, path, body), body.event
+            parts = await _context(call, path, body), await new_messages(call)
+            context, outcome = "\n".join(filter(None, parts)), body.event
             break
     source = await described(request, call.repo) if context and body.compares else None
     counts = {outcome: 1, "missed": body.missed}
@@ -65,7 +68,8 @@ async def _context(call: Call, path: str, hook: Hook) -> str:
         return _worded(call, await call.read(lambda view: defined(view, hook.name)))
     call.named_paths = [path, *hook.also]
     if hook.event == "edit":
-        return _worded(call, await call.read(lambda view: affected(view, path, hook.lines)))
+        callers = _worded(call, await call.read(lambda view: affected(view, path, hook.lines)))
+        return "\n".join([*await warnings_before_edit(call, path, hook.lines, hook.seconds / 2), callers]).strip()
     root = copy.folder if (copy := await call.copy()) else call.repo.source.root
     edited = [each for each in call.named_paths if root and each.startswith(f"{root}/")]
     if not edited:  # the server does not see this checkout, so it has not seen the edit
@@ -74,7 +78,7 @@ async def _context(call: Call, path: str, hook: Hook) -> str:
     broken = await history.read_at_target(call, versions, broken_by)
     if hook.session and not call.caller.personal:
         await call.store.call(hooks.note_changes, call.caller.key.id, hook.session, broken.changed)
-    return _worded(call, broken)
+    return "\n".join([_worded(call, broken), *await claims_on(call, broken.changed)]).strip()
 
 
 def _worded(call: Call, answer: Answer) -> str:

@@ -4,6 +4,7 @@ import os
 import secrets
 import sys
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,8 +13,9 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from symhive.base.address import is_personal
+from symhive.base.address import AGENTS_FOLDER, is_personal
 from symhive.base.errors import SymhiveError
+from symhive.base.local import write_private
 from symhive.base.settings import Settings
 from symhive_cli.background import START_SECONDS
 from symhive_cli.bridge import protocol
@@ -25,6 +27,7 @@ from symhive_cli.defaults import Defaults, Folders
 
 CALLS_AT_ONCE = 32  # the rest wait their turn
 LAST_ANSWERS_SECONDS = 3  # how long calls may still take once the input has ended
+INTRODUCTION_SECONDS = 7 * 86_400
 ENDED = "The bridge's input ended before the answer came. Keep it open for as long as you wait."
 ROOTS_ID = "symhive-roots"
 BRINGS_NEW_ROOTS = ("notifications/initialized", "notifications/roots/list_changed")
@@ -53,6 +56,7 @@ class Session:
         self._threads, self._output = ThreadPoolExecutor(CALLS_AT_ONCE), threading.Lock()
 
     def run(self) -> NoReturn:
+        self._introduce_to_hooks()
         warming = threading.Thread(target=self._warm_up, daemon=True)
         warming.start()
         for line in filter(bytes.strip, sys.stdin.buffer):
@@ -63,6 +67,14 @@ class Session:
             except (msgspec.DecodeError, ValueError, RecursionError) as error:
                 self._send(None, protocol.error(protocol.PARSE_ERROR, f"This line is no JSON: {error}."))
         self._end(warming)
+
+    def _introduce_to_hooks(self) -> None:
+        """Leaves this agent's id under its client's process id, where that client's hooks look for it."""
+        with suppress(OSError):
+            write_private((agents := self._data_folder / AGENTS_FOLDER) / str(os.getppid()), self._agent)
+            for each in agents.iterdir():
+                if each.stat().st_mtime < time.time() - INTRODUCTION_SECONDS:
+                    each.unlink()
 
     def _end(self, warming: threading.Thread) -> NoReturn:
         """Closing the input is how a client ends a server, so a slow call is not waited for.

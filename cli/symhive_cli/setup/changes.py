@@ -16,7 +16,7 @@ from symhive_cli.background import LOG_FILE, START_FILE
 from symhive_cli.hook import MISSES_FILE
 from symhive_cli.setup.clients import AgentClient
 
-DATA_FOLDERS = ("redis", "clones", "copies", "edits", "empty.git", "indexes", "markers")
+DATA_FOLDERS = ("redis", address.AGENTS_FOLDER, "clones", "copies", "edits", "empty.git", "indexes", "markers")
 DATA_FILES = (*address.FILES, START_FILE, LOG_FILE, MISSES_FILE, "watcher.socket")
 
 

@@ -18,7 +18,7 @@ Matchers = Mapping[str, str]  # for each event, a pattern for its tools' names; 
 
 def command_with(variables: Mapping[str, str]) -> str:
     words = ["env", *map("=".join, variables.items()), sys.executable, "-P", "-m", HOOK_MODULE]
-    return f"{shlex.join(words)} 2>/dev/null || true"
+    return f"SYMHIVE_CLIENT_PID=$PPID {shlex.join(words)} 2>/dev/null || true"
 
 
 def claude_plugin(folder: Path, command: str) -> list[Part]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from symhive.base.git import GitError, git
+from symhive.base.limits import MAX_OWN_COMMITS
 from symhive.base.text import decode
 
 
@@ -20,6 +21,18 @@ def commits_named(folder: Path, refs: Mapping[str, str]) -> dict[str, str]:
     if base in found and (last := found.get(target) if target else "HEAD"):
         found[f"{base}...{target or 'HEAD'}"] = _answer(folder, "merge-base", found[base], last) or found[base]
     return found
+
+
+def own_work(folder: Path, head: str, servers_commit: str) -> tuple[str, list[str]]:
+    """The commit at which HEAD left the main branch, and the commits since."""
+    forks = (
+        _answer(folder, "merge-base", head, each)
+        for each in ("origin/HEAD", servers_commit)
+        if head and _commit(folder, each)
+    )
+    if (fork := next(filter(None, forks), head)) == head:
+        return head, []
+    return fork, _answer(folder, "rev-list", f"--max-count={MAX_OWN_COMMITS}", f"{fork}..{head}").split()
 
 
 def tree_of(folder: Path, commit: str) -> dict[str, str]:

@@ -4,15 +4,16 @@ import base64
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from symhive.base.checkout import FORK
 from symhive.base.errors import ConflictError, TooLargeError
 from symhive.base.ignore_rules import IgnoreRules
 from symhive.base.limits import MAX_COPY_FILES, MB
 from symhive.base.text import printable
 from symhive_cli.project import Request, Source
 from symhive_cli.working_copy.listing import Listing, read_cache, write_cache
-from symhive_cli.working_copy.refs import commits_named, tree_of
+from symhive_cli.working_copy.refs import commits_named, own_work, tree_of
 from symhive_cli.working_copy.scan import Scan
 from symhive_cli.working_copy.versions import LEFT_OUT, Version, Versions
 
@@ -20,36 +21,48 @@ REQUEST_BYTES = 4 * MB  # of compressed files, which grow by a third as JSON
 SHARED_PART = 4  # a checkout with under a quarter of the snapshot's paths is taken for another project
 
 
+class _History(NamedTuple):
+    """What stays the same from one save to the next."""
+
+    made_for: object
+    fork: str
+    own_commits: list[str]
+    objects: dict[str, dict[str, str]]  # what `_differing` gives for HEAD and the fork
+
+
 class Sender:
     def __init__(self, copy_id: str, folder: Path, cache: Path) -> None:
         self._id, self._folder = copy_id, folder
         self._listing, self._ids_file = Listing(cache.with_suffix(".files")), cache.with_suffix(".ids")
         self._ids: dict[str, str] = read_cache(self._ids_file)
-        self._head: tuple[object, dict[str, str]] = None, {}  # the last result of `_differing` for HEAD
+        self._history: _History | None = None
 
     def send(self, request: Request, source: Source, scan: Scan, refs: Mapping[str, str]) -> str:
         """Returns the revision that the server then holds."""
         self._listing.follow(request, source)
         with Versions(self._folder, self._ids) as versions:
-            upload = {"repo": source.repo, **self._state(versions, scan, refs)}
+            upload = {"repo": source.repo, **self._state(versions, source, scan, refs)}
             self._put(request, upload, versions)
         if versions.used != self._ids:
             write_cache(self._ids_file, versions.used)
         self._ids = versions.used
         return str(upload["revision"])
 
-    def _state(self, versions: Versions, scan: Scan, refs: Mapping[str, str]) -> dict[str, Any]:
+    def _state(self, versions: Versions, source: Source, scan: Scan, refs: Mapping[str, str]) -> dict[str, Any]:
         listing, rules = self._listing, IgnoreRules(scan.ignore_file, self._listing.ignore)
-        if self._head[0] != (same := (scan.head, listing.snapshot, scan.ignore_file)):
-            self._head = same, self._differing(scan.head, rules)
+        history, made_for = self._history, (scan.head, listing.snapshot, scan.ignore_file)
+        if history is None or history.made_for != made_for:
+            fork, own = own_work(self._folder, scan.head, source.commit)
+            objects = {commit: self._differing(commit, rules) for commit in {scan.head, fork}}
+            history = self._history = _History(made_for, fork, own, objects)
         dirty = {path: stamp for path, stamp in scan.dirty.items() if _may_be_sent(path, rules)}
         _check_count(len(dirty))
 
         def ids_in(commit: str) -> dict[str, str]:
-            objects = self._head[1] if commit == scan.head else self._differing(commit, rules)
+            objects = history.objects[commit] if commit in history.objects else self._differing(commit, rules)
             return {path: each and versions.id_of(Version(path, each)) for path, each in objects.items()}
 
-        commits = {"HEAD": scan.head, **commits_named(self._folder, refs)}
+        commits = {"HEAD": scan.head, FORK: history.fork, **commits_named(self._folder, refs)}
         on_disk = ids_in(scan.head) | {path: versions.id_of(Version(path, stamp=each)) for path, each in dirty.items()}
         return {
             "snapshot": listing.snapshot,
@@ -57,6 +70,7 @@ class Sender:
             "scanned_at": scan.at,
             "folder": printable(self._folder.as_posix()),
             "branch": printable(scan.branch),
+            "own_commits": history.own_commits,
             "files": self._changes(on_disk),
             "skipped": self._reasons(on_disk),
             "commits": {typed: {"id": each, "files": self._changes(ids_in(each))} for typed, each in commits.items()},

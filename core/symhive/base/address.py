@@ -13,6 +13,7 @@ from symhive.base.errors import InvalidError
 
 KEY_FILE, LOCAL_FILE, REMOTE_FILE = "admin.key", "server.url", "connection.json"
 PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE = "service.pid", "personal", "server.crt"
+AGENTS_FOLDER = "agents"
 FILES = (KEY_FILE, LOCAL_FILE, REMOTE_FILE, PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE, SETTINGS_FILE)
 
 
@@ -82,6 +83,12 @@ def is_on_this_machine(url: str) -> bool:
 def is_personal(folder: Path) -> bool:
     """Whether this user has asked, by `symhive personal on` or the environment, that nothing be recorded."""
     return is_on("SYMHIVE_PERSONAL") or (folder / PERSONAL_FILE).exists()
+
+
+def agent_of(folder: Path, client_pid: str) -> str:
+    """The id of the agent whose bridge this process started. By it, that client's hooks act as the same agent."""
+    agent = _text_of(folder / AGENTS_FOLDER / client_pid) if client_pid.isdecimal() else ""
+    return agent if agent.isalnum() else ""
 
 
 def syncs(folder: Path) -> bool:

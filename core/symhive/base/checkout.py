@@ -9,6 +9,8 @@ from typing import NamedTuple, Self
 
 from symhive.base.errors import InvalidError
 
+FORK = "(fork)"  # among a copy's commits, the one at which it left the main branch
+
 _HEADER = re.compile(r"([0-9a-f]{40,64}) (\d{1,9}) (fetched|unfetched) (.+)")
 _COPY_HEADER = re.compile(r"(\w{1,64}) (\w{1,64}) (.+)")
 

@@ -15,3 +15,4 @@ MAX_COPIES = 20  # working copies for each key
 MAX_COPY_FILES = 10_000  # that differ in one of them
 MAX_COPY_BYTES = 64 * MB
 COPY_SECONDS = 86_400  # for which an unused one is kept
+MAX_OWN_COMMITS = 200  # whose ids a copy lists, so that work on top of another copy's is told from a conflict

@@ -1,6 +1,6 @@
 """Versions of a working copy: its disk, its commits, and the snapshot below them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from redis import Redis
 
@@ -24,9 +24,15 @@ def versions_of(redis: Redis, copy: Copy, layers: Sequence[Layer], paths: Sequen
     """What each layer has at every path that any of them, or the disk, changes. `paths` narrows that."""
     below = tuple(f"{path}/" for path in paths) or ("",)
     changed = [path for path in {*copy.files}.union(*layers) if f"{path}/".startswith(below)]
-    snapshot: dict[str, Entry | None] = {**snapshots.entries_of(redis, copy.repo_id, changed)}
-    snapshot |= snapshots.entries_before(redis, copy.repo_id, copy.generation)
+    versions = [files_at(redis, copy, layer, changed) for layer in (*layers, copy.files)]
     # A file that is left out of any version is left out of all, or it would look added or removed.
-    versions = [{path: layer.get(path, snapshot.get(path)) for path in changed} for layer in (*layers, copy.files)]
-    hidden = {path for each in versions for path, entry in each.items() if entry and not entry.blob_id}
-    return [{path: entry for path, entry in each.items() if path not in hidden} for each in versions[:-1]]
+    shown = set(changed).intersection(*versions)
+    return [{path: each[path] for path in shown} for each in versions[:-1]]
+
+
+def files_at(redis: Redis, copy: Copy, layer: Layer, paths: Collection[str]) -> Layer:
+    """What one of the copy's layers has at these paths, other than files that are left out of the index."""
+    snapshot: dict[str, Entry | None] = {**snapshots.entries_of(redis, copy.repo_id, paths)}
+    snapshot |= snapshots.entries_before(redis, copy.repo_id, copy.generation)
+    found = {path: layer.get(path, snapshot.get(path)) for path in paths}
+    return {path: entry for path, entry in found.items() if not entry or entry.blob_id}

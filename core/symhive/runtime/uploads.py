@@ -15,7 +15,7 @@ from msgspec import Meta, Struct, structs
 from redis import Redis
 
 from symhive.base.errors import ConflictError, InvalidError, TooLargeError
-from symhive.base.limits import MAX_COPY_BYTES, MAX_COPY_FILES, MB
+from symhive.base.limits import MAX_COPY_BYTES, MAX_COPY_FILES, MAX_OWN_COMMITS, MB
 from symhive.base.privacy import SkippedError, storable
 from symhive.base.text import blob_id_of, compress, decompress
 from symhive.model.registry import detect_language, extractor_version
@@ -28,7 +28,7 @@ from symhive.store.repos import Repo
 from symhive.store.stock import still_stored
 
 BATCH_BYTES = 300_000  # of source, for one parse task
-MAX_COMMITS = 8
+MAX_COMMITS = 10
 RACE_SECONDS = 5  # within this time, a state that was scanned earlier but arrives later is dropped
 
 Word = Annotated[str, Meta(max_length=4096)]
@@ -53,6 +53,7 @@ class Upload(Struct):
     scanned_at: float = 0
     folder: Word = ""
     branch: Word = ""
+    own_commits: Annotated[list[Word], Meta(max_length=MAX_OWN_COMMITS)] = []
 
 
 def snapshot_name(repo: Repo, generation: int) -> str:
@@ -73,7 +74,9 @@ async def take(call: Call, copy_id: str, upload: Upload) -> list[str]:
     if not (generation := generation_in(upload.snapshot, repo)):
         raise ConflictError(f"That is no snapshot of {repo.name}. List its files again.")
     named = _named_files(upload)
-    fresh = Copy(copy_id, key_id, repo.id, repo.created_at, generation, extractor_version())
+    fresh = Copy(
+        copy_id, key_id, repo.id, repo.created_at, generation, extractor_version(), key_name=call.caller.key.name
+    )
     held = await call.store.call(copies.get, key_id, copy_id)
     old = held if held and (held.repo_id, held.repo_created_at) == (repo.id, repo.created_at) else fresh
     if 0 < old.scanned_at - upload.scanned_at < RACE_SECONDS:
@@ -196,6 +199,7 @@ def _assembled(fresh: Copy, old: Copy, upload: Upload, entries: Mapping[tuple[st
         scanned_at=upload.scanned_at,
         folder=upload.folder,
         branch=upload.branch,
+        own_commits=upload.own_commits,
         files=files,
         commits=commits,
         before_save=before_save,

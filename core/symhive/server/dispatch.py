@@ -21,6 +21,7 @@ from symhive.runtime.answer import Answer, Listing
 from symhive.runtime.call import Call, Listener
 from symhive.runtime.service import Service
 from symhive.server.across import ask_across
+from symhive.server.worktrees import is_part_of_default, repo_holding
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.view import View
 from symhive.store.repos import Repo
@@ -109,7 +110,7 @@ class _ToolCall:
         only_reads_one = self.tool.role == "read" and self.tool.needs_repo and "*" not in self._named
         if not (only_reads_one and extras.is_wanted_for(question)):
             return None
-        call.target = repo = await call.find(self.arguments["repo"])
+        call.target = repo = await self._repo_by_path() or await call.find(self.arguments["repo"])
         if not (repo.generation and (extra := extras.choose(question, repo.id))):
             return None
         with deadline.waiting_for_job():  # that process keeps the deadline
@@ -142,10 +143,18 @@ class _ToolCall:
 
     async def _choose_repo(self) -> None:
         typed, caller = self.arguments["repo"], self.call.caller
-        self.call.target = repo = await self.call.find(typed)
+        by_path = await self._repo_by_path()
+        self.call.target = repo = by_path or await self.call.find(typed)
         self.staleness = caller.staleness(repo.name)
-        if caller.is_elsewhere and (typed or "").strip() in ("", ".", "./"):
+        if caller.is_elsewhere and not by_path and (typed or "").strip() in ("", ".", "./"):
             self.notes.append(f"{OTHER_REPO} {repo.name}; pass repo for another.")
+
+    async def _repo_by_path(self) -> Repo | None:
+        """An edit with a `working_directory` says by itself where it goes."""
+        typed = (self.arguments["repo"] or "").strip()
+        path = typed or next(iter([*self.call.named_paths, *self.arguments.get("changed_files", ())]), "")
+        repo = None if self.arguments.get("working_directory") else await repo_holding(self.call, path)
+        return None if repo and not typed and await is_part_of_default(self.call, repo) else repo
 
     def _run(self, view: View | None = None) -> Any:
         call, arguments = self.call, self.arguments | self._budgets_left()

@@ -7,11 +7,12 @@ collected once the record has expired.
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import Struct
-from redis import Redis
+from redis import Redis, RedisError
 
 from symhive.base.limits import COPY_SECONDS, MAX_COPIES
 from symhive.store.connection import PREFIX, texts
@@ -40,8 +41,10 @@ class Copy(Struct, frozen=True):
     scanned_at: float = 0  # by the client's clock
     folder: str = ""  # on the client's machine
     branch: str = ""
+    key_name: str = ""
+    own_commits: list[str] = []  # the ids from `HEAD` back to the fork
     files: Layer = {}  # the disk
-    commits: dict[str, Commit] = {}  # `HEAD`, and the refs that were asked about, each as it was typed
+    commits: dict[str, Commit] = {}  # `HEAD`, the fork, and the refs that were asked about, each as it was typed
     before_save: Layer = {}  # the disk before its latest change
     uploaded: list[Entry] = []  # parts of a state that has not arrived whole yet
 
@@ -63,6 +66,10 @@ def _own_key(key_id: str) -> str:
     return f"{_EXPIRIES}:{key_id}"
 
 
+def _repo_key(repo_id: str) -> str:
+    return f"{_EXPIRIES}:of:{repo_id}"
+
+
 def get(redis: Redis, key_id: str, copy_id: str) -> Copy | None:
     packed: Any = redis.hget(_key(f"{key_id}:{copy_id}"), "copy")
     return _decoder.decode(packed) if packed else None
@@ -82,6 +89,7 @@ def save(redis: Redis, copy: Copy) -> None:
     pipeline = redis.pipeline()
     pipeline.hset(_key(f"{copy.key_id}:{copy.id}"), mapping=fields)
     _keep(pipeline, copy.key_id, copy.id, only_if_there=False)
+    pipeline.sadd(_repo_key(copy.repo_id), f"{copy.key_id}:{copy.id}")
     pipeline.zrange(_own_key(copy.key_id), 0, -MAX_COPIES - 1)
     for oldest in texts(pipeline.execute()[-1]):
         delete(redis, copy.key_id, oldest)
@@ -114,8 +122,22 @@ def delete_all(redis: Redis, key_id: str) -> int:
 def every(redis: Redis) -> Iterator[Copy]:
     """The copies of all keys. Nothing in them may be shown to another key."""
     redis.zremrangebyscore(_EXPIRIES, 0, time.time() - COPY_SECONDS)  # long ago, since hosts' clocks differ
-    for members in chunks(texts(redis.zrange(_EXPIRIES, 0, -1)), 50):
+    return _read(redis, texts(redis.zrange(_EXPIRIES, 0, -1)))
+
+
+def of_repository(redis: Redis, repo_id: str) -> list[Copy]:
+    """The copies of all keys, as `every` gives them."""
+    members = sorted(texts(redis.smembers(_repo_key(repo_id))))
+    found = [each for each in _read(redis, members) if each.repo_id == repo_id]
+    if gone := set(members) - {f"{each.key_id}:{each.id}" for each in found}:
+        with suppress(RedisError):  # reading must go on while Redis refuses writes
+            redis.srem(_repo_key(repo_id), *gone)
+    return found
+
+
+def _read(redis: Redis, members: list[str]) -> Iterator[Copy]:
+    for some in chunks(members, 50):
         pipeline = redis.pipeline(transaction=False)
-        for member in members:
+        for member in some:
             pipeline.hget(_key(member), "copy")
         yield from map(_decoder.decode, filter(None, pipeline.execute()))

@@ -28,7 +28,7 @@ _memory_decoder = msgspec.msgpack.Decoder(Memory)
 _copy_decoder = msgspec.msgpack.Decoder(tuple[str, str, int, bytes, Shard])
 
 
-def _project(redis: Redis, repo: Repo) -> str:
+def project_of(redis: Redis, repo: Repo) -> str:
     """The project's id. A folder that is not recognised yet uses its own id, until `adopt` moves its memories."""
     folder = folders.get(redis, repo.id) if repo.source.root else None
     return folder.project if folder else structs.replace(repo.source, ref="").repo_id
@@ -41,12 +41,12 @@ def _key(project: str, memory_id: str = "") -> str:
 
 def every(redis: Redis, repo: Repo) -> list[Memory]:
     """Newest first."""
-    packed: Any = redis.hvals(_key(_project(redis, repo)))
+    packed: Any = redis.hvals(_key(project_of(redis, repo)))
     return sorted(map(_memory_decoder.decode, packed), key=lambda each: -each.created_at)
 
 
 def add(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None:
-    project = _project(redis, repo)
+    project = project_of(redis, repo)
     if redis.hlen(_key(project)) >= MAX_MEMORIES:
         raise TooLargeError(f"{repo.name} has {MAX_MEMORIES:,} memories. Make room with delete_memory.")
     pipeline = redis.pipeline()
@@ -57,7 +57,7 @@ def add(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None
 
 def update(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None:
     """Saves the memory, unless it was deleted meanwhile."""
-    project = _project(redis, repo)
+    project = project_of(redis, repo)
 
     def attempt(pipeline: Any) -> None:
         if pipeline.hexists(_key(project), memory.id):
@@ -68,7 +68,7 @@ def update(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> N
 
 
 def delete(redis: Redis, repo: Repo, memory_id: str) -> None:
-    project = _project(redis, repo)
+    project = project_of(redis, repo)
     pipeline = redis.pipeline()
     pipeline.hdel(_key(project), memory_id)
     pipeline.delete(_key(project, memory_id))
@@ -110,7 +110,7 @@ def reattribute(redis: Redis, project: str, old_id: str, new_id: str, claim: Cla
 
 def versions_of(redis: Redis, repo: Repo, memory_id: str, path: str) -> list[File]:
     """The memory's copy of a file, then the last versions that the index has replaced."""
-    copy: Any = redis.hget(_key(_project(redis, repo), memory_id), path)
+    copy: Any = redis.hget(_key(project_of(redis, repo), memory_id), path)
     replaced = history.replacements_of(redis, repo.id, path)[:MAX_VERSIONS]
     entries = {str(at): entry for at, entry in reversed(replaced) if entry and entry.blob_id}
     contents = [copy and Content.held(*_copy_decoder.decode(copy)), *snapshots.load_contents(redis, entries).values()]

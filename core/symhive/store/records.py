@@ -24,6 +24,7 @@ from symhive.store.contents import chunks
 _NOT_RECORDS = re.compile(
     rb"(blob|shard|job|reply|watcher|join|model|hooks|copy|copies):.*"
     rb"|format|upgrade-lock|doomed|collected|jobs|busy|held|admitted|finished|queues|usage|copies"
+    rb"|team:\w+:(agents|mentioned:\w+)"
     rb"|repo:\w+:(files|skipped|problems|log|baseline|filter|dirty|jobs|run|staged|batches|commits)",
     re.DOTALL,
 )

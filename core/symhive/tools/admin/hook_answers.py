@@ -42,15 +42,18 @@ class AffectedCallers(Answer, kw_only=True):
             yield f"symhive: {self.unchecked} more symbols are touched; get_review_context covers them."
 
 
-def affected(view: View, file_path: str, lines: Sequence[tuple[int, int]]) -> AffectedCallers:
-    """The callers of what is defined on those lines. A type counts only where its own heading changes."""
+def touched_by(view: View, file_path: str, lines: Sequence[tuple[int, int]]) -> list[Symbol]:
+    """What is defined on those lines. A type counts only where its own heading changes."""
 
     def is_touched(found: Definition) -> bool:
         end = found.end_line if found.kind in CALLABLE_KINDS else found.line if found.is_type else 0
         return bool(end) and any(first <= end and found.start_line <= last for first, last in lines)
 
-    file = find_file(view, file_path)
-    touched = [symbol for symbol in file.symbols() if is_touched(symbol.definition)]
+    return [symbol for symbol in find_file(view, file_path).symbols() if is_touched(symbol.definition)]
+
+
+def affected(view: View, file_path: str, lines: Sequence[tuple[int, int]]) -> AffectedCallers:
+    file, touched = find_file(view, file_path), touched_by(view, file_path, lines)
     found = {symbol.qualified_name: _callers(view, symbol) for symbol in touched[:SYMBOLS_SHOWN]}
     return AffectedCallers(
         path=file.path,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import Meta, structs
 
@@ -19,6 +19,7 @@ from symhive.resolve.graph import Graph
 from symhive.runtime import history
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.runtime.call import Call
+from symhive.runtime.conflicts import Conflict, conflict_lines, of_own_work
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
@@ -211,11 +212,14 @@ def _dependencies_of(graph: Graph, findings: list[Finding]) -> list[UsedRow]:
     return list(rows.values())[:MAX_DEPENDENCIES]
 
 
-def with_patches_that_fit(review: Review, budget: int) -> Review:
+R = TypeVar("R", bound=Review)
+
+
+def with_patches_that_fit(review: R, budget: int) -> R:
     """The least risky symbols lose their code first."""
     patched = [index for index, row in enumerate(review.changed) if row.patch]
 
-    def keeping(count: int) -> Review:
+    def keeping(count: int) -> R:
         bare = set(patched[count:])
         rows = [structs.replace(row, patch=[]) if at in bare else row for at, row in enumerate(review.changed)]
         note = [f"The code of {len(bare)} symbols is left out; raise max_tokens."] if bare else []
@@ -228,6 +232,16 @@ def with_patches_that_fit(review: Review, budget: int) -> Review:
     return keeping(most_that_fit(len(patched), worded, budget))
 
 
+class OwnReview(Review, kw_only=True):
+    conflicts: Sequence[Conflict]  # with work in other worktrees and working copies
+
+    def render(self, detail: Detail) -> Iterator[str]:
+        lines = super().render(detail)
+        yield next(lines)
+        yield from conflict_lines(self.conflicts, SHOWN[detail] * 3 or 3)
+        yield from lines
+
+
 @tool("core", max_results=100)
 async def get_review_context(
     call: Call,
@@ -235,7 +249,7 @@ async def get_review_context(
     changed_files: Annotated[Sequence[str], Meta(max_length=2000)] = (),
     base: str = "",
     budget_tokens: Tokens | None = None,
-) -> Review:
+) -> OwnReview:
     """Review uncommitted work, or all since base (a ref or a..b): changed symbols, what breaks, tests to run.
 
     Symbols come riskiest first, each with its callers and the lines that changed. With a `base` such as
@@ -244,10 +258,12 @@ async def get_review_context(
     """
     paths = await history.paths_in(call, changed_files)
     versions = await history.in_git_or_index(call, base, paths, from_fork=True)
+    conflicts, unchecked = await of_own_work(call, versions.before.keys())
 
-    def review(view: View, diff: Diff) -> Review:
-        return with_patches_that_fit(
-            review_of(view, diff, paths, page, call.no_change), budget_tokens or page.max_tokens
-        )
+    def review(view: View, diff: Diff) -> OwnReview:
+        found = review_of(view, diff, paths, page, call.no_change)
+        whole = OwnReview(**structs.asdict(found), conflicts=conflicts)
+        whole.notes += unchecked
+        return with_patches_that_fit(whole, budget_tokens or page.max_tokens)
 
     return await history.read_at_target(call, versions, review)

@@ -1,7 +1,7 @@
 """What to know before an edit, and whether a file parses after one."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -14,16 +14,20 @@ from symhive.features.dependents import dependents_of
 from symhive.features.lookup import find_file, find_symbol, relative_path
 from symhive.features.rename.family import family_of
 from symhive.features.rename.messages import EditProblem
+from symhive.features.team.claims import target_of
 from symhive.model.registry import language_of
 from symhive.resolve.account import leftovers_in
 from symhive.resolve.accounting import by_line
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Answer, Detail, SymbolRow
 from symhive.runtime.call import Call
+from symhive.runtime.conflicts import Conflict, before_changing, conflict_lines
+from symhive.snapshot.ids import split_id
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 from symhive.tools.registry import tool
 from symhive.tools.sites import Leftovers
+from symhive.tools.team.claims import held_words, in_the_way, others_claims
 
 LONG_LINES = 20  # past this, sending a whole definition again costs more than `find` and `replace`
 SHOWN = {Detail.SOURCE: 40, Detail.SIGNATURE: 15, Detail.NAME: 5}
@@ -42,6 +46,7 @@ class EditPlan(Answer, kw_only=True):
     leftovers: Leftovers
     tests: list[str]
     steps: list[str]
+    conflicts: Sequence[Conflict] = ()  # with work in other worktrees and working copies
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield from _some([f"{each.id} {each.start_line}-{each.end_line}" for each in self.symbols], detail)
@@ -50,6 +55,7 @@ class EditPlan(Answer, kw_only=True):
         yield from self.leftovers.render(detail, advice="find_references with include_unsure")
         if self.tests:
             yield f"Tests: {', '.join(_some(self.tests, detail))}"
+        yield from conflict_lines(self.conflicts, SHOWN[detail])
         yield from self.steps
 
 
@@ -70,8 +76,22 @@ class Validation(Answer, kw_only=True):
 
 
 @tool("edit")
-def edit_plan(view: View, target: str) -> EditPlan:
+async def edit_plan(call: Call, target: str) -> EditPlan:
     """See what an edit can affect and which tools suit it. `target` is a symbol, a file or `path::symbol`."""
+    call.named_paths = [split_id(target)[0]]
+    plan, symbols = await call.read(lambda view: (plan := _plan(view, target), _with_members(view, plan.symbols)))
+    conflicts, unchecked = await before_changing(call, symbols)
+    claimed = in_the_way(await others_claims(call), [f"{plan.path}::", *map(target_of, symbols)])
+    notes = [*plan.notes, *(held_words(call, each) for each in claimed), *unchecked]
+    return msgspec.structs.replace(plan, conflicts=conflicts, notes=notes)
+
+
+def _with_members(view: View, rows: list[SymbolRow]) -> list[Symbol]:
+    symbols = [find_symbol(view, each.id) for each in rows]
+    return [*symbols, *(member for each in symbols if each.definition.is_type for member in each.children)]
+
+
+def _plan(view: View, target: str) -> EditPlan:
     graph = view.derived(Graph)
     if relative_path(view, target) in view.files or ("/" in target and "::" not in target):
         return _for_file(graph, find_file(view, target))

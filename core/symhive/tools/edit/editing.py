@@ -11,6 +11,7 @@ from symhive.base.errors import ConflictError, ForbiddenError, InvalidError
 from symhive.features.lookup import find_file, find_named_symbol, relative_path
 from symhive.features.rename.messages import Edit, EditedFile, EditOrder, Mention, Patch, Renaming
 from symhive.features.rename.rename import plan_rename
+from symhive.features.team.claims import targets_of_edit
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import LOST_COPY, Call
 from symhive.snapshot.ids import split_id
@@ -19,6 +20,7 @@ from symhive.store.indexing import EVERYTHING
 from symhive.tools.arguments import check_length
 from symhive.tools.registry import tool
 from symhive.tools.sites import Leftovers
+from symhive.tools.team.claims import ClaimedError, held_words, in_the_way, others_claims
 
 MAX_EDITS = 1000
 REFRESH_SECONDS = 30
@@ -83,13 +85,18 @@ def _mention_lines(mentions: list[Mention], detail: Detail) -> Iterator[str]:
 
 @edit_tool
 async def replace_symbol_body(
-    call: Call, symbol_id: str, new_body: str, dry_run: bool = False, working_directory: str = ""
+    call: Call,
+    symbol_id: str,
+    new_body: str,
+    dry_run: bool = False,
+    working_directory: str = "",
+    override_claims: bool = False,
 ) -> Edited:
     """Replace a symbol's whole definition, signature included. Returns the diff.
 
     The doc comment above it and its decorators stay, unless `new_body` brings its own.
     """
-    return await batch_edit(call, [Edit(symbol_id, "replace", new_body)], dry_run, working_directory)
+    return await batch_edit(call, [Edit(symbol_id, "replace", new_body)], dry_run, working_directory, override_claims)
 
 
 @edit_tool
@@ -101,10 +108,11 @@ async def edit_within_symbol(
     replace_all: bool = False,
     dry_run: bool = False,
     working_directory: str = "",
+    override_claims: bool = False,
 ) -> Edited:
     """Replace literal text inside one symbol. It must occur once, unless `replace_all` is set."""
     edit = Edit(symbol_id, "edit_within", find=find, replace=replace, replace_all=replace_all)
-    return await batch_edit(call, [edit], dry_run, working_directory)
+    return await batch_edit(call, [edit], dry_run, working_directory, override_claims)
 
 
 @edit_tool
@@ -115,16 +123,19 @@ async def insert_symbol(
     position: Literal["before", "after"] = "after",
     dry_run: bool = False,
     working_directory: str = "",
+    override_claims: bool = False,
 ) -> Edited:
     """Insert code before or after a symbol, at its indentation."""
     edit = Edit(symbol_id, "insert_after" if position == "after" else "insert_before", content)
-    return await batch_edit(call, [edit], dry_run, working_directory)
+    return await batch_edit(call, [edit], dry_run, working_directory, override_claims)
 
 
 @edit_tool
-async def delete_symbol(call: Call, symbol_id: str, dry_run: bool = False, working_directory: str = "") -> Edited:
+async def delete_symbol(
+    call: Call, symbol_id: str, dry_run: bool = False, working_directory: str = "", override_claims: bool = False
+) -> Edited:
     """Remove a symbol with its doc comment and decorators. Its uses stay: see find_references first."""
-    return await batch_edit(call, [Edit(symbol_id, "delete")], dry_run, working_directory)
+    return await batch_edit(call, [Edit(symbol_id, "delete")], dry_run, working_directory, override_claims)
 
 
 @edit_tool
@@ -133,6 +144,7 @@ async def batch_edit(
     edits: Annotated[Sequence[Edit | str], Meta(min_length=1, max_length=MAX_EDITS)],
     dry_run: bool = False,
     working_directory: str = "",
+    override_claims: bool = False,
 ) -> Edited:
     """Make several edits across files, all or none. An edit may be a string: `a.py::f => delete`.
 
@@ -145,12 +157,19 @@ async def batch_edit(
     by_path: dict[str, list[Edit]] = {}
     for symbol_id, edit in zip(ids, checked, strict=True):
         by_path.setdefault(split_id(symbol_id)[0], []).append(structs.replace(edit, symbol_id=symbol_id))
-    return msgspec.convert(await _write(call, order, by_path), Edited)
+    notes = await _check_claims(call, by_path, override_claims or dry_run)
+    outcome = await _write(call, order, by_path)
+    return msgspec.convert(outcome | {"notes": outcome["notes"] + notes}, Edited)
 
 
 @edit_tool
 async def batch_rename(
-    call: Call, symbol_id: str, new_name: str, dry_run: bool = False, working_directory: str = ""
+    call: Call,
+    symbol_id: str,
+    new_name: str,
+    dry_run: bool = False,
+    working_directory: str = "",
+    override_claims: bool = False,
 ) -> Renamed:
     """Rename a symbol with its overrides, imports and certain references. Lists the uncertain ones.
 
@@ -158,10 +177,11 @@ async def batch_rename(
     """
     order = await _order(call, dry_run, working_directory)
     plan = await _plan(call, order, symbol_id, new_name.strip())
+    notes = await _check_claims(call, plan.patches, override_claims or dry_run)
     outcome = await _write(call, order, plan.patches)
     count = sum(len(patch.splices) for patch in plan.patches.values())
     found = {"renamed": count, "uncertain": plan.uncertain, "mentions": plan.mentions, "unread": plan.unread}
-    return msgspec.convert(outcome | found | {"notes": outcome["notes"] + plan.notes}, Renamed)
+    return msgspec.convert(outcome | found | {"notes": outcome["notes"] + plan.notes + notes}, Renamed)
 
 
 async def _plan(call: Call, order: EditOrder, symbol_id: str, new_name: str) -> Renaming:
@@ -193,6 +213,17 @@ async def _order(call: Call, dry_run: bool, working_directory: str) -> EditOrder
     if not call.repo.source.root:
         raise ForbiddenError(f"{call.repo.name} was indexed from a URL and is read-only. Index a clone of it.")
     return EditOrder(call.repo.id, dry_run, working_directory.strip(), call.caller.key)
+
+
+async def _check_claims(call: Call, changes: Mapping[str, list[Edit] | Patch], goes_on: bool) -> list[str]:
+    """Refuses to change what another agent has claimed, or else returns what there is to say of that."""
+    if not (held := in_the_way(await others_claims(call), changes)):
+        return []
+    targets = await call.read(lambda view: [each for item in changes.items() for each in targets_of_edit(view, *item)])
+    words = [held_words(call, each) for each in in_the_way(held, targets)]
+    if words and not goes_on:
+        raise ClaimedError(f"{words[0]} Nothing was written. Ask them, or pass override_claims=true.")
+    return words
 
 
 async def _write(call: Call, order: EditOrder, changes: Mapping[str, list[Edit] | Patch]) -> Any:

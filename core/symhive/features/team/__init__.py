@@ -1,0 +1,1 @@
+"""What agents who work in the same project need to know of each other."""

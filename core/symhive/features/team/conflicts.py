@@ -1,0 +1,86 @@
+"""Where two changes, each made apart from the other, will not fit together.
+
+Git finds only lines that both changed. It merges a new call with a new signature cleanly, and the build then breaks.
+Every id that is returned here is of a symbol that the asker has too, so nothing of the other's code is given away.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from symhive.features.changes.diff import Diff
+from symhive.features.changes.symbol_diff import SymbolChange
+from symhive.features.changes.symbol_text import head_of, own_lines
+from symhive.model.facts import Span
+from symhive.resolve.files import syntax_of
+from symhive.resolve.graph import Graph
+from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
+
+Changes = Mapping[str, SymbolChange]  # by the id that the symbol had before, or has if it is new
+
+
+def changes_by_id(changes: Iterable[SymbolChange]) -> Changes:
+    return {(each.before or each.symbol).id: each for each in changes if not each.is_carried}
+
+
+def changed_by_both(mine: Changes, theirs: Changes) -> list[str]:
+    """A change that the two share is no conflict."""
+
+    def outcome(change: SymbolChange) -> object:
+        return change.after and (change.after.id, own_lines(change.after))
+
+    return [each for each in mine if each in theirs and outcome(mine[each]) != outcome(theirs[each])]
+
+
+def new_signatures(changes: Changes) -> Changes:
+    """Those after which calls must change. A constructor's is also listed under its class, which is what is called."""
+    found = {}
+    for symbol_id, change in changes.items():
+        if (before := change.before) and (change.fate != "modified" or change.edit == "signature"):
+            found[symbol_id] = change
+            if "constructor" in before.definition.tags and before.parent:
+                found[before.parent.id] = change
+    return found
+
+
+def names_called_by(signatures: Changes) -> set[str]:
+    symbols = [each.before for each in signatures.values() if each.before]
+    classes = (each.parent for each in symbols if each.parent and each.parent.id in signatures)
+    return {each.name for each in (*symbols, *classes)}
+
+
+def newly_called_names(diff: Diff) -> set[str]:
+    files = ((diff.before.get(path), diff.after.get(path)) for path in diff.paths)
+    return {syntax_of(after).text(span) for before, after in files if after for span in _new_calls(before, after)}
+
+
+def newly_called(view: View, diff: Diff, signatures: Changes) -> list[str]:
+    """The ids among the other side's `signatures` that this side's new calls reach, in their old form."""
+    names, meanings, found = names_called_by(signatures), view.derived(Graph).meanings, set[str]()
+    for file in filter(None, map(view.files.get, diff.paths)):
+        for span in _new_calls(diff.before.get(file.path), file):
+            reference = meanings.reference_at(file, span) if syntax_of(file).text(span) in names else None
+            targets = reference.targets if reference else ()
+            changes = (signatures[each.id] for each in targets if each.id in signatures)
+            found |= {each.before.id for each in changes if each.before and not _has_it(view, each)}
+    return sorted(found)
+
+
+def _has_it(view: View, change: SymbolChange) -> bool:
+    """Whether this side has the new signature already."""
+    after = change.after
+    if after is None or change.fate != "modified" or after.path not in view.files:
+        return False
+    return any(_is_alike(each, after) for each in view.files[after.path].named(after.name))
+
+
+def _is_alike(one: Symbol, other: Symbol) -> bool:
+    return one.qualified_name == other.qualified_name and head_of(one) == head_of(other)
+
+
+def _new_calls(before: File | None, after: File) -> Iterator[Span]:
+    """The called names on lines that the file has more often than it had."""
+    lines = [each.strip() for each in after.content.source.split(b"\n")]
+    added = Counter(lines) - Counter(each.strip() for each in (before.content.source.split(b"\n") if before else ()))
+    calls = syntax_of(after).calls.values() if after.content.shard.syntax else ()
+    return (call.span for call in calls if lines[after.content.line_at(call.span[0]) - 1] in added)

@@ -1,0 +1,1 @@
+"""The `team` toolset: presence, claims, messages and tasks."""
