@@ -43,6 +43,7 @@ CASES = {
         [(CHARGE, "they newly call it, and you have changed its signature")],
         [(CHARGE, "you newly call it, and they have changed its signature")],
     ),
+    "an annotation": ({"shop.py": SHOP.replace("(amount)", "(amount: int)")}, NEW_CALL, [], []),
     "a constructor": (
         {"shop.py": SHOP.replace("(self)", "(self, owner)")},
         {"a.py": "from shop import Cart\ncart = Cart()\n"},

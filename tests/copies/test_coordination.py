@@ -129,6 +129,7 @@ def test_a_task_belongs_to_its_maker_and_its_assignee(agents):
 def test_hooks_warn_of_claims_and_mention_messages_but_know_their_own_agent(project, agents, tmp_path):
     ann, bob = agents
     user, edit = user_of(bob.caller, tmp_path), {"file_path": "shop.py", "old_string": "def refund"}
+    (user.home / ".symhive").mkdir(exist_ok=True)
     with user.bridge(project.root) as bridge:
         bridge.open()
         bridge.text("claim", target="refund")

@@ -70,6 +70,8 @@ class Session:
 
     def _introduce_to_hooks(self) -> None:
         """Leaves this agent's id under its client's process id, where that client's hooks look for it."""
+        if not self._data_folder.is_dir():  # a bridge that needs none leaves none behind
+            return
         with suppress(OSError):
             write_private((agents := self._data_folder / AGENTS_FOLDER) / str(os.getppid()), self._agent)
             for each in agents.iterdir():

@@ -6,12 +6,13 @@ Every id that is returned here is of a symbol that the asker has too, so nothing
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 from symhive.features.changes.diff import Diff
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.features.changes.symbol_text import head_of, own_lines
 from symhive.model.facts import Span
-from symhive.resolve.files import syntax_of
+from symhive.resolve.files import language_in, parameters_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
@@ -36,11 +37,25 @@ def new_signatures(changes: Changes) -> Changes:
     """Those after which calls must change. A constructor's is also listed under its class, which is what is called."""
     found = {}
     for symbol_id, change in changes.items():
-        if (before := change.before) and (change.fate != "modified" or change.edit == "signature"):
+        if (before := change.before) and (change.fate != "modified" or _takes_other_arguments(change)):
             found[symbol_id] = change
             if "constructor" in before.definition.tags and before.parent:
                 found[before.parent.id] = change
     return found
+
+
+def _takes_other_arguments(change: SymbolChange) -> bool:
+    """Where types are only annotations, a new type alone breaks no call."""
+    before, after, edit, _ = change
+    if edit != "signature" or not (before and after):
+        return False
+    return before == after or language_in(before.file).typing.is_typed or _parameters(before) != _parameters(after)
+
+
+def _parameters(function: Symbol) -> list[tuple[str, bool]]:
+    return [
+        (syntax_of(function.file).text(each.name or each.span), bool(each.value)) for each in parameters_of(function)
+    ]
 
 
 def names_called_by(signatures: Changes) -> set[str]:
@@ -50,18 +65,19 @@ def names_called_by(signatures: Changes) -> set[str]:
 
 
 def newly_called_names(diff: Diff) -> set[str]:
-    files = ((diff.before.get(path), diff.after.get(path)) for path in diff.paths)
-    return {syntax_of(after).text(span) for before, after in files if after for span in _new_calls(before, after)}
+    return {syntax_of(file).text(span) for file, span in _new_calls(diff)}
 
 
 def newly_called(view: View, diff: Diff, signatures: Changes) -> list[str]:
     """The ids among the other side's `signatures` that this side's new calls reach, in their old form."""
     names, meanings, found = names_called_by(signatures), view.derived(Graph).meanings, set[str]()
-    for file in filter(None, map(view.files.get, diff.paths)):
-        for span in _new_calls(diff.before.get(file.path), file):
-            reference = meanings.reference_at(file, span) if syntax_of(file).text(span) in names else None
-            targets = reference.targets if reference else ()
-            changes = (signatures[each.id] for each in targets if each.id in signatures)
+    for written_in, span in _new_calls(diff):
+        file = view.files.get(written_in.path)
+        if file and file.content.blob_id == written_in.content.blob_id and syntax_of(file).text(span) in names:
+            reference = meanings.reference_at(file, span)
+            changes = (
+                signatures[each.id] for each in (reference.targets if reference else ()) if each.id in signatures
+            )
             found |= {each.before.id for each in changes if each.before and not _has_it(view, each)}
     return sorted(found)
 
@@ -78,9 +94,16 @@ def _is_alike(one: Symbol, other: Symbol) -> bool:
     return one.qualified_name == other.qualified_name and head_of(one) == head_of(other)
 
 
-def _new_calls(before: File | None, after: File) -> Iterator[Span]:
-    """The called names on lines that the file has more often than it had."""
-    lines = [each.strip() for each in after.content.source.split(b"\n")]
-    added = Counter(lines) - Counter(each.strip() for each in (before.content.source.split(b"\n") if before else ()))
-    calls = syntax_of(after).calls.values() if after.content.shard.syntax else ()
-    return (call.span for call in calls if lines[after.content.line_at(call.span[0]) - 1] in added)
+def _new_calls(diff: Diff) -> Iterator[tuple[File, Span]]:
+    """The called names on lines that there are more of than before, so that moved code has none."""
+    old, new = (
+        {file: _lines(file) for file in map(side.get, diff.paths) if file} for side in (diff.before, diff.after)
+    )
+    added = Counter(chain(*new.values())) - Counter(chain(*old.values()))
+    for file, lines in new.items():
+        calls = syntax_of(file).calls.values() if file.content.shard.syntax else ()
+        yield from ((file, call.span) for call in calls if lines[file.content.line_at(call.span[0]) - 1] in added)
+
+
+def _lines(file: File) -> list[bytes]:
+    return [each.strip() for each in file.content.source.split(b"\n")]

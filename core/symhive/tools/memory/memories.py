@@ -22,7 +22,7 @@ from symhive.snapshot.view import View
 from symhive.store import memories
 from symhive.tools.change_rows import NAMES_SHOWN, listed
 from symhive.tools.core.context import Tokens
-from symhive.tools.core.review import Review, get_review_context
+from symhive.tools.core.review import OwnReview, get_review_context
 from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 
@@ -216,7 +216,7 @@ async def delete_memory(call: Call, memory_id: str) -> Deleted:
     return Deleted(deleted=memory.id)
 
 
-class ReviewWithHistory(Review, kw_only=True):
+class ReviewWithHistory(OwnReview, kw_only=True):
     warnings: list[MemoryRow]  # fixes and failures in the changed symbols
     memories: list[MemoryRow]  # the others about those symbols, then those about the changed files
 
