@@ -86,3 +86,95 @@ def test_a_removed_task_leaves_its_senders_behind():
     [sender] = [each.sender for end in ends for each in exchange.senders_to(end)]
     assert (sender.file.path, sender.line, sender.label) == ("views.py", 2, "mail")
     assert exchange.handlers_of(sender) == []
+
+
+def test_a_function_that_is_handed_to_a_queue_is_its_handler():
+    check_links("""
+        #- jobs/count.py
+        def words(url): ...
+        class Page: ...
+        #- app.py
+        from jobs.count import Page, words
+        def start(queue, background_tasks):
+            queue.enqueue(words, "a")  # =>> words
+            queue.enqueue_in(delta, words)  # =>> words
+            queue.enqueue("jobs.count.words")  # =>> words
+            background_tasks.add_task(words)  # =>> words
+            queue.enqueue(Page())
+    """)
+
+
+def test_a_delivery_runs_the_mailers_method():
+    check_links("""
+        #- app/mailers/user_mailer.rb
+        class UserMailer < ActionMailer::Base
+          def welcome(user); end
+        end
+        #- app/models/user.rb
+        UserMailer.welcome(1).deliver_later # =>> UserMailer.welcome
+        UserMailer.with(a: 1).welcome.deliver_now # =>> UserMailer.welcome
+    """)
+
+
+def test_laravel_tells_jobs_from_events():
+    view = check_links(r"""
+        #- app/Jobs.php
+        <?php
+        namespace App;
+        class Ship { public function handle(Mailer $mailer) {} }
+        class Paid {}
+        class Notify { public function handle(Paid $event) {} }
+        class Record { public function handle($event) {} }
+        class Audit { public function onPaid($event) {} }
+        #- app/Provider.php
+        <?php
+        namespace App;
+        class Provider {
+            protected $listen = [Paid::class => [Record::class]];
+            function boot() { Event::listen(Paid::class, [Audit::class, 'onPaid']); }
+        }
+        #- app/Http/Orders.php
+        <?php
+        namespace App\Http;
+        use App\{Ship, Paid};
+        function pay($order) {
+            Ship::dispatch($order)->onQueue('a'); // =>> Ship.handle
+            dispatch(new Ship($order)); // =>> Ship.handle
+            dispatch((new Ship($order))->delay(5)); // =>> Ship.handle
+            Bus::chain([new Ship($order)])->dispatch(); // =>> Ship.handle
+            event(new Paid($order)); // =>> Notify.handle, Record.handle, Audit.onPaid
+            Paid::dispatch($order); // =>> Notify.handle, Record.handle, Audit.onPaid
+        }
+    """)
+    links = view.derived(Exchange).out_of(view.files["app/Http/Orders.php"])
+    assert sorted((each.line, each.via) for each in links) == [(n, "task" if n < 9 else "event") for n in range(5, 11)]
+
+
+def test_bullmq_jobs_go_to_the_workers_of_their_queue():
+    check_links("""
+        #- queues.ts
+        import { Queue } from "bullmq";
+        export const NAMES = { mail: "mail" } as const;
+        export const mailQueue = new Queue<Mail>(NAMES.mail, { connection });
+        export const otherQueue = new Queue("other");
+        #- worker.ts
+        import { Worker } from "bullmq";
+        async function deliver(job) {}
+        new Worker("mail", deliver, { connection });
+        @Processor("audio")
+        class Audio {
+          @Process("cut") cut(job) {}
+          @Process("join") join(job) {}
+        }
+        #- api.ts
+        import { mailQueue, otherQueue } from "./queues";
+        class Api {
+          constructor(@InjectQueue("audio") private readonly audio: Queue) {}
+          async post(seen: Set<string>) {
+            await mailQueue.add("welcome", {}); // =>> deliver
+            await otherQueue.add("welcome", {});
+            await this.audio.add("cut", {}); // =>> Audio.cut
+            seen.add("mail");
+          }
+        }
+    """)

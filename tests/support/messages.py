@@ -25,9 +25,10 @@ def check_links(fixture):
     exchange = view.derived(Exchange)
     entries = {end.symbol for end in exchange.all_ends() if end.side == "declares"}
     inward = {_row(link, each) for each in view.symbols() if each not in entries for link in exchange.into(each)}
-    assert inward == expected
+    assert inward == expected, f"invented {inward - expected}, missing {expected - inward}"
     links = [link for file in view.files.values() for link in exchange.out_of(file)]
-    assert {_row(link, each) for link in links for each in link.targets if each not in entries} == expected
+    outward = {_row(link, each) for link in links for each in link.targets if each not in entries}
+    assert outward == expected, f"from the senders: invented {outward - expected}, missing {expected - outward}"
     return view
 
 

@@ -8,16 +8,22 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from symhive.features.links.messages import frameworks
+from symhive.features.links.messages.catalogue import Catalogue
 from symhive.features.links.messages.ends import End, Reader
+from symhive.features.links.messages.framework import frameworks_in
 from symhive.features.links.messages.matcher import confidence_of
 from symhive.features.links.messages.reader import FrameworkReader
+from symhive.features.links.rpc import resolvers
+from symhive.features.links.rpc.graphql import GraphqlReader
 from symhive.features.links.rpc.grpc import GrpcReader
+from symhive.features.links.rpc.openapi import OpenApiReader
 from symhive.resolve.reference import Confidence, Reference
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
-READERS: tuple[type[Reader], ...] = (FrameworkReader, GrpcReader)
+CATALOGUE = Catalogue([*frameworks_in(frameworks), *frameworks_in(resolvers)])
 
 
 class Meeting(NamedTuple):
@@ -28,7 +34,13 @@ class Meeting(NamedTuple):
 
 class Exchange:
     def __init__(self, view: View) -> None:
-        self._readers = [kind(view) for kind in READERS]
+        self._readers: tuple[Reader, ...] = (
+            FrameworkReader(view, CATALOGUE),
+            GrpcReader(view),
+            GraphqlReader(view),
+            OpenApiReader(view),
+        )
+        self._opposites: dict[tuple[str, str, bool], list[End]] = {}
 
     def all_ends(self) -> list[End]:
         """It reads every file that may hold one, so it is for questions about the whole repository."""
@@ -88,14 +100,18 @@ class Exchange:
         for meetings in by_place.values():
             # A schema's entry is the target only where its handler is not of this repository.
             best = [each for each in meetings if each.handler.side == "handles"] or meetings
-            for confidence in dict.fromkeys(each.confidence for each in best):
-                alike = [each for each in best if each.confidence == confidence]
-                if targets := tuple(dict.fromkeys(filter(None, (each.handler.symbol for each in alike)))):
-                    yield _link(alike[0].sender, targets, confidence)
+            sure = dict.fromkeys(each.handler.symbol for each in best if each.confidence == "high")
+            others = dict.fromkeys(each.handler.symbol for each in best if each.handler.symbol not in sure)
+            if targets := tuple(filter(None, sure)):
+                yield _link(best[0].sender, targets, "high")
+            if targets := tuple(filter(None, others)):
+                yield _link(best[0].sender, targets, "medium")
 
     def _opposite(self, end: End) -> list[End]:
-        found = (each for reader in self._readers for each in reader.opposite(end))
-        return list(dict.fromkeys(each for each in found if each.is_sender != end.is_sender))
+        if (question := (end.system, end.key, end.is_sender)) not in self._opposites:
+            found = (each for reader in self._readers for each in reader.opposite(end))
+            self._opposites[question] = list(dict.fromkeys(each for each in found if each.is_sender != end.is_sender))
+        return self._opposites[question]
 
 
 def _meetings(pairs: Iterable[tuple[End, End]]) -> list[Meeting]:

@@ -153,6 +153,8 @@ _CPP_RULES: tuple[Rule, ...] = (
     (lambda _: b"0 ", rb"=[ ](\{\})(?=[,)])"),
     # emit changed(value);
     (blank, rb"[ \t](emit|Q_EMIT)(?=[ ]++[\w.>:-]++\()"),
+    # SIGNAL(changed(int))
+    (blank, rb"S(?:IGNAL|LOT)[ ]?\(\s*\w+\s*(\([^()]*\))"),
     # public slots:
     (blank, rb"[ ](?:slots|Q_SLOTS)(?=:)"),
     # new Node*[size]

@@ -60,6 +60,12 @@ PROTOBUF = Language(
     recognition=Recognition(extensions=(".proto",)),
     parsing=Parsing(queries=("formats/protobuf.scm",), grammar="proto"),
 )
+GRAPHQL = Language(
+    name="graphql",
+    is_code=False,
+    recognition=Recognition(extensions=(".graphql", ".graphqls", ".gql")),
+    parsing=Parsing(queries=("formats/graphql.scm",)),
+)
 HCL = Language(
     name="hcl",
     is_code=False,

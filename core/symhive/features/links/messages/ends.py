@@ -7,7 +7,6 @@ from msgspec import Struct, structs
 
 from symhive.resolve.reference import Via
 from symhive.snapshot.symbol import File, Symbol
-from symhive.snapshot.view import View
 
 # `declares` is an entry of a schema, such as a service's method. Like a handler, it is what senders lead to.
 Side = Literal["sends", "handles", "declares"]
@@ -63,8 +62,6 @@ class End(Struct, frozen=True, gc=False):
 
 class Reader(Protocol):
     """Finds the ends of some systems in one view. Each method may give ends that were not asked for."""
-
-    def __init__(self, view: View) -> None: ...
 
     def files(self) -> Iterable[File]:
         """Those that may hold an end."""

@@ -1,7 +1,10 @@
 """How a framework is described: rules that say where each end is written, and how its key and handler are read."""
 
+import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import ClassVar, NamedTuple
 
 from symhive.extract.routes.written import FrameworkCall
@@ -37,6 +40,8 @@ class Argument:
 class Key(NamedTuple):
     text: str
     channel: Channel = EVERYWHERE
+    written: str = ""  # where the text had to be simplified
+    handler: Symbol | None = None  # where one place gives each of several keys its own
 
 
 class KeyReader:
@@ -49,6 +54,10 @@ class KeyReader:
     def literal(self, call: FrameworkCall) -> str:
         """The key, where the call alone tells it. That lets the search for another key pass the call by."""
         return ""
+
+    def handed_in(self, call: FrameworkCall) -> Span | None:
+        """The argument that is the key, if the callers of a wrapper may give it."""
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +81,12 @@ class Framework:
     def may_be_in(self, language: str, lowered: bytes) -> bool:
         is_hinted = not self.hints or any(hint.encode() in lowered for hint in self.hints)
         return (not self.languages or language in self.languages) and is_hinted
+
+
+def frameworks_in(package: ModuleType) -> list[Framework]:
+    """Those that the modules of a package describe."""
+    modules = (import_module(each.name) for each in pkgutil.iter_modules(package.__path__, f"{package.__name__}."))
+    return [value for module in modules for value in vars(module).values() if isinstance(value, Framework)]
 
 
 JAVASCRIPT = frozenset(("javascript", "typescript", "tsx", "vue", "svelte"))

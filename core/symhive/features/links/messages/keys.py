@@ -12,6 +12,7 @@ from symhive.features.links.messages.strings import keys_at, literal_at
 from symhive.model.facts import Span
 from symhive.model.identifiers import words_in
 from symhive.model.parsed.reading import chain_start
+from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import parameters_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Foreign, Instance, Want, symbols_of
@@ -41,17 +42,25 @@ class Text(KeyReader):
     """A string, or each of a list."""
 
     argument: Argument = FIRST
+    is_wrapped: bool = False  # the call is of a function of ours that is known to pass it on
 
     def read(self, site: Site) -> Iterable[Key]:
         span = self.argument.of(site.call)
         return [Key(each, self.channel(site, each)) for each in (keys_at(site.graph, site.file, span) if span else ())]
 
     def channel(self, site: Site, key: str) -> Channel:
-        return UNSURE if is_ours(site) else EVERYWHERE
+        return UNSURE if not self.is_wrapped and is_ours(site) else EVERYWHERE
 
     def literal(self, call: FrameworkCall) -> str:
         span = self.argument.of(call)
         return literal_at(call.syntax, span) if span else ""
+
+
+class Topic(Text):
+    """The name of a broker's topic or queue. Projects often wrap the call that takes it."""
+
+    def handed_in(self, call: FrameworkCall) -> Span | None:
+        return self.argument.of(call)
 
 
 class NamedKey(KeyReader):
@@ -71,11 +80,24 @@ class ItsClass(NamedKey):
         return [_key_of_symbol(holder)] if holder else []
 
 
+class Callee(NamedKey):
+    """The function that is called."""
+
+    def read(self, site: Site) -> Iterable[Key]:
+        called = symbols_of(site.graph.meanings.callee(site.file, site.call.call))
+        return list(map(_key_of_symbol, called)) or [Key(site.call.name, UNSURE)]
+
+
+@dataclass(frozen=True)
 class FirstParameter(NamedKey):
     """The type of the marked function's first parameter, or each type of a union."""
 
+    method: str = ""  # the function, where a class is marked
+
     def read(self, site: Site) -> Iterable[Key]:
-        parameters = parameters_of(site.subject) if site.subject else []
+        subject = site.subject
+        functions = [each for each in subject.children if each.name == self.method] if subject else []
+        parameters = parameters_of(next(iter(functions), subject)) if subject else []
         return types_at(site.graph, site.file, parameters[0].type) if parameters else []
 
 
@@ -127,6 +149,13 @@ class Given(NamedKey):
         return list(
             map(_key_of_symbol, [holder, *(graph.hierarchy.ancestors(instance) if self.with_ancestors else ())])
         )
+
+
+class Function(Given):
+    """The function that an argument names."""
+
+    def named(self, site: Site) -> list[Named]:
+        return [each for each in super().named(site) if not each.symbol or each.symbol.kind in CALLABLE_KINDS]
 
 
 @dataclass(frozen=True)

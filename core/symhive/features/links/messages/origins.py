@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symhive.extract.routes.written import list_items, site_ending
 from symhive.model.facts import Fact, Span
-from symhive.model.parsed.reading import Form, chain_start, last_step, receiver_word
+from symhive.model.parsed.reading import chain_start, is_name_byte, labelled, receiver_end, receiver_word
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import header_of, scopes_of, syntax_of
@@ -16,9 +16,11 @@ from symhive.snapshot.symbol import File, Symbol
 
 MAX_ALIASES = 6  # names that stand for other names
 
+_PATH = re.compile(rb"(?:::|\\)?[@$]*(?!\d)[\w$\x80-\xff]+(?:(?:\??\.|::|->|\\)[#$]?[\w\x80-\xff]+)*")
 _INITIALISER = re.compile(rb"\s*=\s*([^;\n]+)")
 _CLASS_MARK = re.compile(rb"(?:::class(?:\.java)?|\.class|\.name)\Z")
-_CONSTRUCTED = re.compile(rb"(?:new\s+|typeof\(|&)?[\\\w.:]*?([A-Z]\w*)\s*(?:[({<)]|\Z)")
+_CONSTRUCTED = re.compile(rb"(?:\(?new\s+|typeof\(|&)?[\\\w.:]*?([A-Z]\w*)\s*(?:[({<)]|\Z)")
+_PROPERTY = re.compile(rb"""(?:async\s+)?["']?(\w+)["']?\s*""")
 _DOTTED_STRING = re.compile(r"""["']((?:\w+\.)+)(\w+)["']""")
 
 
@@ -56,13 +58,16 @@ class Declaration(NamedTuple):
 
 
 def name_ending(file: File, end: int) -> Span | None:
-    step = last_step(syntax_of(file), end)
-    return (step.start, end) if step.form is Form.NAME else None
+    """It reads the text, since a call that needs no brackets ends where the name that is its last argument does."""
+    syntax, start = syntax_of(file), end
+    while is_name_byte(syntax, start - 1):
+        start -= 1
+    return (start, end) if start < end else None
 
 
 def is_plain_name(file: File, span: Span) -> bool:
     """Whether the whole span is a name such as `a.b.c`."""
-    return name_ending(file, span[1]) is not None and chain_start(syntax_of(file), span[1]) == span[0]
+    return _PATH.fullmatch(syntax_of(file).code, *span) is not None
 
 
 def declarations(graph: Graph, file: File, end: int) -> Iterator[Declaration]:
@@ -81,7 +86,7 @@ def _declaration(graph: Graph, file: File, end: int) -> Declaration | None:
     syntax, scopes, name = syntax_of(file), scopes_of(file), name_ending(file, end)
     if name is None:
         return None
-    declared = scopes.declared(syntax.text(name)) if last_step(syntax, end).previous is None else {}
+    declared = scopes.declared(syntax.text(name)) if receiver_end(syntax, name[0]) is None else {}
     nearest = next(filter(None, map(declared.get, scopes.at(name[0]).outwards())), None)
     for each in reversed(nearest.bindings) if nearest and not nearest.definitions else ():
         if each.at < name[0] and each.fact.form != "narrow" and not holds(each.fact.value, name[0]):
@@ -116,7 +121,9 @@ def named_by(graph: Graph, file: File, span: Span) -> list[Named]:
     if found:
         return [Named(each.name, each) for each in found]
     if written := _CONSTRUCTED.match(syntax.code, start, end):
-        return [Named(syntax.text(written.span(1)), None)]
+        # The methods that are called on a new object are a library's, which set its options and return it.
+        found = symbols_of(graph.meanings.denoted(file, written.span(1), Want.TYPE)) if b"new" in written[0] else []
+        return [Named(syntax.text(written.span(1)), found[0] if found else None)]
     if isinstance(value, Foreign) and value.name.isidentifier() and (value.module or value.name[0].isupper()):
         return [Named(value.name, None)]
     return [Named(syntax.text(name), None)] if name and not _declaration(graph, file, end) else []
@@ -139,7 +146,12 @@ def functions_passed(graph: Graph, file: File, span: Span, method: str = "", dep
         if len(parts) == 2 and syntax.code[parts[1][0]] in b"'\"":  # a class, and the name of its method
             method, parts = syntax.text(parts[1])[1:-1], parts[:1]
         return [each for part in parts for each in functions_passed(graph, file, part, method, depth + 1)]
-    if (call := site_ending(file, span[1])) and not _CONSTRUCTED.match(syntax.code, *span):
+    if (
+        (call := site_ending(file, span[1]))
+        and call.start >= span[0]
+        and call.call.arguments
+        and not _CONSTRUCTED.match(syntax.code, *span)
+    ):
         end = call.receiver_end
         is_bound = call.name == "bind" and end and receiver_word(syntax, call.start) != "std"
         inner_spans = [(max(chain_start(syntax, end), 0), end)] if is_bound and end else call.positional
@@ -154,3 +166,14 @@ def _functions_of(graph: Graph, symbol: Symbol, methods: str) -> list[Symbol]:
         return [symbol]
     found = (symbols_of(graph.meanings.our_member(Instance(symbol), name, Want.CALL)) for name in methods.split())
     return next(filter(None, found), [])
+
+
+def properties(graph: Graph, file: File, span: Span) -> Iterator[tuple[str, Symbol | None]]:
+    """The names in an object that is written in place, each with the function that it holds."""
+    syntax = syntax_of(file)
+    for item in list_items(file, span):
+        if key := _PROPERTY.match(syntax.code, *item):
+            name = syntax.text(key.span(1))
+            defined = [each for each in file.named(name) if each.definition.name_start == key.start(1)]
+            passed = functions_passed(graph, file, labelled(syntax, item)[1])
+            yield name, next(iter([each for each in defined if each.kind in CALLABLE_KINDS] or passed), None)

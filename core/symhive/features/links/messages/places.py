@@ -10,12 +10,13 @@ from typing import NamedTuple, Protocol
 
 from symhive.extract.routes.source import Defined
 from symhive.extract.routes.written import annotations_of
+from symhive.features.links.messages.search import holding_any
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import BRACKET_BYTES, chain_start, receiver_end
 from symhive.model.parsed.syntax import Syntax
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import syntax_of
-from symhive.snapshot.symbol import File
+from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 _BASE = re.compile(rb"(?:[\w\\]+(?:\.|::|\\))*(\w+)\s*(?:[<\[](.*)[>\]])?", re.DOTALL)
@@ -77,7 +78,7 @@ class Annotation(_ByName):
                         yield Found(written.call, number)
 
     def paths(self, view: View) -> Iterable[str]:
-        return _naming(view, self.names)
+        return holding_any(view, self.names.lower().split()) if self.ends_name else _naming(view, self.names)
 
 
 @dataclass(frozen=True)
@@ -101,13 +102,34 @@ class Method(_ByName):
     """A method that is a handler by its name."""
 
     def find(self, file: File) -> Iterator[Found]:
-        for each in (each for name in self.names.split() for each in file.named(name)):
-            if each.kind in CALLABLE_KINDS:
-                start = each.definition.name_start
-                yield Found(as_call((start, start + len(each.name.encode())), None), each.index)
+        return (
+            _defined(each) for name in self.names.split() for each in file.named(name) if each.kind in CALLABLE_KINDS
+        )
 
     def paths(self, view: View) -> Iterable[str]:
         return (path for name in self.names.split() for path in view.defining[name])
+
+
+@dataclass(frozen=True)
+class Methods(_ByName):
+    """Those that are handlers by the shape of their name or their class's, in a file that has one of the `names`."""
+
+    pattern: str  # is found in the qualified name
+
+    def find(self, file: File) -> Iterator[Found]:
+        return (
+            _defined(each)
+            for each in file.symbols()
+            if each.kind == "method" and re.search(self.pattern, each.qualified_name)
+        )
+
+    def paths(self, view: View) -> Iterable[str]:
+        return holding_any(view, self.names.lower().split())
+
+
+def _defined(method: Symbol) -> Found:
+    start = method.definition.name_start
+    return Found(as_call((start, start + len(method.name.encode())), None), method.index)
 
 
 @dataclass(frozen=True)
@@ -124,8 +146,10 @@ class Pattern(_ByName):
         for found in re.finditer(self.pattern, syntax.code):
             if not syntax.prose.covering(found.start()):
                 inner = bracketed(syntax, found.end() - 1) if found[0].endswith((b"(", b"[", b"{")) else None
-                call = syntax.calls.get(found.start(1)) or as_call(found.span(1), inner, bare=True)
-                yield Found(call, file.content.definition_at(found.start(1)))
+                call = None if inner else syntax.calls.get(found.start(1))
+                yield Found(
+                    call or as_call(found.span(1), inner, bare=True), file.content.definition_at(found.start(1))
+                )
 
     def paths(self, view: View) -> Iterable[str]:
         return _naming(view, self.names)

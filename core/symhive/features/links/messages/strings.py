@@ -7,7 +7,7 @@ from symhive.extract.routes.written import list_items
 from symhive.features.links.across_files import AcrossFiles
 from symhive.features.links.messages.origins import MAX_ALIASES, declarations, is_plain_name, name_ending
 from symhive.model.facts import Span
-from symhive.model.parsed.reading import items, labelled, last_step, trimmed
+from symhive.model.parsed.reading import items, labelled, receiver_end, trimmed
 from symhive.model.parsed.syntax import Syntax
 from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
@@ -71,7 +71,7 @@ def _named(graph: Graph, file: File, end: int, depth: int) -> list[str]:
                 return keys
         elif setting := _setting_in(declared.text):
             return setting
-    word, owner_end = syntax.text(name) if name else "", last_step(syntax, end).previous
+    word, owner_end = (syntax.text(name), receiver_end(syntax, name[0])) if name else ("", None)
     for owner in declarations(graph, file, owner_end) if owner_end and owner_end > 0 else ():
         if value := _property(owner.file, owner.value, word):
             return keys_at(graph, owner.file, value, depth + 1)

@@ -10,11 +10,10 @@ from collections.abc import Iterable, Iterator
 from symhive.base.deadline import checked
 from symhive.base.lazy import lazy
 from symhive.features.links.messages.ends import EVERYWHERE, UNSURE, Channel, End, Side
+from symhive.features.links.messages.search import holding_any
 from symhive.features.links.rpc.grpc_servers import Served, served_in
 from symhive.features.links.rpc.grpc_stubs import services_called, stubs_named_in
 from symhive.features.links.rpc.spelling import folded, spellings
-from symhive.indexes.cover import cover_of
-from symhive.indexes.text import Needs
 from symhive.model.facts import Fact
 from symhive.model.registry import language_of
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
@@ -76,15 +75,11 @@ class GrpcReader:
         self._served: dict[File, list[End]] = {}
 
     def files(self) -> Iterator[File]:
-        yield from (*self._schemas.files, *self._hinted)
+        yield from self._schemas.files
+        yield from map(self._view.files.__getitem__, holding_any(self._view, _HINTS))
         for methods in self._schemas.methods.values():
             yield from self._holding(methods[0].name, is_sender=True)
             yield from self._holding(methods[0].name, is_sender=False)
-
-    @lazy
-    def _hinted(self) -> set[File]:
-        needs = Needs(choices=(tuple(Needs((hint,)) for hint in _HINTS),))
-        return set(cover_of(self._view).holding(needs, ignore_case=True))
 
     def ends_in(self, file: File) -> list[End]:
         if file.content.language == _SCHEMA:
@@ -170,13 +165,19 @@ class GrpcReader:
 
     def _served_in(self, file: File) -> list[End]:
         if file not in self._served:
-            served = served_in(self._graph, file) if _is_source(file) else ()
+            served = map(self._as_declared, served_in(self._graph, file) if _is_source(file) else ())
             self._served[file] = [
                 self._end("handles", each.service, each.method, file, each.start, each.method, each.handler)
                 for each in served
                 if self._is_method(file, each)
             ]
         return self._served[file]
+
+    def _as_declared(self, served: Served) -> Served:
+        """Some generators add `Service` to a service's name, though many names end with it anyway."""
+        known, shorter = self._schemas.packages, served.service.removesuffix("Service")
+        is_added = folded(served.service) not in known and (folded(shorter) in known or shorter.endswith("Service"))
+        return served._replace(service=shorter) if is_added else served
 
     def _is_method(self, file: File, served: Served) -> bool:
         """A server's class has helpers too. Without a schema they cannot be told, but nothing calls them by a stub."""

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from symhive.extract.routes.written import FrameworkCall, list_items
-from symhive.features.links.messages.origins import declarations, functions_passed, named_by
+from symhive.features.links.messages.origins import declarations, named_by, properties
 from symhive.features.links.messages.places import Annotation
 from symhive.features.links.messages.strings import keys_at
 from symhive.model.facts import Span
-from symhive.model.parsed.reading import labelled
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.graph import Graph
@@ -20,14 +19,15 @@ from symhive.snapshot.symbol import File, Symbol
 _BASE = re.compile(
     r"""(?:Unimplemented|Unsafe)(\w+)(?:Server|Handler)$
     |(\w+)(?:::|\.)(?:Async|Callback)?Service$
-    |(\w+?)(?:Servicer|(?:Coroutine)?ImplBase|Base|(?:Async)?Provider|Interface|Server|Implementation)$
+    |(\w+)Grpc\.(?:\3|AsyncService)$
+    |(?:\w+_)?([^\W_]+?)(?:Servicer|(?:Coroutine)?ImplBase|Base|(?:Async)?Provider|Interface|Server|Implementation)$
     |(\w+)$""",
     re.VERBOSE,
 )
+_SERVICE_OPTION = re.compile(rb",\s*service:\s*([\w.]+)")  # after a base that all services share
 _REGISTERS = re.compile(rb"\b(?:Register(\w+)Server|New(\w+)(?:Handler|Server)|addService|service)(?=\s*\()")
-_DEFINITION = re.compile(r"(\w+?)(?:\.service|Service|Definition)?$")
+_DEFINITION = re.compile(r"(\w+?)(?:\.service|Definition)?$")
 _ANNOTATED = Annotation("GrpcMethod GrpcStreamMethod GrpcStreamCall")
-_PROPERTY = re.compile(rb"""(?:async\s+)?["']?(\w+)["']?\s*""")
 
 
 class Served(NamedTuple):
@@ -47,10 +47,11 @@ def served_in(graph: Graph, file: File) -> Iterator[Served]:
 def _by_base(graph: Graph, file: File) -> Iterator[Served]:
     syntax = syntax_of(file)
     for base in syntax.facts("base"):
-        named = _BASE.search(syntax.text(base.span))
+        option = _SERVICE_OPTION.match(syntax.code, base.span[1])
+        named = _BASE.search(syntax.text(option.span(1) if option else base.span))
         heir = _heir(graph, file, base.span[0]) if named else None
         # A bare name may be a generated trait's. Where types name their own bases, it is any class at all.
-        if not (named and heir) or (named[4] and not syntax.facts("extension")):
+        if not (named and heir) or (named[5] and not syntax.facts("extension")):
             continue
         written = graph.meanings.written_type(file, base.span)
         if not isinstance(written, Instance) or is_generated(written.symbol.file):
@@ -84,9 +85,7 @@ def _by_registration(graph: Graph, file: File) -> Iterator[Served]:
             holders = [each.symbol for each in named_by(graph, file, server) if each.symbol]
             yield from _methods(graph, found[found.lastindex].decode(), found.start(), holders)
         elif len(arguments) == 2 and (named := _DEFINITION.search(syntax.text(arguments[0]))):
-            # Some generators add `Service` to the name, and many names end with it anyway.
-            for service in dict.fromkeys((named[1], named[0].removesuffix(".service"))):
-                yield from _implemented(graph, file, service, arguments[1])
+            yield from _implemented(graph, file, named[1], arguments[1])
 
 
 def _implemented(graph: Graph, file: File, service: str, span: Span) -> Iterator[Served]:
@@ -98,17 +97,6 @@ def _implemented(graph: Graph, file: File, service: str, span: Span) -> Iterator
         yield Served(service, name, start, handler)
     if not list_items(file, span):
         yield from _methods(graph, service, start, filter(None, (each.symbol for each in named_by(graph, file, span))))
-
-
-def properties(graph: Graph, file: File, span: Span) -> Iterator[tuple[str, Symbol | None]]:
-    """The names in an object that is written in place, each with the function that it holds."""
-    syntax = syntax_of(file)
-    for item in list_items(file, span):
-        if key := _PROPERTY.match(syntax.code, *item):
-            name = syntax.text(key.span(1))
-            defined = [each for each in file.named(name) if each.definition.name_start == key.start(1)]
-            passed = functions_passed(graph, file, labelled(syntax, item)[1])
-            yield name, next(iter([each for each in defined if each.kind in CALLABLE_KINDS] or passed), None)
 
 
 def _by_annotation(graph: Graph, file: File) -> Iterator[Served]:
