@@ -5,7 +5,7 @@ Case and a last slash do not decide whether they match, because many servers ign
 """
 
 import re
-from enum import IntEnum
+from enum import Enum, IntEnum
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from typing import NamedTuple
 _HOLE = re.compile(
     r"""(?P<unknown>/?\$\{[^{}]*\})
     | (?P<rest>/?(?:\{\*[^{}]*\} | \{\w+(?:\.\.\.|:path)\} | <path:\w+> | \*+\w*))
-    | (?P<optional>/(?::\w+(?:\{[^/]*\})?\? | \{[^{}]*\?\} | \{\w+=[^{}]*\}) | \([/.][^()]*\) | \{/[^{}]*\})
+    | (?P<optional>/(?::\w+(?:\{[^/]*\})?\? | \{[^{}]*\?\} | \{\w+=[^{}]*\}) | \([/.:][^()]*\) | \{/[^{}]*\})
     | (?P<one>:\w+(?:\([^()]*\)|\{(?:[^{}]|\{[^{}]*\})*\})? | \{(?:[^{}]|\{[^{}]*\})*\} | <[^<>]*>)""",
     re.VERBOSE,
 )
@@ -44,6 +44,14 @@ class Fit(IntEnum):
     CONSTRAINED = 4  # it is seen to meet the parameter's constraint
     PARTLY = 5  # part of the segment is spelled out
     SPELLED = 6
+
+
+class Base(Enum):
+    """How much of a route's pattern may lie in an unknown part before the path."""
+
+    NONE = 0
+    WORDS = 1  # its first words, such as `/api/v1`
+    ANY = 2  # parameters too, as in `book.url + "/edit"`; such a match is only possible
 
 
 class Match(NamedTuple):
@@ -77,15 +85,15 @@ def serves(pattern: str, path: str) -> bool:
     return match(pattern, _HOLE.sub(lambda hole: "${…}" if hole["one"] else hole[0], path)) is not None
 
 
-def match(pattern: str, path: str, has_base: bool = False) -> Match | None:
-    """With `has_base`, the path follows an unknown base URL, which may hold the first words of the pattern."""
+def match(pattern: str, path: str, base: Base = Base.NONE) -> Match | None:
     asked, found = segments_of(path), []
     for variant in _variants(pattern):
         words = next((at for at, each in enumerate(variant) if min(each.text) <= _REST), len(variant))
-        for skipped in range(words + 1 if has_base else 1):
+        for skipped in range({Base.NONE: 1, Base.WORDS: words + 1, Base.ANY: len(variant) + 1}[base]):
             fitted = _match(variant[skipped:], asked)
             if fitted and (fitted.spells_any or not (skipped or fitted.assumed)):
-                found.append(fitted._replace(assumed=fitted.assumed + skipped))
+                doubt = (Fit.POSSIBLE,) * (skipped > words)
+                found.append(Match(doubt + fitted.fits, fitted.assumed + skipped))
     return max(found, key=lambda each: (each.is_likely, -each.assumed, each.fits), default=None)
 
 
@@ -120,8 +128,8 @@ def _spellings(hole: re.Match[str], number: int) -> tuple[str, ...]:
         return (f"/{_REST}/",) if hole[0].startswith("/") else (_ONE, f"{_ONE}/{_REST}/", "")
     if hole["one"]:
         return (f"{_ONE}{number}\3",)
-    if hole[0].startswith("(."):
-        return "", f".{_ONE}"
+    if hole[0].startswith("("):
+        return "", _HOLE.sub(_ONE, hole[0][1:-1]).lower()
     return tuple(f"/{_ONE}" * count for count in range(max(hole[0].count("/"), 1) + 1))
 
 

@@ -78,6 +78,7 @@ class Evaluator:
     def __init__(self, graph: Graph) -> None:
         self._meanings = graph.meanings
         self.bases = [Basis(set(), set())]  # the last is added to
+        self._known: list[dict[Expression, Things]] = [{}]  # for each basis, since a reused result adds nothing to it
         self._under_way: set[Expression] = set()
         self._steps = 0
 
@@ -85,10 +86,12 @@ class Evaluator:
     def noting(self) -> Iterator[Basis]:
         """Collects what the work inside the block rests on."""
         self.bases.append(Basis(set(), set()))
+        self._known.append({})
         try:
             yield self.bases[-1]
         finally:
             self.bases.pop()
+            self._known.pop()
 
     def callees(self, name: Expression) -> Things:
         self._steps = 0
@@ -97,13 +100,17 @@ class Evaluator:
     def of(self, expression: Expression | None) -> Things:
         if expression is None:
             return ()
+        known = self._known[-1]
+        if expression in known:
+            return known[expression]
         self._steps = self._steps + 1 if self._under_way else 0
         if self._steps > MAX_STEPS or len(self._under_way) > MAX_DEPTH or expression in self._under_way:
             return UNKNOWN
         self.bases[-1].paths.add(expression.file.path)
         self._under_way.add(expression)
         try:
-            return self._of(expression)
+            known[expression] = found = self._of(expression)
+            return found
         finally:
             self._under_way.discard(expression)
 
@@ -172,6 +179,7 @@ class Evaluator:
         inside = trimmed(syntax, step.start + 1, end - 1)
         if step.previous is None:
             is_group = syntax.code.startswith(b"(", step.start)
+            is_group = is_group and len(items(syntax, inside)) < 2
             return self.of(place.at(inside)) if is_group else (Record(place.at((step.start, end))),)
         holders = self.of(place.at((place.span[0], step.previous)))
         if syntax.code.startswith(b"(", step.start):
@@ -193,9 +201,11 @@ class Evaluator:
         if not 0 <= start < end:
             return UNKNOWN
         found = self.of(place.at((start, end)))
-        if all(isinstance(each, str) and not spelled_part(each) for each in found):
+        is_unknown = all(isinstance(each, str) and not spelled_part(each) for each in found)
+        if is_unknown or all(isinstance(each, Outside) for each in found):  # a library may hand back one of ours
             typed = self._typed(place.at((start, end)))
-            return typed if typed != UNKNOWN and not all(map(_is_plain_data, typed)) else found
+            typed = tuple(each for each in typed if isinstance(each, Ours) or (is_unknown and typed != UNKNOWN))
+            return found if all(map(_is_plain_data, typed)) else typed
         return found
 
     def named(self, place: Expression, want: Want = Want.VALUE) -> Things:
@@ -303,8 +313,12 @@ class Evaluator:
         pattern = fact.name or fact.span
         if fact.form == "parameter":
             found = self._argument(use, fact, "" if syntax.code.startswith(b"{", pattern[0]) else name)
-        elif "gives" in fact.settings:
-            return (hole(name),)
+        elif "gives" in fact.settings:  # a loop's variable
+            lists = [each.brackets for each in self.of(use.at(fact.value or pattern)) if isinstance(each, Record)]
+            listed = [
+                each.at(span) for each in lists for key, span in entries(syntax_of(each.file), each.span) if not key
+            ]
+            found = merged(map(self.of, listed)) or UNKNOWN
         else:
             found = self.of(use.at(fact.value) if fact.value else None)
         if not syntax.code.startswith(b"{", pattern[0]):
@@ -382,7 +396,9 @@ class Evaluator:
         if not any(isinstance(each, Function | Ours) for each in callees):
             if route_names := self._route_names(place.file, written, callees, arguments):
                 return route_names
-            if (found := standard.result(written, self.receiver(name) or (), arguments, self.of)) is not None:
+            receivers = self.receiver(name) or ()
+            is_setter = written in _BASE_SETTERS and any(map(_is_builder, receivers))
+            if not is_setter and (found := standard.result(written, receivers, arguments, self.of)) is not None:
                 return found
         return merged(self._called(each, written, arguments, call) for each in callees)
 
@@ -477,6 +493,10 @@ def _is_plain_data(thing: Thing) -> bool:
     if isinstance(thing, Ours):
         return isinstance(thing.value, InlineType)
     return isinstance(thing, Outside) and thing.origin.lower() in ("str", "string", "any", "object", "dict")
+
+
+def _is_builder(thing: Thing) -> bool:
+    return isinstance(thing, Outside) and thing.origin not in ("window", "globalThis")
 
 
 def _starts_with_function(arguments: Arguments) -> bool:

@@ -115,6 +115,8 @@ def _sent(evaluator: Evaluator, site: Site, client: Client, sends: Sends, bases:
         elif sends.is_link and hole(ROUTE_NAME)[:-1] in url:
             continue  # the use of the name is the link
         elif not client.is_guess or _looks_like_url(url):
+            if client.stays_inside and not url.startswith(("/", "${", "http")):
+                url = f"/{url}" if "/" in url else hole(url)  # a bare word may as well name a controller's action
             # A client may have been given a base URL where that is not seen.
             unseen = () if is_rooted or not url.startswith("/") else (hole(),)
             wholes = [f"{base}/{url}" for base in bases or unseen if "://" not in url] or [url]

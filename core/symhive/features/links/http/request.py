@@ -12,8 +12,9 @@ from msgspec import Struct
 from symhive.snapshot.symbol import File
 
 PARAMETER, ROUTE_NAME = "@", "="
+UNNAMED = "…"  # the name of a hole that has none
 HOLE = re.compile(r"\$\{([^{}]*)\}")
-_UNSAFE_IN_HOLE = re.compile(r"[{}/?#\s]+")
+_UNSAFE_IN_HOLE = re.compile(r"[{}/?#$\s]+")
 # Placeholders that the client library fills in: `{id}`, `%s`, and `:id` as a whole segment.
 _PLACEHOLDER = re.compile(r"(?<!\$)\{+([\w.]*)[^{}/]*\}+|%[sdv]|(?<=/):([A-Za-z_]\w*)(?=/|$)")
 _ORIGIN = re.compile(r"(?:(?:\w|\$\{[^{}]*\})+:)?//(?:[^/@]*(?<!\{)@)?([^/]*)")
@@ -60,7 +61,7 @@ class Request(Struct, frozen=True, gc=False):
 
 
 def hole(name: str = "") -> str:
-    return f"${{{_UNSAFE_IN_HOLE.sub('.', name)[-80:] or '…'}}}"
+    return f"${{{_UNSAFE_IN_HOLE.sub('.', name)[-80:].strip('.') or UNNAMED}}}"
 
 
 def spelled_part(text: str) -> str:
@@ -85,7 +86,7 @@ def address_of(url: str) -> Address:
     elif leading := _LEADING_HOLES.match(url):
         base, url = HOLE.findall(leading[0])[-1].lstrip(PARAMETER), url[leading.end() :]
     elif not url.startswith("/"):
-        base = "…"
+        base = UNNAMED
     path = re.sub(r"/{2,}", "/", f"/{url}").replace("${" + PARAMETER, "${")
     is_unknown = base and set(url) != {"/"} and not spelled_part(url).strip("/")
     if is_unknown or re.search(r"\s|\$\{=|^/\.{1,2}/|^/\w+:", path):

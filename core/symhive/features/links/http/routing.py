@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from symhive.extract.routes.framework import ANY
-from symhive.features.links.http.request import HOLE, Request
+from symhive.features.links.http.request import HOLE, UNNAMED, Request
 from symhive.features.links.http.services import hint_of, is_elsewhere, named_by, telling_words
-from symhive.features.links.matching import Fit, Match, literals_of, match
+from symhive.features.links.matching import Base, Fit, Match, literals_of, match
 from symhive.resolve.project import folder_of, nearest
 from symhive.resolve.reference import Confidence
 from symhive.snapshot.origin import is_test_path
@@ -77,6 +77,8 @@ class Router:
         is_spelled = fit.spells_any or address.path == "/"
         if is_elsewhere(address) and not is_named:  # it may be this application's own public address
             return Reached(tuple(best) if fit.spells_any and fit.is_likely and request.kind == "call" else ())
+        if not fit.is_likely:
+            return Reached(tuple(n for n, each in matches.items() if each.spells_any))
         alike = [
             n
             for n, each in matches.items()
@@ -85,7 +87,7 @@ class Router:
         rivals = tuple(n for n in alike if self.routes[n].service != self.routes[chosen[0]].service)
         is_vague = not is_spelled and not is_named and bool(address.base or address.host)
         is_hinted = not is_named and bool(hint_of(address))
-        if rivals or is_vague or not fit.is_likely or (is_hinted and self._may_be_foreign(request, chosen, service)):
+        if rivals or is_vague or (is_hinted and self._may_be_foreign(request, chosen, service)):
             return Reached(tuple(dict.fromkeys((*best, *rivals))))
         is_exact = is_spelled and not fit.assumed and not is_hinted and Fit.PARTLY not in fit.fits[:-1]
         return Reached(
@@ -115,7 +117,8 @@ class Router:
         if _is_inside(request) and service in self._services:
             wanted = [service]
         numbers = [each for each in numbers if not wanted or self.routes[each].service in wanted]
-        found = {n: fit for n in numbers if (fit := match(self.routes[n].pattern, path, bool(request.address.base)))}
+        base = {"": Base.NONE, UNNAMED: Base.WORDS}.get(request.address.base, Base.ANY)
+        found = {n: fit for n in numbers if (fit := match(self.routes[n].pattern, path, base))}
         # A server calls others, but a page or a test calls the service that it lies in.
         if hint_of(request.address) or (self._is_server(request, service) and request.address.host):
             return found

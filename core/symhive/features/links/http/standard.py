@@ -7,6 +7,7 @@ from symhive.extract.routes.framework import METHODS
 from symhive.features.links.http.arguments import Arguments
 from symhive.features.links.http.reading import entries
 from symhive.features.links.http.request import HOLE, hole, spelled_part
+from symhive.features.links.http.sent import names_a_url
 from symhive.features.links.http.things import Expression, Outside, Record, Things, concatenated, merged, texts_in
 from symhive.model.language import words
 from symhive.resolve.files import syntax_of
@@ -29,6 +30,7 @@ _KEEPING = words(
 )
 _TRIMMING = words("TrimSuffix TrimRight TrimPrefix TrimLeft rtrim ltrim")
 _READING_SETTINGS = words("getenv Getenv getProperty GetEnvironmentVariable env config")
+_SETTINGS = re.compile(r"(?i)(?:env|environ|config\w*|settings|viper)$")
 _PLACEHOLDER = re.compile(r"\$\{[^{}]*\}|%(?:\((\w+)\))?[-+#\d.]*[sdvqf]|\{(\w*)(?:[:!][^{}]*)?\}")
 
 
@@ -61,8 +63,11 @@ def result(name: str, receivers: Things, arguments: Arguments, of: Evaluate) -> 
         return concatenated([of(given[1]), ("/",), of(given[0])])
     if name in _TRIMMING or (name in _CONVERTING and (name != "create" or origin.endswith("URI"))):
         return of(given[0])
-    if name in _READING_SETTINGS or origin.endswith(("environ", "ENV")):
+    if name in _READING_SETTINGS or (name.lower() in ("get", "getstring", "fetch") and _SETTINGS.search(origin)):
         return merged([map(hole, texts_in(of(given[0]))), of(arguments.at(1))])
+    if names_a_url(name):  # as `absoluteUrl("/users")` does
+        paths = tuple(each for each in of(given[0]) if isinstance(each, str) and each.startswith(("/", "${@")))
+        return concatenated([(hole(name),), paths]) if paths else None
     return None
 
 

@@ -60,6 +60,10 @@ class Outside(NamedTuple):
     origin: str
     bases: tuple[str, ...] = ()  # the base URLs that it was given on the way
 
+    @property
+    def name(self) -> str:
+        return ".".join(self.origin.split(".")[-2:])
+
 
 Thing: TypeAlias = str | Function | Record | Ours | Outside  # an unknown thing is a text of one hole
 Things: TypeAlias = tuple[Thing, ...]  # empty for what is absent, such as an option that is not given
@@ -72,9 +76,7 @@ def merged(branches: Iterable[Iterable[Thing]]) -> Things:
 
 
 def texts_in(things: Things) -> list[str]:
-    return [
-        each if isinstance(each, str) else hole(each.origin if isinstance(each, Outside) else "") for each in things
-    ]
+    return [each if isinstance(each, str) else hole(each.name if isinstance(each, Outside) else "") for each in things]
 
 
 def concatenated(parts: Iterable[Things]) -> Things:
