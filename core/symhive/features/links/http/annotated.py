@@ -20,6 +20,7 @@ def annotated_requests(file: File, evaluator: Evaluator) -> Iterator[Request]:
     def text(annotation: FrameworkCall, *labels: str, or_first: bool = True) -> str:
         span = annotation.labelled(*labels) or next(iter(annotation.positional if or_first else ()), None)
         span = next(iter(list_items(file, span)), span) if span else None
+        evaluator.work.start_request()
         return next(iter(texts_in(evaluator.of(Expression(file, span) if span else None))), "")
 
     clients = [each for each in clients_for(file.content.language) if each.annotations]

@@ -9,8 +9,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from symhive.base.deadline import checked
+from symhive.extract.routes.framework import ANY, METHODS
+from symhive.features.links.http.basis import WHOLE_FILE, Basis
 from symhive.features.links.http.clients import clients_for
-from symhive.features.links.http.evaluation import Basis, Evaluator
+from symhive.features.links.http.evaluation import Evaluator
 from symhive.features.links.http.libraries import Site, makes_client, sent_by_library
 from symhive.features.links.http.request import Request, address_of, spelled_part
 from symhive.features.links.http.sent import Sent
@@ -21,6 +23,7 @@ from symhive.model.parsed.syntax import call_end, holds
 from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.modules import DEFAULT
+from symhive.resolve.values import Want
 from symhive.snapshot.symbol import File
 
 MAX_WRAPPERS = 8  # one inside the other
@@ -29,19 +32,22 @@ _HOLDER = re.compile(rb"(?<![\w$])([\w$]+)\s*(?::[^=:;\n]*)?[:=]\s*(?:[\w.$]+\s*
 _WORD = re.compile(rb"[A-Za-z_$][\w$]*")
 
 
-class _Wrapper(NamedTuple):
+class Wrapper(NamedTuple):
     open_calls: list[tuple[Fact, Request]]
     basis: Basis
+
+
+Wrappers = dict[tuple[str, Span], Wrapper]  # every function that was looked into, by its path and its body
 
 
 class Calls:
     """Reads one file after another, and remembers the wrappers that they share."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, wrappers: Wrappers) -> None:
         self._graph = graph
         self.evaluator = Evaluator(graph)
         self.wrapper_names: set[str] = set()  # of the functions and clients that other files may call to send
-        self._wrappers: dict[tuple[str, Span], _Wrapper] = {}
+        self.wrappers = wrappers
 
     def requests_in(self, file: File, names: Collection[str], shown_as: File | None = None) -> list[Request]:
         """Those of the calls with these names. `shown_as` is the template that the code was taken from."""
@@ -71,13 +77,21 @@ class Calls:
         site = Site.of(place, call)
         if site.is_lookup:
             return []
-        callees = self.evaluator.callees(place)
+        if depth == 0:
+            self.evaluator.work.start_request()
+        callees = self.evaluator.names.named(place, Want.CALL)
         functions = [each for each in callees if isinstance(each, Function)] if depth < MAX_WRAPPERS else []
+        if functions and site.describes_request and (direct := sent_by_library(self.evaluator, site, callees)):
+            return direct  # the layers of a generated client would add nothing
         wrapped = list(dict.fromkeys(each for one in functions for each in self._through(one, site, depth)))
+        if site.name.upper() in METHODS:
+            wrapped = [each._replace(method=site.name.upper()) if each.method == ANY else each for each in wrapped]
         if any(address_of(each.url).is_known for each in wrapped):
             return wrapped
         if makes_client(site, callees):
             self._note_holder(place.file, chain_start(syntax_of(place.file), call.span[1]))
+        if depth == 0:
+            self.evaluator.work.start_request()
         direct = sent_by_library(self.evaluator, site, callees)
         return direct if not wrapped or any(address_of(each.url).is_known for each in direct) else wrapped
 
@@ -88,20 +102,26 @@ class Calls:
                 yield each if each.through and not each.through.is_handed else each._replace(through=inner)
 
     def _open_calls_in(self, function: Function) -> list[tuple[Fact, Request]]:
-        file, body, _ = function.body
-        if (file.path, body) not in self._wrappers and len(self.evaluator.bases) < MAX_WRAPPERS:
-            with self.evaluator.noting() as basis:
-                basis.paths.add(file.path)
-                self._wrappers[file.path, body] = wrapper = _Wrapper([], basis)  # at once, which ends a recursion
-                for call in _calls_using_parameters(function):
-                    opened = [each for each in self._sent(Expression(file, call.span), call, 1) if each.is_open]
-                    unfilled = _parameters_between(file, body[0], call.span[0]) if opened else set()
-                    requests = [each.at(file, call.span[0], "") for each in opened if each.parameters - unfilled]
-                    wrapper.open_calls.extend((call, each) for each in sorted(requests, key=_handed_first)[:1])
-        if (known := self._wrappers.get((file.path, body))) is None:
+        (file, body, _), work = function.body, self.evaluator.work
+        key = (file.path, body)
+        if key not in self.wrappers and work.nesting < MAX_WRAPPERS:
+            with work.apart() as basis:
+                # It is kept by its offsets, which any edit of its file may move.
+                basis.places.add((file.path, WHOLE_FILE))
+                self.wrappers[key] = Wrapper([], basis)  # at once, which ends a recursion
+                self.wrappers[key] = Wrapper(list(self._open_calls(function)), basis)
+        if (known := self.wrappers.get(key)) is None:
             return []
-        self.evaluator.bases[-1].include(known.basis)
-        return list(known.open_calls)
+        work.basis.include(known.basis)
+        return known.open_calls
+
+    def _open_calls(self, function: Function) -> Iterator[tuple[Fact, Request]]:
+        file, body, _ = function.body
+        for call in _calls_using_parameters(function):
+            opened = [each for each in self._sent(Expression(file, call.span), call, 0) if each.is_open]
+            unfilled = _parameters_between(file, body[0], call.span[0]) if opened else set()
+            if requests := [each.at(file, call.span[0], "") for each in opened if each.parameters - unfilled]:
+                yield call, max(requests, key=lambda each: each.is_handed)
 
     def _note_holder(self, file: File, start: int, index: int = -1) -> None:
         """Notes the name that is given to what starts here: a definition's own, or a variable's or a key's."""
@@ -118,10 +138,6 @@ class Calls:
         for symbol in (each for each in file.named(name) if each.parent is None):
             self.wrapper_names.update(self._graph.meanings.spellings(symbol))
         self.wrapper_names.discard(DEFAULT)
-
-
-def _handed_first(request: Request) -> bool:
-    return not request.is_handed
 
 
 def _is_own(sent: Sent) -> bool:

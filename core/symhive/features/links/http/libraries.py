@@ -48,6 +48,13 @@ class Site(NamedTuple):
         return cls(place, call, syntax.text(call.span), receiver, Arguments(place, call))
 
     @property
+    def describes_request(self) -> bool:
+        """As `client.get({ url: "/users" })` does."""
+        first = self.arguments.at(0)
+        is_object = first is not None and first.file.content.source.startswith(b"{", first.span[0])
+        return is_object and self.name.upper() in METHODS
+
+    @property
     def is_lookup(self) -> bool:
         """Most calls of `get` read a key from a map, and telling that from the text spares resolving them."""
         if self.name.lower() != "get":

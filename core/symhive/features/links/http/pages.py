@@ -114,6 +114,7 @@ def _urls(file: File, attribute: re.Match[bytes], evaluator: Evaluator) -> list[
     if attribute["text"] is None:
         syntax, start = syntax_of(file), attribute.end()
         value = trimmed(syntax, start, closer_after(syntax, start, min(start + MAX_TAG_BYTES, len(syntax.code))))
+        evaluator.work.start_request()
         is_parsed = file.path.endswith(WITH_MARKUP)
         return texts_in(evaluator.of(Expression(file, value))) if is_parsed else [_sum(syntax.text(value))]
     if attribute[1] in (b":", b"["):

@@ -3,8 +3,8 @@
 Only files that call a client's function are read. Reading one may show that a function of the project is a wrapper, and
 then the files that call a function of that name are read too, until no new name turns up.
 
-Each file's requests are kept with the paths that were read and the names that were looked up for them. After a save, a
-file is read again if it changed, rests on a file that changed, or looked up a name whose definition or import changed.
+Each file's requests are kept with their `Basis`: the definitions that were read and the names that were looked up for
+them. After a save, a file is read again only if it changed or the save touched its basis.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,36 +14,24 @@ from typing import NamedTuple
 from symhive.base.deadline import checked
 from symhive.base.errors import UnavailableError
 from symhive.base.lazy import lazy
+from symhive.extract.routes.framework import METHODS
 from symhive.features.links.http.annotated import annotated_requests
-from symhive.features.links.http.calls import Calls
+from symhive.features.links.http.basis import ANY_NAME, Basis
+from symhive.features.links.http.calls import Calls, Wrappers
 from symhive.features.links.http.clients import CLIENTS, clients_for
-from symhive.features.links.http.evaluation import Basis
 from symhive.features.links.http.pages import MARKUP, WITH_MARKUP, page_requests
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.scripts import scripts_of
 from symhive.indexes.cover import cover_of
 from symhive.indexes.text import Needs
-from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
-from symhive.resolve.interface import keeps_interfaces
 from symhive.snapshot.origin import is_document
 from symhive.snapshot.symbol import File, fetched
 from symhive.snapshot.view import Change, View
 
 _LIBRARY_NAMES = frozenset(name for each in CLIENTS for name in (*each.calls, *each.makers))
 _TEMPLATES = (*MARKUP, *(extension for each in CLIENTS for extension in each.templates))
-_IN_MARKUP = (
-    "href=",
-    "href]",
-    "ction=",
-    "src=",
-    "<script",
-    " hx-get",
-    " hx-post",
-    " hx-put",
-    " hx-patch",
-    " hx-delete",
-)
+_IN_MARKUP = ("href", "ction=", "src=", "<script", *(f" hx-{each.lower()}" for each in METHODS))
 _NOT_OURS = ("node_modules/", "vendor/", "third_party/", ".min.")
 
 
@@ -56,6 +44,7 @@ class Requests:
     def __init__(self, view: View) -> None:
         self._names = set(_LIBRARY_NAMES)
         self._read: dict[str, _Read] = {}
+        self._wrappers: Wrappers = {}
         self._read_on(view, {*_calling(view, _LIBRARY_NAMES), *_hinted(view)})
         self._manifests = frozenset(view.derived(Graph).project.manifests.copy())
 
@@ -69,19 +58,20 @@ class Requests:
     def after(self, view: View, changes: list[Change]) -> "Requests":
         paths = {each.path for change in changes for each in change if each}
         try:
-            names = set() if keeps_interfaces(changes) else {name for each in changes for name in _redefined(each)}
+            touched = Basis.touched_by(changes)
         except UnavailableError:  # the older version has been collected
-            names = {"*"}
-        if "*" in names or not paths.isdisjoint(self._manifests):
             return Requests(view)
-        stale = {path for path, (_, basis) in self._read.items() if basis.paths & paths or basis.names & names}
+        if ANY_NAME in touched.names or not paths.isdisjoint(self._manifests):
+            return Requests(view)
+        stale = paths | {path for path, read in self._read.items() if read.basis.meets(touched)}
         following = copy(self)
-        following._names, following._read = set(self._names), dict(self._read)
-        for path in stale | paths:
-            following._read.pop(path, None)
-        following._read_on(view, stale | paths)
+        following._names = set(self._names)
+        following._read = {path: read for path, read in self._read.items() if path not in stale}
+        following._wrappers = {key: each for key, each in self._wrappers.items() if not each.basis.meets(touched)}
+        following._read_on(view, stale)
         following._manifests |= view.derived(Graph).project.manifests.copy()
-        if any(following._requests_in(path) != self._requests_in(path) for path in {*following._read, *self._read}):
+        reread = stale if following._names == self._names else {*stale, *following._read}
+        if any(following._requests_in(path) != self._requests_in(path) for path in reread):
             vars(following).pop("all", None)
         return following
 
@@ -89,11 +79,11 @@ class Requests:
         return self._read[path].requests if path in self._read else []
 
     def _read_on(self, view: View, paths: set[str]) -> None:
-        calls = Calls(view.derived(Graph))
+        calls = Calls(view.derived(Graph), self._wrappers)
         while paths:
             files = [view.files[path] for path in sorted(paths) if path in view.files]
             for file in checked(fetched(filter(_may_send, files))):
-                with calls.evaluator.noting() as basis:
+                with calls.evaluator.work.apart() as basis:
                     requests = dict.fromkeys(_requests_in(file, calls, self._names))
                     self._read[file.path] = _Read(sorted(requests, key=lambda each: each.start), basis)
             paths = set(_calling(view, calls.wrapper_names - self._names))
@@ -134,19 +124,3 @@ def _hinted(view: View) -> Iterator[str]:
         texts = [*(f"{each} " for each in client.helper_endings), *(client.marks or client.annotations)]
         if texts and not languages.isdisjoint(client.languages):
             yield from (each.path for each in holding(texts) if each.content.language in client.languages)
-
-
-def _redefined(change: Change) -> set[str]:
-    """The names that may mean something else after the change. `*` stands for any name."""
-    before, after = (set(_declared(each)) if each and each.content.shard.syntax else set() for each in change)
-    names = {name for name, _ in before ^ after}
-    return names if all(change) else names - {"*"}
-
-
-def _declared(file: File) -> Iterator[tuple[str, object]]:
-    syntax = syntax_of(file)
-    for each in file.symbols():
-        end = each.definition.body_start if each.definition.is_type else each.definition.end
-        yield each.name, syntax.code[each.definition.start : end]
-    for imported in syntax.imports:
-        yield imported.alias, (imported.module, imported.name)
