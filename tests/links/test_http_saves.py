@@ -2,6 +2,7 @@
 
 import pytest
 
+from symhive.features.links.declared import DeclaredRoutes
 from symhive.features.links.http.requests import Requests
 from tests.support.http_links import USERS_SERVER, files_of, links_in
 from tests.support.views import content_of, view_of
@@ -67,3 +68,13 @@ def test_a_save_leaves_the_requests_of_other_files_alone():
     carried, _ = saved(view, *SAVES["a constant"])
     assert earlier.file.path == "web/aside.ts"
     assert carried.derived(Requests).all[0] is earlier
+
+
+@pytest.mark.parametrize(
+    ("added", "is_kept"), [("// a note", True), ("function mine() {}", True), ("function load() {}", False)]
+)
+def test_routes_outlive_a_new_definition_that_no_other_file_names(added, is_kept):
+    view = view_of(FILES)
+    routes = view.derived(DeclaredRoutes)
+    carried, _ = saved(view, "web/aside.ts", "fetch", f"{added}\nfetch")
+    assert (carried.derived(DeclaredRoutes) is routes) == is_kept

@@ -28,12 +28,20 @@ _COUNTED: dict[Doubt, str] = {
     "value": "as values",
     "base": "through bases",
     "unresolved": "unresolved",
+    "request": "requests of unclear URL",
     "outside": "on libraries",
     "other_file": "in other file types",
     "string": "quoted",
+    "unrouted": "requests that match no route",
     "mention": "mentions",
 }
-_LABELS: dict[Doubt | None, str] = {"value": "value", "outside": "library", "string": "quoted"}
+_LABELS: dict[Doubt | None, str] = {
+    "value": "value",
+    "request": "request",
+    "unrouted": "no route",
+    "outside": "library",
+    "string": "quoted",
+}
 
 
 class Site(Struct, omit_defaults=True):
@@ -114,7 +122,7 @@ class Leftovers(Struct, omit_defaults=True):
     def of(cls, leftovers: Sequence[Leftover], unread: Mapping[str, str], first: int = 0) -> Self:
         """Takes one leftover for each line. It shows them where they are few, or else the `first` few."""
         counts = Counter(each.doubt for each in leftovers)
-        ranked = sorted((each for each in leftovers if each.doubt not in ("base", "mention")), key=_rank)
+        ranked = sorted((each for each in leftovers if each.doubt not in ("base", "unrouted", "mention")), key=_rank)
         shown = ranked[:first] or _few(ranked)
         lines = sorted(shown, key=_reading_order)
         others = [each for each in {*ranked}.difference(shown) if each.doubt == "other_file"]

@@ -3,7 +3,7 @@
 Any file may give a part of any route, but few do. So while the routes are read, `AcrossFiles` notes the files that the
 readers are shown and the names whose calls they look for. The invariant is that kept routes equal freshly read ones.
 They are kept only if every changed file is none of those files and no manifest, declares no route, calls none of those
-names, and has the interface that it had, so that every name still resolves as before.
+names, and has the interface that it had but for names that no other file holds, so every name resolves as before.
 """
 
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from symhive.extract.routes.frameworks import declarations_in
 from symhive.extract.routes.prefixes import Prefixes
 from symhive.features.links.across_files import AcrossFiles
 from symhive.features.links.by_file import RoutesByFile
+from symhive.features.links.redefined import is_private
 from symhive.resolve.graph import Graph
 from symhive.resolve.interface import keeps_interfaces
 from symhive.snapshot.symbol import File, Symbol, fetched
@@ -42,7 +43,9 @@ class DeclaredRoutes:
         self._names = lookups.names_sought
 
     def after(self, view: View, changes: list[Change]) -> "DeclaredRoutes":
-        is_kept = all(self._is_aside(after) for _, after in changes) and keeps_interfaces(changes)
+        is_kept = all(self._is_aside(after) for _, after in changes) and (
+            keeps_interfaces(changes) or is_private(view, changes)
+        )
         return self if is_kept else DeclaredRoutes(view)
 
     def _is_aside(self, changed: File | None) -> bool:

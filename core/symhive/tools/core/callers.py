@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.analysis.uses import account_of
+from symhive.features.links.http.boundary import HttpLinks
 from symhive.features.lookup import find_symbol
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.account import Account
@@ -58,6 +59,8 @@ def _found_in_time(graph: Graph, symbol: Symbol) -> tuple[Account, list[Referenc
     """Its account and the calls through its bases, as far as the question's time allows."""
     skipped: set[str] = set()
     account, through_bases = account_of(graph, symbol, skipped), graph.calls_through_bases(symbol, skipped)
+    if requests := graph.view.derived(HttpLinks).unsure(symbol):
+        account = account._replace(own_leftovers=[*account.own_leftovers, *requests])
     return account.lacking(skipped) if skipped else account, through_bases
 
 
@@ -71,7 +74,7 @@ def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = F
     graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
     account, through_bases = _found_in_time(graph, symbol)
     calls, unsure = _calls_among(account, through_bases)
-    has_leads = bool(calls) or any(each.doubt != "mention" for each in unsure)
+    has_leads = bool(calls) or any(each.doubt not in ("request", "unrouted", "mention") for each in unsure)
     rows: Sequence[Reference | Leftover] = calls
     if include_unsure:
         rows, unsure = [*calls, *unsure], []

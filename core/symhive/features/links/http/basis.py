@@ -1,18 +1,13 @@
 """What a file's requests rest on, and whether a save has touched any of it."""
 
-import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from symhive.resolve.files import syntax_of
+from symhive.features.links.redefined import ANY_NAME, reassigned, redefined
 from symhive.resolve.interface import keeps_interfaces
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import Change
 
 WHOLE_FILE = ""
-ANY_NAME = "*"  # the alias of an import that binds every name of a module
-
-_WORD = re.compile(rb"[\w$@]+")
 
 
 class Basis(NamedTuple):
@@ -29,13 +24,10 @@ class Basis(NamedTuple):
         touched, are_names_kept = cls.empty(), keeps_interfaces(changes)
         for change in changes:
             path = next(each.path for each in change if each)
-            before, after = (each if each and each.content.shard.syntax else None for each in change)
-            redefined = {name for name, _ in set(_declared(before)) ^ set(_declared(after))}
-            # A field or a variable may be assigned anywhere, not only where it is defined.
-            assigned = {word.decode() for line in _lines(before) ^ _lines(after) for word in _WORD.findall(line)}
-            touched.places.update((path, name) for name in (WHOLE_FILE, *redefined, *assigned))
+            names = redefined(change)
+            touched.places.update((path, name) for name in (WHOLE_FILE, *names, *reassigned(change)))
             if not are_names_kept:
-                touched.names.update(redefined if all(change) else redefined - {ANY_NAME})
+                touched.names.update(names if all(change) else names - {ANY_NAME})
         return touched
 
     def note(self, file: File, offset: int) -> None:
@@ -48,18 +40,3 @@ class Basis(NamedTuple):
 
     def meets(self, other: "Basis") -> bool:
         return not (self.places.isdisjoint(other.places) and self.names.isdisjoint(other.names))
-
-
-def _declared(file: File | None) -> Iterator[tuple[str, object]]:
-    if file is None:
-        return
-    syntax = syntax_of(file)
-    for each in syntax.definitions:
-        yield each.name, syntax.code[each.start : each.body_start if each.is_type else each.end]
-    for imported in syntax.imports:
-        yield imported.alias, (imported.module, imported.name)
-
-
-def _lines(file: File | None) -> set[bytes]:
-    """Those that may assign."""
-    return {each for each in syntax_of(file).code.splitlines() if b"=" in each} if file else set()

@@ -3,12 +3,13 @@
 from copy import copy
 
 from symhive.base.deadline import checked
-from symhive.features.links.http.request import Request
+from symhive.features.links.http.request import Request, spelled_part
 from symhive.features.links.http.requests import Requests
 from symhive.features.links.http.routing import Reached, Router, Served
 from symhive.features.links.http.services import is_elsewhere, service_of
 from symhive.features.links.index import Routes
 from symhive.resolve.graph import Graph
+from symhive.snapshot.origin import is_generated
 from symhive.snapshot.view import Change, View
 
 _REPEATED = Reached((), "high")  # the wrapper that it calls holds the URL, and is the link
@@ -53,8 +54,11 @@ class Joined:
                     self.by_route.setdefault(number, []).append((request, found))
                 if found.numbers or request.kind != "call" or not request.is_sure or (path, request.start) in called:
                     continue
-                if not is_elsewhere(request.address) and request.start not in placed:
-                    (self.unrouted if request.address.is_known else self.unknown).append(request)
+                if request.start not in placed and not is_elsewhere(address := request.address):
+                    if address.route_name or address.path == "/" or spelled_part(address.path).strip("/"):
+                        self.unrouted.append(request)
+                    elif not is_generated(request.file):  # there it is the plumbing of the requests that are known
+                        self.unknown.append(request)
 
     def _in_file(self, requests: list[Request], service: str) -> dict[Request, Reached]:
         router = self.router

@@ -141,7 +141,7 @@ class Names:
         # A function may run after all the statements around it, as a test does after its `beforeEach`.
         is_closure = function_around(scopes, at).start > scope.start
         declared = {each.at: each for each in bindings if each.fact.form != "narrow"}
-        written = assignments(syntax, re.escape(name), (scope.start, scope.end if is_closure else at))
+        written = assignments(syntax, name, (scope.start, scope.end if is_closure else at))
         steps: dict[int, Binding | Assignment] = {**{each.start: each for each in written}, **declared}
         earlier = [each for start, each in sorted(steps.items()) if start < at or is_closure]
         return self._reaching(
@@ -223,10 +223,11 @@ class Names:
     def _variable(self, symbol: Symbol, frame: Frame, use: Expression | None) -> Things:
         """An assignment just before the use hides all others. In a test, so does the declared value."""
         header, syntax, holder = header_of(symbol), syntax_of(symbol.file), symbol.parent
-        target = rf"(?:\$?(?:self|this|cls|\w)(?:\.|->))?{re.escape(symbol.name)}"
         if use and symbol.kind == "field" and _is_own(use):
             start = function_around(scopes_of(use.file), use.span[0]).start
-            nearby = assignments(syntax_of(use.file), target, (start, use.span[0])) if start else []
+            nearby = (
+                assignments(syntax_of(use.file), symbol.name, (start, use.span[0]), is_member=True) if start else []
+            )
             if nearby := [each for each in nearby if not holds(each.value, use.span[0])]:
                 return self._reaching(use, symbol.name, nearby[-MAX_ASSIGNMENTS:])
         if "parameter" in symbol.definition.tags:
@@ -237,7 +238,7 @@ class Names:
         found = self._of(place.at(declared) if declared else None)
         if not found or found == ("",) or (symbol.kind != "constant" and not is_test_path(symbol.path)):
             extent = (holder.definition.start, holder.definition.end) if holder else (0, len(syntax.code))
-            later = [each for each in assignments(syntax, target, extent) if not each.appends]
+            later = [each for each in assignments(syntax, symbol.name, extent, is_member=True) if not each.appends]
             found = merged([found, *(self._of(place.at(each.value)) for each in later)])
         return _called_by(symbol.name, found or UNKNOWN)
 

@@ -10,6 +10,7 @@ from symhive.model.parsed.scopes import Scope, Scopes
 from symhive.model.parsed.syntax import Syntax, holds
 
 MAX_STATEMENT_BYTES = 4000
+MAX_INDENT_BYTES = 120
 
 _QUOTE = re.compile(rb"""(?:[A-Za-z@$]{0,2}|~\w)(\"\"\"|'''|["'`])""")
 _INTERPOLATION = re.compile(rb"[$#]?\{|\\\(|\$(\w+(?:->\w+)?)")
@@ -22,6 +23,7 @@ _ARROW_KEY = re.compile(rb"""(?:["']([\w-]+)["']\s*(?:=>|:)|:(\w+)\s*=>)\s*""")
 _BEFORE_EXPRESSION_BODY = re.compile(rb"=>?")
 _ATTRIBUTE = re.compile(rb"[()\[\]{}]|\b\w+=")
 _TAG_END = re.compile(rb"[()\[\]{}>]")
+_STATEMENT_START = re.compile(rb"(?:\A|[\n;{)]|=>)[ \t]*((?:\$?(?:self|this|cls|\w)(?:\.|->))?)\Z")
 _RETURN = re.compile(rb"\breturn[ \t]+")
 
 
@@ -142,14 +144,15 @@ def declared_value(syntax: Syntax, variable: Fact) -> Span | None:
     return expression_from(syntax, sign + 1) if sign < variable.span[1] and syntax.code[sign] == ord("=") else None
 
 
-def assignments(syntax: Syntax, target: str, span: Span) -> list[Assignment]:
-    """The statements that assign or append to what the pattern `target` matches."""
-    statement = re.compile(rb"(?m)(?:^|[;{)]|=>)[ \t]*((?:%b))[ \t]*([+.]?)=(?![=>~])" % target.encode())
-    found = []
-    for each in statement.finditer(syntax.code, *span):
-        is_argument = syntax.code.endswith((b"(", b","), 0, code_before(syntax, each.start(1)))
-        if not is_argument and not syntax.prose.covering(each.start(1)):
-            found.append(Assignment(each.start(1), expression_from(syntax, each.end()), bool(each[2])))
+def assignments(syntax: Syntax, name: str, span: Span, is_member: bool = False) -> list[Assignment]:
+    """The statements that assign or append to a name. A member's may have its object before it."""
+    found, code = [], syntax.code
+    for each in re.compile(re.escape(name.encode()) + rb"[ \t]*([+.]?)=(?![=>~])").finditer(code, *span):
+        opening = _STATEMENT_START.search(code, max(each.start() - MAX_INDENT_BYTES, 0), each.start())
+        if opening and (is_member or not opening[1]) and not syntax.prose.covering(each.start()):
+            is_argument = code.endswith((b"(", b","), 0, code_before(syntax, opening.start(1)))
+            if not is_argument:
+                found.append(Assignment(each.start(), expression_from(syntax, each.end()), bool(each[1])))
     return found
 
 

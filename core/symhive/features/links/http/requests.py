@@ -16,12 +16,13 @@ from symhive.base.errors import UnavailableError
 from symhive.base.lazy import lazy
 from symhive.extract.routes.framework import METHODS
 from symhive.features.links.http.annotated import annotated_requests
-from symhive.features.links.http.basis import ANY_NAME, Basis
+from symhive.features.links.http.basis import Basis
 from symhive.features.links.http.calls import Calls, Wrappers
 from symhive.features.links.http.clients import CLIENTS, clients_for
 from symhive.features.links.http.pages import MARKUP, WITH_MARKUP, page_requests
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.scripts import scripts_of
+from symhive.features.links.redefined import ANY_NAME
 from symhive.indexes.cover import cover_of
 from symhive.indexes.text import Needs
 from symhive.resolve.graph import Graph
