@@ -108,6 +108,7 @@ def hops(view, focus):
         "from `sign_up()` to app/mail.py::open_socket",
         "sign_up -> open_socket",
         "sign_up open_socket",
+        "app/routes.py::sign_up#function app/mail.py::open_socket#function",
         "open_socket and sign_up",
         "how is open_socket reached from app/routes.py:8",
     ],
@@ -161,7 +162,7 @@ def test_an_entry_point_gives_the_flow_down_to_storage(shop, focus, expected):
     assert hops(shop, focus) == expected
 
 
-@pytest.mark.parametrize("focus", ["add a user", "how to send mail", "Mailer", "move users from Smtp to a new queue"])
+@pytest.mark.parametrize("focus", ["add a user", "how to send mail", "Mailer", "move from Dummy to Smtp"])
 def test_a_plain_task_gets_no_path(shop, focus):
     assert get_context(shop, focus).flow is None
 

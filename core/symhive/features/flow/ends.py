@@ -21,6 +21,7 @@ MAX_MEANINGS = 30  # of one name
 _NAME = re.compile(
     rf"(?P<request>(?<![^\s`'\"(])(?:(?i:{'|'.join(METHODS)})\s+(?:https?://[^/\s]+)?)?/[^\s`'\",;]*)"
     r"|`(?P<quoted>[^`\s]+)`"
+    r"|(?P<id>[^\s`]+::[^\s`]+#[a-z]+(?:~\d+)?)"
     r"|(?P<word>[\w$#@~\[](?:[\w$#@~/\\\[\]:!.-]|(?<=-)>(?=\w)|(?<=/)\(|\)(?=/))*(?:\(\))?)"
 )
 _LOOKS_LIKE_CODE = re.compile(r"[_$(/\\]|\w(?:\.|::|->|#)#?\w|\w[A-Z]")
@@ -39,6 +40,8 @@ _DIRECTIONS = [
         r"(?:(?:the )?(?:call )?(?:path|flow|trace|chain):? )?(?P<start>(?:\S+ )?\S+) to (?P<end>(?:the )?\S+)",
     )
 ]
+# "Move it from A to B" asks for a change, and not for a path.
+_CHANGE = re.compile(r"(?i)\b(?:migrate|move|rename|convert|switch|change|replace|port|upgrade|cast) (?:\S+ ){0,5}to ")
 _FILLER = re.compile(r"(?i)\b(?:the|an?|our|my|function|method|class)\b|[?,]|\.\s*$")
 _STORAGE = re.compile(r"(?i)\b(?:data ?base|db|storage|sql|data ?store|persistence|stored|persisted)\b")
 _FLOW = re.compile(r"(?i)\b(?:flow|trace|end.to.end|what happens|call (?:chain|path|tree|graph))\b")
@@ -64,6 +67,8 @@ class Direction(NamedTuple):
 
 
 def direction_of(question: str) -> Direction | None:
+    if _CHANGE.search(question):
+        return None
     found = next(filter(None, (each.fullmatch(" ".join(question.split())) for each in _DIRECTIONS)), None)
     return found and Direction(found["start"], found["end"])
 
