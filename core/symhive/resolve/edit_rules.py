@@ -31,6 +31,15 @@ class Spelling(NamedTuple):
     is_only_listed: bool = False  # the resolver cannot verify it, so a rename lists it and leaves it
 
 
+class Slot(NamedTuple):
+    """A field, as an argument for making an object."""
+
+    name: str
+    is_required: bool
+    is_positional: bool = True
+    is_required_in_order: bool = False  # only a list of values without their names must hold it
+
+
 class Rewrite(NamedTuple):
     start: int
     end: int
@@ -80,6 +89,8 @@ class EditRules:
 
     # Calls.
     takes_any_arguments: bool = False  # any argument may be left out
+    # A type's fields, where the language or a library makes its constructor from them.
+    slots: Callable[[Questions, Symbol], Sequence[Slot] | None] = lambda ask, built: None
 
 
 _OF_TEXT = EditRules((), has_lists=False)

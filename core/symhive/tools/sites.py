@@ -9,6 +9,7 @@ from typing import Literal, Self, TypeVar
 
 from msgspec import Struct, structs
 
+from symhive.features.analysis.access import Access
 from symhive.resolve.reference import DOUBTS, Confidence, Doubt, Leftover, Reference, Via
 from symhive.runtime.answer import Detail, Listing
 from symhive.snapshot.ids import split_id
@@ -53,6 +54,7 @@ class Site(Struct, omit_defaults=True):
     repo: str | None = None
     doubt: Doubt | None = None  # of a `low` row
     via: Via | None = None
+    access: Access | None = None  # of a variable or a field
 
     @classmethod
     def of(cls, place: Reference | Leftover, kind: Kind | None = None) -> Self:
@@ -95,8 +97,8 @@ def explaining_marks(render: Callable[[T, Detail], Iterator[str]]) -> Callable[[
 
 
 def _by_file(sites: Sequence[Site], detail: Detail, marks: Mapping[str, str]) -> Iterator[str]:
-    def run_of(site: Site) -> tuple[Kind | None, Doubt | None, Via | None, str | None]:
-        return site.kind, site.doubt, site.via, site.from_symbol if detail > Detail.NAME else None
+    def run_of(site: Site) -> tuple[Kind | Access | None, Doubt | None, Via | None, str | None]:
+        return site.access or site.kind, site.doubt, site.via, site.from_symbol if detail > Detail.NAME else None
 
     for (repo, path), in_file in groupby(sites, lambda site: (site.repo, site.path)):
         parts = []

@@ -43,7 +43,7 @@ class Component(Struct):
 @kept_with_view
 def components_in(view: View) -> list[Component]:
     imports = imports_in(view)
-    home = _homes(imports.files)
+    home = homes_in(view)
     sizes = Counter(home.values())
     edges = grouped((edge for edge in imports.edges if edge[1] in home), home.__getitem__)
     levels = levels_of(sizes, edges)
@@ -60,12 +60,13 @@ def components_in(view: View) -> list[Component]:
     return sorted(found, key=lambda each: (each.layer in ("test", "example"), -each.level, each.component))
 
 
-def _homes(paths: list[str]) -> dict[str, str]:
+def homes_in(view: View) -> dict[str, str]:
     """Each file's component, which is a folder.
 
     A folder that holds much of the code is split into its subfolders. In a small repository without any, each file
     is a component.
     """
+    paths = imports_in(view).files
     home = dict.fromkeys(paths, "")
     settled: set[str] = set()
     while sizes := Counter(name for name in home.values() if name not in settled):

@@ -1,13 +1,19 @@
-"""The uses that a change breaks: those of a symbol that is gone, and calls whose arguments no longer fit."""
+"""The uses that a change breaks: those of what is gone or no longer served, and calls that no longer fit."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from msgspec import structs
+
+from symhive.base.deadline import checked
 from symhive.base.lazy import lazy
+from symhive.features.changes.construction import misbuilt, slots_of
 from symhive.features.changes.diff import Diff
+from symhive.features.changes.stranded import Left, Stranded
 from symhive.features.changes.symbol_diff import SymbolChange
+from symhive.features.links.boundaries import Links
 from symhive.model.facts import Fact
-from symhive.model.parsed.reading import arguments_of
+from symhive.model.parsed.reading import arguments_of, receiver_word
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.arguments import fits_in_number, is_variadic, label_at
 from symhive.resolve.edit_rules import edit_rules
@@ -16,13 +22,16 @@ from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
 from symhive.resolve.values import Instance, symbols_of
 from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
 
 _SPREAD = re.compile(r"\*|\.\.\.|.*\.\.\.$")
+_PACKED = re.compile(r"[(\[]|(?:kw)?args\s*=")  # the arguments as one value
 
 
 class Breakage:
-    def __init__(self, graph: Graph, diff: Diff) -> None:
-        self._graph, self._diff = graph, diff
+    def __init__(self, graph: Graph, diff: Diff, elsewhere: Mapping[str, Left] | None = None) -> None:
+        """`elsewhere` has the clients that are left behind in other repositories."""
+        self._graph, self._diff, self._elsewhere = graph, diff, elsewhere or {}
 
     @lazy
     def _old(self) -> Graph:
@@ -30,12 +39,59 @@ class Breakage:
         before = {path: file.content if file else None for path, file in self._diff.before.items()}
         return Graph(self._graph.view.overlaid(before))
 
+    @lazy
+    def stranded(self) -> Stranded:
+        return Stranded(self._old.view, self._graph.view, self._diff.paths)
+
+    @lazy
+    def unserved(self) -> list[SymbolChange]:
+        """A change for each thing that is no longer served. Its own code may be the same, as under a new prefix."""
+        listed = {each.before.id: each for each in self._diff.changes if each.before}
+        owners = self.stranded.owners.items()
+        return [listed.get(key) or SymbolChange(old, _twin(self._graph.view, old), "body") for key, old in owners]
+
+    def elsewhere_by(self, change: SymbolChange) -> list[tuple[str, Reference]]:
+        old_id = change.before.id if change.before else ""
+        return [(repo, each) for repo, left in self._elsewhere.items() for each in left.get(old_id, ())]
+
     def broken_by(self, change: SymbolChange) -> list[Reference]:
         before, after, edit, _ = change
         broken = self.dangling(before) if before and change.fate != "modified" else []
         if before and after and edit == "signature":
-            broken += self.misfits(before, after, self._graph.calls_to(after))
+            broken += self.misfits(before, after, [*self._graph.calls_to(after), *self._enqueues(after)])
+        broken += self._misbuilt.get(change, ())
+        if before and before.id in self.stranded.owners:
+            lines = {(each.file, each.line) for each in broken}
+            broken += [each for each in self.stranded.here.get(before.id, ()) if (each.file, each.line) not in lines]
         return broken
+
+    def _enqueues(self, task: Symbol) -> Iterator[Reference]:
+        """Those that pass their arguments on, as `send_mail.delay(order)` does. That is only likely."""
+        for link in self._graph.view.derived(Links).into(task):
+            syntax = syntax_of(link.file)
+            if link.via == "task" and (call := syntax.calls.get(link.start)):
+                is_packed = any(_PACKED.match(syntax.text(each)) for each in arguments_of(syntax, call))
+                if receiver_word(syntax, link.start) in task.qualified_name.split(".") and not is_packed:
+                    yield structs.replace(link, confidence="medium")
+
+    @lazy
+    def _misbuilt(self) -> dict[SymbolChange, list[Reference]]:
+        """Each type's broken constructions, under the change that is most to blame: a new field, if it has one."""
+        blamed: dict[Symbol, SymbolChange] = {}
+        for change in sorted(self._diff.changes, key=lambda each: (each.symbol.kind != "field", bool(each.before))):
+            built = change.after and (change.after.parent if change.after.kind == "field" else change.after)
+            if built and built.kind == "class" and change.edit != "comments":
+                blamed.setdefault(built, change)
+        return {change: list(self._misbuilt_of(built)) for built, change in checked(blamed.items())}
+
+    def _misbuilt_of(self, changed: Symbol) -> Iterator[Reference]:
+        if not self._diff.before.get(changed.path) or slots_of(self._graph, changed) is None:
+            return
+        for built in (changed, *self._graph.hierarchy.descendants(changed)):
+            old = _twin(self._old.view, built)
+            before, after = slots_of(self._old, old) if old else None, slots_of(self._graph, built)
+            if before is not None and after is not None and before != after:
+                yield from misbuilt(self._graph, built, before, after)
 
     def dangling(self, gone: Symbol) -> list[Reference]:
         """The names that meant `gone` and now mean nothing, and the calls of a class that has lost its constructor."""
@@ -122,6 +178,12 @@ class Breakage:
         names = {word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))}
         labels = {label_at(file, span) for span in spans} - {""}
         return fits_in_number(parameters, file, call) and (labels <= names or any(map(is_variadic, parameters)))
+
+
+def _twin(view: View, symbol: Symbol) -> Symbol | None:
+    """The one with the same id in another version."""
+    file = view.files.get(symbol.path)
+    return next((each for each in file.named(symbol.name) if each.id == symbol.id), None) if file else None
 
 
 def _is_constructor(symbol: Symbol) -> bool:

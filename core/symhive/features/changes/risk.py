@@ -38,6 +38,7 @@ class Finding:
     change: SymbolChange
     callers: list[Reference] = field(default_factory=list)
     broken: list[Reference] = field(default_factory=list)
+    broken_elsewhere: list[tuple[str, Reference]] = field(default_factory=list)  # each with its repository
     overriders: list[Symbol] = field(default_factory=list)  # of a method whose signature changed
     reached: list[Affected] = field(default_factory=list)
     reaches_further: bool = False
@@ -58,19 +59,28 @@ class Finding:
         unsure = sum(each.doubt in _MAY_BREAK for each in self.leftovers) if self.may_break else 0
         callers = len(self.callers) + len(self.overriders) + min(unsure, MAX_UNSURE_WEIGHT)
         spread = PER_DOUBLING_OF_CALLERS * math.log2(1 + callers)
-        return BROKEN * bool(self.broken) + _gravity(self.change) + spread + UNTESTED * (self.is_tested is False)
+        return (
+            BROKEN * bool(self.broken or self.broken_elsewhere)
+            + _gravity(self.change)
+            + spread
+            + UNTESTED * (self.is_tested is False)
+        )
 
     @property
     def risk(self) -> Literal["high", "medium", "low"]:
         return "high" if self.score >= HIGH else "medium" if self.score >= MEDIUM else "low"
 
 
-def findings_of(graph: Graph, diff: Diff, changes: list[SymbolChange]) -> tuple[list[Finding], int]:
+def findings_of(
+    graph: Graph, diff: Diff, changes: list[SymbolChange], breakage: Breakage | None = None
+) -> tuple[list[Finding], int]:
     """The findings, riskiest first, and how many of them were not traced for lack of room or time."""
-    removed = {each.before for each in changes if not each.after}
-    findings = [Finding(each) for each in changes if _stands_alone(each, removed)]
-    findings.sort(key=lambda each: -each.score)
-    traceable, breakage = [each for each in findings if _needs_tracing(each.change)], Breakage(graph, diff)
+    breakage, removed = breakage or Breakage(graph, diff), {each.before for each in changes if not each.after}
+    unserved = {each: Finding(each, broken_elsewhere=breakage.elsewhere_by(each)) for each in breakage.unserved}
+    others = [Finding(each) for each in changes if _stands_alone(each, removed) and each not in unserved]
+    others.sort(key=lambda each: -each.score)
+    findings = [*unserved.values(), *others]
+    traceable = [*unserved.values(), *(each for each in others if _needs_tracing(each.change))]
     untraced = len(traceable)
     for finding in in_time(traceable[:MAX_TRACED]):
         _trace(graph, breakage, finding)

@@ -1,6 +1,8 @@
 from symhive.languages.csharp.attributes import short_names
 from symhive.model.language import words
-from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
+from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Slot, Spelling, comment_opening
+from symhive.resolve.files import parameters_of
+from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import File, Symbol
 
 _CALLED_BY_THE_COMPILER = words("GetEnumerator GetAsyncEnumerator GetAwaiter Deconstruct")
@@ -16,6 +18,13 @@ def _opens_brackets(file: File, start: int) -> bool:
     return source.rfind(b"[", 0, start) > source.rfind(b"]", 0, start)
 
 
+def slots(ask: Questions, built: Symbol) -> list[Slot] | None:
+    """An initialiser must set every `required` member, unless a constructor says that it does."""
+    if parameters_of(built) or b"SetsRequiredMembers" in built.source:
+        return None
+    return [Slot(each.name, True, False) for each in built.children if "required" in each.modifiers]
+
+
 CSHARP = EditRules(
     ("csharp",),
     directive=comment_opening(r"ReSharper\ disable\ once"),
@@ -28,4 +37,5 @@ CSHARP = EditRules(
     """),
     is_special=lambda symbol: symbol.kind == "method" and symbol.name in _CALLED_BY_THE_COMPILER,
     spellings=spellings,
+    slots=slots,
 )

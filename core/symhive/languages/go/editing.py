@@ -2,7 +2,7 @@ import re
 from collections.abc import Sequence
 
 from symhive.model.language import words
-from symhive.resolve.edit_rules import EditRules, comment_opening
+from symhive.resolve.edit_rules import EditRules, Slot, comment_opening
 from symhive.resolve.questions import Questions
 from symhive.resolve.values import Foreign, Instance, Want
 from symhive.snapshot.symbol import Symbol
@@ -25,6 +25,11 @@ def fills_standard_interface(ask: Questions, method: Symbol, bases: Sequence[For
     return is_in_set or bool(_STANDARD_METHOD.search(method.signature))
 
 
+def slots(ask: Questions, built: Symbol) -> list[Slot]:
+    """A literal with keys may leave out any field, and one without them none."""
+    return [Slot(each.name, False, is_required_in_order=True) for each in built.children if each.kind == "field"]
+
+
 GO = EditRules(
     ("go",),
     # Go's own rule for a directive is `//tool:name` with no space. Kubernetes' generators read `// +name`.
@@ -39,4 +44,5 @@ GO = EditRules(
     """),
     is_special=lambda symbol: symbol.name == "_",
     is_required=fills_standard_interface,
+    slots=slots,
 )

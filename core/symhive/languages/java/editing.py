@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 from symhive.languages.java.accessors import accessor_names, property_name
 from symhive.model.language import words
-from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
+from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Slot, Spelling, comment_opening
+from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import File, Symbol
 
 _OF_ANY_OBJECT = words("toString equals hashCode finalize")
@@ -23,6 +24,14 @@ def _reads_a_property(file: File, start: int) -> bool:
     return file.content.language != "java" and file.content.source.endswith((b".", b"{"), 0, start)
 
 
+def slots(ask: Questions, built: Symbol) -> list[Slot] | None:
+    """A record's components, unless another constructor may take the call."""
+    if "record" not in built.modifiers or any(b"this(" in each.source for each in built.children):
+        return None
+    components = [each for each in built.children if each.definition.start < built.definition.body_start]
+    return None if "..." in built.signature else [Slot(each.name, True) for each in components]
+
+
 JAVA = EditRules(
     ("java",),
     directive=comment_opening(r"NOPMD | SUPPRESS\ CHECKSTYLE | language="),
@@ -34,4 +43,5 @@ JAVA = EditRules(
     """),
     is_special=is_of_any_object,
     spellings=spellings,
+    slots=slots,
 )

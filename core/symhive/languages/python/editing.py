@@ -3,7 +3,7 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 
-from symhive.languages.python import strict
+from symhive.languages.python import records, strict
 from symhive.model.language import words
 from symhive.resolve.edit_rules import EditRules, Spelling, comment_opening
 from symhive.resolve.questions import Questions
@@ -89,4 +89,5 @@ PYTHON = EditRules(
     spellings=spellings,
     declares=declares,
     imports_spell_modules=True,
+    slots=records.slots,
 )

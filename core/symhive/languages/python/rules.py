@@ -1,6 +1,7 @@
 import re
 from pathlib import PurePosixPath
 
+from symhive.languages.python.frameworks import alembic
 from symhive.languages.python.frameworks.containers import CONTAINERS
 from symhive.languages.python.frameworks.django import DJANGO
 from symhive.languages.python.frameworks.factory_boy import FACTORY_BOY
@@ -57,6 +58,8 @@ PYTHON_RULES = LanguageRules(
             seekable truncate keys items find_spec find_module load_module create_module exec_module get_source
             invalidate_caches
         """),
+        has_callbacks=alembic.REVISION,
+        may_be_callback=alembic.is_step,
         defers_import=is_only_for_types,
     ),
 )

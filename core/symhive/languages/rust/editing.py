@@ -1,8 +1,9 @@
 import re
 
 from symhive.model.language import words
-from symhive.resolve.edit_rules import FLOW_KEYWORDS, EditRules
+from symhive.resolve.edit_rules import FLOW_KEYWORDS, EditRules, Slot
 from symhive.resolve.files import scopes_of, syntax_of
+from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import Symbol
 
 
@@ -10,6 +11,12 @@ def implements_a_trait(member: Symbol) -> bool:
     """`impl Trait for Type` holds only the trait's members."""
     block = scopes_of(member.file).around(member.index).fact
     return bool(block and syntax_of(member.file).within("base", block.span))
+
+
+def slots(ask: Questions, built: Symbol) -> list[Slot] | None:
+    fields = [each for each in built.children if each.kind == "field"]
+    is_struct = built.kind == "class" and fields
+    return [Slot(each.name, "cfg(" not in each.decorators, False) for each in fields] if is_struct else None
 
 
 RUST = EditRules(
@@ -23,4 +30,5 @@ RUST = EditRules(
     """),
     is_special=lambda symbol: symbol.name == "_",
     marks_override=implements_a_trait,
+    slots=slots,
 )

@@ -1,4 +1,4 @@
-"""A symbol's uses across repositories: first in those that define it, then in those that import it from them."""
+"""A symbol's uses across repositories: first in those that define it, then in its importers and its clients."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from symhive.base.errors import AmbiguousError, NotFoundError
+from symhive.features.links.offer import Offer
 from symhive.features.lookup import find_symbol, path_of_place, unadorned
 from symhive.indexes.cover import cover_of
 from symhive.indexes.shelves import Shelves, fold
@@ -21,7 +22,7 @@ from symhive.server.across.tally import counts_of, some
 from symhive.snapshot.view import View
 from symhive.store.repos import Repo
 from symhive.tools.registry import MAX_RESULTS
-from symhive.tools.sites import Uses
+from symhive.tools.sites import Kind, Leftovers, Site, Uses
 
 MAX_NAME_LENGTH = 1000
 _KIND = re.compile(r"#[a-z]+(~\d+)?$|\(\)$")
@@ -41,7 +42,15 @@ async def follow_symbol(survey: Survey, repos: Sequence[Repo]) -> None:
         repo.name: await survey.read(repo, partial(Published.of, typed=typed)) for repo in defining[:MAX_PUBLISHERS]
     }
     spellings = tuple(Needs((f" {name} ",)) for each in published.values() for name in each.names)
-    consumers = await survey.sift(others, lambda glance: _mentions(glance, spellings))
+    offers = {repo.name: await survey.read(repo, partial(_offer, typed)) for repo in defining[:MAX_PUBLISHERS]}
+
+    def may_use(glance: Glance) -> bool:
+        return _mentions(glance, spellings) or any(each.may_have_clients_in(glance.view()) for each in offers.values())
+
+    def ask(call: Call, view: View) -> Listing | None:
+        return _with_clients(survey, _uses(survey, call, published, view), offers, [each.name for each in repos], view)
+
+    consumers = await survey.sift(others, may_use)
     if consumers and len(defining) > MAX_PUBLISHERS:
         tally.notes.append(f"Imports were followed only to {some(published)}. Narrow repo, or pass the full symbol_id.")
     if len(holding) > 1:
@@ -49,7 +58,7 @@ async def follow_symbol(survey: Survey, repos: Sequence[Repo]) -> None:
             f"Each of {some([repo.name for repo in holding])} has its own symbol of this name, and answers for "
             "that alone. Pass the full symbol_id to see their uses of one another's."
         )
-    await survey.ask_until_full(list(consumers), lambda call: call.read(partial(_uses, survey, call, published)))
+    await survey.ask_until_full(list(consumers), lambda call: call.read(partial(ask, call)))
 
 
 def _tails(typed: str) -> set[str]:
@@ -79,6 +88,25 @@ def _defines(typed: str, tails: set[str], glance: Glance) -> bool:
 
 def _mentions(glance: Glance, spellings: tuple[Needs, ...]) -> bool:
     return bool(spellings) and any(cover_of(glance.view()).holding(Needs(choices=(spellings,))))
+
+
+def _offer(typed: str, view: View) -> Offer:
+    return Offer.of(view, find_symbol(view, typed))
+
+
+def _with_clients(
+    survey: Survey, uses: Listing | None, offers: Mapping[str, Offer], repos: Sequence[str], view: View
+) -> Listing | None:
+    """Adds the requests, RPCs and messages that one repository sends to another's symbol."""
+    links = {each.reference for offer in offers.values() for each in offer.foreign_clients_in(view, repos)}
+    if not links or survey.arguments.get("kind") not in (None, "call"):
+        return uses
+    if uses is None:
+        own = survey.tally.answers[next(iter(offers))]
+        uses = structs.replace(own.with_rows([]), **dict.fromkeys(counts_of(own), 0), notes=[], leftovers=Leftovers())
+    kind: Kind | None = "call" if uses.ROWS == "references" else None
+    rows = [Site.of(each, kind) for each in sorted(links, key=lambda each: (each.file.path, each.start))]
+    return structs.replace(uses.with_rows([*uses.rows, *rows][: survey.wanted]), total=uses.total + len(rows))
 
 
 def _uses(survey: Survey, call: Call, published: Mapping[str, Published], view: View) -> Listing | None:

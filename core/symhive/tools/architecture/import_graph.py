@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from symhive.features.analysis.imports import cycles_in, grouped, imports_in
 from symhive.features.analysis.layers import Component, components_in
+from symhive.features.analysis.traffic import Flow, Service, traffic_in
 from symhive.features.search.filters import Filters
 from symhive.resolve.project import folder_of
 from symhive.runtime.answer import Detail, Listing, Page
@@ -113,11 +114,17 @@ def get_import_graph(
     )
 
 
+TRAFFIC_SHOWN = {Detail.SOURCE: 100, Detail.SIGNATURE: 60, Detail.NAME: 15}
+
+
 class ArchitectureMap(Listing, kw_only=True):
     ROWS = "components"
     components: list[Component]
+    services: list[Service]
+    flows: list[Flow]
 
     def render(self, detail: Detail) -> Iterator[str]:
+        yield from self._traffic_lines(detail)
         yield f"{self.total} components, from the top level down"
         for row in self.components:
             evidence = f" ({'; '.join(row.evidence)})" if detail is Detail.SOURCE else ""
@@ -128,12 +135,26 @@ class ArchitectureMap(Listing, kw_only=True):
             if detail > Detail.NAME and row.against_the_grain:
                 yield f" imports upward: {', '.join(row.against_the_grain)}"
 
+    def _traffic_lines(self, detail: Detail) -> Iterator[str]:
+        most = TRAFFIC_SHOWN[detail]
+        if self.services:
+            yield f"{len(self.services)} services" + f" ({most} shown)" * (len(self.services) > most)
+        for each in self.services[:most]:
+            serves = ", ".join(f"{count} {via}" for via, count in each.serves.items())
+            yield f" {each.service} ({', '.join(each.languages)})" + f" serves {serves}" * bool(serves)
+        if self.flows:
+            yield f"{len(self.flows)} flows" + f" ({most} shown)" * (len(self.flows) > most)
+        for flow in self.flows[:most]:
+            names = f": {', '.join(flow.names[:3])}{', …' * (len(flow.names) > 3)}" * (detail is Detail.SOURCE)
+            yield f" {flow.source} -> {flow.target}, {flow.calls} {flow.via}{names}"
+
 
 @tool("architecture", max_results=100)
 def get_architecture_map(view: View, page: Page) -> ArchitectureMap:
     """The repository's components in layers, from its imports, routes and paths, with the evidence.
 
-    Each level imports the levels below it; imports that run the other way are named.
+    Each level imports the levels below it; imports that run the other way are named. Services come first, with the
+    requests, RPCs, tasks and events that pass between them.
     """
-    found = components_in(view)
-    return ArchitectureMap(components=page.cut(found), total=len(found))
+    found, (services, flows) = components_in(view), traffic_in(view)
+    return ArchitectureMap(components=page.cut(found), total=len(found), services=services, flows=flows)

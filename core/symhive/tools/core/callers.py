@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
+from symhive.features.analysis.access import Access, access_of
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.analysis.uses import account_of
 from symhive.features.links.http.boundary import HttpLinks
@@ -93,16 +96,17 @@ def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = F
 
 @tool("core", across=True, max_results=100)
 def find_references(
-    view: View, page: Page, symbol_id: str, kind: Kind | None = None, include_unsure: bool = False
+    view: View, page: Page, symbol_id: str, kind: Kind | Access | None = None, include_unsure: bool = False
 ) -> References:
-    """List a symbol's calls, imports, type and value uses, and implementations.
+    """List a symbol's calls, imports, type uses, reads and writes, and implementations.
 
     Every other line that holds the name and may be a use, in a file of any type, is shown or counted as unsure.
     `include_unsure` lists them all, last.
     """
     graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
     account, through_bases = _found_in_time(graph, symbol)
-    uses = [each for each in account.references if each.usage != "definition" and kind in (None, each.usage)]
+    uses = [each for each in account.references if each.usage != "definition"]
+    uses = [each for each in uses if kind in (None, each.usage) or kind == access_of(each)]
     heirs = _implementations(graph, symbol, uses) if kind in (None, "implementation") else []
     rows: list[Symbol | Reference | Leftover] = [*heirs, *uses]
     unsure = by_line(_leftovers(account, through_bases), uses)
@@ -133,4 +137,5 @@ def _site(row: Reference | Symbol | Leftover) -> Site:
         return Site(row.path, row.definition.line, row.id, "high", "implementation")
     if isinstance(row, Leftover):
         return Site.of(row, "use")
-    return Site.of(row, row.usage if row.usage in ("call", "import", "inherit") else "use")
+    site = Site.of(row, row.usage if row.usage in ("call", "import", "inherit") else "use")
+    return structs.replace(site, access=access_of(row))

@@ -1,15 +1,17 @@
 """Everything that the reviewer of a change would otherwise look up, riskiest first."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import Meta, structs
 
 from symhive.features.analysis.suite.runners import is_configuration
 from symhive.features.analysis.suite.selection import Selected, Selection, tests_to_run
+from symhive.features.changes.breakage import Breakage
 from symhive.features.changes.diff import Diff
 from symhive.features.changes.risk import Finding, findings_of
+from symhive.features.changes.stranded import Left, Stranded
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.features.changes.symbol_text import patch_between
 from symhive.features.links.index import Routes
@@ -20,6 +22,7 @@ from symhive.runtime import history
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.runtime.conflicts import Conflict, conflict_lines, of_own_work
+from symhive.runtime.neighbours import among_neighbours
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
@@ -40,7 +43,7 @@ SHOWN = {Detail.SOURCE: 8, Detail.SIGNATURE: 4, Detail.NAME: 0}
 class ReviewRow(ChangeRow, kw_only=True):
     risk: Literal["high", "medium", "low"]
     tested: bool | None  # `None`: it could not be told
-    breaks: list[Site]  # uses of what is gone, and calls whose arguments no longer fit
+    breaks: list[Site]  # uses of what is gone or no longer served, and calls whose arguments no longer fit
     total_breaks: int
     callers: list[Site]
     total_callers: int
@@ -60,12 +63,13 @@ class ReviewRow(ChangeRow, kw_only=True):
         callers = [each for each in finding.callers if (each.file, each.start) not in broken]
         callers.sort(key=lambda each: bool(each.source and is_test(each.source)))
         reached = [after, *(each.symbol for each in finding.reached if not each.is_test)]
+        elsewhere = [structs.replace(Site.of(each), repo=repo) for repo, each in finding.broken_elsewhere[:MAX_SITES]]
         return cls.of_change(
             finding.change,
             risk=finding.risk,
             tested=finding.is_tested,
-            breaks=[Site.of(each) for each in finding.broken[:MAX_SITES]],
-            total_breaks=len(finding.broken),
+            breaks=[Site.of(each) for each in finding.broken[:MAX_SITES]] + elsewhere,
+            total_breaks=len(finding.broken) + len(finding.broken_elsewhere),
             callers=[Site.of(each) for each in callers[:MAX_SITES]],
             total_callers=len(callers),
             unsure=len(finding.leftovers),
@@ -91,7 +95,8 @@ def _site_line(title: str, sites: Sequence[Site], total: int, limit: int) -> Ite
     by_path: dict[str, list[str]] = {}
     for site in sites[:limit]:
         name = f"{short_name(site.from_symbol)} " * bool(site.from_symbol)
-        by_path.setdefault(site.path, []).append(f"{name}{site.line}{MARKS[site.confidence]}")
+        path = f"{site.repo} {site.path}" if site.repo else site.path
+        by_path.setdefault(path, []).append(f"{name}{site.line}{MARKS[site.confidence]}")
     parts = [f"{path} {', '.join(labels)}" for path, labels in by_path.items()]
     if total:
         more = [f"{total - limit} more"] if 0 < limit < total else []
@@ -142,13 +147,15 @@ class Review(Listing, kw_only=True):
                 yield from listed(f" {path}", by_path[path], SHOWN[detail])
 
 
-def review_of(view: View, diff: Diff, named: Sequence[str], page: Page, no_change: str) -> Review:
+def review_of(
+    view: View, diff: Diff, named: Sequence[str], page: Page, no_change: str, breakage: Breakage | None = None
+) -> Review:
     """A file that is `named` and has not changed is reviewed as a whole. `no_change` words an empty diff."""
     graph = view.derived(Graph)
     unchanged = [path for path in named if not any(f"{each}/".startswith(f"{path}/") for each in diff.paths)]
     whole = [find_file(view, path) for path in unchanged]
     changes = [*diff.changes, *(SymbolChange(each, each, "body") for file in whole for each in file.symbols())]
-    findings, untraced = findings_of(graph, diff, changes)
+    findings, untraced = findings_of(graph, diff, changes, breakage)
     shown, tests = page.cut(findings), _tests_of(findings)
     notes = diff.doubts() + [f"{file.path} has not changed, so all of it is listed." for file in whole]
     notes += Leftovers.of([], view.unread if findings else {}).render(Detail.NAME)
@@ -260,10 +267,23 @@ async def get_review_context(
     versions = await history.in_git_or_index(call, base, paths, from_fork=True)
     conflicts, unchecked = await of_own_work(call, versions.before.keys())
 
+    stranded: list[Stranded] = []  # of the last reading
+    elsewhere: Mapping[str, Left] = {}
+
     def review(view: View, diff: Diff) -> OwnReview:
-        found = review_of(view, diff, paths, page, call.no_change)
+        breakage = Breakage(view.derived(Graph), diff, elsewhere)
+        stranded[:] = [breakage.stranded]
+        found = review_of(view, diff, paths, page, call.no_change, breakage)
         whole = OwnReview(**structs.asdict(found), conflicts=conflicts)
         whole.notes += unchecked
         return with_patches_that_fit(whole, budget_tokens or page.max_tokens)
 
-    return await history.read_at_target(call, versions, review)
+    answer = await history.read_at_target(call, versions, review)
+    if stranded[0].lost.is_empty:
+        return answer
+    elsewhere, unsearched = await among_neighbours(call, stranded[0].lost, stranded[0].in_other)
+    if elsewhere:  # they change the risks, and so the order
+        answer = await history.read_at_target(call, versions, review)
+    answer.notes.append("A route, RPC or task has changed or gone. Clients that are not indexed here may break too.")
+    answer.notes += listed("Not searched for its clients", unsearched, SHOWN[Detail.SOURCE])
+    return structs.replace(answer, unsearched=unsearched)
