@@ -102,5 +102,5 @@ def test_symbols_are_listed_without_a_query(project, many):
 
     assert names(kind="class") == (["Cart", "TestCart"], 2)
     assert names(file_pattern="*.py", max_results=1, offset=1) == (["total"], 3)
-    with pytest.raises(Refused, match="Pass a query, or list"):
+    with pytest.raises(Refused, match="or list symbols"):
         names()

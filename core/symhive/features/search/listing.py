@@ -13,7 +13,7 @@ from symhive.snapshot.view import View
 def listed(view: View, scope: Filters, wanted: int) -> Ranking:
     """Source comes before tests, and each file is read from its top down."""
     if scope == Filters():
-        raise InvalidError("Pass a query, or list symbols by kind, language or file_pattern.")
+        raise InvalidError("Pass a name or plain words as query, or list symbols by kind, language or file_pattern.")
     paths = {path for kind in scope.kinds for path in view.index.paths("kinds", kind)} if scope.kinds else view.files
     files = source_first(filter(scope.has_file, (view.files[path] for path in paths)))
     symbols: list[Symbol] = []
