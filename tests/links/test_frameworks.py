@@ -262,6 +262,15 @@ APPLICATIONS = {
         """,
         "GET /ops/ping -; GET /v1/users/:id show; HEAD /v1/users/:id show; POST /v1/users show",
     ),
+    "fastify's autoload": (
+        """
+        #- src/app.js
+        fastify.register(autoload, { dir: join(__dirname, 'routes'), options: { prefix: '/v1' } });
+        #- src/routes/users/_id/index.js
+        export default async function (fastify) { fastify.get('/posts', async () => []) }
+        """,
+        "GET /v1/users/:id/posts -",
+    ),
     "koa": (
         """
         #- app.js
@@ -343,8 +352,9 @@ APPLICATIONS = {
         }
         #- Books.kt
         import io.ktor.server.routing.*
+        const val SHELF = "books"
         fun Route.books() {
-            route("/books") { delete("{id}") { drop() } }
+            route("/$SHELF") { delete("{id}") { drop() } }
         }
         """,
         "GET /api -; DELETE /api/books/{id} -",

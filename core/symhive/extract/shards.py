@@ -56,7 +56,7 @@ def extract(source: bytes, language: str) -> Shard:
         kinds=sorted({each.kind for each in definitions}),
     )
     shard = Shard(len(definitions), worded(problems, is_contained), pack(summary), pack(definitions), pack(facts))
-    return with_routes(shard, source, language)
+    return with_routes(shard, summary, source, language)
 
 
 def _table(group: Group) -> Table:

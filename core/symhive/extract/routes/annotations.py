@@ -15,7 +15,7 @@ from symhive.model.shard import TYPE_KINDS
 
 class AnnotatedRoutes(RouteReader):
     @classmethod
-    def may_declare(cls, called: list[str]) -> bool:
+    def may_declare(cls, called: set[str]) -> bool:
         return True  # annotations are not among a file's calls
 
     def declarations(self, file: SourceFile) -> Iterator[Declaration]:

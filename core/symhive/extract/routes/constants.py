@@ -19,7 +19,12 @@ _STRING = re.compile(rb"""([rbfuRFU@$]{0,2})(["'`])((?:(?!\2).)*)\2|:(\w+)""")
 _NAME = re.compile(r"[\w.]{1,60}")
 _INITIALISER = re.compile(rb"\s*=\s*([^;]+)")
 _TERMS = re.compile(rb"""([\w$]+(?:\s*\.\s*[\w$]+)*(?:\s*\(\s*\))?|"[^"]*"|'[^']*')\s*\+""")
-_HOLES = {b"`": re.compile(rb"\$\{([^{}]*)\}"), b"f": re.compile(rb"(?<!\{)\{([^{}]*)\}")}
+_HOLES = {
+    b"`": re.compile(rb"\$\{([^{}]*)\}"),
+    b"f": re.compile(rb"(?<!\{)\{([^{}]*)\}"),
+    b'"': re.compile(rb"#\{([^{}]*)\}"),
+    b'$"': re.compile(rb"\$(?:\{([^{}]*)\}|(\w+))"),  # where the language marks a name in a string with `$`
+}
 
 
 class Constants(Recursive):
@@ -38,7 +43,10 @@ class Constants(Recursive):
         for each in reversed(declared.bindings) if declared and not declared.definitions else ():
             if each.at < step.start and not holds(each.fact.value, step.start):
                 return file, each.fact
-        meant = self.lookups.meaning(file, (step.start, end))
+        return self._defined(file, (step.start, end))
+
+    def _defined(self, file: SourceFile, name: Span) -> tuple[SourceFile, Fact] | None:
+        meant = self.lookups.meaning(file, name)
         if isinstance(meant, Defined) and meant.definition.kind in VALUE_KINDS:
             return meant.file, syntax_in(meant.file).header_of(meant.definition)
         return None
@@ -64,6 +72,8 @@ class Constants(Recursive):
             halves = terms.span(1), trimmed(syntax, terms.end(), end)
             return "".join(self.string(file, half) for half in halves)[:MAX_LENGTH]
         bound = self.binding(file, end) if chain_start(syntax, end) == start else None
+        if syntax.code.endswith(b"$", 0, start):  # a name inside a string
+            bound = self._defined(file, span)
         if bound and (given := _value_of(*bound)):
             value = self.string(bound[0], given)
             if not value.startswith(UNKNOWN):
@@ -74,10 +84,11 @@ class Constants(Recursive):
     def _literal(self, file: SourceFile, literal: re.Match[bytes]) -> str:
         syntax = syntax_in(file)
         at, end = literal.span(literal.lastindex or 0)
-        holes = _HOLES.get(b"f" if set(literal[1] or b"") & set(b"fF$") else literal[2])
+        has_sigil = literal[2] == b'"' and b"$" in syntax.language.notation.sigils
+        holes = _HOLES.get(b"f" if set(literal[1] or b"") & set(b"fF$") else b'$"' if has_sigil else literal[2])
         parts = []
         for hole in holes.finditer(syntax.code, at, end) if holes else ():
-            parts += [syntax.text((at, hole.start())), self.string(file, trimmed(syntax, *hole.span(1)))]
+            parts += [syntax.text((at, hole.start())), self.string(file, trimmed(syntax, *hole.span(hole.lastindex or 0)))]
             at = hole.end()
         return "".join([*parts, syntax.text((at, end))])
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from symhive.extract.routes.names import Naming
+from symhive.extract.routes.written import FrameworkCall
 
 ANY = "ANY"
 NEVER = "(?!)"  # a pattern that matches nothing
@@ -43,7 +44,8 @@ class Framework:
     extended: frozenset[str] = frozenset()  # the types of routers, where functions that extend them hold routes
     loaders: frozenset[str] = frozenset()  # give the router of the file that a string names
     mounted: str = NEVER  # matches a handler argument that makes the call a mount instead
-    file_prefixes: Mapping[str, str] = field(default_factory=dict)  # an unmounted file's prefix, by its path's end
+    # The prefix of a file that nothing mounts, given its path and the application's calls among `callbacks`.
+    file_prefix: Callable[[str, list[FrameworkCall]], str] = lambda path, calls: ""
 
     # The calls that declare routes.
     decorators: frozenset[str] = frozenset()  # the verbs that are used as decorators

@@ -5,21 +5,20 @@ A shard knows no other file, so a route's name has only the prefixes that its ow
 
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import structs
 
 from symhive.base.lazy import lazy
 from symhive.extract.routes.declaration import Declaration, Passed
-from symhive.extract.routes.frameworks import declarations_in
+from symhive.extract.routes.frameworks import declarations_in, readers_for
 from symhive.extract.routes.prefixes import Prefixes
 from symhive.extract.routes.source import defined_at
 from symhive.extract.routes.within_file import WithinFile
 from symhive.extract.routes.written import FrameworkCall, site_ending
 from symhive.model.parsed.positions import Boundaries, indexes_by_name, line_starts
 from symhive.model.parsed.reading import chain_start, code_before, follows
-from symhive.model.shard import CALLABLE_KINDS, Definition, Shard, definitions_of, pack, summary_of
+from symhive.model.shard import CALLABLE_KINDS, Definition, Shard, Summary, definitions_of, pack
 
 T = TypeVar("T")
 
@@ -60,18 +59,19 @@ class _LoneFile:
         return value
 
 
-def with_routes(shard: Shard, source: bytes, language: str) -> Shard:
+def with_routes(shard: Shard, summary: Summary, source: bytes, language: str) -> Shard:
     """The shard with the file's routes added. They follow the other definitions, without parents or children."""
     file = _LoneFile(shard, source, language)
-    prefixes = cache(lambda: Prefixes(WithinFile(file)))
-    declared = [each for _, each in declarations_in(file, prefixes) if not each.is_implied]
+    if not (readers := readers_for(file, summary.called)):
+        return shard
+    declared = [each for _, each in declarations_in(file, readers, Prefixes(WithinFile(file))) if not each.is_implied]
     if not declared:
         return shard
     declared.sort(key=lambda each: each.site.start)
     lines = line_starts(source)
     definitions = [*file.definitions, *(_definition(each, lines) for each in declared)]
     summary = structs.replace(
-        summary_of(shard),
+        summary,
         defined=[each.name for each in definitions],
         kinds=sorted({each.kind for each in definitions}),
     )

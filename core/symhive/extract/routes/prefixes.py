@@ -78,8 +78,7 @@ class Prefixes(Routers):
 
     def _unmounted(self, framework: Framework, router: Router, maker: FrameworkCall | None) -> list[Prefix]:
         if router.at == WHOLE_FILE:
-            path = f"/{router.file.path}"
-            return [Prefix(tuple(each for tail, each in framework.file_prefixes.items() if path.endswith(tail)))]
+            return [Prefix((framework.file_prefix(router.file.path, self.calling(framework, framework.callbacks)),))]
         if maker and (maker.name in framework.blocks or is_group(framework, maker)):
             return self._of_site(framework, maker)
         outers = list(filter(None, self._passed_as(framework, router))) or [Router(router.file, WHOLE_FILE)]

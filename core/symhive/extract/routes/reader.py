@@ -19,9 +19,9 @@ class RouteReader(ABC):
         self._prefixes = prefixes
 
     @classmethod
-    def may_declare(cls, called: list[str]) -> bool:
+    def may_declare(cls, called: set[str]) -> bool:
         """Whether a file that calls these names could declare a route. It spares most files the search for hints."""
-        return not (cls.framework.verbs.keys().isdisjoint(called) and cls.framework.resources.keys().isdisjoint(called))
+        return not (called.isdisjoint(cls.framework.verbs) and called.isdisjoint(cls.framework.resources))
 
     @abstractmethod
     def declarations(self, file: SourceFile) -> Iterator[Declaration]: ...

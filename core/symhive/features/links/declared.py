@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from symhive.extract.routes.declaration import HandlerClue
 from symhive.extract.routes.framework import Framework
-from symhive.extract.routes.frameworks import declarations_in
+from symhive.extract.routes.frameworks import declarations_in, readers_for
 from symhive.extract.routes.prefixes import Prefixes
 from symhive.features.links.across_files import AcrossFiles
 from symhive.features.links.by_file import RoutesByFile
@@ -62,7 +62,8 @@ def _read(file: File, prefixes: Prefixes) -> Iterator[DeclaredRoute]:
         if symbol.kind == "route":
             unclaimed.setdefault(symbol.definition.name_start, []).append(symbol)
     claimed: dict[int, Symbol] = {}
-    for framework, each in declarations_in(file, lambda: prefixes):
+    readers = readers_for(file.content, file.content.summary().called)
+    for framework, each in declarations_in(file, readers, prefixes):
         at = each.site.start
         if not each.is_implied and unclaimed.get(at):
             claimed[at] = unclaimed[at].pop(0)

@@ -55,7 +55,7 @@ class Handlers:
 
     def _named_by(self, span: Span, depth: int) -> Symbol | None:
         file, syntax = self._file, syntax_of(self._file)
-        if depth > MAX_WRAPPERS:
+        if depth > MAX_WRAPPERS or self._is_inline(span):
             return None
         if written := re.fullmatch(self._framework.class_and_method, syntax.text(span)):
             return self._action(self._nearest_class(self._graph.view.named(written[1])), written[2])
@@ -64,8 +64,6 @@ class Handlers:
             if last.startswith(("'", '"')):  # a class, and the name of its method
                 return self._action(self._named_by(parts[0], depth + 1), last[1:-1])
             return self._named_by(parts[-1], depth + 1)
-        if self._is_inline(span):
-            return None
         if site := site_ending(file, span[1]):
             return self._wrapped_by(site, depth + 1)
         mark = self._framework.class_mark

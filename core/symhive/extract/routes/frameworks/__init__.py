@@ -1,7 +1,8 @@
 """One file for each framework. The readers and the file routings that they define are discovered automatically."""
 
 import pkgutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 
 from symhive.extract.routes.by_file import FileRouting
@@ -12,7 +13,6 @@ from symhive.extract.routes.prefixes import Prefixes
 from symhive.extract.routes.reader import RouteReader
 from symhive.extract.routes.source import SourceFile
 from symhive.model.parsed.syntax import Parsed
-from symhive.model.shard import summary_of
 
 _DEFINED = [
     (module.name, value)
@@ -28,17 +28,23 @@ _READERS.sort(key=lambda each: -each.framework.precedence)
 FILE_ROUTINGS = [value for _, value in _DEFINED if isinstance(value, FileRouting)]
 
 
-def declarations_in(file: SourceFile, prefixes: Callable[[], Prefixes]) -> Iterator[tuple[Framework, Declaration]]:
-    """The file's routes. `prefixes` is called only if it may have some."""
+def declarations_in(
+    file: SourceFile, readers: list[type[RouteReader]], prefixes: Prefixes
+) -> Iterator[tuple[Framework, Declaration]]:
+    """A call that several of the readers take for a route belongs to the first."""
     claimed: dict[int, type[RouteReader]] = {}
-    for reader in _readers_for(file.content):
-        for each in reader(prefixes()).declarations(file):
+    for reader in readers:
+        for each in reader(prefixes).declarations(file):
             if claimed.setdefault(each.site.start, reader) is reader:
                 yield reader.framework, each
 
 
-def _readers_for(content: Parsed) -> list[type[RouteReader]]:
-    """The readers of the frameworks that this file may use."""
-    readers = [each for each in _READERS if content.language in each.framework.languages]
-    called = summary_of(content.shard).called if readers else []
-    return [each for each in readers if each.may_declare(called) and is_hinted(content, each.framework.hints)]
+def readers_for(content: Parsed, called: list[str]) -> list[type[RouteReader]]:
+    """The readers of the frameworks that this file may use, given the names that it calls."""
+    readers, names = _readers_of(content.language), set(called)
+    return [each for each in readers if each.may_declare(names) and is_hinted(content, each.framework.hints)]
+
+
+@cache
+def _readers_of(language: str) -> list[type[RouteReader]]:
+    return [each for each in _READERS if language in each.framework.languages]

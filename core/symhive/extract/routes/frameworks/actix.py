@@ -28,7 +28,7 @@ class Actix(CalledRoutes):
     )
 
     @classmethod
-    def may_declare(cls, called: list[str]) -> bool:
+    def may_declare(cls, called: set[str]) -> bool:
         return True  # attributes are not among a file's calls
 
     def declarations(self, file: SourceFile) -> Iterator[Declaration]:

@@ -35,7 +35,7 @@ class Laravel(CalledRoutes):
             "resource": (*_API_ACTIONS, ("create", "GET", "create"), ("edit", "GET", "{{{}}}/edit")),
         },
         handler_at=0,
-        file_prefixes={"/routes/api.php": "/api"},
+        file_prefix=lambda path, calls: "/api" if f"/{path}".endswith("/routes/api.php") else "",
         class_method="__invoke",
         class_mark="class",
         class_and_method=r"""["'](?:[\w\\]*\\)?(\w+)@(\w+)["']""",
