@@ -51,3 +51,11 @@ def test_a_save_keeps_the_routes_only_where_it_cannot_change_them(path, old, new
     saved = view.overlaid({path: content_of(path, text)}, 2)
     assert listed(saved) == listed(view_of(APPLICATION | {path: text})) != before
     assert (saved.derived(DeclaredRoutes) is view.derived(DeclaredRoutes)) == is_kept
+
+
+def test_a_kept_handler_follows_a_change_of_what_its_name_means():
+    files = {"urls.py": "from django.urls import path\nfrom views import show\nurls = [path('a/', show)]"}
+    view = view_of(files | {"views.py": "from old import show", "old.py": "def show(): 1", "new.py": "def show(): 2"})
+    assert listed(view) == [("ANY /a/", b"def show(): 1")]
+    saved = view.overlaid({"views.py": content_of("views.py", "from new import show")}, 2)
+    assert listed(saved) == [("ANY /a/", b"def show(): 2")]

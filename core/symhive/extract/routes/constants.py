@@ -88,7 +88,10 @@ class Constants(Recursive):
         holes = _HOLES.get(b"f" if set(literal[1] or b"") & set(b"fF$") else b'$"' if has_sigil else literal[2])
         parts = []
         for hole in holes.finditer(syntax.code, at, end) if holes else ():
-            parts += [syntax.text((at, hole.start())), self.string(file, trimmed(syntax, *hole.span(hole.lastindex or 0)))]
+            parts += [
+                syntax.text((at, hole.start())),
+                self.string(file, trimmed(syntax, *hole.span(hole.lastindex or 0))),
+            ]
             at = hole.end()
         return "".join([*parts, syntax.text((at, end))])
 

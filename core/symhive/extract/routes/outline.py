@@ -71,9 +71,7 @@ def with_routes(shard: Shard, summary: Summary, source: bytes, language: str) ->
     lines = line_starts(source)
     definitions = [*file.definitions, *(_definition(each, lines) for each in declared)]
     summary = structs.replace(
-        summary,
-        defined=[each.name for each in definitions],
-        kinds=sorted({each.kind for each in definitions}),
+        summary, defined=[each.name for each in definitions], kinds=sorted({each.kind for each in definitions})
     )
     return structs.replace(shard, symbols=len(definitions), summary=pack(summary), outline=pack(definitions))
 

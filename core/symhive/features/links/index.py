@@ -8,7 +8,7 @@ from symhive.base.lazy import lazy
 from symhive.extract.routes.declaration import HandlerClue
 from symhive.extract.routes.framework import ANY, METHODS, Framework
 from symhive.features.links.declared import DeclaredRoutes
-from symhive.features.links.handlers import Handlers
+from symhive.features.links.found_handlers import FoundHandlers, Served
 from symhive.features.links.matching import literals_of, serves
 from symhive.resolve.graph import Graph
 from symhive.snapshot.origin import is_test_path
@@ -28,35 +28,34 @@ class Route:
     framework: Framework
     names: tuple[str, ...]  # by which a program asks for its URL, such as `blog:post`; Rails' lack their `_path`
     _clue: HandlerClue
-    _handlers: Handlers
+    _graph: Graph
 
     @property
     def name(self) -> str:
         return f"{self.method} {self.pattern}"
 
-    @lazy
+    @property
     def handler(self) -> Symbol | None:
         """`None` where it is written inside the route, or is not of this repository. Few questions need it."""
-        return self._handlers.find(self._clue)
+        return self._served.handler
 
     def reached_by(self, method: str) -> list[Symbol]:
         """What a request with this method runs: the handler, and in a class of views, its methods for the request."""
-        methods = [each for own, members in self._methods.items() if method in (own, ANY) for each in members]
+        methods = [each for own, members in self._served.methods.items() if method in (own, ANY) for each in members]
         return [self.handler or self.symbol, *dict.fromkeys(methods)]
 
     @lazy
-    def _methods(self) -> dict[str, list[Symbol]]:
-        handler = self.handler
-        return self._handlers.methods_of(handler, self._clue) if handler and handler.kind == "class" else {}
+    def _served(self) -> Served:
+        return self._graph.view.derived(FoundHandlers).of(self._graph, self.symbol.file, self.framework, self._clue)
 
 
 class Routes:
-    """`view.derived(Routes)`. The paths often outlive a save, but each view finds the handlers anew."""
+    """`view.derived(Routes)`. Most saves keep what it is made from: the paths, and the handlers found."""
 
     def __init__(self, view: View) -> None:
         graph = view.derived(Graph)
         self.all = [
-            Route(method, pattern, symbol, framework, names, clue, Handlers(graph, framework, symbol.file))
+            Route(method, pattern, symbol, framework, names, clue, graph)
             for method, pattern, symbol, framework, clue, names in view.derived(DeclaredRoutes).all
         ]
 
