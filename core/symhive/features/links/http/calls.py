@@ -14,7 +14,7 @@ from symhive.features.links.http.basis import WHOLE_FILE, Basis
 from symhive.features.links.http.clients import clients_for
 from symhive.features.links.http.evaluation import Evaluator
 from symhive.features.links.http.libraries import Site, makes_client, sent_by_library
-from symhive.features.links.http.request import Request, address_of, spelled_part
+from symhive.features.links.http.request import Request, address_of, hole, spelled_part
 from symhive.features.links.http.sent import Sent
 from symhive.features.links.http.things import Expression, Function
 from symhive.model.facts import Fact, Span
@@ -98,7 +98,10 @@ class Calls:
     def _through(self, function: Function, site: Site, depth: int) -> Iterator[Sent]:
         body = function.body._replace(frame=site.arguments.passed_to(function))
         for call, inner in self._open_calls_in(function):
-            for each in self._sent(body.at(call.span), call, depth + 1):
+            sent = self._sent(body.at(call.span), call, depth + 1)
+            if not sent and self.evaluator.work.is_spent:  # it is a request all the same, and so is counted
+                sent = [Sent(inner.method, hole(), inner.kind, inner.is_sure, inner.stays_inside)]
+            for each in sent:
                 yield each if each.through and not each.through.is_handed else each._replace(through=inner)
 
     def _open_calls_in(self, function: Function) -> list[tuple[Fact, Request]]:

@@ -19,27 +19,29 @@ class Joined:
     """Routes are known here by their places in `Routes.all`, so that it holds nothing of its view."""
 
     def __init__(self, view: View) -> None:
-        self.router = Router(_served(view))
+        self.router = Router(_served(view, {}))
         self.by_path: dict[str, dict[Request, Reached]] = {}
         self._services: dict[str, str] = {}
-        self._join(view)
+        self._join(view, {})
 
     def after(self, view: View, changes: list[Change]) -> "Joined":
-        if _served(view) != self.router.routes:
+        has_same_paths = all(map(all, changes))
+        services = self._services if has_same_paths else {}
+        if _served(view, services) != self.router.routes:
             return Joined(view)
-        if view.derived(Requests).all is self._requests and all(map(all, changes)):
+        if view.derived(Requests).all is self._requests and has_same_paths:
             return self
         following = copy(self)
-        following._join(view)
+        following._join(view, services)
         return following
 
-    def _join(self, view: View) -> None:
-        project, earlier, services = view.derived(Graph).project, self.by_path, self._services
+    def _join(self, view: View, known_services: dict[str, str]) -> None:
+        earlier, services = self.by_path, self._services
         self._requests = view.derived(Requests).all
         in_files: dict[str, list[Request]] = {}
         for request in self._requests:
             in_files.setdefault(request.file.path, []).append(request)
-        self._services = {path: service_of(project, path) for path in in_files}
+        self._services = _services_of(view, {*in_files, *(each.path for each in self.router.routes)}, known_services)
         self.by_path = {}
         self.by_route: dict[int, list[tuple[Request, Reached]]] = {}
         self.unknown: list[Request] = []  # calls whose URL is not known
@@ -81,9 +83,14 @@ class Joined:
         return found
 
 
-def _served(view: View) -> list[Served]:
-    project, routes = view.derived(Graph).project, view.derived(Routes).all
-    services = {path: service_of(project, path) for path in {each.symbol.path for each in routes}}
+def _services_of(view: View, paths: set[str], known: dict[str, str]) -> dict[str, str]:
+    project = view.derived(Graph).project
+    return {path: known[path] if path in known else service_of(project, path) for path in paths}
+
+
+def _served(view: View, known_services: dict[str, str]) -> list[Served]:
+    routes = view.derived(Routes).all
+    services = _services_of(view, {each.symbol.path for each in routes}, known_services)
     return [
         Served(each.method, each.pattern, each.names, each.symbol.path, services[each.symbol.path]) for each in routes
     ]

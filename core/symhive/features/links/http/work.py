@@ -30,6 +30,10 @@ class Work:
         finally:
             (self.basis, self._known, self._steps), self.nesting = outer, self.nesting - 1
 
+    @property
+    def is_spent(self) -> bool:
+        return self._steps > MAX_STEPS
+
     def start_request(self) -> None:
         self._steps = 0
 
@@ -37,7 +41,7 @@ class Work:
         if expression in self._known:
             return self._known[expression]
         self._steps += 1
-        if self._steps > MAX_STEPS or len(self._under_way) > MAX_DEPTH or expression in self._under_way:
+        if self.is_spent or len(self._under_way) > MAX_DEPTH or expression in self._under_way:
             return UNKNOWN
         self.basis.note(expression.file, expression.span[0])
         self._under_way.add(expression)
@@ -45,6 +49,6 @@ class Work:
             found = evaluate(expression)
         finally:
             self._under_way.discard(expression)
-        if self._steps <= MAX_STEPS:
+        if not self.is_spent:
             self._known[expression] = found
         return found
