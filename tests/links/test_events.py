@@ -150,11 +150,12 @@ def test_a_kafka_topic_joins_services_in_different_languages():
     check_links("""
         #- checkout/topics.go
         package checkout
-        const Topic = "orders"
+        var Topic = topic()
+        func topic() string { return "orders" }
         #- checkout/main.go
         package checkout
         import "github.com/IBM/sarama"
-        func send() { use(&sarama.ProducerMessage{Topic: Topic, Value: v}) } // =>> Fraud.check, consume
+        func send() { use(&sarama.ProducerMessage{Topic: Topic, Value: v}) } // =>> Fraud.check, consume?
         #- Fraud.java
         class Fraud {
             @KafkaListener(topics = {"orders", "refunds"}) void check(String order) {}

@@ -139,7 +139,7 @@ def test_laravel_tells_jobs_from_events():
         use App\{Ship, Paid};
         function pay($order) {
             Ship::dispatch($order)->onQueue('a'); // =>> Ship.handle
-            dispatch(new Ship($order)); // =>> Ship.handle
+            Dispatcher::dispatch(new Ship($order)); // =>> Ship.handle
             dispatch((new Ship($order))->delay(5)); // =>> Ship.handle
             Bus::chain([new Ship($order)])->dispatch(); // =>> Ship.handle
             event(new Paid($order)); // =>> Notify.handle, Record.handle, Audit.onPaid

@@ -70,7 +70,8 @@ def sent_by_library(evaluator: Evaluator, site: Site, callees: Things) -> list[S
     file, outside = site.place.file, [each for each in callees if isinstance(each, Outside)]
     if any(_IMITATIONS.search(each.origin) for each in outside):
         return []
-    is_ours = any(isinstance(each, Function) for each in callees)
+    # A function without a body only declares one, which a library may well provide.
+    is_ours = any(isinstance(each, Function) and each.body.span[0] < each.body.span[1] for each in callees)
     for client in clients_for(file.content.language):
         if is_ours and not client.is_guess:
             continue

@@ -67,6 +67,7 @@ class Rule:
     key: KeyReader
     handler: Callable[[Site], Iterable[Symbol]] = lambda site: ()
     is_elsewhere: bool = False  # the handler may be defined in another file
+    or_around: bool = False  # without a handler, the messages probably arrive in the function around the place
     by_class: str = ""  # the methods that are handlers where only their class is named
 
 

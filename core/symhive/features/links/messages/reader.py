@@ -11,7 +11,7 @@ from operator import attrgetter
 from symhive.base.deadline import checked
 from symhive.base.lazy import lazy
 from symhive.features.links.messages.catalogue import Catalogue, Clue
-from symhive.features.links.messages.ends import End
+from symhive.features.links.messages.ends import Channel, End
 from symhive.features.links.messages.framework import Framework, Rule, Site
 from symhive.features.links.messages.keys import Topic
 from symhive.features.links.messages.matcher import keys_meet
@@ -154,6 +154,9 @@ class FrameworkReader:
         site = Site(self._graph, file, found)
         keys = [] if is_generated(file) else list(dict.fromkeys(rule.key.read(site)))
         handlers: list[Symbol | None] = [*rule.handler(site)] if keys else []
+        around = file.symbol_at(site.call.start) if rule.or_around and not handlers else None
+        if around and around.kind in CALLABLE_KINDS:
+            handlers, keys = [around], [key._replace(channel=Channel(only=key.channel.only)) for key in keys]
         where = rule.side, file, site.call.start, site.call.name
         ends = self._ends[place] = [
             End(framework.via, framework.system, key.text, *where, key.handler or symbol, key.channel, key.written)

@@ -1,11 +1,11 @@
 """The kinds of rule. They differ in how the handler is found."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from symhive.features.links.messages.framework import Argument, KeyReader, Rule, Site
 from symhive.features.links.messages.origins import functions_passed
 from symhive.features.links.messages.places import Place
-from symhive.model.shard import CALLABLE_KINDS
 from symhive.snapshot.symbol import Symbol
 
 LAST = Argument(-1)
@@ -29,17 +29,14 @@ def marks(place: Place, key: KeyReader, methods: str = "") -> Rule:
 
 def passes(place: Place, key: KeyReader, argument: Argument | None = LAST, methods: str = "") -> Rule:
     """The handler is an argument, or with `None` each of them. Of a class or an object, it is one of the `methods`."""
-    return Rule("handles", place, key, lambda site: _passed(site, argument, methods), True, methods)
+    return Rule(
+        "handles", place, key, lambda site: _passed(site, argument, methods), is_elsewhere=True, by_class=methods
+    )
 
 
 def subscribes(place: Place, key: KeyReader, argument: Argument | None = LAST, methods: str = "") -> Rule:
     """The handler is an argument. Where none is a named function, the messages arrive in the function around it."""
-
-    def handler(site: Site) -> Iterable[Symbol]:
-        around = site.file.symbol_at(site.call.start)
-        return _passed(site, argument, methods) or ([around] if around and around.kind in CALLABLE_KINDS else [])
-
-    return Rule("handles", place, key, handler, True, methods)
+    return replace(passes(place, key, argument, methods), or_around=True)
 
 
 def _passed(site: Site, argument: Argument | None, methods: str) -> list[Symbol]:

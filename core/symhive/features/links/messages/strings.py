@@ -1,13 +1,15 @@
-"""The names of topics, queues and events that an expression may spell."""
+"""The names of topics, queues and events that an expression may spell. They are worked out as URLs are."""
 
 import re
+from collections.abc import Iterator
 
-from symhive.extract.routes.constants import Constants
-from symhive.extract.routes.written import list_items
-from symhive.features.links.across_files import AcrossFiles
-from symhive.features.links.messages.origins import MAX_ALIASES, declarations, is_plain_name, name_ending
+from symhive.features.links.http.evaluation import Evaluator
+from symhive.features.links.http.reading import entries
+from symhive.features.links.http.request import HOLE
+from symhive.features.links.http.things import Expression, Record, texts_in
+from symhive.features.links.messages.origins import MAX_ALIASES, declarations
 from symhive.model.facts import Span
-from symhive.model.parsed.reading import items, labelled, receiver_end, trimmed
+from symhive.model.parsed.reading import items, trimmed
 from symhive.model.parsed.syntax import Syntax
 from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
@@ -15,21 +17,14 @@ from symhive.snapshot.symbol import File
 
 MIN_LITERAL = 3  # letters that a pattern must have, or it would meet nearly every key
 
-_PLAIN = re.compile(rb"""(["'`])([^"'`$#{}\\*>]+)\1|:(\w+)""")
-# A list or a pointer around the names, and what only changes their type.
+_PLAIN = re.compile(rb"""(["'`])([^"'`$#{}\\*>+]+)\1|:(\w+)""")
+# What makes a list of the names, or gives the value of an enum's member.
 _WRAPPED = re.compile(
-    rb"""(?:[\w.]*(?:[lL]ist|[sS]et|\.of|singleton|Of|String|string|from|[Ff]reeze)\(|(?:new\s*\w*\s*\[\]|\[\]\w+)\s*\{)(.*)[)}]
-    |&(.+)
-    |(.+?)(?:\.(?:to_s|freeze|value|toString\(\)|to_string\(\)|into\(\)|name\(\))|\s+as\s+\w+|!)""",
-    re.VERBOSE | re.DOTALL,
+    rb"""[\w.]*(?:[lL]ist|[sS]et|\.of|singleton|Of)\((.*)\)|(?:new\s*\w*\s*\[\]|\[\]\w+)\s*\{(.*)\}|(.+)\.value""",
+    re.DOTALL,
 )
-_SETTING = re.compile(
-    r"""(?:(?i:env|environ|environmentvariable)\w*(?:\.get|\.fetch|::var)?[(\[]\s*["']|\benv\.)(\w+)["']?[)\]]?
-    (?:\s*(?:,|\|\||\?[?:]|or\b)\s*["']([^"']+))?""",
-    re.VERBOSE,
-)
-_PLACEHOLDER = re.compile(r"""["']\\?\$\{([\w.-]+)(?::([^}]*))?\}["']""")
-_HOLE = re.compile(r"[$#]\{[^}]*\}|%[sdv]|(?<=[./:])[>#+](?=$|[./])")
+_PLACEHOLDER = re.compile(r"""["']\\?\$\{([\w.-]+)(?::([^}]*))?\}["']""")  # of a setting, which is injected
+_WILDCARD = re.compile(rf"{HOLE.pattern}|(?<=[./:])[>#+](?=$|[./])")
 
 
 def literal_at(syntax: Syntax, span: Span) -> str:
@@ -38,50 +33,37 @@ def literal_at(syntax: Syntax, span: Span) -> str:
     return syntax.text(found.span(found.lastindex or 0)) if found else ""
 
 
-def keys_at(graph: Graph, file: File, span: Span, depth: int = 0) -> list[str]:
+def keys_at(graph: Graph, file: File, span: Span) -> list[str]:
     """A part that only the running program knows is `*`. A setting gives `$` with its name, and its default."""
-    syntax = syntax_of(file)
-    if literal := literal_at(syntax, span):
-        return [literal]
+    literal = literal_at(syntax_of(file), span)
+    return [literal] if literal else list(dict.fromkeys(_keys(graph, Expression(file, span), 0)))
+
+
+def _keys(graph: Graph, place: Expression, depth: int) -> Iterator[str]:
+    syntax, span = syntax_of(place.file), place.span
     if depth > MAX_ALIASES:
-        return []
-    wrapped = _WRAPPED.fullmatch(syntax.code, *span)
-    parts = items(syntax, trimmed(syntax, *wrapped.span(wrapped.lastindex or 0))) if wrapped else list_items(file, span)
-    if parts:
-        return [key for part in parts for key in keys_at(graph, file, part, depth + 1)]
-    if setting := _setting_in(syntax.text(span)):
-        return setting
-    if is_plain_name(file, span):
-        return _named(graph, file, span[1], depth)
-    key = _HOLE.sub("*", Constants(AcrossFiles(graph)).string(file, span))
-    return [key] if sum(map(str.isalnum, key)) >= MIN_LITERAL else []
+        return
+    if wrapped := _WRAPPED.fullmatch(syntax.code, *span):
+        for part in items(syntax, trimmed(syntax, *wrapped.span(wrapped.lastindex or 0))):
+            yield from _keys(graph, place.at(part), depth + 1)
+        return
+    written = (syntax.text(span), *(each.text for each in declarations(graph, place.file, span[1])))
+    if setting := next(filter(None, map(_PLACEHOLDER.search, written)), None):
+        yield from filter(None, (f"${setting[1]}", setting[2]))
+        return
+    for thing in Evaluator(graph).of(place):
+        if isinstance(thing, Record):
+            inside = thing.brackets
+            listed = (span for label, span in entries(syntax_of(inside.file), inside.span) if not label)
+            yield from (key for each in listed for key in _keys(graph, inside.at(each), depth + 1))
+        elif key := _key(texts_in((thing,))[0]):
+            yield key
 
 
-def _setting_in(text: str) -> list[str]:
-    found = _PLACEHOLDER.search(text) or _SETTING.search(text)
-    return [f"${found[1]}", *filter(None, [found[2]])] if found else []
-
-
-def _named(graph: Graph, file: File, end: int, depth: int) -> list[str]:
-    """A constant's value. Where that is not known, its name may still be the same on both sides."""
-    syntax, name = syntax_of(file), name_ending(file, end)
-    for declared in declarations(graph, file, end):
-        if declared.value:
-            if keys := keys_at(graph, declared.file, declared.value, depth + 1):
-                return keys
-        elif setting := _setting_in(declared.text):
-            return setting
-    word, owner_end = (syntax.text(name), receiver_end(syntax, name[0])) if name else ("", None)
-    for owner in declarations(graph, file, owner_end) if owner_end and owner_end > 0 else ():
-        if value := _property(owner.file, owner.value, word):
-            return keys_at(graph, owner.file, value, depth + 1)
-    return [f"${word}"] if word.isupper() else []
-
-
-def _property(file: File, span: Span | None, name: str) -> Span | None:
-    """Of an object that is written in place."""
-    syntax = syntax_of(file)
-    while span and (wrapped := _WRAPPED.fullmatch(syntax.code, *span)):
-        span = trimmed(syntax, *wrapped.span(wrapped.lastindex or 0))
-    properties = (labelled(syntax, item) for item in (list_items(file, span) if span else ()))
-    return next((value for label, value in properties if label == name), None)
+def _key(text: str) -> str:
+    if unknown := HOLE.fullmatch(text):
+        # Where the value of a constant or a setting is not known, its name may still be the same on both sides.
+        name = unknown[1].rpartition(".")[2]
+        return f"${name}" if name.isupper() else ""
+    key = _WILDCARD.sub("*", text)
+    return key if "*" not in key or sum(map(str.isalnum, key)) >= MIN_LITERAL else ""

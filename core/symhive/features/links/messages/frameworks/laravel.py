@@ -10,8 +10,10 @@ from symhive.model.language import words
 
 _RUNS = "handle __invoke"
 _DISPATCHES = "dispatch dispatchSync dispatchNow dispatchAfterResponse"
-_ON_CLASS = Call(f"{_DISPATCHES} dispatchIf dispatchUnless withChain", on=r"^(?!\$|(?:.*\\)?(?:Bus|Event)$).")
-_OF_OBJECT = Call(f"{_DISPATCHES} dispatch_sync dispatch_now", on=r"^$|^\$|\)$|Bus$")
+_ON_CLASS = Call(
+    f"{_DISPATCHES} dispatchIf dispatchUnless withChain", on=r"^(?!\$|(?:.*\\)?(?:Bus|Event|Dispatcher)$)."
+)
+_OF_OBJECT = Call(f"{_DISPATCHES} dispatch_sync dispatch_now", on=r"^$|^\$|\)$|(?:Bus|Dispatcher)$")
 
 
 class Listed(NamedKey):
