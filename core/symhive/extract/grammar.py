@@ -10,6 +10,7 @@ from tree_sitter import Parser, Query, QueryCursor, Tree
 from tree_sitter_language_pack import get_language
 
 from symhive.extract.comments import without_inner_comments
+from symhive.extract.depths import is_deep, matches_in_layers
 from symhive.extract.matches import Matches, QueryPattern, joined, narrowed
 from symhive.extract.problems import MAX_PROBLEMS, syntax_problems
 from symhive.extract.recovery import ParsedPart, recoveries
@@ -91,11 +92,16 @@ class Grammar:
     def _match(self, parts: list[ParsedPart], source: bytes, comments: Sequence[Span] = ()) -> Matches:
         """`comments` are those that were taken out of the tree."""
         groups: defaultdict[int, list[Captures]] = defaultdict(list)
+        is_in_order = len(parts) == 1
         for tree, span in parts:
-            for index, captures in QueryCursor(self._query).matches(tree.root_node):
+            root = tree.root_node
+            in_layers = is_deep(root)
+            is_in_order = is_in_order and not in_layers
+            matches = matches_in_layers(self._query, root) if in_layers else QueryCursor(self._query).matches(root)
+            for index, captures in matches:
                 if span is None or _lies_in(captures, span):
                     groups[index].append(captures)
-        if parts[1:]:
+        if not is_in_order:
             for index, group in groups.items():
                 group.sort(key=partial(_start, self._patterns[index].capture))
         found = [self._read(self._patterns[index], groups[index], source) for index in sorted(groups)]

@@ -144,6 +144,23 @@ class Calls(Part):
             return either(self.resolver.types.instantiate(each, arguments, file) for each in callee.options)
         return self.invoke(callee, file, call)
 
+    def _of_overrides(self, callee: Named, value: Value, file: File, call: Fact) -> list[Value]:
+        """`self.make()` may run an heir's `make`. Where no type is declared, that may give an unrelated object."""
+        if not (isinstance(value, Instance) and isinstance(callee.subject, Instance)):
+            return []
+        method, hierarchy = callee.symbols[0], self.resolver.hierarchy
+        if method.kind != "method" or language_in(file).calling.overloads or header_of(method).type is not None:
+            return []
+        own = callee.subject.symbol
+        if self.resolver.names.own(file, call.span[0], as_type=True) != callee.subject:
+            return []
+        if isinstance(self.receiver(file, call), Super):
+            return []
+        holder_of = self.resolver.members.holder_of
+        overrides = (each for each in hierarchy.overriders(method) if own in hierarchy.ancestors(holder_of(each)))
+        others = (option for each in overrides for option in self.returned(each, ()).options)
+        return [each for each in others if isinstance(each, Instance) and value.symbol not in hierarchy.ancestors(each)]
+
     def type_arguments(self, file: File, call: Fact | None) -> tuple[Value, ...]:
         if call is None or call.generics is None:
             return ()
@@ -167,7 +184,8 @@ class Calls(Part):
                     return doubted(made) if call and self._may_make_another(made, file, call) else made
                 if first.kind in CALLABLE_KINDS and "property" not in first.definition.tags:
                     results = (self.returned(each, self.given(each, callee, file, call)) for each in callee.symbols)
-                    return either(results, MAX_RETURNS)
+                    value = either(results, MAX_RETURNS)
+                    return either([value, *self._of_overrides(callee, value, file, call)]) if call else value
                 held = resolver.variables.settle(callee)
                 if {"variant", "accessor"}.intersection(first.definition.tags):
                     return held
