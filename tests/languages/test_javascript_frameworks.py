@@ -21,6 +21,7 @@ def test_a_wrapped_function_is_a_function_and_other_results_are_not(path):
         const posts = router({ byId: open.input(id).query(() => 1), rows: db.query(() => 1, 2) });
         class Search { run = debounce(() => {}, 5); found = items.filter(() => 1); }
         export default memo(() => 1);
+        module.exports = { show: guard(async (request) => 1) };
         """,
         """
         Input#function 1
@@ -34,6 +35,7 @@ def test_a_wrapped_function_is_a_function_and_other_results_are_not(path):
         Search.run#method 11
         Search.found#field 11
         default#function 12
+        show#method 13
         """,
     )
 

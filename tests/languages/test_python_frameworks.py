@@ -117,6 +117,12 @@ def test_django_views_and_factories_know_their_model_and_the_user():
     class TagFactory(factory.django.DjangoModelFactory):
         class Meta:
             model = Tag
+    class TagTest(TestCase):
+        @classmethod
+        def setUpTestData(cls):
+            cls.tag = Tag.objects.create()
+        def test_hit(self):
+            self.tag.hit()  # => Tag
     TagFactory().hit()  # => Tag
     TagFactory.create_batch(2)[0].hit()  # => Tag
     """)

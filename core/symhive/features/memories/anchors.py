@@ -66,7 +66,7 @@ class Anchor(Struct, frozen=True):
 
     def followed(self, view: View, versions: Sequence[File]) -> Self:
         """The anchor after looking for its symbol. `versions` are earlier versions of its file, oldest first."""
-        if symbol := self._sought(view, versions):
+        if symbol := self._sought(view, versions) or self._of_another_kind(view):
             return structs.replace(self.of(view, symbol), first_id=self.first_id, fingerprint=self.fingerprint)
         return structs.replace(self, sought_in=self._surroundings(view))
 
@@ -81,6 +81,12 @@ class Anchor(Struct, frozen=True):
         for file in versions[at + 1 :]:
             symbol = _successor(symbol, [file]) or symbol  # a file saved halfway through an edit may lack it
         return _successor(symbol, homes)
+
+    def _of_another_kind(self, view: View) -> Symbol | None:
+        """An upgrade may read the same code as another kind, as a function where it saw a variable."""
+        file, name = view.files.get(self.file_path), split_id(self.id)[1].rpartition("#")[0]
+        namesakes = (each for each in file.symbols() if each.qualified_name == name) if file else ()
+        return next((each for each in namesakes if _fingerprint(each) == self.fingerprint), None)
 
     def _homes(self, view: View) -> list[File]:
         """The files where it may be: its own, and those that have begun to define its holder's name."""

@@ -45,6 +45,8 @@ def wrapped_function(captures: Captures, source: bytes) -> Iterator[Captures]:
 
 
 def _is_exported(holder: Any) -> bool:
+    if holder.type == "pair":  # of an object that is exported whole
+        holder = (holder.parent and holder.parent.parent) or holder
     statement = holder.parent and holder.parent.parent if holder.type == "variable_declarator" else holder
     return statement is not None and statement.type in ("assignment_expression", "export_statement")
 

@@ -9,7 +9,7 @@
 (assignment left: (identifier) @name type: (_)? @type right: (_)? @value) @definition.variable
 ((assignment
   left: (attribute object: (identifier) @_self attribute: (identifier) @name) type: (_)? @type right: (_)? @value) @definition.field
-  (#eq? @_self "self")
+  (#any-of? @_self "self" "cls")
   (#set! tags "assigned"))
 (module (assignment left: [(pattern_list (identifier) @name) (tuple_pattern (identifier) @name)]) @definition.variable)
 
