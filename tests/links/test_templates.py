@@ -264,6 +264,25 @@ def test_templates_link_to_what_they_use(name):
     assert all(each.file.content.source.startswith(each.name.encode(), each.start) for each in into)
 
 
+def test_a_variable_is_told_by_its_tag_or_by_the_one_class_of_its_name_that_has_the_member():
+    view = view_of("""
+        #- models.py
+        class Post:
+            def kind_of(self): ...
+        class Note(Post):
+            def kind_of(self): ...
+        class Job:
+            def kind_of(self): ...
+        @register.simple_tag
+        def newest() -> Job: ...
+        #- views.py
+        class Note: ...
+        #- templates/page.html
+        {{ note.kind_of }} {{ related_post.kind_of }} {{ draft.kind_of }} {% newest as post %}{{ post.kind_of }}
+    """)
+    assert described(links_of(view)) == "Note.kind_of? Post.kind_of? newest Job.kind_of"
+
+
 def test_a_template_is_rendered_by_the_views_of_those_that_include_it():
     view = view_of(
         split_files(APPLICATIONS["django"][0])

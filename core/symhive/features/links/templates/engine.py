@@ -20,7 +20,8 @@ class Binder(NamedTuple):
     """A way to give a variable its value.
 
     The group `name` is the variable, or several, and without it the subject is meant. `value` or `type` says what it
-    holds. The empty group `subject` gives it the subject. Or `pairs` holds a list of names with values.
+    holds. Or it gets the result of a `tag`, or with the empty group `subject` the subject. Instead of all those,
+    `pairs` may hold a list of names with values.
     """
 
     pattern: str

@@ -1,5 +1,7 @@
 """What a member may mean where nothing shows its receiver's type. The answer is never `high`."""
 
+import re
+
 from symhive.features.links.templates.classes import camel, classes_named
 from symhive.features.links.templates.engine import Engine
 from symhive.resolve.files import language_in
@@ -12,10 +14,11 @@ MAX_NAMESAKES = 50  # files that define a name, beyond which it is too common to
 MIN_GUESSED_NAME_LENGTH = 4
 
 
-def named_after_class(graph: Graph, engine: Engine, variable: str) -> Value:
-    """`order` is likely to be an `Order`."""
-    classes = classes_named(graph, engine.languages, camel(variable.strip("@$")))
-    return Instance(classes[0], sure=False) if len(classes) == 1 else UNKNOWN
+def named_after_classes(graph: Graph, engine: Engine, variable: str) -> list[Instance]:
+    """`order` is likely to be an `Order`, and so is `last_order` unless there is a `LastOrder`."""
+    words = re.findall(r"[A-Z][^A-Z]*", camel(variable.strip("@$")))
+    named = (classes_named(graph, engine.languages, "".join(words[first:])) for first in range(len(words)))
+    return [Instance(each, sure=False) for each in next(filter(None, named), [])]
 
 
 def only_member(graph: Graph, engine: Engine, name: str) -> Value:

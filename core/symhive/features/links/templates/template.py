@@ -106,6 +106,8 @@ class Template:
         value = self._whole(written) if _group(match, "value") else None
         if "subject" in match.re.groupindex:
             value = Read(match.start(), SUBJECT, Role.NAME)
+        if _group(match, "tag"):
+            value = Read(match.start("tag"), match["tag"], Role.TAG, is_call=True)
         given = Given(value, binder.is_loop, as_name(_group(match, "type")))
         names = re.findall(r"[\w$\x80-\xff]+", _group(match, "name")) if "name" in match.re.groupindex else [SUBJECT]
         sigil = self.engine.sigil

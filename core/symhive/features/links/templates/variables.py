@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 from symhive.base.deadline import checkpoint
 from symhive.extract.routes.recursion import Recursive, once
-from symhive.features.links.templates.classes import instance_of
+from symhive.features.links.templates.classes import camel, instance_of
 from symhive.features.links.templates.context import passed_by
 from symhive.features.links.templates.engine import Engine, Imported
 from symhive.features.links.templates.expressions import SUBJECT, Read, Role
-from symhive.features.links.templates.guesses import named_after_class, only_member
+from symhive.features.links.templates.guesses import named_after_classes, only_member
 from symhive.features.links.templates.registered import Registered
 from symhive.features.links.templates.rendering import Renderings
 from symhive.features.links.templates.template import Given, Template
@@ -103,11 +103,17 @@ class Variables(Recursive):
             receiver.name == SUBJECT and not any(self._renderings.users_of(here.file))
         ):
             return UNKNOWN
-        likely = named_after_class(self._graph, engine, receiver.name) if receiver.name else UNKNOWN
-        if likely is UNKNOWN:
-            return only_member(self._graph, engine, read.name)
-        # If that class lacks the member, it is more likely a library's, such as a column, than another class's.
-        return doubted(self._member_of(likely, engine, read))
+        return self._guessed(engine, receiver.name, read)
+
+    def _guessed(self, engine: Engine, receiver: str, read: Read) -> Value:
+        """A model and its view often share a name, so the class that has the member is meant."""
+        likely = named_after_classes(self._graph, engine, receiver)
+        having = {found for each in likely if symbols_of(found := self._member_of(each, engine, read))}
+        if len({symbol for each in having for symbol in symbols_of(each)[:1]}) == 1:
+            return doubted(having.pop())
+        # What a variable's own class lacks is more likely a library's, such as a column, than another class's.
+        is_exact = any(each.symbol.name == camel(receiver.strip("@$")) for each in likely)
+        return UNKNOWN if is_exact else only_member(self._graph, engine, read.name)
 
     def _member_of(self, holder: Value, engine: Engine, read: Read) -> Value:
         if isinstance(holder, Context):

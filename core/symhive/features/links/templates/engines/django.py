@@ -82,7 +82,7 @@ DJANGO = Engine(
         ),
         Binder(rf"{OPENS}with\s(?P<value>{_WORD}) as\s (?P<name>{NAME})", withs),
         Binder(rf"{OPENS}with\s(?P<pairs>{UNTIL_CLOSED})", withs),
-        Binder(rf"{OPENS}(?!with\b)\w+\s[^%]{{0,500}}?\sas\s (?P<name>{NAME}){CLOSES}"),
+        Binder(rf"{OPENS}(?!with\b)(?P<tag>\w+)\b[^%]{{0,500}}?\sas\s (?P<name>{NAME}){CLOSES}"),
     ),
     pair=rf"(?P<name>{NAME}) = (?P<value>{_WORD})",
     names=names,
