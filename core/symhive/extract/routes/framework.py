@@ -65,6 +65,10 @@ class Framework:
     class_and_method: str = NEVER  # matches a string that names both, with a group for each
     controller_call: str = ""  # names the class for a block whose routes name only their method
 
+    # Where a typed client calls a route by its name, as in `api.user.list.query()`.
+    client_names: str = NEVER  # matches what stands before the name
+    client_calls: frozenset[str] = frozenset()  # may stand after it
+
     # Annotations, on a class and its methods.
     prefixes: frozenset[str] = frozenset()  # give a class its prefix
     clients: frozenset[str] = frozenset()  # mark a class that calls the routes instead of serving them

@@ -3,12 +3,13 @@
 from symhive.features.links.boundary import Boundary
 from symhive.features.links.exchange import Exchange
 from symhive.features.links.http.boundary import HttpLinks
+from symhive.features.links.procedures import ProcedureLinks
 from symhive.features.links.templates.links import TemplateLinks
 from symhive.resolve.reference import Reference
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
-BOUNDARIES: list[type[Boundary]] = [HttpLinks, Exchange, TemplateLinks]
+BOUNDARIES: list[type[Boundary]] = [HttpLinks, Exchange, ProcedureLinks, TemplateLinks]
 
 
 class Links:

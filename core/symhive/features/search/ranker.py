@@ -49,7 +49,7 @@ def _routes(view: View, query: str, scope: Filters) -> list[Hit]:
     found = dict.fromkeys(
         (symbol, name)
         for route in routes_matching(view, query)
-        for symbol, name in ((route.symbol, route.name), (route.handler, ""))
+        for symbol, name in ((route.symbol, route.name), (route.handler if route.handler != route.symbol else None, ""))
         if symbol and scope.has_file(symbol.file) and scope.has_kind(symbol.kind)
     )
     return [Hit(symbol, {"route": EXACT + 10 / at}, "high", name) for at, (symbol, name) in enumerate(found, 1)]

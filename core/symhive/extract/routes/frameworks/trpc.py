@@ -31,6 +31,12 @@ class Trpc(RouteReader):
         words("javascript typescript tsx"),
         hints=(r"rocedure\b [.(]",),
         verbs={"query": "GET", "subscription": "GET", "mutation": "POST"},
+        client_names=r"(?i)\w*(?:trpc|api|client|caller|utils|helpers)\w*",
+        client_calls=words("""
+            query mutate subscribe fetch prefetch ensureData useQuery useSuspenseQuery useInfiniteQuery useMutation
+            useSuspenseInfiniteQuery useSubscription queryOptions infiniteQueryOptions mutationOptions
+            subscriptionOptions fetchInfinite prefetchInfinite
+        """),
         mounts=words("router createTRPCRouter createRouter mergeRouters"),
     )
 

@@ -22,3 +22,11 @@ XML_HTTP_REQUEST = Client(
     customary=r"xhr|xhttp",
     is_rooted=True,
 )
+LOCATION = Client(
+    FETCH.languages,
+    calls=dict.fromkeys(("assign", "replace"), Sends("GET", is_link=True)),
+    origins=r"(?:window\.|document\.)?location",
+    customary="location",
+    hint=rb"location\s*\.\s*(?:assign|replace)",
+    is_rooted=True,
+)
