@@ -1,3 +1,5 @@
+import pytest
+
 from symhive.features.links.exchange import Exchange
 from tests.support.messages import check_links
 from tests.support.views import content_of, view_of
@@ -218,3 +220,92 @@ def test_links_follow_a_save():
     assert [each.file.path for each in saved.derived(Exchange).into(saved.named("heard")[0])] == ["b.py"]
     removed = saved.overlaid({"b.py": None})
     assert removed.derived(Exchange).into(removed.named("heard")[0]) == []
+
+
+def test_each_service_may_have_its_own_copy_of_a_messages_class():
+    check_links("""
+        #- Orders/Dockerfile
+        #- Orders/Orders.cs
+        namespace Orders;
+        record Paid;
+        class Checkout(IBus bus) {
+            Task Pay() => bus.Publish(new Paid()); // =>> Receipts.Handle, Stock.Consume?
+        }
+        class Receipts : INotificationHandler<Paid> { Task Handle(Paid paid) => null; }
+        #- Orders/Refunds.cs
+        namespace Refunds;
+        record Paid;
+        class Ledger : INotificationHandler<Paid> { Task Handle(Paid paid) => null; }
+        #- Stock/Dockerfile
+        #- Stock/Stock.cs
+        namespace Stocks;
+        record Paid;
+        class Stock : IConsumer<Paid> { Task Consume(ConsumeContext<Paid> context) => null; }
+    """)
+
+
+OTHERS = {
+    "symfony": """
+        #- a.php
+        <?php
+        class Mail {}
+        #[AsMessageHandler]
+        class Sender { function __invoke(Mail $mail) {} }
+        $bus->dispatch(new Mail()); // =>> Sender.__invoke
+    """,
+    "wordpress": """
+        #- a.php
+        <?php
+        class Plugin {
+            function boot() { add_action('saved', [$this, 'purge']); }
+            function purge() {}
+        }
+        do_action('saved', $post); // =>> Plugin.purge
+    """,
+    "electron and the DOM": """
+        #- main.js
+        function open() {}
+        function toast() {}
+        ipcMain.handle("open", open);
+        window.addEventListener("notice", toast);
+        #- preload.js
+        ipcRenderer.invoke("open"); // =>> open
+        window.dispatchEvent(new CustomEvent("notice")); // =>> toast
+    """,
+    "nest patterns": """
+        #- a.ts
+        import { MessagePattern } from "@nestjs/microservices";
+        class Sums { @MessagePattern({ cmd: "sum" }) add() {} }
+        client.send({ cmd: "sum" }, [1]); // =>> Sums.add
+    """,
+    "asynq and temporal": """
+        #- a.go
+        package a
+        import "github.com/hibiken/asynq"
+        const TypeMail = "mail:send"
+        func mail() {}
+        func charge() {}
+        func main() {
+            mux.HandleFunc(TypeMail, mail)
+            asynq.NewTask(TypeMail, payload) // =>> mail
+            workflow.ExecuteActivity(ctx, charge) // =>> charge
+        }
+    """,
+    "strawberry and ariadne": """
+        #- a.py
+        import ariadne, strawberry
+        class Query:
+            @strawberry.field
+            def first_user(self): ...
+        mutation = ariadne.MutationType()
+        @mutation.field("save")
+        def resolve(): ...
+        client.execute("query { firstUser }")  # =>> Query.first_user
+        client.execute("mutation { save }")  # =>> resolve
+    """,
+}
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_other_frameworks(name):
+    check_links(OTHERS[name])

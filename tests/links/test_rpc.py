@@ -123,6 +123,11 @@ def test_a_client_in_another_repository_needs_no_schema():
     assert (meeting.sender.label, meeting.sender.line, meeting.confidence) == ("Cart/AddItem", 3, "high")
 
 
+def test_a_base_that_only_looks_generated_makes_no_service():
+    view = view_of({"a.py": "import grpc\nclass Web(HttpServer, ModelBase):\n    def start(self): ...\n"})
+    assert view.derived(Exchange).all_ends() == []
+
+
 GRAPHQL = """
         #- schema.graphql
         type Query { "Finds one" user(id: ID = "}"): User, team: Team }

@@ -24,11 +24,9 @@ class Catalogue:
         # By language, the rules by which one file makes a handler of what another defines.
         self.registering = {
             language: [
-                rule
+                (each, [rule for rule in each.rules if rule.is_elsewhere])
                 for each in frameworks
                 if not each.languages or language in each.languages
-                for rule in each.rules
-                if rule.is_elsewhere
             ]
             for language in LANGUAGES
             if language_of(language).is_code

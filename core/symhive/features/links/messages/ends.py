@@ -23,6 +23,8 @@ class Channel(NamedTuple):
     types: tuple[str, ...] = ()  # its class and then that one's ancestors, by their ids
     is_self: bool = False  # it is the object whose method this is, and so stands for any object of its class
     needs_proof: bool = False  # the key is so common that it says nothing by itself
+    is_guess: bool = False  # the end itself is in doubt
+    service: str = ""  # is set where each service may have its own copy of the class that is the key
     only: str = ""  # narrows the key, as the name of a job does on its queue
 
 

@@ -43,6 +43,9 @@ class Key(NamedTuple):
     written: str = ""  # where the text had to be simplified
     handler: Symbol | None = None  # where one place gives each of several keys its own
 
+    def guessed(self) -> "Key":
+        return self._replace(channel=self.channel._replace(is_guess=True))
+
 
 class KeyReader:
     # Whether a file that sends to a key must hold it as a word, as it does the name of a class.
@@ -77,6 +80,7 @@ class Framework:
     via: Via
     languages: frozenset[str]  # empty for all
     rules: tuple[Rule, ...]
+    copies_classes: bool = False  # its messages leave the process, and each service may declare their classes anew
     hints: tuple[str, ...] = ()  # a file that uses it holds one of these, in any case
 
     def may_be_in(self, language: str, lowered: bytes) -> bool:

@@ -129,7 +129,8 @@ class Given(NamedKey):
     with_ancestors: bool = False  # those who listen to a base hear it too
 
     def read(self, site: Site) -> Iterator[Key]:
-        return (key for named in self.named(site) for key in self._keys(site.graph, named))
+        keys = [key for named in self.named(site) for key in self._keys(site.graph, named)]
+        return map(Key.guessed, keys) if keys and is_ours(site) else iter(keys)
 
     def named(self, site: Site) -> list[Named]:
         return [each for span in self.spans(site) for each in named_by(site.graph, site.file, span)]

@@ -17,7 +17,8 @@ def confidence_of(sender: End, handler: End) -> Confidence | None:
     if is_same is None:
         return None if sender.channel.needs_proof or handler.channel.needs_proof else "medium"
     is_exact = sender.key == handler.key and "*" not in sender.key and not sender.key.startswith("$")
-    return ("high" if is_exact else "medium") if is_same else None
+    is_guess = sender.channel.is_guess or handler.channel.is_guess
+    return ("high" if is_exact and not is_guess else "medium") if is_same else None
 
 
 def keys_meet(one: str, other: str) -> bool:
@@ -35,7 +36,7 @@ def _is_same(one: Channel, other: Channel) -> bool | None:
     if one.holder and one.holder == other.holder:
         return True
     if one.is_origin and other.is_origin:
-        return False
+        return False if one.service == other.service else None
     if one.types and other.types:
         if one.types[0] not in other.types and other.types[0] not in one.types:
             return False

@@ -66,6 +66,20 @@ class Call(_ByName):
 
 
 @dataclass(frozen=True)
+class Calls(_ByName):
+    """Those whose name has a certain shape, with one of the `names` in it."""
+
+    pattern: str
+
+    def find(self, file: File) -> Iterator[Found]:
+        syntax = syntax_of(file)
+        return (Found(each) for each in syntax.calls.values() if re.fullmatch(self.pattern, syntax.text(each.span)))
+
+    def paths(self, view: View) -> Iterable[str]:
+        return holding_any(view, self.names.lower().split())
+
+
+@dataclass(frozen=True)
 class Annotation(_ByName):
     ends_name: bool = False  # the project's own wrappers count too, such as `retried_task` for `task`
 

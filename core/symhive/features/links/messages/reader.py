@@ -10,9 +10,10 @@ from operator import attrgetter
 
 from symhive.base.deadline import checked
 from symhive.base.lazy import lazy
+from symhive.features.links.http.services import service_of
 from symhive.features.links.messages.catalogue import Catalogue, Clue
-from symhive.features.links.messages.ends import Channel, End
-from symhive.features.links.messages.framework import Framework, Rule, Site
+from symhive.features.links.messages.ends import End
+from symhive.features.links.messages.framework import Framework, Key, Rule, Site
 from symhive.features.links.messages.keys import Topic
 from symhive.features.links.messages.matcher import keys_meet
 from symhive.features.links.messages.search import holding_any
@@ -21,6 +22,7 @@ from symhive.model.registry import language_of
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
+from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_generated
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
@@ -63,8 +65,8 @@ class FrameworkReader:
     def _registering(self, language: str, name: str) -> list[File]:
         """The files that hold a name, and a call that takes handlers."""
         if language not in self._registrars:
-            rules = [*self._catalogue.registering[language], *(each.rule for each in self._wrappers)]
-            self._registrars[language] = frozenset().union(*map(self._paths_of, rules))
+            files = (file.path for each in self._catalogue.registering[language] for file in self._files_for(*each))
+            self._registrars[language] = frozenset(files).union(*(self._paths_of(each.rule) for each in self._wrappers))
         if not (paths := self._registrars[language]):
             return []
         if (language, name) not in self._by_name:
@@ -156,7 +158,9 @@ class FrameworkReader:
         handlers: list[Symbol | None] = [*rule.handler(site)] if keys else []
         around = file.symbol_at(site.call.start) if rule.or_around and not handlers else None
         if around and around.kind in CALLABLE_KINDS:
-            handlers, keys = [around], [key._replace(channel=Channel(only=key.channel.only)) for key in keys]
+            handlers, keys = [around], [key.guessed() for key in keys]
+        if framework.copies_classes:
+            keys = [key._replace(channel=key.channel._replace(service=self._home_of(key, file))) for key in keys]
         where = rule.side, file, site.call.start, site.call.name
         ends = self._ends[place] = [
             End(framework.via, framework.system, key.text, *where, key.handler or symbol, key.channel, key.written)
@@ -164,6 +168,10 @@ class FrameworkReader:
             for symbol in handlers or [None]
         ]
         return ends
+
+    def _home_of(self, key: Key, file: File) -> str:
+        """The service that declares the key's class."""
+        return service_of(self._graph.project, split_id(key.channel.holder)[0] if key.channel.holder else file.path)
 
 
 def _may_lead_to(symbol: Symbol, names: list[str], file: File, clue: Clue) -> bool:

@@ -15,7 +15,7 @@ from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
 from symhive.snapshot.symbol import File
 
-MIN_LITERAL = 3  # letters that a pattern must have, or it would meet nearly every key
+MIN_LITERAL = 3  # letters; a pattern with fewer would meet nearly every key
 
 _PLAIN = re.compile(rb"""(["'`])([^"'`$#{}\\*>+]+)\1|:(\w+)""")
 # What makes a list of the names, or gives the value of an enum's member.
@@ -66,4 +66,4 @@ def _key(text: str) -> str:
         name = unknown[1].rpartition(".")[2]
         return f"${name}" if name.isupper() else ""
     key = _WILDCARD.sub("*", text)
-    return key if "*" not in key or sum(map(str.isalnum, key)) >= MIN_LITERAL else ""
+    return key if sum(map(str.isalpha, key)) >= MIN_LITERAL else ""

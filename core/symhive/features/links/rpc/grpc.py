@@ -26,7 +26,7 @@ from symhive.snapshot.view import Change, View
 
 SYSTEM = "grpc"
 _SCHEMA = "protobuf"
-_HINTS = ("grpc", "connectrpc", "twirp", "tonic", "pb2", "protobuf")
+_HINTS = ("grpc", "connectrpc", "twirp", "tonic::", "pb2", "protobuf")
 _PACKAGE = re.compile(rb"^\s*package\s+([\w.]+)", re.MULTILINE)
 
 
@@ -183,7 +183,7 @@ class GrpcReader:
         """A server's class has helpers too. Without a schema they cannot be told, but nothing calls them by a stub."""
         if folded(served.service) in self._schemas.packages:
             return folded(served.service) in self._schemas.declaring(served.method)
-        return file.content.derived(_is_hinted) and not served.method.startswith("_")
+        return served.is_telling and file.content.derived(_is_hinted) and not served.method.startswith("_")
 
     def _declared(self, method: Symbol) -> End:
         service, start = method.parent.name if method.parent else "", method.definition.name_start

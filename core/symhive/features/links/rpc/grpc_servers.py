@@ -24,6 +24,7 @@ _BASE = re.compile(
     |(\w+)$""",
     re.VERBOSE,
 )
+_TELLING_BASE = re.compile(r"Unimplemented|Unsafe|Grpc|(?:Servicer|ImplBase|ServiceBase|[.:]Service)$|(\w+)\.\1Base$")
 _SERVICE_OPTION = re.compile(rb",\s*service:\s*([\w.]+)")  # after a base that all services share
 _REGISTERS = re.compile(rb"\b(?:Register(\w+)Server|New(\w+)(?:Handler|Server)|addService|service)(?=\s*\()")
 _DEFINITION = re.compile(r"(\w+?)(?:\.service|Definition)?$")
@@ -35,6 +36,7 @@ class Served(NamedTuple):
     method: str
     start: int
     handler: Symbol | None
+    is_telling: bool = True  # otherwise other code is written alike, and only a schema can show that it is a service
 
 
 def served_in(graph: Graph, file: File) -> Iterator[Served]:
@@ -56,7 +58,9 @@ def _by_base(graph: Graph, file: File) -> Iterator[Served]:
         written = graph.meanings.written_type(file, base.span)
         if not isinstance(written, Instance) or is_generated(written.symbol.file):
             heirs = [heir, *graph.hierarchy.descendants(heir)]
-            yield from _methods(graph, named[named.lastindex or 0], base.span[0], heirs)
+            is_telling = _TELLING_BASE.search(named.string) is not None
+            methods = _methods(graph, named[named.lastindex or 0], base.span[0], heirs)
+            yield from (each._replace(is_telling=is_telling) for each in methods)
 
 
 def _heir(graph: Graph, file: File, base: int) -> Symbol | None:
@@ -83,7 +87,8 @@ def _by_registration(graph: Graph, file: File) -> Iterator[Served]:
         if found.lastindex and arguments:
             server = arguments[-1 if found[1] else 0]
             holders = [each.symbol for each in named_by(graph, file, server) if each.symbol]
-            yield from _methods(graph, found[found.lastindex].decode(), found.start(), holders)
+            methods = _methods(graph, found[found.lastindex].decode(), found.start(), holders)
+            yield from (each._replace(is_telling=bool(found[1])) for each in methods)
         elif len(arguments) == 2 and (named := _DEFINITION.search(syntax.text(arguments[0]))):
             yield from _implemented(graph, file, named[1], arguments[1])
 

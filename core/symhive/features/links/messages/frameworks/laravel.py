@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from symhive.features.links.messages.framework import Argument, Framework, Key, Site
 from symhive.features.links.messages.keys import FirstParameter, Given, ItsClass, NamedKey, Receiver, Text, types_at
-from symhive.features.links.messages.places import Annotation, Call, Method, Pattern
+from symhive.features.links.messages.places import Annotation, Call, Method, Methods, Pattern
 from symhive.features.links.messages.rules import marks, passes, sends
 from symhive.model.language import words
 
@@ -28,7 +28,8 @@ JOBS = Framework(
     "task",
     words("php"),
     (
-        marks(Method(_RUNS), ItsClass()),
+        marks(Method("handle"), ItsClass()),
+        marks(Methods("Job", r"Job\.__invoke$"), ItsClass()),
         sends(_ON_CLASS, Receiver(runs=_RUNS)),
         sends(_OF_OBJECT, Given(runs=_RUNS)),
         sends(Call("chain batch push withChain", on=r"(?:Bus|Queue|Job)$|dispatch"), Given(runs=_RUNS)),
@@ -40,8 +41,9 @@ EVENTS = Framework(
     "event",
     words("php"),
     (
-        marks(Method(_RUNS), FirstParameter()),
-        marks(Annotation("AsEventListener AsMessageHandler"), FirstParameter()),
+        marks(Method("handle"), FirstParameter()),
+        marks(Methods("Listener Handler", r"(?:Listener|Handler)\.__invoke$"), FirstParameter()),
+        marks(Annotation("AsEventListener AsMessageHandler"), FirstParameter("__invoke"), "__invoke"),
         passes(Pattern("listen subscribe", rb"\b([A-Z]\w*)::class\s*=>\s*\["), Listed(), None, _RUNS),
         passes(Call("listen"), Given(), Argument(1), _RUNS),
         passes(Call("listen addListener"), Text(), Argument(1), _RUNS),

@@ -2,7 +2,7 @@
 
 from symhive.features.links.messages.framework import Framework
 from symhive.features.links.messages.keys import Given, TypeArgument
-from symhive.features.links.messages.places import Base, Call
+from symhive.features.links.messages.places import Base, Call, Calls
 from symhive.features.links.messages.rules import marks, sends
 from symhive.model.language import words
 
@@ -25,7 +25,9 @@ NOTIFICATIONS = Framework(
     (
         marks(Base(_LISTENERS), TypeArgument(), _METHODS),
         sends(
-            Call("Publish PublishAsync AddDomainEvent RaiseDomainEvent RegisterDomainEvent"), Given(with_ancestors=True)
+            Calls("Publish Event", r"Publish\w*|(?:Add|Raise|Register|Enqueue)\w*Event(?:Async)?"),
+            Given(with_ancestors=True),
         ),
     ),
+    copies_classes=True,
 )
