@@ -46,14 +46,17 @@ def extract(source: bytes, language: str) -> Shard:
         _table(each) for form, groups in matches.by_form.items() if form not in _UNSTORED_FORMS for each in groups
     ]
     facts = Facts(tables, imports, package)
+    added_to = _added_to(matches, source, definitions)
+    inherited = {word for base in _texts(matches, "base", source) for word in words_in(base)}
     summary = Summary(
         defined=[each.name for each in definitions],
         called=_texts(matches, "call", source),
         imported=_imported(imports),
-        extended=_extended(matches, source, definitions),
+        extended=sorted(added_to | inherited),
         namespaces=_namespaces(grammar.language, package, definitions),
         problems=problems,
         kinds=sorted({each.kind for each in definitions}),
+        only_inherited=sorted(inherited - added_to),
     )
     shard = Shard(len(definitions), worded(problems, is_contained), pack(summary), pack(definitions), pack(facts))
     return with_routes(shard, summary, source, language)
@@ -76,13 +79,13 @@ def _imported(imports: list[Import]) -> list[str]:
     return sorted(renamed | {GLOBAL for each in imports if GLOBAL in each.tags})
 
 
-def _extended(matches: Matches, source: bytes, definitions: list[Definition]) -> list[str]:
+def _added_to(matches: Matches, source: bytes, definitions: list[Definition]) -> set[str]:
+    """The names of the types that get members or bases from outside their own definitions."""
     names = {each.owner for each in definitions}
-    names.update(word for base in _texts(matches, "base", source) for word in words_in(base))
     for _, _, captures in matches.of("extension"):
         start, end = captures["owner"][0].byte_range
         names.update(words_in(decode(source[start:end])))
-    return sorted(names - {""})
+    return names - {""}
 
 
 def _namespaces(language: Language, package: str, definitions: list[Definition]) -> list[str]:

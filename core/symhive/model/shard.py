@@ -58,6 +58,7 @@ class Summary(Struct, array_like=True, gc=False):
     namespaces: list[str] = []  # dotted paths that it declares, where names are global
     problems: list[SyntaxProblem] = []
     kinds: list[str] = []  # of its definitions
+    only_inherited: list[str] = []  # those of `extended` to which it adds no members
 
 
 class Shard(Struct, frozen=True, gc=False):

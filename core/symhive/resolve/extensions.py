@@ -53,7 +53,7 @@ class Extensions(Part):
             return Named(tuple(statics))
         above = (each.library.supertypes.get(foreign.name, ()) for each in all_rules().values())
         owners = {foreign.name}.union(*above)
-        paths = {path for owner in owners for path in self.view.extending[owner]}
+        paths = {path for owner in owners for path in self.resolver.members.adding_to(owner)}
         found = [
             each
             for path in sorted(paths.intersection(self.view.defining[name]) if paths else ())

@@ -64,13 +64,18 @@ class Members(Part):
     def extending(self, container: Symbol, among: Sequence[str] | None = None) -> list[File]:
         """The files that may add members to a type from outside."""
         language = language_in(container.file)
-        paths = {path for name in self.names_of(container) for path in self.view.extending[name]}
+        paths = {path for name in self.names_of(container) for path in self.adding_to(name)}
         if among is not None and paths:
             paths.intersection_update(among)
         if language.importing.package_files:
             folder = folder_of(container.path)
             paths = {path for path in paths if folder_of(path) == folder}
         return files_of(self.view, paths, language.kin)
+
+    @remembered(frozenset())
+    def adding_to(self, name: str) -> frozenset[str]:
+        """The paths of the files that add to some type of this name. Its heirs, which may be thousands, do not."""
+        return frozenset(self.view.extending[name]).difference(self.view.only_inheriting[name])
 
     def names_of(self, container: Symbol) -> tuple[str, ...]:
         """The names under which members may be added to it."""

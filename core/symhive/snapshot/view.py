@@ -19,7 +19,7 @@ MAX_CARRIED_CHANGES = 2000
 MAX_REMEMBERED_NAMES = 100_000
 
 # The ways in which a file can contain a name. Each is a field of its shard's `Summary`.
-Role = Literal["defined", "called", "imported", "extended", "namespaces", "kinds"]
+Role = Literal["defined", "called", "imported", "extended", "namespaces", "kinds", "only_inherited"]
 
 
 class Change(NamedTuple):
@@ -82,6 +82,7 @@ class View:
         self.calling = Postings(self, "called")
         self.renaming = Postings(self, "imported")
         self.extending = Postings(self, "extended")
+        self.only_inheriting = Postings(self, "only_inherited")
         self.declaring = Postings(self, "namespaces")
         self._derived = Once()
         self._inherited: dict[type, tuple[Any, list[Change]]] = {}
