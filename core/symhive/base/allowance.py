@@ -13,6 +13,8 @@ from threading import Lock
 from typing import Any, Protocol
 from weakref import WeakSet, ref
 
+NEARLY_FULL = 0.9
+
 
 class Forgetful(Protocol):
     def forget(self) -> None: ...
@@ -41,6 +43,19 @@ class Allowance:
         for owner in owners:
             if owner is not None:
                 owner.forget()
+
+    @property
+    def is_nearly_full(self) -> bool:
+        return self.used > self.limit * NEARLY_FULL
+
+    def release(self, share: "Share") -> None:
+        """Has the owner forget what it holds now, instead of in its turn."""
+        with self._lock:
+            self._shares.pop(share, None)
+            self.used -= share.size
+            share.size = 0
+        if (owner := share.owner()) is not None:
+            owner.forget()
 
     def put_first(self, share: "Share") -> None:
         with self._lock:

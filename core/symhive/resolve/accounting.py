@@ -8,7 +8,9 @@ resolver does not know, or a limit that it reaches, costs precision but never hi
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,7 +27,7 @@ from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Named, symbols_of
 from symhive.snapshot.components import name_of_file
 from symhive.snapshot.origin import is_document, is_vendored
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, in_passing
 
 _WORD = re.compile(r"\w")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
@@ -299,15 +301,23 @@ def in_order(references: Iterable[Reference]) -> list[Reference]:
 
 def by_line(leftovers: Iterable[Leftover], listed: Iterable[Reference] = ()) -> list[Leftover]:
     """One for each line that is not `listed` already, the likeliest to be a use first."""
-    lines = {_line_of(each) for each in listed}
+    by_file: dict[File, list[Leftover]] = defaultdict(list)
+    for each in sorted(leftovers, key=_likeliest_first):
+        by_file[each.file].append(each)
+    listed_starts: dict[File, list[int]] = defaultdict(list)
+    for reference in listed:
+        listed_starts[reference.file].append(reference.start)
     found = []
-    for each in sorted(leftovers, key=lambda each: (DOUBTS.index(each.doubt), each.file.path, each.start)):
-        if (line := _line_of(each)) not in lines:
-            lines.add(line)
-            found.append(each)
-    return found
+    for file in in_passing(by_file):
+        # A line is told by where it starts, which spares numbering the lines of files that are only counted.
+        line_of = partial(file.content.source.rfind, b"\n", 0)
+        lines = set(map(line_of, listed_starts[file]))
+        for each in by_file[file]:
+            if (line := line_of(each.start)) not in lines:
+                lines.add(line)
+                found.append(each)
+    return sorted(found, key=_likeliest_first)
 
 
-def _line_of(place: Reference | Leftover) -> tuple[File, int]:
-    """Told by where the line starts, which spares numbering the lines of files that are only counted."""
-    return place.file, place.file.content.source.rfind(b"\n", 0, place.start)
+def _likeliest_first(leftover: Leftover) -> tuple[int, str, int]:
+    return DOUBTS.index(leftover.doubt), leftover.file.path, leftover.start

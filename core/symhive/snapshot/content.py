@@ -110,6 +110,11 @@ class Content:
     def share(self) -> Share:
         return Share(allowance, self)
 
+    @property
+    def decoded_bytes(self) -> int:
+        share: Share | None = self.__dict__.get("share")
+        return share.size if share else 0
+
     def forget(self) -> None:
         self.__dict__.clear()
 

@@ -8,11 +8,12 @@ from msgspec import Struct
 from symhive.base.limits import MB
 from symhive.base.text import decode, decompress
 from symhive.model.shard import Definition, Kind, Summary
-from symhive.snapshot.content import Content, Origin
+from symhive.snapshot.content import Content, Origin, allowance
 from symhive.snapshot.prose import prose_of
 
 MAX_SIGNATURE_LENGTH = 240
 BATCH_BYTES = 4 * MB  # how much source is fetched at once
+LONG_LOOP_SHARE = 0.25  # of the cache of decoded files
 _COMMENT_OR_WORD = re.compile(r"/\*[\s\S]*?\*/|//.*|(\w+)")
 _PADDING_IN_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
@@ -34,6 +35,27 @@ class File(Struct, frozen=True, eq=False, gc=False):
 
 def fetched(files: Iterable[File]) -> Iterator[File]:
     """Yields the files, fetching their blobs and shards in batches. Use it in a loop that reads most of them."""
+    return in_passing(_prefetched(files))
+
+
+def in_passing(files: Iterable[File]) -> Iterator[File]:
+    """Yields the files to a loop that decodes each in turn, and keeps a long loop from flushing the cache.
+
+    Otherwise, a loop over more than the cache holds would push out each file before its next use, and with them the
+    few files that all the others depend on. So once the loop has filled much of the cache, what it decodes further is
+    forgotten as soon as it moves on. That is also quicker, since the same memory is used again and again.
+    """
+    decoded = 0
+    for file in files:
+        was_decoded = file.content.decoded_bytes
+        yield file
+        if not was_decoded:
+            decoded += file.content.decoded_bytes
+            if decoded > allowance.limit * LONG_LOOP_SHARE and allowance.is_nearly_full:
+                allowance.release(file.content.share)
+
+
+def _prefetched(files: Iterable[File]) -> Iterator[File]:
     for origin, batch in _batches(files):
         contents = [file.content for file in batch]
         origin.blobs(contents)
