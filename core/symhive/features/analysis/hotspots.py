@@ -3,12 +3,13 @@
 Resolving every call of a large repository takes minutes, and few calls matter. A definition cannot be called more
 often than its name is written as a call. So names are resolved from the commonest down, until the next one is too rare
 to rank. They are taken in rounds, and each round goes through the files in order, so that a file is decoded once a
-round and not once for each name in it.
+round and not once for each name in it. The first round is meant to be the only one, or the only large one.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import islice
 
 from msgspec import Struct
@@ -22,7 +23,8 @@ from symhive.snapshot.origin import is_test, is_test_path
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
-ROUND_GROWTH = 8  # each round takes up to this many times as many names as the one before
+GUESS_MARGIN = 0.7  # a few names too many cost less than another round
+ROUND_STEP = 4  # each round takes names that are up to this many times as rare as those of the one before
 
 
 @dataclass(slots=True)
@@ -61,25 +63,21 @@ def hotspots_in(view: View, wanted: int, kind: str, file_pattern: str, with_test
     for _, calls in _calls.of(files):
         for name, starts in calls.by_name(view):
             written[name] += len(starts)
-    waiting = iter(sorted(written, key=lambda name: (-written[name], name)))
+    waiting = [name for name in written if any(scope.has_file(view.files[path]) for path in view.defining[name])]
     leaders: list[Hotspot] = []
-    size = wanted
-    while not was_cut_short():
+    # Each definition's even share of its name's calls gives a guess at how many calls it takes to rank.
+    shares = nlargest(
+        wanted, (written[name] / len(view.defining[name]) for name in waiting for _ in view.defining[name])
+    )
+    least_written = min(shares, default=0) * GUESS_MARGIN
+    while waiting and not was_cut_short():
+        if names := {name for name in waiting if written[name] >= least_written}:
+            # The most called first, since telling a definition's kind decodes its file.
+            ranked = sorted(leaders + _counted(view, files, names), key=_rank)
+            leaders = list(islice((each for each in ranked if _is_wanted(each.symbol, scope, with_tests)), wanted))
         fewest_calls = leaders[-1].calls if len(leaders) == wanted else 0
-        names: set[str] = set()
-        for name in waiting:
-            if written[name] < fewest_calls:
-                break
-            if any(scope.has_file(view.files[path]) for path in view.defining[name]):
-                names.add(name)
-            if len(names) == size:
-                break
-        if not names:
-            break
-        # The most called first, since telling a definition's kind decodes its file.
-        ranked = sorted(leaders + _counted(view, files, names), key=_rank)
-        leaders = list(islice((each for each in ranked if _is_wanted(each.symbol, scope, with_tests)), wanted))
-        size *= ROUND_GROWTH
+        waiting = [name for name in waiting if written[name] >= fewest_calls and name not in names]
+        least_written /= ROUND_STEP
     return leaders
 
 
