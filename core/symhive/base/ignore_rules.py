@@ -38,7 +38,7 @@ class IgnoreRules:
 
 
 def _matcher(lines: Sequence[str]) -> Callable[[str], bool]:
-    if not lines:
+    if all(line.startswith("!") for line in lines):  # these only undo other lines
         return lambda path: False
     import re2
     from pathspec import GitIgnoreSpec  # slow to import, and most repositories have no such rules
