@@ -1,8 +1,11 @@
 """Each client library, against one server."""
 
+import random
+
 import pytest
 
-from tests.support.http_links import USERS_SERVER, check_links, files_of
+from tests.support.http_links import USERS_SERVER, check_links, files_of, links_in
+from tests.support.views import view_of
 
 CLIENTS = {
     "fetch": """
@@ -225,3 +228,12 @@ def test_a_file_as_windows_saves_it_gives_the_same_links():
     for name in ("python", "go", "components"):
         files = files_of(CLIENTS[name])
         check_links(USERS_SERVER, {path: "\ufeff" + text.replace("\n", "\r\n") for path, text in files.items()})
+
+
+def test_half_written_code_raises_nothing():
+    chance, files = random.Random(0), files_of(*CLIENTS.values())
+    damaged = {}
+    for number, (path, text) in enumerate(sorted(files.items()) * 3):
+        start = chance.randrange(len(text))
+        damaged[f"{number}/{path}"] = text[:start] + chance.choice("\"'`({[<.%é") + text[start + chance.randrange(40) :]
+    assert links_in(view_of(files_of(USERS_SERVER, damaged)))

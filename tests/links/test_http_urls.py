@@ -31,6 +31,27 @@ def test_urls_from_constants_objects_conditions_and_helpers():
     )
 
 
+def test_only_the_assignments_that_reach_a_request_count():
+    check_links(
+        USERS_SERVER,
+        """
+        #- jobs/script.py
+        import requests
+        url = "http://localhost/api/users"
+        requests.get(url)  # --> index
+        url = url + "/me"
+        requests.get(url)  # --> me
+        #- jobs/module.py
+        import requests
+        url = "http://localhost/api/users"
+        def unrelated():
+            url = "http://localhost/api/users/me"
+        def run():
+            requests.get(url)  # --> index
+        """,
+    )
+
+
 def test_a_wrapper_that_is_handed_the_url_makes_its_callers_the_links():
     check_links(
         USERS_SERVER,
@@ -57,6 +78,22 @@ def test_a_wrapper_that_is_handed_the_url_makes_its_callers_the_links():
         get("/api/users");
         const page = <Saver target={`/users/${id}`} />;  // --> update
         """.replace("web/http.ts", "web/http.tsx"),
+    )
+
+
+def test_a_wrapper_may_pass_on_all_its_arguments():
+    check_links(
+        USERS_SERVER,
+        """
+        #- web/a.ts
+        const relay = (...all) => fetch(...all);
+        relay("/api/users", { method: "POST" });  // --> create
+        #- jobs/a.py
+        import requests
+        def relay(*args, **kwargs):
+            return requests.request(*args, **kwargs)
+        relay("PUT", url="http://localhost/api/users/1")  # --> update
+        """,
     )
 
 
@@ -88,6 +125,19 @@ def test_a_class_gets_its_base_from_its_constructor_or_its_subclasses():
             def send(self, method, path, **more):
                 return self.session.request(method, self.root + path, **more)
         Remote("http://localhost/api").send("POST", "/users")  # --> create
+        class Users(Remote):
+            def __init__(self):
+                super().__init__("http://localhost/api/users")
+        Users().send("GET", "/me")  # --> me
+        #- web/b.ts
+        class Crud {
+          constructor(private root: string) {}
+          send({ id, ...options }) { return fetch(`${this.root}/${id}`, { ...options }); }
+        }
+        class People extends Crud { constructor() { super("/api/users"); } }
+        function run(people: People) {
+          people.send({ id: 1, method: "DELETE" });  // --> remove
+        }
         #- web/a.ts
         abstract class Resource {
           protected name: string;
@@ -159,6 +209,17 @@ def test_two_services_with_one_path_never_get_each_others_callers():
         fetch("/health");  // --> ordersHealth?
         """,
     )
+
+
+def test_a_link_to_a_file_is_none_to_a_route_of_parameters_alone():
+    check_links("""
+        #- app.js
+        function page() {}
+        express().get("/:slug", page);
+        #- index.html
+        <link href="/favicon.ico">
+        <a href="/about">x</a>  <!-- --> page? -->
+    """)
 
 
 def test_a_route_that_a_test_declares_serves_no_other_code():

@@ -1,10 +1,14 @@
 """The arguments of one call, by position, by label and by the parameter that they fill."""
 
+import re
+
 from symhive.features.links.http.reading import entries, keyed, tag_of
-from symhive.features.links.http.things import Expression, Frame, Function
+from symhive.features.links.http.things import Expression, Frame, Function, Rest
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import arguments_of
 from symhive.resolve.files import syntax_of
+
+_SPREAD = re.compile(rb"(?:\.\.\.|\*\*?)\$?(\w+)|(\w+)\.\.\.")
 
 
 class Arguments:
@@ -16,19 +20,31 @@ class Arguments:
             written = entries(syntax, call.arguments)
         else:
             written = [keyed(syntax, each) for each in arguments_of(syntax, call)]
-        self.positional = [place.at(value) for label, value in written if not label]
+        self.positional: list[Expression] = []
         self.labelled = {label: place.at(value) for label, value in written if label}
+        self.are_all_known = True  # no unknown list is spread among them
+        for span in (value for label, value in written if not label):
+            spread = _SPREAD.fullmatch(syntax.code, *span)
+            if spread and (rest := place.frame.rests.get(syntax.text(spread.span(spread.lastindex or 0)))):
+                self.positional += rest.positional
+                self.labelled.update(rest.labelled)
+            else:
+                self.positional.append(place.at(span))
+                self.are_all_known &= not spread
 
     def at(self, position: int) -> Expression | None:
         return self.positional[position] if -len(self.positional) <= position < len(self.positional) else None
 
     def passed_to(self, function: Function) -> Frame:
         file, outer = function.body.file, function.body.frame
-        syntax, filled = syntax_of(file), dict(outer.arguments)
+        syntax, filled, rests, unused = syntax_of(file), dict(outer.arguments), dict(outer.rests), dict(self.labelled)
         for position, parameter in enumerate(function.parameters):
-            name = syntax.text(parameter.name or parameter.span).lstrip("$")
-            given = self.labelled.get(name) or (
-                None if parameter.settings.get("variadic") == "map" else self.at(position)
-            )
-            filled[file.path, (parameter.name or parameter.span)[0]] = given
-        return Frame(filled, outer.this)
+            written = parameter.name or parameter.span
+            name = syntax.text(written).lstrip("$.")
+            if parameter.settings.get("variadic") == "map":
+                rests[name], filled[file.path, written[0]] = Rest([], unused), None
+                continue
+            if "variadic" in parameter.settings or syntax.code.endswith(b"...", 0, written[0]):
+                rests[name] = Rest(self.positional[position:], {})
+            filled[file.path, written[0]] = unused.pop(name, None) or self.at(position)
+        return Frame(filled, outer.this, rests)

@@ -80,7 +80,8 @@ class Calls:
         if depth == 0:
             self.evaluator.work.start_request()
         callees = self.evaluator.names.named(place, Want.CALL)
-        functions = [each for each in callees if isinstance(each, Function)] if depth < MAX_WRAPPERS else []
+        may_go_on = depth < MAX_WRAPPERS and not (depth and self.evaluator.work.is_spent)
+        functions = [each for each in callees if isinstance(each, Function)] if may_go_on else []
         if functions and site.describes_request and (direct := sent_by_library(self.evaluator, site, callees)):
             return direct  # the layers of a generated client would add nothing
         wrapped = list(dict.fromkeys(each for one in functions for each in self._through(one, site, depth)))

@@ -15,7 +15,6 @@ from symhive.features.links.http.names import Names
 from symhive.features.links.http.reading import operands, results, string_parts
 from symhive.features.links.http.request import HOLE, ROUTE_NAME, hole, spelled_part
 from symhive.features.links.http.things import (
-    UNCALLED,
     UNKNOWN,
     Expression,
     Frame,
@@ -184,12 +183,9 @@ class Evaluator:
     def _constructed(self, built: Symbol, arguments: Arguments) -> Ours:
         """A label that no constructor takes sets a field, as in `Client{base: url}`."""
         instance = Instance(built)
-        constructors = merged(
-            self.names.defined(each, UNCALLED) for each in self._meanings.all_constructors(instance)[:1]
-        )
-        frames = [arguments.passed_to(each) for each in constructors if isinstance(each, Function)]
-        fields = {(label, -1): value for label, value in arguments.labelled.items()}
-        return Ours(instance, frames[0] if frames else Frame({**fields}))
+        if constructor := self.names.constructor(instance):
+            return Ours(instance, arguments.passed_to(constructor))
+        return Ours(instance, Frame({(label, -1): value for label, value in arguments.labelled.items()}))
 
     def _returned(self, function: Function) -> Things:
         file, body, _ = function.body

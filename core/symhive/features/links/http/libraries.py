@@ -153,7 +153,8 @@ def _urls_and_methods(evaluator: Evaluator, site: Site, sends: Sends) -> tuple[T
         return urls, [method]
     named = evaluator.option(arguments, _METHOD_OPTIONS, options)
     is_hidden = any(not isinstance(each, Record | Function) for option in options for each in of(option))
-    return urls, _methods(named) if named or is_hidden or "data" in arguments.labelled else ["GET"]
+    is_hidden = is_hidden or not arguments.are_all_known or "data" in arguments.labelled
+    return urls, _methods(named) if named or is_hidden else ["GET"]
 
 
 def _chained_methods(evaluator: Evaluator, site: Site) -> list[str]:

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
+from symhive.features.links.http.arguments import Arguments
 from symhive.features.links.http.reading import (
+    MAX_ASSIGNMENTS,
     Assignment,
-    assignments,
+    Assignments,
     declared_value,
     entries,
     function_around,
@@ -30,15 +33,13 @@ from symhive.features.links.http.work import Work
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import Form, chain_start, last_step, receiver_end
 from symhive.model.parsed.scopes import Binding, Scope
-from symhive.model.parsed.syntax import holds
+from symhive.model.parsed.syntax import call_end, holds
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import header_of, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import NULL, Foreign, InlineType, Instance, Lambda, Named, Value, Want
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
-
-MAX_ASSIGNMENTS = 12  # to one variable, before its use
 
 _NOTHING = frozenset({"undefined", "None", "null", "nil"})
 
@@ -87,11 +88,8 @@ class Names:
             if place.frame.this:
                 return (place.frame.this,)
             return self._things(self._meanings.held(place.file, place.span), place.frame) or UNKNOWN
-        scopes = scopes_of(place.file)
-        declared = scopes.declared(name)
-        scope = next((each for each in scopes.at(place.span[0]).outwards() if each in declared), None)
-        if scope and declared[scope].bindings and not (declared[scope].definitions or declared[scope].imports):
-            return self._local(place, name, scope, declared[scope].bindings)
+        if local := _local_named(place.file, name, place.span[0]):
+            return self._local(place, name, *local)
         return self._things(self._meanings.denoted(place.file, place.span, want), place.frame, place) or (hole(name),)
 
     def member(self, holder: Thing, name: str, want: Want = Want.VALUE, use: Expression | None = None) -> Things:
@@ -105,12 +103,33 @@ class Names:
                 if given := frame.arguments.get((name, -1)):
                     return self._of(given)
                 this = holder if isinstance(value, Instance) else None
+                if isinstance(value, Instance) and use and want is Want.VALUE and _is_own(use):
+                    frame = self._with_base_arguments(value, frame)
                 found = self._things(self._meanings.member(value, name, want), Frame(frame.arguments, this), use)
                 if this and use and want is Want.VALUE and found in ((), ("",), (hole(name),)) and _is_own(use):
                     found = self._in_heirs(value, name, frame) or found
                 return found or (hole(name),)
+        if isinstance(holder, str) and want is Want.VALUE and "/" in spelled_part(holder):  # a URL as an object
+            return (holder,) if name in ("href", "pathname", "path", "value") else ()
         unknown = HOLE.fullmatch(holder) if isinstance(holder, str) else None
         return (hole(f"{unknown[1]}.{name}".replace("@.", "@").lstrip("….") if unknown else name),)
+
+    def constructor(self, instance: Instance) -> Function | None:
+        found = merged(self.defined(each, UNCALLED) for each in self._meanings.all_constructors(instance)[:1])
+        return next((each for each in found if isinstance(each, Function)), None)
+
+    def _with_base_arguments(self, instance: Instance, frame: Frame) -> Frame:
+        """Adds what each constructor passes to its base's, as in `super("/users")`."""
+        lineage = [instance, *(each for each in self._meanings.ancestry(instance) if isinstance(each, Instance))]
+        constructors = list(dict.fromkeys(filter(None, map(self.constructor, lineage)))) if len(lineage) > 1 else []
+        for own, inherited in pairwise(constructors):
+            syntax = syntax_of(own.body.file)
+            words = syntax.language.keywords.super_names | syntax.language.keywords.constructor_names
+            calls = [each for each in syntax.within("call", own.body.span) if syntax.text(each.span) in words]
+            if call := max(calls, key=call_end, default=None):
+                arguments = Arguments(own.body._replace(frame=frame), call)
+                frame = arguments.passed_to(inherited._replace(body=inherited.body._replace(frame=frame)))
+        return frame
 
     def _in_heirs(self, base: Value, name: str, frame: Frame) -> Things:
         """What the subclasses give a field that their base leaves open."""
@@ -137,11 +156,11 @@ class Names:
     # Variables.
 
     def _local(self, use: Expression, name: str, scope: Scope, bindings: list[Binding]) -> Things:
-        syntax, scopes, at = syntax_of(use.file), scopes_of(use.file), use.span[0]
+        scopes, at = scopes_of(use.file), use.span[0]
         # A function may run after all the statements around it, as a test does after its `beforeEach`.
         is_closure = function_around(scopes, at).start > scope.start
         declared = {each.at: each for each in bindings if each.fact.form != "narrow"}
-        written = assignments(syntax, name, (scope.start, scope.end if is_closure else at))
+        written = _assignments(use.file).last(name, (scope.start, scope.end if is_closure else at))
         steps: dict[int, Binding | Assignment] = {**{each.start: each for each in written}, **declared}
         earlier = [each for start, each in sorted(steps.items()) if start < at or is_closure]
         return self._reaching(
@@ -179,6 +198,8 @@ class Names:
             is_first = pattern[0] == binding.at or syntax.text(pattern).strip("$") == name.strip("$")
             return found if is_first else (hole(name),)
         key, value = next((each for each in entries(syntax, pattern) if holds(each[1], binding.at)), (name, None))
+        if value and syntax.code.startswith(b"...", value[0]):  # the rest of the object
+            return found
         if value is None:  # as in `{ method = "GET" }`, where the name has a default
             value = next((span for label, span in entries(syntax, pattern) if label == name), None)
             return merged(self.member(each, name) for each in found) or self._of(use.at(value) if value else None)
@@ -225,22 +246,49 @@ class Names:
         header, syntax, holder = header_of(symbol), syntax_of(symbol.file), symbol.parent
         if use and symbol.kind == "field" and _is_own(use):
             start = function_around(scopes_of(use.file), use.span[0]).start
-            nearby = (
-                assignments(syntax_of(use.file), symbol.name, (start, use.span[0]), is_member=True) if start else []
-            )
+            nearby = _assignments(use.file).last(symbol.name, (start, use.span[0]), is_member=True) if start else []
             if nearby := [each for each in nearby if not holds(each.value, use.span[0])]:
-                return self._reaching(use, symbol.name, nearby[-MAX_ASSIGNMENTS:])
+                return self._reaching(use, symbol.name, nearby)
         if "parameter" in symbol.definition.tags:
             given = frame.arguments.get((symbol.path, symbol.definition.name_start))
             return self._of(given) or (hole(symbol.name),)
-        place = Expression(symbol.file, header.span, frame)
-        declared = declared_value(syntax, header)
+        place, declared = Expression(symbol.file, header.span, frame), declared_value(syntax, header)
+        extent = (holder.definition.start, holder.definition.end) if holder else (0, len(syntax.code))
+        if use and use.file is symbol.file and not holder and not _is_in_function(use.file, use.span[0]):
+            # A script's statements run in order.
+            steps = [Assignment(symbol.definition.name_start, declared)] if declared else []
+            steps += _reassignments(symbol, (symbol.definition.end, use.span[0]))
+            return self._reaching(use, symbol.name, [each for each in steps if not holds(each.value, use.span[0])])
         found = self._of(place.at(declared) if declared else None)
         if not found or found == ("",) or (symbol.kind != "constant" and not is_test_path(symbol.path)):
-            extent = (holder.definition.start, holder.definition.end) if holder else (0, len(syntax.code))
-            later = [each for each in assignments(syntax, symbol.name, extent, is_member=True) if not each.appends]
+            later = [each for each in _reassignments(symbol, extent) if not each.appends]
             found = merged([found, *(self._of(place.at(each.value)) for each in later)])
         return _called_by(symbol.name, found or UNKNOWN)
+
+
+def _assignments(file: File) -> Assignments:
+    return file.content.derived(Assignments)
+
+
+def _reassignments(variable: Symbol, span: Span) -> list[Assignment]:
+    """Without those to a local of the same name."""
+    file, name = variable.file, variable.name
+    found = _assignments(file).last(name, span, is_member=variable.kind == "field")
+    return [
+        each for each in found if receiver_end(syntax_of(file), each.start) or not _local_named(file, name, each.start)
+    ]
+
+
+def _local_named(file: File, name: str, at: int) -> tuple[Scope, list[Binding]] | None:
+    scopes = scopes_of(file)
+    declared = scopes.declared(name)
+    scope = next((each for each in scopes.at(at).outwards() if each in declared), None)
+    is_local = scope and declared[scope].bindings and not (declared[scope].definitions or declared[scope].imports)
+    return (scope, declared[scope].bindings) if scope and is_local else None
+
+
+def _is_in_function(file: File, at: int) -> bool:
+    return function_around(scopes_of(file), at).is_function
 
 
 def _value_of(step: Binding | Assignment) -> Span | None:

@@ -14,7 +14,7 @@ from symhive.features.links.http.reading import closer_after
 from symhive.features.links.http.request import ROUTE_NAME, Request, address_of, hole
 from symhive.features.links.http.things import Expression, texts_in
 from symhive.model.parsed.reading import trimmed
-from symhive.model.parsed.syntax import Ranges, holds
+from symhive.model.parsed.syntax import Ranges
 from symhive.resolve.files import syntax_of
 from symhive.snapshot.symbol import File
 
@@ -52,8 +52,8 @@ def page_requests(file: File, evaluator: Evaluator) -> Iterator[Request]:
     skipped = Ranges.outermost(each.span() for each in COMMENT.finditer(source)) if is_markup else syntax_of(file).prose
     tags = {start: (method, url) for start, method, url in _tags(file) if not skipped.covering(start)}
     for attribute in _ATTRIBUTE.finditer(source) if is_markup or file.path.endswith(WITH_MARKUP) else ():
-        if not skipped.covering(attribute.start(2)):
-            inner = [tags.pop(at)[1] for at in list(tags) if holds(attribute.span(), at)]
+        if not skipped.covering(attribute.start(2)) and not source.endswith(b"<base", 0, attribute.start()):
+            inner = [tags.pop(at)[1] for at in range(*attribute.span()) if at in tags] if tags else []
             for url in inner or _urls(file, attribute, evaluator):
                 yield from _link(file, attribute.start(2), decode(attribute[2]), _method(source, attribute), url)
     for start, (method, url) in tags.items():

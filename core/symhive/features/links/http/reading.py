@@ -1,16 +1,20 @@
 """Reads from one file's text what its facts leave out: the parts of strings and sums, and later assignments."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import code_after, code_before, items, labelled, trimmed
 from symhive.model.parsed.scopes import Scope, Scopes
-from symhive.model.parsed.syntax import Syntax, holds
+from symhive.model.parsed.syntax import Parsed, Syntax, holds
 
 MAX_STATEMENT_BYTES = 4000
+MAX_BRANCHES = 50  # that are looked at before a statement, for one that holds it
 MAX_INDENT_BYTES = 120
+MAX_ASSIGNMENTS = 12  # to one variable, before its use
 
 _QUOTE = re.compile(rb"""(?:[A-Za-z@$]{0,2}|~\w)(\"\"\"|'''|["'`])""")
 _INTERPOLATION = re.compile(rb"[$#]?\{|\\\(|\$(\w+(?:->\w+)?)")
@@ -144,23 +148,35 @@ def declared_value(syntax: Syntax, variable: Fact) -> Span | None:
     return expression_from(syntax, sign + 1) if sign < variable.span[1] and syntax.code[sign] == ord("=") else None
 
 
-def assignments(syntax: Syntax, name: str, span: Span, is_member: bool = False) -> list[Assignment]:
-    """The statements that assign or append to a name. A member's may have its object before it."""
-    found, code = [], syntax.code
-    for each in re.compile(re.escape(name.encode()) + rb"[ \t]*([+.]?)=(?![=>~])").finditer(code, *span):
-        opening = _STATEMENT_START.search(code, max(each.start() - MAX_INDENT_BYTES, 0), each.start())
-        if opening and (is_member or not opening[1]) and not syntax.prose.covering(each.start()):
-            is_argument = code.endswith((b"(", b","), 0, code_before(syntax, opening.start(1)))
-            if not is_argument:
-                found.append(Assignment(each.start(), expression_from(syntax, each.end()), bool(each[1])))
-    return found
+class Assignments:
+    """One file's statements that assign or append to a name: `content.derived(Assignments)`."""
+
+    def __init__(self, content: Parsed) -> None:
+        self._syntax = content.derived(Syntax)
+        self._found: dict[tuple[str, bool], list[Assignment]] = {}
+
+    def last(self, name: str, span: Span, is_member: bool = False) -> list[Assignment]:
+        """The last few in a span. A member's may have its object before it."""
+        if (found := self._found.get((name, is_member))) is None:
+            self._found[name, is_member] = found = list(self._all(name, is_member))
+        first, end = (bisect_left(found, edge, key=itemgetter(0)) for edge in span)
+        return found[max(first, end - MAX_ASSIGNMENTS) : end]
+
+    def _all(self, name: str, is_member: bool) -> Iterator[Assignment]:
+        syntax, code = self._syntax, self._syntax.code
+        for each in re.finditer(re.escape(name.encode()) + rb"[ \t]*([+.]?)=(?![=>~])", code):
+            opening = _STATEMENT_START.search(code, max(each.start() - MAX_INDENT_BYTES, 0), each.start())
+            if opening and (is_member or not opening[1]) and not syntax.prose.covering(each.start()):
+                is_argument = code.endswith((b"(", b","), 0, code_before(syntax, opening.start(1)))
+                if not is_argument:
+                    yield Assignment(each.start(), expression_from(syntax, each.end()), bool(each[1]))
 
 
 def is_conditional(syntax: Syntax, scopes: Scopes, statement: int, use: int) -> bool:
     """Whether a place can be reached without the earlier statement having run."""
     if scopes.at(statement).end <= use:
         return True
-    branches = syntax.within("branch", (function_around(scopes, statement).start, statement + 1))
+    branches = syntax.within("branch", (function_around(scopes, statement).start, statement + 1))[-MAX_BRANCHES:]
     return any(holds(each.span, statement) and not holds(each.span, use) for each in branches)
 
 

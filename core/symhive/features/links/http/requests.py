@@ -30,6 +30,8 @@ from symhive.snapshot.origin import is_document
 from symhive.snapshot.symbol import File, fetched
 from symhive.snapshot.view import Change, View
 
+MAX_LINE_BYTES = 500  # on average
+
 _LIBRARY_NAMES = frozenset(name for each in CLIENTS for name in (*each.calls, *each.makers))
 _TEMPLATES = (*MARKUP, *(extension for each in CLIENTS for extension in each.templates))
 _IN_MARKUP = ("href", "ction=", "src=", "<script", *(f" hx-{each.lower()}" for each in METHODS))
@@ -92,8 +94,9 @@ class Requests:
 
 
 def _requests_in(file: File, calls: Calls, names: set[str]) -> Iterator[Request]:
-    is_code = bool(file.content.shard.syntax)
-    if is_code:
+    if file.content.size > MAX_LINE_BYTES * (file.content.source.count(b"\n") + 10) and not file.path.endswith(MARKUP):
+        return  # a bundle, which repeats the requests of its sources
+    if file.content.shard.syntax:
         yield from calls.requests_in(file, names)
         yield from annotated_requests(file, calls.evaluator)
     if file.path.endswith((*_TEMPLATES, *WITH_MARKUP)):

@@ -17,6 +17,7 @@ from symhive.resolve.reference import Confidence
 from symhive.snapshot.origin import is_test_path
 
 _PROXY_PREFIX = re.compile(r"^/api(?=/)")  # a proxy in front of another service often strips it
+_STATIC_FILE = re.compile(r"\.(?:css|m?js|png|jpe?g|gif|svg|ico|webp|woff2?|webmanifest)$")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -62,37 +63,37 @@ class Router:
         named = [] if _is_inside(request) else named_by(request.address, self._services)
         wanted = named or ([] if usual is None else [usual])
         matches = self._matches(request, path, service, wanted)
-        is_proven = request.is_sure and request.method != ANY and usual is None
+        is_guess = usual is not None
         if not any(each.spells_any for each in matches.values()) and _PROXY_PREFIX.match(path):
             behind = self._matches(request, _PROXY_PREFIX.sub("", path), service, wanted)
             if behind := {n: fit for n, fit in behind.items() if fit.spells_any and self.routes[n].service != service}:
-                matches, is_proven = behind, False
-        return self._choice(request, matches, service, bool(named), is_proven) if matches else Reached()
+                matches, is_guess = behind, True
+        found = self._choice(request, matches, service, bool(wanted)) if matches else Reached()
+        is_guess = is_guess or not request.is_sure or request.method == ANY
+        return found._replace(confidence="medium") if is_guess and found.confidence == "high" else found
 
-    def _choice(
-        self, request: Request, matches: dict[int, Match], service: str | None, is_named: bool, is_proven: bool
-    ) -> Reached:
+    def _choice(self, request: Request, matches: dict[int, Match], service: str | None, is_told: bool) -> Reached:
+        """`is_told`: the service that is meant is known, and the matches are its routes."""
         address, best = request.address, self._most_exact(request, matches)
         fit, chosen = matches[best[0]], self._nearest(request, best, service)
-        is_spelled = fit.spells_any or address.path == "/"
-        if is_elsewhere(address) and not is_named:  # it may be this application's own public address
+        if is_elsewhere(address) and not is_told:  # it may be this application's own public address
             return Reached(tuple(best) if fit.spells_any and fit.is_likely and request.kind == "call" else ())
+        if request.kind == "link" and not fit.spells_any and _STATIC_FILE.search(address.path):
+            return Reached()
         if not fit.is_likely:
             return Reached(tuple(n for n, each in matches.items() if each.spells_any))
-        alike = [
-            n
-            for n, each in matches.items()
-            if each.is_likely and each[1:] == fit[1:] and each.spells_any >= fit.spells_any
-        ]
-        rivals = tuple(n for n in alike if self.routes[n].service != self.routes[chosen[0]].service)
-        is_vague = not is_spelled and not is_named and bool(address.base or address.host)
-        is_hinted = not is_named and bool(hint_of(address))
-        if rivals or is_vague or (is_hinted and self._may_be_foreign(request, chosen, service)):
+        serving = self.routes[chosen[0]].service
+        rivals = [n for n, each in matches.items() if self.routes[n].service != serving and _rivals(each, fit)]
+        if address.path == "/":  # every service may have a root
+            is_vague = serving != service and len(self._services) > 1
+        else:
+            is_vague = not fit.spells_any and bool(address.base or address.host)
+        is_hinted = not is_told and bool(hint_of(address))
+        if rivals or (is_vague and not is_told) or (is_hinted and self._may_be_foreign(request, chosen, service)):
             return Reached(tuple(dict.fromkeys((*best, *rivals))))
-        is_exact = is_spelled and not fit.assumed and not is_hinted and Fit.PARTLY not in fit.fits[:-1]
-        return Reached(
-            self._first_declared(chosen), "high" if is_proven and is_exact and len(chosen) == 1 else "medium"
-        )
+        is_exact = (fit.spells_any or address.path == "/") and not fit.assumed and Fit.PARTLY not in fit.fits[:-1]
+        is_proven = is_exact and not is_hinted and len(chosen) == 1
+        return Reached(self._first_declared(chosen), "high" if is_proven else "medium")
 
     def _by_route_name(self, request: Request, service: str | None) -> Reached:
         name = request.address.route_name
@@ -179,6 +180,11 @@ class Router:
             key = (each,) if is_test_path(route.path) else (route.path, route.method, *literals_of(route.pattern))
             first.setdefault(key, each)
         return tuple(first.values())
+
+
+def _rivals(other: Match, best: Match) -> bool:
+    """Between services, exactness decides nothing: each would serve the request if it were sent there."""
+    return other.is_likely and other.assumed == best.assumed and other.spells_any >= best.spells_any
 
 
 def _is_inside(request: Request) -> bool:

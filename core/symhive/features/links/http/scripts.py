@@ -10,7 +10,7 @@ import msgspec
 
 from symhive.base.text import blanked, compress
 from symhive.features.links.http.pages import COMMENT, ENGINE_CODE
-from symhive.features.links.http.reading import closer_after, expression_from
+from symhive.features.links.http.reading import expression_from
 from symhive.model.facts import Facts, Span, Table
 from symhive.model.parsed.syntax import Syntax
 from symhive.model.registry import language_of
@@ -55,13 +55,26 @@ def scripts_of(page: File) -> File | None:
         [each for each in pattern.finditer(code) if not syntax.prose.covering(each.start())]
         for pattern in (_CALL, _VARIABLE)
     )
-    arguments = [
-        (each.end() - 1, closer_after(syntax, each.end(), min(each.end() + 4000, len(code) - 1)) + 1) for each in calls
-    ]
+    ends = _parentheses(syntax)
+    calls = [each for each in calls if each.end() - 1 in ends]
+    arguments = [(each.end() - 1, ends[each.end() - 1]) for each in calls]
     tables.append(_table("call", span=[each.span(1) for each in calls], arguments=arguments))
     values = [expression_from(syntax, each.end()) for each in variables]
     tables.append(_table("local", span=[each.span(1) for each in variables], value=values))
     return File(page.path, _content(code, tables))
+
+
+def _parentheses(syntax: Syntax) -> dict[int, int]:
+    """Where each pair ends, by where it starts."""
+    opened, ends = [], {}
+    for mark in re.finditer(rb"[()]", syntax.code):
+        if syntax.prose.covering(mark.start()):
+            continue
+        if mark[0] == b"(":
+            opened.append(mark.start())
+        elif opened:
+            ends[opened.pop()] = mark.end()
+    return ends
 
 
 def _as_hole(code: re.Match[bytes]) -> bytes:

@@ -21,6 +21,7 @@ class Frame:
     # By each parameter's path and start. `None`: the call leaves it out.
     arguments: Mapping[tuple[str, int], "Expression | None"] = field(default_factory=dict)
     this: "Ours | None" = None  # the receiver, which may be of a subclass of the class that the place is in
+    rests: Mapping[str, "Rest"] = field(default_factory=dict)  # what each variadic parameter holds, by its name
 
 
 UNCALLED = Frame()
@@ -34,6 +35,11 @@ class Expression(NamedTuple):
     def at(self, span: Span) -> "Expression":
         """Another one of the same function."""
         return Expression(self.file, span, self.frame)
+
+
+class Rest(NamedTuple):
+    positional: list[Expression]
+    labelled: dict[str, Expression]
 
 
 class Function(NamedTuple):
