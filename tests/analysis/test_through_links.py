@@ -4,6 +4,7 @@ import pytest
 
 from symhive.features.analysis.access import access_of
 from symhive.features.analysis.dead_code import unused_in
+from symhive.features.analysis.impact import impact_of
 from symhive.features.lookup import find_symbol
 from symhive.features.rename.rename import plan_rename
 from symhive.resolve.graph import Graph
@@ -48,6 +49,12 @@ def test_impact_crosses_a_queue_and_a_request(shop):
         ("orders/app.py::place#function", "mail/tasks.py::receipt#function", "task"),
         ("web/cart.ts::buy#function", "orders/app.py::place#function", "http"),
     }
+
+
+def test_code_that_only_makes_a_url_is_affected_but_its_callers_are_not():
+    view = view_of(SHOP.replace("    #- mail/pyproject.toml", "    def retry(): again()\n    #- mail/pyproject.toml"))
+    affected = impact_of(view.derived(Graph), [find_symbol(view, "place")], 3).affected
+    assert {each.symbol.name: each.link for each in affected} == {"again": "links to", "buy": "calls"}
 
 
 def test_context_dependencies_and_plans_show_links(shop):

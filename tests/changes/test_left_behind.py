@@ -76,6 +76,7 @@ def broken(files, path, old, new):
         (TASKS, "tasks.py", "mail.receipt", "mail.bill", ["4"]),
         (TASKS, "tasks.py", "(order)", "(order, address)", ["3?"]),
         (RPC, "shop.proto", "EmptyCart", "ClearCart", ["3"]),
+        (RPC | {"copy.proto": RPC["shop.proto"]}, "shop.proto", "EmptyCart", "ClearCart", ["3?"]),
     ],
 )
 def test_clients_that_are_left_behind(files, path, old, new, lines):

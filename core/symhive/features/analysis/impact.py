@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from symhive.base.deadline import time_is_up
-from symhive.features.analysis.uses import accounts_of
+from symhive.features.analysis.uses import accounts_of, only_points
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.account import Account, leftovers_in
 from symhive.resolve.accounting import by_line
@@ -19,7 +19,7 @@ from symhive.snapshot.symbol import File, Symbol
 
 FIRST_BATCH = 200
 
-Link = Literal["calls", "uses", "calls through a base", "overrides", "contains"]
+Link = Literal["calls", "uses", "links to", "calls through a base", "overrides", "contains"]
 
 
 class Affected(NamedTuple):
@@ -54,6 +54,7 @@ def impact_of(graph: Graph, changed: Iterable[Symbol], max_depth: int) -> Impact
     """When the question's time is up, it gives what it has found."""
     pending = deque(_Cause(each, 0, "high") for each in changed)
     seen: set[Symbol | File] = {each.symbol for each in pending}
+    pointing: set[Symbol | File] = set()  # these do not run a handler, so their callers are not affected
     seen_groups: set[CallGroup] = set()
     found: list[Affected] = []
     followed: dict[Symbol, Account] = {}
@@ -71,11 +72,11 @@ def impact_of(graph: Graph, changed: Iterable[Symbol], max_depth: int) -> Impact
             unseen = {group: calls for group, calls in groups.items() if group not in seen_groups}
             seen_groups.update(unseen)
             for file, symbol, line, link, step, boundary in _links(graph, cause, account, unseen, depth == 0):
-                if (symbol or file) not in seen:
-                    seen.add(symbol or file)
+                if (symbol or file) not in seen and (link != "links to" or (symbol or file) not in pointing):
+                    (pointing if link == "links to" else seen).add(symbol or file)
                     confidence = step if so_far == "high" else so_far
                     found.append(Affected(file, symbol, line, depth + 1, link, cause, confidence, boundary))
-                    if symbol is not None:
+                    if symbol is not None and link != "links to":
                         pending.append(_Cause(symbol, depth + 1, confidence))
         is_out_of_time = bool(skipped or (pending and pending[0].depth < max_depth and time_is_up()))
     is_exhausted = not is_out_of_time and all(is_test(each.symbol) for each in pending)
@@ -94,7 +95,7 @@ def _links(
     graph: Graph, cause: Symbol, account: Account, through_bases: Groups, is_changed: bool
 ) -> Iterator[tuple[File, Symbol | None, int, Link, Confidence, Via | None]]:
     for each in users_in(account):
-        link: Link = "calls" if each.usage == "call" else "uses"
+        link: Link = "links to" if only_points(graph.view, each) else "calls" if each.usage == "call" else "uses"
         yield each.file, each.source, each.line, link, each.confidence, each.via
     for each in calls_of(through_bases):
         yield each.file, each.source, each.line, "calls through a base", "medium", None

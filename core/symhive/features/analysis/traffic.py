@@ -14,7 +14,7 @@ from symhive.features.links.http.boundary import HttpLinks
 from symhive.features.links.http.requests import Requests
 from symhive.features.links.http.services import service_of
 from symhive.features.links.index import Routes
-from symhive.features.links.messages.ends import End
+from symhive.features.links.messages.ends import EVERYWHERE, End
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
 from symhive.resolve.project import folders_above
@@ -27,7 +27,7 @@ MAX_NAMES = 20
 
 class Service(Struct):
     service: str  # a folder that is built or deployed on its own
-    languages: list[str]
+    language: str  # of most of its code
     serves: dict[Via, int]  # how many routes, RPCs, tasks and events
 
 
@@ -64,19 +64,20 @@ def traffic_in(view: View) -> tuple[list[Service], list[Flow]]:
     languages: dict[str, Counter[str]] = defaultdict(Counter)
     for path, file in view.files.items():
         if language_in(file).is_code and not is_vendored(path):
-            languages[service(path)][file.content.language] += 1
+            languages[service(path)][file.content.language] += file.content.size
     services = [
-        Service(name, [language for language, _ in languages[name].most_common(2)], dict(served[name]))
+        Service(name, max(languages[name], key=languages[name].__getitem__, default=""), dict(served[name]))
         for name in sorted(served)
     ]
     return services, _flows(calls, service)
 
 
 def _handlers_in(view: View, ends: list[End]) -> Iterator[tuple[str, Via]]:
-    """A task may go by several names, and counts once."""
+    """A task may go by several names, and counts once. Events that stay in their process do not count."""
     paths = (each.symbol.path for each in view.derived(Routes).all)
     yield from ((path, "http") for path in paths if not is_test_path(path))
-    yield from {each.symbol or each: (each.file.path, each.via) for each in ends if each.side == "handles"}.values()
+    public = (each for each in ends if each.side == "handles" and each.channel.holder == EVERYWHERE.holder)
+    yield from {each.symbol or each: (each.file.path, each.via) for each in public}.values()
 
 
 def _calls_in(view: View, ends: list[End]) -> Iterator[_Call]:

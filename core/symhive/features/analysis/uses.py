@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 from symhive.base.deadline import checked
 from symhive.features.links.boundaries import Links
+from symhive.features.links.http.boundary import HttpLinks
+from symhive.features.links.http.joined import Joined
 from symhive.resolve.account import Account
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
+from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.view import View
 
 
 def account_of(graph: Graph, symbol: Symbol, skipped: set[str] | None = None) -> Account:
@@ -19,12 +23,27 @@ def accounts_of(graph: Graph, symbols: Sequence[Symbol], skipped: set[str] | Non
 
     With `skipped`, the files for which no time is left are noted there.
     """
-    links, accounts = graph.view.derived(Links), graph.accounts(symbols, skipped)
-    return [_with(account, links.into(each)) for each, account in checked(zip(symbols, accounts, strict=True))]
+    accounts = graph.accounts(symbols, skipped)
+    return [_with_links(graph.view, *each) for each in checked(zip(symbols, accounts, strict=True))]
 
 
-def _with(account: Account, links: list[Reference]) -> Account:
-    return account._replace(references=_merged(account.references, links)) if links else account
+def _with_links(view: View, symbol: Symbol, account: Account) -> Account:
+    if links := view.derived(Links).into(symbol):
+        account = account._replace(references=_merged(account.references, links))
+    if requests := view.derived(HttpLinks).unsure(symbol):
+        account = account._replace(own_leftovers=[*account.own_leftovers, *requests])
+    return account
+
+
+def only_points(view: View, use: Reference) -> bool:
+    """A page's link, or code that makes a route's URL, depends on a handler without running it.
+
+    A test is taken to go on and send the request.
+    """
+    if use.via != "http" or is_test_path(use.file.path):
+        return False
+    requests = view.derived(Joined).by_path.get(use.file.path, ())
+    return not any(each.start == use.start and each.kind == "call" for each in requests)
 
 
 def calls_to(graph: Graph, symbol: Symbol) -> list[Reference]:

@@ -72,9 +72,10 @@ class Stranded:
             return "medium" if is_taken_over else None
         assert isinstance(sender, End) and isinstance(served, End)
         left = (each.handler for each in self._new.derived(Exchange).handlers_of(sender))
-        return (
-            None if any(each.side == served.side and not is_test_path(each.file.path) for each in left) else confidence
-        )
+        if not any(each.side == served.side and not is_test_path(each.file.path) for each in left):
+            return confidence
+        # Services often keep copies of a schema, which have yet to follow the one that was edited.
+        return "medium" if served.side == "declares" and served.file.path in self._new.files else None
 
 
 def _terms(view: View, route: Route) -> tuple[object, ...]:

@@ -141,7 +141,7 @@ class ArchitectureMap(Listing, kw_only=True):
             yield f"{len(self.services)} services" + f" ({most} shown)" * (len(self.services) > most)
         for each in self.services[:most]:
             serves = ", ".join(f"{count} {via}" for via, count in each.serves.items())
-            yield f" {each.service} ({', '.join(each.languages)})" + f" serves {serves}" * bool(serves)
+            yield f" {each.service} ({each.language})" + f" serves {serves}" * bool(serves)
         if self.flows:
             yield f"{len(self.flows)} flows" + f" ({most} shown)" * (len(self.flows) > most)
         for flow in self.flows[:most]:

@@ -7,7 +7,6 @@ from msgspec import structs
 from symhive.features.analysis.access import Access, access_of
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.analysis.uses import account_of
-from symhive.features.links.http.boundary import HttpLinks
 from symhive.features.lookup import find_symbol
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.account import Account
@@ -62,8 +61,6 @@ def _found_in_time(graph: Graph, symbol: Symbol) -> tuple[Account, list[Referenc
     """Its account and the calls through its bases, as far as the question's time allows."""
     skipped: set[str] = set()
     account, through_bases = account_of(graph, symbol, skipped), graph.calls_through_bases(symbol, skipped)
-    if requests := graph.view.derived(HttpLinks).unsure(symbol):
-        account = account._replace(own_leftovers=[*account.own_leftovers, *requests])
     return account.lacking(skipped) if skipped else account, through_bases
 
 

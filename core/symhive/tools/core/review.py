@@ -139,7 +139,7 @@ class Review(Listing, kw_only=True):
         for test in self.tests:
             by_path.setdefault(split_id(test)[0], []).append(short_name(test) or "(top level)")
         if by_path:
-            shown = list(by_path)[: SHOWN[detail] * 2 or 3]
+            shown = list(by_path)[: SHOWN[detail] or 3]
             yield f"{self.total_tests} tests are known to reach it" + f" (nearest {len(shown)} files)" * (
                 len(shown) < len(by_path)
             )

@@ -29,7 +29,8 @@ _BYTES_PER_NAME, _BYTES_PER_FILE, _BYTES_PER_MENTION = 500, 100, 130
 _QUOTES = (b'"', b"'", b"`")
 _PATH = re.compile(rb"[\w./\\:@#-]*")
 _KEY = re.compile(rb"""["'](\w+)["']\s*(?::|=>)""")
-_TEMPLATE_CODE = re.compile(rb"\{[{%!]|<%|[$@#*]\{|@")
+_TEMPLATE_CODE = re.compile(rb"\{[{%!]|<%|[$@#*]\{|@|[)\]]=\"")
+_INLINE_TEMPLATE = re.compile(rb"\{[{%][^}\n]*\Z")
 # These are matched against the reversed text before a name: see `_behind`.
 _QUALIFIER = re.compile(rb"\s*(?:\.(?!\.\.)[?!&]?|>-\??|::)\s*([\w$]*)(\)\(repus\b)?")
 _TAG_OR_FILTER = re.compile(rb" *(?:\||-?%\{)")
@@ -157,8 +158,12 @@ def _in_code(file: File, name: str, starts: list[int]) -> Iterator[Mention]:
             within = (at for at, each in enumerate(syntax.imports) if each.start <= start < each.end)
             yield from (Mention(user, Form.IMPORT, "", at) for at in within)
         elif prose := syntax.prose.covering(start):
-            if prose not in syntax.comments and (quoted := _in_string(file, user, prose, span)):
+            if prose in syntax.comments:
+                continue
+            if quoted := _in_string(file, user, prose, span):
                 yield quoted
+            elif _INLINE_TEMPLATE.search(syntax.source, max(prose[0], start - _LOOK_BACK), start):
+                yield from (each._replace(user=user) for each in _in_text(file, name, [start]))
         elif qualifier := _QUALIFIER.match(_behind(syntax.source, start)):
             word = SUPER if qualifier[2] else decode(qualifier[1][::-1])
             yield Mention(user, Form.MEMBER, word, by_alias.get(word, NOT_IMPORTED), _role(file, user, span))

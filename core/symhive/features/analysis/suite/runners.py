@@ -32,6 +32,7 @@ class Runner(Struct, frozen=True, forbid_unknown_fields=True):
     # It is in use if a folder above the test holds one of these files, and is run from there. Each is a glob, with a
     # regular expression for a line in it. Without any it runs from the top.
     signs: tuple[tuple[str, str], ...] = ()
+    runs_from_top: bool = False  # wherever its sign is
     setup: str = ""  # a regular expression for the files that it loads before the tests in and below their folder
     command: str = ""  # the arguments go where `{}` stands
     argument: str = "{path}"  # how one test file is named: see `_spellings`
@@ -128,7 +129,7 @@ def _runner_of(view: View, file: File) -> tuple[Runner, str] | None:
         if is_its and _holds(file, runner.holding):
             folders = (each for each in folders_above(file.path) if _has_sign(view, runner, each))
             if (folder := next(folders, None) if runner.signs else "") is not None:
-                return runner, folder
+                return runner, "" if runner.runs_from_top else folder
     return None
 
 

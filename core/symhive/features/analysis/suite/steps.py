@@ -9,7 +9,7 @@ its name and its class, which is known as rapid type analysis.
 import math
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
@@ -18,10 +18,13 @@ from msgspec import Struct
 from symhive.base.allowance import Cache
 from symhive.features.analysis.suite.mentions import SUPER, Form, Mention, Mentions, Role, allowance
 from symhive.features.analysis.suite.runners import Suite, is_configuration, is_setup_file
-from symhive.features.analysis.suite.visible import Visible
+from symhive.features.analysis.suite.visible import Clue, Visible
 from symhive.features.analysis.unnamed_use import has_foreign_base, has_special_name, is_marked
-from symhive.features.links.boundaries import Links
+from symhive.features.analysis.uses import only_points
+from symhive.features.links.boundaries import BOUNDARIES
+from symhive.features.links.boundary import Boundary
 from symhive.features.links.index import Routes
+from symhive.features.links.templates.links import TemplateLinks
 from symhive.model.shard import CALLABLE_KINDS, TEST, VALUE_KINDS
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
@@ -36,7 +39,10 @@ from symhive.snapshot.view import View
 
 # How long each kind of step is. The nearer a test, the likelier.
 LINKED, NAMED, GUESSED, ASSUMED = 0.7, 1.0, 3.0, 8.0
+LARGE_SUITE, MOST_TESTS = 20, 0.75  # test files, and a share of them
+REDIRECT_LINES = 6  # how soon after a URL is made a redirect is taken to lead there
 _BYTES_PER_STEP = 150
+_CALLS = [each for each in BOUNDARIES if each is not TemplateLinks]
 _SELF = ("self", "this", "$this", "cls")
 _USED_BY_NAME = re.compile(r"@[\w.]*(?:property|\.setter|\.getter|\.deleter|abstractmethod|[Oo]verride)\b")
 _REDIRECT, _FOLLOWS = re.compile(rb"(?i)redirect"), re.compile(rb"(?i)follow|redirects")
@@ -88,7 +94,8 @@ class Step(NamedTuple):
 
 class _MemberUses(NamedTuple):
     anywhere: list[Place]
-    on_self: list[tuple[Place, Symbol]]  # each with its class. These can mean only a member of a related class
+    on_self: Mapping[Symbol, Iterable[Place]]  # by their class. These can mean only a member of a related class
+    examples: list[Place]  # two from `anywhere`, outside tests if it has such
 
 
 class Steps:
@@ -99,6 +106,7 @@ class Steps:
         self._mentions, self._suite = view.derived(Mentions), view.derived(Suite)
         self._visible, self._kept = Visible(self._graph), Cache(allowance)
         self._place, self._relatives = cache(self._place_at), cache(self._relatives_of)
+        self._names_a_field = cache(lambda name: any(each.kind == "field" for each in view.named(name)))
 
     def of(self, node: Node) -> Sequence[Step]:
         steps: Sequence[Step] | None = self._kept.entries.get(node)
@@ -156,21 +164,31 @@ class Steps:
             return self._by_name(symbol)
         if TEST in symbol.definition.tags:
             return []
-        linked = list(filter(None, map(self._through, self._view.derived(Links).into(symbol))))
         is_routed = symbol.kind == "route" or bool(self._view.derived(Routes).handled_by(symbol))
+        linked = [] if symbol.kind in VALUE_KINDS and not is_routed else self._linked(symbol, _CALLS)
         holder = self._graph.meanings.container_of(symbol) if symbol.kind in ("method", "field") else None
         steps = self._of_member(symbol, holder, may_be_hook=not linked) if holder else self._of_other(symbol)
+        # The words of templates have been followed. Their links cost more, but know the tags with names of their own.
+        if not (steps or linked or is_routed) and symbol.kind in CALLABLE_KINDS:
+            steps = self._linked(symbol, [TemplateLinks])
         is_requested = any(each.length == LINKED for each in linked)
         if not is_requested and (is_routed or not steps):  # only a framework calls it
             steps += self._by_custom(symbol.file)
         return linked + steps
 
+    def _linked(self, symbol: Symbol, kinds: Sequence[type[Boundary]]) -> list[Step]:
+        links = (link for kind in kinds for link in self._view.derived(kind).into(symbol))
+        return list(filter(None, map(self._through, links)))
+
     def _through(self, link: Reference) -> Step | None:
         """A page that links to a view does not run it. A redirect does, in the tests that follow redirects."""
         user = self.place_of(link.file, link.source)
-        if link.via != "http" or is_test_path(link.file.path):
-            return Step(user, LINKED)
-        is_redirect = _REDIRECT.search(link.file.content.lines(link.line, link.line))
+        if not only_points(self._view, link):  # the tests of a client seldom have the real server behind it
+            is_remote = link.via in ("http", "rpc") and not is_test_path(link.file.path)
+            return Step(user, ASSUMED if is_remote else LINKED)
+        is_redirect = language_in(link.file).is_code and _REDIRECT.search(
+            link.file.content.lines(link.line, link.line + REDIRECT_LINES)
+        )
         return Step(Both(user, Following()), GUESSED) if is_redirect else None
 
     def _by_custom(self, file: File) -> list[Step]:
@@ -187,11 +205,27 @@ class Steps:
         if symbol.kind == "method":  # of an object, or added to a type from outside
             return [*steps, Step(Member(symbol.name, language.kin, is_read=True), 0)]
         steps += self._by_name(symbol)
+        if symbol.definition.is_type and not is_test_path(symbol.path) and self._is_in_most_tests(steps):
+            return [*(each for each in steps if _is_in_tests(each.node)), Step(Below(""), ASSUMED)]
         if symbol.definition.is_type and language.typing.is_typed:
             bases = self._graph.hierarchy.supertypes(symbol)
             is_injected = symbol.decorators or not steps or any(map(self._is_start_up, steps))
             steps += [Step(each, GUESSED) for each in bases if is_injected]  # a container hands it out as its base
         return steps
+
+    def _is_in_most_tests(self, steps: list[Step]) -> bool:
+        """Whether they use a class themselves or by a fixture. Its other uses are then many, and would spare few."""
+        if len(self._suite.paths) < LARGE_SUITE:
+            return False
+        reached = [each.node for each in steps if _is_in_tests(each.node)]
+        seen = set(reached)
+        for node in reached:
+            is_test_file = isinstance(node, File | Symbol) and node.path in self._suite.paths
+            further = [] if is_test_file else [each.node for each in self.of(node) if _is_in_tests(each.node)]
+            reached += [each for each in further if each not in seen]
+            seen.update(further)
+        paths = {each.path for each in seen if isinstance(each, File | Symbol)}
+        return len(paths & self._suite.paths) > MOST_TESTS * len(self._suite.paths)
 
     def _is_start_up(self, step: Step) -> bool:
         node = step.node
@@ -206,21 +240,21 @@ class Steps:
         kin, is_read = language_in(member.file).kin, self._may_be_read(member)
         names = [Member(name, kin, is_read) for name in self._spellings(member)]
         uses = [self._uses_of(each) for each in names]
-        own = [user for each in uses for user, its in each.on_self if self._are_related(its, holder, member)]
+        own = [user for each in uses for user in self._own_users(each, holder)]
         steps = [*(Step(Both(each, holder), 0) for each in names), *(Step(Both(each, holder), NAMED) for each in own)]
-        users = [*own, *(user for each in uses for user in each.anywhere)]
+        users = [*own, *(user for each in uses for user in each.examples)]
         if may_be_hook and self._is_hook(member, holder, users):
             steps.append(Step(holder, NAMED))
         return steps
 
     def _may_be_read(self, method: Symbol) -> bool:
         """Whether `a.name` without a call may mean it. Where a field has the same name, it means that."""
-        if method.decorators or not {"get", "set"}.isdisjoint(method.modifiers):
-            return True
-        return not any(each.kind == "field" for each in self._view.named(method.name))
+        is_property = method.decorators or not {"get", "set"}.isdisjoint(method.modifiers)
+        return bool(is_property) or not self._names_a_field(method.name)
 
-    def _are_related(self, other: Symbol, holder: Symbol, member: Symbol) -> bool:
-        return other == holder or len(self._view.defining[member.name]) < 2 or other in self._relatives(holder)
+    def _own_users(self, uses: _MemberUses, holder: Symbol) -> list[Place]:
+        classes = [holder] if uses.on_self.keys() <= {holder} else self._relatives(holder)
+        return [user for each in classes for user in uses.on_self.get(each, ())]
 
     def _relatives_of(self, holder: Symbol) -> set[Symbol]:
         """The classes that are parts of one object with it."""
@@ -247,30 +281,48 @@ class Steps:
         uses: _MemberUses | None = self._kept.entries.get(key := ("uses", member))
         if uses is None:
             anywhere: dict[Place, None] = {}
-            on_self: dict[tuple[Place, Symbol], None] = {}
+            on_self: dict[Symbol, set[Place]] = {}
             for file, mentions in self._found(member.name, member.kin).items():
                 for each in mentions:
                     if each.form is Form.MEMBER and not (member.is_read or each.role is Role.CALLED):
                         continue
                     if each.before in _SELF and (its := _class_around(file, each)):
-                        on_self[self._place(file, each.user), its] = None
+                        on_self.setdefault(its, set()).add(self._place(file, each.user))
                     elif self._visible.as_member(file, each, member.name):
                         anywhere[self._place(file, each.user)] = None
-            uses = _MemberUses(list(anywhere), list(on_self))
+            examples = sorted(anywhere, key=lambda each: is_test_path(each.path))[:2]
+            uses = _MemberUses(list(anywhere), on_self, examples)
             self._kept.keep(key, uses, _BYTES_PER_STEP * (2 + len(on_self)))
         return uses
 
     def _by_name(self, symbol: Symbol) -> list[Step]:
         found: dict[Node, float] = {}
         kin = language_in(symbol.file).kin
-        for name, paths in self._spellings(symbol).items():
-            for file, mentions in self._found(name, kin).items():
-                for each in mentions if paths is None or file.path in paths else ():
-                    is_alias = name != symbol.name and each.form in (Form.BARE, Form.MEMBER)
-                    if is_alias or self._visible.as_top_level(file, each, symbol):
-                        node, length = self._step_to(file, each, kin)
-                        found[node] = min(length, found.get(node, length))
+        for file, mention in self._mentions_of(symbol, kin):
+            if mention.role is not Role.COMPARED or symbol.kind != "class":
+                node, length = self._step_to(file, mention, kin)
+                found[node] = min(length, found.get(node, length))
         return [Step(node, length) for node, length in found.items() if node != symbol]
+
+    def _mentions_of(self, symbol: Symbol, kin: str) -> Iterator[tuple[File, Mention]]:
+        by_clue = self._by_clue(symbol.name, kin)
+        for clue in self._visible.answered_by(symbol) if by_clue else ():
+            yield from by_clue.get(clue, ())
+        for alias, paths in self._spellings(symbol).items():
+            for file, mentions in self._found(alias, kin).items() if alias != symbol.name else ():
+                if paths is None or file.path in paths:
+                    yield from ((file, each) for each in mentions if each.form in (Form.BARE, Form.MEMBER))
+
+    def _by_clue(self, name: str, kin: str) -> Mapping[Clue, Sequence[tuple[File, Mention]]]:
+        found: dict[Clue, list[tuple[File, Mention]]] | None = self._kept.entries.get(key := ("clues", name, kin))
+        if found is None:
+            found = {}
+            for file, mentions in self._found(name, kin).items():
+                for each in mentions:
+                    for clue in self._visible.clues(file, each, name):
+                        found.setdefault(clue, []).append((file, each))
+            self._kept.keep(key, found, _BYTES_PER_STEP * (2 + sum(map(len, found.values()))))
+        return found
 
     def _step_to(self, file: File, mention: Mention, kin: str) -> Step:
         user = self._place(file, mention.user)
@@ -359,6 +411,10 @@ class Steps:
 
     def _found(self, name: str, kin: str) -> Mapping[File, Sequence[Mention]]:
         return self._mentions.of(self._view, name, kin) if name else {}
+
+
+def _is_in_tests(node: Node) -> bool:
+    return isinstance(node, File | Symbol) and is_test_path(node.path)
 
 
 def _class_around(file: File, mention: Mention) -> Symbol | None:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from symhive.features.analysis.suite.mentions import NOT_IMPORTED, SUPER, Form, Mention, Role
@@ -17,11 +18,17 @@ from symhive.snapshot.symbol import File, Symbol
 _BEFORE_A_MEMBER = re.compile(r"^$|[#@:]$|\b[A-Z]\w*\.$")  # in a string: "users#show", "Order.total"
 _MODULE = re.compile(r"(\w+)[.:\\]+$")
 
+# Such as ("path", "shop/orders.py"). A thousand functions may share a name, so each looks up the uses that fit it by
+# their clues, and does not go through them all.
+Clue = tuple[str, str]
+_ANYWHERE = ("kind", "any")
+
 
 class Visible:
     def __init__(self, graph: Graph) -> None:
         self._graph, self._view, self._suite = graph, graph.view, graph.view.derived(Suite)
         self.homes = cache(self._homes)
+        self._defining = cache(lambda name: frozenset(self._view.defining[name]))
 
     def _homes(self, file: File, index: int) -> frozenset[str] | None:
         """The files that an import leads to first. A library has none. `None`: its language does not say."""
@@ -50,47 +57,62 @@ class Visible:
                 return mention.role is not Role.COMPARED and _BEFORE_A_MEMBER.search(mention.before) is not None
         return mention.form is Form.TEMPLATE and mention.before.endswith(".")
 
-    def as_top_level(self, file: File, mention: Mention, symbol: Symbol) -> bool:
-        """Whether it may mean this definition, which is no member."""
-        if mention.form is Form.IMPORT or (mention.role is Role.COMPARED and symbol.kind == "class"):
-            return False
+    def clues(self, file: File, mention: Mention, name: str) -> Iterable[Clue]:
+        """Where a definition that is no member must be, for this to mean it. Any one clue is enough."""
+        if mention.form is Form.IMPORT:
+            return ()
         if mention.form is Form.TEMPLATE:  # a tag, a filter or a helper
-            is_registered = mention.role is Role.CALLED and bool(symbol.decorators)
-            return not mention.before and (is_registered or language_in(symbol.file).global_names)
+            kinds = ["global", "decorated"] if mention.role is Role.CALLED else ["global"]
+            return [] if mention.before else [("kind", each) for each in kinds]
         if mention.form is Form.QUOTED:
-            if mention.before:
-                module = _MODULE.search(mention.before)
-                return module is not None and module[1] in _parts(symbol)
-            return file is symbol.file or (symbol.definition.is_type and symbol.path not in self._suite.paths)
+            if not mention.before:
+                return ("path", file.path), ("kind", "type")
+            module = _MODULE.search(mention.before)
+            return [("module", module[1])] if module else []
         if mention.imported != NOT_IMPORTED:
-            return self._through_import(file, mention.imported, symbol)
-        return self._without_import(file, mention, symbol)
+            return self._through_import(file, mention.imported, name)
+        return self._without_import(file, mention, name)
 
-    def _through_import(self, file: File, index: int, symbol: Symbol) -> bool:
+    def _through_import(self, file: File, index: int, name: str) -> Iterable[Clue]:
         homes = self.homes(file, index)
-        if homes is None or symbol.path in homes:
-            return True
+        if homes is None:
+            return [_ANYWHERE]
         if homes:  # they may pass the name on, unless they define it themselves
-            return homes.isdisjoint(self._view.defining[symbol.name])
+            defining = homes & self._defining(name)
+            return [("path", path) for path in defining] or [_ANYWHERE]
         # It is a library, or else settings that are not understood hide where the import leads.
         module = syntax_of(file).imports[index].module
-        return "/" in module and posixpath.basename(module) == name_of_file(symbol.path)
+        return [("file", posixpath.basename(module))] if "/" in module else []
 
-    def _without_import(self, file: File, mention: Mention, symbol: Symbol) -> bool:
+    def _without_import(self, file: File, mention: Mention, name: str) -> Iterable[Clue]:
         language, is_bare = language_in(file), mention.form is Form.BARE
-        if file is symbol.file:
-            return is_bare or language.global_names or symbol.parent is not None
         if language.importing.package_files:
-            return is_bare == (folder_of(file.path) == folder_of(symbol.path))
-        if is_bare and any(each.parent is None for each in file.named(symbol.name)):
-            return False
+            return [("folder", folder_of(file.path))] if is_bare else [("module", mention.before)]
+        if is_bare and any(each.parent is None for each in file.named(name)):
+            return [("path", file.path)]
         if not (language.importing.imports_are_exported or language.importing.marks_exports):
-            return True
+            return [_ANYWHERE]
         if not is_bare:  # a whole path, as in `shop.orders.total`
-            return symbol.parent is not None or mention.before in (*_parts(symbol), "", SUPER, "crate")
-        is_fixture = is_test_path(file.path) and is_test_path(symbol.path) and symbol.path not in self._suite.paths
-        return is_fixture or any(each.alias == "*" for each in syntax_of(file).imports)
+            return ("kind", "nested"), _ANYWHERE if mention.before in (SUPER, "crate") else ("module", mention.before)
+        if any(each.alias == "*" for each in syntax_of(file).imports):
+            return [_ANYWHERE]
+        return [("path", file.path), *[("kind", "fixture")] * is_test_path(file.path)]
 
-
-def _parts(symbol: Symbol) -> list[str]:
-    return re.split(r"[/.]", symbol.path)
+    def answered_by(self, symbol: Symbol) -> list[Clue]:
+        """The clues that fit a definition."""
+        path, is_in_test_file = symbol.path, symbol.path in self._suite.paths
+        kinds = {
+            "global": language_in(symbol.file).global_names,
+            "decorated": symbol.definition.head_start > symbol.definition.start,
+            "type": symbol.definition.is_type and not is_in_test_file,
+            "nested": symbol.parent is not None,
+            "fixture": is_test_path(path) and not is_in_test_file,
+        }
+        modules = re.split(r"[/.]", path)
+        if language_in(symbol.file).importing.package_files:
+            modules.append(syntax_of(symbol.file).package)
+        return [
+            *(_ANYWHERE, ("path", path), ("folder", folder_of(path)), ("file", name_of_file(path))),
+            *(("module", each) for each in modules if each),
+            *(("kind", kind) for kind, holds in kinds.items() if holds),
+        ]
