@@ -1,4 +1,6 @@
-"""How long get_callers takes for a route's handler, through MCP: at first, again, and just after a save.
+"""How long get_callers takes for the handler of a route, an RPC, a task or an event.
+
+It asks through MCP: at first, again, and just after a save.
 
 python -m benchmarks.links FOLDER ...
 """
@@ -13,6 +15,7 @@ from pathlib import Path
 
 from benchmarks.lookups import MODERN, raw_client
 from benchmarks.tools import milliseconds
+from symhive.features.links.exchange import Exchange
 from symhive.features.links.index import Routes
 from tests.support.service import running_service
 from tests.support.views import view_of_folder
@@ -21,7 +24,9 @@ SAMPLES = 20
 
 
 def handlers(folder):
-    ids = sorted({each.handler.id for each in view_of_folder(folder).derived(Routes).all if each.handler})
+    view = view_of_folder(folder)
+    ends = (each.symbol for each in view.derived(Exchange).all_ends() if each.side == "handles")
+    ids = sorted({each.id for each in (*(route.handler for route in view.derived(Routes).all), *ends) if each})
     return random.Random(0).sample(ids, min(len(ids), SAMPLES))
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from symhive.extract.routes.written import FrameworkCall
 from symhive.features.links.messages.framework import Framework, Rule
-from symhive.features.links.messages.places import Found
+from symhive.features.links.messages.places import Found, receiver_text
+from symhive.model.identifiers import words_in
 from symhive.model.registry import LANGUAGES, language_of
 from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File
@@ -16,6 +17,16 @@ class Clue(NamedTuple):
     rule: Rule
     found: Found
     literal: str  # the key, where it is written out
+    words: frozenset[str]  # among which is the name of any handler that it is given
+
+    @classmethod
+    def of(cls, framework: Framework, rule: Rule, file: File, found: Found) -> "Clue":
+        call = FrameworkCall(file, found.call)
+        words = set(words_in(call.text((call.start, call.end)))) if rule.is_elsewhere else set()
+        if words:
+            words.update(words_in(receiver_text(call.syntax, call.start)))
+            words.update([each.name for each in call.syntax.imports if each.alias in words])
+        return cls(framework, rule, found, rule.key.literal(call), frozenset(words))
 
 
 class Catalogue:
@@ -47,12 +58,12 @@ class Catalogue:
 
     def _find(self, content: Content, of_senders: bool) -> list[Clue]:
         file, source = File("", content), content.source
-        lowered = source.lower()
+        lowered, called = source.lower(), set(content.summary().called)
         return [
-            Clue(framework, rule, found, rule.key.literal(FrameworkCall(file, found.call)))
+            Clue.of(framework, rule, file, found)
             for framework in self.frameworks
             if framework.may_be_in(content.language, lowered)
             for rule in framework.rules
-            if (rule.side == "sends") == of_senders and rule.place.may_be_in(source)
+            if (rule.side == "sends") == of_senders and rule.place.may_be_in(source, called)
             for found in rule.place.find(file)
         ]

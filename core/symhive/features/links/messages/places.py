@@ -4,7 +4,7 @@ Each is found from one file alone, and is read as if it were a call: a name with
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -31,7 +31,7 @@ class Found(NamedTuple):
 class Place(Protocol):
     def find(self, file: File) -> Iterable[Found]: ...
 
-    def may_be_in(self, source: bytes) -> bool:
+    def may_be_in(self, source: bytes, called: Set[str]) -> bool:
         """A quick look, which spares decoding the facts of most files."""
 
     def paths(self, view: View) -> Iterable[str]:
@@ -42,7 +42,10 @@ class Place(Protocol):
 class _ByName:
     names: str  # separated by spaces
 
-    def may_be_in(self, source: bytes) -> bool:
+    def may_be_in(self, source: bytes, called: Set[str]) -> bool:
+        return self.is_named_in(source)
+
+    def is_named_in(self, source: bytes) -> bool:
         return any(name in source for name in self.names.encode().split())
 
 
@@ -56,10 +59,8 @@ class Call(_ByName):
             if not self.on or re.search(self.on, receiver_text(syntax, call.span[0])):
                 yield Found(call)
 
-    def may_be_in(self, source: bytes) -> bool:
-        return (
-            re.search(rb"(?:%b)\b(?![.:])" % b"|".join(map(re.escape, self.names.encode().split())), source) is not None
-        )
+    def may_be_in(self, source: bytes, called: Set[str]) -> bool:
+        return not called.isdisjoint(self.names.split())
 
     def paths(self, view: View) -> Iterable[str]:
         return (path for name in self.names.split() for path in view.calling[name])
@@ -86,7 +87,7 @@ class Annotation(_ByName):
     def find(self, file: File) -> Iterator[Found]:
         names = tuple(self.names.split())
         for number, each in enumerate(file.content.definitions):
-            if each.start < each.head_start and self.may_be_in(file.content.source[each.start : each.head_start]):
+            if each.start < each.head_start and self.is_named_in(file.content.source[each.start : each.head_start]):
                 for written in annotations_of(Defined(file, number)):
                     if written.name.endswith(names) if self.ends_name else written.name in names:
                         yield Found(written.call, number)

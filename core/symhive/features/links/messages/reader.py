@@ -20,14 +20,11 @@ from symhive.features.links.messages.search import holding_any
 from symhive.features.links.messages.wrappers import Wrapper, wrappers_in
 from symhive.model.registry import language_of
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_generated
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
-
-RECEIVER_BYTES = 300
 
 Placed = tuple[File, Clue]
 
@@ -150,7 +147,7 @@ class FrameworkReader:
         return [file for file in files if not framework.languages or file.content.language in framework.languages]
 
     def _read(self, file: File, clue: Clue) -> list[End]:
-        framework, rule, found, _ = clue
+        framework, rule, found = clue.framework, clue.rule, clue.found
         if (known := self._ends.get(place := (file, rule, found.call.span[0]))) is not None:
             return known
         site = Site(self._graph, file, found)
@@ -181,9 +178,4 @@ def _may_lead_to(symbol: Symbol, names: list[str], file: File, clue: Clue) -> bo
         is_marked = clue.found.subject >= 0 and clue.found.subject in (symbol.index, definition.parent)
         if is_marked or definition.start <= call.span[0] < definition.end:
             return True
-    if not clue.rule.is_elsewhere:
-        return False
-    # The handler may be the call's receiver, which starts on its line or just above.
-    start, end = max(call.span[0] - RECEIVER_BYTES, 0), (call.body or call.arguments or call.span)[1]
-    is_named = any(file.content.source.find(name.encode(), start, end) >= 0 for name in names)
-    return is_named or any(each.name in names and each.alias != each.name for each in syntax_of(file).imports)
+    return not clue.words.isdisjoint(names)

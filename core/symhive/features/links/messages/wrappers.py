@@ -30,7 +30,7 @@ class Wrapper(NamedTuple):
         for call in syntax_of(file).calls_named(self.function.name):
             bound = graph.meanings.reference_of_call(file, call)
             if bound and not meant.isdisjoint(bound.targets):
-                yield Clue(self.framework, self.rule, Found(call), self.rule.key.literal(FrameworkCall(file, call)))
+                yield Clue.of(self.framework, self.rule, file, Found(call))
 
 
 def wrappers_in(catalogue: Catalogue, files: Iterable[File]) -> list[Wrapper]:

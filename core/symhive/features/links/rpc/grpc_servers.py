@@ -43,7 +43,7 @@ def served_in(graph: Graph, file: File) -> Iterator[Served]:
     """It may give what only looks like a service, so the caller checks each against the schemas."""
     yield from _by_base(graph, file)
     yield from _by_registration(graph, file)
-    yield from _by_annotation(graph, file) if _ANNOTATED.may_be_in(file.content.source) else ()
+    yield from _by_annotation(graph, file) if _ANNOTATED.is_named_in(file.content.source) else ()
 
 
 def _by_base(graph: Graph, file: File) -> Iterator[Served]:
