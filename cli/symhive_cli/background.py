@@ -5,7 +5,6 @@ lock on its pid file, so a crash leaves nothing stale behind. Clients take turns
 again before it starts one.
 """
 
-import fcntl
 import os
 import select
 import signal
@@ -19,12 +18,14 @@ from pathlib import Path
 from symhive.base import environment, local
 from symhive.base.address import CERTIFICATE_FILE, LOCAL_FILE, PID_FILE, running_pid
 from symhive.base.errors import InvalidError, UnavailableError
+from symhive.base.platform import WINDOWS, require_service_platform
 from symhive.base.settings import Settings
 from symhive_cli.client import Client
 
 START_FILE, LOG_FILE = "start.lock", "service.log"
 START_SECONDS, STOP_SECONDS, POLL_SECONDS = 60, 15, 0.01
-PROGRAM = str(Path(sys.argv[0]).absolute())
+# Windows' launchers leave their ending out of `argv`.
+PROGRAM = str(Path(sys.argv[0].removesuffix(".exe") + ".exe" if WINDOWS else sys.argv[0]).absolute())
 
 
 def announce(settings: Settings) -> None:
@@ -56,6 +57,7 @@ def server(settings: Settings) -> Client:
     """The connected server, or else this machine's, which is started if need be."""
     if connected := Client.connected(settings):
         return connected
+    require_service_platform()
     try:
         if running_pid(settings.data_folder) is None:
             _start_once(settings)
@@ -79,6 +81,8 @@ def stop(settings: Settings) -> bool:
 
 
 def _start_once(settings: Settings) -> None:
+    import fcntl  # Windows has none
+
     settings.data_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (settings.data_folder / START_FILE).open("w") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX)

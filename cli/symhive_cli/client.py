@@ -1,6 +1,7 @@
 """Finds the server and its key, and calls it. It uses `http.client`, which loads much faster than httpx."""
 
 import json
+import socket
 import ssl
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext
@@ -9,12 +10,15 @@ from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnec
 from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
-from symhive.base import address
+from symhive.base import address, environment
 from symhive.base.errors import InvalidError, RefusedError, SymhiveError, UnavailableError
+from symhive.base.platform import require_service_platform
 from symhive.base.settings import Settings
 from symhive_cli import tls
+from symhive_cli.tunnel.entrance import Tunnel
 
 CONNECT_SECONDS = 10
+INDEXES_A_FOLDER = ("index_folder", "watch_folder")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Client:
 
     @classmethod
     def local(cls, settings: Settings) -> Self:
+        require_service_platform()
         url, key = address.own(settings.data_folder)
         if not url:  # no server has started here, and SYMHIVE_HOST may name any machine
             address.require_privacy(url := _url_of(settings.host, settings.port))
@@ -51,6 +56,18 @@ class Client:
         has_tls = settings.tls_cert or settings.tls_key
         certificate = tls.server_certificate(settings.tls_cert, settings.tls_key) if has_tls else ""
         return cls(_url_of(settings.host, settings.port, "https" if has_tls else "http"), key, certificate=certificate)
+
+    @property
+    def tunnel(self) -> Tunnel | None:
+        return Tunnel.of(self.url) if address.is_tunnel(self.url) else None
+
+    def require_reach(self, tool: str) -> None:
+        """Two machines often have the same paths, so the server could index a folder that the user never meant."""
+        if tool in INDEXES_A_FOLDER and (tunnel := self.tunnel):
+            raise InvalidError(
+                f"The server is on {tunnel.login}, and cannot see this machine's folders. Index the repository by its "
+                "URL, with index_repo or `symhive index URL`. For a folder of that host, run `symhive index` there."
+            )
 
     def calling_as(self, **options: str) -> Self:
         """With the caller's `repo`, `agent` or `personal` set."""
@@ -89,11 +106,13 @@ class Client:
         headers = {"Content-Type": "application/json", **self.headers}
         if self.key:
             headers["Authorization"] = f"Bearer {self.key}"
-        connection.request(method, urlsplit(self.url).path.rstrip("/") + path, body, headers)
+        prefix = tunnel.prefix if (tunnel := self.tunnel) else urlsplit(self.url).path
+        connection.request(method, prefix.rstrip("/") + path, body, headers)
         return connection.getresponse()
 
     @contextmanager
     def _open(self, method: str, path: str, body: object, accept: str) -> Iterator[HTTPResponse]:
+        self.require_reach(path.removeprefix("/v1/tools/"))
         payload = None if body is None else json.dumps(body).encode()
         with (
             self.reaching(),
@@ -116,11 +135,16 @@ class Client:
         except ssl.SSLError as error:
             raise UnavailableError(f"{self.url} did not answer in TLS ({error.reason}). Check the URL.") from None
         except (OSError, HTTPException) as error:
-            raise UnavailableError(
-                f"No symhive server answers at {self.url} ({error}). Start one with `symhive up`."
-            ) from None
+            advice = (
+                f"Start one on {tunnel.login} with `symhive up`. If its port has changed, run `symhive connect` again."
+                if (tunnel := self.tunnel)
+                else "Start one with `symhive up`."
+            )
+            raise UnavailableError(f"No symhive server answers at {self.url} ({error}). {advice}") from None
 
     def connect(self) -> HTTPConnection:
+        if tunnel := self.tunnel:
+            return _TunnelConnection(tunnel)
         parts = urlsplit(self.url)
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise InvalidError(f"{self.url!r} is not a server's URL. Write it as http://HOST:PORT.")
@@ -138,6 +162,28 @@ class Client:
             return RefusedError(json.loads(body)["error"], status)
         except (ValueError, KeyError, TypeError):
             return UnavailableError(f"{self.url} answered {status}, and not as symhive. Check the URL.")
+
+
+class _TunnelConnection(HTTPConnection):
+    """`HTTPConnection` reconnects by itself. It must go through the tunnel, never to that address here."""
+
+    def __init__(self, tunnel: Tunnel) -> None:
+        super().__init__(tunnel.far_end)
+        self._through = tunnel
+        self.connect()
+
+    def connect(self) -> None:
+        connection = _entered(self._through)
+        self.sock = tls.inside_tunnel(connection) if self._through.scheme == "https" else connection
+
+
+def _entered(tunnel: Tunnel) -> socket.socket:
+    try:
+        return tunnel.enter(environment.data_folder())
+    except OSError:
+        from symhive_cli.tunnel import ssh
+
+        return ssh.entered(tunnel, environment.data_folder())
 
 
 def _url_of(host: str, port: int, scheme: str = "http") -> str:

@@ -3,23 +3,26 @@
 import os
 import shutil
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import closing
-from typing import NamedTuple
+from datetime import datetime
+from typing import Any, NamedTuple
 
+import click
 import msgspec
 
 from symhive import __version__
-from symhive.base import environment, local
-from symhive.base.address import REMOTE_FILE
+from symhive.base import address, environment, local
 from symhive.base.errors import SymhiveError
 from symhive.base.git import require_git
 from symhive.base.limits import MB
+from symhive.base.platform import WINDOWS
 from symhive.base.settings import Setting, Settings, fingerprint
-from symhive_cli import append_log
 from symhive_cli.client import Client
 
 MIN_FREE_BYTES = 500 * MB
+WARNING_SECONDS = 14 * 86_400  # before a key expires
 # Reaching the server has shown these to be right, and options or a busy port may have overridden them.
 NOT_COMPARED = {"SYMHIVE_HOST", "SYMHIVE_PORT", "SYMHIVE_ADMIN_KEY"}
 
@@ -28,6 +31,17 @@ class Finding(NamedTuple):
     name: str
     ok: bool
     detail: str  # with the fix, if it is not ok
+    is_warning: bool = False  # it works, but will not for long
+
+
+def report() -> bool:
+    """Prints each finding, and returns whether all are ok."""
+    healthy = True
+    for name, ok, detail, is_warning in examine():
+        healthy &= ok
+        word, colour = ("FAIL", "red") if not ok else ("WARN", "yellow") if is_warning else ("ok  ", "green")
+        click.echo(f"{click.style(word, fg=colour, bold=not ok)}  {name:18} {detail}")
+    return healthy
 
 
 def examine() -> Iterator[Finding]:
@@ -35,14 +49,15 @@ def examine() -> Iterator[Finding]:
     try:
         settings, client = Settings.load(), Client.find()
         yield _data_folder(settings)
-        if report := append_log.recent_report(append_log.folder_of(settings)):
-            yield Finding("recovery", True, report)
+        yield from _recovery(settings)
         yield _git()
         link = "server"
         yield _server(client)
         link = "key"
         key = client.request("GET", "/v1/keys/me")
-        yield Finding(link, True, f"{key['name']}, {key['role']} on {', '.join(key['repos'])}")
+        yield _key(key)
+        if client.is_connected:
+            yield _copies(settings)
         yield _mcp(client)
         link = "store"
         if key["role"] == "admin" and "*" in key["repos"]:
@@ -59,13 +74,40 @@ def _data_folder(settings: Settings) -> Finding:
     name, folder = "data folder", settings.data_folder
     if not folder.is_dir():
         return Finding(name, True, f"{folder} is not made yet")
-    for secret in (local.admin_key_file(settings), folder / REMOTE_FILE, folder / environment.SETTINGS_FILE):
-        if secret.exists() and secret.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+    for secret in (local.admin_key_file(settings), folder / address.REMOTE_FILE, folder / environment.SETTINGS_FILE):
+        # Windows has no such modes. There a user's folder is private from the start.
+        if not WINDOWS and secret.exists() and secret.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
             return Finding(name, False, f"Others can read {secret}. Run `chmod 600` on it.")
     free = shutil.disk_usage(folder).free
     if free < MIN_FREE_BYTES:
         return Finding(name, False, f"{folder} has {free // MB} MB left. Free some, or move SYMHIVE_HOME.")
     return Finding(name, True, f"{folder}, {free // MB:,} MB free")
+
+
+def _recovery(settings: Settings) -> Iterator[Finding]:
+    if not WINDOWS:
+        from symhive_cli import append_log
+
+        if lost := append_log.recent_report(append_log.folder_of(settings)):
+            yield Finding("recovery", True, lost)
+
+
+def _key(key: dict[str, Any]) -> Finding:
+    grant, ends = f"{key['name']}, {key['role']} on {', '.join(key['repos'])}", key["expires_at"]
+    if not ends or ends > time.time() + WARNING_SECONDS:
+        return Finding("key", True, grant)
+    advice = "Before then, run `symhive connect` again, or ask an admin for a new one."
+    return Finding("key", True, f"{grant}. It expires on {datetime.fromtimestamp(ends):%Y-%m-%d %H:%M}. {advice}", True)
+
+
+def _copies(settings: Settings) -> Finding:
+    if address.syncs(settings.data_folder):
+        state = "sent, from checkouts of the repositories that the server holds"
+    elif address.is_personal(settings.data_folder):
+        state = "not sent in personal mode, so answers leave out your own changes"
+    else:
+        state = "not sent, so answers leave out your own changes. `symhive config set SYMHIVE_SYNC 1` sends them"
+    return Finding("working copies", True, state)
 
 
 def _git() -> Finding:

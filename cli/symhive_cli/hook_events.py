@@ -8,6 +8,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from symhive.base.platform import WINDOWS
+from symhive_cli.windows import without_url_slash
+
 Event = dict[str, Any]
 
 _STARTS = {"SessionStart", "sessionStart"}
@@ -23,16 +26,16 @@ MAX_PATHS = 50
 def question_of(event: Event) -> tuple[Path, dict[str, Any]] | None:
     """The file or folder that the event is about, and what to ask of it. `None`: there is nothing to ask."""
     name, tool = event["hook_event_name"], event.get("tool_input") or {}
-    folder = Path(event.get("cwd") or event["workspace_roots"][0])
+    folder = _path(event.get("cwd") or event["workspace_roots"][0])
     if name in _STARTS or name in _COMPACTIONS:
         return folder, {"event": "start" if name in _STARTS else "compact"}
     if name == "PreToolUse":
-        path = (folder / tool["file_path"]).resolve()
+        path = (folder / _path(tool["file_path"])).resolve()
         if not path.is_file():
             return None
         return path, {"event": "edit", "lines": _changed_lines(path.read_text("utf-8", "replace"), tool)}
-    if edited := [(folder / each.strip()).resolve() for each in _edited_files(event, tool)[:MAX_PATHS]]:
-        return edited[0], {"event": "edited", "also": list(map(str, edited[1:]))}
+    if edited := [(folder / _path(each.strip())).resolve() for each in _edited_files(event, tool)[:MAX_PATHS]]:
+        return edited[0], {"event": "edited", "also": [each.as_posix() for each in edited[1:]]}
     sought = re.fullmatch(_BARE_NAME, tool.get("pattern") or _pattern_in(tool.get("command", "")))
     return (folder, {"event": "grep", "name": sought[1]}) if sought else None
 
@@ -46,6 +49,10 @@ def reply(event: Event, context: str) -> dict[str, Any]:
     if name[0].islower():  # Cursor's
         return {"additional_context": context}
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
+
+
+def _path(written: str) -> Path:
+    return Path(without_url_slash(written) if WINDOWS else written)
 
 
 def _edited_files(event: Event, tool: Event) -> list[str]:

@@ -13,6 +13,7 @@ import msgspec
 
 from symhive.base import environment, local
 from symhive.base.errors import InvalidError, NotFoundError
+from symhive.base.platform import WINDOWS
 from symhive.base.settings import FromEnvironment
 
 _PACKAGES = ("symhive", "symhive_api", "symhive_workers", "symhive_cli")
@@ -67,7 +68,7 @@ def _write(saved: dict[str, str]) -> None:
 @cache
 def _types() -> dict[str, Any]:
     """The type of each setting. Features declare settings beside their code, so every module is imported."""
-    for package in map(import_module, _PACKAGES):
+    for package in map(import_module, () if WINDOWS else _PACKAGES):  # Windows runs no service, and lacks its imports
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
     fields = [field for each in FromEnvironment.__subclasses__() for field in msgspec.structs.fields(each)]

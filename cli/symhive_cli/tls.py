@@ -1,6 +1,7 @@
 """Both ends of HTTPS. Hooks load this too, and only for an https server, since `ssl` is slow to load."""
 
 import re
+import socket
 import ssl
 from functools import cache
 from pathlib import Path
@@ -24,6 +25,13 @@ def client_context(pinned: str = "") -> ssl.SSLContext:
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
     context.load_verify_locations(cadata=pinned)
     return context
+
+
+def inside_tunnel(connection: socket.socket) -> ssl.SSLSocket:
+    """ssh has proved which host this is. The certificate would not name the loopback address that it is reached at."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context.wrap_socket(connection)
 
 
 def server_certificate(chain: str, key: str) -> str:

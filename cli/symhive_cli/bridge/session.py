@@ -16,6 +16,7 @@ import msgspec
 from symhive.base.address import AGENTS_FOLDER, is_personal
 from symhive.base.errors import SymhiveError
 from symhive.base.local import write_private
+from symhive.base.platform import WINDOWS
 from symhive.base.settings import Settings
 from symhive_cli.background import START_SECONDS
 from symhive_cli.bridge import protocol
@@ -24,6 +25,7 @@ from symhive_cli.bridge.upstream import Link, Upstream
 from symhive_cli.bridge.workspace import Workspace, folders_in
 from symhive_cli.client import Client
 from symhive_cli.defaults import Defaults, Folders
+from symhive_cli.windows import client_pid
 
 CALLS_AT_ONCE = 32  # the rest wait their turn
 LAST_ANSWERS_SECONDS = 3  # how long calls may still take once the input has ended
@@ -73,7 +75,10 @@ class Session:
         if not self._data_folder.is_dir():  # a bridge that needs none leaves none behind
             return
         with suppress(OSError):
-            write_private((agents := self._data_folder / AGENTS_FOLDER) / str(os.getppid()), self._agent)
+            write_private(
+                (agents := self._data_folder / AGENTS_FOLDER) / str(client_pid() if WINDOWS else os.getppid()),
+                self._agent,
+            )
             for each in agents.iterdir():
                 if each.stat().st_mtime < time.time() - INTRODUCTION_SECONDS:
                     each.unlink()
@@ -146,6 +151,7 @@ class Session:
 
     def _forward(self, call: _Call, message: Message, line: bytes) -> None:
         with self._upstream.link() as link:
+            link.client.require_reach(message.param("name"))
             client = self._caller(link.client, message)
             if message.method == "tools/call" and not call.is_cancelled:
                 edited = self._defaults.edit(client, self._folders(message), message.param("name"), message.arguments)
@@ -190,5 +196,5 @@ class Session:
             with self._output:
                 sys.stdout.buffer.write(message + b"\n")
                 sys.stdout.buffer.flush()
-        except BrokenPipeError:
+        except OSError:
             os._exit(0)  # the client has gone

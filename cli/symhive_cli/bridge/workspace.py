@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from symhive.base.platform import WINDOWS
 from symhive_cli.defaults import Folders
+from symhive_cli.windows import without_url_slash
 
 ROOTS_SECONDS = 2  # how long to wait for roots, before using the working folder meanwhile
 
@@ -46,8 +48,10 @@ def folders_in(listed: Any) -> Folders:
 def _folder_of(root: Any) -> Path | None:
     """The protocol wants a `file:` URL. Cursor sends a bare path, in which `%` and `#` stand for themselves."""
     with suppress(LookupError, TypeError, ValueError, AttributeError, OSError):
-        if root["uri"].startswith("/"):
-            return Path(root["uri"]).resolve()
-        if (url := urlsplit(root["uri"])).scheme == "file":
-            return Path(unquote(url.path)).resolve()
+        path = root["uri"]
+        if (url := urlsplit(path)).scheme == "file":
+            share = f"//{unquote(url.netloc)}" if WINDOWS and url.netloc not in ("", "localhost") else ""
+            path = share + unquote(url.path)
+        if (folder := Path(without_url_slash(path) if WINDOWS else path)).is_absolute():
+            return folder.resolve()
     return None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from symhive.base.errors import NotFoundError
+from symhive.base.platform import NO_SERVICE, WINDOWS
 
 if TYPE_CHECKING:
     from symhive_cli.setup.clients import AgentClient
@@ -104,7 +105,9 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
         saved = connection_record(server.url, server.key)
         changes.append(Change("symhive", folder / REMOTE_FILE, lambda _: saved, folder))
     carry_out(changes, yes=yes, dry_run=dry_run)
-    if not dry_run:
+    if WINDOWS and not server:
+        click.echo(f"{NO_SERVICE} Then restart {', '.join(chosen)}.")
+    elif not dry_run:
         where = server.url if server else "this machine's service, which starts when it is needed"
         click.echo(f"Restart {', '.join(chosen)} to use {where}.")
         unsaved = environment.for_the_service(given).keys() - environment.saved().keys() - {*CARRIED}
@@ -117,8 +120,10 @@ def setup(names: tuple[str, ...], yes: bool, dry_run: bool, toolsets: str) -> No
 @click.option("--delete-data", "with_data", is_flag=True, help="Also delete indexes, keys and memories.")
 def uninstall(names: tuple[str, ...], yes: bool, dry_run: bool, with_data: bool) -> None:
     """Take symhive out of every agent, and stop the service. Its data stays unless you ask."""
+    from symhive.base.address import saved_url
     from symhive.base.settings import Settings
     from symhive_cli.background import stop
+    from symhive_cli.joining import close_tunnel
     from symhive_cli.setup.changes import carry_out, changes_to, delete_data
     from symhive_cli.setup.clients import all_clients
 
@@ -127,6 +132,7 @@ def uninstall(names: tuple[str, ...], yes: bool, dry_run: bool, with_data: bool)
     if dry_run or (names and not with_data):
         return
     stop(settings)
+    close_tunnel(saved_url(settings.data_folder), settings.data_folder)
     if with_data and (yes or click.confirm(f"Delete the data in {settings.data_folder} for good?")):
         delete_data(settings.data_folder)
         click.echo(f"Deleted the data in {settings.data_folder}.")

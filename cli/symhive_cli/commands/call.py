@@ -7,7 +7,8 @@ import click
 
 from symhive.base.address import syncs
 from symhive.base.environment import data_folder
-from symhive.base.errors import InvalidError
+from symhive.base.errors import InvalidError, NotFoundError
+from symhive.base.platform import WINDOWS
 
 
 @click.command()
@@ -63,10 +64,21 @@ def _as_json(result: object) -> str:
 
 
 def _help_for(name: str) -> str:
+    if WINDOWS:  # the tools cannot be loaded here
+        return _help_from_the_server(name)
     from symhive.server.dispatch import tool_named
     from symhive.tools.help_text import tool_lines
 
     return "\n".join(tool_lines(tool_named(name)))
+
+
+def _help_from_the_server(name: str) -> str:
+    from symhive_cli.client import Client
+
+    for tool in Client.find().request("GET", "/v1/tools")["tools"]:
+        if tool["name"] == name:
+            return f"{tool['description']}\n\n{_as_json(tool['input_schema'])}"
+    raise NotFoundError(f"There is no tool {name!r}. `symhive call` lists them.")
 
 
 def _by_key(arguments: tuple[str, ...]) -> dict[str, Any]:

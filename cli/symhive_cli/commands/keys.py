@@ -1,13 +1,12 @@
-import socket
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
 import click
 
+ROLES = ("read", "write", "admin")
 WHAT_IS_SENT = """\
 So that answers describe your own files, symhive sends your working copies. In a checkout of a repository
 that the server holds, that is the folder's path, the branch, and the files that differ, with their secrets
@@ -25,7 +24,7 @@ def _grant_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option("--days", type=float, help="Days until the key expires."),
         click.option("--repo", "repos", multiple=True, default=["*"], help="A name or pattern. Repeatable."),
-        click.option("--role", type=click.Choice(["read", "write", "admin"]), default="read"),
+        click.option("--role", type=click.Choice(ROLES), default="read"),
         click.argument("name"),
     ):
         function = option(function)
@@ -75,41 +74,52 @@ def revoke(key_id: str) -> None:
 
 
 @click.command()
-@click.argument("url")
-@click.argument("code")
+@click.argument("server", metavar="USER@HOST | URL")
+@click.argument("code", required=False)
 @click.option("--allow-http", is_flag=True, help="Send the key unencrypted, over a network that you trust.")
 @click.option("--sync/--no-sync", default=None, help="Send your working copies, without asking; or never send them.")
-def connect(url: str, code: str, allow_http: bool, sync: bool | None) -> None:
-    """Join a team's server with a code from `symhive keys invite`."""
-    from symhive.base import local
-    from symhive.base.address import REMOTE_FILE, connection_record, require_privacy
-    from symhive.base.settings import Settings
-    from symhive_cli.client import Client
+@click.option("--name", help="Through ssh: the key's name.  [default: your user name]")
+@click.option("--role", type=click.Choice(ROLES), help="Through ssh: the key's role.  [default: write]")
+@click.option("--command", help="Through ssh: the shell command that runs symhive there, if it is not on the PATH.")
+def connect(server: str, code: str | None, allow_http: bool, sync: bool | None, **invite: str | None) -> None:
+    """Join a team's server: through ssh, or at a URL with a code from `symhive keys invite`."""
+    from getpass import getuser
 
-    url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/mcp")
-    if not allow_http:
-        require_privacy(url, "pass --allow-http")
+    from symhive_cli import joining
+    from symhive_cli.tunnel import ssh
+
+    if code is None:
+        login = joining.login_in(server)
+        sync = _agreed(sync)
+        url, code = ssh.invitation(
+            login, invite["command"] or "", invite["name"] or getuser(), invite["role"] or "write"
+        )
+        url = joining.url_from_here(login, url, allow_http)
+    elif any(invite.values()):
+        raise click.UsageError("--name, --role and --command are for joining through ssh, which takes no code.")
+    else:
+        login, url = "", joining.url_in(server, allow_http)
+        sync = _agreed(sync)
+    issued = joining.join(url, code, sync)
+    click.echo(f"Connected to {url} as {issued['name']} ({issued['role']}, {_expiry(issued)}).")
+    if login:
+        from symhive_cli.doctor import report
+
+        report()
+    click.echo("Next, `symhive setup` points your agents at it.")
+
+
+def _agreed(sync: bool | None) -> bool:
     if sync is not False:
         click.echo(WHAT_IS_SENT, err=True)
-    if sync is None:
-        sync = not sys.stdin.isatty() or click.confirm("Send them?", default=True)
-    issued = Client(url).request("POST", "/v1/join", {"code": code, "device": socket.gethostname()})
-    local.write_private(Settings.load().data_folder / REMOTE_FILE, connection_record(url, issued["key"], sync))
-    click.echo(f"Connected to {url} as {issued['name']} ({issued['role']}, {_expiry(issued)}).")
-    click.echo("Next, `symhive setup` points your agents at it.")
+    return sync if sync is not None else not sys.stdin.isatty() or click.confirm("Send them?", default=True)
 
 
 @click.command()
 def disconnect() -> None:
     """Forget the connected server, delete your working copies there, and use the one on this machine."""
-    from symhive.base.address import REMOTE_FILE
-    from symhive.base.errors import SymhiveError
-    from symhive.base.settings import Settings
-    from symhive_cli.client import Client
+    from symhive.base.platform import WINDOWS
+    from symhive_cli import joining
 
-    settings = Settings.load()
-    with suppress(SymhiveError):  # they expire anyway
-        if server := Client.connected(settings):
-            server.request("DELETE", "/v1/copies")
-    (settings.data_folder / REMOTE_FILE).unlink(missing_ok=True)
-    click.echo("Using the server on this machine.")
+    joining.leave()
+    click.echo("No server is connected." if WINDOWS else "Using the server on this machine.")

@@ -12,14 +12,9 @@ from symhive.base.errors import InvalidError, UnavailableError
 @click.command()
 def doctor() -> None:
     """Check every link from here to an answer, and name each fix."""
-    from symhive_cli.doctor import examine
+    from symhive_cli.doctor import report
 
-    healthy = True
-    for name, ok, detail in examine():
-        healthy &= ok
-        mark = click.style("ok  ", fg="green") if ok else click.style("FAIL", fg="red", bold=True)
-        click.echo(f"{mark}  {name:18} {detail}")
-    raise SystemExit(not healthy)
+    raise SystemExit(not report())
 
 
 @click.command()

@@ -15,8 +15,19 @@ from symhive.base.errors import InvalidError
 from symhive_cli.background import LOG_FILE, START_FILE
 from symhive_cli.hook import MISSES_FILE
 from symhive_cli.setup.clients import AgentClient
+from symhive_cli.tunnel.entrance import TUNNELS_FOLDER
 
-DATA_FOLDERS = ("redis", address.AGENTS_FOLDER, "clones", "copies", "edits", "empty.git", "indexes", "markers")
+DATA_FOLDERS = (
+    "redis",
+    address.AGENTS_FOLDER,
+    TUNNELS_FOLDER,
+    "clones",
+    "copies",
+    "edits",
+    "empty.git",
+    "indexes",
+    "markers",
+)
 DATA_FILES = (*address.FILES, START_FILE, LOG_FILE, MISSES_FILE, "watcher.socket")
 
 

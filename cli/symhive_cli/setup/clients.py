@@ -8,12 +8,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from symhive.base.platform import WINDOWS
 from symhive_cli.background import PROGRAM
 from symhive_cli.setup import hooks
 from symhive_cli.setup.parts import NAME, Block, JsonServer, OwnFile, Part, TomlServer
 
-RULES = files(__package__).joinpath("rules.md").read_text()
-SELF_REVIEW = files(__package__).joinpath("self-review.md").read_text()
+RULES = files(__package__).joinpath("rules.md").read_text("utf-8")
+SELF_REVIEW = files(__package__).joinpath("self-review.md").read_text("utf-8")
 
 
 class AgentClient(NamedTuple):
@@ -34,6 +35,10 @@ def all_clients(variables: Mapping[str, str]) -> dict[str, AgentClient]:
     home = Path.home()
     config = _folder("XDG_CONFIG_HOME", home / ".config")
     desktop = home / "Library/Application Support" if sys.platform == "darwin" else config
+    desktop = _folder("APPDATA", home / "AppData/Roaming") if WINDOWS else desktop
+    # As a packaged Windows app, Claude Desktop reads a private copy of that folder.
+    packaged = _folder("LOCALAPPDATA", home / "AppData/Local").glob("Packages/Claude_*/LocalCache/Roaming/Claude")
+    claude_desktop = next(iter(packaged), desktop / "Claude")
     claude, codex = _folder("CLAUDE_CONFIG_DIR", home / ".claude"), _folder("CODEX_HOME", home / ".codex")
     gemini, kiro = _folder("GEMINI_CLI_HOME", home) / ".gemini", home / ".kiro"
     copilot_rules = _folder("COPILOT_HOME", home / ".copilot") / f"instructions/{NAME}.instructions.md"
@@ -43,11 +48,11 @@ def all_clients(variables: Mapping[str, str]) -> dict[str, AgentClient]:
         "claude-code": AgentClient(claude, "claude", [
             JsonServer(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", typed),
             OwnFile(claude / f"rules/{NAME}.md", RULES),
-            *hooks.claude_plugin(claude / "skills" / NAME, hook),
+            *hooks.claude_plugin(claude / "skills" / NAME, hooks.command_with(variables, in_bash=True)),
             OwnFile(claude / "skills" / NAME / "skills/self-review/SKILL.md", SELF_REVIEW),
         ]),
-        "claude-desktop": AgentClient(desktop / "Claude", "claude-desktop", [
-            JsonServer(desktop / "Claude/claude_desktop_config.json", command),
+        "claude-desktop": AgentClient(claude_desktop, "claude-desktop", [
+            JsonServer(claude_desktop / "claude_desktop_config.json", command),
         ]),
         "codex": AgentClient(codex, "codex", [
             TomlServer(codex / "config.toml", command),

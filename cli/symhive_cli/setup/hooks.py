@@ -1,6 +1,7 @@
 """The hooks of each client that has them. All run one command, which tells the events apart."""
 
 import json
+import re
 import shlex
 import sys
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from symhive import __version__
+from symhive.base.platform import WINDOWS, with_slashes
 from symhive_cli.setup.parts import HOOK_MODULE, NAME, JsonHooks, OwnFile, Part
 
 TIMEOUT_SECONDS = 5  # only a last resort, since the hook has a deadline of its own
@@ -16,9 +18,21 @@ _MANIFEST = {"name": NAME, "version": __version__, "description": "A briefing, c
 Matchers = Mapping[str, str]  # for each event, a pattern for its tools' names; empty where there is no tool
 
 
-def command_with(variables: Mapping[str, str]) -> str:
+def command_with(variables: Mapping[str, str], *, in_bash: bool = False) -> str:
+    """On Windows, Claude Code runs it in Git Bash, and the others in PowerShell."""
+    if WINDOWS:
+        words = [sys.executable, "-P", "-m", HOOK_MODULE, *map("=".join, variables.items())]
+        return (shlex.join if in_bash else _for_powershell)(list(map(with_slashes, words)))
     words = ["env", *map("=".join, variables.items()), sys.executable, "-P", "-m", HOOK_MODULE]
     return f"SYMHIVE_CLIENT_PID=$PPID {shlex.join(words)} 2>/dev/null || true"
+
+
+def _for_powershell(words: list[str]) -> str:
+    """Plain words are left without quotes, so that the command also runs where a client picks another shell."""
+    if all(re.fullmatch(r"[\w:/.=-]+", each) for each in words):
+        return " ".join(words)
+    # PowerShell takes curly quotes for straight ones.
+    return " ".join(["&", *("'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", each) + "'" for each in words)])
 
 
 def claude_plugin(folder: Path, command: str) -> list[Part]:

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from symhive.base.errors import ConflictError
+from symhive.base.platform import WINDOWS, is_same_path
 from symhive.base.privacy import MaskedText, SkippedError, masked, real_path_inside
 from symhive.base.settings import Settings
 from symhive.base.text import blob_id_of
@@ -39,7 +40,8 @@ def edit(keeper: Keeper, client: Client, anew: Callable[[], Client], tool: str, 
 def _read(root: str, path: str) -> tuple[bytes, MaskedText]:
     """The path comes from the server, so it is checked as if it came from anyone."""
     try:
-        if real_path_inside(root, path) != path:
+        # The privacy rules know a folder such as `.git` only by a `/`.
+        if (WINDOWS and "\\" in path) or not is_same_path(real_path_inside(root, path), path):
             raise SkippedError("it is reached through a link")
     except SkippedError as reason:
         raise uneditable(path, reason) from None

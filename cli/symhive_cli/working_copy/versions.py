@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symhive.base.git import blob_reader
+from symhive.base.platform import is_same_path
 from symhive.base.privacy import SkippedError, check_path, read_regular, real_path_inside, storable
 from symhive.base.text import blob_id_of
 from symhive_cli.working_copy.scan import GONE
@@ -63,7 +64,7 @@ class Versions(ExitStack):
             return storable(path, self._read_blob(version.object_id))
         if version.stamp == GONE:
             raise FileNotFoundError
-        if file.is_symlink() or real_path_inside(str(self._folder), path) != path.rstrip("/"):
+        if file.is_symlink() or not is_same_path(real_path_inside(str(self._folder), path), path.rstrip("/")):
             raise SkippedError("symlink")
         if file.is_dir():
             raise SkippedError("a repository of its own") if (file / ".git").exists() else FileNotFoundError

@@ -10,10 +10,12 @@ from urllib.parse import urlsplit
 
 from symhive.base.environment import SETTINGS_FILE, is_on
 from symhive.base.errors import InvalidError
+from symhive.base.platform import WINDOWS
 
 KEY_FILE, LOCAL_FILE, REMOTE_FILE = "admin.key", "server.url", "connection.json"
 PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE = "service.pid", "personal", "server.crt"
 AGENTS_FOLDER = "agents"
+PORTS = {"http": 80, "https": 443}
 FILES = (KEY_FILE, LOCAL_FILE, REMOTE_FILE, PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE, SETTINGS_FILE)
 
 
@@ -44,12 +46,16 @@ def require_privacy(url: str, how_to_allow: str = "run `symhive config set SYMHI
 
 
 def is_in_the_clear(url: str) -> bool:
-    return url.strip().lower().startswith("http:") and not is_on_this_machine(url)
+    return url.strip().lower().startswith("http:") and not is_loopback(url)
 
 
 def connection_record(url: str, key: str, sync: bool = False) -> str:
     """The JSON that `connected` reads. It allows plain HTTP, so save it only after the user has accepted `url`."""
     return json.dumps({"url": url, "key": key, "allow_http": is_in_the_clear(url), "sync": sync})
+
+
+def saved_url(folder: Path) -> str:
+    return str(_saved(folder).get("url", ""))
 
 
 def own(folder: Path) -> tuple[str, str]:
@@ -64,6 +70,8 @@ def own_certificate(folder: Path) -> str:
 
 def running_pid(folder: Path) -> int | None:
     """The pid of this data folder's service, if it runs. A running service holds a lock on its pid file."""
+    if WINDOWS:
+        return None
     with suppress(FileNotFoundError), (folder / PID_FILE).open("rb") as file:
         try:
             os.lockf(file.fileno(), os.F_TEST, 0)
@@ -72,7 +80,16 @@ def running_pid(folder: Path) -> int | None:
     return None
 
 
+def is_tunnel(url: str) -> bool:
+    return url.startswith(("http+ssh://", "https+ssh://"))
+
+
 def is_on_this_machine(url: str) -> bool:
+    """Whether a path means the same to the server as to us. One at Windows' localhost runs in WSL or a container."""
+    return is_loopback(url) and not is_tunnel(url) and not WINDOWS
+
+
+def is_loopback(url: str) -> bool:
     try:
         host = urlsplit(url).hostname or ""
         return host == "localhost" or ip_address(host).is_loopback or ip_address(host).is_unspecified

@@ -14,6 +14,7 @@ from uuid import uuid4
 
 from symhive.base.errors import InvalidError, UnavailableError
 from symhive.base.limits import GIT_SECONDS
+from symhive.base.platform import WINDOWS
 from symhive.base.text import decode
 
 if TYPE_CHECKING:  # the settings are slow to import, and hooks, which must start quickly, use this module
@@ -203,7 +204,9 @@ def _start(
     return subprocess.Popen(
         ["git", "-C", folder, *arguments],
         env=environment_for({"credential.helper": "", **config}),
-        close_fds=False,  # passes on only the descriptors made inheritable on purpose, such as a clone's lock
+        # Only the descriptors made inheritable on purpose are passed on, such as a clone's lock. Windows would also
+        # pass on the pipes of a git that another thread is starting.
+        close_fds=WINDOWS,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=stderr,

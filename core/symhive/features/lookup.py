@@ -30,6 +30,7 @@ _FRAME = re.compile(
     r"""(?:File )?["'(]?(?P<path>.+?\.\w+)(?:"?,? line |:line |::?L?|#L|\((?=[\d, ]+\)$))"""
     r"(?P<line>\d{1,9})(?:[-:,] ?L?\d+)?\)?(?:(?::|,) ?(?:in .*)?)?"
 )
+_ON_A_DRIVE = re.compile(r"[A-Za-z]:/")
 _LINES = re.compile(r"L?(\d{1,9})(?:[-:]L?\d+)?")
 _ADORNED = re.compile(r"`?(?:(?:async|def|class|function|func|fn) )*(?P<name>[\w$.:#]+)(?:\(.*\))?`?")
 
@@ -38,13 +39,28 @@ def relative_path(view: View, typed: str) -> str:
     """`typed` as a path of the view: relative, with `/`, and empty for the root."""
     if typed in view.files:
         return typed
-    path = typed.strip().removeprefix("file://").replace("\\", "/")
-    if view.folder and path.startswith("/") and "\0" not in path:
-        for spelling in (posixpath.normpath(path), os.path.realpath(path)):
-            if f"{spelling}/".startswith(f"{view.folder}/"):
-                return spelling[len(view.folder) + 1 :]
+    if (inside := inside_folder(view.folder, typed)) is not None:
+        return inside
+    path = _with_slashes(typed)
     path = posixpath.normpath(path).lstrip("/")
     return "" if path == "." else path
+
+
+def inside_folder(folder: str, typed: str) -> str | None:
+    """An absolute path as a path from `folder`, or `None` if it is elsewhere. The folder may be on a Windows client."""
+    path = _with_slashes(typed)
+    if _ON_A_DRIVE.match(folder):
+        path = posixpath.normpath(path.removeprefix("/"))  # a URL has a slash before the drive
+        return path[len(folder) + 1 :] if f"{path}/"[: len(folder) + 1].lower() == f"{folder}/".lower() else None
+    if folder and path.startswith("/") and "\0" not in path:
+        for spelling in (posixpath.normpath(path), os.path.realpath(path)):
+            if f"{spelling}/".startswith(f"{folder}/"):
+                return spelling[len(folder) + 1 :]
+    return None
+
+
+def _with_slashes(typed: str) -> str:
+    return typed.strip().removeprefix("file://").replace("\\", "/")
 
 
 def is_folder(view: View, path: str) -> bool:
@@ -102,7 +118,7 @@ def _file_anywhere(view: View, typed: str) -> File | None:
     path = relative_path(view, typed)
     if path in view.files:
         return view.files[path]
-    if view.folder and typed.startswith(f"{view.folder}/"):  # it is not from elsewhere, so it is missing
+    if inside_folder(view.folder, typed) is not None:  # it is not from elsewhere, so it is missing
         return None
     files = files_by_end(view, typed)
     if len(files) > 1:

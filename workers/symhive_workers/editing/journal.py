@@ -5,7 +5,8 @@ goes only after all are, so whoever finds one under the folder's lock puts the o
 
 A file is replaced by renaming a draft over it, so that no reader sees half of it. But a draft belongs to whoever made
 it, and a worker may lack the right to give it away, as in a container. Then the file is overwritten where it is, which
-keeps its owner, group and mode.
+keeps its owner, group and mode. So it is on Windows, where a draft would lose the file's access list, and cannot
+replace a file that an editor has open.
 """
 
 import errno
@@ -24,6 +25,7 @@ from rapidfuzz.distance import Prefix
 
 from symhive.base.errors import BusyError, ConflictError, ForbiddenError, SymhiveError
 from symhive.base.local import write_private
+from symhive.base.platform import PLAIN_FILE, WINDOWS, is_same_path
 from symhive.base.privacy import SkippedError, read_regular
 from symhive.base.settings import Settings
 
@@ -126,7 +128,7 @@ def _opened(path: Path) -> Iterator[Journal]:
 
 def _contents(write: Write) -> bytes | None:
     with suppress(OSError, SkippedError):
-        return read_regular(write.file) if os.path.realpath(write.file) == write.file else None
+        return read_regular(write.file) if is_same_path(os.path.realpath(write.file), write.file) else None
     return None
 
 
@@ -141,6 +143,8 @@ def _is_ours(write: Write) -> bool:
 
 def _stage(write: Write, data: bytes) -> None:
     """Writes the draft. If it cannot be given the file's owner, group and mode, no draft is left."""
+    if WINDOWS:
+        return
     status = Path(write.file).stat()
     try:
         with os.fdopen(os.open(write.draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as draft:
@@ -161,7 +165,7 @@ def _put_in_place(write: Write, data: bytes) -> None:
     if write.draft.exists():
         write.draft.replace(write.file)
         return
-    with os.fdopen(os.open(write.file, os.O_WRONLY | os.O_NOFOLLOW), "wb") as file:
+    with os.fdopen(os.open(write.file, os.O_WRONLY | PLAIN_FILE), "wb") as file:
         file.write(data)
         file.truncate()
         os.fsync(file.fileno())
@@ -169,7 +173,9 @@ def _put_in_place(write: Write, data: bytes) -> None:
 
 def _flush(paths: Iterable[Path]) -> None:
     for path in paths:
-        descriptor = os.open(path, os.O_RDONLY)
+        if WINDOWS and path.is_dir():  # it opens no folder, and flushes only what is open for writing
+            continue
+        descriptor = os.open(path, os.O_RDWR if WINDOWS else os.O_RDONLY)
         with suppress(OSError):  # some mounts cannot flush a folder
             os.fsync(descriptor)
         os.close(descriptor)

@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from symhive.base.limits import MAX_FILE_BYTES
+from symhive.base.platform import PLAIN_FILE, with_slashes
 from symhive.base.privacy.kinds import secrets_in
 from symhive.base.privacy.masks import MaskedText, Secret
 from symhive.base.privacy.paths import SkippedError, check_path
@@ -42,7 +43,7 @@ def without_secrets(words: str) -> str:
 
 def real_path_inside(root: str, path: str) -> str:
     """`path` with its links resolved, relative to `root`, which is a real path itself."""
-    real = os.path.realpath(f"{root}/{path}")
+    root, real = with_slashes(root), with_slashes(os.path.realpath(f"{root}/{path}"))
     if not real.startswith(f"{root}/"):
         raise SkippedError("symlink that leaves the folder")
     return real[len(root) + 1 :]
@@ -50,7 +51,7 @@ def real_path_inside(root: str, path: str) -> str:
 
 def read_regular(full_path: str) -> bytes:
     """Reads a regular file. It never follows a final symlink, and never blocks on a pipe or a device."""
-    descriptor = os.open(full_path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    descriptor = os.open(full_path, os.O_RDONLY | PLAIN_FILE)
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
@@ -69,6 +70,7 @@ def read_storable(root: str, path: str) -> bytes:
 
 def holds_a_home(folder: Path) -> bool:
     """Whether this real path is somebody's home folder or lies above one, as `/` does."""
-    usual = {str(folder), str(folder.parent)} & {"/home", "/Users"} or folder == Path("/root")
+    below_the_top = folder.parts[1:]  # without `/`, or a drive
+    usual = below_the_top in ((), ("root",)) or (below_the_top[0] in ("home", "Users") and len(below_the_top) < 3)
     own = Path(os.path.expanduser("~")).resolve()  # noqa: PTH111 (`Path` raises for a user without a home)
-    return bool(usual) or own.is_relative_to(folder)
+    return usual or own.is_relative_to(folder)

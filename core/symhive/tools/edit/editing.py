@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, structs
 
 from symhive.base.errors import ConflictError, ForbiddenError, InvalidError
-from symhive.features.lookup import find_file, find_named_symbol, relative_path
+from symhive.features.lookup import find_file, find_named_symbol, inside_folder, relative_path
 from symhive.features.rename.messages import Edit, EditedFile, EditOrder, Mention, Patch, Renaming
 from symhive.features.rename.rename import plan_rename
 from symhive.features.team.claims import targets_of_edit
@@ -205,7 +205,7 @@ async def _plan(call: Call, order: EditOrder, symbol_id: str, new_name: str) -> 
 
 async def _order(call: Call, dry_run: bool, working_directory: str) -> EditOrder:
     if copy := await call.copy():
-        if working_directory.strip().rstrip("/") not in ("", copy.folder):
+        if working_directory.strip() and inside_folder(copy.folder, working_directory) != "":
             raise InvalidError(f"Only {copy.folder} can be edited from here. Start an agent in the other worktree.")
         return EditOrder(call.repo.id, dry_run, "", call.caller.key)
     if LOST_COPY in call.doubts:  # the server's own folder must not be changed in its place
