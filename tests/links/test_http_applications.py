@@ -122,6 +122,13 @@ def test_laravel():
                 return redirect()->route('books.show', $id);  // --> show
             }
         }
+        #- app/Book.php
+        <?php
+        class Book {
+            public function getUrl(string $path = '') {
+                return url('/' . implode('/', ['books', urlencode($this->slug), trim($path, '/')]));
+            }
+        }
         #- resources/views/book.blade.php
         <a href="{{ route('books.show', $book) }}">x</a>  {{-- --> show --}}
         <form action="{{ url('/books/' . $book->id) }}" method="POST">  {{-- --> update --}}
@@ -130,7 +137,9 @@ def test_laravel():
         #- tests/BookTest.php
         <?php
         class BookTest extends TestCase {
-            public function test($book) {
+            public function test(Book $book) {
+                $this->get($book->getUrl());  // --> show
+                $this->get($book->getUrl('/edit'));
                 $this->get("/books/{$book->id}");  // --> show
                 $this->actingAs($user)->putJson('/books/' . $book->id, []);  // --> update
             }

@@ -20,6 +20,7 @@ def test_urls_from_constants_objects_conditions_and_helpers():
           fetch(Paths.Me);  // --> me
           fetch(mine ? "/api/users/me" : `/api/users/${id}`);  // --> me show
           fetch([API, "users", id].join("/"));  // --> show
+          fetch("/api/users/" + window.parts.join("/"));
           let url = "/api/users";
           fetch(url);  // --> index
           if (id) url += "/" + id;

@@ -5,13 +5,13 @@ A wrapper is known by what it does: a request inside it has a URL that rests on 
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from symhive.base.deadline import checked
 from symhive.extract.routes.framework import ANY, METHODS
 from symhive.features.links.http.basis import WHOLE_FILE, Basis
-from symhive.features.links.http.clients import clients_for
+from symhive.features.links.http.clients import clients_for, names_called
 from symhive.features.links.http.evaluation import Evaluator
 from symhive.features.links.http.libraries import Site, makes_client, sent_by_library
 from symhive.features.links.http.request import Request, address_of, hole, spelled_part
@@ -49,9 +49,10 @@ class Calls:
         self.wrapper_names: set[str] = set()  # of the functions and clients that other files may call to send
         self.wrappers = wrappers
 
-    def requests_in(self, file: File, names: Collection[str], shown_as: File | None = None) -> list[Request]:
-        """Those of the calls with these names. `shown_as` is the template that the code was taken from."""
+    def requests_in(self, file: File, wrappers: Set[str], shown_as: File | None = None) -> list[Request]:
+        """`wrappers` are the names of those known so far. `shown_as` is the template that the code is from."""
         syntax = syntax_of(file)
+        names = names_called(file.content.language) | wrappers
         aliases = {each.alias for each in syntax.imports if each.name in names or each.name == DEFAULT}
         endings = tuple(each for client in clients_for(file.content.language) for each in client.helper_endings)
         found: list[Request] = []

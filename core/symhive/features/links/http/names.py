@@ -41,6 +41,7 @@ from symhive.resolve.values import NULL, Foreign, InlineType, Instance, Lambda, 
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
+_RECORD_KEY = re.compile(r"[iI]d|ID|pk|uuid|slug|\w+_id")
 _NOTHING = frozenset({"undefined", "None", "null", "nil"})
 
 
@@ -80,6 +81,8 @@ class Names:
         syntax = syntax_of(place.file)
         name = syntax.text(place.span)
         self._work.basis.names.add(name)
+        if want is Want.VALUE and _RECORD_KEY.fullmatch(name) and receiver_end(syntax, place.span[0]):
+            return (hole(name),)  # it only fills a route's parameter, so where it comes from is not worth the work
         if (receivers := self.receiver(place)) is not None:
             return merged(self.member(each, name, want, place) for each in receivers)
         if name in _NOTHING:
@@ -209,7 +212,8 @@ class Names:
         key = (use.file.path, (parameter.name or parameter.span)[0])
         if key not in use.frame.arguments:
             return (hole(PARAMETER + name.lstrip("$")),)
-        return self._of(use.frame.arguments[key]) or self._of(use.at(parameter.value) if parameter.value else None)
+        default = declared_value(syntax_of(use.file), parameter)
+        return self._of(use.frame.arguments[key]) or self._of(use.at(default) if default else None)
 
     # What the resolver finds.
 

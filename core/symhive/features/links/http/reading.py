@@ -28,6 +28,7 @@ _BEFORE_EXPRESSION_BODY = re.compile(rb"=>?")
 _ATTRIBUTE = re.compile(rb"[()\[\]{}]|\b\w+=")
 _TAG_END = re.compile(rb"[()\[\]{}>]")
 _STATEMENT_START = re.compile(rb"(?:\A|[\n;{)]|=>)[ \t]*((?:\$?(?:self|this|cls|\w)(?:\.|->))?)\Z")
+_EQUALS = re.compile(rb"\s*=(?![=>])")
 _RETURN = re.compile(rb"\breturn[ \t]+")
 
 
@@ -141,11 +142,11 @@ def expression_from(syntax: Syntax, start: int) -> Span:
 
 
 def declared_value(syntax: Syntax, variable: Fact) -> Span | None:
-    """Some queries do not capture a field's value, so that is read from the text."""
-    if variable.value or not variable.name:
+    """Some queries do not capture a field's value or a parameter's default, so that is read from the text."""
+    if variable.value:
         return variable.value
-    sign = code_after(syntax, variable.name[1])
-    return expression_from(syntax, sign + 1) if sign < variable.span[1] and syntax.code[sign] == ord("=") else None
+    sign = _EQUALS.match(syntax.code, (variable.name or variable.span)[1])
+    return expression_from(syntax, sign.end()) if sign else None
 
 
 class Assignments:

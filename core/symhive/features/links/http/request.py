@@ -12,6 +12,7 @@ from msgspec import Struct
 from symhive.snapshot.symbol import File
 
 PARAMETER, ROUTE_NAME = "@", "="
+SEVERAL = "*"  # the name of a hole that may hold any number of segments
 UNNAMED = "…"  # the name of a hole that has none
 HOLE = re.compile(r"\$\{([^{}]*)\}")
 _UNSAFE_IN_HOLE = re.compile(r"[{}/?#$\s]+")
@@ -89,6 +90,6 @@ def address_of(url: str) -> Address:
         base = UNNAMED
     path = re.sub(r"/{2,}", "/", f"/{url}").replace("${" + PARAMETER, "${")
     is_unknown = base and set(url) != {"/"} and not spelled_part(url).strip("/")
-    if is_unknown or re.search(r"\s|\$\{=|^/\.{1,2}/|^/\w+:", path):
+    if is_unknown or hole(SEVERAL) in path or re.search(r"\s|\$\{=|^/\.{1,2}/|^/\w+:", path):
         return Address(host=host, base=base)
     return Address(path, host, base)

@@ -18,7 +18,7 @@ from symhive.extract.routes.framework import METHODS
 from symhive.features.links.http.annotated import annotated_requests
 from symhive.features.links.http.basis import Basis
 from symhive.features.links.http.calls import Calls, Wrappers
-from symhive.features.links.http.clients import CLIENTS, clients_for
+from symhive.features.links.http.clients import CLIENTS, clients_for, names_called
 from symhive.features.links.http.pages import MARKUP, WITH_MARKUP, page_requests
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.scripts import scripts_of
@@ -32,7 +32,6 @@ from symhive.snapshot.view import Change, View
 
 MAX_LINE_BYTES = 500  # on average
 
-_LIBRARY_NAMES = frozenset(name for each in CLIENTS for name in (*each.calls, *each.makers))
 _TEMPLATES = (*MARKUP, *(extension for each in CLIENTS for extension in each.templates))
 _IN_MARKUP = ("href", "ction=", "src=", "<script", *(f" hx-{each.lower()}" for each in METHODS))
 _NOT_OURS = ("node_modules/", "vendor/", "third_party/", ".min.")
@@ -45,10 +44,10 @@ class _Read(NamedTuple):
 
 class Requests:
     def __init__(self, view: View) -> None:
-        self._names = set(_LIBRARY_NAMES)
+        self._names: set[str] = set()  # of the wrappers
         self._read: dict[str, _Read] = {}
         self._wrappers: Wrappers = {}
-        self._read_on(view, {*_calling(view, _LIBRARY_NAMES), *_hinted(view)})
+        self._read_on(view, set(_candidates(view)))
         self._manifests = frozenset(view.derived(Graph).project.manifests.copy())
 
     @lazy
@@ -102,7 +101,7 @@ def _requests_in(file: File, calls: Calls, names: set[str]) -> Iterator[Request]
     if file.path.endswith((*_TEMPLATES, *WITH_MARKUP)):
         yield from page_requests(file, calls.evaluator)
     if file.path.endswith(MARKUP) and (scripts := scripts_of(file)):
-        yield from calls.requests_in(scripts, _LIBRARY_NAMES, shown_as=file)
+        yield from calls.requests_in(scripts, frozenset(), shown_as=file)
 
 
 def _may_send(file: File) -> bool:
@@ -115,8 +114,8 @@ def _calling(view: View, names: Iterable[str]) -> Iterator[str]:
     return (path for name in names for path in (*view.calling[name], *view.renaming[name]))
 
 
-def _hinted(view: View) -> Iterator[str]:
-    """The files whose requests are no calls of a known name."""
+def _candidates(view: View) -> Iterator[str]:
+    """The files that may send a request without a wrapper."""
 
     def holding(texts: Iterable[str]) -> Iterator[File]:
         return cover_of(view).holding(Needs(choices=(tuple(Needs((text,)) for text in texts),)))
@@ -124,6 +123,10 @@ def _hinted(view: View) -> Iterator[str]:
     yield from (each.path for each in holding(_IN_MARKUP) if each.path.endswith((*MARKUP, *WITH_MARKUP)))
     yield from (each.path for each in holding(["url", "path", "route", "_to "]) if each.path.endswith(_TEMPLATES))
     languages = {file.content.language for file in view.files.values()}
+    for language in languages:
+        yield from (
+            path for path in _calling(view, names_called(language)) if view.files[path].content.language == language
+        )
     for client in CLIENTS:
         texts = [*(f"{each} " for each in client.helper_endings), *(client.marks or client.annotations)]
         if texts and not languages.isdisjoint(client.languages):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from symhive.extract.routes.framework import METHODS
 from symhive.features.links.http.arguments import Arguments
 from symhive.features.links.http.reading import entries
-from symhive.features.links.http.request import HOLE, hole, spelled_part
+from symhive.features.links.http.request import HOLE, SEVERAL, hole, spelled_part
 from symhive.features.links.http.sent import names_a_url
 from symhive.features.links.http.things import Expression, Outside, Record, Things, concatenated, merged, texts_in
 from symhive.model.language import words
@@ -15,12 +15,12 @@ from symhive.resolve.files import syntax_of
 Evaluate = Callable[[Expression | None], Things]
 
 _FORMATTING = words("format Format formatted Sprintf sprintf format!")
-_JOINING = words("urljoin urlJoin JoinPath Join join")
+_JOINING = words("urljoin urlJoin JoinPath Join join implode")
 _REPLACING = words("replace Replace replaceAll gsub sub")
 # These give their argument, or something that stands for it.
 _CONVERTING = words(
     "str String string URI Uri URL url parse Parse create encodeURI encodeURIComponent quote quote_plus PathEscape "
-    "escape freeze inject unref fromUriString fromHttpUrl fromPath build_absolute_uri"
+    "escape urlencode rawurlencode freeze inject unref fromUriString fromHttpUrl fromPath build_absolute_uri"
 )
 # These give their receiver, or change no more than its query, its case or the slashes at its ends.
 _KEEPING = words(
@@ -28,7 +28,7 @@ _KEEPING = words(
     "queryParam strip lstrip rstrip trim Trim TrimEnd TrimStart trimEnd removesuffix removeprefix chomp freeze "
     "upper lower toUpperCase toLowerCase"
 )
-_TRIMMING = words("TrimSuffix TrimRight TrimPrefix TrimLeft rtrim ltrim")
+_TRIMMING = words("TrimSuffix TrimRight TrimPrefix TrimLeft trim rtrim ltrim")
 _READING_SETTINGS = words("getenv Getenv getProperty GetEnvironmentVariable env config")
 _SETTINGS = re.compile(r"(?i)(?:env|environ|config\w*|settings|viper)$")
 _PLACEHOLDER = re.compile(r"\$\{[^{}]*\}|%(?:\((\w+)\))?[-+#\d.]*[sdvqf]|\{(\w*)(?:[:!][^{}]*)?\}")
@@ -100,16 +100,16 @@ def _replaced(texts: tuple[str, ...], arguments: Arguments, of: Evaluate) -> Thi
     )
 
 
-def _joined(receivers: Things, given: Sequence[Expression], of: Evaluate) -> Things | None:
-    """`["a", b].join("/")`, `"/".join(["a", b])` or `join("a", b)`."""
-    first = of(given[0])
-    lists = [each for each in (*receivers, *first) if isinstance(each, Record)]
-    if lists:
-        brackets = lists[0].brackets
-        separator = of(given[1]) if len(given) > 1 else first if lists[0] in receivers else receivers
-        given = [brackets.at(span) for _, span in entries(syntax_of(brackets.file), brackets.span)]
-    elif len(given) < 2:
-        return None
+def _joined(receivers: Things, given: Sequence[Expression], of: Evaluate) -> Things:
+    """`["a", b].join("/")`, `"/".join(["a", b])`, `implode("/", ["a", b])` or `join("a", b)`."""
+    operands = [*receivers, *(each for argument in given[:2] for each in of(argument))]
+    separators = tuple(each for each in operands if isinstance(each, str) and len(each) < 2)
+    if lists := [each.brackets for each in operands if isinstance(each, Record)]:
+        listed = [[each.at(span) for _, span in entries(syntax_of(each.file), each.span)] for each in lists]
+    elif separators or len(given) < 2:  # of a list that is not known
+        return (hole(SEVERAL if "/" in separators else ""),)
     else:
-        separator = ("/",)
-    return concatenated([part for each in given for part in (separator, of(each))][1:])
+        listed = [list(given)]
+    return merged(
+        concatenated([part for each in one for part in (separators or ("/",), of(each))][1:]) for one in listed
+    )

@@ -19,3 +19,9 @@ CLIENTS = sorted(_FOUND, key=lambda client: client.is_guess)
 def clients_for(language: str) -> list[Client]:
     """Guesses come last."""
     return [each for each in CLIENTS if language in each.languages]
+
+
+@cache
+def names_called(language: str) -> frozenset[str]:
+    """Those of all the functions that send a request or make a client."""
+    return frozenset(name for each in clients_for(language) for name in (*each.calls, *each.makers))
