@@ -3,6 +3,9 @@
 import pytest
 
 from symhive.features.links.index import Routes
+from symhive.features.search.filters import Filters
+from symhive.features.search.listing import listed
+from symhive.features.search.ranker import rank
 from tests.support.views import view_of
 
 NAMED = {
@@ -181,3 +184,10 @@ def test_the_path_of_a_file_is_its_route_where_the_application_uses_the_framewor
     files |= {"web/package.json": f'{{"dependencies": {{"{package}": "1"}}}}', "other/package.json": "{}"}
     found = [f"{each.name} {each.handler.name}" for each in view_of(files).derived(Routes).all]
     assert sorted(found) == sorted(route for _, route in BY_FILE[package].values() if route)
+
+
+def test_a_route_by_file_is_found_and_listed_as_a_route():
+    view = view_of({"package.json": '{"dependencies": {"next": "1"}}', "app/[id]/route.ts": "export function GET() {}"})
+    routes = Filters.of(view, kind="route")
+    for ranking in (rank(view, "GET /42", Filters(), 5), rank(view, "GET /42", routes, 5), listed(view, routes, 5)):
+        assert [(each.symbol.name, each.full_name) for each in ranking.hits] == [("GET", "GET /:id")]

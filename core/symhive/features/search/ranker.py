@@ -45,11 +45,16 @@ def reads_as_words(query: str) -> bool:
 
 
 def _routes(view: View, query: str, scope: Filters) -> list[Hit]:
-    """For a request such as `GET /users/42`, each route that serves it and then its handler."""
+    """For a request such as `GET /users/42`, each route that serves it and then its handler.
+
+    A route by file is its own handler, and counts as either kind.
+    """
     found = dict.fromkeys(
         (symbol, name)
         for route in routes_matching(view, query)
         for symbol, name in ((route.symbol, route.name), (route.handler if route.handler != route.symbol else None, ""))
-        if symbol and scope.has_file(symbol.file) and scope.has_kind(symbol.kind)
+        if symbol
+        and scope.has_file(symbol.file)
+        and (scope.has_kind(symbol.kind) or (name and scope.has_kind("route")))
     )
     return [Hit(symbol, {"route": EXACT + 10 / at}, "high", name) for at, (symbol, name) in enumerate(found, 1)]
