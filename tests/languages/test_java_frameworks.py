@@ -59,6 +59,8 @@ def test_containers_and_repositories_give_their_class():
         class Desk {
             void run(ApplicationContext context, Orders orders) {
                 context.getBean("mail", Mailer.class).hit();  // => Mailer
+                context.find(Order.class, 1).hit();  // => Order
+                context.find("all", Order.class).hit();  // =>
                 orders.findById(1L).orElseThrow().hit();  // => Order
                 orders.findAll().forEach(each -> each.hit());  // => Order
                 orders.save(new Order()).hit();  // => Order

@@ -93,6 +93,16 @@ def test_eloquent_queries_relations_and_factories_give_their_model():
     check_receivers(MODELS + USES)
 
 
+def test_another_frameworks_model_is_not_eloquents():
+    check_receivers(r"""
+        #- Post.php
+        <?php
+        use CodeIgniter\Model;
+        class Post extends Model { function hit() {} }
+        (new Post())->find(1)->hit();  // =>
+    """)
+
+
 def test_a_facade_passes_calls_on_to_its_service():
     check_receivers(FACADES)
 

@@ -21,8 +21,8 @@ def result(ask: Questions, file: File, call: Fact, callee: Value) -> Value | Non
     if not isinstance(callee, Foreign):
         return None
     name = called_name(file, call)
-    if name in _TAKE_CLASS:
-        given = (ask.held(file, each) for each in ask.arguments(file, call))
+    if name in _TAKE_CLASS:  # JPA's `find` takes the class first; others take it last, and give a list
+        given = (ask.held(file, each) for each in ask.arguments(file, call)[: 1 if name == "find" else None])
         classes = [
             each.arguments[0] for each in given if isinstance(each, Foreign) and each.name == "Class" and each.arguments
         ]

@@ -17,6 +17,8 @@ from symhive.resolve.values import Foreign, Instance, Named, Super, Value, Want,
 from symhive.snapshot.symbol import File, Symbol
 
 _MODULE = "Illuminate"
+_BASES = words("Model Pivot MorphPivot User")
+_OF_LARAVEL = re.compile(r"Illuminate|Eloquent|^$")  # a base that is written with its namespace has no module
 _TO_ONE = words("BelongsTo HasOne HasOneThrough MorphOne")
 _RELATIONS = _TO_ONE | words("HasMany HasManyThrough BelongsToMany MorphMany MorphToMany MorphedByMany")
 _QUERIES = _RELATIONS | words("Builder Relation")
@@ -193,10 +195,10 @@ def _is_scope(method: Symbol) -> bool:
 
 
 def _is_model(ask: Questions, own: Instance) -> bool:
-    """Laravel's base of users is the model `User`. A trait has no base, so its uses of Eloquent's types tell."""
+    """Other frameworks have a `Model` too. A trait has no base, so its imports tell."""
     if "trait" in own.symbol.definition.tags:
         return any("Eloquent" in each.module for each in syntax_of(own.symbol.file).imports)
-    return any(each.name.endswith(("Model", "Pivot")) or each.name == "User" for each in library_bases(ask, own))
+    return any(each.name in _BASES and _OF_LARAVEL.search(each.module) for each in library_bases(ask, own))
 
 
 def _rows(kind: str, model: Value) -> Foreign:
