@@ -146,7 +146,7 @@ def test_a_near_copy_is_the_most_similar(project):
 def test_no_match_and_bad_arguments_name_the_next_step(project):
     assert "search_text" in project.text("search_symbols", query="zzqq_xx")
     with pytest.raises(Refused, match="Pass a name"):
-        project.call("search_symbols", query=" ")
+        project.call("suggest_symbols", task=" ")
     with pytest.raises(Refused, match="Unknown kind"):
         project.call("search_symbols", query="user", kind="gadget")
 
