@@ -40,7 +40,7 @@ SCORE_BLUR, RANK_BLUR = 0.5, 0.35  # they make ranks smooth, so that they have a
 # What the answers of a benchmark cannot teach. They are never a type or a test, though people look for those too, and
 # they seldom come with a bare stack trace or an exact place.
 LIMITS = {
-    "report": {"kind": (-8, -4), "origin": (-5, -3), "frame": (1, None), "bare_frame": (20, 20), "line": (1.5, None)},
+    "report": {"kind": (-8, -7), "origin": (-5, -3), "frame": (1, None), "bare_frame": (20, 20), "line": (1.5, None)},
     "question": {
         "kind": (-5, -5),
         "origin": (-4.5, -4.5),

@@ -1,5 +1,6 @@
 """Each trace is written as its runtime writes it, on another machine, and mostly of another version."""
 
+import json
 from textwrap import dedent, indent
 
 import pytest
@@ -236,6 +237,26 @@ def test_the_frames_of_this_repository_are_found_innermost_first(trace, expected
 def test_a_trace_is_read_when_quoted_coloured_or_copied_from_a_log(trace, expected):
     assert_frames(indent(dedent(trace), "> ").replace("\n", "\r\n"), expected)
     assert_frames(indent(dedent(trace), "web-1  | \x1b[31m"), expected)
+    assert_frames(indent(dedent(trace), "2026-05-24T15:09:55.7820000Z "), expected)
+    assert_frames(indent(dedent(trace), "05-24 15:09:55.782: E/AndroidRuntime(17609):    "), expected)
+
+
+def test_a_trace_is_read_inside_a_json_string():
+    for trace, expected in (TRACES["python"], TRACES["node"], TRACES["java"]):
+        assert_frames(json.dumps({"stack": dedent(trace)}), expected)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "net/http.(*Shelf).Take(0x1)\n\t/usr/local/go/src/net/http/shelf.go:3 +0x1d",
+        "panicked at /home/ann/.cargo/registry/src/index/gauge-0.1.5/src/dial.rs:3:9",
+        "at org.other.Till.open(Till.java:4)",
+        "at com.shop.Till.removedSince(Till.java:4)",
+    ],
+)
+def test_a_frame_in_other_peoples_code_or_in_a_removed_function_is_not_ours(frame):
+    assert_frames(frame, "")
 
 
 @pytest.mark.parametrize(("trace", "expected"), TRACES.values(), ids=TRACES)

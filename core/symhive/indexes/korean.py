@@ -1,12 +1,13 @@
 """Korean words without their particles and endings, which are written with no space before them.
 
 Without a dictionary, the last syllable of a noun cannot be told from a particle. That does no harm as long as every
-form of a word is cut to the same stem, so particles are taken off for as long as there is one.
+form of a word is cut to the same stem, so particles are taken off one after another.
 """
 
 import re
 from itertools import pairwise
 
+MAX_PARTICLES = 4  # as in 사용자들에게만은
 _SYLLABLES = re.compile("[가-힣]+")
 # 하다, 되다, 시키다 and 이다 make a verb of a noun, so everything from them on is an ending.
 # The lookbehind spares common nouns that end as these verbs begin.
@@ -22,8 +23,8 @@ _PARTICLE = re.compile(
 def with_stems(word: str) -> str:
     """The word without its Korean ending, which may follow a name too: `get_user를` gives `get_user`."""
     stem = _VERB_ENDING.sub("", word)
-    while (shorter := _PARTICLE.sub("", stem)) != stem:
-        stem = shorter
+    for _ in range(MAX_PARTICLES):
+        stem = _PARTICLE.sub("", stem)
     return _SYLLABLES.sub(_in_pairs, stem)
 
 
