@@ -34,13 +34,13 @@ WEIGHTS_FILE = Path(by_words.__file__).with_name("weights.json")
 SHOWN, TOP_FUNCTIONS, TOP_FILES = 50, 10, 5
 SHRINKAGE = 1.0  # pulls each weight towards 0, so that a signal has to earn it
 # How much it counts that all the changed functions, and all their files, are near the top. Beside 1 for being first.
-AIMS = {"report": (10, 5), "question": (0, 0)}
+AIMS = {"report": (20, 15), "question": (0, 0)}
 HOPELESS = 0.02  # some texts say nothing of their answer. Below this chance, one stops pulling at the weights.
 SCORE_BLUR, RANK_BLUR = 0.5, 0.35  # they make ranks smooth, so that they have a slope
 # What the answers of a benchmark cannot teach. They are never a type or a test, though people look for those too, and
 # they seldom come with a bare stack trace or an exact place.
 LIMITS = {
-    "report": {"kind": (-8, -7), "origin": (-5, -3), "frame": (1, None), "bare_frame": (20, 20), "line": (1.5, None)},
+    "report": {"kind": (-8, -7), "origin": (-7, -4.5), "frame": (1, None), "bare_frame": (20, 20), "line": (1.5, None)},
     "question": {
         "kind": (-5, -5),
         "origin": (-4.5, -4.5),

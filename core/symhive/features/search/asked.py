@@ -98,6 +98,10 @@ class Asked:
         return {f" {a} {b} ": min(self.rarity(a), self.rarity(b)) for a, b in self.title.pairs}
 
     @lazy
+    def long_title_terms(self) -> list[tuple[str, float]]:
+        return [(term, weight) for term, weight in self.title_terms.items() if len(term) > 3]
+
+    @lazy
     def opening(self) -> Terms:
         return Terms({term: weight / (1 + 0.3 * at) for at, (term, weight) in enumerate(self.title_terms.items())})
 

@@ -24,7 +24,7 @@ from symhive.resolve.reference import Confidence
 from symhive.snapshot.symbol import Symbol, fetched
 from symhive.snapshot.view import View
 
-CANDIDATES, BY_TITLE, SHORTLIST, CALLEES = 150, 60, 80, 30
+CANDIDATES, BY_TITLE, SHORTLIST, CALLEES = 150, 60, 100, 30
 SURE, LIKELY = 0.6, 0.04  # the chance, for a report, from which a hit has high or medium confidence
 
 Weights = Mapping[str, float]

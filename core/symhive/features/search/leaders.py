@@ -21,8 +21,9 @@ from symhive.snapshot.symbol import Symbol
 READ_FILES, READ_BYTES = 20, 300_000  # how many files are read whole, and how much of each
 USUAL_FILE = 3000  # in terms
 TESTS = 4
-FOLLOWED = 6  # how many symbols have their calls resolved, at each of the two steps
-LEAST_CHANCE = 0.02  # of a symbol whose calls are worth resolving
+LEADERS = 6
+FOLLOWED, FOLLOWED_FURTHER = 4, 3  # how many have their calls resolved, and how many of their callees
+LEAST_CHANCE = 0.04  # of a symbol whose calls are worth resolving
 SECOND_STEP = 0.5  # what a callee's callee gets, beside the callee's 1
 
 
@@ -67,19 +68,39 @@ class Leaders:
     @lazy
     def callees(self) -> dict[Symbol, float]:
         """What the leaders call, and what that calls. Each gets the chances of those that call it."""
-        first = self._called_by(self._chances)
-        second = self._called_by(dict(first.most_common()))
+        first = self._called_by(self._chances, FOLLOWED)
+        second = self._called_by(dict(first.most_common()), FOLLOWED_FURTHER)
         return {each: first[each] + SECOND_STEP * second[each] for each in (*first, *second)}
 
-    def _called_by(self, chances: Mapping[Symbol, float]) -> Counter[Symbol]:
+    def _called_by(self, chances: Mapping[Symbol, float], limit: int) -> Counter[Symbol]:
         graph = self.asked.view.derived(Graph)
         found: dict[Symbol, float] = defaultdict(float)
         callers = (each for each in chances if each.kind in CALLABLE_KINDS and chances[each] >= LEAST_CHANCE)
-        for caller in in_time(islice(callers, FOLLOWED)):
+        for caller in in_time(islice(callers, limit)):
             for target in dict.fromkeys(each for call in graph.calls_in(caller) for each in call.targets):
                 if target != caller and target.kind in CALLABLE_KINDS:
                     found[target] += chances[caller]
         return Counter(found)
+
+    @lazy
+    def words(self) -> dict[bytes, float]:
+        """The words in the leaders' bodies, each with the chances of those that have it."""
+        found: dict[bytes, float] = defaultdict(float)
+        for one in self._candidates[:LEADERS]:
+            for word in set(one.words) - {one.definition.name.encode()}:
+                found[word] += self._chances[one.symbol]
+        return found
+
+    def calls_into(self, path: str) -> float:
+        """The chances of the leaders that call into a file, as far as they are not in that file themselves."""
+        return min(self._callees_by_file[path], 1) * max(1 - self._by_place[path], 0) ** 2
+
+    @lazy
+    def _callees_by_file(self) -> dict[str, float]:
+        found: dict[str, float] = defaultdict(float)
+        for symbol, chance in self.callees.items():
+            found[symbol.path] += chance
+        return found
 
     def beside(self, path: str) -> float:
         """The chances of the other files in its folder."""

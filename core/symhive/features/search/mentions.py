@@ -13,6 +13,7 @@ from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 MAX_FRAMES, MAX_PATHS, MAX_NAMES = 200, 100, 30
+OPENED_TYPES, MAX_MEMBERS = 5, 15  # of the types that are named, and of the methods of each
 MAX_FILES_MEANT = 3  # a path or a name that fits more points at none of them
 # `shop/cart.py`, and with it a line: `:12`, `#L12`, `(12,5)`, `, line 12`.
 _PLACE = re.compile(r"(?<![\w./\\~@:-])([\w./\\~@:-]+\.[A-Za-z]\w*)(?:(?::|#L|\((?=\d+[,)])|[\"`]?,? line )(\d{1,9}))?")
@@ -42,7 +43,7 @@ class Mentions:
                 self.lines[function] = 1 / len(files)
 
     def symbols(self, names: Iterable[str]) -> Iterator[Symbol]:
-        """All that it points at, with the definitions of those `names` that few files define."""
+        """All that it points at, with the definitions of those `names` that few files define, and their methods."""
         view = self._view
         yield from self.frames
         yield from self.lines
@@ -51,11 +52,19 @@ class Mentions:
         rare = islice((each for each in meant if 0 < len(each[1]) <= MAX_FILES_MEANT), MAX_NAMES)
         places = [(name, view.files[path]) for name, paths in rare for path in sorted(paths)]
         list(fetched({file for _, file in places}))
-        for name, file in places:
-            yield from (each for each in file.named(name) if each.kind in CALLABLE_KINDS or each.kind in TYPE_KINDS)
+        named = [each for name, file in places for each in file.named(name)]
+        types = [each for each in named if each.kind in TYPE_KINDS]
+        yield from types
+        yield from _functions(named)
+        for each in types[:OPENED_TYPES]:
+            yield from _functions(each.children)[:MAX_MEMBERS]
 
     def _holding(self, owner: str, name: str) -> list[str]:
         return list(set(self._view.defining[owner]).intersection(self._view.defining[name]))
+
+
+def _functions(symbols: list[Symbol]) -> list[Symbol]:
+    return [each for each in symbols if each.kind in CALLABLE_KINDS]
 
 
 def _numbered(symbols: Iterable[Symbol]) -> dict[Symbol, int]:

@@ -33,6 +33,7 @@ _OF_REPORTS = """
 """
 # A word that is written as code: quoted, called, dotted, in snake_case or in camelCase.
 _CODE = re.compile(r"[`'\"@.#:](\w+)|\b(\w++)(?=\(|\.\w|::)|\b(\w*?(?:_|[a-z][A-Z])\w*)")
+_CALLED = re.compile(r"\b[A-Z][a-z]++(?=[(`])")
 _filler = frozenset(_FILLER.split())
 _generic = frozenset(map(whole_of, _GENERIC.split()))
 _generic_in_reports = _generic | frozenset(map(whole_of, _OF_REPORTS.split()))
@@ -42,11 +43,13 @@ class WordQuery:
     def __init__(self, text: str, is_report: bool = False) -> None:
         self._text, written = text, re.findall(r"\w+", text)
         self.words = frozenset(written)
-        telling = [word for word in written if word.lower() not in _filler]
+        # A common word says much where it is a name, as in `Case()`.
+        called = set(_CALLED.findall(text))
+        telling = [word for word in written if word.lower() not in _filler or word in called]
         if is_report:  # its numbers and single letters are those of an example
             telling = [word for word in telling if not (word.isascii() and (len(word) == 1 or word.isdigit()))]
         self._telling = " ".join(telling) or text
-        generic = _generic_in_reports if is_report else _generic
+        generic = (_generic_in_reports if is_report else _generic).difference(map(whole_of, called))
         # What was asked for, each term with its weight.
         self.terms = {
             term: (GENERIC_WEIGHT if term in generic else 1.0) * (1 + is_report * log(count))

@@ -5,6 +5,7 @@ out. `benchmarks/fit_ranking.py` fits them.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import log1p, sqrt
 from typing import Generic, NamedTuple, TypeVar
 
@@ -108,6 +109,13 @@ def name_words(asked: Asked, one: Candidate) -> float:
 
 
 @signal(FIRST)
+def inside(asked: Asked, one: Candidate) -> float:
+    """A term of the title is inside one of its names, as `socket` is in `websocket`."""
+    names = " ".join(one.fields[:3])
+    return sum(weight for term, weight in asked.long_title_terms if term in names and term not in one.head)
+
+
+@signal(FIRST)
 def named(asked: Asked, one: Candidate) -> float:
     """A sentence spells its name, which says more if that is rare."""
     return one.definition.name in asked.prose.words and asked.rarity("".join(one.name_parts))
@@ -153,12 +161,17 @@ def path(asked: Asked, one: Candidate) -> float:
 @signal(FIRST, relative=True)
 def path_title(asked: Asked, one: Candidate) -> float:
     """The title holds words of its folders and its file."""
-    return asked.title_terms.of(terms_in(one.symbol.path.rpartition(".")[0]).split())
+    return asked.title_terms.of(_path_terms(one.symbol.path))
 
 
 @signal(FIRST, relative=True)
 def path_words(asked: Asked, one: Candidate) -> float:
-    return asked.terms.of(terms_in(one.symbol.path.rpartition(".")[0]).split())
+    return asked.terms.of(_path_terms(one.symbol.path))
+
+
+@lru_cache(maxsize=10_000)
+def _path_terms(path: str) -> list[str]:
+    return terms_in(path.rpartition(".")[0]).split()
 
 
 # What the text points at.
@@ -298,6 +311,11 @@ def file_text(leaders: Leaders, one: Candidate) -> float:
 
 
 @signal(SECOND, relative=True)
+def file_title(leaders: Leaders, one: Candidate) -> float:
+    return leaders.asked.title_terms.score(leaders.file_strengths.get(one.symbol.path, {}))
+
+
+@signal(SECOND, relative=True)
 def around(leaders: Leaders, one: Candidate) -> float:
     """Each term of the title is somewhere near: best in its names, then in its text, then in its file."""
     in_file = leaders.file_strengths.get(one.symbol.path, {})
@@ -311,6 +329,19 @@ def around(leaders: Leaders, one: Candidate) -> float:
 def called(leaders: Leaders, one: Candidate) -> float:
     """The best candidates call it. A report names what was called, and the fault is often further in."""
     return sqrt(leaders.callees.get(one.symbol, 0))
+
+
+@signal(SECOND)
+def called_file(leaders: Leaders, one: Candidate) -> float:
+    """They call something in its file."""
+    return sqrt(leaders.calls_into(one.symbol.path))
+
+
+@signal(SECOND)
+def mentioned(leaders: Leaders, one: Candidate) -> float:
+    """The best candidates have its name. Unlike a call, this reaches overrides, properties and callbacks."""
+    chance = leaders.words.get(one.definition.name.encode(), 0)
+    return chance and sqrt(chance / sqrt(len(leaders.asked.view.defining[one.definition.name]) or 1))
 
 
 @signal(SECOND)
