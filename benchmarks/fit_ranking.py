@@ -4,7 +4,8 @@ pip install -e '.[fit]'
 python -m benchmarks.fit_ranking REPORTS.json [--write]
 
 The file lists texts, each with the functions that answer it. `folder` is the code as it was before the fix, and may
-be relative to the file. Long texts fit the weights for a report, and short ones those for a question.
+be relative to the file. Long texts fit the weights for a report, and short ones those for a question;
+one run fits the kind that most of the file is.
 
 [{"project": "shop", "folder": "shop-1.2", "text": "The total is wrong...",
   "changed": [["shop/cart.py", "Cart.total"]]}]
@@ -34,7 +35,7 @@ WEIGHTS_FILE = Path(by_words.__file__).with_name("weights.json")
 SHOWN, TOP_FUNCTIONS, TOP_FILES = 50, 10, 5
 SHRINKAGE = 1.0  # pulls each weight towards 0, so that a signal has to earn it
 # How much it counts that all the changed functions, and all their files, are near the top. Beside 1 for being first.
-AIMS = {"report": (20, 15), "question": (0, 0)}
+AIMS = {"report": (20, 25), "question": (0, 0)}
 HOPELESS = 0.02  # some texts say nothing of their answer. Below this chance, one stops pulling at the weights.
 SCORE_BLUR, RANK_BLUR = 0.5, 0.35  # they make ranks smooth, so that they have a slope
 # What the answers of a benchmark cannot teach. They are never a type or a test, though people look for those too, and
@@ -42,7 +43,8 @@ SCORE_BLUR, RANK_BLUR = 0.5, 0.35  # they make ranks smooth, so that they have a
 LIMITS = {
     "report": {"kind": (-8, -7), "origin": (-7, -4.5), "frame": (1, None), "bare_frame": (20, 20), "line": (1.5, None)},
     "question": {
-        "kind": (-5, -5),
+        "kind": (-6.5, -5),
+        "nested": (-2, -1),
         "origin": (-4.5, -4.5),
         "line": (6, 6),
         "qualified": (3, 6),
@@ -158,8 +160,9 @@ def main():
     options = parser.parse_args()
     by_kind = {}
     for each in json.loads(options.reports.read_text()):
-        kind = "report" if Report(each["text"]).is_long else "question"
-        by_kind.setdefault(kind, []).append(each | {"folder": options.reports.parent / each["folder"]})
+        by_kind.setdefault(Report(each["text"]).kind, []).append(
+            each | {"folder": options.reports.parent / each["folder"]}
+        )
     kind, reports = max(by_kind.items(), key=lambda each: len(each[1]))
     fitted = by_words.fitted_weights() | {kind: fit_and_judge(reports, by_words.fitted_weights()[kind], kind)}
     print(fitted[kind])

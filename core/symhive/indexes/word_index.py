@@ -53,14 +53,19 @@ class Fields(NamedTuple):
 
     @classmethod
     def of(cls, symbol: Symbol) -> "Fields":
-        found, source = symbol.definition, symbol.file.content.source
+        found = symbol.definition
         return cls(
             terms_in(found.name),
             terms_in(symbol.qualified_name.removesuffix(found.name)),
             terms_in(" ".join(symbol.path.rsplit(".", 1)[0].split("/")[-2:])),
-            terms_in(source[found.doc_start : min(found.doc_end, found.doc_start + MAX_BODY_BYTES)]),
+            doc_terms(symbol),
             terms_in(b" ".join(own_source(symbol))),
         )
+
+
+def doc_terms(symbol: Symbol) -> str:
+    found = symbol.definition
+    return terms_in(symbol.file.content.source[found.doc_start : min(found.doc_end, found.doc_start + MAX_BODY_BYTES)])
 
 
 def own_source(symbol: Symbol) -> Iterator[bytes]:

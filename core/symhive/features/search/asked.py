@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from math import fsum
 
 from symhive.base.lazy import lazy
@@ -10,6 +11,7 @@ from symhive.features.search.mentions import Mentions
 from symhive.features.search.question import WordQuery
 from symhive.features.search.report import Report
 from symhive.features.search.texts import length_norm, saturated
+from symhive.features.search.thesaurus import synonyms
 from symhive.indexes.standing import is_example, is_secondary
 from symhive.indexes.terms import parts_of, whole_of, words_in
 from symhive.indexes.word_index import Fields, own_source
@@ -94,6 +96,17 @@ class Asked:
         return self._by_rarity(dict.fromkeys(self.title.synonyms, 1))
 
     @lazy
+    def rewordings(self) -> list[tuple[str, set[str], float]]:
+        """Each term of the title, with its synonyms and abbreviations, and its share of the title."""
+        # A word that the repository lacks is the likeliest to have been put differently.
+        weights = {term: self.rarity(term) or 1 for term in islice(self.title_terms, MAX_TERMS)}
+        total = sum(weights.values())
+        return [
+            (term, {*map(whole_of, synonyms(term)), *(term[:end] for end in range(3, len(term)))}, weight / total)
+            for term, weight in weights.items()
+        ]
+
+    @lazy
     def phrases(self) -> dict[str, float]:
         return {f" {a} {b} ": min(self.rarity(a), self.rarity(b)) for a, b in self.title.pairs}
 
@@ -145,6 +158,11 @@ class Candidate:
                 frequencies[term] += weight / norm
         # From 0 to 1 for each term of the question that it has, as in BM25 with weighted fields.
         self.strengths = {term: saturated(frequency) for term, frequency in frequencies.items()}
+
+    @lazy
+    def text(self) -> str:
+        """All its terms, each between spaces."""
+        return f" {' '.join(self.fields)} "
 
     @lazy
     def source(self) -> bytes:

@@ -24,8 +24,10 @@ from symhive.resolve.reference import Confidence
 from symhive.snapshot.symbol import Symbol, fetched
 from symhive.snapshot.view import View
 
-CANDIDATES, BY_TITLE, SHORTLIST, CALLEES = 150, 60, 100, 30
-SURE, LIKELY = 0.6, 0.04  # the chance, for a report, from which a hit has high or medium confidence
+CANDIDATES, BY_TITLE, CALLEES = 150, 60, 30
+SHORTLIST = {"question": 50, "report": 100}
+SURE, LIKELY = 0.8, 0.05  # the chance, for a report, from which a hit has high or medium confidence
+SOME_OF_TITLE = 0.2
 
 Weights = Mapping[str, float]
 Measured = dict[Candidate, dict[str, float]]
@@ -41,10 +43,10 @@ def fitted_weights() -> dict[str, dict[str, float]]:
 def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking:
     words = Words(view)
     asked = Asked(view, words, Report(text))
-    weights = fitted_weights()["report" if asked.report.is_long else "question"]
+    weights = fitted_weights()[asked.report.kind]
     measured, total = measure(asked, words, scope, wanted, weights)
     scores = _scores(measured, weights)
-    levels = _by_chance(scores) if asked.report.is_long else _by_coverage(asked, scores)
+    levels = _by_chance(asked, scores) if asked.report.is_long else _by_coverage(asked, scores)
     hits = [
         Hit(one.symbol, {name: weights[name] * value for name, value in measured[one].items()}, confidence)
         for one, confidence in zip(list(scores)[:wanted], levels, strict=False)
@@ -58,7 +60,7 @@ def measure(asked: Asked, words: Words, scope: Filters, wanted: int, weights: We
     first = _Stage(asked, FIRST, weights)
     measured = first.measure(_read(asked, symbols, scope))
     chances = _chances(_scores(measured, weights))
-    leaders, shortlist = Leaders(asked, chances), list(chances)[:SHORTLIST]
+    leaders, shortlist = Leaders(asked, chances), list(chances)[: SHORTLIST[asked.report.kind]]
     if weights.get("called"):
         callees = heapq.nlargest(CALLEES, leaders.callees, key=leaders.callees.__getitem__)
         measured |= first.measure(_read(asked, [each for each in callees if each not in symbols], scope))
@@ -122,9 +124,23 @@ def _chances(scores: Mapping[Candidate, float]) -> dict[Candidate, float]:
     return {one: each / total for one, each in odds.items()}
 
 
-def _by_chance(scores: Mapping[Candidate, float]) -> Iterator[Confidence]:
-    for chance in _chances(scores).values():
-        yield "high" if chance > SURE else "medium" if chance > LIKELY else "low"
+def _by_chance(asked: Asked, scores: Mapping[Candidate, float]) -> Iterator[Confidence]:
+    """A chance only compares the candidates, and the best of a bad lot has a high one. So it takes evidence too."""
+    chances = _chances(scores)
+    likely = [one for one, chance in chances.items() if chance > LIKELY]
+    is_grounded = any(
+        _is_pointed_at(asked, one) or asked.answerable * coverage(asked, one) > SOME_OF_TITLE for one in likely
+    )
+    for one, chance in chances.items():
+        if chance > SURE and _is_pointed_at(asked, one):
+            yield "high"
+        else:
+            yield "medium" if chance > LIKELY and is_grounded else "low"
+
+
+def _is_pointed_at(asked: Asked, one: Candidate) -> bool:
+    mentions = asked.mentions
+    return one.symbol in mentions.frames or one.symbol in mentions.lines or one.definition.name in asked.prose.code
 
 
 def _by_coverage(asked: Asked, scores: Mapping[Candidate, float]) -> Iterator[Confidence]:

@@ -12,6 +12,7 @@ from symhive.base.lazy import lazy
 from symhive.features.search.asked import Asked, Candidate
 from symhive.features.search.texts import length_norm, saturated
 from symhive.indexes.terms import parts_of, terms_in
+from symhive.indexes.word_index import doc_terms
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.graph import Graph
 from symhive.snapshot.content import Content
@@ -32,6 +33,7 @@ class Leaders:
         """`chances` has the likeliest first, and adds up to 1."""
         self.asked, self._candidates = asked, list(chances)
         self._chances = {one.symbol: chance for one, chance in chances.items()}
+        self._doc_shares: dict[Symbol, float] = {}
 
     @lazy
     def best_texts(self) -> dict[str, float]:
@@ -90,6 +92,11 @@ class Leaders:
             for word in set(one.words) - {one.definition.name.encode()}:
                 found[word] += self._chances[one.symbol]
         return found
+
+    def doc_share(self, symbol: Symbol | None) -> float:
+        if symbol and symbol not in self._doc_shares:
+            self._doc_shares[symbol] = self.asked.title_terms.share(doc_terms(symbol).split())
+        return self._doc_shares[symbol] if symbol else 0
 
     def calls_into(self, path: str) -> float:
         """The chances of the leaders that call into a file, as far as they are not in that file themselves."""

@@ -35,6 +35,10 @@ class Report:
             self.whole = "\n".join([*(each for each in lines if each == self.title or not _is_version(each)), called])
 
     @property
+    def kind(self) -> str:
+        return "report" if self.is_long else "question"
+
+    @property
     def lead(self) -> str:
         return self.prose[:LEAD_LENGTH]
 

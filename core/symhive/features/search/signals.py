@@ -18,6 +18,7 @@ from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 
 TYPE_COST = 0.4  # a type ranks below functions, since the behaviour that was asked about is in its methods
 PASSAGE = 12  # terms, which is a line or two
+AKIN_LENGTH = 5
 _BRANCHES = frozenset({"if", "elif", "elsif", "unless", "for", "foreach", "while", "case", "catch", "except", "rescu"})
 
 T = TypeVar("T")
@@ -88,8 +89,7 @@ def prose(asked: Asked, one: Candidate) -> float:
 @signal(FIRST)
 def phrase(asked: Asked, one: Candidate) -> float:
     """Words that stand side by side both in the title and in the symbol."""
-    everything = f" {' '.join(one.fields)} "
-    return sum(weight for pair, weight in asked.phrases.items() if pair in everything)
+    return sum(weight for pair, weight in asked.phrases.items() if pair in one.text)
 
 
 # Its name, its class and its path.
@@ -230,6 +230,13 @@ def file_size(asked: Asked, one: Candidate) -> float:
 
 
 @signal(FIRST)
+def file_share(asked: Asked, one: Candidate) -> float:
+    """It is much of its file."""
+    found = one.definition
+    return found.kind in CALLABLE_KINDS and sqrt((found.end - found.start) / (one.symbol.file.content.size or 1))
+
+
+@signal(FIRST)
 def graph(asked: Asked, one: Candidate) -> float:
     """Many files call its name."""
     return popularity(asked.view, one.definition.name)
@@ -284,6 +291,26 @@ def passage(leaders: Leaders, one: Candidate) -> float:
         frozenset(missing.intersection(body[at : at + PASSAGE])) for at, term in enumerate(body) if term in missing
     }
     return terms.share(one.head) + max(map(terms.share, passages), default=0)
+
+
+@signal(SECOND)
+def reworded(leaders: Leaders, one: Candidate) -> float:
+    """The share of the title that it has only as a synonym or an abbreviation."""
+    held = one.head.union(*one.terms[3:])
+    return sum(share for term, others, share in leaders.asked.rewordings if term not in held and others & held)
+
+
+@signal(SECOND)
+def akin(leaders: Leaders, one: Candidate) -> float:
+    """The share of the title that it has only in a word that begins alike, as `configure` does for `config`."""
+    lacking = (term for term, _ in leaders.asked.long_title_terms if term not in one.strengths)
+    return leaders.asked.title_terms.share(term for term in lacking if term[:AKIN_LENGTH] in one.text)
+
+
+@signal(SECOND)
+def owner_doc(leaders: Leaders, one: Candidate) -> float:
+    """The share of the title that the doc of its class holds."""
+    return leaders.doc_share(one.symbol.parent)
 
 
 @signal(SECOND)
