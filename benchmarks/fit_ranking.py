@@ -39,9 +39,16 @@ AIMS = {"report": (20, 25), "question": (0, 0)}
 HOPELESS = 0.02  # some texts say nothing of their answer. Below this chance, one stops pulling at the weights.
 SCORE_BLUR, RANK_BLUR = 0.5, 0.35  # they make ranks smooth, so that they have a slope
 # What the answers of a benchmark cannot teach. They are never a type or a test, though people look for those too, and
-# they seldom come with a bare stack trace or an exact place.
+# they seldom come with a bare stack trace, a bare message or an exact place.
 LIMITS = {
-    "report": {"kind": (-8, -7), "origin": (-7, -4.5), "frame": (1, None), "bare_frame": (20, 20), "line": (1.5, None)},
+    "report": {
+        "kind": (-8, -7),
+        "origin": (-7, -4.5),
+        "frame": (1, None),
+        "bare_frame": (20, 20),
+        "quoted": (1, None),
+        "line": (1.5, None),
+    },
     "question": {
         "kind": (-6.5, -5),
         "nested": (-2, -1),

@@ -24,6 +24,7 @@ LEAD_WEIGHT, WHOLE_WEIGHT = 0.7, 0.5  # beside the title's 1
 FIELD_WEIGHTS = (2.1, 2.1, 1.4, 0.7, 1.0)  # name, owner, path, doc, body
 USUAL_DOC, USUAL_BODY = 30, 100  # typical lengths in terms, fixed so that a save changes no other file's scores
 TELLING_RARITY = 5  # of a term that one symbol in 150 has
+LEAST_TOPIC = 0.2  # of its weight, for a term that no name has: an error message is made of those
 RUN_LENGTH = 4  # so many words in a row are a quotation
 _ABOUT_TESTS = frozenset({"test", "spec", "fixtur", "benchmark"})
 
@@ -85,7 +86,8 @@ class Asked:
     @lazy
     def topics(self) -> dict[str, float]:
         """A term that this repository has in its names is a subject. One that only its comments have is English."""
-        return {term: weight * self._words.share_in_names(term) ** 0.3 for term, weight in self.weights.items()}
+        share = self._words.share_in_names
+        return {term: weight * max(share(term) ** 0.3, LEAST_TOPIC) for term, weight in self.weights.items()}
 
     @lazy
     def topic_terms(self) -> Terms:

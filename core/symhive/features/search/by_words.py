@@ -24,7 +24,8 @@ from symhive.resolve.reference import Confidence
 from symhive.snapshot.symbol import Symbol, fetched
 from symhive.snapshot.view import View
 
-CANDIDATES, BY_TITLE, CALLEES = 150, 60, 30
+CANDIDATES = {"question": 110, "report": 150}
+BY_TITLE, CALLEES = 60, 30
 SHORTLIST = {"question": 50, "report": 100}
 SURE, LIKELY = 0.8, 0.05  # the chance, for a report, from which a hit has high or medium confidence
 SOME_OF_TITLE = 0.2
@@ -56,7 +57,7 @@ def rank_by_words(view: View, text: str, scope: Filters, wanted: int) -> Ranking
 
 def measure(asked: Asked, words: Words, scope: Filters, wanted: int, weights: Weights) -> tuple[Measured, int]:
     """The value of each signal for each candidate, and how many symbols have any term of the question."""
-    symbols, total = _proposed(asked, words, scope, max(CANDIDATES, wanted))
+    symbols, total = _proposed(asked, words, scope, max(CANDIDATES[asked.report.kind], wanted))
     first = _Stage(asked, FIRST, weights)
     measured = first.measure(_read(asked, symbols, scope))
     chances = _chances(_scores(measured, weights))

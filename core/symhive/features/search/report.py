@@ -7,6 +7,7 @@ from symhive.features.search.traces import read_traces
 MAX_QUESTION_WORDS, MAX_NOTE_WORDS = 40, 15  # a text with more, in one line and in several, is read as a report
 MAX_TITLE_LENGTH, LEAD_LENGTH = 200, 500
 SENTENCE_WORDS = 12
+INNERMOST = 3  # so many frames speak for a trace that comes without a sentence
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)  # what an issue template tells the reporter
 _ADDRESS = re.compile(r"https?://\S+|\b[0-9a-f]{12,}\b|\b0x\w+")
 _VERSION = re.compile(r".{0,40}?\d+\.\d+\.\d+\S*|[\w-]+ *: *None")  # a line in a list of what is installed
@@ -26,13 +27,18 @@ class Report:
         most_words = MAX_NOTE_WORDS if len(lines) > 1 else MAX_QUESTION_WORDS
         self.is_long = bool(self.frames) or len(text.split()) > most_words
         self.title = self.prose = self.whole = text
+        self._words_beside_title = 0
         if self.is_long:
-            lines = [_ADDRESS.sub("", line).rstrip() for line in lines]
-            self.title = _title(lines)
-            self.prose = "\n".join(dict.fromkeys([self.title, *_prose(lines)]))
-            # A frame's folders are another machine's, but its function may be a word of ours.
-            called = " ".join(name for frame in self.frames for name in frame.names[-1:])
-            self.whole = "\n".join([*(each for each in lines if each == self.title or not _is_version(each)), called])
+            self._divide([_ADDRESS.sub("", line).rstrip() for line in lines])
+
+    def _divide(self, lines: list[str]) -> None:
+        self.title = _title(lines)
+        sentences = [each for each in dict.fromkeys(_prose(lines)) if each != self.title]
+        self._words_beside_title = sum(len(each.split()) for each in sentences)
+        # A frame's folders are another machine's, but its function may be a word of ours, even where no file fits.
+        called = [name for frame in self.frames for name in frame.names[-1:]]
+        self.prose = "\n".join([self.title, *(sentences or called[:INNERMOST])])
+        self.whole = "\n".join([*(each for each in lines if each == self.title or not _is_version(each)), *called])
 
     @property
     def kind(self) -> str:
@@ -45,8 +51,7 @@ class Report:
     @property
     def bareness(self) -> float:
         """1 if it has no sentence beside its title, as a pasted stack trace has none. It falls fast with each."""
-        words = len(self.prose.split()) - len(self.title.split())
-        return 1 / (1 + (words / SENTENCE_WORDS) ** 2)
+        return 1 / (1 + (self._words_beside_title / SENTENCE_WORDS) ** 2)
 
 
 def _is_version(line: str) -> bool:
