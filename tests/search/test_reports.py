@@ -55,7 +55,7 @@ def names(text, view=VIEW, **filters):
 
 def test_a_telling_word_counts_wherever_it_stands():
     noise = " ".join(f"word{chr(97 + first)}{chr(97 + second)}" for first in range(20) for second in range(20))
-    assert names(f"Something is off\n{noise}\nI guess that it does not transliterate.")[0] == "transliterate"
+    assert names(f"Something is amiss\n{noise}\nI guess that it does not transliterate.")[0] == "transliterate"
 
 
 def test_the_title_counts_for_more_than_the_rest():
