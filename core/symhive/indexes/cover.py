@@ -14,6 +14,7 @@ from symhive.base.limits import KB
 from symhive.indexes import text
 from symhive.indexes.names import numbers_with
 from symhive.indexes.packs import Pack
+from symhive.indexes.scans import scan_for_all, scanned_for_name
 from symhive.indexes.segment import Segment, Use, cut
 from symhive.indexes.shelves import Names
 from symhive.snapshot.content import Content
@@ -70,9 +71,18 @@ class Cover:
         written = name.encode(errors="replace")
         found: list[File] = []
         for use in self.uses:
+            if text.is_scanned_for(use.segment, name):
+                found += use.at(scanned_for_name(use.segment, name))
+                continue
             numbers = text.numbers_holding(use.segment, text.Needs(choices=(spellings,)))
             found += text.scanned_for(use.used, written) if numbers is None else use.at(numbers)
         return found
+
+    def expect(self, words: frozenset[str]) -> None:
+        """Announces lower-case words that are about to be asked for, so that one scan can find them all."""
+        for use in self.uses:
+            if not use.segment.has(text.TextTable):
+                scan_for_all(use.segment, words)
 
     def holding(
         self, needs: text.Needs, ignore_case: bool = False, max_spellings: int = text.MAX_SPELLINGS

@@ -37,6 +37,7 @@ class Segment:
         self.size = sum(file.content.size for file in files)
         self.awaits_pack = False  # an indexer has been told of these files, so costly indexes are left to it
         self.scans = 0  # how often its text has been read for want of an index
+        self.scanned_for: dict[str, set[int]] = {}  # by lower-case word, the files that hold it; see scans.py
         self._parts = Once()
 
     @lazy

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from symhive.indexes.scans import has_scanned_for
 from symhive.indexes.segment import Segment
 from symhive.indexes.table import Stretch, WordTable, inverted
 from symhive.snapshot.symbol import File, texts_of
@@ -68,10 +69,22 @@ def numbers_holding(
     segment: Segment, needs: Needs, ignore_case: bool = False, max_spellings: int = MAX_SPELLINGS
 ) -> set[int] | None:
     """`None` where any of its files may match."""
-    if not segment.has(TextTable) and segment.scans < MAX_SCANS:
-        segment.scans += 1
-        return None
+    if not segment.has(TextTable):
+        if known := [found for text in needs.texts if (found := segment.scanned_for.get(text.lower())) is not None]:
+            return set.intersection(*known)
+        if _may_scan(segment):
+            return None
     return segment.part(TextTable).holding(needs, ignore_case, max_spellings)
+
+
+def is_scanned_for(segment: Segment, name: str) -> bool:
+    """Whether to look for a name by reading the segment's files, instead of in its index."""
+    return not segment.has(TextTable) and (has_scanned_for(segment, name) or _may_scan(segment))
+
+
+def _may_scan(segment: Segment) -> bool:
+    segment.scans += 1
+    return segment.scans <= MAX_SCANS
 
 
 def scanned_for(files: Iterable[File], written: bytes) -> list[File]:

@@ -14,16 +14,18 @@ from symhive.features.links.messages.ends import End, Reader
 from symhive.features.links.messages.framework import frameworks_in
 from symhive.features.links.messages.matcher import confidence_of
 from symhive.features.links.messages.reader import FrameworkReader
-from symhive.features.links.rpc import resolvers
+from symhive.features.links.rpc import graphql, grpc, openapi, resolvers
 from symhive.features.links.rpc.graphql import GraphqlReader
 from symhive.features.links.rpc.grpc import GrpcReader
 from symhive.features.links.rpc.openapi import OpenApiReader
+from symhive.indexes.cover import cover_of
 from symhive.resolve.reference import Confidence, Reference
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 CATALOGUE = Catalogue([*frameworks_in(frameworks), *frameworks_in(resolvers)])
+_WORDS = frozenset({*CATALOGUE.words, *graphql.HINTS, *grpc.HINTS, *map(str.lower, openapi.ID_KEYS)})
 
 
 class Meeting(NamedTuple):
@@ -34,6 +36,7 @@ class Meeting(NamedTuple):
 
 class Exchange:
     def __init__(self, view: View) -> None:
+        cover_of(view).expect(_WORDS)
         self._readers: tuple[Reader, ...] = (
             FrameworkReader(view, CATALOGUE),
             GrpcReader(view),

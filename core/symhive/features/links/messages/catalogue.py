@@ -43,6 +43,9 @@ class Catalogue:
             if language_of(language).is_code
         }
         self.named_by_class = {name for each in frameworks for rule in each.rules for name in rule.by_class.split()}
+        # All that the frameworks look for in the text of a whole view.
+        self.words = {hint for each in frameworks for hint in each.hints}
+        self.words.update(word for each in frameworks for rule in each.rules for word in rule.place.words)
 
     def clues(self, file: File, of_senders: bool) -> list[Clue]:
         """They depend on the file's content alone, so they outlive saves."""

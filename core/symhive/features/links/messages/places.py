@@ -29,6 +29,10 @@ class Found(NamedTuple):
 
 
 class Place(Protocol):
+    @property
+    def words(self) -> list[str]:
+        """Those that `paths` looks for in the text, in lower case."""
+
     def find(self, file: File) -> Iterable[Found]: ...
 
     def may_be_in(self, source: bytes, called: Set[str]) -> bool:
@@ -41,6 +45,10 @@ class Place(Protocol):
 @dataclass(frozen=True)
 class _ByName:
     names: str  # separated by spaces
+
+    @property
+    def words(self) -> list[str]:
+        return [] if isinstance(self, Call | Base | Method) else self.names.lower().split()
 
     def may_be_in(self, source: bytes, called: Set[str]) -> bool:
         return self.is_named_in(source)

@@ -13,7 +13,7 @@ from symhive.snapshot.origin import is_generated
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import Change, View
 
-_HINTS = ("gql", "graphql", "typedefs")
+HINTS = ("gql", "graphql", "typedefs")
 
 
 class Schema:
@@ -57,7 +57,7 @@ def _hinted(view: View) -> list[File]:
         for extension in (".graphql", ".graphqls", ".gql")
         for path in view.derived(Project).with_extension(extension)
     )
-    return [view.files[path] for path in sorted({*own, *holding_any(view, _HINTS)})]
+    return [view.files[path] for path in sorted({*own, *holding_any(view, HINTS)})]
 
 
 class GraphqlReader:

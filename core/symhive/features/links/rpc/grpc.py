@@ -26,7 +26,7 @@ from symhive.snapshot.view import Change, View
 
 SYSTEM = "grpc"
 _SCHEMA = "protobuf"
-_HINTS = ("grpc", "connectrpc", "twirp", "tonic::", "pb2", "protobuf")
+HINTS = ("grpc", "connectrpc", "twirp", "tonic::", "pb2", "protobuf")
 _PACKAGE = re.compile(rb"^\s*package\s+([\w.]+)", re.MULTILINE)
 
 
@@ -66,7 +66,7 @@ def _plain(method: str) -> str:
 
 def _is_hinted(content: Content) -> bool:
     lowered = content.source.lower()
-    return any(hint.encode() in lowered for hint in _HINTS)
+    return any(hint.encode() in lowered for hint in HINTS)
 
 
 class GrpcReader:
@@ -76,7 +76,7 @@ class GrpcReader:
 
     def files(self) -> Iterator[File]:
         yield from self._schemas.files
-        yield from map(self._view.files.__getitem__, holding_any(self._view, _HINTS))
+        yield from map(self._view.files.__getitem__, holding_any(self._view, HINTS))
         for methods in self._schemas.methods.values():
             yield from self._holding(methods[0].name, is_sender=True)
             yield from self._holding(methods[0].name, is_sender=False)

@@ -21,6 +21,7 @@ from symhive.snapshot.origin import is_document, is_generated
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import Change, View
 
+ID_KEYS = ("operationId", "operation_id")
 SYSTEM = "openapi"
 
 _ID = re.compile(rb"""\boperation(?:Id|_id)["']?\s*[:=]\s*(["']?)([\w.-]+)""")
@@ -56,7 +57,7 @@ class Operations:
     """All that have an id, in a specification or in an annotation. `view.derived(Operations)`."""
 
     def __init__(self, view: View, files: Iterable[File] | None = None) -> None:
-        named = {*view.index.naming("operationId"), *view.index.naming("operation_id")} if files is None else files
+        named = {file for key in ID_KEYS for file in view.index.naming(key)} if files is None else files
         self.files = sorted(filter(_has_operations, fetched(named)), key=lambda file: file.path)
         self.by_key: dict[str, list[tuple[File, Operation]]] = {}
         for file in self.files:
