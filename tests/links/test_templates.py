@@ -189,6 +189,7 @@ APPLICATIONS = {
         #- src/list.component.html
         <b *ngFor="let row of rows" (click)="row.save()" title="save">{{ 'a' | short }}</b>
         @for (each of rows; track each) { <i [x]="each.save()"></i> } <a (click)="save(); row.save()"></a>
+        <td *matCellDef="let element">{{ element.rows }}</td>
         #- src/page.component.ts
         @Component({ template: `<app-list (done)="save()" />` })
         export class Page { save() { return '{{ save() }}' } }

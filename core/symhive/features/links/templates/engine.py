@@ -109,4 +109,5 @@ class Engine:
     # What libraries' members and filters give, as `Library` writes it: `Self`, or `E` for an element.
     results: Mapping[str, str] = field(default_factory=dict)
     common: frozenset[str] = frozenset()  # names that the framework's own objects have, for which nothing is guessed
+    has_plain_objects: bool = False  # most data has no class, so that one class has a field says nothing
     builtins: frozenset[str] = frozenset()  # variables that are the framework's own

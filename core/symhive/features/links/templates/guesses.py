@@ -4,7 +4,7 @@ import re
 
 from symhive.features.links.templates.classes import camel, classes_named
 from symhive.features.links.templates.engine import Engine
-from symhive.resolve.files import language_in
+from symhive.resolve.files import is_readable, language_in
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import UNKNOWN, Instance, Named, Value
 from symhive.snapshot.origin import is_test_path
@@ -36,4 +36,4 @@ def only_member(graph: Graph, engine: Engine, name: str) -> Value:
     found = list(members.values())
     if len(found) != 1 or name in language_in(found[0].file).library.common_methods:
         return UNKNOWN
-    return Named((found[0],), sure=False)
+    return UNKNOWN if engine.has_plain_objects and is_readable(found[0]) else Named((found[0],), sure=False)

@@ -88,5 +88,6 @@ ANGULAR = Engine(
         name value values length size target errors valid invalid touched dirty controls title type label text
         close open toggle focus click checked disabled active data status error message items count select reset
     """),
+    has_plain_objects=True,
     builtins=words("$event $any $index let of as track true false null undefined async date json number slice"),
 )

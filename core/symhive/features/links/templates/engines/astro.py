@@ -20,5 +20,6 @@ ASTRO = Engine(
     script="typescript",
     names_code=True,
     common=words("name title value data length body slug description props params href text type date"),
+    has_plain_objects=True,
     builtins=words("Astro"),
 )
