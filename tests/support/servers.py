@@ -62,13 +62,15 @@ class Replicated:
     def promote_replica(self):
         """Returns once the Sentinel names it. The old primary goes on accepting writes for some seconds."""
 
-        def begin():
-            with suppress(RedisError):  # the Sentinel has not seen the replica in step yet
-                return self.sentinel.redis.execute_command("SENTINEL", "FAILOVER", NAME)
+        def is_promoted():
+            master = self.sentinel.redis.sentinel_master(NAME)
+            if master["port"] == self.primary.port and "failover_in_progress" not in master["flags"]:
+                with suppress(RedisError):  # the Sentinel has not seen the replica in step yet
+                    self.sentinel.redis.execute_command("SENTINEL", "FAILOVER", NAME)
+            return master["port"] == self.replica.port
 
-        wait_until(begin, "the failover to begin")
+        wait_until(is_promoted, "the failover")  # asks again if the Sentinel gives one up
         self.primary, self.replica = self.replica, self.primary
-        wait_until(lambda: self.sentinel.redis.sentinel_master(NAME)["port"] == self.primary.port, "the failover")
 
 
 @contextmanager
@@ -78,7 +80,7 @@ def replicated(folder):
         primary = stack.enter_context(running_server(folder / "first", *common))
         replica = stack.enter_context(running_server(folder / "second", *common, f"replicaof 127.0.0.1 {primary.port}"))
         wait_until(replica.is_in_step, "the replica")
-        watching = f"sentinel monitor {NAME} 127.0.0.1 {primary.port} 1"
+        watching = f"sentinel monitor {NAME} 127.0.0.1 {primary.port} 1\nsentinel failover-timeout {NAME} 10000"
         sentinel = stack.enter_context(running_server(folder / "sentinel", watching, arguments=["--sentinel"]))
         # Its usual periods make each failover take ten seconds and more.
         sentinel.redis.execute_command("SENTINEL", "DEBUG", "INFO-PERIOD", 100, "PING-PERIOD", 100)
