@@ -127,7 +127,7 @@ def test_qt_signals_reach_the_slots_that_they_are_connected_to():
             void turned(int by);
         };
         class Knob : public QObject {
-            void turn() { emit turned(1); }
+            void turn() { emit turned(this->size()); }
         signals:
             void turned(int by);
         };
@@ -143,6 +143,7 @@ def test_qt_signals_reach_the_slots_that_they_are_connected_to():
         }
         void wire(Dial *dial, Lamp *lamp) {
             QObject::connect(dial, &Dial::turned, lamp, &Lamp::dim);
+            QObject::connect(knob, &Knob::clicked, dial, &Dial::turned); // =>> Lamp.dim, Lamp.blink
             QObject::connect(dial, SIGNAL(turned(int)), lamp, SLOT(blink(int)));
         }
     """)

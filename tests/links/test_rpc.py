@@ -130,7 +130,8 @@ def test_a_base_that_only_looks_generated_makes_no_service():
 
 GRAPHQL = """
         #- schema.graphql
-        type Query { "Finds one" user(id: ID = "}"): User, team: Team }
+        type Query { "Finds one" user(\"""A (long
+        text\""" id: ID = "}"): User, team: Team }
         type User { fullName: String }
         type Team { fullName: String }
         type Mutation { rename(to: String): User }
@@ -243,3 +244,24 @@ def test_an_operation_id_joins_a_generated_client_to_the_server():
         pets.dropPets(); // =>> drop
         shelter.listPets();
     """)
+
+
+def test_the_tools_show_a_schemas_method_with_its_calls_and_handlers(service, tmp_path):
+    files = {
+        "shop.proto": "service Cart { rpc AddItem(Item) returns (Item); }\n",
+        "s.py": SERVERS["s.py"],
+        "c.go": CLIENTS["c.go"],
+    }
+    for path, text in files.items():
+        (tmp_path / path).write_text(text)
+    project = service.index(tmp_path)
+    assert project.text("find_references", symbol_id="shop.proto::Cart.AddItem").splitlines()[:3] == [
+        "2 references (calls unless marked)",
+        "c.go: A.f 3 via rpc",
+        "s.py: Impl.AddItem 2 implementation via rpc",
+    ]
+    found = project.call("find_references", symbol_id="shop.proto::Cart.AddItem", kind="implementation")
+    assert [each["path"] for each in found["references"]] == ["s.py"]
+    assert "shop.proto" not in [each["path"] for each in found["leftovers"].get("lines", [])]
+    callers = project.call("get_callers", symbol_id="s.py::Impl.AddItem")["callers"]
+    assert [(each["path"], each["via"], each["confidence"]) for each in callers] == [("c.go", "rpc", "high")]

@@ -178,3 +178,10 @@ def test_bullmq_jobs_go_to_the_workers_of_their_queue():
           }
         }
     """)
+
+
+def test_a_byte_order_mark_and_crlf_change_nothing():
+    files = {"job.rb": "class Job\n  def perform; end\nend\n", "app.rb": "Job.perform_later\n"}
+    view = view_of({path: "\ufeff" + text.replace("\n", "\r\n") for path, text in files.items()})
+    [link] = view.derived(Exchange).into(view.named("perform")[0])
+    assert (link.file.path, link.line, link.confidence) == ("app.rb", 1, "high")

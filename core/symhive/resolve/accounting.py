@@ -165,7 +165,9 @@ class Ledger:
             leftovers |= own
             if tally.doubtful:
                 unsure = [each.left_over(each.doubt) for each in (*bound, *own) if each.confidence != "high"]
-                explained[tally] = frozenset(unsure + tally.mentions_within(symbol))
+                # In a file that is not code, such as a schema, nothing else tells its definition from a use.
+                defining = Leftover(symbol.file, symbol.definition.name_start, symbol.name, "other_file")
+                explained[tally] = frozenset([*unsure, defining, *tally.mentions_within(symbol)])
         unread = {} if self._reach_of(symbol) == [symbol.path] else self._view.unread
         return Account(in_order(references), unread, list(leftovers.values()), explained)
 

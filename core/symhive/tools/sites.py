@@ -106,7 +106,9 @@ def _by_file(sites: Sequence[Site], detail: Detail, marks: Mapping[str, str]) ->
             label = short_name(source) if source else ""
             lines = ",".join(f"{site.line}{marks.get(site.confidence, '')}" for site in run)
             how = _LABELS.get(doubt) if doubt or kind == "call" else kind
-            parts.append(" ".join(filter(None, (label, lines, f"via {via}" if via else how))))
+            if via:
+                how = f"implementation via {via}" if kind == "implementation" else f"via {via}"
+            parts.append(" ".join(filter(None, (label, lines, how))))
         yield f"{f'{repo} ' if repo else ''}{path}: {'; '.join(parts)}"
 
 

@@ -103,7 +103,7 @@ def find_references(
     graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
     account, through_bases = _found_in_time(graph, symbol)
     uses = [each for each in account.references if each.usage != "definition"]
-    uses = [each for each in uses if kind in (None, each.usage) or kind == access_of(each)]
+    uses = [each for each in uses if kind in (None, _kind_of(each)) or kind == access_of(each)]
     heirs = _implementations(graph, symbol, uses) if kind in (None, "implementation") else []
     rows: list[Symbol | Reference | Leftover] = [*heirs, *uses]
     unsure = by_line(_leftovers(account, through_bases), uses)
@@ -134,5 +134,10 @@ def _site(row: Reference | Symbol | Leftover) -> Site:
         return Site(row.path, row.definition.line, row.id, "high", "implementation")
     if isinstance(row, Leftover):
         return Site.of(row, "use")
-    site = Site.of(row, row.usage if row.usage in ("call", "import", "inherit") else "use")
-    return structs.replace(site, access=access_of(row))
+    return structs.replace(Site.of(row, _kind_of(row)), access=access_of(row))
+
+
+def _kind_of(use: Reference) -> Kind:
+    if use.usage == "inherit":
+        return "implementation" if use.via else "inherit"  # a handler implements an entry of a schema
+    return use.usage if use.usage in ("call", "import") else "use"

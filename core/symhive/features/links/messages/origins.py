@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from symhive.base.text import BOM
 from symhive.extract.routes.written import list_items, site_ending
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import chain_start, is_name_byte, labelled, receiver_end, receiver_word
@@ -62,6 +63,7 @@ def name_ending(file: File, end: int) -> Span | None:
     syntax, start = syntax_of(file), end
     while is_name_byte(syntax, start - 1):
         start -= 1
+    start += len(BOM) * syntax.source.startswith(BOM, start)
     return (start, end) if start < end else None
 
 

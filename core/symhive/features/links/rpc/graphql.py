@@ -91,7 +91,7 @@ class GraphqlReader:
     def _selected(self, file: File, names: tuple[str, ...] = ()) -> Iterator[End]:
         selections = file.content.derived(selections_in)
         for each in selections if selections and not is_generated(file) else ():
-            if not names or each.path[-1] in names:
+            if each.path[-1] in names or not (names or each.path[-1].startswith("__")):
                 yield self._end("sends", self._view.derived(Schema).holder_of(each), each.path[-1], file, each.start)
 
     def _declared(self, file: File, field: Field) -> End:

@@ -14,7 +14,7 @@ from symhive.snapshot.content import Content
 
 LANGUAGE = "graphql"
 
-_ARGUMENTS = rb"""\((?:[^()"]|"[^"\n]*"|\([^()]*\))*+\)"""
+_ARGUMENTS = rb'''\((?:[^()"]|"""(?:[^"]|"(?!""))*+"""|"[^"\n]*"|\([^()]*\))*+\)'''
 _OPERATION = re.compile(
     rb"\b(?:(query|mutation|subscription)\b\s*+\w*+\s*+(?:%b)?|fragment\s+\w+\s+on\s+(\w+))[\s@\w]*\{" % _ARGUMENTS
     + rb"|\b(?:gql|graphql)\(?[`\"']+\s*\{"

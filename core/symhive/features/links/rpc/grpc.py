@@ -27,7 +27,7 @@ from symhive.snapshot.view import Change, View
 SYSTEM = "grpc"
 _SCHEMA = "protobuf"
 HINTS = ("grpc", "connectrpc", "twirp", "tonic::", "pb2", "protobuf")
-_PACKAGE = re.compile(rb"^\s*package\s+([\w.]+)", re.MULTILINE)
+_PACKAGE = re.compile(rb"\bpackage\s+([\w.]+)\s*;")
 
 
 class Schemas:

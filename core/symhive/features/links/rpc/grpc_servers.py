@@ -25,7 +25,7 @@ _BASE = re.compile(
     re.VERBOSE,
 )
 _TELLING_BASE = re.compile(r"Unimplemented|Unsafe|Grpc|(?:Servicer|ImplBase|ServiceBase|[.:]Service)$|(\w+)\.\1Base$")
-_SERVICE_OPTION = re.compile(rb",\s*service:\s*([\w.]+)")  # after a base that all services share
+_SERVICE_OPTION = re.compile(rb"\s*,\s*service:\s*([\w.]+)")  # after a base that all services share
 _REGISTERS = re.compile(rb"\b(?:Register(\w+)Server|New(\w+)(?:Handler|Server)|addService|service)(?=\s*\()")
 _DEFINITION = re.compile(r"(\w+?)(?:\.service|Definition)?$")
 _ANNOTATED = Annotation("GrpcMethod GrpcStreamMethod GrpcStreamCall")

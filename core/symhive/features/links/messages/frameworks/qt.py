@@ -37,7 +37,16 @@ class Signal(NamedKey):
         return [key_of(Named(each.name, each)) for methods in _methods(site)[:1] for each in methods]
 
 
-def _slots(site: Site) -> Iterable[Symbol]:
+class Forwarded(NamedKey):
+    """A signal in a slot's place is emitted in turn. It is known by having no body anywhere."""
+
+    def read(self, site: Site) -> Iterable[Key]:
+        slots = _slots(site)
+        is_signal = all("declaration" in each.definition.tags for each in slots)
+        return [key_of(Named(each.name, each)) for each in slots if is_signal]
+
+
+def _slots(site: Site) -> set[Symbol]:
     """Both where a slot is declared and where it is defined."""
     named = (each for methods in _methods(site)[1:2] for each in methods)
     return {twin for each in named for twin in (each, *site.graph.meanings.same_as(each))}
@@ -49,6 +58,7 @@ SIGNALS = Framework(
     words("cpp"),
     (
         Rule("handles", Call("connect"), Signal(), _slots, is_elsewhere=True),
-        sends(Pattern("emit Q_EMIT", rb"\b(?:emit|Q_EMIT)\s+(?:[\w()]+(?:\.|->|::))*(\w+)(?=\s*\()"), Callee()),
+        sends(Call("connect"), Forwarded()),
+        sends(Pattern("emit Q_EMIT", rb"\b(?:emit|Q_EMIT)\s+(?:\w+(?:\(\))?(?:\.|->|::))*(\w+)(?=\s*\()"), Callee()),
     ),
 )

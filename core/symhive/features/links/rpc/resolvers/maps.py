@@ -16,7 +16,8 @@ class Properties(KeyReader):
                     yield field_key(type_served_by(site.call.name), name)._replace(handler=handler)
 
 
-_MAP = rb"\b([A-Z][a-z]\w*|\w+(?:Queries|Mutations))\s*(?::|(?::\s*[\w<>]+\s*)?=)\s*\{"
+# A type's entry in a map, or a variable that is named or typed like one.
+_MAP = rb"\b([A-Z][a-z]\w*(?=\s*:)|\w*(?:Query|Queries|Mutations?|Subscriptions?|Resolvers)(?=\s*=))\s*[:=]\s*\{"
 
 MAPS = Framework(
     SYSTEM,
@@ -24,7 +25,10 @@ MAPS = Framework(
     JAVASCRIPT,
     (
         Rule(
-            "handles", Pattern("Query Mutation Subscription resolvers Resolvers", _MAP), Properties(), is_elsewhere=True
+            "handles",
+            Pattern("Query Mutation Subscription resolvers Resolvers QueryResolvers MutationResolvers", _MAP),
+            Properties(),
+            is_elsewhere=True,
         ),
     ),
     hints=("resolver", "graphql", "apollo", "mutation"),
