@@ -1,6 +1,8 @@
 import pytest
 
+from symhive.features.analysis.uses import account_of
 from symhive.features.links.exchange import Exchange
+from symhive.resolve.graph import Graph
 from tests.support.messages import check_links
 from tests.support.views import content_of, view_of
 
@@ -179,7 +181,7 @@ def test_a_kafka_topic_joins_services_in_different_languages():
 
 
 def test_a_wrapper_that_is_handed_the_topic_makes_ends_of_its_callers():
-    check_links("""
+    view = check_links("""
         #- bus.py
         import nats
         def announce(data, subject):
@@ -196,7 +198,10 @@ def test_a_wrapper_that_is_handed_the_topic_makes_ends_of_its_callers():
         from bus import announce
         announce({}, "orders.paid")  # =>> reserve, log?
         announce({}, subject="users.new")
+        announce({}, chosen())
     """)
+    unsure = account_of(view.derived(Graph), view.named("reserve")[0]).leftovers
+    assert [(each.file.path, each.line) for each in unsure if each.doubt == "unresolved"] == [("shop.py", 4)]
 
 
 def test_a_rabbitmq_consumer_hears_what_its_queue_is_bound_to():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from symhive.base.deadline import checked
 from symhive.features.links.boundaries import Links
+from symhive.features.links.exchange import Exchange
 from symhive.features.links.http.boundary import HttpLinks
 from symhive.features.links.http.joined import Joined
 from symhive.resolve.account import Account
@@ -30,8 +31,8 @@ def accounts_of(graph: Graph, symbols: Sequence[Symbol], skipped: set[str] | Non
 def _with_links(view: View, symbol: Symbol, account: Account) -> Account:
     if links := view.derived(Links).into(symbol):
         account = account._replace(references=_merged(account.references, links))
-    if requests := view.derived(HttpLinks).unsure(symbol):
-        account = account._replace(own_leftovers=[*account.own_leftovers, *requests])
+    if unsure := [*view.derived(HttpLinks).unsure(symbol), *view.derived(Exchange).unsure(symbol)]:
+        account = account._replace(own_leftovers=[*account.own_leftovers, *unsure])
     return account
 
 

@@ -19,7 +19,7 @@ from symhive.features.links.rpc.graphql import GraphqlReader
 from symhive.features.links.rpc.grpc import GrpcReader
 from symhive.features.links.rpc.openapi import OpenApiReader
 from symhive.indexes.cover import cover_of
-from symhive.resolve.reference import Confidence, Reference
+from symhive.resolve.reference import Confidence, Leftover, Reference
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
@@ -37,8 +37,9 @@ class Meeting(NamedTuple):
 class Exchange:
     def __init__(self, view: View) -> None:
         cover_of(view).expect(_WORDS)
+        self._frameworks = FrameworkReader(view, CATALOGUE)
         self._readers: tuple[Reader, ...] = (
-            FrameworkReader(view, CATALOGUE),
+            self._frameworks,
             GrpcReader(view),
             GraphqlReader(view),
             OpenApiReader(view),
@@ -85,6 +86,11 @@ class Exchange:
             if handler.side == "declares":
                 links.update(((each.file, each.start), each) for each in self._implementations(handler, symbol))
         return list(links.values())
+
+    def unsure(self, symbol: Symbol) -> list[Leftover]:
+        """The senders to an unknown topic that may reach a symbol."""
+        systems = dict.fromkeys(each.system for each in self.handled_by(symbol))
+        return [each for system in systems for each in self._frameworks.unknown_topics(system)]
 
     def _implementations(self, entry: End, symbol: Symbol) -> Iterator[Reference]:
         sender = entry.as_sender()

@@ -10,6 +10,7 @@ from operator import attrgetter
 
 from symhive.base.deadline import checked
 from symhive.base.lazy import lazy
+from symhive.extract.routes.written import FrameworkCall
 from symhive.features.links.http.services import service_of
 from symhive.features.links.messages.catalogue import Catalogue, Clue
 from symhive.features.links.messages.ends import End
@@ -20,7 +21,9 @@ from symhive.features.links.messages.search import holding_any
 from symhive.features.links.messages.wrappers import Wrapper, wrappers_in
 from symhive.model.registry import language_of
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
+from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
+from symhive.resolve.reference import Leftover
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_generated
 from symhive.snapshot.symbol import File, Symbol
@@ -78,15 +81,26 @@ class FrameworkReader:
         placed = [*(each for key in keys for each in by_text.get(key, ())), *self._named(end)]
         return (each for file, clue in checked(placed) for each in self._read(file, clue))
 
+    def unknown_topics(self, system: str) -> Iterator[Leftover]:
+        """The places that send to a topic whose name could not be worked out. A wrapper's callers stand for it."""
+        wrappers = {each.function for each in self._wrappers}
+        for file, clue in self._written_out(system, of_senders=True).get("", ()):
+            span = clue.found.call.span
+            is_topic = isinstance(clue.rule.key, Topic) and clue.rule.key.handed_in(
+                FrameworkCall(file, clue.found.call)
+            )
+            if is_topic and file.symbol_at(span[0]) not in wrappers and not is_generated(file):
+                yield Leftover(file, span[0], syntax_of(file).text(span), "unresolved")
+
     def _written_out(self, system: str, of_senders: bool) -> dict[str, list[Placed]]:
-        """The places whose keys are strings, by key. All patterns are under `*`."""
+        """The places whose keys are strings, by key. All patterns are under `*`, and unknown keys under none."""
         if (system, of_senders) not in self._by_text:
             files = {file for each in self._rules(system, of_senders, is_name=False) for file in self._files_for(*each)}
             wrappers = (each for each in self._wrappers if each.framework.system == system)
             files.update(self._view.files[path] for each in wrappers for path in self._paths_of(each.rule))
             found: dict[str, list[Placed]] = {}
             for file, clue in self._placed(files, system, of_senders, is_name=False):
-                for key in [clue.literal] if clue.literal else {each.key for each in self._read(file, clue)}:
+                for key in [clue.literal] if clue.literal else {each.key for each in self._read(file, clue)} or [""]:
                     found.setdefault("*" if "*" in key else key, []).append((file, clue))
             self._by_text[system, of_senders] = found
         return self._by_text[system, of_senders]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symhive.extract.routes.written import FrameworkCall
 from symhive.features.links.messages.catalogue import Catalogue, Clue
 from symhive.features.links.messages.framework import Argument, Framework, Rule
-from symhive.features.links.messages.keys import Text
+from symhive.features.links.messages.keys import Topic
 from symhive.features.links.messages.places import Call, Found
 from symhive.features.links.messages.rules import sends, subscribes
 from symhive.model.shard import CALLABLE_KINDS
@@ -55,7 +55,7 @@ def _wrapper(file: File, clue: Clue) -> Wrapper | None:
 
 @lru_cache(maxsize=1024)
 def _rule(inner: Rule, name: str, argument: Argument) -> Rule:
-    key = Text(argument, is_wrapped=True)
+    key = Topic(argument, is_wrapped=True)
     if inner.side == "sends":
         return sends(Call(name), key)
     return subscribes(Call(name), key, None, inner.by_class)
