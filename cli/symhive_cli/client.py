@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
@@ -60,6 +61,10 @@ class Client:
     @property
     def tunnel(self) -> Tunnel | None:
         return Tunnel.of(self.url) if address.is_tunnel(self.url) else None
+
+    def name_of(self, folder: Path) -> str:
+        """A folder as a default repository. Through a tunnel, the host's folder at that path must not answer."""
+        return f"{folder} on {socket.gethostname()}" if self.tunnel else str(folder)
 
     def require_reach(self, tool: str) -> None:
         """Two machines often have the same paths, so the server could index a folder that the user never meant."""

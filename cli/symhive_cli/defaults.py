@@ -112,7 +112,7 @@ class Defaults:
         if projects[0].own_repo:
             return projects[0].own_repo, None
         # Asked anew each time: the user may have switched branches, and the server may have fetched.
-        names = published_names(projects[0].folder) or [str(projects[0].folder)]
+        names = published_names(projects[0].folder) or [client.name_of(projects[0].folder)]
         source = _find(client, *names)
         return source.repo if source else names[-1], source
 

@@ -111,7 +111,8 @@ def _context(event: dict[str, Any], folder: Path, deadline: _Deadline) -> str:
     if checkout and syncs and (copy := _sent(checkout, folder, request)):
         body["places"], query, checkout = [(copy.repo, path.as_posix())], urlencode({"copy": copy.header}), None
     else:
-        body["places"] = [(path.as_posix(), path.as_posix()), *(_as_published(path, checkout) if checkout else ())]
+        by_path = [] if address.is_tunnel(url) else [(path.as_posix(), path.as_posix())]
+        body["places"] = by_path + (_as_published(path, checkout) if checkout else [])
         body["compares"], query = bool(checkout), "personal=1" * address.is_personal(folder)
     body["seconds"] = min(deadline.seconds_left, 600)
     agent = address.agent_of(folder, str(client_pid()) if WINDOWS else os.environ.get("SYMHIVE_CLIENT_PID", ""))

@@ -11,7 +11,7 @@ def client_pid() -> int:
     """The process id of the client that started this bridge or hook, or 0. Windows' shells have no `$PPID`."""
     import psutil  # type: ignore[import-untyped]
 
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         process = psutil.Process()
         while process := process.parent():
             if not re.fullmatch(_GO_BETWEEN, process.name()):

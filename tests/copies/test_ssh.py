@@ -55,8 +55,8 @@ def test_a_tunnel_is_opened_reopened_and_closed(team, host, data_folder, tmp_pat
     assert not (tmp_path / "ran").exists()
     tunnel = Tunnel.of(address.saved_url(data_folder))
 
-    def briefing():
-        event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(mate.folder)})
+    def briefing(folder=mate.folder):
+        event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(folder)})
         command = [sys.executable, "-m", "symhive_cli.hook"]
         return subprocess.run(command, env=user.environment, input=event, capture_output=True, text=True).stdout
 
@@ -81,8 +81,10 @@ def test_a_tunnel_is_opened_reopened_and_closed(team, host, data_folder, tmp_pat
         agent.open()
         assert "mine.py" not in agent.text("search_symbols", query="charge")
         assert "cannot see this machine's folders" in agent.text("index_folder", path=".")
-    assert "cannot see this machine's folders" in user.run("index", str(private)).stderr
-    assert str(private) not in json.dumps(team.service.call("list_repos"))
+        assert "cannot see this machine's folders" in user.run("index", str(private)).stderr
+        assert str(private) not in json.dumps(team.service.call("list_repos"))
+        team.service.index(private)  # as if the host had another folder at the same path
+        assert "mine.py" not in agent.text("search_symbols", query="charge") + briefing(private)
 
     assert user.run("disconnect").returncode == 0
     wait_until(lambda: not host.sessions(), "the tunnel to close")

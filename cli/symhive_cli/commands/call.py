@@ -41,7 +41,7 @@ def call(tool: str | None, arguments: tuple[str, ...], as_json: bool, wants_help
         given["path"] = str(Path(path).absolute())
     # These are tried in order until one's default repository is indexed. The last has no default, so the server picks
     # one and names it.
-    callers = [client.calling_as(repo=str(Path.cwd())), client]
+    callers = [client.calling_as(repo=client.name_of(Path.cwd())), client]
     if client.is_connected or syncs(data_folder()):
         from symhive_cli.defaults import Defaults, Folders
 

@@ -103,7 +103,9 @@ def _open_port(tunnel: Tunnel, data_folder: Path) -> None:
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    options = (*_NO_SHELL, *_TUNNEL, "-oBatchMode=yes", "-oControlPath=none", f"-L127.0.0.1:{port}:{tunnel.far_end}")
+    # The forwards in the user's configuration come along, and may find their ports taken.
+    forward = ("-oExitOnForwardFailure=no", f"-L127.0.0.1:{port}:{tunnel.far_end}")
+    options = (*_NO_SHELL, *_TUNNEL, "-oBatchMode=yes", "-oControlPath=none", *forward)
     process = _started(tunnel, data_folder, options, creationflags=_OWN_HIDDEN_CONSOLE)
     deadline = time.monotonic() + OPEN_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
