@@ -84,6 +84,16 @@ class Cover:
             if not use.segment.has(text.TextTable):
                 scan_for_all(use.segment, words)
 
+    def having(self, texts: Sequence[str]) -> list[File]:
+        """The files that may hold one of the texts, in any letter case. A space in a text marks the end of a word."""
+        needs = text.Needs(choices=(tuple(text.Needs((each,)) for each in texts),))
+        parts = [each.strip().lower().encode(errors="replace") for each in texts]
+        found: list[File] = []
+        for use in self.uses:
+            numbers = text.numbers_holding(use.segment, needs, ignore_case=True)
+            found += text.scanned_in_any_case(use.used, parts) if numbers is None else use.at(numbers)
+        return found
+
     def holding(
         self, needs: text.Needs, ignore_case: bool = False, max_spellings: int = text.MAX_SPELLINGS
     ) -> Iterator[File]:

@@ -91,6 +91,11 @@ def scanned_for(files: Iterable[File], written: bytes) -> list[File]:
     return [file for file, text in texts_of(files) if written in text]
 
 
+def scanned_in_any_case(files: Iterable[File], parts: Sequence[bytes]) -> list[File]:
+    """The files that hold one of the parts, which are given in lower case."""
+    return [file for file, text in texts_of(files) if any(map(text.lower().__contains__, parts))]
+
+
 @lru_cache(maxsize=64)  # each segment asks in turn
 def _most_telling(texts: tuple[str, ...]) -> list[bytes]:
     fragments = sorted((each for text in texts for each in _fragments(text)), key=_worth, reverse=True)

@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from symhive.base.deadline import checked
@@ -20,6 +21,7 @@ from symhive.resolve.account import Account, Tally, out_of_time
 from symhive.resolve.aliases import spellings
 from symhive.resolve.files import is_readable, language_in
 from symhive.resolve.findings import Findings, Search
+from symhive.resolve.language import Variants
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.project import folder_of
 from symhive.resolve.reference import DOUBTS, Leftover, Reference
@@ -51,6 +53,7 @@ class _Scope(NamedTuple):
     is_keyword: bool
     is_own_name: bool
     private_to: str  # the path of a symbol that other files with a namesake of their own cannot mean
+    variants: Variants | None = None  # if set, these are searched for in place of the word
 
 
 class Ledger:
@@ -113,7 +116,10 @@ class Ledger:
             classes = (constructed, *self._resolver.hierarchy.descendants(constructed))
             files = frozenset(file.path for each in classes for file in self._naming(each.name))
             searched = [_Spelling(name, files if name == symbol.name else paths) for name, paths in searched]
-        return [self._scope(each, symbol) for each in searched]
+        language, own = language_in(symbol.file), self._scope(_Spelling(symbol.name, None), symbol)
+        hooks = filter(None, (language.hooks.variants, *(each.variants for each in language.frameworks)))
+        varied = [own._replace(variants=found) for hook in hooks if (found := hook(symbol))]
+        return [*(self._scope(each, symbol) for each in searched), *varied]
 
     def _scope(self, spelling: _Spelling, symbol: Symbol) -> _Scope:
         name, paths = spelling
@@ -199,6 +205,12 @@ class Ledger:
         return Search(self._files(scope, calls_only), ("resolved", scope.name, scope.kin, calls_only), find)
 
     def _occurrences(self, scope: _Scope) -> Search[Reference | Leftover]:
+        if scope.variants:
+            files = (
+                file for file in self._view.index.having(scope.variants.texts) if language_in(file).kin == scope.kin
+            )
+            search = partial(self._resolver.binder.variants_in, name=scope.name, variants=scope.variants)
+            return Search(sorted(files, key=attrgetter("path")), (scope.name, scope.variants), search)
         if scope.is_keyword:
             return Search[Reference | Leftover](*self._resolved(scope, calls_only=True))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from symhive.base.deadline import checked
+from symhive.base.text import decode
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
 from symhive.model.parsed.reading import (
@@ -20,9 +21,10 @@ from symhive.model.parsed.reading import (
 from symhive.model.parsed.syntax import Ranges, Syntax, holds
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.resolve.files import is_readable, language_in, scopes_of, syntax_of
+from symhive.resolve.language import Variants
 from symhive.resolve.limits import NEARBY_BYTES, SENTENCE_BYTES
 from symhive.resolve.placement import named_at
-from symhive.resolve.reference import Confidence, Doubt, Reference, Usage
+from symhive.resolve.reference import Confidence, Doubt, Leftover, Reference, Usage
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Lambda, Module, Named, Namespace, Value, Want, symbols_of
 from symhive.snapshot.content import Content
@@ -168,6 +170,16 @@ class Binder(Part):
             elif reference and (reference.targets or not self._is_local(file, span, name)):
                 found.append(reference)
         return tuple(found)
+
+    def variants_in(self, file: File, name: str, variants: Variants) -> Iterator[Leftover]:
+        """The places of a name's variants, but for those that are sure to mean a definition as they stand."""
+        source, written = file.content.source, name.encode()
+        for start in checked(variants.find(source, written, variants.kind)):
+            syntax, span = syntax_of(file), (start, start + len(written))
+            meant = self.occurrence(file, span) if _is_whole_name(syntax, span) else None
+            if meant is None or meant.confidence != "high":
+                doubt = _kind_of_prose(file, start) if syntax.prose.covering(start) else "unresolved"
+                yield Leftover(file, start, decode(source[slice(*span)]), doubt)
 
     def _only_defined(self, file: File, name: str) -> tuple[Reference, ...] | None:
         """A file often holds a function's name just once, where it defines it. That is told without its facts."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from re import Pattern
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from symhive.base.lazy import lazy
 from symhive.model.facts import Fact, Import
@@ -118,6 +118,16 @@ class Importing:
     package_names: Callable[[Project], Iterable[str]] = lambda project: ()  # the names that others import it by
 
 
+class Variants(NamedTuple):
+    """Ways to write a name that no list can hold, so that a search for the word misses them. They are left over."""
+
+    texts: tuple[str, ...]  # a file with a variant holds one of these in some letter case; a space marks a word's end
+    # Where the name starts in each variant, given a file's text, the name and `kind`. Results are kept under this
+    # function, so it is a plain one, with all that it needs to know of the symbol in `kind`.
+    find: Callable[[bytes, bytes, str], Iterable[int]]
+    kind: str
+
+
 @dataclass(frozen=True)
 class Hooks:
     """Where a language has a rule of its own. A hook that returns `None` leaves the question to the resolver.
@@ -136,6 +146,7 @@ class Hooks:
     # Lines in which a word that is not called may be something else than the function of its name. `\0` is the word.
     mere_word: Pattern[bytes] | None = None
     respell: Callable[[Symbol, str], Iterable[str]] = lambda symbol, name: ()  # other ways to write any of its names
+    variants: Callable[[Symbol], Variants | None] | None = None
     # Set this if a hook searches a whole file or definition. Any edit may then change what other files mean.
     search_bodies: bool = False
 
@@ -160,6 +171,7 @@ class Framework:
     wrapped: Callable[[Questions, Symbol], Value | None] | None = None
     wrappers: frozenset[str] = frozenset()  # the calls by which a file may wrap another file's function in that way
     respell: Callable[[Symbol, str], Iterable[str]] | None = None  # the other names under which `member` finds a symbol
+    variants: Callable[[Symbol], Variants | None] | None = None
     # Result types that leave out what they hold, as `QuerySet` does. The function's `return` statements are read too.
     vague_results: frozenset[str] = frozenset()
 

@@ -4,6 +4,7 @@ from symhive.languages.php.frameworks.containers import CONTAINERS
 from symhive.languages.php.frameworks.documented import DOCUMENTED
 from symhive.languages.php.frameworks.eloquent import ELOQUENT
 from symhive.languages.php.frameworks.laravel import LARAVEL
+from symhive.languages.php.letter_case import in_other_case
 from symhive.languages.php.library import LIBRARY
 from symhive.languages.php.syntax import PHP
 from symhive.model.facts import Fact, Import
@@ -51,7 +52,7 @@ PHP_RULES = LanguageRules(
     typing=Typing(is_typed=False),
     calling=Calling(super_is_constructor=False),
     importing=Importing(locate=locate),
-    hooks=Hooks(special_callee=past_traits, special_call=documented_above),
+    hooks=Hooks(special_callee=past_traits, special_call=documented_above, variants=in_other_case),
     frameworks=(ELOQUENT, LARAVEL, DOCUMENTED, CONTAINERS),
     customs=Customs(optional_return_types=True),
 )

@@ -6,7 +6,7 @@ A manager and a queryset are both *rows*: a `QuerySet` whose first argument is t
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from symhive.languages.declarations import (
     argument,
@@ -23,7 +23,7 @@ from symhive.model.facts import Fact, Span
 from symhive.model.language import words
 from symhive.model.written_type import FUNCTION, LIST, MAP, TUPLE
 from symhive.resolve.files import header_of, syntax_of
-from symhive.resolve.language import Framework
+from symhive.resolve.language import Framework, Variants
 from symhive.resolve.questions import Questions
 from symhive.resolve.remembering import remembered
 from symhive.resolve.values import (
@@ -51,6 +51,8 @@ _RELATIONS = _TO_ONE | _TO_MANY
 _OF_EVERY_MODEL = words("id pk save delete refresh_from_db full_clean DoesNotExist _meta _state")
 _MAKES_MANAGER = re.compile(r"(?:[\w.]*Manager|[\w.]+\.as_manager|[\w.]+\.from_queryset)\s*\(")
 _CLASS_NAME = re.compile(rb"\b[A-Z]\w*")
+_EDGE, _AFTER_JOIN = re.compile(rb"\b"), re.compile(rb"(?<=[^\W_]__)")
+_AFTER_FIELD, _AFTER_KEY = re.compile(rb"__[a-z]"), re.compile(rb"__[a-z]|_id(?:\b|__)")
 _GIVE_ROWS = words("""
     all filter exclude order_by reverse distinct annotate alias select_related prefetch_related select_for_update only
     defer using none extra union intersection difference get_queryset db_manager raw
@@ -280,4 +282,25 @@ def _relations(ask: Questions) -> Mapping[str, Sequence[tuple[Symbol, Symbol, Fa
     return found
 
 
-DJANGO = Framework(member=member, result=result, held=held, vague_results=words("QuerySet"))
+def in_lookups(field: Symbol) -> Variants | None:
+    """Queries join names, as in `filter(author__name__in=names)`, and a foreign key is also read as `author_id`."""
+    call = initialiser_of(field) if field.kind == "field" else None
+    kind = called_name(field.file, call) if call else ""
+    if not (kind.endswith("Field") or kind in _RELATIONS) or b"django" not in field.file.content.source:
+        return None
+    endings = ("__", "_id") if kind in _TO_ONE else ("__",)
+    return Variants((f"__{field.name}", *(f" {field.name}{each}" for each in endings)), _joined, kind)
+
+
+def _joined(source: bytes, name: bytes, kind: str) -> Iterator[int]:
+    goes_on, start = _AFTER_KEY if kind in _TO_ONE else _AFTER_FIELD, -1
+    while (start := source.find(name, start + 1)) >= 0:
+        end, is_joined = start + len(name), _AFTER_JOIN.match(source, start)
+        if goes_on.match(source, end):
+            if is_joined or _EDGE.match(source, start):
+                yield start
+        elif is_joined and _EDGE.match(source, end):
+            yield start
+
+
+DJANGO = Framework(member=member, result=result, held=held, variants=in_lookups, vague_results=words("QuerySet"))
