@@ -150,6 +150,21 @@ PROJECTS = {
         #- web/src/other.test.ts
         it("sums", () => { stranger().total(); });
     """,
+    "npx mocha test/cart.js": """
+        #- package.json
+        {"devDependencies": {"mocha": "1"}}
+        #- index.js
+        module.exports = require("./lib/cart");
+        #- lib/tax.js
+        module.exports = function levy() {};
+        #- lib/cart.js
+        const rules = [require("./tax")];
+        module.exports = function total() { rules.forEach((rule) => rule()); };
+        #- test/cart.js
+        it("sums", () => require("../")());
+        #- test/other.js
+        it("chooses", () => { switch (1) { default: } });
+    """,
     "go test ./cart": """
         #- go.mod
         module shop
@@ -221,6 +236,18 @@ def test_other_languages_and_their_runners(command):
     view = view_of(PROJECTS[command])
     selection = select(view.derived(Graph), [find_symbol(view, "levy")])
     assert (len(selection.files), selection.command) == (1, command)
+
+
+def test_a_walk_that_is_cut_short_keeps_to_the_packages_that_import_the_change(monkeypatch):
+    monkeypatch.setattr(walk, "MAX_SOURCE_BYTES", 1)
+    view = view_of({**split_files(PROJECTS["go test ./cart"]), "mail/mail_test.go": "package mail\n"})
+    assert selected(view, "levy") == ["cart/cart_test.go", "cart/other_test.go"]
+
+
+def test_a_manifest_means_the_tests_beside_the_source_too():
+    view = view_of(PROJECTS["cargo test -- cart"])
+    files = select(view.derived(Graph), [], [view.files["Cargo.toml"]]).files
+    assert {each.path for each in files} == {"src/cart.rs", "tests/other.rs"}
 
 
 def test_paths_in_a_command_stay_paths():

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from symhive.features.analysis.impact import users_in
+from symhive.features.analysis.suite.names import Names
+from symhive.features.analysis.suite.nodes import NAMED, Below, Place, Step
+from symhive.features.analysis.suite.packages import folders_importing
 from symhive.features.analysis.suite.runners import Suite, command_for, is_configuration, words_of
-from symhive.features.analysis.suite.steps import NAMED, Below, Place, Step, Steps
 from symhive.features.analysis.suite.walk import Walk
 from symhive.features.analysis.uses import accounts_of
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
+from symhive.resolve.project import folder_of
 from symhive.resolve.reference import Confidence
 from symhive.snapshot.origin import is_document, is_test_path
 from symhive.snapshot.symbol import File, Symbol
@@ -47,7 +50,7 @@ def tests_to_run(graph: Graph, symbols: Sequence[Symbol], files: Sequence[File] 
     changed = [*symbols, *(each for file in files for each in file.symbols())]
     code = [each for each in changed if language_in(each.file).is_code]
     others = [*files, *(each.file for each in changed if not language_in(each.file).is_code)]
-    places = [view.derived(Steps).place_of(each.file, each) for each in code]
+    places = [view.derived(Names).place_of(each.file, each) for each in code]
     places += [each for each in others if not is_document(each.path)]
     users = _proven_users(graph, code[:MAX_RESOLVED])
     starts = [Step(each, 0) for each in dict.fromkeys(places)] + [Step(each, NAMED) for each in users]
@@ -56,9 +59,10 @@ def tests_to_run(graph: Graph, symbols: Sequence[Symbol], files: Sequence[File] 
     classes = [Step(each, 0) for each in holders if each]
     walk = Walk(view, [each.node for each in (*starts, *classes)])
     distances, proven = walk.distances(starts), {each.path for each in (*places, *users)}
-    scores = _scores(
-        graph, walk.tests_reaching(each.node for each in starts), named, distances, walk.distances(classes)
-    )
+    paths = walk.tests_reaching(each.node for each in starts)
+    if not (walk.is_whole or setting) and (folders := folders_importing(graph, _files_of(places))) is not None:
+        paths = [path for path in paths if folder_of(path) in folders or path in proven]
+    scores = _scores(graph, paths, named, distances, walk.distances(classes))
     own = {each.path for each in places}
     ranked = sorted(scores, key=lambda path: (path not in own, scores[path], path))
 
@@ -77,12 +81,16 @@ def _is_setting(place: Place) -> bool:
     return is_configuration(place.path) and not (isinstance(place, Symbol) and place.kind in CALLABLE_KINDS)
 
 
+def _files_of(places: Sequence[Place]) -> list[File]:
+    return [each if isinstance(each, File) else each.file for each in places]
+
+
 def _proven_users(graph: Graph, symbols: Sequence[Symbol]) -> list[Place]:
     """The resolver finds some uses that no name gives away."""
-    steps = graph.view.derived(Steps)
+    names = graph.view.derived(Names)
     uses = (each for account in accounts_of(graph, symbols, set()) for each in users_in(account))
     proven = (each for each in uses if each.confidence == "high" and (not each.via or is_test_path(each.file.path)))
-    return list(dict.fromkeys(steps.place_of(each.file, each.source) for each in proven))
+    return list(dict.fromkeys(names.place_of(each.file, each.source) for each in proven))
 
 
 def _scores(

@@ -15,6 +15,7 @@ from symhive.snapshot.components import name_of_file
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
+MAX_EXTENSION = 4  # letters, as in "index.html"
 _BEFORE_A_MEMBER = re.compile(r"^$|[#@:]$|\b[A-Z]\w*\.$")  # in a string: "users#show", "Order.total"
 _MODULE = re.compile(r"(\w+)[.:\\]+$")
 
@@ -68,7 +69,8 @@ class Visible:
             if not mention.before:
                 return ("path", file.path), ("kind", "type")
             module = _MODULE.search(mention.before)
-            return [("module", module[1])] if module else []
+            is_file_name = len(name) <= MAX_EXTENSION and re.fullmatch(r"(?:.*/)?[\w-]+\.", mention.before)
+            return [("module", module[1])] if module and not is_file_name else []
         if mention.imported != NOT_IMPORTED:
             return self._through_import(file, mention.imported, name)
         return self._without_import(file, mention, name)

@@ -13,11 +13,13 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from symhive.base.deadline import checked, time_is_up
+from symhive.base.lazy import lazy
 from symhive.base.limits import MB
+from symhive.features.analysis.suite.nodes import Below, Both, Member, Node, Step
 from symhive.features.analysis.suite.runners import Suite
-from symhive.features.analysis.suite.steps import Below, Both, Member, Node, Step, Steps
+from symhive.features.analysis.suite.steps import Steps
 from symhive.model.shard import TEST
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 MAX_SOURCE_BYTES = 6 * MB
@@ -26,13 +28,13 @@ MAX_NODES = 20_000
 
 class Walk:
     def __init__(self, view: View, starts: Sequence[Node]) -> None:
-        self._suite = view.derived(Suite)
+        self._view, self._suite = view, view.derived(Suite)
         self._steps: dict[Node, Sequence[Step]] = {}
         self._unfollowed: set[Node] = set()
         self._follow(steps := view.derived(Steps), starts)
         self._tests = {node: paths for node in (*self._steps, *self._unfollowed) if (paths := self._tests_at(node))}
         inline = {path for paths in self._tests.values() for path in paths}
-        self._paths = sorted(self._suite.paths | inline)
+        self._paths = sorted(self._suite.paths.union(inline, self._inline_tests if self._unfollowed else ()))
         self._reaching = self._sets()
         unreached = (node for node in self._steps if isinstance(node, Symbol) and not self._reaching[node])
         if resorts := {node: step for node in unreached if (step := steps.last_resort(node))}:
@@ -89,10 +91,18 @@ class Walk:
 
     def _tests_at(self, node: Node) -> Sequence[str]:
         if isinstance(node, Below):
-            return self._suite.below(node.folder)
+            return [*self._suite.below(node.folder), *(() if node.folder else self._inline_tests)]
         if isinstance(node, File | Symbol) and node.path in self._suite.paths:
             return [node.path]
         return [node.path] if isinstance(node, Symbol) and TEST in node.definition.tags else []
+
+    @lazy
+    def _inline_tests(self) -> list[str]:
+        """The source files that hold tests of their own."""
+        files = self._view.naming(TEST) if self._suite.has_inline_tests else []
+        return [
+            each.path for each in fetched(files) if TEST in each.content.tagged and each.path not in self._suite.paths
+        ]
 
     def _sets(self) -> dict[Node, int]:
         bit, everything = {path: 1 << at for at, path in enumerate(self._paths)}, (1 << len(self._paths)) - 1
