@@ -79,7 +79,7 @@ def main():
                     print(
                         f"--servers {servers}, {clients}: {rate:.1f} answers a second "
                         f"({rate / first.setdefault(keep_alive, rate):.2f} times), "
-                        f"{split} ms of CPU each; "
+                        f"{split} ms of CPU each, on {rate * sum(cpu):.2f} cores; "
                         f"lookups: {statistics.median(delays) * 1000:.0f} ms, worst {max(delays) * 1000:.0f} ms; "
                         f"{len(own_processes(service, 'server'))} running, {megabytes(service, 'server'):.0f} MB"
                     )
