@@ -6,7 +6,7 @@ name is never taken for a base. Where interfaces are structural, a type also imp
 by name and number of parameters.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from symhive.model.facts import Fact
@@ -78,12 +78,11 @@ class Hierarchy(Part):
             order += [base, *(self.ancestry(base) if isinstance(base, Instance) else ())]
         if language_in(instance.symbol.file).typing.structural_interfaces:  # embedding: the shallowest wins
             order = [*dict.fromkeys([*self.bases(instance), *order])]
-        left = Counter(_identity(each) for each in order)
-        kept = []
-        for each in order:
-            left[_identity(each)] -= 1
-            if not left[_identity(each)] and _identity(each) != instance.symbol:
-                kept.append(each)
+        lasts: dict[Symbol | str, Base] = {}
+        for each in reversed(order):
+            lasts.setdefault(_identity(each), each)
+        lasts.pop(instance.symbol, None)
+        kept = [*reversed(lasts.values())]
         if language_in(instance.symbol.file).typing.is_typed:  # a class's method comes before an interface's
             kept.sort(key=lambda each: isinstance(each, Instance) and each.symbol.kind == "interface")
         return tuple(kept)

@@ -206,6 +206,8 @@ class MemberAccess(Members):
                 symbols = symbols_of(self.resolver.extensions.of_foreign(holder, name, want))
             else:
                 symbols = list(self.own(holder.symbol, name))
+            if not symbols:
+                continue
             unfit = unfit or symbols
             symbols = [each for each in symbols if fits(each, want) or not language.scoping.fields_apart]
             found += [each for each in symbols if not any(self.overrides(heir, each) for heir in found)]
