@@ -1,6 +1,6 @@
 """The filters, tags, helpers and components that code offers to templates under a name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symhive.features.links.templates.engine import Engine, Registrar
@@ -13,7 +13,7 @@ from symhive.model.parsed.syntax import Syntax
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Instance, Want, symbols_of
 from symhive.snapshot.content import Content
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File, Symbol, in_passing
 
 
 class _Offer(NamedTuple):
@@ -46,6 +46,7 @@ class Registered:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._found: dict[tuple[Registrar, str], list[Symbol]] = {}
+        self._offers: dict[tuple[File, Engine], Sequence[tuple[Registrar, _Offer]]] = {}
 
     def under(self, engine: Engine, role: Role, name: str) -> list[Symbol]:
         return [
@@ -57,13 +58,19 @@ class Registered:
 
     def names_of(self, engine: Engine, symbol: Symbol, files: list[File]) -> Iterator[str]:
         """The names under which these files offer it."""
-        for file in files:
-            for registrar in engine.registrars if file.content.language in engine.languages else ():
-                for offer in file.content.derived(_Offers)[registrar]:
-                    written = file.content.source[slice(*offer.value)] if offer.value else None
-                    is_possible = file is symbol.file if written is None else written == symbol.name.encode()
-                    if is_possible and symbol in self._offered(file, registrar, offer):
-                        yield offer.name
+        for file in in_passing(each for each in files if each.content.language in engine.languages):
+            for registrar, offer in self._offers_in(file, engine):
+                written = file.content.source[slice(*offer.value)] if offer.value else None
+                is_possible = file is symbol.file if written is None else written == symbol.name.encode()
+                if is_possible and symbol in self._offered(file, registrar, offer):
+                    yield offer.name
+
+    def _offers_in(self, file: File, engine: Engine) -> Sequence[tuple[Registrar, _Offer]]:
+        """Kept here too, since an analysis asks about more files than stay decoded, and asks for each symbol."""
+        if (file, engine) not in self._offers:
+            offers = file.content.derived(_Offers)
+            self._offers[file, engine] = tuple((each, offer) for each in engine.registrars for offer in offers[each])
+        return self._offers[file, engine]
 
     def _by(self, engine: Engine, registrar: Registrar, name: str) -> list[Symbol]:
         if (registrar, name) not in self._found:
