@@ -14,7 +14,7 @@ from symhive.tools.registry import tool
 def suggest_symbols(
     view: View, page: Page, task: str, kind: str = "", language: str = "", file_pattern: str = "", explain: bool = False
 ) -> Ranked:
-    """Rank the symbols that a task, described in plain words, most likely concerns."""
+    """Rank the symbols that a task most likely concerns. Pass plain words, a whole bug report or a stack trace."""
     scope = Filters.of(view, kind, language, file_pattern)
     return ranked(rank(view, task, scope, page.offset + page.max_results, is_task=True), page, explain)
 
