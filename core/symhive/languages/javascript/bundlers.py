@@ -1,7 +1,7 @@
 """The import aliases that a bundler's configuration declares.
 
-That configuration is a program. Only its plain forms are read: an `alias` object, or a list of `find` and
-`replacement`, whose paths are put together from strings.
+That configuration is a program. Only its plain forms are read: an `alias` object, a list of `find` and
+`replacement`, or aliases that are set one by one, whose paths are put together from strings and constants.
 """
 
 import re
@@ -18,6 +18,11 @@ _STRING = r"""'[^'\n]*'|"[^"\n]*"|`[^`]*`"""
 _COMMENT = re.compile(rf"({_STRING})|//.*|/\*[\s\S]*?\*/")
 _TOKEN = re.compile(rf"{_STRING}|[\w$.]+|\S")
 _ALIASES = re.compile(r"""\balias["']?\s*[:=]\s*(?=[{\[])""")
+# `alias["@"] = ...`, `alias.ui = ...`, and webpack-chain's `alias.set("@", ...).set(...)`.
+_ASSIGNED = re.compile(rf"\balias(?:\[({_STRING})\]|\.([\w$]+))\s*=(?!=)([^;\n]+)")
+_CHAIN = re.compile(r"\balias\s*(?=\.set\()")
+_CONSTANT = re.compile(r"^const (?!__dirname)([\w$]+) = ([^;\n]+)", re.MULTILINE)
+_KIT_LIBRARY = re.compile(rf"\bfiles\s*:\s*\{{[^{{}}]*\blib\s*:\s*({_STRING})")
 # What may stand around the strings of a path that starts in the configuration's own folder.
 _FROM_HERE = re.compile(
     r"[(),+]|new|URL|fileURLToPath|__dirname|process\.cwd|import\.meta\.(?:url|dirname)|\.pathname"
@@ -43,10 +48,33 @@ def aliases_in(project: Project, folder: str) -> list[Alias]:
     found = []
     for path in filter(_CONFIG.search, project.files_in(folder)):
         code = _COMMENT.sub(lambda each: each[1] or "", project.text(path))
-        for block in _ALIASES.finditer(code):
-            tokens = (each[0] for each in _TOKEN.finditer(code, block.end() + 1))
-            found += [_alias(name, written, folder_of(path)) for name, written in _entries(tokens)]
+        constants = {name: _TOKEN.findall(value) for name, value in _CONSTANT.findall(code)}
+        for name, written in _declared(code, path):
+            spelled_out = [part for each in written for part in _path_in(constants.get(each, [])) or [each]]
+            found.append(_alias(name, spelled_out, folder_of(path)))
     return found
+
+
+def _declared(code: str, path: str) -> Iterator[tuple[str, list[str]]]:
+    def tokens_from(start: int) -> Iterator[str]:
+        return (each[0] for each in _TOKEN.finditer(code, start))
+
+    for block in _ALIASES.finditer(code):
+        yield from _entries(tokens_from(block.end() + 1))
+    for each in _ASSIGNED.finditer(code):
+        yield _unquoted(each[1] or each[2]), _TOKEN.findall(each[3])
+    for chain in _CHAIN.finditer(code):
+        tokens = tokens_from(chain.end())
+        while next(tokens, "") == ".set" and next(tokens, "") == "(":
+            if len(arguments := list(_items(tokens))) == 2:
+                yield _unquoted(arguments[0][0]), arguments[1]
+    if "svelte.config." in path and (library := _KIT_LIBRARY.search(code)):
+        yield "$lib", [library[1]]
+
+
+def _path_in(written: list[str]) -> list[str]:
+    """The tokens, if they are a path that starts in the configuration's folder."""
+    return written if all(each[0] in "'\"`" or _FROM_HERE.fullmatch(each) for each in written) else []
 
 
 def _entries(tokens: Iterator[str]) -> Iterator[tuple[str, list[str]]]:

@@ -26,7 +26,9 @@ _CUSTOMARY_ALIASES = (
 )
 _DEPENDENCY_KEYS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _LOCAL_VERSIONS = ("workspace:", "file:", "link:", "portal:")
-_RENAMED = re.compile(r"workspace:(@?[^@]+)@")
+_RENAMED = re.compile(r"workspace:(@?[^@.][^@]*)@|npm:(@?[a-z][^@]*)")
+_FOLDER = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?/))(.*)")
+_ARCHIVES = (".tgz", ".tar", ".tar.gz")
 _SCHEME = re.compile(r"[a-z]+:")
 _NODE_MODULES = words("""
     assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain
@@ -47,11 +49,14 @@ def _locate(project: Project, spec: str, folder: str) -> list[str]:
         return found
     if declared := _first_file(project, _places(project, spec, folder)):
         return declared
-    if found is None and (customary := _customary(project, spec, folder)):
-        return customary
     package = _split(spec)[0]
     version = _version_of(project, package, folder)
-    is_installed = version is not None and not version.startswith(_LOCAL_VERSIONS)
+    if packaged := _first_file(project, _in_package(project, spec, folder)):
+        # `npm:` may fetch a published version of a package that is also here.
+        return Guess(packaged) if version and version.startswith("npm:") else packaged
+    if found is None and (customary := _customary(project, spec, folder)):
+        return customary
+    is_installed = version is not None and (not version.startswith(_LOCAL_VERSIONS) or version.endswith(_ARCHIVES))
     return [] if is_installed or package in _NODE_MODULES or _SCHEME.match(spec) else Guess()
 
 
@@ -76,13 +81,17 @@ def _customary(project: Project, spec: str, folder: str) -> list[str]:
 
 
 def _version_of(project: Project, package: str, folder: str) -> str | None:
-    """The version of a package, or of its types, that the nearest manifest which depends on it asks for."""
+    return _dependency(project, package, folder)[0]
+
+
+def _dependency(project: Project, package: str, folder: str) -> tuple[str | None, str]:
+    """The version of a package, or of its types, that the nearest manifest asks for, and that manifest's folder."""
     for home in folders_above(f"{folder}/"):
         manifest = _json(project, join(home, "package.json"))
         for listed in (_object(manifest, key) for key in _DEPENDENCY_KEYS):
             if (version := listed.get(package, listed.get(f"@types/{package}"))) is not None:
-                return str(version)
-    return None
+                return str(version), home
+    return None, ""
 
 
 def _first_file(project: Project, places: Iterable[str]) -> list[str]:
@@ -109,7 +118,6 @@ def _places(project: Project, spec: str, folder: str) -> Iterator[str]:
     for manifest in project.first(*(join(each, "package.json") for each in above)):
         for target in _mapped(_object(_json(project, manifest), "imports"), spec):
             yield join(folder_of(manifest), target)
-    yield from _in_package(project, spec, folder)
 
 
 def _split(spec: str) -> tuple[str, str]:
@@ -118,11 +126,19 @@ def _split(spec: str) -> tuple[str, str]:
     return "/".join(parts[:depth]), "/".join(parts[depth:])
 
 
+def _manifests_of(project: Project, name: str, folder: str) -> list[str]:
+    """Of the package that code in the folder knows by this name. A dependency may rename it, or give its place."""
+    version, home = _dependency(project, name, folder)
+    if (place := _FOLDER.match(version or "")) and (found := project.first(join(home, place[1], "package.json"))):
+        return found
+    if renamed := _RENAMED.match(version or ""):
+        name = renamed[1] or renamed[2]
+    return nearest(project.remember(_packages).get(name, []), f"{folder}/")
+
+
 def _in_package(project: Project, spec: str, folder: str) -> Iterator[str]:
     name, inner = _split(spec)
-    if renamed := _RENAMED.match(_version_of(project, name, folder) or ""):
-        name = renamed[1]
-    for path in nearest(project.remember(_packages).get(name, []), f"{folder}/"):
+    for path in _manifests_of(project, name, folder):
         manifest = _json(project, path)
         exports = manifest.get("exports")
         subpaths = (

@@ -1,11 +1,26 @@
-"""Splits a `use` tree into plain imports."""
+"""Splits a `use` tree into plain imports, and finds the files that a `mod` names."""
 
 import re
 from collections.abc import Iterator
 
-from symhive.model.facts import Import
+from symhive.model.facts import Import, piece
+from symhive.model.language import Captures
 
 _TOKEN = re.compile(r"//.*|/\*[\s\S]*?\*/|(\w+|[{},*])")
+_PATH = re.compile(rb'(?:(?P<always>#\[)|#\[cfg_attr\([^]]*,)\s*path\s*=\s*r?"(?P<path>[^"]+)"')
+
+
+def module_files(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """One import for each `#[path]` before a `mod`. The usual file still counts where they are all conditional."""
+    has_usual_file = True
+    before = captures["import"][0].prev_named_sibling
+    while before is not None and before.type in ("attribute_item", "line_comment", "block_comment"):
+        if found := _PATH.match(source, *before.byte_range):
+            has_usual_file = has_usual_file and not found["always"]
+            yield captures | {"module": piece(*found.span("path"))}
+        before = before.prev_named_sibling
+    if has_usual_file:
+        yield captures
 
 
 def expand_import(each: Import) -> Iterator[Import]:

@@ -24,7 +24,7 @@
 
 ; Imports
 ((use_declaration argument: (_) @module) @import (#set! tags "in_scope"))
-((mod_item name: (_) @module @alias !body) @import (#set! tags "file"))
+((mod_item name: (_) @module @alias !body) @import (#set! tags "file") (#set! read "module_files"))
 ((extern_crate_declaration name: (_) @module alias: (_) @alias) @import (#set! tags "crate"))
 
 ; Calls

@@ -1,7 +1,7 @@
 import re
 
 from symhive.languages.rust.format_strings import captured_constants
-from symhive.languages.rust.imports import expand_import
+from symhive.languages.rust.imports import expand_import, module_files
 from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
 
 # Macros such as `cfg_net! { ... }` only pass their items on.
@@ -30,7 +30,7 @@ RUST = Language(
         queries=("rust/query.scm",),
         is_preloaded=True,
         prepare=prepare,
-        readers={"format_string": captured_constants},
+        readers={"format_string": captured_constants, "module_files": module_files},
         expand_import=expand_import,
     ),
     notation=Notation(
