@@ -2,7 +2,7 @@ import pytest
 
 from symhive.features.links.exchange import Exchange
 from tests.support.messages import check_links
-from tests.support.views import view_of
+from tests.support.views import content_of, view_of
 
 PROTO = """
         #- shop.proto
@@ -265,3 +265,19 @@ def test_the_tools_show_a_schemas_method_with_its_calls_and_handlers(service, tm
     assert "shop.proto" not in [each["path"] for each in found["leftovers"].get("lines", [])]
     callers = project.call("get_callers", symbol_id="s.py::Impl.AddItem")["callers"]
     assert [(each["path"], each["via"], each["confidence"]) for each in callers] == [("c.go", "rpc", "high")]
+
+
+@pytest.mark.parametrize(
+    ("path", "schema", "server", "client"),
+    [
+        ("a.proto", "service Cart { rpc AddItem(A) returns (A); }", "s.rs", CLIENTS["c.js"]),
+        ("a.yaml", "openapi: 3\nget:\n  operationId: addItem\n", "S.java", "new CartApi().addItem();"),
+    ],
+)
+def test_links_come_and_go_with_their_schema(path, schema, server, client):
+    sources = {"s.rs": SERVERS["s.rs"], "S.java": "class Impl implements CartApi { void addItem() {} }"}
+    view, counts = view_of({server: sources[server], "c.js": client}), []
+    for content in (None, content_of(path, schema), None):
+        view = view.overlaid({path: content} if content or counts else {})
+        counts.append(len(view.derived(Exchange).into(view.files[server].symbols()[-1])))
+    assert counts == [0, 1, 0]

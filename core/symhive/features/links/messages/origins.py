@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symhive.base.text import BOM
 from symhive.extract.routes.written import list_items, site_ending
+from symhive.features.links.http.reading import declared_value
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import chain_start, is_name_byte, labelled, receiver_end, receiver_word
 from symhive.model.parsed.syntax import holds
@@ -18,7 +19,6 @@ from symhive.snapshot.symbol import File, Symbol
 MAX_ALIASES = 6  # names that stand for other names
 
 _PATH = re.compile(rb"(?:::|\\)?[@$]*(?!\d)[\w$\x80-\xff]+(?:(?:\??\.|::|->|\\)[#$]?[\w\x80-\xff]+)*")
-_INITIALISER = re.compile(rb"\s*=\s*([^;\n]+)")
 _CLASS_MARK = re.compile(rb"(?:::class(?:\.java)?|\.class|\.name)\Z")
 _CONSTRUCTED = re.compile(rb"(?:\(?new\s+|typeof\(|&)?[\\\w.:]*?([A-Z]\w*)\s*(?:[({<)]|\Z)")
 _PROPERTY = re.compile(rb"""(?:async\s+)?["']?(\w+)["']?\s*""")
@@ -38,12 +38,10 @@ class Declaration(NamedTuple):
 
     @property
     def value(self) -> Span | None:
-        """A parameter's default is not its value. Some queries do not capture a field's, so that is read here."""
-        fact = self.fact
-        if fact.form != "definition" or fact.value or not fact.name:
-            return None if fact.form == "parameter" else fact.value
-        written = _INITIALISER.match(self.file.content.source, fact.name[1], fact.span[1])
-        return written.span(1) if written else None
+        """A parameter's default is not its value."""
+        if self.fact.form != "definition":
+            return None if self.fact.form == "parameter" else self.fact.value
+        return declared_value(syntax_of(self.file), self.fact)
 
     @property
     def span(self) -> Span:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from symhive.extract.routes.source import Defined
 from symhive.extract.routes.written import annotations_of
+from symhive.features.links.http.reading import closer_after
 from symhive.features.links.messages.search import holding_any
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import BRACKET_BYTES, chain_start, receiver_end
@@ -20,7 +21,6 @@ from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 _BASE = re.compile(rb"(?:[\w\\]+(?:\.|::|\\))*(\w+)\s*(?:[<\[](.*)[>\]])?", re.DOTALL)
-_BRACKET = re.compile(rb"[()\[\]{}]")
 
 
 class Found(NamedTuple):
@@ -184,13 +184,9 @@ def as_call(name: Span, arguments: Span | None, bare: bool = False) -> Fact:
 
 def bracketed(syntax: Syntax, opener: int) -> Span | None:
     """What lies between the bracket that opens here and the one that closes it."""
-    depth = 0
-    for bracket in _BRACKET.finditer(syntax.code, opener, opener + BRACKET_BYTES):
-        if not syntax.prose.covering(bracket.start()):
-            depth += 1 if bracket[0] in b"([{" else -1
-            if depth == 0:
-                return opener + 1, bracket.start()
-    return None
+    limit = min(opener + BRACKET_BYTES, len(syntax.code))
+    closer = closer_after(syntax, opener + 1, limit)
+    return (opener + 1, closer) if closer < limit else None
 
 
 def receiver_text(syntax: Syntax, name_start: int) -> str:
