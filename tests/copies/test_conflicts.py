@@ -8,9 +8,11 @@ from tests.support.service import Refused, write_files
 
 SHOP = "def charge(amount):\n    return amount\n\ndef refund():\n    return 0\n"
 SHOP += "class Cart:\n    def __init__(self): ...\n"
-FILES = {"shop.py": SHOP, "till.py": "import shop\ndef pay():\n    shop.charge(1)\n"}
+ORDER = "from dataclasses import dataclass\n@dataclass\nclass Order:\n    total: int\n"
+FILES = {"shop.py": SHOP, "till.py": "import shop\ndef pay():\n    shop.charge(1)\n", "order.py": ORDER}
+NEW_ORDER = {"a.py": "from order import Order\norder = Order(1)\n"}
 SIGNATURE = {"shop.py": SHOP.replace("(amount)", "(amount, card)"), "till.py": FILES["till.py"].replace("1", "1, 2")}
-NEW_CALL = {"zanzibar.py": "from shop import charge\ndef quokka():\n    charge(5)\n"}
+NEW_CALL = {"tasmania.py": "from shop import charge\ndef wombat():\n    charge(5)\n"}
 
 
 def refund(value):
@@ -43,7 +45,18 @@ CASES = {
         [(CHARGE, "they newly call it, and you have changed its signature")],
         [(CHARGE, "you newly call it, and they have changed its signature")],
     ),
-    "an annotation": ({"shop.py": SHOP.replace("(amount)", "(amount: int)")}, NEW_CALL, [], []),
+    "an annotation and an optional field": (
+        {"shop.py": SHOP.replace("(amount)", "(amount: int)"), "order.py": f"{ORDER}    tax: int = 0\n"},
+        NEW_CALL | NEW_ORDER,
+        [],
+        [],
+    ),
+    "a required field": (
+        {"order.py": f"{ORDER}    tax: int\n"},
+        NEW_ORDER,
+        [("order.py::Order#class", "they newly call it, and you have changed its signature")],
+        [("order.py::Order#class", "you newly call it, and they have changed its signature")],
+    ),
     "a constructor": (
         {"shop.py": SHOP.replace("(self)", "(self, owner)")},
         {"a.py": "from shop import Cart\ncart = Cart()\n"},
@@ -86,7 +99,7 @@ def test_between_copies_a_teammate_learns_who_and_which_symbol(team):
         plan, agents = hers.text("edit_plan", target="refund"), hers.text("list_agents")
         assert "over shop.py::refund: they have changed it" in plan
         assert "changed: shop.py::refund\n and 1 new symbols" in agents
-        assert not any(word in review + plan + agents for word in ("zanzibar", "quokka", "return 7"))
+        assert not any(word in review + plan + agents for word in ("tasmania", "wombat", "return 7"))
 
 
 def test_work_on_top_of_another_copys_commit_is_no_conflict(team):
@@ -98,6 +111,15 @@ def test_work_on_top_of_another_copys_commit_is_no_conflict(team):
     assert [conflicts_in(each.call("get_review_context")) for each in (ann, bob, ann)] == [[], [], []]
     ann.write(refund(3))
     assert conflicts_in(ann.call("get_review_context")) == [(REFUND, "both have changed it")]
+
+
+def test_a_copy_whose_change_has_been_merged_is_no_conflict(team):
+    ann = team.mate(repo := team.publish(FILES))
+    ann.write(refund(1))
+    ann.call("list_repos")
+    bob = team.mate(team.publish(refund(1), repo))
+    bob.write(refund(2))
+    assert [conflicts_in(each.call("get_review_context")) for each in (bob, ann)] == [[], []]
 
 
 def test_the_hook_warns_and_a_key_that_lacks_the_other_worktree_hears_nothing(team, worktrees, tmp_path):

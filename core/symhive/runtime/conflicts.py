@@ -1,7 +1,7 @@
 """Compares the caller's work with that in every other worktree and working copy."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence, Set
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -41,51 +41,78 @@ class Conflicts(NamedTuple):
     notes: list[str]
 
 
+class _Work(NamedTuple):
+    """One side's change."""
+
+    place: Workspace
+    diff: Diff | None  # `None`: it is only planned
+    changes: Changes
+    signatures: Changes  # those after which calls must change
+    called: Set[str] = frozenset()  # the names in its new calls
+
+    @classmethod
+    async def of(cls, place: Workspace, diff: Diff) -> "_Work":
+        def read() -> "_Work":
+            changes = conflicts.changes_by_id(diff.changes)
+            return cls(place, diff, changes, conflicts.new_signatures(changes), conflicts.newly_called_names(diff))
+
+        work = await asyncio.to_thread(read)
+        if not (types := conflicts.types_with_other_fields(diff)):
+            return work
+        # A lazy result, so that its files are not checked against the disk as those of an answer are.
+        rebuilt = await place.call.read(lambda view: iter(conflicts.built_otherwise(view, diff, types)))
+        return work._replace(signatures={**work.signatures, **conflicts.changes_by_id(rebuilt)})
+
+    async def newly_calls(self, signatures: Changes) -> list[str]:
+        if (diff := self.diff) is None or self.called.isdisjoint(conflicts.names_called_by(signatures)):
+            return []
+        return await self.place.call.read(lambda view: conflicts.newly_called(view, diff, signatures))
+
+
 async def of_own_work(call: Call, reviewed: Collection[str]) -> Conflicts:
     """For all that the caller has changed, committed or not."""
-    diffs: dict[object, Diff] = {}  # a copy's own change is the same beside most others
+    works: dict[object, _Work] = {}  # a copy's own change is the same beside most others
 
     async def compare(own: Workspace, other: Workspace) -> list[Conflict]:
-        if (start := None if own.copy and not own.shares_commits(other) else id(other)) not in diffs:
+        if (start := None if own.copy and not own.shares_commits(other) else id(other)) not in works:
             paths = await own.paths_to_compare(other)
-            diffs[start] = await own.changes(paths if len(paths) <= MAX_FILES else paths.intersection(reviewed), other)
-        diff = diffs[start]
-        mine = await asyncio.to_thread(lambda: conflicts.changes_by_id(diff.changes))
-        return await _compared(own, other, mine, diff)
+            diff = await own.changes(paths if len(paths) <= MAX_FILES else paths.intersection(reviewed), other)
+            works[start] = await _Work.of(own, diff)
+        return await _compared(works[start], other)
 
     return await _with_each(call, compare, SECONDS)
 
 
 async def before_changing(call: Call, symbols: Sequence[Symbol], seconds: float = SECONDS) -> Conflicts:
     """As if the caller had changed these, signatures and all."""
-    mine = conflicts.changes_by_id(SymbolChange(each, each, "signature") for each in symbols)
-    return await _with_each(call, lambda own, other: _compared(own, other, mine, None), seconds)
+    changes = conflicts.changes_by_id(SymbolChange(each, each, "signature") for each in symbols)
+    # Nobody can have a signature already that is not written yet, so for calls it is as if the symbols were removed.
+    signatures = {key: each._replace(after=None) for key, each in conflicts.new_signatures(changes).items()}
+    return await _with_each(call, lambda own, other: _compared(_Work(own, None, changes, signatures), other), seconds)
 
 
-async def _compared(own: Workspace, other: Workspace, mine: Changes, diff: Diff | None) -> list[Conflict]:
-    """Without a `diff`, the change is only planned. Only the other's files that could matter are looked at."""
-    signatures = conflicts.new_signatures(mine)
-    paths = {(each.before or each.symbol).path for each in mine.values()}
-    paths |= await other.paths_calling(conflicts.names_called_by(signatures))
-    if diff and (called := await asyncio.to_thread(conflicts.newly_called_names, diff)):
-        paths |= await own.call.read(lambda view: {path for name in called for path in view.defining[name]})
-    their_diff = await other.changes(paths and paths & await other.paths_to_compare(own), own)
-    if not their_diff.paths:
-        return []
-    theirs = await asyncio.to_thread(lambda: conflicts.changes_by_id(their_diff.changes))
-    both = "both have changed it" if diff else "they have changed it"
-    reasons = dict.fromkeys(conflicts.changed_by_both(mine, theirs), both)
-    if diff and (changed := conflicts.new_signatures(theirs)):
-        for symbol_id in await own.call.read(lambda view: conflicts.newly_called(view, diff, changed)):
-            reasons.setdefault(symbol_id, f"you newly call it, and they have {_done_to(changed[symbol_id])}")
-    if not conflicts.names_called_by(signatures).isdisjoint(conflicts.newly_called_names(their_diff)):
-        to_reach = (
-            signatures if diff else {symbol_id: each._replace(after=None) for symbol_id, each in signatures.items()}
-        )
-        for symbol_id in await other.call.read(lambda view: conflicts.newly_called(view, their_diff, to_reach)):
-            done = f", and you have {_done_to(signatures[symbol_id])}" if diff else ", so keep its signature"
-            reasons.setdefault(symbol_id, f"they newly call it{done}")
+async def _compared(mine: _Work, other: Workspace) -> list[Conflict]:
+    """Each symbol is named once, with the first reason that holds."""
+    theirs = await _work_near(mine, other)
+    both = "both have changed it" if mine.diff else "they have changed it"
+    reasons = dict.fromkeys(await asyncio.to_thread(conflicts.changed_by_both, mine.changes, theirs.changes), both)
+    for each in await mine.newly_calls(theirs.signatures):
+        reasons.setdefault(each, f"you newly call it, and they have {_done_to(theirs.signatures[each])}")
+    for each in await theirs.newly_calls(mine.signatures):
+        done = f"and you have {_done_to(mine.signatures[each])}" if mine.diff else "so keep its signature"
+        reasons.setdefault(each, f"they newly call it, {done}")
     return [Conflict(other.name, *each) for each in reasons.items()]
+
+
+async def _work_near(mine: _Work, other: Workspace) -> _Work:
+    """The other's change in just the files that could matter: those that mine changes, breaks or newly calls."""
+    own = mine.place
+    paths = {(each.before or each.symbol).path for each in mine.changes.values()}
+    paths |= await other.paths_calling(conflicts.names_called_by(mine.signatures))
+    if mine.called:
+        paths |= await own.call.read(lambda view: {path for name in mine.called for path in view.defining[name]})
+    diff = await other.changes(paths and paths & await other.paths_to_compare(own), own)
+    return await _Work.of(other, diff) if diff.paths else _Work(other, diff, {}, {})
 
 
 def _done_to(change: SymbolChange) -> str:

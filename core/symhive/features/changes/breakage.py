@@ -8,7 +8,7 @@ from msgspec import structs
 from symhive.base.deadline import checked
 from symhive.base.lazy import lazy
 from symhive.features.changes.construction import misbuilt, slots_of
-from symhive.features.changes.diff import Diff
+from symhive.features.changes.diff import Diff, twin_in
 from symhive.features.changes.stranded import Left, Stranded
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.features.links.boundaries import Links
@@ -22,7 +22,6 @@ from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
 from symhive.resolve.values import Instance, symbols_of
 from symhive.snapshot.symbol import File, Symbol
-from symhive.snapshot.view import View
 
 _SPREAD = re.compile(r"\*|\.\.\.|.*\.\.\.$")
 _PACKED = re.compile(r"[(\[]|(?:kw)?args\s*=")  # the arguments as one value
@@ -48,7 +47,9 @@ class Breakage:
         """A change for each thing that is no longer served. Its own code may be the same, as under a new prefix."""
         listed = {each.before.id: each for each in self._diff.changes if each.before}
         owners = self.stranded.owners.items()
-        return [listed.get(key) or SymbolChange(old, _twin(self._graph.view, old), "body") for key, old in owners]
+        return [
+            listed.get(key) or SymbolChange(old, twin_in(self._graph.view.files, old), "body") for key, old in owners
+        ]
 
     def elsewhere_by(self, change: SymbolChange) -> list[tuple[str, Reference]]:
         old_id = change.before.id if change.before else ""
@@ -88,7 +89,7 @@ class Breakage:
         if not self._diff.before.get(changed.path) or slots_of(self._graph, changed) is None:
             return
         for built in (changed, *self._graph.hierarchy.descendants(changed)):
-            old = _twin(self._old.view, built)
+            old = twin_in(self._old.view.files, built)
             before, after = slots_of(self._old, old) if old else None, slots_of(self._graph, built)
             if before is not None and after is not None and before != after:
                 yield from misbuilt(self._graph, built, before, after)
@@ -178,12 +179,6 @@ class Breakage:
         names = {word for each in parameters for word in re.findall(r"\w+", syntax.text(each.name or each.span))}
         labels = {label_at(file, span) for span in spans} - {""}
         return fits_in_number(parameters, file, call) and (labels <= names or any(map(is_variadic, parameters)))
-
-
-def _twin(view: View, symbol: Symbol) -> Symbol | None:
-    """The one with the same id in another version."""
-    file = view.files.get(symbol.path)
-    return next((each for each in file.named(symbol.name) if each.id == symbol.id), None) if file else None
 
 
 def _is_constructor(symbol: Symbol) -> bool:

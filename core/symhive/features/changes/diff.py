@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from symhive.base.lazy import lazy
 from symhive.features.changes.symbol_diff import SymbolChange, diff_files
 from symhive.snapshot.content import Content
-from symhive.snapshot.symbol import File
+from symhive.snapshot.symbol import File, Symbol
 
 Contents = Mapping[str, Content | None]
 
@@ -48,6 +48,12 @@ def _is_same(before: File | None, after: File | None) -> bool:
         return before is after
     old, new = before.content, after.content
     return old.blob_id == new.blob_id or old.source.splitlines() == new.source.splitlines()
+
+
+def twin_in(files: Mapping[str, File | None], symbol: Symbol) -> Symbol | None:
+    """The one with the same id in another version."""
+    file = files.get(symbol.path)
+    return next((each for each in file.named(symbol.name) if each.id == symbol.id), None) if file else None
 
 
 def files_of(contents: Contents) -> dict[str, File | None]:

@@ -5,13 +5,15 @@ Every id that is returned here is of a symbol that the asker has too, so nothing
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from symhive.features.changes.diff import Diff
+from symhive.features.changes.construction import slots_of
+from symhive.features.changes.diff import Diff, twin_in
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.features.changes.symbol_text import head_of, own_lines
 from symhive.model.facts import Span
+from symhive.resolve.edit_rules import Slot
 from symhive.resolve.files import language_in, parameters_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.snapshot.symbol import File, Symbol
@@ -25,12 +27,17 @@ def changes_by_id(changes: Iterable[SymbolChange]) -> Changes:
 
 
 def changed_by_both(mine: Changes, theirs: Changes) -> list[str]:
-    """A change that the two share is no conflict."""
+    """A change that the two share is no conflict. Nor is one that the other starts from, as after it was merged."""
 
-    def outcome(change: SymbolChange) -> object:
-        return change.after and (change.after.id, own_lines(change.after))
+    def version(symbol: Symbol | None) -> object:
+        return symbol and (symbol.id, own_lines(symbol))
 
-    return [each for each in mine if each in theirs and outcome(mine[each]) != outcome(theirs[each])]
+    def are_apart(one: SymbolChange, other: SymbolChange) -> bool:
+        is_planned = one.before == one.after
+        is_theirs_on_top = not is_planned and version(other.before) == version(one.after)
+        return not is_theirs_on_top and version(other.after) not in (version(one.before), version(one.after))
+
+    return [each for each in mine if each in theirs and are_apart(mine[each], theirs[each])]
 
 
 def new_signatures(changes: Changes) -> Changes:
@@ -56,6 +63,36 @@ def _parameters(function: Symbol) -> list[tuple[str, bool]]:
     return [
         (syntax_of(function.file).text(each.name or each.span), bool(each.value)) for each in parameters_of(function)
     ]
+
+
+def types_with_other_fields(diff: Diff) -> list[SymbolChange]:
+    """The old and new version of each type that has had a field added, removed or changed."""
+    fields = (each.symbol for each in diff.changes if each.symbol.kind == "field" and each.edit != "comments")
+    types = {each.parent.id: each.parent for each in fields if each.parent}.values()
+    versions = ([twin_in(side, each) for side in (diff.before, diff.after)] for each in types)
+    return [SymbolChange(before, after, "signature") for before, after in versions if before and after]
+
+
+def built_otherwise(view: View, diff: Diff, types: list[SymbolChange]) -> list[SymbolChange]:
+    """Those whose fields are their constructor, and that a call which used to fit may no longer make."""
+    old_view = view.overlaid({path: file.content if file else None for path, file in diff.before.items()})
+    old_graph, new_graph = Graph(old_view), view.derived(Graph)
+
+    def slots(graph: Graph, built: Symbol) -> Sequence[Slot] | None:
+        twin = twin_in(graph.view.files, built)
+        return slots_of(graph, twin) if twin else None
+
+    def may_break_calls(built: Symbol) -> bool:
+        old, new = slots(old_graph, built), slots(new_graph, built)
+        if old is None or new is None:
+            return False
+        return any(each.is_required for each in set(new) - set(old)) or not _names(old) <= _names(new)
+
+    return [each for each in types if may_break_calls(each.symbol)]
+
+
+def _names(named: Iterable[Slot | Symbol]) -> set[str]:
+    return {each.name for each in named}
 
 
 def names_called_by(signatures: Changes) -> set[str]:
@@ -91,7 +128,8 @@ def _has_it(view: View, change: SymbolChange) -> bool:
 
 
 def _is_alike(one: Symbol, other: Symbol) -> bool:
-    return one.qualified_name == other.qualified_name and head_of(one) == head_of(other)
+    own, theirs = (_names(each for each in side.children if each.kind == "field") for side in (one, other))
+    return one.qualified_name == other.qualified_name and head_of(one) == head_of(other) and own == theirs
 
 
 def _new_calls(diff: Diff) -> Iterator[tuple[File, Span]]:

@@ -9,13 +9,12 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from symhive.base.errors import InvalidError, NotFoundError, SymhiveError
+from symhive.features.changes.diff import twin_in
 from symhive.runtime import history
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.runtime.conflicts import MAX_FILES
 from symhive.runtime.workspaces import working_copy, worktree
-from symhive.snapshot.symbol import Symbol
-from symhive.snapshot.view import View
 from symhive.store import copies
 from symhive.store.team import claims, members
 from symhive.store.team.members import Member, Presence
@@ -141,13 +140,7 @@ async def _changes_of(call: Call, presence: Presence) -> tuple[list[str] | None,
         changes = await asyncio.to_thread(lambda: [each for each in diff.changes if not each.is_carried])
         symbols = [each.before or each.symbol for each in changes]
         shown = await published.read(
-            lambda view: [each.id for each in symbols if not presence.copy_id or _has(view, each)]
+            lambda view: [each.id for each in symbols if not presence.copy_id or twin_in(view.files, each)]
         )
         return shown, len(symbols) - len(shown)
     return None, 0
-
-
-def _has(view: View, symbol: Symbol) -> bool:
-    return symbol.path in view.files and any(
-        each.id == symbol.id for each in view.files[symbol.path].named(symbol.name)
-    )
