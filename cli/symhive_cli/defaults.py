@@ -12,11 +12,12 @@ from symhive.base.checkout import Checkout, CopyName
 from symhive.base.environment import data_folder
 from symhive.base.errors import RefusedError
 from symhive_cli.client import Client
-from symhive_cli.project import Source, compare, is_folder_of, project_of, published_names
+from symhive_cli.project import Source, compare, is_folder_of, project_of, published_names, worktree_holding
 from symhive_cli.working_copy.keeper import Keeper, UnsentError, find
 
 SLOW_SECONDS = 0.25
 REUSE_FACTOR = 10  # a slow comparison that found differences is reused for this many times its duration
+PATH_ARGUMENTS = ("repo", "working_directory", "file_path", "symbol_id", "changed_files")
 EDIT_TOOLS = (
     "replace_symbol_body",
     "edit_within_symbol",
@@ -50,7 +51,7 @@ class Defaults:
 
     def applied(self, client: Client, folders: Folders, arguments: Mapping[str, Any]) -> Client:
         """`client` as a caller who works in `folders`, and is about to ask a question with these arguments."""
-        projects, asked = self._projects_in(client, folders), arguments.get("repo")
+        projects, asked = self._projects_for(client, folders, arguments), arguments.get("repo")
         named = asked.strip() if isinstance(asked, str) and "*" not in asked else ""
         try:
             copy = self._sent(client, projects, arguments)
@@ -72,7 +73,7 @@ class Defaults:
             return None
         from symhive_cli.working_copy.editing import edit
 
-        keeper = self._keepers[self._projects_in(caller, folders)[0].folder]
+        keeper = self._keepers[self._projects_for(caller, folders, arguments)[0].folder]
         return edit(keeper, caller, lambda: self.applied(caller, folders, arguments), tool, arguments)
 
     def _sent(self, client: Client, projects: list[_Project], arguments: Mapping[str, Any]) -> CopyName | None:
@@ -123,6 +124,18 @@ class Defaults:
             self._holds_fixed[folder] = is_folder_of(source, folder, client.url) or bool(compare(folder, source))
         return self._holds_fixed.get(folder, False)
 
+    def _projects_for(self, client: Client, folders: Folders, arguments: Mapping[str, Any]) -> list[_Project]:
+        """Where copies are sent, an absolute path in another worktree of the first project puts that in its place."""
+        projects = self._projects_in(client, folders)
+        if (
+            projects
+            and not projects[0].own_repo
+            and (path := _absolute_path_in(arguments))
+            and syncs(self._data_folder)
+        ):
+            return [_Project(worktree_holding(projects[0].folder, path), ""), *projects[1:]]
+        return projects
+
     def _projects_in(self, client: Client, folders: Folders) -> list[_Project]:
         """The projects in these folders. The first call starts indexing each, and does not wait for it."""
         keys = [(client.url, folder, folders.are_roots) for folder in folders.paths]
@@ -158,6 +171,13 @@ class Defaults:
             took = time.monotonic() - started
             self._slow = {(folder, source): (started + took * REUSE_FACTOR, checkout)} if took > SLOW_SECONDS else {}
         return checkout
+
+
+def _absolute_path_in(arguments: Mapping[str, Any]) -> Path | None:
+    given = [arguments.get(name) for name in PATH_ARGUMENTS]
+    typed = (each[0] if isinstance(each, list) and each else each for each in given)
+    paths = (Path(each.strip().partition("::")[0]) for each in typed if isinstance(each, str) and each.isprintable())
+    return next((each for each in paths if each.is_absolute()), None)
 
 
 def _find(client: Client, *names: str) -> Source | None:

@@ -1,5 +1,6 @@
 """Which project an agent works in, and what a server calls it."""
 
+import os
 import re
 import tempfile
 from collections.abc import Callable, Mapping
@@ -55,6 +56,17 @@ def project_of(folder: Path, *, is_root: bool = False) -> Path | None:
     return next(iter(built or inside * is_root), None)
 
 
+def worktree_holding(project: Path, path: Path) -> Path:
+    """The project's worktree in which the path lies, or else the project itself."""
+    path = Path(os.path.realpath(path))
+    top = next((each for each in (path, *path.parents) if os.path.lexists(each / ".git")), project)
+    if top == project:
+        return project
+    listed = _git(project, "worktree", "list", "--porcelain").splitlines()
+    trees = (Path(each.removeprefix("worktree ")).resolve() for each in listed if each.startswith("worktree "))
+    return top if top in trees else project
+
+
 def published_names(project: Path) -> list[str]:
     """What its origin is called on a server, best first: `owner/name@branch`, then `owner/name`."""
     if not (found := _OWNER_AND_NAME.fullmatch(_git(project, "config", "remote.origin.url"))):
@@ -92,7 +104,7 @@ def _count_differing(project: Path, commit: str) -> int:
     return len(set((changed + untracked).split(b"\0")[:-1]))
 
 
-def _git(folder: Path, command: str, argument: str) -> str:
+def _git(folder: Path, *command: str) -> str:
     with suppress(SymhiveError):
-        return decode(git(folder, command, argument)).strip()
+        return decode(git(folder, *command)).strip()
     return ""

@@ -7,9 +7,11 @@ import pytest
 
 from symhive.store import copies, garbage
 from tests.clients.test_hooks import hook
+from tests.copies.test_privacy import upload_to
 from tests.support.bridge import User
+from tests.support.git import commit
 from tests.support.processes import redis_of
-from tests.support.service import PATIENCE
+from tests.support.service import PATIENCE, write_files
 
 FILES = {"shop.py": "def charge(amount): ...\n", "till.py": "from shop import charge\ndef pay():\n    charge(1)\n"}
 CALLER = "from shop import charge\ndef {}():\n    charge(2)\n"
@@ -29,6 +31,7 @@ def test_every_client_sees_commits_saves_and_deletions(team):
         assert "größe/b.py" in agent.text("search_symbols", query="unsaved", repo="*")
         assert "größe/b.py" in agent.text("search_text", query="def unsaved", repo="acme/*")
         assert "till.py" not in agent.text("search_text", query="def pay", repo=f"{repo}*")
+        assert f"answers for your {me.folder}, where 3 files differ" in agent.text("list_repos")
         assert "Verified" in agent.text("get_symbol", symbol_id="unsaved", verify=True)
     answer = me.call("get_callers", symbol_id="charge")
     assert ([each["path"] for each in answer["callers"]], answer["stale"]) == (["a.py", "größe/b.py"], False)
@@ -82,10 +85,9 @@ def test_a_seeded_day_of_work_answers_as_a_fresh_index_does(team):
                 fresh = team.service.index({each.name: each.read_text() for each in me.folder.glob("*.py")})
                 questions = [("search_text", {"query": "return"}), ("search_symbols", {"query": "f"})]
                 questions += [("get_callers", {"symbol_id": name}) for name in names]
-                with me.agent("--repo", fresh.repo, SYMHIVE_SYNC="0") as other:
-                    for tool, arguments in questions:
-                        theirs = other.text(tool, repo=fresh.repo, **arguments).replace(fresh.repo, repo)
-                        assert agent.text(tool, **arguments) == theirs, (step, tool, arguments)
+                for tool, arguments in questions:
+                    theirs = agent.text(tool, repo=fresh.repo, **arguments).replace(fresh.repo, repo)
+                    assert agent.text(tool, **arguments) == theirs, (step, tool, arguments)
 
 
 def test_a_review_covers_the_local_work_against_the_checkouts_own_refs(team):
@@ -107,11 +109,43 @@ def test_a_review_covers_the_local_work_against_the_checkouts_own_refs(team):
         assert changed("what_changed", since="HEAD~1") == ["shop.py", "draft.py"]
         assert changed("what_changed", since="origin/main") == ["shop.py", "draft.py", "later.py"]
         assert changed("get_review_context", base="origin/main") == ["shop.py", "draft.py"]
-        assert changed("diff_symbols", target="HEAD") == ["shop.py"]
+        (me.folder / "till.py").rename(me.folder / "moved.py")
+        assert agent.text("diff_symbols", target="HEAD").partition(": ")[2].startswith("1 modified\nshop.py\n")
+        (me.folder / "moved.py").rename(me.folder / "till.py")
         assert changed("get_review_context", base="origin/main...HEAD") == ["shop.py"]
         assert "BREAKS: till.py" in agent.text("get_review_context", base="main")
         assert "server's history" in agent.text("what_changed", since="2001-01-01")
-        assert "unpushed commits" in agent.text("get_contributors")
+        assert "unpushed commits" in agent.text("get_contributors", file_path=f"{me.folder}/shop.py")
+        assert "only in your working copy" in agent.text("get_symbol_history", symbol_id="draft")
+
+
+def test_files_that_either_side_leaves_out_and_another_worktree(team):
+    repo = team.publish(FILES | {"was_binary.py": b"\0\0\0", "removed.py": b"\0\0\0", "local.py": ""})
+    me = team.mate(repo, role="write")
+    commit(me.folder / "vendor", {"a.py": ""})
+    (me.folder / "removed.py").unlink()
+    me.commit({"was_binary.py": CALLER.format("readable")})
+    me.git("rm", "-q", "--cached", "local.py")
+    me.write({".gitignore": "local.py\n", "local.py": CALLER.format("ignored")})
+    me.git("worktree", "add", "-q", "--detach", beside := me.folder.with_name("beside"), "origin/main")
+    write_files(beside, {"b.py": CALLER.format("elsewhere")})
+    with me.agent("--toolsets", "all") as agent:
+        assert agent.text("get_callers", symbol_id="charge") == (
+            "2 calls\ntill.py: pay 3\nwas_binary.py: readable 3\nNot read, and may hold uses: vendor (submodule)"
+        )
+        assert "b.py: elsewhere 3" in agent.text("get_callers", symbol_id=f"{beside}/shop.py::charge")
+        agent.text("edit_within_symbol", symbol_id="pay", find="1", replace="7", working_directory=str(beside))
+    assert ["7" in (each / "till.py").read_text() for each in (me.folder, beside)] == [False, True]
+
+
+def test_of_two_sendings_at_once_the_later_scan_wins_and_both_keep_their_refs(team):
+    repo, caller = team.publish(FILES), team.service.with_new_key()
+    for scanned_at, deleted, ref in ((101, "till.py", "v2"), (100, "shop.py", "v1")):
+        commits = {name: {"id": name, "files": {}} for name in ("HEAD", ref)}
+        upload = upload_to(team, repo, {deleted: ""}) | {"scanned_at": scanned_at, "commits": commits}
+        caller.json("PUT", "/v1/copies/raced", upload)
+    [copy] = (each for each in copies.every(redis_of(team.service)) if each.id == "raced")
+    assert (list(copy.files), sorted(copy.commits)) == (["till.py"], ["HEAD", "v1", "v2"])
 
 
 def test_a_copy_outlives_the_collector_and_is_sent_again_if_it_is_lost(team):

@@ -40,6 +40,7 @@ def test_a_backup_restores_every_record_into_an_empty_folder(github, tmp_path):
         old.json("DELETE", f"/v1/keys/{revoked.json('GET', '/v1/keys/me')['id']}")
         write_future_records(redis_of(old))
         keys, future = old.json("GET", "/v1/keys"), future_records(redis_of(old))
+        snapshot = old.json("GET", "/v1/repos/find?name=saved/app")["snapshot"]
         assert old.cli("backup", str(saved)).returncode == 0
         assert "would overwrite" in old.cli("restore", str(saved)).stderr
     assert stat.S_IMODE(saved.stat().st_mode) == 0o600
@@ -51,6 +52,8 @@ def test_a_backup_restores_every_record_into_an_empty_folder(github, tmp_path):
     with running_service(new, **github.settings) as service:
         assert (service.json("GET", "/v1/keys"), future_records(redis_of(service))) == (keys, future)
         assert service.using(reader.key).call("get_symbol", symbol_id="remote")
+        # Generations start again, so a client must not keep the list of files that it has.
+        assert service.json("GET", f"/v1/repos/files?name=saved/app&since={snapshot}")["whole"]
         assert service.using(revoked.key).http.get("/v1/tools").status_code == 401
         assert [each["path"] for each in service.call("get_file_tree", repo=watched.repo)["files"]] == ["a.py"]
         assert [each["repo"] for each in service.call("list_watches")["watches"]] == ["unmounted", "watched"]

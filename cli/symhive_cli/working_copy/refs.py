@@ -1,13 +1,15 @@
 """The commits that a question names. The server may never have seen them, so they are looked up here."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from symhive.base.git import GitError, git
 from symhive.base.limits import MAX_OWN_COMMITS
 from symhive.base.text import decode
+
+SUBMODULE = "submodule"
 
 
 def commits_named(folder: Path, refs: Mapping[str, str]) -> dict[str, str]:
@@ -36,10 +38,18 @@ def own_work(folder: Path, head: str, servers_commit: str) -> tuple[str, list[st
 
 
 def tree_of(folder: Path, commit: str) -> dict[str, str]:
-    """The object id of each regular file."""
+    """The object id of each regular file, and `SUBMODULE` for each of those."""
     records = os.fsdecode(git(folder, "ls-tree", "-r", "-z", operands=[commit])).split("\0")[:-1] if commit else []
-    parts = (record.partition("\t") for record in records if record.startswith("100"))
-    return {path: about.rpartition(" ")[2] for about, _, path in parts}
+    parts = (record.partition("\t") for record in records if record.startswith(("100", "160")))
+    return {path: SUBMODULE if about.startswith("160") else about.rpartition(" ")[2] for about, _, path in parts}
+
+
+def paths_between(folder: Path, commit: str, others: Iterable[str]) -> set[str]:
+    """The paths at which the commit differs from the first of the others that is here."""
+    other = next((each for each in others if each and _commit(folder, each)), commit)
+    if not commit or other == commit:
+        return set()
+    return set(os.fsdecode(git(folder, "diff-tree", "-r", "-z", "--name-only", operands=[other, commit])).split("\0"))
 
 
 def _commit(folder: Path, typed: str) -> str:

@@ -33,19 +33,21 @@ class Scan(NamedTuple):
 
 def scan(folder: Path, also: Collection[str] = ()) -> Scan:
     """Paths in `also` count as changed whatever git says."""
-    at, headers, paths = time.time_ns(), {}, set(also)
+    at, headers, paths, dropped = time.time_ns(), {}, set(also), set[str]()
     ignore_file = _ignore_file(folder)
     for record in os.fsdecode(git(folder, "status", *_STATUS)).split("\0")[:-1]:
         if record[0] == "#":
             _, name, value = record.split(" ", 2)
             headers[name] = value
+        elif record.startswith("1 D"):  # as after `git rm --cached`. If it still counts, a later record names it
+            dropped.add(record.split(" ", _FIELDS_BEFORE_PATH["1"])[-1])
         elif record[0] != "?" or not INSTALLED.search(record[2:]):
             paths.add(record.split(" ", _FIELDS_BEFORE_PATH[record[0]])[-1])
     if "!" in ignore_file and (rules := IgnoreRules(ignore_file)).wanted:
         ignored = os.fsdecode(git(folder, "ls-files", "-z", "--others", "--ignored", *rules.candidates))
         paths.update(filter(rules.takes_in, ignored.split("\0")[:-1]))
     head, branch = (headers[f"branch.{name}"] for name in ("oid", "head"))
-    dirty = {path: _stamp(f"{folder}/{path}", at) for path in paths}
+    dirty = dict.fromkeys(dropped, GONE) | {path: _stamp(f"{folder}/{path}", at) for path in paths}
     return Scan(
         at / 1e9, "" if head == "(initial)" else head, "" if branch == "(detached)" else branch, dirty, ignore_file
     )

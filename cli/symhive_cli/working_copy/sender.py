@@ -13,7 +13,7 @@ from symhive.base.limits import MAX_COPY_FILES, MB
 from symhive.base.text import printable
 from symhive_cli.project import Request, Source
 from symhive_cli.working_copy.listing import Listing, read_cache, write_cache
-from symhive_cli.working_copy.refs import commits_named, own_work, tree_of
+from symhive_cli.working_copy.refs import commits_named, own_work, paths_between, tree_of
 from symhive_cli.working_copy.scan import Scan
 from symhive_cli.working_copy.versions import LEFT_OUT, Version, Versions
 
@@ -53,13 +53,14 @@ class Sender:
         history, made_for = self._history, (scan.head, listing.snapshot, scan.ignore_file)
         if history is None or history.made_for != made_for:
             fork, own = own_work(self._folder, scan.head, source.commit)
-            objects = {commit: self._differing(commit, rules) for commit in {scan.head, fork}}
+            objects = {commit: self._differing(commit, rules, (source.commit, fork)) for commit in {scan.head, fork}}
             history = self._history = _History(made_for, fork, own, objects)
         dirty = {path: stamp for path, stamp in scan.dirty.items() if _may_be_sent(path, rules)}
         _check_count(len(dirty))
 
         def ids_in(commit: str) -> dict[str, str]:
-            objects = history.objects[commit] if commit in history.objects else self._differing(commit, rules)
+            if (objects := history.objects.get(commit)) is None:
+                objects = self._differing(commit, rules, (source.commit, history.fork))
             return {path: each and versions.id_of(Version(path, each)) for path, each in objects.items()}
 
         commits = {"HEAD": scan.head, FORK: history.fork, **commits_named(self._folder, refs)}
@@ -76,19 +77,24 @@ class Sender:
             "commits": {typed: {"id": each, "files": self._changes(ids_in(each))} for typed, each in commits.items()},
         }
 
-    def _differing(self, commit: str, rules: IgnoreRules) -> dict[str, str]:
-        """The object id of each file that may differ from the snapshot's. It is empty where the commit lacks one."""
+    def _differing(self, commit: str, rules: IgnoreRules, near_snapshot: Iterable[str]) -> dict[str, str]:
+        """The object id of each file that may differ from the snapshot's. It is empty where the commit lacks one.
+
+        The server gives no id for a file that it left out, so git compares those with a commit `near_snapshot`.
+        """
         theirs, tree = self._listing.files, tree_of(self._folder, commit)
         if len(theirs.keys() & tree.keys()) < sum(map(bool, theirs.values())) // SHARED_PART:
             raise ConflictError("It has few files in common with the server's repository.")
+        if left_out := {path for path, blob_id in theirs.items() if not blob_id}:
+            left_out -= paths_between(self._folder, commit, near_snapshot)
         tree = {path: object_id for path, object_id in tree.items() if _may_be_sent(path, rules)}
-        found = {path: each for path, each in tree.items() if theirs.get(path) not in (each, "")}
+        found = {path: each for path, each in tree.items() if theirs.get(path) != each and path not in left_out}
         _check_count(len(found))
-        return found | {path: "" for path, blob_id in theirs.items() if blob_id and path not in tree}
+        return found | dict.fromkeys(theirs.keys() - tree.keys() - left_out, "")
 
     def _changes(self, ids: Mapping[str, str]) -> dict[str, str]:
         theirs = self._listing.files
-        return {path: each for path, each in ids.items() if each != theirs.get(path, "") and each[:1] != LEFT_OUT}
+        return {path: each for path, each in ids.items() if (each or None) != theirs.get(path) and each[:1] != LEFT_OUT}
 
     def _reasons(self, ids: Mapping[str, str]) -> dict[str, str]:
         """Not even the name of a secret file is sent, unless the server must drop a file of that name."""

@@ -9,6 +9,7 @@ from symhive.base.git import blob_reader
 from symhive.base.platform import is_same_path
 from symhive.base.privacy import SkippedError, check_path, read_regular, real_path_inside, storable
 from symhive.base.text import blob_id_of
+from symhive_cli.working_copy.refs import SUBMODULE
 from symhive_cli.working_copy.scan import GONE
 
 LEFT_OUT = "!"  # comes before the reason, in place of an id
@@ -59,6 +60,8 @@ class Versions(ExitStack):
     def _read(self, version: Version) -> bytes:
         path, file = version.path, self._folder / version.path
         check_path(path)
+        if version.object_id == SUBMODULE:
+            raise SkippedError(SUBMODULE)
         if version.object_id:
             self._read_blob = self._read_blob or self.enter_context(blob_reader(self._folder))
             return storable(path, self._read_blob(version.object_id))

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from redis import Redis
 
-from symhive.base.errors import InvalidError
+from symhive.base.errors import InvalidError, NotFoundError
 from symhive.features.changes.commits import Log, NoHistoryError, NotFetchedError
 from symhive.features.changes.dates import since_of
 from symhive.features.changes.diff import Contents, Diff, files_of
 from symhive.features.lookup import find_file, find_symbol, is_folder, relative_path
 from symhive.runtime.call import Call
 from symhive.runtime.copy_history import commits_for, versions_of
+from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
 from symhive.store import indexing, snapshots
 from symhive.store.contents import Entry
@@ -37,7 +38,7 @@ class Versions(NamedTuple):
     after: Contents | None  # `None`: as in the view
     commit: str = ""  # the target, where that is not what is indexed
     notes: Sequence[str] = ()
-    unindexed: Contents = MappingProxyType({})  # files of the working tree that the view lacks
+    unindexed: Contents = MappingProxyType({})  # files of the target that the view lacks, or has otherwise
 
     def diff(self, view: View) -> Diff:
         indexed = {path: view.files.get(path) for path in self.before} | files_of(self.unindexed)
@@ -114,8 +115,9 @@ async def _in_copy(call: Call, copy: Copy, base: str, target: str, paths: Sequen
     versions = Versions(first.id[:10] or "nothing", "working tree", await _contents(call, differing), None)
     if last is None:
         return versions
-    [whole] = await call.store.call(versions_of, copy, [last.files])
-    return versions._replace(target=last.id[:10], unindexed=await _contents(call, whole))
+    whole, _ = await call.store.call(versions_of, copy, [last.files, first.files])
+    overlay = await _contents(call, whole)
+    return versions._replace(target=last.id[:10], after={path: overlay[path] for path in differing}, unindexed=overlay)
 
 
 async def _with_copy(call: Call, copy: Copy, versions: Versions, paths: Sequence[str]) -> Versions:
@@ -201,17 +203,36 @@ class HistoryScope(NamedTuple):
 async def place_of(call: Call, file_path: str, symbol_id: str) -> HistoryScope:
     def find(view: View) -> HistoryScope:
         if symbol_id:
-            symbol = find_symbol(
-                view, f"{file_path}::{symbol_id}" if file_path and "::" not in symbol_id else symbol_id
-            )
-            lines = symbol.definition.start_line, symbol.definition.end_line
-            return HistoryScope(symbol.path, True, symbol.file.content.local_ids[symbol.index], lines)
+            typed = f"{file_path}::{symbol_id}" if file_path and "::" not in symbol_id else symbol_id
+            return _scope_of(find_symbol(view, typed))
         path = relative_path(view, file_path)
         if not path or is_folder(view, path):
             return HistoryScope(path)
         return HistoryScope(find_file(view, file_path).path, True)
 
-    return await call.published.read(find)
+    def published(view: View) -> HistoryScope:
+        """The same place in the pushed code, whose lines may be others."""
+        if file := view.files.get(place.path):
+            if not place.local_id:
+                return place
+            if place.local_id in file.content.local_ids:
+                return _scope_of(Symbol(file, file.content.local_ids.index(place.local_id)))
+        elif not place.path or (not place.is_file and is_folder(view, place.path)):
+            return place
+        raise NotFoundError(f"{place} is only in your working copy, so the server has no history of it. Use git log.")
+
+    if not await call.copy():
+        return await call.read(find)
+    try:
+        place = await call.read(find)
+    except NotFoundError:  # what the copy has removed still has a history
+        return await call.published.read(find)
+    return await call.published.read(published)
+
+
+def _scope_of(symbol: Symbol) -> HistoryScope:
+    lines = symbol.definition.start_line, symbol.definition.end_line
+    return HistoryScope(symbol.path, True, symbol.file.content.local_ids[symbol.index], lines)
 
 
 async def log_of(call: Call, place: HistoryScope, since: str) -> Log:

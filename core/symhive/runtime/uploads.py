@@ -8,7 +8,8 @@ copy, or comes with its bytes. For any other id the bytes are asked for, whether
 import asyncio
 import posixpath
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct, structs
@@ -57,7 +58,7 @@ class Upload(Struct):
 
 
 def snapshot_name(repo: Repo, generation: int) -> str:
-    return f"{repo.id}-{repo.created_at}-{generation}"
+    return f"{repo.id}-{repo.numbered_from or repo.created_at}-{generation}"
 
 
 def generation_in(name: str, repo: Repo) -> int:
@@ -70,33 +71,46 @@ def generation_in(name: str, repo: Repo) -> int:
 async def take(call: Call, copy_id: str, upload: Upload) -> list[str]:
     """Returns the ids whose bytes must still be sent. The copy changes only once there are none."""
     call.caller.require_recording()
-    repo, key_id = call.repo, call.caller.key.id
+    blank, named = _blank_copy(call, copy_id, upload), _named_files(upload)
+    old = _or_blank(await call.store.call(copies.get, blank.key_id, copy_id), blank)
+    needed = {blob_id for _, blob_id in named}
+    arrived = (*old.uploaded, *await call.store.call(_save_contents, upload.contents))
+    parts = {each.stamp: each for each in arrived if each.stamp in needed}
+    granted = await _granted(call, needed, (*old.entries(), *parts.values()))
+    _check_size(each.size for each in granted.values())
+    if wanted := needed - granted.keys():
+        await _change(call, blank, lambda held: structs.replace(held, uploaded=list(parts.values())))
+        return sorted(wanted)
+    entries = _entries_by_name(old) if old.extractor == blank.extractor else {}
+    new = {(path, blob_id): granted[blob_id] for path, blob_id in named - entries.keys()}
+    entries |= await _parsed(call, await call.store.call(_entries_for, new))
+    await _change(call, blank, partial(_following, _assembled(blank, upload, entries)))
+    await call.service.copies.load(blank.key_id, copy_id)
+    return []
+
+
+def _blank_copy(call: Call, copy_id: str, upload: Upload) -> Copy:
+    repo, key = call.repo, call.caller.key
     if not (generation := generation_in(upload.snapshot, repo)):
         raise ConflictError(f"That is no snapshot of {repo.name}. List its files again.")
-    named = _named_files(upload)
-    fresh = Copy(
-        copy_id, key_id, repo.id, repo.created_at, generation, extractor_version(), key_name=call.caller.key.name
-    )
-    held = await call.store.call(copies.get, key_id, copy_id)
-    old = held if held and (held.repo_id, held.repo_created_at) == (repo.id, repo.created_at) else fresh
-    if 0 < old.scanned_at - upload.scanned_at < RACE_SECONDS:
-        return []
-    ready = _entries_by_name(old) if old.extractor == fresh.extractor else {}
-    uploaded = [*old.uploaded, *await call.store.call(_save_contents, upload.contents)]
-    known = {each.stamp: each for each in (*old.entries(), *uploaded)}
-    if unknown := {blob_id for _, blob_id in named} - known.keys():
-        known |= await call.service.views.read(repo, lambda view: _among(view.files.values(), unknown))
-    _check_size(known[blob_id].size for blob_id in {blob_id for _, blob_id in named} & known.keys())
-    if wanted := {blob_id for _, blob_id in named} - known.keys():
-        needed = {blob_id for _, blob_id in named}
-        parts = list({each.stamp: each for each in uploaded if each.stamp in needed}.values())
-        await call.store.call(copies.save, structs.replace(old, uploaded=parts))
-        return sorted(wanted)
-    new = {(path, blob_id): known[blob_id] for path, blob_id in named - ready.keys()}
-    ready |= await _parsed(call, await call.store.call(_entries_for, new))
-    await call.store.call(copies.save, _assembled(fresh, old, upload, ready))
-    await call.service.copies.load(key_id, copy_id)
-    return []
+    return Copy(copy_id, key.id, repo.id, repo.created_at, generation, extractor_version(), key_name=key.name)
+
+
+def _or_blank(held: Copy | None, blank: Copy) -> Copy:
+    """A checkout keeps its id when it becomes a copy of another repository, and then starts anew."""
+    return held if held and (held.repo_id, held.repo_created_at) == (blank.repo_id, blank.repo_created_at) else blank
+
+
+async def _change(call: Call, blank: Copy, changed: Callable[[Copy], Copy]) -> None:
+    await call.store.call(copies.change, blank.key_id, blank.id, lambda held: changed(_or_blank(held, blank)))
+
+
+async def _granted(call: Call, blob_ids: set[str], own: Iterable[Entry]) -> dict[str, Entry]:
+    """Those of the ids that the copy has sent bytes for, or that the repository has."""
+    found = {each.stamp: each for each in own if each.stamp in blob_ids}
+    if others := blob_ids - found.keys():
+        found |= await call.service.views.read(call.repo, lambda view: _among(view.files.values(), others))
+    return found
 
 
 def _named_files(upload: Upload) -> set[tuple[str, str]]:
@@ -181,26 +195,36 @@ async def _parsed(call: Call, entries: dict[tuple[str, str], Entry]) -> dict[tup
     return entries
 
 
-def _assembled(fresh: Copy, old: Copy, upload: Upload, entries: Mapping[tuple[str, str], Entry]) -> Copy:
+def _assembled(blank: Copy, upload: Upload, entries: Mapping[tuple[str, str], Entry]) -> Copy:
     def layer(ids: Ids) -> Layer:
         return {path: entries[path, blob_id] if blob_id else None for path, blob_id in ids.items()}
 
-    files = layer(upload.files) | {path: Entry("", "", "", 0, why, "") for path, why in upload.skipped.items()}
     commits = {typed: Commit(each.id, layer(each.files)) for typed, each in upload.commits.items()}
-    before_save = commits["HEAD"].files if "HEAD" in commits else {}
-    if old.revision and (old.generation, old.extractor) == (fresh.generation, fresh.extractor):
-        before_save = old.before_save if old.files == files else old.files
-        if old.commits.get("HEAD") == commits.get("HEAD"):  # another question may be about to use its refs
-            others = [each for each in old.commits.items() if each[0] not in commits]
-            commits = dict([*commits.items(), *others][:MAX_COMMITS])
     return structs.replace(
-        fresh,
+        blank,
         revision=upload.revision,
         scanned_at=upload.scanned_at,
         folder=upload.folder,
         branch=upload.branch,
         own_commits=upload.own_commits,
-        files=files,
+        files=layer(upload.files) | {path: Entry("", "", "", 0, why, "") for path, why in upload.skipped.items()},
         commits=commits,
-        before_save=before_save,
+        before_save=commits["HEAD"].files if "HEAD" in commits else {},
     )
+
+
+def _following(new: Copy, held: Copy) -> Copy:
+    """What to store when `new` arrives. Two bridges and a hook may send one checkout at the same time.
+
+    The later scan wins, whichever arrives last. Both keep their refs, since a question is about to use them.
+    """
+    is_overtaken = 0 < held.scanned_at - new.scanned_at < RACE_SECONDS
+    latest, other = (held, new) if is_overtaken else (new, held)
+    if not held.revision or (held.generation, held.extractor) != (new.generation, new.extractor):
+        return latest
+    if not is_overtaken:
+        latest = structs.replace(new, before_save=held.before_save if held.files == new.files else held.files)
+    if held.commits.get("HEAD") != new.commits.get("HEAD"):
+        return latest
+    names = list(new.commits | held.commits)[:MAX_COMMITS]
+    return structs.replace(latest, commits={name: latest.commits.get(name) or other.commits[name] for name in names})

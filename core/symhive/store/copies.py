@@ -6,7 +6,7 @@ collected once the record has expired.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -83,16 +83,22 @@ def renew(redis: Redis, key_id: str, copy_id: str) -> str:
     return str((pipeline.execute()[0] or b"").decode())
 
 
-def save(redis: Redis, copy: Copy) -> None:
-    """A key's least recently used copies make room for it."""
-    fields: Any = {"copy": msgspec.msgpack.encode(copy), "summary": f"{copy.extractor} {copy.revision}"}
-    pipeline = redis.pipeline()
-    pipeline.hset(_key(f"{copy.key_id}:{copy.id}"), mapping=fields)
-    _keep(pipeline, copy.key_id, copy.id, only_if_there=False)
-    pipeline.sadd(_repo_key(copy.repo_id), f"{copy.key_id}:{copy.id}")
-    pipeline.zrange(_own_key(copy.key_id), 0, -MAX_COPIES - 1)
-    for oldest in texts(pipeline.execute()[-1]):
-        delete(redis, copy.key_id, oldest)
+def change(redis: Redis, key_id: str, copy_id: str, changed: Callable[[Copy | None], Copy]) -> None:
+    """Replaces the copy atomically. A key's least recently used copies make room for it."""
+    member = f"{key_id}:{copy_id}"
+
+    def attempt(pipeline: Any) -> None:
+        copy = changed(get(pipeline, key_id, copy_id))
+        fields = {"copy": msgspec.msgpack.encode(copy), "summary": f"{copy.extractor} {copy.revision}"}
+        pipeline.multi()
+        pipeline.hset(_key(member), mapping=fields)
+        _keep(pipeline, key_id, copy_id, only_if_there=False)
+        pipeline.sadd(_repo_key(copy.repo_id), member)
+        pipeline.zrange(_own_key(key_id), 0, -MAX_COPIES - 1)
+
+    replies: Any = redis.transaction(attempt, _key(member))
+    for oldest in texts(replies[-1]):
+        delete(redis, key_id, oldest)
 
 
 def _keep(pipeline: Any, key_id: str, copy_id: str, only_if_there: bool) -> None:

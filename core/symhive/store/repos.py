@@ -68,6 +68,7 @@ class Repo(Struct, frozen=True):
     requested: int = 0  # tickets given out
     settled: int = 0  # tickets whose run has ended
     moved_to: str = ""  # the URL that the host redirects to since a rename, which its webhooks carry
+    numbered_from: float = 0  # when generation 1 was published. After a restore, the same numbers mean other files
 
     @property
     def id(self) -> str:

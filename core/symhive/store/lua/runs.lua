@@ -235,7 +235,7 @@ end
 
 local function next_generation(repo, replaced, count, is_first)
   local generation = call('HINCRBY', key(repo), 'generation', 1)
-  if is_first then return end
+  if is_first then return call('HSET', key(repo), 'numbered_from', now()) end
   for path, packed in pairs(replaced) do call('HSETNX', key(repo, 'baseline'), path, packed) end
   -- A very large change clears the log instead. Readers then reload everything, which is no slower than such a delta.
   if count > MAX_LOGGED_FILES then return call('DEL', key(repo, 'log')) end

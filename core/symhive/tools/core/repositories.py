@@ -30,12 +30,15 @@ class RepoRow(Struct):
     indexed_at: float
     error: str
     jobs: list[RunningJob]
+    working_copy: str = ""  # the caller's folder, if answers describe that
+    differing: int = 0  # how many of its files differ from the server's
 
     def line(self, detail: Detail) -> str:
         state = [] if self.state == "ready" else [self.state]
         state += [f"{job.done} of {job.total} files" for job in self.jobs[:1] if job.total]
         facts = [f"{self.files} files", f"{self.symbols} symbols", self.path or self.commit[:8], self.error]
-        words = ", ".join(filter(None, state + (facts if detail > Detail.NAME else [])))
+        copy = self.working_copy and f"answers for your {self.working_copy}, where {self.differing} files differ"
+        words = ", ".join(filter(None, state + ([*facts, copy] if detail > Detail.NAME else [])))
         return f"{self.repo}: {words}" if words else self.repo
 
 
@@ -51,10 +54,12 @@ class Repos(Listing, kw_only=True):
 
 async def repo_row(call: Call, repo: Repo) -> RepoRow:
     running = await call.service.repos.running_jobs(repo)
+    copy = await call.service.copies.of(call.caller, repo)
     return RepoRow(
         repo.name, repo.state, repo.generation, repo.files, repo.symbols,
         repo.source.root, repo.source.url, repo.commit, repo.watched, repo.indexed_at, repo.error,
         [RunningJob(job.job_id, job.state, job.done, job.total) for job in running],
+        copy.folder if copy else "", len(copy.files) if copy else 0,
     )  # fmt: skip
 
 
