@@ -9,6 +9,7 @@ from symhive.base.deadline import Question, asking
 from symhive.features.rename.family import family_of
 from symhive.features.rename.subject import Subject
 from symhive.resolve.graph import Graph
+from symhive.tools.edit.edit_plan import plan_for
 from symhive.tools.registry import all_tools
 from tests.support.shapes import SHAPES
 from tests.support.views import content_of, view_of
@@ -54,7 +55,7 @@ QUESTIONS = {
     "find_dead_code": lambda view: ask(view, "find_dead_code"),
     "get_hotspots": lambda view: ask(view, "get_hotspots"),
     "get_impact": lambda view: ask(view, "get_impact", symbol_id=target_in(view).id),
-    "edit_plan": lambda view: ask(view, "edit_plan", target=target_in(view).id),
+    "edit_plan": lambda view: plan_for(view, target_in(view).id),
     "rename": prepare_rename,
 }
 

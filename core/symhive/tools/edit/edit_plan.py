@@ -79,7 +79,7 @@ class Validation(Answer, kw_only=True):
 async def edit_plan(call: Call, target: str) -> EditPlan:
     """See what an edit can affect and which tools suit it. `target` is a symbol, a file or `path::symbol`."""
     call.named_paths = [split_id(target)[0]]
-    plan, symbols = await call.read(lambda view: (plan := _plan(view, target), _with_members(view, plan.symbols)))
+    plan, symbols = await call.read(lambda view: (plan := plan_for(view, target), _with_members(view, plan.symbols)))
     conflicts, unchecked = await before_changing(call, symbols)
     claimed = in_the_way(await others_claims(call), [f"{plan.path}::", *map(target_of, symbols)])
     notes = [*plan.notes, *(held_words(call, each) for each in claimed), *unchecked]
@@ -91,7 +91,7 @@ def _with_members(view: View, rows: list[SymbolRow]) -> list[Symbol]:
     return [*symbols, *(member for each in symbols if each.definition.is_type for member in each.children)]
 
 
-def _plan(view: View, target: str) -> EditPlan:
+def plan_for(view: View, target: str) -> EditPlan:
     graph = view.derived(Graph)
     if relative_path(view, target) in view.files or ("/" in target and "::" not in target):
         return _for_file(graph, find_file(view, target))
