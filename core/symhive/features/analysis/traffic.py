@@ -81,9 +81,11 @@ def _handlers_in(view: View, ends: list[End]) -> Iterator[tuple[str, Via]]:
 
 
 def _calls_in(view: View, ends: list[End]) -> Iterator[_Call]:
-    for request in in_time(view.derived(Requests).all if view.derived(Routes).all else ()):
+    has_routes = any(not is_test_path(each.symbol.path) for each in view.derived(Routes).all)
+    requests = view.derived(Requests).all if has_routes else []
+    for request in in_time(each for each in requests if each.kind == "call" and not is_test_path(each.file.path)):
         routes, confidence = view.derived(HttpLinks).routes_of(request)
-        if routes and confidence != "low" and request.kind == "call":
+        if routes and confidence != "low":
             yield _Call(request.file.path, routes[0].symbol.path, "http", routes[0].name)
     for sender in in_time(each for each in ends if each.is_sender):
         handlers = (each.handler for each in view.derived(Exchange).handlers_of(sender))
