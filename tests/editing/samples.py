@@ -282,6 +282,7 @@ _SAMPLES = {
         }
     ''',
 }
+_SAMPLES["a.cu"] = _SAMPLES["a.cpp"]
 SAMPLES = {path: dedent(text).lstrip("\n").encode() for path, text in _SAMPLES.items()}
 
 # Files as people save them.

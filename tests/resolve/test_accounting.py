@@ -45,7 +45,7 @@ SHOP = """
     #- shop/mail.html
     <p>{{ check.templated }}</p>
     #- explore.ipynb
-    {"cells": [{"source": "import shop\\ntemplated()"}]}
+    {"cells": [{"source": "check$templated()"}], "metadata": {"kernelspec": {"language": "R"}}}
     #- README.md
     Call documented for more.
 """
@@ -71,7 +71,7 @@ def test_none_is_said_only_where_no_line_is_left(shop):
 def test_every_tool_shows_the_few_lines_that_are_left(shop, tool):
     assert "shop/alerts.py: " in shop.text(tool, symbol_id="Check.label")
     text = shop.text(tool, symbol_id="templated")
-    assert "maybe explore.ipynb: 1" in text and "maybe shop/mail.html: 1" in text
+    assert "maybe explore.ipynb: 3" in text and "maybe shop/mail.html: 1" in text
 
 
 def test_impact_is_complete_only_where_nothing_is_left(shop):

@@ -2,6 +2,7 @@
 
 import mimetypes
 
+from symhive.base.notebooks import is_notebook
 from symhive.model.registry import detect_language, language_of
 
 # Left out on purpose: these are not the project's text, or are indexed under another path.
@@ -11,9 +12,9 @@ _NOT_SOURCE = ("binary", "secret", "symlink", "broken symlink", "installed", "an
 def may_hide_code(path: str, reason: str) -> bool:
     if reason.startswith(_NOT_SOURCE):
         return False
-    if language_of(detect_language(path, b"")).is_code:
+    if language_of(detect_language(path, b"")).is_code or is_notebook(path):
         return True
-    if reason.startswith("too large"):  # such files are nearly always data, except notebooks, which keep their output
-        return path.endswith(".ipynb")
+    if reason.startswith("too large"):  # such files are nearly always data
+        return False
     kind, compression = mimetypes.guess_type(path)
     return not compression and (kind is None or kind.startswith("text/"))

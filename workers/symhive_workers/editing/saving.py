@@ -12,6 +12,7 @@ from pathlib import Path
 from msgspec import structs
 
 from symhive.base.errors import ForbiddenError, InvalidError
+from symhive.base.notebooks import is_notebook
 from symhive.base.privacy import MASK, MaskedText, SkippedError, holds_mask, is_env_file, masked, read_regular, storable
 from symhive.base.text import decode
 from symhive.features.rename.messages import Splice
@@ -28,6 +29,8 @@ def read_editable(root: str, real_path: str) -> bytes:
     try:
         if is_env_file(real_path):
             raise SkippedError("it holds secrets")
+        if is_notebook(real_path):
+            raise SkippedError("it is a notebook, whose cells need a notebook editor")
         if not os.access(file, os.W_OK) or not Path(file).stat().st_mode & 0o222:
             raise SkippedError("it is read-only")
         storable(real_path, data := read_regular(file))

@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from symhive.base.limits import MAX_FILE_BYTES
+from symhive.base.notebooks import cells_as_text, is_notebook
 from symhive.base.platform import PLAIN_FILE, with_slashes
 from symhive.base.privacy.kinds import secrets_in
 from symhive.base.privacy.masks import MaskedText, Secret
@@ -31,6 +32,12 @@ def masked(path: str, data: bytes) -> MaskedText:
 
 def storable(path: str, data: bytes) -> bytes:
     """The bytes that may be stored or shown for this file. Raises `SkippedError` if none may."""
+    if is_notebook(path):
+        check_path(path, len(data))
+        try:
+            data = cells_as_text(data)
+        except ValueError:
+            raise SkippedError("not a valid notebook of format 4") from None
     return masked(path, data).indexed
 
 

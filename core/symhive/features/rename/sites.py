@@ -7,6 +7,7 @@ else. All other places are listed. So a shape of code that no rule here knows en
 import re
 from collections.abc import Iterator
 
+from symhive.base.notebooks import is_notebook
 from symhive.features.rename.places import is_key_of_type, is_shorthand, occurrences
 from symhive.features.rename.subject import Place, RenameSite, Subject, Verdict
 from symhive.features.rename.ties import tie_to
@@ -28,6 +29,8 @@ def sites_of(subject: Subject) -> Iterator[RenameSite]:
     """Sorted by path and offset. An alias that an import gives the symbol stays, so it is no site."""
     for file, start in sorted(set(_places(subject)), key=lambda place: (place[0].path, place[1])):
         if verdict := _verdict(subject, file, start):
+            if verdict is Verdict.CERTAIN and is_notebook(file.path) and (file, start) not in subject.definitions:
+                verdict = Verdict.UNCERTAIN  # a notebook cannot be edited, so its uses are listed
             yield RenameSite(file, start, subject.name, verdict)
 
 

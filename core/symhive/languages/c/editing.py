@@ -12,7 +12,7 @@ C = EditRules(
 )
 CPP = replace(
     C,
-    languages=("cpp",),
+    languages=("cpp", "cuda"),
     keywords=C.keywords
     | words("""
         auto bool catch class delete false friend namespace new operator private protected public template this

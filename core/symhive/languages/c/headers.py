@@ -15,7 +15,7 @@ _CPP_LINE = re.compile(
 
 
 def is_header(path: str) -> bool:
-    return not path.rpartition(".")[2].lower().startswith("c")
+    return path.endswith(".cuh") or not path.rpartition(".")[2].lower().startswith("c")
 
 
 def is_cpp_header(path: str, data: bytes) -> bool:

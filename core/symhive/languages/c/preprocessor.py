@@ -161,6 +161,16 @@ _CPP_RULES: tuple[Rule, ...] = (
     (blank, rb"\*(?=\[)"),
     *_C_RULES,
 )  # fmt: skip
+_CUDA_RULES: tuple[Rule, ...] = (
+    # __global__ void __launch_bounds__(256) scale(float *__restrict__ values)
+    (_qualifier, rb"\n(__(?:global|device|host|forceinline)__)(?=\s)"),
+    (blank, rb"""__(?<!\w__)(?<!define\s__)(?:
+                   (?:global|device|host|shared|constant|grid_constant|managed|forceinline|noinline|restrict)__\b
+                   |(?:launch_bounds|align|cluster_dims|maxnreg)__[ ]?\((?:[^();]|\([^();]*+\))*+\))"""),
+    # scale<<<blocks, threads>>>(values), which cuda.scm knows by the tabs
+    (lambda launch: b"(\t\t" + launch[3:-3] + b"  )", rb"<<<(?!<)[^;]{1,1000}?>>>(?=\s*\()"),
+    *_CPP_RULES,
+)  # fmt: skip
 
 
 def prepare_c(source: bytes) -> bytes:
@@ -169,6 +179,10 @@ def prepare_c(source: bytes) -> bytes:
 
 def prepare_cpp(source: bytes) -> bytes:
     return _prepared(source, _CPP_RULES)
+
+
+def prepare_cuda(source: bytes) -> bytes:
+    return _prepared(source, _CUDA_RULES)
 
 
 def _prepared(source: bytes, rules: tuple[Rule, ...]) -> bytes:

@@ -7,7 +7,7 @@ from symhive.languages.access import access_in
 from symhive.languages.c.headers import is_header
 from symhive.languages.c.includes import locate
 from symhive.languages.c.library import LIBRARY, SYSTEM_FUNCTIONS
-from symhive.languages.c.syntax import CPP, FAMILY, C
+from symhive.languages.c.syntax import CPP, CUDA, FAMILY, C
 from symhive.model.facts import Fact
 from symhive.model.language import words
 from symhive.model.parsed.reading import code_before, follows, labelled
@@ -119,3 +119,4 @@ CPP_RULES = replace(
     importing=replace(C_RULES.importing, sees_outer_namespaces=True),
     hooks=replace(C_RULES.hooks, special_name=by_arguments, special_callee=of_named_base),
 )
+CUDA_RULES = replace(CPP_RULES, language=CUDA)

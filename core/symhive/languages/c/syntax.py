@@ -2,7 +2,7 @@ import re
 from dataclasses import replace
 
 from symhive.languages.c.headers import is_cpp_header
-from symhive.languages.c.preprocessor import prepare_c, prepare_cpp
+from symhive.languages.c.preprocessor import prepare_c, prepare_cpp, prepare_cuda
 from symhive.languages.c.readers import READERS
 from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
 
@@ -37,4 +37,10 @@ CPP = replace(
     parsing=replace(C.parsing, queries=("c/common.scm", "c/cpp.scm"), prepare=prepare_cpp, is_preloaded=False),
     notation=replace(C.notation, separators=(b"->", b"::", b".")),
     keywords=replace(C.keywords, self_names=words("this")),
+)
+CUDA = replace(
+    CPP,
+    name="cuda",
+    recognition=Recognition(extensions=(".cu", ".cuh")),
+    parsing=replace(CPP.parsing, grammar="cpp", queries=("c/cuda.scm", *CPP.parsing.queries), prepare=prepare_cuda),
 )

@@ -1,7 +1,7 @@
 import re
 
 from symhive.base.privacy import is_env_file
-from symhive.languages.formats import dotenv, html, markdown, prisma, sql, stylesheets
+from symhive.languages.formats import builds, dotenv, html, markdown, prisma, sql, stylesheets
 from symhive.model.language import Language, Parsing, Recognition
 
 MAX_KEYS = 500
@@ -108,4 +108,20 @@ SQL = Language(
 )
 PRISMA = Language(
     name="prisma", is_code=False, recognition=Recognition(extensions=(".prisma",)), parsing=Parsing(scan=prisma.scan)
+)
+DOCKERFILE = Language(
+    name="dockerfile",
+    is_code=False,
+    recognition=Recognition(
+        extensions=(".dockerfile",), filenames=("Dockerfile", "Containerfile"), claims=builds.is_dockerfile_variant
+    ),
+    parsing=Parsing(scan=builds.scan_dockerfile),
+)
+MAKEFILE = Language(
+    name="makefile",
+    is_code=False,
+    recognition=Recognition(
+        extensions=(".mk", ".mak"), filenames=("Makefile", "makefile", "GNUmakefile", "Makefile.am")
+    ),
+    parsing=Parsing(scan=builds.scan_makefile, max_symbols=MAX_KEYS),
 )

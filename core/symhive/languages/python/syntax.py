@@ -1,5 +1,6 @@
 import re
 
+from symhive.languages.python.notebooks import is_python_notebook, without_magics
 from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
 
 PYTHON = Language(
@@ -7,9 +8,14 @@ PYTHON = Language(
     assignments_declare=True,
     receiver_is_parameter=True,
     recognition=Recognition(
-        extensions=(".py", ".pyi", ".pyw"), interpreters=("python", "pypy", "uv"), aliases=("python3",)
+        extensions=(".py", ".pyi", ".pyw"),
+        interpreters=("python", "pypy", "uv"),
+        aliases=("python3",),
+        claims=is_python_notebook,
     ),
-    parsing=Parsing(queries=("python/query.scm",), is_preloaded=True, sample=b"def probe(): ...\n"),
+    parsing=Parsing(
+        queries=("python/query.scm",), prepare=without_magics, is_preloaded=True, sample=b"def probe(): ...\n"
+    ),
     notation=Notation(
         separators=(b".",), type_noise=re.compile(r"""\bLiteral\[[^\]]*\]|["']|#.*"""), colon_labels=False
     ),
