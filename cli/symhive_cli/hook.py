@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 DEADLINE_MS = 500 if WINDOWS else 100
 UNHURRIED_MS = 2000  # at a start or a compaction, which take seconds anyway
 SENDING_MS = 500  # after a tool has run, where the working copy must be sent first
+AS_LAST_SENT = "This is as of your last question or edit. Other files may have changed since."
 MISSES_FILE = "hook-misses"  # grows by a byte for each miss, until a hook reports them
 
 
@@ -108,7 +109,9 @@ def _context(event: dict[str, Any], folder: Path, deadline: _Deadline) -> str:
     checkout = next((each for each in (path, *path.parents) if (each / ".git").exists()), None)
     checkout = checkout if connected or syncs else None
     body = {**question, "session": session_of(event), "missed": misses.stat().st_size if misses.exists() else 0}
-    if checkout and syncs and (copy := _sent(checkout, folder, request)):
+    about_to_edit = path if question["event"] == "edit" else None
+    copy, is_current = _sent(checkout, folder, request, about_to_edit, deadline) if checkout and syncs else (None, True)
+    if copy:
         body["places"], query, checkout = [(copy.repo, path.as_posix())], urlencode({"copy": copy.header}), None
     else:
         by_path = [] if address.is_tunnel(url) else [(path.as_posix(), path.as_posix())]
@@ -119,15 +122,31 @@ def _context(event: dict[str, Any], folder: Path, deadline: _Deadline) -> str:
     answer = request("POST", f"/v1/hooks?agent={agent}&{query}", body)
     context: str = answer["context"]
     misses.unlink(missing_ok=True)
+    if context and not is_current:
+        return f"{context}\n{AS_LAST_SENT}"
     return _compared(event, answer, checkout, url, deadline) if checkout and answer.get("source") else context
 
 
-def _sent(checkout: Path, folder: Path, request: "Request") -> "CopyName | None":
-    from symhive_cli.working_copy.keeper import Keeper, UnsentError
+def _sent(
+    checkout: Path, folder: Path, request: "Request", about_to_edit: Path | None, deadline: _Deadline
+) -> tuple["CopyName | None", bool]:
+    """The working copy, and whether it is up to date.
 
-    with suppress(UnsentError):
-        return Keeper(checkout.resolve(), folder).update(request, {})
-    return None
+    In a large checkout `git status` alone takes longer than an edit may wait. So after half of the time, the copy that
+    was last sent will do, if the file that is about to be edited has not changed since.
+    """
+    from symhive_cli.working_copy.keeper import Keeper
+
+    keeper, sent = Keeper(checkout.resolve(), folder), []
+
+    def send() -> None:
+        with suppress(Exception):  # the hook goes on without a copy, and says how the checkout differs
+            sent.append(keeper.update(request, {}))
+
+    earlier = keeper.last_sent_with(about_to_edit) if about_to_edit else None
+    (sending := threading.Thread(target=send, daemon=True)).start()
+    sending.join(deadline.seconds_left / 2 if earlier else None)
+    return (earlier, False) if sending.is_alive() else (next(iter(sent), None), True)
 
 
 def _as_published(path: Path, checkout: Path) -> list[tuple[str, str]]:

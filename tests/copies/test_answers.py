@@ -2,16 +2,23 @@
 
 import json
 import random
+import threading
+import time
+from types import SimpleNamespace
 
 import pytest
 
+from symhive.base.stamps import stamp_of
 from symhive.store import copies, garbage
+from symhive_cli.hook import _sent
+from symhive_cli.working_copy.keeper import Keeper
 from tests.clients.test_hooks import hook
 from tests.copies.test_privacy import upload_to
+from tests.pipeline.test_faults import memory_limit
 from tests.support.bridge import User
 from tests.support.git import commit
 from tests.support.processes import redis_of
-from tests.support.service import PATIENCE, write_files
+from tests.support.service import PATIENCE, wait_until, write_files
 
 FILES = {"shop.py": "def charge(amount): ...\n", "till.py": "from shop import charge\ndef pay():\n    charge(1)\n"}
 CALLER = "from shop import charge\ndef {}():\n    charge(2)\n"
@@ -32,6 +39,7 @@ def test_every_client_sees_commits_saves_and_deletions(team):
         assert "größe/b.py" in agent.text("search_text", query="def unsaved", repo="acme/*")
         assert "till.py" not in agent.text("search_text", query="def pay", repo=f"{repo}*")
         assert f"answers for your {me.folder}, where 3 files differ" in agent.text("list_repos")
+        assert "unpushed" in agent.text("compare_repos", other=repo)
         assert "Verified" in agent.text("get_symbol", symbol_id="unsaved", verify=True)
     answer = me.call("get_callers", symbol_id="charge")
     assert ([each["path"] for each in answer["callers"]], answer["stale"]) == (["a.py", "größe/b.py"], False)
@@ -43,6 +51,22 @@ def test_every_client_sees_commits_saves_and_deletions(team):
     event = {"hook_event_name": "PostToolUse", "cwd": str(me.folder), "tool_input": {"file_path": "shop.py"}}
     assert "BREAKS 3 uses" in hook(me.user, me.folder, name="PostToolUse", stdin=json.dumps(event))
     assert team.service.call("get_callers", repo=repo, symbol_id="charge")["total"] == 1
+
+
+def test_a_hook_without_time_to_compare_uses_the_last_copy_if_that_has_the_file(team, tmp_path):
+    me, may_answer = team.mate(team.publish(FILES)), threading.Event()
+    keeper, file = Keeper(me.folder, tmp_path), me.folder / "shop.py"
+    wait_until(lambda: stamp_of(file.stat(), time.time_ns()))
+    last = keeper.update(me.caller.json, {})
+
+    def slow_request(*request):
+        may_answer.wait(PATIENCE)
+        raise ConnectionError
+
+    assert _sent(me.folder, tmp_path, slow_request, file, SimpleNamespace(seconds_left=0)) == (last, False)
+    may_answer.set()
+    me.write({"shop.py": ""})
+    assert keeper.last_sent_with(file) is None
 
 
 def test_a_seeded_day_of_work_answers_as_a_fresh_index_does(team):
@@ -149,7 +173,7 @@ def test_of_two_sendings_at_once_the_later_scan_wins_and_both_keep_their_refs(te
 
 
 def test_a_copy_outlives_the_collector_and_is_sent_again_if_it_is_lost(team):
-    me, redis = team.mate(team.publish(FILES)), redis_of(team.service)
+    me, redis = team.mate(repo := team.publish(FILES)), redis_of(team.service)
     me.write({"a.py": CALLER.format("mine")})
     with me.agent() as agent:
         assert "a.py" in agent.text("search_symbols", query="mine")
@@ -160,7 +184,14 @@ def test_a_copy_outlives_the_collector_and_is_sent_again_if_it_is_lost(team):
         assert me.caller.json("DELETE", "/v1/copies") == {"deleted": 1}
         garbage.collect_now(redis)
         assert not redis.exists(blob)
+        wait_until(lambda: stamp_of((me.folder / "a.py").stat(), time.time_ns()))
         assert "def mine" in agent.text("get_symbol", symbol_id="mine")
+        with memory_limit(team.service, lambda used: 1):
+            assert "def mine" in agent.text("get_symbol", symbol_id="mine")
+            grep = {"event": "grep", "name": "charge", "places": [(repo, "")]}
+            assert "till.py: pay" in me.caller.json("POST", "/v1/hooks", grep)["context"]
+            me.write({"a.py": ""})
+            assert "could not be sent: Redis is out of memory" in agent.text("get_symbol", symbol_id="charge")
 
 
 def test_a_copy_that_cannot_be_sent_gives_a_stale_answer_with_the_reason(team):

@@ -63,7 +63,11 @@ def test_a_claim_keeps_others_off_until_it_is_released_or_expires(team, project,
     assert "has claimed" in str(bob("batch_rename", symbol_id="add", new_name="put", override_claims=True)["notes"])
     assert "Only that key" in bob("release", target="Cart")
 
-    assert ann("release")["released"] == ["shop.py::Cart"]
+    assert ann("claim", target="shop.py::Later#class")["target"] == "shop.py::Later"
+    assert ("has claimed" in bob("claim", target=str(project.root)), "Name a" in bob("claim", target=" ")) == (
+        True,
+    ) * 2
+    assert ann("release")["released"] == ["shop.py::Cart", "shop.py::Later"]
     second = bob("claim", target="Cart")
     redis = redis_of(team.service)
     for key in redis.scan_iter("symhive:team:*:claims"):

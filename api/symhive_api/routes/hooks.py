@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from starlette.requests import Request
 
-from symhive.base.errors import NotFoundError
+from symhive.base.errors import NotFoundError, UnavailableError
 from symhive.runtime import history
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
@@ -56,8 +56,9 @@ async def answer_hook(request: Request, body: Hook) -> HookAnswer:
             break
     source = await described(request, call.repo) if context and body.compares else None
     counts = {outcome: 1, "missed": body.missed}
-    if not call.caller.personal and await call.store.call(hooks.add, call.caller.key.id, counts, body.session):
-        context = f"{await offer_after_compaction(call, body.session)}\n{context}".strip()
+    with suppress(UnavailableError):  # Redis may be refusing writes
+        if not call.caller.personal and await call.store.call(hooks.add, call.caller.key.id, counts, body.session):
+            context = f"{await offer_after_compaction(call, body.session)}\n{context}".strip()
     return HookAnswer(context, source)
 
 
@@ -77,7 +78,8 @@ async def _context(call: Call, path: str, hook: Hook) -> str:
     versions = await history.before_last_save(call, await history.paths_in(call, edited))
     broken = await history.read_at_target(call, versions, broken_by)
     if hook.session and not call.caller.personal:
-        await call.store.call(hooks.note_changes, call.caller.key.id, hook.session, broken.changed)
+        with suppress(UnavailableError):
+            await call.store.call(hooks.note_changes, call.caller.key.id, hook.session, broken.changed)
     return "\n".join([_worded(call, broken), *await claims_on(call, broken.changed)]).strip()
 
 

@@ -48,7 +48,7 @@ async def described(request: Request, repo: Repo) -> Found:
 async def _revision(request: Request) -> str:
     if not (copy_id := request.query_params.get("copy_id", "")[:64]):
         return ""
-    with suppress(OutageError):  # renewing is a write
+    with suppress(OutageError):
         held = await service_of(request).store.call(copies.renew, request.user.key.id, copy_id)
         extractor, _, revision = held.partition(" ")
         return revision if extractor == extractor_version() else ""

@@ -10,12 +10,14 @@ import socket
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from symhive.base.checkout import CopyName
 from symhive.base.errors import SymhiveError
+from symhive.base.stamps import stamp_of
 from symhive_cli.project import Request, Source, published_names
 from symhive_cli.working_copy.scan import scan
 
@@ -75,7 +77,26 @@ class Keeper:
                     revision = self._loaded().send(request, source, found, refs)
         except (SymhiveError, OSError) as error:
             raise UnsentError(source, error) from None
-        return CopyName(self.id, revision, source.repo)
+        copy = CopyName(self.id, revision, source.repo)
+        if copy != self._last()[0]:
+            from symhive.base.local import write_private  # slow to load, and a hook seldom needs it
+
+            with suppress(OSError):
+                write_private(self._cache.with_suffix(".last"), f"{found.at} {copy.header}")
+        return copy
+
+    def last_sent_with(self, file: Path) -> CopyName | None:
+        """The copy as any process last brought it up to date, if it has the file as that is now."""
+        copy, scanned_at = self._last()
+        with suppress(OSError):
+            return copy if stamp_of(file.stat(), int(scanned_at * 1e9)) else None
+        return None
+
+    def _last(self) -> tuple[CopyName | None, float]:
+        with suppress(OSError, ValueError, SymhiveError):
+            scanned_at, _, header = self._cache.with_suffix(".last").read_text("utf-8").partition(" ")
+            return CopyName.from_header(header), float(scanned_at)
+        return None, 0
 
     def _loaded(self) -> "Sender":
         from symhive_cli.working_copy.sender import Sender  # the privacy rules are slow to load

@@ -77,10 +77,11 @@ def get(redis: Redis, key_id: str, copy_id: str) -> Copy | None:
 
 def renew(redis: Redis, key_id: str, copy_id: str) -> str:
     """Puts off the copy's expiry. Returns `EXTRACTOR REVISION`, or an empty string if there is no such copy."""
-    pipeline = redis.pipeline()
-    pipeline.hget(_key(f"{key_id}:{copy_id}"), "summary")
-    _keep(pipeline, key_id, copy_id, only_if_there=True)
-    return str((pipeline.execute()[0] or b"").decode())
+    summary: Any = redis.hget(_key(f"{key_id}:{copy_id}"), "summary")
+    with suppress(RedisError):  # reading must go on while Redis refuses writes
+        _keep(pipeline := redis.pipeline(), key_id, copy_id, only_if_there=True)
+        pipeline.execute()
+    return str((summary or b"").decode())
 
 
 def change(redis: Redis, key_id: str, copy_id: str, changed: Callable[[Copy | None], Copy]) -> None:

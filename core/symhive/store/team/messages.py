@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import Struct, structs
-from redis import Redis
+from redis import Redis, RedisError
 
 from symhive.base.errors import TooLargeError
 from symhive.store.connection import NEWS, texts
@@ -71,7 +72,8 @@ def take_unmentioned(redis: Redis, repo: Repo, member: Member) -> list[Message]:
     found = _since(redis, project_key(redis, repo, "messages"), f"({last.decode()}" if last else _oldest_id())
     if not found:
         return []
-    redis.set(key, found[-1].id, ex=KEPT_SECONDS)
+    with suppress(RedisError):  # while Redis refuses writes, they are mentioned again
+        redis.set(key, found[-1].id, ex=KEPT_SECONDS)
     read = set(texts(redis.smembers(project_key(redis, repo, f"read:{member.id}"))))
     return [each for each in found if each.is_for(member) and each.id not in read]
 

@@ -165,5 +165,6 @@ async def compare_repos(call: Call, page: Page, other: str) -> SymbolDiff:
     """List the symbols that `other` adds, lacks or has changed: a fork, a branch or another version."""
     target = await call.find(other)
     # Wrapping the files in a proxy keeps them from being checked against the disk. Few of them will be quoted.
-    old, new = [await call.read(lambda view: MappingProxyType(dict(view.files)), each) for each in (call.repo, target)]
+    sides = (call, call.repo), (call.published if target.id == call.repo.id else call, target)  # a copy and its origin
+    old, new = [await asker.read(lambda view: MappingProxyType(dict(view.files)), repo) for asker, repo in sides]
     return await asyncio.to_thread(SymbolDiff.of, Diff(call.repo.name, target.name, old, new), page)
