@@ -211,8 +211,10 @@ APPLICATIONS = {
         func show(c echo.Context) error {}
         func logged(next Handler) Handler {}
         func main() { e := echo.New(); users := e.Group("/users", logged); users.GET("/:id", show, logged) }
+        const admin = "/admin"
+        func more(e *echo.Echo) { e.GET(path.Join(admin, "login"), show) }
         """,
-        "GET /users/:id show",
+        "GET /users/:id show; GET /admin/login show",
     ),
     "fiber": (
         """

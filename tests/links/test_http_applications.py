@@ -78,12 +78,28 @@ def test_rails():
         #- config/routes.rb
         Rails.application.routes.draw do
           resources :posts
+          resource :session do
+            get :verify
+          end
         end
+        #- app/controllers/sessions_controller.rb
+        class SessionsController < ApplicationController
+          def verify; end
+        end
+        #- app/views/posts/_form.html.erb
+        <%= form_with(model: post) do |form| %>  <%# --> create? update? %>
+        #- app/views/posts/edit.html.erb
+        <%= form_for @post do |form| %>  <%# --> update? %>
+        <%= form_with model: @post, url: "https://elsewhere.org" do |form| %>
+        <%= link_to "Verify", verify_session_path %>  <%# --> verify %>
+        <%= link_to "Delete --> destroy", post_path(@post),
+                    method: :delete %>
         #- app/controllers/posts_controller.rb
         class PostsController < ApplicationController
           def index; end
           def show; end
           def destroy; end
+          def update; end
           def create
             redirect_to posts_path  # --> index?
             file_path
@@ -195,6 +211,24 @@ def test_spring_with_thymeleaf():
             given().when().get("/pets/2").then();  // --> show
           }
         }
+    """)
+
+
+def test_asp_net_with_razor():
+    check_links("""
+        #- Controllers/OrderController.cs
+        public class OrderController : Controller {
+            [HttpGet] public IActionResult Detail() => View();
+            [HttpPost] public IActionResult Cancel() => View();
+        }
+        #- Controllers/CartController.cs
+        public class CartController : Controller { [HttpPost] public IActionResult Clear() => View(); }
+        #- Views/Order/Detail.cshtml
+        <a asp-action="Detail">x</a>  <!-- --> Detail -->
+        <form asp-action="Cancel"></form>  <!-- --> Cancel -->
+        <form asp-action="Clear" asp-controller="Cart" method="post"></form>  <!-- --> Clear -->
+        <a asp-controller="Cart" asp-action="Detail">x</a>
+        <div data-next="@Url.Action("Clear", "Cart")"></div>  <!-- --> Clear -->
     """)
 
 

@@ -41,6 +41,21 @@ CLIENTS = {
         import ask from "./client";
         ask({ url: "/users/me" });  // --> me
     """,
+    "rtk query": """
+        #- web/a.ts
+        const USERS = "/api/users";
+        export const api = base.injectEndpoints({
+          endpoints: (builder) => ({
+            all: builder.query<User[], void>({ query: () => USERS }),  // --> index
+            one: builder.query({ query: (name) => ({ url: `${USERS}/${name}` }) }),  // --> show
+            add: builder.mutation({ query: (body) => ({ url: USERS, method: "POST", body }) }),  // --> create
+            drop: builder.mutation({  // --> remove?
+              query(id) { return { url: `users/${id}`, method: "DELETE" }; },
+            }),
+          }),
+        });
+        database.query({ query: () => USERS });
+    """,
     "mocks": """
         #- web/a.test.ts
         import nock from "nock";

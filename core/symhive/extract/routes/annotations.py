@@ -44,7 +44,7 @@ class AnnotatedRoutes(RouteReader):
                 for prefix in prefixes
                 for version in self._versions(controller, handler)
             ]
-            named = self._names(controller, site)
+            named = self._names(controller, handler, site)
             for method in methods:
                 yield Declaration(site, method, [Address(each, named) for each in paths], handler)
 
@@ -52,7 +52,7 @@ class AnnotatedRoutes(RouteReader):
         """What stands between the global prefix and the controller's."""
         return [""]
 
-    def _names(self, controller: Defined, site: FrameworkCall) -> tuple[str, ...]:
+    def _names(self, controller: Defined, handler: Defined, site: FrameworkCall) -> tuple[str, ...]:
         """A name that the class's annotation gives stands before those of its routes."""
         given, spell = self.framework.naming.given, self._prefixes.string
         name = given(site, spell)

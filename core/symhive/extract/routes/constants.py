@@ -3,9 +3,10 @@
 import re
 
 from symhive.extract.routes.lookups import Lookups
+from symhive.extract.routes.paths import joined
 from symhive.extract.routes.recursion import Recursive, once
 from symhive.extract.routes.source import Defined, SourceFile, scopes_in, syntax_in
-from symhive.extract.routes.written import list_items
+from symhive.extract.routes.written import list_items, site_ending
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import compact
 from symhive.model.parsed.reading import Form, chain_start, last_step, trimmed
@@ -16,6 +17,7 @@ MAX_LENGTH = 500
 UNKNOWN = "${"  # opens a part that only the running program knows
 
 _STRING = re.compile(rb"""([rbfuRFU@$]{0,2})(["'`])((?:(?!\2).)*)\2|:(\w+)""")
+_JOINING = ("join", "Join")  # as in `path.Join(prefix, "login")`
 _NAME = re.compile(r"[\w.]{1,60}")
 _INITIALISER = re.compile(rb"\s*=\s*([^;]+)")
 _TERMS = re.compile(rb"""([\w$]+(?:\s*\.\s*[\w$]+)*(?:\s*\(\s*\))?|"[^"]*"|'[^']*')\s*\+""")
@@ -71,7 +73,10 @@ class Constants(Recursive):
         if terms := _TERMS.match(syntax.code, start, min(end, start + MAX_LENGTH)):
             halves = terms.span(1), trimmed(syntax, terms.end(), end)
             return "".join(self.string(file, half) for half in halves)[:MAX_LENGTH]
-        bound = self.binding(file, end) if chain_start(syntax, end) == start else None
+        is_chain = chain_start(syntax, end) == start
+        if is_chain and (call := site_ending(file, end)) and call.name in _JOINING and len(call.positional) > 1:
+            return joined([self.string(file, each) for each in call.positional])[:MAX_LENGTH]
+        bound = self.binding(file, end) if is_chain else None
         if syntax.code.endswith(b"$", 0, start):  # a name inside a string
             bound = self._defined(file, span)
         if bound and (given := _value_of(*bound)):

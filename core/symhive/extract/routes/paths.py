@@ -40,3 +40,7 @@ def singular(plural: str) -> str:
     if irregular := _IRREGULAR.search(plural):
         return plural[: irregular.start()] + _SINGULARS[irregular[0]]
     return re.sub(r"(?:(?<=ss|ch|sh|us)e|(?<=x)e|(?<!s))s$", "", re.sub(r"(?<=[^aeiou])ies$", "y", plural))
+
+
+def plural(name: str) -> str:
+    return name if name.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(ch|sh|x)$", r"\1e", name)) + "s"

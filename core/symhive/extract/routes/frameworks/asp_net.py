@@ -4,6 +4,8 @@ from symhive.extract.routes.annotations import AnnotatedRoutes
 from symhive.extract.routes.calls import CalledRoutes
 from symhive.extract.routes.framework import ANY, Framework, verbs
 from symhive.extract.routes.names import Naming
+from symhive.extract.routes.source import Defined
+from symhive.extract.routes.written import FrameworkCall
 from symhive.model.language import words
 
 
@@ -23,6 +25,11 @@ class AspNetControllers(AnnotatedRoutes):
         absolute_marks=("/", "~/"),
         fill=_filled,
     )
+
+    def _names(self, controller: Defined, handler: Defined, site: FrameworkCall) -> tuple[str, ...]:
+        """Views ask for a URL by controller and action, which makes a name such as `Order.Detail`."""
+        action = _filled("[controller].[action]", controller.definition.name, handler.definition.name)
+        return (*super()._names(controller, handler, site), action)
 
 
 class AspNetMinimal(CalledRoutes):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symhive.extract.routes.constants import UNKNOWN
 from symhive.extract.routes.declaration import Address, ByCustom, Declaration, HandlerClue
 from symhive.extract.routes.framework import ANY, Framework, verbs
-from symhive.extract.routes.paths import joined, methods_in, singular
+from symhive.extract.routes.paths import joined, methods_in, plural, singular
 from symhive.extract.routes.reader import RouteReader
 from symhive.extract.routes.source import SourceFile, defined_at
 from symhive.extract.routes.written import FrameworkCall, sites_named
@@ -72,7 +72,7 @@ class Rails(RouteReader):
             )
         many = _name(scope.name, given("as", name))
         if block.name == "resource":
-            return Nesting(path, module, given("controller", _plural(name)), path, path, many, many, many)
+            return Nesting(path, module, given("controller", plural(name)), path, path, many, many, many)
         key, one = given("param", "id"), singular(many)
         names = one, f"{many}_index" if one == many else many, one
         nested = f"{path}/:{singular(name)}_{key}"
@@ -109,7 +109,8 @@ class Rails(RouteReader):
         """The route's name, to which Rails adds `_path` and `_url`. A path with parameters gives none by itself."""
         plain = re.sub("[/-]", "_", path.strip("/")) if re.fullmatch(r"[\w/-]+", path) else ""
         own = self._option(site, "as", "root" if site.name == "root" else plain)
-        if (place := place or scope.place) in ("member", "collection"):
+        is_in_single_resource = scope.name and scope.name == scope.member_name == scope.collection_name
+        if (place := place or scope.place or ("member" if is_in_single_resource else "")) in ("member", "collection"):
             return (_name(own, getattr(scope, f"{place}_name")),) if own else ()
         return (_name(scope.name, own),) if own else ()
 
@@ -129,7 +130,3 @@ def _handler(scope: Nesting, action: str) -> HandlerClue:
 
 def _name(*parts: str) -> str:
     return "_".join(filter(None, parts))
-
-
-def _plural(name: str) -> str:
-    return name if name.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(ch|sh|x)$", r"\1e", name)) + "s"

@@ -1,6 +1,6 @@
 """How a client library is called. The logic that reads requests never asks which library it is."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -17,9 +17,20 @@ class Sends(NamedTuple):
     url: int = 0  # its position, unless an option such as `url:` gives it
     takes: Literal["url", "name", "url or name"] = "url"
     is_link: bool = False  # it only refers to the URL, as a redirect does
+    described_by: str = ""  # the option whose function returns the URL, or an object with the URL and the method
 
 
 ROUTE_URL = Sends(ANY, takes="name")  # gives the URL of the route with that name
+
+
+class Implied(NamedTuple):
+    """A request of a template that spells neither its URL nor its route's name, which follows from a convention."""
+
+    start: int
+    written: str
+    method: str
+    route_name: str
+    is_sure: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +59,7 @@ class Client:
     # Match what gives a URL in a template. The last group is a route's name, or if it is named `path`, code for one.
     tags: tuple[bytes, ...] = ()
     forms: bytes = NEVER.encode()  # matches the helpers that send a POST to the URL after them
+    implied: Callable[[str, bytes], Iterable[Implied]] | None = None  # from a template's path and text
     annotations: Mapping[str, str] = field(default_factory=dict)  # that make a method a request, with their methods
     marks: frozenset[str] = frozenset()  # the annotations, of which the method's type needs one if there are any
 

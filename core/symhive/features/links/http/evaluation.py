@@ -47,7 +47,7 @@ class Evaluator:
     def __init__(self, graph: Graph) -> None:
         self._meanings = graph.meanings
         self.work = Work()
-        self.names = Names(graph, self.work, self.of, self._returned)
+        self.names = Names(graph, self.work, self.of, self.returned)
 
     def of(self, expression: Expression | None) -> Things:
         return () if expression is None else self.work.once(expression, self._of)
@@ -121,7 +121,7 @@ class Evaluator:
             return self.of(place.at(inside)) if is_group else (Record(place.at((step.start, end))),)
         holders = self.of(place.at((place.span[0], step.previous)))
         if syntax.code.startswith(b"(", step.start):
-            return merged(self._returned(each) if isinstance(each, Function) else (each,) for each in holders)
+            return merged(self.returned(each) if isinstance(each, Function) else (each,) for each in holders)
         keys = texts_in(self.of(place.at(inside)))
         return merged(self.names.member(holder, key) or UNKNOWN for holder in holders for key in keys)
 
@@ -161,7 +161,7 @@ class Evaluator:
     def _called(self, callee: Thing, written: str, arguments: Arguments, call: Fact) -> Things:
         match callee:
             case Function(body):
-                return self._returned(callee._replace(body=body._replace(frame=arguments.passed_to(callee))))
+                return self.returned(callee._replace(body=body._replace(frame=arguments.passed_to(callee))))
             case Ours(Named(symbols=(built, *_))):
                 return (self._constructed(built, arguments),)
             case Outside(origin, bases):
@@ -187,7 +187,7 @@ class Evaluator:
             return Ours(instance, arguments.passed_to(constructor))
         return Ours(instance, Frame({(label, -1): value for label, value in arguments.labelled.items()}))
 
-    def _returned(self, function: Function) -> Things:
+    def returned(self, function: Function) -> Things:
         file, body, _ = function.body
         return (
             self._one_of([function.body.at(each) for each in results(syntax_of(file), scopes_of(file), body)])

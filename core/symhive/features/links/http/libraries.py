@@ -14,7 +14,7 @@ from symhive.features.links.http.clients import CLIENTS, clients_for
 from symhive.features.links.http.evaluation import Evaluator
 from symhive.features.links.http.request import HOLE, PARAMETER, ROUTE_NAME, Kind, hole, spelled_part
 from symhive.features.links.http.sent import Sent, names_a_url
-from symhive.features.links.http.things import Expression, Function, Outside, Record, Things, texts_in
+from symhive.features.links.http.things import Expression, Function, Outside, Record, Things, merged, texts_in
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import code_before, last_step, receiver_end
 from symhive.resolve.files import syntax_of
@@ -112,7 +112,7 @@ def _recognised(client: Client, site: Site, outside: list[Outside]) -> tuple[Sen
 
 
 def _sent(evaluator: Evaluator, site: Site, client: Client, sends: Sends, bases: tuple[str, ...]) -> Iterator[Sent]:
-    urls, methods = _urls_and_methods(evaluator, site, sends)
+    urls, methods = (_described if sends.described_by else _urls_and_methods)(evaluator, site, sends)
     kind: Kind = "link" if sends.is_link else "call"
     is_rooted = client.is_rooted or client.stays_inside or sends.is_link
     for url in texts_in(urls):
@@ -155,6 +155,14 @@ def _urls_and_methods(evaluator: Evaluator, site: Site, sends: Sends) -> tuple[T
     is_hidden = any(not isinstance(each, Record | Function) for option in options for each in of(option))
     is_hidden = is_hidden or not arguments.are_all_known or "data" in arguments.labelled
     return urls, _methods(named) if named or is_hidden else ["GET"]
+
+
+def _described(evaluator: Evaluator, site: Site, sends: Sends) -> tuple[Things, list[str]]:
+    functions = evaluator.option(site.arguments, (sends.described_by,), site.arguments.positional[:1])
+    results = merged(evaluator.returned(each) if isinstance(each, Function) else (each,) for each in functions)
+    urls = merged(evaluator.names.member(each, "url") if isinstance(each, Record) else (each,) for each in results)
+    methods = merged(evaluator.names.member(each, "method") for each in results if isinstance(each, Record))
+    return urls, _methods(methods) if methods else ["GET"]
 
 
 def _chained_methods(evaluator: Evaluator, site: Site) -> list[str]:

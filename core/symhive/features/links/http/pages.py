@@ -11,7 +11,7 @@ from symhive.features.links.http.client import Client
 from symhive.features.links.http.clients import CLIENTS
 from symhive.features.links.http.evaluation import Evaluator
 from symhive.features.links.http.reading import closer_after
-from symhive.features.links.http.request import ROUTE_NAME, Request, address_of, hole
+from symhive.features.links.http.request import ROUTE_NAME, Address, Request, address_of, hole
 from symhive.features.links.http.things import Expression, texts_in
 from symhive.model.parsed.reading import trimmed
 from symhive.model.parsed.syntax import Ranges
@@ -43,6 +43,7 @@ _OTHER_CODE = re.compile(r"(?:__)?[$*#]\{([^{}]*)\}(?:__)?|(?<=/)@\(?([\w.]+)\)?
 _TERM = re.compile(r"""(["'`])(.*?)\1|[^\s"'`+.][^"'`+]*""")
 _METHOD = re.compile(rb"""(?i)(?<![a-z])method\s*(?:=>|[=:])\s*[{:]?["']?(\w+)""")
 _OVERRIDE = re.compile(rb"""(?i)(?:@method|method_field)\(["'](\w+)|name=["']_method["']\s+value=["'](\w+)""")
+_LAST_LINE_END = re.compile(rb"(?<![,\r])\r?\n")  # after a comma, the arguments go on
 _TAG_START = re.compile(rb"(?s).*(<[A-Za-z])")
 _TAG_END = re.compile(rb"(?<![-=%?])>")
 
@@ -58,6 +59,10 @@ def page_requests(file: File, evaluator: Evaluator) -> Iterator[Request]:
                 yield from _link(file, attribute.start(2), decode(attribute[2]), _method(source, attribute), url)
     for start, (method, url) in tags.items():
         yield from _link(file, start, url.strip("${=}"), method, url)
+    for implied in (each.implied for each in CLIENTS if each.implied and file.path.endswith(each.templates)):
+        for start, written, method, name, is_sure in implied(file.path, source):
+            if not skipped.covering(start):
+                yield Request(file, start, written, method, Address(route_name=name), "link", is_sure)
 
 
 def _link(file: File, start: int, name: str, method: str, url: str) -> Iterator[Request]:
@@ -73,9 +78,9 @@ def _tags(file: File) -> Iterator[tuple[int, str, str]]:
     for client in (each for each in CLIENTS if file.path.endswith(each.templates)):
         for tag in (each for pattern in _patterns(client) for each in pattern.finditer(source)):
             is_path, written = tag.lastgroup == "path", decode(tag[tag.lastindex or 0])
-            line_end = source.find(b"\n", tag.end(), tag.end() + MAX_TAG_BYTES)
+            line_end = _LAST_LINE_END.search(source, tag.end(), tag.end() + MAX_TAG_BYTES)
             before = source[max(tag.start() - MAX_TAG_BYTES, 0) : tag.end()].rpartition(b"\n")[2]
-            after = source[tag.end() : max(line_end, tag.end())].partition(b"%>")[0]
+            after = source[tag.end() : line_end.end() if line_end else tag.end()].partition(b"%>")[0]
             given = _METHOD.search(after) if client.helper_endings else None
             method = "POST" if re.search(client.forms, before) else "GET" if is_path else ANY
             url = "/" + _sum(written).lstrip("/") if is_path else hole(ROUTE_NAME + written)
