@@ -76,12 +76,15 @@ class _Sweep:
             elif pattern.form == "extension":
                 owner = "" if "anonymous" in pattern.settings else self._owner(captures, "method")
                 stack.append(_Open(start, end, around.parent, not owner, owner))
-            elif not around.is_local and not self._is_module_body(around.parent, start):
+            elif not around.is_local and not self._is_body_of(around.parent, start, pattern.form):
                 stack.append(_Open(start, end, around.parent, True))
         return self._found
 
-    def _is_module_body(self, index: int, start: int) -> bool:
-        return index >= 0 and self._found[index].kind == "module" and self._found[index].body_start == start
+    def _is_body_of(self, index: int, start: int, form: str) -> bool:
+        """Whether the block holds members: a module's, or those of a class that a call makes from a lambda."""
+        if index < 0 or self._found[index].body_start != start:
+            return False
+        return self._found[index].kind == "module" or (form == "lambda" and self._found[index].kind == "class")
 
     def _define(self, span: Span, name_start: int, pattern: QueryPattern, captures: Captures) -> None:
         kind, tags = pattern.detail, pattern.tags

@@ -51,6 +51,10 @@ class Binder(Part):
             and language_in(file).typing.types_name_values
         ):
             return Reference(file, start, name, "call", (), "low")  # `typeof f` is the type of its stand-ins too
+        invoked = language_in(file).hooks.invoked
+        if invoked and (method := invoked(resolver.questions, file, call, callee)):
+            both = (*symbols_of(callee), *symbols_of(method))
+            return Reference(file, start, name, "call", both, "high" if method.sure else "medium")
         if targets := symbols_of(callee):
             is_read = call.settings.keys() - {"read"} == {"reference"} and targets[0].kind not in CALLABLE_KINDS
             undecided: tuple[Symbol, ...] = ()

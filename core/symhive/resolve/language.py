@@ -138,6 +138,8 @@ class Hooks:
     special_name: Callable[[Questions, File, str, int], Value | None] | None = None  # a name that nothing declares
     special_callee: Callable[[Questions, File, Fact], Value | None] | None = None  # what a called name means
     special_call: Callable[[Questions, File, Fact], Value | None] | None = None  # a call's result
+    # The method that runs when an object is called, given the callee. The name still refers to the object too.
+    invoked: Callable[[Questions, File, Fact, Value], Value | None] | None = None
     special_parameter: Callable[[Questions, File, Fact], Value | None] | None = None  # a parameter without a type
     implicit_generics: Callable[[Questions, Symbol], tuple[str, ...]] | None = None  # type parameters not listed
     sees: Callable[[Questions, File, Symbol], bool] | None = None  # whether a file can use another file's symbol

@@ -39,6 +39,8 @@
   (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! name "default") (#set! tags "hidden"))
 ((export_statement "default" @name value: (class !name body: (_) @body)) @definition.class (#set! tags "hidden"))
 ((export_statement "default" @name value: [(object) (call_expression) (new_expression)] @value) @definition.variable)
+((assignment_expression left: (member_expression property: (_) @name) @_exports right: (new_expression) @value) @definition.variable
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! name "default") (#set! tags "hidden"))
 (variable_declarator name: (identifier) @name value: (_)? @value) @definition.variable
 
 (export_statement declaration: (_) @inner) @wrapper
@@ -104,6 +106,8 @@
 (call_expression function: [(identifier) @call (super) @call (import) @call (member_expression property: (_) @call)] arguments: (_) @arguments)
 ((new_expression constructor: [(identifier) @call (member_expression property: (_) @call)] arguments: (_)? @arguments)
   (#set! construct "1"))
+((call_expression function: (member_expression object: [(identifier) @call (member_expression property: (_) @call)] property: (_) @_how))
+  (#any-of? @_how "call" "apply") (#set! reference "1"))
 (decorator [(identifier) @call (member_expression property: (_) @call)])
 
 ; Locals

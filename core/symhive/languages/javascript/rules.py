@@ -13,6 +13,7 @@ from symhive.languages.javascript.modules import locate
 from symhive.languages.javascript.syntax import JAVASCRIPT, TSX, TYPESCRIPT
 from symhive.model.facts import Fact
 from symhive.model.language import words
+from symhive.model.parsed.reading import code_after
 from symhive.resolve.customs import Customs
 from symhive.resolve.files import syntax_of
 from symhive.resolve.language import (
@@ -27,7 +28,7 @@ from symhive.resolve.language import (
 )
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import Foreign, InlineType, Instance, Module, Named, Value, either
+from symhive.resolve.values import Foreign, InlineType, Instance, Module, Named, Value, Want, either
 from symhive.snapshot.symbol import File, Symbol
 
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
@@ -79,8 +80,10 @@ def documented_parameter(ask: Questions, file: File, parameter: Fact) -> Value |
 
 
 def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
-    """`require("./a")` and `import("./a")` give the module."""
+    """`require("./a")` and `import("./a")` give the module. In `a.call()`, `a` is still whatever it names."""
     syntax = syntax_of(file)
+    if "reference" in call.settings and syntax.code.startswith((b".", b"?."), code_after(syntax, call.span[1])):
+        return ask.denoted(file, call.span, Want.VALUE)
     if (name := syntax.text(call.span)) not in ("require", "import"):
         return None
     statement = next((each for each in syntax.imports if each.start <= call.span[0] < each.end), None)

@@ -24,6 +24,12 @@ _ANNOTATED_MODIFIERS = re.compile(
     rb"(@(?<![^\n]@)[\w.]++(?:/\*@\s*+\*/)?\s++)"
     rb"((?:(?:private|internal|public|annotation|data|open|abstract|sealed|suspend|inline) )++)"
 )
+# `context(journal: Journal)` before a declaration.
+_CONTEXT = re.compile(
+    rb"context(?<![\w.]context)\((?=\s*+\w++\s*+:\s*+[\w(])(?:[^()/]++|\([^()/]*+\))++\)(?=\s++[@a-z])"
+)
+_TAKE_CONTEXT = ("function_declaration", "property_declaration")
+_CONTEXT_PARAMETER = re.compile(rb"(\w++)\s*+:\s*+((?:[^,<>()]|<[^()]*?>+)++)")
 _STRING_OR_COMMENT = re.compile(rb'"((?:[^"\\]++|\\.)*+)"|//.*|/\*(?s:.*?)\*/')
 _EMPTY_COMMENT = len(b"/*@*/")
 # The last member of a class on one line needs a `;`.
@@ -52,7 +58,20 @@ def hidden_strings(captures: Captures, source: bytes) -> Iterator[Captures]:
         yield {"string": piece(*found.span(found.lastindex or 0))}
 
 
+def context_parameters(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """Those that `prepare` made a comment of. They are locals of the declaration after it."""
+    comment = node = captures["local"][0]
+    # The grammar hangs a comment on what stands before it, or among the declaration's modifiers.
+    while node.type not in _TAKE_CONTEXT or node.end_byte <= comment.end_byte:
+        if (following := node.next_named_sibling or node.parent) is None:
+            return
+        node = following
+    for found in _CONTEXT_PARAMETER.finditer(source, *comment.byte_range):
+        yield {"local": piece(*found.span(1)), "type": piece(*found.span(2)), "body": node.children[-1:]}
+
+
 def prepare(source: bytes) -> bytes:
+    source = _CONTEXT.sub(lambda found: b"/*@(" + blank(found[0][4:-2]) + b"*/", source)
     for pattern, replacement in _REPLACED:
         source = pattern.sub(replacement, source)
     source = _ANNOTATION.sub(_as_comment, source)

@@ -60,6 +60,7 @@
 ((callable_reference (type_identifier)? @value (simple_identifier) @call) (#set! reference "1"))
 
 ; Locals
+((multiline_comment) @local (#match? @local "^/[*]@[(]") (#set! read "context_parameters"))
 (lambda_literal (lambda_parameters)? @arguments) @lambda
 (anonymous_function (function_value_parameters) @arguments (function_body) @body) @lambda
 [(control_structure_body) (for_statement) (when_expression) (catch_block) (anonymous_initializer) (getter) (setter)] @scope

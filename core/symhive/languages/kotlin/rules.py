@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 from symhive.languages.java.accessors import accessor_names
 from symhive.languages.java.library import SHARED_ROOTS
 from symhive.languages.kotlin.dispatch import special_call, special_callee
+from symhive.languages.kotlin.invoking import holders_of, invoked
 from symhive.languages.kotlin.library import LIBRARY
 from symhive.languages.kotlin.syntax import KOTLIN
 from symhive.resolve.customs import Customs
@@ -42,6 +43,13 @@ KOTLIN_RULES = LanguageRules(
     typing=Typing(extends_any_type=True),
     calling=Calling(overloads=True, exact_arguments=True),
     importing=Importing(file_class=file_class),
-    hooks=Hooks(sees=sees, respell=accessor_names, special_call=special_call, special_callee=special_callee),
+    hooks=Hooks(
+        sees=sees,
+        respell=accessor_names,
+        special_call=special_call,
+        special_callee=special_callee,
+        invoked=invoked,
+        special_spellings=holders_of,
+    ),
     customs=Customs(branches=r"if|for|while|catch|&&|\|\||\?:|(?<!else )->(?= )", shared_roots=SHARED_ROOTS),
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from symhive.languages.kotlin.mending import hidden_strings, prepare
+from symhive.languages.kotlin.mending import context_parameters, hidden_strings, prepare
 from symhive.model.facts import Import
 from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
 
@@ -30,7 +30,7 @@ KOTLIN = Language(
         queries=("kotlin/query.scm",),
         prepare=prepare,
         expand_import=expand_import,
-        readers={"hidden_strings": hidden_strings},
+        readers={"hidden_strings": hidden_strings, "context_parameters": context_parameters},
     ),
     notation=Notation(
         sigils=b"$",  # in a string

@@ -1,19 +1,13 @@
 """Swift's own rule for calls: in `.make()` the type is the one that the place expects."""
 
-import re
-
+from symhive.languages.expected_types import expected_type
 from symhive.model.facts import Fact
-from symhive.model.parsed.reading import code_before, labelled
+from symhive.model.parsed.reading import code_before
 from symhive.resolve.files import syntax_of
-from symhive.resolve.limits import CONSTRUCT_BYTES, NEARBY_BYTES
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want
+from symhive.resolve.values import Foreign, Instance, Named, Value, Want
 from symhive.snapshot.symbol import File, Symbol
 
-_ASSIGNED = re.compile(rb"(\w+)\s*(?::(?:[^=:\n\[]|\[\s*[^=\n]*\s*\])+)?=\s*\Z")
-_RETURNED = re.compile(rb"(?:\breturn|\{)\s*\Z")
-_AFTER_KEY = re.compile(rb":\s*\Z")
-_BRACKET = re.compile(rb"[][(){}]")
 _STANDARD_CASES = ("success", "failure", "some")
 
 
@@ -21,7 +15,7 @@ def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
     if "inferred" not in call.settings:
         return None
     name = syntax_of(file).text(call.span)
-    expected = _expected_type(ask, file, code_before(syntax_of(file), call.span[0]) - 1)
+    expected = expected_type(ask, file, code_before(syntax_of(file), call.span[0]) - 1)
     if isinstance(expected, Instance):
         whole = Named((expected.symbol,), indirect=True)
         if found := whole if name == "init" else ask.our_member(whole, name, Want.CALL):
@@ -42,31 +36,3 @@ def _is_telling(member: Symbol, caller: File) -> bool:
     holder = member.definition.owner or (member.parent.name if member.parent else "")
     is_mentioned = holder.encode() in caller.content.source and member.name not in _STANDARD_CASES
     return is_mentioned or not member.name.islower()
-
-
-def _expected_type(ask: Questions, file: File, at: int) -> Value | None:
-    syntax = syntax_of(file)
-    source, start = syntax.code, max(code_before(syntax, at) - NEARBY_BYTES, 0)
-    if assigned := _ASSIGNED.search(source, start, at):
-        return ask.settle(ask.denoted(file, assigned.span(1), Want.VALUE))
-    if _RETURNED.search(source, start, at) and (around := file.symbol_at(at)):
-        named = Named((around,))
-        is_function = around.kind in ("function", "method")
-        return ask.invoke(named, file, None) if is_function else ask.settle(named)
-    if (opener := _opener_around(file, at)) is not None and source.startswith(b"[", opener):
-        literal = _expected_type(ask, file, opener)
-        return literal and ask.fill("V" if _AFTER_KEY.search(source, start, at) else "E", literal, file)
-    argument = ask.argument_around(file, at)
-    is_whole = argument and labelled(syntax, argument)[1][0] == at
-    expected = ask.expected(file, argument) if argument and is_whole else UNKNOWN
-    return None if expected is UNKNOWN else expected
-
-
-def _opener_around(file: File, at: int) -> int | None:
-    syntax, depth = syntax_of(file), 0
-    for bracket in reversed([*_BRACKET.finditer(syntax.code, max(at - CONSTRUCT_BYTES, 0), at)]):
-        if not syntax.prose.covering(bracket.start()):
-            depth += 1 if bracket[0] in b")]}" else -1
-            if depth < 0:
-                return bracket.start()
-    return None

@@ -10,6 +10,7 @@ _UNREAD = [
         rb"(\n[ \t]*+)(#(?:if|else|elseif|endif|error|warning)\b.*)",
         rb"(@\w++)(\(\))",
         rb"(throws|nonisolated)(\([\w.]+\))",
+        rb"()(await(?<=\S await)(?= [\w(]))",  # it would take the block of an `if` for a trailing closure
         rb"(: |= )(sending(?= [@(A-Z])|consume(?= \w)|#(?=_))",
     )
 ]
