@@ -12,7 +12,7 @@ ORDER = "from dataclasses import dataclass\n@dataclass\nclass Order:\n    total:
 FILES = {"shop.py": SHOP, "till.py": "import shop\ndef pay():\n    shop.charge(1)\n", "order.py": ORDER}
 NEW_ORDER = {"a.py": "from order import Order\norder = Order(1)\n"}
 SIGNATURE = {"shop.py": SHOP.replace("(amount)", "(amount, card)"), "till.py": FILES["till.py"].replace("1", "1, 2")}
-NEW_CALL = {"tasmania.py": "from shop import charge\ndef wombat():\n    charge(5)\n"}
+NEW_CALL = {"tasmania.py": "from shop import charge as bill\ndef wombat():\n    bill(5)\n"}
 
 
 def refund(value):
@@ -51,6 +51,7 @@ CASES = {
         [],
         [],
     ),
+    "a file saved halfway": ({"shop.py": SHOP.replace("(amount)", "(amount")}, NEW_CALL, [], []),
     "a required field": (
         {"order.py": f"{ORDER}    tax: int\n"},
         NEW_ORDER,
@@ -100,6 +101,8 @@ def test_between_copies_a_teammate_learns_who_and_which_symbol(team):
         assert "over shop.py::refund: they have changed it" in plan
         assert "changed: shop.py::refund\n and 1 new symbols" in agents
         assert not any(word in review + plan + agents for word in ("tasmania", "wombat", "return 7"))
+        team.service.json("DELETE", f"/v1/keys/{bob.caller.json('GET', '/v1/keys/me')['id']}")
+        assert "CONFLICT" not in hers.text("get_review_context")
 
 
 def test_work_on_top_of_another_copys_commit_is_no_conflict(team):

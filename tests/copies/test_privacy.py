@@ -69,6 +69,15 @@ def test_no_tool_or_route_shows_a_copy_to_another_key_even_an_admins(team, priva
     assert "zanzibar" not in team.service.log()
 
 
+def test_a_memory_keeps_no_unpushed_file(team):
+    me = team.mate(team.publish(FILES), role="write")
+    me.write({"mine.py": "def draft(): ...\n"})
+    memory = me.call("learn_from_changes", message="`draft` is the new `charge`")["memory"]
+    redis = redis_of(team.service)
+    [files] = redis.scan_iter(f"symhive:repo:*:memory:{memory['id']}")
+    assert (len(memory["symbols"]), redis.hkeys(files)) == (2, [b"shop.py"])
+
+
 def upload_to(team, repo, files, contents=()):
     snapshot = team.service.json("GET", f"/v1/repos/find?name={repo}")["snapshot"]
     packed = [(path, base64.b64encode(zlib.compress(data)).decode()) for path, data in contents]

@@ -13,7 +13,7 @@ from symhive.runtime.answer import Answer
 from symhive.runtime.call import Call
 from symhive.runtime.uploads import Upload
 from symhive.server.dispatch import dispatch
-from symhive.store import copies, snapshots
+from symhive.store import snapshots
 from symhive_api.routing import route, service_of
 
 
@@ -57,9 +57,7 @@ class Deleted(Struct):
 @route("DELETE", "/v1/copies")
 async def delete_copies(request: Request) -> Deleted:
     """Delete all of this key's working copies."""
-    service = service_of(request)
-    service.copies.forget(lambda copy: copy.key_id == request.user.key.id)
-    return Deleted(await service.store.call(copies.delete_all, request.user.key.id))
+    return Deleted(await service_of(request).copies.delete_all(request.user.key.id))
 
 
 class Patched(Struct):

@@ -34,8 +34,11 @@ async def get_own_key(request: Request) -> Key:
 
 @route("DELETE", "/v1/keys/{key_id}", "operator")
 async def revoke_key(request: Request, key_id: str) -> Key:
-    """End a key at once."""
-    return await service_of(request).keyring.revoke(key_id)
+    """End a key at once, and delete its working copies."""
+    service = service_of(request)
+    key = await service.keyring.revoke(key_id)
+    await service.copies.delete_all(key.id)
+    return key
 
 
 @route("POST", "/v1/join-codes", "operator", status=201)

@@ -53,7 +53,7 @@ class _Work(NamedTuple):
     @classmethod
     async def of(cls, place: Workspace, diff: Diff) -> "_Work":
         def read() -> "_Work":
-            changes = conflicts.changes_by_id(diff.changes)
+            changes = conflicts.changes_in(diff)
             return cls(place, diff, changes, conflicts.new_signatures(changes), conflicts.newly_called_names(diff))
 
         work = await asyncio.to_thread(read)

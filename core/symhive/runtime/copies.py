@@ -45,7 +45,7 @@ class Copies:
     def __init__(self, store: Store, views: Views) -> None:
         self._store, self._views = store, views
         self._slots: OrderedDict[tuple[str, str], _Slot] = OrderedDict()  # least recently used first
-        views.on_drop = lambda repo_id: self.forget(lambda copy: copy.repo_id == repo_id)
+        views.on_drop = lambda repo_id: self._forget(lambda copy: copy.repo_id == repo_id)
 
     async def of(self, caller: Caller, repo: Repo) -> Copy | None:
         """The copy that the caller names, if it is of this repository and the store still has it."""
@@ -72,7 +72,12 @@ class Copies:
         generation = below.unpacked.generation
         return below.after(_update(_differences(self._store.redis, copy, generation), generation))
 
-    def forget(self, is_meant: Callable[[Copy], bool]) -> None:
+    async def delete_all(self, key_id: str) -> int:
+        """Returns how many the key had."""
+        self._forget(lambda copy: copy.key_id == key_id)
+        return await self._store.call(copies.delete_all, key_id)
+
+    def _forget(self, is_meant: Callable[[Copy], bool]) -> None:
         self._slots = OrderedDict((name, slot) for name, slot in self._slots.items() if not is_meant(slot.copy))
 
     def _slot(self, copy: Copy) -> _Slot:

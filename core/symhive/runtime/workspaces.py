@@ -46,11 +46,14 @@ class Workspace:
         if not names:
             return set()
         if not self.copy:
-            return await self.call.read(lambda view: {path for name in names for path in view.calling[name]})
+            return await self.call.read(
+                lambda view: {path for name in names for path in (*view.calling[name], *view.renaming[name])}
+            )
         stock, files = self.call.service.views.stock, self.copy.files
         contents = {path: stock.content(entry) for path, entry in files.items() if entry and entry.language}
         summaries = await asyncio.to_thread(stock.summaries, list(contents.values()))
-        return {path for path, each in zip(contents, summaries, strict=True) if not set(names).isdisjoint(each.called)}
+        used = ((*each.called, *each.imported) for each in summaries)
+        return {path for path, each in zip(contents, used, strict=True) if not set(names).isdisjoint(each)}
 
     async def changes(self, paths: Collection[str], other: "Workspace") -> Diff:
         """What it has done to these files since it parted from `other`, as far as that point is known."""

@@ -26,6 +26,17 @@ def changes_by_id(changes: Iterable[SymbolChange]) -> Changes:
     return {(each.before or each.symbol).id: each for each in changes if not each.is_carried}
 
 
+def changes_in(diff: Diff) -> Changes:
+    """A file that was saved halfway through an edit, and does not parse, only seems to have lost its symbols."""
+    broken = {
+        path
+        for path in diff.paths
+        if (before := diff.before.get(path)) and (after := diff.after.get(path))
+        if after.content.shard.problem and not before.content.shard.problem
+    }
+    return changes_by_id(each for each in diff.changes if each.after or each.symbol.path not in broken)
+
+
 def changed_by_both(mine: Changes, theirs: Changes) -> list[str]:
     """A change that the two share is no conflict. Nor is one that the other starts from, as after it was merged."""
 
@@ -102,15 +113,15 @@ def names_called_by(signatures: Changes) -> set[str]:
 
 
 def newly_called_names(diff: Diff) -> set[str]:
-    return {syntax_of(file).text(span) for file, span in _new_calls(diff)}
+    return {name for _, _, name in _new_calls(diff)}
 
 
 def newly_called(view: View, diff: Diff, signatures: Changes) -> list[str]:
     """The ids among the other side's `signatures` that this side's new calls reach, in their old form."""
     names, meanings, found = names_called_by(signatures), view.derived(Graph).meanings, set[str]()
-    for written_in, span in _new_calls(diff):
+    for written_in, span, name in _new_calls(diff):
         file = view.files.get(written_in.path)
-        if file and file.content.blob_id == written_in.content.blob_id and syntax_of(file).text(span) in names:
+        if file and file.content.blob_id == written_in.content.blob_id and name in names:
             reference = meanings.reference_at(file, span)
             changes = (
                 signatures[each.id] for each in (reference.targets if reference else ()) if each.id in signatures
@@ -132,15 +143,23 @@ def _is_alike(one: Symbol, other: Symbol) -> bool:
     return one.qualified_name == other.qualified_name and head_of(one) == head_of(other) and own == theirs
 
 
-def _new_calls(diff: Diff) -> Iterator[tuple[File, Span]]:
-    """The called names on lines that there are more of than before, so that moved code has none."""
+def _new_calls(diff: Diff) -> Iterator[tuple[File, Span, str]]:
+    """The calls on lines that there are more of than before, so that moved code has none.
+
+    Each comes with the name that it calls, as that was before any import renamed it.
+    """
     old, new = (
         {file: _lines(file) for file in map(side.get, diff.paths) if file} for side in (diff.before, diff.after)
     )
     added = Counter(chain(*new.values())) - Counter(chain(*old.values()))
     for file, lines in new.items():
-        calls = syntax_of(file).calls.values() if file.content.shard.syntax else ()
-        yield from ((file, call.span) for call in calls if lines[file.content.line_at(call.span[0]) - 1] in added)
+        if file.content.shard.syntax:
+            syntax = syntax_of(file)
+            originals = {each.alias: each.name for each in syntax.imports if each.alias and each.name}
+            for span in (call.span for call in syntax.calls.values()):
+                if lines[file.content.line_at(span[0]) - 1] in added:
+                    name = syntax.text(span)
+                    yield from ((file, span, each) for each in {name, originals.get(name, name)})
 
 
 def _lines(file: File) -> list[bytes]:

@@ -128,6 +128,8 @@ async def learn_from_changes(
         return memory, set(files.values()), MemoryRow.of(view, memory)
 
     memory, files, row = await call.read(learn)
+    if copy := await call.copy():  # a memory is kept for good and backed up, which private files must not be
+        files = {file for file in files if file.path not in copy.files}
     await call.store.call(memories.add, call.repo, memory, files)
     untied = f"{call.no_change}, so it is tied to no code. base=HEAD~1 or symbol_ids would tie it."
     return Learned(memory=row, notes=[] if memory.paths else [untied])
