@@ -106,7 +106,8 @@ APPLICATIONS = {
         app.include_router(items.router, prefix=f"/api/{settings.VERSION}")
         app.include_router(items.router, prefix=environment.OLD)
         #- items.py
-        router = APIRouter(prefix="/items", tags=["a"])
+        class UserRouter(APIRouter): ...
+        router = UserRouter(prefix="/items", tags=["a"])
         @router.put(path="/{id}", status_code=200)
         async def update(id: int): ...
         """,

@@ -56,6 +56,14 @@ CLIENTS = {
         });
         database.query({ query: () => USERS });
     """,
+    "a client that only an interface describes": """
+        #- web/a.ts
+        interface Sender { post(url: string): Promise<void> }
+        class Users {
+          constructor(private requests: Sender) {}
+          add() { return this.requests.post("/api/users"); }  // --> create?
+        }
+    """,
     "mocks": """
         #- web/a.test.ts
         import nock from "nock";
@@ -150,7 +158,9 @@ CLIENTS = {
           static final String BASE = "http://localhost/api";
           RestTemplate rest;
           WebClient web = WebClient.builder().baseUrl(BASE).build();
+          WebClient.Builder builder;
           void run(long id) {
+            builder.build().get().uri("http://server/api/users").retrieve();  // --> index
             rest.getForObject(BASE + "/users/{id}", User.class, id);  // --> show
             rest.exchange(String.format("%s/users/%d", BASE, id), HttpMethod.PUT, null, User.class);  // --> update
             web.post().uri("/users").retrieve();  // --> create

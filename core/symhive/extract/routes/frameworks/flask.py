@@ -18,7 +18,7 @@ def _namespaces(placing: Placing, spell: Spell) -> tuple[str, ...]:
     maker, mount, _ = placing
     if mount and (given := spell(mount.file, mount.labelled("name"))):
         return (given + (":" if mount.name == "mount" else "."),)
-    if maker and maker.name == "Blueprint":
+    if maker and maker.name.endswith("Blueprint"):
         return (spell(maker.file, maker.argument(0, "name")) + ".",)
     return ("",)
 
@@ -30,7 +30,7 @@ class Flask(CalledRoutes):
         verbs=_DECORATORS | {"add_url_rule": "GET", "add_api_route": "GET"},
         keeps_last_slash=True,
         naming=Naming(labels=("name",), namespaces=_namespaces),
-        makers=r"\b(?:Flask|Blueprint|FastAPI|APIRouter)$",
+        makers=r"\b(?:[A-Z]\w*)?(?:Flask|Blueprint|FastAPI|Router)$",  # a subclass is usually named after its base
         customary=r"(?!mock|respx|responses)\w+",
         mounts=words("register_blueprint include_router mount"),
         replacing_mounts=words("register_blueprint"),

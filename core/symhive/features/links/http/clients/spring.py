@@ -18,7 +18,11 @@ REST_TEMPLATE = Client(
 )
 REQUEST_ENTITY = Client(_LANGUAGES, calls=sending(method=Sends(0, url=1)), origins="RequestEntity")
 WEB_CLIENT = Client(
-    _LANGUAGES, calls={"uri": Sends(IN_CHAIN)}, origins=r"(Web|WebTest|Rest|RestTest)Client(\.\w+)*|MockMvcTester\.\w+"
+    _LANGUAGES,
+    calls={"uri": Sends(IN_CHAIN)},
+    # The origin of an injected `WebClient.Builder` has its package, but not the class around it.
+    origins=r"((Web|WebTest|Rest|RestTest)Client|springframework\.web\.[\w.]*client\.Builder)(\.\w+)*"
+    r"|MockMvcTester\.\w+",
 )
 MOCK_MVC = Client(
     _LANGUAGES,

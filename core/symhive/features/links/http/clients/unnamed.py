@@ -8,7 +8,7 @@ UNNAMED = Client(
         "python go java kotlin scala csharp ruby php rust dart swift javascript typescript tsx vue svelte astro html"
     ),
     calls={**sending(request=Sends(), fetch=Sends()), **sending("{1}"), **sending("{2}"), "del": Sends("DELETE")},
-    customary=r"(?i)[$@]?\w*(client|api|https?|agent|request|req|session|conn|connection|instance|ajax|dio|fetcher)",
+    customary=r"(?i)[$@]?\w*(client|api|https?|agent|requests?|req|session|conn|connection|instance|ajax|dio|fetcher)",
     is_guess=True,
 )
 # Generators describe each request with an object, as in `request(config, { method: "GET", url: "/users" })`.
