@@ -41,6 +41,8 @@ OPEN_MODULES = {
     "arguments",
     "registry",
     "edit_rules",
+    "edits",
+    "inference",
 }
 OPEN_NAMES = {
     "keeps_interfaces",

@@ -102,7 +102,7 @@ def _neighbours(graph: Graph, symbol: Symbol, used: float) -> Iterator[tuple[Rea
         yield "related", HEIR, hierarchy.subtypes(symbol)
     elif symbol.kind != "module":
         start, end = symbol.definition.start, symbol.definition.end
-        targets = (each for use in graph.uses_in(symbol) for each in use.targets)
+        targets = (each for use in graph.uses_in(symbol, keep=True) for each in use.targets)
         outside = [each for each in targets if each.file is not symbol.file or not start <= each.definition.start < end]
         yield "dependency", used, [each for each in outside if each.kind not in VALUE_KINDS]
         yield "dependency", used / 2, [each for each in outside if each.kind in VALUE_KINDS]

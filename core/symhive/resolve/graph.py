@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -115,9 +116,14 @@ class Graph:
         """How many of its calls share a name with something here without being known to mean it."""
         return sum(not each.targets and bool(self.view.defining[each.name]) for each in self.calls_in(place))
 
-    def uses_in(self, place: File | Symbol) -> list[Reference]:
-        """Calls, types, constants and every other name that resolves to a definition."""
-        return list(self.resolver.binder.uses_in(*_extent(place)))
+    def uses_in(self, place: File | Symbol, keep: bool = False) -> list[Reference]:
+        """Calls, types, constants and every other name that resolves to a definition.
+
+        A caller that asks about only a few places may `keep` the results, which then outlive most saves.
+        """
+        file, span = _extent(place)
+        find = partial(self.resolver.binder.uses_in, span=span)
+        return self._findings.in_file(file, ("uses", span), find) if keep else list(find(file))
 
     def imports_of(self, file: File, keep: bool = True) -> list[Dependency]:
         """A caller that stores the result itself need not `keep` it here."""

@@ -14,6 +14,7 @@ looked into, so indexing pays nothing.
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 
 from symhive.base.errors import UnavailableError
 from symhive.model.facts import ROLES, Fact, Span
@@ -22,9 +23,12 @@ from symhive.model.shard import NO_PARENT, Definition
 from symhive.resolve.files import is_vague_result, language_in, syntax_of
 from symhive.resolve.growing import grown_names
 from symhive.resolve.limits import MAX_COMPARED_FILES
+from symhive.resolve.registry import rules_of
+from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import Change
 
+_BLANK_LINES = re.compile(rb"(?:\s*\n)?")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 # The forms of facts, by when they matter to other files. A form that is not listed always does.
 # when something that matters uses their name
@@ -56,6 +60,7 @@ def keeps_interfaces(changes: Iterable[Change]) -> bool:
         return False
 
 
+@lru_cache(maxsize=16)  # everything that is carried over a save asks this of the same files
 def _has_same_interface(before: File, after: File) -> bool:
     old, new = before.content, after.content
     if old is new:
@@ -70,9 +75,7 @@ def _has_same_interface(before: File, after: File) -> bool:
     if not language_in(after).typing.is_typed and old.derived(grown_names) != new.derived(grown_names):
         return False
     one, other = syntax_of(before), syntax_of(after)
-    # Inference reads all the words of an allocator, to see whether it may make an instance of another class.
-    allocator = language_in(after).library.allocator
-    bodies, other_bodies = _bodies(one, allocator), _bodies(other, allocator)
+    bodies, other_bodies = function_bodies(before), function_bodies(after)
     if bodies.keys() != other_bodies.keys() or _outside(one, bodies) != _outside(other, other_bodies):
         return False
     for index, body in bodies.items():
@@ -87,8 +90,15 @@ def _shape(definition: Definition) -> Hashable:
     return definition.name, definition.kind, definition.parent, definition.owner, definition.tags
 
 
-def _bodies(syntax: Syntax, except_name: str) -> dict[int, Span]:
+def function_bodies(file: File) -> dict[int, Span]:
     """The bodies of the functions that stand directly in the file or in its types, by definition, in order."""
+    return file.content.derived(_bodies)
+
+
+def _bodies(content: Content) -> dict[int, Span]:
+    syntax = content.derived(Syntax)
+    # Inference reads all the words of an allocator, to see whether it may make an instance of another class.
+    allocator = rules_of(content.language).library.allocator
     found: dict[int, Span] = {}
     containers, reached = {NO_PARENT}, 0
     for index, each in enumerate(syntax.definitions):
@@ -99,7 +109,7 @@ def _bodies(syntax: Syntax, except_name: str) -> dict[int, Span]:
         elif each.kind == "function" or (each.kind == "method" and (each.owner or each.parent != NO_PARENT)):
             function = _function_of(syntax, each)
             body = function and function.body
-            if body and body[0] >= reached and each.name != except_name:
+            if body and body[0] >= reached and each.name != allocator:
                 found[index], reached = body, body[1]
     return found
 
@@ -117,9 +127,16 @@ def _function_of(syntax: Syntax, definition: Definition) -> Fact | None:
     return function if syntax.source.startswith(b"{", function.body[0]) else None
 
 
+def outside_of(syntax: Syntax, bodies: dict[int, Span]) -> list[Span]:
+    """The text around the bodies, without the blank lines that follow each or that end the file."""
+    blanks = (_BLANK_LINES.match(syntax.source, end) for _, end in bodies.values())
+    starts = [0, *(each.end() for each in blanks if each)]
+    ends = [*(start for start, _ in bodies.values()), len(syntax.source.rstrip())]
+    return list(zip(starts, ends, strict=True))
+
+
 def _outside(syntax: Syntax, bodies: dict[int, Span]) -> Hashable:
-    edges = [0, *(edge for body in bodies.values() for edge in body), len(syntax.source)]
-    texts = tuple(syntax.source[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    texts = tuple(syntax.source[start:end] for start, end in outside_of(syntax, bodies))
     return texts, syntax.package, tuple((each.module, each.name, each.alias, each.tags) for each in syntax.imports)
 
 

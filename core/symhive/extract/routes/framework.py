@@ -59,6 +59,7 @@ class Framework:
     binders: frozenset[str] = frozenset()  # methods that return their function, like `bind`
     class_views: frozenset[str] = frozenset()  # methods that turn a class into a handler, like `as_view`
     view_actions: Mapping[str, str] = field(default_factory=dict)  # such a class's other handlers, with their methods
+    action_marks: frozenset[str] = frozenset()  # the words in a decorator that give its method a route of its own
     instance_method: str = ""  # the method that handles requests when an object is passed
     class_method: str = ""  # the method that handles requests when a class is passed
     class_mark: str = ""  # the member that is read from a class to pass the class

@@ -6,7 +6,7 @@ from symhive.base.deadline import checked
 from symhive.features.links.boundaries import Links
 from symhive.features.links.exchange import Exchange
 from symhive.features.links.http.boundary import HttpLinks
-from symhive.features.links.http.joined import Joined
+from symhive.features.links.http.joined import sent_from
 from symhive.resolve.account import Account
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
@@ -43,7 +43,7 @@ def only_points(view: View, use: Reference) -> bool:
     """
     if use.via != "http" or is_test_path(use.file.path):
         return False
-    requests = view.derived(Joined).by_path.get(use.file.path, ())
+    requests = sent_from(view, use.file.path)
     return not any(each.start == use.start and each.kind == "call" for each in requests)
 
 

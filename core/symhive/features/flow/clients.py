@@ -67,7 +67,7 @@ def _best_first(question: str, requests: Sequence[Request]) -> list[Request]:
 
 def _links_to(steps: Steps, route: Route) -> Iterator[Request]:
     handler = route.reached_by(route.method)[-1]
-    for link in steps.view.derived(Links).into(handler):
+    for link in steps.view.derived(Links).into(handler, needs_tests=False):
         sender = _outermost(place_of(link))
         step = Step(sender, handler, link.start, "call", link.confidence, link.via)
         if not (step.is_redirect or is_in_test(sender)):

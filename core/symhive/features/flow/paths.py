@@ -73,7 +73,7 @@ class Frontier:
         if isinstance(place, File):
             return ()
         self.effort += 1 + self._steps.effort_into(place)
-        return self._steps.into(place)
+        return self._steps.into(place, self.allows_tests)
 
     def way_to(self, place: Place) -> list[Step]:
         """In the order in which control takes them."""

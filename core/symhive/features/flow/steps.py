@@ -156,9 +156,9 @@ class Steps:
         is_common = len(self.view.calling[symbol.name]) > MAX_READ_FILES
         return 0 if is_common or (count := len(self.view.naming(symbol.name))) > MAX_READ_FILES else count
 
-    def into(self, symbol: Symbol) -> Iterator[Step]:
+    def into(self, symbol: Symbol, needs_tests: bool) -> Iterator[Step]:
         """The steps that arrive here. Of a common name only the calls are read, and of a very common one nothing."""
-        for link in self.view.derived(Links).into(symbol) if self.FOLLOWS_LINKS else ():
+        for link in self.view.derived(Links).into(symbol, needs_tests) if self.FOLLOWS_LINKS else ():
             yield Step(place_of(link), symbol, link.start, "call", link.confidence, link.via)
         if (outer := symbol.parent) and outer.kind in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):
             yield Step(outer, symbol, symbol.definition.name_start, "defines", "high")

@@ -19,6 +19,7 @@ class AcrossFiles:
         # What the answers so far rest on, beside the interfaces of all files.
         self.paths_shown: set[str] = set()
         self.names_sought: set[str] = set()
+        self.functions_shown: set[tuple[str, str]] = set()  # each by its path and its name
 
     def meaning(self, file: SourceFile, name: Span) -> Meaning:
         value = self._graph.meanings.denoted(self._file(file), name, Want.VALUE)
@@ -35,6 +36,7 @@ class AcrossFiles:
 
     def callee(self, call: FrameworkCall) -> Defined | None:
         value = self._graph.meanings.callee(self._file(call.file), call.call)
+        self.functions_shown.update((each.path, each.name) for each in symbols_of(value))
         return next(iter(self._shown(symbols_of(value))), None)
 
     def calls_of(self, function: Defined) -> Iterable[FrameworkCall]:

@@ -2,7 +2,7 @@
 
 from symhive.features.links.boundary import Boundary
 from symhive.features.links.exchange import Exchange
-from symhive.features.links.http.boundary import HttpLinks
+from symhive.features.links.http.boundary import HttpLinks, ProductHttpLinks
 from symhive.features.links.procedures import ProcedureLinks
 from symhive.features.links.templates.links import TemplateLinks
 from symhive.resolve.reference import Reference
@@ -16,9 +16,10 @@ class Links:
     def __init__(self, view: View) -> None:
         self._view = view
 
-    def into(self, symbol: Symbol) -> list[Reference]:
-        """The links that reach a symbol, in reading order."""
-        found = (link for kind in BOUNDARIES for link in self._view.derived(kind).into(symbol))
+    def into(self, symbol: Symbol, needs_tests: bool = True) -> list[Reference]:
+        """The links that reach a symbol, in reading order. Without `needs_tests`, those of tests may be missing."""
+        kinds = [ProductHttpLinks if kind is HttpLinks and not needs_tests else kind for kind in BOUNDARIES]
+        found = (link for kind in kinds for link in self._view.derived(kind).into(symbol))
         return sorted(found, key=lambda link: (link.file.path, link.start))
 
     def out_of(self, place: File | Symbol) -> list[Reference]:

@@ -4,20 +4,24 @@ Any file may give a part of any route, but few do. So while the routes are read,
 readers are shown and the names whose calls they look for. The invariant is that kept routes equal freshly read ones.
 They are kept only if every changed file is none of those files and no manifest, declares no route, calls none of those
 names, and has the interface that it had but for names that no other file holds, so every name resolves as before.
+They are also kept, and moved, where only the insides of functions changed that have nothing to do with routes.
 """
 
 from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
-from symhive.extract.routes.declaration import HandlerClue
+from symhive.extract.routes.declaration import HandlerClue, Passed
 from symhive.extract.routes.framework import Framework
 from symhive.extract.routes.frameworks import declarations_in, readers_for
 from symhive.extract.routes.prefixes import Prefixes
+from symhive.extract.routes.source import Defined
 from symhive.features.links.across_files import AcrossFiles
 from symhive.features.links.by_file import RoutesByFile
-from symhive.features.links.redefined import is_private
+from symhive.features.links.redefined import keeps_meanings
+from symhive.model.parsed.syntax import holds
+from symhive.resolve.edits import Edit, edits_in
 from symhive.resolve.graph import Graph
-from symhive.resolve.interface import keeps_interfaces
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import Change, View
 
@@ -39,20 +43,47 @@ class DeclaredRoutes:
         self.all = [route for file in fetched(map(view.files.__getitem__, paths)) for route in _read(file, prefixes)]
         by_file = RoutesByFile(graph)
         self.all += [DeclaredRoute(*each) for each in by_file.all]
-        self._paths = {*paths, *by_file.paths_read, *lookups.paths_shown, *graph.project.manifests.copy()}
-        self._names = lookups.names_sought
+        self._manifests = graph.project.manifests.copy()
+        self._paths = {*paths, *by_file.paths_read, *lookups.paths_shown, *self._manifests}
+        self._names, self._functions = lookups.names_sought, lookups.functions_shown
+        frameworks = {each.framework for each in self.all}
+        self._arranging = self._names.union(*(each.prefix_setters for each in frameworks))
 
     def after(self, view: View, changes: list[Change]) -> "DeclaredRoutes":
-        is_kept = all(self._is_aside(after) for _, after in changes) and (
-            keeps_interfaces(changes) or is_private(view, changes)
-        )
-        return self if is_kept else DeclaredRoutes(view)
+        if all(self._is_aside(after) for _, after in changes) and keeps_meanings(view, changes):
+            return self
+        edits = edits_in(changes)
+        if not all(after and after.path in edits and self._is_inert(edits[after.path]) for _, after in changes):
+            return DeclaredRoutes(view)
+        following = copy(self)
+        following.all = [_moved(each, edits) for each in self.all]
+        return following
+
+    def _is_inert(self, edit: Edit) -> bool:
+        """Whether no rewritten function declares a route, arranges routers or was followed to its result."""
+        path = edit.after.path
+        if path in self._manifests or any((path, name) in self._functions for name in edit.names):
+            return False
+        # Both versions have the same definitions, so a function that declares a route now did so before.
+        routes = (each.name_start for each in edit.after.content.definitions if each.kind == "route")
+        declares = any(holds(body, start) for start in routes for body in edit.new_bodies)
+        return not declares and self._arranging.isdisjoint(edit.called())
 
     def _is_aside(self, changed: File | None) -> bool:
         if changed is None or changed.path in self._paths:
             return False
         summary = changed.content.summary()
         return "route" not in summary.kinds and self._names.isdisjoint(summary.called)
+
+
+def _moved(route: DeclaredRoute, edits: dict[str, Edit]) -> DeclaredRoute:
+    if isinstance(clue := route.handler, Defined) and clue.file.path in edits:
+        route = route._replace(handler=clue._replace(file=edits[clue.file.path].after))
+    if (edit := edits.get(route.symbol.path)) is None:
+        return route
+    if isinstance(clue, Passed):
+        route = route._replace(handler=clue._replace(span=edit.moved_span(clue.span)))
+    return route._replace(symbol=Symbol(edit.after, route.symbol.index))
 
 
 def _read(file: File, prefixes: Prefixes) -> Iterator[DeclaredRoute]:

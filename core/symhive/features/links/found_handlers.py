@@ -11,6 +11,8 @@ from typing import NamedTuple
 from symhive.extract.routes.declaration import HandlerClue
 from symhive.extract.routes.framework import Framework
 from symhive.features.links.handlers import Handlers
+from symhive.features.links.redefined import keeps_meanings
+from symhive.model.shard import TYPE_KINDS
 from symhive.resolve.graph import Graph
 from symhive.resolve.interface import keeps_interfaces
 from symhive.snapshot.symbol import File, Symbol
@@ -34,9 +36,16 @@ class FoundHandlers:
         following = FoundHandlers(view)
         # Copied in this order, the manifests include every one that a copied handler depends on.
         found, manifests = self._found.copy(), self._earlier_manifests | self._manifests.copy()
-        if found and manifests.isdisjoint(old.path for old, _ in changes if old) and keeps_interfaces(changes):
-            following._found = {key: each for key, each in found.items() if view.files.get(key[0].path) is key[0]}
-            following._earlier_manifests = manifests
+        paths = {old.path for old, _ in changes if old}
+        if not (found and manifests.isdisjoint(paths) and keeps_meanings(view, changes)):
+            return following
+        if not keeps_interfaces(changes):  # definitions may have new numbers, and classes new methods
+            elsewhere = ((key, place) for key, (place, _) in found.items() if place and place[0] not in paths)
+            found = {
+                key: found[key] for key, (path, at) in elsewhere if Symbol(view.files[path], at).kind not in TYPE_KINDS
+            }
+        following._found = {key: each for key, each in found.items() if view.files.get(key[0].path) is key[0]}
+        following._earlier_manifests = manifests
         return following
 
     def of(self, graph: Graph, file: File, framework: Framework, clue: HandlerClue) -> Served:

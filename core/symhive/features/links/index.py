@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from symhive.base.lazy import lazy
 from symhive.extract.routes.declaration import HandlerClue
 from symhive.extract.routes.framework import ANY, METHODS, Framework
+from symhive.features.links.candidates import may_handle
 from symhive.features.links.declared import DeclaredRoutes
 from symhive.features.links.found_handlers import FoundHandlers, Served
 from symhive.features.links.matching import literals_of, serves
@@ -53,15 +54,21 @@ class Routes:
     """`view.derived(Routes)`. Most saves keep what it is made from: the paths, and the handlers found."""
 
     def __init__(self, view: View) -> None:
-        graph = view.derived(Graph)
-        self.all = [
+        self._view = view
+        self._declaring = frozenset(view.index.paths("kinds", "route"))
+
+    @lazy
+    def all(self) -> list[Route]:
+        graph = self._view.derived(Graph)
+        return [
             Route(method, pattern, symbol, framework, names, clue, graph)
-            for method, pattern, symbol, framework, clue, names in view.derived(DeclaredRoutes).all
+            for method, pattern, symbol, framework, clue, names in self._view.derived(DeclaredRoutes).all
         ]
 
     def handled_by(self, symbol: Symbol) -> list[Route]:
         """The routes that lead to a function, to a class of views, or to its method for one of them."""
-        return self._by_handler.get(symbol, [])
+        is_worth_asking = "_by_handler" in vars(self) or may_handle(self._view, self._declaring, symbol)
+        return self._by_handler.get(symbol, []) if is_worth_asking else []
 
     def named(self, name: str) -> list[Route]:
         return self._by_name.get(name, [])

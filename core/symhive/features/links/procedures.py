@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from symhive.base.lazy import lazy
+from symhive.extract.routes.frameworks import FRAMEWORKS
 from symhive.extract.routes.written import sites_named
 from symhive.features.links.index import Route, Routes
 from symhive.model.facts import Span
@@ -13,24 +15,27 @@ from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 MAX_KEYS = 12  # in a procedure's name
+_LANGUAGES = {language for each in FRAMEWORKS if each.client_calls for language in each.languages}
 
 
 class ProcedureLinks:
     def __init__(self, view: View) -> None:
         self._view, self._routes = view, view.derived(Routes)
+
+    @lazy
+    def _calls(self) -> set[str]:
+        """A client is called with a method such as `query`. On the server, the procedure itself is."""
         called = [each for each in self._routes.all if each.framework.client_calls and each.names]
-        self._languages = {language for each in called for language in each.framework.languages}
-        # A client is called with a method such as `query`. On the server, the procedure itself is.
-        self._calls = {name for each in called for name in (*each.framework.client_calls, _last_key(each))}
+        return {name for each in called for name in (*each.framework.client_calls, _last_key(each))}
 
     def into(self, symbol: Symbol) -> list[Reference]:
-        routes = self._routes.handled_by(symbol) if symbol.file.content.language in self._languages else []
+        routes = self._routes.handled_by(symbol) if _has_typed_clients(symbol.file) else []
         keys = {_last_key(each) for each in routes if each.framework.client_calls and each.names}
         files = fetched({file: None for key in sorted(keys) for file in self._view.naming(key)})
         return [link for file in files for link in self.out_of(file) if symbol in link.targets]
 
     def out_of(self, file: File) -> Iterator[Reference]:
-        if file.content.language in self._languages and file.content.shard.syntax:
+        if _has_typed_clients(file) and self._calls and file.content.shard.syntax:
             for site in sites_named(file, self._calls):
                 if link := self._link(file, site.syntax, _names_ending(site.syntax, site.call.span[1])):
                     yield link
@@ -45,6 +50,10 @@ class ProcedureLinks:
                     confidence: Confidence = "high" if len(targets) == 1 else "medium"
                     return Reference(file, chain[end - 1][0], names[end - 1], "call", targets, confidence, via="rpc")
         return None
+
+
+def _has_typed_clients(file: File) -> bool:
+    return file.content.language in _LANGUAGES
 
 
 def _is_called(route: Route, client: str, after: list[str]) -> bool:

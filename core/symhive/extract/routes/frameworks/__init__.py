@@ -25,6 +25,7 @@ _READERS: list[type[RouteReader]] = [
     if isinstance(value, type) and issubclass(value, RouteReader) and value.__module__ == module
 ]
 _READERS.sort(key=lambda each: -each.framework.precedence)
+FRAMEWORKS = [each.framework for each in _READERS]
 FILE_ROUTINGS = [value for _, value in _DEFINED if isinstance(value, FileRouting)]
 
 

@@ -56,6 +56,7 @@ class Django(CalledRoutes):
         mounted=r"^include\(|\.urls$",
         class_views=words("as_view"),
         view_actions={action: method for method, action in (*_OF_LIST, *_OF_DETAIL)},
+        action_marks=words("action mapping"),
     )
 
     def _resource(self, site: FrameworkCall, router: Router) -> Iterator[Declaration]:

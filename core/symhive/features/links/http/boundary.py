@@ -1,9 +1,10 @@
 """The links from requests to handlers, and the requests that could not be linked: `view.derived(HttpLinks)`."""
 
 from collections.abc import Iterable, Iterator
+from typing import ClassVar
 
 from symhive.extract.routes.framework import ANY
-from symhive.features.links.http.joined import Joined
+from symhive.features.links.http.joined import Joined, ProductJoined, sent_from
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.routing import Reached
 from symhive.features.links.http.services import service_of
@@ -15,6 +16,8 @@ from symhive.snapshot.view import View
 
 
 class HttpLinks:
+    JOINED: ClassVar[type[Joined]] = Joined
+
     def __init__(self, view: View) -> None:
         self._view = view
 
@@ -25,7 +28,7 @@ class HttpLinks:
         if not self._view.derived(Routes).all:
             return []
         found = []
-        for request, reached in self._view.derived(Joined).by_path.get(file.path, {}).items():
+        for request, reached in sent_from(self._view, file.path).items():
             routes, confidence = self._routes(reached)
             found.append((request, confidence, [each for one in routes for each in one.reached_by(request.method)]))
         return _one_a_place(found)
@@ -62,7 +65,9 @@ class HttpLinks:
 
     def requests_to(self, route: Route) -> list[tuple[Request, Confidence]]:
         number = self._view.derived(Routes).all.index(route)
-        return [(each, reached.confidence) for each, reached in self._view.derived(Joined).by_route.get(number, ())]
+        return [
+            (each, reached.confidence) for each, reached in self._view.derived(self.JOINED).by_route.get(number, ())
+        ]
 
     def _routes(self, reached: Reached) -> tuple[list[Route], Confidence]:
         return [self._view.derived(Routes).all[number] for number in reached.numbers], reached.confidence
@@ -80,6 +85,10 @@ class HttpLinks:
                     yield request, confidence
                 elif symbol in route.reached_by(request.method):  # one method of a class of views
                     yield request, "medium" if request.method == ANY and confidence == "high" else confidence
+
+
+class ProductHttpLinks(HttpLinks):
+    JOINED = ProductJoined
 
 
 def _one_a_place(found: Iterable[tuple[Request, Confidence, list[Symbol]]]) -> list[Reference]:

@@ -5,7 +5,8 @@ A wrapper is known by what it does: a request inside it has a URL that rests on 
 """
 
 import re
-from collections.abc import Iterator, Set
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from symhive.base.deadline import checked
@@ -49,7 +50,9 @@ class Calls:
         self.wrapper_names: set[str] = set()  # of the functions and clients that other files may call to send
         self.wrappers = wrappers
 
-    def requests_in(self, file: File, wrappers: Set[str], shown_as: File | None = None) -> list[Request]:
+    def requests_in(
+        self, file: File, wrappers: Set[str], within: Sequence[Span], shown_as: File | None = None
+    ) -> list[Request]:
         """`wrappers` are the names of those known so far. `shown_as` is the template that the code is from."""
         syntax = syntax_of(file)
         names = names_called(file.content.language) | wrappers
@@ -57,7 +60,11 @@ class Calls:
         endings = tuple(each for client in clients_for(file.content.language) for each in client.helper_endings)
         found: list[Request] = []
         enclosing: Span | None = None
-        for start, call in checked(sorted(syntax.calls.items())):
+        starts = sorted(syntax.calls)
+        for start in checked(
+            each for first, end in within for each in starts[bisect_left(starts, first) : bisect_left(starts, end)]
+        ):
+            call = syntax.calls[start]
             name = syntax.text(call.span)
             if not (name in names or name in aliases or name.endswith(endings)):
                 continue
@@ -111,10 +118,11 @@ class Calls:
         key = (file.path, body)
         if key not in self.wrappers and work.nesting < MAX_WRAPPERS:
             with work.apart() as basis:
-                # It is kept by its offsets, which any edit of its file may move.
-                basis.places.add((file.path, WHOLE_FILE))
+                basis.note(file, body[0] - 1)
                 self.wrappers[key] = Wrapper([], basis)  # at once, which ends a recursion
                 self.wrappers[key] = Wrapper(list(self._open_calls(function)), basis)
+                if self.wrappers[key].open_calls:  # requests point at them by offsets, which any edit may move
+                    basis.places.add((file.path, WHOLE_FILE))
         if (known := self.wrappers.get(key)) is None:
             return []
         work.basis.include(known.basis)

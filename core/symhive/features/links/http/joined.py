@@ -4,12 +4,12 @@ from copy import copy
 
 from symhive.base.deadline import checked
 from symhive.features.links.http.request import Request, spelled_part
-from symhive.features.links.http.requests import Requests
+from symhive.features.links.http.requests import ProductRequests, Requests, in_order
 from symhive.features.links.http.routing import Reached, Router, Served
 from symhive.features.links.http.services import is_elsewhere, service_of
 from symhive.features.links.index import Routes
 from symhive.resolve.graph import Graph
-from symhive.snapshot.origin import is_generated
+from symhive.snapshot.origin import is_generated, is_test_path
 from symhive.snapshot.view import Change, View
 
 _REPEATED = Reached((), "high")  # the wrapper that it calls holds the URL, and is the link
@@ -28,16 +28,19 @@ class Joined:
         has_same_paths = all(map(all, changes))
         services = self._services if has_same_paths else {}
         if _served(view, services) != self.router.routes:
-            return Joined(view)
-        if view.derived(Requests).all is self._requests and has_same_paths:
+            return type(self)(view)
+        if self._sent_in(view) == self._requests and has_same_paths:
             return self
         following = copy(self)
         following._join(view, services)
         return following
 
+    def _sent_in(self, view: View) -> list[Request]:
+        return view.derived(Requests).all
+
     def _join(self, view: View, known_services: dict[str, str]) -> None:
         earlier, services = self.by_path, self._services
-        self._requests = view.derived(Requests).all
+        self._requests = self._sent_in(view)
         in_files: dict[str, list[Request]] = {}
         for request in self._requests:
             in_files.setdefault(request.file.path, []).append(request)
@@ -81,6 +84,17 @@ class Joined:
                 if {*own.numbers} >= {*reached.numbers} and (own.confidence != "low" or reached.confidence == "low"):
                     found[request] = _REPEATED
         return found
+
+
+class ProductJoined(Joined):
+    """Without the requests of tests."""
+
+    def _sent_in(self, view: View) -> list[Request]:
+        return in_order(view.derived(ProductRequests))
+
+
+def sent_from(view: View, path: str) -> dict[Request, Reached]:
+    return view.derived(Joined if is_test_path(path) else ProductJoined).by_path.get(path, {})
 
 
 def _services_of(view: View, paths: set[str], known: dict[str, str]) -> dict[str, str]:

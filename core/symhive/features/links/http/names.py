@@ -37,6 +37,7 @@ from symhive.model.parsed.syntax import call_end, holds
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import header_of, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
+from symhive.resolve.inference import Inference
 from symhive.resolve.values import NULL, Foreign, InlineType, Instance, Lambda, Named, Value, Want
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
@@ -56,6 +57,7 @@ class Names:
         returned: Callable[[Function], Things],
     ) -> None:
         self._meanings, self._work, self._of, self._returned = graph.meanings, work, of, returned
+        self._inference = graph.view.derived(Inference)
 
     def receiver(self, place: Expression) -> Things | None:
         """What the name that is written here is read from. `None`: it stands alone."""
@@ -80,7 +82,6 @@ class Names:
         """What the name that is written here stands for, after whatever receiver it has."""
         syntax = syntax_of(place.file)
         name = syntax.text(place.span)
-        self._work.basis.names.add(name)
         if want is Want.VALUE and _RECORD_KEY.fullmatch(name) and receiver_end(syntax, place.span[0]):
             return (hole(name),)  # it only fills a route's parameter, so where it comes from is not worth the work
         if (receivers := self.receiver(place)) is not None:
@@ -93,10 +94,10 @@ class Names:
             return self._things(self._meanings.held(place.file, place.span), place.frame) or UNKNOWN
         if local := _local_named(place.file, name, place.span[0]):
             return self._local(place, name, *local)
+        self._work.basis.names.update([name, *(each.name for each in syntax.imports if each.alias == name)])
         return self._things(self._meanings.denoted(place.file, place.span, want), place.frame, place) or (hole(name),)
 
     def member(self, holder: Thing, name: str, want: Want = Want.VALUE, use: Expression | None = None) -> Things:
-        self._work.basis.names.add(name)
         match holder:
             case Record(brackets):
                 return self._entry(brackets, name, want)
@@ -105,6 +106,8 @@ class Names:
             case Ours(value, frame):
                 if given := frame.arguments.get((name, -1)):
                     return self._of(given)
+                self._work.basis.names.add(name)
+                self._note_lineage(value)
                 this = holder if isinstance(value, Instance) else None
                 if isinstance(value, Instance) and use and want is Want.VALUE and _is_own(use):
                     frame = self._with_base_arguments(value, frame)
@@ -117,7 +120,16 @@ class Names:
         unknown = HOLE.fullmatch(holder) if isinstance(holder, str) else None
         return (hole(f"{unknown[1]}.{name}".replace("@.", "@").lstrip("….") if unknown else name),)
 
+    def _note_lineage(self, value: Value) -> None:
+        """Which member a name means depends on every base of the class."""
+        if isinstance(value, Instance):
+            for each in (value, *self._meanings.ancestry(value)):
+                if isinstance(each, Instance | Foreign):
+                    self._work.basis.names.add(each.symbol.name if isinstance(each, Instance) else each.name)
+
     def constructor(self, instance: Instance) -> Function | None:
+        self._note_lineage(instance)
+        self._work.basis.names.update(syntax_of(instance.symbol.file).language.keywords.constructor_names)
         found = merged(self.defined(each, UNCALLED) for each in self._meanings.all_constructors(instance)[:1])
         return next((each for each in found if isinstance(each, Function)), None)
 
@@ -219,7 +231,9 @@ class Names:
 
     def typed(self, place: Expression) -> Things:
         """Where no value is known, its type may still be."""
-        return self._things(self._meanings.held(place.file, place.span), UNCALLED) or UNKNOWN
+        value = self._inference.held(place.file, place.span)
+        self._work.basis.note_type(place.file, place.span, value)
+        return self._things(value, UNCALLED) or UNKNOWN
 
     def _things(self, value: Value, frame: Frame, use: Expression | None = None) -> Things:
         found: list[Things] = []
@@ -237,6 +251,7 @@ class Names:
     def defined(self, symbol: Symbol, frame: Frame, use: Expression | None = None) -> Things:
         definition, header = symbol.definition, header_of(symbol)
         self._work.basis.places.add((symbol.path, symbol.name))
+        self._work.basis.names.add(symbol.name)
         if symbol.kind in VALUE_KINDS:
             return self._variable(symbol, frame, use)
         if symbol.kind not in CALLABLE_KINDS:

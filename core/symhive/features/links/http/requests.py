@@ -4,29 +4,34 @@ Only files that call a client's function are read. Reading one may show that a f
 then the files that call a function of that name are read too, until no new name turns up.
 
 Each file's requests are kept with their `Basis`: the definitions that were read and the names that were looked up for
-them. After a save, a file is read again only if it changed or the save touched its basis.
+them. After a save, a file is read again only if it changed or the save touched its basis. Where only
+the insides of some functions changed, and nothing else in the file rests on them, just those are read again.
 """
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple, Self
+
+from msgspec import structs
 
 from symhive.base.deadline import checked
 from symhive.base.errors import UnavailableError
-from symhive.base.lazy import lazy
 from symhive.extract.routes.framework import METHODS
 from symhive.features.links.http.annotated import annotated_requests
-from symhive.features.links.http.basis import Basis
+from symhive.features.links.http.basis import WHOLE_FILE, Basis
 from symhive.features.links.http.calls import Calls, Wrappers
 from symhive.features.links.http.clients import CLIENTS, clients_for, names_called
 from symhive.features.links.http.pages import MARKUP, WITH_MARKUP, page_requests
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.scripts import scripts_of
-from symhive.features.links.redefined import ANY_NAME
+from symhive.features.links.redefined import ANY_NAME, keeps_meanings, redefined
 from symhive.indexes.cover import cover_of
 from symhive.indexes.text import Needs
+from symhive.model.facts import Span
+from symhive.resolve.edits import Edit, edits_in
 from symhive.resolve.graph import Graph
-from symhive.snapshot.origin import is_document
+from symhive.resolve.inference import Consulted, Inference
+from symhive.snapshot.origin import is_document, is_test_path
 from symhive.snapshot.symbol import File, fetched
 from symhive.snapshot.view import Change, View
 
@@ -42,66 +47,128 @@ class _Read(NamedTuple):
     basis: Basis
 
 
-class Requests:
+_Kept = tuple[_Read, list[Span]]  # what is still true of an edited file, and the parts that are to be read
+
+
+class _Part:
+    """The requests of the product's files or of the tests. Tests often send most, and many questions need none."""
+
+    IS_OF_TESTS: ClassVar[bool]
+
     def __init__(self, view: View) -> None:
-        self._names: set[str] = set()  # of the wrappers
+        self.wrapper_names: set[str] = set()
         self._read: dict[str, _Read] = {}
         self._wrappers: Wrappers = {}
-        self._read_on(view, set(_candidates(view)))
-        self._manifests = frozenset(view.derived(Graph).project.manifests.copy())
+        self._manifests, self._consulted = frozenset[str](), Consulted()
+        self._read_on(view, set(_candidates(view)), {})
 
-    @lazy
-    def all(self) -> list[Request]:
-        """In reading order. Those that are handed their URL are left out where some caller hands it."""
-        found = [each for _, read in sorted(self._read.items()) for each in read.requests]
-        called = {(each.through.file.path, each.through.start) for each in found if each.through}
-        return [each for each in found if not (each.is_handed and (each.file.path, each.start) in called)]
+    def by_path(self) -> Iterator[tuple[str, list[Request]]]:
+        return ((path, read.requests) for path, read in self._read.items() if read.requests)
 
-    def after(self, view: View, changes: list[Change]) -> "Requests":
+    def after(self, view: View, changes: list[Change]) -> Self:
         paths = {each.path for change in changes for each in change if each}
         try:
             touched = Basis.touched_by(changes)
+            are_meanings_kept = keeps_meanings(view, changes)
+            are_types_kept = are_meanings_kept or not any(
+                self._consulted.is_touched_by(each, redefined(each)) for each in changes
+            )
         except UnavailableError:  # the older version has been collected
-            return Requests(view)
+            return type(self)(view)
         if ANY_NAME in touched.names or not paths.isdisjoint(self._manifests):
-            return Requests(view)
-        stale = paths | {path for path, read in self._read.items() if read.basis.meets(touched)}
+            return type(self)(view)
+
+        def is_stale(basis: Basis) -> bool:
+            if basis.meets(touched) or not (
+                are_meanings_kept or paths.isdisjoint(each.path for each, _ in basis.types)
+            ):
+                return True
+            return not (are_types_kept or basis.has_same_types(view))
+
+        stale = paths | {path for path, read in checked(self._read.items()) if path in paths or is_stale(read.basis)}
         following = copy(self)
-        following._names = set(self._names)
+        following.wrapper_names = set(self.wrapper_names)
         following._read = {path: read for path, read in self._read.items() if path not in stale}
-        following._wrappers = {key: each for key, each in self._wrappers.items() if not each.basis.meets(touched)}
-        following._read_on(view, stale)
-        following._manifests |= view.derived(Graph).project.manifests.copy()
-        reread = stale if following._names == self._names else {*stale, *following._read}
-        if any(following._requests_in(path) != self._requests_in(path) for path in reread):
-            vars(following).pop("all", None)
+        following._wrappers = {
+            key: each for key, each in self._wrappers.items() if not (key[0] in paths or is_stale(each.basis))
+        }
+        edits = edits_in(changes)
+        kept = {path: _kept(self._read[path], edit, touched) for path, edit in edits.items() if path in self._read}
+        following._read_on(view, stale, {path: each for path, each in kept.items() if each})
         return following
 
-    def _requests_in(self, path: str) -> list[Request]:
-        return self._read[path].requests if path in self._read else []
-
-    def _read_on(self, view: View, paths: set[str]) -> None:
-        calls = Calls(view.derived(Graph), self._wrappers)
+    def _read_on(self, view: View, paths: set[str], kept: dict[str, _Kept]) -> None:
+        graph = view.derived(Graph)
+        calls = Calls(graph, self._wrappers)
+        if self.IS_OF_TESTS:
+            paths = paths | self._learn(view, view.derived(ProductRequests).wrapper_names)
         while paths:
-            files = [view.files[path] for path in sorted(paths) if path in view.files]
-            for file in checked(fetched(filter(_may_send, files))):
+            own = (path for path in sorted(paths) if path in view.files and is_test_path(path) == self.IS_OF_TESTS)
+            for file in checked(fetched(filter(_may_send, map(view.files.__getitem__, own)))):
+                earlier, unread = kept.pop(file.path, (_Read([], Basis.empty()), [(0, file.content.size)]))
                 with calls.evaluator.work.apart() as basis:
-                    requests = dict.fromkeys(_requests_in(file, calls, self._names))
-                    self._read[file.path] = _Read(sorted(requests, key=lambda each: each.start), basis)
-            paths = set(_calling(view, calls.wrapper_names - self._names))
-            self._names |= calls.wrapper_names
+                    basis.include(earlier.basis)
+                    found = dict.fromkeys([*earlier.requests, *_requests_in(file, calls, self.wrapper_names, unread)])
+                    self._read[file.path] = _Read(sorted(found, key=lambda each: each.start), basis)
+            paths = self._learn(view, calls.wrapper_names)
+        self._manifests |= graph.project.manifests.copy()
+        self._consulted = view.derived(Inference).consulted(self._consulted)
+
+    def _learn(self, view: View, wrapper_names: set[str]) -> set[str]:
+        """Gives the paths of the files that call a wrapper that was not known."""
+        new = wrapper_names - self.wrapper_names
+        self.wrapper_names |= new
+        return set(_calling(view, new))
 
 
-def _requests_in(file: File, calls: Calls, names: set[str]) -> Iterator[Request]:
+class ProductRequests(_Part):
+    IS_OF_TESTS = False
+
+
+class _RequestsOfTests(_Part):
+    IS_OF_TESTS = True
+
+
+class Requests:
+    def __init__(self, view: View) -> None:
+        self.all = in_order(view.derived(ProductRequests), view.derived(_RequestsOfTests))
+
+
+def in_order(*parts: _Part) -> list[Request]:
+    """In reading order. Those that are handed their URL are left out where some caller hands it."""
+    found = [each for _, requests in sorted(each for part in parts for each in part.by_path()) for each in requests]
+    called = {(each.through.file.path, each.through.start) for each in found if each.through}
+    return [each for each in found if not (each.is_handed and (each.file.path, each.start) in called)]
+
+
+def _kept(read: _Read, edit: Edit, touched: Basis) -> _Kept | None:
+    """`None` where a request outside the rewritten functions may rest on them."""
+    others = touched.places - {(edit.after.path, name) for name in (WHOLE_FILE, *edit.names)}
+    if read.basis.meets(Basis(others, edit.names, {})) or b"<script" in edit.after.content.source:
+        return None
+
+    def moved(request: Request) -> Request:
+        through = request.through and moved(request.through)
+        if request.file is not edit.before:
+            return structs.replace(request, through=through)
+        return structs.replace(request, file=edit.after, start=edit.moved(request.start), through=through)
+
+    return _Read([moved(each) for each in read.requests if not edit.rewrites(each.start)], read.basis), edit.new_bodies
+
+
+def _requests_in(file: File, calls: Calls, names: set[str], unread: list[Span]) -> Iterator[Request]:
+    """It may give requests from outside the unread parts too."""
+    if not unread:
+        return
     if file.content.size > MAX_LINE_BYTES * (file.content.source.count(b"\n") + 10) and not file.path.endswith(MARKUP):
         return  # a bundle, which repeats the requests of its sources
     if file.content.shard.syntax:
-        yield from calls.requests_in(file, names)
+        yield from calls.requests_in(file, names, unread)
         yield from annotated_requests(file, calls.evaluator)
     if file.path.endswith((*_TEMPLATES, *WITH_MARKUP)):
         yield from page_requests(file, calls.evaluator)
     if file.path.endswith(MARKUP) and (scripts := scripts_of(file)):
-        yield from calls.requests_in(scripts, frozenset(), shown_as=file)
+        yield from calls.requests_in(scripts, frozenset(), unread, shown_as=file)
 
 
 def _may_send(file: File) -> bool:

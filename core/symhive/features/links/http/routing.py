@@ -44,6 +44,7 @@ class Router:
         served = [each for each in routes if not is_test_path(each.path)]
         self._services = {each.service for each in served}
         self._servers = {(each.service, _extension(each.path)) for each in served}
+        self._reached: dict[tuple[object, ...], Reached] = {}
         self._by_word: dict[str, list[int]] = {}
         self._by_name: dict[str, list[int]] = {}
         for number, route in enumerate(routes):
@@ -54,6 +55,13 @@ class Router:
 
     def reached(self, request: Request, service: str | None, usual: str | None = None) -> Reached:
         """`usual` is the service that the requests beside this one go to. It decides where nothing else does."""
+        # A file often repeats a request, and most of its requests outlive its saves.
+        sent = request.method, request.address, request.kind, request.is_sure, request.stays_inside
+        if (key := (request.file.path, service, usual, *sent)) not in self._reached:
+            self._reached[key] = self._find(request, service, usual)
+        return self._reached[key]
+
+    def _find(self, request: Request, service: str | None, usual: str | None) -> Reached:
         if service is None and (request.stays_inside or request.address.route_name):
             return Reached()
         if request.address.route_name:
