@@ -7,7 +7,8 @@ from symhive.model.facts import Import, piece
 from symhive.model.language import Captures
 
 _TOKEN = re.compile(r"//.*|/\*[\s\S]*?\*/|(\w+|[{},*])")
-_PATH = re.compile(rb'(?:(?P<always>#\[)|#\[cfg_attr\([^]]*,)\s*path\s*=\s*r?"(?P<path>[^"]+)"')
+_BETWEEN = rb"(?:\s|//.*+|/\*(?s:.*?)\*/)*+"
+_PATH = re.compile(rb'# \[ (?:(?P<always>)|cfg_attr(?s:.*?), )path = r?"(?P<path>[^"]+)"'.replace(b" ", _BETWEEN))
 
 
 def module_files(captures: Captures, source: bytes) -> Iterator[Captures]:
@@ -16,7 +17,7 @@ def module_files(captures: Captures, source: bytes) -> Iterator[Captures]:
     before = captures["import"][0].prev_named_sibling
     while before is not None and before.type in ("attribute_item", "line_comment", "block_comment"):
         if found := _PATH.match(source, *before.byte_range):
-            has_usual_file = has_usual_file and not found["always"]
+            has_usual_file = has_usual_file and found["always"] is None
             yield captures | {"module": piece(*found.span("path"))}
         before = before.prev_named_sibling
     if has_usual_file:
