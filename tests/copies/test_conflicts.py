@@ -9,7 +9,8 @@ from tests.support.service import Refused, write_files
 SHOP = "def charge(amount):\n    return amount\n\ndef refund():\n    return 0\n"
 SHOP += "class Cart:\n    def __init__(self): ...\n"
 ORDER = "from dataclasses import dataclass\n@dataclass\nclass Order:\n    total: int\n"
-FILES = {"shop.py": SHOP, "till.py": "import shop\ndef pay():\n    shop.charge(1)\n", "order.py": ORDER}
+API = "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/orders')\ndef orders(): ...\n"
+FILES = {"shop.py": SHOP, "till.py": "import shop\ndef pay():\n    shop.charge(1)\n", "order.py": ORDER, "api.py": API}
 NEW_ORDER = {"a.py": "from order import Order\norder = Order(1)\n"}
 SIGNATURE = {"shop.py": SHOP.replace("(amount)", "(amount, card)"), "till.py": FILES["till.py"].replace("1", "1, 2")}
 NEW_CALL = {"tasmania.py": "from shop import charge as bill\ndef wombat():\n    bill(5)\n"}
@@ -50,6 +51,12 @@ CASES = {
         NEW_CALL | NEW_ORDER,
         [],
         [],
+    ),
+    "a route": (
+        {"api.py": API.replace("/orders", "/purchases")},
+        {"web.js": "export const load = () => fetch('/orders');\n"},
+        [("api.py::GET /orders#route", "they newly call it, and you have removed it")],
+        [("api.py::GET /orders#route", "you newly call it, and they have removed it")],
     ),
     "a file saved halfway": ({"shop.py": SHOP.replace("(amount)", "(amount")}, NEW_CALL, [], []),
     "a required field": (

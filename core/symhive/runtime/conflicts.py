@@ -64,9 +64,14 @@ class _Work(NamedTuple):
         return work._replace(signatures={**work.signatures, **conflicts.changes_by_id(rebuilt)})
 
     async def newly_calls(self, signatures: Changes) -> list[str]:
-        if (diff := self.diff) is None or self.called.isdisjoint(conflicts.names_called_by(signatures)):
-            return []
-        return await self.place.call.read(lambda view: conflicts.newly_called(view, diff, signatures))
+        found: list[str] = []
+        if (diff := self.diff) is None or not diff.paths:
+            return found
+        if not self.called.isdisjoint(conflicts.names_called_by(signatures)):
+            found += await self.place.call.read(lambda view: conflicts.newly_called(view, diff, signatures))
+        if routes := conflicts.lost_routes(signatures):
+            found += await self.place.call.read(lambda view: conflicts.newly_requested(view, diff, routes))
+        return found
 
 
 async def of_own_work(call: Call, reviewed: Collection[str]) -> Conflicts:
@@ -110,8 +115,10 @@ async def _work_near(mine: _Work, other: Workspace) -> _Work:
     paths = {(each.before or each.symbol).path for each in mine.changes.values()}
     paths |= await other.paths_calling(conflicts.names_called_by(mine.signatures))
     if mine.called:
-        paths |= await own.call.read(lambda view: {path for name in mine.called for path in view.defining[name]})
-    diff = await other.changes(paths and paths & await other.paths_to_compare(own), own)
+        paths |= await own.call.read(lambda view: conflicts.paths_within_reach(view, mine.called))
+    changed = paths and await other.paths_to_compare(own)
+    may_request = conflicts.lost_routes(mine.signatures) and len(changed) <= MAX_FILES  # no name leads to a request
+    diff = await other.changes(changed if may_request else paths & changed, own)
     return await _Work.of(other, diff) if diff.paths else _Work(other, diff, {}, {})
 
 

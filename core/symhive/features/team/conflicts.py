@@ -12,6 +12,7 @@ from symhive.features.changes.construction import slots_of
 from symhive.features.changes.diff import Diff, twin_in
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.features.changes.symbol_text import head_of, own_lines
+from symhive.features.links.boundaries import Links
 from symhive.model.facts import Span
 from symhive.resolve.edit_rules import Slot
 from symhive.resolve.files import language_in, parameters_of, syntax_of
@@ -116,6 +117,11 @@ def newly_called_names(diff: Diff) -> set[str]:
     return {name for _, _, name in _new_calls(diff)}
 
 
+def paths_within_reach(view: View, called: Iterable[str]) -> set[str]:
+    """The files that define one of these names, or a route, which any call may request."""
+    return {*(path for name in called for path in view.defining[name]), *view.index.paths("kinds", "route")}
+
+
 def newly_called(view: View, diff: Diff, signatures: Changes) -> list[str]:
     """The ids among the other side's `signatures` that this side's new calls reach, in their old form."""
     names, meanings, found = names_called_by(signatures), view.derived(Graph).meanings, set[str]()
@@ -128,6 +134,24 @@ def newly_called(view: View, diff: Diff, signatures: Changes) -> list[str]:
             )
             found |= {each.before.id for each in changes if each.before and not _has_it(view, each)}
     return sorted(found)
+
+
+def lost_routes(signatures: Changes) -> list[Symbol]:
+    """A route's name is its method and its path, so one that was only moved is still served."""
+    lost = (each.before for each in signatures.values() if each.fate in ("removed", "renamed"))
+    return [each for each in lost if each and each.kind == "route"]
+
+
+def newly_requested(view: View, diff: Diff, routes: Iterable[Symbol]) -> list[str]:
+    """The ids of those of the other side's routes that a new request of this side reaches."""
+    new_lines = {file.path: lines for file, lines in _new_lines(diff).items()}
+
+    def is_requested(route: Symbol) -> bool:
+        own = twin_in(view.files, route)
+        requests = view.derived(Links).into(own) if own else ()
+        return any(each.line in new_lines.get(each.file.path, ()) for each in requests)
+
+    return [each.id for each in routes if is_requested(each)]
 
 
 def _has_it(view: View, change: SymbolChange) -> bool:
@@ -144,22 +168,23 @@ def _is_alike(one: Symbol, other: Symbol) -> bool:
 
 
 def _new_calls(diff: Diff) -> Iterator[tuple[File, Span, str]]:
-    """The calls on lines that there are more of than before, so that moved code has none.
+    """Each comes with the name that it calls, also as that was before an import renamed it."""
+    for file, lines in _new_lines(diff).items():
+        if file.content.shard.syntax:
+            syntax = syntax_of(file)
+            originals = {each.alias: each.name for each in syntax.imports if each.alias and each.name}
+            for span in (call.span for call in syntax.calls.values() if file.content.line_at(call.span[0]) in lines):
+                name = syntax.text(span)
+                yield from ((file, span, each) for each in {name, originals.get(name, name)})
 
-    Each comes with the name that it calls, as that was before any import renamed it.
-    """
+
+def _new_lines(diff: Diff) -> dict[File, set[int]]:
+    """The numbers of the lines that there are more of than before, so that moved code has none."""
     old, new = (
         {file: _lines(file) for file in map(side.get, diff.paths) if file} for side in (diff.before, diff.after)
     )
     added = Counter(chain(*new.values())) - Counter(chain(*old.values()))
-    for file, lines in new.items():
-        if file.content.shard.syntax:
-            syntax = syntax_of(file)
-            originals = {each.alias: each.name for each in syntax.imports if each.alias and each.name}
-            for span in (call.span for call in syntax.calls.values()):
-                if lines[file.content.line_at(span[0]) - 1] in added:
-                    name = syntax.text(span)
-                    yield from ((file, span, each) for each in {name, originals.get(name, name)})
+    return {file: {number for number, text in enumerate(lines, 1) if text in added} for file, lines in new.items()}
 
 
 def _lines(file: File) -> list[bytes]:
