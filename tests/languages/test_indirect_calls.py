@@ -99,6 +99,21 @@ def test_calling_an_object_calls_its_invoke_and_still_uses_the_field():
     check_callers(KOTLIN_USE_CASE.format(invoke="", field="^ target", call=""))
 
 
+def test_a_constructors_parameter_is_invoked_in_initialisers_but_not_in_methods():
+    check_callers("""
+        #- A.kt
+        class Load { operator fun invoke() = 1 }
+        //                        ^ target
+        class Model(load: Load) {
+            val first = load()
+            //          ^ caller high
+            val later = lazy { load() }
+            //                 ^ caller high
+            fun other() = load()
+        }
+    """)
+
+
 def test_the_invoke_of_an_object_declaration():
     check_callers("""
         #- A.kt

@@ -7,8 +7,9 @@ from msgspec import structs
 from symhive.base.text import decode
 from symhive.model.facts import Fact
 from symhive.model.shard import VALUE_KINDS
+from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Instance, Named, Value, Want, following, symbols_of
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, following, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 
 INVOKE = "invoke"
@@ -17,12 +18,25 @@ INVOKE = "invoke"
 def invoked(ask: Questions, file: File, call: Fact, callee: Value) -> Value | None:
     if call.settings or not ask.view.defining[INVOKE]:
         return None
+    if isinstance(callee, Foreign) and ask.receiver(file, call) is None:
+        callee = _constructor_parameter(ask, file, call)
     method = ask.our_member(_object_called(ask, callee), INVOKE, Want.CALL)
     if not isinstance(method, Named):
         return None
     taking = tuple(each for each in method.symbols if ask.may_take(each, method, file, call))
     found = structs.replace(method, symbols=taking, sure=method.sure and len(taking) == 1)
     return following(callee, found) if taking else None
+
+
+def _constructor_parameter(ask: Questions, file: File, call: Fact) -> Value:
+    """One that is no property still reaches the initialisers, and the lambdas in them."""
+    scopes = scopes_of(file)
+    declared = scopes.declared(syntax_of(file).text(call.span))
+    for scope in scopes.at(call.span[0]).outwards():
+        if scope in declared or scope.index >= 0:
+            bindings = declared[scope].bindings if scope.is_type and scope in declared else []
+            return ask.written_type(file, bindings[0].fact.type) if bindings else UNKNOWN
+    return UNKNOWN
 
 
 def _object_called(ask: Questions, callee: Value) -> Value:
