@@ -37,7 +37,12 @@ def test_the_ways_to_name_a_language_are_noticed():
 
 
 def test_only_the_plugins_and_the_frameworks_name_a_language():
-    allowed = (CORE / "languages", CORE / "extract/routes/frameworks")
+    frameworks = ("http/clients", "messages/frameworks", "rpc/resolvers", "templates/engines", "../flow/stores.py")
+    allowed = (
+        CORE / "languages",
+        CORE / "extract/routes/frameworks",
+        *((CORE / "features/links" / each).resolve() for each in frameworks),
+    )
     named = {
         (path.relative_to(ROOT).as_posix(), name)
         for path in sources(*(ROOT / each for each in ("core", "workers", "api", "mcp_gateway", "cli")))

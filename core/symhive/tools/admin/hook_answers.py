@@ -92,7 +92,7 @@ def broken_by(view: View, diff: Diff) -> Broken:
     breakage, changes = Breakage(view.derived(Graph), diff), [each for each in diff.changes if not each.is_carried]
     breaks = {
         f"{change.before.path}::{change.before.qualified_name} ({change.label})": list(map(Site.of, uses))
-        for change in changes
+        for change in dict.fromkeys([*changes, *breakage.unserved])
         if change.before and change.before.path not in unparsed and (uses := breakage.broken_by(change))
     }
     changed = [*(each.symbol.id for each in changes), *diff.paths_without_changes()]

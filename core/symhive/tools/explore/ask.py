@@ -14,6 +14,7 @@ from symhive.tools.registry import MAX_TOKENS, all_tools, tool
 from symhive.tools.tokens import estimate_tokens
 
 ROOM_FOR_HEADING = 10
+MAX_ROUTED_LENGTH = 2000  # a longer question is a report, whose words are searched for
 _SORT = "(?:function|method|class|type|symbol)"
 _NAME = rf"(?:the )?(?:{_SORT} )?`?(?P<%s>[^\s`]+?)(?:\(\))?`?(?: {_SORT})?"
 _PARTS = {
@@ -64,7 +65,7 @@ class Routed(Answer, kw_only=True):
 
 def _routes(question: str) -> Iterator[tuple[str, dict[str, Any]]]:
     plain = " ".join(question.split()).rstrip("?!. ")
-    for name, written in _ROUTES:
+    for name, written in _ROUTES if len(plain) <= MAX_ROUTED_LENGTH else ():
         pattern = re.sub("|".join(_PARTS), lambda part: _PARTS[part[0]], written)
         if name in all_tools() and (found := re.fullmatch(pattern, plain, re.IGNORECASE)):
             yield name, found.groupdict()
@@ -74,7 +75,7 @@ def _routes(question: str) -> Iterator[tuple[str, dict[str, Any]]]:
 async def ask(
     call: Call,
     relay: Relay,
-    question: Annotated[str, Meta(min_length=1, max_length=2000)],
+    question: Annotated[str, Meta(min_length=1)],
     max_tokens: Annotated[int, Meta(ge=1, le=MAX_TOKENS)] = 4000,
 ) -> Routed:
     """Ask in plain words. The answer names the tool that gave it, for you to call next time."""

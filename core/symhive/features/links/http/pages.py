@@ -9,6 +9,7 @@ from symhive.extract.routes.framework import ANY
 from symhive.extract.routes.paths import methods_in
 from symhive.features.links.http.client import Client
 from symhive.features.links.http.clients import CLIENTS
+from symhive.features.links.http.clients.markup import MARKUP, WITH_MARKUP
 from symhive.features.links.http.evaluation import Evaluator
 from symhive.features.links.http.reading import closer_after
 from symhive.features.links.http.request import ROUTE_NAME, Address, Request, address_of, hole
@@ -19,14 +20,6 @@ from symhive.resolve.files import syntax_of
 from symhive.snapshot.symbol import File
 
 MAX_TAG_BYTES = 1500
-
-# The extensions of the files that are markup throughout, and of those that are code with markup in it.
-MARKUP = (
-    ".html", ".htm", ".xhtml", ".jinja", ".jinja2", ".j2", ".njk", ".twig", ".liquid", ".erb", ".haml", ".slim", ".ejs",
-    ".hbs", ".handlebars", ".mustache", ".php", ".cshtml", ".razor", ".tmpl", ".gohtml", ".tpl", ".templ", ".jsp",
-    ".ftl", ".ftlh", ".heex", ".eex", ".vue", ".svelte", ".astro",
-)  # fmt: skip
-WITH_MARKUP = (".jsx", ".tsx", ".js")
 
 # What a template engine replaces before a browser sees the page.
 ENGINE_CODE = re.compile(rb"(?s)\{\{.{0,400}?\}\}|\{%.{0,400}?%\}|<%.{0,400}?%>|<\?.{0,400}?\?>|\{!!.{0,400}?!!\}")

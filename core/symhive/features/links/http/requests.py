@@ -21,7 +21,8 @@ from symhive.features.links.http.annotated import annotated_requests
 from symhive.features.links.http.basis import WHOLE_FILE, Basis
 from symhive.features.links.http.calls import Calls, Wrappers
 from symhive.features.links.http.clients import CLIENTS, clients_for, names_called
-from symhive.features.links.http.pages import MARKUP, WITH_MARKUP, page_requests
+from symhive.features.links.http.clients.markup import MARKUP, WITH_MARKUP
+from symhive.features.links.http.pages import page_requests
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.scripts import scripts_of
 from symhive.features.links.redefined import ANY_NAME, keeps_meanings, redefined

@@ -94,6 +94,4 @@ def frameworks_in(package: ModuleType) -> list[Framework]:
     return [value for module in modules for value in vars(module).values() if isinstance(value, Framework)]
 
 
-JAVASCRIPT = frozenset(("javascript", "typescript", "tsx", "vue", "svelte"))
-JVM = frozenset(("java", "kotlin", "scala"))
 ANY_LANGUAGE: frozenset[str] = frozenset()

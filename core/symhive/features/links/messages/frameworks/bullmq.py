@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from symhive.extract.routes.source import Defined
 from symhive.extract.routes.written import annotations_of
 from symhive.features.links.messages.ends import EVERYWHERE, Channel
-from symhive.features.links.messages.framework import JAVASCRIPT, Argument, Framework, Key, KeyReader, Site
+from symhive.features.links.messages.framework import Argument, Framework, Key, KeyReader, Site
+from symhive.features.links.messages.frameworks.families import JAVASCRIPT
 from symhive.features.links.messages.keys import Text
 from symhive.features.links.messages.origins import declarations
 from symhive.features.links.messages.places import Annotation, Call, bracketed

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from symhive.extract.routes.written import FrameworkCall, site_ending
 from symhive.features.links.messages.ends import UNSURE, Channel
-from symhive.features.links.messages.framework import JAVASCRIPT, Argument, Framework, Key, Site
+from symhive.features.links.messages.framework import Argument, Framework, Key, Site
+from symhive.features.links.messages.frameworks.families import JAVASCRIPT
 from symhive.features.links.messages.keys import FIRST, Text
 from symhive.features.links.messages.origins import declarations
 from symhive.features.links.messages.places import Annotation, Call, receiver_text

@@ -1,6 +1,7 @@
 """Kafka's clients."""
 
-from symhive.features.links.messages.framework import ANY_LANGUAGE, JAVASCRIPT, Argument, Framework
+from symhive.features.links.messages.framework import ANY_LANGUAGE, Argument, Framework
+from symhive.features.links.messages.frameworks.families import JAVASCRIPT
 from symhive.features.links.messages.keys import Text, Topic
 from symhive.features.links.messages.places import Annotation, Call, Pattern
 from symhive.features.links.messages.rules import marks, sends, subscribes

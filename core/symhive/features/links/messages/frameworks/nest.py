@@ -1,6 +1,7 @@
 """NestJS's microservice patterns, and its commands, queries and events."""
 
-from symhive.features.links.messages.framework import JAVASCRIPT, Argument, Framework
+from symhive.features.links.messages.framework import Argument, Framework
+from symhive.features.links.messages.frameworks.families import JAVASCRIPT
 from symhive.features.links.messages.keys import Given, Text
 from symhive.features.links.messages.places import Annotation, Call
 from symhive.features.links.messages.rules import marks, sends

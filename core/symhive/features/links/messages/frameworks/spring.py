@@ -1,6 +1,7 @@
 """Spring's application events, and Guava's, which are also chosen by their class."""
 
-from symhive.features.links.messages.framework import JVM, Argument, Framework
+from symhive.features.links.messages.framework import Argument, Framework
+from symhive.features.links.messages.frameworks.families import JVM
 from symhive.features.links.messages.keys import FirstParameter, Given, TypeArgument
 from symhive.features.links.messages.places import Annotation, Base, Call
 from symhive.features.links.messages.rules import marks, sends

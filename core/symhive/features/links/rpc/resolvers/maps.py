@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from symhive.features.links.messages.framework import JAVASCRIPT, Framework, Key, KeyReader, Rule, Site
+from symhive.features.links.messages.framework import Framework, Key, KeyReader, Rule, Site
+from symhive.features.links.messages.frameworks.families import JAVASCRIPT
 from symhive.features.links.messages.origins import properties
 from symhive.features.links.messages.places import Pattern
 from symhive.features.links.rpc.fields import SYSTEM, field_key, type_served_by

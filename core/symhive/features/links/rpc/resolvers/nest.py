@@ -2,7 +2,8 @@
 
 from symhive.extract.routes.source import Defined
 from symhive.extract.routes.written import annotations_of
-from symhive.features.links.messages.framework import JAVASCRIPT, Argument, Framework, Site
+from symhive.features.links.messages.framework import Argument, Framework, Site
+from symhive.features.links.messages.frameworks.families import JAVASCRIPT
 from symhive.features.links.messages.keys import FIRST
 from symhive.features.links.messages.places import Annotation
 from symhive.features.links.messages.rules import marks

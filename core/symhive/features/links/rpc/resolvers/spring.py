@@ -1,6 +1,7 @@
 """Spring for GraphQL, and Netflix's DGS."""
 
-from symhive.features.links.messages.framework import JVM, Argument, Framework, Site
+from symhive.features.links.messages.framework import Argument, Framework, Site
+from symhive.features.links.messages.frameworks.families import JVM
 from symhive.features.links.messages.places import Annotation
 from symhive.features.links.messages.rules import marks
 from symhive.features.links.rpc.fields import ANY_TYPE, SYSTEM, MarkedField
