@@ -9,6 +9,9 @@ CLIENT = """
     function gone() { return fetch("/api/people"); }
     function send(form) { return fetch(form.action + "", { method: "POST" }); }
     function abroad() { return fetch("https://api.github.com/zen"); }
+    #- web/b.js
+    useProfile({ source: "/api/users/me" });
+    // It used to ask "/api/users/me".
 """
 
 
@@ -22,3 +25,6 @@ def test_callers_list_the_links_and_count_the_requests_that_are_none(service):
     assert "web/a.js: list 1 via http" in text
     assert "maybe web/a.js: 2 request" in text
     assert "1 requests that match no route" in text
+    text = project.text("get_callers", symbol_id="server/app.py::me#function")
+    assert "web/b.js: 1 request" in text
+    assert "web/b.js: 1 request, 2" not in text

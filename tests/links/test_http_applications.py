@@ -111,6 +111,13 @@ def test_rails():
         <%= form_with url: posts_path do %>  <%# --> create %>
         <%= link_to "All", "/posts" %>  <%# --> index %>
         <a href="/posts/<%= post.id %>">x</a>  <%# --> show %>
+        #- spec/controllers/posts_controller_spec.rb
+        RSpec.describe PostsController do
+          it("shows") { get :show, params: { id: 1 } }  # --> show
+          it("does not verify") { get :verify }
+        end
+        #- app/views/posts/_row.html.erb
+        <%= form_with model: @post do |form| %>  <%# --> create? update? %>
         #- spec/requests/posts_spec.rb
         RSpec.describe "Posts" do
           it "works" do
@@ -211,6 +218,57 @@ def test_spring_with_thymeleaf():
             given().when().get("/pets/2").then();  // --> show
           }
         }
+    """)
+
+
+def test_flask_restful():
+    check_links("""
+        #- app.py
+        from flask import Blueprint, Flask
+        from flask_restful import Api, Resource
+        app = Flask(__name__)
+        blueprint = Blueprint("api", __name__, url_prefix="/api")
+        api = Api(app)
+        class Cats(Resource):
+            def get(self): ...
+            def delete(self): ...
+        api.add_resource(Cats, "/api/cats", "/api/cats/<id>")
+        @blueprint.route(tenant_rule("/login"))
+        def login(): ...
+        @app.route(compute())
+        def anywhere(): ...
+        #- web/a.js
+        fetch("/api/cats");  // --> get
+        fetch("/api/cats/1", { method: "DELETE" });  // --> delete
+        fetch("/api/login");  // --> login
+        fetch("/");
+    """)
+
+
+def test_a_first_segment_may_name_the_service_behind_a_gateway():
+    check_links("""
+        #- account-service/pom.xml
+        #- account-service/Accounts.java
+        class Accounts {
+          @GetMapping("/{name}") void byName() {}
+          @GetMapping("/current") void account() {}
+        }
+        #- statistics-service/pom.xml
+        #- statistics-service/Statistics.java
+        class Statistics { @GetMapping("/current") void statistics() {} }
+        #- statistics-service/AccountClient.java
+        @FeignClient(name = "account-service")
+        interface AccountClient {
+          @GetMapping("/accounts/{name}")  // --> byName?
+          Account one(String name);
+          @GetMapping("/statistics/current")
+          Account misdirected();
+        }
+        #- gateway/pom.xml
+        #- gateway/a.js
+        fetch("/accounts/current");  // --> account?
+        fetch("/api/statistics/current");  // --> statistics?
+        fetch("/people/current");
     """)
 
 

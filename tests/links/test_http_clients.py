@@ -63,6 +63,11 @@ CLIENTS = {
           constructor(private requests: Sender) {}
           add() { return this.requests.post("/api/users"); }  // --> create?
         }
+        abstract class Base {
+          abstract itemRoute(id: string): string;
+          drop(id: string) { return fetch(this.itemRoute(id), { method: "DELETE" }); }  // --> remove
+        }
+        class People extends Base { itemRoute = (id: string) => `/api/users/${id}`; }
     """,
     "mocks": """
         #- web/a.test.ts

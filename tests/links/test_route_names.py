@@ -85,10 +85,13 @@ NAMED = {
           resource :session, only: :destroy
         end
         """,
-        "/ root; /sign-in sign_in; /u/:name profile; /admin/stories admin_stories; /admin/stories/new new_admin_story; "
-        "/admin/stories/:id/edit edit_admin_story; /admin/stories/:id/publish publish_admin_story; "
-        "/admin/stories/drafts drafts_admin_stories; /admin/stories/:story_id/comments/:id admin_story_comment; "
-        "/news news_index; /session session",
+        "/ root pages.home; /sign-in sign_in sessions.new; /u/:name profile users.show; "
+        "/admin/stories admin_stories admin.stories.index; /admin/stories/new new_admin_story admin.stories.new; "
+        "/admin/stories/:id/edit edit_admin_story admin.stories.edit; "
+        "/admin/stories/:id/publish publish_admin_story admin.stories.publish; "
+        "/admin/stories/drafts drafts_admin_stories admin.stories.drafts; "
+        "/admin/stories/:story_id/comments/:id admin_story_comment admin.comments.show; "
+        "/news news_index news.index; /session session sessions.destroy",
     ),
     "symfony": (
         """

@@ -6,7 +6,7 @@ from symhive.extract.routes.lookups import Lookups
 from symhive.extract.routes.paths import joined
 from symhive.extract.routes.recursion import Recursive, once
 from symhive.extract.routes.source import Defined, SourceFile, scopes_in, syntax_in
-from symhive.extract.routes.written import list_items, site_ending
+from symhive.extract.routes.written import FrameworkCall, list_items, site_ending
 from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import compact
 from symhive.model.parsed.reading import Form, chain_start, last_step, trimmed
@@ -17,7 +17,8 @@ MAX_LENGTH = 500
 UNKNOWN = "${"  # opens a part that only the running program knows
 
 _STRING = re.compile(rb"""([rbfuRFU@$]{0,2})(["'`])((?:(?!\2).)*)\2|:(\w+)""")
-_JOINING = ("join", "Join")  # as in `path.Join(prefix, "login")`
+_JOINING = ("join", "Join")
+_PREFIXING = re.compile(r"(?i)(?:url|path|rule|prefix|prefixed)$")
 _NAME = re.compile(r"[\w.]{1,60}")
 _INITIALISER = re.compile(rb"\s*=\s*([^;]+)")
 _TERMS = re.compile(rb"""([\w$]+(?:\s*\.\s*[\w$]+)*(?:\s*\(\s*\))?|"[^"]*"|'[^']*')\s*\+""")
@@ -74,8 +75,8 @@ class Constants(Recursive):
             halves = terms.span(1), trimmed(syntax, terms.end(), end)
             return "".join(self.string(file, half) for half in halves)[:MAX_LENGTH]
         is_chain = chain_start(syntax, end) == start
-        if is_chain and (call := site_ending(file, end)) and call.name in _JOINING and len(call.positional) > 1:
-            return joined([self.string(file, each) for each in call.positional])[:MAX_LENGTH]
+        if is_chain and (call := site_ending(file, end)) and (made := self._made_by(call)):
+            return made[:MAX_LENGTH]
         bound = self.binding(file, end) if is_chain else None
         if syntax.code.endswith(b"$", 0, start):  # a name inside a string
             bound = self._defined(file, span)
@@ -85,6 +86,14 @@ class Constants(Recursive):
                 return value
         written = compact(syntax.text((start, min(end, start + MAX_LENGTH))))
         return f"{UNKNOWN}{written if _NAME.fullmatch(written) else '…'}}}"
+
+    def _made_by(self, call: FrameworkCall) -> str:
+        """What `path.Join(prefix, "login")` gives. A helper such as `scoped_path("/login")` may add any prefix."""
+        if call.name in _JOINING and len(call.positional) > 1:
+            return joined([self.string(call.file, each) for each in call.positional])
+        is_helper = len(call.positional) == 1 and _PREFIXING.search(call.name)
+        path = self.string(call.file, call.positional[0]) if is_helper else ""
+        return f"{UNKNOWN}{call.name}}}{path}" if path.startswith("/") else ""
 
     def _literal(self, file: SourceFile, literal: re.Match[bytes]) -> str:
         syntax = syntax_in(file)

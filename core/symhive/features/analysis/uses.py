@@ -7,6 +7,7 @@ from symhive.features.links.boundaries import Links
 from symhive.features.links.exchange import Exchange
 from symhive.features.links.http.boundary import HttpLinks
 from symhive.features.links.http.joined import sent_from
+from symhive.features.links.http.quoted import quoted_paths
 from symhive.resolve.account import Account
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
@@ -31,7 +32,8 @@ def accounts_of(graph: Graph, symbols: Sequence[Symbol], skipped: set[str] | Non
 def _with_links(view: View, symbol: Symbol, account: Account) -> Account:
     if links := view.derived(Links).into(symbol):
         account = account._replace(references=_merged(account.references, links))
-    if unsure := [*view.derived(HttpLinks).unsure(symbol), *view.derived(Exchange).unsure(symbol)]:
+    quoted = [] if links else quoted_paths(view, symbol)
+    if unsure := [*view.derived(HttpLinks).unsure(symbol), *quoted, *view.derived(Exchange).unsure(symbol)]:
         account = account._replace(own_leftovers=[*account.own_leftovers, *unsure])
     return account
 

@@ -25,7 +25,7 @@ _CONSTRAINTS = (
     (re.compile(r"^<int:|:(?:int|long|\\d\+|\[0-9\]\+)\}|\(\\d\+\)"), re.compile(r"-?\d+")),
     (re.compile(r"^<uuid:|:guid\}"), re.compile(r"[\da-f-]{32,36}")),
 )
-_FORMAT = re.compile(r"(?<=.)\.(?:json|xml|html|csv|js|rss|atom|turbo_stream)$")
+_FORMAT = re.compile(r"(?<=.)\.(?:json|yaml|xml|html|csv|js|rss|atom|turbo_stream)$")
 _ONE, _REST, _PREFIX = (
     "\0",
     "\1",

@@ -1,10 +1,13 @@
 """Flask, and FastAPI, whose routes are written the same way."""
 
+from collections.abc import Iterator
+
 from symhive.extract.routes.calls import CalledRoutes
 from symhive.extract.routes.constants import UNKNOWN
-from symhive.extract.routes.declaration import HandlerClue, Passed
-from symhive.extract.routes.framework import Framework, verbs
+from symhive.extract.routes.declaration import Declaration, HandlerClue, Passed
+from symhive.extract.routes.framework import ANY, Framework, verbs
 from symhive.extract.routes.names import Naming, Placing, Spell
+from symhive.extract.routes.routers import Router
 from symhive.extract.routes.source import Defined
 from symhive.extract.routes.written import FrameworkCall, site_ending
 from symhive.model.facts import Span
@@ -26,8 +29,8 @@ def _namespaces(placing: Placing, spell: Spell) -> tuple[str, ...]:
 class Flask(CalledRoutes):
     framework = Framework(
         words("python"),
-        hints=(rf"@ (?:\w+ \. )+(?:{'|'.join(_DECORATORS)}) \(", r"add_(?:url_rule|api_route) \("),
-        verbs=_DECORATORS | {"add_url_rule": "GET", "add_api_route": "GET"},
+        hints=(rf"@ (?:\w+ \. )+(?:{'|'.join(_DECORATORS)}) \(", r"add_(?:url_rule|api_route|resource) \("),
+        verbs=_DECORATORS | {"add_url_rule": "GET", "add_api_route": "GET", "add_resource": ANY},
         keeps_last_slash=True,
         naming=Naming(labels=("name",), namespaces=_namespaces),
         makers=r"\b(?:[A-Z]\w*)?(?:Flask|Blueprint|FastAPI|Router)$",  # a subclass is usually named after its base
@@ -38,6 +41,17 @@ class Flask(CalledRoutes):
         class_decorators=words("route"),
         class_views=words("as_view"),
     )
+
+    def _route(self, site: FrameworkCall, router: Router) -> Iterator[Declaration]:
+        if site.name != "add_resource":
+            yield from super()._route(site, router)
+            return
+        # Flask-RESTful takes a class of views, and then any number of paths.
+        for path in (self._prefixes.string(site.file, each) for each in site.positional[1:]):
+            if path.startswith("/"):
+                view = site.positional[0]
+                name = self._literal(site, site.labelled("endpoint")) or site.text(view).rpartition(".")[2].lower()
+                yield Declaration(site, ANY, self._full(site, router, path, name), Passed(view))
 
     def _name(self, site: FrameworkCall, handler: HandlerClue) -> str:
         """A route without a name of its own has its handler's."""

@@ -43,7 +43,7 @@ class Rails(RouteReader):
         words("ruby"),
         hints=(r"routes \. draw\b", r"\n[\x20\t]*resources \(? :\w", r"""["'] , to: ["'][\w/]+#\w"""),
         verbs=verbs(match=ANY, root="GET"),
-        resources=dict.fromkeys(_RESOURCES, ()),
+        resources=dict.fromkeys(_RESOURCES, tuple((action, method, tail) for action, method, _, tail in _ACTIONS)),
         blocks=words("namespace scope resources resource member collection controller concern"),
     )
 
@@ -86,7 +86,7 @@ class Rails(RouteReader):
             for action, method, place, tail in _ACTIONS:
                 if (site.labelled("only") is None or action in only) and action not in left_out:
                     helper = _name(tail, scope.member_name if tail else getattr(scope, f"{place}_name"))
-                    address = Address(joined((getattr(scope, place), tail)), (helper,))
+                    address = Address(joined((getattr(scope, place), tail)), (helper, *_action_names(scope, action)))
                     yield Declaration(site, method, [address], _handler(scope, action))
 
     def _route(self, site: FrameworkCall, scope: Nesting) -> Iterator[Declaration]:
@@ -101,7 +101,8 @@ class Rails(RouteReader):
         place = self._option(site, "on", "")
         base = getattr(scope, place) if place in ("member", "collection") else scope.path
         handler = _handler(scope, action.replace("-", "_"))
-        address = Address(joined((base, path), keeps_last_slash=False), self._helpers(site, scope, path, place))
+        names = (*self._helpers(site, scope, path, place), *_action_names(scope, action))
+        address = Address(joined((base, path), keeps_last_slash=False), names)
         for method in methods_in(site.text(site.labelled("via"))) or [str(self.framework.verbs[site.name])]:
             yield Declaration(site, method, [address], handler)
 
@@ -124,8 +125,17 @@ class Rails(RouteReader):
 
 def _handler(scope: Nesting, action: str) -> HandlerClue:
     """`admin/users` is the class in `controllers/admin/users_controller.rb`."""
-    name = scope.controller if scope.controller.startswith("/") else joined((scope.module, scope.controller))
-    return ByCustom(f"controllers{name}_controller.rb", "Controller", action) if action.isidentifier() else None
+    path = f"controllers{_controller(scope)}_controller.rb"
+    return ByCustom(path, "Controller", action) if action.isidentifier() else None
+
+
+def _action_names(scope: Nesting, action: str) -> tuple[str, ...]:
+    """A controller's test asks for a route by its action, which makes a name such as `admin.users.show`."""
+    return (f"{_controller(scope)[1:].replace('/', '.')}.{action}",) if action.isidentifier() else ()
+
+
+def _controller(scope: Nesting) -> str:
+    return scope.controller if scope.controller.startswith("/") else joined((scope.module, scope.controller))
 
 
 def _name(*parts: str) -> str:

@@ -51,6 +51,7 @@ class Client:
     is_rooted: bool = False  # it has no setting for a base URL, so a path is all that it seems
     stays_inside: bool = False  # it reaches only the application that it belongs to
     is_guess: bool = False
+    tests_of_controllers: str = NEVER  # matches the paths of tests that name an action, with a group for its controller
     makers: frozenset[str] = frozenset()  # the calls that make an instance which can itself be called
     imitations: str = NEVER  # matches the origins of look-alikes that send nothing, such as mocks
     helpers: str = NEVER  # matches the functions that exist for each route's name, with a group for that name

@@ -123,6 +123,8 @@ def _sent(evaluator: Evaluator, site: Site, client: Client, sends: Sends, bases:
         elif sends.is_link and hole(ROUTE_NAME)[:-1] in url:
             continue  # the use of the name is the link
         elif not client.is_guess or _looks_like_url(url):
+            if url.isidentifier() and (tested := re.search(client.tests_of_controllers, site.place.file.path)):
+                url = hole(f"{ROUTE_NAME}{tested[1]}.{url}")
             if client.stays_inside and not url.startswith(("/", "${", "http")):
                 url = f"/{url}" if "/" in url else hole(url)  # a bare word may as well name a controller's action
             # A client may have been given a base URL where that is not seen.

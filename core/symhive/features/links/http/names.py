@@ -112,7 +112,9 @@ class Names:
                 if isinstance(value, Instance) and use and want is Want.VALUE and _is_own(use):
                     frame = self._with_base_arguments(value, frame)
                 found = self._things(self._meanings.member(value, name, want), Frame(frame.arguments, this), use)
-                if this and use and want is Want.VALUE and found in ((), ("",), (hole(name),)) and _is_own(use):
+                is_unset = want is Want.VALUE and found in ((), ("",), (hole(name),))
+                is_abstract = want is Want.CALL and found and all(map(_is_abstract, found))
+                if this and use and (is_unset or is_abstract) and _is_own(use):
                     found = self._in_heirs(value, name, frame) or found
                 return found or (hole(name),)
         if isinstance(holder, str) and want is Want.VALUE and "/" in spelled_part(holder):  # a URL as an object
@@ -312,6 +314,10 @@ def _is_in_function(file: File, at: int) -> bool:
 
 def _value_of(step: Binding | Assignment) -> Span | None:
     return step.value if isinstance(step, Assignment) else step.fact.value
+
+
+def _is_abstract(thing: Thing) -> bool:
+    return isinstance(thing, Function) and thing.body.span[0] >= thing.body.span[1]
 
 
 def _is_own(use: Expression) -> bool:

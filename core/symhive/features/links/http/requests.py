@@ -189,7 +189,9 @@ def _candidates(view: View) -> Iterator[str]:
         return cover_of(view).holding(Needs(choices=(tuple(Needs((text,)) for text in texts),)))
 
     yield from (each.path for each in holding(_IN_MARKUP) if each.path.endswith((*MARKUP, *WITH_MARKUP)))
-    yield from (each.path for each in holding(["url", "path", "route", "_to "]) if each.path.endswith(_TEMPLATES))
+    yield from (
+        each.path for each in holding(["url", "path", "route", "_to ", "form_"]) if each.path.endswith(_TEMPLATES)
+    )
     languages = {file.content.language for file in view.files.values()}
     for language in languages:
         yield from (

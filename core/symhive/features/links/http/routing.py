@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from symhive.extract.routes.framework import ANY
-from symhive.features.links.http.request import HOLE, UNNAMED, Request
+from symhive.features.links.http.request import HOLE, UNNAMED, Address, Request, hole
 from symhive.features.links.http.services import hint_of, is_elsewhere, named_by, telling_words
 from symhive.features.links.matching import Base, Fit, Match, literals_of, match
 from symhive.resolve.project import folder_of, nearest
@@ -76,9 +76,27 @@ class Router:
             behind = self._matches(request, _PROXY_PREFIX.sub("", path), service, wanted)
             if behind := {n: fit for n, fit in behind.items() if fit.spells_any and self.routes[n].service != service}:
                 matches, is_guess = behind, True
+        if not any(each.spells_any for each in matches.values()) and (gated := self._gated(request, service, wanted)):
+            matches, wanted = gated
+            is_guess = True
         found = self._choice(request, matches, service, bool(wanted)) if matches else Reached()
         is_guess = is_guess or not request.is_sure or request.method == ANY
         return found._replace(confidence="medium") if is_guess and found.confidence == "high" else found
+
+    def _gated(
+        self, request: Request, service: str | None, wanted: list[str]
+    ) -> tuple[dict[int, Match], list[str]] | None:
+        """The matches behind a first segment that names another service, and that service.
+
+        A gateway strips such a segment, or the service's settings put it before all its routes.
+        """
+        first, _, rest = _PROXY_PREFIX.sub("", request.address.path)[1:].partition("/")
+        named = [] if request.stays_inside or HOLE.search(first) else named_by(Address(base=first), self._services)
+        if not (named := [each for each in named if each != service and (not wanted or each in wanted)]):
+            return None
+        found = self._matches(request, "/" + rest, service, named)
+        found = {n: fit for n, fit in found.items() if not fit.assumed and (fit.spells_any or Fit.REST not in fit.fits)}
+        return (found, named) if found else None
 
     def _choice(self, request: Request, matches: dict[int, Match], service: str | None, is_told: bool) -> Reached:
         """`is_told`: the service that is meant is known, and the matches are its routes."""
@@ -115,7 +133,9 @@ class Router:
         method = "GET" if request.method == ANY else request.method
         fitting = [each for each in numbers if _takes(self.routes[each], method)]
         chosen = fitting or (numbers if request.kind == "name" or request.method == ANY else [])
+        methods = {self.routes[each].method for each in numbers}
         is_guess = len(numbers) > len(chosen) if request.method == ANY else not fitting
+        is_guess = is_guess or (not fitting and len(methods) > 1)
         is_guess = is_guess or len({self.routes[each].path for each in chosen}) > 1 or not request.is_sure
         return Reached(tuple(chosen), "medium" if is_guess else "high") if chosen else Reached()
 
@@ -123,6 +143,7 @@ class Router:
         words = {"", *_WORD.findall(HOLE.sub("/", path).lower())}
         numbers = sorted({number for word in words for number in self._by_word.get(word, ())})
         numbers = self._visible(request, [n for n in numbers if _takes(self.routes[n], request.method)], service)
+        numbers = [each for each in numbers if self.routes[each].pattern != f"/{hole()}"]  # nothing is known of it
         if _is_inside(request) and service in self._services:
             wanted = [service]
         numbers = [each for each in numbers if not wanted or self.routes[each].service in wanted]

@@ -25,7 +25,12 @@ def _forms_of_records(path: str, source: bytes) -> Iterator[Implied]:
 
 
 REQUEST_TESTS = Client(
-    words("ruby"), calls=sending(visit=Sends("GET")), bare=True, only_in_tests=True, stays_inside=True
+    words("ruby"),
+    calls=sending(visit=Sends("GET")),
+    bare=True,
+    only_in_tests=True,
+    stays_inside=True,
+    tests_of_controllers=r"(?:^|/)(?:controllers|functional)/([\w/]+)_controller_(?:test|spec)\.rb$",
 )
 HELPERS = Client(
     words("ruby"),
