@@ -41,6 +41,8 @@ class Framework:
     mounts_handlers: bool = False  # a mount may be given a function that an annotation makes a route
     callbacks: frozenset[str] = frozenset()  # call a function with a router that has the given prefix
     prefix_setters: frozenset[str] = frozenset()  # give a router its own prefix after it is made
+    prefix_arguments: Mapping[str, tuple[int, str]] = field(default_factory=dict)  # position and label, where unusual
+    attachers: frozenset[str] = frozenset()  # put the router that they make or are called on under their first argument
     extended: frozenset[str] = frozenset()  # the types of routers, where functions that extend them hold routes
     loaders: frozenset[str] = frozenset()  # give the router of the file that a string names
     mounted: str = NEVER  # matches a handler argument that makes the call a mount instead

@@ -34,6 +34,7 @@ class Prefix(NamedTuple):
 class Mount(NamedTuple):
     site: FrameworkCall
     prefix: Span | None
+    caller: FrameworkCall | None = None  # of the helper that the mount is in, where its arguments hold the prefix
 
 
 class Prefixes(Routers):
@@ -81,8 +82,18 @@ class Prefixes(Routers):
             return [Prefix((framework.file_prefix(router.file.path, self.calling(framework, framework.callbacks)),))]
         if maker and (maker.name in framework.blocks or is_group(framework, maker)):
             return self._of_site(framework, maker)
-        outers = list(filter(None, self._passed_as(framework, router))) or [Router(router.file, WHOLE_FILE)]
+        outers = [
+            each for each in (*self._passed_as(framework, router), *self._hosts(framework, router, maker)) if each
+        ]
+        outers = outers or [Router(router.file, WHOLE_FILE)]
         return [prefix for outer in outers for prefix in self.of(framework, outer)]
+
+    def _hosts(self, framework: Framework, router: Router, maker: FrameworkCall | None) -> Iterator[Router | None]:
+        """The blueprint of `Api(blueprint)`, or of a later `api.init_app(blueprint)`."""
+        if maker and maker.name in framework.attachers:
+            later = (each for each in self.calling(framework, framework.attachers) if self._bears_on(router, each))
+            for site in (maker, *(each for each in later if self.under(framework, each) == router)):
+                yield from (self.ending_at(framework, site.file, end) for _, end in site.positional[:1])
 
     def _passed_as(self, framework: Framework, router: Router) -> Iterator[Router | None]:
         """What callers pass, where the router is a function's parameter."""
@@ -115,11 +126,13 @@ class Prefixes(Routers):
         return site.file is router.file or not self.lookups.is_test(site.file)
 
     def _spelled(self, framework: Framework, mount: Mount) -> list[str]:
-        spelled = self.strings(mount.site.file, mount.prefix)
+        spelled = self.strings((mount.caller or mount.site).file, mount.prefix)
         return [from_regex(each) for each in spelled] if mount.site.name in framework.regexes else spelled
 
     def _prefix_in(self, framework: Framework, site: FrameworkCall) -> Span | None:
         """The prefix that a call passes, by its label or as its first argument."""
+        if site.name in framework.prefix_arguments:
+            return site.argument(*framework.prefix_arguments[site.name])
         if (labelled := site.labelled("prefix", "url_prefix")) or not site.positional:
             return labelled
         first = site.positional[0]
@@ -145,12 +158,47 @@ class Prefixes(Routers):
             for given, (_, end) in _table_rows(site) or passed:
                 if router := self.ending_at(framework, site.file, end) or self._handler(framework, site.file, end):
                     found.setdefault(router[:2], []).append(Mount(site, given))
+            for router, mount in self._through_helper(framework, site, prefix):
+                found.setdefault(router[:2], []).append(mount)
+        for mounts in found.values():  # a helper may have the name of one of the framework's mounts
+            followed = {(each.caller.file, each.caller.start) for each in mounts if each.caller}
+            mounts[:] = [each for each in mounts if (each.site.file, each.site.start) not in followed]
         for site in self.calling(framework, framework.callbacks):
             prefix = self._prefix_in(framework, site)
             for function in [each for each in site.positional if each != prefix][:1]:
                 if router := self.given_to(framework, site.file, function):
                     found.setdefault(router[:2], []).append(Mount(site, prefix))
         return found
+
+    def _through_helper(
+        self, framework: Framework, site: FrameworkCall, prefix: Span | None
+    ) -> Iterator[tuple[Router, Mount]]:
+        """The routers that callers hand to the function which a mount is in, each with the prefix that they hand."""
+        first = site.positional[0] if len(site.positional) > 1 else None
+        for span in (each for each in site.positional if each != prefix):
+            for caller, (_, end) in self._arguments_for(site.file, span):
+                if (router := self.ending_at(framework, caller.file, end)) and self._bears_on(router, caller):
+                    handed = (
+                        given
+                        for call, given in self._arguments_for(site.file, prefix or first)
+                        if (call.file, call.start) == (caller.file, caller.start)
+                        and (prefix or self.is_path(call.file, given))
+                    )
+                    given = next(handed, None)
+                    yield router, Mount(site, given, caller) if given else Mount(site, prefix)
+
+    @once([])
+    def _arguments_for(self, file: SourceFile, span: Span | None) -> list[tuple[FrameworkCall, Span]]:
+        """What each caller passes, if this expression is just the name of a parameter."""
+        if span is None or not (name := syntax_in(file).text(span)).lstrip("$").isidentifier():
+            return []
+        bound = self.binding(file, span[1])
+        function = defined_at(file, bound[1].span[0]) if bound and bound[1].form == "parameter" else None
+        parameters = list(scopes_in(file).filled_by_arguments(function.definition)) if function else []
+        if not (bound and function and bound[1] in parameters):
+            return []
+        passed = ((each, each.argument(parameters.index(bound[1]), name)) for each in self.lookups.calls_of(function))
+        return [(call, given) for call, given in passed if given]
 
     def _handler(self, framework: Framework, file: SourceFile, end: int) -> Router | None:
         """Where handlers are mounted one by one, each counts as a router."""

@@ -1,4 +1,4 @@
-"""Flask, and FastAPI, whose routes are written the same way."""
+"""Flask with RESTX, and FastAPI, whose routes are written the same way."""
 
 from collections.abc import Iterator
 
@@ -33,10 +33,13 @@ class Flask(CalledRoutes):
         verbs=_DECORATORS | {"add_url_rule": "GET", "add_api_route": "GET", "add_resource": ANY},
         keeps_last_slash=True,
         naming=Naming(labels=("name",), namespaces=_namespaces),
-        makers=r"\b(?:[A-Z]\w*)?(?:Flask|Blueprint|FastAPI|Router)$",  # a subclass is usually named after its base
+        makers=r"\b(?:[A-Z]\w*)?(?:Flask|Blueprint|FastAPI|Router|Api|Namespace)$",  # a subclass is usually named after its base
         customary=r"(?!mock|respx|responses)\w+",
-        mounts=words("register_blueprint include_router mount"),
-        replacing_mounts=words("register_blueprint"),
+        groups=words("namespace"),
+        mounts=words("register_blueprint include_router mount add_namespace"),
+        replacing_mounts=words("register_blueprint add_namespace"),
+        prefix_arguments={"Namespace": (0, "path"), "namespace": (0, "path"), "add_namespace": (1, "path")},
+        attachers=words("Api init_app"),
         decorators=frozenset(_DECORATORS),
         class_decorators=words("route"),
         class_views=words("as_view"),
