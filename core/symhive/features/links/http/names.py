@@ -111,7 +111,7 @@ class Names:
                 this = holder if isinstance(value, Instance) else None
                 if isinstance(value, Instance) and use and want is Want.VALUE and _is_own(use):
                     frame = self._with_base_arguments(value, frame)
-                found = self._things(self._meanings.member(value, name, want), Frame(frame.arguments, this), use)
+                found = self._things(self._meanings.member(value, name, want), self._work.frame_for(frame, this), use)
                 is_unset = want is Want.VALUE and found in ((), ("",), (hole(name),))
                 is_abstract = want is Want.CALL and found and all(map(_is_abstract, found))
                 if this and use and (is_unset or is_abstract) and _is_own(use):

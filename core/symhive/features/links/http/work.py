@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from symhive.features.links.http.basis import Basis
-from symhive.features.links.http.things import UNKNOWN, Expression, Things
+from symhive.features.links.http.things import UNKNOWN, Expression, Frame, Ours, Things
 
 MAX_DEPTH = 28
 MAX_STEPS = 600  # for one request, through all its wrappers
@@ -19,16 +19,23 @@ class Work:
         self._known: dict[Expression, Things] = {}
         self._under_way: set[Expression] = set()
         self._steps = 0
+        self._frames: dict[tuple[Frame, Ours | None], Frame] = {}
 
     @contextmanager
     def apart(self) -> Iterator[Basis]:
         """The work inside the block reuses nothing from outside it, so its basis is whole."""
-        outer = self.basis, self._known, self._steps
-        self.basis, self._known, self.nesting = Basis.empty(), {}, self.nesting + 1
+        outer = self.basis, self._known, self._frames, self._steps
+        self.basis, self._known, self._frames, self.nesting = Basis.empty(), {}, {}, self.nesting + 1
         try:
             yield self.basis
         finally:
-            (self.basis, self._known, self._steps), self.nesting = outer, self.nesting - 1
+            (self.basis, self._known, self._frames, self._steps), self.nesting = outer, self.nesting - 1
+
+    def frame_for(self, outer: Frame, this: Ours | None) -> Frame:
+        """The same one each time, so that what is known about an object's fields is found again."""
+        if (outer, this) not in self._frames:
+            self._frames[outer, this] = Frame(outer.arguments, this)
+        return self._frames[outer, this]
 
     @property
     def is_spent(self) -> bool:
