@@ -33,7 +33,8 @@ class Flask(CalledRoutes):
         verbs=_DECORATORS | {"add_url_rule": "GET", "add_api_route": "GET", "add_resource": ANY},
         keeps_last_slash=True,
         naming=Naming(labels=("name",), namespaces=_namespaces),
-        makers=r"\b(?:[A-Z]\w*)?(?:Flask|Blueprint|FastAPI|Router|Api|Namespace)$",  # a subclass is usually named after its base
+        # A subclass is usually named after its base.
+        makers=r"\b(?:(?:[A-Z]\w*)?(?:Flask|Blueprint|FastAPI|Router)|Api|Namespace)$",
         customary=r"(?!mock|respx|responses)\w+",
         groups=words("namespace"),
         mounts=words("register_blueprint include_router mount add_namespace"),
