@@ -162,6 +162,15 @@ def test_files_that_either_side_leaves_out_and_another_worktree(team):
     assert ["7" in (each / "till.py").read_text() for each in (me.folder, beside)] == [False, True]
 
 
+def test_a_large_difference_is_searched_without_waiting_for_an_indexer(team, tmp_path):
+    me = team.mate(repo := team.publish(FILES))
+    filler = f"{'word ' * 19}\n" * 6000
+    me.write(dict.fromkeys(("a.py", "b.py"), f"{CALLER.format('pay_by_card')}TEXT = '''{filler}'''\n"))
+    copy = {"X-Symhive-Copy": Keeper(me.folder, tmp_path).update(me.caller.json, {}).header}
+    events = str(list(me.caller.events("POST", "/v1/tools/suggest_symbols", {"repo": repo, "task": "card"}, **copy)))
+    assert ("pay_by_card" in events, "being indexed" in events) == (True, False)
+
+
 def test_of_two_sendings_at_once_the_later_scan_wins_and_both_keep_their_refs(team):
     repo, caller = team.publish(FILES), team.service.with_new_key()
     for scanned_at, deleted, ref in ((101, "till.py", "v2"), (100, "shop.py", "v1")):

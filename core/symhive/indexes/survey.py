@@ -173,9 +173,13 @@ class Surveys:
         )
         return following
 
+    @property
+    def is_small(self) -> bool:
+        return self._size <= SMALL_BYTES
+
     def of(self, view: View, current_if_small: bool = False) -> Compared:
         """`current_if_small`: where it is cheap, the survey is of this very view."""
-        is_small = self._size <= SMALL_BYTES
+        is_small = self.is_small
         if not is_small and self.stored and (stored := self.stored()):
             compared, self._own = self._of_indexer, None
             if compared is None or compared.survey is not stored:

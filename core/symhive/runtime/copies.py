@@ -16,6 +16,8 @@ from msgspec import structs
 from redis import Redis
 
 from symhive.base.access import Caller
+from symhive.indexes.cover import cover_of
+from symhive.indexes.survey import Surveys
 from symhive.model.registry import extractor_version
 from symhive.runtime.glances import Glance
 from symhive.runtime.views import Views
@@ -105,6 +107,7 @@ class Copies:
             unread |= {path: why for path, why in update.skipped.items() if may_hide_code(path, why)}
             view = earlier.overlaid(contents, below.generation, unread)
             view.root, view.folder = "", copy.folder  # none of its files is on this machine
+            _await_no_indexer(view, below)
             slot.view, slot.shown, slot.made_from = view, layer, made_from
             return view
 
@@ -112,6 +115,16 @@ class Copies:
 def at_least(repo: Repo, copy: Copy) -> Repo:
     """This server may not have heard yet of the generation that the client was told of."""
     return structs.replace(repo, generation=max(repo.generation, copy.generation))
+
+
+def _await_no_indexer(view: View, below: View) -> None:
+    """No indexer hears of a copy's own files, so a question would wait in vain for their pack or their survey."""
+    if below.derived(Surveys).is_small:  # the repository itself has no survey
+        view.derived(Surveys).is_awaited = False
+    shared = {id(use.segment) for use in cover_of(below).uses}
+    for use in cover_of(view).uses:
+        if id(use.segment) not in shared:
+            use.segment.awaits_pack = False
 
 
 def _differences(redis: Redis, copy: Copy, generation: int) -> Layer:
