@@ -121,3 +121,13 @@ def test_a_question_about_the_product_reads_no_requests_of_tests():
     links = view.derived(Links).into(*view.named("first"), needs_tests=False)
     assert {each.file.path for each in links} == {"other.py", "views.py"}
     assert {path for path, _ in view.derived(ProductRequests).by_path()} == {"other.py", "views.py"}
+
+
+def test_objects_that_are_spread_into_each_other_end_the_search_for_a_key():
+    page = """
+        #- web/page.js
+        const one = { ...other };
+        const other = { ...one };
+        function load() { fetch("/api/users", one); }
+    """
+    assert {name for _, _, name, _ in links_in(view_of(files_of(USERS_SERVER, page)))} == {"index"}

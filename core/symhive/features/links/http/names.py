@@ -42,6 +42,8 @@ from symhive.resolve.values import NULL, Foreign, InlineType, Instance, Lambda, 
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
+MAX_SPREAD = 50  # objects that are looked into for one key
+
 _RECORD_KEY = re.compile(r"[iI]d|ID|pk|uuid|slug|\w+_id")
 _NOTHING = frozenset({"undefined", "None", "null", "nil"})
 
@@ -100,7 +102,7 @@ class Names:
     def member(self, holder: Thing, name: str, want: Want = Want.VALUE, use: Expression | None = None) -> Things:
         match holder:
             case Record(brackets):
-                return self._entry(brackets, name, want)
+                return self._entry(brackets, name, want, set())
             case Outside(origin, bases):
                 return (Outside(f"{origin}.{name}", bases),)
             case Ours(value, frame):
@@ -155,8 +157,11 @@ class Names:
         fields = [(heir, each) for heir in heirs for each in self._meanings.own_members(heir, name)]
         return merged(self.defined(each, Frame(frame.arguments, Ours(Instance(heir)))) for heir, each in fields)
 
-    def _entry(self, brackets: Expression, name: str, want: Want) -> Things:
+    def _entry(self, brackets: Expression, name: str, want: Want, seen: set[Expression]) -> Things:
         """The last entry with the key. An unknown object that is spread over it may have one too."""
+        if brackets in seen or len(seen) > MAX_SPREAD:  # objects may be spread into each other
+            return ()
+        seen.add(brackets)
         syntax = syntax_of(brackets.file)
         unknown: Things = ()
         for key, span in reversed(entries(syntax, brackets.span)):
@@ -164,7 +169,8 @@ class Names:
                 return merged([self._of(brackets.at(span)), (each for each in unknown if PARAMETER not in str(each))])
             if syntax.code.startswith((b"...", b"**"), span[0]):
                 spread = self._of(brackets.at(span))
-                if known := merged(self.member(each, name, want) for each in spread if isinstance(each, Record)):
+                records = (each.brackets for each in spread if isinstance(each, Record))
+                if known := merged(self._entry(each, name, want, seen) for each in records):
                     return known
                 unknown += merged(self.member(each, name) for each in spread if isinstance(each, str | Outside))
         methods = [each for each in brackets.file.named(name) if holds(brackets.span, each.definition.start)]
