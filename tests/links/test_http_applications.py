@@ -255,7 +255,10 @@ def test_a_first_segment_may_name_the_service_behind_a_gateway():
         }
         #- statistics-service/pom.xml
         #- statistics-service/Statistics.java
-        class Statistics { @GetMapping("/current") void statistics() {} }
+        class Statistics {
+          @GetMapping("/current") void statistics() {}
+          @GetMapping("/public/charts") void charts() {}
+        }
         #- statistics-service/AccountClient.java
         @FeignClient(name = "account-service")
         interface AccountClient {
@@ -269,6 +272,7 @@ def test_a_first_segment_may_name_the_service_behind_a_gateway():
         fetch("/accounts/current");  // --> account?
         fetch("/api/statistics/current");  // --> statistics?
         fetch("/people/current");
+        fetch("api/charts");
     """)
 
 

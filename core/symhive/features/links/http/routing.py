@@ -74,6 +74,7 @@ class Router:
         is_guess = usual is not None
         if not any(each.spells_any for each in matches.values()) and _PROXY_PREFIX.match(path):
             behind = self._matches(request, _PROXY_PREFIX.sub("", path), service, wanted)
+            behind = {n: fit for n, fit in behind.items() if not fit.assumed}  # that would be a second guess
             if behind := {n: fit for n, fit in behind.items() if fit.spells_any and self.routes[n].service != service}:
                 matches, is_guess = behind, True
         if not any(each.spells_any for each in matches.values()) and (gated := self._gated(request, service, wanted)):
