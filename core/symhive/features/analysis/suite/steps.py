@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache
 
 from symhive.base.allowance import Cache
+from symhive.base.lazy import lazy
+from symhive.base.limits import MB
 from symhive.features.analysis.suite.files import FileSteps
 from symhive.features.analysis.suite.mentions import SUPER, Mentions, allowance
 from symhive.features.analysis.suite.names import MemberUses, Names
@@ -49,6 +51,7 @@ from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
+MAX_SOURCE_BYTES = 6 * MB  # that one walk reads
 LARGE_SUITE, MOST_TESTS = 20, 0.75  # test files, and a share of them
 REDIRECT_LINES = 6  # how soon after a URL is made a redirect is taken to lead there
 _CALLS = [each for each in BOUNDARIES if each is not TemplateLinks]
@@ -81,10 +84,20 @@ class Steps:
     def files_for(self, node: Node) -> Set[File]:
         """About those that have to be read for its steps."""
         if isinstance(node, Symbol):
-            return self._mentions.files(self._view, node.name, language_in(node.file).kin)
+            naming = self._mentions.files(self._view, node.name, language_in(node.file).kin)
+            return self._huge_suite if self._huge_suite and self._is_routed(node) else naming
         if isinstance(node, Member | Key):
             return self._mentions.files(self._view, node.name, node.kin)
         return frozenset()
+
+    @lazy
+    def _huge_suite(self) -> Set[File]:
+        """All tests, if they are too many to read. Any of them may hold a request to a handler."""
+        files = {self._view.files[path] for path in self._suite.paths}
+        return files if sum(file.content.size for file in files) > MAX_SOURCE_BYTES else frozenset()
+
+    def _is_routed(self, symbol: Symbol) -> bool:
+        return symbol.kind == "route" or bool(self._view.derived(Routes).handled_by(symbol))
 
     def _of(self, node: Node) -> Iterator[Step]:
         match node:
@@ -108,7 +121,7 @@ class Steps:
             return self._names.by_name(symbol)
         if TEST in symbol.definition.tags:
             return []
-        is_routed = symbol.kind == "route" or bool(self._view.derived(Routes).handled_by(symbol))
+        is_routed = self._is_routed(symbol)
         linked = [] if symbol.kind in VALUE_KINDS and not is_routed else self._linked(symbol, _CALLS)
         holder = self._graph.meanings.container_of(symbol) if symbol.kind in ("method", "field") else None
         steps = self._of_member(symbol, holder, may_be_hook=not linked) if holder else self._of_other(symbol)
@@ -154,9 +167,9 @@ class Steps:
         if symbol.definition.is_type and not is_test_path(symbol.path) and self._is_in_most_tests(steps):
             return [*(each for each in steps if _is_in_tests(each.node)), Step(Below(""), ASSUMED)]
         if symbol.definition.is_type and language.typing.is_typed:
-            bases = self._graph.hierarchy.supertypes(symbol)
             is_injected = symbol.decorators or not steps or any(map(self._is_start_up, steps))
-            steps += [Step(each, GUESSED) for each in bases if is_injected]  # a container hands it out as its base
+            bases = self._graph.hierarchy.supertypes(symbol) if is_injected else ()
+            steps += [Step(each, GUESSED) for each in bases]  # a container hands it out as its base
         return steps
 
     def _is_in_most_tests(self, steps: list[Step]) -> bool:

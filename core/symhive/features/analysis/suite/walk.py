@@ -14,15 +14,13 @@ from itertools import count
 
 from symhive.base.deadline import checked, time_is_up
 from symhive.base.lazy import lazy
-from symhive.base.limits import MB
 from symhive.features.analysis.suite.nodes import Below, Both, Member, Node, Step
 from symhive.features.analysis.suite.runners import Suite
-from symhive.features.analysis.suite.steps import Steps
+from symhive.features.analysis.suite.steps import MAX_SOURCE_BYTES, Steps
 from symhive.model.shard import TEST
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
-MAX_SOURCE_BYTES = 6 * MB
 MAX_NODES = 20_000
 
 
