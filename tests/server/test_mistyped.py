@@ -47,7 +47,7 @@ def test_empty_text_stays_a_value():
 @pytest.mark.parametrize(
     ("tool", "given", "words"),
     [
-        ("find_references", {"kind": "write"}, "kind is wrong.* Use one of: call, implementation"),
+        ("find_references", {"kind": "mention"}, "kind is wrong.* Use one of: call, implementation"),
         ("get_symbol_context", {"sections": ["docs"]}, "Use one of: body, callees"),
         ("get_similar_symbols", {"offset": 10**30}, "offset is wrong"),
         ("get_callers", {"symbol_id": None}, "get_callers needs symbol_id"),

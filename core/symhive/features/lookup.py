@@ -22,7 +22,7 @@ from symhive.snapshot.view import View
 MAX_CANDIDATES = 12
 MAX_PLACE_LENGTH = 1000
 _WORDS_IN_DOCUMENTS = ("key", "heading")
-_KIND_SUFFIX = re.compile(rf"(.+)#({'|'.join(get_args(Kind))})(~\d+)?", re.DOTALL)
+_KIND_SUFFIX = re.compile(rf"\A(.+)#({'|'.join(get_args(Kind))})(~\d+)?", re.DOTALL)
 _SEPARATORS = re.compile(r"::|->|\\|(?<=\w)[#:](?=\w)")
 _PLACE = re.compile(r"(?P<path>[^:#]+\.\w+)(?:[:#](?P<rest>.+))?")
 # `path:12`, `path:12:5`, `path#L12`, `path(12,5)`, `path:line 12` and `File "path", line 12, in name`.

@@ -1,6 +1,7 @@
 """Who calls a symbol, and who else refers to it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from msgspec import structs
 
@@ -93,7 +94,7 @@ def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = F
 
 @tool("core", across=True, max_results=100)
 def find_references(
-    view: View, page: Page, symbol_id: str, kind: Kind | Access | None = None, include_unsure: bool = False
+    view: View, page: Page, symbol_id: str, kind: Literal[Kind, Access] | None = None, include_unsure: bool = False
 ) -> References:
     """List a symbol's calls, imports, type uses, reads and writes, and implementations.
 
