@@ -230,3 +230,12 @@ def test_connect_says_what_is_sent_and_can_be_declined(team, tmp_path, options, 
     assert seen() != is_sent
     me.user.environment |= {"SYMHIVE_SYNC": "1", "SYMHIVE_PERSONAL": "1"}
     assert not seen()
+
+
+def test_a_source_file_that_is_not_text_is_named(team):
+    me = team.mate(team.publish(FILES))
+    (me.folder / "damaged.py").write_bytes(CALLER.format("lost").encode() + bytes(range(32)) * 9)
+    (me.folder / "logo.png").write_bytes(bytes(range(32)))
+    with me.agent() as agent:
+        answer = agent.text("get_callers", symbol_id="charge")
+    assert ("damaged.py" in answer, "logo.png" in answer) == (True, False)

@@ -12,8 +12,9 @@ from symhive.base.limits import MAX_PARSED_BYTES, MB
 from symhive.base.privacy import SkippedError, check_path, storable
 from symhive.base.text import blob_id_of, compress, decompress
 from symhive.extract.shards import extract
-from symhive.model.registry import detect_language, extractor_version, language_of
+from symhive.model.registry import detect_language, extractor_version
 from symhive.model.shard import Shard
+from symhive.snapshot.unread import skip_reason
 from symhive.store import contents, indexing, repos, runs, snapshots
 from symhive.store.connection import require_room
 from symhive.store.contents import Entry
@@ -173,10 +174,7 @@ def _load(path: str, found: Found, read: Reader, version: str) -> tuple[Entry | 
         check_path(path, found.size)
         data = read(path)
     except SkippedError as skipped:
-        reason = str(skipped)
-        if reason == "binary" and language_of(detect_language(path, b"")).is_code:
-            reason = "named like source, but not text"  # answers never warn of "binary" files
-        return Entry("", "", version, found.size, reason, stamp), b""
+        return Entry("", "", version, found.size, skip_reason(path, str(skipped)), stamp), b""
     except (FileNotFoundError, NotADirectoryError):
         return None, b""
     except OSError as error:

@@ -21,7 +21,7 @@ from symhive.indexes.survey import Surveys
 from symhive.model.registry import extractor_version
 from symhive.runtime.glances import Glance
 from symhive.runtime.views import Views
-from symhive.snapshot.unread import may_hide_code
+from symhive.snapshot.unread import may_hide_code, skip_reason
 from symhive.snapshot.view import View
 from symhive.store import copies, snapshots
 from symhive.store.client import Store
@@ -138,5 +138,5 @@ def _differences(redis: Redis, copy: Copy, generation: int) -> Layer:
 
 def _update(layer: Layer, generation: int) -> SnapshotUpdate:
     entries = {path: entry if entry and entry.blob_id else None for path, entry in layer.items()}
-    skipped = {path: entry.skipped for path, entry in layer.items() if entry and entry.skipped}
+    skipped = {path: skip_reason(path, entry.skipped) for path, entry in layer.items() if entry and entry.skipped}
     return SnapshotUpdate(generation, entries, False, skipped)

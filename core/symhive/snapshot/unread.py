@@ -9,6 +9,12 @@ from symhive.model.registry import detect_language, language_of
 _NOT_SOURCE = ("binary", "secret", "symlink", "broken symlink", "installed", "another git worktree", "not a regular")
 
 
+def skip_reason(path: str, found: str) -> str:
+    """The reason to keep for a skipped file. Answers never warn of "binary" files, so source is not called that."""
+    is_source = found == "binary" and language_of(detect_language(path, b"")).is_code
+    return "named like source, but not text" if is_source else found
+
+
 def may_hide_code(path: str, reason: str) -> bool:
     if reason.startswith(_NOT_SOURCE):
         return False
