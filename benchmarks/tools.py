@@ -42,6 +42,7 @@ def arguments_for(tool, project, function, kind):
         "task": words, "question": f"who calls {function['id']}", "path": str(project.root), "other": project.repo,
         "job_id": project.indexed["job_id"], "new_body": source, "content": source, "new_name": "renamed_sample",
         "find": source, "replace": f"{source} ", "edits": [f"{function['id']} => delete"],
+        "to": "#general", "message": words,
     }  # fmt: skip
     fields = tool.arguments.__struct_fields__
     required = [each for each in msgspec.structs.fields(tool.arguments) if each.required]
