@@ -14,6 +14,7 @@ from pathlib import Path
 
 from benchmarks.counting import indexed_files
 from benchmarks.lookups import MODERN, raw_client
+from benchmarks.responsive import await_quiet
 from benchmarks.tools import milliseconds
 from tests.support.service import running_service
 
@@ -33,15 +34,18 @@ async def ask(project, symbol_ids):
         return await milliseconds(call, "get_callers", [{"symbol_id": each} for each in symbol_ids])
 
 
-def first_asks(folder, choose):
+def first_asks(folder, choose, is_settled=True):
     with tempfile.TemporaryDirectory() as scratch, running_service(Path(scratch)) as service:
         project = service.index(Path(folder).resolve())
+        if is_settled:
+            await_quiet(service)
         return asyncio.run(ask(project, choose(project)))
 
 
 if __name__ == "__main__":
     folder, *named = sys.argv[1:]
-    median, p95 = statistics.quantiles(first_asks(folder, some_functions), n=20)[9::9]
-    print(f"random functions: median {median:.1f} ms, p95 {p95:.1f} ms")
+    for moment, is_settled in {"while the search indexes are written": False, "afterwards": True}.items():
+        median, p95 = statistics.quantiles(first_asks(folder, some_functions, is_settled), n=20)[9::9]
+        print(f"random functions, {moment}: median {median:.1f} ms, p95 {p95:.1f} ms")
     for symbol_id in named:
         print(f"{symbol_id}: {first_asks(folder, lambda _, asked=symbol_id: [asked])[0]:.0f} ms")

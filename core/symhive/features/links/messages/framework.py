@@ -84,8 +84,9 @@ class Framework:
     hints: tuple[str, ...] = ()  # a file that uses it holds one of these, in any case
 
     def may_be_in(self, language: str, lowered: bytes) -> bool:
-        is_hinted = not self.hints or any(hint.encode() in lowered for hint in self.hints)
-        return (not self.languages or language in self.languages) and is_hinted
+        if self.languages and language not in self.languages:
+            return False
+        return not self.hints or any(hint.encode() in lowered for hint in self.hints)
 
 
 def frameworks_in(package: ModuleType) -> list[Framework]:
