@@ -31,6 +31,9 @@ def test_an_upgrade_leaves_no_secret_in_the_store_even_where_the_folder_is_gone(
         project.write({"app.py": code("?")})
         project.reindex()
         old.call("unwatch_folder", path=project.repo)
+        # The watcher may still have a run coming, which would put the disk's files back over those planted here.
+        project.root.rename(tmp_path / "moved")
+        wait_until(lambda: all(each["state"] != "busy" for each in old.json("GET", "/v1/workers")["workers"]))
         redis = redis_of(old)
         [repo] = repos.every(redis)
         files = {
@@ -49,7 +52,6 @@ def test_an_upgrade_leaves_no_secret_in_the_store_even_where_the_folder_is_gone(
         jobs.create(redis, "index_repos", {"refused": {f"https://me:a/{url_password}@git.invalid/a/b": "No host."}})
         summaries = {"text:a": f"Logs in with {password}.", "text:b": "Connects somewhere.", "prompt:c": code(now)}
         redis.mset({f"symhive:model:{name}": text for name, text in summaries.items()} | {FORMAT_KEY: 1})
-    project.root.rename(tmp_path / "moved")
 
     def left_on_disk():
         written = b"".join(file.read_bytes() for file in old.home.rglob("*") if file.is_file())

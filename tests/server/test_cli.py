@@ -1,18 +1,19 @@
 import json
 import stat
 
-from tests.support.service import free_port
+from tests.support.service import free_port, running_service
 
 
-def test_index_then_call_from_inside_the_folder(service):
-    folder = service.new_folder({"src/a.py": "def one(): ...\ndef two(): ...\n"})
-    indexed = service.cli("index", ".", "./missing", cwd=folder)
-    assert indexed.returncode == 1
-    assert "1 files, 2 symbols" in indexed.stdout
-    assert indexed.stderr.startswith("symhive: There is no folder")
-    called = service.cli("call", "get_symbols", "symbol_ids=one", "symbol_ids=two", "--json", cwd=folder / "src")
-    assert json.loads(called.stdout)["total"] == 2
-    assert folder.name in service.cli("status").stdout
+def test_index_then_call_from_inside_the_folder(tmp_path):
+    with running_service(tmp_path) as service:  # the shared one may hold more repositories than `status` shows
+        folder = service.new_folder({"src/a.py": "def one(): ...\ndef two(): ...\n"})
+        indexed = service.cli("index", ".", "./missing", cwd=folder)
+        assert indexed.returncode == 1
+        assert "1 files, 2 symbols" in indexed.stdout
+        assert indexed.stderr.startswith("symhive: There is no folder")
+        called = service.cli("call", "get_symbols", "symbol_ids=one", "symbol_ids=two", "--json", cwd=folder / "src")
+        assert json.loads(called.stdout)["total"] == 2
+        assert folder.name in service.cli("status").stdout
 
 
 def test_a_teammate_joins_with_a_code_until_the_key_is_revoked(service, tmp_path):
