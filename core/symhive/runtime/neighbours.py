@@ -7,7 +7,6 @@ from typing import Generic, NamedTuple, TypeVar
 
 from symhive.base.deadline import in_time, time_is_up
 from symhive.base.errors import NotFoundError, UnavailableError
-from symhive.features.links.offer import Offer
 from symhive.runtime.call import Call
 from symhive.snapshot.view import View
 from symhive.store.repos import Repo
@@ -22,13 +21,18 @@ class Neighbours(NamedTuple, Generic[T]):
     unsearched: list[str]
 
 
-async def among_neighbours(call: Call, offer: Offer, search: Callable[[View, Collection[str]], T]) -> Neighbours[T]:
-    """`search` is given a repository's view, and the names of all of them."""
+async def among_neighbours(
+    call: Call,
+    is_wanted: Callable[[Repo], bool],
+    is_promising: Callable[[View], bool],
+    search: Callable[[View, Collection[str]], T],
+) -> Neighbours[T]:
+    """`is_promising` takes a quick look first. `search` is given a repository's view, and the names of all of them."""
     service, visible = call.service, await call.service.repos.visible(call.caller.key)
-    others = [each for each in visible if each.id != call.repo.id and each.generation]
+    others = [each for each in visible if each.id != call.repo.id and each.generation and is_wanted(each)]
 
     def may_hold(repo: Repo) -> bool:
-        return service.glances.look(repo, lambda glance: offer.may_have_clients_in(glance.view()))
+        return service.glances.look(repo, lambda glance: is_promising(glance.view()))
 
     sifted = await call.store.call(lambda _: {each: may_hold(each) for each in in_time(others)})
     waiting = {each.name: each for each in others if sifted.get(each, True)}

@@ -1,15 +1,16 @@
 """Everything that the reviewer of a change would otherwise look up, riskiest first."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Literal, Self, TypeVar
 
-from msgspec import Meta, structs
+from msgspec import Meta, structs, to_builtins
 
 from symhive.features.analysis.suite.runners import is_configuration
 from symhive.features.analysis.suite.selection import Selected, Selection, tests_to_run
 from symhive.features.changes.breakage import Breakage
 from symhive.features.changes.diff import Diff
+from symhive.features.changes.report import Report
 from symhive.features.changes.risk import Finding, findings_of
 from symhive.features.changes.stranded import Left, Stranded
 from symhive.features.changes.symbol_diff import SymbolChange
@@ -27,10 +28,11 @@ from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
+from symhive.store.repos import Repo
 from symhive.tools.budget import most_that_fit
 from symhive.tools.change_rows import ChangeRow, listed
 from symhive.tools.core.context import Tokens
-from symhive.tools.registry import tool
+from symhive.tools.registry import MAX_RESULTS, MAX_TOKENS, tool
 from symhive.tools.sites import MARKS, Leftovers, Site, explaining_marks, short_name
 from symhive.tools.tests_to_run import RESULTS_PER_FILE, selection_lines
 from symhive.tools.used_rows import UsedRow, used_by, used_lines
@@ -63,12 +65,12 @@ class ReviewRow(ChangeRow, kw_only=True):
         callers = [each for each in finding.callers if (each.file, each.start) not in broken]
         callers.sort(key=lambda each: bool(each.source and is_test(each.source)))
         reached = [after, *(each.symbol for each in finding.reached if not each.is_test)]
-        elsewhere = [structs.replace(Site.of(each), repo=repo) for repo, each in finding.broken_elsewhere[:MAX_SITES]]
+        elsewhere = [structs.replace(Site.of(each), repo=repo) for repo, each in finding.broken_elsewhere]
         return cls.of_change(
             finding.change,
             risk=finding.risk,
             tested=finding.is_tested,
-            breaks=[Site.of(each) for each in finding.broken[:MAX_SITES]] + elsewhere,
+            breaks=_surest([*_surest(map(Site.of, finding.broken))[:MAX_SITES], *_surest(elsewhere)[:MAX_SITES]]),
             total_breaks=len(finding.broken) + len(finding.broken_elsewhere),
             callers=[Site.of(each) for each in callers[:MAX_SITES]],
             total_callers=len(callers),
@@ -89,6 +91,10 @@ class ReviewRow(ChangeRow, kw_only=True):
         yield from listed(" overridden by", [each.rpartition("#")[0] for each in self.overriders], SHOWN[detail])
         yield from listed(" routes", self.routes, SHOWN[detail])
         yield from patch
+
+
+def _surest(sites: Iterable[Site]) -> list[Site]:
+    return sorted(sites, key=lambda each: each.confidence != "high")
 
 
 def _site_line(title: str, sites: Sequence[Site], total: int, limit: int) -> Iterator[str]:
@@ -263,7 +269,25 @@ async def get_review_context(
     `main`, the change starts where the branches parted. `changed_files` narrows it; one that has not changed
     is reviewed as a whole. A URL repository's last commit is reviewed by default.
     """
-    paths = await history.paths_in(call, changed_files)
+    return await _review(call, page, await history.paths_in(call, changed_files), base, budget_tokens)
+
+
+async def report_on(call: Call, base: str, may_name: Callable[[Repo], bool]) -> Report:
+    """For a pull request, `base` is `BASE...HEAD`. Other repositories are not even read unless `may_name` them."""
+    review = await _review(call, Page(MAX_RESULTS, 0, MAX_TOKENS), [], base, None, may_name)
+    review.notes += call.doubts
+    review.stale = bool(call.doubts)
+    return Report.of(to_builtins(review))
+
+
+async def _review(
+    call: Call,
+    page: Page,
+    paths: Sequence[str],
+    base: str,
+    budget_tokens: int | None,
+    may_name: Callable[[Repo], bool] = lambda repo: True,
+) -> OwnReview:
     versions = await history.in_git_or_index(call, base, paths, from_fork=True)
     conflicts, unchecked = await of_own_work(call, versions.before.keys())
 
@@ -281,7 +305,9 @@ async def get_review_context(
     answer = await history.read_at_target(call, versions, review)
     if stranded[0].lost.is_empty:
         return answer
-    elsewhere, unsearched = await among_neighbours(call, stranded[0].lost, stranded[0].in_other)
+    elsewhere, unsearched = await among_neighbours(
+        call, may_name, stranded[0].lost.may_have_clients_in, stranded[0].in_other
+    )
     if elsewhere:  # they change the risks, and so the order
         answer = await history.read_at_target(call, versions, review)
     answer.notes.append("A route, RPC or task has changed or gone. Clients that are not indexed here may break too.")
