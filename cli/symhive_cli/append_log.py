@@ -162,6 +162,5 @@ def _keep_copy(path: Path, cut: bytes) -> str:
         return f"A copy of those bytes is at {copy}."
     except OSError as error:
         copy.unlink(missing_ok=True)
-        raise ConflictError(
-            f"{path} has a torn end, and no copy can be kept ({error.strerror}). Make room there, and start again."
-        ) from None
+        # A full disk tears the end too. Those bytes hold no whole write, so they must not keep readers waiting.
+        return f"No copy could be kept ({error.strerror})."

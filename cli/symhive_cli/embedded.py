@@ -14,6 +14,7 @@ from symhive.base.limits import MB
 from symhive.base.settings import FromEnvironment, Settings
 from symhive.store.connection import DISCONNECTED, connect, embedded_socket
 from symhive_cli import append_log, log_gaps
+from symhive_cli.no_truncating import forbid_truncating
 from symhive_cli.supervisor import Child, Supervisor
 
 SLOW_START_SECONDS = 20
@@ -106,7 +107,12 @@ def _server(settings: Settings) -> Callable[[], None]:
         "hz": 3,  # few idle wake-ups; SIGTERM is only noticed on one of them
     }
     words = [program(), *(word for name, value in options.items() for word in (f"--{name}", str(value)))]
-    return lambda: os.execv(words[0], words)
+
+    def become_server() -> None:
+        forbid_truncating()
+        os.execv(words[0], words)
+
+    return become_server
 
 
 def program() -> str:

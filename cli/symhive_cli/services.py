@@ -20,7 +20,7 @@ from symhive.store import migrations, preflight, tasks, watches
 from symhive.store.connection import DISCONNECTED, check_format, connect, plain_errors
 from symhive.store.indexing import ADMITTED_AT_ONCE
 from symhive.store.transport import NotServingError
-from symhive_cli import append_log, background, embedded, log_gaps
+from symhive_cli import background, embedded
 from symhive_cli.logs import start_logging
 from symhive_cli.supervisor import Child, Supervisor, usable_cores
 
@@ -173,7 +173,6 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     # Loaded once, here, and shared by every forked worker.
     from symhive.extract.shards import preload
     from symhive.model.registry import LANGUAGES, extractor_version
-    from symhive_workers import chores
     from symhive_workers.janitor import keep_house
     from symhive_workers.registry import all_tasks
     from symhive_workers.worker import Worker, worker_name
@@ -181,12 +180,6 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     def bury(pid: int) -> None:
         with suppress(RedisError), connect(settings) as redis:
             tasks.bury(redis, worker_name(pid))
-
-    def sweep() -> None:
-        if not settings.redis_url:
-            mend = partial(log_gaps.rewrite_if_gapped, connect(settings), append_log.folder_of(settings))
-            chores.start(mend, log_gaps.CHECK_SECONDS, at_once=False)
-        keep_house(settings)
 
     def work(kind: tasks.Kind) -> None:
         Worker(settings, kind).serve()
@@ -198,7 +191,7 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     for kind, count in counts.items():
         for _ in range(count):
             supervisor.start(Child(kind, partial(work, kind), on_exit=bury))
-    supervisor.start(Child("janitor", sweep))
+    supervisor.start(Child("janitor", partial(keep_house, settings)))
 
 
 def _serve(settings: Settings, listener: socket.socket, *parts: str) -> None:

@@ -2,20 +2,26 @@
 
 import shutil
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import httpx
 import pytest
+from redis import RedisError
 
 from symhive.base.settings import Settings
 from symhive.runtime.sources import url_source
+from symhive.store.connection import DiskFullError
+from symhive.store.durable import wait_until_written
+from symhive_cli import log_gaps
 from symhive_workers import clones
 from tests.support.disks import full_disk, last_log, small_disk
 from tests.support.git import commit, serving_git
-from tests.support.processes import children, kill, novel_code, paused, redis_of
+from tests.support.processes import children, kill, novel_code, redis_of
 from tests.support.service import Refused, running_service, wait_until, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Other systems cannot fill a disk this way")
+
+LONG = b"x" * 20_000
 
 
 def test_writes_fail_clearly_reading_goes_on_and_all_recovers(tmp_path):
@@ -40,33 +46,46 @@ def test_writes_fail_clearly_reading_goes_on_and_all_recovers(tmp_path):
         assert len(service.log().splitlines()) < 30
 
 
-def test_the_gap_that_a_full_disk_leaves_after_a_rewrite_is_mended_running_or_stopped(tmp_path):
+def test_a_disk_that_fills_again_and_again_after_a_rewrite_loses_no_write(tmp_path):
     with small_disk(tmp_path / "disk", 64) as disk, running_service(disk, "--workers", "1") as service:
         if not disk.is_mount():
             pytest.skip("Mounting a small disk is not allowed here")
         redis = redis_of(service)
         redis.bgrewriteaof()
         wait_until(lambda: not redis.info("persistence")["aof_rewrite_in_progress"])
+        for key in ("first", "second"):
+            with disk_full_halfway_through(service, redis, key):
+                pass
+            wait_until(lambda: redis.info("persistence")["aof_last_write_status"] == "ok")
 
-        gapped = leave_gap(service, redis, "running")
-        wait_until(lambda: not gapped.exists())
-
-        with paused(children(service, "janitor")):
-            assert bytes(20) + b"*" in leave_gap(service, redis, "stopped").read_bytes()
+        with disk_full_halfway_through(service, redis, "never written"):
             kill(children(service, "redis"))
-            wait_until(service.is_healthy)
-        assert redis.mget("running", "stopped") == [b"x" * 20_000] * 2
+            wait_until(lambda: answers(redis))
+            assert redis.mget("first", "second", "never written") == [LONG, LONG, None]
 
 
-def leave_gap(service, redis, key):
-    log = last_log(service.home)
-    if log.stat().st_size % 4096 not in range(1, 3000):  # a part of the next write must fit in the last page
+@contextmanager
+def disk_full_halfway_through(service, redis, key):
+    if last_log(service.home).stat().st_size % 4096 not in range(1, 3000):  # a part must fit in the last page
         redis.set("padding", "x" * 2000)
     with full_disk(service):
-        redis.set(key, "x" * 20_000)
-        assert redis.info("persistence")["aof_last_write_status"] == "err"
-    wait_until(lambda: redis.info("persistence")["aof_last_write_status"] == "ok")
-    return log
+        redis.set(key, LONG)
+        with pytest.raises(DiskFullError):
+            wait_until_written(redis)
+        yield
+
+
+def answers(redis):
+    with suppress(RedisError):
+        return redis.dbsize()
+
+
+def test_gaps_of_zeros_between_commands_are_taken_out(tmp_path):
+    command = b"*3\r\n$3\r\nSET\r\n$1\r\na\r\n$2\r\n\0\0\r\n"
+    log = tmp_path / "appendonly.aof.2.incr.aof"
+    log.write_bytes(command + bytes(900) + command + bytes(7) + command)
+    assert log_gaps.close_gaps(tmp_path)
+    assert log.read_bytes() == 3 * command
 
 
 def test_a_fetch_waits_for_room(tmp_path, monkeypatch):

@@ -21,10 +21,11 @@ def wait_until_written(redis: Redis) -> None:
     """
     deadline = time.monotonic() + PATIENCE_SECONDS
     first = now = redis.info("persistence", "replication")
-    # Redis writes its whole buffer at once, so as soon as the file has grown, our writes are in it.
-    while now.get("aof_buffer_length") and now["aof_current_size"] == first["aof_current_size"]:
+    while now.get("aof_buffer_length"):
         if not can_write_its_file(now):
             raise DiskFullError
+        if now["aof_current_size"] != first["aof_current_size"]:
+            break  # Redis writes its whole buffer at once, so our writes are in the file
         if time.monotonic() > deadline:
             raise UnavailableError("Redis cannot write to its disk, so this may be lost. Check the disk.")
         time.sleep(POLL_SECONDS)
