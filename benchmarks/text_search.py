@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 
 from benchmarks.lookups import MODERN, raw_client
+from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
 from symhive.base.text import decode
-from symhive.tools.registry import MAX_RESULTS, MAX_TOKENS
 from tests.support.service import running_service
 
 EACH = 40

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
 from symhive.tools.help_text import tool_lines
-from symhive.tools.registry import MAX_RESULTS, MAX_TOKENS, all_tools
+from symhive.tools.registry import all_tools
 from symhive.tools.toolsets import TOOLSETS
 
 PAGE = Path(__file__).parents[1] / "docs" / "tools.md"

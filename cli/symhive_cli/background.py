@@ -14,6 +14,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from symhive.base import environment, local
 from symhive.base.address import CERTIFICATE_FILE, LOCAL_FILE, PID_FILE, running_pid
@@ -104,14 +105,24 @@ def _start(settings: Settings) -> None:
             stderr=output,
             start_new_session=True,
         )
-    deadline, ended = time.monotonic() + START_SECONDS, False
     assert launcher.stdout
     with launcher:
-        while running_pid(settings.data_folder) is None:
-            if ended or time.monotonic() > deadline:
-                last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
-                raise UnavailableError(f"The service did not start; see {log}. {last_words}")
-            ended = bool(select.select([launcher.stdout], [], [], POLL_SECONDS)[0])
+        if not has_started(settings.data_folder, launcher.stdout):
+            raise UnavailableError(f"The service did not start; see {log}. {last_words(settings.data_folder)}")
+
+
+def has_started(folder: Path, ended: IO[bytes]) -> bool:
+    """Waits for the service that was just launched. `ended` is a pipe that closes when it ends."""
+    deadline, has_ended = time.monotonic() + START_SECONDS, False
+    while running_pid(folder) is None:
+        if has_ended or time.monotonic() > deadline:
+            return False
+        has_ended = bool(select.select([ended], [], [], POLL_SECONDS)[0])
+    return True
+
+
+def last_words(folder: Path) -> str:
+    return (folder / LOG_FILE).read_text(errors="replace").strip().rpartition("\n")[2]
 
 
 def _free_port(settings: Settings) -> int:

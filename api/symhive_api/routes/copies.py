@@ -60,6 +60,13 @@ async def delete_copies(request: Request) -> Deleted:
     return Deleted(await service_of(request).copies.delete_all(request.user.key.id))
 
 
+@route("DELETE", "/v1/copies/{copy_id}")
+async def delete_copy(request: Request, copy_id: str) -> dict[str, str]:
+    """Delete one of this key's working copies, if it is there."""
+    await service_of(request).copies.delete(request.user.key.id, copy_id)
+    return {"id": copy_id}
+
+
 class Patched(Struct):
     text: str
     result: Answer

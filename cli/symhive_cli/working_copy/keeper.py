@@ -49,9 +49,9 @@ def find(request: Request, names: Sequence[str], **more: str) -> Source | None:
 
 
 class Keeper:
-    def __init__(self, folder: Path, data_folder: Path) -> None:
+    def __init__(self, folder: Path, data_folder: Path, copy_id: str = "") -> None:
         self.folder = folder
-        self.id = hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{folder}")).hexdigest()[:16]
+        self.id = copy_id or hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{folder}")).hexdigest()[:16]
         self.exact: set[str] = set()  # files that git finds unchanged, but whose bytes differ, as line ends may
         self._cache = data_folder / CACHE_FOLDER / self.id
         self._sender: Sender | None = None

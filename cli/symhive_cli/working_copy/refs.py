@@ -19,22 +19,26 @@ def commits_named(folder: Path, refs: Mapping[str, str]) -> dict[str, str]:
         base, _, target = base.partition("..")
         base, target = base or "HEAD", target.lstrip(".") or "HEAD"
     typed = filter(None, (base or (target and f"{target}^"), target))
-    found = {each: commit for each in typed if (commit := _commit(folder, each) or _commit(folder, f"origin/{each}"))}
+    found = {
+        each: commit
+        for each in typed
+        if (commit := commit_named(folder, each) or commit_named(folder, f"origin/{each}"))
+    }
     if base in found and (last := found.get(target) if target else "HEAD"):
-        found[f"{base}...{target or 'HEAD'}"] = _answer(folder, "merge-base", found[base], last) or found[base]
+        found[f"{base}...{target or 'HEAD'}"] = answer_of(folder, "merge-base", found[base], last) or found[base]
     return found
 
 
 def own_work(folder: Path, head: str, servers_commit: str) -> tuple[str, list[str]]:
     """The commit at which HEAD left the main branch, and the commits since."""
     forks = (
-        _answer(folder, "merge-base", head, each)
+        answer_of(folder, "merge-base", head, each)
         for each in ("origin/HEAD", servers_commit)
-        if head and _commit(folder, each)
+        if head and commit_named(folder, each)
     )
     if (fork := next(filter(None, forks), head)) == head:
         return head, []
-    return fork, _answer(folder, "rev-list", f"--max-count={MAX_OWN_COMMITS}", f"{fork}..{head}").split()
+    return fork, answer_of(folder, "rev-list", f"--max-count={MAX_OWN_COMMITS}", f"{fork}..{head}").split()
 
 
 def tree_of(folder: Path, commit: str) -> dict[str, str]:
@@ -46,13 +50,13 @@ def tree_of(folder: Path, commit: str) -> dict[str, str]:
 
 def paths_between(folder: Path, commit: str, others: Iterable[str]) -> set[str]:
     """The paths at which the commit differs from the first of the others that is here."""
-    other = next((each for each in others if each and _commit(folder, each)), commit)
+    other = next((each for each in others if each and commit_named(folder, each)), commit)
     if not commit or other == commit:
         return set()
     return set(os.fsdecode(git(folder, "diff-tree", "-r", "-z", "--name-only", operands=[other, commit])).split("\0"))
 
 
-def _commit(folder: Path, typed: str) -> str:
+def commit_named(folder: Path, typed: str) -> str:
     if not typed.isprintable() or typed.startswith(("-", "^")):
         return ""
     with suppress(GitError):
@@ -60,7 +64,7 @@ def _commit(folder: Path, typed: str) -> str:
     return ""
 
 
-def _answer(folder: Path, *command: str) -> str:
+def answer_of(folder: Path, *command: str) -> str:
     with suppress(GitError):
         return decode(git(folder, *command)).strip()
     return ""

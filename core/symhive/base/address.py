@@ -108,13 +108,13 @@ def agent_of(folder: Path, client_pid: str) -> str:
     return agent if agent.isalnum() else ""
 
 
-def syncs(folder: Path) -> bool:
-    """Whether this user's clients send their working copies."""
+def syncs(folder: Path, *, is_asked_for: bool = False) -> bool:
+    """Whether this user's clients send their working copies. One that `is_asked_for` goes to `SYMHIVE_URL` too."""
     if is_personal(folder):
         return False
     if os.environ.get("SYMHIVE_SYNC"):
         return is_on("SYMHIVE_SYNC")
-    return not os.environ.get("SYMHIVE_URL") and bool(_saved(folder).get("sync"))
+    return is_asked_for if os.environ.get("SYMHIVE_URL") else bool(_saved(folder).get("sync"))
 
 
 def _saved(folder: Path) -> dict[str, Any]:

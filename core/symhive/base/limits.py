@@ -9,6 +9,7 @@ MAX_FILES = 500_000
 MAX_WAITING_REPOS = 20_000
 MAX_QUEUED_TASKS = 10_000
 MAX_ATTEMPTS = 8  # how often a task is tried when its worker keeps dying
+MAX_RESULTS, MAX_TOKENS = 10_000, 1_000_000  # of one answer
 GIT_SECONDS = 1800
 MAX_WEBHOOK_BYTES = 25 * MB  # the most that GitHub sends
 MAX_COPIES = 20  # working copies for each key

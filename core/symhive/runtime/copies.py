@@ -74,6 +74,10 @@ class Copies:
         generation = below.unpacked.generation
         return below.after(_update(_differences(self._store.redis, copy, generation), generation))
 
+    async def delete(self, key_id: str, copy_id: str) -> None:
+        self._slots.pop((key_id, copy_id), None)
+        await self._store.call(copies.delete, key_id, copy_id)
+
     async def delete_all(self, key_id: str) -> int:
         """Returns how many the key had."""
         self._forget(lambda copy: copy.key_id == key_id)

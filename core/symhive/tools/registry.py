@@ -20,6 +20,7 @@ import symhive.tools
 from symhive.base.access import Role
 from symhive.base.errors import InvalidError
 from symhive.base.lazy import lazy
+from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
 from symhive.runtime.answer import Answer, Page
 from symhive.tools.argument_help import COMMON_ARGUMENTS, meaning_of
 from symhive.tools.arguments import check_length, fault_in, is_given, leniently, takes_zero
@@ -28,9 +29,7 @@ from symhive.tools.toolsets import Toolset
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-MAX_RESULTS = 10_000
 MAX_OFFSET = 1_000_000_000
-MAX_TOKENS = 1_000_000
 _FOR_THE_CLIENT = {"wait_for_previous"}  # Gemini CLI adds this to every tool, to order its own calls
 _SUPPLIED = ("View", "Page", "Caller", "Call", "Relay")
 

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from symhive.base.errors import AmbiguousError, NotFoundError
+from symhive.base.limits import MAX_RESULTS
 from symhive.features.links.offer import Offer
 from symhive.features.lookup import find_symbol, path_of_place, unadorned
 from symhive.indexes.cover import cover_of
@@ -21,7 +22,6 @@ from symhive.server.across.survey import Survey
 from symhive.server.across.tally import counts_of, some
 from symhive.snapshot.view import View
 from symhive.store.repos import Repo
-from symhive.tools.registry import MAX_RESULTS
 from symhive.tools.sites import Kind, Leftovers, Site, Uses
 
 MAX_NAME_LENGTH = 1000

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from symhive.base.deadline import in_time
 from symhive.base.errors import NotFoundError, UnavailableError
+from symhive.base.limits import MAX_TOKENS
 from symhive.features.flow.ends import MAX_QUESTION_LENGTH, mentions_in
 from symhive.features.flow.flows import Flow, flow_asked_for
 from symhive.features.lookup import relative_path
@@ -24,7 +25,7 @@ from symhive.snapshot.view import View
 from symhive.tools.core.excerpts import SMALL_TYPE_BYTES, Excerpt, Packer
 from symhive.tools.core.source import encoding_notes
 from symhive.tools.flow_rows import FlowRows
-from symhive.tools.registry import MAX_TOKENS, tool
+from symhive.tools.registry import tool
 from symhive.tools.tokens import estimate_tokens
 
 Tokens = Annotated[int, Meta(ge=1, le=MAX_TOKENS)]

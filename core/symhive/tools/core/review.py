@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import Meta, structs, to_builtins
 
+from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
 from symhive.features.analysis.suite.runners import is_configuration
 from symhive.features.analysis.suite.selection import Selected, Selection, tests_to_run
 from symhive.features.changes.breakage import Breakage
@@ -32,7 +33,7 @@ from symhive.store.repos import Repo
 from symhive.tools.budget import most_that_fit
 from symhive.tools.change_rows import ChangeRow, listed
 from symhive.tools.core.context import Tokens
-from symhive.tools.registry import MAX_RESULTS, MAX_TOKENS, tool
+from symhive.tools.registry import tool
 from symhive.tools.sites import MARKS, Leftovers, Site, explaining_marks, short_name
 from symhive.tools.tests_to_run import RESULTS_PER_FILE, selection_lines
 from symhive.tools.used_rows import UsedRow, used_by, used_lines

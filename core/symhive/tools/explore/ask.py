@@ -7,10 +7,11 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from symhive.base.errors import NotFoundError
+from symhive.base.limits import MAX_TOKENS
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
 from symhive.tools.dispatching import Relay
-from symhive.tools.registry import MAX_TOKENS, all_tools, tool
+from symhive.tools.registry import all_tools, tool
 from symhive.tools.tokens import estimate_tokens
 
 ROOM_FOR_HEADING = 10

@@ -5,6 +5,7 @@ from typing import Literal
 
 import msgspec
 
+from symhive.base.limits import MAX_RESULTS
 from symhive.indexes.importance import Importance
 from symhive.runtime.answer import Detail, Page
 from symhive.snapshot.symbol import fetched
@@ -12,7 +13,7 @@ from symhive.snapshot.view import View
 from symhive.tools.core.outline import outline_lines
 from symhive.tools.core.repo_map import MapRow, RepoMap, leading_rows, overview_of, within_reach
 from symhive.tools.explore.tree import summary_of
-from symhive.tools.registry import MAX_RESULTS, tool
+from symhive.tools.registry import tool
 
 GUIDE_FILES = 30
 AGENT_ADVICE = (

@@ -7,12 +7,13 @@ from typing import Annotated, get_args
 from msgspec import Meta, Struct
 
 from symhive.base.errors import InvalidError, NotFoundError
+from symhive.base.limits import MAX_TOKENS
 from symhive.features.memories.working_state import Fault, Section, Texts
 from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.store import working_states
 from symhive.tools.change_rows import listed
-from symhive.tools.registry import MAX_TOKENS, tool
+from symhive.tools.registry import tool
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Labelled = dict[str, str | None]
