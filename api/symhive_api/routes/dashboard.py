@@ -29,7 +29,7 @@ async def get_dashboard(request: Request) -> Response:
     return await get_static_file(request, "index.html")
 
 
-@route("GET", "/static/{name}", "open")
+@route("GET", "/static/{name:path}", "open")
 async def get_static_file(request: Request, name: str) -> Response:
     """One of the dashboard's files."""
     response = await _files.get_response(name, request.scope)

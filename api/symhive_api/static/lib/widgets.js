@@ -1,0 +1,99 @@
+// The parts that screens are made of.
+
+import { html, useId, useLayoutEffect, useRef, useState } from "./html.js";
+import { useAction } from "./session.js";
+
+export const Badge = ({ state, children }) => html`<span class="badge ${state}">${children ?? state}</span>`;
+export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
+export const Loading = ({ children }) => html`<p class="empty loading" aria-live="polite">${children ?? "Loading…"}</p>`;
+
+/** A part of a screen. `aside` stands beside the title. */
+export function Card({ title, aside, children, ...attributes }) {
+  const id = useId();
+  return html`
+    <section class="card" aria-labelledby=${id} ...${attributes}>
+      <div class="heading"><h2 id=${id}>${title}</h2>${aside}</div>
+      ${children}
+    </section>`;
+}
+
+/** Shows what `useAnswer` gave: that it is loading, its failure, or `children(data)` with the server's doubts. */
+export function Answer({ of: { data, error, isLoading, reload }, loading, children }) {
+  if (isLoading) return html`<${Loading}>${loading}<//>`;
+  if (error) return html`<p class="empty error">${error.message} <button onClick=${reload}>Try again</button></p>`;
+  return [children(data), data?.notes?.map((note) => html`<p class="note">${note}</p>`)];
+}
+
+/**
+ * `columns` maps each title to a function from a row to its cell. A title that ends in `#` is set to the right.
+ * On a phone each row becomes a block, with the titles beside the cells.
+ */
+export function Table({ rows, idOf, columns, empty }) {
+  if (!rows.length) return html`<${Empty}>${empty}<//>`;
+  const all = Object.entries(columns).map(([title, cell]) => ({
+    title: title.replace(/#$/, ""),
+    kind: title.endsWith("#") ? "number" : null,
+    cell,
+  }));
+  const cells = (row) => all.map(({ title, kind, cell }) => html`<td class=${kind} data-title=${title}>${cell(row)}</td>`);
+  return html`
+    <table>
+      <thead><tr>${all.map(({ title, kind }) => html`<th class=${kind}>${title}</th>`)}</tr></thead>
+      <tbody>${rows.map((row) => html`<tr key=${idOf(row)}>${cells(row)}</tr>`)}</tbody>
+    </table>`;
+}
+
+/** A button that runs `does(api)`, after a yes to `asks` if that is given. `of` completes its label for a screen reader. */
+export function Action({ label, of, does, asks, kind = "quiet" }) {
+  const [run, isBusy] = useAction(does);
+  return html`
+    <button type="button" class=${kind} aria-label=${of && `${label} ${of}`} aria-busy=${isBusy}
+      onClick=${() => isBusy || (asks && !confirm(asks)) || run()}>${label}</button>`;
+}
+
+/** Runs `does(api, fields, { form, submitter })` when it is sent, and ignores further sending meanwhile. */
+export function Form({ does, children, ...attributes }) {
+  const [run, isBusy] = useAction(does);
+  function send(event) {
+    event.preventDefault();
+    const { target: form, submitter } = event;
+    run(Object.fromEntries(new FormData(form)), { form, submitter });
+  }
+  return html`<form onSubmit=${send} aria-busy=${isBusy} ...${attributes}>${children}</form>`;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, onClose, children }) {
+  const [dialog, id] = [useRef(null), useId()];
+  useLayoutEffect(() => dialog.current.showModal(), []);
+  return html`
+    <dialog ref=${dialog} aria-labelledby=${id} onClose=${onClose}>
+      <form method="dialog" class="heading"><h2 id=${id}>${title}</h2><button>Close</button></form>
+      <div class="dialog-body" tabindex="0">${children}</div>
+    </dialog>`;
+}
+
+/** A button that opens a dialog. */
+export function Details({ label, of, title, children }) {
+  const [isOpen, setOpen] = useState(false);
+  return html`
+    <button class="quiet" aria-label=${of && `${label} ${of}`} onClick=${() => setOpen(true)}>${label}</button>
+    ${isOpen && html`<${Dialog} title=${title} onClose=${() => setOpen(false)}>${children}<//>`}`;
+}
+
+export function Copyable({ text }) {
+  const shown = useRef(null);
+  const [isCopied, setCopied] = useState(false);
+  async function copy() {
+    getSelection().selectAllChildren(shown.current);
+    // A page that came over plain HTTP has no `navigator.clipboard`.
+    if (navigator.clipboard) await navigator.clipboard.writeText(text);
+    else document.execCommand("copy");
+    setCopied(true);
+  }
+  return html`
+    <div class="copyable">
+      <pre ref=${shown}>${text}</pre>
+      <button onClick=${copy} aria-live="polite">${isCopied ? "Copied" : "Copy"}</button>
+    </div>`;
+}

@@ -1,0 +1,34 @@
+import { html } from "../lib/html.js";
+import { useAnswer, useSession } from "../lib/session.js";
+import { Action, Answer, Badge, Card, Form, Table } from "../lib/widgets.js";
+
+export function Watches() {
+  const { may } = useSession();
+  const watches = useAnswer((api) => api.tool("list_watches", { max_results: 10_000 }), [], { refreshes: true });
+
+  async function watch(api, { path }, { form }) {
+    await api.tool("watch_folder", { path, wait: false });
+    form.reset();
+    watches.reload();
+  }
+  const stop = (repo) => (api) => api.tool("unwatch_folder", { path: repo }).then(watches.reload);
+  const columns = {
+    Repository: ({ repo }) => html`<b>${repo}</b>`,
+    Folder: ({ path }) => html`<code>${path}</code>`,
+    Host: ({ host }) => host,
+    State: ({ state }) => (state === "watching" ? html`<${Badge} state=${state} />` : state),
+    ...(may("write") && { "Actions#": ({ repo }) => html`<${Action} label="Stop" of="watching ${repo}" does=${stop(repo)} />` }),
+  };
+  return html`
+    <${Card} title="Watched folders">
+      ${may("write") &&
+      html`
+        <${Form} class="fields" does=${watch}>
+          <label class="wide">Folder on the server <input name="path" required /></label>
+          <button class="primary">Watch</button>
+        <//>`}
+      <${Answer} of=${watches}>
+        ${(data) => html`<${Table} rows=${data.watches} idOf=${(row) => row.repo} columns=${columns} empty="No folder is watched." />`}
+      <//>
+    <//>`;
+}
