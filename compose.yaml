@@ -123,4 +123,4 @@ services:
 
 volumes:
   redis:
-  data: # clones, and the index files that the servers build and share. Both can be made again
+  data: # clones and index files, which can be made again, and vault.key, which cannot: see docs/vault.md

@@ -9,7 +9,7 @@ from starlette.requests import Request
 
 from symhive.base.errors import SymhiveError, UnavailableError
 from symhive.model.registry import extractor_version
-from symhive.store import preflight, repos, tasks, watches
+from symhive.store import preflight, repos, tasks, vault, watches
 from symhive.store.connection import require_disk
 from symhive_api.routing import route, service_of
 
@@ -39,6 +39,7 @@ async def run_checks(request: Request) -> dict[str, list[Check]]:
         "index queue": probe("index", "probe_git"),
         "github": probe("network", "probe_github"),
         "watchers": store.call(_hosts),
+        "vault": store.call(vault.check_key),
     }
     return {"checks": await asyncio.gather(*(_outcome(*each) for each in checks.items()))}
 

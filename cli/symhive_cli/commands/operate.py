@@ -22,11 +22,13 @@ def doctor() -> None:
 def backup(file: Path) -> None:
     """Save all that cannot be rebuilt to FILE, or to stdout for `-`."""
     from symhive.base import local
-    from symhive.store import records
+    from symhive.base.cipher import key_path
+    from symhive.store import records, vault
     from symhive_cli.services import reached_store
 
     with reached_store(create=False) as redis:
         saved = records.back_up(redis)
+        has_secrets = vault.key_in_use(redis)
     if file == Path("-"):
         sys.stdout.buffer.write(saved.encoded())
     else:
@@ -35,6 +37,8 @@ def backup(file: Path) -> None:
         except OSError as error:
             raise InvalidError(f"{file} cannot be written ({error.strerror}). Name another file.") from None
     click.echo(f"Saved {len(saved.records):,} records.", err=True)
+    if has_secrets:
+        click.echo(f"A restore also needs the vault's key. Keep a copy of {key_path()} in another place.", err=True)
 
 
 @click.command()
@@ -42,13 +46,15 @@ def backup(file: Path) -> None:
 def restore(file: BinaryIO) -> None:
     """Load a backup into an empty store, and index its repositories again."""
     from symhive.base.settings import Settings
-    from symhive.store import records
+    from symhive.store import records, vault
     from symhive.store.connection import this_host
     from symhive_cli.services import reached_store
 
     saved = records.Backup.decoded(file.read())
     with reached_store(create=True) as redis:
         repos = records.restore(redis, saved)
+        if fault := vault.key_fault(redis):
+            click.echo(fault)
     click.echo(f"Restored {len(saved.records):,} records. {len(repos):,} repositories are queued for indexing.")
     for host in sorted({repo.source.host for repo in repos} - {this_host(Settings.load())}):
         click.echo(f"Some belong to the host {host!r}. If this one replaces it, set SYMHIVE_NODE={host}.")

@@ -29,6 +29,10 @@ class Key(Struct, frozen=True):
     def covers_all(self) -> bool:
         return "*" in self.repos
 
+    @property
+    def is_operator(self) -> bool:
+        return self.role == "admin" and self.covers_all
+
     def covers(self, repo: str, keys_from: float) -> bool:
         """Whether the key grants access to the repository with this name and this `keys_from`.
 

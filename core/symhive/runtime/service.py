@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from redis import RedisError
 
-from symhive.base import local
+from symhive.base import cipher, local
 from symhive.base.deadline import CountingThreads
 from symhive.base.errors import SymhiveError, UnavailableError
 from symhive.base.settings import Settings
@@ -55,6 +55,7 @@ class Service:
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
         asyncio.get_running_loop().set_default_executor(CountingThreads(THREADS))
+        cipher.make_first_key()
         async with Store.open(settings) as store:
             # A new connection to Redis wakes every topic. Nothing else wakes "reconnected".
             with store.news(keys.TOPIC) as keys_changed, store.news("reconnected") as reconnected:

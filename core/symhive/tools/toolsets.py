@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from symhive.base.errors import InvalidError
 
-Toolset = Literal["core", "explore", "architecture", "history", "edit", "memory", "team", "admin"]
+Toolset = Literal["core", "explore", "architecture", "history", "edit", "memory", "team", "vault", "admin"]
 TOOLSETS: tuple[str, ...] = get_args(Toolset)
 
 

@@ -1,0 +1,1 @@
+"""Secrets that operators keep for the team."""
