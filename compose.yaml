@@ -10,6 +10,7 @@ x-settings: &settings
   SYMHIVE_GIT_SILENCE_SECONDS: ${SYMHIVE_GIT_SILENCE_SECONDS:-}
   SYMHIVE_MODEL_URL: ${SYMHIVE_MODEL_URL:-}
   SYMHIVE_MODEL_NAME: ${SYMHIVE_MODEL_NAME:-}
+  FIREKEEP_CORTEX_URL: ${FIREKEEP_CORTEX_URL:-}
   SYMHIVE_LOG_LEVEL: ${SYMHIVE_LOG_LEVEL:-info}
 
 x-server-settings: &server-settings
@@ -106,6 +107,7 @@ services:
       <<: *settings
       SYMHIVE_GITHUB_API_URL: ${SYMHIVE_GITHUB_API_URL:-}
       GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+      FIREKEEP_INTERNAL_KEY: ${FIREKEEP_INTERNAL_KEY:-}
       SYMHIVE_MODEL_KEY: ${SYMHIVE_MODEL_KEY:-}
     volumes: # the edit tools write here
       - data:/data

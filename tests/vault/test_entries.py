@@ -18,6 +18,10 @@ def id_of(connection):
     return connection.json("GET", "/v1/keys/me")["id"]
 
 
+def is_in_redis(service, text):
+    return any(text.encode() in path.read_bytes() for path in (service.home / "redis").rglob("*.aof"))
+
+
 def listed(connection):
     return {each["key"]: each for each in connection.call("vault_list", max_results=1000)["entries"]}
 
@@ -31,8 +35,7 @@ def test_the_longest_value_comes_back_exactly_and_is_nowhere_in_the_clear(servic
         service.call("vault_store", key=name, value=f"{value}x")
     seen = [said, str(refusal.value), service.text("vault_list"), str(listed(service)), service.log()]
     assert not any("hunter2" in each for each in seen)
-    files = [path for path in (service.home / "redis").rglob("*.aof") if path.is_file()]
-    assert files and not any(value[14:60].encode() in path.read_bytes() for path in files)
+    assert is_in_redis(service, name) and not is_in_redis(service, value[14:60])
     assert (service.home / "vault.key").stat().st_mode & 0o777 == 0o600
 
 
@@ -93,3 +96,17 @@ def test_bad_input_stores_nothing(service, given):
 def test_the_tools_load_without_the_ciphers():
     script = "import sys, symhive.tools.registry as r; r.all_tools(); sys.exit('cryptography.hazmat' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_value_that_an_agent_quotes_is_not_recorded(service, name):
+    project, value, unshared = service.index({"a.py": ""}), f'pass"{secrets.token_hex(8)}', secrets.token_hex(8)
+    agent = project.with_new_key("write")
+    service.call("vault_store", key=name, value=f"{value}\n", readers=[id_of(agent)])
+    service.call("vault_store", key=f"{name}.unshared", value=unshared)
+    memory = agent.call("learn_from_changes", message=f"Use {value}, not {unshared}")["memory"]
+    assert memory["message"] == f"Use [vault: {name}], not {unshared}"
+    agent.call("save_working_state", name="work", plan=value, decisions=[value], scratchpad={"db": value})
+    agent.call("save_task", title=value)
+    agent.call("send_message", to="#general", message=value)
+    assert agent.text("restore_working_state", name="work").count(f"[vault: {name}]") == 3
+    assert not is_in_redis(service, value)

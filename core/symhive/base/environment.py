@@ -16,6 +16,7 @@ SETTINGS_FILE = "settings.env.json"  # the privacy rules mask a file of this nam
 DEFAULT_HOME = "~/.symhive"
 PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
 CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO")
+CORTEX = ("FIREKEEP_CORTEX_URL", "FIREKEEP_INTERNAL_KEY")
 # These can be saved, but `doctor` does not compare them: each login may have an ssh agent of its own.
 FOR_SSH = ("SSH_AUTH_SOCK",)
 FOR_CLIENTS = ("SYMHIVE_ALLOW_HTTP", "SYMHIVE_HOOK_MS", "SYMHIVE_TOOLSETS", "SYMHIVE_REPO", "SYMHIVE_SYNC")
@@ -66,7 +67,7 @@ def value_in(variables: Mapping[str, str], name: str) -> str:
 def for_the_service(variables: Mapping[str, str]) -> dict[str, str]:
     """Those of `variables` that change what the service does."""
     own = [name for name in variables if name.startswith("SYMHIVE_") and name not in (*FOR_CLIENTS, *SET_OTHERWISE)]
-    names = sorted([*own, "GITHUB_TOKEN", *PROXIES, *CERTIFICATES])
+    names = sorted([*own, "GITHUB_TOKEN", *CORTEX, *PROXIES, *CERTIFICATES])
     return {name: value for name in names if (value := value_in(variables, name))}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from symhive.features.memories.memory import Memory
+from symhive.features.memories.memory import Memory, tags_of
 from symhive.runtime.call import Call
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
@@ -36,10 +36,6 @@ async def current(call: Call, tags: Sequence[str] = ()) -> list[Memory]:
     for memory_id, paths in lost.items():
         found[memory_id] = await _followed(call, found[memory_id], paths)
     return list(found.values())
-
-
-def tags_of(typed: Sequence[str]) -> list[str]:
-    return sorted({tag.strip().lower() for each in typed for tag in each.split(",")} - {""})
 
 
 async def _followed(call: Call, memory: Memory, paths: set[str]) -> Memory:

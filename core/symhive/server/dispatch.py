@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
-from msgspec import structs
+from msgspec import json, structs
 
 from symhive.base import deadline
 from symhive.base.access import Caller, matches
@@ -20,6 +20,7 @@ from symhive.features.search.filters import Filters
 from symhive.runtime.answer import Answer, Listing
 from symhive.runtime.call import Call, Listener
 from symhive.runtime.service import Service
+from symhive.runtime.vault import without_values
 from symhive.server.across import ask_across
 from symhive.server.worktrees import is_part_of_default, repo_holding
 from symhive.snapshot.ids import split_id
@@ -51,11 +52,19 @@ async def dispatch(
         caller.key.require(tool.role)
         arguments = tool.parse(given)
         call = Call(service, caller, listener)
+        if tool.records_words:
+            arguments = await _without_vault_values(call, tool, arguments)
         fitted = await answer_in_time(call, tool, arguments)
     if OBSERVERS and not caller.personal:
         served = Served(call, tool, arguments, fitted.answer, fitted.text, time.perf_counter() - started)
         service.spawn(_observe(served))
     return fitted
+
+
+async def _without_vault_values(call: Call, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+    given = json.decode(json.encode({name: each for name, each in arguments.items() if name != "repo"}))
+    hidden = await without_values(call, given)
+    return arguments if hidden == given else tool.parse(arguments | hidden)
 
 
 async def answer_in_time(call: Call, tool: Tool, arguments: dict[str, Any]) -> Fitted:

@@ -39,10 +39,21 @@ def _key(project: str, memory_id: str = "") -> str:
     return repos.key(project, f"memory:{memory_id}" if memory_id else "memories")
 
 
+def _deleted_key(project: str) -> str:
+    return repos.key(project, "deleted-memories")
+
+
 def every(redis: Redis, repo: Repo) -> list[Memory]:
     """Newest first."""
     packed: Any = redis.hvals(_key(project_of(redis, repo)))
     return sorted(map(_memory_decoder.decode, packed), key=lambda each: -each.created_at)
+
+
+def ids_ever(redis: Redis, repo: Repo) -> set[str]:
+    """Those of deleted memories too, so that a copy in Cortex does not bring one back."""
+    project = project_of(redis, repo)
+    ids: Any = [*redis.hkeys(_key(project)), *redis.smembers(_deleted_key(project))]
+    return {each.decode() for each in ids}
 
 
 def add(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None:
@@ -72,6 +83,7 @@ def delete(redis: Redis, repo: Repo, memory_id: str) -> None:
     pipeline = redis.pipeline()
     pipeline.hdel(_key(project), memory_id)
     pipeline.delete(_key(project, memory_id))
+    pipeline.sadd(_deleted_key(project), memory_id)
     pipeline.execute()
     wait_until_written(redis)
 

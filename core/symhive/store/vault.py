@@ -55,7 +55,11 @@ def host_token(redis: Redis, host: str) -> str:
     Raises `MissingKeyError` if the entry exists and this machine lacks the vault's key.
     """
     entry = get(redis, name_of(HOST_PREFIX + host))
-    return KeyFile().unseal(entry.name, entry.sealed).strip() if entry else ""
+    return value_of(entry).strip() if entry else ""
+
+
+def value_of(entry: Entry) -> str:
+    return KeyFile().unseal(entry.name, entry.sealed)
 
 
 def name_of(typed: str) -> str:

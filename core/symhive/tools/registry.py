@@ -51,6 +51,11 @@ class Tool:
         return self.function.__name__
 
     @property
+    def records_words(self) -> bool:
+        """Whether it keeps what an agent wrote, for others or for later."""
+        return self.role == "write" and self.toolset in ("memory", "team")
+
+    @property
     def description(self) -> str:
         """The docstring's first paragraph, which agents read. The rest is for the reference page."""
         return " ".join((inspect.getdoc(self.function) or "").partition("\n\n")[0].split())

@@ -13,6 +13,7 @@ from symhive.snapshot.view import View
 
 Outcome = Literal["note", "fix", "failure"]
 
+MAX_ANCHORS = 500
 TIE_WEIGHT = 0.5  # how much a match with an anchored symbol counts, beside a match with the message
 _WENT_WRONG = re.compile(
     r"\b(bug|(?:hot)?fix|broke|crash|fail|regress|revert|outage|incident|leak|deadlock|race|wrong|corrupt)"
@@ -46,6 +47,10 @@ class Memory(Struct, frozen=True):
         ids = {each.id for each in self.anchors}
         members = tuple(f"{each.rpartition('#')[0]}." for each in ids)
         return any(each in ids or each.startswith(members) for each in symbol_ids)
+
+
+def tags_of(typed: Sequence[str]) -> list[str]:
+    return sorted({tag.strip().lower() for each in typed for tag in each.split(",")} - {""})
 
 
 def outcome_of(words: str) -> Outcome:

@@ -2,72 +2,35 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Self
+from itertools import chain, zip_longest
+from typing import Annotated
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, structs
 
 from symhive.base.errors import InvalidError, NotFoundError, TooLargeError
 from symhive.features.changes.diff import Diff
 from symhive.features.lookup import find_symbol
-from symhive.features.memories.anchors import Anchor, State, digest
-from symhive.features.memories.memory import Memory, Outcome, outcome_of, ranked, symbols_named_in
+from symhive.features.memories.anchors import Anchor, digest
+from symhive.features.memories.cortex import MAX_TAGS, CortexMemory, stems_of
+from symhive.features.memories.memory import MAX_ANCHORS, Memory, Outcome, outcome_of, ranked, symbols_named_in, tags_of
 from symhive.features.search.filters import Filters
 from symhive.features.search.ranker import rank
-from symhive.runtime import history
+from symhive.runtime import cortex, history
 from symhive.runtime.answer import Answer, Detail, Listing, Page, SymbolRow
 from symhive.runtime.call import Call
-from symhive.runtime.memories import current, tags_of, visible
-from symhive.snapshot.symbol import File
+from symhive.runtime.memories import current, visible
+from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 from symhive.store import memories
 from symhive.tools.change_rows import NAMES_SHOWN, listed
 from symhive.tools.core.context import Tokens
 from symhive.tools.core.review import OwnReview, get_review_context
+from symhive.tools.memory.rows import MemoryRow
 from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 
-MAX_ANCHORS, SYMBOLS_RECALLED, MEMORIES_REVIEWED = 500, 8, 20
+SYMBOLS_RECALLED, MEMORIES_REVIEWED = 8, 20
 Words = Annotated[Sequence[Annotated[str, Meta(max_length=1000)]], Meta(max_length=MAX_ANCHORS)]
-
-
-class Tie(Struct, omit_defaults=True):
-    id: str
-    path: str
-    state: State
-    was: str | None = None  # the id when the memory was made
-
-    def words(self) -> str:
-        marks = [self.was and f"was {self.was.rpartition('#')[0]}", self.state != "same" and self.state]
-        return self.id.rpartition("#")[0] + "".join(f" ({mark})" for mark in marks if mark)
-
-
-class MemoryRow(Struct):
-    id: str
-    message: str
-    outcome: Outcome
-    tags: list[str]
-    author: str
-    created_at: float
-    symbols: list[Tie]
-    files: list[str]
-    code_changed: bool
-
-    @classmethod
-    def of(cls, view: View, memory: Memory) -> Self:
-        ties = [
-            Tie(each.id, each.file_path, each.state(view), each.first_id if each.first_id != each.id else None)
-            for each in memory.anchors
-        ]
-        return cls(
-            memory.id, memory.message, memory.outcome, memory.tags, memory.author, memory.created_at,
-            ties, sorted(memory.paths), code_changed=any(each.state != "same" for each in ties),
-        )  # fmt: skip
-
-    def lines(self, detail: Detail) -> Iterator[str]:
-        day = time.strftime("%Y-%m-%d", time.gmtime(self.created_at))
-        marks = "".join(f" #{tag}" for tag in self.tags) + ", code changed since" * self.code_changed
-        yield f"{self.id} {self.outcome} {day} {self.author}{marks}: {self.message}"
-        yield from listed(" about", [each.words() for each in self.symbols] or self.files, NAMES_SHOWN[detail])
 
 
 class Learned(Answer, kw_only=True):
@@ -132,7 +95,7 @@ async def learn_from_changes(
         files = {file for file in files if file.path not in copy.files}
     await call.store.call(memories.add, call.repo, memory, files)
     untied = f"{call.no_change}, so it is tied to no code. base=HEAD~1 or symbol_ids would tie it."
-    return Learned(memory=row, notes=[] if memory.paths else [untied])
+    return Learned(memory=row, notes=[untied] * (not memory.paths) + await cortex.learn(call, memory))
 
 
 def _description(diff: Diff, no_change: str) -> str:
@@ -169,21 +132,38 @@ async def recall_with_code(call: Call, page: Page, task: str, tags: Words = ()) 
 
     With `tags`, only memories that have one of them. The best memory's symbols are listed first.
     """
-    found = await current(call, tags)
+    found, wanted = await current(call, tags), set(tags_of(tags))
+    recalled = await cortex.recall(call, task, [*tags, *wanted])
+    theirs = [each for each in recalled.memories if not wanted or wanted.intersection(each.tags)]
 
     def recall(view: View) -> Recalled:
         hits = rank(view, task, Filters.of(view), SYMBOLS_RECALLED, is_task=True).hits
-        relevant = ranked(found, task, [hit.symbol.id for hit in hits if hit.confidence != "low"])
+        ours = ranked(found, task, [hit.symbol.id for hit in hits if hit.confidence != "low"])
+        # The two stores' scores cannot be compared, so their memories take turns.
+        relevant = [each for each in chain(*zip_longest(ours, theirs)) if each]
         shown = page.cut(relevant)
-        tied = [symbol for each in shown for one in each.anchors if (symbol := one.symbol(view))]
+        tied = [symbol for each in shown for symbol in _symbols_of(call, view, each)]
         symbols = dict.fromkeys([*tied[:SYMBOLS_RECALLED], *(hit.symbol for hit in hits)])
         return Recalled(
-            memories=[MemoryRow.of(view, each) for each in shown],
+            memories=[_row(call, view, each) for each in shown],
             total=len(relevant),
             symbols=[SymbolRow.of(each) for each in symbols],
+            notes=recalled.notes,
         )
 
     return await call.read(recall)
+
+
+def _symbols_of(call: Call, view: View, memory: Memory | CortexMemory) -> list[Symbol]:
+    if isinstance(memory, Memory):
+        return [symbol for each in memory.anchors if (symbol := each.symbol(view))]
+    return memory.symbols_in(view) if cortex.is_about(memory, call.repo) else []
+
+
+def _row(call: Call, view: View, memory: Memory | CortexMemory) -> MemoryRow:
+    if isinstance(memory, Memory):
+        return MemoryRow.of(view, memory)
+    return MemoryRow.from_cortex(memory, memory.files_in(view) if cortex.is_about(memory, call.repo) else [])
 
 
 @tool("memory", max_results=20)
@@ -215,7 +195,8 @@ async def delete_memory(call: Call, memory_id: str) -> Deleted:
     if memory.key_id != call.caller.key.id:
         call.caller.key.require("admin")
     await call.store.call(memories.delete, call.repo, memory.id)
-    return Deleted(deleted=memory.id)
+    kept = "Cortex keeps any copy that it has, which symhive will not show or import again."
+    return Deleted(deleted=memory.id, notes=[kept] * cortex.is_configured())
 
 
 class ReviewWithHistory(OwnReview, kw_only=True):
@@ -247,8 +228,34 @@ async def review_with_history(
     rows = await call.read(lambda view: [MemoryRow.of(view, each) for each in near[:MEMORIES_REVIEWED]])
     if len(near) > len(rows):
         review.notes.append(f"{len(near) - len(rows)} more memories are about these files; see list_memories.")
+    theirs, notes = await _reviewed_by_cortex(call, review.files, changed)
+    review.notes += notes
+    rows += [row for row, _ in theirs]
+    warned |= {row.id for row, is_grave in theirs if is_grave and row.outcome != "note"}
     return ReviewWithHistory(
         **structs.asdict(review),
         warnings=[row for row in rows if row.id in warned],
         memories=[row for row in rows if row.id not in warned],
     )
+
+
+async def _reviewed_by_cortex(
+    call: Call, files: Sequence[str], changed: set[str]
+) -> tuple[list[tuple[MemoryRow, bool]], list[str]]:
+    """Cortex's memories of these files, each with whether it is about the changed code, and the notes."""
+    if not cortex.is_configured():
+        return [], []
+    # A file that only the caller's working copy has is private, and its name too.
+    shared = await call.published.read(lambda view: [path for path in files if path in view.files])
+    if not shared:
+        return [], []
+    # Tags would narrow the search to the first few files.
+    tags = stems_of(shared) if len(shared) <= MAX_TAGS else []
+    found, notes = await cortex.recall(call, f"Earlier changes in {call.repo.name} to {', '.join(shared)}", tags)
+    near = [each for each in found if cortex.is_about(each, call.repo) and not each.paths.isdisjoint(shared)]
+
+    def weigh(view: View) -> list[tuple[MemoryRow, bool]]:
+        named = [{symbol.id for symbol in each.symbols_in(view)} for each in near]
+        return [(_row(call, view, each), not ids or bool(ids & changed)) for each, ids in zip(near, named, strict=True)]
+
+    return await call.read(weigh), notes

@@ -10,13 +10,12 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from symhive.base.access import Key
-from symhive.base.cipher import KeyFile
 from symhive.base.errors import AmbiguousError, ForbiddenError, InvalidError, NotFoundError
 from symhive.base.limits import MAX_TOKENS
+from symhive.features.memories.memory import tags_of
 from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.runtime.keyring import ADMIN
-from symhive.runtime.memories import tags_of
 from symhive.runtime.vault import may_see
 from symhive.store import vault
 from symhive.store.vault import Entry
@@ -126,7 +125,7 @@ async def vault_retrieve(call: Call, key: str) -> Retrieved:
     if entry.is_for_host:
         _log(call, "refused", name)
         raise ForbiddenError(f"{name} is a host's token, which nobody can read back. vault_store replaces it.")
-    value = await asyncio.to_thread(lambda: KeyFile().unseal(name, entry.sealed))
+    value = await asyncio.to_thread(vault.value_of, entry)
     await call.store.call(vault.note_read, name, own.id, time.time())
     _log(call, "read", name)
     return Retrieved(key=name, value=value)
