@@ -281,6 +281,74 @@ _SAMPLES = {
           }
         }
     ''',
+    "a.m": """
+        #import "cart.h"
+
+        @implementation Cart
+
+        /// Adds up.
+        - (int)total:(int)n {
+            NSString *note = @"total";
+            return n + note.length;
+        }
+
+        - (int)checkout {
+            return [self total:1];
+        }
+
+        @end
+    """,
+    "a.R": """
+        # Adds up.
+        total <- function(n) {
+          note <- "total
+            kept"
+          n + nchar(note)
+        }
+
+        checkout <- function() {
+          total(1)
+        }
+    """,
+    "a.groovy": '''
+        class Cart {
+            /** Adds up. */
+            @Traced
+            int total(int n) {
+                def note = """total
+                  kept"""
+                n + note.size()
+            }
+
+            int checkout() {
+                total(1)
+            }
+        }
+    ''',
+    "a.zig": """
+        /// Adds up.
+        fn total(n: usize) usize {
+            const note = "total";
+            return n + note.len;
+        }
+
+        pub fn checkout() usize {
+            return total(1);
+        }
+    """,
+    "a.sol": """
+        contract Cart {
+            /// Adds up.
+            function total(uint n) internal pure returns (uint) {
+                string memory note = "total";
+                return n + bytes(note).length;
+            }
+
+            function checkout() public pure returns (uint) {
+                return total(1);
+            }
+        }
+    """,
 }
 _SAMPLES["a.cu"] = _SAMPLES["a.cpp"]
 SAMPLES = {path: dedent(text).lstrip("\n").encode() for path, text in _SAMPLES.items()}

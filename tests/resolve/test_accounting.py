@@ -121,7 +121,7 @@ def test_an_anonymous_default_export_is_sought_by_its_files_name():
 def test_a_line_of_any_shape_that_holds_the_name_is_reported(path):
     chance = random.Random(path)
     pieces = ["x", "y[0]", "(", ")", "[", "]", "?", ":", ".", "->", "::", "f()", "&", " ", ",", "'", "1"]
-    other, use = f"other_{path}", "total" if path.endswith(".sh") else "zed.total(1)"
+    other, use = f"other_{path}", {"a.sh": "total", "a.R": "zed$total(1)"}.get(path, "zed.total(1)")
     for _ in range(15):
         noise = ["".join(chance.choices(pieces, k=chance.randrange(5))) for _ in range(2)]
         view = view_of({path: SAMPLES[path], other: f"\n{noise[0]} {use} {noise[1]}\n"})

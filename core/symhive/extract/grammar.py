@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
+from importlib import import_module
 from typing import Any, NamedTuple, cast
 
-from tree_sitter import Parser, Query, QueryCursor, Tree
+from tree_sitter import Language, Parser, Query, QueryCursor, Tree
 from tree_sitter_language_pack import get_language
 
 from symhive.extract.comments import without_inner_comments
@@ -40,7 +41,8 @@ class Reading(NamedTuple):
 class Grammar:
     def __init__(self, language: str) -> None:
         self.language = LANGUAGES[language]
-        grammar = get_language(cast(Any, self.language.parsing.grammar or language))
+        name, package = self.language.parsing.grammar or language, self.language.parsing.package
+        grammar = Language(import_module(package).language()) if package else get_language(cast(Any, name))
         self._parser = Parser(grammar)
         source = self.language.parsing.query_text().encode()
         self._query = Query(grammar, source.decode())

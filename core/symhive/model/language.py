@@ -7,11 +7,13 @@ across files, is `LanguageRules` in `resolve/language.py`. Code that uses either
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from symhive.base.lazy import lazy
 from symhive.model.facts import Import
 from symhive.model.shard import Kind
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
 FOLDER = Path(__file__).parents[1] / "languages"
+_NAME_BYTES = frozenset((string.ascii_letters + string.digits + "_$").encode()) | frozenset(range(128, 256))
 
 Captures = dict[str, list["Node"]]  # one match of a query, by capture name
 Parse = Callable[[bytes], "Tree"]
@@ -62,6 +65,7 @@ class Parsing:
 
     queries: tuple[str, ...] = ()  # paths under `languages/`
     grammar: str = ""  # the grammar's name, where it differs from the language's
+    package: str = ""  # the grammar's own Python package, where that reads more than the language pack's copy
     # Rewrites what the grammar would misread. It must keep every offset and line end.
     prepare: Callable[[bytes], bytes] = lambda source: source
     readers: Mapping[str, Reader] = field(default_factory=dict)  # by the name that a pattern's `read` setting gives
@@ -87,6 +91,12 @@ class Notation:
     colon_labels: bool = True  # in `{a: b}` and `f(a: b)`, `a` is no variable
     # For structural search: a function to wrap a call pattern in, at `%s`, if the call alone would be misparsed.
     call_context: str = ""
+
+    @lazy
+    def name_bytes(self) -> frozenset[int]:
+        """Those that a name may hold. One that is a separator is none of them."""
+        separating = (each[0] for each in self.separators if len(each) == 1)
+        return _NAME_BYTES.difference(separating).union(self.name_marks)
 
 
 @dataclass(frozen=True)

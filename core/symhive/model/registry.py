@@ -27,7 +27,7 @@ _BY_FILENAME = {name: each.name for each in LANGUAGES.values() for name in each.
 _BY_INTERPRETER = {name: each.name for each in LANGUAGES.values() for name in each.recognition.interpreters}
 _CLAIMANTS = [(each.name, each.recognition.claims) for each in LANGUAGES.values() if each.recognition.claims]
 _IMPORT = re.compile(r"from symhive\.([\w.]+) import (\([^)]*|.*)")
-_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#! *(?:\S*/)?(?:env +(?:-\S+ +|\w+=\S* +)*)?([a-z-]+)")
+_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#! *(?:\S*/)?(?:env +(?:-\S+ +|\w+=\S* +)*)?([A-Za-z-]+)")
 
 
 def detect_language(path: str, data: bytes) -> str:
@@ -62,7 +62,8 @@ def languages_named(typed: str) -> frozenset[str]:
 def extractor_version() -> str:
     """A hash of all that decides a shard's content. When an upgrade changes it, every file is parsed again."""
     digest = hashlib.sha256()
-    for package in ("tree-sitter", "tree-sitter-language-pack"):
+    own_packages = [each.parsing.package for each in LANGUAGES.values() if each.parsing.package]
+    for package in ("tree-sitter", "tree-sitter-language-pack", *own_packages):
         digest.update(metadata.version(package).encode())
     for path in extractor_files():
         digest.update(path.read_bytes())

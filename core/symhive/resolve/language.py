@@ -66,6 +66,7 @@ class Typing:
     is_typed: bool = True  # if so, what a library returns is known not to be ours
     multiple_values: bool = False  # `a, ok := f()`
     types_name_values: bool = False  # `typeof a` and `A["b"]` are the types of what these hold
+    files_are_types: bool = False  # an imported file can be a value's type, whose members are its top-level names
     structural_interfaces: bool = False  # a type implements an interface by having its methods
     reopens_types: bool = False  # same-named types in a namespace are one; a query can also tag them `partial`
     extends_any_type: bool = False  # members can be added to foreign types and to type parameters

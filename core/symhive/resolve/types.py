@@ -71,7 +71,8 @@ class Types(Part):
 
     def instantiate(self, meaning: Value, arguments: tuple[Value, ...], file: File) -> Value:
         """A value of the type that a name means, with these type arguments."""
-        if isinstance(meaning, Module):  # as in `const Thing = require("./thing")`
+        # As in `const Thing = require("./thing")`.
+        if isinstance(meaning, Module) and not language_in(file).typing.files_are_types:
             meaning = self.resolver.modules.in_module(meaning, DEFAULT, Want.TYPE) or UNKNOWN
         if isinstance(meaning, Foreign) and meaning is not NULL:
             is_bound = meaning.arguments and not arguments  # a type parameter's bound, which is complete

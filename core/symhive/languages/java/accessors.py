@@ -1,4 +1,4 @@
-"""Getters and setters that no source spells out: Lombok's for a field, and Kotlin's for a property."""
+"""Getters and setters that no source spells out: Lombok's for a field, and Kotlin's or Groovy's for a property."""
 
 import re
 
@@ -47,4 +47,4 @@ def accessor_result(ask: Questions, file: File, call: Fact) -> Value | None:
 
 def _has_accessors(symbol: Symbol) -> bool:
     content = symbol.file.content
-    return symbol.kind == "field" and (content.language == "kotlin" or b"lombok" in content.source)
+    return symbol.kind == "field" and (content.language in ("kotlin", "groovy") or b"lombok" in content.source)

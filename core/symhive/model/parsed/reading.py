@@ -7,7 +7,6 @@ brackets index, which commas separate. Spaces and comments never matter, since `
 from __future__ import annotations
 
 import re
-import string
 from bisect import bisect_left
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,7 +22,6 @@ BRACKET_BYTES = 20_000  # how far back to look for the bracket that opens what e
 MAX_CHAIN = 200  # the steps of one chain such as `a.b().c`
 _STRIDE_BYTES = 200  # how much white space to step over at once
 
-_NAME_BYTES = frozenset((string.ascii_letters + string.digits + "_$").encode()) | frozenset(range(128, 256))
 _SPACE = b" \t\r\n"
 _QUOTES = b"\"'`"
 _OPENERS = {ord(")"): ord("("), ord("]"): ord("["), ord("}"): ord("{"), ord(">"): ord("<")}
@@ -52,10 +50,7 @@ class Step(NamedTuple):
 
 
 def is_name_byte(syntax: Syntax, offset: int) -> bool:
-    if not 0 <= offset < len(syntax.source):
-        return False
-    byte = syntax.source[offset]
-    return byte in _NAME_BYTES or byte in syntax.language.notation.name_marks
+    return 0 <= offset < len(syntax.source) and syntax.source[offset] in syntax.language.notation.name_bytes
 
 
 def last_step(syntax: Syntax, end: int) -> Step:

@@ -1,0 +1,1 @@
+"""Solidity. A file sees what it imports, and all that those files import."""
