@@ -63,7 +63,7 @@ def watched_page(browser, url, size=DESKTOP, **options):
         context.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
         context.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
         yield context.new_page()
-    assert not faults
+    assert not faults, faults
 
 
 def sign_in(page, key, at=None):
@@ -104,7 +104,7 @@ def check_fits(page):
             .filter((node) => node.checkVisibility() && node.getBoundingClientRect().right > innerWidth + 1)
             .map((node) => node.outerHTML.slice(0, 100))"""
     )
-    assert beyond == []
+    assert not beyond, beyond
 
 
 def check_accessible(page):
@@ -117,4 +117,5 @@ def check_accessible(page):
         page.emulate_media(color_scheme=theme)
         found = page.evaluate("options => axe.run({ ...options, resultTypes: ['violations'] })", options)
         serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
-        assert [(theme, each["id"], node["html"]) for each in serious for node in each["nodes"]] == []
+        faults = [(each["id"], node["html"], node["failureSummary"]) for each in serious for node in each["nodes"]]
+        assert not faults, (theme, faults)

@@ -1,6 +1,6 @@
 // What surrounds every screen, and the choice of the screen.
 
-import { html, useLayoutEffect, useRef } from "./lib/html.js";
+import { html, useLayoutEffect, useMemo, useRef } from "./lib/html.js";
 import { focus } from "./lib/input.js";
 import { Live, useOverview } from "./lib/live.js";
 import { go, link, replace, useRoute } from "./lib/router.js";
@@ -38,15 +38,17 @@ export function Workspace({ signOut }) {
   useLayoutEffect(() => focus(main.current.querySelector("[autofocus]") ?? main.current), [name]);
   useTask((signal) => addEventListener("keydown", (event) => searchOnSlash(event, params.repo), { signal }), [route]);
 
-  const entries = [...SCREENS].filter(([each, screen]) => !screen.under && mayOpen(each));
-  const entry = ([each, screen]) => html`<a href=${link(each)} aria-current=${each === under ? "page" : null}>${screen.title}</a>`;
+  // The same node each time, so that a live event redraws only the screens that show it.
+  const screen = useMemo(() => html`<${Screen} key=${name} params=${params} />`, [route]);
+  const entries = [...SCREENS].filter(([each, { under }]) => !under && mayOpen(each));
+  const entry = ([each, { title }]) => html`<a href=${link(each)} aria-current=${each === under ? "page" : null}>${title}</a>`;
   return html`
     <${Header} signOut=${signOut}>
       <nav aria-label="Pages">${entries.map(entry)}</nav>
       <span role="status"><${Badge} state=${live.state} /></span>
     <//>
     <main ref=${main} class="${name}-screen" aria-label=${title}>
-      <${Live.Provider} value=${live}><${Screen} key=${name} params=${params} /><//>
+      <${Live.Provider} value=${live}>${screen}<//>
     </main>`;
 }
 

@@ -32,6 +32,10 @@ class Meanings(Questions):
     def references_named(self, file: File, name: str) -> Iterable[Reference]:
         return self.resolver.binder.occurrences_of(file, name)
 
+    def places_named(self, file: File, name: str) -> Iterable[Reference]:
+        """Each occurrence of a name, bound or not, but those that are proven to be a local variable or a module."""
+        return self.resolver.binder.accounted(file, name)
+
     def same_as(self, symbol: Symbol) -> frozenset[Symbol]:
         """The definitions that are one thing with it, such as a function and its prototype."""
         return self.resolver.binder.same_as(symbol)

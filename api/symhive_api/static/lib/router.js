@@ -28,3 +28,6 @@ export function useRoute() {
   }, []);
   return route;
 }
+
+/** A parameter as a whole number, or 0 if it is none. */
+export const numberIn = (param) => Math.max(0, parseInt(param) || 0);

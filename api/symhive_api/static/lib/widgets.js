@@ -1,5 +1,6 @@
 // The parts that screens are made of.
 
+import { count } from "./format.js";
 import { html, useId, useLayoutEffect, useRef, useState } from "./html.js";
 import { useAction } from "./session.js";
 
@@ -62,6 +63,16 @@ export function Form({ does, children, ...attributes }) {
   return html`<form onSubmit=${send} aria-busy=${isBusy} ...${attributes}>${children}</form>`;
 }
 
+/** An input that starts with what the URL `shows`, and follows when that changes, as after Back. */
+export function Field({ shows = "", ...attributes }) {
+  const input = useRef(null);
+  useLayoutEffect(() => {
+    if (attributes.type === "checkbox") input.current.checked = Boolean(shows);
+    else if (input.current.value !== shows) input.current.value = shows;
+  }, [shows]);
+  return html`<input ref=${input} ...${attributes} />`;
+}
+
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }) {
   const [dialog, id] = [useRef(null), useId()];
@@ -97,3 +108,26 @@ export function Copyable({ text }) {
       <button onClick=${copy} aria-live="polite">${isCopied ? "Copied" : "Copy"}</button>
     </div>`;
 }
+
+/** `tabs` maps each name to its title, and `linkTo(name)` gives its URL. */
+export const Tabs = ({ label, tabs, current, linkTo }) => html`
+  <nav class="tabs" aria-label=${label}>
+    ${Object.entries(tabs).map(([name, title]) => html`<a href=${linkTo(name)} aria-current=${name === current ? "true" : null}>${title}</a>`)}
+  </nav>`;
+
+/** Links to the pages around this one, for a list of `total` rows. `linkTo(offset)` gives a page's URL. */
+export function Pages({ offset, size, total, linkTo }) {
+  if (!offset && total <= size) return null;
+  return html`
+    <div class="heading pages">
+      <span class="muted">${count(offset + 1)} to ${count(Math.min(offset + size, total))} of ${count(total)}</span>
+      <span class="actions">
+        ${offset > 0 && html`<a href=${linkTo(Math.max(0, offset - size))}>Previous</a>`}
+        ${offset + size < total && html`<a href=${linkTo(offset + size)}>Next</a>`}
+      </span>
+    </div>`;
+}
+
+/** A list of `item(row)`, each an `li`. */
+export const Rows = ({ rows, item, empty }) =>
+  rows.length ? html`<ul class="rows">${rows.map(item)}</ul>` : empty && html`<${Empty}>${empty}<//>`;

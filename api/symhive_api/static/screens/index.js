@@ -1,6 +1,8 @@
 // Every screen, by its name in the URL. Each is a component that gets the URL's `params`.
 // `needs` is the least role that may open it, and `under` is the menu entry to mark for one that has none of its own.
 
+import { Code } from "./code/code.js";
+import { Diagram } from "./diagram/diagram.js";
 import { Keys } from "./keys.js";
 import { Overview } from "./overview/overview.js";
 import { Search } from "./search.js";
@@ -8,6 +10,8 @@ import { Watches } from "./watches.js";
 
 export const SCREENS = new Map([
   ["overview", { title: "Overview", Screen: Overview }],
+  ["code", { title: "Code", Screen: Code }],
+  ["diagram", { title: "Diagram", Screen: Diagram, under: "code" }],
   ["search", { title: "Search", Screen: Search }],
   ["watches", { title: "Watches", Screen: Watches }],
   ["keys", { title: "Keys", Screen: Keys, needs: "operator" }],

@@ -1,28 +1,82 @@
+import { counted } from "../lib/format.js";
 import { html } from "../lib/html.js";
-import { go } from "../lib/router.js";
+import { FileLink, SymbolItem, SymbolLink } from "../lib/places.js";
+import { RepoInput } from "../lib/repo-choice.js";
+import { go, link, numberIn } from "../lib/router.js";
 import { useAnswer } from "../lib/session.js";
-import { Answer, Card, Form, Table } from "../lib/widgets.js";
+import { Answer, Card, Field, Form, Pages, Rows, Tabs } from "../lib/widgets.js";
 
-export function Search({ params: { query = "", repo = "*" } }) {
-  const found = useAnswer((api) => query && api.tool("search_symbols", { query, repo, max_results: 50 }), [query, repo]);
-  const columns = {
-    Symbol: (row) => html`<b>${row.name}</b><div class="muted"><code>${row.signature}</code></div>`,
-    Kind: (row) => row.kind,
-    Repository: (row) => row.repo ?? repo,
-    File: (row) => html`<code>${row.path}:${row.line}</code>`,
-  };
-  const idOf = (row) => `${row.repo} ${row.id}`;
+const PAGE = 50;
+
+const MODES = {
+  symbols: {
+    title: "Symbols",
+    label: "Name or words",
+    ask: (api, args) => api.tool("search_symbols", args),
+    rowsOf: (found) => found.symbols,
+    Item: SymbolItem,
+  },
+  text: {
+    title: "Text",
+    label: "Text",
+    ask: (api, args, { regex, exact_case }) => api.tool("search_text", { ...args, regex: !!regex, ignore_case: !exact_case }),
+    rowsOf: (found) => found.matches,
+    Item: ({ repo, row }) => html`
+      <li>
+        <div class="marks">
+          <${FileLink} repo=${repo} path=${row.path} line=${row.line} />
+          ${row.symbol_id && html`<span class="muted">in</span><${SymbolLink} repo=${repo} id=${row.symbol_id} />`}
+          <span class="muted">${row.repo}</span>
+        </div>
+        <code class="excerpt">${row.text.trim()}</code>
+      </li>`,
+  },
+  files: {
+    title: "Files",
+    label: "Part of a path, or a glob",
+    needsRepo: true,
+    ask: (api, args) => api.tool("search_files", args),
+    rowsOf: (found) => found.files,
+    Item: ({ repo, row }) => html`<li><${FileLink} repo=${repo} path=${row.path} /></li>`,
+  },
+};
+const TITLES = Object.fromEntries(Object.entries(MODES).map(([name, { title }]) => [name, title]));
+
+export function Search({ params }) {
+  const mode = Object.hasOwn(MODES, params.in) ? params.in : "symbols";
+  const { label, needsRepo, ask, rowsOf, Item } = MODES[mode];
+  const [query, repo, offset] = [params.query, params.repo || "*", numberIn(params.offset)];
+  const canAsk = query && !(needsRepo && repo.includes("*"));
+  const found = useAnswer((api) => canAsk && ask(api, { query, repo, offset, max_results: PAGE }, params), [params]);
+
+  function search(api, fields) {
+    const wanted = { in: params.in, ...fields };
+    if (link("search", wanted) === location.hash) found.reload();
+    else go("search", wanted);
+  }
+  const option = (name, title) =>
+    html`<label><${Field} type="checkbox" name=${name} value="1" shows=${params[name]} />${title}</label>`;
+  const results = (data) => html`
+    <p class="muted" aria-live="polite">${data.uncounted.length > 0 && "At least "}${counted(data.total, "match", "matches")}</p>
+    <${Rows} rows=${rowsOf(data)} item=${(row) => html`<${Item} repo=${row.repo ?? repo} row=${row} />`} />
+    <${Pages} offset=${offset} size=${PAGE} total=${data.total} linkTo=${(offset) => link("search", { ...params, offset })} />
+    ${data.unsearched.length > 0 &&
+    html`<p class="note">${counted(data.unsearched.length, "repository was", "repositories were")} not searched. Name one to search it.</p>`}`;
   return html`
-    <${Card} title="Search symbols">
-      <${Form} class="fields" does=${(api, fields) => go("search", fields)}>
+    <${Card} title="Search">
+      <${Tabs} label="What to search" tabs=${TITLES} current=${mode} linkTo=${(name) => link("search", { in: name, query, repo: params.repo })} />
+      <${Form} class="fields" does=${search}>
         <label class="wide">
-          Name or words <input name="query" type="search" defaultValue=${query} required autofocus aria-keyshortcuts="/" />
+          ${label} <${Field} name="query" type="search" shows=${query} required autofocus aria-keyshortcuts="/" />
         </label>
-        <label>Repository <input name="repo" defaultValue=${repo} required /></label>
+        <label>
+          Repository
+          <${RepoInput} name="repo" shows=${params.repo} required=${needsRepo} placeholder=${needsRepo ? "" : "All"} />
+        </label>
+        ${mode === "text" && [option("regex", "Regex"), option("exact_case", "Match case")]}
         <button class="primary">Search</button>
       <//>
-      <${Answer} of=${found} loading="Searching…">
-        ${(data) => data && html`<${Table} rows=${data.symbols} idOf=${idOf} columns=${columns} empty="No symbol matches." />`}
-      <//>
+      ${canAsk && html`<${Answer} of=${found} loading="Searching…">${results}<//>`}
+      ${query && !canAsk && html`<p class="empty">Files are searched in one repository at a time. Name one.</p>`}
     <//>`;
 }

@@ -2,7 +2,7 @@ import { ago, count, facts } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
 import { replace } from "../../lib/router.js";
 import { useSession } from "../../lib/session.js";
-import { Action, Badge, Card, Empty, Table } from "../../lib/widgets.js";
+import { Action, Badge, Card, Empty, Field, Table } from "../../lib/widgets.js";
 
 const COLOURS = { python: 1, typescript: 4, tsx: 4, javascript: 0, go: 2, rust: 5, java: 3 };
 
@@ -17,7 +17,7 @@ export function Repositories({ rows, total, filter }) {
     ...(may("admin") && { "Actions#": ({ name }) => html`<${Remove} repo=${name} />` }),
   };
   const box = html`
-    <input type="search" placeholder="Filter by name" aria-label="Filter repositories" defaultValue=${filter}
+    <${Field} type="search" placeholder="Filter by name" aria-label="Filter repositories" shows=${filter}
       onInput=${({ target }) => replace("overview", { filter: target.value })} />`;
   return html`
     <${Card} title="Repositories" aside=${box}>

@@ -1,0 +1,29 @@
+// Links into the code, and the marks that say how sure the index is.
+
+import { html } from "./html.js";
+import { link } from "./router.js";
+
+const DOUBTS = { medium: "likely", low: "unsure" };
+
+export const pathOf = (id) => (id?.includes("::") ? id.split("::")[0] : undefined);
+export const nameOf = (id) => id.slice(id.indexOf("::") + 2).replace(/#\w+(~\d+)?$/, "");
+
+/** A symbol's URL holds no line, so it stays right when the code moves. */
+export const SymbolLink = ({ repo, id }) => html`<a class="symbol" href=${link("code", { repo, symbol: id })}>${nameOf(id)}</a>`;
+
+export const FileLink = ({ repo, path, line, ...params }) =>
+  html`<a class="place" href=${link("code", { repo, path, line, ...params })}>${path}${line && `:${line}`}</a>`;
+
+export const Confidence = ({ of }) => DOUBTS[of] && html`<span class="badge unsure">${DOUBTS[of]}</span>`;
+
+export const Via = ({ via }) => via && html`<span class="badge">via ${via}</span>`;
+
+/** One row of a list of definitions. */
+export const SymbolItem = ({ repo, row, children }) => html`
+  <li>
+    <div class="marks">
+      <${SymbolLink} repo=${repo} id=${row.id} /><span class="muted">${row.kind}</span>${children}
+    </div>
+    <code class="excerpt">${row.signature}</code>
+    <div class="muted">${row.repo && `${row.repo} · `}${row.path}:${row.line}</div>
+  </li>`;
