@@ -6,7 +6,7 @@ nothing is ever updated. A save leaves the old entry unused and adds a small seg
 worktree uses the same segments as its base for all that they have in common.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Self, cast
 
 from symhive.base.lazy import lazy
@@ -78,11 +78,11 @@ class Cover:
             found += text.scanned_for(use.used, written) if numbers is None else use.at(numbers)
         return found
 
-    def expect(self, words: frozenset[str]) -> None:
-        """Announces lower-case words that are about to be asked for, so that one scan can find them all."""
+    def expect(self, words: frozenset[str], names: Collection[str] = ()) -> None:
+        """Announces lower-case words and names that are about to be asked for, so that one scan can find them all."""
         for use in self.uses:
             if not use.segment.has(text.TextTable):
-                scan_for_all(use.segment, words)
+                scan_for_all(use.segment, words, names)
 
     def having(self, texts: Sequence[str]) -> list[File]:
         """The files that may hold one of the texts, in any letter case. A space in a text marks the end of a word."""

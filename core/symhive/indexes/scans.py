@@ -6,17 +6,24 @@ any scan has found is kept.
 """
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 from symhive.base.deadline import checked
+from symhive.base.limits import MB
 from symhive.indexes.segment import Segment
 from symhive.snapshot.symbol import texts_of
 
+MIN_SHARED_SCAN_BYTES = MB  # a smaller segment is read again sooner than a new pattern is compiled
 
-def scan_for_all(segment: Segment, words: frozenset[str]) -> None:
-    """Notes the files that hold each of these lower-case words, in any case and also inside another word."""
-    segment.scanned_for |= segment.once(words, partial(_holders, segment, words))
+
+def scan_for_all(segment: Segment, words: frozenset[str], names: Collection[str] = ()) -> None:
+    """Notes the files that hold each of these lower-case words, in any case and also inside another word.
+
+    If that takes a scan of a large segment, it finds the `names` on the way.
+    """
+    along = map(str.lower, filter(str.isascii, names)) if segment.size > MIN_SHARED_SCAN_BYTES else ()
+    segment.scanned_for |= segment.once(words, lambda: _holders(segment, words.union(along)))
 
 
 def scanned_for_name(segment: Segment, name: str) -> Collection[int]:

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 
 from symhive.base.deadline import checked
 from symhive.features.links.boundaries import Links
-from symhive.features.links.exchange import Exchange
+from symhive.features.links.exchange import HINT_WORDS, Exchange
 from symhive.features.links.http.boundary import HttpLinks
 from symhive.features.links.http.joined import sent_from
 from symhive.features.links.http.quoted import quoted_paths
+from symhive.indexes.cover import cover_of
 from symhive.resolve.account import Account
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
+
+MAX_EXPECTED_NAMES = 20
 
 
 def account_of(graph: Graph, symbol: Symbol, skipped: set[str] | None = None) -> Account:
@@ -25,6 +28,7 @@ def accounts_of(graph: Graph, symbols: Sequence[Symbol], skipped: set[str] | Non
 
     With `skipped`, the files for which no time is left are noted there.
     """
+    cover_of(graph.view).expect(HINT_WORDS, [each.name for each in symbols[:MAX_EXPECTED_NAMES]])
     accounts = graph.accounts(symbols, skipped)
     return [_with_links(graph.view, *each) for each in checked(zip(symbols, accounts, strict=True))]
 

@@ -25,7 +25,7 @@ from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 CATALOGUE = Catalogue([*frameworks_in(frameworks), *frameworks_in(resolvers)])
-_WORDS = frozenset({*CATALOGUE.words, *graphql.HINTS, *grpc.HINTS, *map(str.lower, openapi.ID_KEYS)})
+HINT_WORDS = frozenset({*CATALOGUE.words, *graphql.HINTS, *grpc.HINTS, *map(str.lower, openapi.ID_KEYS)})
 
 
 class Meeting(NamedTuple):
@@ -36,7 +36,7 @@ class Meeting(NamedTuple):
 
 class Exchange:
     def __init__(self, view: View) -> None:
-        cover_of(view).expect(_WORDS)
+        cover_of(view).expect(HINT_WORDS)
         self._frameworks = FrameworkReader(view, CATALOGUE)
         self._readers: tuple[Reader, ...] = (
             self._frameworks,
