@@ -1,10 +1,12 @@
 import pytest
 
-from tests.support.service import running_service
+from tests.support.service import COMMON_SETTINGS, running_service
+
+COMMON_SETTINGS["SYMHIVE_PRELOAD"] = "0"  # most of the suite's services parse one language, or none
 
 
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
     """One service for the whole run. Tests share it, so each makes its own projects and keys."""
-    with running_service(tmp_path_factory.mktemp("service")) as running:
+    with running_service(tmp_path_factory.mktemp("service"), SYMHIVE_PRELOAD="1") as running:
         yield running

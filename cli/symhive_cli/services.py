@@ -186,7 +186,8 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
 
     all_tasks()
     extractor_version()
-    preload(name for name, each in LANGUAGES.items() if each.parsing.is_preloaded)
+    if settings.preload:
+        preload(name for name, each in LANGUAGES.items() if each.parsing.is_preloaded)
     heap.trim()
     for kind, count in counts.items():
         for _ in range(count):

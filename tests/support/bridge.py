@@ -6,7 +6,7 @@ import subprocess
 from contextlib import contextmanager
 from itertools import count
 
-from tests.support.service import PATIENCE, SYMHIVE, free_port
+from tests.support.service import COMMON_SETTINGS, PATIENCE, SYMHIVE, free_port
 
 _ELSEWHERE = ("SYMHIVE_", "GITHUB_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_")
 
@@ -17,6 +17,7 @@ class User:
         self.home = home
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith(_ELSEWHERE)},
+            **COMMON_SETTINGS,
             "HOME": str(home),
             "SYMHIVE_PORT": str(free_port()),
             **settings,

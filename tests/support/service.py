@@ -18,6 +18,7 @@ from tests.support.views import split_files
 
 SYMHIVE = str(Path(sys.executable).with_name("symhive"))
 PATIENCE = 60  # seconds; reached only by a failing test
+COMMON_SETTINGS = {}  # for every service; the suite has some, and benchmarks have none
 
 
 class Refused(Exception):  # noqa: N818
@@ -169,6 +170,7 @@ def running_service(folder, *arguments, ready="/health", **settings):
     port = free_port()
     environment = {
         **{name: value for name, value in os.environ.items() if not name.startswith(("SYMHIVE_", "GITHUB_"))},
+        **COMMON_SETTINGS,
         "SYMHIVE_HOME": str(folder / "home"),
         "SYMHIVE_ADMIN_KEY": secrets.token_hex(24),
         **settings,

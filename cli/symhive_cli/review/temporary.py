@@ -37,7 +37,12 @@ def temporary_service() -> Iterator[Client]:
     home, key = Path(tempfile.mkdtemp(prefix="symhive-")), new_secret("shk")
     # The user's settings could name a shared Redis, or a public address.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("SYMHIVE_")}
-    settings = {"SYMHIVE_HOME": str(home), "SYMHIVE_ADMIN_KEY": key, "SYMHIVE_ANSWER_SECONDS": str(ANSWER_SECONDS)}
+    settings = {
+        "SYMHIVE_HOME": str(home),
+        "SYMHIVE_ADMIN_KEY": key,
+        "SYMHIVE_ANSWER_SECONDS": str(ANSWER_SECONDS),
+        "SYMHIVE_PRELOAD": "0",
+    }
     with (
         (home / LOG_FILE).open("wb") as log,
         subprocess.Popen(

@@ -33,6 +33,7 @@ class Settings(FromEnvironment, frozen=True):
     host: str = "127.0.0.1"
     port: int = 9120
     servers: Annotated[int, msgspec.Meta(ge=0, le=256)] = 0  # the most server processes; 0 for one a core
+    preload: bool = True  # whether the common grammars are loaded at the start, or when first needed
     tls_cert: str = ""
     tls_key: str = ""
     github_url: str = "https://github.com"
