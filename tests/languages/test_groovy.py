@@ -137,3 +137,21 @@ def test_a_function_of_a_script_stays_in_its_file():
         #- Main.java
         class Main { int run() { return version(); } }
     """)
+
+
+def test_a_string_in_either_quotes_chooses_its_overload():
+    check_callers("""
+        #- A.groovy
+        class A {
+            void load(String path) {}
+            //   ^ target
+            void load(A other) {}
+            void run() {
+                load 'a'
+            //  ^ caller
+                load("b")
+            //  ^ caller
+                load(this)
+            }
+        }
+    """)

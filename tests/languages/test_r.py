@@ -50,6 +50,10 @@ def test_a_package_shares_its_names():
         #- report.R
         shop:::add.up(1)
         #      ^ caller
+        #- attached.R
+        library(shop)
+        add.up(1)
+        # ^ caller
         #- other/DESCRIPTION
         Package: other
         #- other/R/a.R
@@ -57,10 +61,8 @@ def test_a_package_shares_its_names():
     """)
 
 
-def test_a_script_sees_what_it_sources_and_the_packages_that_it_attaches():
+def test_a_script_sees_what_it_sources():
     check_callers("""
-        #- DESCRIPTION
-        Package: shop
         #- lib/util.R
         total <- function() 1
         # ^ target

@@ -19,6 +19,7 @@ def test_outline_with_current_syntax():
             return struct { fn push(item: T) void {} };
         }
         test "adds up" {}
+        test Cart {}
     """
     expected = """
         Cart#class 3
@@ -30,6 +31,7 @@ def test_outline_with_current_syntax():
         List#class 13
         List.push#method 14
         adds up#function 16
+        test#function 17
     """
     check_outline("cart.zig", source, expected)
 
@@ -47,6 +49,13 @@ def test_a_file_is_a_type():
             return cart.next.?.total();
             //                 ^ caller
         }
+        test Cart {
+            const cart: Cart = .{};
+            _ = cart.total();
+            //       ^ caller
+        }
+        test "total" { _ = total(.{}); }
+        //                 ^ caller
         #- main.zig
         const std = @import("std");
         const Cart = @import("Cart.zig");

@@ -28,7 +28,9 @@ GROOVY_RULES = LanguageRules(
         JAVA_LIBRARY,
         callbacks={**JAVA_LIBRARY.callbacks, **dict.fromkeys(ITERATING, "E")},
         common_methods=JAVA_LIBRARY.common_methods | ITERATING | words("with tap call println"),
-        conversions={},  # Groovy coerces more than Java does
+        # Numbers are coerced more freely than in Java, and `'a'` is a string.
+        conversions={name: JAVA_LIBRARY.conversions[name] for name in ("String", "boolean")},
+        character="",
     ),
     scoping=Scoping(class_scope="methods", fields_apart=True, path_is_type=False),
     typing=Typing(is_typed=False),

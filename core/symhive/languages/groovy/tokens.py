@@ -11,8 +11,9 @@ Brackets with all that they hold are one token, whose shape is the opening one. 
 """
 
 import re
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
+
+from msgspec import Struct, field
 
 from symhive.model.facts import Span
 from symhive.model.language import giving
@@ -47,8 +48,7 @@ _TEXTS = {
 _compiled = cache(re.compile)
 
 
-@dataclass(slots=True)
-class Token:
+class Token(Struct):
     shape: str
     start: int
     end: int

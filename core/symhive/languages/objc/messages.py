@@ -86,6 +86,8 @@ def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
 def _sent_to(ask: Questions, receiver: Value, name: str, selector: str) -> Value:
     methods = [each for each in ask.view.named(name) if each.kind in ("method", "field")]
     methods = [each for each in methods if _is_objc(each) and _selector_of(each) == selector]
+    if not methods:
+        return Foreign(name)
     holders: list[Value] = [receiver]
     if isinstance(receiver, Super):
         holders = [*ask.ancestry(receiver.of)]
@@ -102,6 +104,8 @@ def _sent_to(ask: Questions, receiver: Value, name: str, selector: str) -> Value
     if receiver is not UNKNOWN:
         is_open = any(isinstance(each, Foreign) for each in holders)
         methods = [each for each in methods if is_open and ask.container_of(each) is None]
+        if not methods and all(isinstance(each, Foreign) and each.sure for each in holders):
+            return Foreign(name)
     return _guessed(ask, methods, selector)
 
 

@@ -4,9 +4,11 @@
 ((class_interface "@interface" . (identifier) @name) @definition.class (#set! read "class"))
 ((class_interface "@interface" . (identifier) @owner) @extension (#set! read "category"))
 ((protocol_declaration "@protocol" . (identifier) @name) @definition.interface (#set! read "class") (#set! tags "hidden"))
-((method_declaration ["-" "+"] . (method_type)? @type . (identifier) @name) @definition.method (#set! read "method") (#set! tags "declaration"))
-((method_definition ["-" "+"] . (method_type)? @type . (identifier) @name (compound_statement) @body) @definition.method (#set! read "method"))
-[(method_declaration "+" @tag.static) (method_definition "+" @tag.static)]
+; A reader finds a method's parts, since patterns for them take this grammar 0.2 s to compile.
+((method_declaration) @definition.method (#match? @definition.method "^[+]") (#set! read "method") (#set! tags "declaration static"))
+((method_declaration) @definition.method (#set! read "method") (#set! tags "declaration"))
+((method_definition) @definition.method (#match? @definition.method "^[+]") (#set! read "method") (#set! tags "static"))
+((method_definition) @definition.method (#set! read "method"))
 ([
   (property_declaration (struct_declaration (_) @type . (struct_declarator (_) @name)))
   (instance_variable (struct_declaration (_) @type . (struct_declarator (_) @name)))

@@ -18,8 +18,12 @@ if TYPE_CHECKING:
 _SELECTOR_PART = re.compile(rb"(?<![@\w])\w+\s*:?|:")
 
 
+def _first(node: Node, kind: str) -> list[Node]:
+    return [each for each in node.children if each.type == kind][:1]
+
+
 def _is_category(interface: Node) -> bool:
-    return any(each.type == "(" for each in interface.children)
+    return bool(_first(interface, "("))
 
 
 def _class(captures: Captures, source: bytes) -> Iterator[Captures]:
@@ -46,12 +50,14 @@ def _adopted(captures: Captures, _source: bytes) -> Iterator[Captures]:
 def _method(captures: Captures, _source: bytes) -> Iterator[Captures]:
     """An implementation holds C functions too, so only its methods are given its class as their owner."""
     method = captures["definition.method"][0]
-    if method.type == "method_definition" and method.parent and (implementation := method.parent.parent):
-        captures["owner"] = [next((each for each in implementation.children if each.type == "identifier"), method)]
-    parameters = [each for each in method.children if each.type == "method_parameter"]
-    if parameters:
-        captures["arguments"] = piece(captures["name"][0].start_byte, parameters[-1].end_byte)
-    yield captures
+    if not (name := _first(method, "identifier")):
+        return
+    found = {"name": name, "type": _first(method, "method_type"), "body": _first(method, "compound_statement")}
+    if method.type == "method_definition" and method.parent and method.parent.parent:
+        found["owner"] = _first(method.parent.parent, "identifier")
+    if parameters := [each for each in method.children if each.type == "method_parameter"]:
+        found["arguments"] = piece(name[0].start_byte, parameters[-1].end_byte)
+    yield captures | {role: nodes for role, nodes in found.items() if nodes}
 
 
 def _argument(captures: Captures, _source: bytes) -> Iterator[Captures]:

@@ -5,8 +5,9 @@
 ((function_declaration name: (_) @name type: (builtin_type "type")
   body: (block (expression_statement (return_expression [(struct_declaration) (union_declaration) (enum_declaration)] @body)))) @definition.class)
 (function_declaration name: (_) @name (parameters) @arguments type: (_) @type body: (_)? @body) @definition.function
-((test_declaration [(string) (identifier)] @name (block) @body) @definition.function (#set! tags "unexported"))
-((test_declaration . (block) @body) @definition.function (#set! name "test") (#set! tags "unexported"))
+((test_declaration (string) @name (block) @body) @definition.function (#set! tags "hidden unexported"))
+; In `test total {}`, the name is a use of what is tested.
+((test_declaration . (identifier)? . (block) @body) @definition.function (#set! name "test") (#set! tags "hidden unexported"))
 (enum_declaration (container_field name: (identifier) @name) @definition.constant)
 (error_set_declaration (identifier) @name @definition.constant)
 (container_field name: (identifier) @name type: (_)? @type) @definition.field
