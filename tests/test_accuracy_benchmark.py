@@ -1,0 +1,55 @@
+"""The accuracy benchmark must be able to find faults, or its figures mean nothing."""
+
+import sys
+
+import pytest
+
+from benchmarks.accuracy import clang, trace
+from benchmarks.accuracy.__main__ import compare, report
+from benchmarks.accuracy.truth import Call, Function
+from tests.support.service import write_files
+
+
+def test_each_line_gets_its_verdict():
+    total, base = Function("a", 1, "total"), Function("base", 1, "total")
+    calls = [Call("b", line, "total", (total, base)) for line in (1, 2, 3, 4)] + [Call("b", 5, "total", ())]
+    answers = {
+        total: {("b", 1): "high", ("b", 3): "low", ("b", 5): "medium", ("b", 6): "high"},
+        base: {("b", 2): "high"},
+    }
+    assert list(report(compare(calls, answers.get, 10, 0), 0)) == [
+        "1 functions",
+        "precision 0.500 (1 of 2); of `high` alone 1.000 (1 of 1)",
+        "recall 0.500 (2 of 4)",
+        "1 missed calls were given as unsure, and 1 not at all",
+        "1 listed calls could not be judged",
+    ]
+
+
+def test_a_trace_gives_the_calls_that_are_written_by_name(tmp_path, monkeypatch):
+    source = """\
+class Base:
+    def pop(self): ...
+class Cart(Base):
+    def __init__(self): ...
+    def pop(self): ...
+def test_cart():
+    cart = Cart()
+    (cart
+        .pop())
+    [1].pop()
+    list(map(Cart.pop, [cart]))
+"""
+    write_files(tmp_path, {"test_a.py": source})
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    found = trace.calls(tmp_path.resolve(), [sys.executable, "-q"])
+    lines = sorted((each.line, each.name, [target.line for target in each.targets]) for each in found)
+    assert lines == [(7, "Cart", [4]), (9, "pop", [5, 2]), (10, "pop", [])]
+
+
+def test_libclang_binds_a_call_to_the_definition_in_another_file(tmp_path):
+    pytest.importorskip("clang.cindex")
+    files = {"a.cc": "int f(int);\nint f(char);\nint g() { return f(1); }\n", "b.cc": "int f(int a) { return a; }\n"}
+    write_files(tmp_path, files)
+    targets = (Function("b.cc", 1, "f"), Function("a.cc", 1, "f"))
+    assert list(clang.calls(tmp_path.resolve(), [])) == [Call("a.cc", 3, "f", targets)]
