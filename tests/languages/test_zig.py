@@ -20,6 +20,7 @@ def test_outline_with_current_syntax():
         }
         test "adds up" {}
         test Cart {}
+        const Handle = opaque {};
     """
     expected = """
         Cart#class 3
@@ -32,6 +33,7 @@ def test_outline_with_current_syntax():
         List.push#method 14
         adds up#function 16
         test#function 17
+        Handle#class 18
     """
     check_outline("cart.zig", source, expected)
 

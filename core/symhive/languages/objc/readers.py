@@ -19,7 +19,9 @@ _SELECTOR_PART = re.compile(rb"(?<![@\w])\w+\s*:?|:")
 
 
 def _first(node: Node, kind: str) -> list[Node]:
-    return [each for each in node.children if each.type == kind][:1]
+    """Stops at the first, since an implementation may have thousands of children."""
+    children = map(node.child, range(node.child_count))
+    return next(([each] for each in children if each and each.type == kind), [])
 
 
 def _is_category(interface: Node) -> bool:

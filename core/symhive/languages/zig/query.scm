@@ -8,9 +8,9 @@
 ((test_declaration (string) @name (block) @body) @definition.function (#set! tags "hidden unexported"))
 ; In `test total {}`, the name is a use of what is tested.
 ((test_declaration . (identifier)? . (block) @body) @definition.function (#set! name "test") (#set! tags "hidden unexported"))
-(enum_declaration (container_field name: (identifier) @name) @definition.constant)
+((enum_declaration (container_field name: (identifier) @name) @definition.constant) (#not-eq? @name "_"))
 (error_set_declaration (identifier) @name @definition.constant)
-(container_field name: (identifier) @name type: (_)? @type) @definition.field
+((container_field name: (identifier) @name type: (_)? @type) @definition.field (#not-eq? @name "_"))
 ((variable_declaration ["const" "var"] . (identifier) @name type: (_)? @type "=" . (_) @value) @definition.variable
   (#set! tags "static"))
 ((variable_declaration "extern" ["const" "var"] . (identifier) @name type: (_) @type) @definition.variable (#set! tags "static"))

@@ -18,9 +18,11 @@ _ERROR_SET = re.compile(r"^(?:[\w.]*|error\s*\{[^}]*\})\s*!")
 # The grammar still has these keywords, which are plain names since Zig 0.15, and lacks that version's clobbers.
 _FREED_WORD = re.compile(rb"\ba(?=(?:sync|wait)\b(?! \w))")
 _CLOBBERS = re.compile(rb"(?<=: )\.\{(?:\s*\.\w+ = true,?)+\s*\}(?=\s*\))")
+_EMPTY_BODY = re.compile(rb"(struct|union|enum|opaque) \{\}")  # the grammar wants a field
 
 
 def prepare(source: bytes) -> bytes:
+    source = _EMPTY_BODY.sub(rb"\1{_}", source)
     if b"asm" in source:
         source = _CLOBBERS.sub(lambda found: re.sub(rb"\S", b" ", found[0]), source)
     return _FREED_WORD.sub(b"_", source) if b"async" in source or b"await" in source else source
