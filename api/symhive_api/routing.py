@@ -23,6 +23,7 @@ from symhive.base.errors import InvalidError
 from symhive.runtime.service import Service
 from symhive.server.app import AppPart
 from symhive.server.guard import MAX_OPEN_BYTES, OpenRoute
+from symhive.server.pulls import keep_reviewing
 from symhive.server.responses import error_response, json_response
 from symhive.tools.arguments import check_length
 
@@ -110,4 +111,5 @@ def all_endpoints() -> list[Endpoint]:
 def api() -> AppPart:
     keyed = [Route(each.path, each.respond, methods=[each.method]) for each in all_endpoints() if each.access != "open"]
     open_ones = [each for each in all_endpoints() if each.access == "open"]
-    return AppPart(keyed, [OpenRoute(each.path, each.respond, [each.method], each.open_bytes) for each in open_ones])
+    open_routes = [OpenRoute(each.path, each.respond, [each.method], each.open_bytes) for each in open_ones]
+    return AppPart(keyed, open_routes, [keep_reviewing])

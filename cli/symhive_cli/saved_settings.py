@@ -18,7 +18,7 @@ from symhive.base.settings import FromEnvironment
 
 _PACKAGES = ("symhive", "symhive_api", "symhive_workers", "symhive_cli")
 _FILES = (*environment.CERTIFICATES, "SYMHIVE_TLS_CERT", "SYMHIVE_TLS_KEY")
-_SECRET_NAME = re.compile(r".*_(TOKEN|KEY|SECRET|PASSWORD)")
+_SECRET_NAME = re.compile(r".*_(TOKENS?|KEY|SECRET|PASSWORD)")
 _USER_AND_PASSWORD = re.compile(r"(^|(?<=://))(?!\w+://).*(?=@)|(?<=password=)[^&]*")
 
 

@@ -8,6 +8,7 @@ import httpx
 import pytest
 from redis import RedisError
 
+from symhive.base.hosts.host import Token
 from symhive.base.settings import Settings
 from symhive.runtime.sources import url_source
 from symhive.store.connection import DiskFullError
@@ -97,7 +98,7 @@ def test_a_fetch_waits_for_room(tmp_path, monkeypatch):
         free = shutil.disk_usage(disk).free
         filler.write_bytes(bytes(free - 40_000))  # room for an empty clone alone
         monkeypatch.setattr(clones, "wait", lambda seconds, check: filler.unlink())
-        assert clones.fetch(url_source("team/shop", None, settings), settings) == wanted
+        assert clones.fetch(url_source("team/shop", None, settings), settings, Token()) == wanted
         assert not filler.exists()
 
 

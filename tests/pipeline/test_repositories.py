@@ -3,7 +3,8 @@
 import pytest
 
 from symhive.base.errors import SymhiveError
-from symhive.base.git import credentials_for, git
+from symhive.base.git import git
+from symhive.base.hosts.host import Token
 from symhive.base.settings import Settings
 from symhive.runtime.sources import url_source
 from symhive.store import indexing, jobs
@@ -55,13 +56,6 @@ def test_other_hosts_and_malformed_names_are_refused(typed):
         url_source(typed, None, Settings())
 
 
-def test_another_configured_host_gets_no_token(monkeypatch):
-    monkeypatch.setenv("SYMHIVE_GIT_HOSTS", "git.test")
-    settings = Settings(github_token=TOKEN)
-    source = url_source("https://git.test/group/sub/app/-/tree/dev", None, settings)
-    assert (source.name, credentials_for(source.url, settings)) == ("group/sub/app@dev", {})
-
-
 def test_any_ref_is_indexed_and_a_second_run_parses_only_the_change(service, server):
     tree = server.work_tree("team/app")
     first = commit(tree, {**novel_code(2), ".symhiveignore": "*.md", "a.md": "", ".env": "KEY=value"})
@@ -107,13 +101,13 @@ def test_history_is_fetched_when_asked_for_and_then_kept(server, tmp_path):
     source = url_source("team/old", None, settings)
 
     def commits():
-        head = clones.fetch(source, settings)
+        head = clones.fetch(source, settings, Token())
         return int(git(clones.clone_path(source.url, settings), "rev-list", "--count", operands=[head]))
 
     for _ in range(3):
         commit(tree, {})
     assert commits() == 1
-    clones.fetch_history(source, settings)
+    clones.fetch_history(source, settings, Token())
     commit(tree, {})
     assert commits() == 4
 

@@ -4,8 +4,8 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
+from symhive.base.hosts.configured import all_hosts
 from symhive.base.settings import Settings
-from symhive_workers.github import api_url
 from tests.support.git import commit, run_git
 from tests.support.github import Api
 from tests.support.processes import kill, novel_code, redis_of
@@ -97,7 +97,7 @@ def test_a_user_is_listed_with_her_private_repositories_if_the_token_is_hers(tea
     [
         ((401, {}, {}), "GITHUB_TOKEN"),
         ((200, {}, {"unlike": "GitHub"}), "SYMHIVE_GITHUB_API_URL"),
-        ((200, {"Link": '<https://{host}/page>; rel="next"'}, []), "next page"),
+        ((302, {"Location": "https://{host}/page"}, []), "points outside itself"),
         ((404, {}, {}), "no organisation or user"),
     ],
 )
@@ -110,8 +110,8 @@ def test_a_listing_that_fails_names_the_cause(team, github, api, reply, cause):
 
 
 def test_an_enterprise_token_goes_to_its_own_api():
-    assert api_url(Settings(github_url="https://git.test/")) == "https://git.test/api/v3"
-    assert api_url(Settings()) == "https://api.github.com"
+    assert all_hosts(Settings(github_url="https://git.test/"))[0].api_url == "https://git.test/api/v3"
+    assert all_hosts(Settings())[0].api_url == "https://api.github.com"
 
 
 def test_the_command_reads_a_file_as_people_write_it(team, github, tmp_path):

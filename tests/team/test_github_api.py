@@ -13,9 +13,11 @@ import httpx
 import pytest
 
 from symhive.base.errors import InvalidError, SymhiveError
+from symhive.base.hosts.configured import all_hosts
+from symhive.base.hosts.host import Token
 from symhive.base.settings import Settings
 from symhive.store.completions import ModelSettings
-from symhive_workers.github import GitHub, api_url
+from symhive_workers.hosts.api import HostApi
 from symhive_workers.llm import Model
 from tests.support.github import Api, serving_github
 
@@ -28,16 +30,17 @@ def plain_network(github, monkeypatch):
 
 
 def ask(server, url=None, token=None):
-    with GitHub(Settings(github_url=url or server.url, github_token=server.token if token is None else token)) as api:
-        return api.ask("rate_limit").status_code
+    [host] = all_hosts(Settings(github_url=url or server.url))
+    with HostApi(host, Token(server.token if token is None else token, "GITHUB_TOKEN")) as api:
+        return api.ask(dict, "rate_limit").value["login"]
 
 
 def test_the_api_of_a_ghe_com_site():
-    assert api_url(Settings(github_url="https://octo.ghe.com/")) == "https://api.octo.ghe.com"
+    assert all_hosts(Settings(github_url="https://octo.ghe.com/"))[0].api_url == "https://api.octo.ghe.com"
 
 
 def test_each_refusal_gets_its_own_advice(github):
-    with pytest.raises(SymhiveError, match="Set GITHUB_TOKEN"):
+    with pytest.raises(SymhiveError, match="set GITHUB_TOKEN"):
         ask(github, token="")
     with pytest.raises(SymhiveError, match="has expired"):
         ask(github, token="expired")
@@ -70,7 +73,7 @@ def test_a_certificate_that_the_system_trusts_is_accepted(tmp_path, monkeypatch)
         monkeypatch.setattr(
             ssl.SSLContext, "set_default_verify_paths", lambda self: self.load_verify_locations(tmp_path / "cert")
         )
-        assert ask(server, url) == 200
+        assert ask(server, url) == "nobody"
 
 
 class Socks(StreamRequestHandler):
@@ -96,9 +99,9 @@ def test_a_socks_proxy_is_used_except_for_the_hosts_in_no_proxy(github, monkeypa
         threading.Thread(target=proxy.serve_forever, args=(0.02,), daemon=True).start()
         try:
             monkeypatch.setenv("ALL_PROXY", f"socks5h://127.0.0.1:{proxy.server_address[1]}")
-            assert ask(github) == 200
+            assert ask(github) == "nobody"
             monkeypatch.setenv("NO_PROXY", "localhost, 127.0.0.1")
-            assert ask(github) == 200
+            assert ask(github) == "nobody"
             assert proxy.ports == [github.server_port]
         finally:
             proxy.shutdown()
@@ -114,5 +117,5 @@ def test_a_proxy_of_an_unknown_kind_is_named_without_its_password(github, monkey
 def test_no_client_of_a_worker_asks_the_system_for_proxies(github, monkeypatch):
     """On macOS, `getproxies` may crash a forked process."""
     monkeypatch.setattr(httpx._utils, "getproxies", lambda: pytest.fail("getproxies was called"))
-    assert ask(github) == 200
+    assert ask(github) == "nobody"
     Model(ModelSettings(model_url=github.url)).close()

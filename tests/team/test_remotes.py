@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from symhive.base.errors import SymhiveError
+from symhive.base.hosts.host import Token
 from symhive.base.settings import Settings
 from symhive.runtime.sources import url_source
 from symhive.store import indexing, repos
@@ -31,8 +32,8 @@ def fetch(github, tmp_path, monkeypatch):
         monkeypatch.setenv("HOME", str(tmp_path))
         monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         monkeypatch.delenv("GIT_CONFIG_GLOBAL", raising=False)
-        settings = Settings(home=str(tmp_path / "home"), github_url=github.url, github_token=token)
-        return clones.fetch(url_source(name, None, settings), settings)
+        settings = Settings(home=str(tmp_path / "home"), github_url=github.url)
+        return clones.fetch(url_source(name, None, settings), settings, Token(token, "GITHUB_TOKEN"))
 
     return fetch_with
 
@@ -87,7 +88,7 @@ def test_a_sha256_repository_is_indexed_polled_and_has_history(team, github):
     events = team.call("get_symbol_history", repo="future/whole", symbol_id="f")["events"]
     assert [each["commit"] for each in events] == heads[::-1]
     settings = Settings(github_url=github.url)
-    assert clones.remote_commits([url_source("future/whole", None, settings)], settings) == heads[1:]
+    assert clones.remote_commits([url_source("future/whole", None, settings)], settings, Token()) == heads[1:]
 
 
 def test_a_renamed_repository_keeps_updating(github, fetch):
@@ -97,9 +98,9 @@ def test_a_renamed_repository_keeps_updating(github, fetch):
     github.moved["private/before"] = f"{github.url}/private/after.git"
     head = commit(github.work_tree("private/after"), {"a.txt": "b"})
     assert fetch("private/before") == head
-    settings = Settings(github_url=github.url, github_token=github.token)
-    moves = []
-    assert clones.remote_commits([url_source("private/before", None, settings)], settings, moves.append) == [head]
+    settings = Settings(github_url=github.url)
+    source, moves = url_source("private/before", None, settings), []
+    assert clones.remote_commits([source], settings, Token(github.token), moves.append) == [head]
     assert moves == [github.moved["private/before"]]
 
 

@@ -17,6 +17,7 @@ from redis import Redis
 
 from symhive.base.errors import NotFoundError, UnavailableError
 from symhive.base.git import GitError, git, ref_candidates
+from symhive.base.hosts.host import Pull, Token
 from symhive.base.ignore_rules import IGNORE_FILE, IgnoreRules
 from symhive.base.saved_text import ignore_text
 from symhive.base.settings import Settings
@@ -40,12 +41,14 @@ def clone_path(url: str, settings: Settings) -> Path:
     return settings.data_folder / "clones" / f"{hashlib.sha256(url.lower().encode()).hexdigest()[:16]}.git"
 
 
-def fetch(source: Source, settings: Settings, check: Check = always_wanted, on_move: OnMove | None = None) -> str:
+def fetch(
+    source: Source, settings: Settings, token: Token, check: Check = always_wanted, on_move: OnMove | None = None
+) -> str:
     """Updates the ref in the clone and returns its commit, or an empty string if the repository has no commits."""
     # It gives up in the end, because the fetch itself may be what fills the disk.
     for pause in _WAITS_FOR_ROOM:
         try:
-            return _fetch(source, settings, check, on_move)
+            return _fetch(source, settings, token, check, on_move)
         except OSError as error:
             if error.errno not in NO_ROOM:
                 raise
@@ -53,8 +56,8 @@ def fetch(source: Source, settings: Settings, check: Check = always_wanted, on_m
     raise UnavailableError(f"The disk that holds {settings.data_folder} has no room for {source.url}. Free some space.")
 
 
-def _fetch(source: Source, settings: Settings, check: Check, on_move: OnMove | None) -> str:
-    remote = Remote(source, settings, check, on_move)
+def _fetch(source: Source, settings: Settings, token: Token, check: Check, on_move: OnMove | None) -> str:
+    remote = Remote(source, settings, token, check, on_move)
     with _locked(source, settings, check) as clone:
         kept = f"refs/symhive/{source.repo_id}"
         depth = () if has_history(clone) else ("--depth=1",)
@@ -74,16 +77,28 @@ def has_history(clone: Path) -> bool:
     return (clone / _FULL_HISTORY).exists()
 
 
-def fetch_history(source: Source, settings: Settings, check: Check = always_wanted) -> None:
+def fetch_history(source: Source, settings: Settings, token: Token, check: Check = always_wanted) -> None:
     """Bring every branch and tag into the clone, in full."""
     with _locked(source, settings, check) as clone:
-        _fetch_history(clone, Remote(source, settings, check))
+        _fetch_history(clone, Remote(source, settings, token, check))
 
 
-def remote_commits(sources: Sequence[Source], settings: Settings, on_move: OnMove | None = None) -> list[str]:
+def fetch_pull(
+    source: Source, holder: Source, pull: Pull, settings: Settings, token: Token, check: Check
+) -> tuple[str, str]:
+    """Brings a pull request from its `holder`, which may be a fork. Returns the commits of its base and its head."""
+    with _locked(source, settings, check) as clone:
+        kept = f"refs/symhive/pulls/{pull.number}"
+        Remote(holder, settings, token, check).fetch(clone, (), [f"+{pull.ref}:{kept}"])
+        return _commit_of(clone, f"refs/heads/{pull.base}"), _commit_of(clone, kept)
+
+
+def remote_commits(
+    sources: Sequence[Source], settings: Settings, token: Token, on_move: OnMove | None = None
+) -> list[str]:
     """The current commit of each ref of one URL, or an empty string for one that is gone. It fetches no objects."""
     refs = [source.ref or "HEAD" for source in sources]
-    remote = Remote(sources[0], settings, on_move=on_move)
+    remote = Remote(sources[0], settings, token, on_move=on_move)
     listed = remote.refs([ref + peel for ref in refs for peel in _PEELED_FIRST])
     spellings = ([name + peel for name in ref_candidates(ref) for peel in _PEELED_FIRST] for ref in refs)
     return [next((listed[name] for name in names if name in listed), "") for names in spellings]

@@ -1,6 +1,7 @@
-"""Keeps URL repositories current by asking their hosts which commit each ref is at."""
+"""Keeps URL repositories current by asking their hosts which commit each ref is at, and has owners listed again."""
 
 import logging
+import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,13 +11,15 @@ from redis import Redis
 
 from symhive.base.errors import SymhiveError
 from symhive.base.settings import FromEnvironment, Settings
-from symhive.store import indexing, repos
+from symhive.store import indexing, owners, repos
 from symhive.store.connection import connect, this_host
 from symhive.store.repos import Repo
 from symhive_workers import chores, clones
+from symhive_workers.hosts.tokens import Tokens
 from symhive_workers.transfer import SilentHostError
 
 AT_ONCE = 8
+PAGES_A_ROUND = 5  # of one owner's listing, on average
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +31,15 @@ class PollSettings(FromEnvironment, frozen=True):
 def start_polling(settings: Settings) -> None:
     if (seconds := PollSettings.load().poll_seconds) > 0:
         chores.start(partial(poll_once, connect(settings), settings), seconds)
+        chores.start(partial(list_owners_due, connect(settings), settings, seconds), seconds)
+
+
+def list_owners_due(redis: Redis, settings: Settings, seconds: float) -> None:
+    """A large owner sits out some rounds, so that it does not use up its host's rate limit."""
+    for owner in owners.every(redis):
+        rounds_out = (owner.pages - 1) // PAGES_A_ROUND
+        if owner.host == this_host(settings) and time.time() >= owner.tried_at + rounds_out * seconds:
+            owners.ask_listing(redis, owner)
 
 
 def poll_once(redis: Redis, settings: Settings) -> None:
@@ -73,7 +85,8 @@ def _mark_stale(redis: Redis, group: list[Repo], error: SymhiveError) -> None:
 
 def _refresh_moved(redis: Redis, settings: Settings, group: list[Repo]) -> None:
     on_move = partial(repos.note_move, redis, group)
-    commits = clones.remote_commits([repo.source for repo in group], settings, on_move)
+    token = Tokens(redis, settings).for_url(group[0].source.url)
+    commits = clones.remote_commits([repo.source for repo in group], settings, token, on_move)
     for repo, commit in zip(group, commits, strict=True):
         if commit != repo.commit or repo.error:
             indexing.refresh(redis, repo.id, [indexing.EVERYTHING])

@@ -9,17 +9,15 @@ from urllib.parse import urljoin, urlsplit
 
 from symhive.base.errors import ForbiddenError, NotFoundError, SymhiveError, UnavailableError
 from symhive.base.git import cause_in, credentials_for
+from symhive.base.hosts.configured import host_of
+from symhive.base.hosts.host import Token
 from symhive.base.settings import Settings
 from symhive.base.text import decode
 from symhive.runtime.sources import url_source
 from symhive.store.repos import Source
+from symhive_workers.hosts.advice import how_to_give_token, token_refused
 from symhive_workers.transfer import Check, always_wanted, transfer, wait
 
-TOKEN_REFUSED = "GitHub refuses GITHUB_TOKEN: it has expired, was revoked or is mistyped. Replace it with a new one."
-TOKEN_NEEDS_SSO = (
-    "The organisation uses SAML single sign-on, and GITHUB_TOKEN is not authorised for it. "
-    "Authorise the token with Configure SSO, in GitHub's token settings."
-)
 MAX_MOVES = 5
 
 _FETCH = ("fetch", "--progress", "--verbose", "--no-tags", "--no-recurse-submodules")
@@ -46,12 +44,22 @@ class OtherHashError(UnavailableError):
 
 class Remote:
     def __init__(
-        self, source: Source, settings: Settings, check: Check = always_wanted, on_move: OnMove | None = None
+        self,
+        source: Source,
+        settings: Settings,
+        token: Token,
+        check: Check = always_wanted,
+        on_move: OnMove | None = None,
     ) -> None:
+        """`token` is that of the source's own host, so another host cannot use one by redirecting to it."""
         self._source, self._settings, self._check, self._on_move = source, settings, check, on_move
-        self._url = source.url
-        # These depend on the original URL, so that another host cannot use the token by redirecting to GitHub.
-        self._credentials = credentials_for(source.url, settings)
+        self._url, self._host, self._token = source.url, host_of(source.url, settings), token
+
+    @property
+    def _credentials(self) -> dict[str, str]:
+        if not self._token.secret or host_of(self._url, self._settings) != self._host:
+            return {}
+        return credentials_for(self._host.url, self._host.git_authorization(self._token.secret))
 
     def refs(self, patterns: Sequence[str]) -> dict[str, str]:
         """The commit of each ref that matches."""
@@ -106,17 +114,16 @@ class Remote:
                 "check that `git ls-remote` reaches it without asking anything."
                 + ("" if os.environ.get("SSH_AUTH_SOCK") else f" {_NO_SSH_AGENT}")
             )
-        if "SAML SSO" in said and self._credentials:
-            return ForbiddenError(f"{url} cannot be read. {TOKEN_NEEDS_SSO}")
+        if self._credentials and (advice := self._host.refusal(self._token, {}, said)):
+            return ForbiddenError(f"{url} cannot be read. {advice}")
         needs_login = re.search("could not read Username|unable to get password|Authentication failed|: 401", cause)
         if needs_login and self._credentials:
-            return ForbiddenError(f"{url} cannot be read. {TOKEN_REFUSED}")
+            return ForbiddenError(f"{url} cannot be read. {token_refused(self._host, self._token)}")
         if needs_login or re.search("not found|error: 40[34]", cause):
             return NotFoundError(f"{url} does not exist or is private. Check the name, {self._access_advice()}.")
         return UnavailableError(f"Fetching {url} failed ({cause or 'git gave no reason'}). Check the network.")
 
     def _access_advice(self) -> str:
         if self._credentials:
-            return "and that GITHUB_TOKEN may read it"
-        is_on_github = self._source.url.startswith(f"{self._settings.github_url.rstrip('/')}/")
-        return "or set GITHUB_TOKEN" if is_on_github else "or give git a credential helper for that host"
+            return f"and that {self._token.name} may read it"
+        return f"or {how_to_give_token(host_of(self._url, self._settings))}, or give git a credential helper"

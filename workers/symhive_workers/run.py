@@ -22,6 +22,7 @@ from symhive.store.runs import Lease, LeaseLostError, Run
 from symhive.store.stock import still_stored
 from symhive_workers import clones
 from symhive_workers.folder import Folder
+from symhive_workers.hosts.tokens import Tokens
 from symhive_workers.listing import Found, differences
 from symhive_workers.parser import Crash
 from symhive_workers.registry import Context
@@ -95,7 +96,8 @@ def _index_folder(context: Context, run: Run) -> None:
 
 def _index_clone(context: Context, run: Run) -> None:
     on_move = partial(repos.note_move, run.redis, [run.repo])
-    commit = clones.fetch(run.repo.source, context.settings, run.require_lease, on_move)
+    token = Tokens(run.redis, context.settings).for_url(run.repo.source.url)
+    commit = clones.fetch(run.repo.source, context.settings, token, run.require_lease, on_move)
     clone = clones.clone_path(run.repo.source.url, context.settings)
     files, ignore_file = clones.list_commit(run.repo, clone, commit)
     with blob_reader(clone) as read_blob:

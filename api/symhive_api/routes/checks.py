@@ -8,12 +8,13 @@ from redis import Redis
 from starlette.requests import Request
 
 from symhive.base.errors import SymhiveError, UnavailableError
+from symhive.base.hosts.configured import all_hosts
 from symhive.model.registry import extractor_version
 from symhive.store import preflight, repos, tasks, vault, watches
 from symhive.store.connection import require_disk
 from symhive_api.routing import route, service_of
 
-PROBE_SECONDS = 25  # above the time that a worker gives GitHub
+PROBE_SECONDS = 25  # above the time that a worker gives a git host
 
 
 class Check(Struct):
@@ -37,7 +38,10 @@ async def run_checks(request: Request) -> dict[str, list[Check]]:
         "parse queue": probe("parse", "probe_parser", extractor=extractor_version()),
         "interactive queue": probe("interactive", "probe_parser", extractor=extractor_version()),
         "index queue": probe("index", "probe_git"),
-        "github": probe("network", "probe_github"),
+        **{
+            "github" if host.is_default else host.address: probe("network", "probe_host", url=host.url)
+            for host in all_hosts(service_of(request).settings)
+        },
         "watchers": store.call(_hosts),
         "vault": store.call(vault.check_key),
     }

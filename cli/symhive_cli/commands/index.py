@@ -7,7 +7,7 @@ import click
 @click.command()
 @click.argument("targets", nargs=-1, metavar="[PATH or URL]...")
 @click.option("--file", "-f", type=click.File("rb"), help="A file of them, one a line; `-` is stdin.")
-@click.option("--owner", "owners", multiple=True, help="A GitHub organisation or user, in full. Repeatable.")
+@click.option("--owner", "owners", multiple=True, help="An organisation, group or user, by name or URL. Repeatable.")
 @click.option("--no-forks", is_flag=True, help="Leave out an owner's forks.")
 @click.option("--no-archived", is_flag=True, help="Leave out an owner's archived repositories.")
 @click.option("--ref", help="The branch, tag or commit of a URL.")

@@ -1,6 +1,5 @@
 """The one way that git is run. A repository's own configuration must never get to run a command."""
 
-import base64
 import errno
 import os
 import re
@@ -155,16 +154,12 @@ def ref_candidates(ref: str) -> list[str]:
     return [f"{prefix}{ref}" for prefix in ("", "refs/", "refs/tags/", "refs/heads/")]
 
 
-def credentials_for(url: str, settings: "Settings") -> dict[str, str]:
-    """The git `config` that sends the GitHub token, to GitHub only. It keeps the token off the command line."""
-    github = f"{settings.github_url.rstrip('/')}/"
-    if not settings.github_token or not url.startswith(github):
-        return {}
-    secret = base64.b64encode(f"x-access-token:{settings.github_token}".encode()).decode()
+def credentials_for(site: str, authorization: str) -> dict[str, str]:
+    """The git `config` that sends this header to the site and nowhere else. It keeps a token off the command line."""
     return {
-        f"http.{github}.extraHeader": f"Authorization: Basic {secret}",
+        f"http.{site}/.extraHeader": f"Authorization: {authorization}",
         # If the token is refused, git must not blame the user's stored password and have it erased.
-        f"credential.{github}.helper": "",
+        f"credential.{site}/.helper": "",
     }
 
 

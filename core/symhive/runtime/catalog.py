@@ -15,7 +15,7 @@ from symhive.base.errors import InvalidError, NotFoundError
 from symhive.store import indexing, jobs
 from symhive.store.client import Store
 from symhive.store.jobs import Job
-from symhive.store.repos import Repo
+from symhive.store.repos import Repo, Source
 
 NAMES_SHOWN = 8
 
@@ -47,7 +47,8 @@ class Catalog:
         if repo and caller.key.covers(repo.name, repo.keys_from):
             return repo
         visible = await self.visible(caller.key)
-        fitting = [each for each in visible if not typed or _spells(typed, each)]
+        fitting = [each for each in visible if not typed or _spells(typed, each.name, each.source)]
+        fitting = fitting or [each for each in visible if any(_spells(typed, *former) for former in each.formerly)]
         if len(fitting) == 1:
             return fitting[0]
         if fitting:
@@ -95,11 +96,11 @@ class Catalog:
         return None
 
 
-def _spells(typed: str, repo: Repo) -> bool:
+def _spells(typed: str, name: str, source: Source) -> bool:
     """Whether `typed` is the name in another case, or the URL."""
-    url = "" if repo.source.ref else repo.source.url.lower()
+    url = "" if source.ref else source.url.lower()
     typed = typed.lower().rstrip("/")
-    return typed == repo.name.lower() or f"{typed.removesuffix('.git')}.git" == url
+    return typed == name.lower() or f"{typed.removesuffix('.git')}.git" == url
 
 
 def _names(repos: Sequence[Repo], typed: str) -> str:

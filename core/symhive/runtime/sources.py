@@ -6,21 +6,18 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError
+from symhive.base.hosts.configured import all_hosts
+from symhive.base.hosts.host import Host
 from symhive.base.privacy import SECRET_FOLDERS, holds_a_home
-from symhive.base.settings import FromEnvironment, Settings
+from symhive.base.settings import Settings
 from symhive.store.connection import this_host
 from symhive.store.repos import Source
 
 _SEGMENT = re.compile(r"(?!\.+$)(?!-)[\w.~-]{1,255}", re.ASCII)
 _SSH = re.compile(r"(?:ssh://[\w.-]+@([\w.-]+)(?::\d+)?/|[\w.-]+@([\w.-]+):/?)(.+)")
-_REF_PAGE = re.compile(r"([^/]+/.+?)/(?:-/)?(?:tree|commit|releases/tag)/(.+)")
 _LOGIN_BEFORE_HOST = re.compile(r"(?s).*@(?=(?:[\w.-]+\.[a-zA-Z]{2,}|[\w.-]+:\d+|\d+(?:\.\d+){3})/[^/@]+/[^/@])")
 _LOGIN = re.compile(r"(?s)[^/:]*:(?!\d+/[^/@]+/).*@|[^/]*@")  # `host:port/owner/name@ref` has none
 _BAD_REF = re.compile(r"^[-+/]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{")
-
-
-class GitSettings(FromEnvironment, frozen=True):
-    git_hosts: str = ""  # more hosts to clone from, comma-separated: `gitlab.com,http://git.internal:3000`
 
 
 def folder_source(typed: str, settings: Settings, *, admin: bool) -> Source:
@@ -53,29 +50,31 @@ def _real(path: str) -> Path:
 
 def url_source(typed: str, ref: str | None, settings: Settings) -> Source:
     """Takes `owner/name`, `owner/name@ref`, and https or `git@` URLs, also with `.git` or `/tree/BRANCH`."""
-    base, path = _split_host(typed.strip(), settings)
-    page = _REF_PAGE.fullmatch(path)
+    host, path = _split_host(typed.strip(), settings)
+    page = re.fullmatch(host.ref_page, path)
     path, page_ref = page.groups() if page else (path, "")
     path, _, at_ref = path.partition("@")
     name = path.strip("/").removesuffix(".git")
     segments = name.split("/")
-    too_deep = len(segments) > 2 and base == settings.github_url.rstrip("/")
+    too_deep = len(segments) > 2 and not host.nests_owners
     if len(segments) < 2 or too_deep or not all(map(_SEGMENT.fullmatch, segments)):
         raise InvalidError(f"{name!r} does not name a repository. Write owner/name, or the repository's URL.")
     ref = (ref or "").strip() or at_ref or page_ref.strip("/")
     if _BAD_REF.search(ref):
         raise InvalidError(f"{ref!r} is not a ref. Give a branch, a tag or a full commit id.")
     ref = "" if ref == "HEAD" else ref
-    return Source(f"{name}@{ref}" if ref else name, this_host(settings), url=f"{base}/{name}.git", ref=ref)
+    return Source(f"{name}@{ref}" if ref else name, this_host(settings), url=host.clone_url(name), ref=ref)
 
 
-def github_owner(typed: str, settings: Settings) -> str:
-    """Takes `owner`, `owner/*` and the URL of the owner's page."""
-    base, path = _split_host(typed.strip(), settings)
-    owner = re.sub(r"^(@|orgs/)|/(\*|repositories)?$", "", path)
-    if base != settings.github_url.rstrip("/") or not _SEGMENT.fullmatch(owner):
-        raise InvalidError(f"{path!r} is no GitHub organisation or user. Give its name, or list the URLs.")
-    return owner
+def owner_of(typed: str, settings: Settings) -> tuple[Host, str]:
+    """Takes `owner`, `owner/*` and the URL of the owner's page. On GitLab an owner may be `group/subgroup`."""
+    host, path = _split_host(typed.strip(), settings)
+    owner = re.sub(r"^(@|orgs/|groups/)|/(\*|repositories/?|-/.*|workspace/.*)?$", "", path)
+    if not host.api_url:
+        raise host.lacks_api()
+    if not all(map(_SEGMENT.fullmatch, owner.split("/") if host.nests_owners else [owner])):
+        raise InvalidError(f"{path!r} is no {host.owners_are} on {host.address}. Give its name, or list the URLs.")
+    return host, owner
 
 
 def without_login(typed: str) -> str:
@@ -90,20 +89,20 @@ def without_login(typed: str) -> str:
     return typed.removesuffix(address) + address[login.end() if login else 0 :].partition("?")[0]
 
 
-def _split_host(typed: str, settings: Settings) -> tuple[str, str]:
-    """The configured base URL that `typed` is on, and the path below it."""
-    extra = [host.strip() for host in GitSettings.load().git_hosts.split(",") if host.strip()]
-    bases = [(each if "://" in each else f"https://{each}").rstrip("/") for each in (settings.github_url, *extra)]
+def _split_host(typed: str, settings: Settings) -> tuple[Host, str]:
+    """The configured host that `typed` is on, and the path below it."""
+    hosts = all_hosts(settings)
     if ssh := _SSH.fullmatch(typed):
-        host = (ssh[1] or ssh[2]).lower()
-        found = [(base, ssh[3]) for base in bases if urlsplit(base).hostname == host]
+        name = (ssh[1] or ssh[2]).lower()
+        found = [(host, ssh[3]) for host in hosts if urlsplit(host.url).hostname == name]
     else:
         address = re.sub(r"^(?:\w+://)?(?:www\.)?|#.*", "", without_login(typed))
-        host = address.partition("/")[0].lower()
-        if "://" not in typed and not re.search("[.:]", host):
-            return bases[0], address
-        prefixes = {base: f"{base.partition('://')[2].lower()}/" for base in bases}
-        found = [(base, address[len(each) :]) for base, each in prefixes.items() if address.lower().startswith(each)]
+        name = address.partition("/")[0].lower()
+        if "://" not in typed and not re.search("[.:]", name):
+            return hosts[0], address
+        holding = [host for host in hosts if address.lower().startswith(f"{host.address}/")]
+        found = [(host, address[len(host.address) + 1 :]) for host in holding]
     if not found:
-        raise ForbiddenError(f"{host or 'That'} is not a configured git host. Add it to SYMHIVE_GIT_HOSTS.")
-    return found[0][0], unquote(found[0][1])
+        raise ForbiddenError(f"{name or 'That'} is not a configured git host. Add it to SYMHIVE_GIT_HOSTS.")
+    host, path = min(found, key=lambda each: len(each[1]))  # one host may lie in a folder of another
+    return host, unquote(path)

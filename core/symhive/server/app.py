@@ -1,7 +1,8 @@
 """Puts the API, the gateway or both behind the guard, as one ASGI application."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -24,6 +25,7 @@ OAUTH_PATHS = ("/.well-known/{rest:path}", "/mcp/.well-known/{rest:path}", "/reg
 class AppPart:
     routes: Sequence[BaseRoute]
     open_routes: Sequence[OpenRoute] = ()  # these alone need no key
+    chores: Sequence[Callable[[Service], Coroutine[Any, Any, None]]] = ()  # each runs for as long as the server
 
 
 def build_app(service: Service, parts: Sequence[AppPart]) -> ASGIApp:
@@ -35,6 +37,8 @@ def build_app(service: Service, parts: Sequence[AppPart]) -> ASGIApp:
         max_body_size=MAX_REQUEST_BYTES,
     )
     app.state.service = service
+    for chore in (each for part in parts for each in part.chores):
+        service.spawn(chore(service))
     return Guard(app, service.keyring.identify, open_routes + [r for part in parts for r in part.open_routes])
 
 

@@ -21,6 +21,7 @@ class BatchRequest(Struct, frozen=True, omit_defaults=True):
     forks: bool = True
     archived: bool = True
     incremental: bool = True
+    site: str = ""  # the URL of the owner's git host; empty for the default one
 
 
 class BatchSummary(Struct, frozen=True):

@@ -69,6 +69,7 @@ class Repo(Struct, frozen=True):
     settled: int = 0  # tickets whose run has ended
     moved_to: str = ""  # the URL that the host redirects to since a rename, which its webhooks carry
     numbered_from: float = 0  # when generation 1 was published. After a restore, the same numbers mean other files
+    formerly: tuple[tuple[str, Source], ...] = ()  # its names and sources before it was renamed on its host
 
     @property
     def id(self) -> str:

@@ -1,16 +1,19 @@
 """Adds the members of a batch. Each task adds one page and queues the next, so none holds a worker for long."""
 
+import time
 from collections.abc import Iterable
 
-from symhive.base.access import matches
 from symhive.base.errors import SymhiveError, UnavailableError
+from symhive.base.hosts.configured import all_hosts, host_of
 from symhive.runtime.sources import url_source
-from symhive.store import batches, indexing, jobs, tasks
+from symhive.store import batches, indexing, jobs, owners, tasks
 from symhive.store.batches import BatchRequest
 from symhive.store.connection import this_host
 from symhive.store.indexing import IndexRequest
+from symhive.store.owners import Owner, Wish
+from symhive_workers.hosts.advice import UNSTATED_LIMIT_SECONDS, RateLimitedError
+from symhive_workers.hosts.tokens import Tokens
 from symhive_workers.registry import Context, task
-from symhive_workers.remote import TOKEN_NEEDS_SSO
 
 URLS_AT_ONCE = 100
 MAX_RETRIES = 6  # of one page
@@ -39,37 +42,36 @@ def enrol_urls(context: Context, batch: str, offset: int = 0) -> None:
 
 
 @task(on_failure=_fail)
-def enrol_owner(context: Context, batch: str, url: str = "", retries: int = 0) -> None:
-    from symhive_workers import github  # httpx is slow to load, and few workers ever need it
-
-    if not (request := batches.request_of(context.redis, batch)):
+def enrol_owner(context: Context, batch: str, url: str = "", retries: int = 0, pages: int = 1) -> None:
+    redis, settings = context.redis, context.settings
+    if not (request := batches.request_of(redis, batch)):
         return None
+    host = host_of(f"{request.site}/", settings) if request.site else all_hosts(settings)[0]
     try:
-        with github.GitHub(context.settings) as api:
-            page = api.page(request.owner, url)
+        with Tokens(redis, settings).api(host, request.owner) as api:
+            page = host.list_owner(api, request.owner, url)
     except UnavailableError as error:
         if retries == MAX_RETRIES:
             raise
         pause: float = 2**retries
-        if isinstance(error, github.RateLimitedError):
-            pause = error.seconds or pause * github.SECONDARY_LIMIT_SECONDS
+        if isinstance(error, RateLimitedError):
+            pause = error.seconds or pause * UNSTATED_LIMIT_SECONDS
         _say_waiting(context, batch, error, pause)
-        return _then(context, "enrol_owner", pause, batch=batch, url=url, retries=retries + 1)
-    names = [
-        each.full_name
-        for each in sorted(page.repos, key=lambda each: each.fork)  # forks go last, to reuse shards
-        if (request.forks or not each.fork)
-        and (request.archived or not each.archived)
-        and any(matches(pattern, each.full_name) for pattern in request.scope)
-    ]
-    _enrol(context, batch, request, names)
-    if page.is_partial:
-        batches.refuse(context.redis, batch, f"{request.owner}/*", f"Some were not listed. {TOKEN_NEEDS_SSO}")
+        return _then(context, "enrol_owner", pause, batch=batch, url=url, retries=retries + 1, pages=pages)
+    now = time.time()
+    owner = Owner(host.url, request.owner, this_host(settings), (), now, now, pages=pages, error=page.gap)
+    wish = Wish(tuple(request.scope), request.forks, request.archived, batch)
+    wanted = sorted(filter(wish.takes, page.repos), key=lambda each: each.fork)  # forks go last, to reuse shards
+    _enrol(context, batch, request, [host.clone_url(each.name) for each in wanted])
+    owners.add_members(redis, owner.id, page.repos)
+    if page.gap:
+        batches.refuse(redis, batch, f"{request.owner}/*", page.gap)
     if not page.next_url:
-        return batches.seal(context.redis, batch)
-    if page.pause:
-        _say_waiting(context, batch, github.RateLimitedError(page.pause), page.pause)
-    return _then(context, "enrol_owner", page.pause, batch=batch, url=page.next_url)
+        owners.follow(redis, owner, wish)
+        return batches.seal(redis, batch)
+    if api.pause:
+        _say_waiting(context, batch, RateLimitedError(host, api.token, api.pause), api.pause)
+    return _then(context, "enrol_owner", api.pause, batch=batch, url=page.next_url, pages=pages + 1)
 
 
 def _enrol(context: Context, batch: str, request: BatchRequest, urls: Iterable[str]) -> None:

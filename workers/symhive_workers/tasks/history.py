@@ -13,13 +13,16 @@ from symhive_workers import clones
 from symhive_workers.history import compare, log
 from symhive_workers.history.lineage import Lineage, files_of
 from symhive_workers.history.repository import Repository
+from symhive_workers.hosts.tokens import Tokens
 from symhive_workers.registry import Context, task
 
 
 @task()
 def fetch_history(context: Context, repo_id: str) -> None:
     """The only task here that uses the network. The others raise `NotFetchedError` when this must run first."""
-    clones.fetch_history(context.repo(repo_id).source, context.settings, lambda: context.repo(repo_id))
+    source = context.repo(repo_id).source
+    token = Tokens(context.redis, context.settings).for_url(source.url)
+    clones.fetch_history(source, context.settings, token, lambda: context.repo(repo_id))
 
 
 @task()

@@ -7,6 +7,7 @@ from symhive.store import indexing, runs
 from symhive.store.repos import Source
 from symhive.store.runs import Lease
 from symhive_workers import clones
+from symhive_workers.hosts.tokens import Tokens
 from symhive_workers.registry import Context, task
 from symhive_workers.run import parse_batch, run_if_due
 
@@ -35,6 +36,7 @@ def parse(context: Context, repo_id: str, fence: int, window: int, batch: int) -
 def leading_ref(context: Context, url: str, path: str) -> str:
     """The branch, tag or commit id with which `path` begins, or else all of it."""
     refs = list(accumulate(path.split("/"), "{}/{}".format))
-    commits = clones.remote_commits([Source(url, "", url=url, ref=ref) for ref in refs], context.settings)
+    token = Tokens(context.redis, context.settings).for_url(url)
+    commits = clones.remote_commits([Source(url, "", url=url, ref=ref) for ref in refs], context.settings, token)
     known = [ref for ref, commit in zip(refs, commits, strict=True) if commit or clones.COMMIT_ID.fullmatch(ref)]
     return known[-1] if known else path

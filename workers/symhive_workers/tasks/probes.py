@@ -2,8 +2,11 @@
 
 from symhive.base.errors import SymhiveError
 from symhive.base.git import git
+from symhive.base.hosts.configured import all_hosts, host_of
 from symhive.base.text import compress, decode
 from symhive.model.registry import LANGUAGES, extractor_version
+from symhive_workers.hosts.advice import how_to_give_token
+from symhive_workers.hosts.tokens import Tokens, TokenSettings
 from symhive_workers.registry import Context, task
 from symhive_workers.run import parse_blobs
 
@@ -25,12 +28,26 @@ def probe_git(context: Context) -> str:
 
 
 @task()
-def probe_github(context: Context) -> str:
-    from symhive_workers.github import GitHub  # httpx is slow to load
+def probe_host(context: Context, url: str) -> str:
+    from symhive_workers.hosts.api import HostApi  # httpx is slow to load
+    from symhive_workers.hosts.github_app import as_app
 
-    if not context.settings.github_token:
-        return "no GITHUB_TOKEN, so public repositories only"
-    with GitHub(context.settings) as api:
-        response = api.ask("rate_limit")
-    left = response.headers.get("x-ratelimit-remaining")
+    host, tokens = host_of(f"{url}/", context.settings), Tokens(context.redis, context.settings)
+    if app_key := tokens.app_key(host):
+        with as_app(host, TokenSettings.load().github_app_id, app_key) as api:
+            api.ask(object, "app")
+        return "the App's key works"
+    if not (token := tokens.for_host(host)).secret:
+        return f"no token, so public repositories only; for others, {how_to_give_token(host)}"
+    if not host.probe:
+        return f"{token.name} is used; only indexing a repository tests it"
+    with HostApi(host, token) as api:
+        left = api.ask(object, host.probe).headers.get("x-ratelimit-remaining")
     return f"the token works; {left} requests left" if left else "the token works"
+
+
+@task()
+def token_origins(context: Context) -> dict[str, str]:
+    """By each host's URL. A server cannot tell, since its environment may lack the tokens."""
+    tokens = Tokens(context.redis, context.settings)
+    return {host.url: tokens.origin(host) for host in all_hosts(context.settings)}

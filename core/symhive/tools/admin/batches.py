@@ -12,7 +12,7 @@ from symhive.base.errors import InvalidError, SymhiveError
 from symhive.base.settings import Settings
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
-from symhive.runtime.sources import github_owner, url_source, without_login
+from symhive.runtime.sources import owner_of, url_source, without_login
 from symhive.store import batches, jobs
 from symhive.store.batches import BatchRequest, BatchSummary
 from symhive.tools.registry import tool
@@ -79,14 +79,15 @@ async def index_repos(
     """
     key, settings = call.caller.key, call.service.settings
     accepted, refused = await asyncio.to_thread(_sorted_out, urls, key, settings)
-    owner = owner.strip() and github_owner(owner, settings)
+    host, owner = owner_of(owner, settings) if owner.strip() else (None, "")
     if not (accepted or refused or owner):
         raise InvalidError("There is nothing to index. Give urls, or an owner.")
-    request = BatchRequest(key.repos, accepted, refused, owner, forks, archived, incremental)
+    request = BatchRequest(key.repos, accepted, refused, owner, forks, archived, incremental, host.url if host else "")
     job = await call.store.call(batches.submit, request, call.store.host)
     if wait:
         job = await call.follow(job)
     counts = msgspec.structs.asdict(msgspec.convert(job.result or {}, BatchSummary))
     failed = [Failed(*each) for each in sorted(counts.pop("failed").items())]
-    notes = [f"{owner} has no repository for this key and these filters."] if wait and not job.total else []
+    nothing = f"{owner} has no repository for this key and these filters. Private ones need a token for their host."
+    notes = [nothing] if wait and not job.total else []
     return IndexedMany(job_id=job.job_id, state=job.state, failed=failed, notes=notes, **counts)

@@ -6,7 +6,7 @@ from symhive.base.errors import InvalidError
 from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.runtime.watchers import Watch
-from symhive.store import repos
+from symhive.store import owners, repos
 from symhive.store.indexing import IndexRequest
 from symhive.tools.core.indexing import Indexed, allowed_folder, index
 from symhive.tools.registry import tool
@@ -34,6 +34,8 @@ async def remove_repo(call: Call, repo: str) -> Changed:
     """Remove a repository's index, and end its jobs and its watch. Its files are not touched."""
     if not repo.strip():
         raise InvalidError("repo is empty. Name the repository to remove.")
+    if call.repo.source.url:
+        await call.store.call(owners.leave_out, call.repo.source)
     await call.store.call(repos.remove, call.repo.id)
     call.store.outdate(call.repo.id)
     return Changed(repo=call.repo.name, state="removed")

@@ -122,7 +122,7 @@ async def index_repo(
 ) -> Indexed:
     """Index a git repository: owner/name or a URL."""
     source = url_source(url, ref, call.service.settings)
-    if not ref and "/" in source.ref and source.ref in unquote(url).partition("/tree/")[2]:
+    if not ref and "/" in source.ref and f"/{source.ref}" in unquote(url):
         # In the URL of a folder's page, only the host can tell where the branch's name ends.
         call.caller.key.require_covering(source.name)
         ref = await call.ask("leading_ref", {"url": source.url, "path": source.ref}, "network")
