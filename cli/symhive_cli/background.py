@@ -50,17 +50,34 @@ def publish_address(settings: Settings) -> None:
 def must_start(settings: Settings) -> bool:
     """Whether a client would first have to start the service. On an error this is False, and `server` reports it."""
     with suppress(OSError, ValueError, InvalidError):
-        return not Client.connected(settings) and running_pid(settings.data_folder) is None
+        return not Client.connected(settings) and _is_wanting(settings)
+    return False
+
+
+def _is_wanting(settings: Settings) -> bool:
+    return running_pid(settings.data_folder) is None or is_outdated(settings)
+
+
+def is_outdated(settings: Settings) -> bool:
+    """Whether a client started the running service before this program was installed.
+
+    Every install writes the program anew, and a service writes its pid file once, as it starts. Only one that a client
+    started goes on to write to the log file. Any other has options that we do not know, so its owner restarts it.
+    """
+    files = (settings.data_folder / PID_FILE, settings.data_folder / LOG_FILE, Path(PROGRAM))
+    with suppress(OSError):
+        started, logged, installed = (each.stat().st_mtime for each in files)
+        return started <= logged and started < installed <= time.time()
     return False
 
 
 def server(settings: Settings) -> Client:
-    """The connected server, or else this machine's, which is started if need be."""
+    """The connected server, or else this machine's, which is started or replaced if need be."""
     if connected := Client.connected(settings):
         return connected
     require_service_platform()
     try:
-        if running_pid(settings.data_folder) is None:
+        if _is_wanting(settings):
             _start_once(settings)
     except OSError as error:
         raise InvalidError(f"{error.filename} cannot be used ({error.strerror}). Set SYMHIVE_HOME.") from None
@@ -87,7 +104,8 @@ def _start_once(settings: Settings) -> None:
     settings.data_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (settings.data_folder / START_FILE).open("w") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX)
-        if running_pid(settings.data_folder) is None:
+        if _is_wanting(settings):
+            stop(settings)
             _start(settings)
 
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import shutil
 import socket
 from contextlib import ExitStack
 
@@ -8,6 +9,8 @@ import pytest
 from mcp import Client, StdioServerParameters, types
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
 
+from symhive.base.settings import Settings
+from symhive_cli import background
 from symhive_cli.bridge import protocol
 from symhive_cli.project import project_of
 from tests.support.bridge import User
@@ -66,6 +69,29 @@ def test_clients_share_one_service_which_outlives_them_and_comes_back(newcomer, 
         answers = [bridges[0].text("get_symbol", symbol_id="charge") for _ in range(2)]
         assert "def charge" in answers[0] or "Ask again" in answers[0]  # its sockets may outlast it a moment
         assert "def charge" in answers[1]
+
+
+def test_a_client_that_was_installed_later_replaces_the_service_once(newcomer, tmp_path, monkeypatch):
+    project = write_files(tmp_path / "shop", CODE)
+    with newcomer.bridge(project) as old:
+        old.open()
+        assert "def charge" in old.text("get_symbol", symbol_id="charge")
+        first = service_of(newcomer)
+        wait_until((newcomer.home / ".symhive/service.log").read_text)
+        monkeypatch.setattr("tests.support.bridge.SYMHIVE", shutil.copy(SYMHIVE, tmp_path))
+        services = []
+        for _ in range(2):
+            with newcomer.bridge(project) as new:
+                new.open()
+                assert "def charge" in new.text("get_symbol", symbol_id="charge")
+                services.append(service_of(newcomer))
+        assert first != services[0] == services[1]
+        assert "def charge" in old.text("get_symbol", symbol_id="charge")
+
+
+def test_a_service_that_was_started_by_hand_is_never_outdated(service, tmp_path, monkeypatch):
+    monkeypatch.setattr(background, "PROGRAM", shutil.copy(SYMHIVE, tmp_path))
+    assert not background.is_outdated(Settings(home=str(service.home)))
 
 
 def test_a_service_that_cannot_start_is_explained_to_the_agent(newcomer, tmp_path):
