@@ -87,7 +87,7 @@ def edit_body(project, symbol):
     lines = path.read_bytes().split(b"\n")
     inside = range(symbol["line"], symbol["end_line"] - 1)
     row = next((at for at in inside if _is_statement(lines[at], lines[at - 1])), None)
-    lines.insert(row or inside[0], lines[row] if row else b"")
+    lines.insert(row or symbol["line"], lines[row] if row else b"")
     path.write_bytes(b"\n".join(lines))
 
 

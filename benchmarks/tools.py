@@ -1,18 +1,20 @@
 """Every tool through MCP over HTTP, the stdio bridge and REST, and the CLI's commands.
 
-    python -m benchmarks.tools CORPUS ...
+    python -m benchmarks.tools CORPUS ... [--toolsets core,edit]
 
 It works on a copy, made into a git repository with two commits and some uncommitted work. `first` is the tool's
 first call, which builds whatever index it needs and no earlier tool built. `fresh` is the median over arguments
-not asked before, and the other columns are medians of asking those again. Edits are dry runs.
+not asked before, and the next columns are medians of asking those again. `saved` asks each just after a line was added
+to the function that it is about. Edits are dry runs.
 """
 
+import argparse
 import asyncio
 import json
+import math
 import random
 import shutil
 import statistics
-import sys
 import tempfile
 import time
 from contextlib import asynccontextmanager
@@ -23,7 +25,9 @@ import psutil
 
 from benchmarks.counting import indexed_files
 from benchmarks.lookups import MODERN, raw_client
+from benchmarks.responsive import await_quiet, edit_body
 from symhive.tools.registry import all_tools
+from symhive.tools.toolsets import TOOLSETS, toolsets_named
 from tests.support.git import commit
 from tests.support.service import SYMHIVE, running_service
 
@@ -52,6 +56,7 @@ def arguments_for(tool, project, function, kind):
         "get_dependencies": {"symbol_id": function["id"]},
         "get_context": {"focus": words},
         "search_text": {"query": function["name"]},
+        "search_symbols": {"query": function["name"]},
         "search_files": {"query": Path(function["path"]).stem},
         "diff_symbols": {"base": "HEAD~1", "target": "HEAD"},
         "get_evolution_timeline": {"symbol_id": function["id"]},
@@ -96,6 +101,17 @@ async def milliseconds(call, tool, variants):
     return times or [float("nan")]
 
 
+async def after_saves(call, tool, project, samples, variants):
+    times = []
+    for (function, _), arguments in zip(samples, variants, strict=True):
+        before = (project.root / function["path"]).read_bytes()
+        edit_body(project, function)
+        times += await milliseconds(call, tool, [arguments])
+        project.write({function["path"]: before})
+        project.call("get_file_outline", file_path=function["path"])
+    return [each for each in times if not math.isnan(each)] or times
+
+
 def sampled(project):
     chance, found = random.Random(0), {"function": [], "class": []}
     paths = [each["path"] for each in indexed_files(project) if each.get("symbols")]
@@ -107,19 +123,20 @@ def sampled(project):
     return list(zip(found["function"], found["class"], strict=False))
 
 
-async def time_tools(service, project, samples):
-    print(f"{'ms':26}{'first':>8}{'fresh':>8}{'MCP':>8}{'stdio':>8}{'REST':>8}")
+async def time_tools(service, project, samples, toolsets):
+    print(f"{'ms':26}{'first':>8}{'fresh':>8}{'MCP':>8}{'stdio':>8}{'REST':>8}{'saved':>8}")
     async with (
         raw_client(project, MODERN) as mcp,
         stdio_client(service, project) as stdio,
         raw_client(project, None) as rest,
     ):
         for tool in sorted(all_tools().values(), key=lambda each: (each.role != "write", each.toolset != "core")):
-            if tool.name not in UNTIMED:
+            if tool.name not in UNTIMED and tool.toolset in toolsets:
                 variants = [arguments_for(tool, project, *each) for each in samples]
                 first, *fresh = await milliseconds(mcp, tool.name, variants)
                 again = [await milliseconds(each, tool.name, variants) for each in (mcp, stdio, rest)]
-                figures = [first, *map(statistics.median, (fresh or [first], *again))]
+                saved = await after_saves(mcp, tool.name, project, samples, variants)
+                figures = [first, *map(statistics.median, (fresh or [first], *again, saved))]
                 print(f"{tool.name:26}" + "".join(f"{each:8.1f}" for each in figures), flush=True)
 
 
@@ -134,7 +151,7 @@ def time_commands(service, project, symbol_id):
         print(f"symhive {command[0]:18}{times[0]:8.0f}{statistics.median(times):8.0f}")
 
 
-def measure(corpus):
+def measure(corpus, toolsets=TOOLSETS):
     with tempfile.TemporaryDirectory() as scratch, running_service(Path(scratch, "service")) as service:
         root = shutil.copytree(corpus, Path(scratch, corpus.name), ignore=shutil.ignore_patterns(".git"))
         commit(root, {})
@@ -147,8 +164,9 @@ def measure(corpus):
             if is_committed:
                 commit(root, {})
         project.reindex()
+        await_quiet(service)
         print(f"\n{corpus.name}: {project.indexed['files']} files, {project.indexed['symbols']} symbols")
-        asyncio.run(time_tools(service, project, samples[:VARIANTS]))
+        asyncio.run(time_tools(service, project, samples[:VARIANTS], toolsets))
         time_commands(service, project, samples[0][0]["id"])
         processes = [psutil.Process(service.process.pid), *psutil.Process(service.process.pid).children(True)]
         sizes = [each.memory_full_info().pss / 1e6 for each in processes]
@@ -156,5 +174,9 @@ def measure(corpus):
 
 
 if __name__ == "__main__":
-    for folder in sys.argv[1:]:
-        measure(Path(folder).resolve())
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS")
+    parser.add_argument("--toolsets", type=toolsets_named, default=TOOLSETS)
+    options = parser.parse_args()
+    for folder in options.corpora:
+        measure(folder.resolve(), options.toolsets)
