@@ -22,6 +22,7 @@ from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 MAX_NODES = 20_000
+NODES_PER_TEST_FILE = 300  # following more would take longer than running the file that it might spare
 
 
 class Walk:
@@ -70,13 +71,14 @@ class Walk:
         waiting, members = deque(starts), deque[Node]()
         read: set[File] = set()
         size, own_names = 0, {each.name for each in starts if isinstance(each, Symbol)}
+        worth = MAX_NODES if self._suite.has_inline_tests else NODES_PER_TEST_FILE * len(self._suite.paths)
         while waiting or members:
             node = (waiting or members).popleft()
             if node in self._steps or node in self._unfollowed:
                 continue
             fresh = steps.files_for(node) - read
             more = sum(file.content.size for file in fresh)
-            is_too_much = (fresh and size + more > MAX_SOURCE_BYTES) or len(self._steps) > MAX_NODES
+            is_too_much = (fresh and size + more > MAX_SOURCE_BYTES) or len(self._steps) > min(worth, MAX_NODES)
             if is_too_much or time_is_up():
                 self._unfollowed.add(node)
                 continue
