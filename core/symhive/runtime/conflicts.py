@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence, Set
 from contextlib import suppress
+from itertools import combinations
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -14,8 +15,10 @@ from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.features.team import conflicts
 from symhive.features.team.conflicts import Changes
 from symhive.runtime.call import Call
-from symhive.runtime.workspaces import Workspace, others_beside, own_workspace
+from symhive.runtime.workspaces import Workspace, others_beside, own_workspace, worktree
+from symhive.snapshot.ids import split_id
 from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.view import View
 
 SECONDS = 5
 AT_ONCE = 4
@@ -94,6 +97,34 @@ async def before_changing(call: Call, symbols: Sequence[Symbol], seconds: float 
     # Nobody can have a signature already that is not written yet, so for calls it is as if the symbols were removed.
     signatures = {key: each._replace(after=None) for key, each in conflicts.new_signatures(changes).items()}
     return await _with_each(call, lambda own, other: _compared(_Work(own, None, changes, signatures), other), seconds)
+
+
+async def in_project(call: Call) -> tuple[list[tuple[str, Conflict]], bool]:
+    """For an onlooker: each pair's conflicts with the name of the side that is called "you", and whether that is all.
+
+    Only symbols of the published code are named, since a working copy's own are private.
+    """
+    published = worktree(call, call.repo)
+    places = [published] * bool(call.repo.source.root) + await others_beside(published)
+    found: list[tuple[str, Conflict]] = []
+    waiting = list(combinations(places, 2))
+    with suppress(TimeoutError):
+        async with asyncio.timeout(SECONDS):
+            for own, other in list(waiting):
+                with suppress(SymhiveError):  # its message may name the other's files
+                    with suppress(NoHistoryError):
+                        if len(paths := await own.paths_to_compare(other)) > MAX_FILES:
+                            continue
+                        mine = await _Work.of(own, await own.changes(paths, other))
+                        found += [(own.name, each) for each in await _compared(mine, other)]
+                    waiting.remove((own, other))
+    shown = await published.call.read(lambda view: [each for each in found if _defines(view, each[1].symbol_id)])
+    return shown, not waiting and len(shown) == len(found)
+
+
+def _defines(view: View, symbol_id: str) -> bool:
+    path, local_id = split_id(symbol_id, view.files)
+    return path in view.files and local_id in view.files[path].content.local_ids
 
 
 async def _compared(mine: _Work, other: Workspace) -> list[Conflict]:

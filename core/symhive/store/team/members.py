@@ -57,6 +57,12 @@ def project_key(redis: Redis, repo: Repo, part: str) -> str:
     return f"{PREFIX}team:{memories.project_of(redis, repo)}:{part}"
 
 
+def has_records(redis: Redis, repo: Repo) -> bool:
+    """Whether the project has agents of the last day, claims, messages or tasks."""
+    start = project_key(redis, repo, "")
+    return bool(redis.exists(*(start + part for part in ("agents", "claims", "messages", "tasks"))))
+
+
 def note_presence(redis: Redis, repo: Repo, presence: Presence) -> None:
     """A goal stays until another is given."""
     key, member_id = project_key(redis, repo, "agents"), presence.member.id

@@ -50,11 +50,15 @@ def send(redis: Redis, repo: Repo, message: Message) -> None:
     wait_until_written(redis)
 
 
+def of_the_day(redis: Redis, repo: Repo) -> list[Message]:
+    """Oldest first, whoever they are for."""
+    return _since(redis, project_key(redis, repo, "messages"), _oldest_id())
+
+
 def inbox(redis: Redis, repo: Repo, member: Member) -> tuple[list[Message], set[str]]:
     """Its messages, oldest first, and the ids of those that it has read."""
-    found = _since(redis, project_key(redis, repo, "messages"), _oldest_id())
     read = set(texts(redis.smembers(project_key(redis, repo, f"read:{member.id}"))))
-    return [each for each in found if each.is_for(member)], read
+    return [each for each in of_the_day(redis, repo) if each.is_for(member)], read
 
 
 def mark_read(redis: Redis, repo: Repo, member: Member, message_ids: Collection[str]) -> None:
