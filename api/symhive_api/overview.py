@@ -1,6 +1,7 @@
 """What the dashboard shows, as far as one key may see it."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from cachetools import LRUCache
@@ -25,6 +26,8 @@ async def overview(service: Service, key: Key, sought: str) -> dict[str, Any]:
     found = [repo for repo in visible if sought.lower() in repo.name.lower()]
     found.sort(key=lambda repo: _URGENCY[repo.state])
     used, limit = await store.call(connection.memory)
+    listed = await service.repos.visible_jobs(key, await store.call(_jobs))
+    indexed_at = {repo.name: repo.indexed_at for repo in visible if not repo.error}
     usage = await service.meter.totals()
     return {
         "totals": {
@@ -38,23 +41,29 @@ async def overview(service: Service, key: Key, sought: str) -> dict[str, Any]:
         },
         "queues": await store.call(tasks.queues),
         "workers": await store.call(tasks.workers),
-        "jobs": (await service.repos.visible_jobs(key, await store.call(_jobs)))[:JOBS_SHOWN],
-        "repos": {"total": len(found), "rows": [await _row(service, repo) for repo in found[:REPOS_SHOWN]]},
+        "jobs": [job for job in listed if not _is_mended(job, indexed_at)][:JOBS_SHOWN],
+        "repos": {"total": len(found), "rows": [await repo_row(service, repo) for repo in found[:REPOS_SHOWN]]},
     }
 
 
 def _jobs(redis: Redis) -> list[jobs.Job]:
     """Unfinished ones first. A batch's members show only while they run."""
     latest = {job.job_id: job for job in (*jobs.recent(redis, JOBS_READ), *indexing.admitted_jobs(redis))}
-    seen = [structs.replace(job, arguments={}) for job in latest.values()]
+    seen = [structs.replace(job, arguments={}) for job in jobs.undismissed(redis, list(latest.values()))]
     return sorted(seen, key=lambda job: job.state in jobs.ENDED)
 
 
-async def _row(service: Service, repo: Repo) -> dict[str, Any]:
+def _is_mended(job: jobs.Job, indexed_at: Mapping[str, float]) -> bool:
+    """Whether it failed, and all that it failed on has been indexed since."""
+    failed = [job.repo] if job.state == "failed" else (job.result or {}).get("failed")
+    return bool(failed and all(indexed_at.get(name, 0) > (job.finished_at or 0) for name in failed))
+
+
+async def repo_row(service: Service, repo: Repo) -> dict[str, Any]:
     snapshot = (repo.id, repo.created_at, repo.generation)
     if snapshot not in _contents:
         _contents[snapshot] = await service.store.call(_contents_of, repo)
-    shown = ("name", "state", "files", "symbols", "commit", "indexed_at", "error", "watched")
+    shown = ("name", "state", "generation", "files", "symbols", "commit", "indexed_at", "error", "watched")
     return {name: getattr(repo, name) for name in shown} | _contents[snapshot]
 
 

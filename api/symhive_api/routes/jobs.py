@@ -3,7 +3,7 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from symhive.base.errors import InvalidError
+from symhive.base.errors import ConflictError, InvalidError
 from symhive.server.dispatch import dispatch
 from symhive.store import indexing, jobs, tasks
 from symhive.store.jobs import Job
@@ -66,11 +66,22 @@ async def cancel_job(request: Request, job_id: str) -> Job:
 
 @route("POST", "/v1/jobs/{job_id}/retry", "operator", status=202)
 async def retry_job(request: Request, job_id: str) -> Job:
-    """Queue a new job with the arguments of one that has ended."""
+    """Queue a new job with the arguments of one that has ended, whose place on the dashboard it takes."""
     store = service_of(request).store
     retried = await store.call(indexing.retry, job_id, store.host)
     store.outdate(retried.repo_id)
+    await store.call(jobs.dismiss, job_id)
     return retried
+
+
+@route("POST", "/v1/jobs/{job_id}/dismiss", "write")
+async def dismiss_job(request: Request, job_id: str) -> Job:
+    """Take a job that has ended off the dashboard."""
+    job = await _job(request, job_id)
+    if job.state not in jobs.ENDED:
+        raise ConflictError(f"Job {job_id} is still {job.state}. Wait for it, or cancel it first.")
+    await service_of(request).store.call(jobs.dismiss, job_id)
+    return job
 
 
 @route("GET", "/v1/workers")

@@ -4,7 +4,8 @@ from msgspec import Meta, Struct
 from starlette.requests import Request
 
 from symhive.base.access import Key
-from symhive.runtime.keyring import Grant, IssuedKey, JoinCode
+from symhive.runtime.keyring import Grant, Invitation, IssuedKey, JoinCode, OpenInvitation
+from symhive_api.key_patterns import Reading, read_patterns
 from symhive_api.routing import route, service_of
 
 
@@ -32,6 +33,13 @@ async def get_own_key(request: Request) -> Key:
     return key
 
 
+@route("GET", "/v1/keys/patterns", "operator")
+async def read_key_patterns(request: Request) -> Reading:
+    """Read `?typed=` as a key's repositories, and say what such a key would cover now."""
+    names = [repo.name for repo in await service_of(request).repos.visible(request.user.key)]
+    return read_patterns(request.query_params.get("typed", ""), names)
+
+
 @route("DELETE", "/v1/keys/{key_id}", "operator")
 async def revoke_key(request: Request, key_id: str) -> Key:
     """End a key at once, and delete its working copies."""
@@ -42,9 +50,28 @@ async def revoke_key(request: Request, key_id: str) -> Key:
 
 
 @route("POST", "/v1/join-codes", "operator", status=201)
-async def create_join_code(request: Request, body: Grant) -> JoinCode:
+async def create_join_code(request: Request, body: Invitation) -> JoinCode:
     """Make a code that can be exchanged once, within a day, for a key."""
     return await service_of(request).keyring.invite(body)
+
+
+@route("GET", "/v1/join-codes", "operator")
+async def list_join_codes(request: Request) -> dict[str, list[OpenInvitation]]:
+    """List the join codes that can still be used, without the codes themselves."""
+    return {"codes": await service_of(request).keyring.invitations()}
+
+
+@route("DELETE", "/v1/join-codes/{code_id}", "operator")
+async def withdraw_join_code(request: Request, code_id: str) -> dict[str, str]:
+    """End a join code that has not been used."""
+    await service_of(request).keyring.withdraw(code_id)
+    return {"id": code_id}
+
+
+@route("POST", "/v1/sign-in-codes", "operator", status=201)
+async def create_sign_in_code(request: Request) -> JoinCode:
+    """Make a join code for the dashboard: good for 15 minutes, and for an operator's key that lasts a day."""
+    return await service_of(request).keyring.sign_in_code()
 
 
 @route("POST", "/v1/join", "open", status=201)

@@ -5,7 +5,7 @@ import { html, render, useMemo, useState } from "./lib/html.js";
 import { ignoreDoubleClicks, keepFocus } from "./lib/input.js";
 import { hasRole, pause, Session, useTask } from "./lib/session.js";
 import { Loading } from "./lib/widgets.js";
-import { SignIn } from "./screens/sign-in.js";
+import { SignIn, useSignInLink } from "./screens/sign-in.js";
 import { Header, Workspace } from "./shell.js";
 
 const RETRY_MS = 1000;
@@ -25,6 +25,7 @@ function App() {
     setSecret(undefined);
     notify(reason);
   }
+  useSignInLink(signIn, notify);
   return html`
     ${secret
       ? html`<${SignedIn} key=${secret} secret=${secret} notify=${notify} signOut=${signOut} />`

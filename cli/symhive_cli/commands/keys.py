@@ -58,6 +58,15 @@ def invite(days: float | None, **grant: object) -> None:
     click.echo(f"symhive connect {Client.find().url} {code}")
 
 
+@keys.command()
+def link() -> None:
+    """Print a link that signs in to the dashboard once, as an operator."""
+    from symhive_cli.client import Client
+    from symhive_cli.welcome import dashboard_link
+
+    click.echo(dashboard_link(Client.find()))
+
+
 @keys.command("list")
 def list_keys() -> None:
     """List the keys."""

@@ -1,6 +1,7 @@
 """Job records and their event streams. A job is what a user follows; `tasks` are what workers run."""
 
 import secrets
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -12,6 +13,7 @@ from symhive.store.connection import PREFIX, atomically, decode_fields, encode_f
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 ENDED = frozenset({"done", "failed", "cancelled"})
+KEPT_SECONDS = 7 * 24 * 3600  # as in lua/jobs.lua
 
 
 class Failure(Struct, frozen=True):
@@ -94,6 +96,16 @@ def recent(redis: Redis, count: int = 100, offset: int = 0) -> list[Job]:
     for job_id in texts(redis.lrange(f"{PREFIX}jobs", offset, offset + count - 1)):
         pipeline.hgetall(_key(job_id))
     return [msgspec.convert(decode_fields(fields), Job) for fields in pipeline.execute() if fields]
+
+
+def dismiss(redis: Redis, job_id: str) -> None:
+    """Takes a job off the dashboard. Its record stays."""
+    redis.set(f"{_key(job_id)}:dismissed", 1, ex=KEPT_SECONDS)
+
+
+def undismissed(redis: Redis, found: Sequence[Job]) -> list[Job]:
+    marks: Any = redis.mget([f"{_key(job.job_id)}:dismissed" for job in found]) if found else []
+    return [job for job, mark in zip(found, marks, strict=True) if not mark]
 
 
 def events_after(redis: Redis, job_id: str, last_id: str) -> list[Event]:

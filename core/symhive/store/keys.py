@@ -7,12 +7,13 @@ import msgspec
 from redis import Redis
 
 from symhive.base.access import Key
-from symhive.store.connection import NEWS, PREFIX
+from symhive.store.connection import NEWS, PREFIX, texts
 from symhive.store.durable import wait_until_written
 
 TOPIC = "key"
 CODE_SECONDS = 24 * 3600  # how long a join code lasts
 _KEYS = f"{PREFIX}keys"
+_OPEN_CODES = f"{PREFIX}join:open"  # the hashes of the codes that may still be good
 _decoder = msgspec.json.Decoder(Key)
 
 
@@ -45,14 +46,34 @@ def now(redis: Redis) -> float:
     return seconds + microseconds / 1e6
 
 
-def save_code(redis: Redis, digest: str, grant: bytes) -> None:
-    redis.set(f"{PREFIX}join:{digest}", grant, ex=CODE_SECONDS)
+def _code_key(digest: str) -> str:
+    return f"{PREFIX}join:{digest}"
+
+
+def save_code(redis: Redis, digest: str, grant: bytes, seconds: int = CODE_SECONDS) -> None:
+    pipeline = redis.pipeline()
+    pipeline.set(_code_key(digest), grant, ex=seconds)
+    pipeline.sadd(_OPEN_CODES, digest)
+    pipeline.expire(_OPEN_CODES, CODE_SECONDS)
+    pipeline.execute()
+
+
+def open_codes(redis: Redis) -> dict[str, tuple[bytes, float]]:
+    """The grant and the expiry of each join code that is still good, by its hash."""
+    digests, pipeline = texts(redis.smembers(_OPEN_CODES)), redis.pipeline()
+    for digest in digests:
+        pipeline.get(_code_key(digest))
+        pipeline.pexpiretime(_code_key(digest))
+    found = pipeline.execute()
+    codes = zip(digests, found[::2], found[1::2], strict=True)
+    return {digest: (grant, expires_ms / 1000) for digest, grant, expires_ms in codes if grant}
 
 
 def take_code(redis: Redis, digest: str) -> tuple[bytes, float] | None:
-    """Uses up a join code, and returns its grant and when it was made. Only one caller can succeed."""
+    """Uses up a join code, and returns its grant and a time no later than its making. Only one caller can succeed."""
     pipeline = redis.pipeline()
-    pipeline.pexpiretime(f"{PREFIX}join:{digest}")
-    pipeline.getdel(f"{PREFIX}join:{digest}")
-    expires_ms, grant = pipeline.execute()
+    pipeline.pexpiretime(_code_key(digest))
+    pipeline.getdel(_code_key(digest))
+    pipeline.srem(_OPEN_CODES, digest)
+    expires_ms, grant, _ = pipeline.execute()
     return (grant, expires_ms / 1000 - CODE_SECONDS) if grant else None

@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import card, check_accessible, open_screen, sign_in, type_key
+from tests.support.service import wait_until
 
 
 def test_a_key_goes_over_plain_http_only_once_the_user_agrees(team, browser):
@@ -39,6 +42,26 @@ def test_a_screen_that_the_role_lacks_leads_to_the_overview(team, page):
     expect(page).to_have_url(f"{team.url}/#overview")
     expect(page.get_by_text("Create key")).to_have_count(0)
     expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_the_admin_key_may_hold_any_sign_and_the_hint_names_no_folder(team, page):
+    assert set("%^|") <= set(team.key)
+    page.goto("./")
+    expect(page.get_by_role("main")).to_contain_text("admin.key in the server's data folder")
+    sign_in(page, team.key)
+
+
+def test_the_printed_link_signs_in_once(team, page):
+    wait_until(lambda: re.search(rf"Dashboard: +{team.url}/#sign-in\?code=shj_", team.log()), "the welcome")
+    link = team.cli("keys", "link").stdout.split()[0]
+    page.goto(link)
+    open_screen(page, "Keys")
+    page.go_back()
+    expect(page).to_have_url(f"{team.url}/#overview")
+    page.get_by_role("button", name="Sign out").click()
+    page.goto(link)
+    expect(page.get_by_role("alert")).to_contain_text("That link was used")
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(desktop):

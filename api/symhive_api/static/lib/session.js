@@ -34,9 +34,9 @@ export function pause(milliseconds, signal) {
 
 /**
  * What `ask(api)` answers, as `{ data, error, isLoading, reload }`. It is asked again when one of `inputs` changes, and
- * the answer for other inputs is never given. With `refreshes`, it is also asked every few seconds.
+ * the answer for other inputs is never given. With `refreshes`, it is also asked `every` so many milliseconds.
  */
-export function useAnswer(ask, inputs = [], { refreshes = false } = {}) {
+export function useAnswer(ask, inputs = [], { refreshes = false, every = REFRESH_MS } = {}) {
   const { api } = useSession();
   const question = JSON.stringify(inputs);
   const [answer, setAnswer] = useState({});
@@ -46,8 +46,10 @@ export function useAnswer(ask, inputs = [], { refreshes = false } = {}) {
       do {
         const outcome = await (async () => ({ data: await ask(api.until(signal)) }))().catch((error) => ({ error }));
         if (signal.aborted) return;
-        setAnswer({ question, ...outcome });
-        do await pause(REFRESH_MS, signal);
+        // The header tells of an outage, and what was shown stays through it.
+        const isOutage = outcome.error?.code === "unreachable";
+        setAnswer((before) => (isOutage && before.question === question && before.data ? before : { question, ...outcome }));
+        do await pause(every, signal);
         while (refreshes && document.hidden && !signal.aborted);
       } while (refreshes && !signal.aborted);
     },

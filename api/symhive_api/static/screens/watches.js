@@ -1,4 +1,5 @@
 import { html } from "../lib/html.js";
+import { link } from "../lib/router.js";
 import { useAnswer, useSession } from "../lib/session.js";
 import { Action, Answer, Badge, Card, Form, Table } from "../lib/widgets.js";
 
@@ -13,7 +14,7 @@ export function Watches() {
   }
   const stop = (repo) => (api) => api.tool("unwatch_folder", { path: repo }).then(watches.reload);
   const columns = {
-    Repository: ({ repo }) => html`<b>${repo}</b>`,
+    Repository: ({ repo }) => html`<a href=${link("repo", { repo })}><b>${repo}</b></a>`,
     Folder: ({ path }) => html`<code>${path}</code>`,
     Host: ({ host }) => host,
     State: ({ state }) => (state === "watching" ? html`<${Badge} state=${state} />` : state),

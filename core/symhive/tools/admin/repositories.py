@@ -1,13 +1,15 @@
 """Watching and removing repositories."""
 
+import os
 from collections.abc import Iterator
 
-from symhive.base.errors import InvalidError
+from symhive.base.errors import ForbiddenError, InvalidError
 from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.runtime.watchers import Watch
 from symhive.store import owners, repos
 from symhive.store.indexing import IndexRequest
+from symhive.store.repos import Source
 from symhive.tools.core.indexing import Indexed, allowed_folder, index
 from symhive.tools.registry import tool
 
@@ -44,7 +46,18 @@ async def remove_repo(call: Call, repo: str) -> Changed:
 @tool("admin", role="write", needs_repo=False)
 async def watch_folder(call: Call, path: str, wait: bool = True) -> Indexed:
     """Index a folder and follow its changes. Indexed folders are watched until unwatch_folder."""
-    return await index(call, IndexRequest(allowed_folder(call, path), watched=True), wait)
+    return await index(call, IndexRequest(await _watchable(call, path), watched=True), wait)
+
+
+async def _watchable(call: Call, path: str) -> Source:
+    """A key that may stop a watch may start it again, even outside the roots in which it may add folders."""
+    try:
+        return allowed_folder(call, path)
+    except ForbiddenError:
+        for repo in await call.service.repos.visible(call.caller.key):
+            if (repo.source.host, repo.source.root) == (call.store.host, os.path.realpath(path)):
+                return repo.source
+        raise
 
 
 @tool("admin", role="write", needs_repo=False)

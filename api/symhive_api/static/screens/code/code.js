@@ -34,6 +34,7 @@ function Browser({ params }) {
           <a href=${link("search", { in: "files", repo })}>Find a file</a>
           <a href=${link("search", { in: "text", repo })}>Search</a>
           <a href=${link("diagram", { repo })}>Services</a>
+          <a href=${link("repo", { repo })}>About</a>
         </span>
       </div>
       ${isFolder

@@ -19,7 +19,7 @@ function Listing({ about, params, tool, field, item, empty }) {
 
 const change = (event) => html`
   <li>
-    <div class="marks"><b>${event.subject || "Not committed"}</b>${event.change && html`<span class="badge">${event.change}</span>`}</div>
+    <div class="marks"><b>${event.subject}</b>${event.change && html`<span class="badge">${event.change}</span>`}</div>
     ${event.signature && html`<code class="excerpt">${event.signature}</code>`}
     <div class="muted">
       ${facts(event.commit?.slice(0, 7), event.author, event.date && date(Date.parse(event.date) / 1000), `+${event.added} −${event.removed}`, event.was && `was ${event.was}`)}

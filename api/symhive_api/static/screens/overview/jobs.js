@@ -9,22 +9,26 @@ const FAILURE_COLUMNS = { Repository: ([name]) => html`<code>${name}</code>`, Re
 export const Jobs = ({ jobs }) => html`
   <${Card} title="Jobs">
     ${jobs.length
-      ? html`<ul class="rows jobs">${jobs.map((job) => html`<${Job} key=${job.job_id} job=${job} />`)}</ul>`
+      ? html`<ul class="rows jobs">${jobs.map((job) => html`<${Job} key=${job.job_id} job=${job} all=${jobs} />`)}</ul>`
       : html`<${Empty}>No jobs to show.<//>`}
   <//>`;
 
-function Job({ job }) {
+function Job({ job, all }) {
   const { may } = useSession();
   const { state, done, total, result } = job;
   const title = job.repo || job.title || job.type;
   const failures = Object.entries(result?.failed ?? {}).sort();
   const isOpen = !ENDED.includes(state);
   const hasFailed = !isOpen && (failures.length > 0 || state !== "done");
-  const action = (label, method, path = "") =>
-    html`<${Action} key=${label} label=${label} of=${title} does=${(api) => api.request(method, `v1/jobs/${job.job_id}${path}`)} />`;
+  const outcome = !failures.length ? state : result.indexed ? "partly failed" : "failed";
+  const action = (label, does) => html`<${Action} label=${label} of=${title} does=${does} />`;
+  const post = (verb) => (api) => api.request("POST", `v1/jobs/${job.job_id}/${verb}`);
+  // A repository's run goes on for as long as any job waits for it.
+  const sharesRun = (other) => other === job || (job.repo_id && other.repo_id === job.repo_id && !ENDED.includes(other.state));
+  const cancel = (api) => Promise.all(all.filter(sharesRun).map((each) => api.request("DELETE", `v1/jobs/${each.job_id}`)));
   return html`
     <li>
-      <div class="heading"><b>${title}</b><${Badge} state=${state} /></div>
+      <div class="heading"><b>${title}</b><${Badge} state=${outcome} /></div>
       ${state === "running" && html`<progress key=${total > 0} aria-label=${title} ...${total && { value: done, max: total }} />`}
       <div class="heading">
         <div class="muted">${summary(job, isOpen)}</div>
@@ -34,8 +38,9 @@ function Job({ job }) {
             <${Details} label="${count(failures.length)} failed" of="in ${title}" title="Failed repositories">
               <${Table} rows=${failures} idOf=${([name]) => name} columns=${FAILURE_COLUMNS} />
             <//>`}
-          ${isOpen && may("write") && action("Cancel", "DELETE")}
-          ${hasFailed && may("operator") && action("Retry", "POST", "/retry")}
+          ${isOpen && may("write") && action("Cancel", cancel)}
+          ${hasFailed && may("operator") && action("Retry", post("retry"))}
+          ${hasFailed && may("write") && action("Dismiss", post("dismiss"))}
         </div>
       </div>
       ${isOpen && job.message && html`<div class="muted">${job.message}</div>`}

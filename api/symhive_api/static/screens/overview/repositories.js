@@ -1,20 +1,27 @@
 import { ago, count, facts } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
-import { replace } from "../../lib/router.js";
+import { link, replace } from "../../lib/router.js";
 import { useSession } from "../../lib/session.js";
 import { Action, Badge, Card, Empty, Field, Table } from "../../lib/widgets.js";
 
 const COLOURS = { python: 1, typescript: 4, tsx: 4, javascript: 0, go: 2, rust: 5, java: 3 };
+
+/** Nothing is known before the first run has ended. */
+const counter = (field) => (repo) => (repo.generation ? count(repo[field]) : "…");
 
 export function Repositories({ rows, total, filter }) {
   const { may } = useSession();
   const columns = {
     Name: (repo) => html`<${Name} repo=${repo} />`,
     Languages: (repo) => html`<${LanguageMix} languages=${repo.languages} />`,
-    "Files#": (repo) => count(repo.files),
-    "Symbols#": (repo) => count(repo.symbols),
-    "Skipped#": (repo) => count(repo.skipped),
-    ...(may("admin") && { "Actions#": ({ name }) => html`<${Remove} repo=${name} />` }),
+    "Files#": counter("files"),
+    "Symbols#": counter("symbols"),
+    "Skipped#": counter("skipped"),
+    "Actions#": ({ name }) => html`
+      <span class="actions">
+        <a href=${link("code", { repo: name })} aria-label="Browse ${name}">Browse</a>
+        ${may("admin") && html`<${Remove} repo=${name} />`}
+      </span>`,
   };
   const box = html`
     <${Field} type="search" placeholder="Filter by name" aria-label="Filter repositories" shows=${filter}
@@ -27,7 +34,7 @@ export function Repositories({ rows, total, filter }) {
 }
 
 const Name = ({ repo }) => html`
-  <b>${repo.name}</b> ${repo.state !== "ready" && html`<${Badge} state=${repo.state} />`}
+  <a href=${link("repo", { repo: repo.name })}><b>${repo.name}</b></a> ${repo.state !== "ready" && html`<${Badge} state=${repo.state} />`}
   <div class=${repo.error ? "error" : "muted"}>
     ${repo.error || facts(repo.commit.slice(0, 7), repo.watched && "watched", repo.indexed_at && ago(repo.indexed_at))}
   </div>`;
