@@ -75,7 +75,7 @@ def find_file(view: View, typed: str) -> File:
     if is_folder(view, path):
         raise NotFoundError(f"No file {typed!r} is indexed in {view.repo}: it is a folder. get_file_tree lists it.")
     name = "/" + posixpath.basename(path)
-    near = sorted(each for each in view.files if f"/{each}".endswith(name)) or _nearest(path, view.files)
+    near = sorted(each for each in view.files if f"/{each}".endswith(name)) or nearest_names(path, view.files)
     advice = f"Near: {', '.join(near[:5])}." if near else "get_file_tree lists the files."
     raise NotFoundError(f"No file {typed!r} is indexed in {view.repo}. {advice}")
 
@@ -223,9 +223,11 @@ def _advice(view: View, file: File | None, name: str) -> str:
         return f"Line {line[1]} is in {around.id}."
     bare = _SEPARATORS.sub(".", name).rpartition(".")[2]
     near = (
-        [each for close in _nearest(bare, file.content.indexes_by_name) for each in file.named(close)] if file else []
+        [each for close in nearest_names(bare, file.content.indexes_by_name) for each in file.named(close)]
+        if file
+        else []
     )
-    near = near or [each for close in _nearest(bare, _names_like(view, bare)) for each in view.named(close)[:2]]
+    near = near or [each for close in nearest_names(bare, _names_like(view, bare)) for each in view.named(close)[:2]]
     near.sort(key=lambda each: (each.kind in _WORDS_IN_DOCUMENTS, each.name != bare))
     return f"Near: {', '.join(each.id for each in near[:5])}." if near else "Try search_symbols."
 
@@ -235,7 +237,7 @@ def _names_like(view: View, name: str) -> list[str]:
     return sorted(cover_of(view).names.alike(folded, slack=len(folded) // 2 + 1))
 
 
-def _nearest(typed: str, choices: Iterable[str]) -> list[str]:
+def nearest_names(typed: str, choices: Iterable[str]) -> list[str]:
     found = process.extract(
         typed[:200], list(choices), scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=60
     )

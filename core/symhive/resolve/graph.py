@@ -1,12 +1,13 @@
 """The questions that tools ask of the resolver: `view.derived(Graph)`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from symhive.base.deadline import checked
+from symhive.model.facts import Fact
 from symhive.resolve.account import Account
 from symhive.resolve.accounting import Ledger
 from symhive.resolve.dispatch import Dispatch, Groups, calls_of
@@ -107,14 +108,16 @@ class Graph:
 
     def calls_in(self, place: File | Symbol) -> list[Reference]:
         """The calls that may be to this repository's code, those of nested definitions included."""
-        file, span = _extent(place)
-        syntax, binder = syntax_of(file), self.resolver.binder
-        calls = [each for each in syntax.within("call", span) if syntax.calls.get(each.span[0]) is each]
+        file, binder, calls = _extent(place)[0], self.resolver.binder, calls_within(place)
         return [found for call in checked(calls) if (found := binder.call(file, call)) and found.usage == "call"]
 
-    def unresolved_in(self, place: File | Symbol) -> int:
-        """How many of its calls share a name with something here without being known to mean it."""
-        return sum(not each.targets and bool(self.view.defining[each.name]) for each in self.calls_in(place))
+    def unresolved_in(self, place: File | Symbol, explained: Container[int] = ()) -> int:
+        """How many of its calls share a name with something here without being known to mean it.
+
+        Those that start at the `explained` offsets do not count.
+        """
+        calls = (each for each in self.calls_in(place) if each.start not in explained)
+        return sum(not each.targets and bool(self.view.defining[each.name]) for each in calls)
 
     def uses_in(self, place: File | Symbol, keep: bool = False) -> list[Reference]:
         """Calls, types, constants and every other name that resolves to a definition.
@@ -147,6 +150,12 @@ class Graph:
 
     def _declares(self, path: str, namespace: Namespace) -> bool:
         return namespace.path in syntax_of(self.view.files[path]).paths.values()
+
+
+def calls_within(place: File | Symbol) -> list[Fact]:
+    file, span = _extent(place)
+    syntax = syntax_of(file)
+    return [each for each in syntax.within("call", span) if syntax.calls.get(each.span[0]) is each]
 
 
 def _extent(place: File | Symbol) -> tuple[File, tuple[int, int]]:

@@ -57,7 +57,7 @@ class Modules(Part):
         each = syntax_of(file).imports[index]
         if not each.module:
             return self.resolver.names.lookup(file, each.name, each.name_start, want)
-        module = self._module(file, each, Want.TYPE if each.name else want)
+        module = self.module_of(file, each, Want.TYPE if each.name else want)
         if each.name == DEFAULT:  # a CommonJS module is its own default
             if isinstance(module, Module) and "whole" not in each.tags:
                 return self.in_module(module, DEFAULT, want) or module
@@ -65,7 +65,8 @@ class Modules(Part):
         found = self.resolver.members.find(module, each.name, want) if each.name else module
         return self.resolver.linkage.nearest_to(file, found)
 
-    def _module(self, file: File, each: Import, want: Want) -> Value:
+    def module_of(self, file: File, each: Import, want: Want) -> Value:
+        """What an import takes its name from."""
         paths = self.located(file, each)
         if paths:
             return self.at(paths)
@@ -175,10 +176,13 @@ class Modules(Part):
         found = self._in_files(module, name, want)
         return found and following(module, found)
 
+    def defining_in(self, module: Module, name: str) -> list[File]:
+        """Those of a module's files that may define a name."""
+        return [self.view.files[path] for path in sorted(module.paths.intersection(self.view.defining[name]))]
+
     def _in_files(self, module: Module, name: str, want: Want) -> Value | None:
         files = self.view.files
-        defining = [files[path] for path in sorted(module.paths.intersection(self.view.defining[name]))]
-        symbols = [each for file in defining for each in file.named(name) if _is_top_level(each)]
+        symbols = [each for file in self.defining_in(module, name) for each in file.named(name) if _is_top_level(each)]
         sources = [files[path] for path in sorted(module.paths) if path in files]
         if sources and language_in(sources[0]).importing.package_files:
             return Named(best(symbols, want)) if symbols else None

@@ -80,7 +80,7 @@ class Project:
 
     def first(self, *paths: str) -> list[str]:
         """The first of `paths` that exists, as a list of one or none."""
-        return next(([path] for path in paths if path in self._files), [])
+        return next(([path] for path in paths if path in self), [])
 
     def text(self, path: str) -> str:
         """Reading a file makes it a manifest: its next change drops all that was remembered."""

@@ -5,14 +5,17 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from symhive.base import deadline
 from symhive.base.access import Caller
 from symhive.base.errors import ConflictError, UnavailableError
 from symhive.indexes.segment import IndexPendingError
+from symhive.libraries.host import visiting
 from symhive.runtime.answer import Answer
 from symhive.runtime.catalog import UnknownRepoError
+from symhive.runtime.package_host import PackageHost
 from symhive.runtime.service import Service
 from symhive.snapshot.view import View
 from symhive.store import jobs, tasks
@@ -96,6 +99,7 @@ class Call:
         indexed and `function` runs again, so `function` must change nothing.
         """
         current = await self._indexed(repo or self.repo)
+        function = partial(visiting, PackageHost(self.store, self.service.views.stock, current), function)
         copy = await self.copy(current)
         patient_until = time.monotonic() + min(INDEX_FILES_SECONDS, self.service.timekeeper.seconds / 2)
         while True:

@@ -49,7 +49,7 @@ def _locate(project: Project, spec: str, folder: str) -> list[str]:
         return found
     if declared := _first_file(project, _places(project, spec, folder)):
         return declared
-    package = _split(spec)[0]
+    package = split_package(spec)[0]
     version = _version_of(project, package, folder)
     if packaged := _first_file(project, _in_package(project, spec, folder)):
         # `npm:` may fetch a published version of a package that is also here.
@@ -58,6 +58,10 @@ def _locate(project: Project, spec: str, folder: str) -> list[str]:
         return customary
     is_installed = version is not None and (not version.startswith(_LOCAL_VERSIONS) or version.endswith(_ARCHIVES))
     return [] if is_installed or package in _NODE_MODULES or _SCHEME.match(spec) else Guess()
+
+
+def is_builtin(spec: str) -> bool:
+    return spec.startswith("node:") or spec.partition("/")[0] in _NODE_MODULES
 
 
 def _bundled(project: Project, spec: str, folder: str) -> list[str] | None:
@@ -81,10 +85,10 @@ def _customary(project: Project, spec: str, folder: str) -> list[str]:
 
 
 def _version_of(project: Project, package: str, folder: str) -> str | None:
-    return _dependency(project, package, folder)[0]
+    return dependency_on(project, package, folder)[0]
 
 
-def _dependency(project: Project, package: str, folder: str) -> tuple[str | None, str]:
+def dependency_on(project: Project, package: str, folder: str) -> tuple[str | None, str]:
     """The version of a package, or of its types, that the nearest manifest asks for, and that manifest's folder."""
     for home in folders_above(f"{folder}/"):
         manifest = _json(project, join(home, "package.json"))
@@ -112,15 +116,15 @@ def _places(project: Project, spec: str, folder: str) -> Iterator[str]:
     for config in (join(each, name) for each in above for name in names):
         if config in project:
             base, home, paths = project.remember(_compiler_paths, config, 0)
-            yield from (join(home if base is None else base, target) for target in _mapped(paths, spec))
+            yield from (join(home if base is None else base, target) for target in targets_of(paths, spec))
             if base is not None:
                 yield join(base, spec)
     for manifest in project.first(*(join(each, "package.json") for each in above)):
-        for target in _mapped(_object(_json(project, manifest), "imports"), spec):
+        for target in targets_of(_object(_json(project, manifest), "imports"), spec):
             yield join(folder_of(manifest), target)
 
 
-def _split(spec: str) -> tuple[str, str]:
+def split_package(spec: str) -> tuple[str, str]:
     """The package's name, and the path inside it."""
     parts, depth = spec.split("/"), 2 if spec.startswith("@") else 1
     return "/".join(parts[:depth]), "/".join(parts[depth:])
@@ -128,7 +132,7 @@ def _split(spec: str) -> tuple[str, str]:
 
 def _manifests_of(project: Project, name: str, folder: str) -> list[str]:
     """Of the package that code in the folder knows by this name. A dependency may rename it, or give its place."""
-    version, home = _dependency(project, name, folder)
+    version, home = dependency_on(project, name, folder)
     if (place := _FOLDER.match(version or "")) and (found := project.first(join(home, place[1], "package.json"))):
         return found
     if renamed := _RENAMED.match(version or ""):
@@ -137,14 +141,14 @@ def _manifests_of(project: Project, name: str, folder: str) -> list[str]:
 
 
 def _in_package(project: Project, spec: str, folder: str) -> Iterator[str]:
-    name, inner = _split(spec)
+    name, inner = split_package(spec)
     for path in _manifests_of(project, name, folder):
         manifest = _json(project, path)
         exports = manifest.get("exports")
         subpaths = (
             exports if isinstance(exports, dict) and any(key.startswith(".") for key in exports) else {".": exports}
         )
-        targets = [*_mapped(subpaths, f"./{inner}" if inner else ".")]
+        targets = [*targets_of(subpaths, f"./{inner}" if inner else ".")]
         targets += [inner] if inner else _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
         for target in map(posixpath.normpath, [*targets, f"src/{inner}", inner]):
             # What a package publishes is often built from `src`, and not in the repository.
@@ -175,7 +179,7 @@ def _compiler_paths(project: Project, config: str, depth: int) -> tuple[str | No
     return (base, folder, _object(options, "paths")) if "paths" in options else (base, home, paths)
 
 
-def _mapped(patterns: dict[str, Any], spec: str) -> Iterator[str]:
+def targets_of(patterns: dict[str, Any], spec: str) -> Iterator[str]:
     """The targets of the patterns that match, the most exact first."""
     for pattern in sorted(patterns, key=lambda each: ("*" in each, -each.find("*"))):
         prefix, star, suffix = pattern.partition("*")

@@ -18,9 +18,14 @@ def is_required(project: Project, module: str, folder: str) -> bool:
     return any(names & project.remember(_required_in, each) for each in folders_above(f"{folder}/"))
 
 
-def _required_in(project: Project, folder: str) -> set[str]:
+def lists_in(project: Project, folder: str) -> list[str]:
+    """The paths of a folder's requirements files."""
     nearby = (*project.files_in(folder), *project.files_in(join(folder, "requirements")))
-    lists = [project.text(path) for path in nearby if _LIST_FILE.search(path)]
+    return list(filter(_LIST_FILE.search, nearby))
+
+
+def _required_in(project: Project, folder: str) -> set[str]:
+    lists = list(map(project.text, lists_in(project, folder)))
     for name in ("setup.py", "setup.cfg"):
         lists += map("".join, _SETUP_LIST.findall(project.text(join(folder, name))))
     for name in ("pyproject.toml", "Pipfile"):

@@ -9,11 +9,13 @@ from msgspec import structs
 
 from symhive.base.errors import AmbiguousError, NotFoundError
 from symhive.base.limits import MAX_RESULTS
+from symhive.features.library_lookup import shadowing
 from symhive.features.links.offer import Offer
 from symhive.features.lookup import find_symbol, path_of_place, unadorned
 from symhive.indexes.cover import cover_of
 from symhive.indexes.shelves import Shelves, fold
 from symhive.indexes.text import Needs
+from symhive.model.identifiers import words_in
 from symhive.runtime.answer import Listing
 from symhive.runtime.call import Call
 from symhive.runtime.glances import Glance
@@ -35,6 +37,8 @@ async def follow_symbol(survey: Survey, repos: Sequence[Repo]) -> None:
     await survey.ask_until_full(list(holding), survey.as_asked)
     defining = [repo for repo in holding if repo.name in tally.answers]
     if not defining:
+        if not holding:
+            await _follow_library_symbol(survey, repos)
         return
     others = [repo for repo in repos if repo not in holding]
     tally.reopen(repo.name for repo in others)
@@ -61,6 +65,15 @@ async def follow_symbol(survey: Survey, repos: Sequence[Repo]) -> None:
     await survey.ask_until_full(list(consumers), lambda call: call.read(partial(ask, call)))
 
 
+async def _follow_library_symbol(survey: Survey, repos: Sequence[Repo]) -> None:
+    """No repository defines it, so each that has its last word answers for the version that it uses."""
+    typed = _KIND.sub("", unadorned(survey.arguments["symbol_id"].strip()[-MAX_NAME_LENGTH:]))
+    spellings = tuple(Needs((f" {word} ",)) for word in words_in(typed)[-1:])
+    survey.tally.reopen(repo.name for repo in repos)
+    users = await survey.sift(repos, lambda glance: _mentions(glance, spellings))
+    await survey.ask_until_full(list(users), survey.as_asked)
+
+
 def _tails(typed: str) -> set[str]:
     """`typed` is a name, however qualified. A name may itself hold dots, so every tail of it counts."""
     typed = typed.strip()[-MAX_NAME_LENGTH:]
@@ -78,12 +91,12 @@ def _defines(typed: str, tails: set[str], glance: Glance) -> bool:
     if not (is_listed or path_of_place(typed)) and set(map(fold, tails)).isdisjoint(glance.components):
         return False
     try:
-        find_symbol(glance.view(), typed)
+        view = glance.view()
+        return not shadowing(view, typed, find_symbol(view, typed))
     except AmbiguousError:
         return True
     except NotFoundError:
         return False
-    return True
 
 
 def _mentions(glance: Glance, spellings: tuple[Needs, ...]) -> bool:

@@ -7,10 +7,13 @@ from msgspec import Struct
 from symhive.base.errors import InvalidError
 from symhive.features.dependents import dependents_of
 from symhive.features.lookup import find_file, find_symbol
+from symhive.libraries.outside import Libraries
+from symhive.libraries.uses import calls_coming_back
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
+from symhive.tools.outside_rows import OutsideRow, outside_lines, outside_rows
 from symhive.tools.registry import tool
 from symhive.tools.sites import explaining_marks
 from symhive.tools.used_rows import UsedRow, used_by, used_lines
@@ -19,13 +22,17 @@ from symhive.tools.used_rows import UsedRow, used_by, used_lines
 class Dependencies(Listing, kw_only=True):
     ROWS = "dependencies"
     dependencies: list[UsedRow]
+    outside: list[OutsideRow]  # what it calls in libraries, on the first page
+    total_outside: int
     external: list[str]  # of a file: the imports that are not of this repository
     unsure: int
 
     @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} dependencies"
+        here = f"{self.total} dependencies"
+        yield f"{self.total_outside} outside, and {here} in the repository" if self.total_outside else here
         yield from used_lines(self.dependencies, detail)
+        yield from outside_lines(self.outside, self.total_outside, detail)
         if self.external:
             yield f"external: {', '.join(self.external) if detail > Detail.NAME else len(self.external)}"
         if self.unsure:
@@ -36,18 +43,27 @@ class Dependencies(Listing, kw_only=True):
 def get_dependencies(
     view: View, page: Page, symbol_id: str | None = None, file_path: str | None = None
 ) -> Dependencies:
-    """List what a symbol or a file calls and uses: functions, types, constants and outside modules."""
+    """List what a symbol or a file calls and uses: functions, types, constants, and what it calls in libraries."""
     if bool(symbol_id) == bool(file_path):
         raise InvalidError("Pass either symbol_id or file_path.")
     graph = view.derived(Graph)
     place = find_symbol(view, symbol_id) if symbol_id else find_file(view, file_path or "")
     used = list(used_by(graph, place).items())
     imports = graph.imports_of(place) if isinstance(place, File) else []
+    libraries = view.derived(Libraries)
+    outside = libraries.calls_in(place)
+    rows = outside_rows(libraries, place if isinstance(place, File) else place.file, outside)
+    explained = {start for start, each in outside if each.sure} | {
+        use.start for use in calls_coming_back(libraries, place)
+    }
     return Dependencies(
+        outside=[] if page.offset else rows[: page.max_results],
+        total_outside=len(rows),
         dependencies=[UsedRow.of_use(each, use) for each, use in page.cut(used)],
         total=len(used),
         external=sorted({each.statement.module for each in imports if not each.paths and not each.symbols}),
-        unsure=graph.unresolved_in(place),
+        unsure=graph.unresolved_in(place, explained),
+        notes=list(filter(None, [libraries.failure])),
     )
 
 

@@ -8,7 +8,9 @@ from msgspec import structs
 from symhive.features.analysis.access import Access, access_of
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.analysis.uses import account_of
-from symhive.features.lookup import find_symbol
+from symhive.features.library_lookup import description, find_meant
+from symhive.libraries.outside import Libraries, Outside
+from symhive.libraries.uses import account_for
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.account import Account
 from symhive.resolve.accounting import by_line
@@ -43,8 +45,10 @@ class References(Uses, kw_only=True):
         yield from self.leftovers.render(detail)
 
 
-def callers_of(graph: Graph, symbol: Symbol) -> tuple[list[Reference], list[Leftover]]:
+def callers_of(graph: Graph, symbol: Symbol | Outside) -> tuple[list[Reference], list[Leftover]]:
     """Its calls, and the other lines that may be calls."""
+    if isinstance(symbol, Outside):
+        return _calls_among(*_found_in_time(graph, [symbol]))
     return _calls_among(account_of(graph, symbol), graph.calls_through_bases(symbol))
 
 
@@ -58,8 +62,10 @@ def _leftovers(account: Account, through_bases: list[Reference]) -> list[Leftove
     return [*(each.left_over("base") for each in through_bases), *account.leftovers]
 
 
-def _found_in_time(graph: Graph, symbol: Symbol) -> tuple[Account, list[Reference]]:
+def _found_in_time(graph: Graph, symbol: Symbol | list[Outside]) -> tuple[Account, list[Reference]]:
     """Its account and the calls through its bases, as far as the question's time allows."""
+    if isinstance(symbol, list):
+        return account_for(graph.view.derived(Libraries), symbol), []
     skipped: set[str] = set()
     account, through_bases = account_of(graph, symbol, skipped), graph.calls_through_bases(symbol, skipped)
     return account.lacking(skipped) if skipped else account, through_bases
@@ -67,21 +73,24 @@ def _found_in_time(graph: Graph, symbol: Symbol) -> tuple[Account, list[Referenc
 
 @tool("core", across=True, max_results=100)
 def get_callers(view: View, page: Page, symbol_id: str, include_unsure: bool = False) -> Callers:
-    """List the calls of a function or class. Use it before changing a signature.
+    """List the calls of a function or class, a library's too. Use it before changing a signature.
 
     One row a call site, at the line of the called name. Every other line that holds the name and may be a call, in
     a file of any type, is shown or counted as unsure. `include_unsure` lists them all, last.
     """
-    graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
+    graph, symbol = view.derived(Graph), find_meant(view, symbol_id)
     account, through_bases = _found_in_time(graph, symbol)
     calls, unsure = _calls_among(account, through_bases)
     has_leads = bool(calls) or any(each.doubt not in ("request", "unrouted", "mention") for each in unsure)
     rows: Sequence[Reference | Leftover] = calls
     if include_unsure:
         rows, unsure = [*calls, *unsure], []
-    notes = ["It may be called implicitly"] if not has_leads and is_called_implicitly(graph, symbol) else []
-    if not calls and symbol.kind in VALUE_KINDS:
+    if isinstance(symbol, list):
+        notes = [description(view, each) for each in symbol]
+    elif not calls and symbol.kind in VALUE_KINDS:
         notes = ["It is read rather than called: find_references lists its uses."]
+    else:
+        notes = ["It may be called implicitly"] if not has_leads and is_called_implicitly(graph, symbol) else []
     return Callers(
         callers=[Site.of(each) for each in page.cut(rows)],
         total=len(rows),
@@ -101,11 +110,13 @@ def find_references(
     Every other line that holds the name and may be a use, in a file of any type, is shown or counted as unsure.
     `include_unsure` lists them all, last.
     """
-    graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
+    graph, symbol = view.derived(Graph), find_meant(view, symbol_id)
     account, through_bases = _found_in_time(graph, symbol)
     uses = [each for each in account.references if each.usage != "definition"]
     uses = [each for each in uses if kind in (None, _kind_of(each)) or kind == access_of(each)]
-    heirs = _implementations(graph, symbol, uses) if kind in (None, "implementation") else []
+    heirs = (
+        _implementations(graph, symbol, uses) if isinstance(symbol, Symbol) and kind in (None, "implementation") else []
+    )
     rows: list[Symbol | Reference | Leftover] = [*heirs, *uses]
     unsure = by_line(_leftovers(account, through_bases), uses)
     if include_unsure:
@@ -115,6 +126,7 @@ def find_references(
         total=len(rows),
         unsure=len(unsure),
         leftovers=Leftovers.of(unsure, account.unread),
+        notes=[description(view, each) for each in symbol] if isinstance(symbol, list) else [],
     )
 
 

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from symhive.features.lookup import find_file
+from symhive.features.library_lookup import find_any_file, passed_on
 from symhive.indexes.imports import import_graph_of
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
+from symhive.resolve.files import syntax_of
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Detail, Listing, Page, SymbolRow
 from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
+from symhive.tools.core.source import package_fields, package_label
 from symhive.tools.registry import tool
 
 PATHS_SHOWN = {Detail.SOURCE: 30, Detail.SIGNATURE: 10, Detail.NAME: 0}
@@ -54,11 +56,15 @@ class Outline(Listing, kw_only=True):
     symbols: list[OutlineRow]
     imports: list[str] | None = None  # paths, or the names of modules from elsewhere
     consumers: list[str] | None = None
+    package: str = ""  # where the file is a library's
+    version: str = ""
+    passed_on: list[str] | None = None  # the names that a library's file offers without defining them
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.path}: {self.total} symbols by line"
+        yield f"{self.path}{package_label(self.package, self.version)}: {self.total} symbols by line"
         yield from outline_lines(self.symbols, detail)
-        for title, paths in (("imports", self.imports), ("imported by", self.consumers)):
+        lists = (("also offers", self.passed_on or None), ("imports", self.imports), ("imported by", self.consumers))
+        for title, paths in lists:
             if paths is not None:
                 shown = paths[: PATHS_SHOWN[detail]]
                 more = [f"+{len(paths) - len(shown)} more"] if len(shown) < len(paths) else []
@@ -71,16 +77,25 @@ def get_file_outline(
 ) -> Outline:
     """List a file's symbols, nested. Use it before reading the file.
 
-    `include_imports` adds what the file imports, and `include_consumers` the files that import it.
+    `include_imports` adds what the file imports, and `include_consumers` the files that import it. An installed
+    library's file goes by its path or by its module's name.
     """
-    file = find_file(view, file_path)
+    file, package = find_any_file(view, file_path)
     symbols, problem = file.symbols(), file.content.shard.problem
     outline = Outline(
         path=file.path,
         symbols=[OutlineRow.nested(symbol) for symbol in page.cut(symbols)],
         total=len(symbols),
         notes=[problem] if problem else [],
+        **package_fields(package),
     )
+    if package:
+        outline.passed_on = passed_on(file)
+        outline.imports = sorted({each.module for each in syntax_of(file).imports} - {""}) if include_imports else None
+        outline.notes += [
+            "Who imports a library's file is not listed; find_references takes its symbols."
+        ] * include_consumers
+        return outline
     if include_imports:
         found = view.derived(Graph).imports_of(file)
         outline.imports = sorted({name for each in found for name in each.paths or [each.statement.module]})

@@ -1,14 +1,15 @@
 """The exact source of a symbol or of a file."""
 
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec import Meta, structs
 
 from symhive.base.access import Caller
 from symhive.base.errors import InvalidError
 from symhive.base.text import BOM, blob_id_of, decode
-from symhive.features.lookup import find_file, find_symbol
+from symhive.features.library_lookup import find_any_file, find_definition
+from symhive.libraries.ecosystem import Package
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import syntax_of
 from symhive.runtime.answer import Answer, Detail, SymbolRow
@@ -29,17 +30,25 @@ class SourceRow(SymbolRow, kw_only=True):
     before: str = ""  # the lines of context, or else the first line's indentation
     after: str = ""
     imports: tuple[str, ...] = ()
+    package: str = ""  # where it is a library's
+    version: str = ""
 
     @classmethod
-    def read(cls, symbol: Symbol, context_lines: int = 0, imports: tuple[str, ...] = ()) -> "SourceRow":
+    def read(
+        cls, symbol: Symbol, context_lines: int = 0, imports: tuple[str, ...] = (), package: Package | None = None
+    ) -> "SourceRow":
         content, found = symbol.file.content, symbol.definition
         starts = content.line_starts
         before = content.source[starts[max(found.start_line - context_lines, 1) - 1] : found.start]
         after = b""
+        if (
+            package and found.doc_start < found.doc_end <= found.start
+        ):  # of a declaration, that is most of what there is
+            before = max(before, content.source[starts[content.line_at(found.doc_start) - 1] : found.start], key=len)
         if context_lines:
             beyond = found.end_line + context_lines
             after = content.source[found.end : starts[beyond] if beyond < len(starts) else None]
-        elif before.strip():
+        elif before.rpartition(b"\n")[2].strip():
             before = b""
         return cls.of(
             symbol,
@@ -48,6 +57,7 @@ class SourceRow(SymbolRow, kw_only=True):
             before=decode(before),
             after=decode(after),
             imports=imports,
+            **package_fields(package),
         )
 
     def lines(self, detail: Detail, label: str = "") -> Iterator[str]:
@@ -56,7 +66,7 @@ class SourceRow(SymbolRow, kw_only=True):
             first -= self.before.count("\n")
             last += self.after.removesuffix("\n").count("\n")
             yield from self.imports
-        yield f"{label or self.path}:{first}-{last}"
+        yield f"{label or self.path}:{first}-{last}{package_label(self.package, self.version)}"
         if detail is Detail.SOURCE:
             yield self.before + self.source + self.after.removesuffix("\n")
         else:
@@ -89,9 +99,12 @@ class FileContent(Answer, kw_only=True):
     end_line: int
     total_lines: int
     content: str
+    package: str = ""  # where it is a library's
+    version: str = ""
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.path}:{self.start_line}-{self.end_line} of {self.total_lines}"
+        place = f"{self.path}:{self.start_line}-{self.end_line} of {self.total_lines}"
+        yield place + package_label(self.package, self.version)
         yield self.content.removeprefix(decode(BOM)).removesuffix("\n")
 
     def within(self, max_tokens: int) -> Self:
@@ -102,6 +115,14 @@ class FileContent(Answer, kw_only=True):
         following = self.start_line + count
         note = f"Cut to fit; raise max_tokens, or go on with start_line={following}."
         return structs.replace(self, content="".join(lines[:count]), end_line=following - 1, notes=[*self.notes, note])
+
+
+def package_fields(package: Package | None) -> dict[str, Any]:
+    return {"package": package.name, "version": package.version} if package else {}
+
+
+def package_label(package: str, version: str) -> str:
+    return f" ({Package(package, version)})" if package else ""
 
 
 def encoding_notes(*quoted: bytes) -> list[str]:
@@ -130,6 +151,8 @@ def _verification(view: View, caller: Caller, file: File) -> tuple[bool, str]:
         return True, "Verified: your client compared the file with this copy just before it asked."
     if not view.root:
         return True, "The server's copy of the pushed code is intact. No file on disk was read."
+    if file.path not in view.files:
+        return True, "Verified: the installed file is unchanged since it was read."
     if view.derived(Disk).differing([file.path]):
         return False, "Could not be verified against the file."
     if caller.checkout and caller.checkout.repo == view.repo:
@@ -146,25 +169,27 @@ def get_symbol(
     include_imports: bool = False,
     verify: bool = False,
 ) -> SymbolSource:
-    """Read one symbol's exact source.
+    """Read one symbol's exact source, or that of an installed library's, such as `jwt.decode`.
 
     `verify` hashes the stored file and, in a folder, the one on disk, and says whether both match the index.
     """
-    symbol = find_symbol(view, symbol_id)
+    found = find_definition(view, symbol_id)
+    symbol = found.symbol
+    imports = import_statements(symbol.file) if include_imports else ()
     verified, verdict = _verification(view, caller, symbol.file) if verify else (None, "")
     is_echo = len(symbol.path) > LONG_PATH and symbol.path in symbol_id
     return SymbolSource(
         label=symbol.path.rpartition("/")[2] if is_echo else symbol.path,
-        symbol=SourceRow.read(symbol, context_lines, import_statements(symbol.file) if include_imports else ()),
+        symbol=SourceRow.read(symbol, context_lines, imports, found.package),
         verified=verified,
-        notes=[*filter(None, [verdict]), *encoding_notes(symbol.source)],
+        notes=[*found.notes, *filter(None, [verdict]), *encoding_notes(symbol.source)],
     )
 
 
 @tool("core", max_tokens=20_000)
 def get_file_content(view: View, file_path: str, start_line: Count = 1, end_line: Count | None = None) -> FileContent:
     """Read a file, or a range of its lines."""
-    file = find_file(view, file_path)
+    file, package = find_any_file(view, file_path)
     starts = file.content.line_starts
     total = len(starts) - (starts[-1] == file.content.size)
     first = max(start_line, 1)
@@ -181,4 +206,5 @@ def get_file_content(view: View, file_path: str, start_line: Count = 1, end_line
         total_lines=total,
         content=decode(data),
         notes=encoding_notes(data),
+        **package_fields(package),
     )

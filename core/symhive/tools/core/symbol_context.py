@@ -6,7 +6,8 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from symhive.features.analysis.uses import calls_to
-from symhive.features.lookup import find_symbol
+from symhive.features.library_lookup import find_definition
+from symhive.libraries.outside import Libraries
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
@@ -60,24 +61,24 @@ def get_symbol_context(
 
     `max_depth` follows callers of callers and callees of callees.
     """
-    graph, symbol = view.derived(Graph), find_symbol(view, symbol_id)
-    wanted = sections or get_args(Section)
-    calls, unsure = callers_of(graph, symbol) if "callers" in wanted else ([], [])
-    callers = _callers(graph, symbol, max_depth) if calls else []
+    graph, found = view.derived(Graph), find_definition(view, symbol_id)
+    symbol, wanted = found.symbol, sections or get_args(Section)
+    calls, unsure = callers_of(graph, found.outside or symbol) if "callers" in wanted else ([], [])
+    callers = _with_callers(graph, symbol, calls, max_depth)
     used = _used(graph, symbol, max_depth) if {"callees", "types"}.intersection(wanted) else []
     callees = [each for each in used if each[0].kind in CALLABLE_KINDS] if "callees" in wanted else []
     types = [each for each in used if each[0].kind not in CALLABLE_KINDS] if "types" in wanted else []
     types.sort(key=lambda each: each[0].kind not in TYPE_KINDS)
     totals: dict[Section, int] = {"body": 1, "callers": len(callers), "callees": len(callees), "types": len(types)}
     return SymbolContext(
-        symbol=SourceRow.read(symbol),
+        symbol=SourceRow.read(symbol, package=found.package),
         callers=[Site.of(each) for each in callers[:MAX_ROWS]],
         callees=_rows(callees),
         types=_rows(types),
         totals={section: totals[section] for section in wanted},
         unsure=len(unsure),
         leftovers=Leftovers.of(unsure, view.unread),
-        notes=encoding_notes(symbol.source),
+        notes=[*found.notes, *filter(None, [view.derived(Libraries).failure]), *encoding_notes(symbol.source)],
     )
 
 
@@ -85,14 +86,14 @@ def _rows(used: list[tuple[Symbol, Reference, int]]) -> list[UsedRow]:
     return [UsedRow.of_use(*each) for each in used[:MAX_ROWS]]
 
 
-def _callers(graph: Graph, symbol: Symbol, max_depth: int) -> list[Reference]:
-    found: list[Reference] = []
-    level, seen = [symbol], {symbol}
-    for _ in range(max_depth):
-        calls = [call for each in level[:MAX_ROWS] for call in calls_to(graph, each)]
-        found += calls
+def _with_callers(graph: Graph, symbol: Symbol, calls: list[Reference], max_depth: int) -> list[Reference]:
+    """The symbol's calls, and those of its callers."""
+    found, seen = list(calls), {symbol}
+    for _ in range(1, max_depth):
         level = [each for each in dict.fromkeys(call.source for call in calls) if each and each not in seen]
         seen.update(level)
+        calls = [call for each in level[:MAX_ROWS] for call in calls_to(graph, each)]
+        found += calls
     return found
 
 

@@ -42,6 +42,8 @@ async def note_reading(served: Served) -> None:
     # The callers and callees beside a symbol are only pointers, as are the lines that a rename left.
     shown = getattr(answer, "files" if is_edit else "symbol", answer)
     records: list[Any] = [answer] if tool.name == "get_file_outline" else list(records_in(shown))
+    if any(getattr(each, "package", "") for each in records):  # a library's files are no part of the repository
+        records = [each for each in records if isinstance(each, SourceRow) and not each.package]
     paths = {each.path for each in records if isinstance(getattr(each, "path", None), str)}
     if copy := await call.copy():  # everyone can see what is counted here
         paths -= copy.files.keys()

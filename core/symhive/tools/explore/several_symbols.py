@@ -6,9 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from symhive.base.errors import AmbiguousError, NotFoundError
-from symhive.features.lookup import find_symbol
+from symhive.features.library_lookup import Located, find_definition
 from symhive.runtime.answer import Detail, Listing, Page
-from symhive.snapshot.symbol import Symbol
 from symhive.snapshot.view import View
 from symhive.tools.core.source import Count, SourceRow, encoding_notes, import_statements
 from symhive.tools.registry import tool
@@ -34,22 +33,28 @@ def get_symbols(
     include_imports: bool = False,
 ) -> SymbolSources:
     """Read several symbols' source at once. One that is not found does not fail the others."""
-    found: dict[str, Symbol] = {}
+    found: dict[str, Located] = {}
     failures: list[NotFoundError | AmbiguousError] = []
     for typed in dict.fromkeys(symbol_ids):
         try:
-            symbol = find_symbol(view, typed)
-            found[symbol.id] = symbol
+            located = find_definition(view, typed)
+            found[located.symbol.id] = located
         except (NotFoundError, AmbiguousError) as failure:
             failures.append(failure)
     if not found:
         raise failures[0]
-    shown = page.cut(list(found.values()))
+    shown = page.cut([each.symbol for each in found.values()])
     # A file's imports come once, with its first symbol.
     firsts = {symbol.path: symbol for symbol in reversed(shown)}.values() if include_imports else ()
     imports = {symbol: import_statements(symbol.file) for symbol in firsts}
     return SymbolSources(
-        symbols=[SourceRow.read(symbol, context_lines, imports.get(symbol, ())) for symbol in shown],
+        symbols=[
+            SourceRow.read(symbol, context_lines, imports.get(symbol, ()), found[symbol.id].package) for symbol in shown
+        ],
         total=len(found),
-        notes=[*map(str, failures), *encoding_notes(*(symbol.source for symbol in shown))],
+        notes=[
+            *map(str, failures),
+            *(note for symbol in shown for note in found[symbol.id].notes),
+            *encoding_notes(*(symbol.source for symbol in shown)),
+        ],
     )
