@@ -199,6 +199,52 @@ PHP = """
     <?php
     build(1)->hit();
 """
+GUESSED = """
+    #- shapes.py
+    class A:
+        def hit(self): ...
+        def only_a(self): ...
+        def size(self): ...
+    class B:
+        def hit(self): ...
+        def only_b(self): ...
+        def size(self): ...
+    #- settings.py
+    def defaults():
+        log("defaults")
+        return {"SHAPE_CLASS": "shapes.A"}
+    #- give.py
+    from shapes import A, B
+    from take import Holder, passed
+    def first():
+        made = A()
+        passed(made)
+        Holder(B())
+    def second():
+        log("second")
+        spare = B()
+    def found(thing):
+        thing.only_a(), thing.size()
+        log("found")
+        return thing
+    def visit(then):
+        log("visiting")
+        then(A())
+    #- take.py
+    from give import found, visit
+    def passed(shape):
+        log("passed")
+        shape.hit()
+    class Holder:
+        def __init__(self, shape):
+            self.shape = shape
+        def run(self):
+            self.shape.hit()
+    def others(options):
+        found(options.thing).hit()
+        options.SHAPE_CLASS().hit()
+        visit(lambda each: each.hit())
+"""
 
 
 def all_symbols(view):
@@ -245,6 +291,12 @@ def replaced(view, old, new):
         (JAVA, "A made = new A();", "B made = new B();", True),
         (KOTLIN, "made = A()", "made = A().also { it.hit() }", True),
         (KOTLIN, "inferred() = A()", "inferred() = B()", False),
+        (GUESSED, "made = A()", "made = B()", True),
+        (GUESSED, "passed(made)", "log(made)", True),
+        (GUESSED, 'log("second")', "passed(B())", True),
+        (GUESSED, "Holder(B())", "Holder(A())", True),
+        (GUESSED, "thing.only_a()", "thing.only_b()", True),
+        (GUESSED, "then(A())", "then(B())", True),
         (PHP, "$spare = new B()", "$spare = new A()", True),
         (PHP, "$made = new A()", "$made = new B()", False),
     ],
@@ -257,7 +309,9 @@ def test_only_what_other_files_can_read_changes_the_interface(program, old, new,
 
 
 @pytest.mark.parametrize(
-    "program", [PYTHON, TYPESCRIPT, JAVASCRIPT, GO, JAVA, PHP], ids=["py", "ts", "js", "go", "java", "php"]
+    "program",
+    [PYTHON, TYPESCRIPT, JAVASCRIPT, GO, JAVA, PHP, GUESSED],
+    ids=["py", "ts", "js", "go", "java", "php", "guessed"],
 )
 def test_a_view_that_lived_through_edits_answers_as_a_fresh_one(program):
     chance, kept = Random(0), 0
@@ -284,6 +338,21 @@ def test_after_a_body_edit_only_the_edited_file_is_resolved_again(monkeypatch):
     view = view.overlaid(dict([replaced(view, 'log("one")', 'log("two")')]))
     assert calls_of_build(view) == [("make.py", 9), ("use.py", 3)]
     assert searched == ["make.py"]
+
+
+def test_a_guess_is_made_again_only_if_a_function_that_it_read_was_edited(monkeypatch):
+    def searched_after(old, new):
+        view, searched = view_of(GUESSED), []
+        assert len(view.derived(Graph).account(view.named("hit")[0]).references) == 5
+        view = view.overlaid(dict([replaced(view, old, new)]))
+        with monkeypatch.context() as patch:
+            patch.setattr(Binder, "accounted", lambda *given: searched.append(given[1].path) or accounted(*given))
+            view.derived(Graph).account(view.named("hit")[0])
+        return searched
+
+    accounted = Binder.accounted
+    assert searched_after('log("second")', 'log("other")') == []
+    assert searched_after("made = A()", "made = B()") == ["take.py"]
 
 
 def test_a_new_or_removed_file_drops_what_was_resolved():

@@ -163,10 +163,11 @@ def test_an_undecided_constructor_is_medium_while_its_class_is_high():
         assert found == [["high"], ["medium"], ["medium"]]
 
 
-def test_the_call_of_a_field_is_left_over_for_the_function_that_it_holds():
+def test_the_call_of_a_field_is_a_likely_call_of_the_function_that_it_holds():
     code = "def hit(): ...\nclass A:\n  def __init__(self):\n    self.hit = hit\n  def f(self):\n    self.hit()\n"
     view = view_of({"a.py": code})
-    assert 6 in [each.line for each in view.derived(Graph).account(view.files["a.py"].named("hit")[0]).leftovers]
+    calls = view.derived(Graph).calls_to(view.files["a.py"].named("hit")[0])
+    assert [(each.line, each.confidence) for each in calls] == [(6, "medium")]
 
 
 @pytest.mark.parametrize(

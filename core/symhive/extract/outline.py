@@ -151,13 +151,17 @@ class _Sweep:
 
     def _parent(self, parent: int, tags: tuple[str, ...]) -> int | None:
         if "assigned" in tags:  # `self.x = ...` belongs to the class around the method
-            while parent >= 0 and not self._found[parent].is_type:
+            while parent >= 0 and not self._holds_fields(self._found[parent]):
                 parent = self._found[parent].parent
             return parent if parent >= 0 else None
         if "outer" in tags and parent >= 0:
             around = self._found[parent]
             return around.parent if around.kind in TYPE_KINDS or "open" in around.tags else parent
         return parent
+
+    def _holds_fields(self, definition: Definition) -> bool:
+        is_maker = self._language.functions_construct and definition.kind == "function" and definition.name[0].isupper()
+        return definition.is_type or is_maker
 
     def _joins_last(self, clause: Definition, captures: Captures) -> bool:
         """Neighbouring clauses with the same name and number of parameters are one function."""

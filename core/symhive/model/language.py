@@ -122,6 +122,7 @@ class Language:
     is_component: bool = False  # a file defines one thing, as `default`, which is known by the file's name
     assignments_declare: bool = False  # `a = 1` makes a variable
     receiver_is_parameter: bool = False  # a method's first parameter is its instance
+    functions_construct: bool = False  # a capitalised function makes objects, and owns the fields that it assigns
     global_names: bool = False  # names live in namespaces, not in files
     recognition: Recognition = Recognition()
     parsing: Parsing = field(default_factory=Parsing)

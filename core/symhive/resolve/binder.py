@@ -22,7 +22,7 @@ from symhive.model.parsed.syntax import Ranges, Syntax, holds
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.resolve.files import is_readable, language_in, scopes_of, syntax_of
 from symhive.resolve.language import Variants
-from symhive.resolve.limits import NEARBY_BYTES, SENTENCE_BYTES
+from symhive.resolve.limits import MAX_OPTIONS, NEARBY_BYTES, SENTENCE_BYTES
 from symhive.resolve.placement import named_at
 from symhive.resolve.reference import Confidence, Doubt, Leftover, Reference, Usage
 from symhive.resolve.remembering import Part, remembered
@@ -34,13 +34,34 @@ _NAME = re.compile(rb"(?<![\w$])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
 _LONGER_PATH = re.compile(rb"::(?:[A-Z]\w*+(?!\s*\()|\w++(?=::|\s*->))")  # `A::B::C` has nothing to do with `A::B`
 _CASE_LIST = re.compile(rb"\bcase\s[^:(){};=]*,\s*\Z")
 _INITIALISES = re.compile(rb"[({]|\s*=\s*(\w+)")
+_ASSIGNED = re.compile(rb"\b(\w++) *= *(?:[^=]*\.)?\Z")
+_ENDS_A_VALUE = rb"(?:\.bind\(|[ \t]*(?:[;,#\r\n]|//|\Z))"
 _MARKUP = re.compile(rb"""\{[{%]|[$#]\{|<%|</|=["']""")
 
 
 class Binder(Part):
-    @remembered(None)
     def call(self, file: File, call: Fact) -> Reference | None:
-        """`None`: it is certain to call nothing of this repository."""
+        """`None`: it is certain to call nothing of this repository. In untyped code, what is left open is guessed."""
+        found = self.proven_call(file, call)
+        if found is None or (found.targets and not found.is_guess) or language_in(file).typing.is_typed:
+            return found
+        if not (namesakes := len(self.view.defining[found.name])):
+            return found
+        # Most calls of a name such as `get` are a library's, and there are many, so less is spent on each.
+        is_common = found.name in language_in(file).library.common_methods or namesakes > MAX_OPTIONS
+        guesser = self.resolver.guesser.nearer if is_common else self.resolver.guesser
+        try:
+            callee = guesser.calls.callee(file, call)
+        except RecursionError:  # each guesser has a limit of depth, but together they may exceed Python's
+            return found
+        if targets := tuple(dict.fromkeys(each for each in symbols_of(callee) if each.name == found.name)):
+            targets += tuple(held for each in targets for held in self.resolver.variables.functions_in(each))
+            return Reference(file, found.start, found.name, "call", targets, "medium", is_guess=True)
+        return found
+
+    @remembered(None)
+    def proven_call(self, file: File, call: Fact) -> Reference | None:
+        """What interfaces alone say of a call, so that no edit inside another file's function can change it."""
         resolver, syntax = self.resolver, syntax_of(file)
         name, start = syntax.text(call.span), call.span[0]
         callee = resolver.calls.callee(file, call)
@@ -65,6 +86,9 @@ class Binder(Part):
                 if wrapped := resolver.frameworks.wrapped(each):
                     targets += symbols_of(wrapped)
                     undecided += () if wrapped.sure else tuple(symbols_of(wrapped))
+                else:  # anything may assign to it again
+                    targets += (held := resolver.variables.functions_in(each))
+                    undecided += tuple(held)
             named = {(each.symbols, each.sure) for each in callee.options if isinstance(each, Named)}
             is_sure = [sure for _, sure in named] == [True]
             usage: Usage = "use" if is_read else "call"
@@ -73,7 +97,7 @@ class Binder(Part):
         receiver = call.value[1] if call.value else receiver_end(syntax, start)
         if callee is UNKNOWN and receiver is not None and receiver != NOWHERE:
             guessed = resolver.guesses.method(file, call, receiver)
-            return Reference(file, start, name, "call", guessed, "medium" if guessed else "low")
+            return Reference(file, start, name, "call", guessed, "medium" if guessed else "low", is_guess=True)
         return Reference(file, start, name, "call", (), "low") if _is_unsure(callee) else None
 
     def occurrence(self, file: File, span: Span) -> Reference | None:
@@ -173,7 +197,14 @@ class Binder(Part):
                 found.append(structs.replace(reference, doubt=_kind_of_prose(file, span[0])))
             elif reference and (reference.targets or not self._is_local(file, span, name)):
                 found.append(reference)
-        return tuple(found)
+        return (*found, *self._through_aliases(file, name))
+
+    def _through_aliases(self, file: File, name: str) -> Iterator[Reference]:
+        """After `write = stream.send`, a call of `write` is a use of `send`: it runs it, but does not name it."""
+        for alias in sorted(_aliases_of(file, name) - {name}):
+            for each in self.calls_of(file, alias):
+                if any(target.name == name and target.kind in CALLABLE_KINDS for target in each.targets):
+                    yield structs.replace(each, usage="use")
 
     def variants_in(self, file: File, name: str, variants: Variants) -> Iterator[Leftover]:
         """The places of a name's variants, but for those that are sure to mean a definition as they stand."""
@@ -252,6 +283,18 @@ class Binder(Part):
         """The symbol with its other parts: a type's other halves, a function's prototypes."""
         resolver = self.resolver
         return frozenset((*resolver.members.twins(symbol), *resolver.linkage.counterparts(symbol)))
+
+
+def _aliases_of(file: File, name: str) -> set[str]:
+    """The names that untyped code gives to what this name means, without calling it."""
+    language, source, found = language_in(file), file.content.source, set[str]()
+    if language.typing.is_typed or language.calling.calls_without_brackets:
+        return found
+    for use in re.finditer(re.escape(name.encode()) + _ENDS_A_VALUE, source):
+        line = max(source.rfind(b"\n", 0, use.start()) + 1, use.start() - NEARBY_BYTES)
+        if alias := _ASSIGNED.search(source, line, use.start()):
+            found.add(alias[1].decode())
+    return found
 
 
 def _defined_at(file: File, name: str, start: int) -> tuple[Symbol, ...]:

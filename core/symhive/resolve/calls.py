@@ -124,6 +124,15 @@ class Calls(Part):
         end = receiver_end(syntax_of(file), call.span[0])
         return None if end is None else self.resolver.variables.settle(expressions.ending_at(file, end))
 
+    def run_by(self, file: File, call: Fact) -> list[Symbol]:
+        """The functions that a call may run. For a class, and for the `new` after one, those are its constructors."""
+        called = symbols_of(self.callee(file, call))
+        if not called and syntax_of(file).text(call.span) in language_in(file).keywords.class_names:
+            called = symbols_of(self.receiver(file, call))
+        constructors = self.resolver.members.constructors
+        found = (constructors(Instance(each)) if each.kind in TYPE_KINDS else (each,) for each in called[:MAX_RETURNS])
+        return [each for some in found for each in some if each.kind in CALLABLE_KINDS]
+
     def arguments(self, file: File, call: Fact) -> list[Span]:
         return arguments_of(syntax_of(file), call)
 
@@ -183,7 +192,7 @@ class Calls(Part):
                     made = resolver.types.instantiate(callee, self.type_arguments(file, call), file)
                     return doubted(made) if call and self._may_make_another(made, file, call) else made
                 if first.kind in CALLABLE_KINDS and "property" not in first.definition.tags:
-                    results = (self.returned(each, self.given(each, callee, file, call)) for each in callee.symbols)
+                    results = (self.returned_to(each, callee, file, call) for each in callee.symbols)
                     value = either(results, MAX_RETURNS)
                     return either([value, *self._of_overrides(callee, value, file, call)]) if call else value
                 held = resolver.variables.settle(callee)
@@ -198,7 +207,12 @@ class Calls(Part):
                 return resolver.libraries.result(callee, file, call)
             case Super():
                 return callee
+            case Module():
+                return self.invoke(resolver.modules.in_module(callee, DEFAULT, Want.CALL) or UNKNOWN, file, call)
         return UNKNOWN
+
+    def returned_to(self, function: Symbol, callee: Named, file: File, call: Fact | None) -> Value:
+        return self.returned(function, self.given(function, callee, file, call))
 
     def _may_make_another(self, made: Value, file: File, call: Fact) -> bool:
         """Whether calling a class may give an instance of another one, as `Serializer(many=True)` does.

@@ -68,9 +68,12 @@ class Dispatch:
 
     def _groups(self, bases: list[Symbol], skipped: set[str] | None) -> dict[Symbol, Groups]:
         calls: dict[Symbol, dict[File, dict[int, Reference]]] = {base: {} for base in bases}
+        guessed: dict[Symbol, list[Reference]] = {base: [] for base in bases}
         for base, account in zip(bases, self._ledger.accounts(bases, skipped), strict=True):
             for each in account.references:
-                if each.usage == "call":
+                if each.usage == "call" and each.is_guess:
+                    guessed[base].append(each)
+                elif each.usage == "call":
                     calls[base].setdefault(each.file, {})[each.start] = each
         if skipped:  # with some calls missing, what is found for their files must not be kept
             return {base: {} for base in bases}
@@ -83,6 +86,9 @@ class Dispatch:
             for receiver in receivers:
                 group = CallGroup(base, None if receiver.is_unknown else receiver.targets)
                 found[base].setdefault(group, []).append(calls[base][receiver.file][receiver.start])
+            # Guesses come and go with other files' bodies, so what is kept for a file must not list them.
+            if guessed[base]:
+                found[base].setdefault(CallGroup(base, None), []).extend(guessed[base])
         return found
 
     def _receivers(self, calls: Mapping[File, Mapping[int, Reference]], file: File) -> Iterable[Receiver]:

@@ -26,7 +26,7 @@ from symhive.model.parsed.reading import (
 from symhive.model.parsed.syntax import Syntax, call_end
 from symhive.model.written_type import LIST, MAP, TUPLE
 from symhive.resolve.files import language_in, syntax_of
-from symhive.resolve.limits import CONSTRUCT_BYTES, MAX_ITEMS
+from symhive.resolve.limits import CONSTRUCT_BYTES, MAX_ITEMS, NEARBY_BYTES
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.types import read_type
 from symhive.resolve.values import (
@@ -58,6 +58,8 @@ _NUMBER = re.compile(
 )
 # A branch that gives no value, as in `order ?: return`.
 _LEAVES = re.compile(rb"[{\s]*(?:(?:return|throw|raise|break|continue)\b|(?:panic|unreachable|todo)!|error\()")
+_STATEMENT_STARTS = re.compile(rb"""(?:[\w)\]}"'?!;]\s*\n|\bthen|\belse|;)\s*\Z""")
+_KEY = re.compile(rb"""(?:'[^']*'|"[^"]*"|[\w$:\\]+)\s*=>\s*""")
 _BOOLEANS = ("true", "false", "True", "False")
 
 
@@ -71,6 +73,8 @@ class Expressions(Part):
         start, end = span = trimmed(syntax, *span)
         if (fact := syntax.expressions.get(span)) is not None:
             return self._described(file, fact)
+        if language_in(file).scoping.branches_give_values and (ends := _branch_values(syntax, span)):
+            return either((self.held(file, each) if each else UNKNOWN for each in ends), MAX_ITEMS)
         end = before_cascade(syntax, span)
         if number := _NUMBER.fullmatch(syntax.code, start, end):
             return Foreign(_number_type(number))
@@ -215,10 +219,18 @@ class Expressions(Part):
             return resolver.calls.invoke(subject, file, None)
         subject = resolver.variables.settle(subject)
         applied = syntax.applied.get(step.start)
+        if isinstance(subject, Named) and (maker := self._class_index(subject, file)):
+            return resolver.calls.invoke(maker, file, None)
         if isinstance(subject, Named) or (applied and "slice" in applied.settings):
             return subject
         written = syntax.code[inner[0] : inner[1]]
         return resolver.libraries.item(subject, int(written) if written.isdigit() and len(written) < 4 else None, file)
+
+    def _class_index(self, subject: Named, file: File) -> Value | None:
+        """The method behind `Set[1, 2]`. Without one, brackets after a class hold type arguments."""
+        library = language_in(file).library
+        found = library.class_index and self.resolver.members.ours(subject, library.class_index, Want.CALL)
+        return found or None
 
     def _literal(self, file: File, bracket: bytes, inner: Span) -> Value:
         syntax = syntax_of(file)
@@ -229,7 +241,7 @@ class Expressions(Part):
             return self.resolver.types.evaluate(written, file, inner[0], {})
         if bracket == b"[":
             head = (inner[0], min(inner[1], inner[0] + CONSTRUCT_BYTES))
-            element = either((self.held(file, part) for part in items(syntax, head)), MAX_ITEMS)
+            element = either((self.held(file, _without_key(syntax, part)) for part in items(syntax, head)), MAX_ITEMS)
             return Foreign(LIST, (element if head == inner else doubted(element),))
         return Literal(file, inner) if language_in(file).objects.literals else Foreign(MAP, (UNKNOWN, UNKNOWN))
 
@@ -265,6 +277,28 @@ class Expressions(Part):
             for each in spread
             for option in each.options
         )
+
+
+def _without_key(syntax: Syntax, item: Span) -> Span:
+    """The value in `'key' => value`. A lambda may be written alike."""
+    key = None if item in syntax.expressions else _KEY.match(syntax.code, *item)
+    return (key.end(), item[1]) if key else item
+
+
+def _branch_values(syntax: Syntax, choice: Span) -> list[Span | None]:
+    """The last statement of each branch of an `if` or a `case`. `None` stands for one that is no plain chain."""
+    branches, found = syntax.within("branch", choice), list[Span | None]()
+    owners = {each.owner for each in branches}
+    for branch in (each.span for each in branches if each.owner and trimmed(syntax, *each.owner) == choice):
+        end = code_before(syntax, branch[1])
+        start, line = chain_start(syntax, end), syntax.code.rfind(b"\n", 0, end) + 1
+        if branch in owners:  # `elsif`
+            found.append(branch)
+        elif start > 0 and _STATEMENT_STARTS.search(syntax.code, max(start - NEARBY_BYTES, 0), start):
+            found.append((start, end))
+        elif not _LEAVES.match(syntax.code, line):
+            found.append(None)
+    return found
 
 
 def _call_spanning(syntax: Syntax, span: Span) -> Fact | None:

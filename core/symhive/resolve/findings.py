@@ -4,7 +4,8 @@ Agents save all the time, and each save makes a new view with a new resolver. St
 question about a much used name as slow as the first. So the final results are kept here, by file, and are handed to
 the next view if no path came or went, no manifest changed and every edited file kept its interface (`interface.py`).
 Otherwise the next view starts empty. The resolver's intermediate answers are full of offsets in other files, and
-are never handed on.
+are never handed on. A guess may also rest on the bodies of other files, and is dropped if one of those was
+rewritten (`clues.py`).
 
 The invariant is that a finding equals what a new resolver would find. Two things make that hold after an edit. A
 finding is stored under the `File` in which it was found, and an edit makes a new `File`, so the edited file's own
@@ -20,6 +21,7 @@ from msgspec import structs
 
 from symhive.base.allowance import Allowance, Cache
 from symhive.base.deadline import checked, checkpoint, in_time, time_is_up
+from symhive.resolve.clues import Resting, opened, touched_by, with_clues
 from symhive.resolve.interface import keeps_interfaces
 from symhive.resolve.limits import FINDINGS_BYTES
 from symhive.resolve.project import Project
@@ -33,6 +35,7 @@ Found = TypeVar("Found", bound=Reference | Leftover | Receiver | Dependency)
 
 # Measured averages, with the keys, names and tuples that go with each.
 _BYTES_PER_ENTRY = 250
+_BYTES_PER_CLUE = 60
 _BYTES_PER_ITEM: dict[type, int] = {Leftover: 110, Receiver: 130, Reference: 260, Dependency: 700}
 
 allowance = Allowance(FINDINGS_BYTES)
@@ -62,7 +65,7 @@ class Findings:
         manifests = self._earlier_manifests | self._manifests.copy()
         replaced = [before for before, _ in changes if before]
         if entries and manifests.isdisjoint(file.path for file in replaced) and keeps_interfaces(changes):
-            following._cache.entries = entries
+            following._cache.entries = _untouched(entries, changes, view)
             following._earlier_manifests, following._replaced = manifests, self._replaced.union(replaced)
             following._cache.share.charge(max(size, len(entries) * _BYTES_PER_ENTRY))
         return following
@@ -80,7 +83,7 @@ class Findings:
             for file in files:
                 if (kept := known.get(key := (file, question))) is None:
                     missing.setdefault(file, {})[question] = find
-                elif kept:
+                elif kept := opened(kept):
                     found[key] = kept
         waiting = sorted(missing, key=attrgetter("path"))
         for position, file in enumerate(fetched(waiting)):
@@ -108,22 +111,23 @@ class Findings:
                 if kept is None:
                     missing.setdefault(file, []).append(question)
                 else:
-                    yield kept
+                    yield opened(kept)
         waiting = ((file, question) for file in fetched(missing) for question in missing[file])
         for file, question in in_time(waiting):
-            found = find(file, question)
-            self._cache.keep((file, topic, question), found, 2 * _BYTES_PER_ENTRY)
-            yield found
+            found = with_clues(find, file, question)
+            self._cache.keep((file, topic, question), found, 2 * _BYTES_PER_ENTRY + _size_of_clues(found))
+            yield opened(found)
 
     def in_file(self, file: File, question: Hashable, find: Callable[[File], Iterable[Found]]) -> list[Found]:
         found = self._cache.entries.get((file, question))
-        return self._current(list(self._find(file, question, find) if found is None else found))
+        return self._current(list(self._find(file, question, find) if found is None else opened(found)))
 
     def _find(self, file: File, question: Hashable, find: Callable[[File], Iterable[Found]]) -> Sequence[Found]:
         checkpoint()
-        found = tuple(find(file))
+        kept = with_clues(lambda: tuple(find(file)))
+        found: Sequence[Found] = opened(kept)
         size = _BYTES_PER_ENTRY + (len(found) * _BYTES_PER_ITEM[type(found[0])] if found else 0)
-        self._cache.keep((file, question), found, size)
+        self._cache.keep((file, question), kept, size + _size_of_clues(kept))
         return found
 
     def _current(self, found: list[Found]) -> list[Found]:
@@ -142,3 +146,17 @@ class Findings:
 
     def _symbol(self, older: Symbol) -> Symbol:
         return Symbol(self._files[older.file.path], older.index)
+
+
+def _untouched(entries: dict[Any, Any], changes: list[Change], view: View) -> dict[Any, Any]:
+    """Without the guesses that rest on a rewritten function."""
+    if resting := [key for key, kept in entries.items() if type(kept) is Resting]:
+        touched = touched_by(changes, view)
+        for key in resting:
+            if not touched.isdisjoint(entries[key].clues):
+                del entries[key]
+    return entries
+
+
+def _size_of_clues(kept: object) -> int:
+    return _BYTES_PER_ENTRY + len(kept.clues) * _BYTES_PER_CLUE if type(kept) is Resting else 0

@@ -9,8 +9,9 @@ import re
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import Form, last_step
 from symhive.resolve.files import files_of, language_in, syntax_of
-from symhive.resolve.limits import MAX_NAMESAKES, MIN_GUESSED_NAME_LENGTH
+from symhive.resolve.limits import MAX_HEIRS, MAX_NAMESAKES, MAX_OPTIONS, MIN_GUESSED_NAME_LENGTH
 from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.values import Instance, Named, Super, Value, Want, either
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
@@ -47,6 +48,32 @@ class Guesses(Part):
         found = tuple(each for each in methods if base in ancestors(holder_of(each)))
         return found if len(found) == 1 else ()
 
+    def in_heirs(self, file: File, receiver: Value, name: str, want: Want) -> Value | None:
+        """A member that the receiver's class lacks, as its heirs have it: a mixin's `self` is one of its hosts."""
+        if not self.view.defining[name]:
+            return None
+        is_test, options = is_test_path(file.path), receiver.options
+        found = [self._in_heirs(each, name, want, is_test) for each in options if isinstance(each, Instance | Super)]
+        return either(filter(None, found)) if any(found) else None
+
+    @remembered(None)
+    def _in_heirs(self, receiver: Instance | Super, name: str, want: Want, with_tests: bool) -> Value | None:
+        hierarchy, members = self.resolver.hierarchy, self.resolver.members
+        own = receiver.of if isinstance(receiver, Super) else receiver
+        if hierarchy.foreign_ancestors(own) and name in language_in(own.symbol.file).library.common_methods:
+            return None
+        if len(self.view.extending[own.symbol.name]) > MAX_NAMESAKES:
+            return None
+        found: dict[Symbol, None] = {}
+        for heir in hierarchy.descendants(own.symbol)[:MAX_HEIRS]:
+            if with_tests or not is_test_path(heir.path):
+                order = [heir, *hierarchy.ancestors(Instance(heir))]
+                if isinstance(receiver, Super) and own.symbol in order:
+                    order = order[order.index(own.symbol) + 1 :]
+                found |= dict.fromkeys(next(filter(None, (members.own(each, name) for each in order)), ()))
+        roots = [each for each in found if found.keys().isdisjoint(hierarchy.overridden(each))]
+        return either(Named((each,), own, sure=False) for each in roots) if 0 < len(roots) <= MAX_OPTIONS else None
+
     @remembered(())
     def _methods(self, name: str, kin: str, with_tests: bool) -> tuple[Symbol, ...]:
         """The methods of this name. Overrides are left out, so that a whole family counts as its base's method."""
@@ -57,6 +84,10 @@ class Guesses(Part):
         if len(methods) == 1 or (methods and language_in(methods[0].file).typing.structural_interfaces):
             return tuple(methods)
         return tuple(each for each in methods if not self.resolver.hierarchy.overridden(each))
+
+
+def is_several_words(name: str) -> bool:
+    return bool(_TWO_WORDS.search(name))
 
 
 def _may_leave(method: Symbol, caller: File) -> bool:
@@ -78,7 +109,7 @@ def _is_telling(method: Symbol, caller: File) -> bool:
     """Whether being the only method of its name is evidence. For a plain word it is not, as libraries use those too."""
     if len(method.name) < MIN_GUESSED_NAME_LENGTH:
         return False
-    if not language_in(caller).typing.is_typed and _TWO_WORDS.search(method.name):
+    if not language_in(caller).typing.is_typed and is_several_words(method.name):
         return True
     written = re.escape(_class_name(method).encode())
     return bool(written and re.search(rb"\b%b\b" % written, syntax_of(caller).code))

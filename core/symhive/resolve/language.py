@@ -56,6 +56,7 @@ class Scoping:
     locals_shadow_calls: bool = True  # with a local `f`, `f()` calls what that holds
     functions_bind_this: bool = False  # all but arrow functions have a `this` of their own
     path_is_type: bool = True  # what stands before `::` is no variable
+    branches_give_values: bool = False  # an `if` or a `case` has the value of its branch's last statement
     nested_functions_escape: bool = False  # other files can name a function that is defined inside another
 
 
@@ -95,6 +96,7 @@ class Calling:
     super_is_constructor: bool = True  # `super(...)` calls the base's constructor
     overloads: bool = False  # the arguments choose among functions of one name
     exact_arguments: bool = False  # a function that the arguments do not fit is not the one called
+    counts_arguments: bool = True  # a call with too few or too many arguments is an error
     names_arguments: bool = True  # `f(a = 1)` names a parameter
     labels_arguments: bool = False  # a parameter's first word, unless it is `_`, is part of every call
     infers_from_result: bool = False  # a type parameter may be inferred from the expected result

@@ -39,6 +39,16 @@ MAX_NAMESAKES = 40
 MAX_TRAIT_NAMESAKES = 8
 # A shorter name is too likely to be a library's as well.
 MIN_GUESSED_NAME_LENGTH = 4
+# The calls through which a value is followed: back to where it was passed, or into the factory that makes it.
+MAX_REACH = 2
+# For a parameter's type: the calls that are read, and the files and calls of that name in which they are sought.
+MAX_CALL_SITES = 6
+MAX_CALLING_FILES = 8
+MAX_TRIED_CALLS = 24
+# If more unrelated types than this suit a variable equally well, none is guessed.
+MAX_LIKELY_TYPES = 3
+# A type with more heirs than this says nothing of what they add.
+MAX_HEIRS = 200
 
 # Windows of source text, in bytes
 

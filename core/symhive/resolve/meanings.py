@@ -27,7 +27,8 @@ class Meanings(Questions):
         return self.resolver.binder.occurrence(file, span)
 
     def reference_of_call(self, file: File, call: Fact) -> Reference | None:
-        return self.resolver.binder.call(file, call)
+        """Without the guesses that rest on other files' bodies, so that it holds as long as their interfaces do."""
+        return self.resolver.binder.proven_call(file, call)
 
     def references_named(self, file: File, name: str) -> Iterable[Reference]:
         return self.resolver.binder.occurrences_of(file, name)

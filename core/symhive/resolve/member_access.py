@@ -150,9 +150,9 @@ class MemberAccess(Members):
         """What to say of a member that nothing in the repository defines."""
         if isinstance(value, Super):
             value = value.of
+        if isinstance(value, Named) and name in language_in(value.symbols[0].file).library.itself:
+            return structs.replace(value, indirect=True)
         if isinstance(value, Named) and value.symbols[0].kind in TYPE_KINDS:
-            if name in language_in(value.symbols[0].file).library.itself:
-                return structs.replace(value, indirect=True)
             value = Instance(value.symbols[0])
         if isinstance(value, InlineType | Literal):
             return UNKNOWN

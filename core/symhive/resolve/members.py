@@ -41,7 +41,7 @@ class Members(Part):
             each
             for twin in twins
             for each in written_inside(twin, name)
-            if (twin.kind not in CALLABLE_KINDS or each.kind == "method")
+            if (twin.kind not in CALLABLE_KINDS or each.kind in ("method", "field"))
             and (twin.kind not in TYPE_KINDS or each.kind != "function")
         ]
         if container.kind in TYPE_KINDS:

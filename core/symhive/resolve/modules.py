@@ -207,7 +207,9 @@ class Modules(Part):
         ]
         if named := [self.imported(file, index, want) for index, each in passed if each.alias == name]:
             return named
-        if not wildcards or name == DEFAULT:
+        if name == DEFAULT:  # only `module.exports = require("./a")` passes that on
+            passed = [(index, each) for index, each in passed if "whole" in each.tags]
+        if not (wildcards and passed):
             return []
         found = self.through_wildcards(file, [index for index, _ in passed], name, -1, want)
         return [] if found is None else [found]

@@ -153,6 +153,10 @@ class Questions(Part):
         """What is called, after the choice among overloads."""
         return self.resolver.calls.callee(file, call)
 
+    def run_by(self, file: File, call: Fact) -> list[Symbol]:
+        """The functions that it may run, which for a class are its constructors."""
+        return self.resolver.calls.run_by(file, call)
+
     def receiver(self, file: File, call: Fact) -> Value | None:
         """What the name is called on. `None`: it stands alone."""
         return self.resolver.calls.receiver(file, call)

@@ -36,6 +36,7 @@ class Reference(Struct, frozen=True, gc=False):
     doubt: Doubt = "unresolved"  # where it is not `high`
     undecided: tuple[Symbol, ...] = ()  # targets that are only possible, such as a class's several constructors
     via: Via | None = None  # the boundary that it crosses; a direct call has none
+    is_guess: bool = False  # declarations do not give the type of its receiver
 
     def towards(self, symbol: Symbol) -> "Reference":
         """With the confidence that it has for one of its targets."""

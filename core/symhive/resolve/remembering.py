@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 from symhive.base.allowance import Allowance, Cache
 from symhive.base.deadline import checkpoint
+from symhive.resolve.clues import Resting, opened, with_clues
 from symhive.resolve.limits import ANSWERS_BYTES, MAX_DEPTH, MAX_REPEATS
 from symhive.resolve.values import OPAQUE, UNKNOWN, Value, doubted
 
@@ -65,8 +66,9 @@ class _State:
 class Memory(Cache):
     """One resolver's answers."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_clues: bool = False) -> None:
         super().__init__(allowance)
+        self.has_clues = has_clues  # whether answers are kept with their clues (`clues.py`)
         self.trail = _Trail()
 
 
@@ -95,7 +97,7 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
             answers = memory.entries
             answer = answers.get(key, _MISSING)
             if answer is not _MISSING:
-                return answer
+                return opened(answer) if memory.has_clues else answer
             state = memory.trail.state
             depth = len(pending := state.pending)
             if (met_at := pending.get(key)) is not None:
@@ -111,11 +113,13 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
             outer_cycle, state.cycle_depth, cuts = state.cycle_depth, _NO_CYCLE, state.cuts
             pending[key] = depth
             try:
-                answer = compute(part, *arguments)
+                kept = with_clues(compute, part, *arguments) if memory.has_clues else compute(part, *arguments)
             finally:
                 del pending[key]
+            answer = opened(kept)
             if state.cuts != cuts and isinstance(answer, Value):
                 answer = OPAQUE if answer is UNKNOWN else doubted(answer)
+                kept = kept._replace(answer=answer) if type(kept) is Resting else answer
             if state.cycle_depth >= depth:
                 state.cycle_depth = outer_cycle
             else:
@@ -123,10 +127,9 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
                 state.repeats += 1
                 if state.repeats < MAX_REPEATS:
                     return answer
-            answers[key] = answer
-            state.uncharged += _BYTES_PER_ANSWER + (
-                len(answer) * _BYTES_PER_ITEM if type(answer) in _COLLECTIONS else 0
-            )
+            answers[key] = kept
+            items = kept.clues if type(kept) is Resting else answer if type(answer) in _COLLECTIONS else ()
+            state.uncharged += _BYTES_PER_ANSWER + len(items) * _BYTES_PER_ITEM
             if state.uncharged > _CHARGE_STEP:
                 memory.share.charge(state.uncharged)
                 state.uncharged = 0

@@ -172,7 +172,8 @@ class ScopeLookup(Part):
         if header.owner is not None:
             return types.owner(file, header.owner)
         if symbol.kind == "function":
-            return Instance(symbol) if self.view.extending[symbol.name] else UNKNOWN
+            has_fields = any(each.kind == "field" for each in symbol.children)
+            return Instance(symbol) if has_fields or self.view.extending[symbol.name] else UNKNOWN
         return Instance(parent) if parent and parent.kind in VALUE_KINDS else UNKNOWN  # an object literal
 
 

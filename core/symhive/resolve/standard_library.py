@@ -44,6 +44,7 @@ class Library:
     iterate: tuple[str, ...] = ()  # the methods behind a loop, an index and a call
     index: tuple[str, ...] = ()
     call: tuple[str, ...] = ()
+    class_index: str = ""  # the method behind an index on a class itself
     universal: frozenset[str] = frozenset()  # methods of every value, which is `E` in their templates
     receivers: Mapping[str, str] = field(default_factory=dict)  # templates of `this` in a callback
     supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a type has their extensions too

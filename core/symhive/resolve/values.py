@@ -114,6 +114,8 @@ class Either(Value, frozen=True):
         return self.choices
 
 
+_OURS = (Instance, Named, Module, Literal)
+
 UNKNOWN = Value()  # nothing is known, so a method called on it may be guessed by its name
 NULL = Foreign("null")
 OPAQUE = Foreign("", sure=False)  # it may be ours, but nothing is guessed for it
@@ -159,6 +161,14 @@ def following(source: Value, found: Value) -> Value:
 def one_of(named: Named, symbols: Iterable[Symbol]) -> Named:
     """Narrows a name to these definitions, without knowing which of them is meant."""
     return structs.replace(named, symbols=tuple(symbols), sure=False, tied=named.sure or named.tied)
+
+
+def is_ours(value: Value) -> bool:
+    """Whether it may be an object, class or module of the repository, or a container of such."""
+    return any(
+        any(map(is_ours, each.arguments)) if isinstance(each, Foreign) else isinstance(each, _OURS)
+        for each in value.options
+    )
 
 
 def symbols_of(value: Value | None) -> list[Symbol]:

@@ -14,13 +14,14 @@ from msgspec import structs
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.scopes import Binding
 from symhive.model.parsed.syntax import holds
-from symhive.model.shard import CALLABLE_KINDS
+from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.model.written_type import LIST, MAP, TUPLE
 from symhive.resolve.destructuring import destructure
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, scopes_of, syntax_of
 from symhive.resolve.flow import UNASSIGNED, Assignment, Flow
 from symhive.resolve.growing import may_grow
 from symhive.resolve.limits import MAX_ASSIGNMENTS
+from symhive.resolve.placement import added_to
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import (
     NULL,
@@ -34,6 +35,7 @@ from symhive.resolve.values import (
     doubted,
     either,
     following,
+    symbols_of,
 )
 from symhive.snapshot.symbol import File, Symbol
 
@@ -187,6 +189,12 @@ class Variables(Part):
             return following(value, read) if read else value
         return following(value, either(self._held(each, value.subject) for each in value.symbols))
 
+    def functions_in(self, variable: Symbol) -> list[Symbol]:
+        """The functions that a variable or field of untyped code is given, as by `self.send = send`."""
+        if variable.kind not in VALUE_KINDS or language_in(variable.file).typing.is_typed:
+            return []
+        return [each for each in symbols_of(self.settle(Named((variable,)))) if each.kind in CALLABLE_KINDS]
+
     @remembered(UNKNOWN)
     def _held(self, symbol: Symbol, subject: Value | None) -> Value:
         resolver, file = self.resolver, symbol.file
@@ -243,11 +251,14 @@ class Variables(Part):
 
     def _assignments(self, field: Symbol, holder: Symbol) -> list[Binding]:
         """Every statement in its type that gives a field a value."""
-        syntax, span = syntax_of(field.file), (holder.definition.start, holder.definition.end)
+        syntax = syntax_of(field.file)
+        spans = [
+            (each.definition.start, each.definition.end) for each in (holder, *added_to(field.file, [holder.name]))
+        ]
         return [
             Binding(fact, syntax.name_start(fact))
             for fact in syntax.assigned.get(field.name, ())
-            if holds(span, fact.span[0])
+            if any(holds(span, fact.span[0]) for span in spans)
             and ("assigned" in fact.settings.get("tags", "") or self._is_directly_in(field, fact))
         ]
 

@@ -42,9 +42,10 @@ class AcrossFiles:
     def calls_of(self, function: Defined) -> Iterable[FrameworkCall]:
         symbol = self._symbol(function)
         calls = self._graph.calls_to(symbol)
+        proven = (each for each in calls if each.targets and not each.is_guess)  # what is kept rests on no body
         self.names_sought.update(self._graph.meanings.spellings(symbol))
         self.paths_shown.update(each.file.path for each in calls)
-        return [site for each in calls if each.targets and (site := site_at(each.file, each.start))]
+        return [site for each in proven if (site := site_at(each.file, each.start))]
 
     def ancestors(self, heir: Defined) -> Iterable[Defined]:
         return self._shown(self._graph.hierarchy.ancestors(Instance(self._symbol(heir))))

@@ -100,7 +100,10 @@ def _as_reference(subject: Subject, reference: Reference) -> Verdict | None:
 
 
 def _by_confidence(subject: Subject, reference: Reference) -> Verdict:
-    is_ours = subject.members.issuperset(each for each in reference.targets if each.name == subject.name)
+    # A field's call also names the function that the field may hold, which need not be renamed with it.
+    held = reference.undecided if reference.targets and reference.targets[0].kind in VALUE_KINDS else ()
+    named = (each for each in reference.targets if each.name == subject.name and each not in held)
+    is_ours = subject.members.issuperset(named)
     return Verdict.CERTAIN if reference.confidence == "high" and is_ours else Verdict.UNCERTAIN
 
 

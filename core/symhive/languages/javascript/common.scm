@@ -85,8 +85,6 @@
   left: (member_expression) @_exports
   right: (object (spread_element (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import))
   (#match? @_exports "^module\\s*[.]\\s*exports$") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
-((call_expression function: [(identifier) (import)] @_require arguments: (arguments . (string) @module)) @import
-  (#any-of? @_require "require" "import"))
 ((assignment_expression
   left: (member_expression) @_exports
   right: [(identifier) @name (function_expression name: (_) @name) (class name: (_) @name)]) @import
@@ -94,13 +92,19 @@
 ((assignment_expression
   left: (member_expression) @_exports
   right: (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import
-  (#match? @_exports "^module\\s*[.]\\s*exports$") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#eq? @_require "require") (#set! alias "*") (#set! tags "export whole"))
+((assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @alias)
+  right: (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import
+  (#match? @_exports "^(module\\s*[.]\\s*)?exports$") (#eq? @_require "require") (#set! name "default") (#set! tags "export"))
 ((assignment_expression
   left: (member_expression) @_exports
   right: (object [(shorthand_property_identifier) @name (pair key: (_) @alias value: (identifier) @name)])) @import
   (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! tags "export"))
 ((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias) right: (identifier) @name) @import
   (#match? @_exports "^(module\\s*[.]\\s*)?exports$") (#set! tags "export"))
+((call_expression function: [(identifier) (import)] @_require arguments: (arguments . (string) @module)) @import
+  (#any-of? @_require "require" "import"))
 
 ; Calls
 (call_expression function: [(identifier) @call (super) @call (import) @call (member_expression property: (_) @call)] arguments: (_) @arguments)

@@ -36,6 +36,8 @@ LIBRARY = Library(
         "tuple<V, V>": "sort toSorted",
         "tuple<_, V>": "reduce reduceRight",
     }),
+    itself=("prototype",),
+    root_methods=words("constructor hasOwnProperty toString valueOf"),
     adders=words("push unshift splice add set"),
     common_methods=words("""
         push pop shift unshift slice splice concat join map filter reduce forEach find findIndex some every

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from msgspec import structs
+
 from symhive.languages.declarations import holds_ours
 from symhive.languages.javascript.frameworks.containers import CONTAINERS
 from symhive.languages.javascript.frameworks.pinia import PINIA
@@ -14,9 +16,11 @@ from symhive.languages.javascript.syntax import JAVASCRIPT, TSX, TYPESCRIPT
 from symhive.model.facts import Fact
 from symhive.model.language import words
 from symhive.model.parsed.reading import code_after
+from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.customs import Customs
 from symhive.resolve.files import syntax_of
 from symhive.resolve.language import (
+    Calling,
     Hooks,
     Importing,
     LanguageRules,
@@ -84,13 +88,21 @@ def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     syntax = syntax_of(file)
     if "reference" in call.settings and syntax.code.startswith((b".", b"?."), code_after(syntax, call.span[1])):
         return ask.denoted(file, call.span, Want.VALUE)
-    if (name := syntax.text(call.span)) not in ("require", "import"):
+    if (name := syntax.text(call.span)) == "bind":
+        return _bound(ask.receiver(file, call))
+    if name not in ("require", "import"):
         return None
     statement = next((each for each in syntax.imports if each.start <= call.span[0] < each.end), None)
     if not statement or not (paths := ask.located(file, statement)):
         return None
     module = ask.module_at(paths)
     return module if name == "require" else Foreign("Promise", (module,))
+
+
+def _bound(function: Value | None) -> Value | None:
+    """`run.bind(this)` gives a function that runs `run`."""
+    is_function = isinstance(function, Named) and function.symbols[0].kind in CALLABLE_KINDS
+    return structs.replace(function, indirect=True) if isinstance(function, Named) and is_function else None
 
 
 _member_visibility = visibility_by_keyword("public")
@@ -119,6 +131,7 @@ JAVASCRIPT_RULES = LanguageRules(
     library=LIBRARY,
     scoping=Scoping(functions_bind_this=True, nested_functions_escape=True, hoists=True),
     typing=Typing(is_typed=False),
+    calling=Calling(counts_arguments=False),
     objects=Objects(
         literals=True,
         literal_methods=True,

@@ -17,6 +17,7 @@ def indexes_as_members(written: str) -> str:
 JAVASCRIPT = Language(
     name="javascript",
     family="javascript",
+    functions_construct=True,
     recognition=Recognition(
         extensions=(".js", ".jsx", ".mjs", ".cjs"), interpreters=("node", "nodejs", "bun"), aliases=("node",)
     ),
@@ -39,6 +40,7 @@ JAVASCRIPT = Language(
 TYPESCRIPT = replace(
     JAVASCRIPT,
     name="typescript",
+    functions_construct=False,
     recognition=replace(
         JAVASCRIPT.recognition,
         extensions=(".ts", ".mts", ".cts"),

@@ -6,7 +6,7 @@ from symhive.model.facts import Fact
 from symhive.resolve.files import syntax_of
 from symhive.resolve.project import folders_above, join
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, symbols_of
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, is_ours, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
@@ -52,12 +52,14 @@ def _provided_by(ask: Questions, fixture: Symbol) -> Value:
 
 def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     name = file.content.source[slice(*call.span)]
-    if name not in (b"cast", b"type", b"__new__", b"__class__"):
+    if name not in (b"cast", b"type", b"__new__", b"__class__", b"import_string"):
         return None
     arguments = ask.arguments(file, call)
     if name == b"cast" and len(arguments) == 2:
         return ask.written_type(file, arguments[0])
     first = ask.held(file, arguments[0]) if arguments else UNKNOWN
+    if name == b"import_string":  # only a guess takes a setting's string for the class that it names
+        return first if is_ours(first) else None
     if name == b"type" and isinstance(first, Instance):
         return Named((first.symbol,), indirect=True)
     if name == b"__new__" and isinstance(first, Named):

@@ -5,6 +5,8 @@ is known and `ancestors.py` finds the method in it. A method that is not found t
 Calls without a receiver then try a few customs, such as a mixin's host, and those give guesses.
 """
 
+import re
+
 from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.ancestors import Side, first_defined, lookup_order, method_of
 from symhive.languages.ruby.frameworks.active_record import columns
@@ -18,6 +20,10 @@ from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
+
+_OF_OBJECTS = ("Object", "Kernel", "BasicObject")
+_OF_CLASSES = (*_OF_OBJECTS, "Module", "Class")
+_MIXED_AT_TOP_LEVEL = rb"(?m)^(?:self\.)?(?:extend|include)[ (][\w:]*\b%b\b"
 
 
 def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
@@ -105,6 +111,7 @@ def _sent_to_self(ask: Questions, file: File, call: Fact, name: str) -> Value:
     found = _global_function(ask, file, name)
     if not found and receivers and isinstance(own := receivers[0], Instance):
         found = _of_heirs(ask, own.symbol, name)
+    found = found or _of_every_object(ask, file, name, receivers)
     return found or _of_loose_mixin(ask, file, name) or Foreign(name, sure=False)
 
 
@@ -143,6 +150,21 @@ def _of_heirs(ask: Questions, base: Symbol, name: str) -> Named | None:
     orders = (lookup_order(ask, each) for each in ask.descendants(base))
     found = dict.fromkeys(each for order in orders for each in first_defined(ask, order, name))
     return Named(tuple(found), sure=False) if found else None
+
+
+def _of_every_object(ask: Questions, file: File, name: str, receivers: list[Value]) -> Named | None:
+    """A method that is added to `Object` or to `Module`, or whose module is mixed into the top level."""
+    roots = _OF_CLASSES if any(isinstance(each, Named) for each in receivers) else _OF_OBJECTS
+
+    def is_everywhere(holder: Symbol) -> bool:
+        if holder.name in roots:
+            return holder.parent is None
+        mixed = _MIXED_AT_TOP_LEVEL % re.escape(holder.name.encode())
+        return not receivers and any(re.search(mixed, each.content.source) for each in (file, holder.file))
+
+    methods = (each for each in ask.view.named(name) if each.kind == "method" and "static" not in each.definition.tags)
+    found = tuple(each for each in methods if each.parent and is_everywhere(each.parent))
+    return Named(found, sure=False) if found else None
 
 
 def _of_loose_mixin(ask: Questions, file: File, name: str) -> Named | None:

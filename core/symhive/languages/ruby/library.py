@@ -18,6 +18,11 @@ _QUERIES = """
 """
 FINDERS, QUERIES = words(_FINDERS), words(_QUERIES)
 
+_OF_EVERY_OBJECT = words("""
+    class clone dup eql? equal? freeze frozen? hash inspect instance_of? is_a? kind_of? nil? object_id public_send
+    respond_to? send tap then to_s instance_variable_get instance_variable_set present? blank? presence try
+""")
+
 LIBRARY = Library(
     string="String",
     methods=giving({
@@ -28,6 +33,10 @@ LIBRARY = Library(
         "list<V>": "values",
     }),
     callbacks=giving({"E": _TAKE_ELEMENTS}),
+    index=("[]",),
+    call=("call",),
+    class_index="[]",
+    root_methods=_OF_EVERY_OBJECT,
     adders=words("push append prepend unshift insert concat add"),
     common_methods=words(_TAKE_ELEMENTS) | FINDERS | QUERIES | words("""
         add all append arity backtrace between? blank? body build bytes bytesize call capitalize chars chomp

@@ -28,6 +28,8 @@
   (#eq? @_macro "scope") (#set! only "[^:]+") (#set! tags "made static"))
 ((assignment left: (constant) right: (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.method)))
   (#any-of? @_maker "Struct" "Data") (#set! only "[^:]+") (#set! tags "made accessor"))
+((superclass (call receiver: (constant) @_maker arguments: (argument_list (simple_symbol) @name @definition.method)))
+  (#any-of? @_maker "Struct" "Data") (#set! only "[^:]+") (#set! tags "made accessor"))
 
 (call !receiver arguments: (argument_list . [(method) (singleton_method)] @inner)) @wrapper
 (singleton_class body: (_ [(method) (call) (alias)] @tag.static))
@@ -110,11 +112,13 @@
 (return (argument_list) @return)
 (method body: (body_statement (_) @return . (comment)? .))
 (singleton_method body: (body_statement (_) @return . (comment)? .))
+(body_statement (_) @return . [(rescue) (ensure)])
+(yield (argument_list) @arguments) @handed
 (method "=" body: (_) @return)
 (singleton_method "=" body: (_) @return)
 (operator_assignment operator: "||=" right: (_) @value) @either
 (conditional consequence: (_) @value alternative: (_) @body) @either
-(binary left: (_) @value operator: "||" right: (_) @body) @either
+(binary left: (_) @value operator: ["||" "or"] right: (_) @body) @either
 ([(string) (regex)] @typed (#set! is "String"))
 (comment) @comment
 [(string_content) (heredoc_content) (uninterpreted)] @string

@@ -5,12 +5,13 @@ import re
 from symhive.languages.ruby.dispatch import is_local
 from symhive.languages.ruby.selves import is_made_by_macro, selves
 from symhive.model.facts import Fact
-from symhive.resolve.files import syntax_of
+from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either, symbols_of
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, doubted, either, symbols_of
 from symhive.snapshot.symbol import File
 
 _GIVE_RECEIVER = ("dup", "clone", "freeze", "tap", "itself", "reload")
+_HAND_RECEIVER = ("tap", "then", "yield_self")
 _HAVE_BODIES = (["define_method"], ["let"], ["subject"])
 _DESCRIBED = re.compile(rb"\bdescribe[\s(]+([A-Z:][\w:]*)")
 
@@ -26,6 +27,8 @@ def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
         return callee
     receiver = ask.receiver(file, call) or either(selves(ask, file, call)[:1])
     methods = symbols_of(callee)
+    if name == "new" and isinstance(receiver, Foreign) and receiver.name == "Class" and call.arguments:
+        return doubted(either(ask.held(file, each) for each in ask.arguments(file, call)))  # a nameless heir
     if not methods or name == "new":
         return _of_builtin(receiver, name)
     method = methods[0]
@@ -34,11 +37,20 @@ def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     return ask.invoke(callee, file, call)
 
 
+def tapped(ask: Questions, file: File, parameter: Fact) -> Value | None:
+    """The parameter of a block that is handed the receiver itself."""
+    block = scopes_of(file).at(parameter.span[0]).fact
+    call = ask.call_taking(file, block.span) if block else None
+    return ask.receiver(file, call) if call and syntax_of(file).text(call.span) in _HAND_RECEIVER else None
+
+
 def _class_of(value: Value) -> Value:
     return Named((value.symbol,), indirect=True) if isinstance(value, Instance) else UNKNOWN
 
 
 def _of_builtin(receiver: Value, name: str) -> Value | None:
+    if len(receiver.options) > 1:
+        return either(_of_builtin(each, name) or UNKNOWN for each in receiver.options)
     if isinstance(receiver, Named):
         return Instance(receiver.symbols[0], sure=receiver.sure) if name == "new" else UNKNOWN
     if isinstance(receiver, Instance):

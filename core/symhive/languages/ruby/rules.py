@@ -6,7 +6,7 @@ from symhive.languages.ruby.dispatch import special_callee, special_spellings
 from symhive.languages.ruby.frameworks.active_record import ACTIVE_RECORD
 from symhive.languages.ruby.frameworks.factory_bot import FACTORY_BOT
 from symhive.languages.ruby.library import LIBRARY
-from symhive.languages.ruby.results import special_call
+from symhive.languages.ruby.results import special_call, tapped
 from symhive.languages.ruby.syntax import RUBY
 from symhive.model.facts import Import
 from symhive.model.language import words
@@ -32,7 +32,7 @@ RUBY_RULES = LanguageRules(
     language=RUBY,
     visibility=visibility,
     library=LIBRARY,
-    scoping=Scoping(class_scope="methods"),
+    scoping=Scoping(class_scope="methods", branches_give_values=True),
     typing=Typing(is_typed=False, reopens_types=True),
     calling=Calling(calls_without_brackets=True),
     importing=Importing(sees_outer_namespaces=True, locate=locate),
@@ -41,6 +41,7 @@ RUBY_RULES = LanguageRules(
         special_callee=special_callee,
         special_call=special_call,
         special_spellings=special_spellings,
+        special_parameter=tapped,
         search_bodies=True,
     ),
     frameworks=(FACTORY_BOT, ACTIVE_RECORD),

@@ -1,15 +1,18 @@
 """What `self` is at a place, which in Ruby depends on the method or the block around it."""
 
+import re
 from itertools import takewhile
 
-from symhive.model.facts import Fact
+from symhive.model.facts import Fact, Span
 from symhive.resolve.files import scopes_of, syntax_of
+from symhive.resolve.limits import MAX_REACH
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Instance, Named, Value
-from symhive.snapshot.content import Content
+from symhive.resolve.remembering import remembered
+from symhive.resolve.values import UNKNOWN, Instance, Named, Value, doubted
 from symhive.snapshot.symbol import File, Symbol
 
-_LEND_SELF = (b"instance_eval", b"instance_exec")
+_LENDERS = ("instance_eval", "instance_exec")
+_BLOCK_PARAMETER = re.compile(rb"&\w*")
 
 
 def is_made_by_macro(method: Symbol) -> bool:
@@ -18,8 +21,13 @@ def is_made_by_macro(method: Symbol) -> bool:
 
 def selves(ask: Questions, file: File, call: Fact) -> list[Value]:
     """What `self` may be at a call. Outside a method it is the class, but a macro may run its block on an instance."""
-    if (lent := _lent_self(ask, file, call.span[0])) is not None:
+    lent = _lent_self(ask, file, call.span[0])
+    if isinstance(lent, Instance | Named) and lent.sure:
         return [lent]
+    return [*(doubted(lent).options if lent else ()), *_written_selves(ask, file, call)]
+
+
+def _written_selves(ask: Questions, file: File, call: Fact) -> list[Value]:
     own = ask.this(file, call.span[0])
     if isinstance(own, Instance) and not method_at(file, call.span[0]) and "on" not in call.settings:
         is_in_block = scopes_of(file).at(call.span[0]).index < 0
@@ -29,18 +37,36 @@ def selves(ask: Questions, file: File, call: Fact) -> list[Value]:
 
 def _lent_self(ask: Questions, file: File, at: int) -> Value | None:
     """In `app.instance_eval { run }`, `self` is `app`."""
-    if not file.content.derived(_lends_self):
+    if not any(ask.view.calling[name] for name in _LENDERS):
         return None
     for scope in takewhile(lambda each: each.index < 0, scopes_of(file).at(at).outwards()):
-        call = ask.call_taking(file, scope.fact.span) if scope.fact else None
-        if call and syntax_of(file).written(call.span) in _LEND_SELF:
-            receiver = ask.receiver(file, call)
-            return receiver if isinstance(receiver, Instance | Named) else None
+        if scope.fact and (lent := _self_in_block(ask, file, scope.fact.span)):
+            return lent
     return None
 
 
-def _lends_self(content: Content) -> bool:
-    return any(name in content.source for name in _LEND_SELF)
+@remembered(None)
+def _self_in_block(ask: Questions, file: File, block: Span) -> Value | None:
+    call = ask.call_taking(file, block)
+    return _lent_by(ask, file, call, MAX_REACH) if call else None
+
+
+def _lent_by(ask: Questions, file: File, call: Fact, reach: int) -> Value | None:
+    """The object on which a call runs its block. A DSL's method passes the block on until one evaluates it."""
+    name = syntax_of(file).text(call.span)
+    if name in _LENDERS:
+        receiver = ask.receiver(file, call) or ask.this(file, call.span[0])
+        return receiver if any(isinstance(each, Instance | Named) for each in receiver.options) else None
+    if not reach or not (name == "new" or ask.view.defining[name]):
+        return None
+    for method in ask.run_by(file, call):
+        syntax, definition = syntax_of(method.file), method.definition
+        block = _BLOCK_PARAMETER.search(syntax.code, definition.name_start, definition.body_start)
+        for inner in syntax.within("call", (definition.body_start, definition.end)) if block else ():
+            is_passed = block and any(syntax.written(each) == block[0] for each in ask.arguments(method.file, inner))
+            if is_passed and (lent := _lent_by(ask, method.file, inner, reach - 1)):
+                return doubted(lent)
+    return None
 
 
 def method_at(file: File, at: int) -> Symbol | None:

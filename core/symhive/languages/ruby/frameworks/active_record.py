@@ -51,9 +51,8 @@ def result(ask: Questions, file: File, call: Fact, callee: Value) -> Value | Non
         return None
     receiver = ask.receiver(file, call) or next(iter(selves(ask, file, call)), UNKNOWN)
     if isinstance(callee, Named):  # our own finder may only wrap the library's
-        is_wrapper = (
-            is_finder and isinstance(receiver, Named) and not isinstance(ask.invoke(callee, file, call), Instance)
-        )
+        made = ask.invoke(callee, file, call).options if is_finder and isinstance(receiver, Named) else None
+        is_wrapper = made is not None and not any(isinstance(each, Instance) for each in made)
         return _model_of(receiver) if is_wrapper and name in FINDERS else None
     if isinstance(receiver, Instance) and maker:
         association = method_of(ask, receiver, maker[1])

@@ -1,0 +1,214 @@
+"""What an untyped variable is likely to hold, by what the code around it does with it.
+
+A variable on which `isEmpty`, `getLines` and `push` are called is probably of the one class that has all three. One
+that is given `xs.append(Order())` is probably a list of orders. The variable is told by its text, within the function
+that declares it or, for a field, within its class.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from symhive.base.text import decode
+from symhive.model.facts import Span
+from symhive.model.parsed.reading import chain_start, is_name_byte, receiver_end
+from symhive.model.parsed.syntax import call_end
+from symhive.model.written_type import LIST, MAP
+from symhive.resolve.clues import note_reading
+from symhive.resolve.files import files_of, language_in, scopes_of, syntax_of
+from symhive.resolve.guesses import is_several_words
+from symhive.resolve.limits import MAX_ITEMS, MAX_LIKELY_TYPES, MAX_NAMESAKES, NEARBY_BYTES
+from symhive.resolve.remembering import Part, remembered
+from symhive.resolve.values import NULL, UNKNOWN, Foreign, Instance, Value, Want, doubted, either, is_ours, symbols_of
+from symhive.snapshot.origin import is_test_path
+from symhive.snapshot.symbol import File, Symbol
+
+if TYPE_CHECKING:
+    from symhive.resolve.resolver import Guesser
+
+_HEAD = re.compile(rb"[$@]*\w+")
+_NAME = rb"(\w+(?:[?!](?![.=]))?)"
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ASSIGNS = re.compile(rb"\s*=(?![=~>])")
+# `xs[key] = value`, `xs << value` or `xs = value`
+_STORES = re.compile(rb"(?:(?P<item>\[[^\]\n]*\] *[|?]*=| *<<)| *=)(?![=~>])\s*(?P<value>[^\n;]+)")
+
+# How much it says for a class that it has a member. Evidence of `_ENOUGH` makes a guess.
+_COMMON, _PLAIN, _SEVERAL_WORDS, _ENOUGH = 1, 2, 3, 4
+_BUILTINS = ("int", "double", "boolean")
+
+
+class _Use(NamedTuple):
+    name: str
+    start: int
+    then: str  # the member that is read from this one, if any
+    is_assigned: bool
+
+
+def is_vague(value: Value, file: File) -> bool:
+    """Whether nothing speaks against its being any of our objects."""
+    builtins = (*_BUILTINS, language_in(file).library.string)
+    return all(
+        each is UNKNOWN
+        or each is NULL
+        or (isinstance(each, Foreign) and not (each.sure or each.module or each.arguments or each.name in builtins))
+        for each in value.options
+    )
+
+
+def is_container(value: Value, file: File) -> bool:
+    return isinstance(value, Foreign) and (value.name in (LIST, MAP) or value.name in language_in(file).library.maps)
+
+
+class Usage(Part):
+    resolver: Guesser
+
+    def likely_type(self, file: File, end: int) -> Value | None:
+        """The type of the chain that ends here, by its members. `None`: they do not tell."""
+        found = _variable_at(file, end)
+        return self.resolver.nearest.usage._by_members(file, *found) if found else None
+
+    def filled(self, file: File, end: int, container: str) -> Value | None:
+        """The list or map that ends here, with what is put into it. `None`: nothing of ours is seen to be."""
+        found = _variable_at(file, end) if self.resolver.reach else None
+        element = self.resolver.further.usage._added_to(file, *found) if found else UNKNOWN
+        if element is UNKNOWN:
+            return None
+        return Foreign(container, (element,) if container == LIST else (UNKNOWN, element))
+
+    @remembered(UNKNOWN)
+    def _added_to(self, file: File, variable: bytes, region: Span) -> Value:
+        syntax, adders, held = syntax_of(file), language_in(file).library.adders, self.resolver.expressions.held
+        added: list[Span] = []
+        assigned: list[Span] = []
+        for end in _places(file, variable, region):
+            if stored := _STORES.match(syntax.code, end):
+                (added if stored["item"] else assigned).append(stored.span("value"))
+            for call in syntax.within("call", (end, end + 3)):
+                if syntax.text(call.span) in adders and receiver_end(syntax, call.span[0]) == end:
+                    added += self.resolver.calls.arguments(file, call)[-1:]
+        values = [held(file, span) for span in added[:MAX_ITEMS]]
+        wholes = (held(file, span) for span in assigned[:MAX_ITEMS])
+        values += [self.resolver.libraries.fill("V", each, file) for each in wholes if is_container(each, file)]
+        options = (option for each in values for option in each.options)
+        return doubted(either(each for each in options if is_ours(each) and not isinstance(each, Foreign)))
+
+    @remembered(None)
+    def _by_members(self, file: File, variable: bytes, region: Span) -> Value | None:
+        uses, defining = _uses(file, variable, region), self.view.defining
+        neutral = language_in(file).library.root_methods
+        uses = [each for each in uses if each.name not in neutral]
+        telling = [each.name for each in uses if 0 < len(defining[each.name]) <= MAX_NAMESAKES]
+        if not telling:
+            return None
+        rarest = min(telling, key=lambda name: len(defining[name]))
+        weights = {each: self._weight(each, file, variable, uses) for each in self._having(rarest, file)}
+        most = max(weights.values(), default=0)
+        fitting = [each for each, weight in weights.items() if weight == most >= _ENOUGH]
+        ancestors = self.resolver.hierarchy.ancestors
+        roots = [each for each in fitting if not any(base in fitting for base in ancestors(Instance(each)))]
+        if any(self._only_wraps(each, file, uses) for each in roots):
+            return None
+        return doubted(either(map(Instance, roots))) if 0 < len(roots) <= MAX_LIKELY_TYPES else None
+
+    def _only_wraps(self, holder: Symbol, file: File, uses: list[_Use]) -> bool:
+        """`def close(self): self.socket.close()` is no sign that the socket is of the same class."""
+        return all(file.symbol_at(each.start) in self.resolver.members.own(holder, each.name) for each in uses)
+
+    def _having(self, name: str, user: File) -> list[Symbol]:
+        """The types that define a member of this name. Those of tests count only in their own file."""
+        paths = [path for path in self.view.defining[name] if path == user.path or not is_test_path(path)]
+        members = (each for file in files_of(self.view, paths, language_in(user).kin) for each in file.named(name))
+        holders = (self.resolver.members.container_of(each) for each in members if each.kind in ("method", "field"))
+        return list(dict.fromkeys(self.resolver.members.principal(each) for each in holders if each))
+
+    def _weight(self, holder: Symbol, file: File, variable: bytes, uses: list[_Use]) -> int:
+        """How much speaks for a type. 0: something speaks against it."""
+        prover, instance, common = self.resolver.prover, Instance(holder), language_in(file).library.common_methods
+        is_open = bool(prover.hierarchy.foreign_ancestors(instance))
+        weight, usual, lacking = 0, 0, 0
+        for use in uses:
+            member = prover.members.ours(instance, use.name, Want.CALL)
+            if member is None:
+                lacking += not (use.is_assigned or (is_open and use.name not in common))
+                continue
+            if not self._may_be_called(member, file, use):
+                return 0
+            if use.name in common:
+                usual += _COMMON
+            else:
+                weight += _SEVERAL_WORDS if is_several_words(use.name) else _PLAIN
+            if use.then and prover.members.ours(prover.variables.settle(member), use.then, Want.CALL):
+                weight += _PLAIN
+        weight += min(usual, _PLAIN)  # a list or a string has any number of these
+        if lacking * _ENOUGH * 2 > weight:  # objects do gain a few members from outside
+            return 0
+        return weight + _PLAIN * _is_named_after(variable, holder)
+
+    def _may_be_called(self, member: Value, file: File, use: _Use) -> bool:
+        call = syntax_of(file).calls.get(use.start)
+        methods = [each for each in symbols_of(member) if each.kind == "method"]
+        if any(each.file is not file and language_in(each.file).visibility(each) == "private" for each in methods):
+            return False
+        if call is None or not methods or use.is_assigned or not language_in(file).calling.counts_arguments:
+            return True
+        if call.body or b"*" in syntax_of(file).code[call.span[1] : call_end(call)]:
+            return True
+        return any(self.resolver.overloads.accepts(each, file, call) for each in methods)
+
+
+def _variable_at(file: File, end: int) -> tuple[bytes, Span] | None:
+    """The text of the chain that ends here, and the region in which that text means the same."""
+    syntax, scopes = syntax_of(file), scopes_of(file)
+    start = chain_start(syntax, end)
+    if start < 0 or end - start > NEARBY_BYTES or not (head := _HEAD.match(syntax.code, start, end)):
+        return None
+    name, around = syntax.text(head.span()), list(scopes.at(start).outwards())
+    declared = scopes.declared(name)
+    home = next((each for each in around if each in declared and declared[each].bindings), None)
+    language = language_in(file)
+    is_member = name in language.keywords.self_names or (language.calling.calls_without_brackets and name.islower())
+    if not (declared or is_member):
+        return None  # one of the runtime's globals
+    is_own = home is not None and home.index >= 0 and _takes_receiver(Symbol(file, home.index), name)
+    if home is None or is_own:
+        home = next((each for each in around if each.is_type), scopes.root)
+    return syntax.code[start:end], (home.start, home.end)
+
+
+def _takes_receiver(function: Symbol, name: str) -> bool:
+    scopes, definition = scopes_of(function.file), function.definition
+    listed = scopes.parameters_of(definition)
+    is_bound = len(scopes.filled_by_arguments(definition)) < len(listed)
+    return is_bound and syntax_of(function.file).text(listed[0].span) == name
+
+
+def _places(file: File, variable: bytes, region: Span) -> Iterator[int]:
+    """Where each occurrence of the variable ends."""
+    note_reading(file, decode(variable))
+    syntax, start = syntax_of(file), region[0] - 1
+    while (start := syntax.code.find(variable, start + 1, region[1])) >= 0:
+        is_whole = not is_name_byte(syntax, start - 1) and not is_name_byte(syntax, start + len(variable))
+        if is_whole and receiver_end(syntax, start) is None and not syntax.prose.covering(start):
+            yield start + len(variable)
+
+
+def _uses(file: File, variable: bytes, region: Span) -> list[_Use]:
+    """The members that are used on the variable, each once."""
+    syntax, found = syntax_of(file), dict[str, _Use]()
+    link = rb"\s*(?:%b)\s*%b" % (b"|".join(map(re.escape, syntax.language.notation.separators)), _NAME)
+    pattern = re.compile(rb"%b(?:%b)?" % (link, link))
+    for end in _places(file, variable, region):
+        if use := pattern.match(syntax.code, end):
+            name, then = syntax.text(use.span(1)), syntax.text(use.span(2)) if use[2] else ""
+            if name not in found or (then and not found[name].then):
+                found[name] = _Use(name, use.start(1), then, bool(_ASSIGNS.match(syntax.code, use.end(1))))
+    return list(found.values())
+
+
+def _is_named_after(variable: bytes, holder: Symbol) -> bool:
+    """As `parser` and `self.json_parser` are after `BaseParser`."""
+    own, its = (_WORD.findall(each)[-1:] for each in (decode(variable), holder.name))
+    return bool(own and its) and variable[-1:].isalnum() and own[0].lower() == its[0].lower()
