@@ -38,6 +38,17 @@ VIEW = view_of("""
         function count($extra) { return $this->lines + $extra; }
     }
 
+    #- Cargo.toml
+    [features]
+    unicode = ["unicode"]
+    unicode-case = []
+
+    #- lib.rs
+    fn visit(hir: u8) { hir::Kind::Empty; }
+
+    #- run.sh
+    echo $(date)
+
     #- box.js
     class Box {
       #size = 1;
@@ -64,6 +75,10 @@ VIEW = view_of("""
         ("cart.rb", 3, "empty", 0, "certain", ["Cart.empty?"]),
         ("Cart.php", 4, "lines", 0, "certain", ["Cart.lines"]),
         ("Cart.php", 4, "$extra", 1, "local", [4]),
+        ("Cargo.toml", 3, "unicode", 0, "definition", ["features.unicode-case"]),
+        ("Cargo.toml", 2, "unicode", 1, "text", []),
+        ("lib.rs", 1, "hir", 1, "unknown", []),
+        ("run.sh", 1, "$", 0, "unknown", []),
         ("box.js", 3, "size", 1, "certain", ["Box.#size"]),
     ],
 )

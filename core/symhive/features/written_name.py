@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from symhive.base.errors import NotFoundError
 from symhive.model.facts import Span
 from symhive.model.parsed.reading import is_name_byte, receiver_end
-from symhive.resolve.files import scopes_of, syntax_of
+from symhive.resolve.files import language_in, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
 from symhive.resolve.values import Module, Want
@@ -40,9 +40,10 @@ def meaning_of(graph: Graph, file: File, line: int, word: str, earlier: int = 0)
     parts = file.content.lines(line, line).split(written)
     if len(parts) <= earlier + 1:
         raise NotFoundError(f"Line {line} of {file.path} no longer holds {word!r}. Reload the page.")
-    if not file.content.language:
-        return Meaning(word, "text")
     start = file.content.line_starts[line - 1] + len(written.join(parts[: earlier + 1]))
+    if not (language_in(file).is_code and file.content.shard.syntax):  # it has an outline at most
+        defined = [each for each in file.symbols() if _is_named_at(each, start)]
+        return Meaning(defined[0].name, "definition", defined) if defined else Meaning(word, "text")
     span = _whole_name(file, start, start + len(written))
     name = syntax_of(file).text(span)
     found = next((each for each in graph.meanings.places_named(file, name) if each.start == span[0]), None)
@@ -57,6 +58,10 @@ def meaning_of(graph: Graph, file: File, line: int, word: str, earlier: int = 0)
     return Meaning(name, "outside" if found and found.doubt == "outside" else "unknown")
 
 
+def _is_named_at(symbol: Symbol, offset: int) -> bool:
+    return 0 <= offset - symbol.definition.name_start < len(symbol.name.encode())
+
+
 def _whole_name(file: File, start: int, end: int) -> Span:
     """A name may have marks that a word lacks, as `@total` and `valid?` do."""
     syntax = syntax_of(file)
@@ -65,7 +70,7 @@ def _whole_name(file: File, start: int, end: int) -> Span:
     sigils = syntax.language.notation.sigils
     while is_name_byte(syntax, start - 1) and syntax.source[start - 1] not in sigils:
         start -= 1
-    return start + (syntax.source[start] in sigils), end
+    return start + (syntax.source[start] in sigils and end - start > 1), end
 
 
 def _bound(found: Reference) -> Meaning:
@@ -88,7 +93,8 @@ def _module_at(graph: Graph, file: File, span: Span) -> list[str]:
 
 
 def _first_binding(file: File, name: str, start: int) -> int:
-    if receiver_end(syntax_of(file), start) is not None:
+    starts_a_path = file.content.source.startswith(b"::", start + len(name.encode()))
+    if starts_a_path or receiver_end(syntax_of(file), start) is not None:
         return 0
     scopes = scopes_of(file)
     declared = scopes.declared(name)

@@ -13,9 +13,9 @@ const VERDICTS = {
   certain: "It means:",
   likely: "Unsure. It probably means:",
   local: "It is a local variable or a parameter.",
-  module: "It names a module:",
+  module: "It names a module, which leads to:",
   outside: "It seems to be built in, or to come from a library.",
-  text: "Unsure. It stands in a comment, a string or a document, where a name means no definition for certain.",
+  text: "Unsure. It stands in a comment, a string or a file that is not code, where a name means no definition for certain.",
   unknown: "Unsure. The index cannot tell what it means here.",
 };
 
