@@ -57,9 +57,9 @@ def tests_to_run(graph: Graph, symbols: Sequence[Symbol], files: Sequence[File] 
     starts += [Step(Below(""), FAR)] * bool(setting)
     holders = dict.fromkeys(graph.meanings.container_of(each) for each in code if each.kind == "method")
     classes = [Step(each, 0) for each in holders if each]
-    walk = Walk(view, [each.node for each in (*starts, *classes)])
+    walk = Walk(view, [each.node for each in starts], [each.node for each in classes])
     distances, proven = walk.distances(starts), {each.path for each in (*places, *users)}
-    paths = walk.tests_reaching(each.node for each in starts)
+    paths = walk.tests()
     if not (walk.is_whole or setting) and (folders := folders_importing(graph, _files_of(places))) is not None:
         paths = [path for path in paths if folder_of(path) in folders or path in proven]
     scores = _scores(graph, paths, named, distances, walk.distances(classes))

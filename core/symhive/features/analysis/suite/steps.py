@@ -84,8 +84,9 @@ class Steps:
     def files_for(self, node: Node) -> Set[File]:
         """About those that have to be read for its steps."""
         if isinstance(node, Symbol):
-            naming = self._mentions.files(self._view, node.name, language_in(node.file).kin)
-            return self._huge_suite if self._huge_suite and self._is_routed(node) else naming
+            if self._huge_suite and self._is_routed(node):
+                return self._huge_suite
+            return self._mentions.files(self._view, node.name, language_in(node.file).kin)
         if isinstance(node, Member | Key):
             return self._mentions.files(self._view, node.name, node.kin)
         return frozenset()

@@ -3,14 +3,17 @@
 A set of test files is one integer, with a bit for each. So the sets of all nodes are found together, in time that
 grows with the steps and hardly with the tests.
 
-In a large repository the steps from a much used name lead nearly everywhere. The walk therefore reads only so much
-source, and takes a node that it did not follow to be reached by every test. That can add tests but never lose one.
+The steps from a much used name lead nearly everywhere, but the nearest often decide. So the walk ends once the rest
+could make no difference to the answer. In a large repository it also reads only so much source, and takes a node that
+it did not follow to be reached by every test. That can add tests but never lose one.
 """
 
 import heapq
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from itertools import count
+from operator import or_
 
 from symhive.base.deadline import checked, time_is_up
 from symhive.base.lazy import lazy
@@ -22,33 +25,32 @@ from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 MAX_NODES = 20_000
+FIRST_LOOK, LOOK_FACTOR = 50, 3  # after how many nodes it asks whether the answer is settled, and again
 NODES_PER_TEST_FILE = 300  # following more would take longer than running the file that it might spare
+
+Sets = dict[Node, int]  # the test files that reach each node
 
 
 class Walk:
-    def __init__(self, view: View, starts: Sequence[Node]) -> None:
-        self._view, self._suite = view, view.derived(Suite)
+    def __init__(self, view: View, starts: Sequence[Node], classes: Sequence[Node]) -> None:
+        """The `classes` are followed too, but only for their distances."""
+        self._view, self._suite, self._source, self._starts = view, view.derived(Suite), view.derived(Steps), starts
         self._steps: dict[Node, Sequence[Step]] = {}
+        self._tests: dict[Node, Sequence[str]] = {}
+        self._numbers: dict[str, int] = {path: at for at, path in enumerate(sorted(self._suite.paths))}
         self._unfollowed: set[Node] = set()
-        self._follow(steps := view.derived(Steps), starts)
-        self._tests = {node: paths for node in (*self._steps, *self._unfollowed) if (paths := self._tests_at(node))}
-        inline = {path for paths in self._tests.values() for path in paths}
-        self._paths = sorted(self._suite.paths.union(inline, self._inline_tests if self._unfollowed else ()))
-        self._reaching = self._sets()
-        unreached = (node for node in self._steps if isinstance(node, Symbol) and not self._reaching[node])
-        if resorts := {node: step for node in unreached if (step := steps.last_resort(node))}:
-            self._steps |= {node: [*self._steps[node], step] for node, step in resorts.items()}
-            self._reaching = self._sets()
+        self._follow([*starts, *classes])
+        self._reaching = self._sets(self._steps, self._unfollowed)
+        if (steps := self._with_resorts(self._reaching)) is not self._steps:
+            self._steps, self._reaching = steps, self._sets(steps, self._unfollowed)
 
     @property
     def is_whole(self) -> bool:
         return not self._unfollowed
 
-    def tests_reaching(self, nodes: Iterable[Node]) -> list[str]:
-        bits = 0
-        for each in nodes:
-            bits |= self._reaching[each]
-        return [path for at, path in enumerate(self._paths) if bits >> at & 1]
+    def tests(self) -> list[str]:
+        bits = self._of_starts(self._reaching)
+        return sorted(path for path, at in self._numbers.items() if bits >> at & 1)
 
     def distances(self, starts: Iterable[Step]) -> dict[str, list[float]]:
         """For each test file, how far each of its places is that leads to one of the starts, the nearest first."""
@@ -66,17 +68,24 @@ class Walk:
                         heapq.heappush(heap, (distance + length, next(order), following))
         return found
 
-    def _follow(self, steps: Steps, starts: Sequence[Node]) -> None:
+    def _follow(self, starts: Sequence[Node]) -> None:
         """Other members' names come last. Their classes bound the answer, and are far cheaper to follow."""
         waiting, members = deque(starts), deque[Node]()
         read: set[File] = set()
         size, own_names = 0, {each.name for each in starts if isinstance(each, Symbol)}
         worth = MAX_NODES if self._suite.has_inline_tests else NODES_PER_TEST_FILE * len(self._suite.paths)
+        next_look = FIRST_LOOK
         while waiting or members:
+            if len(self._steps) == next_look:
+                next_look *= LOOK_FACTOR
+                if self._is_settled({*self._unfollowed, *waiting, *members}.difference(self._steps)):
+                    return
             node = (waiting or members).popleft()
             if node in self._steps or node in self._unfollowed:
                 continue
-            fresh = steps.files_for(node) - read
+            if paths := self._tests_at(node):
+                self._tests[node] = paths
+            fresh = self._source.files_for(node) - read
             more = sum(file.content.size for file in fresh)
             is_too_much = (fresh and size + more > MAX_SOURCE_BYTES) or len(self._steps) > min(worth, MAX_NODES)
             if is_too_much or time_is_up():
@@ -84,10 +93,28 @@ class Walk:
                 continue
             read |= fresh
             size += more
-            self._steps[node] = steps.of(node)
+            self._steps[node] = self._source.of(node)
             for following, _ in self._steps[node]:
                 is_far = isinstance(following, Member) and following.name not in own_names
                 (members if is_far else waiting).append(following)
+
+    def _is_settled(self, left: set[Node]) -> bool:
+        """Whether the starts have the same tests if every test reaches what is left, and if none does."""
+        least, most = self._sets(self._steps, set()), self._sets(self._steps, left)
+        if self._of_starts(least) != self._of_starts(most):
+            return False
+        return self._of_starts(least) == self._of_starts(self._sets(self._with_resorts(least), left))
+
+    def _with_resorts(self, reaching: Sets) -> dict[Node, Sequence[Step]]:
+        unreached = (node for node in self._steps if isinstance(node, Symbol) and not reaching[node])
+        resorts = {node: [*self._steps[node], step] for node in unreached if (step := self._source.last_resort(node))}
+        return self._steps | resorts if resorts else self._steps
+
+    def _of_starts(self, reaching: Sets) -> int:
+        return reduce(or_, map(reaching.__getitem__, self._starts), 0)
+
+    def _bits(self, paths: Iterable[str]) -> int:
+        return sum(1 << self._numbers.setdefault(path, len(self._numbers)) for path in paths)
 
     def _tests_at(self, node: Node) -> Sequence[str]:
         if isinstance(node, Below):
@@ -104,15 +131,13 @@ class Walk:
             each.path for each in fetched(files) if TEST in each.content.tagged and each.path not in self._suite.paths
         ]
 
-    def _sets(self) -> dict[Node, int]:
-        bit, everything = {path: 1 << at for at, path in enumerate(self._paths)}, (1 << len(self._paths)) - 1
-        reaching: dict[Node, int] = defaultdict(int)
-        for node in self._unfollowed:
-            reaching[node] = everything
-        for node, paths in self._tests.items():
-            reaching[node] = sum(map(bit.__getitem__, paths))
+    def _sets(self, followed: Mapping[Node, Sequence[Step]], unfollowed: set[Node]) -> Sets:
+        own = {node: self._bits(paths) for node, paths in self._tests.items()}
+        inline = self._bits(self._inline_tests if unfollowed else ())
+        everything = inline | (1 << len(self._numbers)) - 1
+        reaching: Sets = defaultdict(int, dict.fromkeys(unfollowed, everything) | own)
         earlier: dict[Node, list[Node]] = defaultdict(list)
-        for node, steps in checked(self._steps.items()):
+        for node, steps in checked(followed.items()):
             for following, _ in steps:
                 earlier[following].append(node)
         waiting = dict.fromkeys(reaching)
