@@ -44,5 +44,12 @@ def _dropped(text: bytearray, group: list[re.Match[bytes]]) -> tuple[int, int]:
         opening[0].rstrip().endswith((b"ndef __ASSEMBLY__", b"ndef __ASSEMBLER__"))
         or any(_GOES_ON.match(text, each.end()) for each in group)
         or any(text.count(a, *first_branch) != text.count(b, *first_branch) for a, b in (b"{}", b"()"))
+        or _ends_alike(text[slice(*first_branch)], text[second.end() : group[2].start()])
     )
     return (second.start(), last.start()) if is_partial else (0, 0)
+
+
+def _ends_alike(one: bytearray, other: bytearray) -> bool:
+    """As two ways to declare one parameter do: `Span<char> text,` and `string text,`."""
+    last = one.rsplit(None, 1)[1:]
+    return bool(last) and last[0].endswith(b",") and last == other.rsplit(None, 1)[1:]

@@ -1,6 +1,6 @@
 """Reads a type as any of the languages writes it, keeping only what decides a member lookup.
 
-Pointers, references and optional marks vanish. Syntax for arrays, tuples, unions and functions becomes
+Pointers and references vanish. Syntax for arrays, tuples, unions and functions becomes
 the names below, with the parts as arguments; a function's last argument is its result, and each
 argument of a record is a field's name around its type.
 """
@@ -8,7 +8,7 @@ argument of a record is a field's name around its type.
 import re
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from symhive.model.identifiers import unspaced
 
@@ -26,6 +26,8 @@ _FUNCTION_WORDS = frozenset({"func", "fn", "Fn", "FnMut", "FnOnce"})
 class WrittenType(Struct, frozen=True):
     path: tuple[str, ...]
     arguments: tuple["WrittenType", ...] = ()
+    is_optional: bool = False
+    receiver: "WrittenType | None" = None  # of a function type, as in `A.() -> B`
 
     @property
     def name(self) -> str:
@@ -85,7 +87,11 @@ class _Reader:
                 found = _shape(LIST, found)
             elif self._peek(1) == "(" and self._take("Function"):
                 found = _shape(FUNCTION, *self._items(), found)
-            elif not self._take("?", "!", "*"):
+            elif self._peek(1) == "(" and self._take("."):
+                found = structs.replace(self._bracketed(), receiver=found)
+            elif self._take("?"):
+                found = structs.replace(found, is_optional=True)
+            elif not self._take("!", "*"):
                 return found
 
     def _primary(self) -> WrittenType:

@@ -32,7 +32,7 @@ class Callbacks(Part):
     def passed(self, file: File, function: Span, position: int, count: int) -> Value:
         """The value of one of a lambda's `count` parameters."""
         expected = gathered((self.expected(file, function), self._declared(file, function)))
-        found = [self._parameter_of(each, position) for each in expected.options]
+        found = [self._parameter_of(each, position, file) for each in expected.options]
         for callee in self._callees(file, function):
             if isinstance(callee, Foreign):
                 found.append(self._from_library(callee, file, function, position, count))
@@ -51,7 +51,7 @@ class Callbacks(Part):
         else:
             return UNKNOWN
         member = resolver.variables.settle(resolver.members.find(expected, method.name, Want.CALL))
-        return either(self._parameter_of(each, position) for each in member.options)
+        return either(self._parameter_of(each, position, file) for each in member.options)
 
     def _is_member(self, method: Symbol, literal: Span | None) -> bool:
         if literal is None or not method.file.content.source.startswith(b"{", literal[0]):
@@ -63,17 +63,18 @@ class Callbacks(Part):
     def receiver(self, file: File, function: Span) -> Value | None:
         """What `this` is in a lambda. `None`: the same as around it."""
         resolver, templates = self.resolver, language_in(file).library.receivers
-        call = self.call_taking(file, function) if templates else None
-        if call is None:
+        if not templates:
             return None
-        callee = resolver.calls.callee(file, call)
-        if isinstance(callee, Foreign) and callee.name in templates:
+        call = self.call_taking(file, function)
+        callee = call and resolver.calls.shortlist(file, call)
+        if call and isinstance(callee, Foreign) and callee.name in templates:
             first = resolver.calls.arguments(file, call)[0]
             subject = callee.subject or (UNKNOWN if first == function else resolver.expressions.held(file, first))
             found = resolver.libraries.fill(templates[callee.name], subject, file)
             return None if first == function and found is OPAQUE else found
-        filled = self._filled(callee, file, call, function)
-        return resolver.types.written(filled[0], filled[1].owner, filled[2]) if filled and filled[1].owner else None
+        expected = (self.expected(file, function) if call else self._declared(file, function)).options
+        receivers = [each.subject.arguments[0] for each in expected if isinstance(each, Foreign) and each.subject]
+        return either(receivers) if receivers else None
 
     def expected(self, file: File, argument: Span) -> Value:
         """The type of the parameter that an argument fills."""
@@ -83,13 +84,15 @@ class Callbacks(Part):
     def _filled_by(self, file: File, argument: Span) -> list[tuple[File, Fact, Given]]:
         """For each function that may be called, the parameter that an argument fills."""
         call = self.call_taking(file, argument)
-        filled = (self._filled(each, file, call, argument) for each in self._callees(file, argument) if call)
+        callees = (one for each in self._callees(file, argument) for one in _apart(each))
+        filled = (self._filled(each, file, call, argument) for each in callees if call)
         return list(filter(None, filled))
 
     def _declared(self, file: File, function: Span) -> Value:
         """The type of the variable that a lambda is given to, or the result of the function that returns it."""
         syntax, near = syntax_of(file), (max(function[0] - CONSTRUCT_BYTES, 0), function[0])
-        written = next((each.type for each in syntax.within("local", near)[-1:] if each.value == function), None)
+        holders = (each for form in ("local", "parameter", "definition") for each in syntax.within(form, near)[-1:])
+        written = next((each.type for each in holders if each.value == function and not each.arguments), None)
         around = scopes_of(file).at(function[0] - 1).outwards()
         if written is None and (outer := next((scope for scope in around if scope.is_function), None)):
             header = syntax.expressions[outer.fact.span] if outer.fact else header_of(Symbol(file, outer.index))
@@ -122,7 +125,7 @@ class Callbacks(Part):
 
     def _callees(self, file: File, argument: Span) -> tuple[Value, ...]:
         call = self.call_taking(file, argument)
-        return () if call is None else self.resolver.calls.callee(file, call).options
+        return () if call is None else self.resolver.calls.shortlist(file, call).options
 
     def _from_library(self, callee: Foreign, file: File, function: Span, position: int, count: int) -> Value:
         """A parameter of a lambda that is passed to the standard library, by the template for that function."""
@@ -156,15 +159,14 @@ class Callbacks(Part):
             function, callee = constructors[0], Named(constructors, instance)
         for span, parameter in resolver.overloads.paired(function, file, call):
             if holds(span, argument[0]):
-                return function.file, parameter, resolver.calls.given(function, callee, file, call)
+                return function.file, parameter, resolver.generics.in_call(function, callee, file, call, span[0])
         return None
 
-    def _parameter_of(self, function: Value, position: int) -> Value:
+    def _parameter_of(self, function: Value, position: int, file: File) -> Value:
         """A parameter of a method, of a function type, or of an interface with one abstract method."""
         types = self.resolver.types
-        if isinstance(function, Instance):
-            abstract = tuple(filter(_is_abstract, function.symbol.children))
-            function = Named(abstract, function) if len(abstract) == 1 else types.underlying(function)
+        if wanted := self.resolver.function_types.of(function, file):
+            return wanted.parameters[position] if position < len(wanted.parameters) else UNKNOWN
         if isinstance(function, Named) and position < len(parameters := parameters_of(method := function.symbols[0])):
             return types.written(method.file, parameters[position].type, types.given_to(method, function.subject))
         if isinstance(function, Foreign) and function.name not in (LIST, TUPLE) and position < len(function.arguments):
@@ -172,5 +174,8 @@ class Callbacks(Part):
         return UNKNOWN
 
 
-def _is_abstract(symbol: Symbol) -> bool:
-    return symbol.kind == "method" and symbol.definition.body_start == symbol.definition.end
+def _apart(callee: Value) -> list[Value]:
+    """Each of the overloads that a call may mean."""
+    if isinstance(callee, Named) and callee.tied:
+        return [Named((each,), callee.subject) for each in callee.symbols]
+    return [callee]

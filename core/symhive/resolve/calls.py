@@ -11,21 +11,13 @@ from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
 from symhive.model.parsed.reading import arguments_of, receiver_end
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
-from symhive.model.written_type import FUNCTION, WrittenType
+from symhive.model.written_type import FUNCTION
 from symhive.resolve.arguments import label_at
-from symhive.resolve.files import (
-    header_of,
-    is_readable,
-    is_vague_result,
-    language_in,
-    parameters_of,
-    scopes_of,
-    syntax_of,
-)
+from symhive.resolve.files import header_of, is_readable, is_vague_result, language_in, scopes_of, syntax_of
 from symhive.resolve.limits import MAX_RETURNS
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.types import Given, bind_generics, read_type
+from symhive.resolve.types import Given, read_type
 from symhive.resolve.values import (
     NULL,
     OPAQUE,
@@ -83,9 +75,15 @@ class Calls(Part):
             return Named((found.symbol,), sure=False, indirect=True)  # it may be another function of the same type
         return found
 
-    @remembered(UNKNOWN)
     def callee(self, file: File, call: Fact) -> Value:
         """What is called. It is `sure` only if scopes and arguments leave one definition."""
+        found = self.shortlist(file, call)
+        is_tied = isinstance(found, Named) and found.tied and language_in(file).calling.overloads
+        return self.resolver.overloads.by_lambda_results(found, file, call) if is_tied else found
+
+    @remembered(UNKNOWN)
+    def shortlist(self, file: File, call: Fact) -> Value:
+        """The callee before lambdas' results count. Those rest on the lambdas' parameters, which rest on this."""
         found = either(
             self.resolver.overloads.fitting(each, file, call) if isinstance(each, Named) else each
             for each in self.candidates(file, call).options
@@ -212,7 +210,7 @@ class Calls(Part):
         return UNKNOWN
 
     def returned_to(self, function: Symbol, callee: Named, file: File, call: Fact | None) -> Value:
-        return self.returned(function, self.given(function, callee, file, call))
+        return self.returned(function, self.resolver.generics.in_call(function, callee, file, call))
 
     def _may_make_another(self, made: Value, file: File, call: Fact) -> bool:
         """Whether calling a class may give an instance of another one, as `Serializer(many=True)` does.
@@ -249,27 +247,6 @@ class Calls(Part):
             if method is not None:
                 return self.invoke(method, file, None)
         return None
-
-    def given(self, function: Symbol, callee: Named, file: File, call: Fact | None) -> Given:
-        """What generic parameters stand for in one call."""
-        types = self.resolver.types
-        given = types.given_to(function, callee.subject)
-        names = types.generics(function)
-        if not names:
-            return given
-        found = dict(zip(names, self.type_arguments(file, call), strict=False))
-        syntax = syntax_of(file)
-        parameters, filled = parameters_of(function), self.filled_by_arguments(function)
-        if len(filled) < len(parameters) and callee.subject is not None:
-            bind_generics(types.parsed(function.file, parameters[0].type), callee.subject, names, found)
-        elif callee.subject is not None:
-            bind_generics(types.parsed(function.file, header_of(function).owner), callee.subject, names, found)
-        for span, parameter in self.resolver.overloads.paired(function, file, call) if call else ():
-            written = types.parsed(function.file, parameter.type)
-            is_callback = (fact := syntax.expressions.get(span)) is not None and fact.form == "lambda"
-            if _mentions(written, names) and not is_callback:
-                bind_generics(written, self.resolver.expressions.argument(file, span), names, found)
-        return (*given, *found.items())
 
     @remembered(UNKNOWN)
     def returned(self, function: Symbol, given: Given) -> Value:
@@ -323,7 +300,3 @@ def _may_be_replaced(function: Symbol) -> bool:
     """Whether a decorator may put another function in its place, so that its body proves nothing."""
     plain = language_in(function.file).library.plain_decorators
     return plain is not None and not plain.issuperset(_DECORATOR.findall(function.decorators))
-
-
-def _mentions(written: WrittenType, names: tuple[str, ...]) -> bool:
-    return written.name in names or any(_mentions(each, names) for each in written.arguments)

@@ -131,7 +131,9 @@ class GuessedCalls(Calls):
 
     def returned_to(self, function: Symbol, callee: Named, file: File, call: Fact | None) -> Value:
         """A factory gives what this very call asks of it, so its body is read again with the call's arguments."""
-        proven = self.resolver.prover.calls.returned(function, self.given(function, callee, file, call))
+        proven = self.resolver.prover.calls.returned(
+            function, self.resolver.generics.in_call(function, callee, file, call)
+        )
         is_inherited = _class_of(callee.subject) not in (None, function.parent)
         if header_of(function).type or not self.resolver.reach or not (is_inherited or is_vague(proven, file)):
             return super().returned_to(function, callee, file, call)

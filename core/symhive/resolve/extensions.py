@@ -26,7 +26,7 @@ class Extensions(Part):
         receiver = resolver.variables.settle(receiver)
         if name in language.library.universal:
             return Foreign(name, subject=Foreign("", (receiver,)))
-        if not self._visible(file, name):
+        if not self.visible(file, name):
             return found
         is_untold = receiver is UNKNOWN or (isinstance(receiver, Foreign) and (receiver.subject or not receiver.name))
         # A library's base may inherit from the class that is extended, as `UILabel` does from `UIView`.
@@ -43,6 +43,13 @@ class Extensions(Part):
         name, own = found.symbols[0].name, self.resolver.names.own(file, at)
         suited = self._suited(file, own, name) or self._likely(file, name)
         return suited or Foreign(name, sure=False)
+
+    def surely_takes(self, extension: Symbol, receiver: Value, file: File) -> bool:
+        """An extension of every type proves nothing if a library's type may have a method of that name itself."""
+        pairing = self.resolver.overloads.receiver_pairing(extension, receiver, file)
+        if pairing.takes_anything:
+            return extension.name not in language_in(file).library.common_methods
+        return pairing.fit.is_known
 
     @remembered(None)
     def of_foreign(self, foreign: Foreign, name: str, want: Want) -> Value | None:
@@ -106,12 +113,12 @@ class Extensions(Part):
                 return name not in language_in(file).library.common_methods
             return holder.symbol in types if isinstance(holder, Instance) else holder == receiver
 
-        suited = tuple(filter(suits, self._visible(file, name)))
+        suited = tuple(filter(suits, self.visible(file, name)))
         return Named(suited, receiver, sure=receiver.sure) if suited else None
 
     def _likely(self, file: File, name: str) -> Named | None:
         """A guess for a receiver of unknown type, if the name is unusual and extends only one foreign type."""
-        language, visible = language_in(file), self._visible(file, name)
+        language, visible = language_in(file), self.visible(file, name)
         if len({each.definition.owner for each in visible}) != 1 or name in language.library.common_methods:
             return None
         holder = self.resolver.members.holder_of(visible[0])
@@ -119,7 +126,7 @@ class Extensions(Part):
         return Named(visible, holder, sure=False) if is_telling and isinstance(holder, Foreign) else None
 
     @remembered(())
-    def _visible(self, file: File, name: str) -> tuple[Symbol, ...]:
+    def visible(self, file: File, name: str) -> tuple[Symbol, ...]:
         return tuple(each for each in self._named(name, language_in(file).kin) if self._sees(file, each))
 
     @remembered(())

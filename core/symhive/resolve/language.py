@@ -70,8 +70,11 @@ class Typing:
     files_are_types: bool = False  # an imported file can be a value's type, whose members are its top-level names
     structural_interfaces: bool = False  # a type implements an interface by having its methods
     reopens_types: bool = False  # same-named types in a namespace are one; a query can also tag them `partial`
+    overloads_types: bool = False  # `Result` and `Result<T>` are two types
     extends_any_type: bool = False  # members can be added to foreign types and to type parameters
     extends_renamed: bool = False  # members can be added to a type under the name that an import gave it
+    # Whether `A?` is another type than `A` to an overload, given `A` and whether it stands as a type argument.
+    optional_differs: Callable[[Value, bool], bool] | None = None
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,12 @@ class Calling:
     names_arguments: bool = True  # `f(a = 1)` names a parameter
     labels_arguments: bool = False  # a parameter's first word, unless it is `_`, is part of every call
     infers_from_result: bool = False  # a type parameter may be inferred from the expected result
+    generics_are_exact: bool = False  # `f<T>(T)` beats an overload that takes a base of the argument's type
+    # Whether a value may stand for a type parameter with these constraints, as far as they name no type.
+    meets: Callable[[Value, frozenset[str]], bool] = lambda value, constraints: True
+    qualifier: Callable[[Symbol], str] | None = None  # a word such as `const` that tells a method from its twin
+    marks_static: bool = False  # only a method that is marked `static` can be called on its class
+    package_access: bool = False  # what is not private can be used in its whole package
 
 
 @dataclass(frozen=True)
@@ -143,6 +152,7 @@ class Hooks:
     special_call: Callable[[Questions, File, Fact], Value | None] | None = None  # a call's result
     # The method that runs when an object is called, given the callee. The name still refers to the object too.
     invoked: Callable[[Questions, File, Fact, Value], Value | None] | None = None
+    receiver_qualifier: Callable[[Questions, File, Fact], str | None] | None = None  # see `Calling.qualifier`
     special_parameter: Callable[[Questions, File, Fact], Value | None] | None = None  # a parameter without a type
     implicit_generics: Callable[[Questions, Symbol], tuple[str, ...]] | None = None  # type parameters not listed
     sees: Callable[[Questions, File, Symbol], bool] | None = None  # whether a file can use another file's symbol

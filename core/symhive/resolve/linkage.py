@@ -102,6 +102,10 @@ class Linkage(Part):
         parameters.
         """
         first, second = self._signature(one), self._signature(other)
+        if self.resolver.members.qualifier_of(one) != self.resolver.members.qualifier_of(other):
+            return False
+        if any(each.kind == "method" and not (each.definition.owner or _is_declaration(each)) for each in (one, other)):
+            return first == second  # what is defined inside its class has no prototype there
         if first is None or second is None or first == second:
             return True
         return len(first) == len(second) and not (self._has_rival(one) or self._has_rival(other))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from symhive.model.facts import Span
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
+from symhive.model.written_type import WrittenType
 from symhive.resolve.files import files_of, header_of, label_of, language_in, parameters_of, scopes_of, syntax_of
 from symhive.resolve.placement import added_to, companions_of, written_inside
 from symhive.resolve.project import folder_of
@@ -19,9 +20,18 @@ class Members(Part):
     def overrides(self, one: Symbol, other: Symbol) -> bool:
         """Whether two methods take the same types. A name such as `T` or `TKey` is a generic: any type fills it."""
         first, second = self.signature_of(one), self.signature_of(other)
-        return len(first) == len(second) and all(
-            a == b or _GENERIC.fullmatch(a) or _GENERIC.fullmatch(b) for a, b in zip(first, second, strict=True)
-        )
+        if len(first) != len(second) or self.qualifier_of(one) != self.qualifier_of(other):
+            return False
+        names = zip(first, second, strict=True)
+        is_alike = all(a == b or _GENERIC.fullmatch(a) or _GENERIC.fullmatch(b) for a, b in names)
+        return is_alike and not any(map(_differ_in_arity, self.parameter_types(one), self.parameter_types(other)))
+
+    def qualifier_of(self, method: Symbol) -> str:
+        qualifier = language_in(method.file).calling.qualifier
+        return qualifier(method) if qualifier else ""
+
+    def parameter_types(self, symbol: Symbol) -> tuple[WrittenType, ...]:
+        return tuple(self.resolver.types.parsed(symbol.file, each.type) for each in parameters_of(symbol))
 
     def signature_of(self, symbol: Symbol) -> tuple[str, ...]:
         """The parameter types as written, which tell an override from an overload."""
@@ -92,10 +102,19 @@ class Members(Part):
         """The type that a member belongs to, wherever it is written."""
         if not member.definition.owner:
             return UNKNOWN if (parent := member.parent) is None else Instance(parent)
-        owner: Span | None = header_of(member).owner
-        if owner is None and (extension := scopes_of(member.file).around(member.index).fact) is not None:
-            owner = extension.owner
-        return self.resolver.types.owner(member.file, owner)
+        return self.resolver.types.owner(member.file, self.written_owner(member))
+
+    def written_owner(self, member: Symbol) -> Span | None:
+        """Where a member that stands outside its type names that type."""
+        owner = header_of(member).owner
+        if owner or not member.definition.owner:
+            return owner
+        extension = scopes_of(member.file).around(member.index).fact
+        return extension.owner if extension else None
+
+    @remembered(False)
+    def declares_conversion(self, container: Symbol) -> bool:
+        return any("conversion" in each.definition.tags for twin in self.twins(container) for each in twin.children)
 
     def container_of(self, member: Symbol) -> Symbol | None:
         holders = self.holder_of(member).options
@@ -113,14 +132,19 @@ class Members(Part):
             return tuple(found) if symbol in found else (symbol,)
         if not (language.typing.reopens_types or "partial" in definition.tags):
             return (symbol,)
-        path = syntax_of(symbol.file).paths.get(symbol.index)
-        if language.global_names and path:
-            found = symbols_of(
-                self.resolver.modules.in_namespace(Namespace(language.kin, path[:-1]), path[-1], Want.TYPE)
-            )
-        else:
-            found = [each for each in symbol.file.named(symbol.name) if each.definition.parent == definition.parent]
+        found = self.namesakes(symbol)
+        if language.typing.overloads_types:
+            generics = self.resolver.types.generics
+            found = [each for each in found if len(generics(each)) == len(generics(symbol))]
         return tuple(dict.fromkeys((symbol, *found)))
+
+    def namesakes(self, symbol: Symbol) -> list[Symbol]:
+        """The types and modules of its name in its namespace."""
+        language, path = language_in(symbol.file), syntax_of(symbol.file).paths.get(symbol.index)
+        if language.global_names and path:
+            outer = Namespace(language.kin, path[:-1])
+            return symbols_of(self.resolver.modules.in_namespace(outer, path[-1], Want.TYPE))
+        return [each for each in symbol.file.named(symbol.name) if each.definition.parent == symbol.definition.parent]
 
     def principal(self, symbol: Symbol) -> Symbol:
         """Of a module that several files reopen, the one part that stands for them all."""
@@ -165,3 +189,10 @@ class Members(Part):
             if self.container_of(each) in twins
         ]
         return (*(child for twin in twins for child in twin.children if not child.definition.owner), *added)
+
+
+def _differ_in_arity(one: WrittenType, other: WrittenType) -> bool:
+    """As `Func<A, bool>` and `Func<A, B, bool>` do."""
+    if one.name != other.name or not (one.arguments and other.arguments):
+        return False
+    return len(one.arguments) != len(other.arguments) or any(map(_differ_in_arity, one.arguments, other.arguments))

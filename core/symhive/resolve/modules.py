@@ -241,6 +241,8 @@ class Modules(Part):
             tails = [tail for at in range(len(path) - 1) for tail in _spellings(path[at:])]
             symbols = [each for tail in tails for each in view.named(tail) if self._path_of(each) == path]
         symbols = [each for each in symbols if "namespace" not in each.definition.tags]
+        if want is Want.TYPE:  # a method hides no type of its name
+            symbols = [each for each in symbols if each.kind != "method"]
         if declaring and want is Want.TYPE:  # a build script's `val shop` does not hide the package
             symbols = [each for each in symbols if each.kind not in VALUE_KINDS]
         if symbols:

@@ -5,7 +5,7 @@ or is beaten at every argument for which the two want different types. Otherwise
 """
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from msgspec import structs
@@ -14,79 +14,81 @@ from symhive.model.facts import Fact, Span
 from symhive.model.identifiers import words_in
 from symhive.model.parsed.reading import arguments_of, labelled, last_step, receiver_end
 from symhive.model.shard import CALLABLE_KINDS
-from symhive.model.written_type import FUNCTION, LIST
+from symhive.model.written_type import LIST
 from symhive.resolve.arguments import fits_in_number, is_required, is_variadic, label_at, labels_fit, names_of
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, syntax_of
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.standard_library import Library
-from symhive.resolve.values import (
-    CONVERTS,
-    EVIDENT,
+from symhive.resolve.suiting import (
     EXACT,
-    FUNCTION_FITS,
     IMPOSSIBLE,
-    NULL,
+    KINDRED,
     PLAUSIBLE,
-    UNKNOWN,
+    UNLIKELY,
     UNRELATED,
     UNTOLD,
-    Foreign,
-    Instance,
-    Lambda,
-    Named,
-    Value,
-    Want,
-    doubted,
-    one_of,
+    Fit,
+    takes_anything,
 )
+from symhive.resolve.types import Given
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Lambda, Named, Value, Want, doubted, one_of
 from symhive.snapshot.symbol import File, Symbol
 
 _MANY_OVERLOADS = 8  # with fewer, scoring them all is as quick as sorting them first
 _IMPLIED_MEMBER = re.compile(rb"\.\s*([A-Za-z_]\w*)")
 
 
-class _Fit(NamedTuple):
+class _Pairing(NamedTuple):
     """How one argument suits its parameter."""
 
-    score: int
+    fit: Fit
     wanted: Hashable  # equal for parameters that take the same values
     takes_anything: bool
 
-    @property
-    def is_known(self) -> bool:
-        return self.score >= EVIDENT or self.score == FUNCTION_FITS
-
-    def settles(self, rival: "_Fit") -> bool:
-        """Whether this fit is at least as good as the rival's, whatever the argument turns out to be."""
+    def settles(self, rival: "_Pairing") -> bool:
+        """Whether this is at least as good as the rival, whatever the argument turns out to be."""
+        fit, other = self.fit, rival.fit
         if self.wanted == rival.wanted:
             return True
-        if self.score == PLAUSIBLE:  # it takes anything, so any closer type that may fit would win
-            return rival.score in (PLAUSIBLE, UNRELATED)
-        return self.is_known and self.score > rival.score
+        if fit.score == other.score and (fit.is_known or fit.score == PLAUSIBLE):
+            return fit.detail >= other.detail and not (fit.is_open or (other.is_open and not fit.is_exact))
+        if fit.score == PLAUSIBLE:  # it takes anything, so any closer type that may fit would win
+            return other.score == UNRELATED
+        return fit.is_known and fit.score > other.score
+
+    def usually_settles(self, rival: "_Pairing") -> bool:
+        """Whether it wins for all but a few types of argument, as `f<T>(T one)` does against `f(object[] many)`."""
+        is_kindred = self.fit.score == KINDRED and rival.fit.score < KINDRED and not rival.takes_anything
+        return self.settles(rival) or is_kindred or (self.takes_anything and rival.takes_anything)
 
 
 class _Match(NamedTuple):
-    """How the arguments of a call suit one overload."""
+    """How the receiver and the arguments of a call suit one overload."""
 
-    fits: list[_Fit]
-    bonus: int
-    defaults: int
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        return self.bonus + sum(each.score for each in self.fits), -self.defaults
+    pairings: list[_Pairing]
+    is_possible: bool
+    preference: tuple[int, ...]  # decides between overloads that the arguments suit equally
 
     @property
-    def is_possible(self) -> bool:
-        return self.rank[0] > IMPOSSIBLE // 2
+    def rank(self) -> tuple[int, ...]:
+        fits = [each.fit for each in self.pairings]
+        details = sum(each.detail for each in fits if each.score != UNTOLD)
+        return self.is_possible, sum(each.score for each in fits), details, *self.preference
+
+    @property
+    def is_unlikely(self) -> bool:
+        return any(each.fit.score in (UNLIKELY, UNRELATED) for each in self.pairings)
 
     def beats(self, rival: "_Match") -> bool:
-        return self.is_possible and (not rival.is_possible or all(map(_Fit.settles, self.fits, rival.fits)))
+        return self._wins_by(_Pairing.settles, rival)
 
     def usually_beats(self, rival: "_Match") -> bool:
-        """Whether it wins for all but a few types of argument, as `f<T>(T one)` does against `f(object[] many)`."""
-        pairs = zip(self.fits, rival.fits, strict=True)
-        return self.is_possible and all(a.settles(b) or (a.takes_anything and b.takes_anything) for a, b in pairs)
+        is_likelier = self.is_possible and rival.is_unlikely and not self.is_unlikely
+        return is_likelier or self._wins_by(_Pairing.usually_settles, rival)
+
+    def _wins_by(self, settles: Callable[[_Pairing, _Pairing], bool], rival: "_Match") -> bool:
+        if not self.is_possible or self.rank <= rival.rank:
+            return False
+        return not rival.is_possible or all(map(settles, self.pairings[::-1], rival.pairings[::-1]))
 
 
 class Overloads(Part):
@@ -98,20 +100,62 @@ class Overloads(Part):
         if len(symbols) == 1 and "declaration" not in symbols[0].definition.tags:
             return named
         if "reference" in call.settings and not language_in(file).calling.calls_without_brackets:
-            return structs.replace(named, sure=False)
+            return self._referred_to(named, file, call)
         contenders = self._contenders(named, file, call) or symbols
         chosen = [each for each in contenders if self.accepts(each, file, call)] or list(symbols)
-        is_settled = True
         if len(chosen) > 1:
-            chosen, is_settled = self._unbeaten(
-                [each for each in chosen if _may_call(file, each)] or chosen, named, file, call
-            )
-        chosen = self.resolver.linkage.defined(chosen, file)
-        if self._is_one(chosen):
-            return structs.replace(named, symbols=tuple(chosen)) if is_settled else one_of(named, chosen)
-        # An overload passes its work to another far more often than it calls itself.
-        caller = file.symbol_at(call.span[0])
-        return one_of(named, (each for each in chosen if each != caller))
+            allows = self.resolver.access.allows
+            chosen = [each for each in chosen if allows(each, named.subject, file, call.span[0])] or chosen
+            chosen = self._by_qualifier(chosen, file, call)
+        return self._best(chosen, named, file, call, reads_lambdas=False)
+
+    @remembered(UNKNOWN)
+    def by_lambda_results(self, tied: Value, file: File, call: Fact) -> Value:
+        """Chooses among the overloads that `choose` left, by what the lambdas among the arguments return."""
+        if not isinstance(tied, Named) or len(tied.symbols) < 2 or not self._has_lambda(file, call):
+            return tied
+        named = structs.replace(tied, sure=True, tied=False)
+        return self._best(list(tied.symbols), named, file, call, reads_lambdas=True)
+
+    def _by_qualifier(self, functions: list[Symbol], file: File, call: Fact) -> list[Symbol]:
+        """Of two methods that differ only in a word such as `const`, keeps the one that agrees with the receiver."""
+        members, of_receiver = self.resolver.members, language_in(file).hooks.receiver_qualifier
+        if of_receiver is None or len(set(map(members.qualifier_of, functions))) < 2:
+            return functions
+        wanted = of_receiver(self.resolver.questions, file, call)
+        agreeing = [each for each in functions if members.qualifier_of(each) == wanted]
+        taken = set(map(members.signature_of, agreeing))
+        return [each for each in functions if each in agreeing or members.signature_of(each) not in taken]
+
+    def _has_lambda(self, file: File, call: Fact) -> bool:
+        syntax = syntax_of(file)
+        facts = (syntax.expressions.get(labelled(syntax, each)[1]) for each in arguments_of(syntax, call))
+        return any(each and each.form == "lambda" for each in facts)
+
+    def _best(self, functions: list[Symbol], named: Named, file: File, call: Fact, reads_lambdas: bool) -> Named:
+        is_settled = True
+        if len(functions) > 1:
+            matches = {each: self._match(each, named, file, call, reads_lambdas) for each in functions}
+            possible = _unbeaten(matches, _Match.beats)
+            functions = _unbeaten({each: matches[each] for each in possible}, _Match.usually_beats)
+            if reads_lambdas or not self._has_lambda(file, call):
+                functions = _without_caller(functions, matches, file.symbol_at(call.span[0]))
+            is_settled = len(functions) == len(possible)
+        chosen = self.resolver.linkage.defined(functions, file)
+        is_sure = is_settled and self._is_one(chosen)
+        return structs.replace(named, symbols=tuple(chosen)) if is_sure else one_of(named, chosen)
+
+    def _referred_to(self, named: Named, file: File, call: Fact) -> Named:
+        """In `orders.map(::save)`, the overloads that can take what they would be passed. This is only a guess."""
+        passed = UNKNOWN if isinstance(named.subject, Named) else self.resolver.callbacks.passed(file, call.span, 0, 1)
+
+        def takes(function: Symbol) -> bool:
+            types, listed = self.resolver.types, self.resolver.calls.filled_by_arguments(function)[:1]
+            wanted = (types.written(function.file, each.type) for each in listed)
+            return any(self.resolver.suiting.fit(passed, each, file).score != IMPOSSIBLE for each in wanted)
+
+        taking = () if passed is UNKNOWN else tuple(filter(takes, named.symbols))
+        return structs.replace(named, symbols=taking or named.symbols, sure=False)
 
     def _contenders(self, named: Named, file: File, call: Fact) -> list[Symbol]:
         """The overloads that the first argument does not rule out. Empty: all of them must be weighed.
@@ -130,8 +174,8 @@ class Overloads(Part):
         by_class = self._by_first_class(named.symbols, named.subject)
         classes = {None, value.symbol, *self.resolver.hierarchy.ancestors(value)}
         found = [named.symbols[at] for at in sorted(at for each in classes for at in by_class.get(each, ()))]
-        is_possible = any(_may_call(file, each) and self.may_take(each, named, file, call) for each in found)
-        return found if is_possible else []
+        allowed = (each for each in found if self.resolver.access.allows(each, named.subject, file, call.span[0]))
+        return found if any(self.may_take(each, named, file, call) for each in allowed) else []
 
     @remembered({})
     def _by_first_class(self, functions: tuple[Symbol, ...], subject: Value | None) -> dict[Symbol | None, list[int]]:
@@ -147,21 +191,11 @@ class Overloads(Part):
             found.setdefault(taken.symbol if isinstance(taken, Instance) else None, []).append(position)
         return found
 
-    def _unbeaten(self, functions: list[Symbol], named: Named, file: File, call: Fact) -> tuple[list[Symbol], bool]:
-        """The best overloads, followed by others that may well be meant, and whether all the rest are ruled out."""
-        matches = {each: self._match(each, named, file, call) for each in functions}
-        top = max(each.rank for each in matches.values())
-        best = [each for each in functions if matches[each].rank == top]
-        rest = [each for each in functions if each not in best]
-        possible = [each for each in rest if not any(matches[other].beats(matches[each]) for other in best)]
-        likely = [each for each in possible if not any(matches[other].usually_beats(matches[each]) for other in best)]
-        return best + likely, not possible
-
     def _is_one(self, chosen: list[Symbol]) -> bool:
         """Whether they are all the same function. A partial type's method may be written once for each platform."""
         if len(chosen) == 1:
             return True
-        shapes = {(each.qualified_name, self.resolver.members.signature_of(each)) for each in chosen}
+        shapes = {(each.qualified_name, self.resolver.members.parameter_types(each)) for each in chosen}
         return len(shapes) == 1 and all(map(_is_partial, chosen))
 
     def fitting(self, named: Named, file: File, call: Fact) -> Value:
@@ -214,11 +248,8 @@ class Overloads(Part):
 
     def _parameters(self, function: Symbol, file: File, call: Fact) -> list[Fact]:
         """The parameters that the arguments fill. In `Texts.Shorten(text)`, that includes an extension's receiver."""
-        if "takes_receiver" in function.definition.tags and function.parent:
-            syntax = syntax_of(file)
-            end = receiver_end(syntax, call.span[0])
-            if end is None or syntax.text((last_step(syntax, end).start, end)) == function.parent.name:
-                return parameters_of(function)
+        if _is_called_as_static(function, file, call):
+            return parameters_of(function)
         return self.resolver.calls.filled_by_arguments(function)
 
     def may_take(self, function: Symbol, named: Named, file: File, call: Fact) -> bool:
@@ -226,31 +257,63 @@ class Overloads(Part):
         return self.accepts(function, file, call) and self._match(function, named, file, call).is_possible
 
     def surely_takes(self, function: Symbol, named: Named, file: File, call: Fact) -> bool:
-        fits = self._match(function, named, file, call).fits
-        return self.may_take(function, named, file, call) and all(each.is_known or each.takes_anything for each in fits)
+        pairings = self._match(function, named, file, call).pairings
+        is_known = all(each.fit.is_known or each.takes_anything for each in pairings)
+        return is_known and self.may_take(function, named, file, call)
 
-    def _match(self, function: Symbol, named: Named, file: File, call: Fact) -> _Match:
+    def receiver(self, function: Symbol, named: Named, file: File, call: Fact | None) -> Value | None:
+        """The object that a function is called on. There is none where an extension is called as a static method."""
+        is_argument = call and _is_called_as_static(function, file, call)
+        return None if is_argument or isinstance(named.subject, Named) else named.subject
+
+    def receiver_pairing(self, extension: Symbol, receiver: Value, file: File) -> _Pairing:
+        generics = self.resolver.generics
+        span, given = generics.receiver_type(extension), generics.unbound(extension)
+        expected = self.resolver.types.written(extension.file, span, given)
+        fit = self.resolver.suiting.fit(receiver, expected, file)
+        return _Pairing(fit, expected, takes_anything(expected, language_in(file).library))
+
+    def _match(self, function: Symbol, named: Named, file: File, call: Fact, reads_lambdas: bool = False) -> _Match:
         types, parameters = self.resolver.types, self._parameters(function, file, call)
-        given, library = types.given_to(function, named.subject), language_in(file).library
-        bonus = -sum(map(is_variadic, parameters))
-        bonus += 0 if self._takes_type_arguments(function, call) else IMPOSSIBLE
-        fits = []
+        given, library = self._given(function, named, file, call), language_in(file).library
+        pairings, is_possible = [], self._takes_type_arguments(function, file, call)
         for span, parameter in self.paired(function, file, call):
-            if label := label_at(file, span):
-                bonus += PLAUSIBLE if label in names_of(function, parameter) else IMPOSSIBLE
-            value, takes_many = self.resolver.expressions.argument(file, span), is_variadic(parameter)
-            expected = types.written(function.file, parameter.type, given)
-            if takes_many and isinstance(value, Foreign) and value.name == LIST:
-                expected = Foreign(LIST, (expected,))
-            if implied := _IMPLIED_MEMBER.match(syntax_of(file).code, *labelled(syntax_of(file), span)[1]):
-                score = self._has_member(expected, implied[1].decode())
-            elif library.spread and file.content.source.startswith(library.spread, span[0]):
-                score = EXACT if takes_many else IMPOSSIBLE
-            else:
-                score = max(self.suits(each, option, library) for each in value.options for option in expected.options)
+            is_possible = is_possible and label_at(file, span) in ("", *names_of(function, parameter))
+            expected, takes_many = types.written(function.file, parameter.type, given), is_variadic(parameter)
+            fit = self._argument_fit(file, span, expected, takes_many, reads_lambdas)
             written = types.parsed(function.file, parameter.type) if expected is UNKNOWN else None
-            fits.append(_Fit(score, (expected, written, takes_many), expected is UNKNOWN or _is_top(expected, library)))
-        return _Match(fits, bonus, max(len(parameters) - len(fits), 0))
+            pairings.append(_Pairing(fit, (expected, written), takes_anything(expected, library)))
+        defaults = max(len(parameters) - len(pairings), 0)
+        if _is_extension(function) and (receiver := self.receiver(function, named, file, call)):
+            pairings.insert(0, self.receiver_pairing(function, receiver, file))
+        is_possible = is_possible and all(each.fit.score != IMPOSSIBLE for each in pairings)
+        return _Match(pairings, is_possible, (-sum(map(is_variadic, parameters)), -defaults))
+
+    def _given(self, function: Symbol, named: Named, file: File, call: Fact) -> Given:
+        """The function's own type parameters stand for themselves, unless the call writes them out."""
+        resolver = self.resolver
+        given = dict(resolver.types.given_to(function, named.subject))
+        if unbound := dict(resolver.generics.unbound(function)):
+            taken = resolver.generics.from_receiver(function, self.receiver(function, named, file, call))
+            given |= {name: structs.replace(each, taken=taken.get(name)) for name, each in unbound.items()}
+            given |= zip(unbound, resolver.calls.type_arguments(file, call), strict=False)
+        return tuple(given.items())
+
+    def _argument_fit(self, file: File, span: Span, expected: Value, takes_many: bool, reads_lambdas: bool) -> Fit:
+        syntax, suiting, spread = syntax_of(file), self.resolver.suiting, language_in(file).library.spread
+        span = labelled(syntax, span)[1]
+        if implied := _IMPLIED_MEMBER.match(syntax.code, *span):
+            return Fit(self._has_member(expected, implied[1].decode()))
+        if spread and syntax.code.startswith(spread, span[0]) and not takes_many:
+            return Fit(IMPOSSIBLE)
+        value = self.resolver.generics.argument(file, span)
+        if reads_lambdas and isinstance(value, Lambda):
+            return suiting.with_result(value, expected)
+        fit = suiting.fit(value, expected, file)
+        if takes_many and not spread and isinstance(value, Foreign) and value.name == LIST:
+            whole = suiting.fit(value, Foreign(LIST, (expected,)), file)
+            return fit if whole.score == IMPOSSIBLE else whole
+        return fit
 
     def _has_member(self, expected: Value, name: str) -> int:
         """How well an argument written as `.name` fits. Its type is whatever the parameter expects."""
@@ -258,95 +321,43 @@ class Overloads(Part):
             return EXACT
         return IMPOSSIBLE if isinstance(expected, Instance) else UNTOLD
 
-    def _takes_type_arguments(self, function: Symbol, call: Fact) -> bool:
+    def _takes_type_arguments(self, function: Symbol, file: File, call: Fact) -> bool:
         """Written type arguments need a generic function. Unwritten ones must follow from the parameters."""
         generics, listed = self.resolver.types.generics(function), header_of(function).arguments
-        if call.generics or not generics or not listed or language_in(function.file).calling.infers_from_result:
-            return bool(generics) or not call.generics
+        calling = language_in(function.file).calling
+        if call.generics:
+            count = len(self.resolver.calls.type_arguments(file, call))
+            return count in (0, len(generics)) if calling.exact_arguments else bool(generics)
+        if not generics or not listed or calling.infers_from_result:
+            return True
         return not set(generics).isdisjoint(words_in(syntax_of(function.file).text(listed)))
 
-    def suits(self, value: Value, expected: Value, library: Library) -> int:
-        """How well a value fits a parameter's type, as one of the scores in `values.py`."""
-        conversions = library.conversions
-        is_closed = isinstance(expected, Foreign) and (expected.name in conversions or expected.name == LIST)
-        if _is_top(value, library):
-            return EXACT if _is_top(expected, library) else PLAUSIBLE if expected is UNKNOWN else IMPOSSIBLE
-        if isinstance(value, Foreign) and _is_top(expected, library) and library.top in conversions.get(value.name, ()):
-            return CONVERTS - conversions[value.name].index(library.top)  # boxing to the top type beats unboxing
-        if not isinstance(expected, Instance | Foreign) or _is_top(expected, library):
-            return PLAUSIBLE if _is_evident(value) else UNTOLD
-        if value is NULL:
-            return IMPOSSIBLE if _is_primitive(expected, library) else UNTOLD
-        if not value.sure:  # a type that we cannot see, such as `Rows::iterator`, still fits itself
-            return EXACT if isinstance(value, Foreign) and value.name and value == expected else UNTOLD
-        if isinstance(value, Lambda | Named):
-            if is_closed or (isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum")):
-                return IMPOSSIBLE
-            return FUNCTION_FITS if isinstance(expected, Foreign) and expected.name == FUNCTION else UNTOLD
-        if isinstance(value, Instance):
-            return self._instance_suits(value, expected, is_closed, library)
-        if not isinstance(value, Foreign) or not _is_evident(value):
-            return UNTOLD
-        if isinstance(expected, Instance):
-            return UNTOLD if library.converts_by_constructor and self._is_made_from_one(expected) else IMPOSSIBLE
-        if value.name == expected.name:
-            inner = [self.suits(a, b, library) for a, b in zip(value.arguments, expected.arguments, strict=False)]
-            if value.name == LIST:
-                is_primitive = library.top and any(_is_primitive(each, library) for each in value.arguments)
-                is_refused = IMPOSSIBLE in inner or (is_primitive and inner != [EXACT])
-                return IMPOSSIBLE if is_refused else EXACT + sum(inner) // 10
-            return EXACT + sum(inner) // 100
-        if expected.name in (above := library.supertypes.get(value.name, ())):
-            return CONVERTS - above.index(expected.name)
-        accepting = conversions.get(value.name)
-        if accepting is not None:
-            return CONVERTS - accepting.index(expected.name) if expected.name in accepting else IMPOSSIBLE
-        if is_closed or value.name == LIST:
-            return IMPOSSIBLE
-        are_unrelated = value.name in library.supertypes and expected.name in library.supertypes
-        return UNRELATED if are_unrelated else PLAUSIBLE + 1
 
-    def _is_made_from_one(self, made: Instance) -> bool:
-        """Whether it has a constructor that the compiler may call by itself to convert an argument."""
-        implicit = (each for each in self.resolver.members.constructors(made) if "explicit" not in each.modifiers)
-        return any(listed and sum(map(is_required, listed)) <= 1 for listed in map(parameters_of, implicit))
-
-    def _instance_suits(self, value: Instance, expected: Instance | Foreign, is_closed: bool, library: Library) -> int:
-        ancestry = [value, *self.resolver.hierarchy.ancestry(value)]
-        for distance, base in enumerate(ancestry):
-            if isinstance(base, Instance) and isinstance(expected, Instance):
-                if base.symbol == expected.symbol:
-                    return EXACT - distance
-            elif isinstance(base, Foreign) and isinstance(expected, Foreign):
-                lineage = (base.name, *library.supertypes.get(base.name, ()))
-                if expected.name in lineage:  # further than any base of ours, which may extend it
-                    return EXACT - len(ancestry) - distance - lineage.index(expected.name)
-        may_inherit = (
-            isinstance(expected, Foreign) and not is_closed and any(isinstance(each, Foreign) for each in ancestry)
-        )
-        return PLAUSIBLE + 1 if may_inherit else IMPOSSIBLE
+def _unbeaten(matches: dict[Symbol, _Match], beats: Callable[[_Match, _Match], bool]) -> list[Symbol]:
+    """The overloads that no other beats, best first."""
+    kept: list[Symbol] = []
+    for each in sorted(matches, key=lambda each: matches[each].rank, reverse=True):
+        if not any(beats(matches[other], matches[each]) for other in kept):
+            kept.append(each)
+    return kept
 
 
-def _is_evident(value: Value) -> bool:
-    """Whether its type is known by name."""
-    if isinstance(value, Foreign):
-        return value.sure and bool(value.name) and value.subject is None
-    return value.sure and isinstance(value, Instance)
+def _without_caller(functions: list[Symbol], matches: dict[Symbol, _Match], caller: Symbol | None) -> list[Symbol]:
+    """An overload passes its work to another far more often than it calls itself, unless it suits the call best."""
+    others = [each for each in functions if each != caller]
+    return others if others and matches[others[0]].rank == matches[functions[0]].rank else functions
 
 
-def _is_top(value: Value, library: Library) -> bool:
-    return isinstance(value, Foreign) and value.name == library.top and _is_evident(value)
+def _is_called_as_static(function: Symbol, file: File, call: Fact) -> bool:
+    if "takes_receiver" not in function.definition.tags or function.parent is None:
+        return False
+    syntax = syntax_of(file)
+    end = receiver_end(syntax, call.span[0])
+    return end is None or syntax.text((last_step(syntax, end).start, end)) == function.parent.name
 
 
-def _is_primitive(value: Value, library: Library) -> bool:
-    return isinstance(value, Foreign) and value.name in library.conversions and value.name.islower()
-
-
-def _may_call(file: File, function: Symbol) -> bool:
-    """A private overload takes no part in a call from another file."""
-    language = language_in(function.file)
-    is_private = language.calling.exact_arguments and language.visibility(function) == "private"
-    return not is_private or function.file is file or _is_partial(function)
+def _is_extension(function: Symbol) -> bool:
+    return not {"takes_receiver", "extension"}.isdisjoint(function.definition.tags)
 
 
 def _is_partial(symbol: Symbol | None) -> bool:

@@ -18,7 +18,7 @@ The answers are the values in `values.py`. `Named` is a definition itself, such 
 from collections.abc import Iterable, Iterator, Sequence
 
 from symhive.model.facts import Fact, Import, Span
-from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.files import syntax_of
 from symhive.resolve.project import Project
 from symhive.resolve.remembering import Part
 from symhive.resolve.values import Foreign, Instance, Module, Named, Namespace, Value, Want
@@ -187,6 +187,10 @@ class Questions(Part):
         """Those of a type that suit a call."""
         return self.resolver.overloads.constructor(instance, file, call)
 
+    def choose(self, named: Named, file: File, call: Fact) -> Named:
+        """Those of these overloads that a call may mean."""
+        return self.resolver.overloads.choose(named, file, call)
+
     def accepts(self, function: Symbol, file: File, call: Fact) -> bool:
         """Whether the number and labels of the arguments fit."""
         return self.resolver.overloads.accepts(function, file, call)
@@ -199,9 +203,13 @@ class Questions(Part):
         """Whether they may be taken, and every type that matters to that is known."""
         return self.resolver.overloads.surely_takes(function, named, file, call)
 
-    def suits(self, value: Value, expected: Value, file: File) -> int:
-        """How well a value fits a parameter's type in this file's language. From `EXACT` down to `IMPOSSIBLE`."""
-        return self.resolver.overloads.suits(value, expected, language_in(file).library)
+    def surely_extends(self, extension: Symbol, receiver: Value, file: File) -> bool:
+        """Whether the receiver is known to suit an extension."""
+        return self.resolver.extensions.surely_takes(extension, receiver, file)
+
+    def visible_extensions(self, file: File, name: str) -> tuple[Symbol, ...]:
+        """The members of this name that are written outside their types, and that the file sees."""
+        return self.resolver.extensions.visible(file, name)
 
     # Arguments and lambdas, seen from inside.
 
@@ -220,6 +228,10 @@ class Questions(Part):
     def passed_to_lambda(self, file: File, function: Span, position: int, count: int) -> Value:
         """The value of one of a lambda's `count` parameters."""
         return self.resolver.callbacks.passed(file, function, position, count)
+
+    def passed_by(self, method: Named, position: int) -> Value:
+        """One parameter of the lambda that a method takes first."""
+        return self.resolver.function_types.passed_by(method, position)
 
     def this_in_lambda(self, file: File, function: Span) -> Value | None:
         """The `this` that a lambda is given. `None`: it keeps the one around it."""

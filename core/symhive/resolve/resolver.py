@@ -1,6 +1,7 @@
 """The resolver, written once for all languages. It works out only what it is asked."""
 
 from symhive.base.lazy import lazy
+from symhive.resolve.access import Access
 from symhive.resolve.binder import Binder
 from symhive.resolve.call_sites import CallSites
 from symhive.resolve.callbacks import Callbacks
@@ -17,6 +18,8 @@ from symhive.resolve.evidence import (
 from symhive.resolve.expressions import Expressions
 from symhive.resolve.extensions import Extensions
 from symhive.resolve.frameworks import Frameworks
+from symhive.resolve.function_types import FunctionTypes
+from symhive.resolve.generics import Generics
 from symhive.resolve.guesses import Guesses
 from symhive.resolve.hierarchy import Hierarchy
 from symhive.resolve.library import Libraries
@@ -29,6 +32,7 @@ from symhive.resolve.project import Project
 from symhive.resolve.questions import Questions
 from symhive.resolve.remembering import Memory
 from symhive.resolve.scope_lookup import ScopeLookup
+from symhive.resolve.suiting import Suiting
 from symhive.resolve.types import Types
 from symhive.resolve.usage import Usage
 from symhive.resolve.variables import Variables
@@ -49,6 +53,10 @@ class Resolver:
         self.variables = Variables(self)
         self.expressions = Expressions(self)
         self.calls = Calls(self)
+        self.generics = Generics(self)
+        self.function_types = FunctionTypes(self)
+        self.suiting = Suiting(self)
+        self.access = Access(self)
         self.overloads = Overloads(self)
         self.libraries = Libraries(self)
         self.callbacks = Callbacks(self)

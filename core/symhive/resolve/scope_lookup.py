@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import NOWHERE
 from symhive.model.parsed.scopes import Declared, Scope
+from symhive.model.parsed.syntax import holds
 from symhive.model.shard import VALUE_KINDS
 from symhive.model.written_type import ROOT
 from symhive.resolve.files import best, fits, header_of, language_in, scopes_of, syntax_of
@@ -118,7 +119,9 @@ class ScopeLookup(Part):
             found = members.in_container(symbol, name, want) if is_open else None
             return self.resolver.linkage.seen_from(file, found)
         if symbol and scope.is_type and at < symbol.definition.body_start:
-            return None
+            is_in_parameters = want is Want.TYPE and holds(header_of(symbol).arguments, at)  # they see nested types
+            nested = tuple(each for each in members.own(symbol, name) if fits(each, want)) if is_in_parameters else ()
+            return Named(nested) if nested else None
         if scope.fact and scope.fact.owner and at < scope.fact.owner[1]:
             return None
         if language.scoping.class_scope == "methods":

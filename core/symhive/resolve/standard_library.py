@@ -25,6 +25,10 @@ class Library:
     optionals: frozenset[str] = frozenset()  # opened by a trailing `?` or `!`
     records: frozenset[str] = frozenset()  # bases whose subclasses unpack field by field: NamedTuple
     callables: frozenset[str] = frozenset()  # function types, whose last argument is the result
+    procedures: Mapping[str, str] = field(default_factory=dict)  # those that list only parameters, each with its result
+    quotes: frozenset[str] = frozenset()  # these take a lambda of the type in their argument: Expression<Func<A, B>>
+    void: str = ""  # the result of a function that has none
+    future: str = ""  # what an `async` lambda gives
     pointers: frozenset[str] = frozenset()  # opened by `->` and `*`; with them, any value may be an array
     map_element: str = "tuple<K, V>"
     methods: Mapping[str, str] = field(default_factory=dict)  # templates of results
@@ -36,6 +40,7 @@ class Library:
     root_methods: frozenset[str] = frozenset()  # those among them that every class inherits
     # For overloads: each builtin type whose conversions are all known, with the types that accept it, best first.
     conversions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    synonyms: Mapping[str, str] = field(default_factory=dict)  # other names of builtin types, each with the usual one
     converts_by_constructor: bool = False  # a class with a constructor of one parameter accepts what that takes
     top: str = ""  # the type that accepts every value, and that no other type accepts
     spread: bytes = b""  # marks an argument that only a variadic parameter takes
@@ -47,7 +52,7 @@ class Library:
     class_index: str = ""  # the method behind an index on a class itself
     universal: frozenset[str] = frozenset()  # methods of every value, which is `E` in their templates
     receivers: Mapping[str, str] = field(default_factory=dict)  # templates of `this` in a callback
-    supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a type has their extensions too
+    supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # also of `enum`, for every one
     itself: tuple[str, ...] = ()  # members of any class that give the class: `A.self`
     copy: tuple[str, ...] = ()  # methods that any type may have, and that give the same type
     allocator: str = ""  # a method that makes the instance, and may make one of another class

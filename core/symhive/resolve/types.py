@@ -5,6 +5,8 @@ at its place and puts in what the generic parameters stand for. Aliases, and lib
 only wrap another, are opened on the way.
 """
 
+from msgspec import structs
+
 from symhive.model.facts import Span
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.model.written_type import FUNCTION, LIST, MAP, NOTHING, RECORD, TUPLE, UNION, WrittenType, parse_type
@@ -20,6 +22,7 @@ from symhive.resolve.values import (
     Instance,
     Module,
     Named,
+    TypeParameter,
     Value,
     Want,
     either,
@@ -51,7 +54,16 @@ class Types(Part):
             given = ()
         return self.evaluate(self.parsed(file, span), file, at, dict(given))
 
-    def evaluate(self, written: WrittenType, file: File, at: int, given: dict[str, Value]) -> Value:
+    def evaluate(
+        self, written: WrittenType, file: File, at: int, given: dict[str, Value], is_inner: bool = False
+    ) -> Value:
+        """`is_inner`: the type is an argument of another."""
+        value = self._evaluate(written, file, at, given)
+        differs = language_in(file).typing.optional_differs if written.is_optional else None
+        is_marked = differs and isinstance(value, Instance | Foreign | TypeParameter) and differs(value, is_inner)
+        return structs.replace(value, is_optional=True) if is_marked else value
+
+    def _evaluate(self, written: WrittenType, file: File, at: int, given: dict[str, Value]) -> Value:
         if not written.path:
             return UNKNOWN
         if len(written.path) > 1 and written.name in language_in(file).keywords.self_types:  # as `typing.Self`
@@ -61,13 +73,38 @@ class Types(Part):
         if written.name == RECORD:
             fields = ((each.name, self.evaluate(each.arguments[-1], file, at, given)) for each in written.arguments)
             return InlineType(tuple(fields))
-        arguments = tuple(self.evaluate(each, file, at, given) for each in written.arguments)
+        arguments = tuple(self.evaluate(each, file, at, given, is_inner=True) for each in written.arguments)
         if written.name == UNION:
             return either(arguments)
         if written.name in (LIST, MAP, TUPLE, FUNCTION):
-            return Foreign(written.name, arguments)
+            receiver = Foreign("", (self.evaluate(written.receiver, file, at, given),)) if written.receiver else None
+            return Foreign(written.name, arguments, receiver)
         meaning = self.resolver.names.path(file, written.path, at, Want.TYPE)
+        if language_in(file).calling.exact_arguments:
+            meaning = self._told_from_namesakes(meaning, written)
         return either(self.instantiate(each, arguments, file) for each in meaning.options)
+
+    def _told_from_namesakes(self, meaning: Value, written: WrittenType) -> Value:
+        """`java.sql.Date` keeps its package, and `Pair<A, B>` is not our `Pair` that has no type parameters."""
+        *outer, name = written.path
+        if isinstance(meaning, Foreign) and outer and outer[0].islower() and not meaning.module:
+            return structs.replace(meaning, module=".".join(outer))
+        if not isinstance(meaning, Named):
+            return meaning
+        found = self.of_arity(meaning, len(written.arguments))
+        is_another = written.arguments and not outer and not any(map(self.generics, found.symbols))
+        return Foreign(name) if is_another else found
+
+    def of_arity(self, named: Named, count: int) -> Named:
+        """Where `Result` and `Result<T>` are two types, the one that has this many type parameters."""
+        first = named.symbols[0]
+        if not language_in(first.file).typing.overloads_types or not first.definition.is_type:
+            return named
+        namesakes = dict.fromkeys([*named.symbols, *self.resolver.members.namesakes(first)])
+        found = tuple(each for each in namesakes if len(self.generics(each)) == count)
+        if not found or len(found) == len(namesakes):
+            return named
+        return structs.replace(named, symbols=found, sure=named.sure or named.tied, tied=False)
 
     def instantiate(self, meaning: Value, arguments: tuple[Value, ...], file: File) -> Value:
         """A value of the type that a name means, with these type arguments."""
@@ -107,7 +144,8 @@ class Types(Part):
         if name in library.metatypes:
             options = arguments[0].options if arguments else ()
             classes = [Named((each.symbol,), sure=each.sure) for each in options if isinstance(each, Instance)]
-            if classes or not language_in(file).calling.overloads:  # overloads tell `Class<*>` from other types
+            is_pattern = any(isinstance(each, TypeParameter) for each in options)
+            if not is_pattern:
                 return either(classes)
         if name in library.results:
             function = arguments[0] if arguments else UNKNOWN
@@ -170,21 +208,6 @@ class Types(Part):
 def read_type(written: str, file: File) -> WrittenType:
     language = language_in(file)
     return parse_type(language.notation.plain_type(written), language.notation.type_noise)
-
-
-def bind_generics(written: WrittenType, value: Value, names: tuple[str, ...], found: dict[str, Value]) -> None:
-    """Learns what `names` stand for from a parameter's type and the argument that it got."""
-    if value is UNKNOWN or value is NULL:
-        return
-    if len(written.path) == 1 and written.name in names:
-        found.setdefault(written.name, value)
-    elif written.name == UNION:
-        bind_generics(written.arguments[0], value, names, found)
-    elif isinstance(value, Instance | Foreign):
-        for inner, argument in zip(written.arguments, value.arguments, strict=False):
-            bind_generics(inner, argument, names, found)
-    elif isinstance(value, Named) and written.arguments:  # a class passed as `Class<T>`
-        bind_generics(written.arguments[-1], Instance(value.symbols[0]), names, found)
 
 
 def _nesting(value: Value) -> int:

@@ -16,12 +16,6 @@ from symhive.model.facts import Span
 from symhive.resolve.limits import MAX_OPTIONS
 from symhive.snapshot.symbol import File, Symbol
 
-# How well a value suits a parameter: it has that type, converts to it, may fit, is unknown, or cannot fit.
-EXACT, CONVERTS, PLAUSIBLE, UNTOLD, IMPOSSIBLE = 100, 60, 10, 5, -10_000
-EVIDENT = CONVERTS // 2  # from here up it is known to fit; below, it only might
-UNRELATED = UNTOLD - 1  # two types of the standard library, of which neither extends the other
-FUNCTION_FITS = UNTOLD + 1  # a lambda for a function type
-
 
 class Want(Enum):
     """How a name is used. It decides between a field, a method and a type that share it."""
@@ -33,6 +27,7 @@ class Want(Enum):
 
 class Value(Struct, frozen=True, gc=False, kw_only=True):
     sure: bool = True  # if False, it is a guess, or only one of the things that the expression may be
+    is_optional: bool = False  # as `int?` is; only kept where `Typing.optional_differs` says so
 
     @property
     def options(self) -> tuple["Value", ...]:
@@ -65,6 +60,15 @@ class Foreign(Value, frozen=True):
     arguments: tuple[Value, ...] = ()
     subject: "Foreign | None" = None
     module: str = ""  # the import that it came from
+
+
+class TypeParameter(Value, frozen=True):
+    """The `T` of a generic function, while a call is compared with that function. No expression has this value."""
+
+    name: str
+    bounds: tuple[Value, ...] = ()
+    constraints: frozenset[str] = frozenset()  # the bounds as they are written, and words such as `struct`
+    taken: Value | None = None  # what the receiver has already made it
 
 
 class Module(Value, frozen=True):

@@ -54,6 +54,12 @@
 ((field_initializer . (_) @call [(argument_list) (initializer_list)] @arguments) (#set! read "initializer") (#set! construct "1"))
 ((call_expression function: [(template_function) (qualified_identifier name: (template_function))] @call arguments: (_) @arguments)
   (#match? @call "^[\\w:\\s]*[mM]ake_?([uU]nique|[sS]hared)\\s*<") (#set! read "made") (#set! construct "1") (#set! prefix "1"))
+([
+  (declaration !type declarator: (function_declarator declarator: (identifier) @call parameters: (_) @arguments))
+  (function_definition !type declarator: (function_declarator declarator: (identifier) @call parameters: (_) @arguments))
+  (declaration type: (type_identifier) @call . declarator: (parenthesized_declarator) @arguments)
+  (field_declaration type: (type_identifier) @call . declarator: (parenthesized_declarator) @arguments)
+] (#set! read "macro_call"))
 ; `Lock guard(find(key));` parses as a prototype.
 ((compound_statement (declaration declarator: (function_declarator parameters: (_) @call))) (#set! read "unparsed"))
 

@@ -47,6 +47,10 @@ def _unwrapped(macro: bytes) -> bytes:
     return _qualifier(name) + b" " + (head if b"(" in head else head.replace(b",", b" ")) + b" "
 
 
+def _as_condition(macro: bytes) -> bytes:
+    return (b"if" if macro.endswith(b"EXPR") else b"if (1)").rjust(len(macro))
+
+
 def _declared(arguments: bytes) -> bytes:
     name = arguments[1:-1].partition(b",")[0]
     return b" " + name + blank(arguments[len(name) + 1 :])
@@ -144,6 +148,8 @@ _CPP_RULES: tuple[Rule, ...] = (
     (blank, rb"\n(?:extern[ ])?template[ ](?:class|struct)[ ][^;{/\n]*+;"),
     # LIB_TRY { } LIB_CATCH(...) { }
     (blank, rb"[ ](?=[A-Z]++_)(?<!define[ ])[A-Z]++_(?:TRY|CATCH\w*+(?:<arguments>)?)(?=\s*\{)"),
+    # LIB_IF_CONSTEXPR(condition) { and LIB_IF_CONSTEVAL {
+    (_as_condition, rb"[ ](?=[A-Z]++_IF_)(?<!define[ ])([A-Z]++_IF_(?:NOT_)?CONSTE(?:XPR|VAL))\b"),
     # template <class T, LIB_ENABLE_IF(...)>
     (blank, rb",\s*[A-Z_]+_(?:ENABLE_IF|REQUIRES)<arguments>(?=>)"),
     # TEST_CASE("adds up") {

@@ -22,6 +22,7 @@ _TEMPLATES = frozenset({"template_function", "template_method", "template_type"}
 _POINTERS = frozenset({"pointer_declarator", "reference_declarator", "pointer_type_declarator"})
 _ITERATORS = re.compile(rb"(?:\b(?:const_)?|reverse_)iterator\Z")
 _MACRO_NAME = re.compile(rb"_*[A-Z][A-Z\d]*_[A-Z\d_]*|TEST")
+_CAPITALS = re.compile(rb"[A-Z][A-Z\d]{2,}")
 _MACRO_HEAD = re.compile(
     rb"(?:static\s+)?([A-Z][A-Z\d_]{3,})\(\s*"
     rb'(?:(\w+)\s*,\s*(?=\w+\s*\)))?(\w++|"[^"]*")(?:[^(){;"]|"[^"]*")*+\)\s*(?=\{)'
@@ -75,13 +76,40 @@ def name(captures: Captures, _source: bytes) -> Iterator[Captures]:
 def function(captures: Captures, source: bytes) -> Iterator[Captures]:
     if _unwind(captures) and "arguments" in captures and not _is_macro(captures, source):
         _name_type(captures)
+        _mend_conversion(captures, source)
         yield captures
 
 
 def _is_macro(captures: Captures, source: bytes) -> bool:
     """As in `DISALLOW_COPY(Table);`, which looks like a constructor."""
-    start, end = captures["name"][0].byte_range
-    return "type" not in captures and "owner" not in captures and bool(_MACRO_NAME.fullmatch(source, start, end))
+    if "type" in captures or "owner" in captures:
+        return False
+    node: Node | None = captures["name"][0]
+    written = source[slice(*captures["name"][0].byte_range)]
+    if _MACRO_NAME.fullmatch(written):
+        return True
+    if not _CAPITALS.fullmatch(written):
+        return False
+    # `REGISTER(a)` is a macro, but `URL(a)` in `class URL` is a constructor.
+    while node is not None and node.type not in ("class_specifier", "struct_specifier", "ERROR"):
+        node = node.parent
+    return node is None or (
+        node.type != "ERROR" and source.find(written, node.start_byte, node.children[-1].start_byte) < 0
+    )
+
+
+def _mend_conversion(captures: Captures, source: bytes) -> None:
+    """The grammar takes `inline A::operator bool()` for a function `bool` that returns an `A::operator`."""
+    if "type" in captures and source.endswith(b"::operator", 0, captures["type"][0].end_byte):
+        start, end = captures.pop("type")[0].byte_range
+        captures["owner"] = piece(start, end - len(b"::operator"))
+        captures["name"] = piece(end - len(b"operator"), captures["name"][0].end_byte)
+
+
+def macro_call(captures: Captures, source: bytes) -> Iterator[Captures]:
+    """A macro's call where the grammar expects a declaration."""
+    if _is_macro({"name": captures["call"]}, source):
+        yield captures
 
 
 def constructor(captures: Captures, source: bytes) -> Iterator[Captures]:
@@ -125,6 +153,8 @@ def _may_be_argument(parameter: Node) -> bool:
 def variable(captures: Captures, source: bytes) -> Iterator[Captures]:
     form = "definition.field" if "definition.field" in captures else "definition.variable"
     declarator = captures["name"]
+    if declarator[0].type == "parenthesized_declarator" and _is_macro({"name": captures["type"]}, source):
+        return
     if declarator[0].type != "identifier" and not _unwind(captures):
         return
     if (arguments := captures.pop("arguments", None)) and not _is_initialization(captures[form][0], arguments[0]):
@@ -242,6 +272,6 @@ READERS: dict[str, Reader] = {
     each.__name__: each
     for each in (
         name, function, constructor, generated, prototype, variable, alias, parameter,
-        outside_class, using, callee, initializer, made, unparsed, commented,
+        outside_class, using, callee, initializer, made, unparsed, commented, macro_call,
     )
 }  # fmt: skip

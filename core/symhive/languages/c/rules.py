@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from symhive.languages.access import access_in
+from symhive.languages.c.constness import qualifier_of, qualifier_of_receiver
 from symhive.languages.c.headers import is_header
 from symhive.languages.c.includes import locate
 from symhive.languages.c.library import LIBRARY, SYSTEM_FUNCTIONS
@@ -84,6 +85,14 @@ def by_arguments(ask: Questions, file: File, name: str, at: int) -> Value | None
     return left_to_includer(ask, file, name, at)
 
 
+def through_pointer(ask: Questions, file: File, call: Fact) -> Value | None:
+    """A pointer to a function is recorded with the type that the function returns, also behind a `typedef`."""
+    held = None if call.settings else ask.settle(ask.callee(file, call))
+    if not isinstance(held, Instance) or any(isinstance(each, Foreign) for each in ask.ancestry(held)):
+        return None
+    return None if ask.our_member(held, "operator()", Want.CALL) else held
+
+
 def visibility(symbol: Symbol) -> Visibility:
     parent = symbol.parent
     if "file_private" in symbol.definition.tags and not is_header(symbol.path):
@@ -106,7 +115,9 @@ C_RULES = LanguageRules(
     visibility=visibility,
     library=LIBRARY,
     importing=Importing(includes_files=True, locate=locate),
-    hooks=Hooks(mere_word=_MERE_WORD, special_name=left_to_includer, special_callee=of_system),
+    hooks=Hooks(
+        mere_word=_MERE_WORD, special_name=left_to_includer, special_callee=of_system, special_call=through_pointer
+    ),
     customs=Customs(
         glued_names=pasted_names, runtime_names=words("main swap begin end to_json from_json hash_value PrintTo")
     ),
@@ -115,8 +126,10 @@ CPP_RULES = replace(
     C_RULES,
     language=CPP,
     scoping=replace(C_RULES.scoping, class_scope="methods"),
-    calling=replace(C_RULES.calling, overloads=True),
+    calling=replace(C_RULES.calling, overloads=True, generics_are_exact=True, qualifier=qualifier_of),
     importing=replace(C_RULES.importing, sees_outer_namespaces=True),
-    hooks=replace(C_RULES.hooks, special_name=by_arguments, special_callee=of_named_base),
+    hooks=replace(
+        C_RULES.hooks, special_name=by_arguments, special_callee=of_named_base, receiver_qualifier=qualifier_of_receiver
+    ),
 )
 CUDA_RULES = replace(CPP_RULES, language=CUDA)

@@ -8,6 +8,22 @@ _WITH_ELEMENT = """
     TakeWhile SkipWhile ToDictionary ToLookup ForEach Find FindAll FindIndex Exists RemoveAll ConvertAll
     Include AnyAsync CountAsync FirstAsync FirstOrDefaultAsync SingleAsync SingleOrDefaultAsync
 """
+STRUCTS = words("""
+    bool boolean byte sbyte short ushort char int uint long ulong float double decimal
+    DateTime DateTimeOffset DateOnly TimeOnly TimeSpan Guid CancellationToken
+""")
+_OF_COLLECTION = words("Add Clear Contains CopyTo Remove")
+_OF_LIST = _OF_COLLECTION | words("IndexOf Insert RemoveAt")
+# A type's own method hides an extension of that name.
+OWN_METHODS = {
+    "string": words("Contains EndsWith IndexOf Insert PadLeft PadRight Remove Replace Split StartsWith Substring Trim"),
+    **dict.fromkeys(("Task", "ValueTask"), words("GetResult")),  # of their awaiters, for which they stand
+    "ICollection": _OF_COLLECTION,
+    "HashSet": _OF_COLLECTION,
+    "IList": _OF_LIST,
+    "List": _OF_LIST | words("AddRange Exists Find FindAll FindIndex ForEach RemoveAll Reverse Sort ToArray"),
+    **dict.fromkeys(("Dictionary", "IDictionary"), _OF_COLLECTION | words("ContainsKey TryGetValue")),
+}
 
 LIBRARY = Library(
     maps=words("""
@@ -16,7 +32,12 @@ LIBRARY = Library(
     """),
     tuples=words("Tuple ValueTuple"),
     awaitables=words("Task ValueTask"),
-    anything=words("var dynamic object"),
+    anything=words("var dynamic struct class"),
+    top="object",
+    procedures={"Action": "void", "Predicate": "bool"},
+    quotes=words("Expression"),
+    void="void",
+    future="Task",
     callables=words("Func"),
     map_element="KeyValuePair<K, V>",
     methods=giving({
@@ -41,14 +62,18 @@ LIBRARY = Library(
         "Dictionary<R, E>": "ToDictionary",
         "Task<E>": "FirstAsync FirstOrDefaultAsync SingleAsync SingleOrDefaultAsync FindAsync",
         "Task<List<E>>": "ToListAsync ToArrayAsync",
+        "char[]": "ToCharArray",
         "int": "Count Length IndexOf",
         "bool": "Any All Contains ContainsKey",
     }),
     functions=giving({
         "Task<Self>": "Task.FromResult",
         "Task<R>": "Task.Run",
+        "KeyValuePair<Self, A>": "KeyValuePair.Create",
         "G": "Substitute.For",
-        "List<G>": "Enumerable.Empty Array.Empty",
+        "IEnumerable<G>": "Enumerable.Empty",
+        "G[]": "Array.Empty",
+        "IEnumerable<Self>": "Enumerable.Range Enumerable.Repeat",
         "string": "nameof string.Format string.Join string.Concat",
     }),
     callbacks=giving({"E": _WITH_ELEMENT}),
@@ -57,14 +82,16 @@ LIBRARY = Library(
         Contains ContainsKey TryGetValue TryAdd Insert IndexOf ToArray GetEnumerator MoveNext Invoke
         Parse TryParse Append Write WriteLine WriteAsync Read ReadAsync Flush Close Open Start Stop Wait
         Cancel Format Split Trim Replace Clone CopyTo Create Build Get Set Reset Execute Send SendAsync
+        GetResult
     """),
     root_methods=words("ToString Equals GetHashCode GetType"),
     conversions={
         **dict.fromkeys(("[]", "List"), ("IList", "IReadOnlyList", *_COLLECTIONS, "ReadOnlySpan", "Span")),
+        "ReadOnlyCollection": ["IList", "IReadOnlyList", *_COLLECTIONS],
         "Dictionary": ["IDictionary", "IReadOnlyDictionary", *_COLLECTIONS],
         "HashSet": ["ISet", "IReadOnlySet", *_COLLECTIONS],
         "bool": [],
-        "boolean": ["bool"],
+        "decimal": [],
         "byte": ["short", "int", "long", "float", "double", "decimal"],
         "short": ["int", "long", "float", "double", "decimal"],
         "char": ["int", "long", "float", "double"],
@@ -72,7 +99,24 @@ LIBRARY = Library(
         "long": ["float", "double", "decimal"],
         "float": ["double"],
         "double": ["decimal"],
-        "string": ["String", "ReadOnlySpan", "FormattableString", "IComparable"],
+        "string": ["ReadOnlySpan", "FormattableString", "IComparable", "IEnumerable"],
+    },
+    synonyms={"boolean": "bool", "Boolean": "bool", "String": "string", "Int32": "int", "Object": "object"},
+    supertypes={
+        **dict.fromkeys(
+            ("enum", "DateTime", "DateTimeOffset", "TimeSpan", "Guid"),
+            ("Enum", "ValueType", "IComparable", "IEquatable", "IFormattable", "IConvertible"),
+        ),
+        "Span": ("ReadOnlySpan",),
+        **dict.fromkeys(("CancellationToken", "Regex"), ()),
+        **dict.fromkeys(("IList", "ISet"), ("ICollection", "IEnumerable")),
+        **dict.fromkeys(("IReadOnlyList", "Queue", "Stack", "LinkedList"), ("IReadOnlyCollection", "IEnumerable")),
+        **dict.fromkeys(
+            ("ICollection", "IReadOnlyCollection", "IDictionary", "IReadOnlyDictionary", "IOrderedEnumerable",
+             "IQueryable", "IGrouping", "ILookup"),
+            ("IEnumerable",),
+        ),
+        **dict.fromkeys(("IEnumerable", "IEnumerator", "IComparer", "IEqualityComparer", "Func", "Action", "Task"), ()),
     },
     character="char",
     iterate=("GetEnumerator",),

@@ -17,6 +17,7 @@
 ((operator_declaration type: (_) @type "operator" @name parameters: (_) @arguments body: (_)? @body) @definition.method (#set! read "operator"))
 ((conversion_operator_declaration "operator" @name type: (_) @type parameters: (_) @arguments body: (_)? @body) @definition.method
   (#set! read "operator"))
+(conversion_operator_declaration "implicit" @tag.conversion)
 (indexer_declaration type: (_) @type "this" @name parameters: (_) @arguments . (_) @body) @definition.method
 (property_declaration type: (_) @type name: (_) @name . (_) @body) @definition.field
 (event_declaration type: (_) @type name: (_) @name) @definition.field
@@ -36,7 +37,7 @@
 (primary_constructor_base_type type: (_) @base)
 (extension_declaration (receiver_parameter type: (_) @owner)) @extension
 (type_parameter name: (_) @generic)
-(type_parameter_constraints_clause (identifier) @generic (type_parameter_constraint type: (_) @type))
+(type_parameter_constraints_clause (identifier) @generic (type_parameter_constraint [type: (_) "struct" "class"] @type))
 
 ; Imports
 ((using_directive "global" name: (_) @alias (_) @module .) @import (#set! tags "global"))
@@ -111,7 +112,7 @@
 (object_creation_expression type: (_) @type initializer: (_)) @typed
 (declaration_expression type: (generic_name) @type) @typed
 (array_creation_expression type: (_) @type) @typed
-((implicit_array_creation_expression (initializer_expression . (_) @value)) @typed (#set! is "List<Self>"))
+((implicit_array_creation_expression (initializer_expression . (_) @value)) @typed (#set! is "Self[]"))
 ((query_expression (select_clause (_) @value) .) @typed (#set! is "IEnumerable<Self>") (#set! prefix "1"))
 ((typeof_expression) @typed (#set! is "Type"))
 ([(interpolated_string_expression) (verbatim_string_literal) (raw_string_literal)] @typed (#set! is "string"))

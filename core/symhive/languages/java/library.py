@@ -12,6 +12,9 @@ JAVA_LIBRARY = Library(
     """),
     anything=words("var val"),
     top="Object",
+    callables=words("Function BiFunction Supplier Callable"),
+    procedures=giving({"void": "Runnable Consumer BiConsumer", "boolean": "Predicate BiPredicate"}),
+    void="void",
     map_element="Entry<K, V>",
     methods=giving({
         "V": """
@@ -93,11 +96,13 @@ JAVA_LIBRARY = Library(
         "String": ["CharSequence", "Comparable", "Serializable"],
     },
     supertypes={
+        "enum": ("Enum", "Comparable", "Serializable"),
         **dict.fromkeys(("List", "Set", "Queue", "Deque"), _COLLECTION),
         **dict.fromkeys(("ArrayList", "LinkedList"), ("List", *_COLLECTION)),
         **dict.fromkeys(("HashSet", "LinkedHashSet", "TreeSet"), ("Set", *_COLLECTION)),
         **dict.fromkeys(("HashMap", "LinkedHashMap", "ConcurrentHashMap", "SortedMap"), ("Map",)),
         **dict.fromkeys(("Iterable", "Iterator", "Enumeration", "Map", "Stream", "Optional", "File", "URI"), ()),
+        "Path": ("Iterable", "Comparable"),
         "TreeMap": ("NavigableMap", "SortedMap", "Map"),
         "Collection": ("Iterable",),
         "ListIterator": ("Iterator",),

@@ -12,7 +12,14 @@ JAVA_RULES = LanguageRules(
     visibility=visibility_by_keyword("package"),
     library=JAVA_LIBRARY,
     scoping=Scoping(class_scope="methods", fields_apart=True, locals_shadow_calls=False),
-    calling=Calling(overloads=True, exact_arguments=True, names_arguments=False, infers_from_result=True),
+    calling=Calling(
+        overloads=True,
+        exact_arguments=True,
+        names_arguments=False,
+        infers_from_result=True,
+        marks_static=True,
+        package_access=True,
+    ),
     hooks=Hooks(special_callee=accessed_field, special_call=accessor_result, respell=accessor_names),
     frameworks=(LOMBOK, SPRING),
     customs=Customs(

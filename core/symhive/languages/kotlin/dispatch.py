@@ -5,29 +5,38 @@ import re
 from msgspec import structs
 
 from symhive.languages.kotlin.library import LIBRARY
+from symhive.languages.kotlin.receivers import called_on, called_on_this, cannot_be_called
 from symhive.model.facts import Fact
 from symhive.model.language import words
+from symhive.model.parsed.reading import Form, follows, last_step, receiver_end
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.model.written_type import FUNCTION
-from symhive.resolve.files import scopes_of, syntax_of
+from symhive.resolve.files import header_of, scopes_of, syntax_of
 from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Foreign, Lambda, Named, Value, Want, doubted, either, symbols_of
 from symhive.snapshot.symbol import File
 
 _MAKERS = words("create fromJson mock")
+_CONVERSIONS = words("toInt toLong toFloat toDouble")
 _CLASS = re.compile(rb"([\w.]+)\s*::\s*class\b")
-_NOT_CALLABLE = words("String Int Long Float Double Boolean Char List Set Map int long float double boolean")
 
 
 def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
     name, at = syntax_of(file).text(call.span), call.span[0]
-    if call.settings or not ask.view.defining[name]:
+    if call.settings:
         return None
+    if not ask.view.defining[name]:
+        is_on_this = name in ("apply", "also") and ask.receiver(file, call) is None
+        return ask.member_or_extension(file, ask.this(file, at), name, Want.CALL) if is_on_this else None
     found = ask.denoted(file, call.span, Want.CALL)
-    if ask.receiver(file, call) is not None:
+    if (receiver := ask.receiver(file, call)) is not None:
+        if name == "toString" and _may_be_null(ask, file, at):
+            return doubted(found)
         is_guess = isinstance(found, Named) and not found.sure
         is_property = all("property" in each.definition.tags for each in symbols_of(found))
-        return Foreign(name, sure=False) if is_guess and is_property else None
+        return called_on(ask, file, call, receiver) or (Foreign(name, sure=False) if is_guess and is_property else None)
+    if on_this := called_on_this(ask, file, call, found):
+        return on_this
     if isinstance(found, Foreign) and any(each.definition.owner and each.parent for each in file.named(name)):
         # An extension that is a member too, on a `this` that a library's lambda gives.
         return ask.member_or_extension(file, UNKNOWN, name, Want.CALL)
@@ -47,6 +56,18 @@ def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
     return None
 
 
+def _may_be_null(ask: Questions, file: File, name_start: int) -> bool:
+    """On a property that may be null, `toString` is the standard library's, unless a test has ruled null out."""
+    syntax = syntax_of(file)
+    end = receiver_end(syntax, name_start)
+    if not end or follows(syntax, name_start, b"?.") or (step := last_step(syntax, end)).form is not Form.NAME:
+        return False
+    properties = symbols_of(ask.denoted(file, (step.start, end), Want.VALUE))
+    return any(
+        (written := header_of(each).type) and syntax_of(each.file).text(written)[-1] == "?" for each in properties
+    )
+
+
 def _past_variable(ask: Questions, file: File, call: Fact, held: Value) -> Value | None:
     """In `fun term(term: String) = term(Text(term))`, a variable that cannot be called hides no function."""
     name, at = syntax_of(file).text(call.span), call.span[0]
@@ -58,7 +79,7 @@ def _past_variable(ask: Questions, file: File, call: Fact, held: Value) -> Value
     if not any(each.kind in CALLABLE_KINDS for each in symbols_of(outer)):
         return None
     outer = ask.without_receiver(file, outer, at)
-    return outer if isinstance(held, Foreign) and held.name in _NOT_CALLABLE else doubted(outer)
+    return outer if cannot_be_called(ask, file, call, held) else doubted(outer)
 
 
 def _may_have_unknown_this(ask: Questions, file: File, at: int) -> bool:
@@ -81,7 +102,7 @@ def _with_outer_namesakes(ask: Questions, file: File, call: Fact, inner: Named) 
     options, seen = [inner], set(inner.symbols)
     for scope in scopes_of(file).at(at).outwards():
         last = options[-1]
-        if scope.parent is None or any(ask.surely_takes(each, last, file, call) for each in last.symbols):
+        if not scope.start or any(ask.surely_takes(each, last, file, call) for each in last.symbols):
             break
         outer = ask.without_receiver(file, ask.lookup(file, name, scope.start - 1, Want.CALL), at)
         if isinstance(outer, Named) and (fresh := [each for each in outer.symbols if each not in seen]):
@@ -95,7 +116,13 @@ def _with_outer_namesakes(ask: Questions, file: File, call: Fact, inner: Named) 
 
 def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     """A library's `create(Api::class.java)` or `create<Api>()` gives an `Api`."""
-    if syntax_of(file).text(call.span) not in _MAKERS or symbols_of(ask.callee(file, call)):
+    name = syntax_of(file).text(call.span)
+    if name == "toMap" and isinstance(pairs := ask.receiver(file, call), Foreign) and pairs.name not in LIBRARY.maps:
+        pair = ask.fill("E", pairs, file)
+        return Foreign("Map", pair.arguments if isinstance(pair, Foreign) else ())
+    if name in _CONVERSIONS and not ask.view.defining[name]:
+        return Foreign(name.removeprefix("to"))
+    if name not in _MAKERS or symbols_of(ask.callee(file, call)):
         return None
     last = ask.arguments(file, call)[-1:]
     if named := last and _CLASS.match(syntax_of(file).code, *last[0]):

@@ -28,6 +28,10 @@ _ANNOTATED_MODIFIERS = re.compile(
 _CONTEXT = re.compile(
     rb"context(?<![\w.]context)\((?=\s*+\w++\s*+:\s*+[\w(])(?:[^()/]++|\([^()/]*+\))++\)(?=\s++[@a-z])"
 )
+# `context(Journal)` before a function type, or before a declaration in the older style.
+_NAMELESS_CONTEXT = re.compile(
+    rb"context(?<![\w.]context)\([A-Z][\w.<>?, ]*+\)(?=[ ]++[(A-Z]|\s++(?:fun|val|private)\b)"
+)
 _TAKE_CONTEXT = ("function_declaration", "property_declaration")
 _CONTEXT_PARAMETER = re.compile(rb"(\w++)\s*+:\s*+((?:[^,<>()]|<[^()]*?>+)++)")
 _STRING_OR_COMMENT = re.compile(rb'"((?:[^"\\]++|\\.)*+)"|//.*|/\*(?s:.*?)\*/')
@@ -72,6 +76,7 @@ def context_parameters(captures: Captures, source: bytes) -> Iterator[Captures]:
 
 def prepare(source: bytes) -> bytes:
     source = _CONTEXT.sub(lambda found: b"/*@(" + blank(found[0][4:-2]) + b"*/", source)
+    source = _NAMELESS_CONTEXT.sub(lambda found: blank(found[0]), source)
     for pattern, replacement in _REPLACED:
         source = pattern.sub(replacement, source)
     source = _ANNOTATION.sub(_as_comment, source)

@@ -24,6 +24,9 @@
 (((property_declaration receiver: (_) @owner (variable_declaration (simple_identifier) @name (_)? @type)) @definition.function
   . (getter)? @definition.function @body . (setter)? @definition.function)
   (#set! tags "property") (#set! joined "1"))
+(((property_declaration (variable_declaration (simple_identifier) @name .) .) @definition.variable
+  . (getter (function_body "=" . (_) @value)) @definition.variable . (setter)? @definition.variable)
+  (#set! joined "1"))
 (((property_declaration (variable_declaration (simple_identifier) @name (_)? @type) ("=" . (_) @value)?) @definition.variable
   . [(getter) (setter)]+ @definition.variable)
   (#set! joined "1"))
@@ -69,9 +72,6 @@
 ; An override inherits its default values.
 ((function_declaration (modifiers (member_modifier "override")) (function_value_parameters (parameter . (_) @name (_) @type .) @parameter))
   (#set! optional "1"))
-(function_value_parameters
-  (parameter . (_) @name [(function_type receiver: (_) @owner) (nullable_type (_ (function_type receiver: (_) @owner)))] @type) @parameter
-  . ("=" . (_) @value)?)
 (function_value_parameters (parameter . (_) @name (_) @type .) @parameter . ("=" . (_) @value)?)
 ((class_parameter (modifiers (parameter_modifier "vararg")) (simple_identifier) @name ":" . (_) @type) @parameter
   (#set! variadic "list"))
@@ -85,7 +85,7 @@
 (catch_block (simple_identifier) @local . (_) @type)
 (if_expression
   condition: [
-    (check_expression . (simple_identifier) @narrow "is" (_) @type)
+    (check_expression . [(simple_identifier) (this_expression)] @narrow "is" (_) @type)
     (conjunction_expression (check_expression . (simple_identifier) @narrow "is" (_) @type))
   ]
   consequence: (_) @body)
@@ -94,17 +94,23 @@
   consequence: (_ [(jump_expression) (statements (jump_expression) .)]))
 (conjunction_expression . (check_expression . (simple_identifier) @narrow "is" (_) @type) . (_) @body)
 (when_expression
-  (when_subject [(simple_identifier) @narrow (variable_declaration (simple_identifier) @narrow)])
+  (when_subject [(simple_identifier) @narrow (this_expression) @narrow (variable_declaration (simple_identifier) @narrow)])
   (when_entry . (when_condition (type_test "is" (_) @type)) . (control_structure_body) @body))
 
 ; Values
 (callable_reference . "::" @root)
+((callable_reference (type_identifier) @type "class") @typed (#set! is "KClass<Self>"))
+((navigation_expression (navigation_suffix "class")) @typed (#set! is "KClass<_>"))
+((spread_expression (_) @value) @typed (#set! is "E") (#set! prefix "1"))
+((range_expression) @typed (#set! is "ClosedRange") (#set! prefix "1"))
 (indexing_suffix) @applied
 (type_arguments ",") @group
 ((additive_expression . (string_literal) "+") @typed (#set! is "String") (#set! prefix "1"))
 ((as_expression (_) @type .) @typed (#set! prefix "1"))
 (object_literal . (delegation_specifier [(user_type) @type (constructor_invocation (user_type) @type)])) @typed
 (this_expression (type_identifier) @type) @typed
+([(additive_expression . (_) @value (_) @body .) (multiplicative_expression . (_) @value (_) @body .)] @either
+  (#set! promotes "Int Long Float Double -"))
 (elvis_expression . (_) @value (_) @body .) @either
 (if_expression consequence: (_) @value alternative: (_) @body) @either
 (when_expression (when_entry "else" (control_structure_body) @value)) @either

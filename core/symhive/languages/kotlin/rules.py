@@ -40,8 +40,8 @@ KOTLIN_RULES = LanguageRules(
     language=KOTLIN,
     library=LIBRARY,
     scoping=Scoping(class_scope="methods", fields_apart=True),
-    typing=Typing(extends_any_type=True),
-    calling=Calling(overloads=True, exact_arguments=True),
+    typing=Typing(extends_any_type=True, optional_differs=lambda value, is_inner: is_inner),
+    calling=Calling(overloads=True, exact_arguments=True, infers_from_result=True),
     importing=Importing(file_class=file_class),
     hooks=Hooks(
         sees=sees,

@@ -33,8 +33,9 @@ KOTLIN = Language(
         readers={"hidden_strings": hidden_strings, "context_parameters": context_parameters},
     ),
     notation=Notation(
+        name_marks=b"`",
         sigils=b"$",  # in a string
-        type_noise=re.compile(r"@[\w.]+|\b(?:suspend|out|in)\b|[\w.]+(?:<[^()]*>)?\??\.(?=\()"),
+        type_noise=re.compile(r"@[\w.]+|\b(?:suspend|out|in)\b"),
     ),
     keywords=Keywords(null_names=words("null"), implicit_parameters=("it",)),
 )
