@@ -19,6 +19,7 @@ x-server-settings: &server-settings
   SYMHIVE_PORT: "9120"
   SYMHIVE_ADMIN_KEY: ${SYMHIVE_ADMIN_KEY:?set it in .env; `openssl rand -hex 24` makes one}
   SYMHIVE_ALLOWED_HOSTS: api,mcp_gateway,${SYMHIVE_ALLOWED_HOSTS:-}
+  SYMHIVE_PUBLIC_URL: ${SYMHIVE_PUBLIC_URL:-}
   SYMHIVE_TLS_CERT: ${SYMHIVE_TLS_CERT:-}
   SYMHIVE_TLS_KEY: ${SYMHIVE_TLS_KEY:-}
   SYMHIVE_SERVERS: ${SYMHIVE_SERVERS:-}
@@ -95,7 +96,9 @@ services:
   mcp_gateway:
     <<: *service
     command: [symhive, gateway]
-    environment: *server-settings
+    environment:
+      <<: *server-settings
+      SYMHIVE_PUBLIC_URL: ${SYMHIVE_PUBLIC_URL:-http://localhost:9120} # boards are answered on the API's port
     volumes: *server-volumes
     ports: ["${SYMHIVE_BIND:-127.0.0.1}:9121:9120"]
     healthcheck: { <<: *health, test: [CMD, symhive, ping, server] }

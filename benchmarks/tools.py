@@ -34,7 +34,7 @@ from tests.support.service import SYMHIVE, running_service
 VARIANTS = 7
 # They change what is indexed, need another server, or use their argument up. Other benchmarks time indexing.
 UNTIMED = {"index_repo", "index_repos", "remove_repo", "unwatch_folder", "delete_memory"}
-UNTIMED |= {"vault_store", "vault_retrieve", "vault_delete"}
+UNTIMED |= {"vault_store", "vault_retrieve", "vault_delete", "decision_board", "decision_board_check"}
 
 
 def arguments_for(tool, project, function, kind):

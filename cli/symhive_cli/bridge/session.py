@@ -19,7 +19,7 @@ from symhive.base.local import write_private
 from symhive.base.platform import WINDOWS
 from symhive.base.settings import Settings
 from symhive_cli.background import START_SECONDS
-from symhive_cli.bridge import protocol
+from symhive_cli.bridge import boards, protocol
 from symhive_cli.bridge.protocol import Json, Message
 from symhive_cli.bridge.upstream import Link, Upstream
 from symhive_cli.bridge.workspace import Workspace, folders_in
@@ -161,7 +161,8 @@ class Session:
             client = client.with_headers(message.headers(self._version))
             call.link = link
             if not call.is_cancelled:
-                for reply in link.post(self._for_the_server(message, line), client):
+                post = boards.ask_on_board if message.param("name") == boards.TOOL else Link.post
+                for reply in post(link, self._for_the_server(message, line), client):
                     self._write(reply)
             call.link = None  # before another call can take it
 

@@ -78,6 +78,8 @@ class Caller:
     copy: CopyName | None = None  # where it has
     alias: str = ""  # a path on the caller's machine that means `repo`
     unsent: str = ""  # why it could not send it
+    server_url: str = ""  # by which it reached this server
+    has_browser: bool | None = None  # whether its client opens a board for the user; `None` if it does not say
 
     @property
     def reader(self) -> str:

@@ -103,6 +103,8 @@ def _caller(request: HTTPConnection, key: Key) -> Caller:
         copy=CopyName.from_header(copy) if copy else None,
         alias=option(request, "alias"),
         unsent=option(request, "unsent")[:MAX_REASON_LENGTH],
+        server_url=f"{request.scope['scheme']}://{request.headers.get('host', '')}",
+        has_browser=_is_on(request, "browser") if option(request, "browser") else None,
     )
 
 

@@ -13,7 +13,19 @@ Schema = Mapping[str, Any]
 
 MAX_NAME_LENGTH = 4096  # the longest path; it also bounds every argument that has no limit of its own
 MAX_PROSE_LENGTH = 50_000
-_PROSE = ("task", "focus", "query", "terms", "message", "description", "symptom", "question", "goal", "value")
+_PROSE = (
+    "task",
+    "focus",
+    "query",
+    "terms",
+    "message",
+    "description",
+    "symptom",
+    "question",
+    "goal",
+    "value",
+    "context",
+)
 # Code and saved notes, which have limits of their own.
 _UNBOUNDED = ("new_body", "content", "find", "replace", "edits", "plan", "decisions", "files", "progress", "scratchpad")
 _FLAGS = {"yes": True, "on": True, "no": False, "off": False}

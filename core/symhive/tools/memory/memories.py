@@ -1,7 +1,7 @@
 """The team's memory: learning from a change, and meeting the lesson again beside the code."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import Annotated
 
@@ -58,9 +58,22 @@ async def learn_from_changes(
     the words of the message and the tags decide.
     """
     call.caller.require_recording()
-    key, labels = call.caller.key, tags_of(tags)
     paths = await history.paths_in(call, changed_files)
     versions = None if symbol_ids else await history.in_git_or_index(call, base, paths, from_fork=True)
+    return await remember(call, message, outcome, tags, symbol_ids, paths, versions)
+
+
+async def remember(
+    call: Call,
+    message: str,
+    outcome: Outcome | None,
+    tags: Sequence[str],
+    symbol_ids: Sequence[str] = (),
+    paths: Collection[str] = (),
+    versions: history.Versions | None = None,
+) -> Learned:
+    """Records a memory that is tied to the symbols which are given, named in the message or changed in `versions`."""
+    key, labels = call.caller.key, tags_of(tags)
 
     def learn(view: View) -> tuple[Memory, set[File], MemoryRow]:
         diff = versions.diff(view) if versions else Diff("", "", {}, {})
