@@ -1,6 +1,7 @@
 """The Decision Board, as a person uses it."""
 
 import asyncio
+from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -8,10 +9,14 @@ from msgspec import Meta, Struct
 from starlette.requests import Request
 
 from symhive.base.errors import InvalidError, NotFoundError, SymhiveError
-from symhive.runtime.answer import Answer
+from symhive.features.memories.memory import symbols_named_in
+from symhive.features.search.filters import Filters
+from symhive.features.search.ranker import rank
+from symhive.runtime.answer import Answer, SymbolRow
 from symhive.runtime.call import Call
 from symhive.runtime.vault import without_values
 from symhive.server.dispatch import answer_in_time, tool_named
+from symhive.snapshot.view import View
 from symhive.store.team import boards
 from symhive.store.team.boards import Board, Question, Reply, UnknownBoardError
 from symhive.tools.memory.memories import remember
@@ -19,7 +24,7 @@ from symhive_api.markdown import Element, tree_of
 from symhive_api.routing import route, service_of
 
 TITLE_LENGTH = 120
-MEMORIES_SHOWN = 3
+SHOWN = 3  # memories, and symbols, beside each question
 
 
 class BoardRow(Struct):
@@ -80,9 +85,11 @@ async def get_evidence(request: Request, board_id: str, index: str) -> Answer:
     if not (question and board.asker.repo):
         raise NotFoundError("The board has no such question, or is about no repository.")
     recall = tool_named("recall_with_code")
-    arguments = recall.parse({"task": question, "repo": board.asker.repo, "max_results": MEMORIES_SHOWN})
+    arguments = recall.parse({"task": question, "repo": board.asker.repo, "max_results": SHOWN})
     # Not through `dispatch`, which would list the person among the active agents.
-    return (await answer_in_time(Call(service_of(request), request.user), recall, arguments)).answer
+    call = Call(service_of(request), request.user)
+    recalled = (await answer_in_time(call, recall, arguments)).answer
+    return msgspec.structs.replace(recalled, symbols=await call.read(partial(_symbols_for, question)))
 
 
 @route("POST", "/v1/boards/{board_id}/answer", "write")
@@ -102,6 +109,13 @@ async def answer_board(request: Request, board_id: str, body: Replies) -> Receip
         except SymhiveError as error:  # the answer stands all the same
             receipt.faults.append(f"Answer {index + 1} was sent, but not kept as a memory. {error}")
     return receipt
+
+
+def _symbols_for(question: str, view: View) -> list[SymbolRow]:
+    """A recall always lists some symbols. Many questions are about no code, so here a weak match is left out."""
+    hits = rank(view, question, Filters.of(view), SHOWN, is_task=True).hits
+    found = [*symbols_named_in(view, question), *(hit.symbol for hit in hits if hit.confidence != "low")]
+    return [SymbolRow.of(each) for each in dict.fromkeys(found)][:SHOWN]
 
 
 async def _visible(request: Request, board_id: str) -> Board:

@@ -1,4 +1,4 @@
-"""Where a board is on the dashboard. The server announces that in its progress, and a local client looks for it there."""
+"""Where a board is on the dashboard. The server announces that in its progress, where a local client finds it."""
 
 import re
 

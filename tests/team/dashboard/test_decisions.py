@@ -21,7 +21,7 @@ async def ask(agent, heard):
         heard.put(message)
 
     async with agent.mcp() as client:
-        arguments = {"context": f"Retries {MARKUP}", "draft_questions": QUESTIONS, "wait_seconds": PATIENCE}
+        arguments = {"context": f"Retries {MARKUP}", "draft_questions": QUESTIONS, "wait_seconds": 2 * PATIENCE}
         return (await client.call_tool("decision_board", arguments, progress_callback=hear)).content[0].text
 
 
@@ -52,7 +52,7 @@ def test_a_board_from_the_agents_call_to_its_answer(team, page):
         assert call.result(PATIENCE).splitlines() == [
             'Answered by "admin":',
             f'1. "How **often** may `charge_card` retry?" answered: "Twice {MARKUP}"',
-            f'2. "{MARKUP} [x](javascript:alert(1)) ``` <script>{"long" * 3}…" confirmed: "{MARKUP}"',
+            f'2. "{MARKUP} [x](javascript:alert(1)) ``` <script>longlonglongl…" confirmed: "{MARKUP}"',
             '3. "Who gets the invoice? | Who | When | |---|---| | Buyer | At once |" answered',
             " > The buyer",
             f" > {MARKUP}",

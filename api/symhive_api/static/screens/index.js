@@ -2,6 +2,7 @@
 // `needs` is the least role that may open it, and `under` is the menu entry to mark for one that has none of its own.
 
 import { Code } from "./code/code.js";
+import { Decisions } from "./decisions/decisions.js";
 import { Diagram } from "./diagram/diagram.js";
 import { Keys } from "./keys/keys.js";
 import { Overview } from "./overview/overview.js";
@@ -17,6 +18,7 @@ export const SCREENS = new Map([
   ["diagram", { title: "Diagram", Screen: Diagram, under: "code" }],
   ["search", { title: "Search", Screen: Search }],
   ["team", { title: "Team", Screen: Team }],
+  ["decisions", { title: "Decisions", Screen: Decisions }],
   ["watches", { title: "Watches", Screen: Watches }],
   ["keys", { title: "Keys", Screen: Keys, needs: "operator" }],
 ]);

@@ -6,8 +6,6 @@ import { SymbolItem } from "../../lib/places.js";
 import { useAnswer } from "../../lib/session.js";
 import { Answer } from "../../lib/widgets.js";
 
-const SYMBOLS_SHOWN = 3;
-
 const memory = ({ message, outcome, author, created_at, code_changed }) => html`
   <li>
     <p class="written">${message}</p>
@@ -20,7 +18,7 @@ export function Evidence({ repo, path }) {
   const answer = useAnswer((api) => api.get(path), [path]);
   const found = ({ memories, symbols }) => [
     list("Remembered", memories.map(memory)),
-    list("Code", symbols.slice(0, SYMBOLS_SHOWN).map((row) => html`<${SymbolItem} repo=${repo} row=${row} />`)),
+    list("Code", symbols.map((row) => html`<${SymbolItem} repo=${repo} row=${row} />`)),
     !memories.length && !symbols.length && html`<p class="muted">No memory or symbol matches this question.</p>`,
   ];
   return html`<div class="column evidence"><${Answer} of=${answer}>${found}<//></div>`;
