@@ -17,7 +17,7 @@ from symhive.base.platform import WINDOWS
 from symhive.base.settings import FromEnvironment
 
 _PACKAGES = ("symhive", "symhive_api", "symhive_workers", "symhive_cli")
-_FILES = (*environment.CERTIFICATES, "SYMHIVE_TLS_CERT", "SYMHIVE_TLS_KEY")
+_FILES = (*environment.CERTIFICATES, "SYMHIVE_TLS_CERT", "SYMHIVE_TLS_KEY", "SYMHIVE_VAULT_KEY_FILE")
 _SECRET_NAME = re.compile(r".*_(TOKENS?|KEY|SECRET|PASSWORD)")
 _USER_AND_PASSWORD = re.compile(r"(^|(?<=://))(?!\w+://).*(?=@)|(?<=password=)[^&]*")
 

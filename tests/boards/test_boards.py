@@ -97,6 +97,17 @@ def test_a_board_is_bound_by_keys_and_personal_mode(service, agent):
     assert [each.http.get(f"/v1/boards/{about_nothing}").status_code for each in (agent, service)] == [404, 200]
 
 
+def test_a_pass_opens_one_board_and_ends_with_its_key(service, agent):
+    board_id, other = (agent.call("decision_board", **ASKED | {"context": each})["board_id"] for each in "ab")
+    assert service.http.post(f"/v1/board-passes/{board_id}").status_code == 404
+    guest = service.using(agent.json("POST", f"/v1/board-passes/{board_id}")["pass"])
+    assert guest.json("GET", f"/v1/boards/{board_id}/evidence/0")["symbols"] == []
+    for path in (f"/v1/boards/{other}", f"/v1/board-passes/{board_id}", "/v1/boards", "/v1/tools/vault_list", "/mcp"):
+        assert [guest.http.request(method, path).status_code for method in ("GET", "POST")] == [401, 401]
+    service.json("DELETE", f"/v1/keys/{agent.json('GET', '/v1/keys/me')['id']}")
+    assert guest.http.get(f"/v1/boards/{board_id}").status_code == 401
+
+
 def test_a_board_expires(service, agent):
     redis, board_id = redis_of(service), agent.call("decision_board", **ASKED)["board_id"]
     board = boards.get(redis, board_id)
@@ -128,7 +139,7 @@ def test_the_bridge_opens_the_browser_for_a_client_that_asks_for_no_progress(ser
         bridge.send(id=7, method="tools/call", params=params)
         url = wait_until(lambda: opened.exists() and opened.read_text())
         assert url.startswith(f"{service.url}/#decisions?board=")
-        answer(service, board_in(url), SKIPPED, {"action": "confirmed"})
+        answer(service.using(url.strip().partition("&pass=")[2]), board_in(url), SKIPPED, {"action": "confirmed"})
         assert bridge.receive()["result"]["content"][0]["text"].endswith('2. "And?" confirmed')
 
 

@@ -12,6 +12,7 @@ from symhive.base.errors import InvalidError, NotFoundError, SymhiveError
 from symhive.features.memories.memory import symbols_named_in
 from symhive.features.search.filters import Filters
 from symhive.features.search.ranker import rank
+from symhive.runtime import board_passes
 from symhive.runtime.answer import Answer, SymbolRow
 from symhive.runtime.call import Call
 from symhive.runtime.vault import without_values
@@ -109,6 +110,15 @@ async def answer_board(request: Request, board_id: str, body: Replies) -> Receip
         except SymhiveError as error:  # the answer stands all the same
             receipt.faults.append(f"Answer {index + 1} was sent, but not kept as a memory. {error}")
     return receipt
+
+
+@route("POST", "/v1/board-passes/{board_id}", "write", status=201)
+async def create_board_pass(request: Request, board_id: str) -> dict[str, str]:
+    """Make a secret that stands for your key on one of your own boards, and nowhere else. It is for a browser's URL."""
+    board = await _visible(request, board_id)
+    if board.asker.key_id != request.user.key.id:
+        raise UnknownBoardError
+    return {"pass": await board_passes.issue(service_of(request), board)}
 
 
 def _symbols_for(question: str, view: View) -> list[SymbolRow]:

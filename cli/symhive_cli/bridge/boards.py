@@ -5,10 +5,13 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import urlencode
 
 import msgspec
 
 from symhive.base.board_link import board_in, view_of
+from symhive.base.errors import SymhiveError
 from symhive_cli.bridge.protocol import Message
 from symhive_cli.bridge.upstream import Link
 from symhive_cli.client import Client
@@ -43,8 +46,11 @@ def _can_open(client: Client) -> bool:
 
 
 def _open(client: Client, board_id: str) -> None:
-    """Only the id comes from the server, so it cannot have another address opened."""
+    """The URL is put together here, so a server cannot have another address opened. The agent never sees its pass."""
     url = f"{client.url.rstrip('/')}/{view_of(board_id)}"
+    with suppress(SymhiveError):  # the user can still sign in
+        own_connection = replace(client, connection=None)  # the call's is busy
+        url += "&" + urlencode({"pass": own_connection.request("POST", f"/v1/board-passes/{board_id}")["pass"]})
     # In a process of its own, since a browser that inherited this one's streams would corrupt the MCP session.
     silent = subprocess.DEVNULL
     with suppress(OSError):

@@ -175,7 +175,8 @@ def environment_for(config: Mapping[str, str]) -> dict[str, str]:
     environment = {
         name: value
         for name, value in os.environ.items()
-        if name.startswith(_INHERITED) or not name.startswith(("GIT_", "SYMHIVE_", "GITHUB_TOKEN", "SSH_ASKPASS"))
+        if name.startswith(_INHERITED)
+        or not name.startswith(("GIT_", "SYMHIVE_", "FIREKEEP_", "GITHUB_TOKEN", "SSH_ASKPASS"))
     }
     settings = {**_CONFIG, **config}
     for index, (name, value) in enumerate(settings.items()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from starlette.applications import Starlette
@@ -13,6 +14,7 @@ from starlette.types import ASGIApp
 
 from symhive import __version__
 from symhive.base.errors import NotFoundError
+from symhive.runtime import board_passes
 from symhive.runtime.service import Service
 from symhive.server.guard import MAX_REQUEST_BYTES, Guard, OpenRoute
 from symhive.server.responses import error_response, json_response
@@ -39,7 +41,8 @@ def build_app(service: Service, parts: Sequence[AppPart]) -> ASGIApp:
     app.state.service = service
     for chore in (each for part in parts for each in part.chores):
         service.spawn(chore(service))
-    return Guard(app, service.keyring.identify, open_routes + [r for part in parts for r in part.open_routes])
+    identify = partial(board_passes.identify, service)
+    return Guard(app, identify, open_routes + [r for part in parts for r in part.open_routes])
 
 
 async def health(request: Request) -> Response:

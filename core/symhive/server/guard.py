@@ -45,7 +45,7 @@ class OpenRoute(Route):
 
 class Guard:
     def __init__(
-        self, app: ASGIApp, identify: Callable[[str], Awaitable[Key]], open_routes: Sequence[OpenRoute]
+        self, app: ASGIApp, identify: Callable[[str, str], Awaitable[Key]], open_routes: Sequence[OpenRoute]
     ) -> None:
         self._app = app
         self._identify = identify
@@ -61,7 +61,7 @@ class Guard:
             self._check_source(request)
             open_route = next((each for each in self._open_routes if each.matches(scope)[0] is Match.FULL), None)
             if not open_route:
-                scope["user"] = _caller(request, await self._identify(secret_of(request)))
+                scope["user"] = _caller(request, await self._identify(secret_of(request), scope["path"]))
             _check_size(request, open_route.max_bytes if open_route else MAX_REQUEST_BYTES)
         except Exception as error:
             return await error_response(error)(scope, receive, send)

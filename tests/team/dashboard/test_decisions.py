@@ -4,6 +4,7 @@ from queue import Queue
 
 from playwright.sync_api import expect
 
+from symhive.base.board_link import board_in
 from tests.support.browser import MARKUP, card, check_accessible, open_screen, sign_in
 from tests.support.service import PATIENCE
 
@@ -82,3 +83,17 @@ def test_a_board_is_found_in_the_list_keeps_its_draft_offline_and_shows_an_earli
     expect(desktop.get_by_role("alert")).to_contain_text("test has already answered")
     desktop.unroute("**/v1/boards/*")
     expect(card(desktop, "Question 1")).to_contain_text("confirmed")
+
+
+def test_a_pass_answers_its_board_without_signing_in(team, desktop):
+    agent = team.index(CODE).with_new_key("write")
+    events = agent.events("POST", "/v1/tools/decision_board", {"context": "", "draft_questions": ["Ship it?"]})
+    url = next(events)[1]["message"].removeprefix("Answer at ")
+    secret = agent.json("POST", f"/v1/board-passes/{board_in(url)}")["pass"]
+    desktop.goto(f"{url}&pass={secret}")
+    expect(desktop.get_by_text("No memory or symbol matches")).to_be_visible()
+    desktop.get_by_label("Confirm").check()
+    desktop.get_by_role("button", name="Send answers").click()
+    expect(desktop.get_by_text("answered by test")).to_be_visible()
+    assert agent.call("decision_board_check", board_id=board_in(url))["status"] == "answered"
+    events.close()

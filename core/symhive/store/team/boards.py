@@ -109,6 +109,15 @@ def answer(redis: Redis, board_id: str, replies: list[Reply], by: str) -> Board:
     return answered
 
 
+def save_pass(redis: Redis, digest: str, board: Board) -> None:
+    redis.set(f"{PREFIX}board:pass:{digest}", board.id, pxat=int(board.expires_at * 1000))
+
+
+def by_pass(redis: Redis, digest: str) -> Board | None:
+    board_id: Any = redis.get(f"{PREFIX}board:pass:{digest}")
+    return get(redis, board_id.decode()) if board_id else None
+
+
 def note_watcher(redis: Redis, key: Key) -> None:
     """Somebody has the list of boards in view."""
     pipeline = redis.pipeline()
