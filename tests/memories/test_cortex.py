@@ -43,7 +43,7 @@ def messages(answer, part="memories"):
     return [each["message"] for each in answer[part]]
 
 
-def test_a_lesson_goes_to_both_stores_and_comes_back_once(project, cortex, path):
+def test_a_lesson_goes_to_both_stores_and_comes_back_once(service, project, cortex, path):
     said = project.text("learn_from_changes", message="Fixed a double charge", symbol_ids="charge", tags="money")
     [(text, about)] = cortex.memories
     assert "Also written to Cortex." in said
@@ -59,6 +59,7 @@ def test_a_lesson_goes_to_both_stores_and_comes_back_once(project, cortex, path)
     )
     project.call("delete_memory", memory_id=found["memories"][0]["id"])
     assert messages(project.call("recall_with_code", task="double charge")) == messages(found)[1:]
+    assert messages(service.index({"a.py": ""}).call("recall_with_code", task="charge")) == messages(found)[1:]
 
 
 def test_what_is_sent_fits_cortexs_limits_and_holds_no_secret(project, cortex):

@@ -8,12 +8,16 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
+from redis import Redis
 
+from symhive.base.access import Key
 from symhive.base.errors import SymhiveError
 from symhive.features.memories.cortex import CortexMemory, CortexSettings, lesson, question
 from symhive.features.memories.memory import Memory
 from symhive.runtime.call import Call
 from symhive.runtime.vault import without_values
+from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.view import View
 from symhive.store import memories
 from symhive.store.repos import Repo
 
@@ -22,22 +26,27 @@ QUEUE_SECONDS = 3  # for which a request may wait for a worker
 ASKED, MERGED = 40, 10  # more are asked for than are shown, since some are our own or hidden from the key
 
 
-class Recall(NamedTuple):
-    memories: list[CortexMemory]
-    notes: list[str]
+class Shared(NamedTuple):
+    """A memory that only Cortex has."""
+
+    memory: CortexMemory
+    is_here: bool  # it is about the call's project, so the paths that it names are this code's
+
+    def files_in(self, view: View) -> list[str]:
+        return self.memory.files_in(view) if self.is_here else []
+
+    def symbols_in(self, view: View) -> list[Symbol]:
+        return self.memory.symbols_in(view) if self.is_here else []
 
 
 def is_configured() -> bool:
     return bool(CortexSettings.load().cortex_url)
 
 
-def domains_of(repo: Repo) -> set[str]:
-    """What Cortex may call the repository, in lower case. symdex calls a folder `local/NAME`."""
-    return {repo.name.lower(), *[f"local/{repo.name.lower()}"] * bool(repo.source.root)}
-
-
-def is_about(memory: CortexMemory, repo: Repo) -> bool:
-    return memory.domain.lower() in domains_of(repo)
+def by_domain(repos: Sequence[Repo]) -> dict[str, Repo]:
+    """The repositories by what Cortex may call them, in lower case. symdex calls a folder `local/NAME`."""
+    folders = {f"local/{each.name.lower()}": each for each in repos if each.source.root}
+    return folders | {each.name.lower(): each for each in repos}
 
 
 async def learn(call: Call, memory: Memory) -> list[str]:
@@ -51,31 +60,34 @@ async def learn(call: Call, memory: Memory) -> list[str]:
     return ["Also written to Cortex."]
 
 
-async def recall(call: Call, task: str, tags: Sequence[str]) -> Recall:
-    """The memories that the key may see and that our store neither holds nor has deleted, best first."""
+async def recall(call: Call, task: str, tags: Sequence[str]) -> tuple[list[Shared], list[str]]:
+    """The memories that the key may see and that our store does not know, best first, and the notes for the answer."""
     if not (is_configured() and task.strip()):
-        return Recall([], [])
+        return [], []
     if call.caller.personal:
-        return Recall([], ["Personal mode is on, so Cortex was not asked."])
+        return [], ["Personal mode is on, so Cortex was not asked."]
     task, *tags = await without_values(call, [task, *tags])
     try:
         reply = await _ask(call, "recall_from_cortex", question(task, tags, ASKED))
     except SymhiveError as error:
-        return Recall([], [f"These memories are from symhive's store alone. {error}"])
+        return [], [f"These memories are from symhive's store alone. {error}"]
     found, is_partial = msgspec.convert(reply, tuple[list[CortexMemory], bool])
-    known = await call.store.call(memories.ids_ever, call.repo)
-    new = {each.id: each for each in await _visible(call, found) if each.id not in known}
-    notes = ["Cortex could search only a part of its store, so it may hold more."] * is_partial
-    return Recall(list(new.values())[:MERGED], notes)
+    repos = by_domain(await call.service.repos.visible(call.caller.key))
+    recalled = await call.store.call(_sifted, found, call.caller.key, call.repo, repos)
+    return recalled[:MERGED], ["Cortex could search only a part of its store, so it may hold more."] * is_partial
 
 
-async def _visible(call: Call, found: list[CortexMemory]) -> list[CortexMemory]:
-    """A limited key sees only the memories of its repositories, from the time when their names came to mean them."""
-    if call.caller.key.covers_all:
-        return found
-    repos = await call.service.repos.visible(call.caller.key)
-    since = {domain: repo.keys_from for repo in repos for domain in domains_of(repo)}
-    return [each for each in found if (domain := each.domain.lower()) in since and each.created_at >= since[domain]]
+def _sifted(redis: Redis, found: list[CortexMemory], key: Key, here: Repo, repos: dict[str, Repo]) -> list[Shared]:
+    """A limited key sees only the memories of its `repos`, from the time when their names came to mean them."""
+    known, project = memories.known_ids(redis, here, [each.id for each in found]), memories.project_of(redis, here)
+    kept = []
+    for memory in {each.id: each for each in found if each.id not in known}.values():
+        repo = repos.get(memory.domain.lower())
+        if repo and memory.created_at >= repo.keys_from:
+            kept.append(Shared(memory, memories.project_of(redis, repo) == project))
+        elif key.covers_all:
+            kept.append(Shared(memory, is_here=False))
+    return kept
 
 
 async def _ask(call: Call, task: str, body: dict[str, Any]) -> Any:

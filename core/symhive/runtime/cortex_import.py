@@ -44,9 +44,10 @@ async def import_all(call: Call, namespace: str = "", rest_into: str = "") -> Im
     found, others = msgspec.convert(await without_values(call, reply), tuple[list[CortexMemory], int])
 
     repos = [each for each in await call.service.repos.visible(call.caller.key) if each.generation]
-    known = {memory_id for repo in repos for memory_id in await call.store.call(memories.ids_ever, repo)}
+    ids = [each.id for each in found]
+    known = {memory_id for repo in repos for memory_id in await call.store.call(memories.known_ids, repo, ids)}
     new = list({each.id: each for each in found if each.id not in known}.values())
-    named = {domain: repo for repo in repos for domain in cortex.domains_of(repo)}
+    named = cortex.by_domain(repos)
     proven = await _places_by_code(call, [each for each in new if not each.domain], repos)
     counts: Counter[str] = Counter()
     for each in new:

@@ -4,7 +4,7 @@ Memories outlive a repository's removal. Each keeps a copy of the files that it 
 recognised after a rename.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -18,11 +18,13 @@ from symhive.model.shard import Shard
 from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File
 from symhive.store import folders, history, repos, snapshots
+from symhive.store.connection import PREFIX
 from symhive.store.durable import wait_until_written
 from symhive.store.repos import Claim, Repo
 
 MAX_MEMORIES = 10_000
 MAX_VERSIONS = 30
+_DELETED = f"{PREFIX}deleted-memories"
 
 _memory_decoder = msgspec.msgpack.Decoder(Memory)
 _copy_decoder = msgspec.msgpack.Decoder(tuple[str, str, int, bytes, Shard])
@@ -39,21 +41,19 @@ def _key(project: str, memory_id: str = "") -> str:
     return repos.key(project, f"memory:{memory_id}" if memory_id else "memories")
 
 
-def _deleted_key(project: str) -> str:
-    return repos.key(project, "deleted-memories")
-
-
 def every(redis: Redis, repo: Repo) -> list[Memory]:
     """Newest first."""
     packed: Any = redis.hvals(_key(project_of(redis, repo)))
     return sorted(map(_memory_decoder.decode, packed), key=lambda each: -each.created_at)
 
 
-def ids_ever(redis: Redis, repo: Repo) -> set[str]:
-    """Those of deleted memories too, so that a copy in Cortex does not bring one back."""
-    project = project_of(redis, repo)
-    ids: Any = [*redis.hkeys(_key(project)), *redis.smembers(_deleted_key(project))]
-    return {each.decode() for each in ids}
+def known_ids(redis: Redis, repo: Repo, ids: Sequence[str]) -> set[str]:
+    """Those of `ids` that the project has or that were deleted anywhere, which a copy in Cortex must not bring back."""
+    if not ids:
+        return set()
+    held: Any = redis.hmget(_key(project_of(redis, repo)), ids)
+    deleted: Any = redis.smismember(_DELETED, ids)
+    return {memory_id for memory_id, *signs in zip(ids, held, deleted, strict=True) if any(signs)}
 
 
 def add(redis: Redis, repo: Repo, memory: Memory, files: Iterable[File]) -> None:
@@ -83,7 +83,7 @@ def delete(redis: Redis, repo: Repo, memory_id: str) -> None:
     pipeline = redis.pipeline()
     pipeline.hdel(_key(project), memory_id)
     pipeline.delete(_key(project, memory_id))
-    pipeline.sadd(_deleted_key(project), memory_id)
+    pipeline.sadd(_DELETED, memory_id)
     pipeline.execute()
     wait_until_written(redis)
 

@@ -42,6 +42,9 @@ class Memory(Struct, frozen=True):
     def paths(self) -> set[str]:
         return {*self.files, *(each.file_path for each in self.anchors)}
 
+    def symbols_in(self, view: View) -> list[Symbol]:
+        return [symbol for each in self.anchors if (symbol := each.symbol(view))]
+
     def is_tied_to(self, symbol_ids: Collection[str]) -> bool:
         """Whether it is anchored to one of these symbols, or to a class or module that holds one."""
         ids = {each.id for each in self.anchors}

@@ -5,13 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import Annotated
 
-from msgspec import Meta, structs
+from msgspec import Meta
 
 from symhive.base.errors import InvalidError, NotFoundError, TooLargeError
 from symhive.features.changes.diff import Diff
 from symhive.features.lookup import find_symbol
 from symhive.features.memories.anchors import Anchor, digest
-from symhive.features.memories.cortex import MAX_TAGS, CortexMemory, stems_of
 from symhive.features.memories.memory import MAX_ANCHORS, Memory, Outcome, outcome_of, ranked, symbols_named_in, tags_of
 from symhive.features.search.filters import Filters
 from symhive.features.search.ranker import rank
@@ -19,17 +18,15 @@ from symhive.runtime import cortex, history
 from symhive.runtime.answer import Answer, Detail, Listing, Page, SymbolRow
 from symhive.runtime.call import Call
 from symhive.runtime.memories import current, visible
-from symhive.snapshot.symbol import File, Symbol
+from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
 from symhive.store import memories
 from symhive.tools.change_rows import NAMES_SHOWN, listed
-from symhive.tools.core.context import Tokens
-from symhive.tools.core.review import OwnReview, get_review_context
 from symhive.tools.memory.rows import MemoryRow
 from symhive.tools.registry import tool
 from symhive.tools.sites import short_name
 
-SYMBOLS_RECALLED, MEMORIES_REVIEWED = 8, 20
+SYMBOLS_RECALLED = 8
 Words = Annotated[Sequence[Annotated[str, Meta(max_length=1000)]], Meta(max_length=MAX_ANCHORS)]
 
 
@@ -146,8 +143,8 @@ async def recall_with_code(call: Call, page: Page, task: str, tags: Words = ()) 
     With `tags`, only memories that have one of them. The best memory's symbols are listed first.
     """
     found, wanted = await current(call, tags), set(tags_of(tags))
-    recalled = await cortex.recall(call, task, [*tags, *wanted])
-    theirs = [each for each in recalled.memories if not wanted or wanted.intersection(each.tags)]
+    shared, notes = await cortex.recall(call, task, [*tags, *wanted])
+    theirs = [each for each in shared if not wanted or wanted.intersection(each.memory.tags)]
 
     def recall(view: View) -> Recalled:
         hits = rank(view, task, Filters.of(view), SYMBOLS_RECALLED, is_task=True).hits
@@ -155,28 +152,16 @@ async def recall_with_code(call: Call, page: Page, task: str, tags: Words = ()) 
         # The two stores' scores cannot be compared, so their memories take turns.
         relevant = [each for each in chain(*zip_longest(ours, theirs)) if each]
         shown = page.cut(relevant)
-        tied = [symbol for each in shown for symbol in _symbols_of(call, view, each)]
+        tied = [symbol for each in shown for symbol in each.symbols_in(view)]
         symbols = dict.fromkeys([*tied[:SYMBOLS_RECALLED], *(hit.symbol for hit in hits)])
         return Recalled(
-            memories=[_row(call, view, each) for each in shown],
+            memories=[MemoryRow.of(view, each) for each in shown],
             total=len(relevant),
             symbols=[SymbolRow.of(each) for each in symbols],
-            notes=recalled.notes,
+            notes=notes,
         )
 
     return await call.read(recall)
-
-
-def _symbols_of(call: Call, view: View, memory: Memory | CortexMemory) -> list[Symbol]:
-    if isinstance(memory, Memory):
-        return [symbol for each in memory.anchors if (symbol := each.symbol(view))]
-    return memory.symbols_in(view) if cortex.is_about(memory, call.repo) else []
-
-
-def _row(call: Call, view: View, memory: Memory | CortexMemory) -> MemoryRow:
-    if isinstance(memory, Memory):
-        return MemoryRow.of(view, memory)
-    return MemoryRow.from_cortex(memory, memory.files_in(view) if cortex.is_about(memory, call.repo) else [])
 
 
 @tool("memory", max_results=20)
@@ -210,65 +195,3 @@ async def delete_memory(call: Call, memory_id: str) -> Deleted:
     await call.store.call(memories.delete, call.repo, memory.id)
     kept = "Cortex keeps any copy that it has, which symhive will not show or import again."
     return Deleted(deleted=memory.id, notes=[kept] * cortex.is_configured())
-
-
-class ReviewWithHistory(OwnReview, kw_only=True):
-    warnings: list[MemoryRow]  # fixes and failures in the changed symbols
-    memories: list[MemoryRow]  # the others about those symbols, then those about the changed files
-
-    def render(self, detail: Detail) -> Iterator[str]:
-        for title, rows in (("WENT WRONG HERE BEFORE", self.warnings), ("remembered", self.memories)):
-            if rows:
-                yield title
-            for row in rows:
-                yield from row.lines(min(detail, Detail.SIGNATURE))
-        yield from super().render(detail)
-
-
-@tool("memory", max_results=100)
-async def review_with_history(
-    call: Call, page: Page, changed_files: Words = (), base: str = "", budget_tokens: Tokens | None = None
-) -> ReviewWithHistory:
-    """get_review_context, with warnings where the same code went wrong before and what else is remembered."""
-    budget = budget_tokens or page.max_tokens
-    review = await get_review_context(call, page, changed_files, base, budget * 3 // 4)
-    changed = {each.id for row in review.changed for each in (row, row.was) if each}
-    near = [each for each in await current(call) if not each.paths.isdisjoint(review.files)]
-    # A memory of a file alone is about all of the file.
-    grave = {each.id for each in near if not each.anchors or each.is_tied_to(changed)}
-    warned = {each.id for each in near if each.id in grave and each.outcome != "note"}
-    near.sort(key=lambda each: (each.id not in warned, each.id not in grave))
-    rows = await call.read(lambda view: [MemoryRow.of(view, each) for each in near[:MEMORIES_REVIEWED]])
-    if len(near) > len(rows):
-        review.notes.append(f"{len(near) - len(rows)} more memories are about these files; see list_memories.")
-    theirs, notes = await _reviewed_by_cortex(call, review.files, changed)
-    review.notes += notes
-    rows += [row for row, _ in theirs]
-    warned |= {row.id for row, is_grave in theirs if is_grave and row.outcome != "note"}
-    return ReviewWithHistory(
-        **structs.asdict(review),
-        warnings=[row for row in rows if row.id in warned],
-        memories=[row for row in rows if row.id not in warned],
-    )
-
-
-async def _reviewed_by_cortex(
-    call: Call, files: Sequence[str], changed: set[str]
-) -> tuple[list[tuple[MemoryRow, bool]], list[str]]:
-    """Cortex's memories of these files, each with whether it is about the changed code, and the notes."""
-    if not cortex.is_configured():
-        return [], []
-    # A file that only the caller's working copy has is private, and its name too.
-    shared = await call.published.read(lambda view: [path for path in files if path in view.files])
-    if not shared:
-        return [], []
-    # Tags would narrow the search to the first few files.
-    tags = stems_of(shared) if len(shared) <= MAX_TAGS else []
-    found, notes = await cortex.recall(call, f"Earlier changes in {call.repo.name} to {', '.join(shared)}", tags)
-    near = [each for each in found if cortex.is_about(each, call.repo) and not each.paths.isdisjoint(shared)]
-
-    def weigh(view: View) -> list[tuple[MemoryRow, bool]]:
-        named = [{symbol.id for symbol in each.symbols_in(view)} for each in near]
-        return [(_row(call, view, each), not ids or bool(ids & changed)) for each, ids in zip(near, named, strict=True)]
-
-    return await call.read(weigh), notes

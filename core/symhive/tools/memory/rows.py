@@ -10,6 +10,7 @@ from symhive.features.memories.anchors import State
 from symhive.features.memories.cortex import CortexMemory
 from symhive.features.memories.memory import Memory, Outcome
 from symhive.runtime.answer import Detail
+from symhive.runtime.cortex import Shared
 from symhive.snapshot.view import View
 from symhive.tools.change_rows import NAMES_SHOWN, listed
 
@@ -38,7 +39,9 @@ class MemoryRow(Struct):
     source: Literal["symhive", "cortex"] = "symhive"
 
     @classmethod
-    def of(cls, view: View, memory: Memory) -> Self:
+    def of(cls, view: View, memory: Memory | Shared) -> Self:
+        if isinstance(memory, Shared):
+            return cls._from_cortex(memory.memory, memory.files_in(view))
         ties = [
             Tie(each.id, each.file_path, each.state(view), each.first_id if each.first_id != each.id else None)
             for each in memory.anchors
@@ -49,7 +52,7 @@ class MemoryRow(Struct):
         )  # fmt: skip
 
     @classmethod
-    def from_cortex(cls, found: CortexMemory, files: list[str]) -> Self:
+    def _from_cortex(cls, found: CortexMemory, files: list[str]) -> Self:
         """Cortex does not know what the code was then, so the row has no ties."""
         author = f"Cortex ({found.domain})" if found.domain else "Cortex"
         return cls(
