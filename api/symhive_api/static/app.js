@@ -5,6 +5,7 @@ import { html, render, useMemo, useState } from "./lib/html.js";
 import { ignoreDoubleClicks, keepFocus } from "./lib/input.js";
 import { hasRole, pause, Session, useTask } from "./lib/session.js";
 import { Loading } from "./lib/widgets.js";
+import { BoardByPass } from "./screens/decisions/guest.js";
 import { SignIn, useSignInLink } from "./screens/sign-in.js";
 import { Header, Workspace } from "./shell.js";
 
@@ -29,7 +30,7 @@ function App() {
   return html`
     ${secret
       ? html`<${SignedIn} key=${secret} secret=${secret} notify=${notify} signOut=${signOut} />`
-      : html`<${Header} /><main><${SignIn} signIn=${signIn} notify=${notify} /></main>`}
+      : html`<${Header} /><${BoardByPass} notify=${notify}><main><${SignIn} signIn=${signIn} notify=${notify} /></main><//>`}
     <div id="notice" role="alert">${notice}</div>`;
 }
 

@@ -75,9 +75,7 @@ async def _reviewed_by_cortex(
     near = [each for each in found if each.is_here and not each.memory.paths.isdisjoint(shared)]
 
     def weigh(view: View) -> list[tuple[MemoryRow, bool]]:
-        named = [{symbol.id for symbol in each.symbols_in(view)} for each in near]
-        return [
-            (MemoryRow.of(view, each), not ids or bool(ids & changed)) for each, ids in zip(near, named, strict=True)
-        ]
+        named = [(each, {symbol.id for symbol in each.symbols_in(view)}) for each in near]
+        return [(MemoryRow.of(view, each), not ids or bool(ids & changed)) for each, ids in named]
 
     return await call.read(weigh), notes
