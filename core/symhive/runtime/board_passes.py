@@ -27,8 +27,8 @@ async def issue(service: Service, board: Board) -> str:
 
 async def identify(service: Service, secret: str, path: str) -> Key:
     """The key that a request for `path` is made under, whether it sent a key or a pass."""
-    board = secret.startswith(f"{PREFIX}_") and await service.store.call(boards.by_pass, keys.digest_of(secret))
-    if not board:
+    board = await service.store.call(boards.by_pass, keys.digest_of(secret)) if secret.startswith(PREFIX) else None
+    if board is None:
         return await service.keyring.identify(secret)
     if f"{path}/".startswith(f"/v1/boards/{board.id}/"):
         for key in (ADMIN, *await service.keyring.all()):

@@ -4,7 +4,7 @@ Memories outlive a repository's removal. Each keeps a copy of the files that it 
 recognised after a rename.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
@@ -47,7 +47,7 @@ def every(redis: Redis, repo: Repo) -> list[Memory]:
     return sorted(map(_memory_decoder.decode, packed), key=lambda each: -each.created_at)
 
 
-def known_ids(redis: Redis, repo: Repo, ids: Sequence[str]) -> set[str]:
+def known_ids(redis: Redis, repo: Repo, ids: list[str]) -> set[str]:
     """Those of `ids` that the project has or that were deleted anywhere, which a copy in Cortex must not bring back."""
     if not ids:
         return set()

@@ -74,8 +74,8 @@ def test_a_board_is_found_in_the_list_keeps_its_draft_offline_and_shows_an_earli
     open_screen(desktop, "Decisions")
     desktop.get_by_role("link", name=asked["context"]).click()
     desktop.get_by_label("Answer").fill("Not yet")
-    desktop.route("**/v1/boards/*", lambda route: route.abort())
-    expect(desktop.get_by_text("cannot be reached")).to_be_visible()
+    with desktop.expect_event("requestfailed", lambda request: f"{board_id}?" in request.url):
+        desktop.route("**/v1/boards/*", lambda route: route.abort())
     expect(desktop.get_by_label("Answer")).to_have_value("Not yet")
 
     team.with_new_key("write").json("POST", f"/v1/boards/{board_id}/answer", {"replies": [{"action": "confirmed"}]})

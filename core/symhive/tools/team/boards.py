@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -132,7 +133,6 @@ async def _awaited(call: Call, board_id: str, seconds: float) -> BoardState:
                 await asyncio.wait_for(changed.wait(), min(HEARTBEAT_SECONDS, until - time.monotonic()))
             changed.clear()
     is_attended = await call.store.call(boards.is_attended, board)
-    replies = board.replies or [None] * len(board.questions)
     return BoardState(
         board_id=board_id,
         url=url,
@@ -140,6 +140,6 @@ async def _awaited(call: Call, board_id: str, seconds: float) -> BoardState:
         answered_by=board.answered_by,
         questions=[
             QuestionRow(each.question, each.choices, each.proposal, reply)
-            for each, reply in zip(board.questions, replies, strict=True)
+            for each, reply in zip_longest(board.questions, board.replies)
         ],
     )

@@ -1,7 +1,7 @@
 // One board: what the agent is doing, its questions, and the button that sends all the answers.
 
 import { ago, facts, timeLeft } from "../../lib/format.js";
-import { html, useLayoutEffect, useRef, useState } from "../../lib/html.js";
+import { html, useLayoutEffect, useState } from "../../lib/html.js";
 import { useAnswer, useSession } from "../../lib/session.js";
 import { Answer, Badge, Card, Form } from "../../lib/widgets.js";
 import { Evidence } from "./evidence.js";
@@ -14,12 +14,9 @@ export const State = ({ board }) =>
 export function Board({ id }) {
   const path = `v1/boards/${encodeURIComponent(id)}`;
   const answer = useAnswer((api) => api.get(path), [], { refreshes: true });
-  // A refresh that fails must not take away what the person has typed.
-  const last = useRef(null);
-  const board = (last.current = answer.data ?? last.current);
+  const board = answer.data;
   if (!board) return html`<${Answer} of=${answer} />`;
   return html`
-    ${answer.error && html`<p class="note" role="status">${answer.error.message}</p>`}
     <${Card} title="An agent asks" aside=${html`<${State} board=${board} />`}>
       <${Markdown} tree=${board.context} />
       <p class="muted">
