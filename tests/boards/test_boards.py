@@ -93,7 +93,7 @@ def test_a_board_is_bound_by_keys_and_personal_mode(service, agent):
     with pytest.raises(Refused, match="Personal mode"):
         agent.using(personal=1).call("decision_board", **ASKED)
 
-    about_nothing = outsider.call("decision_board", **ASKED)["board_id"]
+    about_nothing = service.with_new_key("write", ["other"]).call("decision_board", **ASKED)["board_id"]
     assert [each.http.get(f"/v1/boards/{about_nothing}").status_code for each in (agent, service)] == [404, 200]
 
 
