@@ -26,6 +26,13 @@ x-server-settings: &server-settings
   SYMHIVE_VIEW_MEMORY_MB: ${SYMHIVE_VIEW_MEMORY_MB:-}
   SYMHIVE_ANSWER_SECONDS: ${SYMHIVE_ANSWER_SECONDS:-}
 
+x-logins: &logins # for the services that talk to git hosts
+  SYMHIVE_GITHUB_API_URL: ${SYMHIVE_GITHUB_API_URL:-}
+  SYMHIVE_GITHUB_APP_ID: ${SYMHIVE_GITHUB_APP_ID:-}
+  SYMHIVE_GITHUB_APP_KEY: ${SYMHIVE_GITHUB_APP_KEY:-}
+  SYMHIVE_GIT_TOKENS: ${SYMHIVE_GIT_TOKENS:-}
+  GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+
 x-health: &health
   interval: 15s
   timeout: 10s
@@ -89,6 +96,8 @@ services:
     environment:
       <<: *server-settings
       SYMHIVE_WEBHOOK_SECRET: ${SYMHIVE_WEBHOOK_SECRET:-}
+      SYMHIVE_REVIEW_PULLS: ${SYMHIVE_REVIEW_PULLS:-}
+      SYMHIVE_REVIEW_MAY_NAME: ${SYMHIVE_REVIEW_MAY_NAME:-}
     volumes: *server-volumes
     ports: ["${SYMHIVE_BIND:-127.0.0.1}:9120:9120"]
     healthcheck: { <<: *health, test: [CMD, symhive, ping, server] }
@@ -107,9 +116,7 @@ services:
     <<: *service
     command: [symhive, worker]
     environment:
-      <<: *settings
-      SYMHIVE_GITHUB_API_URL: ${SYMHIVE_GITHUB_API_URL:-}
-      GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+      <<: [*settings, *logins]
       FIREKEEP_INTERNAL_KEY: ${FIREKEEP_INTERNAL_KEY:-}
       SYMHIVE_MODEL_KEY: ${SYMHIVE_MODEL_KEY:-}
     volumes: # the edit tools write here
@@ -121,9 +128,8 @@ services:
     <<: *service
     command: [symhive, watcher]
     environment:
-      <<: *settings
+      <<: [*settings, *logins]
       SYMHIVE_POLL_SECONDS: ${SYMHIVE_POLL_SECONDS:-}
-      GITHUB_TOKEN: ${GITHUB_TOKEN:-}
     healthcheck: { <<: *health, test: [CMD, symhive, ping, watcher] }
 
 volumes:

@@ -22,7 +22,7 @@ from symhive.store.contents import chunks
 # What follows the prefix in the name of a key that can be rebuilt, or that matters only for the moment.
 # Only version 0.1.0 wrote a `filter`.
 _NOT_RECORDS = re.compile(
-    rb"(blob|shard|job|reply|watcher|join|model|hooks|copy|copies|board):.*"
+    rb"(blob|shard|job|reply|watcher|join|model|hooks|copy|copies|board|asked):.*"
     rb"|format|upgrade-lock|doomed|collected|jobs|busy|held|admitted|finished|queues|usage|copies|boards"
     rb"|team:\w+:(agents|mentioned:\w+)"
     rb"|repo:\w+:(files|skipped|problems|log|baseline|filter|dirty|jobs|run|staged|batches|commits)",

@@ -72,10 +72,10 @@ async def index_repos(
     incremental: bool = True,
     wait: bool = True,
 ) -> IndexedMany:
-    """Index many git repositories as one job: a list of URLs, or all of a GitHub organisation or user.
+    """Index many git repositories as one job: a list of URLs, or all of an organisation, group or user.
 
-    One that fails is reported, and the rest go on. `forks=false` and `archived=false` leave those out of an
-    owner's. So do the key's patterns.
+    One that fails is reported, and the rest go on. An `owner` that is not on GitHub is given by its URL. It is then
+    followed: its new repositories are added. `forks=false`, `archived=false` and the key's patterns leave some out.
     """
     key, settings = call.caller.key, call.service.settings
     accepted, refused = await asyncio.to_thread(_sorted_out, urls, key, settings)
