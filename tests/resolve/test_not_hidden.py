@@ -4,6 +4,7 @@ import pytest
 
 from symhive.features.rename.rename import plan_rename
 from symhive.resolve.graph import Graph
+from tests.support.markers import check_callers
 from tests.support.views import view_of
 
 EXPORT = "export function hit() {}\n"
@@ -65,3 +66,15 @@ def test_a_go_literal_added_to_a_named_string_is_not_taken_for_a_plain_string():
     assert 4 in [each.line for each in account.references] or [each.doubt for each in account.leftovers] == [
         "unresolved"
     ]
+
+
+def test_a_function_that_stands_in_for_a_parameter_has_its_calls():
+    check_callers("""
+        #- report.py
+        def report(log=None):
+            if log is None:
+                def log(line): ...
+                #   ^ target
+            log("done")
+        #   ^ caller medium
+    """)

@@ -89,7 +89,8 @@ class ScopeLookup(Part):
         if declared.bindings and not is_separate and not any(each.kind in VALUE_KINDS for each in symbols):
             is_global = bool(symbols or declared.imports)
             local = variables.visible(file, declared.bindings, at, deferred, is_global)
-            if local is not None and (not is_global or all(each.sure for each in local.options)):
+            is_rebound = not language.typing.is_typed and any(_rebinds(each, declared, at) for each in symbols)
+            if local is not None and not is_rebound and (not is_global or all(each.sure for each in local.options)):
                 return local
         found: list[Value] = [self.resolver.modules.local(best(symbols, want), want)] if symbols else []
         imports = syntax_of(file).imports
@@ -192,3 +193,11 @@ def _is_value_of_method(file: File, function: Scope) -> bool:
     if outer is None or outer.index < 0:
         return False
     return header_of(Symbol(file, outer.index)).value == (function.start, function.end)
+
+
+def _rebinds(symbol: Symbol, declared: Declared, at: int) -> bool:
+    """Whether a definition stands between a local of its name and the place, as a fallback for a parameter does."""
+    start = symbol.definition.name_start
+    is_assigned = any(holds(each.fact.span, start) for each in declared.bindings)
+    filled = (each for each in declared.bindings if each.fact.value or each.fact.form == "parameter")
+    return not is_assigned and any(each.at < start < at for each in filled)
