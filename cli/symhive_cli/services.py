@@ -50,8 +50,8 @@ def run_all(address: Mapping[str, object], targets: Sequence[str], parse_workers
         supervisor.start(Child("server", partial(_serve, settings, listener, "api", "gateway")))
         supervisor.start(Child("watcher", partial(_watch, settings)))
         supervisor.start(Child("indexer", partial(_index, settings)))
-        _start_workers(supervisor, settings, counts)
         supervisor.start(Child("welcome", partial(_welcome, settings, targets), restart=False))
+        _start_workers(supervisor, settings, counts)
         supervisor.supervise()
 
 
@@ -184,14 +184,18 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     def work(kind: tasks.Kind) -> None:
         Worker(settings, kind).serve()
 
+    def start(*kinds: tasks.Kind) -> None:
+        heap.trim()
+        for kind in kinds:
+            for _ in range(counts.get(kind, 0)):
+                supervisor.start(Child(kind, partial(work, kind), on_exit=bury))
+
     all_tasks()
     extractor_version()
+    start("index", "network")  # they can list and upload a first repository while the queries are compiled
     if settings.preload:
         preload(name for name, each in LANGUAGES.items() if each.parsing.is_preloaded)
-    heap.trim()
-    for kind, count in counts.items():
-        for _ in range(count):
-            supervisor.start(Child(kind, partial(work, kind), on_exit=bury))
+    start("parse", "interactive")
     supervisor.start(Child("janitor", partial(keep_house, settings)))
 
 
