@@ -12,50 +12,20 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
-
-import psutil
 
 from benchmarks.many_repos import Company
 from benchmarks.responsive import timed
+from benchmarks.usage import await_quiet, cpu_seconds, megabytes, own_processes
 from tests.support.service import running_service, write_files
 
 AT_ONCE = 10  # repositories that are indexed together
 IDLE_SECONDS = 30  # one round of the watcher
+QUIET_SECONDS = 6
 
 
 def listed(service):
     return {each["repo"]: each for each in service.call("list_repos", max_results=10_000, max_tokens=200_000)["repos"]}
-
-
-def summed(service, role, measure):
-    """Over the service's processes whose role starts so. The watcher's many short runs of git are left out."""
-    total = 0
-    for each in psutil.Process(service.process.pid).children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            total += measure(each) if each.name().startswith(f"symhive-{role}") else 0
-    return total
-
-
-def cpu_seconds(service, role):
-    return summed(service, role, lambda each: sum(each.cpu_times()[:2]))
-
-
-def megabytes(service, role=""):
-    return summed(service, role, lambda each: each.memory_full_info().pss) / 1e6
-
-
-def await_quiet(service):
-    """Until every folder is watched and the indexer has nothing left to write."""
-    while True:
-        before = cpu_seconds(service, "indexer"), len(list(service.home.glob("indexes/*/packs/*")))
-        time.sleep(6)
-        watches = service.call("list_watches", max_results=10_000, max_tokens=200_000)["watches"]
-        is_watched = all(each["state"] == "watching" for each in watches)
-        has_written = len(list(service.home.glob("indexes/*/packs/*"))) != before[1]
-        if is_watched and not has_written and cpu_seconds(service, "indexer") - before[0] < 0.3:
-            return
 
 
 def build(service, arguments):
@@ -69,7 +39,7 @@ def build(service, arguments):
         ]
         for job in [service.call("index_folder", path=str(each), wait=False) for each in folders]:
             list(service.events("GET", f"/v1/jobs/{job['job_id']}/events"))
-    await_quiet(service)
+    await_quiet(service, QUIET_SECONDS)
     repos = listed(service).values()
     size = sum(path.stat().st_size for path in (service.folder / "projects").rglob("*") if path.is_file())
     print(
@@ -140,14 +110,14 @@ def time_questions(service, label, asked):
 
 
 def measure(service, asked):
-    print(f"After a restart, the watcher and the indexer are quiet within {timed(await_quiet, service):.0f} s")
+    seconds = timed(await_quiet, service, QUIET_SECONDS)
+    print(f"After a restart, the watcher and the indexer are quiet within {seconds:.0f} s")
     for label in ("name", "text: a name"):
         print(f"First after a restart, {label}: {ask(service, *asked[label][0])[0]:.0f} ms")
     for label, each in asked.items():
         time_questions(service, label, each)
-    descriptors, threads = (
-        summed(service, "server", each) for each in (psutil.Process.num_fds, psutil.Process.num_threads)
-    )
+    servers = own_processes(service, "server")
+    descriptors, threads = sum(each.num_fds() for each in servers), sum(each.num_threads() for each in servers)
     print(f"Servers: {descriptors} descriptors, {threads} threads. The whole service: {megabytes(service):.0f} MB")
     for tool in ("list_repos", "health"):
         print(f"{tool}: {1000 * min(timed(service.call, tool) for _ in range(3)):.0f} ms")

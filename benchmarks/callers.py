@@ -14,8 +14,8 @@ from pathlib import Path
 
 from benchmarks.counting import indexed_files
 from benchmarks.lookups import MODERN, raw_client
-from benchmarks.responsive import await_quiet
 from benchmarks.tools import milliseconds
+from benchmarks.usage import await_quiet
 from tests.support.service import running_service
 
 SAMPLES = 300

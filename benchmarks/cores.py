@@ -16,7 +16,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from benchmarks.responsive import await_quiet, megabytes, own_processes, some_functions, timed
+from benchmarks.responsive import some_functions, timed
+from benchmarks.usage import await_quiet, megabytes, own_processes
 from tests.support.service import running_service
 
 WARM_UP_SECONDS = 10

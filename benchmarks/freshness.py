@@ -13,8 +13,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import psutil
-
+from benchmarks.usage import cpu_seconds, megabytes
 from tests.support.git import commit, run_git
 from tests.support.processes import novel_code
 from tests.support.service import running_service, wait_until, write_files
@@ -90,17 +89,10 @@ def query_during_index(service, project, large):
 
 
 def measure_idle(service, seconds):
-    supervisor = psutil.Process(service.process.pid)
-    processes = [supervisor, *supervisor.children(recursive=True)]
-
-    def cpu_seconds():
-        return sum(sum(each.cpu_times()[:4]) for each in processes)
-
     time.sleep(3)  # until the watcher has gone quiet
-    before = cpu_seconds()
+    before = cpu_seconds(service)
     time.sleep(seconds)
-    memory = sum(each.memory_full_info().pss for each in processes) / 2**20
-    print(f"idle: {(cpu_seconds() - before) / seconds:.2%} of a core, {memory:.0f} MB PSS")
+    print(f"idle: {(cpu_seconds(service) - before) / seconds:.2%} of a core, {megabytes(service):.0f} MB PSS")
 
 
 def main():

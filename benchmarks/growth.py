@@ -17,10 +17,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
-from benchmarks.responsive import await_quiet, own_processes
 from benchmarks.tools import UNTIMED, arguments_for, sampled
+from benchmarks.usage import await_quiet, cpu_seconds
 from symhive.tools.registry import all_tools
 from tests.support.git import commit
 from tests.support.service import Refused, running_service, write_files
@@ -44,14 +42,6 @@ def renamed_copies(corpus, package, count):
     return files
 
 
-def cpu_ms(processes):
-    total = 0
-    for each in processes:
-        with suppress(psutil.NoSuchProcess):
-            total += sum(each.cpu_times()[:2])
-    return total * 1000
-
-
 def symbol_named(project, name, kinds):
     found = project.call("search_symbols", query=name, max_results=200)["symbols"]
     return min((each for each in found if each["name"] == name and each["kind"] in kinds), key=lambda each: each["id"])
@@ -70,7 +60,7 @@ def costs(files, choose, wanted):
         commit(root, {})
         add_a_line(project, function)  # gives the review and the diffs something to report
         await_quiet(service)
-        processes, found = own_processes(service), {}
+        found = {}
         tools = [each for each in all_tools().values() if each.needs_repo and each.name not in UNTIMED]
         questions = {
             tool.name: arguments_for(tool, project, function, kind)
@@ -82,10 +72,10 @@ def costs(files, choose, wanted):
                 if stage == "saved":
                     project.write({BYSTANDER: f"def stand_by():\n    print({time.time_ns()})\n"})
                     project.call("get_file_content", file_path=BYSTANDER)
-                before = cpu_ms(processes)
+                before = cpu_seconds(service)
                 with suppress(Refused):  # a refusal, such as that of a rename that collides, has its cost too
                     project.call(tool, **arguments)
-                found.setdefault(tool, []).append(cpu_ms(processes) - before)
+                found.setdefault(tool, []).append(1000 * (cpu_seconds(service) - before))
         return found, (function, kind)
 
 

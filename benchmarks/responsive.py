@@ -15,9 +15,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import psutil
-
 from benchmarks.counting import indexed_files
+from benchmarks.usage import await_quiet, megabytes
 from tests.support.git import commit, run_git
 from tests.support.service import Project, Refused, running_service, wait_until
 
@@ -57,28 +56,6 @@ def ripgrep_seconds(root, symbols):
     return statistics.median(
         timed(subprocess.run, [*command, each["name"], root], capture_output=True) for each in symbols
     )
-
-
-def own_processes(service, *roles):
-    children = psutil.Process(service.process.pid).children(True)
-    return [each for each in children if not roles or each.name().removeprefix("symhive-").startswith(roles)]
-
-
-def megabytes(service, *roles):
-    return sum(each.memory_full_info().pss for each in own_processes(service, *roles)) / 1e6
-
-
-def await_quiet(service):
-    """Until the indexer and the watcher have done their work."""
-
-    def is_quiet():
-        processes = own_processes(service)
-        before = sum(sum(each.cpu_times()[:2]) for each in processes)
-        time.sleep(1.5)
-        return sum(sum(each.cpu_times()[:2]) for each in processes) - before < 0.1
-
-    while not is_quiet():
-        pass
 
 
 def edit_body(project, symbol):

@@ -10,11 +10,9 @@ import statistics
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
+from benchmarks.usage import cpu_seconds
 from tests.support.git import commit
 from tests.support.service import running_service
 
@@ -26,16 +24,6 @@ EDITS = {"body": r"\g<0>\1    audit()\n", "signature": r"\1def \2(extra, \3):\n"
 def edited(source, template, chance):
     found = chance.choice(list(FUNCTION.finditer(source)))
     return source[: found.start()] + found.expand(template) + source[found.end() :]
-
-
-def cpu_seconds(service):
-    """Of all its processes, git included. On a busy machine this says more than the clock."""
-    supervisor = psutil.Process(service.process.pid)
-    total = 0
-    for process in supervisor.children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
-    return total
 
 
 def timed(service, project):

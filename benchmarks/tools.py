@@ -25,7 +25,8 @@ import psutil
 
 from benchmarks.counting import indexed_files
 from benchmarks.lookups import MODERN, raw_client
-from benchmarks.responsive import await_quiet, edit_body
+from benchmarks.responsive import edit_body
+from benchmarks.usage import await_quiet
 from symhive.tools.registry import all_tools
 from symhive.tools.toolsets import TOOLSETS, toolsets_named
 from tests.support.git import commit
