@@ -2,6 +2,7 @@
 
 python -m benchmarks.libraries python FOLDER ENVIRONMENT    # needs jedi
 python -m benchmarks.libraries typescript FOLDER            # needs node, and typescript among the project's packages
+python -m benchmarks.libraries go FOLDER                    # needs go, and a vendor folder that is not indexed
 """
 
 import argparse
@@ -19,6 +20,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tests.support.service import Project, running_service
+
+COMPILERS = {"typescript": ("node", "libraries_typescript.cjs"), "go": ("go", "run", "libraries_go.go")}
 
 
 class Call(NamedTuple):
@@ -59,9 +62,11 @@ def by_jedi(root: Path, environment: str, chance: random.Random) -> Iterator[Cal
             yield Call(str(path.relative_to(root)), line, name, written + installed(script.infer(line, column)))
 
 
-def by_typescript(root: Path, chance: random.Random) -> list[Call]:
-    script = Path(__file__).with_name("libraries_typescript.cjs")
-    printed = subprocess.run(["node", script], cwd=root, capture_output=True, check=True).stdout
+def by_compiler(root: Path, language: str, chance: random.Random) -> list[Call]:
+    *command, script = COMPILERS[language]
+    printed = subprocess.run(
+        [*command, Path(__file__).resolve().with_name(script)], cwd=root, capture_output=True, check=True
+    ).stdout
     calls = [Call(*each) for each in json.loads(printed)]
     chance.shuffle(calls)
     return calls
@@ -89,14 +94,18 @@ def first_looks(project: Project, rows: list[dict[str, Any]]) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("language", choices=("python", "typescript"))
+    parser.add_argument("language", choices=("python", *COMPILERS))
     parser.add_argument("folder", type=Path)
     parser.add_argument("environment", nargs="?", default=".venv")
     parser.add_argument("--calls", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
     root, chance = given.folder.resolve(), random.Random(given.seed)
-    truth = by_jedi(root, given.environment, chance) if given.language == "python" else by_typescript(root, chance)
+    truth = (
+        by_jedi(root, given.environment, chance)
+        if given.language == "python"
+        else by_compiler(root, given.language, chance)
+    )
     calls = [call for call, _ in zip(truth, range(given.calls), strict=False)]
     with tempfile.TemporaryDirectory() as scratch:
         with running_service(Path(scratch, "answers")) as service:

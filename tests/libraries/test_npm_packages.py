@@ -35,7 +35,7 @@ def test_an_import_leads_to_the_declarations(tmp_path, manifest, path):
 
 
 def test_types_from_another_package_come_before_scripts(tmp_path):
-    scripts = {"index.js": 'export * from "./lib";', "lib/index.js": "exports.verify = function (t) {};"}
+    scripts = {"index.js": 'module.exports = require("./lib");', "lib/index.js": "exports.verify = function (t) {};"}
     project = Installation(tmp_path, APP | installed_by_npm("tokens", "9.0.2", scripts))
     assert found(project, "jwt.verify") == ("node_modules/tokens/lib/index.js", "tokens", "9.0.2")
     write_files(project.root, installed_by_npm("@types/tokens", "9.0.7", {"index.d.ts": VERIFY}))

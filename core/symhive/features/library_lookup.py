@@ -18,7 +18,7 @@ from symhive.features.lookup import (
 from symhive.indexes.cover import view_in_memory
 from symhive.libraries.ecosystem import Package, ecosystems
 from symhive.libraries.lookup import called_as, imported_as, in_packages, is_known, module_file, parsed
-from symhive.libraries.outside import Libraries, Outside
+from symhive.libraries.outside import Outside, OutsideCode
 from symhive.libraries.wide import WideResolver
 from symhive.model.registry import detect_language
 from symhive.resolve.files import language_in, syntax_of
@@ -64,7 +64,7 @@ def shadowing(view: View, typed: str, own: Symbol) -> list[Outside]:
         return []
     return [
         each
-        for each in imported_as(view.derived(Libraries), name)
+        for each in imported_as(view.derived(OutsideCode), name)
         if each.sure and each.kin == language_in(own.file).kin
     ]
 
@@ -100,7 +100,7 @@ def find_any_file(view: View, typed: str) -> tuple[File, Package | None]:
 
 def description(view: View, outside: Outside) -> str:
     """What it is, and why its source is missing if it is."""
-    libraries, written = view.derived(Libraries), outside.written
+    libraries, written = view.derived(OutsideCode), outside.written
     if outside.symbols:
         return " ".join(
             [f"{written} is {outside.symbols[0].id}, in {outside.package}.", *_version_notes(view, outside)]
@@ -144,7 +144,7 @@ def passed_on(file: File) -> list[str]:
 def _outside(view: View, typed: str) -> list[Outside]:
     if found := _by_path(view, typed):
         return [found]
-    libraries, name = view.derived(Libraries), parsed(unadorned(typed.strip()))
+    libraries, name = view.derived(OutsideCode), parsed(unadorned(typed.strip()))
     if name is None or split_id(typed, view.files)[0] in view.files:
         return []
     imported = imported_as(libraries, name)
@@ -177,7 +177,7 @@ def _installed_file(view: View, typed: str) -> tuple[File, Package] | None:
 
     path = join(inside_folder(view.folder, typed) or typed.strip())
     found = (
-        view.derived(Libraries).with_packages(kin, partial(read, path))
+        view.derived(OutsideCode).with_packages(kin, partial(read, path))
         for kin in ecosystems()
         if "/" in path and path.isprintable()
     )
@@ -186,7 +186,7 @@ def _installed_file(view: View, typed: str) -> tuple[File, Package] | None:
 
 def _file_of_module(view: View, typed: str) -> tuple[File, Package | None] | None:
     """Takes `jwt.api_jwt`, and also `jwt/api_jwt.py`."""
-    libraries, stem = view.derived(Libraries), _SOURCE_ENDING.sub("", typed) if "/" in typed else typed
+    libraries, stem = view.derived(OutsideCode), _SOURCE_ENDING.sub("", typed) if "/" in typed else typed
     names = filter(None, map(parsed, dict.fromkeys((typed, stem, stem.replace("/", ".")))))
     known = [each for name in names for each in in_packages(libraries, name)]
     for file in filter(None, (module_file(libraries, each, whole=True) for each in known)):
@@ -201,7 +201,7 @@ def _version_notes(view: View, outside: Outside) -> list[str]:
     """An environment that is out of date would teach the wrong API."""
     if not (outside.package and outside.name):
         return []
-    locked = view.derived(Libraries).locked_as(outside.kin, outside.package.name, outside.importer)
+    locked = view.derived(OutsideCode).locked_as(outside.kin, outside.package.name, outside.importer)
     is_exact = locked and re.fullmatch(r"v?\d+\.\d+[\w.+-]*", locked.package.version)
     differs = locked and is_exact and not f"{outside.package.version}.".startswith(f"{locked.package.version}.")
     return [f"{locked.path} names {locked.package}, which is not the installed version."] if locked and differs else []
@@ -221,5 +221,5 @@ def _ambiguous(typed: str, found: Sequence[Outside]) -> AmbiguousError:
 
 def _require_packages(view: View) -> None:
     """What could not be looked for must not be called missing."""
-    if failure := view.derived(Libraries).failure:
+    if failure := view.derived(OutsideCode).failure:
         raise UnavailableError(failure)

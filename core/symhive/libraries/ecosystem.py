@@ -8,8 +8,12 @@ from typing import Literal
 from msgspec import Struct
 
 from symhive.libraries.host_files import HostFiles
+from symhive.model.facts import Span
 from symhive.model.registry import exported
 from symhive.resolve.project import Project
+from symhive.snapshot.symbol import Symbol
+
+CALL = "$call"  # the field under which `plain_type` gives the call signature of a type that is written in place
 
 
 class Package(Struct, frozen=True):
@@ -47,6 +51,9 @@ class Ecosystem:
     # The files that may add members to a type, given its file and its name.
     extending: Callable[[HostFiles, str, str], Sequence[str]] | None = None
     stub_of: Callable[[str], str] | None = None  # the file that may declare what a module's own file does not
+    plain_type: Callable[[str], str] | None = None  # rewrites a library's type into what the resolver can read
+    call_signatures: Callable[[Symbol], Sequence[Span]] | None = None  # where a type says how its values are called
+    descriptor: str = ""  # the method that runs when a field which holds the object is read
     missing: str = "which is not installed"  # said of a package that is not found
     separator: str = "."  # between the names of a path
 

@@ -43,6 +43,9 @@ class Installed:
         """Whether the path is in a package folder. There may be no such file."""
         return path.startswith(self._prefixes)
 
+    def has(self, file: File) -> bool:
+        return self._files.get(file.path) is file
+
     def locate(self, modules: Sequence[str], importer: str) -> list[list[str]]:
         """The files of each module. All files of one folder import alike."""
         if not self.holds(importer):  # and so do all that have the same homes

@@ -9,7 +9,7 @@ from msgspec import structs
 from symhive.base.deadline import checked
 from symhive.libraries.ecosystem import ecosystems
 from symhive.libraries.names import OutsideName, split_name
-from symhive.libraries.outside import Libraries, Outside, defined_by, member_at, module_named, value_named
+from symhive.libraries.outside import Outside, OutsideCode, defined_by, member_at, module_named, value_named
 from symhive.libraries.wide import WideResolver
 from symhive.model.identifiers import words_in
 from symhive.resolve.files import language_in, syntax_of
@@ -33,7 +33,7 @@ def parsed(typed: str) -> OutsideName | None:
     return name if len(name.words) <= MAX_WORDS else None
 
 
-def imported_as(libraries: Libraries, name: OutsideName) -> list[Outside]:
+def imported_as(libraries: OutsideCode, name: OutsideName) -> list[Outside]:
     """What the name is in the files that import its first word, or a module that it starts with."""
     head, *rest = name.words
     found: dict[object, Outside] = {}
@@ -51,7 +51,7 @@ def imported_as(libraries: Libraries, name: OutsideName) -> list[Outside]:
     return [each for each in found.values() if each.symbols] or list(found.values())
 
 
-def called_as(libraries: Libraries, name: OutsideName) -> list[Outside]:
+def called_as(libraries: OutsideCode, name: OutsideName) -> list[Outside]:
     """What is called where the code writes just this, as in `session.get`, or where a call has this name."""
     view, written = libraries.view, ".".join(name.words).encode()
     before = re.compile(rb"(?<![\w$])%b\Z" % re.escape(written))
@@ -72,7 +72,7 @@ def _is_called(outside: Outside, name: OutsideName) -> bool:
     )
 
 
-def in_packages(libraries: Libraries, name: OutsideName) -> list[Outside]:
+def in_packages(libraries: OutsideCode, name: OutsideName) -> list[Outside]:
     """What the name is in a package that is installed or locked, whether or not any file imports it."""
     found: dict[object, Outside] = {}
     for kin, ecosystem in ecosystems().items():
@@ -84,12 +84,12 @@ def in_packages(libraries: Libraries, name: OutsideName) -> list[Outside]:
     return [each for each in found.values() if each.symbols] or list(found.values())
 
 
-def is_known(libraries: Libraries, outside: Outside) -> bool:
+def is_known(libraries: OutsideCode, outside: Outside) -> bool:
     """Whether its package is installed, or is one that the repository asks for."""
     return bool(module_file(libraries, outside) or libraries.locked(outside))
 
 
-def module_file(libraries: Libraries, outside: Outside, whole: bool = False) -> File | None:
+def module_file(libraries: OutsideCode, outside: Outside, whole: bool = False) -> File | None:
     """The installed file of the module that the name starts with, or with `whole` of the one that it is."""
 
     def find(name: OutsideName, wide: WideResolver) -> File | None:
@@ -100,7 +100,7 @@ def module_file(libraries: Libraries, outside: Outside, whole: bool = False) -> 
     return libraries.with_packages(outside.kin, partial(find, outside.name)) if outside.name else None
 
 
-def _by_module(libraries: Libraries, kin: str, name: OutsideName, importer: str) -> Outside:
+def _by_module(libraries: OutsideCode, kin: str, name: OutsideName, importer: str) -> Outside:
     def defined(wide: WideResolver) -> Outside | None:
         return defined_by(wide, value_named(wide, name, importer), importer, name)
 
@@ -111,5 +111,5 @@ def _through_import(file: File, index: int, path: list[str], resolver: Resolver)
     return member_at(resolver, resolver.modules.imported(file, index, Want.VALUE), path)
 
 
-def _code_naming(libraries: Libraries, word: str) -> Iterator[File]:
+def _code_naming(libraries: OutsideCode, word: str) -> Iterator[File]:
     return checked(fetched(each for each in libraries.view.naming(word) if language_in(each).is_code))

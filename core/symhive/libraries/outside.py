@@ -1,10 +1,11 @@
-"""Where a name leads when it leaves the repository: `view.derived(Libraries)`.
+"""Where a name leads when it leaves the repository: `view.derived(OutsideCode)`.
 
 There are two sources. The project's own resolver tells which import a name came through, and that needs nothing
 installed. Where packages are installed, the wide resolver finds the definition itself. If the host does not answer,
 the first source is used alone, and `failure` says so.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
@@ -19,6 +20,7 @@ from symhive.libraries.installed import Installations
 from symhive.libraries.names import OutsideName, name_of
 from symhive.libraries.wide import WideResolver
 from symhive.model.facts import Span
+from symhive.model.parsed.reading import receiver_end
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.files import is_readable, language_in, syntax_of
 from symhive.resolve.graph import Graph, calls_within
@@ -51,7 +53,7 @@ class Outside(Struct, frozen=True):
         return f"{self.package.name if self.package else ''}::{self.symbols[0].qualified_name}"
 
 
-class Libraries:
+class OutsideCode:
     def __init__(self, view: View) -> None:
         self.view = view
         self.own = view.derived(Graph).resolver
@@ -100,6 +102,8 @@ class Libraries:
             value = ask(wide)
             if span and not symbols_of(value):
                 value = self._on_own_receiver(wide, file, span)
+            if span and not symbols_of(value):
+                value = _declaring_variable(wide, file, span)
             if name and not symbols_of(value):
                 value = following(own, value_named(wide, name, file.path))
             return defined_by(wide, value, file.path, name)
@@ -162,6 +166,17 @@ def meaning_at(resolver: Resolver, file: File, span: Span) -> Value:
         if span[0] in (each.name_start, each.alias_start):
             return resolver.modules.imported(file, index, Want.VALUE)
     return resolver.expressions.denoted(file, span, Want.TYPE if syntax.types.covering(span[0]) else Want.VALUE)
+
+
+def _declaring_variable(wide: WideResolver, file: File, span: Span) -> Value:
+    """A member of a type that is written in place is no symbol, so the variable of that type stands for it."""
+    syntax = syntax_of(file)
+    end = receiver_end(syntax, span[0])
+    receiver = UNKNOWN if end is None else wide.expressions.ending_at(file, end)
+    member = re.compile(rb"[{;,\n]\s*%b\??[:(<]" % re.escape(syntax.source[slice(*span)]))
+    variables = (each for each in symbols_of(receiver) if is_readable(each) and wide.is_library(each.file))
+    is_declared = language_in(file).objects.inline_types and any(member.search(each.source) for each in variables)
+    return receiver if is_declared else UNKNOWN
 
 
 def value_named(wide: WideResolver, name: OutsideName, importer: str) -> Value:

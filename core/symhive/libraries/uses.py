@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from symhive.base.deadline import checked, time_is_up
-from symhive.libraries.outside import Libraries, Outside, meaning_at
+from symhive.libraries.outside import Outside, OutsideCode, meaning_at
 from symhive.libraries.wide import WideResolver
 from symhive.model.facts import Span
 from symhive.model.identifiers import words_in
@@ -21,7 +21,7 @@ from symhive.snapshot.symbol import File, Symbol, fetched
 PACKAGES = "installed packages"  # stands for a path among the unread files
 
 
-def account_for(libraries: Libraries, wanted: Sequence[Outside]) -> Account:
+def account_for(libraries: OutsideCode, wanted: Sequence[Outside]) -> Account:
     """`wanted` is one thing, perhaps at several versions. The places that may mean it are left over."""
     view, kin = libraries.view, wanted[0].kin
     names = [each.name.last for each in wanted if each.name] + [one.name for each in wanted for one in each.symbols]
@@ -55,7 +55,7 @@ def account_for(libraries: Libraries, wanted: Sequence[Outside]) -> Account:
     return Account(in_order(list(references.values())), unread, leftovers, {})
 
 
-def _places(libraries: Libraries, wanted: Sequence[Outside], file: File, name: str) -> Iterator[Reference | Leftover]:
+def _places(libraries: OutsideCode, wanted: Sequence[Outside], file: File, name: str) -> Iterator[Reference | Leftover]:
     qualified = [each.name.words[-2:] for each in wanted if each.name]
     is_member = any(each.name is None or each.name.is_member for each in wanted)
     # A function is reached through its module, so a file that names none of it has no use of it.
@@ -81,7 +81,7 @@ def _may_be(found: Outside, wanted: Sequence[Outside]) -> bool:
     return any(found.name and found.name.words[0] == each.words[0] for each in unread)
 
 
-def _is_builtin(libraries: Libraries, file: File, span: Span) -> bool:
+def _is_builtin(libraries: OutsideCode, file: File, span: Span) -> bool:
     options = meaning_at(libraries.own, file, span).options
     return all(isinstance(each, Foreign) and each.sure and not each.module for each in options)
 
@@ -96,7 +96,7 @@ def _likeness(found: Outside, wanted: Sequence[Outside]) -> Confidence | None:
     return "medium" if found.name and any(map(found.name.is_like, names)) else None
 
 
-def coming_back(libraries: Libraries, places: Sequence[Reference | Leftover], kin: str) -> list[Reference]:
+def coming_back(libraries: OutsideCode, places: Sequence[Reference | Leftover], kin: str) -> list[Reference]:
     """Those of the places that the types declared by a library bind to the project's own definitions."""
     findings = libraries.view.derived(Findings)
 
@@ -120,7 +120,7 @@ def _bound(wide: WideResolver, span: Span, name: str, file: File) -> list[Refere
     return [Reference(file, span[0], name, usage, ours, confidence)] if ours else []
 
 
-def completed(libraries: Libraries, member: Symbol, account: Account) -> Account:
+def completed(libraries: OutsideCode, member: Symbol, account: Account) -> Account:
     """The account of one of the project's members, with the uses whose receiver a library hands back."""
     kin = language_in(member.file).kin
     if member.kind not in ("method", "field") or (not libraries.with_packages(kin, bool) and not libraries.failure):
@@ -144,7 +144,7 @@ def completed(libraries: Libraries, member: Symbol, account: Account) -> Account
     )
 
 
-def calls_coming_back(libraries: Libraries, place: File | Symbol) -> list[Reference]:
+def calls_coming_back(libraries: OutsideCode, place: File | Symbol) -> list[Reference]:
     """Its calls of the project's own methods whose receiver a library hands back."""
     file = place if isinstance(place, File) else place.file
     syntax, defining = syntax_of(file), libraries.view.defining

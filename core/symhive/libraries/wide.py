@@ -8,32 +8,28 @@ import or a type, never by its name alone, and no answer depends on which files 
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from symhive.libraries.declared_types import DeclarationResolver
 from symhive.libraries.installed import Installed
 from symhive.model.facts import Import
-from symhive.model.shard import NO_PARENT
+from symhive.model.shard import NO_PARENT, TYPE_KINDS
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.member_access import MemberAccess
 from symhive.resolve.modules import Modules
 from symhive.resolve.project import Project, folder_of, join
-from symhive.resolve.resolver import Resolver
 from symhive.resolve.scope_lookup import ScopeLookup
-from symhive.resolve.values import Foreign, Module, Named, Namespace, Value, Want
+from symhive.resolve.values import Foreign, InlineType, Module, Named, Namespace, Value, Want
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import D, Postings, View
 
 
-class WideResolver(Resolver):
+class WideResolver(DeclarationResolver):
     def __init__(self, view: View, installed: Installed) -> None:
-        super().__init__(_WideView(view, installed))
-        self.installed = installed
+        super().__init__(_WideView(view, installed), installed)
         self.own_view = view
         self.project = _WideProject(view, installed)
         self.names = _WideNames(self)
         self.modules = _WideModules(self)
         self.members = _WideMembers(self)
-
-    def is_library(self, file: File) -> bool:
-        return file.path not in self.own_view.files
 
     def module(self, name: str, importer: str) -> Value | None:
         """An installed module, as the file at this path would get it."""
@@ -45,11 +41,10 @@ class WideResolver(Resolver):
     def declared_in(self, paths: Sequence[str], module: str) -> Named | None:
         """A file of declarations may hold a module as a block that bears its name."""
         files = self.installed.files(paths) if len(paths) == 1 else ()
-        ambient = (each for each in files if each.path.endswith(language_in(each).importing.ambient_endings))
         names = (module, module.rpartition(":")[2])
         blocks = [
             each
-            for file in ambient
+            for file in filter(_is_ambient, files)
             for name in names
             for each in file.named(name)
             if each.kind == "module" and file.content.source[each.definition.name_start - 1] in b"\"'"
@@ -191,6 +186,18 @@ class _WideNames(ScopeLookup):
 class _WideMembers(MemberAccess):
     resolver: WideResolver
 
+    def ours(self, value: Value, name: str, want: Want) -> Value | None:
+        found = super().ours(value, name, want)
+        return self.resolver.types.read(found) if found and isinstance(value, InlineType) else found
+
+    def twins(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """Declarations may give one type as both an interface and a class."""
+        if not (symbol.kind in TYPE_KINDS and _is_ambient(symbol.file) and self.resolver.is_library(symbol.file)):
+            return super().twins(symbol)
+        return tuple(
+            each for each in symbol.file.named(symbol.name) if each.kind in TYPE_KINDS and each.parent == symbol.parent
+        )
+
     def extending(self, container: Symbol, among: Sequence[str] | None = None) -> list[File]:
         file, installed = container.file, self.resolver.installed
         if not self.resolver.is_library(file):
@@ -200,3 +207,11 @@ class _WideMembers(MemberAccess):
         if installed.ecosystem.extending:
             return installed.files(installed.extending(file.path, container.name))
         return [file]
+
+
+def _is_ambient(file: File) -> bool:
+    """Whether it only declares, as `a.d.ts` and `a.d.mts` do."""
+    return any(
+        ending.rpartition(".")[0] + "." in file.path.rpartition("/")[2]
+        for ending in language_in(file).importing.ambient_endings
+    )

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from symhive.libraries.ecosystem import Package
 from symhive.libraries.lookup import module_file
-from symhive.libraries.outside import Libraries, Outside
+from symhive.libraries.outside import Outside, OutsideCode
 from symhive.resolve.reference import Confidence
 from symhive.runtime.answer import Detail, SymbolRow
 from symhive.snapshot.symbol import File
@@ -24,7 +24,7 @@ class OutsideRow(Struct, omit_defaults=True):
     definition: SymbolRow | None = None
 
 
-def outside_rows(libraries: Libraries, file: File, calls: Sequence[tuple[int, Outside]]) -> list[OutsideRow]:
+def outside_rows(libraries: OutsideCode, file: File, calls: Sequence[tuple[int, Outside]]) -> list[OutsideRow]:
     """One for each thing that is called. Packages come before the standard library."""
     rows: dict[tuple[str, bool], OutsideRow] = {}
     for start, each in calls:
@@ -36,7 +36,7 @@ def outside_rows(libraries: Libraries, file: File, calls: Sequence[tuple[int, Ou
     return sorted(rows.values(), key=lambda row: (not row.package, row.package, row.version, row.lines))
 
 
-def _row(libraries: Libraries, outside: Outside) -> OutsideRow:
+def _row(libraries: OutsideCode, outside: Outside) -> OutsideRow:
     row = OutsideRow(outside.written, [], "high" if outside.sure else "medium")
     package = outside.package or (libraries.package_of(file) if (file := module_file(libraries, outside)) else None)
     row.installed = package is not None

@@ -9,7 +9,7 @@ from symhive.features.links.http.boundary import HttpLinks
 from symhive.features.links.http.joined import sent_from
 from symhive.features.links.http.quoted import quoted_paths
 from symhive.indexes.cover import cover_of
-from symhive.libraries.outside import Libraries
+from symhive.libraries.outside import OutsideCode
 from symhive.libraries.uses import calls_coming_back, completed
 from symhive.resolve.account import Account
 from symhive.resolve.graph import Graph
@@ -36,7 +36,7 @@ def accounts_of(graph: Graph, symbols: Sequence[Symbol], skipped: set[str] | Non
 
 
 def _with_links(view: View, symbol: Symbol, account: Account) -> Account:
-    account = completed(view.derived(Libraries), symbol, account)
+    account = completed(view.derived(OutsideCode), symbol, account)
     if links := view.derived(Links).into(symbol):
         account = account._replace(references=_merged(account.references, links))
     quoted = [] if links else quoted_paths(view, symbol)
@@ -64,7 +64,7 @@ def calls_to(graph: Graph, symbol: Symbol) -> list[Reference]:
 
 def uses_in(graph: Graph, place: File | Symbol) -> list[Reference]:
     """The links come first, since they say more than a plain use of the same handler."""
-    libraries = graph.view.derived(Libraries)
+    libraries = graph.view.derived(OutsideCode)
     if isinstance(place, Symbol) and place.path not in graph.view.files:
         return libraries.uses_in(place)
     return [*graph.view.derived(Links).out_of(place), *graph.uses_in(place), *calls_coming_back(libraries, place)]

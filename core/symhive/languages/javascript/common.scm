@@ -55,11 +55,9 @@
 ; Imports
 ((import_statement (import_clause (identifier) @alias) source: (_) @module) @import (#set! name "default"))
 (import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @module) @import
-(import_statement
-  (import_clause (named_imports (import_specifier name: _ @name alias: (_)? @alias))) source: (_) @module) @import
+((import_statement (import_clause (named_imports) @name) source: (_) @module) @import (#set! read "specifiers"))
 (import_statement source: (_) @module) @import
-((export_statement (export_clause (export_specifier name: _ @name alias: _? @alias)) source: (_)? @module) @import
-  (#set! tags "export"))
+((export_statement (export_clause) @name source: (_)? @module) @import (#set! read "specifiers") (#set! tags "export"))
 ((export_statement (namespace_export (_) @alias) source: (_) @module) @import (#set! tags "export"))
 ((export_statement "*" source: (_) @module) @import (#set! alias "*") (#set! tags "export"))
 ((export_statement "default" [(identifier) @name (_ name: (_) @name body: (_))]) @import

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from symhive.base import jsonc
+from symhive.languages.javascript.declarations import call_signatures, plain_type
 from symhive.languages.javascript.locks import locked
 from symhive.languages.javascript.modules import is_builtin, split_package, targets_of
 from symhive.libraries.ecosystem import Ecosystem, Package
@@ -103,4 +104,6 @@ NPM_PACKAGES = Ecosystem(
     package_of=package_of,
     locked=locked,
     is_standard=is_builtin,
+    plain_type=plain_type,
+    call_signatures=call_signatures,
 )

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from symhive.languages.javascript.jsx import hide_ampersands
 from symhive.languages.javascript.mending import prepare_tsx, prepare_typescript
+from symhive.languages.javascript.specifiers import specifiers
 from symhive.languages.javascript.wrapped import wrapped_function
 from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
 
@@ -22,7 +23,7 @@ JAVASCRIPT = Language(
         extensions=(".js", ".jsx", ".mjs", ".cjs"), interpreters=("node", "nodejs", "bun"), aliases=("node",)
     ),
     parsing=Parsing(
-        readers={"wrapped_function": wrapped_function},
+        readers={"specifiers": specifiers, "wrapped_function": wrapped_function},
         queries=("javascript/wrapped.scm", "javascript/javascript.scm", "javascript/common.scm", "javascript/jsx.scm"),
         is_preloaded=True,
         prepare=hide_ampersands,

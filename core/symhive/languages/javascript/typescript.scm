@@ -36,6 +36,8 @@
 (variable_declarator name: (identifier) @name type: (_) @type value: (_)? @value) @definition.variable
 
 (ambient_declaration (_) @inner) @wrapper
+(method_signature "get" @tag.property)
+(method_signature "set" @tag.setter)
 (extends_clause value: (_) @base type_arguments: (_)? @generics)
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
@@ -43,6 +45,7 @@
 
 ; Imports
 ((import_require_clause (identifier) @alias source: (_) @module) @import (#set! name "default") (#set! tags "whole"))
+((export_statement "default" (function_signature name: (_) @name)) @import (#set! alias "default") (#set! tags "export"))
 ((export_statement "=" (identifier) @name) @import (#set! alias "default") (#set! tags "export"))
 
 ; Calls

@@ -106,6 +106,7 @@ PYTHON_PACKAGES = Ecosystem(
     locate=locate,
     package_of=package_of,
     locked=locked,
+    descriptor="__get__",
     stub_of=lambda path: f"{path}i",
     is_standard=lambda module: module.partition(".")[0] in sys.stdlib_module_names,
 )

@@ -7,7 +7,7 @@ from msgspec import Struct
 from symhive.base.errors import InvalidError
 from symhive.features.dependents import dependents_of
 from symhive.features.lookup import find_file, find_symbol
-from symhive.libraries.outside import Libraries
+from symhive.libraries.outside import OutsideCode
 from symhive.libraries.uses import calls_coming_back
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Detail, Listing, Page
@@ -50,7 +50,7 @@ def get_dependencies(
     place = find_symbol(view, symbol_id) if symbol_id else find_file(view, file_path or "")
     used = list(used_by(graph, place).items())
     imports = graph.imports_of(place) if isinstance(place, File) else []
-    libraries = view.derived(Libraries)
+    libraries = view.derived(OutsideCode)
     outside = libraries.calls_in(place)
     rows = outside_rows(libraries, place if isinstance(place, File) else place.file, outside)
     explained = {start for start, each in outside if each.sure} | {

@@ -9,7 +9,7 @@ from symhive.features.analysis.access import Access, access_of
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.analysis.uses import account_of
 from symhive.features.library_lookup import description, find_meant
-from symhive.libraries.outside import Libraries, Outside
+from symhive.libraries.outside import Outside, OutsideCode
 from symhive.libraries.uses import account_for
 from symhive.model.shard import VALUE_KINDS
 from symhive.resolve.account import Account
@@ -65,7 +65,7 @@ def _leftovers(account: Account, through_bases: list[Reference]) -> list[Leftove
 def _found_in_time(graph: Graph, symbol: Symbol | list[Outside]) -> tuple[Account, list[Reference]]:
     """Its account and the calls through its bases, as far as the question's time allows."""
     if isinstance(symbol, list):
-        return account_for(graph.view.derived(Libraries), symbol), []
+        return account_for(graph.view.derived(OutsideCode), symbol), []
     skipped: set[str] = set()
     account, through_bases = account_of(graph, symbol, skipped), graph.calls_through_bases(symbol, skipped)
     return account.lacking(skipped) if skipped else account, through_bases

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from symhive.features.analysis.uses import calls_to
 from symhive.features.library_lookup import find_definition
-from symhive.libraries.outside import Libraries
+from symhive.libraries.outside import OutsideCode
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
@@ -78,7 +78,7 @@ def get_symbol_context(
         totals={section: totals[section] for section in wanted},
         unsure=len(unsure),
         leftovers=Leftovers.of(unsure, view.unread),
-        notes=[*found.notes, *filter(None, [view.derived(Libraries).failure]), *encoding_notes(symbol.source)],
+        notes=[*found.notes, *filter(None, [view.derived(OutsideCode).failure]), *encoding_notes(symbol.source)],
     )
 
 
