@@ -26,6 +26,10 @@ def tree_of(text: str) -> list[Element | str]:
     return root.children
 
 
+def text_of(tree: list[Element | str]) -> str:
+    return "".join(each if isinstance(each, str) else text_of(each.children) for each in tree)
+
+
 def _add(tokens: Iterable["Token"], open_elements: list[Element]) -> None:
     for token in tokens:
         siblings = open_elements[:MAX_DEPTH][-1].children

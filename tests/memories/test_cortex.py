@@ -1,8 +1,10 @@
 import secrets
+import subprocess
 
 import pytest
 
 from tests.support.cortex import KEY, serving_cortex
+from tests.support.git import commit
 from tests.support.service import Refused, running_service
 
 CODE = "def charge(card):\n    return 1\n\ndef refund(card):\n    return 2\n"
@@ -121,6 +123,15 @@ def test_a_review_warns_of_what_cortex_knows_of_the_changed_code(project, cortex
     project.write({path: CODE.replace("1", "3")})
     review = project.call("review_with_history", changed_files=path)
     assert (messages(review, "warnings"), messages(review)) == ([about["charge"]], [about["refund"]])
+
+
+def test_a_worktree_gets_the_warnings_of_its_main_checkout(service, cortex, tmp_path):
+    commit(folder := service.new_folder({"a.py": CODE}), {})
+    cortex.add("A bug in a.py: charge", f"local/{service.index(folder).repo}", ["a"])
+    subprocess.run(["git", "-C", folder, "worktree", "add", "-q", tmp_path / "feature"], check=True)
+    worktree = service.index(tmp_path / "feature")
+    worktree.write({"a.py": CODE.replace("1", "3")})
+    assert messages(worktree.call("review_with_history"), "warnings") == ["A bug in a.py: charge"]
 
 
 def test_an_import_places_only_what_it_can_prove_and_can_be_repeated(service, project, cortex, path):

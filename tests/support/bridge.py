@@ -8,7 +8,7 @@ from itertools import count
 
 from tests.support.service import COMMON_SETTINGS, PATIENCE, SYMHIVE, free_port
 
-_ELSEWHERE = ("SYMHIVE_", "GITHUB_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_")
+_ELSEWHERE = ("SYMHIVE_", "FIREKEEP_", "GITHUB_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_")
 
 
 class User:

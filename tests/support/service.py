@@ -169,7 +169,11 @@ def running_service(folder, *arguments, ready="/health", **settings):
     """`symhive up ARGUMENTS` on a free port, with its data, log and projects under `folder`."""
     port = free_port()
     environment = {
-        **{name: value for name, value in os.environ.items() if not name.startswith(("SYMHIVE_", "GITHUB_"))},
+        **{
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("SYMHIVE_", "FIREKEEP_", "GITHUB_"))
+        },
         **COMMON_SETTINGS,
         "SYMHIVE_HOME": str(folder / "home"),
         "SYMHIVE_ADMIN_KEY": secrets.token_hex(24),

@@ -21,7 +21,7 @@ from symhive.snapshot.view import View
 from symhive.store.team import boards
 from symhive.store.team.boards import Board, Question, Reply, UnknownBoardError
 from symhive.tools.memory.memories import remember
-from symhive_api.markdown import Element, tree_of
+from symhive_api.markdown import Element, text_of, tree_of
 from symhive_api.routing import route, service_of
 
 TITLE_LENGTH = 120
@@ -154,7 +154,8 @@ def _decision(question: Question, reply: Reply) -> str:
 
 
 def _row(board: Board) -> BoardRow:
-    words = " ".join((board.context.strip() or board.questions[0].question).partition("\n")[0].split())
+    line = (board.context.strip() or board.questions[0].question).partition("\n")[0][: 2 * TITLE_LENGTH]
+    words = text_of(tree_of(line)).strip() or line
     title = words[:TITLE_LENGTH] + "…" * (len(words) > TITLE_LENGTH)
     return BoardRow(
         board.id, title, board.asker.repo, board.asker.label, len(board.questions),

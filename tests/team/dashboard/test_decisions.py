@@ -68,11 +68,11 @@ def test_a_board_from_the_agents_call_to_its_answer(team, page):
 
 def test_a_board_is_found_in_the_list_keeps_its_draft_offline_and_shows_an_earlier_answer(team, desktop):
     project = team.index(CODE)
-    asked = {"context": f"About {project.repo}", "draft_questions": ["Ship it?"]}
+    asked = {"context": f"About **{project.repo}**", "draft_questions": ["Ship it?"]}
     board_id = project.using(browser=0).call("decision_board", **asked, wait_seconds=1)["board_id"]
     sign_in(desktop, team.key)
     open_screen(desktop, "Decisions")
-    desktop.get_by_role("link", name=asked["context"]).click()
+    desktop.get_by_role("link", name=f"About {project.repo}").click()
     desktop.get_by_label("Answer").fill("Not yet")
     with desktop.expect_event("requestfailed", lambda request: f"{board_id}?" in request.url):
         desktop.route("**/v1/boards/*", lambda route: route.abort())
