@@ -169,3 +169,9 @@ def test_a_call_under_another_name_is_shown_as_a_use():
     view = view_of({"a.py": "class A:\n  def hit(self): ...\ndef run():\n  strike = A().hit\n  strike()\n"})
     calls, others = callers_of(view.derived(Graph), *view.named("hit"))
     assert (calls, [(each.line, each.doubt) for each in others]) == ([], [(4, "value"), (5, "value")])
+
+
+def test_a_long_chain_does_not_depend_on_what_was_asked_before():
+    source = f"class A:\n  def step(self): return self\n  def hit(self): ...\nA(){'.step()' * 100}.hit()\n"
+    view = view_of({"a.py": source})
+    assert [each.confidence for each in view.derived(Graph).calls_to(*view.named("hit"))] == ["high"]

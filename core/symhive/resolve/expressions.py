@@ -9,6 +9,7 @@ import re
 
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import (
+    MAX_CHAIN,
     NOWHERE,
     Form,
     Step,
@@ -194,6 +195,8 @@ class Expressions(Part):
 
     def _receiver(self, file: File, end: int, name_start: int) -> Value:
         syntax = syntax_of(file)
+        if self.memory.is_deep:
+            self._from_the_left(file, end)
         if (
             end != NOWHERE
             and follows(syntax, name_start, b"::")
@@ -205,6 +208,17 @@ class Expressions(Part):
         if language_in(file).library.pointers and follows(syntax, name_start, b"->"):
             return self.resolver.libraries.pointee(self.ending_at(file, end), file)
         return self.ending_at(file, end)
+
+    def _from_the_left(self, file: File, end: int) -> None:
+        """Works out the earlier steps of a long chain first, so that none has to wait for all the others.
+
+        Otherwise the chain would reach `MAX_DEPTH` or not, depending on which of its calls were asked about before.
+        """
+        ends = [end]
+        while len(ends) < MAX_CHAIN and (previous := last_step(syntax_of(file), ends[-1]).previous or 0) > 0:
+            ends.append(previous)
+        for each in reversed(ends[1:]):
+            self.ending_at(file, each)
 
     def _bracketed(self, file: File, step: Step, end: int) -> Value:
         """The value of a bracketed step: a literal, or a call, index or type arguments applied to what precedes it."""

@@ -71,6 +71,11 @@ class Memory(Cache):
         self.has_clues = has_clues  # whether answers are kept with their clues (`clues.py`)
         self.trail = _Trail()
 
+    @property
+    def is_deep(self) -> bool:
+        """Whether this thread's question has used half of its depth."""
+        return len(self.trail.state.pending) > MAX_DEPTH // 2
+
 
 class Part:
     """One concern of the resolver. The parts call each other through it."""
