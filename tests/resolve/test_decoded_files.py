@@ -34,3 +34,11 @@ def test_a_loop_over_more_than_the_cache_holds_keeps_what_was_there(monkeypatch)
     assert [int(file.content.source) for file in fetched(others)] == list(range(1, 100))
     assert hot.content.decoded_bytes
     assert small.used == sum(file.content.decoded_bytes for file in (hot, *others)) <= small.limit
+
+
+def test_a_file_that_is_larger_than_the_cache_is_still_decoded_once(monkeypatch):
+    monkeypatch.setattr(content.allowance, "limit", 20_000)
+    [file] = view_of({"registers.h": "".join(f"#define R{number} 1\n" for number in range(500))}).files.values()
+    definitions = file.content.definitions
+    assert [each.qualified_name for each in file.symbols()][-1] == "R499"
+    assert file.content.definitions is definitions

@@ -8,6 +8,7 @@ The invariant is that everything cached has been charged to a share that is stil
 charge afterwards. In return, an owner must be ready to lose its contents at any moment, from any thread.
 """
 
+import math
 from collections import OrderedDict
 from threading import Lock
 from typing import Any, Protocol
@@ -21,8 +22,9 @@ class Forgetful(Protocol):
 
 
 class Allowance:
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
+    def __init__(self, limit: int, largest_share: float = math.inf) -> None:
+        """No owner counts for more than `largest_share` of the limit, however much it holds."""
+        self.limit, self._largest_share = limit, largest_share
         self.used = 0
         self._shares: OrderedDict[Share, None] = OrderedDict()
         self._lock = Lock()
@@ -33,6 +35,7 @@ class Allowance:
         with self._lock:
             self._shares[share] = None
             self._shares.move_to_end(share)
+            size = int(min(size, self.limit * self._largest_share - share.size))
             share.size += size
             self.used += size
             while self.used > self.limit:

@@ -26,7 +26,8 @@ _BYTES_PER_PART = 600
 _BYTES_PER_ITEM = {"definitions": 520, "indexes_by_name": 130, "line_starts": 40}
 _BYTES_PER_OTHER_ITEM = 100
 
-allowance = Allowance(DECODED_BYTES)
+# A file that counted for the whole limit would push itself out, and be decoded again for each of its symbols.
+allowance = Allowance(DECODED_BYTES, largest_share=0.4)
 
 
 class on_demand(Generic[T]):  # noqa: N801
