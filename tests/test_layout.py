@@ -42,7 +42,7 @@ OPEN_MODULES = {
     "registry",
     "edit_rules",
     "edits",
-    "inference",
+    "watching",
 }
 OPEN_NAMES = {
     "keeps_interfaces",

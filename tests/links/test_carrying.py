@@ -4,6 +4,7 @@ import pytest
 
 from symhive.features.links.boundaries import Links
 from symhive.features.links.declared import DeclaredRoutes
+from symhive.features.links.http.inference import Inference
 from symhive.features.links.http.requests import ProductRequests
 from symhive.features.links.index import Routes
 from tests.support.http_links import USERS_SERVER, files_of, links_in
@@ -89,6 +90,15 @@ def test_links_after_an_edit_equal_fresh_ones(name):
 def test_a_type_that_is_inferred_through_a_third_file_does_not_go_stale(old):
     view, carried, fresh = saved(INFERRED, "web/kinds.ts", old, old.replace("Readers", "Writers"))
     assert links_in(carried) == links_in(fresh) != links_in(view)
+
+
+def test_a_save_casts_no_doubt_on_types_that_were_not_inferred_through_it(monkeypatch):
+    files = INFERRED | {"web/other.ts": "export function other(cache: Map<string, string>) { cache.delete('a'); }"}
+    _, carried, _ = saved(files, "web/other.ts", "cache: Map", "cache: WeakMap")
+    asked, held = set(), Inference.held
+    monkeypatch.setattr(Inference, "held", lambda self, file, span: asked.add(file.path) or held(self, file, span))
+    carried.derived(ProductRequests)
+    assert asked == {"web/other.ts"}
 
 
 def test_a_mount_that_changes_inside_a_function_moves_the_routes():

@@ -70,11 +70,10 @@ def test_a_save_leaves_the_requests_of_other_files_alone():
     assert carried.derived(Requests).all[0] is earlier
 
 
-@pytest.mark.parametrize(
-    ("added", "is_kept"), [("// a note", True), ("function mine() {}", True), ("function load() {}", False)]
-)
-def test_routes_outlive_a_new_definition_that_no_other_file_names(added, is_kept):
+@pytest.mark.parametrize(("path", "is_kept"), [("web/aside.ts", True), ("server/app.py", False)])
+def test_routes_outlive_a_new_definition_in_a_file_that_they_were_not_read_from(path, is_kept):
     view = view_of(FILES)
     routes = view.derived(DeclaredRoutes)
-    carried, _ = saved(view, "web/aside.ts", "fetch", f"{added}\nfetch")
+    added = "function load() {}" if is_kept else "def load(): ..."
+    carried, _ = saved(view, path, FILES[path], f"{FILES[path]}\n{added}")
     assert (carried.derived(DeclaredRoutes) is routes) == is_kept

@@ -37,7 +37,7 @@ def listed(view):
     ("path", "old", "new", "is_kept"),
     [
         ("views.js", "log(1)", "log(2)", True),
-        ("views.js", "show", "hide", False),
+        ("views.js", "show", "hide", True),
         ("views.js", "log(1)", "app.get('/new', show)", False),
         ("paths.js", "/users", "/people", False),
         ("app.js", "/api", "/v2", False),

@@ -141,6 +141,13 @@ class Compared(NamedTuple):
     def is_near(self) -> bool:
         return len(self.differing) <= NEAR_SHARE * len(self.survey.paths)
 
+    def has_other_outlines(self, view: View) -> bool:
+        versions = ((self.survey.numbers.get(path), view.files.get(path)) for path in self.differing)
+        return any(
+            number is None or file is None or self.survey.outline(number) != Outline.of(file)
+            for number, file in versions
+        )
+
 
 class _SurveyPendingError(IndexPendingError):
     def __init__(self, surveys: "Surveys", view: View) -> None:
@@ -178,7 +185,7 @@ class Surveys:
         return self._size <= SMALL_BYTES
 
     def of(self, view: View, current_if_small: bool = False) -> Compared:
-        """`current_if_small`: where it is cheap, the survey is of this very view."""
+        """`current_if_small`: where it is cheap, the survey lags behind nothing but edits inside functions."""
         is_small = self.is_small
         if not is_small and self.stored and (stored := self.stored()):
             compared, self._own = self._of_indexer, None
@@ -186,7 +193,7 @@ class Surveys:
                 compared = self._of_indexer = Compared(stored, stored.differing(view.files))
             return compared
         own = self._own
-        if own and (not own.differing if is_small and current_if_small else own.is_near):
+        if own and own.is_near and not (is_small and current_if_small and own.has_other_outlines(view)):
             return own
         if not is_small and self.stored and self.is_awaited:
             raise _SurveyPendingError(self, view)

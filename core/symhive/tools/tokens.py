@@ -7,8 +7,10 @@ rare. The costs are a least-squares fit to true counts of source, prose, paths a
 import math
 import re
 from functools import lru_cache
+from itertools import accumulate
 
-_STRIDE = 16_384
+# No piece runs on from blank space into the next line of text, so a text costs what its lines do.
+_LINE = re.compile(r"(?s:.)[^\n]{0,1000}(?:\s{0,200}\n)?")
 _PIECE = re.compile(
     r"'(?:[stmd]|re|ve|ll)|(?:[^\r\n\w]|_)?[^\W\d_]{1,200}|\d{1,3}"
     r"| ?(?:[^\s\w]|_){1,200}[\r\n]{0,200}|\s{0,200}[\r\n]|\s{1,200}(?!\S)|\s"
@@ -38,18 +40,19 @@ def estimate_tokens(text: str) -> int:
 
 def fractional_tokens(text: str) -> float:
     """The estimate without rounding, so that the lines of one text add up."""
-    return sum(map(_tokens_in, _PIECE.findall(text)))
+    return sum(map(_tokens_in_line, _LINE.findall(text)))
 
 
 def is_within(text: str, tokens: int) -> bool:
     """Whether the text fits the budget. The time that this takes depends on the budget, not on the text."""
     if len(text) <= tokens and len(text.encode(errors="replace")) <= tokens:
         return True
-    for start in range(0, len(text), _STRIDE):
-        tokens -= estimate_tokens(text[start : start + _STRIDE])
-        if tokens < 0:
-            return False
-    return True
+    return all(total <= tokens for total in accumulate(_tokens_in_line(each[0]) for each in _LINE.finditer(text)))
+
+
+@lru_cache(maxsize=8192)  # an answer is measured again each time that it grows or shrinks
+def _tokens_in_line(line: str) -> float:
+    return sum(map(_tokens_in, _PIECE.findall(line)))
 
 
 @lru_cache(maxsize=32_768)

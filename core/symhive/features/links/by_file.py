@@ -22,7 +22,6 @@ from symhive.snapshot.symbol import File, Symbol, fetched, texts_of
 class RoutesByFile:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self.paths_read: set[str] = set()
         self.all = [route for routing in FILE_ROUTINGS for route in self._routes(routing)]
 
     def _routes(self, routing: FileRouting) -> Iterator[tuple[str, str, Symbol, Framework, Defined]]:
@@ -33,21 +32,18 @@ class RoutesByFile:
                 pattern = re.compile(files.pattern)
                 matches = {path: found for path in inside if (found := pattern.fullmatch(path, len(folder)))}
                 inside = [path for path in inside if path not in matches]
-                self.paths_read.update(matches)
                 for file in fetched(map(view.files.__getitem__, matches)):
                     parts = matches[file.path].groupdict()
                     path = joined((files.spell(parts["path"]),), keeps_last_slash=False)
                     for name, method in files.exports:
                         if handler := self._exported(file, name):
                             inner = self._wrapped_by(handler, routing.framework)
-                            self.paths_read.update((handler.path, inner.path))
                             clue = Defined(inner.file, inner.index)
                             yield (parts.get("method") or method).upper(), path, handler, routing.framework, clue
 
     def _applications(self, routing: FileRouting) -> list[str]:
         """The folders, each with its last slash, whose manifest names the framework."""
         paths = sorted(self._graph.project.ending(routing.manifest))
-        self.paths_read.update(paths)
         texts = texts_of(map(self._graph.view.files.__getitem__, paths))
         using = [file.path for file, text in texts if re.search(routing.dependency, text)]
         return [posixpath.join(posixpath.dirname(each), "") for each in using]

@@ -1,16 +1,15 @@
 """Every route that a view declares, with its full path, kept from one view to the next where a save cannot matter.
 
-Any file may give a part of any route, but few do. So while the routes are read, `AcrossFiles` notes the files that the
-readers are shown and the names whose calls they look for. The invariant is that kept routes equal freshly read ones.
-They are kept only if every changed file is none of those files and no manifest, declares no route, calls none of those
-names, and has the interface that it had but for names that no other file holds, so every name resolves as before.
-They are also kept, and moved, where only the insides of functions changed that have nothing to do with routes.
+Any file may give a part of any route, but few do. So the routes are read from a watched view, and are kept over a save
+that touches nothing that was read. They are also kept, and moved, where only the insides of functions changed that have
+nothing to do with routes. The invariant is that kept routes equal freshly read ones.
 """
 
 from collections.abc import Iterator
 from copy import copy
 from typing import NamedTuple
 
+from symhive.base.errors import UnavailableError
 from symhive.extract.routes.declaration import HandlerClue, Passed
 from symhive.extract.routes.framework import Framework
 from symhive.extract.routes.frameworks import declarations_in, readers_for
@@ -18,10 +17,10 @@ from symhive.extract.routes.prefixes import Prefixes
 from symhive.extract.routes.source import Defined
 from symhive.features.links.across_files import AcrossFiles
 from symhive.features.links.by_file import RoutesByFile
-from symhive.features.links.redefined import keeps_meanings
 from symhive.model.parsed.syntax import holds
 from symhive.resolve.edits import Edit, edits_in
 from symhive.resolve.graph import Graph
+from symhive.resolve.watching import ChangedNames, Consulted, WatchedView
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import Change, View
 
@@ -37,23 +36,27 @@ class DeclaredRoute(NamedTuple):
 
 class DeclaredRoutes:
     def __init__(self, view: View) -> None:
-        graph = view.derived(Graph)
+        watched = WatchedView(view)
+        graph = watched.derived(Graph)
         lookups = AcrossFiles(graph)
-        prefixes, paths = Prefixes(lookups), sorted(view.index.paths("kinds", "route"))
-        self.all = [route for file in fetched(map(view.files.__getitem__, paths)) for route in _read(file, prefixes)]
-        by_file = RoutesByFile(graph)
-        self.all += [DeclaredRoute(*each) for each in by_file.all]
-        self._manifests = graph.project.manifests.copy()
-        self._paths = {*paths, *by_file.paths_read, *lookups.paths_shown, *self._manifests}
-        self._names, self._functions = lookups.names_sought, lookups.functions_shown
-        frameworks = {each.framework for each in self.all}
-        self._arranging = self._names.union(*(each.prefix_setters for each in frameworks))
+        prefixes, paths = Prefixes(lookups), sorted(watched.index.paths("kinds", "route"))
+        self.all = [route for file in fetched(map(watched.files.__getitem__, paths)) for route in _read(file, prefixes)]
+        self.all += [DeclaredRoute(*each) for each in RoutesByFile(graph).all]
+        self._manifests, self._functions = frozenset(graph.project.manifests), lookups.functions_followed
+        self._consulted = watched.consulted().union(Consulted(self._manifests))
+        self._arranging = {name for role, name in self._consulted.names if role == "called"}
+        self._arranging.update(*(each.prefix_setters for each in {route.framework for route in self.all}))
 
     def after(self, view: View, changes: list[Change]) -> "DeclaredRoutes":
-        if all(self._is_aside(after) for _, after in changes) and keeps_meanings(view, changes):
+        try:
+            touched = {each.after for each in changes if self._consulted.is_touched_by(ChangedNames.of(each))}
+        except UnavailableError:  # the older version has been collected
+            return DeclaredRoutes(view)
+        if not touched:
             return self
-        edits = edits_in(changes)
-        if not all(after and after.path in edits and self._is_inert(edits[after.path]) for _, after in changes):
+        paths = {each and each.path for each in touched}
+        edits = edits_in(each for each in changes if (each.after and each.after.path) in paths)
+        if not (paths == edits.keys() and all(map(self._is_inert, edits.values()))):
             return DeclaredRoutes(view)
         following = copy(self)
         following.all = [_moved(each, edits) for each in self.all]
@@ -68,12 +71,6 @@ class DeclaredRoutes:
         routes = (each.name_start for each in edit.after.content.definitions if each.kind == "route")
         declares = any(holds(body, start) for start in routes for body in edit.new_bodies)
         return not declares and self._arranging.isdisjoint(edit.called())
-
-    def _is_aside(self, changed: File | None) -> bool:
-        if changed is None or changed.path in self._paths:
-            return False
-        summary = changed.content.summary()
-        return "route" not in summary.kinds and self._names.isdisjoint(summary.called)
 
 
 def _moved(route: DeclaredRoute, edits: dict[str, Edit]) -> DeclaredRoute:

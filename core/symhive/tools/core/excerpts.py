@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
@@ -150,7 +149,6 @@ def _fitting(lines: list[bytes], tokens: float) -> int:
     return sum(1 for _ in takewhile(lambda total: total <= tokens, accumulate(costs)))
 
 
-@lru_cache(maxsize=4096)  # a piece is measured again each time that it grows
 def _tokens_of(line: bytes) -> float:
     """A blank line joins the line break before it."""
     return fractional_tokens(f"{decode(line)}\n") if line.strip() else 0

@@ -4,12 +4,12 @@ Most of it is definitions and names. But a type may be inferred through any numb
 each type that the resolver was asked for is kept too, and is asked for again after a save that may have changed it.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Set
 from typing import NamedTuple
 
+from symhive.features.links.http.inference import Inference
 from symhive.features.links.redefined import ANY_NAME, reassigned, redefined
 from symhive.model.facts import Span
-from symhive.resolve.inference import Inference
 from symhive.resolve.interface import keeps_interfaces
 from symhive.resolve.values import Foreign, Instance, Lambda, Literal, Module, Named, Value
 from symhive.snapshot.symbol import File
@@ -47,11 +47,12 @@ class Basis(NamedTuple):
     def note_type(self, file: File, span: Span, value: Value) -> None:
         self.types[file, span] = _identity(value)
 
-    def has_same_types(self, view: View) -> bool:
-        """An expression of an older version of its file cannot be asked about, and so counts as changed."""
+    def has_same_types(self, view: View, doubted: Set[str]) -> bool:
+        """Asks again about the files with these paths. An expression of an older version counts as changed."""
         return all(
             view.files.get(file.path) is file and _identity(view.derived(Inference).held(file, span)) == identity
             for (file, span), identity in self.types.items()
+            if file.path in doubted
         )
 
     def include(self, other: "Basis") -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from symhive.features.links.http.arguments import Arguments
+from symhive.features.links.http.inference import Inference
 from symhive.features.links.http.reading import (
     MAX_ASSIGNMENTS,
     Assignment,
@@ -37,7 +38,6 @@ from symhive.model.parsed.syntax import call_end, holds
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import header_of, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
-from symhive.resolve.inference import Inference
 from symhive.resolve.values import NULL, Foreign, InlineType, Instance, Lambda, Named, Value, Want
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol

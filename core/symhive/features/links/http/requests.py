@@ -22,16 +22,17 @@ from symhive.features.links.http.basis import WHOLE_FILE, Basis
 from symhive.features.links.http.calls import Calls, Wrappers
 from symhive.features.links.http.clients import CLIENTS, clients_for, names_called
 from symhive.features.links.http.clients.markup import MARKUP, WITH_MARKUP
+from symhive.features.links.http.inference import Inference
 from symhive.features.links.http.pages import page_requests
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.scripts import scripts_of
-from symhive.features.links.redefined import ANY_NAME, keeps_meanings, redefined
+from symhive.features.links.redefined import ANY_NAME, keeps_meanings
 from symhive.indexes.cover import cover_of
 from symhive.indexes.text import Needs
 from symhive.model.facts import Span
 from symhive.resolve.edits import Edit, edits_in
 from symhive.resolve.graph import Graph
-from symhive.resolve.inference import Consulted, Inference
+from symhive.resolve.watching import ChangedNames, Consulted
 from symhive.snapshot.origin import is_document, is_test_path
 from symhive.snapshot.symbol import File, fetched
 from symhive.snapshot.view import Change, View
@@ -60,7 +61,8 @@ class _Part:
         self.wrapper_names: set[str] = set()
         self._read: dict[str, _Read] = {}
         self._wrappers: Wrappers = {}
-        self._manifests, self._consulted = frozenset[str](), Consulted()
+        self._manifests = frozenset[str]()
+        self._consulted: dict[str, Consulted] = {}
         self._read_on(view, set(_candidates(view)), {})
 
     def by_path(self) -> Iterator[tuple[str, list[Request]]]:
@@ -70,21 +72,14 @@ class _Part:
         paths = {each.path for change in changes for each in change if each}
         try:
             touched = Basis.touched_by(changes)
-            are_meanings_kept = keeps_meanings(view, changes)
-            are_types_kept = are_meanings_kept or not any(
-                self._consulted.is_touched_by(each, redefined(each)) for each in changes
-            )
+            doubted = set() if keeps_meanings(view, changes) else paths | self._inferred_through(changes)
         except UnavailableError:  # the older version has been collected
             return type(self)(view)
         if ANY_NAME in touched.names or not paths.isdisjoint(self._manifests):
             return type(self)(view)
 
         def is_stale(basis: Basis) -> bool:
-            if basis.meets(touched) or not (
-                are_meanings_kept or paths.isdisjoint(each.path for each, _ in basis.types)
-            ):
-                return True
-            return not (are_types_kept or basis.has_same_types(view))
+            return basis.meets(touched) or not basis.has_same_types(view, doubted)
 
         stale = paths | {path for path, read in checked(self._read.items()) if path in paths or is_stale(read.basis)}
         following = copy(self)
@@ -97,6 +92,11 @@ class _Part:
         kept = {path: _kept(self._read[path], edit, touched) for path, edit in edits.items() if path in self._read}
         following._read_on(view, stale, {path: each for path, each in kept.items() if each})
         return following
+
+    def _inferred_through(self, changes: list[Change]) -> set[str]:
+        """The paths of the files with types that may rest on what changed."""
+        changed = list(map(ChangedNames.of, changes))
+        return {path for path, consulted in self._consulted.items() if any(map(consulted.is_touched_by, changed))}
 
     def _read_on(self, view: View, paths: set[str], kept: dict[str, _Kept]) -> None:
         graph = view.derived(Graph)
