@@ -44,6 +44,7 @@ _DIRECTIONS = [
 _CHANGE = re.compile(r"(?i)\b(?:migrate|move|rename|convert|switch|change|replace|port|upgrade|cast) (?:\S+ ){0,5}to ")
 _FILLER = re.compile(r"(?i)\b(?:the|an?|our|my|function|method|class)\b|[?,]|\.\s*$")
 _STORAGE = re.compile(r"(?i)\b(?:data ?base|db|storage|sql|data ?store|persistence|stored|persisted)\b")
+_QUALIFIER = re.compile(r"(?i)\s(?:for|in|of|on|or|vs\.?|versus)\s")
 _FLOW = re.compile(r"(?i)\b(?:flow|trace|end.to.end|what happens|call (?:chain|path|tree|graph))\b")
 
 
@@ -83,6 +84,11 @@ def without_storage(text: str) -> str:
 
 def asks_for_a_flow(text: str) -> bool:
     return _FLOW.search(text) is not None
+
+
+def qualifies_a_name(text: str) -> bool:
+    """In "save in Order" and "Cart vs Order", one name says which other is meant, and no path is asked for."""
+    return _QUALIFIER.search(text) is not None
 
 
 def mentions_in(view: View, text: str, plain_words: int = 0) -> list[Mention]:

@@ -12,6 +12,7 @@ from symhive.features.flow.ends import (
     direction_of,
     is_about_storage,
     mentions_in,
+    qualifies_a_name,
     without_storage,
 )
 from symhive.features.flow.paths import Frontier, Search, shortest_path
@@ -47,8 +48,9 @@ def flow_asked_for(view: View, question: str) -> Flow | None:
         return flow
     named = mentions_in(view, question, plain_words=2 if len(question.split()) <= 2 else 0)
     is_bare = len(question.split()) <= len(named) + sum(each.is_request for each in named) + 1
+    is_pair = is_bare and not qualifies_a_name(question) and len(mentions_in(view, question)) > 1
+    is_asked = is_pair or asks_for_a_flow(question)
     for start, end in list(combinations(named, 2))[:MAX_PAIRS]:
-        is_asked = asks_for_a_flow(question) or (is_bare and len(mentions_in(view, question)) > 1)
         flow = _between(steps, start, end, FULL_EFFORT) if is_asked else _between(direct, start, end, LITTLE_EFFORT)
         if flow and (is_asked or (flow.steps and all(each.confidence != "low" for each in flow.steps))):
             return flow
