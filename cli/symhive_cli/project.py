@@ -20,7 +20,10 @@ MANIFESTS = (
     "build.gradle.kts", "composer.json", "Gemfile", "mix.exs", "pubspec.yaml", "Package.swift",
     "requirements.txt", "setup.cfg", "deno.json", "build.sbt", "CMakeLists.txt", "meson.build", "*.sln", "*.csproj",
 )  # fmt: skip
-_OWNER_AND_NAME = re.compile(r"(?:\w+://[^/]+/|[^/]+:/?)(.+?)(?:\.git)?/?")
+# The port of a web address is kept. That of an ssh address says nothing about the one that a server clones from.
+_HOST_AND_NAME = re.compile(
+    r"(?:https?://(?:[^/]*@)?([^/]+)/|\w+://(?:[^/]*@)?([^/:]+)[^/]*/|(?:[^/]*@)?([^/]+):/?)(.+?)(?:\.git)?/?"
+)
 
 Request = Callable[[str, str, object], Any]  # takes a method, a path and a body, and returns the answer's JSON
 
@@ -68,11 +71,15 @@ def worktree_holding(project: Path, path: Path) -> Path:
 
 
 def published_names(project: Path) -> list[str]:
-    """What its origin is called on a server, best first: `owner/name@branch`, then `owner/name`."""
-    if not (found := _OWNER_AND_NAME.fullmatch(_git(project, "config", "remote.origin.url"))):
+    """What its origin is called on a server, best first, down to `owner/name`.
+
+    The host tells namesakes apart. It is also tried without, since an ssh alias or a mirror has another host.
+    """
+    if not (found := _HOST_AND_NAME.fullmatch(_git(project, "config", "remote.origin.url"))):
         return []
     branch = _git(project, "symbolic-ref", "HEAD").removeprefix("refs/heads/")
-    return [f"{found[1]}@{branch}", found[1]]
+    host, name = filter(None, found.groups())
+    return [f"{host}/{name}@{branch}", f"{host}/{name}", f"{name}@{branch}", name]
 
 
 def is_folder_of(source: Source, project: Path, url: str) -> bool:
@@ -89,7 +96,7 @@ def compare(project: Path, source: Source) -> Checkout | None:
     try:
         return Checkout(source.repo, source.commit, _count_differing(project, source.commit))
     except SymhiveError:  # the commit is not here, so only the name can show that it is the same project
-        origins = {each.lower() for name in published_names(project)[1:] for each in (name, name.rpartition("/")[2])}
+        origins = {each.lower() for name in published_names(project)[-1:] for each in (name, name.rpartition("/")[2])}
         if source.repo.partition("@")[0].lower() not in origins:
             return None
     uncommitted = 0

@@ -13,8 +13,10 @@ from symhive.base.hosts.gitlab import GitLab
 from symhive.base.hosts.host import Token
 from symhive.base.settings import Settings
 from symhive.runtime.sources import owner_of, url_source
+from symhive_cli.project import published_names
 from symhive_workers.hosts import github_app
 from symhive_workers.hosts.api import HostApi
+from tests.support.git import commit, run_git
 from tests.support.hosts import commits
 from tests.support.service import Refused, wait_until
 
@@ -142,3 +144,18 @@ def test_a_host_of_no_kind_or_a_wrong_one_says_how_to_name_it(settings, monkeypa
     monkeypatch.setenv("SYMHIVE_GIT_HOSTS", "gitlub=git.test")
     with pytest.raises(SymhiveError, match="github, gitlab, gitea"):
         all_hosts(settings)
+
+
+def test_a_checkout_is_matched_with_the_namesake_on_its_own_host(hive, hosts, tmp_path):
+    names = {}
+    for host in (hosts["gitlab"], hosts["forgejo"]):
+        host.create("twins/api", FILES)
+        names[host.url] = hive.call("index_repo", url=f"{host.url}/twins/api")["repo"]
+    assert len(set(names.values())) == 2
+    commit(tmp_path, FILES)
+    with_login = hosts["forgejo"].url.replace("//", "//ana:hunter2@")
+    for origin, name in [*names.items(), (with_login, "twins/api-2"), ("git@work-alias:", "twins/api")]:
+        run_git(tmp_path, "config", "remote.origin.url", f"{origin}/twins/api.git")
+        asked = published_names(tmp_path)
+        assert hive.http.get("/v1/repos/find", params={"name": asked}).json()["repo"] == name
+        assert "hunter2" not in str(asked)

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from rapidfuzz import process
 
@@ -30,6 +31,7 @@ class Catalog:
         self._by_id: Mapping[str, Repo] = {}
         self._by_name: dict[str, Repo] = {}
         self._by_root: dict[str, Repo] = {}
+        self._by_address: dict[str, Repo] = {}
 
     async def visible(self, key: Key, pattern: str = "*") -> list[Repo]:
         """In order of name."""
@@ -43,7 +45,7 @@ class Catalog:
         if typed in ("", ".", "./", caller.alias):
             typed = caller.repo
         await self._update()
-        repo = self._by_name.get(typed) or self._holding(typed)
+        repo = self._by_name.get(typed) or self._by_address.get(typed.lower()) or self._holding(typed)
         if repo and caller.key.covers(repo.name, repo.keys_from):
             return repo
         visible = await self.visible(caller.key)
@@ -80,6 +82,7 @@ class Catalog:
         if (current := await self._store.repos()) is not self._by_id:
             self._by_id = current
             self._by_name = dict(sorted((repo.name, repo) for repo in current.values()))
+            self._by_address = {each: repo for repo in current.values() for each in _addresses_of(repo.source)}
             # Where two hosts have a folder at the same path, this host's is meant.
             own_last = sorted(current.values(), key=lambda repo: repo.source.host == self._store.host)
             self._by_root = {repo.source.root: repo for repo in own_last if repo.source.root}
@@ -94,6 +97,13 @@ class Catalog:
             if str(folder) in self._by_root or os.path.lexists(folder / ".git"):
                 return self._by_root.get(str(folder))
         return None
+
+
+def _addresses_of(source: Source) -> set[str]:
+    """Such as `gitlab.com/acme/api@main`, with and without the host's port."""
+    url = urlsplit(source.url)
+    path = url.path.removesuffix(".git") + (source.ref and f"@{source.ref}")
+    return {f"{host}{path}".lower() for host in (url.netloc, url.hostname) if host}
 
 
 def _spells(typed: str, name: str, source: Source) -> bool:
