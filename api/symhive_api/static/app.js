@@ -15,7 +15,7 @@ const NOTICE_MS = 10_000;
 function App() {
   const [secret, setSecret] = useState(sessionStorage.secret);
   const [notice, notify] = useState("");
-  useTask((signal) => pause(NOTICE_MS, signal).then(() => signal.aborted || notify("")), [notice]);
+  useTask((signal) => pause(NOTICE_MS).then(() => signal.aborted || notify("")), [notice]);
 
   function signIn(typed) {
     notify("");
@@ -27,10 +27,11 @@ function App() {
     notify(reason);
   }
   useSignInLink(signIn, notify);
+  const signedOut = html`
+    <${Header} />
+    <${BoardByPass} notify=${notify}><main><${SignIn} signIn=${signIn} notify=${notify} /></main><//>`;
   return html`
-    ${secret
-      ? html`<${SignedIn} key=${secret} secret=${secret} notify=${notify} signOut=${signOut} />`
-      : html`<${Header} /><${BoardByPass} notify=${notify}><main><${SignIn} signIn=${signIn} notify=${notify} /></main><//>`}
+    ${secret ? html`<${SignedIn} key=${secret} secret=${secret} notify=${notify} signOut=${signOut} />` : signedOut}
     <div id="notice" role="alert">${notice}</div>`;
 }
 
@@ -43,7 +44,7 @@ function SignedIn({ secret, notify, signOut }) {
         return setOutcome({ key: await api.until(signal).get("v1/keys/me") });
       } catch (error) {
         setOutcome({ error });
-        await pause(RETRY_MS, signal);
+        await pause(RETRY_MS);
       }
     }
   }, []);

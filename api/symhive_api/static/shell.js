@@ -41,7 +41,8 @@ export function Workspace({ signOut }) {
   // The same node each time, so that a live event redraws only the screens that show it.
   const screen = useMemo(() => html`<${Screen} key=${name} params=${params} />`, [route]);
   const entries = [...SCREENS].filter(([each, { under }]) => !under && mayOpen(each));
-  const entry = ([each, { title }]) => html`<a href=${link(each)} aria-current=${each === under ? "page" : null}>${title}</a>`;
+  const entry = ([each, { title }]) =>
+    html`<a href=${link(each)} aria-current=${each === under ? "page" : null}>${title}</a>`;
   return html`
     <${Header} signOut=${signOut}>
       <nav aria-label="Pages">${entries.map(entry)}</nav>

@@ -38,7 +38,7 @@ export class Api {
     const response = await this.#send("GET", `${path}?${new URLSearchParams(query)}`);
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let unfinished = "";
-    for (let chunk; !(chunk = await reader.read()).done; ) {
+    for (let chunk; !(chunk = await reader.read()).done;) {
       const lines = (unfinished + chunk.value).split("\n");
       unfinished = lines.pop();
       for (const line of lines.filter((each) => each.startsWith("data: "))) {

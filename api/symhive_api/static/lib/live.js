@@ -45,7 +45,7 @@ export function useOverview(filter) {
 
   useTask(
     async (signal) => {
-      while (!signal.aborted) await pause(await listen(signal), signal);
+      while (!signal.aborted) await pause(await listen(signal));
     },
     [filter],
   );

@@ -2,14 +2,16 @@
 
 import { html } from "./html.js";
 import { link } from "./router.js";
+import { Rows } from "./widgets.js";
 
 const DOUBTS = { medium: "likely", low: "unsure" };
 
 export const pathOf = (id) => (id?.includes("::") ? id.split("::")[0] : undefined);
 export const nameOf = (id) => id.slice(id.indexOf("::") + 2).replace(/#\w+(~\d+)?$/, "");
 
-/** A symbol's URL holds no line, so it stays right when the code moves. */
-export const SymbolLink = ({ repo, id }) => html`<a class="symbol" href=${link("code", { repo, symbol: id })}>${nameOf(id)}</a>`;
+/** Without a `path` and `line` to show, a symbol's URL stays right when the code moves. */
+export const SymbolLink = ({ repo, id, path, line }) =>
+  html`<a class="symbol" href=${link("code", { repo, path, line, symbol: id })}>${nameOf(id)}</a>`;
 
 export const FileLink = ({ repo, path, line, ...params }) =>
   html`<a class="place" href=${link("code", { repo, path, line, ...params })}>${path}${line && `:${line}`}</a>`;
@@ -27,3 +29,10 @@ export const SymbolItem = ({ repo, row, children }) => html`
     <code class="excerpt">${row.signature}</code>
     <div class="muted">${row.repo && `${row.repo} · `}${row.path}:${row.line}</div>
   </li>`;
+
+/** Definitions, each with how sure its use is and the boundary that this crosses, where the row tells. */
+export function SymbolList({ repo, rows, empty }) {
+  const item = (row) =>
+    html`<${SymbolItem} repo=${repo} row=${row}><${Via} via=${row.via} /><${Confidence} of=${row.confidence} /><//>`;
+  return html`<${Rows} rows=${rows} item=${item} empty=${empty} />`;
+}

@@ -26,7 +26,8 @@ export function RepoChoice({ screen, params }) {
 
   const item = ({ repo, files }) => html`
     <li><div class="heading">
-      <a href=${link(screen, { ...params, repo })}><b>${repo}</b></a><span class="muted">${counted(files, "file")}</span>
+      <a href=${link(screen, { ...params, repo })}><b>${repo}</b></a>
+      <span class="muted">${counted(files, "file")}</span>
     </div></li>`;
   function list(all) {
     const found = all.filter(({ repo }) => repo.toLowerCase().includes(filter.trim().toLowerCase()));

@@ -25,12 +25,7 @@ export function useTask(work, inputs) {
   }, inputs);
 }
 
-export function pause(milliseconds, signal) {
-  return new Promise((resolve) => {
-    const ended = AbortSignal.any([signal, AbortSignal.timeout(milliseconds)]);
-    ended.aborted ? resolve() : ended.addEventListener("abort", resolve);
-  });
-}
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
  * What `ask(api)` answers, as `{ data, error, isLoading, reload }`. It is asked again when one of `inputs` changes, and
@@ -41,17 +36,24 @@ export function useAnswer(ask, inputs = [], { refreshes = false, every = REFRESH
   const question = JSON.stringify(inputs);
   const [answer, setAnswer] = useState({});
   const [reloads, setReloads] = useState(0);
+
+  async function load(signal) {
+    try {
+      const data = await ask(api.until(signal));
+      if (!signal.aborted) setAnswer({ question, data });
+    } catch (error) {
+      // The header tells of an outage, and what was shown stays through it.
+      const stays = (before) => error.code === "unreachable" && before.question === question && before.data;
+      if (!signal.aborted) setAnswer((before) => (stays(before) ? before : { question, error }));
+    }
+  }
   useTask(
     async (signal) => {
-      do {
-        const outcome = await (async () => ({ data: await ask(api.until(signal)) }))().catch((error) => ({ error }));
-        if (signal.aborted) return;
-        // The header tells of an outage, and what was shown stays through it.
-        const isOutage = outcome.error?.code === "unreachable";
-        setAnswer((before) => (isOutage && before.question === question && before.data ? before : { question, ...outcome }));
-        do await pause(every, signal);
-        while (refreshes && document.hidden && !signal.aborted);
-      } while (refreshes && !signal.aborted);
+      await load(signal);
+      while (refreshes && !signal.aborted) {
+        await pause(every);
+        if (!document.hidden && !signal.aborted) await load(signal);
+      }
     },
     [question, reloads],
   );

@@ -2,11 +2,13 @@
 
 import { count } from "./format.js";
 import { html, useId, useLayoutEffect, useRef, useState } from "./html.js";
+import { currentRoute, link, numberIn } from "./router.js";
 import { useAction } from "./session.js";
 
 export const Badge = ({ state, children }) => html`<span class="badge ${state}">${children ?? state}</span>`;
 export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
-export const Loading = ({ children }) => html`<p class="empty loading" aria-live="polite">${children ?? "Loading…"}</p>`;
+export const Loading = ({ children }) =>
+  html`<p class="empty loading" aria-live="polite">${children ?? "Loading…"}</p>`;
 
 /** A part of a screen. `aside` stands beside the title. */
 export function Card({ title, aside, children, ...attributes }) {
@@ -36,7 +38,8 @@ export function Table({ rows, idOf, columns, empty }) {
     kind: title.endsWith("#") ? "number" : null,
     cell,
   }));
-  const cells = (row) => all.map(({ title, kind, cell }) => html`<td class=${kind} data-title=${title}>${cell(row)}</td>`);
+  const cells = (row) =>
+    all.map(({ title, kind, cell }) => html`<td class=${kind} data-title=${title}>${cell(row)}</td>`);
   return html`
     <table>
       <thead><tr>${all.map(({ title, kind }) => html`<th class=${kind}>${title}</th>`)}</tr></thead>
@@ -44,7 +47,11 @@ export function Table({ rows, idOf, columns, empty }) {
     </table>`;
 }
 
-/** A button that runs `does(api)`, after a yes to `asks` if that is given. `of` completes its label for a screen reader. */
+/** A table of the list `field` in what `useAnswer` gave. */
+export const AnswerTable = ({ of, field, ...table }) =>
+  html`<${Answer} of=${of}>${(data) => html`<${Table} rows=${data[field]} ...${table} />`}<//>`;
+
+/** A button that runs `does(api)`, after a yes to `asks` if given. `of` completes its label for a screen reader. */
 export function Action({ label, of, does, asks, kind = "quiet" }) {
   const [run, isBusy] = useAction(does);
   return html`
@@ -110,13 +117,16 @@ export function Copyable({ text }) {
 }
 
 /** `tabs` maps each name to its title, and `linkTo(name)` gives its URL. */
-export const Tabs = ({ label, tabs, current, linkTo }) => html`
-  <nav class="tabs" aria-label=${label}>
-    ${Object.entries(tabs).map(([name, title]) => html`<a href=${linkTo(name)} aria-current=${name === current ? "true" : null}>${title}</a>`)}
-  </nav>`;
+export function Tabs({ label, tabs, current, linkTo }) {
+  const tab = ([name, title]) => html`<a href=${linkTo(name)} aria-current=${name === current || null}>${title}</a>`;
+  return html`<nav class="tabs" aria-label=${label}>${Object.entries(tabs).map(tab)}</nav>`;
+}
 
-/** Links to the pages around this one, for a list of `total` rows. `linkTo(offset)` gives a page's URL. */
-export function Pages({ offset, size, total, linkTo }) {
+/** Links to the other pages of a list of `total` rows. The URL holds the offset, in the parameter `param`. */
+export function Pages({ size, total, param = "offset" }) {
+  const { name, params } = currentRoute();
+  const offset = numberIn(params[param]);
+  const linkTo = (other) => link(name, { ...params, [param]: other });
   if (!offset && total <= size) return null;
   return html`
     <div class="heading pages">

@@ -19,8 +19,10 @@ export function Repo({ params }) {
   const cards = (data) => html`
     <${Summary} repo=${data} reload=${repo.reload} />
     ${data.jobs.length > 0 && html`<${Jobs} jobs=${data.jobs} />`}
-    <${FileNotes} title="Partly parsed files" field="parse_errors" empty="Every file was fully parsed." repo=${data} params=${params} />
-    <${FileNotes} title="Skipped files" field="skipped" empty="Every file was indexed." repo=${data} params=${params} />`;
+    <${FileNotes} title="Partly parsed files" field="parse_errors" empty="Every file was fully parsed." repo=${data}
+      params=${params} />
+    <${FileNotes} title="Skipped files" field="skipped" empty="Every file was indexed." repo=${data}
+      params=${params} />`;
   return html`<${Answer} of=${repo}>${cards}<//>`;
 }
 
@@ -41,10 +43,11 @@ function Summary({ repo, reload }) {
     Files: repo.generation && count(repo.files),
     Symbols: repo.generation && count(repo.symbols),
   };
+  const known = Object.entries(facts).filter(([, fact]) => fact);
   return html`
     <${Card} title=${name} aside=${html`<${Badge} state=${repo.state} />`}>
       ${repo.error && html`<p class="error">${repo.error}</p>`}
-      <dl class="facts">${Object.entries(facts).map(([title, fact]) => fact ? html`<div><dt>${title}</dt><dd>${fact}</dd></div>` : null)}</dl>
+      <dl class="facts">${known.map(([title, fact]) => html`<div><dt>${title}</dt><dd>${fact}</dd></div>`)}</dl>
       <${LanguageMix} languages=${repo.languages} named=${8} />
       <div class="fields">
         <a class="button primary" href=${link("code", { repo: name })}>Browse the code</a>
@@ -60,18 +63,23 @@ function Summary({ repo, reload }) {
 function FileNotes({ title, field, empty, repo, params }) {
   const offset = numberIn(params[field]);
   const index = useAnswer(
-    async (api) => repo.generation && (await api.tool("health", { repo: repo.name, offset, max_results: PAGE })).sections.indexes.repos[0],
+    async (api) =>
+      repo.generation &&
+      (await api.tool("health", { repo: repo.name, offset, max_results: PAGE })).sections.indexes.repos[0],
     [repo.name, repo.indexed_at, offset],
   );
   const columns = {
-    File: ({ path }) => (field === "skipped" ? html`<code>${path}</code>` : html`<${FileLink} repo=${repo.name} path=${path} />`),
+    File: ({ path }) =>
+      field === "skipped" ? html`<code>${path}</code>` : html`<${FileLink} repo=${repo.name} path=${path} />`,
     Reason: ({ reason }) => reason,
   };
   const list = (data) => html`
-    <${Table} rows=${data[field]} idOf=${({ path }) => path} columns=${columns} empty=${offset ? "The list has become shorter." : empty} />
-    <${Pages} offset=${offset} size=${PAGE} total=${data[`${field}_total`]} linkTo=${(offset) => link("repo", { ...params, [field]: offset })} />`;
+    <${Table} rows=${data[field]} idOf=${({ path }) => path} columns=${columns}
+      empty=${offset ? "The list has become shorter." : empty} />
+    <${Pages} size=${PAGE} total=${data[`${field}_total`]} param=${field} />`;
   return html`
     <${Card} title=${title}>
-      ${repo.generation ? html`<${Answer} of=${index}>${list}<//>` : html`<${Empty}>Not known until the first run has ended.<//>`}
+      ${repo.generation > 0 && html`<${Answer} of=${index}>${list}<//>`}
+      ${!repo.generation && html`<${Empty}>Not known until the first run has ended.<//>`}
     <//>`;
 }

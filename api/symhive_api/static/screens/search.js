@@ -19,7 +19,8 @@ const MODES = {
   text: {
     title: "Text",
     label: "Text",
-    ask: (api, args, { regex, exact_case }) => api.tool("search_text", { ...args, regex: !!regex, ignore_case: !exact_case }),
+    ask: (api, args, { regex, exact_case }) =>
+      api.tool("search_text", { ...args, regex: !!regex, ignore_case: !exact_case }),
     rowsOf: (found) => found.matches,
     Item: ({ repo, row }) => html`
       <li>
@@ -57,14 +58,19 @@ export function Search({ params }) {
   const option = (name, title) =>
     html`<label><${Field} type="checkbox" name=${name} value="1" shows=${params[name]} />${title}</label>`;
   const results = (data) => html`
-    <p class="muted" aria-live="polite">${data.uncounted.length > 0 && "At least "}${counted(data.total, "match", "matches")}</p>
+    <p class="muted" aria-live="polite">
+      ${data.uncounted.length > 0 && "At least "}${counted(data.total, "match", "matches")}
+    </p>
     <${Rows} rows=${rowsOf(data)} item=${(row) => html`<${Item} repo=${row.repo ?? repo} row=${row} />`} />
-    <${Pages} offset=${offset} size=${PAGE} total=${data.total} linkTo=${(offset) => link("search", { ...params, offset })} />
-    ${data.unsearched.length > 0 &&
-    html`<p class="note">${counted(data.unsearched.length, "repository was", "repositories were")} not searched. Name one to search it.</p>`}`;
+    <${Pages} size=${PAGE} total=${data.total} />
+    ${
+      data.unsearched.length > 0 &&
+      html`<p class="note">${counted(data.unsearched.length, "repository was", "repositories were")} not searched.</p>`
+    }`;
   return html`
     <${Card} title="Search">
-      <${Tabs} label="What to search" tabs=${TITLES} current=${mode} linkTo=${(name) => link("search", { in: name, query, repo: params.repo })} />
+      <${Tabs} label="What to search" tabs=${TITLES} current=${mode}
+        linkTo=${(name) => link("search", { in: name, query, repo: params.repo })} />
       <${Form} class="fields" does=${search}>
         <label class="wide">
           ${label} <${Field} name="query" type="search" shows=${query} required autofocus aria-keyshortcuts="/" />

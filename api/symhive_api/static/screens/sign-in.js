@@ -4,7 +4,8 @@ import { replace, useRoute } from "../lib/router.js";
 import { useTask } from "../lib/session.js";
 
 // A secure context is HTTPS, or this machine.
-const maySend = () => isSecureContext || confirm("This page is plain HTTP, so others could read the key. Send it anyway?");
+const maySend = () =>
+  isSecureContext || confirm("This page is plain HTTP, so others could read the key. Send it anyway?");
 
 /** Signs in with the link that `symhive up` prints, whose code is exchanged for a key. */
 export function useSignInLink(signIn, notify) {
@@ -17,7 +18,11 @@ export function useSignInLink(signIn, notify) {
     try {
       signIn((await new Api("", () => {}).request("POST", "v1/join", { code })).key);
     } catch (error) {
-      notify(error.code === "unauthorized" ? "That link was used, or has expired. `symhive keys link` prints a new one." : error.message);
+      notify(
+        error.code === "unauthorized"
+          ? "That link was used, or has expired. `symhive keys link` prints a new one."
+          : error.message,
+      );
     }
   }, [code]);
 }
@@ -37,8 +42,8 @@ export function SignIn({ signIn, notify }) {
       <h2>Sign in</h2>
       <label>Key <input ref=${box} type="password" autocomplete="current-password" required /></label>
       <p class="muted">
-        The admin key is <code>SYMHIVE_ADMIN_KEY</code>, or else <code>admin.key</code> in the server's data folder. This
-        tab keeps a key until you close it.
+        The admin key is <code>SYMHIVE_ADMIN_KEY</code>, or else <code>admin.key</code> in the server's data
+        folder. This tab keeps a key until you close it.
       </p>
       <p class="muted">On the server, <code>symhive keys link</code> prints a link that signs in without one.</p>
       <button class="primary">Sign in</button>

@@ -1,7 +1,7 @@
 import { html } from "../lib/html.js";
 import { link } from "../lib/router.js";
 import { useAnswer, useSession } from "../lib/session.js";
-import { Action, Answer, Badge, Card, Form, Table } from "../lib/widgets.js";
+import { Action, AnswerTable, Badge, Card, Form } from "../lib/widgets.js";
 
 export function Watches() {
   const { may } = useSession();
@@ -18,18 +18,21 @@ export function Watches() {
     Folder: ({ path }) => html`<code>${path}</code>`,
     Host: ({ host }) => host,
     State: ({ state }) => (state === "watching" ? html`<${Badge} state=${state} />` : state),
-    ...(may("write") && { "Actions#": ({ repo }) => html`<${Action} label="Stop" of="watching ${repo}" does=${stop(repo)} />` }),
+    ...(may("write") && {
+      "Actions#": ({ repo }) => html`<${Action} label="Stop" of="watching ${repo}" does=${stop(repo)} />`,
+    }),
   };
   return html`
     <${Card} title="Watched folders">
-      ${may("write") &&
-      html`
+      ${
+        may("write") &&
+        html`
         <${Form} class="fields" does=${watch}>
           <label class="wide">Folder on the server <input name="path" required /></label>
           <button class="primary">Watch</button>
-        <//>`}
-      <${Answer} of=${watches}>
-        ${(data) => html`<${Table} rows=${data.watches} idOf=${(row) => row.repo} columns=${columns} empty="No folder is watched." />`}
-      <//>
+        <//>`
+      }
+      <${AnswerTable} of=${watches} field="watches" idOf=${(row) => row.repo} columns=${columns}
+        empty="No folder is watched." />
     <//>`;
 }

@@ -5,6 +5,7 @@ import { pathOf } from "../../lib/places.js";
 import { RepoChoice } from "../../lib/repo-choice.js";
 import { link, numberIn } from "../../lib/router.js";
 import { useAnswer } from "../../lib/session.js";
+import { Loading } from "../../lib/widgets.js";
 import { FileView } from "./file.js";
 import { NamePanel } from "./name.js";
 import { Outline } from "./outline.js";
@@ -12,7 +13,9 @@ import { SymbolPanel } from "./symbol.js";
 import { Folder, Tree } from "./tree.js";
 
 export const Code = ({ params }) =>
-  params.repo ? html`<${Browser} key=${params.repo} params=${params} />` : html`<${RepoChoice} screen="code" params=${params} />`;
+  params.repo
+    ? html`<${Browser} key=${params.repo} params=${params} />`
+    : html`<${RepoChoice} screen="code" params=${params} />`;
 
 function Browser({ params }) {
   const { repo, symbol: symbol_id, word } = params;
@@ -22,9 +25,14 @@ function Browser({ params }) {
   const line = params.path ? numberIn(params.line) : symbol?.line;
   const isFolder = path === "" || path.endsWith("/");
 
+  const extent = symbol?.path === path && symbol;
+  const viewed = isFolder
+    ? html`<${Folder} repo=${repo} path=${path} offset=${numberIn(params.offset)} />`
+    : html`<${FileView} key=${path} params=${params} path=${path} line=${line} extent=${extent} />`;
+  const panelKind = symbol_id || word ? "" : "outline";
   const panel = symbol_id
     ? html`<${SymbolPanel} found=${found} params=${params} path=${path} />`
-    : !isFolder && html`<${word ? NamePanel : Outline} ...${params} />`;
+    : !isFolder && html`<${word ? NamePanel : Outline} key=${path} ...${params} />`;
   return html`
     <nav class="tree scrolls" aria-label="Files"><${Tree} repo=${repo} current=${path} /></nav>
     <section class="viewer" aria-label=${path || repo}>
@@ -37,15 +45,14 @@ function Browser({ params }) {
           <a href=${link("repo", { repo })}>About</a>
         </span>
       </div>
-      ${isFolder
-        ? html`<${Folder} repo=${repo} path=${path} offset=${numberIn(params.offset)} />`
-        : html`<${FileView} key=${path} params=${params} path=${path} line=${line} extent=${symbol?.path === path && symbol} />`}
+      ${path === "" && symbol_id && found.isLoading ? html`<${Loading} />` : viewed}
     </section>
-    ${panel && html`<aside class="panel scrolls ${symbol_id || word ? "" : "outline"}" aria-label="Details" tabindex="0">${panel}</aside>`}`;
+    ${panel && html`<aside class="panel scrolls ${panelKind}" aria-label="Details" tabindex="0">${panel}</aside>`}`;
 }
 
 function Breadcrumbs({ repo, path }) {
   const parts = path.match(/[^/]+\/?/g) ?? [];
-  const crumb = (part, index) => html` / <a href=${link("code", { repo, path: parts.slice(0, index + 1).join("") })}>${part.replace("/", "")}</a>`;
+  const crumb = (part, index) =>
+    html` / <a href=${link("code", { repo, path: parts.slice(0, index + 1).join("") })}>${part.replace("/", "")}</a>`;
   return html`<h2 class="crumbs"><a href=${link("code", { repo })}>${repo}</a>${parts.map(crumb)}</h2>`;
 }

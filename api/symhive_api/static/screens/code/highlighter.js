@@ -9,10 +9,16 @@ import hljs from "../../vendor/highlight/highlight.js";
 import protobuf from "../../vendor/highlight/protobuf.js";
 import scala from "../../vendor/highlight/scala.js";
 
-const ENDINGS = { xml: ["vue", "svelte", "astro", "htm"], python: ["pyi"], groovy: ["gradle"], ruby: ["rake", "gemfile"] };
+const ENDINGS = {
+  xml: ["vue", "svelte", "astro", "htm"],
+  python: ["pyi"],
+  groovy: ["gradle"],
+  ruby: ["rake", "gemfile"],
+};
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
 
-for (const each of Object.entries({ dart, dockerfile, elixir, groovy, protobuf, scala })) hljs.registerLanguage(...each);
+for (const each of Object.entries({ dart, dockerfile, elixir, groovy, protobuf, scala }))
+  hljs.registerLanguage(...each);
 for (const [languageName, endings] of Object.entries(ENDINGS)) hljs.registerAliases(endings, { languageName });
 
 /** The library writes only escaped text and nested spans. */

@@ -13,7 +13,10 @@ export const PanelTitle = ({ closeTo, children }) => html`
   </div>`;
 
 export function Outline({ repo, path }) {
-  const outline = useAnswer((api) => api.tool("get_file_outline", { repo, file_path: path, max_results: 10_000 }), [path]);
+  const outline = useAnswer(
+    (api) => api.tool("get_file_outline", { repo, file_path: path, max_results: 10_000 }),
+    [path],
+  );
   const [filter, setFilter] = useState("");
 
   const item = ({ id, name, kind }) => html`
@@ -30,7 +33,8 @@ export function Outline({ repo, path }) {
   return html`
     <div class="heading">
       <h2>Outline</h2>
-      <input type="search" placeholder="Filter by name" aria-label="Filter the outline" onInput=${({ target }) => setFilter(target.value)} />
+      <input type="search" placeholder="Filter by name" aria-label="Filter the outline"
+        onInput=${({ target }) => setFilter(target.value)} />
     </div>
     <${Answer} of=${outline}>${list}<//>`;
 }

@@ -2,7 +2,7 @@
 
 import { ago, date, facts } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
-import { link, numberIn } from "../../lib/router.js";
+import { numberIn } from "../../lib/router.js";
 import { useAnswer } from "../../lib/session.js";
 import { Answer, Badge, Pages, Rows } from "../../lib/widgets.js";
 
@@ -13,8 +13,13 @@ function Listing({ about, params, tool, field, item, empty }) {
   const found = useAnswer((api) => api.tool(tool, { ...about, offset, max_results: PAGE }), [offset]);
   const list = (data) => html`
     <${Rows} rows=${data[field]} item=${item} empty=${empty} />
-    <${Pages} offset=${offset} size=${PAGE} total=${data.total} linkTo=${(offset) => link("code", { ...params, offset })} />`;
+    <${Pages} size=${PAGE} total=${data.total} />`;
   return html`<${Answer} of=${found}>${list}<//>`;
+}
+
+function factsOf({ commit, author, date: written, added, removed, was }) {
+  const day = written && date(Date.parse(written) / 1000);
+  return facts(commit?.slice(0, 7), author, day, `+${added} −${removed}`, was && `was ${was}`);
 }
 
 const change = (event) => html`
@@ -22,7 +27,7 @@ const change = (event) => html`
     <div class="marks"><b>${event.subject}</b>${event.change && html`<span class="badge">${event.change}</span>`}</div>
     ${event.signature && html`<code class="excerpt">${event.signature}</code>`}
     <div class="muted">
-      ${facts(event.commit?.slice(0, 7), event.author, event.date && date(Date.parse(event.date) / 1000), `+${event.added} −${event.removed}`, event.was && `was ${event.was}`)}
+      ${factsOf(event)}
     </div>
   </li>`;
 
@@ -35,5 +40,8 @@ const memory = ({ message, outcome, tags, author, created_at, code_changed }) =>
     </div>
   </li>`;
 
-export const History = (props) => html`<${Listing} ...${props} tool="get_symbol_history" field="events" item=${change} empty="No change is known." />`;
-export const Memories = (props) => html`<${Listing} ...${props} tool="list_memories" field="memories" item=${memory} empty="No memory is tied to it." />`;
+export const History = (props) =>
+  html`<${Listing} ...${props} tool="get_symbol_history" field="events" item=${change} empty="No change is known." />`;
+export const Memories = (props) =>
+  html`<${Listing} ...${props} tool="list_memories" field="memories" item=${memory}
+    empty="No memory is tied to it." />`;

@@ -12,20 +12,33 @@ const isFolder = (entry) => entry.path.endsWith("/");
 const nameIn = (folder, entry) => entry.path.slice(folder.length);
 
 function useEntries(repo, folder, offset = 0) {
-  return useAnswer(async (api) => {
-    const tree = await api.tool("get_file_tree", { repo, path_prefix: folder, max_depth: 1, max_results: PAGE, offset });
-    // Its notes would only tell an agent how to open a folder.
-    return { entries: tree.files.sort((a, b) => isFolder(b) - isFolder(a)), total: tree.total, isStale: tree.stale };
-  }, [folder, offset]);
+  return useAnswer(
+    async (api) => {
+      const tree = await api.tool("get_file_tree", {
+        repo,
+        path_prefix: folder,
+        max_depth: 1,
+        max_results: PAGE,
+        offset,
+      });
+      // Its notes would only tell an agent how to open a folder.
+      return { entries: tree.files.sort((a, b) => isFolder(b) - isFolder(a)), total: tree.total, isStale: tree.stale };
+    },
+    [folder, offset],
+  );
 }
 
 export function Tree({ repo, current, folder = "" }) {
   const item = (entry) =>
-    html`<${isFolder(entry) ? Branch : Leaf} key=${entry.path} repo=${repo} current=${current} path=${entry.path} name=${nameIn(folder, entry)} />`;
+    html`<${isFolder(entry) ? Branch : Leaf} key=${entry.path} repo=${repo} current=${current} path=${entry.path}
+      name=${nameIn(folder, entry)} />`;
   const list = ({ entries, total }) => html`
     <ul>
       ${entries.map(item)}
-      ${total > PAGE && html`<li><a href=${link("code", { repo, path: folder, offset: PAGE })}>${count(total - PAGE)} more…</a></li>`}
+      ${
+        total > PAGE &&
+        html`<li><a href=${link("code", { repo, path: folder, offset: PAGE })}>${count(total - PAGE)} more…</a></li>`
+      }
     </ul>`;
   return html`<${Answer} of=${useEntries(repo, folder)}>${list}<//>`;
 }
@@ -44,7 +57,8 @@ function Branch({ repo, current, path, name }) {
 function Leaf({ repo, current, path, name }) {
   const anchor = useRef(null);
   useLayoutEffect(() => void (path === current && anchor.current.scrollIntoView({ block: "nearest" })), [current]);
-  return html`<li><a ref=${anchor} href=${link("code", { repo, path })} title=${name} aria-current=${path === current ? "page" : null}>${name}</a></li>`;
+  return html`<li><a ref=${anchor} href=${link("code", { repo, path })} title=${name}
+    aria-current=${path === current ? "page" : null}>${name}</a></li>`;
 }
 
 export function Folder({ repo, path, offset }) {
@@ -56,6 +70,6 @@ export function Folder({ repo, path, offset }) {
   const list = ({ entries, total, isStale }) => html`
     ${isStale && html`<p class="note">The folder has changes that this list may not show.</p>`}
     <${Table} rows=${entries} idOf=${(entry) => entry.path} columns=${columns} empty="No file is indexed." />
-    <${Pages} offset=${offset} size=${PAGE} total=${total} linkTo=${(offset) => link("code", { repo, path, offset })} />`;
+    <${Pages} size=${PAGE} total=${total} />`;
   return html`<div class="folder scrolls"><${Answer} of=${useEntries(repo, path, offset)}>${list}<//></div>`;
 }

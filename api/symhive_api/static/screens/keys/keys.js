@@ -1,7 +1,7 @@
 import { counted, date, timeLeft } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
 import { useAnswer } from "../../lib/session.js";
-import { Action, Answer, Badge, Card, Table } from "../../lib/widgets.js";
+import { Action, AnswerTable, Badge, Card } from "../../lib/widgets.js";
 import { GrantForm } from "./grant.js";
 
 const GRANT_COLUMNS = {
@@ -10,7 +10,8 @@ const GRANT_COLUMNS = {
   Repositories: ({ repos }) => html`<code>${repos.join(", ")}</code>`,
 };
 
-const stateOf = (key) => (key.revoked ? "revoked" : key.expires_at && key.expires_at * 1000 < Date.now() ? "expired" : "active");
+const stateOf = (key) =>
+  key.revoked ? "revoked" : key.expires_at && key.expires_at * 1000 < Date.now() ? "expired" : "active";
 
 export function Keys() {
   const keys = useAnswer((api) => api.get("v1/keys"), [], { refreshes: true });
@@ -18,7 +19,8 @@ export function Keys() {
   const reload = () => [keys, codes].forEach((each) => each.reload());
 
   const ending = (label, path, { id, name }) =>
-    html`<${Action} label=${label} of=${name} asks="${label} ${name}?" does=${(api) => api.request("DELETE", `${path}/${id}`).then(reload)} />`;
+    html`<${Action} label=${label} of=${name} asks="${label} ${name}?"
+      does=${(api) => api.request("DELETE", `${path}/${id}`).then(reload)} />`;
   const keyColumns = {
     ...GRANT_COLUMNS,
     Created: (key) => date(key.created_at),
@@ -32,9 +34,13 @@ export function Keys() {
     "Open for": ({ expires_at }) => timeLeft(expires_at),
     "Actions#": (code) => ending("Withdraw", "v1/join-codes", code),
   };
-  const table = (rows, columns, empty) => html`<${Table} rows=${rows.toReversed()} idOf=${(row) => row.id} columns=${columns} empty=${empty} />`;
+  const idOf = (row) => row.id;
   return html`
     <${GrantForm} onMade=${reload} />
-    <${Card} title="Invitations"><${Answer} of=${codes}>${(data) => table(data.codes, codeColumns, "No invitation is open.")}<//><//>
-    <${Card} title="Keys"><${Answer} of=${keys}>${(data) => table(data.keys, keyColumns, "There is only the admin key so far.")}<//><//>`;
+    <${Card} title="Invitations">
+      <${AnswerTable} of=${codes} field="codes" idOf=${idOf} columns=${codeColumns} empty="No invitation is open." />
+    <//>
+    <${Card} title="Keys">
+      <${AnswerTable} of=${keys} field="keys" idOf=${idOf} columns=${keyColumns} empty="There is only the admin key." />
+    <//>`;
 }

@@ -40,7 +40,8 @@ function Chart({ title, names, samples }) {
       <path class="area colour-${index}" d="M${x(samples[0])},100 ${line} V100z" />
       <path class="line colour-${index}" d="M${line}" />`;
   });
-  const swatch = (name, index) => html`<span class="swatch colour-${index}">${name}<b>${Math.round(latest[name] * 10) / 10}</b></span>`;
+  const swatch = (name, index) =>
+    html`<span class="swatch colour-${index}">${name}<b>${Math.round(latest[name] * 10) / 10}</b></span>`;
   return html`
     <figure class="card">
       <figcaption class="heading"><h2>${title}</h2><span class="muted">last ${Math.round(seconds)} s</span></figcaption>

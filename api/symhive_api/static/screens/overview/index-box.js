@@ -1,5 +1,5 @@
 import { html, useState } from "../../lib/html.js";
-import { Form } from "../../lib/widgets.js";
+import { Form, Rows } from "../../lib/widgets.js";
 
 const isFolder = (line) => /^([/~]|\.\.?\/|file:)/.test(line);
 
@@ -23,11 +23,17 @@ async function queue(api, lines) {
     );
   const refused = [];
   for (const line of lines.filter((each) => !batch.includes(each))) {
-    const job = isFolder(line) ? { type: "index_folder", path: line } : isOwner(line) ? { type: "index_repos", owner: line } : { type: "index_repo", url: line };
+    const job = isFolder(line)
+      ? { type: "index_folder", path: line }
+      : isOwner(line)
+        ? { type: "index_repos", owner: line }
+        : { type: "index_repo", url: line };
     refused.push(...(await submit(job, [line])));
   }
   return batch.length ? [...refused, ...(await submit({ type: "index_repos", urls }, urls))] : refused;
 }
+
+const refusal = ([line, reason]) => html`<li><code>${line}</code><span class="error">${reason}</span></li>`;
 
 export function IndexBox() {
   const [refused, setRefused] = useState([]);
@@ -41,8 +47,7 @@ export function IndexBox() {
       <h2><label for="targets">Index repositories</label></h2>
       <textarea id="targets" name="targets" rows="3" required spellcheck=${false}
         placeholder=${"https://github.com/owner/name\nowner\n/path/on/the/server"} />
-      ${refused.length > 0 &&
-      html`<div role="alert"><ul class="rows">${refused.map(([line, reason]) => html`<li><code>${line}</code><span class="error">${reason}</span></li>`)}</ul></div>`}
+      ${refused.length > 0 && html`<div role="alert"><${Rows} rows=${refused} item=${refusal} /></div>`}
       <div class="heading">
         <span class="muted">One URL, owner or folder a line</span>
         <button class="primary">Index</button>

@@ -27,7 +27,8 @@ export function Overview({ params }) {
 }
 
 function Totals({ totals, workers }) {
-  const tile = (title, value, note) => html`<div class="card"><dt>${title}</dt><dd>${value}<small>${note || ""}</small></dd></div>`;
+  const tile = (title, value, note) =>
+    html`<div class="card"><dt>${title}</dt><dd>${value}<small>${note || ""}</small></dd></div>`;
   const busy = workers.filter((worker) => worker.state === "busy").length;
   return html`
     <dl class="tiles">

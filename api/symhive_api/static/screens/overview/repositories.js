@@ -34,7 +34,8 @@ export function Repositories({ rows, total, filter }) {
 }
 
 const Name = ({ repo }) => html`
-  <a href=${link("repo", { repo: repo.name })}><b>${repo.name}</b></a> ${repo.state !== "ready" && html`<${Badge} state=${repo.state} />`}
+  <a href=${link("repo", { repo: repo.name })}><b>${repo.name}</b></a>
+  ${repo.state !== "ready" && html` <${Badge} state=${repo.state} />`}
   <div class=${repo.error ? "error" : "muted"}>
     ${repo.error || facts(repo.commit.slice(0, 7), repo.watched && "watched", repo.indexed_at && ago(repo.indexed_at))}
   </div>`;
@@ -47,7 +48,8 @@ export function LanguageMix({ languages, named = 2 }) {
   const bytes = languages.reduce((sum, [, each]) => sum + each, 0) || 1;
   const parts = languages.map(([name, each]) => ({ name, share: (each / bytes) * 100 }));
   const labels = parts.filter(({ share }) => share >= 0.5).map(({ name, share }) => `${name} ${Math.round(share)}%`);
-  const bar = ({ name, share }) => html`<span class="colour-${COLOURS[name] ?? 6 + (name.length % 2)}" style=${{ width: `${share}%` }} />`;
+  const bar = ({ name, share }) =>
+    html`<span class="colour-${COLOURS[name] ?? 6 + (name.length % 2)}" style=${{ width: `${share}%` }} />`;
   return html`
     <div title=${labels.join(", ")}>
       <div class="mix">${parts.map(bar)}</div>

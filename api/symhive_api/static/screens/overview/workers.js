@@ -13,9 +13,11 @@ const COLUMNS = {
 export function Workers({ workers }) {
   const processes = html`
     <${Details} label="Processes" title="Worker processes">
-      <${Table} rows=${workers} idOf=${({ host, pid }) => `${host} ${pid}`} columns=${COLUMNS} empty="No worker is alive." />
+      <${Table} rows=${workers} idOf=${({ host, pid }) => `${host} ${pid}`} columns=${COLUMNS}
+        empty="No worker is alive." />
     <//>`;
-  const pool = (queue) => html`<${Pool} queue=${queue} workers=${workers.filter((worker) => worker.queue === queue)} />`;
+  const pool = (queue) =>
+    html`<${Pool} queue=${queue} workers=${workers.filter((worker) => worker.queue === queue)} />`;
   return html`<${Card} title="Workers" aside=${processes}><div>${QUEUES.map(pool)}</div><//>`;
 }
 
@@ -25,6 +27,8 @@ function Pool({ queue, workers }) {
     <div class="pool">
       <span>${queue}</span>
       <span class="cells">${workers.map(({ state }) => html`<span class="cell ${state}" />`)}</span>
-      ${workers.length ? html`<div class="muted">${busy} of ${workers.length} busy</div>` : html`<div class="error">no worker</div>`}
+      <div class=${workers.length ? "muted" : "error"}>
+        ${workers.length ? `${busy} of ${workers.length} busy` : "no worker"}
+      </div>
     </div>`;
 }

@@ -27,28 +27,39 @@ export function Agents({ repo }) {
     <div class="marks muted">
       ${changed === null ? "Its changes are not known" : changed.length + added ? "Changed" : "No changes"}
       ${changed?.slice(0, CHANGES_SHOWN).map((id) => html`<${SymbolLink} repo=${repo} id=${id} />`)}
-      ${facts(changed?.length > CHANGES_SHOWN && `${count(changed.length - CHANGES_SHOWN)} more`, added && counted(added, "new symbol"))}
+      ${changed?.length > CHANGES_SHOWN && `and ${count(changed.length - CHANGES_SHOWN)} more`}
+      ${added > 0 && html`<span>${counted(added, "new symbol")}</span>`}
     </div>`;
   const item = (agent) => html`
     <li>
-      <div class="heading"><b>${agent.key} (${agent.id})</b><span class="muted">${facts(agent.repo !== repo && agent.repo, ago(agent.seen_at))}</span></div>
+      <div class="heading">
+        <b>${agent.key} (${agent.id})</b>
+        <span class="muted">${facts(agent.repo !== repo && agent.repo, ago(agent.seen_at))}</span>
+      </div>
       ${agent.goal && html`<p class="written">${agent.goal}</p>`}
       ${changes(agent)}
     </li>`;
-  return html`<${ListCard} title="Active agents" ask=${ask} item=${item} every=${SLOW_REFRESH_MS} empty="No agent has asked anything in ten minutes." />`;
+  return html`<${ListCard} title="Active agents" ask=${ask} item=${item} every=${SLOW_REFRESH_MS}
+    empty="No agent has asked anything in ten minutes." />`;
 }
 
 export function Conflicts({ repo }) {
   async function ask(api) {
     const { conflicts, complete } = await api.get("v1/team/conflicts", { repo });
-    return { rows: conflicts, notes: complete ? [] : ["Not all work could be compared or shown, so there may be more."] };
+    return {
+      rows: conflicts,
+      notes: complete ? [] : ["Not all work could be compared or shown, so there may be more."],
+    };
   }
   const item = ({ you, they, symbol_id, reason }) => html`
     <li>
-      <div class="marks"><${SymbolLink} repo=${repo} id=${symbol_id} /><span>between <b>${you}</b> and <b>${they}</b></span></div>
+      <div class="marks">
+        <${SymbolLink} repo=${repo} id=${symbol_id} /><span>between <b>${you}</b> and <b>${they}</b></span>
+      </div>
       <div class="muted">As ${you} is told: ${reason}</div>
     </li>`;
-  return html`<${ListCard} title="Conflicts" ask=${ask} item=${item} every=${SLOW_REFRESH_MS} empty="None was found between its worktrees and working copies." />`;
+  return html`<${ListCard} title="Conflicts" ask=${ask} item=${item} every=${SLOW_REFRESH_MS}
+    empty="None was found between its worktrees and working copies." />`;
 }
 
 export function Claims({ repo }) {
@@ -62,6 +73,14 @@ export function Claims({ repo }) {
   return html`<${ListCard} title="Claims" ask=${ask} item=${item} empty="Nothing is claimed." />`;
 }
 
+const factsOf = ({ id, priority, maker, assignee, files }) =>
+  facts(
+    `#${id}`,
+    priority !== "normal" && `${priority} priority`,
+    `from ${maker} for ${assignee ?? "anyone"}`,
+    ...files,
+  );
+
 export function Tasks({ repo }) {
   async function ask(api) {
     const { tasks, total } = await api.tool("list_tasks", { repo, max_results: SHOWN });
@@ -71,7 +90,7 @@ export function Tasks({ repo }) {
     <li>
       <div class="heading"><b>${task.title}</b><${Badge} state=${task.state} /></div>
       ${task.result && html`<p class="written">${task.result}</p>`}
-      <div class="muted">${facts(`#${task.id}`, task.priority !== "normal" && `${task.priority} priority`, `from ${task.maker} for ${task.assignee ?? "anyone"}`, ...task.files)}</div>
+      <div class="muted">${factsOf(task)}</div>
     </li>`;
   return html`<${ListCard} title="Tasks" ask=${ask} item=${item} empty="No task is unfinished." />`;
 }
@@ -80,8 +99,11 @@ export function Messages({ repo }) {
   const ask = async (api) => ({ rows: (await api.get("v1/team/messages", { repo })).messages });
   const item = ({ sender, channel, sent_at, text }) => html`
     <li>
-      <div class="heading"><b>${sender}</b><span class="muted">${channel ? `#${channel}` : "direct"} · ${ago(sent_at)}</span></div>
+      <div class="heading">
+        <b>${sender}</b><span class="muted">${channel ? `#${channel}` : "direct"} · ${ago(sent_at)}</span>
+      </div>
       <p class="written">${text}</p>
     </li>`;
-  return html`<${ListCard} title="Messages" ask=${ask} item=${item} empty="None in a day, in a channel or for this key." />`;
+  return html`<${ListCard} title="Messages" ask=${ask} item=${item}
+    empty="None in a day, in a channel or for this key." />`;
 }

@@ -3,10 +3,15 @@
 import { ago, count, counted, facts } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
 import { useAnswer, useSession } from "../../lib/session.js";
-import { Action, Answer, Badge, Card, Table } from "../../lib/widgets.js";
+import { Action, AnswerTable, Badge, Card } from "../../lib/widgets.js";
 
 const REFRESH_MS = 10_000;
-const LOGINS = { app: "as a GitHub App", vault: "with a token from the vault", environment: "with a token from the environment", none: "no token" };
+const LOGINS = {
+  app: "as a GitHub App",
+  vault: "with a token from the vault",
+  environment: "with a token from the environment",
+  none: "no token",
+};
 
 const HOST_COLUMNS = {
   Host: (host) => html`<code>${host.url}</code>`,
@@ -27,7 +32,8 @@ const OWNER_COLUMNS = {
 };
 
 const VAULT_COLUMNS = {
-  Entry: (entry) => html`<code>${entry.key}</code><div class="muted">${facts(entry.description, entry.category, ...entry.tags)}</div>`,
+  Entry: (entry) =>
+    html`<code>${entry.key}</code><div class="muted">${facts(entry.description, entry.category, ...entry.tags)}</div>`,
   Readers: (entry) => (entry.write_only ? "never read back" : entry.readers.map((reader) => reader.name).join(", ")),
   Reads: (entry) => entry.reads.map((each) => `${each.name} ${counted(each.count, "time")}`).join(", "),
   Updated: (entry) => `${ago(entry.updated_at)} by ${entry.updated_by}`,
@@ -40,16 +46,21 @@ function Hosts() {
   const unfollow = ({ id, owner }) => html`
     <${Action} label="Unfollow" of=${owner} asks="Stop following ${owner}? Its repositories stay indexed."
       does=${(api) => api.request("DELETE", `v1/owners/${id}`).then(found.reload)} />`;
-  const owners = (data) => html`
-    <${Table} rows=${data.owners} idOf=${(owner) => owner.id} columns=${{ ...OWNER_COLUMNS, "Actions#": unfollow }} empty="No owner is followed." />`;
-  const hosts = (data) => html`<${Table} rows=${data.hosts} idOf=${(host) => host.url} columns=${HOST_COLUMNS} />`;
   return html`
-    <${Card} title="Followed owners"><${Answer} of=${found}>${owners}<//><//>
-    <${Card} title="Git hosts"><${Answer} of=${found}>${hosts}<//><//>`;
+    <${Card} title="Followed owners">
+      <${AnswerTable} of=${found} field="owners" idOf=${(owner) => owner.id}
+        columns=${{ ...OWNER_COLUMNS, "Actions#": unfollow }} empty="No owner is followed." />
+    <//>
+    <${Card} title="Git hosts">
+      <${AnswerTable} of=${found} field="hosts" idOf=${(host) => host.url} columns=${HOST_COLUMNS} />
+    <//>`;
 }
 
 function Vault() {
   const vault = useAnswer((api) => api.tool("vault_list", { max_results: 1000 }));
-  const entries = (data) => html`<${Table} rows=${data.entries} idOf=${(entry) => entry.key} columns=${VAULT_COLUMNS} empty="It has no entry for this key." />`;
-  return html`<${Card} title="Vault"><${Answer} of=${vault}>${entries}<//><//>`;
+  return html`
+    <${Card} title="Vault">
+      <${AnswerTable} of=${vault} field="entries" idOf=${(entry) => entry.key} columns=${VAULT_COLUMNS}
+        empty="It has no entry for this key." />
+    <//>`;
 }

@@ -17,13 +17,17 @@ export function Team({ params }) {
     const tabs = Object.fromEntries([...repos.slice(0, TABS_SHOWN), repo].map((name) => [name, name]));
     const chooser = html`
       <${Form} class="heading" does=${(api, fields) => go("team", fields)}>
-        <${RepoInput} name="repo" required aria-label="Another repository" placeholder="Another repository" /><button>Show</button>
+        <${RepoInput} name="repo" required aria-label="Another repository" placeholder="Another repository" />
+        <button>Show</button>
       <//>`;
     return html`
       <${Card} title="Project" aside=${chooser}>
-        ${repo
-          ? html`<${Tabs} label="Projects with a team at work" tabs=${tabs} current=${repo} linkTo=${(repo) => link("team", { repo })} />`
-          : html`<${Empty}>No agent has worked here within a day.<//>`}
+        ${
+          repo
+            ? html`<${Tabs} label="Projects with a team at work" tabs=${tabs} current=${repo}
+              linkTo=${(repo) => link("team", { repo })} />`
+            : html`<${Empty}>No agent has worked here within a day.<//>`
+        }
       <//>
       ${repo && html`<${Project} key=${repo} repo=${repo} />`}`;
   }
