@@ -119,6 +119,8 @@ def test_a_symbols_tabs(shop, desktop):
         expect(panel(desktop).get_by_role("listitem").filter(has_text=text).first).to_be_visible()
     desktop.goto(f"./#code?repo={shop.repo}&symbol=submit&tab=links")
     expect(panel(desktop).get_by_role("listitem")).to_contain_text([re.compile("place_order.*via http")])
+    desktop.goto(f"./#code?repo={shop.repo}&path=api/till.py&line=4&word=Flask")
+    expect(panel(desktop).get_by_role("listitem")).to_contain_text(["flask.Flask"])
     desktop.goto(f"./#code?repo={shop.repo}&symbol=Card.settle")
     panel(desktop).get_by_role("link", name="Also show 1 unsure line").click()
     expect(panel(desktop).get_by_role("listitem").last).to_contain_text("unsurething.settle()")
@@ -141,27 +143,27 @@ def test_the_three_diagrams(shop, page):
     check_fits(page)
 
 
-def test_markup_in_paths_and_source_stays_text(shop, page):
-    sign_in(page, shop.with_new_key("read", [shop.repo]).key)
-    open_screen(page, "Code")
-    page.get_by_role("link", name="odd & #1/").click()
-    page.get_by_role("table").get_by_role("link", name=MARKUP).click()
-    expect(line(page, 1).locator(".token-comment")).to_have_text(f"// </code>{MARKUP}")
-    assert page.locator(".line code").all_text_contents()[1] == f'const handlers = {{ "{MARKUP}"() {{}} }};'
-    page.goto(f"./#search?in=text&query={quote(MARKUP)}")
-    page.get_by_role("link", name=f"odd & #1/{MARKUP}.js:2").click()
-    expect(page.locator(".line.current")).to_contain_text("const handlers")
-    assert page.locator("img").count() == 1  # the logo
+def test_markup_in_paths_and_source_stays_text(shop, desktop):
+    sign_in(desktop, shop.with_new_key("read", [shop.repo]).key)
+    open_screen(desktop, "Code")
+    desktop.get_by_role("link", name="odd & #1/").click()
+    desktop.get_by_role("table").get_by_role("link", name=MARKUP).click()
+    expect(line(desktop, 1).locator(".token-comment")).to_have_text(f"// </code>{MARKUP}")
+    assert desktop.locator(".line code").all_text_contents()[1] == f'const handlers = {{ "{MARKUP}"() {{}} }};'
+    desktop.goto(f"./#search?in=text&query={quote(MARKUP)}")
+    desktop.get_by_role("link", name=f"odd & #1/{MARKUP}.js:2").click()
+    expect(desktop.locator(".line.current")).to_contain_text("const handlers")
+    assert desktop.locator("img").count() == 1  # the logo
 
 
-def test_a_long_file_draws_only_the_lines_near_the_screen(shop, page):
-    sign_in(page, shop.key, f"#code?repo={shop.repo}&path=long.py&line=9000")
-    expect_at(page, "Outline", "return step_4498()")
-    expect(line(page, 9000).locator(".token-keyword")).to_have_text("return")
-    assert page.locator(".line").count() <= 400
-    expect(page.get_by_role("group", name="Source")).to_contain_text("def step_2500")  # the browser can find it
-    line(page, 9000).get_by_text("step_4498").click()
-    expect_at(page, "step_4498", "def step_4498")
+def test_a_long_file_draws_only_the_lines_near_the_screen(shop, desktop):
+    sign_in(desktop, shop.key, f"#code?repo={shop.repo}&path=long.py&line=9000")
+    expect_at(desktop, "Outline", "return step_4498()")
+    expect(line(desktop, 9000).locator(".token-keyword")).to_have_text("return")
+    assert desktop.locator(".line").count() <= 400
+    expect(desktop.get_by_role("group", name="Source")).to_contain_text("def step_2500")  # the browser can find it
+    line(desktop, 9000).get_by_text("step_4498").click()
+    expect_at(desktop, "step_4498", "def step_4498")
 
 
 def test_a_slow_search_is_shown_as_running_and_never_replaces_a_later_one(shop, page):

@@ -11,7 +11,7 @@ from tests.support.processes import children, paused
 from tests.support.service import PATIENCE, Connection
 
 
-def test_the_badge_tells_of_a_frozen_server(team, page):
+def test_a_frozen_server_and_a_502_at_load_are_told_and_waited_out(team, page):
     page.clock.install()
     sign_in(page, team.key)
     expect(page.get_by_role("status")).to_have_text("live")
@@ -20,9 +20,6 @@ def test_the_badge_tells_of_a_frozen_server(team, page):
         expect(page.get_by_role("status")).to_have_text("reconnecting")
     expect(page.get_by_role("status")).to_have_text("live")
 
-
-def test_a_502_at_load_is_said_plainly_and_waited_out(team, page):
-    sign_in(page, team.key)
     page.route("**/v1/keys/me*", lambda route: route.fulfill(status=502, body="<html>Bad Gateway</html>"))
     page.reload()
     expect(page.get_by_role("main")).to_contain_text("its proxy answers 502. Trying again")

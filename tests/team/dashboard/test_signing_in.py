@@ -44,14 +44,7 @@ def test_a_screen_that_the_role_lacks_leads_to_the_overview(team, page):
     expect(page.get_by_role("alert")).to_be_empty()
 
 
-def test_the_admin_key_may_hold_any_sign_and_the_hint_names_no_folder(team, page):
-    assert set("%^|") <= set(team.key)
-    page.goto("./")
-    expect(page.get_by_role("main")).to_contain_text("admin.key in the server's data folder")
-    sign_in(page, team.key)
-
-
-def test_the_printed_link_signs_in_once(team, page):
+def test_the_printed_link_signs_in_once_and_an_admin_key_may_hold_any_sign(team, page):
     wait_until(lambda: re.search(rf"Dashboard: +{team.url}/#sign-in\?code=shj_", team.log()), "the welcome")
     link = team.cli("keys", "link").stdout.split()[0]
     page.goto(link)
@@ -61,7 +54,9 @@ def test_the_printed_link_signs_in_once(team, page):
     page.get_by_role("button", name="Sign out").click()
     page.goto(link)
     expect(page.get_by_role("alert")).to_contain_text("That link was used")
-    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    expect(page.get_by_role("main")).to_contain_text("admin.key in the server's data folder")
+    assert set("%^|") <= set(team.key)
+    sign_in(page, team.key)
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(desktop):

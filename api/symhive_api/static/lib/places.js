@@ -1,5 +1,6 @@
 // Links into the code, and the marks that say how sure the index is.
 
+import { facts } from "./format.js";
 import { html } from "./html.js";
 import { link } from "./router.js";
 import { Rows } from "./widgets.js";
@@ -35,4 +36,16 @@ export function SymbolList({ repo, rows, empty }) {
   const item = (row) =>
     html`<${SymbolItem} repo=${repo} row=${row}><${Via} via=${row.via} /><${Confidence} of=${row.confidence} /><//>`;
   return html`<${Rows} rows=${rows} item=${item} empty=${empty} />`;
+}
+
+/** What is called in libraries, linked to its source where the package is installed. */
+export function LibraryCalls({ title, repo, rows }) {
+  const item = ({ name, definition, confidence, version, ...row }) => html`
+    <li>
+      <div class="marks">
+        ${definition ? html`<${SymbolLink} repo=${repo} id=${definition.id} />` : html`<b>${name}</b>`}
+        <span class="muted">${facts(row.package, version)}</span><${Confidence} of=${confidence} />
+      </div>
+    </li>`;
+  return rows.length > 0 && html`<h3>${title}</h3><${Rows} rows=${rows} item=${item} />`;
 }

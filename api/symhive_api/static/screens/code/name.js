@@ -2,7 +2,7 @@
 
 import { count } from "../../lib/format.js";
 import { html, useState } from "../../lib/html.js";
-import { FileLink, SymbolList } from "../../lib/places.js";
+import { FileLink, LibraryCalls, SymbolList } from "../../lib/places.js";
 import { go, link, numberIn } from "../../lib/router.js";
 import { useAnswer, useSession, useTask } from "../../lib/session.js";
 import { Answer, Rows } from "../../lib/widgets.js";
@@ -62,6 +62,7 @@ export function NamePanel({ repo, path, line, word, earlier }) {
     ${symbols(targets)}
     <${Rows} rows=${paths} item=${(each) => html`<li><${FileLink} repo=${repo} path=${each} /></li>`} />
     ${bound_on > 0 && html`<a href=${link("code", { repo, path, line: bound_on })}>First bound on line ${bound_on}</a>`}
+    ${["outside", "unknown"].includes(verdict) && html`<${InLibraries} ...${pointed} />`}
     ${links.length > 0 && html`<h3>This line reaches</h3>${symbols(links)}`}
     ${
       namesakes.length > 0 &&
@@ -71,4 +72,10 @@ export function NamePanel({ repo, path, line, word, earlier }) {
   return html`
     <${PanelTitle} closeTo=${{ repo, path, line }}>${meant.data?.name ?? word}<//>
     <${Answer} of=${meant}>${explanation}<//>`;
+}
+
+function InLibraries({ repo, path, line, word }) {
+  const used = useAnswer((api) => api.tool("get_dependencies", { repo, file_path: path, max_results: 10_000 }));
+  const rows = used.data?.outside.filter((row) => row.lines.includes(line) && row.name.split(/\W/).at(-1) === word);
+  return html`<${LibraryCalls} title="On this line, a call of that name leads to" repo=${repo} rows=${rows ?? []} />`;
 }

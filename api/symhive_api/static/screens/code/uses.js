@@ -2,7 +2,7 @@
 
 import { count, counted } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
-import { Confidence, FileLink, nameOf, SymbolLink, SymbolList, Via } from "../../lib/places.js";
+import { Confidence, FileLink, LibraryCalls, nameOf, SymbolLink, SymbolList, Via } from "../../lib/places.js";
 import { link, numberIn } from "../../lib/router.js";
 import { useAnswer } from "../../lib/session.js";
 import { Answer, Copyable, Pages, Rows } from "../../lib/widgets.js";
@@ -92,10 +92,11 @@ export const References = (props) =>
 export function Uses({ about, params }) {
   const offset = numberIn(params.offset);
   const found = useAnswer((api) => api.tool("get_dependencies", { ...about, offset, max_results: PAGE }), [offset]);
-  const list = ({ dependencies, total, unsure }) => html`
+  const list = ({ dependencies, outside, total, unsure }) => html`
     <${SymbolList} repo=${about.repo} rows=${dependencies}
       empty="It is not known to use anything of this repository." />
     <${Pages} size=${PAGE} total=${total} />
+    <${LibraryCalls} title="In libraries" repo=${about.repo} rows=${outside} />
     ${unsure > 0 && html`<p class="note">${counted(unsure, "more call")} could not be resolved.</p>`}`;
   return html`<${Answer} of=${found}>${list}<//>`;
 }
