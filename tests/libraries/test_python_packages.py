@@ -105,6 +105,7 @@ def test_context_and_outline_of_a_library(tmp_path):
     context = project.call("get_symbol_context", symbol_id="jwt.decode")
     assert [each.path for each in context.callers] == ["app.py", "other.py"]
     assert [each.id for each in context.callees] == [f"{SITE}/jwt/keys.py::prepare#function"]
+    assert project.call("get_dependencies", symbol_id="jwt.decode").dependencies == context.callees
     assert project.call("get_file_outline", file_path="jwt").passed_on == ["decode", "encode"]
     for typed in ("jwt.keys", "jwt/keys.py", f"{SITE}/jwt/keys.py", f"{project.root}/{SITE}/jwt/keys.py"):
         outline = project.call("get_file_outline", file_path=typed)

@@ -217,3 +217,8 @@ def test_java_names_the_artifact_whose_sources_are_missing(tmp_path):
     project = Installation(tmp_path, JAVA_APP | {"build.gradle": "implementation 'org.acme:http:3.1'"})
     with pytest.raises(NotFoundError, match=r"source jar is not downloaded.*build\.gradle names org\.acme:http 3\.1"):
         project.call("get_symbol", symbol_id="Client.open")
+
+
+def test_a_method_of_what_a_missing_library_returns_is_left_over(tmp_path):
+    answer = Installation(tmp_path, GO_APP).call("get_callers", symbol_id="web.Router.Get")
+    assert (answer.total, [each.line for each in answer.leftovers.lines]) == (0, [6])

@@ -8,8 +8,9 @@ from msgspec import structs
 
 from symhive.base.deadline import checked
 from symhive.libraries.ecosystem import ecosystems
+from symhive.libraries.meanings import member_at, module_named, value_named
 from symhive.libraries.names import OutsideName, split_name
-from symhive.libraries.outside import Outside, OutsideCode, defined_by, member_at, module_named, value_named
+from symhive.libraries.outside import Outside, OutsideCode, defined_by
 from symhive.libraries.wide import WideResolver
 from symhive.model.identifiers import words_in
 from symhive.resolve.files import language_in, syntax_of

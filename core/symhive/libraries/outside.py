@@ -5,8 +5,7 @@ installed. Where packages are installed, the wide resolver finds the definition 
 the first source is used alone, and `failure` says so.
 """
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
@@ -17,17 +16,15 @@ from symhive.base.errors import UnavailableError
 from symhive.libraries.ecosystem import Locked, Package, ecosystems
 from symhive.libraries.host import current_visit
 from symhive.libraries.installed import Installations
+from symhive.libraries.meanings import declaring_variable, meaning_at, unaliased, value_named
 from symhive.libraries.names import OutsideName, name_of
 from symhive.libraries.wide import WideResolver
 from symhive.model.facts import Span
-from symhive.model.parsed.reading import receiver_end
-from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
-from symhive.resolve.files import is_readable, language_in, syntax_of
+from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph, calls_within
-from symhive.resolve.modules import DEFAULT
 from symhive.resolve.reference import Reference
 from symhive.resolve.resolver import Resolver
-from symhive.resolve.values import UNKNOWN, Foreign, Instance, Module, Named, Value, Want, either, following, symbols_of
+from symhive.resolve.values import Foreign, Instance, Named, Value, Want, either, following, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
@@ -103,7 +100,7 @@ class OutsideCode:
             if span and not symbols_of(value):
                 value = self._on_own_receiver(wide, file, span)
             if span and not symbols_of(value):
-                value = _declaring_variable(wide, file, span)
+                value = declaring_variable(wide, file, span)
             if name and not symbols_of(value):
                 value = following(own, value_named(wide, name, file.path))
             return defined_by(wide, value, file.path, name)
@@ -155,65 +152,12 @@ class OutsideCode:
         return ecosystem.locked(self.own.project, module, importer) if ecosystem else None
 
 
-def meaning_at(resolver: Resolver, file: File, span: Span) -> Value:
-    """Unlike the binder, this guesses nothing from a name alone."""
-    syntax = syntax_of(file)
-    if (call := syntax.calls.get(span[0])) is not None and call.span == span:
-        called = resolver.calls.callee(file, call)
-        if "macro" not in call.settings or symbols_of(called):  # a library's macro comes through an import too
-            return called
-    for index, each in enumerate(syntax.imports):
-        if span[0] in (each.name_start, each.alias_start):
-            return resolver.modules.imported(file, index, Want.VALUE)
-    return resolver.expressions.denoted(file, span, Want.TYPE if syntax.types.covering(span[0]) else Want.VALUE)
-
-
-def _declaring_variable(wide: WideResolver, file: File, span: Span) -> Value:
-    """A member of a type that is written in place is no symbol, so the variable of that type stands for it."""
-    syntax = syntax_of(file)
-    end = receiver_end(syntax, span[0])
-    receiver = UNKNOWN if end is None else wide.expressions.ending_at(file, end)
-    member = re.compile(rb"[{;,\n]\s*%b\??[:(<]" % re.escape(syntax.source[slice(*span)]))
-    variables = (each for each in symbols_of(receiver) if is_readable(each) and wide.is_library(each.file))
-    is_declared = language_in(file).objects.inline_types and any(member.search(each.source) for each in variables)
-    return receiver if is_declared else UNKNOWN
-
-
-def value_named(wide: WideResolver, name: OutsideName, importer: str) -> Value:
-    module, rest = module_named(wide, name, importer)
-    return UNKNOWN if module is None else member_at(wide, module, rest)
-
-
-def module_named(wide: WideResolver, name: OutsideName, importer: str) -> tuple[Value | None, Sequence[str]]:
-    """The longest start of the name that is an installed module, and the rest."""
-    words, separator = name.words, wide.installed.ecosystem.separator
-    starts = [separator.join(words[:length]) for length in range(len(words), 0, -1)]
-    wide.installed.locate(starts, importer)  # all in one request
-    for shorter, start in enumerate(starts):
-        if module := wide.module(start, importer):
-            return module, words[len(words) - shorter :]
-    return None, words
-
-
-def member_at(resolver: Resolver, value: Value, path: Sequence[str]) -> Value:
-    for position, name in enumerate(path, 1):
-        value = resolver.members.find(value, name, Want.CALL if position == len(path) else Want.VALUE)
-    return (isinstance(value, Module) and resolver.modules.in_module(value, DEFAULT, Want.CALL)) or value
-
-
 def defined_by(wide: WideResolver, value: Value, importer: str, name: OutsideName | None) -> Outside | None:
-    """The library's definitions among a value's. After `decode = _shared.decode`, that is the method."""
-    named = [_unaliased(wide, each) for each in value.options if isinstance(each, Named)]
+    """The library's definitions among a value's."""
+    named = [unaliased(wide, each) for each in value.options if isinstance(each, Named)]
     symbols = tuple(dict.fromkeys(symbol for each in named for symbol in each.symbols if wide.is_library(symbol.file)))
     if not symbols:
         return None
     is_sure = len(value.options) == 1 and (named[0].sure or named[0].tied)
     installed = wide.installed
     return Outside(installed.ecosystem.kin, importer, name, symbols, installed.packages[symbols[0].path], is_sure)
-
-
-def _unaliased(wide: WideResolver, named: Named) -> Named:
-    if not is_readable(named.symbols[0]):
-        return named
-    held = wide.variables.settle(named)
-    return held if isinstance(held, Named) and held.symbols[0].kind in CALLABLE_KINDS | TYPE_KINDS else named

@@ -9,8 +9,10 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from symhive.base.deadline import checkpoint
+from symhive.base.errors import SymhiveError, UnavailableError
 from symhive.libraries.host import Check, Reply, Request, State, state_of
 from symhive.snapshot.content import Content
+from symhive.store import tasks
 from symhive.store.client import Store
 from symhive.store.connection import plain_errors
 from symhive.store.contents import Entry
@@ -52,4 +54,10 @@ class PackageHost:
         reply = asyncio.run_coroutine_threadsafe(asked, self._loop)
         while not wait([reply], POLL_SECONDS).done:
             checkpoint()
-        return reply.result()
+            with plain_errors():
+                if "interactive" in tasks.unstaffed(self._store.redis, self._repo.source.host):
+                    raise UnavailableError(f"No worker runs on the host of {self._repo.name}.")
+        try:
+            return reply.result()
+        except SymhiveError as error:  # whatever went wrong, the question can go on without the packages
+            raise UnavailableError(str(error)) from error

@@ -9,8 +9,8 @@ from symhive.features.links.http.boundary import HttpLinks
 from symhive.features.links.http.joined import sent_from
 from symhive.features.links.http.quoted import quoted_paths
 from symhive.indexes.cover import cover_of
+from symhive.libraries.coming_back import calls_coming_back, completed
 from symhive.libraries.outside import OutsideCode
-from symhive.libraries.uses import calls_coming_back, completed
 from symhive.resolve.account import Account
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference

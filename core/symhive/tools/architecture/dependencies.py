@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from symhive.base.errors import InvalidError
 from symhive.features.dependents import dependents_of
-from symhive.features.lookup import find_file, find_symbol
+from symhive.features.library_lookup import find_definition
+from symhive.features.lookup import find_file
+from symhive.libraries.coming_back import calls_coming_back
 from symhive.libraries.outside import OutsideCode
-from symhive.libraries.uses import calls_coming_back
 from symhive.resolve.graph import Graph
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.snapshot.symbol import File
@@ -47,22 +48,21 @@ def get_dependencies(
     if bool(symbol_id) == bool(file_path):
         raise InvalidError("Pass either symbol_id or file_path.")
     graph = view.derived(Graph)
-    place = find_symbol(view, symbol_id) if symbol_id else find_file(view, file_path or "")
+    place = find_definition(view, symbol_id).symbol if symbol_id else find_file(view, file_path or "")
     used = list(used_by(graph, place).items())
     imports = graph.imports_of(place) if isinstance(place, File) else []
-    libraries = view.derived(OutsideCode)
-    outside = libraries.calls_in(place)
+    libraries, is_own = view.derived(OutsideCode), place.path in view.files
+    outside = libraries.calls_in(place) if is_own else []
     rows = outside_rows(libraries, place if isinstance(place, File) else place.file, outside)
-    explained = {start for start, each in outside if each.sure} | {
-        use.start for use in calls_coming_back(libraries, place)
-    }
+    explained = {start for start, each in outside if each.sure}
+    explained.update(use.start for use in (calls_coming_back(libraries, place) if is_own else ()))
     return Dependencies(
         outside=[] if page.offset else rows[: page.max_results],
         total_outside=len(rows),
         dependencies=[UsedRow.of_use(each, use) for each, use in page.cut(used)],
         total=len(used),
         external=sorted({each.statement.module for each in imports if not each.paths and not each.symbols}),
-        unsure=graph.unresolved_in(place, explained),
+        unsure=graph.unresolved_in(place, explained) if is_own else 0,
         notes=list(filter(None, [libraries.failure])),
     )
 
