@@ -132,6 +132,8 @@ RUST_JSON = """
     #- src/value/mod.rs
     mod size;
     pub struct Value;
+    #[macro_export]
+    macro_rules! null { () => { Value } }
     #- src/value/size.rs
     use super::Value;
     impl Value { pub fn len(&self) -> usize { 0 } }
@@ -145,6 +147,7 @@ def test_rust_reads_the_crate_that_the_lock_file_gives_the_importer(tmp_path):
     ids = ("read.rs::parse#function", "size.rs::Value.len#method")
     assert outside(project, "src/main.rs::main") == {(each, "tiny-json", "1.0.3") for each in ids}
     assert project.call("get_symbol", symbol_id="json::parse").symbol.version == "1.0.3"
+    assert project.call("get_symbol", symbol_id="json::null").symbol.kind == "macro"
 
 
 def test_rust_lists_callers_of_a_crate_that_is_not_installed(tmp_path):

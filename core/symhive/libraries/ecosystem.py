@@ -48,7 +48,7 @@ class Ecosystem:
     is_standard: Callable[[str], bool]  # whether a module comes with the language
     # How code reaches a package: an import's text names a file, a path starts with its name, or it fills a namespace.
     reached_by: Literal["import", "path", "namespace"] = "import"
-    # The files that may add members to a type, given its file and its name.
+    # The files that may add members to a type, or define a macro, given a file of the package and the name.
     extending: Callable[[HostFiles, str, str], Sequence[str]] | None = None
     stub_of: Callable[[str], str] | None = None  # the file that may declare what a module's own file does not
     plain_type: Callable[[str], str] | None = None  # rewrites a library's type into what the resolver can read

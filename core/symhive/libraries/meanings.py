@@ -41,7 +41,15 @@ def declaring_variable(wide: WideResolver, file: File, span: Span) -> Value:
 
 def value_named(wide: WideResolver, name: OutsideName, importer: str) -> Value:
     module, rest = module_named(wide, name, importer)
-    return UNKNOWN if module is None else member_at(wide, module, rest)
+    if module is None:
+        return UNKNOWN
+    found, installed = member_at(wide, module, rest), wide.installed
+    if symbols_of(found) or not (installed.ecosystem.extending and isinstance(module, Module) and len(rest) == 1):
+        return found
+    # A package exports a macro from its top, whichever file defines it.
+    files = installed.files(installed.extending(min(module.paths), rest[0]))
+    macros = tuple(each for file in files for each in file.named(rest[0]) if each.kind == "macro")
+    return Named(macros) if macros else found
 
 
 def module_named(wide: WideResolver, name: OutsideName, importer: str) -> tuple[Value | None, Sequence[str]]:

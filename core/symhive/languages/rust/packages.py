@@ -90,9 +90,9 @@ def package_of(files: HostFiles, path: str) -> Package | None:
 
 
 def extending(files: HostFiles, path: str, name: str) -> list[str]:
-    """An `impl` may be in any file of the type's crate."""
-    found, implements = _crate_at(files, path), re.compile(rf"\bimpl\b[^{{;]*\b{re.escape(name)}\b").search
-    return list(_holding(files, found[0], implements)) if found else []
+    """An `impl` or an exported macro may be in any file of its crate."""
+    found, pattern = _crate_at(files, path), re.compile(rf"\b(?:impl\b[^{{;]*|macro_rules! *)\b{re.escape(name)}\b")
+    return list(_holding(files, found[0], pattern.search)) if found else []
 
 
 def _holding(files: HostFiles, folder: str, search: Callable[[str], object]) -> Iterator[str]:
