@@ -17,7 +17,7 @@ from symhive.resolve.graph import Graph
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.project import PUBLISHED
 from symhive.runtime.answer import Listing
-from symhive.snapshot.symbol import File, fetched
+from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
 MAX_PUBLISHERS = 3  # of one symbol; more are forks or chance namesakes
@@ -38,15 +38,20 @@ class Published(NamedTuple):
         symbol = find_symbol(view, typed)
         # The last folder keeps its name, since it may itself be the package.
         prefix = f"{PUBLISHED}/{posixpath.basename(view.root or view.repo.partition('@')[0])}/"
-        graph = view.derived(Graph)
-        written = [graph.meanings.spellings(each) for each in (symbol, symbol.parent) if each]
-        names = [name for each in written for name, only_in in each.items() if only_in is None]
-        if DEFAULT in names:  # an importer calls a default export what it likes, but has to name the package
-            names = [*(set(names) - {DEFAULT}), *language_in(symbol.file).importing.package_names(graph.project)]
+        names = names_for(view.derived(Graph), symbol)
         version = hash(
             (prefix, language_in(symbol.file).kin, *((path, file.content.blob_id) for path, file in view.files.items()))
         )
         return cls(version, prefix, dict(view.files), symbol.id, language_in(symbol.file).kin, names)
+
+
+def names_for(graph: Graph, symbol: Symbol) -> list[str]:
+    """A use in another repository mentions one of these."""
+    written = [graph.meanings.spellings(each) for each in (symbol, symbol.parent) if each]
+    names = [name for each in written for name, only_in in each.items() if only_in is None]
+    if DEFAULT in names:  # an importer calls a default export what it likes, but has to name the package
+        return [*(set(names) - {DEFAULT}), *language_in(symbol.file).importing.package_names(graph.project)]
+    return names
 
 
 class _Monorepo:
@@ -70,12 +75,16 @@ class Consumer:
         self._view = view
         self._joined: LRUCache[int, _Monorepo] = LRUCache(MAX_PUBLISHERS)
 
-    def uses(self, published: Published, ask: Callable[[View, str], Listing]) -> Listing | None:
-        """The rows in this repository of the answer that `ask` gives about the published symbol."""
+    def joined_with(self, published: Published) -> View | None:
+        """The view of both repositories, if this one imports from the other."""
         if published.version not in self._joined:
             self._joined[published.version] = _Monorepo(self._view, published)
         joined = self._joined[published.version]
-        if not joined.is_linked:
+        return joined.view if joined.is_linked else None
+
+    def uses(self, published: Published, ask: Callable[[View, str], Listing]) -> Listing | None:
+        """The rows in this repository of the answer that `ask` gives about the published symbol."""
+        if (joined := self.joined_with(published)) is None:
             return None
-        answer = ask(joined.view, published.prefix + published.symbol_id)
+        answer = ask(joined, published.prefix + published.symbol_id)
         return answer.with_rows([row for row in answer.rows if row.path in self._view.files])

@@ -29,18 +29,18 @@ _PACKED = re.compile(r"[(\[]|(?:kw)?args\s*=")  # the arguments as one value
 
 class Breakage:
     def __init__(self, graph: Graph, diff: Diff, elsewhere: Mapping[str, Left] | None = None) -> None:
-        """`elsewhere` has the clients that are left behind in other repositories."""
+        """`elsewhere` has what breaks in other repositories."""
         self._graph, self._diff, self._elsewhere = graph, diff, elsewhere or {}
 
     @lazy
-    def _old(self) -> Graph:
+    def old(self) -> Graph:
         """The repository before the change. Only there does a name still resolve to what is gone."""
         before = {path: file.content if file else None for path, file in self._diff.before.items()}
         return Graph(self._graph.view.overlaid(before))
 
     @lazy
     def stranded(self) -> Stranded:
-        return Stranded(self._old.view, self._graph.view, self._diff.paths)
+        return Stranded(self.old.view, self._graph.view, self._diff.paths)
 
     @lazy
     def unserved(self) -> list[SymbolChange]:
@@ -52,18 +52,21 @@ class Breakage:
         ]
 
     def elsewhere_by(self, change: SymbolChange) -> list[tuple[str, Reference]]:
-        old_id = change.before.id if change.before else ""
-        return [(repo, each) for repo, left in self._elsewhere.items() for each in left.get(old_id, ())]
+        return [(repo, each) for repo, left in self._elsewhere.items() for each in left.get(change.id, ())]
 
     def broken_by(self, change: SymbolChange) -> list[Reference]:
+        broken = self.in_code(change)
+        lines = {(each.file, each.line) for each in broken}
+        clients = self.stranded.here.get(change.id, ()) if change.before and change.id in self.stranded.owners else ()
+        return broken + [each for each in clients if (each.file, each.line) not in lines]
+
+    def in_code(self, change: SymbolChange) -> list[Reference]:
+        """The uses that name it, unlike the clients of a route."""
         before, after, edit, _ = change
         broken = self.dangling(before) if before and change.fate != "modified" else []
         if before and after and edit == "signature":
             broken += self.misfits(before, after, [*self._graph.calls_to(after), *self._enqueues(after)])
         broken += self._misbuilt.get(change, ())
-        if before and before.id in self.stranded.owners:
-            lines = {(each.file, each.line) for each in broken}
-            broken += [each for each in self.stranded.here.get(before.id, ()) if (each.file, each.line) not in lines]
         return broken
 
     def _enqueues(self, task: Symbol) -> Iterator[Reference]:
@@ -89,8 +92,8 @@ class Breakage:
         if not self._diff.before.get(changed.path) or slots_of(self._graph, changed) is None:
             return
         for built in (changed, *self._graph.hierarchy.descendants(changed)):
-            old = twin_in(self._old.view.files, built)
-            before, after = slots_of(self._old, old) if old else None, slots_of(self._graph, built)
+            old = twin_in(self.old.view.files, built)
+            before, after = slots_of(self.old, old) if old else None, slots_of(self._graph, built)
             if before is not None and after is not None and before != after:
                 yield from misbuilt(self._graph, built, before, after)
 
@@ -98,12 +101,12 @@ class Breakage:
         """The names that meant `gone` and now mean nothing, and the calls of a class that has lost its constructor."""
         if not _is_constructor(gone) and not any(self._mentions(gone.name, gone)):
             return []
-        meanings = self._old.meanings
-        symbol = Symbol(self._old.view.files[gone.path], gone.index)
+        meanings = self.old.meanings
+        symbol = Symbol(self.old.view.files[gone.path], gone.index)
         found: list[Reference] = []
         for name, paths in meanings.spellings(symbol).items():
             for file in self._mentions(name, gone):
-                old_file = self._old.view.files.get(file.path) if paths is None or file.path in paths else None
+                old_file = self.old.view.files.get(file.path) if paths is None or file.path in paths else None
                 uses = meanings.references_named(old_file, name) if old_file else ()
                 old_uses = [each for each in uses if symbol in each.targets and each.usage != "definition"]
                 found += self._left_in(file, name, old_uses, gone)

@@ -42,6 +42,7 @@ class Finding:
     overriders: list[Symbol] = field(default_factory=list)  # of a method whose signature changed
     reached: list[Affected] = field(default_factory=list)
     reaches_further: bool = False
+    is_checked: bool = False  # for breakage, before the time ran out
     leftovers: list[Leftover] = field(default_factory=list)  # other lines that may use it
     is_tested: bool | None = None  # `None`: it could not be told, or it is nothing that a test runs
 
@@ -76,14 +77,17 @@ def findings_of(
 ) -> tuple[list[Finding], int]:
     """The findings, riskiest first, and how many of them were not traced for lack of room or time."""
     breakage, removed = breakage or Breakage(graph, diff), {each.before for each in changes if not each.after}
-    unserved = {each: Finding(each, broken_elsewhere=breakage.elsewhere_by(each)) for each in breakage.unserved}
-    others = [Finding(each) for each in changes if _stands_alone(each, removed) and each not in unserved]
-    others.sort(key=lambda each: -each.score)
-    findings = [*unserved.values(), *others]
-    traceable = [*unserved.values(), *(each for each in others if _needs_tracing(each.change))]
+    unserved = dict.fromkeys(breakage.unserved)
+    listed = [*unserved, *(each for each in changes if _stands_alone(each, removed) and each not in unserved)]
+    findings = [Finding(each, broken_elsewhere=breakage.elsewhere_by(each)) for each in listed]
+    findings.sort(key=lambda each: (each.change not in unserved, -each.score))
+    for finding in in_time(findings):  # all of them, and first: one that is missed would let a broken build pass
+        finding.broken, finding.is_checked = breakage.broken_by(finding.change), True
+    traceable = [each for each in findings if each.broken or each.change in unserved or _needs_tracing(each.change)]
+    traceable.sort(key=lambda each: not each.broken)
     untraced = len(traceable)
     for finding in in_time(traceable[:MAX_TRACED]):
-        _trace(graph, breakage, finding)
+        _trace(graph, finding)
         untraced -= 1
     return sorted(findings, key=lambda each: -each.score), untraced
 
@@ -109,9 +113,8 @@ def _gravity(change: SymbolChange) -> int:
     return max(_GRAVITY.get(change.fate, 0), _GRAVITY.get(change.edit or "", 0))
 
 
-def _trace(graph: Graph, breakage: Breakage, finding: Finding) -> None:
+def _trace(graph: Graph, finding: Finding) -> None:
     before, after, edit, _ = finding.change
-    finding.broken = breakage.broken_by(finding.change)
     named = graph.unbound_uses(before) if before and (not after or after.name != before.name) else []
     if after is None:
         finding.leftovers = by_line(named, finding.broken)

@@ -42,6 +42,18 @@ class SymbolChange(NamedTuple):
         return symbol
 
     @property
+    def id(self) -> str:
+        """That of the old version, or of the new one if it was added."""
+        return (self.before or self.symbol).id
+
+    @property
+    def can_break(self) -> bool:
+        """Whether code that used it, or that built the type which has this field, may have to change with it."""
+        if self.symbol.kind == "field" and self.edit != "comments":
+            return True
+        return self.fate not in ("added", "modified") or self.edit == "signature"
+
+    @property
     def fate(self) -> Fate:
         if self.before is None or self.after is None:
             return "added" if self.after else "removed"

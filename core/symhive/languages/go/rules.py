@@ -68,6 +68,10 @@ def _modules(project: Project) -> list[tuple[str, str]]:
     return [(found[1], folder_of(path)) for found, path in declared if found]
 
 
+def module_names(project: Project) -> list[str]:
+    return [name for name, _ in project.remember(_modules)]
+
+
 def special_name(ask: Questions, file: File, name: str, at: int) -> Value | None:
     """Finds an imported package whose name is not the one that its path suggests."""
     return None if name in _PREDECLARED else ask.imported_package(file, name)
@@ -87,7 +91,7 @@ GO_RULES = LanguageRules(
     visibility=visibility,
     library=LIBRARY,
     typing=Typing(multiple_values=True, structural_interfaces=True),
-    importing=Importing(locate=locate, package_files=package_files),
+    importing=Importing(locate=locate, package_files=package_files, package_names=module_names),
     hooks=Hooks(mere_word=_MERE_WORD, special_name=special_name, special_call=special_call),
     customs=Customs(runtime_names=words("_ main init")),
 )

@@ -18,6 +18,11 @@ def crate_named(project: Project, name: str, importer: str) -> list[str]:
     return nearest(project.remember(_crates).get(name, []), importer)[:1]
 
 
+def crate_names(project: Project) -> list[str]:
+    """As code writes them, and as a manifest may that gives them another name."""
+    return [each for name in project.remember(_crates) if name for each in (name, name.replace("_", "-"))]
+
+
 def _declared(project: Project, folder: str) -> dict[str, list[str]]:
     """The dependencies that the nearest manifest gives by their folder or renames, each with its root if we have it."""
     homes = [home for home in folders_above(f"{folder}/") if join(home, "Cargo.toml") in project]

@@ -1,5 +1,6 @@
 import re
 
+from symhive.languages.rust.crates import crate_names
 from symhive.languages.rust.library import LIBRARY
 from symhive.languages.rust.modules import locate, special_name, submodule
 from symhive.languages.rust.syntax import RUST
@@ -25,7 +26,7 @@ RUST_RULES = LanguageRules(
     library=LIBRARY,
     scoping=Scoping(fields_apart=True),
     typing=Typing(extends_renamed=True),
-    importing=Importing(imports_are_exported=True, locate=locate, submodule=submodule),
+    importing=Importing(imports_are_exported=True, locate=locate, submodule=submodule, package_names=crate_names),
     hooks=Hooks(mere_word=_MERE_WORD, special_name=special_name, special_callee=special_callee),
     customs=Customs(
         branches=r"if|for|while|loop|=>|(?<=\S )&&(?=\s)|(?<=[\w)] )\|\|(?=\s)|(?<=\s)(?:&&|\|\|)(?= [\w!(])"

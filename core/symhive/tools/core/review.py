@@ -1,7 +1,7 @@
 """Everything that the reviewer of a change would otherwise look up, riskiest first."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import Meta, structs, to_builtins
@@ -24,6 +24,7 @@ from symhive.runtime import history
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.runtime.conflicts import Conflict, conflict_lines, of_own_work
+from symhive.runtime.importers import Importers
 from symhive.runtime.neighbours import among_neighbours
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.origin import is_test
@@ -125,6 +126,7 @@ class Review(Listing, kw_only=True):
     untested: list[str]
     dependencies: list[UsedRow]  # what the changed code uses in other files
     other_files: list[str]  # changed, but in no symbol
+    unchecked: int  # symbols for which the time ran out before their broken uses were looked for
 
     @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
@@ -189,6 +191,7 @@ def review_of(
         untested=[each.change.symbol.id for each in findings if each.is_tested is False],
         dependencies=_dependencies_of(graph, shown),
         other_files=diff.paths_without_changes(),
+        unchecked=sum(not each.is_checked for each in findings),
         notes=notes,
     )
 
@@ -292,25 +295,35 @@ async def _review(
     versions = await history.in_git_or_index(call, base, paths, from_fork=True)
     conflicts, unchecked = await of_own_work(call, versions.before.keys())
 
-    stranded: list[Stranded] = []  # of the last reading
+    readings: list[tuple[Stranded, Importers]] = []
     elsewhere: Mapping[str, Left] = {}
 
     def review(view: View, diff: Diff) -> OwnReview:
         breakage = Breakage(view.derived(Graph), diff, elsewhere)
-        stranded[:] = [breakage.stranded]
+        readings.append((breakage.stranded, Importers(breakage, diff)))
         found = review_of(view, diff, paths, page, call.no_change, breakage)
         whole = OwnReview(**structs.asdict(found), conflicts=conflicts)
         whole.notes += unchecked
         return with_patches_that_fit(whole, budget_tokens or page.max_tokens)
 
     answer = await history.read_at_target(call, versions, review)
-    if stranded[0].lost.is_empty:
+    stranded, importers = readings[-1]
+    if stranded.lost.is_empty and not importers.changes:
         return answer
-    elsewhere, unsearched = await among_neighbours(
-        call, may_name, stranded[0].lost.may_have_clients_in, stranded[0].in_other
-    )
+
+    def is_promising(other: View) -> bool:
+        return stranded.lost.may_have_clients_in(other) or importers.may_be_in(other)
+
+    def broken_in(other: View, repos: Collection[str]) -> Left:
+        clients, uses = stranded.in_other(other, repos), importers.broken_in(other)
+        return {changed: [*clients.get(changed, ()), *uses.get(changed, ())] for changed in clients | uses}
+
+    elsewhere, unsearched = await among_neighbours(call, may_name, is_promising, broken_in)
     if elsewhere:  # they change the risks, and so the order
         answer = await history.read_at_target(call, versions, review)
-    answer.notes.append("A route, RPC or task has changed or gone. Clients that are not indexed here may break too.")
+    if not stranded.lost.is_empty:
+        answer.notes.append(
+            "A route, RPC or task has changed or gone. Clients that are not indexed here may break too."
+        )
     answer.notes += listed("Not searched for its clients", unsearched, SHOWN[Detail.SOURCE])
     return structs.replace(answer, unsearched=unsearched)
