@@ -63,7 +63,8 @@ def _extent(node):
     first = node
     while first.prev_sibling and first.prev_sibling.type in LEADING:
         first = first.prev_sibling
-    return first.start_byte, node.end_byte
+    last = node.next_sibling if node.next_sibling and node.next_sibling.type in (",", ";") else node
+    return first.start_byte, last.end_byte
 
 
 def _new_parameter(parameters, written):

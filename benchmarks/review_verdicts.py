@@ -22,19 +22,25 @@ from tests.support.git import run_git
 from tests.support.service import SYMHIVE, running_service
 
 COMMITS, EDITS = 40, 20  # of each project
+RECENT = 600  # commits, among which they are drawn
 
 
 class Build(NamedTuple):
     language: str
-    sources: str  # a pathspec of the files to edit
+    sources: str  # pathspecs of the files to edit
     command: str  # $OUT is an empty folder
 
 
 # By the end of the clone's name.
 BUILDS = {
-    "mux": Build("go", "*.go", "go test -c -vet=off -o $OUT/mux"),
+    "mux": Build("go", "*.go :!*_test.go", "go test -c -vet=off -o $OUT/mux"),
     "javapoet": Build("java", "src/main/*.java", "javac -nowarn -d $OUT $(git ls-files 'src/main/*.java')"),
-    "immer": Build("typescript", "src/*.ts", "tsc --noEmit --skipLibCheck -p ."),
+    "immer": Build(
+        "typescript",
+        "src/*.ts",
+        "echo declare const process: any >$OUT/node.d.ts; "
+        "tsc --strict --noEmit -t es2020 --moduleResolution node $OUT/node.d.ts src/types/globals.d.ts src/immer.ts",
+    ),
     "cJSON": Build("c", "cJSON*.c", "gcc -Werror=implicit-function-declaration *.c -lm -o $OUT/test"),
     "semver": Build(
         "rust",
@@ -54,7 +60,9 @@ def reviewed(service, folder, base):
 
 def merged_commits(folder, chance):
     options = "--first-parent", "--min-parents=1", "--diff-merges=first-parent", "--diff-filter=MD", "--no-renames"
-    entries = run_git(folder, "log", *options, "--name-only", "--format=%x00%H").split("\0")[1:]
+    entries = run_git(folder, "log", *options, f"--max-count={RECENT}", "--name-only", "--format=%x00%H").split("\0")[
+        1:
+    ]
     touched = {commit: paths for commit, *paths in map(str.splitlines, entries)}
     commits = [
         each for each in touched if any(language_of(detect_language(path, b"")).is_code for path in touched[each])
@@ -79,7 +87,9 @@ def compiles(folder, build):
 
 def seeded_edits(folder, build, chance):
     """Takes each kind of edit in turn, and yields while one that the compiler rejects is in the folder."""
-    sources = {path: (folder / path).read_bytes() for path in run_git(folder, "ls-files", build.sources).splitlines()}
+    sources = {
+        path: (folder / path).read_bytes() for path in run_git(folder, "ls-files", *build.sources.split()).splitlines()
+    }
     edits = [(path, each) for path, source in sources.items() for each in edits_in(source, build.language)]
     chance.shuffle(edits)
     kinds = [iter([each for each in edits if each[1].kind == kind]) for kind in ("rename", "remove", "parameter")]

@@ -29,15 +29,17 @@ def review(base: str, form: str) -> None:
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Python and click end with 1 after any failure, which would read as "something breaks".
+    code = COULD_NOT_REVIEW
     try:
-        sys.exit(_print_review(base.strip(), form))
+        code = _print_review(base.strip(), form)
     except (SymhiveError, OSError) as error:
         click.echo(f"symhive: {error}", err=True)
     except KeyboardInterrupt:
         click.echo("symhive: The review was interrupted.", err=True)
     except Exception:
         traceback.print_exc()
-    sys.exit(COULD_NOT_REVIEW)
+    finally:
+        sys.exit(code)
 
 
 def _print_review(base: str, form: str) -> int:

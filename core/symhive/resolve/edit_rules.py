@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from symhive.resolve.questions import Questions
     from symhive.resolve.values import Foreign
     from symhive.snapshot.symbol import File, Symbol
+
+_OVERRIDES = re.compile(r"\b[Oo]verride\b")
 
 # Keywords that many languages share.
 FLOW_KEYWORDS = words("break continue do else for if return while")
@@ -87,7 +89,13 @@ class EditRules:
     rewrite: Callable[[File, int, str, str], Rewrite | None] = lambda file, start, old, new: None
     imports_spell_modules: bool = False  # in an import, every word but the imported names is part of the module's name
 
+    # What a review takes for broken.
+    builtins: frozenset[str] = frozenset()  # names that mean something without a definition or an import
+    # The methods that each of these requires, as `name/parameters`. It offers no others that a type would override.
+    standard_interfaces: Mapping[str, str] = field(default_factory=dict)
+
     # Calls.
+    spread: re.Pattern[str] | None = re.compile(r"\*|\.\.\.|.*\.\.\.$")  # an argument that may stand for any number
     takes_any_arguments: bool = False  # any argument may be left out
     # A type's fields, where the language or a library makes its constructor from them.
     slots: Callable[[Questions, Symbol], Sequence[Slot] | None] = lambda ask, built: None
@@ -98,6 +106,11 @@ _OF_TEXT = EditRules((), has_lists=False)
 
 def edit_rules(language: str) -> EditRules:
     return _by_language().get(language, _OF_TEXT)
+
+
+def says_it_overrides(member: Symbol) -> bool:
+    is_marked = edit_rules(member.file.content.language).marks_override(member)
+    return is_marked or bool(_OVERRIDES.search(" ".join([member.decorators, *member.modifiers])))
 
 
 @cache

@@ -8,13 +8,12 @@ from symhive.features.rename.family import related_types
 from symhive.features.rename.places import is_in_anonymous_class, occurrences
 from symhive.model.parsed.reading import chain_start, receiver_end
 from symhive.model.shard import VALUE_KINDS
-from symhive.resolve.edit_rules import edit_rules
+from symhive.resolve.edit_rules import edit_rules, says_it_overrides
 from symhive.resolve.files import header_of, language_in, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Foreign, Instance
 from symhive.snapshot.symbol import Symbol
 
-_OVERRIDES = re.compile(r"\b[Oo]verride\b")
 _SPECIAL = re.compile(r"__\w+__|default")
 _EVENT_HANDLER = re.compile(r"on[a-z]+")
 
@@ -27,7 +26,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
     if is_constructor or rules.is_special(symbol) or _SPECIAL.fullmatch(symbol.name):
         raise InvalidError(f"{language.name} gives the name {symbol.name} its meaning, so it must stay.")
     if all(map(is_in_anonymous_class, family)):
-        if _says_it_overrides(symbol):
+        if says_it_overrides(symbol):
             raise InvalidError(f"{symbol.id} takes its name from the base of its class. Rename it there.")
         yield f"Check that {symbol.name} is not required by the base of its anonymous class."
     if symbol.kind not in ("method", "field"):
@@ -37,7 +36,7 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
     foreign = [base for each in holders + heirs for base in graph.hierarchy.foreign_ancestors(Instance(each))]
     is_set_on_foreign = _is_set_on_foreign(graph, symbol)
     if (
-        all(map(_says_it_overrides, family))
+        all(map(says_it_overrides, family))
         or (foreign and all(map(_is_read_before_it_is_set, family)))
         or (foreign and any(_extends_a_foreign_method(graph, each) for each in family))
         or any(rules.is_required(graph.meanings, each, foreign) for each in family)
@@ -53,11 +52,6 @@ def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
         yield f"Check that {symbol.name} is not required by whatever its object is handed to."
     elif language.typing.structural_interfaces and symbol.kind == "method" and symbol.name[0].isupper():
         yield f"Check that no interface from outside this repository requires {symbol.name}."
-
-
-def _says_it_overrides(member: Symbol) -> bool:
-    is_marked = edit_rules(member.file.content.language).marks_override(member)
-    return is_marked or bool(_OVERRIDES.search(" ".join([member.decorators, *member.modifiers])))
 
 
 def _extends_a_foreign_method(graph: Graph, method: Symbol) -> bool:

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 from symhive.model.language import words
@@ -9,9 +10,11 @@ C = EditRules(
     free_directive=comment_opening(r"NOLINT(?:BEGIN|END) | clang-format\ o | IWYU\ pragma | LCOV_EXCL_ | INDENT-O"),
     keywords=BRACE_KEYWORDS
     | words("char double extern float goto int long short sizeof static struct typedef union unsigned void"),
+    spread=None,
 )
 CPP = replace(
     C,
+    spread=re.compile(r".*\.\.\.$"),
     languages=("cpp", "cuda"),
     keywords=C.keywords
     | words("""

@@ -44,5 +44,7 @@ GO = EditRules(
     """),
     is_special=lambda symbol: symbol.name == "_",
     is_required=fills_standard_interface,
+    builtins=words("any clear comparable max min"),  # those that code for older versions defined for itself
+    spread=None,
     slots=slots,
 )

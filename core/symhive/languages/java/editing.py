@@ -7,6 +7,22 @@ from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import File, Symbol
 
 _OF_ANY_OBJECT = words("toString equals hashCode finalize")
+_STANDARD_INTERFACES = {
+    **dict.fromkeys(("AutoCloseable", "Closeable"), "close/0"),
+    **dict.fromkeys(("Cloneable", "RandomAccess", "Serializable"), ""),
+    "Appendable": "append/1 append/1 append/3",
+    "Callable": "call/0",
+    "Comparable": "compareTo/1",
+    "Comparator": "compare/2",
+    "Consumer": "accept/1",
+    "Flushable": "flush/0",
+    "Function": "apply/1",
+    "Iterable": "iterator/0",
+    "Iterator": "hasNext/0 next/0",
+    "Predicate": "test/1",
+    "Runnable": "run/0",
+    "Supplier": "get/0",
+}
 
 
 def is_of_any_object(symbol: Symbol) -> bool:
@@ -43,5 +59,6 @@ JAVA = EditRules(
     """),
     is_special=is_of_any_object,
     spellings=spellings,
+    standard_interfaces=_STANDARD_INTERFACES,
     slots=slots,
 )

@@ -1,3 +1,4 @@
+import builtins
 import keyword
 import re
 from collections.abc import Sequence
@@ -81,6 +82,7 @@ PYTHON = EditRules(
         r"(?:en)?coding[:=] | type:\ *ignore | pylint:(?!\ *disable-next) | fmt:\ *o | %% | (?<=\#\ ///)"
         r" | (?:mypy|pyright|ruff|flake8|isort|yapf|cython|distutils): | pyre-(?:strict|unsafe)"
     ),
+    builtins=frozenset(dir(builtins)),
     simplify=strict.in_older_syntax,
     strict_check=strict.check,
     keywords=frozenset(keyword.kwlist),

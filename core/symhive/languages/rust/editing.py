@@ -6,6 +6,32 @@ from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import Symbol
 
+_STANDARD_TRAITS = {
+    **dict.fromkeys(("Debug", "Display"), "fmt/1"),
+    **dict.fromkeys(("Copy", "Eq", "Send", "Sync", "Unpin"), ""),
+    "AsMut": "as_mut/0",
+    "AsRef": "as_ref/0",
+    "Borrow": "borrow/0",
+    "Clone": "clone/0",
+    "Default": "default/0",
+    "Deref": "deref/0",
+    "DerefMut": "deref_mut/0",
+    "Drop": "drop/0",
+    "From": "from/1",
+    "FromIterator": "from_iter/1",
+    "FromStr": "from_str/1",
+    "Future": "poll/1",
+    "Hash": "hash/1",
+    "Index": "index/1",
+    "IndexMut": "index_mut/1",
+    "IntoIterator": "into_iter/0",
+    "Iterator": "next/0",
+    "Ord": "cmp/1",
+    "PartialEq": "eq/1",
+    "PartialOrd": "partial_cmp/1",
+    "TryFrom": "try_from/1",
+}
+
 
 def implements_a_trait(member: Symbol) -> bool:
     """`impl Trait for Type` holds only the trait's members."""
@@ -30,5 +56,7 @@ RUST = EditRules(
     """),
     is_special=lambda symbol: symbol.name == "_",
     marks_override=implements_a_trait,
+    standard_interfaces=_STANDARD_TRAITS,
+    spread=None,
     slots=slots,
 )
