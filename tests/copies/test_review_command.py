@@ -71,6 +71,7 @@ def test_an_interrupted_review_leaves_nothing_running(bare, ending, code):
     with start(user, folder) as process:
         wait_until(lambda: any(user.home.parent.glob("t/*/redis/lock")), "the service to be starting")
         getattr(process, ending)()
+        process.communicate(timeout=PATIENCE)
     assert process.returncode == code
     wait_until(lambda: not left_by(user), "the service to end")
 

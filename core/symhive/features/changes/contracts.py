@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from symhive.features.changes.diff import Diff, twin_in
+from symhive.features.changes.satisfaction import no_longer_satisfying
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.arguments import is_required
@@ -41,10 +42,13 @@ class Contracts:
 
     def broken_by(self, change: SymbolChange) -> Iterator[Reference]:
         before, after = change.before and twin_in(self._old.view.files, change.before), change.after
+        if before and after and change.fate == "modified" and _is_unimplemented(after) and not _is_unimplemented(before):
+            yield _at(after, is_proven={"abstract", "declare"}.isdisjoint(after.modifiers))
         if not (before and before.kind == "method" and language_in(before.file).typing.is_typed):
             return
         if "constructor" in before.definition.tags or not (old_holder := self._old.meanings.container_of(before)):
             return
+        yield from no_longer_satisfying(self._old, self._new, before)
         if after and (stray := self._stray(before, after)):
             yield stray
         for old in self._old.hierarchy.overriders(before):
@@ -135,6 +139,11 @@ def _is_structural(symbol: Symbol) -> bool:
 
 def _is_concrete(holder: Symbol) -> bool:
     return holder.kind in ("class", "enum") and {"abstract", "sealed"}.isdisjoint(holder.modifiers)
+
+
+def _is_unimplemented(function: Symbol) -> bool:
+    """Only its overloads' signatures are written."""
+    return "overload" in function.definition.tags
 
 
 def _is_abstract(member: Symbol) -> bool:

@@ -126,11 +126,9 @@ class Dangling:
             return False
         old_lines, syntax = set(map(bytes.strip, gone.file.content.source.splitlines())), syntax_of(file)
         words = re.finditer(rb"\b%b\b" % re.escape(gone.name.encode()), file.content.source)
-        fresh = (each for each in words if _place_of(file, each.start())[0] not in old_lines)
-        return any(
-            not (each.start() in syntax.calls or syntax.prose.covering(each.start()) in syntax.comments)
-            for each in fresh
-        )
+        fresh = (each.start() for each in words if _place_of(file, each.start())[0] not in old_lines)
+        unused = (start for start in fresh if not (start in syntax.calls or syntax.types.covering(start)))
+        return any(syntax.prose.covering(start) not in syntax.comments for start in unused)
 
 
 def _is_imported_anew(old: File, new: File, name: str) -> bool:
