@@ -42,7 +42,13 @@ class Contracts:
 
     def broken_by(self, change: SymbolChange) -> Iterator[Reference]:
         before, after = change.before and twin_in(self._old.view.files, change.before), change.after
-        if before and after and change.fate == "modified" and _is_unimplemented(after) and not _is_unimplemented(before):
+        if (
+            before
+            and after
+            and change.fate == "modified"
+            and _is_unimplemented(after)
+            and not _is_unimplemented(before)
+        ):
             yield _at(after, is_proven={"abstract", "declare"}.isdisjoint(after.modifiers))
         if not (before and before.kind == "method" and language_in(before.file).typing.is_typed):
             return
