@@ -88,7 +88,7 @@ CASES = {
     "only a prototype is left": ("a.c", LINKED, "int f(void) { return 1; }", "", {2: "high"}),
     "a macro may define it": ("a.c", LINKED, "int f(void) { return 1; }", "CONSTANT(f, 1)", {2: "medium"}),
     "only its signatures are left": ("a.ts", OVERLOADED, "f(a: any)", "g(a: any)", {1: "high"}),
-    "it is a local now": ("a.js", "const a = 1\nfunction f() {\nlog(a)\n}", "const a = 1\nfunction f() {", "function f(a) {", {}),
+    "it is a local now": ("a.js", "let a\nfunction f() {\nlog(a)\n}", "let a\nfunction f()", "function f(a)", {}),
     "the file no longer parses": ("a.py", "def f(): ...\ndef g(): f()\n", "def f(): ...", "deff ) f", {2: "medium"}),
 }  # fmt: skip
 
