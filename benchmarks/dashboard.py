@@ -10,7 +10,6 @@ from tests.support.browser import Chromium, sign_in, watched_page
 from tests.support.service import running_service, wait_until
 
 LINES = 10_000
-RUNS = 5
 # What each view must show before it counts as open.
 VIEWS = {
     "#code?repo=long&path=long.py&line=9000": ".line.current",
@@ -38,11 +37,12 @@ def seconds_to_show(page, view, selector):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repos", type=int, default=1000)
-    count = parser.parse_args().repos
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
     source = Path(argparse.__file__).read_text().splitlines(keepends=True)
     with tempfile.TemporaryDirectory() as folder, running_service(Path(folder)) as service:
         service.index({"long.py": "".join((source * 10)[:LINES])}, name="long")
-        for number in range(count):
+        for number in range(options.repos):
             root = service.new_folder({"app.py": f"def handle_{number}(): ...\n"}, f"service-{number}")
             service.call("index_folder", path=str(root), wait=False)
         for repo in service.call("list_repos", max_results=10_000)["repos"]:
@@ -51,7 +51,7 @@ def main():
         with chromium.in_use(), watched_page(chromium.browser, service.url) as page:
             sign_in(page, service.key)
             for view, selector in VIEWS.items():
-                times = [seconds_to_show(page, view, selector) for _ in range(RUNS)]
+                times = [seconds_to_show(page, view, selector) for _ in range(options.runs)]
                 print(f"{view:42} first {times[0]:.2f} s, median {statistics.median(times):.2f} s", flush=True)
         chromium.close()
 
