@@ -1,10 +1,17 @@
+import math
+
 import msgspec
 import pytest
 from markdown_it import MarkdownIt
 
+from symhive.base.deadline import Question, asking
+from symhive.features.changes.diff import Diff
 from symhive.features.changes.report import Changed, Report, Use
 from symhive.features.changes.report_sarif import as_sarif
 from symhive.features.changes.report_text import MAX_COMMENT, as_markdown, as_text
+from symhive.runtime.answer import Page
+from symhive.tools.core.review import review_of
+from tests.support.views import view_of
 
 AWKWARD = [
     "@team #12 <b>bold</b> [link](http://example.com) *a* | b",
@@ -48,3 +55,16 @@ def test_sarif_takes_a_name_literally():
     result = as_sarif(report_with("[a]/{id} é"))["runs"][0]["results"][0]
     assert result["message"]["text"].startswith(r"\[a\]/{{id}} é was moved")
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "%5Ba%5D/%7Bid%7D%20%C3%A9"
+
+
+def test_a_review_that_ran_out_of_time_does_not_pass(monkeypatch):
+    before, after = view_of({"a.py": "def f(): ...\nf()\n"}), view_of({"a.py": "f()\n"})
+    diff = Diff("old", "new", before.files, after.files)
+
+    def verdict():
+        return Report.of(msgspec.to_builtins(review_of(after, diff, [], Page(10, 0, 1000), ""))).verdict
+
+    assert verdict() == "breaks"
+    monkeypatch.setattr("symhive.base.deadline.GRACE_SECONDS", math.inf)
+    with asking(Question(0, may_be_partial=True)):
+        assert verdict() == "incomplete"

@@ -106,3 +106,14 @@ def test_the_fetch_command_gives_a_shallow_clone_its_base(bare, monkeypatch, bas
         find_base(clone, base)
     run_git(clone, *shlex.split(str(refusal.value).partition("Fetch it: git ")[2]))
     assert find_base(clone, base).commit == fork
+
+
+def test_a_clone_with_nothing_to_compare_does_not_pass(bare, monkeypatch):
+    _, folder = bare
+    for name in CI_VARIABLES:
+        monkeypatch.delenv(name, raising=False)
+    run_git(folder, "branch", "-D", "main")
+    with pytest.raises(SymhiveError, match="Pass --base"):
+        find_base(folder, "")
+    (folder / "new.py").touch()
+    assert find_base(folder, "").name == "HEAD"

@@ -33,6 +33,8 @@ def checkout_of(folder: Path) -> Path:
 
 def find_base(checkout: Path, typed: str) -> Base:
     if not (name := typed or _usual_base(checkout)):
+        if not answer_of(checkout, "status", "--porcelain"):  # or a CI job would pass without a look at its commits
+            raise NotFoundError("This checkout has neither a main branch nor uncommitted work. Pass --base REF.")
         return Base("HEAD", commit_named(checkout, "HEAD"))
     if ".." in name or name.startswith("-") or not name.isprintable():
         raise InvalidError(f"{name!r} is not one ref. Give a branch, a tag or a commit; the change ends at your files.")

@@ -67,8 +67,8 @@ class Breakage:
             found += self._misfits(change)
             found += Contracts(self.old, self._graph, self._diff).broken_by(change)
         surest_last = sorted(found, key=lambda each: each.confidence == "high")
-        by_place = {(each.file.path, each.start): each for each in surest_last}
-        return [self._weighed(change, each) for _, each in sorted(by_place.items())]
+        by_line = {(each.file.path, each.line): each for each in surest_last}
+        return [self._weighed(change, each) for _, each in sorted(by_line.items())]
 
     def _weighed(self, change: SymbolChange, use: Reference) -> Reference:
         """A file that has stopped parsing may only seem to have lost the symbol."""

@@ -11,6 +11,8 @@ from msgspec import Struct, convert
 
 # `incomplete`: nothing was found to break, but not all of the change was checked.
 Verdict = Literal["passes", "breaks", "incomplete"]
+# This note of the tool is about single tests, which a report does not list.
+TESTS_CUT_SHORT = "symbols reach further than single tests were looked for; get_impact follows them."
 
 
 class Use(Struct, omit_defaults=True):
@@ -86,7 +88,7 @@ class Report(Struct):
             risky=[each for each in rows if not each.is_breaking and (each.breaks or each.risk != "low")],
             test_files=[each["path"] for each in review["test_files"]],
             test_command=review["test_command"],
-            notes=review["notes"],
+            notes=[each for each in review["notes"] if not each.endswith(TESTS_CUT_SHORT)],
         )
 
 

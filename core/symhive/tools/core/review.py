@@ -11,7 +11,7 @@ from symhive.features.analysis.suite.runners import is_configuration
 from symhive.features.analysis.suite.selection import Selected, Selection, tests_to_run
 from symhive.features.changes.breakage import Breakage
 from symhive.features.changes.diff import Diff
-from symhive.features.changes.report import Report
+from symhive.features.changes.report import TESTS_CUT_SHORT, Report
 from symhive.features.changes.risk import Finding, findings_of
 from symhive.features.changes.stranded import Left, Stranded
 from symhive.features.changes.symbol_diff import SymbolChange
@@ -169,7 +169,7 @@ def review_of(
     notes = diff.doubts() + [f"{file.path} has not changed, so all of it is listed." for file in whole]
     notes += Leftovers.of([], view.unread if findings else {}).render(Detail.NAME)
     if wide := sum(each.reaches_further for each in findings):
-        notes.append(f"{wide} symbols reach further than single tests were looked for; get_impact follows them.")
+        notes.append(f"{wide} {TESTS_CUT_SHORT}")
     selection = _selection_for(graph, diff, findings)
     notes += [selection.note] if selection.note else []
     if untraced:
