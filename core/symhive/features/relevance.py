@@ -102,7 +102,7 @@ def _neighbours(graph: Graph, symbol: Symbol, used: float) -> Iterator[tuple[Rea
         yield "related", HEIR, hierarchy.subtypes(symbol)
     elif symbol.kind != "module":
         start, end = symbol.definition.start, symbol.definition.end
-        targets = (each for use in graph.uses_in(symbol, keep=True) for each in use.targets)
+        targets = (each for use in graph.plain_uses_in(symbol) for each in use.targets)
         outside = [each for each in targets if each.file is not symbol.file or not start <= each.definition.start < end]
         yield "dependency", used, [each for each in outside if each.kind not in VALUE_KINDS]
         yield "dependency", used / 2, [each for each in outside if each.kind in VALUE_KINDS]
@@ -112,5 +112,4 @@ def _neighbours(graph: Graph, symbol: Symbol, used: float) -> Iterator[tuple[Rea
         yield "related", BASE, hierarchy.overridden(symbol)
         yield "related", HEIR, hierarchy.overriders(symbol)
     if symbol.kind in CALLABLE_KINDS and len(graph.view.calling[symbol.name]) <= MAX_CALLING_FILES:
-        calls = (each for each in graph.calls_to(symbol) if each.confidence != "low")
-        yield "caller", CALLER, [source for call in calls if (source := call.source)]
+        yield "caller", CALLER, [source for call in graph.plain_calls_to(symbol) if (source := call.source)]

@@ -16,6 +16,7 @@ from symhive.model.parsed.reading import (
     follows,
     is_name_byte,
     labelled,
+    last_step,
     receiver_end,
 )
 from symhive.model.parsed.syntax import Ranges, Syntax, holds
@@ -266,6 +267,23 @@ class Binder(Part):
 
     def uses_in(self, file: File, span: Span) -> Iterator[Reference]:
         """The names in a range that are known to mean something that we define."""
+        return filter(None, (_as_use(self.occurrence(file, each)) for each in self._defined_names(file, span)))
+
+    def plain_uses_in(self, file: File, span: Span) -> Iterator[Reference]:
+        """Without the guesses of `call`. Only the first use of a name is looked at, alone and after each receiver."""
+        syntax, first = syntax_of(file), dict[tuple[bytes, bytes], Span]()
+        for start, end in self._defined_names(file, span):
+            if not syntax.prose.covering(start) or syntax.types.covering(start):
+                before = receiver_end(syntax, start)
+                receiver = syntax.code[last_step(syntax, before).start : before] if before and before > 0 else b""
+                first.setdefault((receiver, syntax.code[start:end]), (start, end))
+        for each in first.values():
+            call = syntax.calls.get(each[0])
+            if use := _as_use(self.proven_call(file, call) if call else self.occurrence(file, each)):
+                yield use
+
+    def _defined_names(self, file: File, span: Span) -> Iterator[Span]:
+        """The words in a range that some file defines, or that this one imports."""
         syntax, defining = syntax_of(file), self.view.defining
         aliases = {each.alias for each in syntax.imports if each.alias}
         for word in checked(_NAME.finditer(file.content.source, *span)):
@@ -275,14 +293,16 @@ class Binder(Part):
             start += syntax.source[start] in syntax.language.notation.sigils
             start -= is_name_byte(syntax, start - 1) and syntax.source[start - 1] in syntax.language.notation.name_marks
             if (name := syntax.text((start, end))) and (defining[name] or name in aliases):
-                found = self.occurrence(file, (start, end))
-                if found and found.targets and found.usage != "definition":
-                    yield found
+                yield start, end
 
     def same_as(self, symbol: Symbol) -> frozenset[Symbol]:
         """The symbol with its other parts: a type's other halves, a function's prototypes."""
         resolver = self.resolver
         return frozenset((*resolver.members.twins(symbol), *resolver.linkage.counterparts(symbol)))
+
+
+def _as_use(found: Reference | None) -> Reference | None:
+    return found if found and found.targets and found.usage != "definition" else None
 
 
 def _aliases_of(file: File, name: str) -> set[str]:

@@ -11,8 +11,8 @@ from symhive.model.facts import Fact
 from symhive.resolve.account import Account
 from symhive.resolve.accounting import Ledger
 from symhive.resolve.dispatch import Dispatch, Groups, calls_of
-from symhive.resolve.files import syntax_of
-from symhive.resolve.findings import Findings
+from symhive.resolve.files import files_of, language_in, syntax_of
+from symhive.resolve.findings import Findings, Search
 from symhive.resolve.meanings import Meanings
 from symhive.resolve.reference import Dependency, Leftover, Reference
 from symhive.resolve.registry import all_rules
@@ -119,18 +119,40 @@ class Graph:
         calls = (each for each in self.calls_in(place) if each.start not in explained)
         return sum(not each.targets and bool(self.view.defining[each.name]) for each in calls)
 
-    def uses_in(self, place: File | Symbol, keep: bool = False) -> list[Reference]:
-        """Calls, types, constants and every other name that resolves to a definition.
-
-        A caller that asks about only a few places may `keep` the results, which then outlive most saves.
-        """
-        file, span = _extent(place)
-        find = partial(self.resolver.binder.uses_in, span=span)
-        return self._findings.in_file(file, ("uses", span), find) if keep else list(find(file))
+    def uses_in(self, place: File | Symbol) -> list[Reference]:
+        """Calls, types, constants and every other name that resolves to a definition."""
+        return list(self.resolver.binder.uses_in(*_extent(place)))
 
     def imports_of(self, file: File, keep: bool = True) -> list[Dependency]:
         """A caller that stores the result itself need not `keep` it here."""
         return self._findings.in_file(file, "imports", self._dependencies) if keep else self._dependencies(file)
+
+    # For ranking, where an answer must be quick and need not be whole. These leave out the guesses that read other
+    # functions' bodies, and so they also outlive most saves.
+
+    def plain_uses_in(self, symbol: Symbol) -> list[Reference]:
+        file, span = _extent(symbol)
+        return self._findings.in_file(file, ("uses", span), partial(self.resolver.binder.plain_uses_in, span=span))
+
+    def plain_calls_in(self, place: File | Symbol) -> list[Reference]:
+        (file, span), binder = _extent(place), self.resolver.binder
+
+        def find(file: File) -> Iterator[Reference]:
+            found = (binder.proven_call(file, call) for call in checked(calls_within(place)))
+            return (each for each in found if each and each.targets and each.usage == "call")
+
+        return self._findings.in_file(file, ("calls", span), find)
+
+    def plain_calls_to(self, symbol: Symbol) -> list[Reference]:
+        """Only those that call it by its own name."""
+        name, binder = symbol.name, self.resolver.binder
+
+        def find(file: File) -> Iterator[Reference]:
+            return filter(None, (binder.proven_call(file, each) for each in syntax_of(file).calls_named(name)))
+
+        files = files_of(self.view, self.view.calling[name], language_in(symbol.file).kin)
+        (found,), parts = self._findings.of([Search(files, ("plain calls", name), find)]), binder.same_as(symbol)
+        return [each for each in found if not parts.isdisjoint(each.targets)]
 
     def _dependencies(self, file: File) -> list[Dependency]:
         modules, found = self.resolver.modules, []

@@ -136,7 +136,7 @@ def outside_of(syntax: Syntax, bodies: dict[int, Span]) -> list[Span]:
 
 
 def _outside(syntax: Syntax, bodies: dict[int, Span]) -> Hashable:
-    texts = tuple(syntax.source[start:end] for start, end in outside_of(syntax, bodies))
+    texts = tuple(syntax.source[start:end].rstrip() for start, end in outside_of(syntax, bodies))
     return texts, syntax.package, tuple((each.module, each.name, each.alias, each.tags) for each in syntax.imports)
 
 

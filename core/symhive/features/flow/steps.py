@@ -80,8 +80,6 @@ def file_of(place: Place) -> File:
 
 
 class Steps:
-    FOLLOWS_LINKS = True
-
     def __init__(self, view: View) -> None:
         self.view, self.graph = view, view.derived(Graph)
         self._leaving: dict[Place, list[Step]] = {}
@@ -102,7 +100,7 @@ class Steps:
     def _all_out_of(self, place: Place) -> Iterator[Step]:
         if isinstance(place, Symbol) and place.kind not in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):
             return
-        for link in self.view.derived(Links).out_of(place) if self.FOLLOWS_LINKS else ():
+        for link in self._links_in(place):
             yield from (Step(place, each, link.start, "call", link.confidence, link.via) for each in link.targets)
         if isinstance(place, Symbol):
             nested = (each for each in place.children if each.kind in CALLABLE_KINDS)
@@ -112,7 +110,7 @@ class Steps:
                 yield from (_to_handler(place, each) for each in route.reached_by(route.method))
         if not file_of(place).content.shard.syntax:
             return
-        uses = [*self.graph.calls_in(place), *(each for each in self.graph.uses_in(place) if each.usage == "use")]
+        uses = self._uses_in(place)
         # In `helpers.send`, only that member is used, and not all that `helpers` holds.
         qualifiers = {receiver_end(syntax_of(each.file), each.start) for each in uses if each.targets}
         for use in uses:
@@ -121,6 +119,12 @@ class Steps:
                 yield from self._steps_of(place, use)
         if isinstance(place, Symbol) and place.kind in CALLABLE_KINDS:
             yield from (Step(place, each, at, "implicit", "medium") for at, each in behind_brackets(self.graph, place))
+
+    def _links_in(self, place: Place) -> list[Reference]:
+        return self.view.derived(Links).out_of(place)
+
+    def _uses_in(self, place: Place) -> list[Reference]:
+        return [*self.graph.calls_in(place), *(each for each in self.graph.uses_in(place) if each.usage == "use")]
 
     def _steps_of(self, place: Place, use: Reference) -> Iterator[Step]:
         if all(each.kind == "field" for each in use.targets):
@@ -158,10 +162,9 @@ class Steps:
 
     def into(self, symbol: Symbol, needs_tests: bool) -> Iterator[Step]:
         """The steps that arrive here. Of a common name only the calls are read, and of a very common one nothing."""
-        for link in self.view.derived(Links).into(symbol, needs_tests) if self.FOLLOWS_LINKS else ():
+        for link in self.view.derived(Links).into(symbol, needs_tests):
             yield Step(place_of(link), symbol, link.start, "call", link.confidence, link.via)
-        if (outer := symbol.parent) and outer.kind in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):
-            yield Step(outer, symbol, symbol.definition.name_start, "defines", "high")
+        yield from _from_outer(symbol)
         if len(self.view.calling[symbol.name]) > MAX_READ_FILES:
             return
         for use in self.graph.references_to(symbol) if self._naming_files(symbol) else self.graph.calls_to(symbol):
@@ -191,9 +194,27 @@ class Steps:
 
 
 class DirectSteps(Steps):
-    """For a path that nobody asked for. The first link costs reading all of a repository's requests."""
+    """For a path that nobody asked for. It leaves out what costs most: links, guesses, and uses that are no calls."""
 
-    FOLLOWS_LINKS = False
+    def _links_in(self, place: Place) -> list[Reference]:
+        return []
+
+    def _uses_in(self, place: Place) -> list[Reference]:
+        return self.graph.plain_calls_in(place)
+
+    def _naming_files(self, symbol: Symbol) -> int:
+        return 0
+
+    def into(self, symbol: Symbol, needs_tests: bool) -> Iterator[Step]:
+        yield from _from_outer(symbol)
+        calls = self.graph.plain_calls_to(symbol) if self.effort_into(symbol) else ()
+        for call in (each for each in calls if _runs_in(place_of(each), each)):
+            yield Step(place_of(call), symbol, call.start, "call", call.towards(symbol).confidence)
+
+
+def _from_outer(symbol: Symbol) -> Iterator[Step]:
+    if (outer := symbol.parent) and outer.kind in (*CALLABLE_KINDS, *VALUE_KINDS, "route"):
+        yield Step(outer, symbol, symbol.definition.name_start, "defines", "high")
 
 
 def _to_handler(route: Symbol, handler: Symbol) -> Step:
