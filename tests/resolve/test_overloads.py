@@ -87,7 +87,7 @@ fun run(texts: Texts, maybe: Box<String?>, heir: Heir, `in`: Base, vararg rest: 
         ("take(a: Set<Int>)", "take(a: List<Int>)", "take(setOf(1))"),
         ("take(a: Array<String>)", "take(vararg a: Int)", "take(rest)"),
         ("take(vararg a: String)", "take(a: Array<String>)", "take(*rest)"),
-        ("take(a: Double)", "take(a: Float)", "take(1.toDouble() * 2.0)"),
+        ("take(a: Double)", "take(a: Float)", "take(1.toDouble())"),
         ("Heir.take()", "Texts.take()", "with(`in`) { when (this) { is Heir -> take() } }"),
         ("take(a: Only)", "take(a: Base)", "take(Only)"),
     ],

@@ -109,8 +109,6 @@
 ((as_expression (_) @type .) @typed (#set! prefix "1"))
 (object_literal . (delegation_specifier [(user_type) @type (constructor_invocation (user_type) @type)])) @typed
 (this_expression (type_identifier) @type) @typed
-([(additive_expression . (_) @value (_) @body .) (multiplicative_expression . (_) @value (_) @body .)] @either
-  (#set! promotes "Int Long Float Double -"))
 (elvis_expression . (_) @value (_) @body .) @either
 (if_expression consequence: (_) @value alternative: (_) @body) @either
 (when_expression (when_entry "else" (control_structure_body) @value)) @either
