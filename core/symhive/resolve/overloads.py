@@ -1,12 +1,12 @@
-"""Chooses among overloads, by the number of arguments and by their evident types.
+"""Chooses among overloads.
 
-Scores rank the overloads, but the best score is only a guess. The choice is sure when each rival is impossible,
-or is beaten at every argument for which the two want different types. Otherwise all that are still possible stay.
+Those that the call cannot use are dropped first: by the number of arguments, by visibility and by constness. For the
+rest, the receiver and each argument are compared with their parameters (`suiting.py`), and the results are weighed
+(`ranking.py`). What lambdas return is read last, and only if there is still a choice.
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from msgspec import structs
 
@@ -17,78 +17,15 @@ from symhive.model.shard import CALLABLE_KINDS
 from symhive.model.written_type import LIST
 from symhive.resolve.arguments import fits_in_number, is_required, is_variadic, label_at, labels_fit, names_of
 from symhive.resolve.files import header_of, is_readable, language_in, parameters_of, syntax_of
+from symhive.resolve.ranking import Match, Pairing, likely_among, possible_among
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.suiting import (
-    EXACT,
-    IMPOSSIBLE,
-    KINDRED,
-    PLAUSIBLE,
-    UNLIKELY,
-    UNRELATED,
-    UNTOLD,
-    Fit,
-    takes_anything,
-)
+from symhive.resolve.suiting import EXACT, IMPOSSIBLE, UNTOLD, Fit, takes_anything
 from symhive.resolve.types import Given
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Lambda, Named, Value, Want, doubted, one_of
 from symhive.snapshot.symbol import File, Symbol
 
 _MANY_OVERLOADS = 8  # with fewer, scoring them all is as quick as sorting them first
 _IMPLIED_MEMBER = re.compile(rb"\.\s*([A-Za-z_]\w*)")
-
-
-class _Pairing(NamedTuple):
-    """How one argument suits its parameter."""
-
-    fit: Fit
-    wanted: Hashable  # equal for parameters that take the same values
-    takes_anything: bool
-
-    def settles(self, rival: "_Pairing") -> bool:
-        """Whether this is at least as good as the rival, whatever the argument turns out to be."""
-        fit, other = self.fit, rival.fit
-        if self.wanted == rival.wanted:
-            return True
-        if fit.score == other.score and (fit.is_known or fit.score == PLAUSIBLE):
-            return fit.detail >= other.detail and not (fit.is_open or (other.is_open and not fit.is_exact))
-        if fit.score == PLAUSIBLE:  # it takes anything, so any closer type that may fit would win
-            return other.score == UNRELATED
-        return fit.is_known and fit.score > other.score
-
-    def usually_settles(self, rival: "_Pairing") -> bool:
-        """Whether it wins for all but a few types of argument, as `f<T>(T one)` does against `f(object[] many)`."""
-        is_kindred = self.fit.score == KINDRED and rival.fit.score < KINDRED and not rival.takes_anything
-        return self.settles(rival) or is_kindred or (self.takes_anything and rival.takes_anything)
-
-
-class _Match(NamedTuple):
-    """How the receiver and the arguments of a call suit one overload."""
-
-    pairings: list[_Pairing]
-    is_possible: bool
-    preference: tuple[int, ...]  # decides between overloads that the arguments suit equally
-
-    @property
-    def rank(self) -> tuple[int, ...]:
-        fits = [each.fit for each in self.pairings]
-        details = sum(each.detail for each in fits if each.score != UNTOLD)
-        return self.is_possible, sum(each.score for each in fits), details, *self.preference
-
-    @property
-    def is_unlikely(self) -> bool:
-        return any(each.fit.score in (UNLIKELY, UNRELATED) for each in self.pairings)
-
-    def beats(self, rival: "_Match") -> bool:
-        return self._wins_by(_Pairing.settles, rival)
-
-    def usually_beats(self, rival: "_Match") -> bool:
-        is_likelier = self.is_possible and rival.is_unlikely and not self.is_unlikely
-        return is_likelier or self._wins_by(_Pairing.usually_settles, rival)
-
-    def _wins_by(self, settles: Callable[[_Pairing, _Pairing], bool], rival: "_Match") -> bool:
-        if not self.is_possible or self.rank <= rival.rank:
-            return False
-        return not rival.is_possible or all(map(settles, self.pairings[::-1], rival.pairings[::-1]))
 
 
 class Overloads(Part):
@@ -136,10 +73,9 @@ class Overloads(Part):
         is_settled = True
         if len(functions) > 1:
             matches = {each: self._match(each, named, file, call, reads_lambdas) for each in functions}
-            possible = _unbeaten(matches, _Match.beats)
-            functions = _unbeaten({each: matches[each] for each in possible}, _Match.usually_beats)
-            if reads_lambdas or not self._has_lambda(file, call):
-                functions = _without_caller(functions, matches, file.symbol_at(call.span[0]))
+            functions = possible = possible_among(matches)
+            if reads_lambdas or not self._has_lambda(file, call):  # guesses wait until there is no more to learn
+                functions = likely_among({each: matches[each] for each in possible}, file.symbol_at(call.span[0]))
             is_settled = len(functions) == len(possible)
         chosen = self.resolver.linkage.defined(functions, file)
         is_sure = is_settled and self._is_one(chosen)
@@ -266,14 +202,14 @@ class Overloads(Part):
         is_argument = call and _is_called_as_static(function, file, call)
         return None if is_argument or isinstance(named.subject, Named) else named.subject
 
-    def receiver_pairing(self, extension: Symbol, receiver: Value, file: File) -> _Pairing:
+    def receiver_pairing(self, extension: Symbol, receiver: Value, file: File) -> Pairing:
         generics = self.resolver.generics
         span, given = generics.receiver_type(extension), generics.unbound(extension)
         expected = self.resolver.types.written(extension.file, span, given)
         fit = self.resolver.suiting.fit(receiver, expected, file)
-        return _Pairing(fit, expected, takes_anything(expected, language_in(file).library))
+        return Pairing(fit, expected, takes_anything(expected, language_in(file).library))
 
-    def _match(self, function: Symbol, named: Named, file: File, call: Fact, reads_lambdas: bool = False) -> _Match:
+    def _match(self, function: Symbol, named: Named, file: File, call: Fact, reads_lambdas: bool = False) -> Match:
         types, parameters = self.resolver.types, self._parameters(function, file, call)
         given, library = self._given(function, named, file, call), language_in(file).library
         pairings, is_possible = [], self._takes_type_arguments(function, file, call)
@@ -282,12 +218,12 @@ class Overloads(Part):
             expected, takes_many = types.written(function.file, parameter.type, given), is_variadic(parameter)
             fit = self._argument_fit(file, span, expected, takes_many, reads_lambdas)
             written = types.parsed(function.file, parameter.type) if expected is UNKNOWN else None
-            pairings.append(_Pairing(fit, (expected, written), takes_anything(expected, library)))
+            pairings.append(Pairing(fit, (expected, written), takes_anything(expected, library)))
         defaults = max(len(parameters) - len(pairings), 0)
         if _is_extension(function) and (receiver := self.receiver(function, named, file, call)):
             pairings.insert(0, self.receiver_pairing(function, receiver, file))
         is_possible = is_possible and all(each.fit.score != IMPOSSIBLE for each in pairings)
-        return _Match(pairings, is_possible, (-sum(map(is_variadic, parameters)), -defaults))
+        return Match(pairings, is_possible, (-sum(map(is_variadic, parameters)), -defaults))
 
     def _given(self, function: Symbol, named: Named, file: File, call: Fact) -> Given:
         """The function's own type parameters stand for themselves, unless the call writes them out."""
@@ -331,21 +267,6 @@ class Overloads(Part):
         if not generics or not listed or calling.infers_from_result:
             return True
         return not set(generics).isdisjoint(words_in(syntax_of(function.file).text(listed)))
-
-
-def _unbeaten(matches: dict[Symbol, _Match], beats: Callable[[_Match, _Match], bool]) -> list[Symbol]:
-    """The overloads that no other beats, best first."""
-    kept: list[Symbol] = []
-    for each in sorted(matches, key=lambda each: matches[each].rank, reverse=True):
-        if not any(beats(matches[other], matches[each]) for other in kept):
-            kept.append(each)
-    return kept
-
-
-def _without_caller(functions: list[Symbol], matches: dict[Symbol, _Match], caller: Symbol | None) -> list[Symbol]:
-    """An overload passes its work to another far more often than it calls itself, unless it suits the call best."""
-    others = [each for each in functions if each != caller]
-    return others if others and matches[others[0]].rank == matches[functions[0]].rank else functions
 
 
 def _is_called_as_static(function: Symbol, file: File, call: Fact) -> bool:

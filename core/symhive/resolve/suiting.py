@@ -1,4 +1,4 @@
-"""How well a value suits the type of a parameter. `overloads.py` weighs the answers against each other."""
+"""How well a value suits the type of a parameter. `ranking.py` weighs the answers against each other."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Fit(NamedTuple):
     score: int
     detail: int = 0  # tells equal scores apart: by type arguments, constraints or a lambda's result
     is_open: bool = False  # the detail rests on something unknown
-    is_exact: bool = False  # all its type arguments are known to fit
+    is_proven: bool = False  # all its type arguments are known to fit
 
     @property
     def is_known(self) -> bool:

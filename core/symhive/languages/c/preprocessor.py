@@ -47,7 +47,9 @@ def _unwrapped(macro: bytes) -> bytes:
     return _qualifier(name) + b" " + (head if b"(" in head else head.replace(b",", b" ")) + b" "
 
 
-def _as_condition(macro: bytes) -> bytes:
+def _as_keyword(macro: bytes) -> bytes:
+    if b"_IF_" not in macro.partition(b"(")[0]:
+        return blank(macro)
     return (b"if" if macro.endswith(b"EXPR") else b"if (1)").rjust(len(macro))
 
 
@@ -146,10 +148,9 @@ _CPP_RULES: tuple[Rule, ...] = (
     (blank, rb"[ ](?=[A-Z]++_)(?<=[a-z>\]*&][ ])(?<!define[ ])<specifier>(?=\s+[\w~]++(?![ ]?[;,)=]))"),
     # template class Name<int>;
     (blank, rb"\n(?:extern[ ])?template[ ](?:class|struct)[ ][^;{/\n]*+;"),
-    # LIB_TRY { } LIB_CATCH(...) { }
-    (blank, rb"[ ](?=[A-Z]++_)(?<!define[ ])[A-Z]++_(?:TRY|CATCH\w*+(?:<arguments>)?)(?=\s*\{)"),
-    # LIB_IF_CONSTEXPR(condition) { and LIB_IF_CONSTEVAL {
-    (_as_condition, rb"[ ](?=[A-Z]++_IF_)(?<!define[ ])([A-Z]++_IF_(?:NOT_)?CONSTE(?:XPR|VAL))\b"),
+    # LIB_TRY { } LIB_CATCH(...) { }, LIB_IF_CONSTEXPR(condition) { and LIB_IF_CONSTEVAL {
+    (_as_keyword, rb"""[ ](?=[A-Z]++_)(?<!define[ ])[A-Z]++_
+                       (?:(?:TRY|CATCH\w*+(?:<arguments>)?)(?=\s*\{)|IF_(?:NOT_)?CONSTE(?:XPR|VAL)\b)"""),
     # template <class T, LIB_ENABLE_IF(...)>
     (blank, rb",\s*[A-Z_]+_(?:ENABLE_IF|REQUIRES)<arguments>(?=>)"),
     # TEST_CASE("adds up") {
