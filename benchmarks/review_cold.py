@@ -3,10 +3,11 @@
     python -m benchmarks.review_cold CORPUS [--rounds N]
 
 The review is timed until it has stopped its service, and the index until its job is done. Each round gives another
-function of the Python project a new required parameter.
+function of the Python project a new required parameter. It needs Linux.
 """
 
 import argparse
+import ctypes
 import os
 import random
 import shutil
@@ -14,6 +15,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.review import EDITS, FUNCTION, edited
@@ -21,6 +23,8 @@ from symhive.snapshot.origin import is_test_path
 from tests.support.bridge import User
 from tests.support.git import commit
 from tests.support.service import SYMHIVE, running_service
+
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def cold_index(root, scratch):
@@ -38,10 +42,15 @@ def cold_review(root, scratch):
 
 
 def timed(run, root):
-    """Seconds by the clock, and of CPU in all the processes that ended meanwhile."""
+    """Seconds by the clock, and of CPU. That counts only processes that were waited for, so orphans come here."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     with tempfile.TemporaryDirectory() as scratch:
         cpu = sum(os.times()[2:4])
-        return run(root, Path(scratch)), sum(os.times()[2:4]) - cpu
+        seconds = run(root, Path(scratch))
+        with suppress(ChildProcessError):
+            while True:
+                os.wait()
+        return seconds, sum(os.times()[2:4]) - cpu
 
 
 def measure(root, rounds):
