@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from msgspec import convert
+
 from symhive.base import address
 from symhive.base.errors import SymhiveError
-from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
 from symhive.base.settings import Settings
 from symhive.features.changes.report import Report
 from symhive_cli.client import Client
@@ -39,8 +40,8 @@ def review_of(checkout: Path, base: Base) -> Report:
         if caller is None:
             server = stack.enter_context(temporary_service())
             caller = server.calling_as(repo=server.tool("index_folder", path=str(checkout))["repo"])
-        answer = caller.tool("get_review_context", base=base.commit, max_results=MAX_RESULTS, max_tokens=MAX_TOKENS)
-    report = Report.of(answer)
+        answer = caller.request("POST", "/v1/review", {"base": base.commit})
+    report = convert(answer, Report)
     report.base = f"{base.name} ({report.base})"
     report.notes += notes
     return report

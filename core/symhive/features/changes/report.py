@@ -77,7 +77,7 @@ class Report(Struct):
         """`review` is a whole answer of `get_review_context`, as JSON."""
         rows = convert(review["changed"], list[Changed])
         breaking = [each for each in rows if each.is_breaking]
-        is_whole = not (review.get("unchecked") or review["stale"])
+        is_whole = not (review["unchecked"] or review["stale"])
         return cls(
             verdict="breaks" if breaking else "passes" if is_whole else "incomplete",
             base=review["base"],

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from msgspec import Meta, structs, to_builtins
 
+from symhive.base.deadline import was_cut_short
 from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
 from symhive.features.analysis.suite.runners import is_configuration
 from symhive.features.analysis.suite.selection import Selected, Selection, tests_to_run
@@ -157,7 +158,14 @@ class Review(Listing, kw_only=True):
 
 
 def review_of(
-    view: View, diff: Diff, named: Sequence[str], page: Page, no_change: str, breakage: Breakage | None = None
+    view: View,
+    diff: Diff,
+    named: Sequence[str],
+    page: Page,
+    no_change: str,
+    breakage: Breakage | None = None,
+    *,
+    with_dependencies: bool = True,
 ) -> Review:
     """A file that is `named` and has not changed is reviewed as a whole. `no_change` words an empty diff."""
     graph = view.derived(Graph)
@@ -189,7 +197,7 @@ def review_of(
         test_command=selection.command,
         test_files_shown=page.max_results // RESULTS_PER_FILE,
         untested=[each.change.symbol.id for each in findings if each.is_tested is False],
-        dependencies=_dependencies_of(graph, shown),
+        dependencies=_dependencies_of(graph, shown) if with_dependencies else [],
         other_files=diff.paths_without_changes(),
         unchecked=sum(not each.is_checked for each in findings),
         notes=notes,
@@ -273,38 +281,47 @@ async def get_review_context(
     `main`, the change starts where the branches parted. `changed_files` narrows it; one that has not changed
     is reviewed as a whole. A URL repository's last commit is reviewed by default.
     """
-    return await _review(call, page, await history.paths_in(call, changed_files), base, budget_tokens)
-
-
-async def report_on(call: Call, base: str, may_name: Callable[[Repo], bool]) -> Report:
-    """For a pull request, `base` is `BASE...HEAD`. Other repositories are not even read unless `may_name` them."""
-    review = await _review(call, Page(MAX_RESULTS, 0, MAX_TOKENS), [], base, None, may_name)
-    review.notes += call.doubts
-    review.stale = bool(call.doubts)
-    return Report.of(to_builtins(review))
-
-
-async def _review(
-    call: Call,
-    page: Page,
-    paths: Sequence[str],
-    base: str,
-    budget_tokens: int | None,
-    may_name: Callable[[Repo], bool] = lambda repo: True,
-) -> OwnReview:
+    paths = await history.paths_in(call, changed_files)
     versions = await history.in_git_or_index(call, base, paths, from_fork=True)
     conflicts, unchecked = await of_own_work(call, versions.before.keys())
 
-    readings: list[tuple[Stranded, Importers]] = []
-    elsewhere: Mapping[str, Left] = {}
-
-    def review(view: View, diff: Diff) -> OwnReview:
-        breakage = Breakage(view.derived(Graph), diff, elsewhere)
-        readings.append((breakage.stranded, Importers(breakage, diff)))
+    def review(view: View, diff: Diff, breakage: Breakage) -> OwnReview:
         found = review_of(view, diff, paths, page, call.no_change, breakage)
         whole = OwnReview(**structs.asdict(found), conflicts=conflicts)
         whole.notes += unchecked
         return with_patches_that_fit(whole, budget_tokens or page.max_tokens)
+
+    return await _across(call, versions, review, may_name=lambda repo: True)
+
+
+async def report_on(call: Call, base: str, may_name: Callable[[Repo], bool]) -> Report:
+    """For a pull request, `base` is `BASE...HEAD`. Other repositories are not even read unless `may_name` them."""
+
+    def review(view: View, diff: Diff, breakage: Breakage) -> Review:
+        page = Page(MAX_RESULTS, 0, MAX_TOKENS)
+        return review_of(view, diff, [], page, call.no_change, breakage, with_dependencies=False)
+
+    await call.read(lambda view: None)  # waits for the first index
+    answer = await _across(call, await history.in_git(call, base, from_fork=True), review, may_name)
+    answer.notes += call.doubts + ["The time ran out, so there may be more."] * was_cut_short()
+    answer.stale = bool(call.doubts)
+    return Report.of(to_builtins(answer))
+
+
+async def _across(
+    call: Call,
+    versions: history.Versions,
+    reviewing: Callable[[View, Diff, Breakage], R],
+    may_name: Callable[[Repo], bool],
+) -> R:
+    """The review, with what breaks in other repositories."""
+    readings: list[tuple[Stranded, Importers]] = []
+    elsewhere: Mapping[str, Left] = {}
+
+    def review(view: View, diff: Diff) -> R:
+        breakage = Breakage(view.derived(Graph), diff, elsewhere)
+        readings.append((breakage.stranded, Importers(breakage, diff)))
+        return reviewing(view, diff, breakage)
 
     answer = await history.read_at_target(call, versions, review)
     stranded, importers = readings[-1]
