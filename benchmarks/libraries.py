@@ -85,7 +85,7 @@ def verdict(call: Call, rows: list[dict[str, Any]]) -> str:
 def first_looks(project: Project, rows: list[dict[str, Any]]) -> list[float]:
     """The seconds that `get_symbol` takes for one name of each package, in a service that has read none."""
     seconds = []
-    for row in {row["package"]: row for row in rows if row.get("definition") and "::" not in row["name"]}.values():
+    for row in {row["package"]: row for row in rows if row.get("definition")}.values():
         started = time.perf_counter()
         project.call("get_symbol", symbol_id=row["name"])
         seconds.append(time.perf_counter() - started)

@@ -20,8 +20,20 @@ def called(project):
         "type Maker<T> = { <A>(a: A): T; not: Maker<T[]>; no: Maker<[T]> } & {};\nexport const make: Maker<Row>;",
         "export declare function make(): Both;\ninterface Both extends Row {}\ndeclare class Both {}",
         "declare class Made extends Row {}\ndeclare function make(): Made;\nexport { make };",
+        "export declare function make(): Row;\nexport declare function make(a: string): number;",
+        'export declare function make(): import("./index").Row;',
+        "type Boxed<T> = { [K in keyof T]: Box<T[K]> };\nexport declare function make(): Boxed<Row>;",
     ],
-    ids=["conditional", "call signature", "recursive object type", "merged", "export list"],
+    ids=[
+        "conditional",
+        "call signature",
+        "recursive object type",
+        "merged",
+        "export list",
+        "overloads",
+        "import",
+        "mapped",
+    ],
 )
 def test_a_result_is_followed_through_declarations(tmp_path, declared):
     app = {"app.ts": 'import { make } from "orm";\nmake().save();\n'}

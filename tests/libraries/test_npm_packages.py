@@ -63,10 +63,9 @@ def test_packages_above_the_root_count_within_its_checkout(tmp_path):
     assert found(project, "jwt.verify")[0] == "../node_modules/tokens/index.d.ts"
 
 
-def test_a_module_of_node_is_read_from_its_types(tmp_path):
-    declared = (
-        'declare module "fs" {\n  export function read(): void;\n}\ndeclare module "node:fs" { export * from "fs"; }'
-    )
+@pytest.mark.parametrize("inside", ["function read(): void;", "interface A { read(): void }; const a: A; export = a;"])
+def test_a_module_of_node_is_read_from_its_types(tmp_path, inside):
+    declared = f'declare module "fs" {{ {inside} }}\ndeclare module "node:fs" {{ export * from "fs"; }}'
     app = {"a.ts": 'import { read } from "node:fs";\nread();\n'}
     project = Installation(tmp_path, app | installed_by_npm("@types/node", "22.1.0", {"fs.d.ts": declared}))
     assert found(project, "read") == ("node_modules/@types/node/fs.d.ts", "@types/node", "22.1.0")

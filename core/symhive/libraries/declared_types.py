@@ -6,7 +6,7 @@ from symhive.model.facts import Fact, Span
 from symhive.model.written_type import FUNCTION, RECORD, WrittenType
 from symhive.resolve.callbacks import Callbacks
 from symhive.resolve.calls import Calls
-from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.files import header_of, language_in, syntax_of
 from symhive.resolve.remembering import remembered
 from symhive.resolve.resolver import Resolver
 from symhive.resolve.types import Given, Types, read_type
@@ -64,6 +64,15 @@ class _Types(Types):
             return read_type(plain(syntax_of(file).text(span)), file)
         return super().parsed(file, span)
 
+    def instantiate(self, meaning: Value, arguments: tuple[Value, ...], file: File) -> Value:
+        """A named object type without members of its own takes them from another, or can only be called."""
+        made = super().instantiate(meaning, arguments, file)
+        symbol = made.symbol if isinstance(made, Instance) and self.resolver.installed.ecosystem.plain_type else None
+        if not (symbol and symbol.kind == "type" and self.resolver.is_library(symbol.file)) or symbol.children:
+            return made
+        given = self.arguments_by_name(Instance(symbol, arguments))
+        return following(made, self.written(symbol.file, header_of(symbol).body, given))
+
     def given_to(self, member: Symbol, subject: Value | None) -> Given:
         """A builder's methods are declared to return `this`, which is whichever heir they are called on."""
         given, language = super().given_to(member, subject), language_in(member.file)
@@ -96,6 +105,25 @@ class _Types(Types):
 
 class _Calls(Calls):
     resolver: DeclarationResolver
+
+    def returned(self, function: Symbol, given: Given) -> Value:
+        """Overloads that share one symbol may each declare another result."""
+        file, definition = function.file, function.definition
+        if not self.resolver.is_library(file) or language_in(file).calling.overloads:
+            return super().returned(function, given)
+        syntax = syntax_of(file)
+        headers = syntax.within("definition", (definition.start, definition.name_start))
+        earlier = [
+            each.type
+            for each in headers
+            if each.name and each.name[0] < definition.name_start and syntax.text(each.name) == function.name
+        ]
+        if not earlier:
+            return super().returned(function, given)
+        results = [self.resolver.types.written(file, each, given) for each in (*earlier, header_of(function).type)]
+        return either(
+            results if results[-1] is not UNKNOWN or definition.body_start == definition.end else results[:-1]
+        )
 
     def invoke_held(self, held: Value, file: File, call: Fact | None) -> Value:
         objects = (each for each in held.options if isinstance(each, Instance | InlineType))

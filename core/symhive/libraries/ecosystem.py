@@ -13,7 +13,9 @@ from symhive.model.registry import exported
 from symhive.resolve.project import Project
 from symhive.snapshot.symbol import Symbol
 
-CALL = "$call"  # the field under which `plain_type` gives the call signature of a type that is written in place
+# Words for `plain_type` to write.
+CALL = "$call"  # the field that holds the call signature of a type that is written in place
+MODULE = "$module"  # a module that a type imports by itself. Its name follows, in hexadecimal
 
 
 class Package(Struct, frozen=True):

@@ -7,17 +7,19 @@ import or a type, never by its name alone, and no answer depends on which files 
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from symhive.libraries.declared_types import DeclarationResolver
+from symhive.libraries.ecosystem import MODULE
 from symhive.libraries.installed import Installed
 from symhive.model.facts import Import
 from symhive.model.shard import NO_PARENT, TYPE_KINDS
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.member_access import MemberAccess
-from symhive.resolve.modules import Modules
+from symhive.resolve.modules import DEFAULT, Modules
 from symhive.resolve.project import Project, folder_of, join
 from symhive.resolve.scope_lookup import ScopeLookup
-from symhive.resolve.values import Foreign, InlineType, Module, Named, Namespace, Value, Want
+from symhive.resolve.values import UNKNOWN, Foreign, InlineType, Module, Named, Namespace, Value, Want, either
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import D, Postings, View
 
@@ -47,7 +49,7 @@ class WideResolver(DeclarationResolver):
             for file in filter(_is_ambient, files)
             for name in names
             for each in file.named(name)
-            if each.kind == "module" and file.content.source[each.definition.name_start - 1] in b"\"'"
+            if _is_named_by_string(each)
         ]
         return Named((max(blocks, key=lambda each: len(each.source)),)) if blocks else None
 
@@ -176,6 +178,9 @@ class _WideNames(ScopeLookup):
     resolver: WideResolver
 
     def lookup(self, file: File, name: str, at: int, want: Want) -> Value:
+        if name.startswith(MODULE) and self.resolver.is_library(file):
+            with suppress(ValueError):
+                return self.resolver.module(bytes.fromhex(name.removeprefix(MODULE)).decode(), file.path) or UNKNOWN
         found = super().lookup(file, name, at, want)
         is_unknown = isinstance(found, Foreign) and found.name == name and want is Want.TYPE
         if is_unknown and self.resolver.installed.ecosystem.reached_by == "path" and name.islower():
@@ -188,6 +193,10 @@ class _WideMembers(MemberAccess):
 
     def ours(self, value: Value, name: str, want: Want) -> Value | None:
         found = super().ours(value, name, want)
+        if found is None and isinstance(value, Named) and _is_named_by_string(block := value.symbols[0]):
+            # As in `declare module "path" { export = path }`.
+            whole = either(self.resolver.modules.exported(block.file, block.index, DEFAULT, Want.VALUE, False))
+            return None if whole == value else super().ours(self.resolver.variables.settle(whole), name, want)
         return self.resolver.types.read(found) if found and isinstance(value, InlineType) else found
 
     def twins(self, symbol: Symbol) -> tuple[Symbol, ...]:
@@ -207,6 +216,10 @@ class _WideMembers(MemberAccess):
         if installed.ecosystem.extending:
             return installed.files(installed.extending(file.path, container.name))
         return [file]
+
+
+def _is_named_by_string(symbol: Symbol) -> bool:
+    return symbol.kind == "module" and symbol.file.content.source[symbol.definition.name_start - 1] in b"\"'"
 
 
 def _is_ambient(file: File) -> bool:

@@ -7,7 +7,7 @@ name then tells them apart.
 import re
 from dataclasses import dataclass
 
-from symhive.libraries.ecosystem import CALL
+from symhive.libraries.ecosystem import CALL, MODULE
 from symhive.model.facts import Span
 from symhive.resolve.files import syntax_of
 from symhive.snapshot.symbol import Symbol
@@ -15,7 +15,8 @@ from symhive.snapshot.symbol import Symbol
 _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|/\*[\s\S]*?\*/""")
 _TOKEN = re.compile(r"""\s*(?:"[^"\n]*"|'[^'\n]*'|`[^`]*`|[\w$]+|=>|\S)""")
 _ONLY_METHOD = re.compile(r"""\{\s*(\w+)(\([^{}]*\)):([^{};]*);?\s*\}\[["']\1["']\]""")
-_MAPPED = re.compile(r"\{\s*(?:[+-]?readonly )?\[(\w+) in keyof (\w+)[^\]]*\][+-]?\??: \2\[\1\];?\s*\}")
+_MAPPED = re.compile(r"\{\s*(?:[+-]?readonly )?\[(\w+) in keyof (\w+)[^\]]*\][+-]?\??:([^{};]*);?\s*\}")
+_IMPORTED = re.compile(r"""\bimport\(["']([^"']+)["']\)""")
 
 
 @dataclass
@@ -29,7 +30,9 @@ class _Brackets:
 
 def plain_type(written: str) -> str:
     """`A extends B ? C : D` as `C | D`, and signatures as function types."""
-    written = _MAPPED.sub(r"\2", _ONLY_METHOD.sub(r"(\2 =>\3)", _COMMENT.sub(lambda found: found[1] or " ", written)))
+    written = _COMMENT.sub(lambda found: found[1] or " ", written)
+    written = _IMPORTED.sub(lambda found: MODULE + found[1].encode().hex(), written)
+    written = _MAPPED.sub(_unmapped, _ONLY_METHOD.sub(r"(\2 =>\3)", written))
     kept: list[str] = []
     around = [_Brackets(0)]
     for spaced in _TOKEN.findall(written):
@@ -57,6 +60,12 @@ def plain_type(written: str) -> str:
             inside.start, inside.is_testing = len(kept), False
             inside.member = len(kept) if token in ",;" else inside.member
     return "".join(kept)
+
+
+def _unmapped(mapped: re.Match[str]) -> str:
+    """It has the members of its source. If it changes their types, what follows from them is in doubt."""
+    key, source, value = mapped.groups()
+    return source if value.strip() == f"{source}[{key}]" else f"({source} | any)"
 
 
 def call_signatures(holder: Symbol) -> list[Span]:
