@@ -5,11 +5,13 @@ back.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
 from redis import Redis
 
+from symhive.base import deadline
 from symhive.base.access import Key
 from symhive.base.errors import SymhiveError
 from symhive.features.memories.cortex import CortexMemory, CortexSettings, lesson, question
@@ -92,4 +94,8 @@ def _sifted(redis: Redis, found: list[CortexMemory], key: Key, here: Repo, repos
 
 async def _ask(call: Call, task: str, body: dict[str, Any]) -> Any:
     arguments = {"body": body, "seconds": REQUEST_SECONDS}
-    return await call.ask(task, arguments, queue="network", seconds=REQUEST_SECONDS + QUEUE_SECONDS)
+    seconds = REQUEST_SECONDS + QUEUE_SECONDS
+    with deadline.waiting_for_job():
+        return await call.service.cortex_patience.ask(
+            partial(call.store.ask, task, arguments, call.target, queue="network", seconds=seconds)
+        )

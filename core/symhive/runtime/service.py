@@ -21,6 +21,7 @@ from symhive.runtime.freshness import Freshness
 from symhive.runtime.glances import Glances
 from symhive.runtime.keyring import Keyring
 from symhive.runtime.meter import Meter
+from symhive.runtime.patience import Patience
 from symhive.runtime.timekeeper import Timekeeper
 from symhive.runtime.views import Views
 from symhive.runtime.watchers import Watchers
@@ -49,6 +50,7 @@ class Service:
         self.freshness = Freshness(store, self.views, self.glances, self.watchers)
         self.timekeeper = Timekeeper()
         self.meter = Meter(store)
+        self.cortex_patience = Patience("Cortex")
         self._background: set[asyncio.Task[Any]] = set()
 
     @classmethod
