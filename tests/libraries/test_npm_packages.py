@@ -111,3 +111,18 @@ def test_a_package_folder_that_is_a_link_is_not_followed(tmp_path):
     (project.root / "node_modules").symlink_to(tmp_path / "other/node_modules")
     with pytest.raises(NotFoundError, match="not installed"):
         found(project, "jwt.verify")
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("tokens.verify", r"is from tokens, .* names tokens \^9"),
+        ("socket.io.listen", r"is from socket\.io, .* names socket\.io 4"),
+        ("fs.readFile", "from the standard library"),
+    ],
+)
+def test_a_dotted_name_is_split_where_its_package_ends(tmp_path, typed, said):
+    manifest = json.dumps({"dependencies": {"tokens": "^9.0.0", "socket.io": "4"}})
+    more = 'import io from "socket.io";\nimport files from "fs";\nio.listen(1);\nfiles.readFile("a");\n'
+    with pytest.raises(NotFoundError, match=said):
+        found(Installation(tmp_path, APP | {"package.json": manifest, "src/more.ts": more}), typed)

@@ -114,7 +114,7 @@ def description(view: View, outside: Outside) -> str:
         return f"No definition of {written} was found in {where}. It may be a module, be compiled or not exist.{advice}"
     module, ecosystem = outside.name.module, ecosystems().get(outside.kin)
     if ecosystem and ecosystem.is_standard(module):
-        return f"{written} is from the standard library, whose source is not read."
+        return f"{written} is from the standard library, {ecosystem.missing_standard}."
     locked = libraries.locked(outside)
     if libraries.failure:
         state = f"whose source is missing. {libraries.failure.rstrip('.')}"

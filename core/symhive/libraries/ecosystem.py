@@ -57,6 +57,7 @@ class Ecosystem:
     call_signatures: Callable[[Symbol], Sequence[Span]] | None = None  # where a type says how its values are called
     descriptor: str = ""  # the method that runs when a field which holds the object is read
     missing: str = "which is not installed"  # said of a package that is not found
+    missing_standard: str = "whose source is not read"  # said of the standard library
     separator: str = "."  # between the names of a path
 
 

@@ -105,7 +105,19 @@ def _by_module(libraries: OutsideCode, kin: str, name: OutsideName, importer: st
     def defined(wide: WideResolver) -> Outside | None:
         return defined_by(wide, value_named(wide, name, importer), importer, name)
 
-    return libraries.with_packages(kin, defined) or Outside(kin, importer, name)
+    return libraries.with_packages(kin, defined) or Outside(kin, importer, _split(libraries, kin, name, importer))
+
+
+def _split(libraries: OutsideCode, kin: str, name: OutsideName, importer: str) -> OutsideName:
+    """Finds where the module ends in `a.b.c`, which no rule tells where a package's own name may hold a dot."""
+    ecosystem, words = ecosystems().get(kin), name.words
+    if name.path or not ecosystem or ecosystem.reached_by != "import":
+        return name
+    for end in range(len(words), 0, -1):
+        module = ".".join(words[:end])
+        if ecosystem.is_standard(module) or libraries.locked_as(kin, module, importer):
+            return OutsideName(module, words[end:])
+    return name
 
 
 def _through_import(file: File, index: int, path: list[str], resolver: Resolver) -> Value:

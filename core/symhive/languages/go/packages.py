@@ -104,4 +104,5 @@ GO_PACKAGES = Ecosystem(
     package_of=package_of,
     locked=locked,
     is_standard=is_standard,
+    missing_standard="which is read only for a folder, and only with `go` on the service's PATH or GOROOT set",
 )
