@@ -128,3 +128,17 @@ def test_an_assignment_to_a_property_is_left_over_for_its_setter():
     view = view_of({"A.m": source})
     account = view.derived(Graph).account(view.files["A.m"].named("setTotal")[0])
     assert [each.line for each in account.leftovers] == [3]
+
+
+def test_a_projects_own_availability_macro_hides_no_method():
+    source = """#import "Manager.h"
+#define AF_API_AVAILABLE(...) API_AVAILABLE(__VA_ARGS__)
+@implementation Manager
+- (void)collect:(void (^)(int))block AF_API_AVAILABLE(ios(10), macosx(10.12)) {
+    self.collected = block;
+}
+- (void)receive:(int (^)(int code))block {}
+@end
+"""
+    view = view_of({"Manager.m": source})
+    assert all(view.named(name) for name in ("AF_API_AVAILABLE", "collect", "receive"))

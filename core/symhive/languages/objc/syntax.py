@@ -21,6 +21,7 @@ _ANNOTATION = rb"""\b(?:
     (?:ASSUME|AVAILABLE|UNAVAILABLE|DEPRECATED|SWIFT|REFINED|DESIGNATED|REQUIRES|RETURNS|NOESCAPE|FORMAT|ROOT|CLASS
       |ENUM_(?:AVAILABLE|DEPRECATED)|EXTENSION|APPEARANCE|PROHIBITED|HEADER|UNIT|WARN|VALID|EXPORT|EXTERN
       |(?:TYPED_|EXTENSIBLE_|STRING_)+ENUM)\w*
+    |(?<!define[ ])[A-Z]+_API_(?:AVAILABLE|UNAVAILABLE|DEPRECATED)\w*(?=\()  # a project's own
     |DEPRECATED_(?:MSG_)?ATTRIBUTE|__deprecated\w*|IB_DESIGNABLE|IBInspectable|IBOutlet|__(?:nullable|nonnull|kindof)
     )\b(?:[ ]?\((?:"[^"\n]*"|[^()"]|\([^()]*\))*+\))?"""
 
@@ -59,7 +60,7 @@ def plain_type(written: str) -> str:
 OBJC = replace(
     c.C,
     name="objc",
-    recognition=Recognition(aliases=("objective-c", "objectivec"), claims=is_objective_c),
+    recognition=Recognition(aliases=("objective-c", "objectivec", "m", "mm"), claims=is_objective_c),
     parsing=replace(
         c.C.parsing,
         queries=("objc/query.scm", *c.C.parsing.queries),
