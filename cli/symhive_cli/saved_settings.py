@@ -37,9 +37,9 @@ def save(name: str, value: str) -> None:
     if not value or "\0" in value:
         raise InvalidError(f"{name} needs a value. `symhive config unset {name}` forgets it.")
     try:
-        msgspec.convert(value, _types()[name], strict=False)
+        msgspec.convert({name: value}, _types()[name], strict=False)
     except msgspec.ValidationError as error:
-        raise InvalidError(f"{name} is wrong: {error}.") from None
+        raise InvalidError(f"{name} is wrong: {str(error).partition(' - at ')[0]}.") from None
     if name in _FILES:  # the service has a working folder of its own
         value = str(Path(value).expanduser().absolute())
     _write(environment.saved() | {name: value})
@@ -67,10 +67,15 @@ def _write(saved: dict[str, str]) -> None:
 
 @cache
 def _types() -> dict[str, Any]:
-    """The type of each setting. Features declare settings beside their code, so every module is imported."""
+    """For each setting, the type that `{name: value}` must fit.
+
+    Features declare settings beside their code, so every module is imported.
+    """
     for package in map(import_module, () if WINDOWS else _PACKAGES):  # Windows runs no service, and lacks its imports
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
-    fields = [field for each in FromEnvironment.__subclasses__() for field in msgspec.structs.fields(each)]
+    owners = {
+        field.encode_name: each for each in FromEnvironment.__subclasses__() for field in msgspec.structs.fields(each)
+    }
     others = (*environment.FOR_CLIENTS, *environment.FOR_SSH, *environment.PROXIES, *environment.CERTIFICATES)
-    return dict.fromkeys(others, str) | {"SYMHIVE_HOOK_MS": float} | {field.encode_name: field.type for field in fields}
+    return dict.fromkeys(others, dict[str, str]) | {"SYMHIVE_HOOK_MS": dict[str, float]} | owners

@@ -9,13 +9,13 @@ from urllib.parse import urljoin, urlsplit
 
 from symhive.base.errors import ForbiddenError, NotFoundError, SymhiveError, UnavailableError
 from symhive.base.git import cause_in, credentials_for
+from symhive.base.hosts.advice import how_to_give_token, token_refused
 from symhive.base.hosts.configured import host_of
 from symhive.base.hosts.host import Token
 from symhive.base.settings import Settings
 from symhive.base.text import decode
 from symhive.runtime.sources import url_source
 from symhive.store.repos import Source
-from symhive_workers.hosts.advice import how_to_give_token, token_refused
 from symhive_workers.transfer import Check, always_wanted, transfer, wait
 
 MAX_MOVES = 5

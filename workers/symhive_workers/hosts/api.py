@@ -8,8 +8,8 @@ import msgspec
 
 from symhive import __version__
 from symhive.base.errors import ForbiddenError, NotFoundError, UnavailableError
+from symhive.base.hosts.advice import RateLimitedError, how_to_give_token, token_refused
 from symhive.base.hosts.host import Host, Reply, Token
-from symhive_workers.hosts.advice import RateLimitedError, how_to_give_token, token_refused
 from symhive_workers.transfer import SilentHostError
 from symhive_workers.web import WebClient, refuse_untrusted
 

@@ -14,6 +14,7 @@ from contextlib import suppress
 from redis import Redis
 
 from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError, SymhiveError
+from symhive.base.hosts.advice import UNSTATED_LIMIT_SECONDS, RateLimitedError, how_to_give_token
 from symhive.base.hosts.configured import host_of
 from symhive.base.hosts.host import Api, Host, Hosted
 from symhive.base.settings import Settings
@@ -22,7 +23,6 @@ from symhive.store import indexing, jobs, memories, owners, repos
 from symhive.store.indexing import IndexRequest
 from symhive.store.owners import Owner
 from symhive.store.repos import Repo
-from symhive_workers.hosts.advice import UNSTATED_LIMIT_SECONDS, RateLimitedError, how_to_give_token
 from symhive_workers.hosts.tokens import Tokens
 
 MAX_FORMER_NAMES = 10

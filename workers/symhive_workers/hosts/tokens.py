@@ -19,6 +19,10 @@ class TokenSettings(FromEnvironment, frozen=True):
     github_app_id: str = ""
     github_app_key: str = ""  # in PEM
 
+    def __post_init__(self) -> None:
+        if not all(each.partition("=")[2].strip("= ") for each in self.git_tokens.split(",") if each.strip()):
+            raise InvalidError("SYMHIVE_GIT_TOKENS needs each token's host, as in gitlab.com=TOKEN,git.internal=TOKEN.")
+
 
 class Tokens:
     def __init__(self, redis: Redis, settings: Settings) -> None:

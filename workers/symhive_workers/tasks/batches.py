@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 
 from symhive.base.errors import SymhiveError, UnavailableError
+from symhive.base.hosts.advice import UNSTATED_LIMIT_SECONDS, RateLimitedError
 from symhive.base.hosts.configured import all_hosts, host_of
 from symhive.runtime.sources import url_source
 from symhive.store import batches, indexing, jobs, owners, tasks
@@ -11,7 +12,6 @@ from symhive.store.batches import BatchRequest
 from symhive.store.connection import this_host
 from symhive.store.indexing import IndexRequest
 from symhive.store.owners import Owner, Wish
-from symhive_workers.hosts.advice import UNSTATED_LIMIT_SECONDS, RateLimitedError
 from symhive_workers.hosts.tokens import Tokens
 from symhive_workers.registry import Context, task
 

@@ -2,10 +2,10 @@
 
 from symhive.base.errors import SymhiveError
 from symhive.base.git import git
+from symhive.base.hosts.advice import how_to_give_token
 from symhive.base.hosts.configured import all_hosts, host_of
 from symhive.base.text import compress, decode
 from symhive.model.registry import LANGUAGES, extractor_version
-from symhive_workers.hosts.advice import how_to_give_token
 from symhive_workers.hosts.tokens import Tokens, TokenSettings
 from symhive_workers.registry import Context, task
 from symhive_workers.run import parse_blobs

@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
 from symhive.base.access import Key
-from symhive.base.errors import InvalidError, SymhiveError
+from symhive.base.errors import InvalidError, SymhiveError, UnavailableError
+from symhive.base.hosts.advice import how_to_give_token
+from symhive.base.hosts.host import Host
 from symhive.base.settings import Settings
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
@@ -18,6 +21,7 @@ from symhive.store.batches import BatchRequest, BatchSummary
 from symhive.tools.registry import tool
 
 MAX_URLS = 10_000
+ASK_SECONDS = 3
 FAILURES_SHOWN = {Detail.SOURCE: 200, Detail.SIGNATURE: 10, Detail.NAME: 0}
 
 
@@ -62,6 +66,14 @@ def _sorted_out(urls: Sequence[str], key: Key, settings: Settings) -> tuple[list
     return list(accepted.values()), refused
 
 
+async def _lacks_token(call: Call, host: Host) -> bool:
+    """Only workers know, since a token may be in their environment."""
+    with suppress(UnavailableError):
+        origins = await call.store.ask("token_origins", {}, seconds=ASK_SECONDS)
+        return bool(origins.get(host.url) == "none")
+    return False
+
+
 @tool("admin", role="write", needs_repo=False, open_world=True)
 async def index_repos(
     call: Call,
@@ -88,6 +100,7 @@ async def index_repos(
         job = await call.follow(job)
     counts = msgspec.structs.asdict(msgspec.convert(job.result or {}, BatchSummary))
     failed = [Failed(*each) for each in sorted(counts.pop("failed").items())]
-    nothing = f"{owner} has no repository for this key and these filters. Private ones need a token for their host."
-    notes = [nothing] if wait and not job.total else []
+    notes = [f"{owner} has no repository for this key and these filters."] if wait and not job.total else []
+    if wait and host and await _lacks_token(call, host):
+        notes.append(f"Only public repositories were listed. For private ones, {how_to_give_token(host)}.")
     return IndexedMany(job_id=job.job_id, state=job.state, failed=failed, notes=notes, **counts)
