@@ -59,6 +59,9 @@ func use(names []string, n *int) {
     min(*n, 2)
 }
 """
+DEFAULT = "struct P;\nimpl Default for P { fn default() -> P { P } }"
+DERIVED = f"{DEFAULT}\nfn f() {{ P::default(); }}\n"
+PLAIN = "import orm\nclass A:\n    def save(self): ...\n    def use(self): self.save()\n"
 LINKED = "int f(void);\nint g(void) { return f(); }\nint f(void) { return 1; }\n"
 MODEL = "from orm import Model\nclass A(Model):\n    def save(self): ...\n    def use(self): self.save()\n"
 OVERLOADED = "export function f(a: string): void\nexport function f(a: any) { log(a) }\n"
@@ -78,6 +81,8 @@ CASES = {
     "a library's method is left": ("A.java", WRITER, "@Override public void write(int c) {}", "", {4: "medium"}),
     "it overrode nothing": ("A.java", WRITER, "void own() {}", "", {4: "high"}),
     "a base may have it": ("a.py", MODEL, "def save(self): ...", "", {4: "medium"}),
+    "a new base may have it": ("a.py", PLAIN, ":\n    def save(self): ...", "(orm.Model):\n", {4: "medium"}),
+    "it is derived now": ("lib.rs", DERIVED, DEFAULT, "#[derive(Default)]\nstruct P;", {3: "medium"}),
     "a standard trait": ("lib.rs", TRAITS, "fn fmt(", "fn show(", {1: "high", 3: "high"}),
     "a trait's method": ("lib.rs", TRAITS, "fn run(&self) {}", "", {1: "high"}),
     "a trait's default": ("lib.rs", TRAITS, "fn stop(&self) { halt() }", "", {}),

@@ -91,7 +91,7 @@ class EditRules:
 
     # What a review takes for broken.
     builtins: frozenset[str] = frozenset()  # names that mean something without a definition or an import
-    # The methods that each of these requires, as `name/parameters`. It offers no others that a type would override.
+    # The methods that each of these requires, as `name/parameters`.
     standard_interfaces: Mapping[str, str] = field(default_factory=dict)
 
     # Calls.

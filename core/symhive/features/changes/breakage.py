@@ -65,10 +65,14 @@ class Breakage:
         if change.before and change.can_break:
             found += Dangling(self.old, self._graph, self._diff, change).uses()
             found += self._misfits(change)
-            found += Contracts(self.old, self._graph, self._diff).broken_by(change)
+            found += self._contracts.broken_by(change)
         surest_last = sorted(found, key=lambda each: each.confidence == "high")
         by_line = {(each.file.path, each.line): each for each in surest_last}
         return [self._weighed(change, each) for _, each in sorted(by_line.items())]
+
+    @lazy
+    def _contracts(self) -> Contracts:
+        return Contracts(self.old, self._graph, self._diff)
 
     def _weighed(self, change: SymbolChange, use: Reference) -> Reference:
         """A file that has stopped parsing may only seem to have lost the symbol."""

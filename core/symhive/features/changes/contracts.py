@@ -17,38 +17,36 @@ from symhive.resolve.edit_rules import edit_rules, says_it_overrides
 from symhive.resolve.files import language_in, scopes_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Reference
-from symhive.resolve.values import Foreign, Instance
+from symhive.resolve.values import Instance
 from symhive.snapshot.symbol import Symbol
 
 _OPTIONAL = re.compile(r"\boptional\b|^[^(]*\?\s*[(<]")
 
 
-def may_be_inherited(graph: Graph, member: Symbol) -> bool:
-    """Whether a type from outside may have a member that takes the place of this one."""
+def may_be_inherited(old: Graph, new: Graph, member: Symbol) -> bool:
+    """Whether a type from outside, or a decorator, may supply a member in the place of this one of the old view."""
     if member.kind not in ("method", "field"):
         return False
-    language, holder = language_in(member.file), graph.meanings.container_of(member)
+    language, holder = language_in(member.file), old.meanings.container_of(member)
     if holder is None:
         return bool(member.definition.owner)  # it was added to such a type
     if member.name in language.library.root_methods or edit_rules(language.name).is_special(member):
         return True
+    bases, now = _foreign_bases(old, holder), twin_in(new.view.files, holder)
+    if now and (now.decorators != holder.decorators or _foreign_bases(new, now) - bases):
+        return True
     marks_overrides = language.typing.is_typed and not _is_structural(member)
-    return bool(_unknown_bases(graph, holder)) and (says_it_overrides(member) or not marks_overrides)
+    return bool(bases) and (says_it_overrides(member) or not marks_overrides)
 
 
 class Contracts:
     def __init__(self, old: Graph, new: Graph, diff: Diff) -> None:
         self._old, self._new, self._diff = old, new, diff
+        self._became = {each.id: each.after for each in diff.changes if each.before}
 
     def broken_by(self, change: SymbolChange) -> Iterator[Reference]:
         before, after = change.before and twin_in(self._old.view.files, change.before), change.after
-        if (
-            before
-            and after
-            and change.fate == "modified"
-            and _is_unimplemented(after)
-            and not _is_unimplemented(before)
-        ):
+        if before and after and change.fate == "modified" and _has_body(before) and not _has_body(after):
             yield _at(after, is_proven={"abstract", "declare"}.isdisjoint(after.modifiers))
         if not (before and before.kind == "method" and language_in(before.file).typing.is_typed):
             return
@@ -67,8 +65,7 @@ class Contracts:
                     yield _at(now, is_proven=not self._may_get_it_otherwise(now))
 
     def _now(self, old: Symbol) -> Symbol | None:
-        change = next((each for each in self._diff.changes if each.before and each.id == old.id), None)
-        return change.after if change else twin_in(self._new.view.files, old)
+        return self._became[old.id] if old.id in self._became else twin_in(self._new.view.files, old)
 
     def _stray(self, old: Symbol, now: Symbol) -> Reference | None:
         """It still says that it overrides, but no longer does."""
@@ -86,8 +83,9 @@ class Contracts:
         if is_of_any_object(now) and not is_of_any_object(old):
             return None
         # With a base from outside, it may now override that one's method. Hardly so under the name that it had.
-        keeps_name = now.name == old.name and not is_same and bool(was_ours or is_of_any_object(old))
-        return _at(now, is_proven=keeps_name or not _unknown_bases(self._new, holder))
+        keeps_name = now.name == old.name and not is_same
+        was_known = bool(was_ours or is_of_any_object(old) or _shape_of(old) in _required_of(self._old, old_holder))
+        return _at(now, is_proven=was_known and (keeps_name or not _unknown_bases(self._new, holder)))
 
     @staticmethod
     def _lacking(graph: Graph, holder: Symbol, names: set[str]) -> int:
@@ -123,19 +121,18 @@ def _shape_of(member: Symbol) -> str:
     return f"{member.name}/{len(scopes_of(member.file).filled_by_arguments(member.definition))}"
 
 
-def _foreign_bases(graph: Graph, holder: Symbol) -> list[Foreign]:
-    return graph.hierarchy.foreign_ancestors(Instance(holder))
+def _foreign_bases(graph: Graph, holder: Symbol) -> set[str]:
+    return {each.name for each in graph.hierarchy.foreign_ancestors(Instance(holder))}
 
 
 def _required_of(graph: Graph, holder: Symbol) -> Counter[str]:
     """The shapes of the methods that the standard library's interfaces require of it."""
     known = edit_rules(holder.file.content.language).standard_interfaces
-    return Counter(shape for each in _foreign_bases(graph, holder) for shape in known.get(each.name, "").split())
+    return Counter(shape for each in _foreign_bases(graph, holder) for shape in known.get(each, "").split())
 
 
-def _unknown_bases(graph: Graph, holder: Symbol) -> list[Foreign]:
-    known = edit_rules(holder.file.content.language).standard_interfaces
-    return [each for each in _foreign_bases(graph, holder) if each.name not in known]
+def _unknown_bases(graph: Graph, holder: Symbol) -> set[str]:
+    return _foreign_bases(graph, holder) - edit_rules(holder.file.content.language).standard_interfaces.keys()
 
 
 def _is_structural(symbol: Symbol) -> bool:
@@ -147,9 +144,9 @@ def _is_concrete(holder: Symbol) -> bool:
     return holder.kind in ("class", "enum") and {"abstract", "sealed"}.isdisjoint(holder.modifiers)
 
 
-def _is_unimplemented(function: Symbol) -> bool:
-    """Only its overloads' signatures are written."""
-    return "overload" in function.definition.tags
+def _has_body(function: Symbol) -> bool:
+    """Otherwise only its overloads' signatures are written."""
+    return "overload" not in function.definition.tags
 
 
 def _is_abstract(member: Symbol) -> bool:

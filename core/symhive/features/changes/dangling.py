@@ -120,7 +120,7 @@ class Dangling:
     def _is_inherited_or_generated(self) -> bool:
         """A new line that holds the name may define it in a way that is not known here, as a macro does."""
         gone, file = self._gone, self._new.view.files.get(self._gone.path)
-        if may_be_inherited(self._old, gone):
+        if may_be_inherited(self._old, self._new, gone):
             return True
         if file is None:
             return False
