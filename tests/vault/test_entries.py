@@ -110,3 +110,11 @@ def test_a_value_that_an_agent_quotes_is_not_recorded(service, name):
     agent.call("send_message", to="#general", message=value)
     assert agent.text("restore_working_state", name="work").count(f"[vault: {name}]") == 3
     assert not is_in_redis(service, value)
+
+
+def test_readers_may_be_a_comma_list_and_no_label_may_quote_the_value(service, name):
+    ids = sorted(id_of(service.with_new_key()) for _ in range(2))
+    stored = service.call("vault_store", key=name, value="correct horse", readers=", ".join(ids))
+    assert [each["key_id"] for each in stored["entry"]["readers"]] == ids
+    with pytest.raises(Refused, match="not encrypted"):
+        service.call("vault_store", key=name, value="battery staple\n", description="It is battery staple")

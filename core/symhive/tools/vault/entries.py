@@ -16,7 +16,7 @@ from symhive.features.memories.memory import tags_of
 from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.runtime.keyring import ADMIN
-from symhive.runtime.vault import may_see
+from symhive.runtime.vault import MIN_HIDDEN_LENGTH, may_see
 from symhive.store import vault
 from symhive.store.vault import Entry
 from symhive.tools.registry import tool
@@ -88,9 +88,11 @@ async def vault_store(
     call.caller.key.require_operator()
     call.caller.require_recording()
     name = _valid_name(key)
+    if len(secret := value.strip()) >= MIN_HIDDEN_LENGTH and secret in " ".join([key, description, category, *tags]):
+        raise InvalidError("The key, description, category and tags are not encrypted. Leave the value out of them.")
     named = {"description": " ".join(description.split()), "category": category.strip(), "tags": tags_of(tags)}
     fields: dict[str, Any] = {field: given for field, given in named.items() if given}
-    if typed := [each.strip() for each in readers if each.strip()]:
+    if typed := [each.strip() for each in ",".join(readers).split(",") if each.strip()]:
         known = await call.service.keyring.all()
         fields["readers"] = sorted({_key_named(each, known).id for each in typed if each != NOBODY})
     if fields.get("readers") and name.startswith(vault.HOST_PREFIX):
