@@ -126,3 +126,9 @@ def test_a_dotted_name_is_split_where_its_package_ends(tmp_path, typed, said):
     more = 'import io from "socket.io";\nimport files from "fs";\nio.listen(1);\nfiles.readFile("a");\n'
     with pytest.raises(NotFoundError, match=said):
         found(Installation(tmp_path, APP | {"package.json": manifest, "src/more.ts": more}), typed)
+
+
+def test_a_modules_other_members_are_no_doubtful_callers(tmp_path):
+    more = 'import jwt from "tokens";\njwt.sign(1);\n'
+    answer = Installation(tmp_path, APP | {"src/more.ts": more}).call("get_callers", symbol_id="jwt.verify")
+    assert ([each.path for each in answer.callers], answer.unsure) == (["src/app.ts"], 0)

@@ -84,7 +84,8 @@ def _is_builtin(value: Value, wanted: Sequence[Outside]) -> bool:
 def _may_be(found: Outside, wanted: Sequence[Outside]) -> bool:
     """Without the source, `a.f` and `a.inner.f` may be one function."""
     unread = (each.name for each in wanted if each.name and not (each.symbols and found.symbols))
-    return any(found.name and found.name.words[0] == each.words[0] for each in unread)
+    words = found.name.words if found.name else ("",)
+    return any((words[0], words[-1]) == (each.words[0], each.words[-1]) for each in unread)
 
 
 def _likeness(found: Outside, wanted: Sequence[Outside]) -> Confidence | None:
