@@ -36,6 +36,7 @@ from symhive.resolve.graph import Graph
 from symhive.resolve.values import Instance, Named, Want
 from symhive.snapshot.symbol import File, Symbol
 
+_WORD = re.compile(rb"[A-Za-z_$][\w$]*")
 _PREFIX = re.compile(rb"(?:(?:await|new|try[?!]?|yield|return)\s+|[&*]+(?=\w)|\.\.\.)+")
 _CAST = re.compile(rb"\s+(?:as|satisfies)\s+[\w.<>\[\]| ]+$")
 _SYMBOL_OR_NUMBER = re.compile(rb":?(\d+|(?<=:)\w+)")
@@ -56,6 +57,8 @@ class Evaluator:
         syntax, (start, end) = syntax_of(place.file), place.span
         if start >= end:
             return UNKNOWN
+        if _WORD.fullmatch(syntax.code, start, end):  # as most expressions are
+            return self._chain(place, last_step(syntax, end))
         if syntax.code.startswith(b"<", start):
             return (Record(place),)
         if prefix := _PREFIX.match(syntax.code, start, end):
@@ -161,7 +164,8 @@ class Evaluator:
     def _called(self, callee: Thing, written: str, arguments: Arguments, call: Fact) -> Things:
         match callee:
             case Function(body):
-                return self.returned(callee._replace(body=body._replace(frame=arguments.passed_to(callee))))
+                frame = self.work.shared(arguments.passed_to(callee))
+                return self.returned(callee._replace(body=body._replace(frame=frame)))
             case Ours(Named(symbols=(built, *_))):
                 return (self._constructed(built, arguments),)
             case Outside(origin, bases):
@@ -184,7 +188,7 @@ class Evaluator:
         """A label that no constructor takes sets a field, as in `Client{base: url}`."""
         instance = Instance(built)
         if constructor := self.names.constructor(instance):
-            return Ours(instance, arguments.passed_to(constructor))
+            return Ours(instance, self.work.shared(arguments.passed_to(constructor)))
         return Ours(instance, Frame({(label, -1): value for label, value in arguments.labelled.items()}))
 
     def returned(self, function: Function) -> Things:

@@ -1,10 +1,10 @@
 """The bookkeeping of evaluation: what is known already, what it rests on, and how many steps are left."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 from symhive.features.links.http.basis import Basis
-from symhive.features.links.http.things import UNKNOWN, Expression, Frame, Ours, Things
+from symhive.features.links.http.things import UNKNOWN, Expression, Frame, Things
 
 MAX_DEPTH = 28
 MAX_STEPS = 600  # for one request, through all its wrappers
@@ -19,7 +19,7 @@ class Work:
         self._known: dict[Expression, Things] = {}
         self._under_way: set[Expression] = set()
         self._steps = 0
-        self._frames: dict[tuple[Frame, Ours | None], Frame] = {}
+        self._frames: dict[Hashable, Frame] = {}
 
     @contextmanager
     def apart(self) -> Iterator[Basis]:
@@ -31,11 +31,9 @@ class Work:
         finally:
             (self.basis, self._known, self._frames, self._steps), self.nesting = outer, self.nesting - 1
 
-    def frame_for(self, outer: Frame, this: Ours | None) -> Frame:
-        """The same one each time, so that what is known about an object's fields is found again."""
-        if (outer, this) not in self._frames:
-            self._frames[outer, this] = Frame(outer.arguments, this)
-        return self._frames[outer, this]
+    def shared(self, frame: Frame) -> Frame:
+        """One object for equal frames, so that what was worked out in one of them is found again."""
+        return frame if frame.rests else self._frames.setdefault((frame.this, *frame.arguments.items()), frame)
 
     @property
     def is_spent(self) -> bool:
