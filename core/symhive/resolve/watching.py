@@ -6,17 +6,23 @@ that was opened changes, or a lookup that was made would find other files.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
+from symhive.base.errors import UnavailableError
 from symhive.resolve.project import Project
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import Change, Index, Role, View
 
 
-class Consulted(NamedTuple):
-    paths: frozenset[str] = frozenset()
-    names: frozenset[tuple[Role, str]] = frozenset()
-    texts: frozenset[str] = frozenset()  # that were searched for
+@dataclass(frozen=True)
+class Consulted:
+    """It grows while its watched view is read. The project's manifests are not among it."""
+
+    paths: set[str] = field(default_factory=set)
+    names: set[tuple[Role, str]] = field(default_factory=set)
+    texts: set[str] = field(default_factory=set)  # that were searched for
 
     def union(self, other: "Consulted") -> "Consulted":
         return Consulted(self.paths | other.paths, self.names | other.names, self.texts | other.texts)
@@ -25,18 +31,19 @@ class Consulted(NamedTuple):
         if change.after is None or change.after.path in self.paths or not self.names.isdisjoint(change.names):
             return True
         source = change.after.content.source.lower() if self.texts else b""
-        return any(each.strip().encode().lower() in source for each in self.texts)
+        return any(each.strip().encode().lower() in source for each in self.texts.copy())
 
 
 class ChangedNames(NamedTuple):
-    after: File | None  # `None` where a path came or went, since any import may then lead elsewhere
+    after: File | None  # `None` where anything may have changed, as any import may when a path comes or goes
     names: set[tuple[Role, str]]  # that only one of the two versions holds
 
     @classmethod
     def of(cls, change: Change) -> "ChangedNames":
-        if change.before is None or change.after is None:
-            return cls(None, set())
-        return cls(change.after, _names_in(change.before) ^ _names_in(change.after))
+        with suppress(UnavailableError):  # the older version has been collected
+            if change.before and change.after:
+                return cls(change.after, _names_in(change.before) ^ _names_in(change.after))
+        return cls(None, set())
 
 
 def _names_in(file: File) -> set[tuple[Role, str]]:
@@ -45,25 +52,20 @@ def _names_in(file: File) -> set[tuple[Role, str]]:
 
 
 class WatchedView(View):
-    def __init__(self, view: View) -> None:
-        self._files = _WatchedFiles(view.files)
-        self._index = _WatchedIndex(view.index, self._files)
-        super().__init__(view.repo, view.root, view.generation, self._files, self._index, view.unread)
-        # The project is shared, since it notes its manifests itself.
+    def __init__(self, view: View, consulted: Consulted | None = None) -> None:
+        self.consulted = consulted or Consulted()
+        files = _WatchedFiles(view.files, self.consulted.paths)
+        index = _WatchedIndex(view.index, files, self.consulted)
+        super().__init__(view.repo, view.root, view.generation, files, index, view.unread)
         self._derived.made[Project] = view.derived(Project)
-
-    def consulted(self) -> Consulted:
-        """So far, apart from the project's manifests."""
-        return Consulted(frozenset(self._files.opened), frozenset(self._index.names), frozenset(self._index.texts))
 
 
 class _WatchedFiles(Mapping[str, File]):
-    def __init__(self, files: Mapping[str, File]) -> None:
-        self._files = files
-        self.opened: set[str] = set()
+    def __init__(self, files: Mapping[str, File], opened: set[str]) -> None:
+        self._files, self._opened = files, opened
 
     def __getitem__(self, path: str) -> File:
-        self.opened.add(path)
+        self._opened.add(path)
         return self._files[path]
 
     def __contains__(self, path: object) -> bool:
@@ -77,20 +79,18 @@ class _WatchedFiles(Mapping[str, File]):
 
 
 class _WatchedIndex:
-    def __init__(self, index: Index, files: _WatchedFiles) -> None:
-        self._index, self._files = index, files
-        self.names: set[tuple[Role, str]] = set()
-        self.texts: set[str] = set()
+    def __init__(self, index: Index, files: _WatchedFiles, consulted: Consulted) -> None:
+        self._index, self._files, self._consulted = index, files, consulted
         self.after = index.after
 
     def paths(self, role: Role, name: str) -> Sequence[str]:
-        self.names.add((role, name))
+        self._consulted.names.add((role, name))
         return self._index.paths(role, name)
 
     def naming(self, name: str) -> Iterable[File]:
-        self.texts.add(name)
+        self._consulted.texts.add(name)
         return [self._files[each.path] for each in self._index.naming(name)]
 
     def having(self, texts: Sequence[str]) -> Iterable[File]:
-        self.texts.update(texts)
+        self._consulted.texts.update(texts)
         return [self._files[each.path] for each in self._index.having(texts)]

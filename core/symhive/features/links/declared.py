@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from copy import copy
 from typing import NamedTuple
 
-from symhive.base.errors import UnavailableError
 from symhive.extract.routes.declaration import HandlerClue, Passed
 from symhive.extract.routes.framework import Framework
 from symhive.extract.routes.frameworks import declarations_in, readers_for
@@ -42,19 +41,15 @@ class DeclaredRoutes:
         prefixes, paths = Prefixes(lookups), sorted(watched.index.paths("kinds", "route"))
         self.all = [route for file in fetched(map(watched.files.__getitem__, paths)) for route in _read(file, prefixes)]
         self.all += [DeclaredRoute(*each) for each in RoutesByFile(graph).all]
-        self._manifests, self._functions = frozenset(graph.project.manifests), lookups.functions_followed
-        self._consulted = watched.consulted().union(Consulted(self._manifests))
+        self._manifests, self._functions = graph.project.manifests.copy(), lookups.functions_followed
+        self._consulted = watched.consulted.union(Consulted(self._manifests))
         self._arranging = {name for role, name in self._consulted.names if role == "called"}
         self._arranging.update(*(each.prefix_setters for each in {route.framework for route in self.all}))
 
     def after(self, view: View, changes: list[Change]) -> "DeclaredRoutes":
-        try:
-            touched = {each.after for each in changes if self._consulted.is_touched_by(ChangedNames.of(each))}
-        except UnavailableError:  # the older version has been collected
-            return DeclaredRoutes(view)
-        if not touched:
+        touched = filter(self._consulted.is_touched_by, map(ChangedNames.of, changes))
+        if not (paths := {each.after and each.after.path for each in touched}):
             return self
-        paths = {each and each.path for each in touched}
         edits = edits_in(each for each in changes if (each.after and each.after.path) in paths)
         if not (paths == edits.keys() and all(map(self._is_inert, edits.values()))):
             return DeclaredRoutes(view)

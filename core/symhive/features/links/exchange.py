@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from symhive.base.discovery import defined_in
 from symhive.features.links.messages import frameworks
 from symhive.features.links.messages.catalogue import Catalogue
 from symhive.features.links.messages.ends import End, Reader
-from symhive.features.links.messages.framework import frameworks_in
+from symhive.features.links.messages.framework import Framework
 from symhive.features.links.messages.matcher import confidence_of
 from symhive.features.links.messages.reader import FrameworkReader
 from symhive.features.links.rpc import graphql, grpc, openapi, resolvers
@@ -24,7 +25,7 @@ from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import View
 
-CATALOGUE = Catalogue([*frameworks_in(frameworks), *frameworks_in(resolvers)])
+CATALOGUE = Catalogue([each for package in (frameworks, resolvers) for each in defined_in(package.__name__, Framework)])
 HINT_WORDS = frozenset({*CATALOGUE.words, *graphql.HINTS, *grpc.HINTS, *map(str.lower, openapi.ID_KEYS)})
 
 

@@ -12,8 +12,9 @@ from symhive.features.links.declared import DeclaredRoutes
 from symhive.features.links.found_handlers import FoundHandlers, Served
 from symhive.features.links.matching import literals_of, serves
 from symhive.resolve.graph import Graph
+from symhive.resolve.watching import WatchedView
 from symhive.snapshot.origin import is_test_path
-from symhive.snapshot.symbol import Symbol
+from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 _REQUEST = re.compile(
@@ -27,9 +28,9 @@ class Route:
     pattern: str  # the full path
     symbol: Symbol  # named as far as its own file knows the path; for a route by file, its handler
     framework: Framework
-    names: tuple[str, ...]  # by which a program asks for its URL, such as `blog:post`; Rails' lack their `_path`
+    names: tuple[str, ...]  # by which a program asks for its URL, such as `blog:post`
     _clue: HandlerClue
-    _graph: Graph
+    _routes: "Routes"
 
     @property
     def name(self) -> str:
@@ -47,7 +48,7 @@ class Route:
 
     @lazy
     def _served(self) -> Served:
-        return self._graph.view.derived(FoundHandlers).of(self._graph, self.symbol.file, self.framework, self._clue)
+        return self._routes.served(self.symbol.file, self.framework, self._clue)
 
 
 class Routes:
@@ -59,11 +60,17 @@ class Routes:
 
     @lazy
     def all(self) -> list[Route]:
-        graph = self._view.derived(Graph)
         return [
-            Route(method, pattern, symbol, framework, names, clue, graph)
+            Route(method, pattern, symbol, framework, names, clue, self)
             for method, pattern, symbol, framework, clue, names in self._view.derived(DeclaredRoutes).all
         ]
+
+    def served(self, file: File, framework: Framework, clue: HandlerClue) -> Served:
+        return self._view.derived(FoundHandlers).of(self._watched.derived(Graph), file, framework, clue)
+
+    @lazy
+    def _watched(self) -> WatchedView:
+        return WatchedView(self._view, self._view.derived(FoundHandlers).consulted)
 
     def handled_by(self, symbol: Symbol) -> list[Route]:
         """The routes that lead to a function, to a class of views, or to its method for one of them."""

@@ -18,7 +18,9 @@ from symhive.features.search.filters import Filters
 from symhive.features.search.hit import Hit, Ranking
 from symhive.features.search.leaders import Leaders
 from symhive.features.search.report import Report
-from symhive.features.search.signals import FIRST, SECOND, Signal, coverage
+from symhive.features.search.signals import Signal
+from symhive.features.search.signals.first_look import FIRST, coverage
+from symhive.features.search.signals.second_look import SECOND
 from symhive.indexes.words import Words
 from symhive.resolve.reference import Confidence
 from symhive.snapshot.symbol import Symbol, fetched

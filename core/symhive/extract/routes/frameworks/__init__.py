@@ -1,10 +1,9 @@
 """One file for each framework. The readers and the file routings that they define are discovered automatically."""
 
-import pkgutil
 from collections.abc import Iterator
 from functools import cache
-from importlib import import_module
 
+from symhive.base.discovery import defined_in
 from symhive.extract.routes.by_file import FileRouting
 from symhive.extract.routes.declaration import Declaration
 from symhive.extract.routes.framework import Framework
@@ -14,19 +13,14 @@ from symhive.extract.routes.reader import RouteReader
 from symhive.extract.routes.source import SourceFile
 from symhive.model.parsed.syntax import Parsed
 
-_DEFINED = [
-    (module.name, value)
-    for module in pkgutil.iter_modules(__path__, f"{__name__}.")
-    for value in vars(import_module(module.name)).values()
-]
 _READERS: list[type[RouteReader]] = [
-    value
-    for module, value in _DEFINED
-    if isinstance(value, type) and issubclass(value, RouteReader) and value.__module__ == module
+    each
+    for each in defined_in(__name__, type)
+    if issubclass(each, RouteReader) and each.__module__.startswith(__name__)
 ]
-_READERS.sort(key=lambda each: -each.framework.precedence)
+_READERS.sort(key=lambda each: (-each.framework.precedence, each.__module__))
 FRAMEWORKS = [each.framework for each in _READERS]
-FILE_ROUTINGS = [value for _, value in _DEFINED if isinstance(value, FileRouting)]
+FILE_ROUTINGS = defined_in(__name__, FileRouting)
 
 
 def declarations_in(

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Set
 from typing import NamedTuple
 
 from symhive.features.links.http.inference import Inference
-from symhive.features.links.redefined import ANY_NAME, reassigned, redefined
+from symhive.features.links.http.redefined import ANY_NAME, reassigned, redefined
 from symhive.model.facts import Span
 from symhive.resolve.interface import keeps_interfaces
 from symhive.resolve.values import Foreign, Instance, Lambda, Literal, Module, Named, Value

@@ -23,5 +23,5 @@ class Inference:
 
     def consulted(self, earlier: dict[str, Consulted]) -> dict[str, Consulted]:
         """For each file, what was consulted in this view or in earlier ones."""
-        now = {path: each.consulted() for path, each in self._watched.copy().items()}
-        return earlier | {path: each.union(earlier.get(path, Consulted())) for path, each in now.items()}
+        now = self._watched.copy().items()
+        return earlier | {path: each.consulted.union(earlier.get(path, Consulted())) for path, each in now}

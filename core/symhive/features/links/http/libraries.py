@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symhive.extract.routes.framework import ANY, METHODS
 from symhive.extract.routes.paths import methods_in
-from symhive.extract.routes.written import FrameworkCall, following, site_ending
+from symhive.extract.routes.written import FrameworkCall, chain_of
 from symhive.features.links.http.arguments import Arguments
 from symhive.features.links.http.client import IN_CHAIN, IN_OPTIONS, Client, Sends
 from symhive.features.links.http.clients import CLIENTS, clients_for
@@ -168,12 +168,7 @@ def _described(evaluator: Evaluator, site: Site, sends: Sends) -> tuple[Things, 
 
 
 def _chained_methods(evaluator: Evaluator, site: Site) -> list[str]:
-    before = after = FrameworkCall(site.place.file, site.call)
-    chain = []
-    while earlier := site_ending(site.place.file, before.receiver_end):
-        chain.append(before := earlier)
-    while later := following(after):
-        chain.append(after := later)
+    chain = [each for each in chain_of(FrameworkCall(site.place.file, site.call)) if each.call is not site.call]
     for each in chain:
         if each.name.upper() in METHODS:
             return [each.name.upper()]

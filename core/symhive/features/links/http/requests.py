@@ -24,14 +24,15 @@ from symhive.features.links.http.clients import CLIENTS, clients_for, names_call
 from symhive.features.links.http.clients.markup import MARKUP, WITH_MARKUP
 from symhive.features.links.http.inference import Inference
 from symhive.features.links.http.pages import page_requests
+from symhive.features.links.http.redefined import ANY_NAME
 from symhive.features.links.http.request import Request
 from symhive.features.links.http.scripts import scripts_of
-from symhive.features.links.redefined import ANY_NAME, keeps_meanings
 from symhive.indexes.cover import cover_of
 from symhive.indexes.text import Needs
 from symhive.model.facts import Span
 from symhive.resolve.edits import Edit, edits_in
 from symhive.resolve.graph import Graph
+from symhive.resolve.interface import keeps_interfaces
 from symhive.resolve.watching import ChangedNames, Consulted
 from symhive.snapshot.origin import is_document, is_test_path
 from symhive.snapshot.symbol import File, fetched
@@ -72,11 +73,11 @@ class _Part:
         paths = {each.path for change in changes for each in change if each}
         try:
             touched = Basis.touched_by(changes)
-            doubted = set() if keeps_meanings(view, changes) else paths | self._inferred_through(changes)
         except UnavailableError:  # the older version has been collected
             return type(self)(view)
         if ANY_NAME in touched.names or not paths.isdisjoint(self._manifests):
             return type(self)(view)
+        doubted = set() if keeps_interfaces(changes) else paths | self._inferred_through(changes)
 
         def is_stale(basis: Basis) -> bool:
             return basis.meets(touched) or not basis.has_same_types(view, doubted)

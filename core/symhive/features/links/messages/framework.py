@@ -1,10 +1,7 @@
 """How a framework is described: rules that say where each end is written, and how its key and handler are read."""
 
-import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
 from typing import ClassVar, NamedTuple
 
 from symhive.extract.routes.written import FrameworkCall
@@ -87,12 +84,6 @@ class Framework:
         if self.languages and language not in self.languages:
             return False
         return not self.hints or any(hint.encode() in lowered for hint in self.hints)
-
-
-def frameworks_in(package: ModuleType) -> list[Framework]:
-    """Those that the modules of a package describe."""
-    modules = (import_module(each.name) for each in pkgutil.iter_modules(package.__path__, f"{package.__name__}."))
-    return [value for module in modules for value in vars(module).values() if isinstance(value, Framework)]
 
 
 ANY_LANGUAGE: frozenset[str] = frozenset()

@@ -1,18 +1,11 @@
 """One file for each client library. The `Client` values that they define are discovered automatically."""
 
-import pkgutil
 from functools import cache
-from importlib import import_module
 
+from symhive.base.discovery import defined_in
 from symhive.features.links.http.client import Client
 
-_FOUND = (
-    value
-    for module in pkgutil.iter_modules(__path__, f"{__name__}.")
-    for value in vars(import_module(module.name)).values()
-    if isinstance(value, Client)
-)
-CLIENTS = sorted(_FOUND, key=lambda client: client.is_guess)
+CLIENTS = sorted(defined_in(__name__, Client), key=lambda client: client.is_guess)
 
 
 @cache
