@@ -124,7 +124,7 @@ def test_two_names_give_the_path_through_an_override(shop, focus):
         ("from retry to welcome_text", ["app/mail.py:31 callback"]),
         ("look_up -> welcome_text", ["app/mail.py:37 use", "app/mail.py:34 callback"]),
         ("run_mailer -> open_socket", ["app/mail.py:33 implicit", "app/mail.py:4 call"]),
-        ("Greets.greet -> write", ["app/mail.py:16 override"]),
+        ("Greets.greet -> write", ["app/mail.py:16 call"]),
         ("SignUp -> add_user", ["web/SignUp.tsx:3 call", "web/api.ts:2 http", "app/routes.py:8 call"]),
         ("how does POST /users/signup get to add_user", ["app/routes.py:6 route", "app/routes.py:8 call"]),
     ],
@@ -165,6 +165,11 @@ def test_an_entry_point_gives_the_flow_down_to_storage(shop, focus, expected):
 @pytest.mark.parametrize("focus", ["add a user", "how to send mail", "Mailer", "move from Dummy to Smtp"])
 def test_a_plain_task_gets_no_path(shop, focus):
     assert get_context(shop, focus).flow is None
+
+
+def test_a_name_that_qualifies_another_gets_a_path_only_if_one_is_near(shop):
+    assert get_context(shop, "open_socket vs look_up").flow is None
+    assert hops(shop, "add_user in sign_up") == ["app/routes.py:8 call"]
 
 
 def test_a_long_function_is_shown_around_its_hop_within_the_budget():

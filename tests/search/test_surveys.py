@@ -137,6 +137,15 @@ def test_a_small_repository_is_ranked_anew_after_each_save():
     assert ranking(view) == ranking(view_of(SHOP | edited))
 
 
+def test_a_small_repository_keeps_its_survey_over_an_edit_inside_a_function():
+    view = view_of({f"m{number}.py": "def one():\n    return 1\n" for number in range(20)})
+    survey = view.derived(Surveys).of(view).survey
+    view = view.overlaid({"m0.py": content_of("m0.py", "def one():\n    pass\n")})
+    assert view.derived(Surveys).of(view, current_if_small=True).survey is survey
+    view = view.overlaid({"m0.py": content_of("m0.py", "import m1\ndef one():\n    pass\n")})
+    assert view.derived(Surveys).of(view, current_if_small=True).survey is not survey
+
+
 def test_a_question_waits_for_the_indexer_and_then_does_without(large, monkeypatch):
     def given_up():
         view = view_of(SHOP)
