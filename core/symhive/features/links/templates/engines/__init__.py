@@ -1,6 +1,5 @@
 """One file for each template engine. The engines that they define are discovered automatically."""
 
-
 from symhive.base.discovery import defined_in
 from symhive.features.links.templates.engine import Engine
 
