@@ -6,7 +6,9 @@ import shutil
 import pytest
 
 from symhive.base.cipher import KeyFile, MissingKeyError
+from symhive.base.settings import Settings
 from symhive.store import vault
+from symhive_cli.doctor import _data_folder
 from tests.support.processes import redis_of
 from tests.support.service import Refused
 
@@ -105,3 +107,10 @@ def test_a_lost_key_is_named_and_only_an_explicit_command_drops_its_entries(serv
     assert "host/kept.test, " in service.cli("vault", "rotate", "--drop-lost").stdout
     service.call("vault_store", key="kept", value="anew")
     assert service.call("vault_retrieve", key="kept")["value"] == "anew"
+
+
+def test_doctor_notices_a_key_file_that_others_can_read(tmp_path):
+    (tmp_path / "vault.key").touch()
+    (tmp_path / "vault.key").chmod(0o644)
+    finding = _data_folder(Settings(home=str(tmp_path)))
+    assert not finding.ok and "vault.key" in finding.detail
