@@ -82,3 +82,21 @@ def test_thousands_of_exported_names_are_read():
         ("icons", "Icon0", "Shown0"),
         ("icons", "Icon2999", "Shown2999"),
     ]
+
+
+def test_each_listed_name_leads_back_to_its_own_calls(tmp_path):
+    declared = (
+        "export declare const toast: (() => void) & { error(): void; done(): void };\n"
+        "export declare function toasts(): void;\nexport default function show(): void;\n"
+    )
+    app = {
+        "package.json": '{"dependencies": {"toasts": "1"}}',
+        "app.ts": 'import open, { toast, toasts } from "toasts";\n'
+        "toast();\ntoast.error();\ntoast.done();\ntoasts();\nopen();",
+    }
+    project = Installation(tmp_path, app | installed_by_npm("toasts", "1.0.0", {"index.d.ts": declared}))
+    rows = project.call("get_dependencies", file_path="app.ts").outside
+    assert [row.lines for row in rows] == [[2], [3], [4], [5], [6]]
+    for row in rows:
+        assert [each.line for each in project.call("get_callers", symbol_id=row.name).callers] == row.lines
+        assert project.call("get_symbol", symbol_id=row.name).symbol.id == row.definition.id

@@ -1,3 +1,6 @@
+import random
+from contextlib import suppress
+
 import pytest
 
 from symhive.base.errors import AmbiguousError, NotFoundError, UnavailableError
@@ -84,7 +87,9 @@ def test_a_symbol_is_read_from_the_installed_package(tmp_path, typed):
 
 @pytest.mark.parametrize("packages", [JWT, {}], ids=["installed", "missing"])
 def test_callers_are_listed_whether_or_not_it_is_installed(tmp_path, packages):
-    answer = Installation(tmp_path, APP | packages).call("get_callers", symbol_id="jwt.decode")
+    project = Installation(tmp_path, APP | packages)
+    answer = project.call("get_callers", symbol_id="jwt.decode")
+    assert project.call("get_callers", symbol_id="PyJWT::decode").callers == answer.callers
     assert places(answer.callers) == [("app.py", 5, "high"), ("other.py", 3, "high")]
     assert [(each.path, each.line) for each in answer.leftovers.lines] == [("app.py", 3)]
     assert "PyJWT 2.8.0" in answer.notes[0]
@@ -187,3 +192,33 @@ def test_only_the_files_that_a_question_needs_are_read(tmp_path):
     project = Installation(tmp_path, APP | SHOP | JWT | ORM)
     project.call("get_symbol", symbol_id="jwt.encode")
     assert set(project.host.read) == {f"{SITE}/jwt/__init__.py", f"{SITE}/jwt/api.py"}
+
+
+def test_a_name_that_two_languages_use_lists_the_callers_of_both(tmp_path):
+    script = {"web.js": 'import jwt from "jsonwebtoken";\njwt.decode(token);\n'}
+    project = Installation(tmp_path, APP | JWT | script)
+    answer = project.call("get_callers", symbol_id="jwt.decode")
+    assert ([each.path for each in answer.callers], len(answer.notes)) == (["app.py", "other.py", "web.js"], 2)
+    assert project.call("get_symbol", symbol_id="jwt.encode").notes == []
+
+
+def test_odd_names_get_a_plain_error(tmp_path):
+    project = Installation(tmp_path, APP | JWT | {"a.js": 'import a from "@/"; import b from "*"; a.b(); b.a();'})
+    parts = ["jwt", "decode", "a", "b", "@", "$", ".", "::", "/", "..", ":1", "#method", "é", "\0", SITE, "api.py"]
+    chance = random.Random(1)
+    for _ in range(150):
+        typed = "".join(chance.choices(parts, k=chance.randint(1, 5)))
+        for tool, argument in (
+            ("get_symbol", "symbol_id"),
+            ("get_callers", "symbol_id"),
+            ("get_file_outline", "file_path"),
+        ):
+            with suppress(NotFoundError, AmbiguousError):
+                project.call(tool, **{argument: typed})
+    assert all(path.startswith(f"{SITE}/jwt/") for path in project.host.read)
+
+
+def test_an_object_that_arrives_through_a_parameter_is_likely_the_librarys(tmp_path):
+    app = {"app.py": "import orm\ndef first(db):\n    return db.load(int, 1)\nfirst(orm.connect())\n"}
+    answer = Installation(tmp_path, app | ORM).call("get_callers", symbol_id="orm.Session.load")
+    assert places(answer.callers) == [("app.py", 3, "medium")]

@@ -6,22 +6,15 @@ from functools import partial
 from typing import NamedTuple
 
 from symhive.base.errors import AmbiguousError, NotFoundError, UnavailableError
-from symhive.features.lookup import (
-    MAX_CANDIDATES,
-    find_file,
-    find_symbol,
-    inside_folder,
-    nearest_names,
-    path_of_place,
-    unadorned,
-)
+from symhive.features.library_notes import description, version_notes
+from symhive.features.lookup import MAX_CANDIDATES, find_file, find_symbol, inside_folder, path_of_place, unadorned
 from symhive.indexes.cover import view_in_memory
 from symhive.libraries.ecosystem import Package, ecosystems
 from symhive.libraries.lookup import called_as, imported_as, in_packages, is_known, module_file, parsed
 from symhive.libraries.outside import Outside, OutsideCode
 from symhive.libraries.wide import WideResolver
 from symhive.model.registry import detect_language
-from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.files import language_in
 from symhive.resolve.project import join
 from symhive.snapshot.ids import split_id
 from symhive.snapshot.symbol import File, Symbol
@@ -41,7 +34,7 @@ class Located(NamedTuple):
 
 
 def find_meant(view: View, typed: str) -> Symbol | list[Outside]:
-    """The repository's own symbol, or else what the name means in one library, at each of its versions."""
+    """The repository's own symbol, or else what the name means in one library of each language, at each version."""
     try:
         own = find_symbol(view, typed)
     except NotFoundError:
@@ -51,7 +44,7 @@ def find_meant(view: View, typed: str) -> Symbol | list[Outside]:
     else:
         if not (found := shadowing(view, typed, own)):
             return own
-    if len({(each.kin, _package_name(each)) for each in found}) > 1:
+    if len({(each.kin, _package_name(each)) for each in found}) > len({each.kin for each in found}):
         raise _ambiguous(typed, found)
     return found
 
@@ -62,11 +55,8 @@ def shadowing(view: View, typed: str, own: Symbol) -> list[Outside]:
     is_by_module = name and len(name.words) > 1 and not f".{own.qualified_name}".endswith(".".join(("", *name.words)))
     if not name or not is_by_module or "/" in typed or own.path in typed:
         return []
-    return [
-        each
-        for each in imported_as(view.derived(OutsideCode), name)
-        if each.sure and each.kin == language_in(own.file).kin
-    ]
+    libraries, kin = view.derived(OutsideCode), language_in(own.file).kin
+    return [each for each in imported_as(libraries, name) if each.kin == kin and is_known(libraries, each)]
 
 
 def find_definition(view: View, typed: str) -> Located:
@@ -74,12 +64,15 @@ def find_definition(view: View, typed: str) -> Located:
     meant = find_meant(view, typed)
     if isinstance(meant, Symbol):
         return Located(meant)
-    if len(meant) > 1 and meant[0].symbols:
-        raise _ambiguous(typed, meant)
-    if not (outside := meant[0]).symbols:
+    defined = [each for each in meant if each.symbols]
+    missing = [description(view, each) for each in meant if not each.symbols]
+    if len(defined) > 1:
+        raise _ambiguous(typed, defined)
+    if not defined:
         _require_packages(view)
-        raise NotFoundError(description(view, outside))
-    notes = _version_notes(view, outside)
+        raise NotFoundError(" ".join(missing))
+    outside = defined[0]
+    notes = [*version_notes(view, outside), *missing]
     if others := [each.id for each in outside.symbols[1:MAX_CANDIDATES]]:
         notes.append(f"It is also defined as: {', '.join(others)}.")
     if not outside.sure:
@@ -98,49 +91,6 @@ def find_any_file(view: View, typed: str) -> tuple[File, Package | None]:
         raise
 
 
-def description(view: View, outside: Outside) -> str:
-    """What it is, and why its source is missing if it is."""
-    libraries, written = view.derived(OutsideCode), outside.written
-    if outside.symbols:
-        return " ".join(
-            [f"{written} is {outside.symbols[0].id}, in {outside.package}.", *_version_notes(view, outside)]
-        )
-    assert outside.name is not None
-    if file := module_file(libraries, outside):
-        where = f"{libraries.package_of(file)}; get_file_outline lists {file.path}"
-        names = [*file.content.indexes_by_name, *passed_on(file)]
-        near = [each for each in nearest_names(outside.name.words[-1], names) if each != outside.name.words[-1]]
-        advice = f" Near: {', '.join(near)}." if near else ""
-        return f"No definition of {written} was found in {where}. It may be a module, be compiled or not exist.{advice}"
-    module, ecosystem = outside.name.module, ecosystems().get(outside.kin)
-    if ecosystem and ecosystem.is_standard(module):
-        return f"{written} is from the standard library, {ecosystem.missing_standard}."
-    locked = libraries.locked(outside)
-    if libraries.failure:
-        state = f"whose source is missing. {libraries.failure.rstrip('.')}"
-    elif not ecosystem:
-        state = "whose source is not read for this language"
-    elif not view.root:
-        state = "which is not installed where the server can read it, as this is not a folder on its host"
-    else:
-        state = f"{ecosystem.missing} for {view.repo}"
-    version = f" {locked.path} names {locked.package}." if locked else " No lock file names it." * bool(ecosystem)
-    return f"{written} is from {locked.package.name if locked else module}, {state}.{version}"
-
-
-def passed_on(file: File) -> list[str]:
-    """The names that a module offers without defining them. A package's entry often holds nothing else."""
-    exports_all, ecosystem = language_in(file).importing.imports_are_exported, ecosystems().get(language_in(file).kin)
-    imports = (each for each in syntax_of(file).imports if each.module and (exports_all or "export" in each.tags))
-    imports = (each for each in imports if not (ecosystem and ecosystem.is_standard(each.module)))
-    names = (
-        f"* from {each.module}" if each.alias == "*" else each.alias
-        for each in imports
-        if each.name or each.alias == "*"
-    )
-    return [name for name in dict.fromkeys(names) if name and not name.startswith("_")]
-
-
 def _outside(view: View, typed: str) -> list[Outside]:
     if found := _by_path(view, typed):
         return [found]
@@ -149,10 +99,10 @@ def _outside(view: View, typed: str) -> list[Outside]:
         return []
     imported = imported_as(libraries, name)
     if len(name.words) == 1:  # it may as well be something of the repository's that has been deleted
-        return [each for each in imported if each.symbols or is_known(libraries, each)]
+        return [each for each in imported if is_known(libraries, each)]
     if any(each.symbols for each in imported):
         return imported
-    called = called_as(libraries, name)
+    called = called_as(libraries, name, bool(imported))
     return (called if any(each.symbols for each in called) else imported or called) or in_packages(libraries, name)
 
 
@@ -195,16 +145,6 @@ def _file_of_module(view: View, typed: str) -> tuple[File, Package | None] | Non
     if known and not (libraries.failure or detect_language(typed, b"") or module_file(libraries, known[0])):
         raise NotFoundError(description(view, known[0]))
     return None
-
-
-def _version_notes(view: View, outside: Outside) -> list[str]:
-    """An environment that is out of date would teach the wrong API."""
-    if not (outside.package and outside.name):
-        return []
-    locked = view.derived(OutsideCode).locked_as(outside.kin, outside.package.name, outside.importer)
-    is_exact = locked and re.fullmatch(r"v?\d+\.\d+[\w.+-]*", locked.package.version)
-    differs = locked and is_exact and not f"{outside.package.version}.".startswith(f"{locked.package.version}.")
-    return [f"{locked.path} names {locked.package}, which is not the installed version."] if locked and differs else []
 
 
 def _package_name(outside: Outside) -> str:

@@ -14,6 +14,7 @@ from symhive.libraries.outside import Outside, OutsideCode, defined_by
 from symhive.libraries.wide import WideResolver
 from symhive.model.identifiers import words_in
 from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.modules import DEFAULT
 from symhive.resolve.resolver import Resolver
 from symhive.resolve.values import Module, Value, Want, symbols_of
 from symhive.snapshot.symbol import File, fetched
@@ -30,64 +31,77 @@ def parsed(typed: str) -> OutsideName | None:
     module, path = found["module"], found["path"] or ""
     if not path and (split := _AFTER_LAST_FOLDER.fullmatch(module)):
         module, path = split.groups()
-    name = OutsideName(module, split_name(path))
-    return name if len(name.words) <= MAX_WORDS else None
+    name = OutsideName(module, () if path == DEFAULT else split_name(path))
+    return name if len(name.words) <= MAX_WORDS and all(map(words_in, name.words)) else None
 
 
 def imported_as(libraries: OutsideCode, name: OutsideName) -> list[Outside]:
     """What the name is in the files that import its first word, or a module that it starts with."""
     head, *rest = name.words
-    found: dict[object, Outside] = {}
+    found: list[Outside] = []
+    used: list[Outside] = []  # by a file that also holds the last word
     for file in _code_naming(libraries, words_in(head)[-1]):
         kin = language_in(file).kin
         for index, each in enumerate(syntax_of(file).imports):
-            if each.module and each.alias == head:
+            # After `from datetime import datetime`, `datetime.datetime` still starts with the module.
+            if each.module and each.alias == head and not (each.name == each.module == head and rest[:1] == [head]):
                 outside = libraries.asked(file, partial(_through_import, file, index, rest))
             elif split_name(each.module)[:1] == (head,) and libraries.leaves(file, index):
                 outside = _by_module(libraries, kin, name, file.path)
             else:
                 continue
             if outside:
-                found.setdefault((kin, outside.symbols or (outside.name and outside.name.words)), outside)
-    return [each for each in found.values() if each.symbols] or list(found.values())
+                (used if name.words[-1].encode() in file.content.source else found).append(outside)
+    return _distinct([*used, *(each for each in found if each.symbols)] or found)
 
 
-def called_as(libraries: OutsideCode, name: OutsideName) -> list[Outside]:
-    """What is called where the code writes just this, as in `session.get`, or where a call has this name."""
+def called_as(libraries: OutsideCode, name: OutsideName, is_imported: bool) -> list[Outside]:
+    """What is called where the code writes just this, as in `session.get`.
+
+    If it starts with a package, a call that has this name counts too. Asking that of every typo would be slow.
+    """
     view, written = libraries.view, ".".join(name.words).encode()
     before = re.compile(rb"(?<![\w$])%b\Z" % re.escape(written))
     wanted = structs.replace(name, is_member=True)
-    found: dict[object, Outside] = {}
+    found = []
     for file in checked(fetched(view.files[path] for path in sorted(view.calling[name.words[-1]]))):
         for call in syntax_of(file).calls_named(name.words[-1]):
             is_written = before.search(file.content.source, max(call.span[1] - len(written) - 1, 0), call.span[1])
-            outside = libraries.at(file, call.span) if is_written or name.path else None
+            outside = libraries.at(file, call.span) if is_written or is_imported or name.path else None
             if outside and (is_written or _is_called(outside, wanted)):
-                found.setdefault(outside.symbols or outside.name, outside)
-    return [each for each in found.values() if each.symbols] or list(found.values())
+                found.append(outside)
+    return _distinct(found)
 
 
 def _is_called(outside: Outside, name: OutsideName) -> bool:
-    return parsed(outside.written) == OutsideName(name.module, name.path) or bool(
-        outside.name and name.is_like(outside.name)
-    )
+    is_like = outside.name is not None and name.is_like(outside.name)
+    return is_like or parsed(outside.written) == OutsideName(name.module, name.path)
 
 
 def in_packages(libraries: OutsideCode, name: OutsideName) -> list[Outside]:
     """What the name is in a package that is installed or locked, whether or not any file imports it."""
-    found: dict[object, Outside] = {}
+    found = []
     for kin, ecosystem in ecosystems().items():
         manifests = (path for each in ecosystem.manifests for path in libraries.own.project.ending(each))
         for importer in ("_", *manifests):
             outside = _by_module(libraries, kin, name, importer)
-            if outside.symbols or is_known(libraries, outside):
-                found.setdefault(outside.symbols or kin, outside)
-    return [each for each in found.values() if each.symbols] or list(found.values())
+            if is_known(libraries, outside):
+                found.append(outside)
+    return _distinct([each for each in found if each.symbols] or found)
+
+
+def _distinct(found: list[Outside]) -> list[Outside]:
+    """Where a language has a definition of it, a mere name adds nothing."""
+    defined = {each.kin for each in found if each.symbols}
+    kept: dict[object, Outside] = {}
+    for each in (each for each in found if each.symbols or each.kin not in defined):
+        kept.setdefault((each.kin, each.symbols or (each.name and each.name.words)), each)
+    return list(kept.values())
 
 
 def is_known(libraries: OutsideCode, outside: Outside) -> bool:
     """Whether its package is installed, or is one that the repository asks for."""
-    return bool(module_file(libraries, outside) or libraries.locked(outside))
+    return bool(outside.symbols or module_file(libraries, outside) or libraries.locked(outside))
 
 
 def module_file(libraries: OutsideCode, outside: Outside, whole: bool = False) -> File | None:

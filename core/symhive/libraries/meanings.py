@@ -11,7 +11,7 @@ from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.resolve.files import is_readable, language_in, syntax_of
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.resolver import Resolver
-from symhive.resolve.values import UNKNOWN, Module, Named, Value, Want, symbols_of
+from symhive.resolve.values import UNKNOWN, Module, Named, Value, Want, doubted, symbols_of
 from symhive.snapshot.symbol import File
 
 
@@ -28,7 +28,18 @@ def meaning_at(resolver: Resolver, file: File, span: Span) -> Value:
     return resolver.expressions.denoted(file, span, Want.TYPE if syntax.types.covering(span[0]) else Want.VALUE)
 
 
-def declaring_variable(wide: WideResolver, file: File, span: Span) -> Value:
+def guessed_callee(wide: WideResolver, file: File, span: Span) -> Value:
+    """In untyped code, a library's object may arrive through a parameter."""
+    call = syntax_of(file).calls.get(span[0])
+    if call is None or language_in(file).typing.is_typed:
+        return UNKNOWN
+    try:
+        return doubted(wide.guesser.calls.callee(file, call))
+    except RecursionError:  # each guesser has a limit of depth, but together they may exceed Python's
+        return UNKNOWN
+
+
+def declaring_variable(wide: WideResolver, file: File, span: Span) -> Value | None:
     """A member of a type that is written in place is no symbol, so the variable of that type stands for it."""
     syntax = syntax_of(file)
     end = receiver_end(syntax, span[0])
@@ -36,7 +47,7 @@ def declaring_variable(wide: WideResolver, file: File, span: Span) -> Value:
     member = re.compile(rb"[{;,\n]\s*%b\??[:(<]" % re.escape(syntax.source[slice(*span)]))
     variables = (each for each in symbols_of(receiver) if is_readable(each) and wide.is_library(each.file))
     is_declared = language_in(file).objects.inline_types and any(member.search(each.source) for each in variables)
-    return receiver if is_declared else UNKNOWN
+    return receiver if is_declared else None
 
 
 def value_named(wide: WideResolver, name: OutsideName, importer: str) -> Value:
@@ -70,7 +81,10 @@ def member_at(resolver: Resolver, value: Value, path: Sequence[str]) -> Value:
 
 
 def unaliased(wide: WideResolver, named: Named) -> Named:
-    """After `decode = _shared.decode`, the method."""
+    """After `decode = _shared.decode`, the method. For a module that is called, what it exports."""
+    if named.symbols[0].kind == "module":
+        whole = wide.members.ours(named, DEFAULT, Want.CALL)
+        return whole if isinstance(whole, Named) else named
     if not is_readable(named.symbols[0]):
         return named
     held = wide.variables.settle(named)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from symhive.model.identifiers import words_in
+from symhive.resolve.modules import DEFAULT
 from symhive.resolve.values import Foreign, Value
 
 _SEPARATOR = re.compile(r"::|\.")
@@ -30,10 +31,10 @@ class OutsideName(Struct, frozen=True):
 
     def written(self, separator: str) -> str:
         """In a form that `symbol_id` takes."""
-        if self.is_member:
-            return f"{self.module}::{separator.join(self.path)}"
+        if self.is_member or not self.path:
+            return f"{self.module}::{separator.join(self.path) or DEFAULT}"
         after_module = separator if all(map(str.isidentifier, split_name(self.module))) else "::"
-        return after_module.join(filter(None, (self.module, separator.join(self.path))))
+        return self.module + after_module + separator.join(self.path)
 
     def is_like(self, other: "OutsideName") -> bool:
         """Whether it may be the same member. A type loses part of its path on the way to its objects."""

@@ -9,22 +9,23 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from symhive.base.deadline import in_time
 from symhive.base.errors import UnavailableError
 from symhive.libraries.ecosystem import Locked, Package, ecosystems
 from symhive.libraries.host import current_visit
 from symhive.libraries.installed import Installations
-from symhive.libraries.meanings import declaring_variable, meaning_at, unaliased, value_named
+from symhive.libraries.meanings import declaring_variable, guessed_callee, meaning_at, unaliased, value_named
 from symhive.libraries.names import OutsideName, name_of
 from symhive.libraries.wide import WideResolver
 from symhive.model.facts import Span
+from symhive.model.parsed.reading import receiver_end
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.graph import Graph, calls_within
 from symhive.resolve.reference import Reference
 from symhive.resolve.resolver import Resolver
-from symhive.resolve.values import Foreign, Instance, Named, Value, Want, either, following, symbols_of
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either, following, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
@@ -40,6 +41,7 @@ class Outside(Struct, frozen=True):
     symbols: tuple[Symbol, ...] = ()  # several are overloads, or else only possibilities
     package: Package | None = None  # the installed one that has the symbols
     sure: bool = True
+    member: str = ""  # if it is no symbol itself, but is declared inside the type of this variable
 
     @property
     def written(self) -> str:
@@ -47,7 +49,8 @@ class Outside(Struct, frozen=True):
         ecosystem = ecosystems().get(self.kin)
         if self.name and not (self.name.is_member and self.symbols):
             return self.name.written(ecosystem.separator if ecosystem else ".")
-        return f"{self.package.name if self.package else ''}::{self.symbols[0].qualified_name}"
+        inside = ".".join(filter(None, (self.symbols[0].qualified_name, self.member)))
+        return f"{self.package.name if self.package else ''}::{inside}"
 
 
 class OutsideCode:
@@ -95,15 +98,21 @@ class OutsideCode:
         names = (name_of(each, partial(self._starts_paths, file)) for each in own.options)
         name = next(filter(None, names), None)
 
+        if name and name.is_member and span and receiver_end(syntax_of(file), span[0]) is None:
+            name = None  # a variable that was unpacked from an object says little of where it is defined
+
         def defined(wide: WideResolver) -> Outside | None:
+            by_name = following(own, value_named(wide, name, file.path)) if name else UNKNOWN
             value = ask(wide)
             if span and not symbols_of(value):
                 value = self._on_own_receiver(wide, file, span)
-            if span and not symbols_of(value):
-                value = declaring_variable(wide, file, span)
-            if name and not symbols_of(value):
-                value = following(own, value_named(wide, name, file.path))
-            return defined_by(wide, value, file.path, name)
+            if span and not symbols_of(value) and (holder := declaring_variable(wide, file, span)):
+                found = defined_by(wide, holder, file.path, name)
+                return found and structs.replace(found, member=syntax_of(file).text(span))
+            if not symbols_of(value):
+                value = by_name if symbols_of(by_name) or not span else guessed_callee(wide, file, span)
+            # A name that does not lead to the definition came from a wrong idea of the receiver.
+            return defined_by(wide, value, file.path, name if symbols_of(by_name) else None)
 
         is_sure = len(own.options) == 1 and (own.sure or bool(name and self.locked_as(kin, name.module, file.path)))
         return self.with_packages(kin, defined) or (Outside(kin, file.path, name, sure=is_sure) if name else None)
@@ -158,6 +167,7 @@ def defined_by(wide: WideResolver, value: Value, importer: str, name: OutsideNam
     symbols = tuple(dict.fromkeys(symbol for each in named for symbol in each.symbols if wide.is_library(symbol.file)))
     if not symbols:
         return None
+    symbols = tuple(each for each in symbols if each.kind != "module") or symbols  # a function's namesake
     is_sure = len(value.options) == 1 and (named[0].sure or named[0].tied)
     installed = wide.installed
     return Outside(installed.ecosystem.kin, importer, name, symbols, installed.packages[symbols[0].path], is_sure)

@@ -16,20 +16,22 @@ from symhive.snapshot.symbol import File, fetched
 
 
 def account_for(libraries: OutsideCode, wanted: Sequence[Outside]) -> Account:
-    """`wanted` is one thing, perhaps at several versions. The places that may mean it are left over."""
-    view, kin = libraries.view, wanted[0].kin
-    names = [each.name.last for each in wanted if each.name] + [one.name for each in wanted for one in each.symbols]
+    """`wanted` is one name at each of its versions, in each language. The places that may mean it are left over."""
+    view, by_kin = libraries.view, {one.kin: [each for each in wanted if each.kin == one.kin] for one in wanted}
+    names = [each.name.last for each in wanted if each.name] + [
+        each.member or one.name for each in wanted for one in each.symbols
+    ]
     names = [name for name in dict.fromkeys(names) if name and name != DEFAULT]
     modules = {each.name.module for each in wanted if each.name}
     found: dict[tuple[File, str], list[Reference | Leftover]] = {}
     skipped: list[str] = []
     for name in names:  # it grows, as files pass the name on under others
-        for file in fetched(each for each in view.naming(name) if language_in(each).kin == kin):
+        for file in fetched(each for each in view.naming(name) if language_in(each).kin in by_kin):
             if time_is_up():
                 skipped.append(file.path)
                 continue
             for spelling in (each for each in _spellings(file, name, modules) if (file, each) not in found):
-                found[file, spelling] = places = list(_places(libraries, wanted, file, spelling))
+                found[file, spelling] = places = list(_places(libraries, by_kin[language_in(file).kin], file, spelling))
                 if spelling not in names and any(isinstance(each, Reference) for each in places):
                     names.append(spelling)
     references = {
@@ -52,10 +54,10 @@ def _places(libraries: OutsideCode, wanted: Sequence[Outside], file: File, name:
     source = file.content.source
     tails = [each.name.words[-2:] for each in wanted if each.name]
     is_member = any(each.name is None or each.name.is_member for each in wanted) or any(
-        each[0][0].isupper() for each in tails
+        each[0][:1].isupper() for each in tails
     )
     # A function is reached through its module, so a file that does not name that has no hidden use of it.
-    may_hold = is_member or any(words_in(each[0])[-1].encode() in source for each in tails)
+    may_hold = is_member or any(word.encode() in source for each in tails for word in words_in(each[0])[-1:])
     for each in libraries.own.binder.accounted(file, name):
         span = each.start, each.start + len(each.name.encode())
         if each.usage == "text":
@@ -66,7 +68,7 @@ def _places(libraries: OutsideCode, wanted: Sequence[Outside], file: File, name:
         elif (found := libraries.at(file, span)) is None:
             if may_hold and not _is_builtin(meaning_at(libraries.own, file, span), wanted):
                 yield each.left_over("unresolved")
-        elif confidence := _likeness(found, wanted):
+        elif confidence := _likeness(found, wanted) or _by_package(libraries, found, wanted):
             yield Reference(file, each.start, name, each.usage, (), confidence)
         elif (may_hold and not (found.sure or found.symbols)) or _may_be(found, wanted):
             yield each.left_over("unresolved")
@@ -90,9 +92,20 @@ def _may_be(found: Outside, wanted: Sequence[Outside]) -> bool:
 
 def _likeness(found: Outside, wanted: Sequence[Outside]) -> Confidence | None:
     confidence: Confidence = "high" if found.sure else "medium"
-    if any(symbol in each.symbols for each in wanted for symbol in found.symbols):
+    if any(symbol in each.symbols and each.member == found.member for each in wanted for symbol in found.symbols):
         return confidence
     names = [each.name for each in wanted if each.name and not (each.symbols and found.symbols)]
     if found.name and any(found.name.words == each.words for each in names):
         return confidence
     return "medium" if found.name and any(map(found.name.is_like, names)) else None
+
+
+def _by_package(libraries: OutsideCode, found: Outside, wanted: Sequence[Outside]) -> Confidence | None:
+    """For `PyJWT::decode` where it is not installed. Only the lock file ties that name to the module `jwt`."""
+    for each in wanted:
+        if each.symbols or not (each.name and found.name) or each.name.words[0] == found.name.words[0]:
+            continue
+        path, locked = each.name.path, libraries.locked(each)
+        if path and found.name.words[-len(path) :] == path and locked and locked == libraries.locked(found):
+            return "high" if found.sure and found.name.path == path else "medium"
+    return None

@@ -8,7 +8,8 @@ from msgspec import structs
 from symhive.features.analysis.access import Access, access_of
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.analysis.uses import account_of
-from symhive.features.library_lookup import description, find_meant
+from symhive.features.library_lookup import find_meant
+from symhive.features.library_notes import description
 from symhive.libraries.outside import Outside, OutsideCode
 from symhive.libraries.uses import account_for
 from symhive.model.shard import VALUE_KINDS

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from symhive.features.library_lookup import find_any_file, passed_on
+from symhive.features.library_lookup import find_any_file
+from symhive.features.library_notes import passed_on
 from symhive.indexes.imports import import_graph_of
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.resolve.files import syntax_of
