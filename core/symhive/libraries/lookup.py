@@ -31,7 +31,7 @@ def parsed(typed: str) -> OutsideName | None:
     module, path = found["module"], found["path"] or ""
     if not path and (split := _AFTER_LAST_FOLDER.fullmatch(module)):
         module, path = split.groups()
-    name = OutsideName(module, () if path == DEFAULT else split_name(path))
+    name = OutsideName(module, split_name(path))
     return name if len(name.words) <= MAX_WORDS and all(map(words_in, name.words)) else None
 
 
@@ -44,7 +44,8 @@ def imported_as(libraries: OutsideCode, name: OutsideName) -> list[Outside]:
         kin = language_in(file).kin
         for index, each in enumerate(syntax_of(file).imports):
             # After `from datetime import datetime`, `datetime.datetime` still starts with the module.
-            if each.module and each.alias == head and not (each.name == each.module == head and rest[:1] == [head]):
+            is_module = each.name == each.module == head and rest[:1] in ([head], [DEFAULT])
+            if each.module and each.alias == head and not is_module:
                 outside = libraries.asked(file, partial(_through_import, file, index, rest))
             elif split_name(each.module)[:1] == (head,) and libraries.leaves(file, index):
                 outside = _by_module(libraries, kin, name, file.path)
@@ -116,6 +117,8 @@ def module_file(libraries: OutsideCode, outside: Outside, whole: bool = False) -
 
 
 def _by_module(libraries: OutsideCode, kin: str, name: OutsideName, importer: str) -> Outside:
+    name = OutsideName(name.module, ()) if name.path == (DEFAULT,) else name
+
     def defined(wide: WideResolver) -> Outside | None:
         return defined_by(wide, value_named(wide, name, importer), importer, name)
 
