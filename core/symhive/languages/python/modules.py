@@ -65,5 +65,5 @@ def _absolute(project: Project, path: str, folder: str) -> list[str]:
 
 def _is_source_root(project: Project, folder: str) -> bool:
     """The top of the repository or of a project in it, or the `src` or `lib` there."""
-    home = folder_of(folder) if folder.rpartition("/")[2] in ("src", "lib") else folder
-    return is_top(home) or bool(project.first(*(join(home, each) for each in _PROJECT_FILES)))
+    homes = (folder, folder_of(folder)) if folder.rpartition("/")[2] in ("src", "lib") else (folder,)
+    return any(is_top(home) or project.first(*(join(home, each) for each in _PROJECT_FILES)) for home in homes)
