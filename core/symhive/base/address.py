@@ -21,14 +21,10 @@ FILES = (KEY_FILE, LOCAL_FILE, REMOTE_FILE, PID_FILE, PERSONAL_FILE, CERTIFICATE
 
 def connected(folder: Path) -> tuple[str, str] | None:
     """The URL and key of the server that the environment names, else of the one that `connect` saved."""
-    if url := os.environ.get("SYMHIVE_URL"):
+    if url := os.environ.get("SYMHIVE_URL", "").strip():
         key, is_allowed = _given_key(), False
     elif saved := _saved(folder):
-        url, key, is_allowed = (
-            saved["url"],
-            os.environ.get("SYMHIVE_KEY") or saved["key"],
-            bool(saved.get("allow_http")),
-        )
+        url, key, is_allowed = (saved["url"], _key_in("SYMHIVE_KEY") or saved["key"], bool(saved.get("allow_http")))
     else:
         return None
     if not is_allowed:
@@ -122,7 +118,15 @@ def _saved(folder: Path) -> dict[str, Any]:
 
 
 def _given_key() -> str:
-    return os.environ.get("SYMHIVE_KEY") or os.environ.get("SYMHIVE_ADMIN_KEY", "")
+    return _key_in("SYMHIVE_KEY") or _key_in("SYMHIVE_ADMIN_KEY")
+
+
+def _key_in(variable: str) -> str:
+    """A pasted secret often ends with a line break. Python would refuse that header, and quote the key in its error."""
+    key = os.environ.get(variable, "").strip()
+    if not key.isprintable() or max(key, default="") > "\xff":
+        raise InvalidError(f"{variable} has a line break or another character that no key has. Give the key alone.")
+    return key
 
 
 def _text_of(path: Path) -> str:

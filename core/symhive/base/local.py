@@ -20,8 +20,8 @@ def admin_key_file(settings: Settings) -> Path:
 
 def admin_key(settings: Settings) -> str:
     """The configured admin key, or else the one in the data folder, which is created on first use."""
-    if settings.admin_key:
-        return settings.admin_key
+    if settings.admin_key.strip():
+        return settings.admin_key.strip()
     path = admin_key_file(settings)
     if not path.exists():
         with suppress(FileExistsError):
