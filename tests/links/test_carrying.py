@@ -101,6 +101,13 @@ def test_a_save_casts_no_doubt_on_types_that_were_not_inferred_through_it(monkey
     assert asked == {"web/other.ts"}
 
 
+def test_a_new_result_of_a_namesake_leaves_a_request_as_it_was_read():
+    files = APPLICATION | {"namesake.py": "def load():\n    return Old()\n"}
+    view, carried, _ = saved(files, "namesake.py", "Old", "New")
+    before, after = (dict(each.derived(ProductRequests).by_path()) for each in (view, carried))
+    assert after["other.py"] is before["other.py"]
+
+
 def test_a_mount_that_changes_inside_a_function_moves_the_routes():
     files = files_of(
         """

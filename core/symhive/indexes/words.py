@@ -23,6 +23,7 @@ from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import View
 
 HEAD_WEIGHT = 0.6
+FEW_FILES = 50  # tantivy finds so many quicker one by one than as a set
 QUICK_BYTES = 1 * MB  # of source, which a question indexes itself rather than wait for the indexer
 
 
@@ -139,7 +140,9 @@ class _Part:
 
 
 def _among(numbers: list[int]) -> Query:
-    return Query.term_set_query(SCHEMA, "file", numbers)
+    if not 0 < len(numbers) <= FEW_FILES:
+        return Query.term_set_query(SCHEMA, "file", numbers)
+    return Query.boolean_query([(Occur.Should, Query.term_query(SCHEMA, "file", each, "basic")) for each in numbers])
 
 
 def _term(field: str, term: str) -> Query:

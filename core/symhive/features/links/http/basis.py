@@ -33,9 +33,10 @@ class Basis(NamedTuple):
         touched, are_names_kept = cls.empty(), keeps_interfaces(changes)
         for change in changes:
             path = next(each.path for each in change if each)
-            names = redefined(change)
-            touched.places.update((path, name) for name in (WHOLE_FILE, *names, *reassigned(change)))
+            rewritten = WHOLE_FILE, *redefined(change, with_bodies=True), *reassigned(change)
+            touched.places.update((path, name) for name in rewritten)
             if not are_names_kept:
+                names = redefined(change, with_bodies=False)
                 touched.names.update(names if all(change) else names - {ANY_NAME})
         return touched
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.files import syntax_of
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import Change
@@ -14,9 +15,12 @@ _WORD = re.compile(rb"[\w$@]+")
 
 
 @lru_cache(maxsize=16)  # the product's requests and the tests' both ask
-def redefined(change: Change) -> frozenset[str]:
-    """The names of the definitions and imports that were added, removed or changed."""
-    before, after = (set(_declared(each)) for each in change)
+def redefined(change: Change, with_bodies: bool) -> frozenset[str]:
+    """The names of the definitions and imports that were added, removed or changed.
+
+    Without bodies, these are the names that may now mean something else.
+    """
+    before, after = (set(_declared(each, with_bodies)) for each in change)
     return frozenset(name for name, _ in before ^ after)
 
 
@@ -27,10 +31,12 @@ def reassigned(change: Change) -> frozenset[str]:
     return frozenset(word.decode() for line in before ^ after for word in _WORD.findall(line))
 
 
-def _declared(file: File | None) -> Iterator[tuple[str, object]]:
+def _declared(file: File | None, with_bodies: bool) -> Iterator[tuple[str, object]]:
     if file and (code := _code(file)):
         for each in file.content.definitions:
-            yield each.name, code[each.start : each.body_start if each.is_type else each.end]
+            is_head = each.is_type or (each.kind in CALLABLE_KINDS and not with_bodies)
+            owner = file.content.definitions[each.parent].name if each.parent >= 0 else ""
+            yield each.name, (owner, code[each.start : each.body_start if is_head else each.end])
         for imported in syntax_of(file).imports:
             yield imported.alias, (imported.module, imported.name)
 
