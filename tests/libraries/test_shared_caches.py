@@ -225,3 +225,11 @@ def test_java_names_the_artifact_whose_sources_are_missing(tmp_path):
 def test_a_method_of_what_a_missing_library_returns_is_left_over(tmp_path):
     answer = Installation(tmp_path, GO_APP).call("get_callers", symbol_id="web.Router.Get")
     assert (answer.total, [each.line for each in answer.leftovers.lines]) == (0, [6])
+
+
+def test_a_file_that_cannot_be_read_costs_only_itself(tmp_path):
+    files = GO_APP | under(f"{GO_CACHE}/v2@v2.1.0", GO_WEB) | {f"{GO_CACHE}/v2@v2.1.0/a.go": b"\0\1\2"}
+    files["other.go"] = 'package main\nimport "example.com/Acme/web/v2"\nfunc other() { unknown.Call(); web.New() }\n'
+    project = Installation(tmp_path, files)
+    assert outside(project, "main.go::main") == GO_FOUND
+    assert len(outside(project, "other")) == 1

@@ -8,6 +8,7 @@ import pytest
 from symhive.base.limits import MB
 from symhive.base.settings import Settings
 from symhive.store.connection import embedded_socket
+from tests.support.packages import installed_in_venv
 from tests.support.processes import children, novel_code
 from tests.support.service import SYMHIVE, Service, free_port, wait_until
 
@@ -56,3 +57,14 @@ def test_repositories_that_fit_stay_loaded_and_health_gives_the_real_memory(serv
         return not memory or abs(capacity()["servers"][0]["memory_bytes"] - (memory.rss - memory.shared)) < 2 * MB
 
     wait_until(is_true)
+
+
+def test_it_reads_installed_packages_through_the_workers_of_their_host(service, far):
+    def library(version):
+        return installed_in_venv("sealer", version, {"sealer.py": f"def seal():\n    return {version}\n"})
+
+    project = service.index({"app.py": "import sealer\n", **library("1.0")})
+    asking = far.using(repo=project.repo)
+    assert "return 1.0" in asking.call("get_symbol", symbol_id="sealer.seal")["symbol"]["source"]
+    project.write(library("2.0"))
+    assert "return 2.0" in asking.call("get_symbol", symbol_id="sealer.seal")["symbol"]["source"]

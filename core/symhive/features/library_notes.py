@@ -27,6 +27,7 @@ def description(view: View, outside: Outside) -> str:
         names = [*file.content.indexes_by_name, *passed_on(file)]
         near = [each for each in nearest_names(outside.name.words[-1], names) if each != outside.name.words[-1]]
         advice = f" Near: {', '.join(near)}." if near else ""
+        advice += f" {file.content.shard.problem}".rstrip()
         return f"No definition of {written} was found in {where}. It may be a module, be compiled or not exist.{advice}"
     module, ecosystem = outside.name.module, ecosystems().get(outside.kin)
     if ecosystem and ecosystem.is_standard(module):

@@ -17,6 +17,13 @@ from symhive.snapshot.symbol import File
 
 def meaning_at(resolver: Resolver, file: File, span: Span) -> Value:
     """Unlike the binder, this guesses nothing from a name alone."""
+    try:
+        return _meaning_at(resolver, file, span)
+    except RecursionError:  # a library's types may nest deeper than the resolver's own limit allows for
+        return UNKNOWN
+
+
+def _meaning_at(resolver: Resolver, file: File, span: Span) -> Value:
     syntax = syntax_of(file)
     if (call := syntax.calls.get(span[0])) is not None and call.span == span:
         called = resolver.calls.callee(file, call)
@@ -30,13 +37,8 @@ def meaning_at(resolver: Resolver, file: File, span: Span) -> Value:
 
 def guessed_callee(wide: WideResolver, file: File, span: Span) -> Value:
     """In untyped code, a library's object may arrive through a parameter."""
-    call = syntax_of(file).calls.get(span[0])
-    if call is None or language_in(file).typing.is_typed:
-        return UNKNOWN
-    try:
-        return doubted(wide.guesser.calls.callee(file, call))
-    except RecursionError:  # each guesser has a limit of depth, but together they may exceed Python's
-        return UNKNOWN
+    is_guessed = span[0] in syntax_of(file).calls and not language_in(file).typing.is_typed
+    return doubted(meaning_at(wide.guesser, file, span)) if is_guessed else UNKNOWN
 
 
 def declaring_variable(wide: WideResolver, file: File, span: Span) -> Value | None:

@@ -9,17 +9,20 @@ import or a type, never by its name alone, and no answer depends on which files 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from symhive.base.text import compress
 from symhive.libraries.declared_types import DeclarationResolver
 from symhive.libraries.ecosystem import MODULE
 from symhive.libraries.installed import Installed
 from symhive.model.facts import Import
-from symhive.model.shard import NO_PARENT, TYPE_KINDS
+from symhive.model.registry import detect_language
+from symhive.model.shard import NO_PARENT, TYPE_KINDS, Shard
 from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.member_access import MemberAccess
 from symhive.resolve.modules import DEFAULT, Modules
 from symhive.resolve.project import Project, folder_of, join
 from symhive.resolve.scope_lookup import ScopeLookup
 from symhive.resolve.values import UNKNOWN, Foreign, InlineType, Module, Named, Namespace, Value, Want, either
+from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File, Symbol
 from symhive.snapshot.view import D, Postings, View
 
@@ -67,9 +70,15 @@ class _WideFiles(Mapping[str, File]):
         self._own, self._installed = own, installed
 
     def __getitem__(self, path: str) -> File:
-        for file in [self._own[path]] if path in self._own else self._installed.files([path]):
+        if path in self._own or not self._installed.holds(path):
+            return self._own[path]
+        for file in self._installed.files([path]):
             return file
-        raise KeyError(path)
+        # A package's file that may not be read is there for its neighbours, but holds nothing.
+        return File(path, Content.held("", detect_language(path, b""), 0, compress(b""), Shard()))
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._own or bool(self._installed.files([str(path)]))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._own)
@@ -224,7 +233,5 @@ def _is_named_by_string(symbol: Symbol) -> bool:
 
 def _is_ambient(file: File) -> bool:
     """Whether it only declares, as `a.d.ts` and `a.d.mts` do."""
-    return any(
-        ending.rpartition(".")[0] + "." in file.path.rpartition("/")[2]
-        for ending in language_in(file).importing.ambient_endings
-    )
+    name, endings = file.path.rpartition("/")[2], language_in(file).importing.ambient_endings
+    return any(ending.rpartition(".")[0] + "." in name for ending in endings)
