@@ -1,8 +1,10 @@
 import secrets
 import shutil
 
+import pytest
+
 from tests.support.packages import installed_in_venv
-from tests.support.service import write_files
+from tests.support.service import Refused, write_files
 
 TOKEN = "ghp_" + "a1B2" * 9
 
@@ -18,6 +20,8 @@ def test_a_library_is_read_at_its_current_version_and_stays_out_of_the_project(s
     assert "(Sealer 1.0)" in text
     assert "sealed by 1.0" in text
     assert TOKEN not in text
+    with pytest.raises(Refused, match=r"is a library's.* get_callers"):
+        project.call("get_impact", symbol_id="sealer.seal")
 
     shutil.rmtree(project.root / ".venv")
     write_files(project.root, library("2.0"))

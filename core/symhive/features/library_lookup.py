@@ -80,6 +80,15 @@ def find_definition(view: View, typed: str) -> Located:
     return Located(outside.symbols[0], outside, notes)
 
 
+def refuse_library_name(view: View, typed: str) -> None:
+    """For a tool that takes only the repository's own symbols. Its usual advice, a search, would find nothing."""
+    if found := _outside(view, typed):
+        raise NotFoundError(
+            f"{found[0].written} is a library's, and this tool takes only the symbols of {view.repo}. "
+            "get_callers and find_references list its uses, and get_symbol reads it."
+        )
+
+
 def find_any_file(view: View, typed: str) -> tuple[File, Package | None]:
     """A library's file goes by its path, or by the name of its module."""
     try:

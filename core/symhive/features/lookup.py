@@ -35,6 +35,10 @@ _LINES = re.compile(r"L?(\d{1,9})(?:[-:]L?\d+)?")
 _ADORNED = re.compile(r"`?(?:(?:async|def|class|function|func|fn) )*(?P<name>[\w$.:#]+)(?:\(.*\))?`?")
 
 
+class UnknownSymbolError(NotFoundError):
+    """The repository has no symbol of the name, though a library may."""
+
+
 def relative_path(view: View, typed: str) -> str:
     """`typed` as a path of the view: relative, with `/`, and empty for the root."""
     if typed in view.files:
@@ -149,7 +153,7 @@ def find_named_symbol(view: View, typed: str) -> Symbol:
         ids = ", ".join(each.id for each in found[:MAX_CANDIDATES])
         raise AmbiguousError(f"{typed!r} names {len(found)} symbols. Pass one of: {ids}{more}.")
     without_kind = _KIND_SUFFIX.sub(r"\1", name)
-    raise NotFoundError(f"No symbol {typed!r} in {view.repo}. {_advice(view, file, without_kind)}")
+    raise UnknownSymbolError(f"No symbol {typed!r} in {view.repo}. {_advice(view, file, without_kind)}")
 
 
 def _file_and_name(view: View, typed: str) -> tuple[File | None, str]:

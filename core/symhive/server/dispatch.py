@@ -15,7 +15,8 @@ from symhive.base import deadline
 from symhive.base.access import Caller, matches
 from symhive.base.deadline import OverdueError, Question
 from symhive.base.errors import InvalidError, NotFoundError
-from symhive.features.lookup import path_of_place
+from symhive.features.library_lookup import refuse_library_name
+from symhive.features.lookup import UnknownSymbolError, path_of_place
 from symhive.features.search.filters import Filters
 from symhive.runtime.answer import Answer, Listing
 from symhive.runtime.call import Call, Listener
@@ -179,7 +180,11 @@ class _ToolCall:
 
     def _worded_from(self, view: View) -> Fitted:
         """Worded on the view's thread, so that only the rows that are shown are checked against the disk."""
-        return self._worded(self._run(view))
+        try:
+            return self._worded(self._run(view))
+        except UnknownSymbolError:
+            refuse_library_name(view, self.arguments.get("symbol_id") or "")
+            raise
 
     def _worded(self, answer: Answer) -> Fitted:
         is_stale = bool(self.call.doubts or self.staleness)
