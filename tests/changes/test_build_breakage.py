@@ -62,6 +62,7 @@ func use(names []string, n *int) {
 DEFAULT = "struct P;\nimpl Default for P { fn default() -> P { P } }"
 DERIVED = f"{DEFAULT}\nfn f() {{ P::default(); }}\n"
 PLAIN = "import orm\nclass A:\n    def save(self): ...\n    def use(self): self.save()\n"
+EXPRESS = 'const app = require("express")()\napp.get("/user/:id/:op?", f)\nfetch("/user/1/edit")\n'
 LINKED = "int f(void);\nint g(void) { return f(); }\nint f(void) { return 1; }\n"
 MODEL = "from orm import Model\nclass A(Model):\n    def save(self): ...\n    def use(self): self.save()\n"
 OVERLOADED = "export function f(a: string): void\nexport function f(a: any) { log(a) }\n"
@@ -76,6 +77,9 @@ CASES = {
     "a method of any object": ("A.java", SHAPES, "toString()", "toString(int n)", {7: "high"}),
     "no overload is left for it": ("A.java", PEN, "void put(Pen pen) {}", "", {6: "high"}),
     "arguments shift": ("A.java", PEN, "put(String", "put(int n, String", {7: "high"}),
+    "only a type is new": ("A.java", PEN, "put(Pen pen)", "put(int pen)", {6: "medium"}),
+    "a heading": ("a.md", "# A\n\nSee Bob.\n\n## Bob\n", "## Bob", "", {3: "medium"}),
+    "a route in a newer spelling": ("a.js", EXPRESS, "/:op?", "{/:op}", {}),
     "a wider overload": ("A.java", PEN, "put(Pen pen)", "put(Object pen)", {}),
     "only a field is left": ("A.java", PEN, "int ink() { return ink; }", "", {7: "high"}),
     "a library's method is left": ("A.java", WRITER, "@Override public void write(int c) {}", "", {4: "medium"}),

@@ -75,12 +75,13 @@ class Breakage:
         return Contracts(self.old, self._graph, self._diff)
 
     def _weighed(self, change: SymbolChange, use: Reference) -> Reference:
-        """A file that has stopped parsing may only seem to have lost the symbol."""
+        """No build checks a heading or a key. A file that has stopped parsing may only seem to have lost a symbol."""
         path = (change.before or change.symbol).path
         before, after = (
             each and each.content.shard.problem for each in (self._diff.before.get(path), self._diff.after.get(path))
         )
-        return structs.replace(use, confidence="medium") if after and not before and use.confidence == "high" else use
+        is_doubtful = change.symbol.kind in ("heading", "key") or (after and not before)
+        return structs.replace(use, confidence="medium") if is_doubtful and use.confidence == "high" else use
 
     def _misfits(self, change: SymbolChange) -> Iterator[Reference]:
         before, after, edit, _ = change

@@ -16,7 +16,7 @@ from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.model.parsed.reading import arguments_of, receiver_end
 from symhive.model.parsed.syntax import holds
 from symhive.resolve.edit_rules import edit_rules
-from symhive.resolve.files import language_in, scopes_of, syntax_of
+from symhive.resolve.files import language_in, parameters_of, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.reference import Confidence, Reference
 from symhive.resolve.values import Instance
@@ -60,7 +60,7 @@ class Dangling:
         call, old_call = syntax_of(file).calls.get(span[0]), syntax_of(old.file).calls.get(old.start)
         refused = call and old_call and refusal(self._new, file, call)
         if refused and old_call and not refusal(self._old, old.file, old_call):
-            return refused  # it does not matter which overload it meant
+            return "medium" if self._has_only_new_types else refused  # whichever overload it meant
         if call and old.confidence == "high" and is_left_to_rivals(self._new, file, call, self._change.after):
             return "medium"
         if self._change.fate == "modified":
@@ -70,6 +70,12 @@ class Dangling:
             return None if _is_local(file, span[0], old.name) else old.confidence
         is_unserved = self._misses_constructor(now) or self._has_only_prototypes(now) or self._has_only_a_field(now)
         return old.confidence if is_unserved else None
+
+    @lazy
+    def _has_only_new_types(self) -> bool:
+        """A parameter's type is mostly changed to a wider one, and not all of a library's bases are known here."""
+        now = self._change.after
+        return bool(now and now.name == self._gone.name and len(parameters_of(now)) == len(parameters_of(self._gone)))
 
     def _has_only_prototypes(self, use: Reference) -> bool:
         """The call compiles, but does not link."""
