@@ -107,3 +107,30 @@ def test_a_bound_function_runs_the_function():
           //            ^ caller medium
         }
     """)
+
+
+def test_an_object_of_methods_that_is_exported_and_mixed_in():
+    check_receivers("""
+    #- methods.js
+    var shop = exports = module.exports = {};
+    shop.hit = function hit() {};
+    shop.start = function () {
+      this.other = new Other({
+        size: 1,
+      });
+    };
+    shop.open = function open() {
+      this.other.hit();  // => Other?
+      this.hit();  // => shop
+    };
+    class Other { hit() {} }
+    #- make.js
+    var methods = require("./methods");
+    function make() {
+      function made() {}
+      Object.assign(made, methods);
+      return made;
+    }
+    make().hit();  // => shop?
+    Object.create(methods).hit();  // => shop?
+    """)

@@ -80,6 +80,8 @@ def test_values_of_branches_indexes_and_made_classes():
       if flag then A.new else 1 +
         B.new end
     end
+    def stored = @kept = B.new
+    stored.hit  # => B
     Shelf["a"].hit  # => A
     Shelf.new["a"].hit  # => B
     chosen(1).hit  # => A? B?

@@ -175,3 +175,18 @@ def test_a_long_chain_does_not_depend_on_what_was_asked_before():
     source = f"class A:\n  def step(self): return self\n  def hit(self): ...\nA(){'.step()' * 100}.hit()\n"
     view = view_of({"a.py": source})
     assert [each.confidence for each in view.derived(Graph).calls_to(*view.named("hit"))] == ["high"]
+
+
+def test_call_sites_count_in_every_untyped_language():
+    check_receivers("""
+    #- a.js
+    class A { hit() {} }
+    class B { hit() {} }
+    function run(shape) { shape.hit(); }  // => B?
+    run(new B());
+    #- a.rb
+    class A; def hit; end; end
+    class B; def hit; end; end
+    def run(shape) = shape.hit  # => B?
+    run(B.new)
+    """)

@@ -16,7 +16,8 @@ def check_receivers(fixture, method="hit"):
         for number, line in enumerate(file.content.source.decode().splitlines(), 1):
             if expected := _EXPECTED.search(line):
                 found = {
-                    (target.parent or target).name + ("" if each.towards(target).confidence == "high" else "?")
+                    (target.definition.owner or (target.parent or target).name)
+                    + ("" if each.towards(target).confidence == "high" else "?")
                     for each in references
                     for target in each.targets
                     if each.line == number

@@ -22,6 +22,7 @@ from symhive.model.parsed.reading import (
 from symhive.model.parsed.syntax import Ranges, Syntax, holds
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
 from symhive.resolve.files import is_readable, language_in, scopes_of, syntax_of
+from symhive.resolve.findings import Findings
 from symhive.resolve.language import Variants
 from symhive.resolve.limits import MAX_OPTIONS, NEARBY_BYTES, SENTENCE_BYTES
 from symhive.resolve.placement import named_at
@@ -46,19 +47,21 @@ class Binder(Part):
         found = self.proven_call(file, call)
         if found is None or (found.targets and not found.is_guess) or language_in(file).typing.is_typed:
             return found
-        if not (namesakes := len(self.view.defining[found.name])):
+        if not self.view.defining[found.name]:
             return found
+        targets = self.view.derived(Findings).guess(file, found.start, lambda: self._guessed(file, call, found.name))
+        return Reference(file, found.start, found.name, "call", targets, "medium", is_guess=True) if targets else found
+
+    def _guessed(self, file: File, call: Fact, name: str) -> list[Symbol]:
         # Most calls of a name such as `get` are a library's, and there are many, so less is spent on each.
-        is_common = found.name in language_in(file).library.common_methods or namesakes > MAX_OPTIONS
+        is_common = name in language_in(file).library.common_methods or len(self.view.defining[name]) > MAX_OPTIONS
         guesser = self.resolver.guesser.nearer if is_common else self.resolver.guesser
         try:
             callee = guesser.calls.callee(file, call)
         except RecursionError:  # each guesser has a limit of depth, but together they may exceed Python's
-            return found
-        if targets := tuple(dict.fromkeys(each for each in symbols_of(callee) if each.name == found.name)):
-            targets += tuple(held for each in targets for held in self.resolver.variables.functions_in(each))
-            return Reference(file, found.start, found.name, "call", targets, "medium", is_guess=True)
-        return found
+            return []
+        named = [each for each in symbols_of(callee) if each.name == name]
+        return [*dict.fromkeys(named + [held for each in named for held in self.resolver.variables.functions_in(each)])]
 
     @remembered(None)
     def proven_call(self, file: File, call: Fact) -> Reference | None:

@@ -10,14 +10,14 @@ The invariant is that an edit which keeps all interfaces can change an answer on
 
 import re
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple, TypeVarTuple
 
 from symhive.base.text import decode
-from symhive.resolve.edits import edits_in
+from symhive.resolve.edits import Edit
 from symhive.resolve.limits import MAX_NAMESAKES
 from symhive.snapshot.symbol import File
-from symhive.snapshot.view import Change, View
+from symhive.snapshot.view import View
 
 Given = TypeVarTuple("Given")
 Clue = tuple[str, str]  # a path and a word
@@ -51,16 +51,17 @@ def note_callers(name: str) -> None:
     _note([(_ANY_FILE, name)])
 
 
-def touched_by(changes: list[Change], view: View) -> set[Clue]:
+def touched_by(edits: Collection[Edit], view: View) -> set[Clue]:
     """The clues of edits that keep all interfaces. `view` is the one after them."""
     found: set[Clue] = set()
-    for path, edit in edits_in(changes).items():
+    for edit in edits:
+        path = edit.after.path
         for file, bodies in (edit.before, edit.old_bodies), (edit.after, edit.new_bodies):
             words = (word for body in bodies for word in _WORD.findall(file.content.source, *body))
             found.update((path, decode(word)) for word in words)
         found.update((path, _last_word(name)) for name in edit.names)
         old, new = (set(each.content.summary().called) for each in (edit.before, edit.after))
-        found.update((_ANY_FILE, name) for name in old ^ new if len(view.calling[name]) <= MAX_NAMESAKES + len(changes))
+        found.update((_ANY_FILE, name) for name in old ^ new if len(view.calling[name]) <= MAX_NAMESAKES + len(edits))
     return found
 
 

@@ -93,7 +93,7 @@ class GuessedExpressions(Expressions):
         if isinstance(held, Foreign) and is_container(held, file) and not is_ours(held):
             return usage.filled(file, end, held.name) or found
         if is_vague(held, file):
-            return usage.likely_type(file, end) or usage.filled(file, end, LIST) or found
+            return usage.assigned(file, end) or usage.likely_type(file, end) or usage.filled(file, end, LIST) or found
         return found
 
 
@@ -123,6 +123,9 @@ class GuessedCalls(Calls):
         name, end = syntax.text(call.span), call.value[1] if call.value else receiver_end(syntax, call.span[0])
         if of_heirs := resolver.guesses.in_heirs(file, receiver, name, Want.CALL):
             return of_heirs
+        sources = (each for symbol in symbols_of(receiver) for each in resolver.usage.mixed_into(symbol))
+        if mixed := next(filter(None, (resolver.members.ours(each, name, Want.CALL) for each in sources)), None):
+            return mixed
         # A class that lacks the method, and has no library's base, was the wrong guess or gains more at run time.
         foreign = resolver.hierarchy.foreign_ancestors
         is_mistaken = all(isinstance(each, Instance) and not foreign(each) for each in receiver.options)

@@ -61,6 +61,7 @@ _NUMBER = re.compile(
 _LEAVES = re.compile(rb"[{\s]*(?:(?:return|throw|raise|break|continue)\b|(?:panic|unreachable|todo)!|error\()")
 _STATEMENT_STARTS = re.compile(rb"""(?:[\w)\]}"'?!;]\s*\n|\bthen|\belse|;)\s*\Z""")
 _KEY = re.compile(rb"""(?:'[^']*'|"[^"]*"|[\w$:\\]+)\s*=>\s*""")
+_ASSIGNS = re.compile(rb"[\w$@.]+\s*=(?![=~>])\s*")
 _BOOLEANS = ("true", "false", "True", "False")
 
 
@@ -76,6 +77,8 @@ class Expressions(Part):
             return self._described(file, fact)
         if language_in(file).scoping.branches_give_values and (ends := _branch_values(syntax, span)):
             return either((self.held(file, each) if each else UNKNOWN for each in ends), MAX_ITEMS)
+        if not language_in(file).typing.is_typed and (assigned := _ASSIGNS.match(syntax.code, start, end)):
+            return self.of(file, (assigned.end(), end))
         end = before_cascade(syntax, span)
         if number := _NUMBER.fullmatch(syntax.code, start, end):
             return Foreign(_number_type(number))

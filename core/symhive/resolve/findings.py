@@ -22,6 +22,7 @@ from msgspec import structs
 from symhive.base.allowance import Allowance, Cache
 from symhive.base.deadline import checked, checkpoint, in_time, time_is_up
 from symhive.resolve.clues import Resting, opened, touched_by, with_clues
+from symhive.resolve.edits import edits_in
 from symhive.resolve.interface import keeps_interfaces
 from symhive.resolve.limits import FINDINGS_BYTES
 from symhive.resolve.project import Project
@@ -37,6 +38,8 @@ Found = TypeVar("Found", bound=Reference | Leftover | Receiver | Dependency)
 _BYTES_PER_ENTRY = 250
 _BYTES_PER_CLUE = 60
 _BYTES_PER_ITEM: dict[type, int] = {Leftover: 110, Receiver: 130, Reference: 260, Dependency: 700}
+
+_GUESS = object()  # marks the key of a guess
 
 allowance = Allowance(FINDINGS_BYTES)
 
@@ -118,6 +121,14 @@ class Findings:
             self._cache.keep((file, topic, question), found, 2 * _BYTES_PER_ENTRY + _size_of_clues(found))
             yield opened(found)
 
+    def guess(self, file: File, start: int, make: Callable[[], Iterable[Symbol]]) -> tuple[Symbol, ...]:
+        """The targets that are guessed for one call. A guess costs far more than a proof, so each is kept by itself."""
+        kept = self._cache.entries.get(key := (file, _GUESS, start))
+        if kept is None:
+            kept = with_clues(lambda: tuple(make()))
+            self._cache.keep(key, kept, _BYTES_PER_ENTRY + _size_of_clues(kept))
+        return tuple(self._symbol(each) if each.file in self._replaced else each for each in opened(kept))
+
     def in_file(self, file: File, question: Hashable, find: Callable[[File], Iterable[Found]]) -> list[Found]:
         found = self._cache.entries.get((file, question))
         return self._current(list(self._find(file, question, find) if found is None else opened(found)))
@@ -149,12 +160,15 @@ class Findings:
 
 
 def _untouched(entries: dict[Any, Any], changes: list[Change], view: View) -> dict[Any, Any]:
-    """Without the guesses that rest on a rewritten function."""
-    if resting := [key for key, kept in entries.items() if type(kept) is Resting]:
-        touched = touched_by(changes, view)
-        for key in resting:
-            if not touched.isdisjoint(entries[key].clues):
-                del entries[key]
+    """Without what rests on a rewritten function. The guesses in an edited file's other functions move with them."""
+    edits = {each.before: each for each in edits_in(changes).values()}
+    touched = touched_by(edits.values(), view)
+    for key in [key for key, kept in entries.items() if type(kept) is Resting and not touched.isdisjoint(kept.clues)]:
+        del entries[key]
+    for key in [key for key in entries if key[1] is _GUESS and key[0] in edits]:
+        kept, edit, start = entries.pop(key), edits[key[0]], key[2]
+        if not edit.rewrites(start):
+            entries[edit.after, _GUESS, edit.moved(start)] = kept
     return entries
 
 

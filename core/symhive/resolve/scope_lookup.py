@@ -173,6 +173,8 @@ class ScopeLookup(Part):
         function = syntax_of(file).expressions.get(header.value) if header.value else None
         if (function and "unbound" not in function.settings) or (scope.parent and scope.parent.is_type):
             return None  # an arrow function, or a class's method
+        if _is_value_of_method(file, scope):
+            return None  # the second name in `A.prototype.b = function b() {}`
         if header.owner is not None:
             return types.owner(file, header.owner)
         if symbol.kind == "function":
@@ -192,6 +194,8 @@ def _is_value_of_method(file: File, function: Scope) -> bool:
     outer = function.parent
     if outer is None or outer.index < 0:
         return False
+    if (outer.start, outer.end) == (function.start, function.end):  # it has a name of its own
+        return _is_value_of_method(file, outer)
     return header_of(Symbol(file, outer.index)).value == (function.start, function.end)
 
 

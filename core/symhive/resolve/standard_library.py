@@ -56,6 +56,7 @@ class Library:
     itself: tuple[str, ...] = ()  # members of any class that give the class: `A.self`
     copy: tuple[str, ...] = ()  # methods that any type may have, and that give the same type
     allocator: str = ""  # a method that makes the instance, and may make one of another class
+    mixers: frozenset[str] = frozenset()  # functions that give their first argument the members of the others
     adders: frozenset[str] = frozenset()  # methods that put more into a list
     # Decorators that leave a function's result as it is. `None`: none can change it.
     plain_decorators: frozenset[str] | None = None

@@ -8,17 +8,18 @@ that declares it or, for a field, within its class.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from symhive.base.text import decode
 from symhive.model.facts import Span
-from symhive.model.parsed.reading import chain_start, is_name_byte, receiver_end
+from symhive.model.parsed.reading import chain_start, is_name_byte, last_step, receiver_end
 from symhive.model.parsed.syntax import call_end
 from symhive.model.written_type import LIST, MAP
 from symhive.resolve.clues import note_reading
 from symhive.resolve.files import files_of, language_in, scopes_of, syntax_of
 from symhive.resolve.guesses import is_several_words
+from symhive.resolve.interface import function_bodies
 from symhive.resolve.limits import MAX_ITEMS, MAX_LIKELY_TYPES, MAX_NAMESAKES, NEARBY_BYTES
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import NULL, UNKNOWN, Foreign, Instance, Value, Want, doubted, either, is_ours, symbols_of
@@ -31,9 +32,8 @@ if TYPE_CHECKING:
 _HEAD = re.compile(rb"[$@]*\w+")
 _NAME = rb"(\w+(?:[?!](?![.=]))?)"
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_ASSIGNS = re.compile(rb"\s*=(?![=~>])")
-# `xs[key] = value`, `xs << value` or `xs = value`
-_STORES = re.compile(rb"(?:(?P<item>\[[^\]\n]*\] *[|?]*=| *<<)| *=)(?![=~>])\s*(?P<value>[^\n;]+)")
+_ASSIGNED = re.compile(rb"\s*=(?![=~>])\s*([^\n;]+)")
+_ADDED = re.compile(rb"(?:\[[^\]\n]*\] *[|?]*=(?![=~>])| *<<)\s*([^\n;]+)")  # `xs[key] = value` or `xs << value`
 
 # How much it says for a class that it has a member. Evidence of `_ENOUGH` makes a guess.
 _COMMON, _PLAIN, _SEVERAL_WORDS, _ENOUGH = 1, 2, 3, 4
@@ -70,30 +70,49 @@ class Usage(Part):
         found = _variable_at(file, end)
         return self.resolver.nearest.usage._by_members(file, *found) if found else None
 
+    def assigned(self, file: File, end: int) -> Value | None:
+        """What is assigned to the member that ends here, which nothing may declare. `None`: nothing of ours."""
+        is_member = last_step(syntax_of(file), end).previous is not None
+        found = _variable_at(file, end) if is_member and self.resolver.reach else None
+        value = self.resolver.further.usage._assigned_to(file, *found) if found else UNKNOWN
+        return None if value is UNKNOWN else value
+
     def filled(self, file: File, end: int, container: str) -> Value | None:
         """The list or map that ends here, with what is put into it. `None`: nothing of ours is seen to be."""
         found = _variable_at(file, end) if self.resolver.reach else None
         element = self.resolver.further.usage._added_to(file, *found) if found else UNKNOWN
         if element is UNKNOWN:
             return None
-        return Foreign(container, (element,) if container == LIST else (UNKNOWN, element))
+        return Foreign(container, (element,) if container == LIST else (UNKNOWN, element), sure=False)
+
+    @remembered(())
+    def mixed_into(self, symbol: Symbol) -> tuple[Value, ...]:
+        """The objects whose members it is given in its own file, as by `Object.assign(app, methods)`."""
+        file, calls, found = symbol.file, self.resolver.calls, list[Value]()
+        note_reading(file, symbol.name)
+        for name in sorted(language_in(file).library.mixers):
+            for call in syntax_of(file).calls_named(name):
+                given = calls.arguments(file, call)
+                if given and symbol in symbols_of(self.resolver.prover.expressions.of(file, given[0])):
+                    found += (doubted(self.resolver.expressions.held(file, each)) for each in given[1:])
+        return tuple(found)
+
+    @remembered(UNKNOWN)
+    def _assigned_to(self, file: File, variable: bytes, region: Span) -> Value:
+        spans = _stored(file, variable, region, _ASSIGNED)
+        return _ours_among(self.resolver.expressions.held(file, each) for each in spans[:MAX_ITEMS])
 
     @remembered(UNKNOWN)
     def _added_to(self, file: File, variable: bytes, region: Span) -> Value:
-        syntax, adders, held = syntax_of(file), language_in(file).library.adders, self.resolver.expressions.held
-        added: list[Span] = []
-        assigned: list[Span] = []
+        syntax, adders = syntax_of(file), language_in(file).library.adders
+        added = _stored(file, variable, region, _ADDED)
         for end in _places(file, variable, region):
-            if stored := _STORES.match(syntax.code, end):
-                (added if stored["item"] else assigned).append(stored.span("value"))
-            for call in syntax.within("call", (end, end + 3)):
+            for call in syntax.within("call", (end, end + len(b"?->"))):
                 if syntax.text(call.span) in adders and receiver_end(syntax, call.span[0]) == end:
                     added += self.resolver.calls.arguments(file, call)[-1:]
-        values = [held(file, span) for span in added[:MAX_ITEMS]]
-        wholes = (held(file, span) for span in assigned[:MAX_ITEMS])
-        values += [self.resolver.libraries.fill("V", each, file) for each in wholes if is_container(each, file)]
-        options = (option for each in values for option in each.options)
-        return doubted(either(each for each in options if is_ours(each) and not isinstance(each, Foreign)))
+        values = [self.resolver.expressions.held(file, span) for span in added[:MAX_ITEMS]]
+        wholes = (each for each in self._assigned_to(file, variable, region).options if is_container(each, file))
+        return _ours_among([*values, *(self.resolver.libraries.fill("V", each, file) for each in wholes)])
 
     @remembered(None)
     def _by_members(self, file: File, variable: bytes, region: Span) -> Value | None:
@@ -145,6 +164,8 @@ class Usage(Part):
         weight += min(usual, _PLAIN)  # a list or a string has any number of these
         if lacking * _ENOUGH * 2 > weight:  # objects do gain a few members from outside
             return 0
+        if variable == holder.name.encode():  # an object that is named as those which are made from it
+            return weight + _SEVERAL_WORDS
         return weight + _PLAIN * _is_named_after(variable, holder)
 
     def _may_be_called(self, member: Value, file: File, use: _Use) -> bool:
@@ -187,12 +208,25 @@ def _takes_receiver(function: Symbol, name: str) -> bool:
 
 def _places(file: File, variable: bytes, region: Span) -> Iterator[int]:
     """Where each occurrence of the variable ends."""
-    note_reading(file, decode(variable))
     syntax, start = syntax_of(file), region[0] - 1
+    around = [each.index for each in scopes_of(file).at(region[0]).outwards() if each.end >= region[1]]
+    functions = [syntax.definitions[index].name for index in around if index in function_bodies(file)]
+    note_reading(file, functions[0] if functions else decode(variable))  # a local's name may be in many functions
     while (start := syntax.code.find(variable, start + 1, region[1])) >= 0:
         is_whole = not is_name_byte(syntax, start - 1) and not is_name_byte(syntax, start + len(variable))
         if is_whole and receiver_end(syntax, start) is None and not syntax.prose.covering(start):
             yield start + len(variable)
+
+
+def _stored(file: File, variable: bytes, region: Span, how: re.Pattern[bytes]) -> list[Span]:
+    """The values that follow the variable in this way. One ends with its line, or with a call that starts there."""
+    syntax = syntax_of(file)
+    lines = (found.span(1) for end in _places(file, variable, region) if (found := how.match(syntax.code, end)))
+    return [(start, max([end, *map(call_end, syntax.within("call", (start, end)))])) for start, end in lines]
+
+
+def _ours_among(values: Iterable[Value]) -> Value:
+    return doubted(either(option for each in values for option in each.options if is_ours(option)))
 
 
 def _uses(file: File, variable: bytes, region: Span) -> list[_Use]:
@@ -204,7 +238,7 @@ def _uses(file: File, variable: bytes, region: Span) -> list[_Use]:
         if use := pattern.match(syntax.code, end):
             name, then = syntax.text(use.span(1)), syntax.text(use.span(2)) if use[2] else ""
             if name not in found or (then and not found[name].then):
-                found[name] = _Use(name, use.start(1), then, bool(_ASSIGNS.match(syntax.code, use.end(1))))
+                found[name] = _Use(name, use.start(1), then, bool(_ASSIGNED.match(syntax.code, use.end(1))))
     return list(found.values())
 
 

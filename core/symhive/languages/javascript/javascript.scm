@@ -6,6 +6,12 @@
 (field_definition property: (_) @name value: (_)? @value) @definition.field
 (class_heritage (_) @base)
 
+; `var app = exports = module.exports = {}`
+((variable_declarator
+  name: (identifier) @name
+  value: [(assignment_expression left: (member_expression) @_exports) (assignment_expression right: (assignment_expression left: (_) @_exports))]) @import
+  (#match? @_exports "^(module\\s*[.]\\s*)?exports$") (#set! alias "default") (#set! tags "export"))
+
 ; Classes that are made of a function and its prototype
 ((assignment_expression
   left: (member_expression object: (member_expression object: (identifier) @owner property: (_) @_prototype) property: (_) @name)

@@ -28,7 +28,7 @@ LIBRARY = Library(
         "G": "getContext",
         "E": "inject TestBed.inject react.useContext useContext",
         "Promise<Self>": "Promise.resolve",
-        "Self": "Object.freeze structuredClone",
+        "Self": "Object.freeze Object.create structuredClone",
         "Self | A": "Object.assign",
     }),
     callbacks=giving({
@@ -36,6 +36,7 @@ LIBRARY = Library(
         "tuple<V, V>": "sort toSorted",
         "tuple<_, V>": "reduce reduceRight",
     }),
+    mixers=words("assign extend mixin merge setPrototypeOf"),
     itself=("prototype",),
     root_methods=words("constructor hasOwnProperty toString valueOf"),
     adders=words("push unshift splice add set"),

@@ -112,7 +112,6 @@
 (return (argument_list) @return)
 (method body: (body_statement (_) @return . (comment)? .))
 (singleton_method body: (body_statement (_) @return . (comment)? .))
-(body_statement (_) @return . [(rescue) (ensure)])
 (yield (argument_list) @arguments) @handed
 (method "=" body: (_) @return)
 (singleton_method "=" body: (_) @return)
