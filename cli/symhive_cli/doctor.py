@@ -13,7 +13,7 @@ import click
 import msgspec
 
 from symhive import __version__
-from symhive.base import address, cipher, environment, local
+from symhive.base import address, environment, local
 from symhive.base.errors import SymhiveError
 from symhive.base.git import require_git
 from symhive.base.limits import MB
@@ -74,7 +74,7 @@ def _data_folder(settings: Settings) -> Finding:
     name, folder = "data folder", settings.data_folder
     if not folder.is_dir():
         return Finding(name, True, f"{folder} is not made yet")
-    others = (address.REMOTE_FILE, environment.SETTINGS_FILE, cipher.KEY_FILE)
+    others = (address.REMOTE_FILE, environment.SETTINGS_FILE, address.VAULT_KEY_FILE)
     for secret in (local.admin_key_file(settings), *(folder / each for each in others)):
         # Windows has no such modes. There a user's folder is private from the start.
         if not WINDOWS and secret.exists() and secret.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):

@@ -14,9 +14,9 @@ from symhive.base.platform import WINDOWS
 
 KEY_FILE, LOCAL_FILE, REMOTE_FILE = "admin.key", "server.url", "connection.json"
 PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE = "service.pid", "personal", "server.crt"
-AGENTS_FOLDER = "agents"
+VAULT_KEY_FILE, AGENTS_FOLDER = "vault.key", "agents"
 PORTS = {"http": 80, "https": 443}
-FILES = (KEY_FILE, LOCAL_FILE, REMOTE_FILE, PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE, SETTINGS_FILE)
+FILES = (KEY_FILE, LOCAL_FILE, REMOTE_FILE, PID_FILE, PERSONAL_FILE, CERTIFICATE_FILE, SETTINGS_FILE, VAULT_KEY_FILE)
 
 
 def connected(folder: Path) -> tuple[str, str] | None:

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from symhive.base.address import VAULT_KEY_FILE
 from symhive.base.errors import UnavailableError
 from symhive.base.settings import FromEnvironment, Settings
 
-KEY_FILE = "vault.key"
 KEY_BYTES, NONCE_BYTES = 32, 12
 _KEY = re.compile(rb"shv_([0-9A-Za-z_-]{43}=)")
 
@@ -116,7 +116,7 @@ class KeyFile:
 
 def key_path() -> Path:
     named = VaultSettings.load().vault_key_file
-    return Path(named).expanduser().absolute() if named else Settings.load().data_folder / KEY_FILE
+    return Path(named).expanduser().absolute() if named else Settings.load().data_folder / VAULT_KEY_FILE
 
 
 def make_first_key() -> None:
