@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from symhive.languages.c.readers import READERS as C_READERS
-from symhive.model.facts import Span, piece
+from symhive.model.facts import piece
 from symhive.model.language import Reader
 
 if TYPE_CHECKING:
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
     from symhive.model.language import Captures
 
-_SELECTOR_PART = re.compile(rb"(?<![@\w])\w+\s*:?|:")
+_COMMENT = rb"/\*.*?\*/|//[^\n]*"
+# A word with its colon, a colon alone, or a comment that stands between parts.
+_SELECTOR_PART = re.compile(rb"(?<![@\w])(\w+)(?:(?>\s|%b)*+:)?|:|(%b)" % (_COMMENT, _COMMENT), re.DOTALL)
 
 
 def _first(node: Node, kind: str) -> list[Node]:
@@ -69,33 +71,33 @@ def _argument(captures: Captures, _source: bytes) -> Iterator[Captures]:
     yield captures | {"parameter": piece(word.start_byte, node.end_byte)}
 
 
-def _parts(node: Node, source: bytes) -> list[Span]:
+def _parts(node: Node, source: bytes) -> list[re.Match[bytes]]:
     """The parts of a selector, each with its colon."""
     if node.type == "selector_expression":
-        return [each.span() for each in _SELECTOR_PART.finditer(source, *node.byte_range)]
+        return [each for each in _SELECTOR_PART.finditer(source, *node.byte_range) if not each[2]]
     if node.type == "message_expression":
         words = node.children_by_field_name("method")
     else:
         words = [each for each in node.children if each.type == "identifier"]
     found = (_SELECTOR_PART.match(source, each.start_byte) for each in words)
-    return [each.span() for at, each in enumerate(found) if each and (at == 0 or each[0].endswith(b":"))]
+    return [each for at, each in enumerate(found) if each and (at == 0 or each[0].endswith(b":"))]
 
 
-def _word(part: Span, source: bytes) -> Span:
-    return part[0], part[0] + len(source[slice(*part)].rstrip(b": \t\r\n"))
+def _word(part: re.Match[bytes]) -> list[Node]:
+    return piece(part.start(), part.start() + len(part[1] or b""))
 
 
 def _keywords(captures: Captures, source: bytes) -> Iterator[Captures]:
     parts = _parts(captures["keyword"][0], source)
-    return ({"keyword": piece(*each), "name": piece(*_word(parts[0], source))} for each in parts)
+    return ({"keyword": piece(*each.span()), "name": _word(parts[0])} for each in parts)
 
 
 def _labels(captures: Captures, source: bytes) -> Iterator[Captures]:
-    return ({"label": piece(*_word(each, source))} for each in _parts(captures["label"][0], source)[1:])
+    return ({"label": _word(each)} for each in _parts(captures["label"][0], source)[1:])
 
 
 def _selector(captures: Captures, source: bytes) -> Iterator[Captures]:
-    return ({"call": piece(*_word(each, source))} for each in _parts(captures["call"][0], source)[:1])
+    return ({"call": _word(each)} for each in _parts(captures["call"][0], source)[:1])
 
 
 READERS: dict[str, Reader] = C_READERS | {

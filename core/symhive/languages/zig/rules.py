@@ -17,10 +17,12 @@ from symhive.resolve.values import OPAQUE, Foreign, Instance, Module, Named, Val
 from symhive.snapshot.symbol import File, Symbol
 
 # `addModule("name", .{ .root_source_file = b.path("a.zig")`, or the same after `const name = b.createModule(.{`.
+# It is matched once spaces and comments are gone.
 _MODULE = re.compile(
-    r'(?:addModule\(\s*"([^"]+)",|const (\w+?)(?:_mod|_module)? = \w+\.createModule\()\s*'
-    r'\.\{[^;]*?\.root_source_file = \w+\.path\("([^"]+)"'
+    r'(?:addModule\("([^"]+)",|const(\w+?)(?:_mod|_module)?=\w+\.createModule\()'
+    r'\.\{[^;]*?\.root_source_file=\w+\.path\("([^"]+)"'
 )
+_SPACING = re.compile(r'("(?:\\.|[^"\\\n])*")|//.*|\s+')  # the group is a string, which stays as it is
 
 
 def locate(each: Import, importer: str, project: Project) -> Sequence[str] | None:
@@ -36,7 +38,7 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str] | Non
 
 
 def _modules(project: Project, folder: str) -> dict[str, str]:
-    found = _MODULE.findall(project.text(join(folder, "build.zig")))
+    found = _MODULE.findall(_SPACING.sub(r"\1", project.text(join(folder, "build.zig"))))
     return {public or private: root for public, private, root in found}
 
 
