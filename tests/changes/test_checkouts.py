@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -39,6 +40,7 @@ def fates(review):
 def test_a_file_outside_a_sparse_checkout_is_reviewed_as_it_is_committed(service, origin, base):
     root = clone(origin, "--sparse")
     run_git(root, "sparse-checkout", "set", "app")
+    service.index(shutil.copytree(root, root.with_name("sibling")))  # it is no importer of this clone's `lib`
     project = service.index(root)
     review = project.call("get_review_context", base=base)
     assert fates(review) == {"charge": "modified", "refund": "added", "legacy": "removed"}

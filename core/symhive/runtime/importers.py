@@ -15,6 +15,7 @@ from symhive.indexes.cover import cover_of
 from symhive.indexes.text import Needs
 from symhive.resolve.files import language_in
 from symhive.resolve.graph import Graph
+from symhive.resolve.project import folders_above
 from symhive.runtime.packages import Consumer, Published, names_for
 from symhive.snapshot.origin import is_test
 from symhive.snapshot.symbol import Symbol, summaries_of
@@ -41,8 +42,7 @@ class Importers:
     def broken_in(self, other: View) -> Left:
         if not self.may_be_in(other):
             return {}
-        # A branch, a worktree or a fork has the symbol itself.
-        foreign = {change.id: used for change, used in self._at_stake.items() if not twin_in(other.files, used)}
+        foreign = {change.id: used for change, used in self._at_stake.items() if not _has_its_own(other, used)}
         left: Left = {}
         for kin in {language_in(each.file).kin for each in foreign.values()}:
             published = self._published[kin]
@@ -79,6 +79,12 @@ class Importers:
         names = {name for each in checked(symbols) for name in names_for(graph, each)}
         packages = {word for each in {each.file: each for each in symbols}.values() for word in _packages(graph, each)}
         return [Needs(choices=(tuple(Needs((f" {each} ",)) for each in words),)) for words in (packages, names)]
+
+
+def _has_its_own(other: View, symbol: Symbol) -> bool:
+    """A branch, a worktree or a fork has the symbol itself, if only in a part that was not read."""
+    places = (symbol.path, *(f"{folder}/" for folder in folders_above(symbol.path)))
+    return twin_in(other.files, symbol) is not None or any(each in other.unread for each in places)
 
 
 def _is_importable(symbol: Symbol) -> bool:
