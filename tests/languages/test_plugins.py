@@ -76,6 +76,7 @@ def test_rules_reach_the_resolver_only_through_its_questions():
     public = "language customs standard_library edit_rules questions values project files limits remembering.remembered"
     allowed = tuple(f"symhive.{each}" for each in ("base.", "model.", "snapshot.", "languages."))
     allowed += tuple(f"symhive.resolve.{each}" for each in public.split())
+    allowed += ("symhive.libraries.ecosystem", "symhive.libraries.host_files")
     plugins = sources(CORE / "languages")
     assert {name for path in plugins for name in imports_of(path) if not name.startswith(allowed)} == set()
 
