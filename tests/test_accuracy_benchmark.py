@@ -1,10 +1,12 @@
 """The accuracy benchmark must be able to find faults, or its figures mean nothing."""
 
+import shutil
+import subprocess
 import sys
 
 import pytest
 
-from benchmarks.accuracy import clang, trace
+from benchmarks.accuracy import clang, node, ruby, trace
 from benchmarks.accuracy.__main__ import compare, report
 from benchmarks.accuracy.truth import Call, Function
 from tests.support.service import write_files
@@ -43,8 +45,7 @@ def test_cart():
     write_files(tmp_path, {"test_a.py": source})
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     found = trace.calls(tmp_path.resolve(), [sys.executable, "-q"])
-    lines = sorted((each.line, each.name, [target.line for target in each.targets]) for each in found)
-    assert lines == [(7, "Cart", [4]), (9, "pop", [5, 2]), (10, "pop", [])]
+    assert lines_of(found) == [(7, "Cart", [4]), (9, "pop", [5, 2]), (10, "pop", [])]
 
 
 def test_libclang_binds_a_call_to_the_definition_in_another_file(tmp_path):
@@ -53,3 +54,51 @@ def test_libclang_binds_a_call_to_the_definition_in_another_file(tmp_path):
     write_files(tmp_path, files)
     targets = (Function("b.cc", 1, "f"), Function("a.cc", 1, "f"))
     assert list(clang.calls(tmp_path.resolve(), [])) == [Call("a.cc", 3, "f", targets)]
+
+
+def lines_of(calls):
+    return sorted((each.line, each.name, [target.line for target in each.targets]) for each in calls)
+
+
+@pytest.mark.skipif(not shutil.which("ruby"), reason="needs Ruby")
+def test_a_trace_of_ruby(tmp_path):
+    source = """\
+class Base
+  def pop; end
+end
+class Cart < Base
+  def initialize; end
+  def pop; end
+end
+cart = Cart.new
+cart
+  .pop
+[1].pop
+cart.send("pop")
+"""
+    write_files(tmp_path, {"a.rb": source})
+    found = [each for each in ruby.calls(tmp_path.resolve(), ["ruby", "a.rb"]) if each.name in ("Cart", "pop")]
+    assert lines_of(found) == [(8, "Cart", [5]), (10, "pop", [6, 2]), (11, "pop", [])]
+
+
+def test_a_trace_of_javascript(tmp_path):
+    if not shutil.which("node") or subprocess.run(["node", "-r", "typescript", "-e", ""], check=False).returncode:
+        pytest.skip("needs Node.js, and typescript on NODE_PATH")
+    source = """\
+class Base { pop() {} }
+class Cart extends Base { pop() { return super.pop(); } }
+const make = () => new Cart();
+make()
+  .pop();
+[1].pop();
+make.call(null)?.missing?.pop();
+"""
+    write_files(tmp_path, {"a.mjs": source})
+    assert lines_of(node.calls(tmp_path.resolve(), ["node", "a.mjs"])) == [
+        (2, "pop", [1]),
+        (3, "Cart", [2]),
+        (4, "make", [3]),
+        (5, "pop", [2, 1]),
+        (6, "pop", []),
+        (7, "make", [3]),
+    ]

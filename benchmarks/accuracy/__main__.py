@@ -3,6 +3,8 @@
 python -m benchmarks.accuracy clang FOLDER [-- COMPILER FLAGS]
 python -m benchmarks.accuracy typescript FOLDER [-- TSCONFIG ...]
 python -m benchmarks.accuracy trace FOLDER [-- PYTHON [PYTEST ARGUMENTS]]
+python -m benchmarks.accuracy node FOLDER [-- TEST COMMAND]
+python -m benchmarks.accuracy ruby FOLDER [-- TEST COMMAND]
 
 Each source is a module here with a function `calls(root, arguments)`, which says what it needs installed. A seeded
 sample of the called functions is then asked about, through a service of its own.
@@ -19,11 +21,17 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from benchmarks.accuracy import clang, trace, typescript
+from benchmarks.accuracy import clang, node, ruby, trace, typescript
 from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
 from tests.support.service import Project, Refused, running_service
 
-SOURCES = {"clang": clang.calls, "typescript": typescript.calls, "trace": trace.calls}
+SOURCES = {
+    "clang": clang.calls,
+    "typescript": typescript.calls,
+    "trace": trace.calls,
+    "node": node.calls,
+    "ruby": ruby.calls,
+}
 WHOLE_ANSWER = {"max_results": MAX_RESULTS, "max_tokens": MAX_TOKENS}
 
 
