@@ -134,3 +134,98 @@ def test_an_object_of_methods_that_is_exported_and_mixed_in():
     make().hit();  // => shop?
     Object.create(methods).hit();  // => shop?
     """)
+
+
+def test_a_class_may_be_stored_anywhere():
+    check_receivers(f"""{SHAPES}
+    #- one.js
+    const {{ A, B }} = require("./shapes");
+    const internals = {{}};
+    exports = module.exports = internals.One = class {{
+      Inner = class extends B {{}};
+      hit() {{}}
+      mixed() {{ return class extends A {{ run() {{ this.hit(); }} }}; }}  // => A
+    }};
+    internals.One.Part = class extends A {{}};
+    new internals.One().hit();  // => One
+    new internals.One.Part().hit();  // => A
+    #- two.js
+    const tools = {{ Three: class {{ hit() {{}} }} }};
+    exports.Two = class {{ hit() {{}} }};
+    exports.Three = tools.Three;
+    #- use.js
+    const One = require("./one"), {{ Two, Three }} = require("./two");
+    new One().hit();  // => One
+    new Two().hit();  // => Two
+    new Three().hit();  // => Three
+    const one = new One();
+    new one.Inner().hit();  // => B
+    """)
+
+
+def test_the_base_of_a_nameless_class_is_not_that_of_the_class_around_it():
+    check_receivers(f"""{SHAPES}
+    #- maker.js
+    const {{ A }} = require("./shapes");
+    class Maker {{
+      make() {{ return class extends A {{}}; }}
+      Kind = class extends A {{}};
+    }}
+    new Maker().hit();  // =>
+    """)
+
+
+def test_a_constructor_function_in_a_namespace_object():
+    check_receivers(f"""{SHAPES}
+    #- app.js
+    const app = {{}};
+    app.Shop = function () {{}};
+    app.Shop.prototype.hit = function () {{}};
+    app.Shop.prototype.run = function () {{ this.hit(); }};  // => Shop
+    new app.Shop().hit();  // => Shop
+    """)
+
+
+def test_a_folder_is_loaded_by_its_manifest_and_a_module_may_be_loaded_late():
+    check_callers("""
+        #- package.json
+        {"main": "lib/shop.js"}
+        #- lib/shop.js
+        module.exports = class Shop {};
+        //                     ^ target
+        #- test/shop.js
+        const Shop = require("..");
+        new Shop();
+        //  ^ caller high
+        #- lib/late.js
+        let Shop = null;
+        exports.load = () => { Shop = require("./shop"); };
+        exports.make = () => new Shop();
+        //                       ^ caller medium
+    """)
+
+
+def test_what_a_test_puts_on_a_global_holds_only_in_that_test():
+    check_callers("""
+        #- test/log.js
+        it("logs", () => {
+          console.error = () => {};
+          //      ^ target
+          console.error(1);
+          //      ^ caller medium
+        });
+        it("is quiet", () => { console.error(2); });
+        #- log.js
+        console.error(3);
+    """)
+
+
+def test_jsdoc_may_stand_apart_from_its_function():
+    check_receivers(f"""{SHAPES}
+    #- use.js
+    const {{ B }} = require("./shapes");
+    /** @param {{B}} shape */
+
+    function draw(shape) {{ shape.hit(); }}  // => B
+    function other(shape) {{ shape.hit(); }}  // =>
+    """)

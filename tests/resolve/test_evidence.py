@@ -190,3 +190,62 @@ def test_call_sites_count_in_every_untyped_language():
     def run(shape) = shape.hit  # => B?
     run(B.new)
     """)
+
+
+def test_several_overrides_are_guessed_as_the_method_that_they_override():
+    check_receivers(f"""{SHAPES}
+    #- use.py
+    from shapes import A
+    class Round(A):
+        def hit(self): ...
+    class Square(A):
+        def hit(self): ...
+    def draw(shape):
+        shape.hit()  # => A?
+    draw(Round())
+    draw(Square())
+    """)
+
+
+def test_evidence_of_a_foreign_receiver_refutes_a_guess_by_name():
+    check_receivers(
+        """
+    #- app.rb
+    class App
+      def trace_all; end
+    end
+    def options = yield(OpenStruct.new)
+    options { |given| given.trace_all }  # =>
+    unknown { |given| given.trace_all }  # => App?
+    """,
+        "trace_all",
+    )
+
+
+def test_the_only_method_of_a_name_is_guessed_in_a_file_that_is_seen_to_call_it():
+    check_receivers("""
+    #- shape.py
+    class Shape:
+        def hit(self): ...
+    def make(): return Shape()
+    #- near.py
+    from shape import make
+    make().hit()  # => Shape
+    def near(thing): thing.hit()  # => Shape?
+    #- far.py
+    def far(thing): thing.hit()  # =>
+    """)
+
+
+def test_a_guess_prefers_code_to_its_declarations():
+    check_receivers(
+        """
+    #- shop.js
+    export class Shop { hit_twice() {} }
+    #- types.d.ts
+    export class Declared { hit_twice(): void; }
+    #- use.js
+    export const use = (thing) => thing.hit_twice();  // => Shop?
+    """,
+        "hit_twice",
+    )

@@ -1,7 +1,7 @@
 """From a name in a file to its definitions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
@@ -49,19 +49,20 @@ class Binder(Part):
             return found
         if not self.view.defining[found.name]:
             return found
-        targets = self.view.derived(Findings).guess(file, found.start, lambda: self._guessed(file, call, found.name))
-        return Reference(file, found.start, found.name, "call", targets, "medium", is_guess=True) if targets else found
+        targets = self.view.derived(Findings).guess(file, found.start, lambda: self._guessed(file, call, found))
+        if targets:
+            return Reference(file, found.start, found.name, "call", targets, "medium", is_guess=True)
+        return structs.replace(found, targets=(), confidence="low")
 
-    def _guessed(self, file: File, call: Fact, name: str) -> list[Symbol]:
+    def _guessed(self, file: File, call: Fact, by_name: Reference) -> Sequence[Symbol]:
         # Most calls of a name such as `get` are a library's, and there are many, so less is spent on each.
+        name = by_name.name
         is_common = name in language_in(file).library.common_methods or len(self.view.defining[name]) > MAX_OPTIONS
         guesser = self.resolver.guesser.nearer if is_common else self.resolver.guesser
         try:
-            callee = guesser.calls.callee(file, call)
+            return guesser.verdicts.on(file, call, by_name.targets)
         except RecursionError:  # each guesser has a limit of depth, but together they may exceed Python's
-            return []
-        named = [each for each in symbols_of(callee) if each.name == name]
-        return [*dict.fromkeys(named + [held for each in named for held in self.resolver.variables.functions_in(each)])]
+            return by_name.targets
 
     @remembered(None)
     def proven_call(self, file: File, call: Fact) -> Reference | None:
@@ -374,6 +375,8 @@ def _kind_of_prose(file: File, start: int) -> Doubt:
     around = file.symbol_at(start)
     if around is not None and around.definition.doc_start <= start < around.definition.doc_end:
         return "mention"
+    if (is_code := language_in(file).hooks.is_evaluated) and is_code(file, start):
+        return "string"
     near = syntax.source[max(span[0], start - SENTENCE_BYTES) : min(span[1], start + SENTENCE_BYTES)]
     return "string" if len(near.split()) == 1 or _MARKUP.search(near) else "mention"
 

@@ -7,6 +7,8 @@ such as a cast or a lambda, the language's query has marked as a fact. Any other
 
 import re
 
+from msgspec import structs
+
 from symhive.model.facts import Fact, Span
 from symhive.model.parsed.reading import (
     MAX_CHAIN,
@@ -93,6 +95,8 @@ class Expressions(Part):
             if any(syntax.code.startswith(b"*", part[0]) for part in parts) and not language_in(file).typing.is_typed:
                 return OPAQUE  # what is unpacked into it moves the other items to unknown places
             return Foreign(TUPLE, tuple(self.held(file, part) for part in parts[:MAX_ITEMS]))
+        if first > start and (result := self._operated(file, start, code_before(syntax, first))):
+            return result
         if start < end and syntax.code[start] in b"&*":
             return self.of(file, (start + 1, end))
         return self.ending_at(file, end) if first > start and is_string(syntax, (start, first)) else UNKNOWN
@@ -104,6 +108,16 @@ class Expressions(Part):
     def argument(self, file: File, span: Span) -> Value:
         """The value of an argument, without its label."""
         return self.held(file, labelled(syntax_of(file), span)[1])
+
+    def _operated(self, file: File, start: int, end: int) -> Value | None:
+        """What the operator that ends here gives, if it is a method of ours. A guess: precedence is ignored."""
+        code = syntax_of(file).code
+        operator = next((each for each in language_in(file).library.operators if code.endswith(each, start, end)), b"")
+        name, left = operator.decode(), (start, end - len(operator))
+        if not operator or left[0] == left[1] or not self.view.defining[name]:
+            return None
+        results = (self.resolver.calls.method_result(each, (name,), file) for each in self.held(file, left).options)
+        return doubted(either(filter(None, results)))
 
     def _prefixed(self, file: File, prefix: bytes, value: Value) -> Value:
         if b"await" in prefix:
@@ -192,9 +206,17 @@ class Expressions(Part):
         if name == "await" and language_in(file).library.awaitables:
             return self.resolver.libraries.awaited(self.resolver.variables.settle(receiver), file)
         found = self.resolver.extensions.member(file, receiver, name, want)
+        found = self._in_force(file, found, span[0])
         if want is Want.VALUE and isinstance(found, Foreign) and name in language_in(file).library.methods:
             return self.resolver.libraries.result(found, file, None)  # a property, as in `items.first`
         return self.resolver.linkage.nearest_to(file, found)
+
+    def _in_force(self, file: File, found: Value, at: int) -> Value:
+        """Leaves out what another test puts on a library's object."""
+        if not (isinstance(found, Named) and isinstance(found.subject, Foreign)):
+            return found
+        kept = tuple(each for each in found.symbols if self.resolver.guesses.holds_at(each, file, at))
+        return structs.replace(found, symbols=kept) if kept else Foreign(found.symbols[0].name, sure=False)
 
     def _receiver(self, file: File, end: int, name_start: int) -> Value:
         syntax = syntax_of(file)

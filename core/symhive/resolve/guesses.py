@@ -8,7 +8,8 @@ import re
 
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import Form, last_step
-from symhive.resolve.files import files_of, language_in, syntax_of
+from symhive.model.shard import VALUE_KINDS
+from symhive.resolve.files import files_of, language_in, scopes_of, syntax_of
 from symhive.resolve.limits import MAX_HEIRS, MAX_NAMESAKES, MAX_OPTIONS, MIN_GUESSED_NAME_LENGTH
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import Instance, Named, Super, Value, Want, either
@@ -30,13 +31,50 @@ class Guesses(Part):
             methods = tuple(each for each in methods if self.resolver.overloads.accepts(each, file, call))
         step = last_step(syntax, receiver_end)
         # `def close(self): self.socket.close()` far more often wraps another object's method than calls itself.
-        wrapper = file.symbol_at(call.span[0]) if step.previous is not None else None
+        # So does the method of a lone object, which has no other instance to call.
+        around = file.symbol_at(call.span[0])
+        holder = self.resolver.members.container_of(around) if around and around.name == name else None
+        wrapper = around if step.previous is not None or (holder and holder.kind in VALUE_KINDS) else None
         methods = tuple(each for each in methods if each != wrapper and _may_leave(each, file))
+        methods = tuple(each for each in methods if self.holds_at(each, file, call.span[0]))
         receiver = _plain(syntax.text((step.start, receiver_end))) if step.form is Form.NAME else None
         named = tuple(each for each in methods if _plain(_class_name(each)) == receiver)
         if len(named) == 1:
             return named
-        return methods if len(methods) == 1 and _is_telling(methods[0], file) else ()
+        is_only = len(methods) == 1 and not self._has_rival_on_strings(methods[0])
+        return methods if is_only and _is_telling(methods[0], file) else ()
+
+    def holds_at(self, method: Symbol, file: File, at: int) -> bool:
+        """A method that one test puts on a library's object, as `console.error = ...`, is not there for other code."""
+        if not (method.definition.owner and language_in(method.file).objects.literals and is_test_path(method.path)):
+            return True
+        around = scopes_of(method.file).around(method.index).outwards()
+        test = next((each for each in around if each.is_function), None)
+        return test is None or (file is method.file and test.start <= at < test.end)
+
+    @remembered(())
+    def on_strings(self, name: str) -> tuple[Symbol, ...]:
+        """The places where the repository reopens the class of strings to define this name, even under a condition."""
+        return tuple(
+            each.parent
+            for each in (self.view.named(name) if len(self.view.defining[name]) <= MAX_NAMESAKES else ())
+            if each.parent and each.parent.name == (language := language_in(each.file)).library.string
+            if language.typing.reopens_types and not language.typing.is_typed and each.parent.parent is None
+        )
+
+    def is_only_method(self, method: Symbol, caller: File) -> bool:
+        """Whether no other method has its name, and the caller could hold its object."""
+        is_only = self._methods(method.name, language_in(caller).kin, False) == (method,)
+        return is_only and _may_leave(method, caller) and not self._has_rival_on_strings(method)
+
+    def _has_rival_on_strings(self, method: Symbol) -> bool:
+        return any(each != method.parent for each in self.on_strings(method.name))
+
+    def shared_base(self, methods: list[Symbol]) -> list[Symbol]:
+        """Several overrides of one method mean that method, as they would to a compiler."""
+        lines = [(each, *self.resolver.hierarchy.overridden(each)) for each in methods]
+        shared = [each for each in lines[0] if all(each in line for line in lines)] if lines else []
+        return shared[:1] or methods
 
     def of_heirs(self, base: Symbol, name: str) -> tuple[Symbol, ...]:
         """The one method of this name that a subtype of `base` adds."""
@@ -81,9 +119,16 @@ class Guesses(Part):
         methods = [
             each for file in files_of(self.view, paths, kin) for each in file.named(name) if each.kind == "method"
         ]
+        methods = implemented(methods)
         if len(methods) == 1 or (methods and language_in(methods[0].file).typing.structural_interfaces):
             return tuple(methods)
         return tuple(each for each in methods if not self.resolver.hierarchy.overridden(each))
+
+
+def implemented(symbols: list[Symbol]) -> list[Symbol]:
+    """Untyped code may ship declarations of itself. Beside what they describe, those are no candidates."""
+    real = [each for each in symbols if not each.path.endswith(language_in(each.file).importing.ambient_endings)]
+    return real if any(not language_in(each.file).typing.is_typed for each in real) else symbols
 
 
 def is_several_words(name: str) -> bool:

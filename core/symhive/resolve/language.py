@@ -160,6 +160,7 @@ class Hooks:
     special_spellings: Callable[[Questions, Symbol], dict[str, set[str] | None]] | None = None
     # Lines in which a word that is not called may be something else than the function of its name. `\0` is the word.
     mere_word: Pattern[bytes] | None = None
+    is_evaluated: Callable[[File, int], bool] | None = None  # whether the string around a place is run as code
     respell: Callable[[Symbol, str], Iterable[str]] = lambda symbol, name: ()  # other ways to write any of its names
     variants: Callable[[Symbol], Variants | None] | None = None
     # Set this if a hook searches a whole file or definition. Any edit may then change what other files mean.

@@ -159,6 +159,8 @@ class Members(Part):
     @remembered(False)
     def has_members(self, symbol: Symbol) -> bool:
         """Whether a variable is an object with members of its own, such as an object literal."""
+        if symbol.kind == "field" and not symbol.children and language_in(symbol.file).objects.literals:
+            return False  # it may be assigned many objects, of which one gains members
         return bool(symbol.children or (self.view.extending[symbol.name] and added_to(symbol.file, [symbol.name])))
 
     def constructors(self, instance: Instance) -> tuple[Symbol, ...]:

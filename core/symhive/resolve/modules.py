@@ -56,7 +56,7 @@ class Modules(Part):
         """What a file's import at this index binds."""
         each = syntax_of(file).imports[index]
         if not each.module:
-            return self.resolver.names.lookup(file, each.name, each.name_start, want)
+            return self.resolver.names.with_receiver(file, each.name, each.name_start, want)
         module = self.module_of(file, each, Want.TYPE if each.name else want)
         if each.name == DEFAULT:  # a CommonJS module is its own default
             if isinstance(module, Module) and "whole" not in each.tags:

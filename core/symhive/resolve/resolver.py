@@ -36,6 +36,7 @@ from symhive.resolve.suiting import Suiting
 from symhive.resolve.types import Types
 from symhive.resolve.usage import Usage
 from symhive.resolve.variables import Variables
+from symhive.resolve.verdicts import Verdicts
 from symhive.snapshot.view import View
 
 
@@ -97,6 +98,7 @@ class Guesser(Resolver):
         self.calls = GuessedCalls(self)
         self.call_sites = CallSites(self)
         self.usage = Usage(self)
+        self.verdicts = Verdicts(self)
         self.configuration: Configuration = Configuration(self) if self.further is self else self.further.configuration
 
     @property

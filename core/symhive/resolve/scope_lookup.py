@@ -8,7 +8,7 @@ first that knows the name wins, and a name that none knows is `Foreign`.
 from collections.abc import Sequence
 
 from symhive.model.facts import Fact
-from symhive.model.parsed.reading import NOWHERE
+from symhive.model.parsed.reading import NOWHERE, receiver_end
 from symhive.model.parsed.scopes import Declared, Scope
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import VALUE_KINDS
@@ -37,6 +37,13 @@ class ScopeLookup(Part):
             found = language.hooks.special_name(self.resolver.questions, file, name, at)
         # Without declared types, an unknown value may still be ours, such as a member of a base that we cannot see.
         return found or Foreign(name, sure=language.typing.is_typed or want is not Want.VALUE)
+
+    def with_receiver(self, file: File, name: str, at: int, want: Want) -> Value:
+        """Where objects serve as namespaces, a name that an export or an owner gives may be the end of a chain."""
+        end = receiver_end(syntax_of(file), at) if language_in(file).objects.literals else None
+        if end is None:
+            return self.lookup(file, name, at, want)
+        return self.resolver.members.find(self.resolver.expressions.ending_at(file, end), name, want)
 
     def path(self, file: File, path: Sequence[str], at: int, want: Want) -> Value:
         """The meaning of `a.b.c`, whose outer parts are modules or types."""

@@ -50,6 +50,7 @@ class Library:
     index: tuple[str, ...] = ()
     call: tuple[str, ...] = ()
     class_index: str = ""  # the method behind an index on a class itself
+    operators: tuple[bytes, ...] = ()  # those that call the method of their own name on the left operand, longest first
     universal: frozenset[str] = frozenset()  # methods of every value, which is `E` in their templates
     receivers: Mapping[str, str] = field(default_factory=dict)  # templates of `this` in a callback
     supertypes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # also of `enum`, for every one

@@ -8,6 +8,7 @@ only wrap another, are opened on the way.
 from msgspec import structs
 
 from symhive.model.facts import Span
+from symhive.model.parsed.reading import receiver_end
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.model.written_type import FUNCTION, LIST, MAP, NOTHING, RECORD, TUPLE, UNION, WrittenType, parse_type
 from symhive.resolve.files import header_of, is_readable, language_in, syntax_of
@@ -128,6 +129,9 @@ class Types(Part):
             held = self.resolver.variables.settle(meaning)
             return self.instantiate(held, arguments, file) if isinstance(held, Named) and held != meaning else held
         if symbol.kind in VALUE_KINDS and not self.resolver.members.has_members(symbol):
+            held = UNKNOWN if language_in(symbol.file).typing.is_typed else self.resolver.variables.settle(meaning)
+            if (classes := symbols_of(held)) and not any(map(is_readable, classes)):
+                return either(self.instantiate(each, arguments, file) for each in held.options)
             is_plain = header.value is not None and not syntax_of(symbol.file).text(header.value).endswith(")")
             return self.written(symbol.file, header.value) if is_plain else UNKNOWN
         return Instance(symbol, arguments, sure=meaning.sure)
@@ -161,8 +165,11 @@ class Types(Part):
         """The type that members written outside it are added to."""
         if span is None or not (written := self.parsed(file, span)).path:
             return UNKNOWN
-        meaning = self.resolver.names.path(file, written.path, span[0], Want.TYPE)
-        symbols = symbols_of(meaning)
+        names = self.resolver.names
+        if language_in(file).objects.literals and receiver_end(syntax_of(file), span[0]) is not None:
+            symbols = symbols_of(names.with_receiver(file, written.name, span[0], Want.TYPE))
+            return Instance(symbols[0]) if symbols else UNKNOWN
+        symbols = symbols_of(names.path(file, written.path, span[0], Want.TYPE))
         if symbols and (symbols[0].kind in CALLABLE_KINDS or symbols[0].kind in VALUE_KINDS):
             return Instance(symbols[0])
         return self.written(file, span)

@@ -18,7 +18,7 @@ from symhive.model.parsed.syntax import call_end
 from symhive.model.written_type import LIST, MAP
 from symhive.resolve.clues import note_reading
 from symhive.resolve.files import files_of, language_in, scopes_of, syntax_of
-from symhive.resolve.guesses import is_several_words
+from symhive.resolve.guesses import implemented, is_several_words
 from symhive.resolve.interface import function_bodies
 from symhive.resolve.limits import MAX_ITEMS, MAX_LIKELY_TYPES, MAX_NAMESAKES, NEARBY_BYTES
 from symhive.resolve.remembering import Part, remembered
@@ -120,7 +120,7 @@ class Usage(Part):
         neutral = language_in(file).library.root_methods
         uses = [each for each in uses if each.name not in neutral]
         telling = [each.name for each in uses if 0 < len(defining[each.name]) <= MAX_NAMESAKES]
-        if not telling:
+        if not telling or self._suits_a_string(uses, file):
             return None
         rarest = min(telling, key=lambda name: len(defining[name]))
         weights = {each: self._weight(each, file, variable, uses) for each in self._having(rarest, file)}
@@ -132,6 +132,11 @@ class Usage(Part):
             return None
         return doubted(either(map(Instance, roots))) if 0 < len(roots) <= MAX_LIKELY_TYPES else None
 
+    def _suits_a_string(self, uses: list[_Use], file: File) -> bool:
+        """Where the repository adds methods to strings, those are no sign of a class that has them too."""
+        own = [each.name for each in uses if each.name not in language_in(file).library.common_methods]
+        return bool(own) and all(map(self.resolver.guesses.on_strings, own))
+
     def _only_wraps(self, holder: Symbol, file: File, uses: list[_Use]) -> bool:
         """`def close(self): self.socket.close()` is no sign that the socket is of the same class."""
         return all(file.symbol_at(each.start) in self.resolver.members.own(holder, each.name) for each in uses)
@@ -139,8 +144,9 @@ class Usage(Part):
     def _having(self, name: str, user: File) -> list[Symbol]:
         """The types that define a member of this name. Those of tests count only in their own file."""
         paths = [path for path in self.view.defining[name] if path == user.path or not is_test_path(path)]
-        members = (each for file in files_of(self.view, paths, language_in(user).kin) for each in file.named(name))
-        holders = (self.resolver.members.container_of(each) for each in members if each.kind in ("method", "field"))
+        named = (each for file in files_of(self.view, paths, language_in(user).kin) for each in file.named(name))
+        members = implemented([each for each in named if each.kind in ("method", "field")])
+        holders = map(self.resolver.members.container_of, members)
         return list(dict.fromkeys(self.resolver.members.principal(each) for each in holders if each))
 
     def _weight(self, holder: Symbol, file: File, variable: bytes, uses: list[_Use]) -> int:

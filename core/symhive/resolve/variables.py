@@ -21,6 +21,7 @@ from symhive.resolve.files import header_of, is_readable, language_in, parameter
 from symhive.resolve.flow import UNASSIGNED, Assignment, Flow
 from symhive.resolve.growing import may_grow
 from symhive.resolve.limits import MAX_ASSIGNMENTS
+from symhive.resolve.modules import DEFAULT
 from symhive.resolve.placement import added_to
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.values import (
@@ -30,8 +31,10 @@ from symhive.resolve.values import (
     Foreign,
     InlineType,
     Instance,
+    Module,
     Named,
     Value,
+    Want,
     doubted,
     either,
     following,
@@ -190,10 +193,12 @@ class Variables(Part):
         return following(value, either(self._held(each, value.subject) for each in value.symbols))
 
     def functions_in(self, variable: Symbol) -> list[Symbol]:
-        """The functions that a variable or field of untyped code is given, as by `self.send = send`."""
+        """The functions and classes that a variable or field of untyped code is given, as by `self.send = send`."""
         if variable.kind not in VALUE_KINDS or language_in(variable.file).typing.is_typed:
             return []
-        return [each for each in symbols_of(self.settle(Named((variable,)))) if each.kind in CALLABLE_KINDS]
+        held, in_module = self.settle(Named((variable,))).options, self.resolver.modules.in_module
+        meant = (in_module(each, DEFAULT, Want.CALL) if isinstance(each, Module) else each for each in held)
+        return [each for one in meant for each in symbols_of(one) if each.kind in (*CALLABLE_KINDS, "class")]
 
     @remembered(UNKNOWN)
     def _held(self, symbol: Symbol, subject: Value | None) -> Value:

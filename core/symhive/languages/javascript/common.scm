@@ -6,6 +6,21 @@
 (class_declaration name: (_) @name body: (_) @body) @definition.class
 (variable_declarator name: (identifier) @name value: (class body: (_) @body)) @definition.class
 (class name: (_) @name body: (_) @body) @definition.class
+(pair key: (property_identifier) @name value: (class !name body: (_) @body)) @definition.class
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @name) right: (class !name body: (_) @body)) @definition.class
+  (#match? @_exports "^(module\\s*[.]\\s*)?exports$") (#set! tags "hidden"))
+((assignment_expression
+  left: (member_expression object: [(identifier) @owner (member_expression property: (_) @owner)] property: (_) @name)
+  right: (class !name body: (_) @body)) @definition.class
+  (#not-eq? @owner "module"))
+(assignment_expression left: [(identifier) @name (member_expression object: (this) property: (_) @name)] right: (class !name body: (_) @body)) @definition.class
+(([
+  (return_statement (class "class" @name !name body: (_) @body) @definition.class)
+  (arrow_function body: (class "class" @name !name body: (_) @body) @definition.class)
+  (arguments (class "class" @name !name body: (_) @body) @definition.class)
+  (new_expression constructor: (class "class" @name !name body: (_) @body) @definition.class)
+  (parenthesized_expression (class "class" @name !name body: (_) @body) @definition.class)
+ ]) (#set! name "class@anonymous") (#set! tags "hidden"))
 (method_definition name: (_) @name parameters: (_) @arguments body: (_) @body) @definition.method
 (variable_declarator
   name: (identifier) @name
@@ -85,8 +100,12 @@
   (#match? @_exports "^module\\s*[.]\\s*exports$") (#eq? @_require "require") (#set! alias "*") (#set! tags "export"))
 ((assignment_expression
   left: (member_expression) @_exports
-  right: [(identifier) @name (function_expression name: (_) @name) (class name: (_) @name)]) @import
-  (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! alias "default") (#set! tags "export"))
+  right: [
+    (identifier) @name (function_expression name: (_) @name) (class name: (_) @name)
+    (member_expression object: (identifier) property: (_) @name)
+    (assignment_expression left: [(identifier) @name (member_expression object: (identifier) property: (_) @name)])
+  ]) @import
+  (#match? @_exports "^module\\s*[.]\\s*exports$") (#not-eq? @name "exports") (#set! alias "default") (#set! tags "export"))
 ((assignment_expression
   left: (member_expression) @_exports
   right: (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))) @import
@@ -99,7 +118,13 @@
   left: (member_expression) @_exports
   right: (object [(shorthand_property_identifier) @name (pair key: (_) @alias value: (identifier) @name)])) @import
   (#match? @_exports "^module\\s*[.]\\s*exports$") (#set! tags "export"))
-((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias) right: (identifier) @name) @import
+((assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @alias)
+  right: [
+    (identifier) @name (class name: (_) @name)
+    (member_expression object: (identifier) property: (_) @name)
+    (assignment_expression left: [(identifier) @name (member_expression object: (identifier) property: (_) @name)])
+  ]) @import
   (#match? @_exports "^(module\\s*[.]\\s*)?exports$") (#set! tags "export"))
 ((call_expression function: [(identifier) (import)] @_require arguments: (arguments . (string) @module)) @import
   (#any-of? @_require "require" "import"))

@@ -3,8 +3,20 @@
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
 ((field_definition property: (_) @name value: (call_expression arguments: (_) @body) @value) @definition.method
   (#set! read "wrapped_function"))
+(field_definition property: (_) @name value: (class !name body: (_) @body)) @definition.class
 (field_definition property: (_) @name value: (_)? @value) @definition.field
 (class_heritage (_) @base)
+
+; The owner is itself a member: `shapes.Circle.prototype.area` or `shapes.tools.scale`.
+((assignment_expression
+  left: (member_expression
+    object: [
+      (member_expression object: (member_expression property: (_) @owner) property: (_) @_prototype)
+      (member_expression property: (_) @owner)
+    ]
+    property: (property_identifier) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+  (#eq? @_prototype "prototype") (#not-match? @owner "^(prototype|exports)$"))
 
 ; `var app = exports = module.exports = {}`
 ((variable_declarator

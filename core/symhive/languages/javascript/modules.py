@@ -25,6 +25,7 @@ _CUSTOMARY_ALIASES = (
     *((prefix, folder, "nuxt") for prefix in ("@/", "~/") for folder in ("app", "")),
 )
 _DEPENDENCY_KEYS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_ENTRY_KEYS = ("source", "module", "main", "types")
 _LOCAL_VERSIONS = ("workspace:", "file:", "link:", "portal:")
 _RENAMED = re.compile(r"workspace:(@?[^@.][^@]*)@|npm:(@?[a-z][^@]*)")
 _FOLDER = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?/))(.*)")
@@ -44,7 +45,8 @@ def locate(each: Import, importer: str, project: Project) -> Sequence[str]:
 def _locate(project: Project, spec: str, folder: str) -> list[str]:
     """An import that leads to no file is a third party's only where a manifest or the runtime says so."""
     if spec.startswith("."):
-        return _file_at(project, join(folder, spec)) or Guess()
+        place = join(folder, spec)
+        return _first_file(project, (*_entries_of(project, place), place)) or Guess()
     if found := _bundled(project, spec, folder):
         return found
     if declared := _first_file(project, _places(project, spec, folder)):
@@ -58,6 +60,19 @@ def _locate(project: Project, spec: str, folder: str) -> list[str]:
         return customary
     is_installed = version is not None and (not version.startswith(_LOCAL_VERSIONS) or version.endswith(_ARCHIVES))
     return [] if is_installed or package in _NODE_MODULES or _SCHEME.match(spec) else Guess()
+
+
+def _entries_of(project: Project, folder: str) -> Iterator[str]:
+    """`require("..")` loads what the folder's manifest names, unless a file has the folder's name."""
+    manifest = join(folder, "package.json")
+    if manifest in project and not project.first(*(folder + each for each in _EXTENSIONS)):
+        yield from _sources(manifest, _strings([_json(project, manifest).get(key) for key in _ENTRY_KEYS]))
+
+
+def _sources(manifest: str, targets: Iterable[str]) -> Iterator[str]:
+    """What a package publishes is often built from `src`, and not in the repository."""
+    for target in map(posixpath.normpath, targets):
+        yield from (join(folder_of(manifest), each) for each in (_BUILT.sub("src", target), target))
 
 
 def is_builtin(spec: str) -> bool:
@@ -149,10 +164,8 @@ def _in_package(project: Project, spec: str, folder: str) -> Iterator[str]:
             exports if isinstance(exports, dict) and any(key.startswith(".") for key in exports) else {".": exports}
         )
         targets = [*targets_of(subpaths, f"./{inner}" if inner else ".")]
-        targets += [inner] if inner else _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
-        for target in map(posixpath.normpath, [*targets, f"src/{inner}", inner]):
-            # What a package publishes is often built from `src`, and not in the repository.
-            yield from (join(folder_of(path), each) for each in (_BUILT.sub("src", target), target))
+        targets += [inner] if inner else _strings([manifest.get(key) for key in _ENTRY_KEYS])
+        yield from _sources(path, [*targets, f"src/{inner}", inner])
 
 
 def _packages(project: Project) -> dict[str, list[str]]:

@@ -13,7 +13,7 @@ from symhive.languages.javascript.frameworks.zustand import ZUSTAND
 from symhive.languages.javascript.library import LIBRARY
 from symhive.languages.javascript.modules import locate
 from symhive.languages.javascript.syntax import JAVASCRIPT, TSX, TYPESCRIPT
-from symhive.model.facts import Fact
+from symhive.model.facts import Fact, Span
 from symhive.model.language import words
 from symhive.model.parsed.reading import code_after
 from symhive.model.shard import CALLABLE_KINDS
@@ -30,6 +30,7 @@ from symhive.resolve.language import (
     Visibility,
     visibility_by_keyword,
 )
+from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
 from symhive.resolve.questions import Questions
 from symhive.resolve.values import Foreign, InlineType, Instance, Module, Named, Value, Want, either
@@ -76,11 +77,21 @@ def documented_parameter(ask: Questions, file: File, parameter: Fact) -> Value |
     source, function = file.content.source, file.symbol_at(parameter.span[0])
     if function is None or parameter.span[0] >= function.definition.body_start:
         return None
-    for tag in _DOCUMENTED.finditer(source, function.definition.doc_start, function.definition.doc_end):
+    for tag in _DOCUMENTED.finditer(source, *_comment_before(function)):
         if tag[2] == source[slice(*parameter.span)]:
             value = ask.written_type(file, tag.span(1))
             return value if holds_ours(value) else None
     return None
+
+
+def _comment_before(function: Symbol) -> Span:
+    """For JSDoc, empty lines do not part a comment from its function."""
+    definition = function.definition
+    if definition.doc_start < definition.doc_end:
+        return definition.doc_start, definition.doc_end
+    start = max(definition.start - NEARBY_BYTES, 0)
+    end = start + len(function.file.content.source[start : definition.start].rstrip())
+    return syntax_of(function.file).prose.covering(end - 1) or (0, 0)
 
 
 def special_call(ask: Questions, file: File, call: Fact) -> Value | None:

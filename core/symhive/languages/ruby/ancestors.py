@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from symhive.languages.ruby.syntax import RUBY
 from symhive.resolve.files import syntax_of
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.questions import Questions
@@ -12,8 +13,9 @@ from symhive.resolve.remembering import remembered
 from symhive.resolve.values import Instance, Named, Value
 from symhive.snapshot.symbol import Symbol
 
-_MIXING = re.compile(rb"\b(include|prepend|extend)\b[\w:,\s(]*\Z")
+_MIXING = re.compile(rb"\b(include|prepend|extend)\b[\s(]*(?:[\w:]+\s*,\s*)*\Z")
 _SUPERCLASS = b"<"
+_LOADABLE = (*RUBY.recognition.extensions, *RUBY.recognition.filenames)
 
 
 class Side(NamedTuple):
@@ -30,10 +32,15 @@ def first_defined(ask: Questions, order: Iterable[Side], name: str) -> tuple[Sym
         if name.endswith("=") and not named:
             readers = ask.own_members(holder, name[:-1])
             named = tuple(each for each in readers if "accessor" in each.definition.tags)
-        methods = (each for each in named if each.kind in ("method", "function"))
+        methods = (each for each in named if each.kind in ("method", "function") and _is_loaded_with(each, holder))
         if found := tuple(each for each in methods if ("static" in each.definition.tags) == is_static):
             return found
     return ()
+
+
+def _is_loaded_with(method: Symbol, holder: Symbol) -> bool:
+    """Nothing requires a script that only its shebang marks as Ruby, so what it adds to a class stays with it."""
+    return method.file is holder.file or method.path.endswith(_LOADABLE)
 
 
 def lookup_order(ask: Questions, holder: Symbol, is_static: bool = False) -> list[Side]:

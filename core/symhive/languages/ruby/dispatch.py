@@ -13,16 +13,18 @@ from symhive.languages.ruby.frameworks.active_record import columns
 from symhive.languages.ruby.library import LIBRARY
 from symhive.languages.ruby.selves import is_made_by_macro, method_at, selves
 from symhive.model.facts import Fact
-from symhive.model.parsed.reading import receiver_word
+from symhive.model.parsed.reading import receiver_end, receiver_word
+from symhive.model.parsed.scopes import Scope
 from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.limits import MAX_NAMESAKES
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, either
+from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, doubted, either, symbols_of
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
 
 _OF_OBJECTS = ("Object", "Kernel", "BasicObject")
 _OF_CLASSES = (*_OF_OBJECTS, "Module", "Class")
+_GROUPS = ("describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context")
 _MIXED_AT_TOP_LEVEL = rb"(?m)^(?:self\.)?(?:extend|include)[ (][\w:]*\b%b\b"
 
 
@@ -43,7 +45,8 @@ def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
     if name == "new" and isinstance(receiver, Named) and not receiver.indirect:
         # In `Ticket.new` the constant is the call, unless the class has a `new` of its own.
         return method_of(ask, receiver, name) or Foreign(name)
-    return either(_sent_to(ask, file, each, sent) for each in receiver.options)
+    found = either(_sent_to(ask, file, each, sent) for each in receiver.options)
+    return found if symbols_of(found) else _of_extended_object(ask, file, sent) or found
 
 
 def special_spellings(ask: Questions, symbol: Symbol) -> dict[str, set[str] | None]:
@@ -81,6 +84,16 @@ def _sent_to(ask: Questions, file: File, receiver: Value, name: str) -> Value:
     return ask.member(receiver, name, Want.CALL)
 
 
+def _of_extended_object(ask: Questions, file: File, name: str) -> Value | None:
+    """After `list.extend(Search)`, some object in this file has that module's methods."""
+    if name in LIBRARY.common_methods or len(ask.view.defining[name]) != 1:
+        return None
+    syntax = syntax_of(file)
+    extensions = (each for each in syntax.calls_named("extend") if receiver_end(syntax, each.span[0]) is not None)
+    modules = (ask.written_type(file, given) for each in extensions for given in ask.arguments(file, each))
+    return next((doubted(method) for each in modules if (method := method_of(ask, each, name))), None)
+
+
 def _may_be_sent(ask: Questions, name: str) -> bool:
     """Whether a call on an unknown receiver is worth a guess. It is not if the name is a database column's."""
     if name in ask.project.remember(columns):
@@ -100,7 +113,7 @@ def _takes_any_receiver(method: Symbol) -> bool:
 
 
 def _sent_to_self(ask: Questions, file: File, call: Fact, name: str) -> Value:
-    if found := _defined_in_block(file, name, call.span[0]):
+    if found := _defined_in_block(ask, file, name, call.span[0]):
         return found
     receivers = selves(ask, file, call)
     for own in receivers:
@@ -115,16 +128,20 @@ def _sent_to_self(ask: Questions, file: File, call: Fact, name: str) -> Value:
     return found or _of_loose_mixin(ask, file, name) or Foreign(name, sure=False)
 
 
-def _defined_in_block(file: File, name: str, at: int) -> Named | None:
-    """A spec's `let` or helper: the one of the innermost block."""
-    if not any(each.kind == "function" for each in file.named(name)):
-        return None
+def _defined_in_block(ask: Questions, file: File, name: str, at: int) -> Named | None:
+    """A spec's `let` or helper: the one of the innermost block. A group's own code calls only a `def self.helper`."""
     scopes = scopes_of(file)
-    declared = scopes.declared(name)
-    for scope in scopes.at(at).outwards():
-        if scope.fact and scope in declared and declared[scope].definitions:
-            return Named((Symbol(file, declared[scope].definitions[-1]),))
-    return None
+    loose = [each for each in file.named(name) if each.kind in ("function", "method") and not each.definition.owner]
+    by_block = {(scopes.around(each.index).key, "static" in each.definition.tags): each for each in loose}
+    blocks = [each for each in scopes.at(at).outwards() if each.fact] if loose else []
+    is_in_group = bool(blocks) and _is_group(ask, file, scopes.at(at))
+    found = (by_block.get((each.key, is_in_group)) for each in blocks)
+    return next((Named((each,)) for each in found if each), None)
+
+
+def _is_group(ask: Questions, file: File, scope: Scope) -> bool:
+    call = ask.call_taking(file, scope.fact.span) if scope.fact else None
+    return call is not None and syntax_of(file).text(call.span) in _GROUPS
 
 
 def _global_function(ask: Questions, file: File, name: str) -> Named | None:

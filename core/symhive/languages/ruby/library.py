@@ -36,6 +36,7 @@ LIBRARY = Library(
     index=("[]",),
     call=("call",),
     class_index="[]",
+    operators=(b">>", b"<<", b"**", b"|", b"&", b"^", b"+", b"-", b"*", b"/", b"%"),
     root_methods=_OF_EVERY_OBJECT,
     adders=words("push append prepend unshift insert concat add"),
     common_methods=words(_TAKE_ELEMENTS) | FINDERS | QUERIES | words("""

@@ -56,6 +56,8 @@
 ; Calls. A bare name is a local if there is one, and otherwise a call.
 ((call receiver: [(constant) @call (scope_resolution name: (_) @call)] method: (identifier) @_new)
   (#eq? @_new "new") (#set! construct "1"))
+((call !receiver method: (identifier) @_raise arguments: (argument_list . [(constant) @call (scope_resolution name: (_) @call)]))
+  (#any-of? @_raise "raise" "fail") (#match? @call "[a-z]") (#set! construct "1"))
 ((assignment left: (call method: (identifier) @call)) (#set! assigns "1"))
 (call method: [(identifier) (constant)] @call arguments: (_)? @arguments block: (_)? @body)
 (call method: (super) @call arguments: (_)? @arguments block: (_)? @body)

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 
 from symhive.languages.ruby.access import visibility
 from symhive.languages.ruby.dispatch import special_callee, special_spellings
+from symhive.languages.ruby.evaluated import is_evaluated
 from symhive.languages.ruby.frameworks.active_record import ACTIVE_RECORD
 from symhive.languages.ruby.frameworks.factory_bot import FACTORY_BOT
 from symhive.languages.ruby.library import LIBRARY
@@ -38,6 +39,7 @@ RUBY_RULES = LanguageRules(
     importing=Importing(sees_outer_namespaces=True, locate=locate),
     hooks=Hooks(
         mere_word=_MERE_WORD,
+        is_evaluated=is_evaluated,
         special_callee=special_callee,
         special_call=special_call,
         special_spellings=special_spellings,

@@ -1,6 +1,7 @@
 """What `self` is at a place, which in Ruby depends on the method or the block around it."""
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
 
 from symhive.model.facts import Fact, Span
@@ -24,7 +25,19 @@ def selves(ask: Questions, file: File, call: Fact) -> list[Value]:
     lent = _lent_self(ask, file, call.span[0])
     if isinstance(lent, Instance | Named) and lent.sure:
         return [lent]
-    return [*(doubted(lent).options if lent else ()), *_written_selves(ask, file, call)]
+    mixins = _mixed_into_blocks(ask, file, call.span[0])
+    return [*(doubted(lent).options if lent else ()), *_written_selves(ask, file, call), *mixins]
+
+
+def _mixed_into_blocks(ask: Questions, file: File, at: int) -> Iterator[Value]:
+    """The modules that a block around a place includes or extends, as a spec's `describe` may."""
+    scopes = scopes_of(file)
+    for base in reversed(syntax_of(file).facts("base")):
+        block = scopes.at(base.span[0])
+        if block.fact and block.start <= at < block.end:
+            mixin = ask.written_type(file, base.span)
+            if isinstance(mixin, Instance) and mixin.symbol.kind == "module":
+                yield from map(doubted, (mixin, Named((mixin.symbol,))))
 
 
 def _written_selves(ask: Questions, file: File, call: Fact) -> list[Value]:
