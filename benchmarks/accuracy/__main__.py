@@ -1,6 +1,8 @@
 """The precision and recall of `get_callers` on any repository, against a compiler or a run of its tests.
 
 python -m benchmarks.accuracy clang FOLDER [-- COMPILER FLAGS]
+python -m benchmarks.accuracy kotlin FOLDER [-- SOURCE FOLDERS AND COMPILER FLAGS]
+python -m benchmarks.accuracy roslyn FOLDER [-- SOURCE FOLDERS AND COMPILER FLAGS]
 python -m benchmarks.accuracy typescript FOLDER [-- TSCONFIG ...]
 python -m benchmarks.accuracy trace FOLDER [-- PYTHON [PYTEST ARGUMENTS]]
 python -m benchmarks.accuracy node FOLDER [-- TEST COMMAND]
@@ -21,12 +23,14 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from benchmarks.accuracy import clang, node, ruby, trace, typescript
+from benchmarks.accuracy import clang, kotlin, node, roslyn, ruby, trace, typescript
 from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
 from tests.support.service import Project, Refused, running_service
 
 SOURCES = {
     "clang": clang.calls,
+    "kotlin": kotlin.calls,
+    "roslyn": roslyn.calls,
     "typescript": typescript.calls,
     "trace": trace.calls,
     "node": node.calls,
