@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from benchmarks.accuracy import clang, node, ruby, trace
+from benchmarks.accuracy import clang, kotlin, node, roslyn, ruby, trace
 from benchmarks.accuracy.__main__ import compare, report
-from benchmarks.accuracy.truth import Call, Function
+from benchmarks.accuracy.truth import Call, Function, printed_calls
 from tests.support.service import write_files
 
 
@@ -102,3 +102,22 @@ make.call(null)?.missing?.pop();
         (6, "pop", []),
         (7, "make", [3]),
     ]
+
+
+def test_a_call_that_did_not_bind_leaves_its_line_unjudged():
+    printed = '["a", 1, "f", []]\n["a", 1, "f", null]\n["a", 1, "g", [["b", 2, "g"]]]'
+    assert printed_calls(printed) == [Call("a", 1, "g", (Function("b", 2, "g"),))]
+
+
+@pytest.mark.parametrize(
+    ("source", "program", "path", "text"),
+    [
+        (roslyn, "dotnet", "A.cs", "class A { void f(char a) {}\nvoid f(int a) {}\nvoid g() { f(1); lost(); } }"),
+        (kotlin, "kotlinc", "A.kt", "fun f(a: Char) {} /** Text. */\nfun f(a: Int) {}\nfun g() { f(1); lost() }"),
+    ],
+)
+def test_a_compiler_chooses_the_overload(tmp_path, source, program, path, text):
+    if not shutil.which(program):
+        pytest.skip(f"There is no {program}.")
+    write_files(tmp_path, {path: text})
+    assert source.calls(tmp_path.resolve(), []) == [Call(path, 3, "f", (Function(path, 2, "f"),))]

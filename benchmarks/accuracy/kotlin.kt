@@ -20,10 +20,13 @@ import org.jetbrains.kotlin.fir.extensions.FirExtensionRegistrarAdapter
 import org.jetbrains.kotlin.fir.references.FirResolvedErrorReference
 import org.jetbrains.kotlin.fir.references.FirResolvedNamedReference
 import org.jetbrains.kotlin.fir.resolve.providers.firProvider
+import org.jetbrains.kotlin.fir.symbols.impl.FirCallableSymbol
+import org.jetbrains.kotlin.fir.symbols.impl.FirIntersectionOverrideFunctionSymbol
 import org.jetbrains.kotlin.fir.symbols.impl.FirNamedFunctionSymbol
 import org.jetbrains.kotlin.fir.types.hasError
 import org.jetbrains.kotlin.fir.types.resolvedType
 import org.jetbrains.kotlin.fir.unwrapFakeOverridesOrDelegated
+import org.jetbrains.kotlin.fir.unwrapSubstitutionOverrides
 import org.jetbrains.kotlin.text
 
 class Plugin : CompilerPluginRegistrar() {
@@ -51,18 +54,26 @@ object Printer : FirFunctionCallChecker(MppCheckerKind.Common) {
         val name = expression.calleeReference.name.asString()
         val written = expression.calleeReference.source?.takeIf { it.text.toString() == name } ?: return
         val here = context.containingFileSymbol?.sourceFile ?: return
-        println("[${place(here, written.startOffset, name)}, ${targets(expression, name, here)}]")
+        println("[${place(here, written.startOffset, name)}, ${targets(expression, here)}]")
     }
 
-    private fun targets(call: FirFunctionCall, name: String, here: KtSourceFile): String? {
+    private fun targets(call: FirFunctionCall, here: KtSourceFile): String? {
         val callee = call.calleeReference
         if (callee !is FirResolvedNamedReference || callee is FirResolvedErrorReference) return null
         // An argument of unknown type suits every overload, so the compiler's choice is no longer the truth.
         if ((call.argumentList.arguments + listOfNotNull(call.extensionReceiver)).any { it.resolvedType.hasError() }) return null
-        val function = (callee.resolvedSymbol as? FirNamedFunctionSymbol)?.unwrapFakeOverridesOrDelegated() ?: return null
-        val source = function.source?.takeIf { it.kind is KtRealSourceElementKind } ?: return "[]"
+        val symbol = (callee.resolvedSymbol as? FirNamedFunctionSymbol)?.unwrapSubstitutionOverrides() ?: return null
+        // A class may inherit one method from several bases.
+        val inherited = (symbol as? FirIntersectionOverrideFunctionSymbol)?.intersections.orEmpty()
+        val functions = (listOf(symbol) + inherited).map { it.unwrapFakeOverridesOrDelegated() }.distinct()
+        return functions.mapNotNull { definition(it, here) }.toString()
+    }
+
+    private fun definition(function: FirCallableSymbol<*>, here: KtSourceFile): String? {
+        val source = function.source?.takeIf { it.kind is KtRealSourceElementKind } ?: return null
         val home = function.moduleData.session.firProvider.getFirCallableContainerFile(function)?.sourceFile ?: here
-        return "[[${place(home, nameIn(source, name), name)}]]"
+        val name = function.name.asString()
+        return "[${place(home, nameIn(source, name), name)}]"
     }
 
     // A declaration starts at its comment or its annotations.

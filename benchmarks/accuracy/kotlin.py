@@ -1,8 +1,8 @@
 """The calls of Kotlin functions, as the compiler binds them. It needs `kotlinc`, 2.3 or later.
 
 The arguments are folders, by default the root, and options of `kotlinc` such as `-Xmulti-platform`. All files are
-compiled as one module for the JVM, with `kotlin.test`, coroutines and what is on `CLASSPATH`. Calls that do not bind, as
-for lack of a library, are left out. So are constructors, references, and operators that are not called by name.
+compiled as one module for the JVM, with `kotlin.test`, coroutines and what is on `CLASSPATH`. Calls that do not bind,
+as for lack of a library, are left out. So are constructors, references, and all operators but `invoke`.
 """
 
 import os

@@ -1,8 +1,8 @@
 """The calls of C# methods, as Roslyn binds them. It needs `dotnet` from a .NET SDK, 8 or later, and no packages.
 
-The arguments are folders, by default the root, and options of `csc` such as `-define:X` or `-reference:Y.dll`. All files
-are compiled as one assembly, with the SDK's implicit usings. Calls that do not bind, as for lack of a package, are left
-out. So are constructors, operators and method groups.
+The arguments are folders, by default the root, and options of `csc` such as `-define:X` or `-reference:Y.dll`. All
+files are compiled as one assembly, with the SDK's implicit usings. Calls that do not bind, as for lack of a package,
+are left out. So are constructors, operators and method groups.
 """
 
 import re
@@ -23,7 +23,10 @@ def _newest(listing):
 
 def calls(root, arguments):
     sdk = _newest("--list-sdks")
-    compiler, (*_, framework) = sdk / "Roslyn/bincore", sorted(sdk.glob("../../packs/Microsoft.NETCore.App.Ref/*/ref/*"))
+    compiler, (*_, framework) = (
+        sdk / "Roslyn/bincore",
+        sorted(sdk.glob("../../packs/Microsoft.NETCore.App.Ref/*/ref/*")),
+    )
     common = ["-nologo", "-unsafe", "-langversion:latest", *(f"-r:{each}" for each in framework.glob("*.dll"))]
     files, options = split_arguments(root, arguments, ".cs")
     with tempfile.TemporaryDirectory() as scratch:
