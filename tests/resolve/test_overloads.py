@@ -56,6 +56,14 @@ class Person : Named { public string Name; public int Age; public int? Height; p
         ("Take(Func<Task> f)", "Take<T>(Func<Task<T>> f)", "Func<Task> job = null; Take(job)"),
         ("Take(Action f)", "Take<T>(Func<T> f)", "Action job = null; Take(() => job())"),
         ("Take(Random value)", "Take(int value) {} static int Random()", "Take(new Random())"),
+        ("Take(Span<int> a)", "Take(int[] a)", "Take(new int[1].AsSpan())"),
+        ("Take(ReadOnlySpan<char> a)", "Take(string a)", 'Take("a".AsSpan())'),
+        ("Take(IEnumerator<int> a)", "Take(IEnumerable<int> a)", "Take(list.GetEnumerator())"),
+        ("Take(string a)", "Take(char a)", "Take(new string('a', 2))"),
+        ("Take(Person a)", "Take(string a)", "Take(default(Person))"),
+        ("Take(object a)", "Take(int a)", "Take(person?.Age)"),
+        ("Take(int a)", "Take(object a)", "Take(person.Height ?? throw null)"),
+        ("Take(Action f)", "Take(Named f)", "Take(() => {})"),
     ],
 )
 def test_csharp(meant, other, call):
@@ -90,6 +98,12 @@ fun run(texts: Texts, maybe: Box<String?>, heir: Heir, `in`: Base, vararg rest: 
         ("take(a: Double)", "take(a: Float)", "take(1.toDouble())"),
         ("Heir.take()", "Texts.take()", "with(`in`) { when (this) { is Heir -> take() } }"),
         ("take(a: Only)", "take(a: Base)", "take(Only)"),
+        ('take(a: String = "", b: Int = 0)', 'take(a: String = "", f: () -> Unit)', 'take("a")'),
+        ("take(a: Base)", "take(a: Int)", "take(object : Base() {})"),
+        ("take(f: () -> Unit)", "take(f: Job)", "take {} }\ninterface Job { fun run()"),
+        ("Heir.take()", "Base.take()", "`in`.run { this as Heir; take() }"),
+        ("Heir.take()", "Base.take()", "val one: Base = heir; one as Heir; one.take()"),
+        ("Heir.take()", "Base.take()", "heir.apply { `in`.run { this@apply.take() } }"),
     ],
 )
 def test_kotlin(meant, other, call):
@@ -169,6 +183,11 @@ def test_overloads_stay_in_doubt_where_what_decides_is_unknown():
     for_receivers = "Take(this Rule<string> r)", "Take<P>(this Rule<P> r)", "For(a => Library.Value()).Take()"
     assert bound("Rules.cs", CSHARP % for_results) == ("medium", [2, 3])
     assert bound("Rules.cs", CSHARP % for_receivers) == ("medium", [2, 3])
+
+
+def test_a_closer_type_is_likely_meant_though_type_arguments_are_unknown():
+    overloads = "Take(this Rule<char> r, string a)", "Take<P>(this Rule<P> r, ReadOnlySpan<P> a)"
+    assert bound("Rules.cs", CSHARP % (*overloads, 'For(a => Library.Value()).Take("a")')) == ("medium", [2])
 
 
 def test_a_reference_is_narrowed_by_what_it_would_be_passed():

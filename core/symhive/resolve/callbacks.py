@@ -5,6 +5,7 @@ that the lambda fills, if the callee is ours, or from a template in the language
 """
 
 from symhive.model.facts import Fact, Span
+from symhive.model.parsed.reading import code_before, follows, last_step
 from symhive.model.parsed.syntax import holds
 from symhive.model.shard import TYPE_KINDS
 from symhive.model.written_type import LIST, TUPLE
@@ -98,7 +99,19 @@ class Callbacks(Part):
             header = syntax.expressions[outer.fact.span] if outer.fact else header_of(Symbol(file, outer.index))
             is_returned = any(each.span == function for each in syntax.within("return", function)[:1])
             written = header.type if is_returned or header.body == function else None
-        return self.resolver.types.written(file, written)
+        return self._assigned_to(file, function) if written is None else self.resolver.types.written(file, written)
+
+    def _assigned_to(self, file: File, function: Span) -> Value:
+        """In `rule.check = { ... }`, the declared type of `check`."""
+        syntax = syntax_of(file)
+        if not language_in(file).calling.exact_arguments or not follows(syntax, function[0], b"="):
+            return UNKNOWN
+        end = code_before(syntax, code_before(syntax, function[0]) - 1)
+        if self.call_taking(file, function) or syntax.within("label", (last_step(syntax, end).start, end)):
+            return UNKNOWN
+        target = self.resolver.expressions.ending_at(file, end)
+        is_declared = all(header_of(each).type for each in symbols_of(target))
+        return self.resolver.variables.settle(target) if is_declared else UNKNOWN
 
     def argument_around(self, file: File, offset: int) -> Span | None:
         call = self._call_around(file, offset)

@@ -141,8 +141,13 @@ class Expressions(Part):
                 if each.span == fact.span
             ]
             spans = [span for each in branches for span in (each.value, each.body) if span]
-            spans = [span for span in spans if not _LEAVES.match(syntax_of(file).code, *span)]
-            return either((self.held(file, span) for span in spans), MAX_ITEMS)
+            kept = [span for span in spans if not _LEAVES.match(syntax_of(file).code, *span)]
+            value = either((self.held(file, span) for span in kept), MAX_ITEMS)
+            return structs.replace(value, is_optional=False) if value.is_optional and kept != spans else value
+        if "labelled" in fact.settings and fact.type:
+            return self.resolver.names.own_labelled(file, syntax_of(file).text(fact.type), fact.span[0])
+        if fact.body and (own := self._queried(file, fact.body)):
+            return own
         value = (
             self.held(file, fact.value)
             if fact.value and not fact.type
@@ -151,6 +156,13 @@ class Expressions(Part):
         if "is" in fact.settings:
             return self.resolver.libraries.fill(fact.settings["is"], value, file)
         return Foreign(LIST, (value,)) if "array" in fact.settings else value
+
+    def _queried(self, file: File, source: Span) -> Value | None:
+        """A query over a type of ours that is no collection runs that type's methods, which usually give it again."""
+        value = self.held(file, source)
+        if not isinstance(value, Instance) or self.resolver.libraries.fill("E", value, file) is not UNKNOWN:
+            return None
+        return Instance(value.symbol, sure=False)
 
     def _promoted(self, file: File, operation: Fact) -> Value:
         """The type of an operation such as `a + b`: the narrowest listed type that all operands convert to.

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from symhive.model.facts import Fact, Span
+from symhive.model.parsed.reading import chain_start, follows, last_step
+from symhive.model.parsed.syntax import Syntax
 from symhive.model.written_type import TUPLE
 from symhive.resolve.arguments import is_variadic
 from symhive.resolve.files import language_in, parameters_of, scopes_of, syntax_of
@@ -44,7 +46,9 @@ class Generics(Part):
             fact = nearest.bindings[0].fact if nearest and len(nearest.bindings) == 1 else None
             if fact and fact.form == "parameter" and fact.type and not is_variadic(fact):
                 return self.resolver.types.written(file, fact.type, unbound)
-        return self.resolver.expressions.held(file, span)
+        value, differs = self.resolver.expressions.held(file, span), language_in(file).typing.optional_differs
+        may_be_null = differs and differs(value, False) and _has_null_test(syntax_of(file), span)
+        return structs.replace(value, is_optional=True) if may_be_null else value
 
     def receiver_type(self, function: Symbol) -> Span | None:
         """Where an extension writes the type of its receiver."""
@@ -104,16 +108,26 @@ class Generics(Part):
                 yield wanted.result, resolver.function_types.result(value)
         elif isinstance(value, Instance | Foreign):
             bases = resolver.hierarchy.ancestry(value) if isinstance(value, Instance) else ()
-            seen = next((each for each in (value, *bases) if _is_same_type(each, pattern)), value)
+            seen = next((each for each in (value, *bases) if self._is_same_type(each, pattern)), value)
             is_collection = len(pattern.arguments) == 1 < len(seen.arguments) and isinstance(seen, Foreign)
             arguments = (resolver.libraries.fill("E", seen, file),) if is_collection else seen.arguments
             yield from zip(pattern.arguments, arguments, strict=False)
 
+    def _is_same_type(self, one: Instance | Foreign, other: Instance | Foreign) -> bool:
+        if isinstance(one, Instance):
+            return isinstance(other, Instance) and self.resolver.types.is_same(one.symbol, other.symbol)
+        return isinstance(other, Foreign) and one.name == other.name
 
-def _is_same_type(one: Instance | Foreign, other: Instance | Foreign) -> bool:
-    if isinstance(one, Instance):
-        return isinstance(other, Instance) and one.symbol == other.symbol
-    return isinstance(other, Foreign) and one.name == other.name
+
+def _has_null_test(syntax: Syntax, span: Span) -> bool:
+    """Whether it is one chain, with a `?.` among its steps."""
+    end = span[1] if syntax.code.find(b"?.", *span) >= 0 and chain_start(syntax, span[1]) == span[0] else None
+    while end and end > span[0]:
+        step = last_step(syntax, end)
+        if follows(syntax, step.start, b"?."):
+            return True
+        end = step.previous
+    return False
 
 
 def _names_in(pattern: Value) -> Iterator[str]:

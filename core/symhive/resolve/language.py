@@ -106,6 +106,7 @@ class Calling:
     generics_are_exact: bool = False  # `f<T>(T)` beats an overload that takes a base of the argument's type
     # Whether a value may stand for a type parameter with these constraints, as far as they name no type.
     meets: Callable[[Value, frozenset[str]], bool] = lambda value, constraints: True
+    takes_lambda: Callable[[Symbol], bool] = lambda interface: True  # whether a lambda may stand for one of its own
     qualifier: Callable[[Symbol], str] | None = None  # a word such as `const` that tells a method from its twin
     marks_static: bool = False  # only a method that is marked `static` can be called on its class
     package_access: bool = False  # what is not private can be used in its whole package
@@ -154,6 +155,8 @@ class Hooks:
     invoked: Callable[[Questions, File, Fact, Value], Value | None] | None = None
     receiver_qualifier: Callable[[Questions, File, Fact], str | None] | None = None  # see `Calling.qualifier`
     special_parameter: Callable[[Questions, File, Fact], Value | None] | None = None  # a parameter without a type
+    # A type that is written with a macro, given the macro's definitions and its arguments.
+    macro_type: Callable[[Sequence[Symbol], tuple[Value, ...]], Value] | None = None
     implicit_generics: Callable[[Questions, Symbol], tuple[str, ...]] | None = None  # type parameters not listed
     sees: Callable[[Questions, File, Symbol], bool] | None = None  # whether a file can use another file's symbol
     # More words under which a symbol may be used, each with the paths where it may be (`None`: anywhere).

@@ -16,7 +16,7 @@ from symhive.resolve.files import files_of, language_in, syntax_of
 from symhive.resolve.inclusions import Inclusions
 from symhive.resolve.project import nearest
 from symhive.resolve.remembering import Part, remembered
-from symhive.resolve.values import Named, Value, one_of
+from symhive.resolve.values import Named, Namespace, Value, one_of
 from symhive.snapshot.symbol import File, Symbol, fetch_shards
 
 
@@ -91,8 +91,12 @@ class Linkage(Part):
     def _place(self, symbol: Symbol) -> Symbol | Path:
         """Its type, or else its namespace."""
         definition = symbol.definition
+        if "friend" in definition.tags and not definition.owner and symbol.parent:  # it is no member of its class
+            return syntax_of(symbol.file).paths.get(symbol.parent.definition.parent, ())
         if symbol.kind == "method" and (container := self.resolver.members.container_of(symbol)):
             return container
+        if definition.owner and isinstance(holder := self.resolver.members.holder_of(symbol), Namespace):
+            return holder.path
         return syntax_of(symbol.file).paths.get(definition.parent, ()) + words_in(definition.owner)
 
     def _agree(self, one: Symbol, other: Symbol) -> bool:

@@ -100,7 +100,7 @@ class MemberAccess(Members):
                 first = self.principal(first)
                 twins = set(self.twins(first) if others else ())  # other parts of `first`, which already covers them
                 holders = (first, *(each for each in others if each not in twins))
-                found = [each for symbol in holders if (each := self.in_container(symbol, name, want))]
+                found = [each for symbol in holders if (each := self.in_container(symbol, name, want, value.arguments))]
                 return either(found) if found else None
             case Super():
                 return self._inherited(value.of, value, name, want)
@@ -171,15 +171,17 @@ class MemberAccess(Members):
         heirs = self.resolver.guesses.of_heirs(value.symbol, name)
         return Named(heirs, sure=False) if heirs else Foreign(name, sure=False, subject=next(iter(bases), None))
 
-    def in_container(self, symbol: Symbol, name: str, want: Want) -> Value | None:
+    def in_container(self, symbol: Symbol, name: str, want: Want, arguments: tuple[Value, ...] = ()) -> Value | None:
         """A member read from a class or module itself."""
         language, modules = language_in(symbol.file), self.resolver.modules
         if "alias" in symbol.definition.tags:
             meant = self.resolver.types.instantiate(Named((symbol,)), (), symbol.file)
             symbol = meant.symbol if isinstance(meant, Instance) else symbol
-        is_namespace = "namespace" in symbol.definition.tags
-        if not is_namespace and (found := self._inherited(Instance(symbol), Named((symbol,)), name, want)):
+        is_namespace, holder = "namespace" in symbol.definition.tags, Named((symbol,), arguments=arguments)
+        if not is_namespace and (found := self._inherited(Instance(symbol), holder, name, want)):
             return found
+        if language.typing.overloads_types and symbol.definition.is_type:
+            return None  # its path is also that of its namesakes with other type parameters
         if language.global_names:
             path = syntax_of(symbol.file).paths.get(symbol.index)
             return modules.in_namespace(Namespace(language.kin, path), name, want) if path else None

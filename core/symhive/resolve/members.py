@@ -24,7 +24,19 @@ class Members(Part):
             return False
         names = zip(first, second, strict=True)
         is_alike = all(a == b or _GENERIC.fullmatch(a) or _GENERIC.fullmatch(b) for a, b in names)
-        return is_alike and not any(map(_differ_in_arity, self.parameter_types(one), self.parameter_types(other)))
+        if not is_alike or any(map(_differ_in_arity, self.parameter_types(one), self.parameter_types(other))):
+            return False
+        return not (language_in(one.file).calling.exact_arguments and self._take_namesakes(one, other))
+
+    def _take_namesakes(self, one: Symbol, other: Symbol) -> bool:
+        """Whether they take two types of one name, as `Door.Listener` and `Lift.Listener` are."""
+        types = self.resolver.types
+        taken = ([types.written(each.file, listed.type) for listed in parameters_of(each)] for each in (one, other))
+        return any(
+            a.symbol.name == b.symbol.name and a.symbol.qualified_name != b.symbol.qualified_name
+            for a, b in zip(*taken, strict=True)
+            if isinstance(a, Instance) and isinstance(b, Instance)
+        )
 
     def qualifier_of(self, method: Symbol) -> str:
         qualifier = language_in(method.file).calling.qualifier

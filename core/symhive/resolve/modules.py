@@ -73,7 +73,8 @@ class Modules(Part):
         parts = words_in(each.module)
         found: Value | None = None
         if paths is None and "in_scope" in each.tags:
-            found = self.resolver.names.path(file, parts or (ROOT,), each.start, want)
+            found = self.resolver.types.class_named(file, each.module, each.start)
+            found = found or self.resolver.names.path(file, parts or (ROOT,), each.start, want)
         elif paths is None:
             found = Namespace(language_in(file).kin, ())
             for position, part in enumerate(parts, 1):
@@ -126,8 +127,13 @@ class Modules(Part):
 
     @remembered(())
     def with_global_imports(self, file: File) -> tuple[File, ...]:
-        """The files whose `global` imports hold in this one: the nearest that have any."""
-        paths = [each.path for each in files_of(self.view, self.view.renaming[GLOBAL], language_in(file).kin)]
+        """The files whose `global` imports hold in this one: those that it includes, or the nearest that have any."""
+        language, having = language_in(file), self.view.renaming[GLOBAL]
+        if language.importing.includes_files:
+            is_needed = having and language.importing.sees_outer_namespaces
+            included = self.resolver.linkage.included(file.path).intersection(having) if is_needed else ()
+            return tuple(each for each in files_of(self.view, included, language.kin) if each is not file)
+        paths = [each.path for each in files_of(self.view, having, language.kin)]
         return tuple(self.view.files[path] for path in nearest(paths, file.path))
 
     def _in_own_package(self, file: File, name: str, want: Want) -> Value | None:

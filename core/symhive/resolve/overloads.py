@@ -164,11 +164,13 @@ class Overloads(Part):
         parameters = self._parameters(function, file, call)
         if language_in(function.file).calling.labels_arguments:
             return labels_fit(function, file, call)
-        if language_in(file).calling.exact_arguments and any(
-            label_at(file, span) not in ("", *names_of(function, parameter))
-            for span, parameter in self.paired(function, file, call)
-        ):
-            return False
+        if language_in(file).calling.exact_arguments:
+            pairs = list(self.paired(function, file, call))
+            if any(label_at(file, span) not in ("", *names_of(function, parameter)) for span, parameter in pairs):
+                return False
+            filled = {parameter.span for _, parameter in pairs}
+            if any(is_required(each) and each.span not in filled for each in parameters):
+                return False
         return fits_in_number(parameters, file, call)
 
     def paired(self, function: Symbol, file: File, call: Fact) -> Iterator[tuple[Span, Fact]]:

@@ -8,7 +8,7 @@ the choice is no longer sure.
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from symhive.resolve.suiting import KINDRED, PLAUSIBLE, UNLIKELY, UNRELATED, UNTOLD, Fit
+from symhive.resolve.suiting import EVIDENT, KINDRED, PLAUSIBLE, UNLIKELY, UNRELATED, UNTOLD, Fit
 from symhive.snapshot.symbol import Symbol
 
 
@@ -35,6 +35,10 @@ class Pairing(NamedTuple):
         is_kindred = self.fit.score == KINDRED and rival.fit.score < KINDRED and not rival.takes_anything
         return self.settles(rival) or is_kindred or (self.takes_anything and rival.takes_anything)
 
+    def reaches(self, rival: "Pairing") -> bool:
+        """Whether it usually settles, leaving type arguments aside."""
+        return self.usually_settles(rival) or (self.fit.score == rival.fit.score >= EVIDENT)
+
 
 class Match(NamedTuple):
     """How the receiver and the arguments of a call suit one overload."""
@@ -58,7 +62,9 @@ class Match(NamedTuple):
 
     def usually_beats(self, rival: "Match") -> bool:
         is_likelier = self.is_possible and rival.is_unlikely and not self.is_unlikely
-        return is_likelier or self._wins_by(Pairing.usually_settles, rival)
+        # Type arguments that we cannot see seldom undo a closer type at another argument.
+        settles = Pairing.reaches if self.rank[1] > rival.rank[1] else Pairing.usually_settles
+        return is_likelier or self._wins_by(settles, rival)
 
     def _wins_by(self, settles: Callable[[Pairing, Pairing], bool], rival: "Match") -> bool:
         if not self.is_possible or self.rank <= rival.rank:

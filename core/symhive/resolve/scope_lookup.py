@@ -166,6 +166,17 @@ class ScopeLookup(Part):
                 return own
         return UNKNOWN
 
+    def own_labelled(self, file: File, label: str, at: int) -> Value:
+        """An outer `this`, named after its class, its function, or the call that its lambda is passed to."""
+        for scope in scopes_of(file).at(at).outwards():
+            if scope.fact and scope.is_function:
+                call = self.resolver.callbacks.call_taking(file, scope.fact.span)
+                if call and syntax_of(file).text(call.span) == label:
+                    return self.resolver.callbacks.receiver(file, scope.fact.span) or UNKNOWN
+            elif scope.index >= 0 and Symbol(file, scope.index).name == label and (own := self._type_of(file, scope)):
+                return own
+        return UNKNOWN
+
     def _type_of(self, file: File, scope: Scope) -> Value | None:
         """The type whose members are written in this scope."""
         types, language = self.resolver.types, language_in(file)

@@ -11,7 +11,7 @@ from symhive.resolve.files import language_in, parameters_of
 from symhive.resolve.remembering import Part
 from symhive.resolve.standard_library import Library
 from symhive.resolve.values import NULL, UNKNOWN, Foreign, Instance, Lambda, Named, TypeParameter, Value
-from symhive.snapshot.symbol import File
+from symhive.snapshot.symbol import File, Symbol
 
 # The scores, best first. A base or a conversion loses one point for each step that it takes.
 EXACT = 100
@@ -93,7 +93,11 @@ class Suiting(Part):
             return Fit(UNTOLD)
         if fit.score == IMPOSSIBLE and self._may_convert(value, expected, library):
             return Fit(UNTOLD)
-        return fit._replace(score=INHERITS) if fit.score == EXACT and value.is_optional != expected.is_optional else fit
+        if fit.score != EXACT or value.is_optional == expected.is_optional:
+            return fit
+        differs = language_in(file).typing.optional_differs
+        needs_cast = value.is_optional and differs and differs(expected, False)  # as from `int?` to `int`
+        return Fit(UNRELATED) if needs_cast else fit._replace(score=INHERITS)
 
     def _for_type_parameter(self, value: Value, expected: TypeParameter, file: File) -> Fit:
         calling = language_in(file).calling
@@ -116,6 +120,8 @@ class Suiting(Part):
         language, function_types = language_in(file), self.resolver.function_types
         if isinstance(expected, Instance) and expected.symbol.kind in ("class", "enum"):
             return Fit(IMPOSSIBLE)
+        if isinstance(value, Lambda) and isinstance(expected, Instance) and _refuses_lambdas(expected.symbol):
+            return Fit(IMPOSSIBLE)
         if (wanted := function_types.of(expected, file)) is None:
             is_listed = isinstance(expected, Foreign) and expected.name in language.library.supertypes
             return Fit(IMPOSSIBLE if is_listed or _is_closed(expected, language.library) else UNTOLD)
@@ -127,7 +133,7 @@ class Suiting(Part):
         library, ancestry = language_in(file).library, [value, *self.resolver.hierarchy.ancestry(value)]
         for distance, base in enumerate(ancestry):
             if isinstance(base, Instance) and isinstance(expected, Instance):
-                if base.symbol == expected.symbol:
+                if self.resolver.types.is_same(base.symbol, expected.symbol):
                     return self._with_arguments(INHERITS - distance if distance else EXACT, base, expected, file)
             elif isinstance(base, Foreign) and isinstance(expected, Foreign):
                 lineage = (base.name, *library.supertypes.get(base.name, ()))
@@ -226,6 +232,10 @@ def _around(score: int, inner: Sequence[Fit]) -> Fit:
     return Fit(
         score, sum(each.score + each.detail for each in inner), is_open, all(each.score >= EVIDENT for each in inner)
     )
+
+
+def _refuses_lambdas(wanted: Symbol) -> bool:
+    return wanted.kind == "interface" and not language_in(wanted.file).calling.takes_lambda(wanted)
 
 
 def _is_evident(value: Value) -> bool:

@@ -27,6 +27,7 @@ from symhive.resolve.values import (
     Value,
     Want,
     either,
+    following,
     symbols_of,
 )
 from symhive.snapshot.symbol import File, Symbol
@@ -107,6 +108,13 @@ class Types(Part):
             return named
         return structs.replace(named, symbols=found, sure=named.sure or named.tied, tied=False)
 
+    def class_named(self, file: File, written: str, at: int) -> Named | None:
+        """Where `Cache` and `Cache<T>` are two classes, the one that is written, with its type arguments."""
+        meant = language_in(file).typing.overloads_types and self.evaluate(read_type(written, file), file, at, {})
+        if not isinstance(meant, Instance):
+            return None
+        return Named((meant.symbol,), arguments=meant.arguments, sure=meant.sure)
+
     def instantiate(self, meaning: Value, arguments: tuple[Value, ...], file: File) -> Value:
         """A value of the type that a name means, with these type arguments."""
         # As in `const Thing = require("./thing")`.
@@ -117,7 +125,9 @@ class Types(Part):
             return meaning if is_bound else self.foreign(meaning, arguments, file)
         if not isinstance(meaning, Named):
             return meaning
-        symbol, *others = meaning.symbols
+        (symbol, *others), arguments = meaning.symbols, arguments or meaning.arguments
+        if symbol.kind == "macro" and (expand := language_in(file).hooks.macro_type):
+            return following(meaning, expand(meaning.symbols, arguments))
         if others:  # as `Result` and `Result<T>`
             symbol = next((each for each in meaning.symbols if len(self.generics(each)) == len(arguments)), symbol)
         if "partial" in symbol.definition.tags:  # any part stands for the type, so always pick the same one
@@ -196,18 +206,26 @@ class Types(Part):
             return ()
         return tuple(zip(self.generics(instance.symbol), instance.arguments, strict=False))
 
+    def is_same(self, one: Symbol | None, other: Symbol) -> bool:
+        """Whether they are one type, which may be written in several parts."""
+        if one is None or one == other:
+            return one == other
+        return (
+            one.name == other.name and "partial" in other.definition.tags and one in self.resolver.members.twins(other)
+        )
+
     def given_to(self, member: Symbol, subject: Value | None) -> Given:
         """What the generic parameters of a member's type, and `Self`, stand for when read from `subject`."""
         if isinstance(subject, Named):
-            subject = Instance(subject.symbols[0])
+            subject = Instance(subject.symbols[0], subject.arguments)
         if not isinstance(subject, Instance):
             return ()
         given = tuple((name, subject) for name in sorted(language_in(member.file).keywords.self_types))
         container = self.resolver.members.container_of(member)
-        if container == subject.symbol:
+        if self.is_same(container, subject.symbol):
             return (*given, *self.arguments_by_name(subject))
         for base in self.resolver.hierarchy.ancestry(subject):
-            if isinstance(base, Instance) and base.symbol == container:
+            if isinstance(base, Instance) and self.is_same(container, base.symbol):
                 return (*given, *self.arguments_by_name(base))
         return given
 

@@ -48,6 +48,7 @@ class Named(Value, frozen=True):
     subject: Value | None = None  # what it was read from
     indirect: bool = False  # reached through a local variable
     tied: bool = False  # the only doubt is which of the symbols it is, so what they agree on is certain
+    arguments: tuple[Value, ...] = ()  # of a generic class whose static members are read, as in `Cache<Order>.Empty`
 
 
 class Foreign(Value, frozen=True):

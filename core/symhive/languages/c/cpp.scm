@@ -26,13 +26,17 @@
 (linkage_specification body: [(function_definition) (declaration)] @inner) @wrapper
 ((storage_class_specifier "static") @tag.file_private (#set! read "outside_class"))
 ((namespace_definition !name body: (declaration_list (_) @tag.file_private)))
+(friend_declaration [(declaration) (function_definition)] @tag.friend)
 (field_declaration_list (access_specifier) @access)
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
 (type_parameter_declaration (type_identifier) @generic)
 (optional_type_parameter_declaration name: (_) @generic)
 (variadic_type_parameter_declaration (type_identifier) @generic)
 
-; Imports
+; Imports. Those outside any namespace also hold in the files that include this one.
+((translation_unit (using_declaration "namespace" (_) @module) @import) (#set! alias "*") (#set! tags "in_scope global"))
+((translation_unit (using_declaration (qualified_identifier) @module) @import) (#set! read "using") (#set! tags "in_scope global"))
+((translation_unit (namespace_alias_definition name: (_) @alias (_) @module .) @import) (#set! tags "in_scope global"))
 ((using_declaration "namespace" (_) @module) @import (#set! alias "*") (#set! tags "in_scope"))
 ((using_declaration (qualified_identifier) @module) @import (#set! read "using") (#set! tags "in_scope"))
 ((namespace_alias_definition name: (_) @alias (_) @module .) @import (#set! tags "in_scope"))

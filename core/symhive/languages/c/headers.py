@@ -4,7 +4,7 @@ import re
 
 _CPP_LINE = re.compile(
     rb"""\n[ \t]*+(?:
-        namespace\b[\w: ]*+\s*\{ | template\s*< | (?:enum\ )?class\ \w[\w ]*+\s*[:{;] | using\ [\w: ]++[=;]
+        namespace\b[\w: ]*+\s*[{=] | template\s*< | (?:enum\ )?class\ \w[\w ]*+\s*[:{;] | using\ [\w: ]++[=;]
         | (?:public|protected|private):\s | \#\ ?include\ ?(?:<[A-Za-z_]++>|.\S*\.hpp)
         | (?:virtual|constexpr|explicit)\ [\w~].*[;{] | struct\ \w++\s*:\s*\w
         | (?=\w)[\w (),*]*+(?<=\w)::\w | \w[\w *]*+\((?:[\w *]++,\ )*+const\ \w++\ ?&

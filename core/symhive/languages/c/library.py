@@ -10,10 +10,13 @@ SYSTEM_FUNCTIONS = words("""
 """)
 
 LIBRARY = Library(
-    wrappers=words("reference_wrapper"),
+    wrappers=words("""
+        reference_wrapper decay_t remove_reference_t remove_cv_t remove_cvref_t remove_const_t remove_pointer_t
+        add_const_t
+    """),
     maps=words("map unordered_map multimap unordered_multimap flat_hash_map flat_map btree_map QMap QHash"),
     tuples=words("pair tuple"),
-    anything=words("auto decltype void"),
+    anything=words("auto decltype void type conditional_t"),
     pointers=words("""
         unique_ptr shared_ptr auto_ptr optional expected iterator const_iterator reverse_iterator
         intrusive_ptr scoped_ptr scoped_refptr QPointer QSharedPointer QScopedPointer ComPtr StatusOr

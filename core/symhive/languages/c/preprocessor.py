@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cache
 
 from symhive.base.text import BOM
+from symhive.languages.c.written_types import macros_as_templates
 from symhive.languages.conditionals import blank, join_branches
 
 Rule = tuple[Callable[[bytes], bytes], bytes]  # rewrites the last group that the expression matched
@@ -67,6 +68,13 @@ def _ended(arguments: bytes) -> bytes:
     if b"(" in arguments[1:] or not blank(arguments).startswith(b"   "):
         return arguments
     return b"();" + blank(arguments[3:])
+
+
+def _as_bases(bases: bytes) -> bytes:
+    """A macro among them is written as a template, and `decltype(...)` as a name."""
+    bases = re.sub(rb"(?s)decltype(\(.*\))", lambda part: b"Decltype" + blank(part[1]), bases)
+    bases = re.sub(rb"(?<=\()(?:public|protected|private)\b", lambda part: blank(part[0]), bases)
+    return macros_as_templates(bases.decode("latin-1")).encode("latin-1")
 
 
 def _plain(macro: bytes) -> bytes:
@@ -147,7 +155,9 @@ _CPP_RULES: tuple[Rule, ...] = (
     # friend LIB_INLINE Name operator+(
     (blank, rb"[ ](?=[A-Z]++_)(?<=[a-z>\]*&][ ])(?<!define[ ])<specifier>(?=\s+[\w~]++(?![ ]?[;,)=]))"),
     # template class Name<int>;
-    (blank, rb"\n(?:extern[ ])?template[ ](?:class|struct)[ ][^;{/\n]*+;"),
+    (blank, rb"<line>(?:extern[ ])?template[ ](?:class|struct)[ ][^;{/\#]*+;"),
+    # class Pool : LIB_EMPTY_BASE(Arena) {
+    (_as_bases, rb"<line><template>(?:class|struct)[ ][^;{}(/\#]*?[\s>\w]:(?!:)([^;{}(/\#]*+\([^;{}/\#]*+)(?=\{)"),
     # LIB_TRY { } LIB_CATCH(...) { }, LIB_IF_CONSTEXPR(condition) { and LIB_IF_CONSTEVAL {
     (_as_keyword, rb"""[ ](?=[A-Z]++_)(?<!define[ ])[A-Z]++_
                        (?:(?:TRY|CATCH\w*+(?:<arguments>)?)(?=\s*\{)|IF_(?:NOT_)?CONSTE(?:XPR|VAL)\b)"""),

@@ -8,6 +8,7 @@ from symhive.languages.c.constness import qualifier_of, qualifier_of_receiver
 from symhive.languages.c.headers import is_header
 from symhive.languages.c.includes import locate
 from symhive.languages.c.library import LIBRARY, SYSTEM_FUNCTIONS
+from symhive.languages.c.macro_types import passed_through
 from symhive.languages.c.syntax import CPP, CUDA, FAMILY, C
 from symhive.model.facts import Fact
 from symhive.model.language import words
@@ -78,6 +79,9 @@ def by_arguments(ask: Questions, file: File, name: str, at: int) -> Value | None
     call = syntax_of(file).calls.get(at) if ask.view.defining[name] else None
     for span in ask.arguments(file, call) if call else ():
         if isinstance(value := ask.held(file, labelled(syntax_of(file), span)[1]), Instance):
+            friends = [each for each in ask.own_members(value.symbol, name) if "friend" in each.definition.tags]
+            if friends:
+                return Named(tuple(friends), sure=value.sure)
             path = syntax_of(value.symbol.file).paths.get(value.symbol.definition.parent, ())
             found = ask.in_namespace(Namespace(FAMILY, path), name, Want.CALL)
             if found := ask.seen_from(file, found):
@@ -129,7 +133,11 @@ CPP_RULES = replace(
     calling=replace(C_RULES.calling, overloads=True, generics_are_exact=True, qualifier=qualifier_of),
     importing=replace(C_RULES.importing, sees_outer_namespaces=True),
     hooks=replace(
-        C_RULES.hooks, special_name=by_arguments, special_callee=of_named_base, receiver_qualifier=qualifier_of_receiver
+        C_RULES.hooks,
+        special_name=by_arguments,
+        special_callee=of_named_base,
+        receiver_qualifier=qualifier_of_receiver,
+        macro_type=passed_through,
     ),
 )
 CUDA_RULES = replace(CPP_RULES, language=CUDA)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from symhive.languages.c.headers import is_cpp_header
 from symhive.languages.c.preprocessor import prepare_c, prepare_cpp, prepare_cuda
 from symhive.languages.c.readers import READERS
+from symhive.languages.c.written_types import plain_type
 from symhive.model.language import Keywords, Language, Notation, Parsing, Recognition, words
 
 FAMILY = "c"
@@ -19,7 +20,8 @@ C = Language(
         separators=(b"->", b"."),
         call_context="void f() { %s; }",
         type_noise=re.compile(
-            r"\b(?:const|volatile|struct|union|enum|class|typename|template|(?:un)?signed(?= \w))\b"
+            r"\b(?:const|volatile|struct|union|enum|class|typename|template|(?:un)?signed(?= \w)"
+            r"|public|protected|private)\b"
             r"|(?<=[>*\s])\w+(?=\s*\[)|(?<=\[)[^\]]*"
         ),
     ),
@@ -35,7 +37,7 @@ CPP = replace(
         claims=is_cpp_header,
     ),
     parsing=replace(C.parsing, queries=("c/common.scm", "c/cpp.scm"), prepare=prepare_cpp, is_preloaded=False),
-    notation=replace(C.notation, separators=(b"->", b"::", b".")),
+    notation=replace(C.notation, separators=(b"->", b"::", b"."), plain_type=plain_type),
     keywords=replace(C.keywords, self_names=words("this")),
 )
 CUDA = replace(

@@ -46,11 +46,13 @@ LIBRARY = Library(
         "V": """Value Result CurrentValue Current Object Find Peek Pop Dequeue GetValueOrDefault GetOrAdd
                 AddOrUpdate GetResult""",
         "K": "Key",
-        "Self": "ConfigureAwait GetAwaiter AsTask AsSpan Slice AsNoTracking Include",
+        "Self": "ConfigureAwait GetAwaiter AsTask Slice AsNoTracking Include",
+        "Span<E>": "AsSpan",
         "IEnumerable<E>": """Where OrderBy OrderByDescending ThenBy ThenByDescending Distinct DistinctBy Take
                       Skip TakeWhile SkipWhile Reverse Concat Union Except Intersect Append Prepend ToList
                       ToHashSet FindAll AsEnumerable AsQueryable AsReadOnly ToImmutableArray
-                      ToImmutableList GetEnumerator""",
+                      ToImmutableList""",
+        "IEnumerator<E>": "GetEnumerator",
         "ICollection<K>": "Keys",
         "ICollection<V>": "Values",
         "IEnumerable<R>": "Select ConvertAll",

@@ -110,10 +110,12 @@
 ((cast_expression type: (_) @type) @typed (#set! prefix "1"))
 ((as_expression right: (_) @type) @typed (#set! prefix "1"))
 (object_creation_expression type: (_) @type initializer: (_)) @typed
+[(object_creation_expression type: (predefined_type) @type) (default_expression type: (_) @type)] @typed
 (declaration_expression type: (generic_name) @type) @typed
 (array_creation_expression type: (_) @type) @typed
 ((implicit_array_creation_expression (initializer_expression . (_) @value)) @typed (#set! is "Self[]"))
-((query_expression (select_clause (_) @value) .) @typed (#set! is "IEnumerable<Self>") (#set! prefix "1"))
+((query_expression . (from_clause "in" . (_) @body) (select_clause (_) @value) .) @typed
+  (#set! is "IEnumerable<Self>") (#set! prefix "1"))
 ((typeof_expression) @typed (#set! is "Type"))
 ([(interpolated_string_expression) (verbatim_string_literal) (raw_string_literal)] @typed (#set! is "string"))
 ((binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) @typed (#set! is "bool") (#set! prefix "1"))

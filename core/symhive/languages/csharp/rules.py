@@ -53,7 +53,27 @@ def static_method(ask: Questions, file: File, call: Fact) -> Value | None:
     meant = ask.written_type(file, (max(chain_start(syntax, end), 0), end))
     if not isinstance(meant, Instance) or meant.symbol.name != holder.symbols[0].name:
         return None
-    return ask.our_member(Named((meant.symbol,), sure=meant.sure), syntax.text(call.span), Want.CALL)
+    holder = Named((meant.symbol,), arguments=meant.arguments, sure=meant.sure)
+    return ask.our_member(holder, syntax.text(call.span), Want.CALL)
+
+
+def past_type(ask: Questions, file: File, call: Fact) -> Value | None:
+    """A type is called only after `new`, so a nested class `Text` hides no method `Text()` from further out."""
+    syntax, at = syntax_of(file), call.span[0]
+    name = syntax.text(call.span)
+    if call.settings or name in ("this", "base") or receiver_end(syntax, at) is not None:
+        return None
+    outside = (scope.start - 1 for scope in scopes_of(file).at(at).outwards() if scope.is_type)
+    for place in (at, *outside):
+        found = ask.lookup(file, name, place, Want.CALL)
+        if not any(each.definition.is_type for each in symbols_of(found)):
+            return None if place == at else found
+    return None
+
+
+def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
+    rules = attribute_class, extension_method, static_method, past_type
+    return next(filter(None, (rule(ask, file, call) for rule in rules)), None)
 
 
 def out_variable(ask: Questions, file: File, fact: Fact) -> Value | None:
@@ -86,6 +106,8 @@ def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     called = None if call.settings else ask.settle(ask.callee(file, call))
     if isinstance(called, Foreign) and called.subject is None and called.name in LIBRARY.procedures:
         return Foreign(LIBRARY.procedures[called.name])
+    if isinstance(called, Foreign) and called.name == "AsSpan" and called.subject == Foreign("string"):
+        return Foreign("ReadOnlySpan", (Foreign("char"),))
     if call.generics is None or syntax_of(file).text(call.span) not in _GIVE_TYPE_ARGUMENT:
         return None
     is_ours = symbols_of(ask.callee(file, call))
@@ -126,11 +148,18 @@ CSHARP_RULES = LanguageRules(
     library=LIBRARY,
     scoping=Scoping(class_scope="methods"),
     typing=Typing(overloads_types=True, optional_differs=lambda value, is_inner: is_struct(value)),
-    calling=Calling(overloads=True, exact_arguments=True, generics_are_exact=True, meets=meets, marks_static=True),
+    calling=Calling(
+        overloads=True,
+        exact_arguments=True,
+        generics_are_exact=True,
+        meets=meets,
+        marks_static=True,
+        takes_lambda=lambda interface: False,
+    ),
     importing=Importing(sees_outer_namespaces=True),
     hooks=Hooks(
         special_name=special_name,
-        special_callee=lambda *call: attribute_class(*call) or extension_method(*call) or static_method(*call),
+        special_callee=special_callee,
         respell=short_names,
         special_parameter=out_variable,
         special_call=special_call,

@@ -23,7 +23,10 @@ def invoked(ask: Questions, file: File, call: Fact, callee: Value) -> Value | No
         return None
     if isinstance(callee, Foreign) and ask.receiver(file, call) is None:
         callee = _constructor_parameter(ask, file, call)
-    method = ask.our_member(_object_called(ask, callee), INVOKE, Want.CALL)
+    called = _object_called(ask, callee)
+    method = ask.our_member(called, INVOKE, Want.CALL)
+    if isinstance(called, Instance) and not method:
+        method = ask.member_or_extension(file, called, INVOKE, Want.CALL)
     if not isinstance(method, Named):
         return None
     taking = tuple(each for each in method.symbols if ask.may_take(each, method, file, call))

@@ -16,7 +16,7 @@ LIBRARY = Library(
     methods=giving({
         "V": """get getOrNull getOrElse getOrPut getOrDefault getOrThrow getValue remove removeAt removeFirst
                 removeLast poll peek pop await value receive""",
-        "E": """first firstOrNull last lastOrNull single singleOrNull find findLast next random elementAt
+        "E": """first firstOrNull last lastOrNull single singleOrNull find findLast next previous random elementAt
                 maxBy minBy maxByOrNull minByOrNull also apply takeIf takeUnless""",
         "Self": """filter filterNot filterNotNull sorted sortedBy sortedByDescending sortedWith reversed
                    distinct distinctBy take takeLast takeWhile drop dropLast dropWhile onEach orEmpty""",
@@ -30,7 +30,7 @@ LIBRARY = Library(
         "Array<E>": "toTypedArray",
         "Sequence<E>": "asSequence",
         "Flow<E>": "asFlow",
-        "Iterator<E>": "iterator",
+        "Iterator<E>": "iterator listIterator",
         "Class<E>": "java",
         "KClass<E>": "kotlin",
         "Set<K>": "keys",
@@ -65,7 +65,8 @@ LIBRARY = Library(
                 none count find first firstOrNull last lastOrNull single sortedBy sortedByDescending groupBy
                 associate associateBy associateWith sumOf maxOf minOf maxBy minBy maxByOrNull minByOrNull
                 distinctBy partition joinToString takeWhile dropWhile indexOfFirst removeAll removeIf collect
-                onSuccess""",
+                onSuccess mapTo mapNotNullTo flatMapTo filterTo filterNotTo associateTo associateByTo groupByTo
+                findLast singleOrNull firstNotNullOf firstNotNullOfOrNull indexOfLast sortBy retainAll""",
         "tuple<Int, E>": "forEachIndexed mapIndexed filterIndexed",
         "tuple<_, E>": "fold",
     }),

@@ -8,7 +8,7 @@ from symhive.model.facts import piece
 from symhive.model.language import Captures
 
 # `class A : B by b { }`, whose body would be a lambda passed to `b`.
-_DELEGATE = re.compile(rb"((?:\)|class|object)[\w<> ]{0,80}:[\w.,<>()?\s]{1,200}? )(by [\w.]+)(?=\s*\{)")
+_DELEGATE = re.compile(rb"((?:\)|class|object)[\w<> ]{0,80}:[\w.,<>()?\s]{1,200}? )(by [\w.]+(?:\(\))?)(?=\s*\{)")
 # A primary constructor that starts on a line after its class's name.
 _LATE_CONSTRUCTOR = re.compile(
     rb"(class \w+(?:<[^\n]{1,200}>)?)"

@@ -9,7 +9,7 @@
   (#set! name "Companion") (#set! tags "companion"))
 (enum_entry . (simple_identifier) @name (class_body)? @body) @definition.constant
 (enum_entry (modifiers) . (simple_identifier) @name (class_body)? @body) @definition.constant
-((type_alias (type_identifier) @name "=" . (_) @type) @definition.type (#set! tags "alias"))
+((type_alias (type_identifier) @name "=" (_) @type .) @definition.type (#set! tags "alias"))
 ((secondary_constructor "constructor" @name (function_value_parameters) @arguments "{"? @body) @definition.method
   (#set! tags "constructor"))
 (function_declaration
@@ -18,20 +18,20 @@
   (function_value_parameters) @arguments
   [(user_type) (nullable_type) (function_type)]? @type
   (function_body "="? . (_)? @value)? @body) @definition.function
-(class_parameter (binding_pattern_kind) (simple_identifier) @name ":" . (_) @type) @definition.field
+(class_parameter (binding_pattern_kind) (simple_identifier) @name [(user_type) (nullable_type) (function_type) (parenthesized_type) (not_nullable_type)] @type) @definition.field
 
 ; A getter on a line of its own is a sibling of its property. An extension property is a getter by nature.
-(((property_declaration receiver: (_) @owner (variable_declaration (simple_identifier) @name (_)? @type)) @definition.function
+(((property_declaration receiver: (_) @owner (variable_declaration (simple_identifier) @name (_)? @type .)) @definition.function
   . (getter)? @definition.function @body . (setter)? @definition.function)
   (#set! tags "property") (#set! joined "1"))
 (((property_declaration (variable_declaration (simple_identifier) @name .) .) @definition.variable
   . (getter (function_body "=" . (_) @value)) @definition.variable . (setter)? @definition.variable)
   (#set! joined "1"))
-(((property_declaration (variable_declaration (simple_identifier) @name (_)? @type) ("=" . (_) @value)?) @definition.variable
+(((property_declaration (variable_declaration (simple_identifier) @name (_)? @type .) ("=" . (_) @value)?) @definition.variable
   . [(getter) (setter)]+ @definition.variable)
   (#set! joined "1"))
 (property_declaration
-  (variable_declaration (simple_identifier) @name (_)? @type)
+  (variable_declaration (simple_identifier) @name (_)? @type .)
   [("=" . (_) @value) (property_delegate (_) @value) (getter (function_body "=" . (_) @value))]?) @definition.variable
 
 (annotation) @decorator
@@ -73,10 +73,10 @@
 ((function_declaration (modifiers (member_modifier "override")) (function_value_parameters (parameter . (_) @name (_) @type .) @parameter))
   (#set! optional "1"))
 (function_value_parameters (parameter . (_) @name (_) @type .) @parameter . ("=" . (_) @value)?)
-((class_parameter (modifiers (parameter_modifier "vararg")) (simple_identifier) @name ":" . (_) @type) @parameter
+((class_parameter (modifiers (parameter_modifier "vararg")) (simple_identifier) @name [(user_type) (nullable_type) (function_type) (parenthesized_type) (not_nullable_type)] @type) @parameter
   (#set! variadic "list"))
-(class_parameter (simple_identifier) @name ":" . (_) @type ("=" . (_) @value)?) @parameter
-(lambda_parameters [(variable_declaration (simple_identifier) @parameter (_)? @type) (multi_variable_declaration) @parameter])
+(class_parameter (simple_identifier) @name [(user_type) (nullable_type) (function_type) (parenthesized_type) (not_nullable_type)] @type ("=" . (_) @value)?) @parameter
+(lambda_parameters [(variable_declaration (simple_identifier) @parameter (_)? @type .) (multi_variable_declaration) @parameter])
 (parameter_with_optional_type (simple_identifier) @parameter)
 (property_declaration (multi_variable_declaration) @local "=" . (_) @value)
 ((for_statement [(variable_declaration (simple_identifier) @local) (multi_variable_declaration) @local] "in" . (_) @value)
@@ -92,6 +92,7 @@
 (if_expression
   condition: (check_expression . (simple_identifier) @narrow "!is" (_) @type)
   consequence: (_ [(jump_expression) (statements (jump_expression) .)]))
+(statements (as_expression . [(simple_identifier) (this_expression)] @narrow "as" (_) @type))
 (conjunction_expression . (check_expression . (simple_identifier) @narrow "is" (_) @type) . (_) @body)
 (when_expression
   (when_subject [(simple_identifier) @narrow (this_expression) @narrow (variable_declaration (simple_identifier) @narrow)])
@@ -108,7 +109,7 @@
 ((additive_expression . (string_literal) "+") @typed (#set! is "String") (#set! prefix "1"))
 ((as_expression (_) @type .) @typed (#set! prefix "1"))
 (object_literal . (delegation_specifier [(user_type) @type (constructor_invocation (user_type) @type)])) @typed
-(this_expression (type_identifier) @type) @typed
+((this_expression (type_identifier) @type) @typed (#set! labelled "1"))
 (elvis_expression . (_) @value (_) @body .) @either
 (if_expression consequence: (_) @value alternative: (_) @body) @either
 (when_expression (when_entry "else" (control_structure_body) @value)) @either

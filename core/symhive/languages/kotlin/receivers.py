@@ -1,5 +1,7 @@
 """What a call reaches on a receiver, written or implied: a member that can take it, or else an extension."""
 
+from collections.abc import Iterator
+
 from symhive.model.facts import Fact
 from symhive.model.language import words
 from symhive.model.parsed.syntax import holds
@@ -29,6 +31,7 @@ def called_on(ask: Questions, file: File, call: Fact, receiver: Value) -> Value 
     members = list(filter(takes, members))
     visible = ask.visible_extensions(file, name)
     extensions = [each for each in visible if ask.surely_extends(each, receiver, file) and takes(each)]
+    extensions = _in_reach(ask, file, call, extensions)
     if extensions and any(ask.surely_takes(each, subject, file, call) for each in members):
         extensions = []
     if members and extensions and any(each.name == name for each in syntax_of(file).imports):
@@ -41,20 +44,40 @@ def called_on_this(ask: Questions, file: File, call: Fact, nearest: Value) -> Va
     """Tries each `this` from the inside out, unless the nearest meaning of the bare name settles the call."""
     tested = [
         ask.written_type(file, each.fact.type)
-        for declared in scopes_of(file).declared("this").values()
+        for scope, declared in scopes_of(file).declared("this").items()
         for each in declared.bindings
-        if holds(each.fact.body, call.span[0])  # as in `when (this) { is Circle -> draw() }`
+        # As in `when (this) { is Circle -> draw() }`, or after `this as Circle`.
+        if holds(each.fact.body or (each.at, scope.end), call.span[0])
     ]
-    if _settles(ask, file, call, nearest) and not (tested and isinstance(nearest, Foreign)):
+    is_member = isinstance(nearest, Foreign) or (isinstance(nearest, Named) and nearest.subject is not None)
+    if _settles(ask, file, call, nearest) and not (tested and is_member):
         return None
-    around = scopes_of(file).at(call.span[0]).outwards()
-    places = [call.span[0], *(scope.start - 1 for scope in around if scope.start)]
     is_certain = True
-    for receiver in dict.fromkeys([*tested, *(ask.this(file, at) for at in places)]):
+    for receiver in dict.fromkeys([*tested, *_each_this(ask, file, call)]):
         if found := called_on(ask, file, call, receiver):
             return found if is_certain else doubted(found)
         is_certain = is_certain and receiver is not UNKNOWN and receiver.sure
     return None
+
+
+def _each_this(ask: Questions, file: File, call: Fact) -> Iterator[Value]:
+    """From the inside out."""
+    around = scopes_of(file).at(call.span[0]).outwards()
+    return (ask.this(file, at) for at in (call.span[0], *(scope.start - 1 for scope in around if scope.start)))
+
+
+def _in_reach(ask: Questions, file: File, call: Fact, extensions: list[Symbol]) -> list[Symbol]:
+    """An extension that is a member too needs a `this` of its class. The nearest such `this` hides the others."""
+    if len({each.parent for each in extensions}) < 2:
+        return extensions
+    for own in _each_this(ask, file, call):
+        if not isinstance(own, Instance):
+            continue
+        lineage = {each.symbol for each in (own, *ask.ancestry(own)) if isinstance(each, Instance)}
+        if reached := [each for each in extensions if each.parent in lineage]:
+            is_sure = any(ask.surely_takes(each, Named((each,)), file, call) for each in reached)
+            return reached if is_sure else extensions
+    return extensions
 
 
 def _settles(ask: Questions, file: File, call: Fact, nearest: Value) -> bool:

@@ -8,7 +8,7 @@ from symhive.languages.kotlin.invoking import holders_of, invoked
 from symhive.languages.kotlin.library import LIBRARY
 from symhive.languages.kotlin.syntax import KOTLIN
 from symhive.resolve.customs import Customs
-from symhive.resolve.files import syntax_of
+from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.language import Calling, Hooks, Importing, LanguageRules, Scoping, Typing
 from symhive.resolve.questions import Questions
 from symhive.snapshot.symbol import File, Symbol
@@ -18,7 +18,8 @@ _JVM_NAME = re.compile(rb'@file:\s*JvmName\("(\w+)"')
 
 def sees(ask: Questions, file: File, symbol: Symbol) -> bool:
     """A top-level extension must be in the package or imported."""
-    if "private" in symbol.modifiers:
+    is_local = symbol.definition.owner and symbol.parent and not scopes_of(symbol.file).around(symbol.index).is_type
+    if is_local or "private" in symbol.modifiers:
         return False
     package, syntax = syntax_of(symbol.file).package, syntax_of(file)
     return (
@@ -41,7 +42,12 @@ KOTLIN_RULES = LanguageRules(
     library=LIBRARY,
     scoping=Scoping(class_scope="methods", fields_apart=True),
     typing=Typing(extends_any_type=True, optional_differs=lambda value, is_inner: is_inner),
-    calling=Calling(overloads=True, exact_arguments=True, infers_from_result=True),
+    calling=Calling(
+        overloads=True,
+        exact_arguments=True,
+        infers_from_result=True,
+        takes_lambda=lambda interface: "fun" in interface.modifiers,
+    ),
     importing=Importing(file_class=file_class),
     hooks=Hooks(
         sees=sees,

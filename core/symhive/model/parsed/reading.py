@@ -218,7 +218,9 @@ def items(syntax: Syntax, span: Span, separator: bytes = b",") -> list[Span]:
 def labelled(syntax: Syntax, argument: Span) -> tuple[str, Span]:
     """An argument's label, as in `name: value` or `name = value`, and its value. Without one the label is empty."""
     label = _LABEL.match(syntax.code, *argument)
-    return (syntax.text(label.span(1)), (label.end(), argument[1])) if label else ("", argument)
+    if not label or argument in syntax.expressions:  # as the literal `object : Base {}` is
+        return "", argument
+    return syntax.text(label.span(1)), (label.end(), argument[1])
 
 
 def is_string(syntax: Syntax, span: Span) -> bool:
