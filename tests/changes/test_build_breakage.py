@@ -66,8 +66,75 @@ EXPRESS = 'const app = require("express")()\napp.get("/user/:id/:op?", f)\nfetch
 LINKED = "int f(void);\nint g(void) { return f(); }\nint f(void) { return 1; }\n"
 MODEL = "from orm import Model\nclass A(Model):\n    def save(self): ...\n    def use(self): self.save()\n"
 OVERLOADED = "export function f(a: string): void\nexport function f(a: any) { log(a) }\n"
+SHIFTED = """\
+package p
+type box struct{}
+type level int
+func log(parts ...any) {}
+func use(name string, b box, l level, v any) {
+    log("a")
+    log(name, 1)
+    log(b)
+    log(1, 'c'); log('c'); log(l); log(v); log(name[0]); log(len(name))
+}
+"""
+OPTIONAL = """\
+interface Scope { id: number }
+type Id = number & { brand: 1 }
+function open(scope?: unknown, name?: unknown) {}
+function use(scope: Scope, id: Id, either: Scope | number, loose: any, more: [number]) {
+  open(scope)
+  open("a")
+  open(1); open(id); open(either); open(loose); open(scope as any); open(...more); open(scope.id)
+  // @ts-expect-error
+  open(true)
+}
+const CODES = { ok: 200 }
+function derive(code: (typeof CODES)[keyof typeof CODES], id: Scope["id"]) {
+  open(code); open(id)
+}
+"""
+KEYS = (
+    "interface A { id: 1 }\nfunction f(a?: unknown) {}\nfunction g(key: keyof A, of: Omit<A, 1>[2]) { f(key); f(of) }"
+)
+SIGNATURES = "function f(a: string): void\nfunction f(a: boolean): void\nfunction f(a: any) {}\nf(true)\n"
+RIVALS = """\
+import java.util.List;
+import java.lang.reflect.Type;
+import lib.Other;
+class Name implements Comparable<Name> {
+  void add(Name name) {}
+  void add(List<Name> names) {}
+  void add(Class<?> type) {}
+  void add(Other other) {}
+  void add(Type... types) {}
+  void one(Name name) { add(name); }
+  void many(List<Name> names) { add(names); }
+  void known(Class<?> type) { add(type); }
+  void unknown(Other other) { add(other); }
+}
+"""
+GENERIC = "import java.util.List;\nclass A {\n<T> void f(T t) {}\nvoid f(List<A> l) {}\nvoid g(List<A> l) { f(l); }\n}"
+TRAPS = "const traps: ProxyHandler<A> = {\n  has(target, key) { return key in target },\n}\n"
+HOOKS = "interface Hooks { start?(a: A): void }\nconst hooks: Hooks = {\n  start(a) { log(a) },\n}\n"
 
 CASES = {
+    "arguments shift into a list": ("a.go", SHIFTED, "log(parts", "log(n int, parts", dict.fromkeys((6, 7, 8), "high")),
+    "they shift into an option": ("a.ts", OPTIONAL, "n(scope?", "n(n: number, scope?", {5: "high", 6: "high", 9: "medium"}),
+    "the new parameter takes them": ("a.ts", OPTIONAL, "n(scope?", "n(n: number | {}, scope?", {}),
+    "a key is text": ("a.ts", KEYS, "f(a?", "f(name: string, a?", {}),
+    "another signature takes it": ("a.ts", SIGNATURES, "a: string", "a: number", {}),
+    "a class with known bases": ("A.java", RIVALS, "void add(Name name) {}", "", {10: "high"}),
+    "a standard type": ("A.java", RIVALS, "void add(List<Name> names) {}", "", {11: "high"}),
+    "its supertype is left": ("A.java", RIVALS, "void add(Class<?> type) {}", "", {12: "medium"}),
+    "a type with unknown bases": ("A.java", RIVALS, "void add(Other other) {}", "", {13: "medium"}),
+    "a generic overload is left": ("A.java", GENERIC, "void f(List<A> l) {}", "", {}),
+    "a key that a standard type lacks": ("a.ts", TRAPS, "has(", "holds(", {2: "high"}),
+    "a key that it has": ("a.ts", TRAPS, "has(", "get(", {}),
+    "more than it is passed": ("a.ts", TRAPS, "has(", "has(n, ", {2: "high"}),
+    "a key that our type lacks": ("a.ts", HOOKS, "start(a)", "begin(a)", {3: "high"}),
+    "our type takes any key": ("a.ts", HOOKS.replace("void", "void; [key: string]: any"), "start(a)", "begin(a)", {}),
+    "the literal is cast": ("a.ts", HOOKS.replace("\n}", "\n} as any"), "start(a)", "begin(a)", {}),
     "a lost implementation": ("A.java", SHAPES, "public int area() { return 1; }", "", {3: "high"}),
     "a stricter interface": ("A.java", SHAPES, "int area();", "int area(int n);", {3: "high"}),
     "a default in the interface": ("A.java", SHAPES, "int area();", "default int area(int n) { return 0; }", {}),

@@ -14,7 +14,7 @@ from symhive.model.registry import exported
 if TYPE_CHECKING:
     from symhive.model.shard import SyntaxProblem
     from symhive.resolve.questions import Questions
-    from symhive.resolve.values import Foreign
+    from symhive.resolve.values import Foreign, Value
     from symhive.snapshot.symbol import File, Symbol
 
 _OVERRIDES = re.compile(r"\b[Oo]verride\b")
@@ -93,6 +93,13 @@ class EditRules:
     builtins: frozenset[str] = frozenset()  # names that mean something without a definition or an import
     # The methods that each of these requires, as `name/parameters`.
     standard_interfaces: Mapping[str, str] = field(default_factory=dict)
+    # All that an object literal of each of these types may have, as `name/parameters`, or `name` for any value.
+    standard_shapes: Mapping[str, str] = field(default_factory=dict)
+    # Builtin types by their sort, such as `number`. Each takes only values of its own sort.
+    scalars: Mapping[str, str] = field(default_factory=dict)
+    # Whether a value, given first, is known to be no subtype of a type from outside.
+    is_no_subtype: Callable[[Questions, Value, Foreign], bool] = lambda ask, value, expected: False
+    excuse: re.Pattern[bytes] | None = None  # a comment that lets the next line fail the check of types
 
     # Calls.
     spread: re.Pattern[str] | None = re.compile(r"\*|\.\.\.|.*\.\.\.$")  # an argument that may stand for any number

@@ -80,7 +80,7 @@ class Breakage:
         before, after = (
             each and each.content.shard.problem for each in (self._diff.before.get(path), self._diff.after.get(path))
         )
-        is_doubtful = change.symbol.kind in ("heading", "key") or (after and not before)
+        is_doubtful = change.symbol.kind in ("heading", "key") or (after and not before) or _is_excused(use)
         return structs.replace(use, confidence="medium") if is_doubtful and use.confidence == "high" else use
 
     def _misfits(self, change: SymbolChange) -> Iterator[Reference]:
@@ -89,7 +89,7 @@ class Breakage:
             return
         if not edit_rules(after.file.content.language).takes_any_arguments:
             for use in (*self._graph.calls_to(after), *self._enqueues(after)):
-                if confidence := misfit(self._graph, before, after, use):
+                if confidence := misfit(self.old, self._graph, before, after, use):
                     yield structs.replace(use, confidence=confidence)
 
     def _enqueues(self, task: Symbol) -> Iterator[Reference]:
@@ -119,3 +119,8 @@ class Breakage:
             before, after = slots_of(self.old, old) if old else None, slots_of(self._graph, built)
             if before is not None and after is not None and before != after:
                 yield from misbuilt(self._graph, built, before, after)
+
+
+def _is_excused(use: Reference) -> bool:
+    excuse, above = edit_rules(use.file.content.language).excuse, use.line - 1
+    return bool(excuse and above and excuse.match(use.file.content.lines(above, above)))

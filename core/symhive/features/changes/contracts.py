@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from symhive.features.changes.diff import Diff, twin_in
+from symhive.features.changes.literals import no_longer_allowed
 from symhive.features.changes.satisfaction import no_longer_satisfying
 from symhive.features.changes.symbol_diff import SymbolChange
 from symhive.model.shard import CALLABLE_KINDS
@@ -53,6 +54,9 @@ class Contracts:
         if "constructor" in before.definition.tags or not (old_holder := self._old.meanings.container_of(before)):
             return
         yield from no_longer_satisfying(self._old, self._new, before)
+        for member in no_longer_allowed(self._old, self._new, old_holder):
+            if member == after or not (after or twin_in(self._old.view.files, member)):
+                yield _at(member, is_proven=True)
         if after and (stray := self._stray(before, after)):
             yield stray
         for old in self._old.hierarchy.overriders(before):

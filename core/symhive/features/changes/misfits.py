@@ -2,6 +2,7 @@
 
 import re
 
+from symhive.features.changes.clashes import clashing
 from symhive.model.facts import Fact
 from symhive.model.parsed.reading import arguments_of
 from symhive.model.shard import CALLABLE_KINDS
@@ -28,13 +29,15 @@ def fits(function: Symbol, file: File, call: Fact) -> bool:
     return fits_in_number(parameters, file, call) and (labels <= names or any(map(is_variadic, parameters)))
 
 
-def misfit(graph: Graph, before: Symbol, after: Symbol, use: Reference) -> Confidence | None:
+def misfit(old: Graph, graph: Graph, before: Symbol, after: Symbol, use: Reference) -> Confidence | None:
     """How surely a call of `after` fits only the old parameters.
 
     One that seems to fit neither follows some rule that is not known here, so it is not reported.
     """
     file, call = use.file, syntax_of(use.file).calls.get(use.start)
-    if not call or not fits(before, file, call) or fits(after, file, call):
+    if not call or not fits(before, file, call):
+        return None
+    if fits(after, file, call) and not _has_new_clash(old, graph, before, after, file, call):
         return None
     if use.targets:
         confidence = use.confidence
@@ -45,12 +48,21 @@ def misfit(graph: Graph, before: Symbol, after: Symbol, use: Reference) -> Confi
     return "medium" if confidence == "high" and _may_pass_anyway(file, call) else confidence
 
 
+def _has_new_clash(old: Graph, graph: Graph, before: Symbol, after: Symbol, file: File, call: Fact) -> bool:
+    """Only for a function without overloads. `refusal` weighs those."""
+    if not edit_rules(file.content.language).scalars or len(_functions_named(graph, file, call).symbols) > 1:
+        return False
+    if sum(each.qualified_name == after.qualified_name for each in after.file.symbols()) > 1:
+        return False
+    return bool(clashing(graph, after, file, call)) and not clashing(graph, before, file, call, defined_in=old)
+
+
 def refusal(graph: Graph, file: File, call: Fact) -> Confidence | None:
     """How surely none of the overloads that a call names takes its arguments, by their number and their types."""
     if not language_in(file).calling.overloads or "reference" in call.settings:
         return None
     named = _functions_named(graph, file, call)
-    if not named.symbols or any(graph.meanings.may_take(each, named, file, call) for each in named.symbols):
+    if not named.symbols or any(_may_take(graph, each, named, file, call) for each in named.symbols):
         return None
     return "high" if named.sure else "medium"
 
@@ -63,6 +75,10 @@ def is_left_to_rivals(graph: Graph, file: File, call: Fact, meant: Symbol | None
     rivals = [each for each in named.symbols if meanings.may_take(each, named, file, call)]
     is_taken = any(meant in meanings.same_as(each) or meanings.surely_takes(each, named, file, call) for each in rivals)
     return bool(rivals) and not is_taken
+
+
+def _may_take(graph: Graph, function: Symbol, named: Named, file: File, call: Fact) -> bool:
+    return graph.meanings.may_take(function, named, file, call) and not clashing(graph, function, file, call)
 
 
 def _functions_named(graph: Graph, file: File, call: Fact) -> Named:

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Sequence
 
-from symhive.model.language import words
+from symhive.model.language import giving, words
 from symhive.resolve.edit_rules import EditRules, Slot, comment_opening
 from symhive.resolve.questions import Questions
 from symhive.resolve.values import Foreign, Instance, Want
@@ -14,6 +14,7 @@ _STANDARD_METHOD = re.compile(
     r"|Header\(\) http\.Header|(?:ServeHTTP|RoundTrip|Hijack|ReadFrom|WriteTo)\(.*\b(?:http|net|io)\..*"
     r"|(?:Unm|M)arshal(?:JSON|Text|Binary|XML|YAML)\(.*)$"
 )
+_NUMBERS = "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 byte rune float32 float64 double"
 _STANDARD_SETS = (words("Len Less Swap"), words("Read Close"), words("Write Close"), words("Len Less Swap Push Pop"))
 
 
@@ -45,6 +46,7 @@ GO = EditRules(
     is_special=lambda symbol: symbol.name == "_",
     is_required=fills_standard_interface,
     builtins=words("any clear comparable max min"),  # those that code for older versions defined for itself
+    scalars=giving({"number": _NUMBERS, "text": "string", "truth": "bool boolean"}),
     spread=None,
     slots=slots,
 )

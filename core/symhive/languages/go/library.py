@@ -3,6 +3,7 @@ from symhive.resolve.standard_library import Library
 
 LIBRARY = Library(
     anything=words("any interface"),
+    character="rune",
     methods=giving({"V": "Load Swap"}),
     functions=giving({
         "Self": """append cmp.Or maps.All maps.Clone slices.All slices.Backward slices.Clone slices.Compact

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from symhive.languages.java.accessors import accessor_names, property_name
+from symhive.languages.java.subtypes import is_no_subtype
 from symhive.model.language import words
 from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Slot, Spelling, comment_opening
 from symhive.resolve.questions import Questions
@@ -60,5 +61,6 @@ JAVA = EditRules(
     is_special=is_of_any_object,
     spellings=spellings,
     standard_interfaces=_STANDARD_INTERFACES,
+    is_no_subtype=is_no_subtype,
     slots=slots,
 )

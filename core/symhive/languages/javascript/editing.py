@@ -3,11 +3,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symhive.languages.javascript.rules import RUNE, store_names
-from symhive.model.language import words
+from symhive.model.language import giving, words
 from symhive.resolve.edit_rules import CLASS_KEYWORDS, EditRules, Spelling, comment_opening
 from symhive.snapshot.symbol import File, Symbol
 
 _OF_ANY_OBJECT = words("toString valueOf toJSON toLocaleString")
+_STANDARD_SHAPES = {
+    "EventListenerObject": "handleEvent/1",
+    "PropertyDescriptor": "configurable enumerable value writable get/0 set/1",
+    "ProxyHandler": """
+        apply/3 construct/3 defineProperty/3 deleteProperty/2 get/3 getOwnPropertyDescriptor/2 getPrototypeOf/1 has/2
+        isExtensible/1 ownKeys/1 preventExtensions/1 set/4 setPrototypeOf/2
+    """,
+    "UnderlyingSink": "abort/1 close/0 start/1 type write/2",
+    "UnderlyingSource": "autoAllocateChunkSize cancel/1 pull/1 start/1 type",
+}
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])")
 
 
@@ -45,6 +55,9 @@ TYPESCRIPT = EditRules(
     letters="$",
     is_special=lambda symbol: symbol.kind == "method" and symbol.name in _OF_ANY_OBJECT,
     spellings=spellings,
+    standard_shapes=_STANDARD_SHAPES,
+    scalars=giving({"number": "number bigint int long float double", "text": "string", "truth": "boolean true false"}),
+    excuse=comment_opening("@ts-(?:ignore|expect-error)"),
 )
 # The grammar takes `&&` in the text of an element for a broken entity. `||` is right wherever `&&` is.
 TSX = replace(TYPESCRIPT, languages=("tsx",), simplify=lambda source: source.replace(b"&&", b"||"))
