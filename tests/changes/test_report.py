@@ -24,7 +24,7 @@ AWKWARD = [
 def report_with(text, symbols=1):
     symbol_id = f"{text}::{text}#route"
     uses = [Use(text, 3, "high", symbol_id, repo=text)] * 20
-    row = Changed(symbol_id, text, 1, "moved", "high", uses, 70, 0, 0, None)
+    row = Changed(symbol_id, text, 1, "moved", "high", uses, 70, 0, 0, None, "signature", signature=text)
     risky = msgspec.structs.replace(row, breaks=[], total_breaks=0)
     return Report(
         "breaks", text, text, [text], symbols, [row] * symbols, [risky] * symbols, [text] * symbols, text, [text]
@@ -68,3 +68,21 @@ def test_a_review_that_ran_out_of_time_does_not_pass(monkeypatch):
     monkeypatch.setattr("symhive.base.deadline.GRACE_SECONDS", math.inf)
     with asking(Question(0, may_be_partial=True)):
         assert verdict() == "incomplete"
+
+
+def test_a_report_shows_the_new_signature_and_no_advice_for_the_tool():
+    before = view_of({"a.py": "def f(): ...\nf()\n"})
+
+    def text(after):
+        review = review_of(after, Diff("old", "new", before.files, after.files), [], Page(10, 0, 1000), "No change")
+        return as_text(Report.of(msgspec.to_builtins(review)))
+
+    assert text(view_of({"a.py": "def f(a): ...\nf()\n"})).splitlines()[1:] == [
+        "1 symbol changed in 1 file, from old to new.",
+        "",
+        "Breaks",
+        "- f has a new signature (a.py:1)",
+        "  - it is now def f(a)",
+        "  - breaks a.py:2",
+    ]
+    assert "base" not in text(before)

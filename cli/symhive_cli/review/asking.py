@@ -43,6 +43,8 @@ def review_of(checkout: Path, base: Base) -> Report:
         answer = caller.request("POST", "/v1/review", {"base": base.commit})
     report = convert(answer, Report)
     report.base = f"{base.name} ({report.base})"
+    if not report.files:
+        notes.append("To review commits, pass --base with the ref that they start from, such as HEAD~1.")
     report.notes += notes
     return report
 

@@ -12,7 +12,10 @@ from msgspec import Struct, convert
 # `incomplete`: nothing was found to break, but not all of the change was checked.
 Verdict = Literal["passes", "breaks", "incomplete"]
 # This note of the tool is about single tests, which a report does not list.
-TESTS_CUT_SHORT = "symbols reach further than single tests were looked for; get_impact follows them."
+TESTS_CUT_SHORT = "further than single tests were looked for; get_impact follows them."
+# These end a note with advice on the tool's arguments, which a report's reader does not have.
+PASS_A_BASE = " Pass base, such as main or HEAD~1, to review commits."
+NAME_FEWER_FILES = " Name fewer changed_files."
 
 
 class Use(Struct, omit_defaults=True):
@@ -54,6 +57,7 @@ class Changed(Named):
     tested: bool | None
     edit: str | None = None
     was: Named | None = None
+    signature: str = ""
 
     @property
     def is_breaking(self) -> bool:
@@ -78,6 +82,7 @@ class Report(Struct):
         rows = convert(review["changed"], list[Changed])
         breaking = [each for each in rows if each.is_breaking]
         is_whole = not (review["unchecked"] or review["stale"])
+        notes = [each for each in review["notes"] if not each.endswith((TESTS_CUT_SHORT, PASS_A_BASE))]
         return cls(
             verdict="breaks" if breaking else "passes" if is_whole else "incomplete",
             base=review["base"],
@@ -88,7 +93,7 @@ class Report(Struct):
             risky=[each for each in rows if not each.is_breaking and (each.breaks or each.risk != "low")],
             test_files=[each["path"] for each in review["test_files"]],
             test_command=review["test_command"],
-            notes=[each for each in review["notes"] if not each.endswith(TESTS_CUT_SHORT)],
+            notes=[each.removesuffix(NAME_FEWER_FILES) for each in notes],
         )
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from symhive import __version__
 from symhive.features.changes.report import Changed, Report, Use
-from symhive.features.changes.report_text import plain, risks_of, what_happened
+from symhive.features.changes.report_text import counted, plain, risks_of, what_happened
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _RULES = {
@@ -41,12 +41,13 @@ def _results(changed: Changed) -> Iterator[Json]:
     happened = what_happened(changed, _literal)
     # A removed symbol's line is in the old version, where it would point at other code.
     own = _location(changed.path, 1 if changed.change == "removed" else changed.line)
+    now = f" It is now: {_literal(changed.signature)}" if changed.edit == "signature" and changed.signature else ""
     for use in changed.breaks:
         rule, verb = ("broken-use", "breaks") if use.is_proven else ("likely-broken-use", "may break")
         where = own if use.repo else _location(use.path, use.line)
-        yield _result(rule, f"{happened}, which {verb} {_named(use)}.", where)
+        yield _result(rule, f"{happened}, which {verb} {_named(use)}.{now}", where)
     if more := changed.total_breaks - len(changed.breaks):
-        yield _result("likely-broken-use", f"{happened}, which may break {more} more uses.", own)
+        yield _result("likely-broken-use", f"{happened}, which may break {counted(more, 'more use')}.", own)
     if not changed.breaks:
         yield _result("risky-change", f"{happened}: {risks_of(changed)}.", own)
 

@@ -68,9 +68,9 @@ def risks_of(changed: Changed) -> str:
     """Such as "high risk, 3 callers"."""
     facts = [f"{changed.risk} risk"]
     if changed.total_callers:
-        facts.append(_count(changed.total_callers, "caller"))
+        facts.append(counted(changed.total_callers, "caller"))
     if changed.unsure:
-        facts.append(f"{_count(changed.unsure, 'other line')} with its name")
+        facts.append(f"{counted(changed.unsure, 'other line')} with its name")
     if changed.tested is False:
         facts.append("no test found")
     return ", ".join(facts)
@@ -87,6 +87,8 @@ def _lines(report: Report, quote: Quote, shown: _Shown, heading: str) -> Iterato
         where = changed.path if changed.change == "removed" else f"{changed.path}:{changed.line}"
         risks = "" if changed.is_breaking else f": {risks_of(changed)}"
         yield f"- {what_happened(changed, quote)} ({quote(where)}){risks}"
+        if changed.edit == "signature" and changed.signature:
+            yield f"  - it is now {quote(changed.signature)}"
         uses = changed.breaks[: shown.uses]
         yield from (f"  - {_use_words(each, quote)}" for each in uses)
         yield from (f"  {line}" for line in _more(changed.total_breaks - len(uses)))
@@ -95,7 +97,7 @@ def _lines(report: Report, quote: Quote, shown: _Shown, heading: str) -> Iterato
         return [f"- {quote(text)}"]
 
     yield heading.format(f"symhive review: {_headline(report)}")
-    extent = f"{_count(report.symbols, 'symbol')} changed in {_count(len(report.files), 'file')}"
+    extent = f"{counted(report.symbols, 'symbol')} changed in {counted(len(report.files), 'file')}"
     yield f"{extent}, from {quote(report.base)} to {quote(report.target)}."
     yield from section("Breaks", report.breaking, shown.breaking, symbol_lines)
     yield from section("Risky", report.risky, shown.others, symbol_lines)
@@ -107,7 +109,7 @@ def _lines(report: Report, quote: Quote, shown: _Shown, heading: str) -> Iterato
 
 def _headline(report: Report) -> str:
     if report.breaking:
-        return f"{_count(len(report.breaking), 'change')} {'break' if report.breaking[1:] else 'breaks'} other code"
+        return f"{counted(len(report.breaking), 'change')} {'break' if report.breaking[1:] else 'breaks'} other code"
     if report.verdict == "incomplete":
         return "not all of the change could be checked"
     if any(each.breaks for each in report.risky):
@@ -130,5 +132,5 @@ def _more(count: int) -> list[str]:
     return [f"- and {count:,} more"] if count > 0 else []
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -12,7 +12,8 @@ from symhive.features.analysis.suite.runners import is_configuration
 from symhive.features.analysis.suite.selection import Selected, Selection, tests_to_run
 from symhive.features.changes.breakage import Breakage
 from symhive.features.changes.diff import Diff
-from symhive.features.changes.report import TESTS_CUT_SHORT, Report
+from symhive.features.changes.report import NAME_FEWER_FILES, PASS_A_BASE, TESTS_CUT_SHORT, Report
+from symhive.features.changes.report_text import counted
 from symhive.features.changes.risk import Finding, findings_of
 from symhive.features.changes.stranded import Left, Stranded
 from symhive.features.changes.symbol_diff import SymbolChange
@@ -133,7 +134,7 @@ class Review(Listing, kw_only=True):
     def render(self, detail: Detail) -> Iterator[str]:
         risks = "".join(f", {count} {risk} risk" for risk, count in self.risks.items() if risk != "low")
         untested = f"; no test found for {len(self.untested)}" if self.untested else ""
-        extent = f"{self.total} symbols in {len(self.files)} files"
+        extent = f"{counted(self.total, 'symbol')} in {counted(len(self.files), 'file')}"
         yield f"{self.base} to {self.target}: {extent}{risks}{untested}"
         for row in self.changed:
             yield from row.lines(detail)
@@ -150,9 +151,8 @@ class Review(Listing, kw_only=True):
             by_path.setdefault(split_id(test)[0], []).append(short_name(test) or "(top level)")
         if by_path:
             shown = list(by_path)[: SHOWN[detail] or 3]
-            yield f"{self.total_tests} tests are known to reach it" + f" (nearest {len(shown)} files)" * (
-                len(shown) < len(by_path)
-            )
+            known = f"{counted(self.total_tests, 'test')} {'is' if self.total_tests == 1 else 'are'} known to reach it"
+            yield known + f" (nearest {len(shown)} files)" * (len(shown) < len(by_path))
             for path in shown:
                 yield from listed(f" {path}", by_path[path], SHOWN[detail])
 
@@ -177,13 +177,13 @@ def review_of(
     notes = diff.doubts() + [f"{file.path} has not changed, so all of it is listed." for file in whole]
     notes += Leftovers.of([], view.unread if findings else {}).render(Detail.NAME)
     if wide := sum(each.reaches_further for each in findings):
-        notes.append(f"{wide} {TESTS_CUT_SHORT}")
+        notes.append(f"{counted(wide, 'symbol')} reached {TESTS_CUT_SHORT}")
     selection = _selection_for(graph, diff, findings)
     notes += [selection.note] if selection.note else []
     if untraced:
-        notes.append(f"{untraced} symbols were not traced to callers and tests; name fewer changed_files.")
+        notes.append(f"Callers and tests were not traced for {counted(untraced, 'symbol')}.{NAME_FEWER_FILES}")
     if not diff.paths and not whole:
-        notes.append(f"{no_change}. Pass base, such as main or HEAD~1, to review commits.")
+        notes.append(f"{no_change}.{PASS_A_BASE}")
     return Review(
         base=diff.base,
         target=diff.target,
@@ -247,7 +247,7 @@ def with_patches_that_fit(review: R, budget: int) -> R:
     def keeping(count: int) -> R:
         bare = set(patched[count:])
         rows = [structs.replace(row, patch=[]) if at in bare else row for at, row in enumerate(review.changed)]
-        note = [f"The code of {len(bare)} symbols is left out; raise max_tokens."] if bare else []
+        note = [f"The code of {counted(len(bare), 'symbol')} is left out; raise max_tokens."] if bare else []
         return structs.replace(review, changed=rows, notes=[*review.notes, *note])
 
     def worded(count: int) -> str:
