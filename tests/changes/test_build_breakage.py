@@ -119,8 +119,8 @@ TRAPS = "const traps: ProxyHandler<A> = {\n  has(target, key) { return key in ta
 HOOKS = "interface Hooks { start?(a: A): void }\nconst hooks: Hooks = {\n  start(a) { log(a) },\n}\n"
 
 CASES = {
-    "arguments shift into a list": ("a.go", SHIFTED, "log(parts", "log(n int, parts", dict.fromkeys((6, 7, 8), "high")),
-    "they shift into an option": ("a.ts", OPTIONAL, "n(scope?", "n(n: number, scope?", {5: "high", 6: "high", 9: "medium"}),
+    "a shift into a list": ("a.go", SHIFTED, "log(parts", "log(n int, parts", dict.fromkeys((6, 7, 8), "high")),
+    "or into an option": ("a.ts", OPTIONAL, "n(scope?", "n(n: number, scope?", {5: "high", 6: "high", 9: "medium"}),
     "the new parameter takes them": ("a.ts", OPTIONAL, "n(scope?", "n(n: number | {}, scope?", {}),
     "a key is text": ("a.ts", KEYS, "f(a?", "f(name: string, a?", {}),
     "another signature takes it": ("a.ts", SIGNATURES, "a: string", "a: number", {}),

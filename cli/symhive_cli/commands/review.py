@@ -56,5 +56,6 @@ def _print_review(base: str, form: str) -> int:
     if form in ("json", "sarif"):
         click.echo(json.dumps(as_sarif(report) if form == "sarif" else to_builtins(report), indent=2))
     else:
-        click.echo(as_markdown(report) if form == "markdown" else as_text(report))
+        # Always UTF-8: the code page of a pipe on Windows cannot spell every path.
+        click.echo((as_markdown(report) if form == "markdown" else as_text(report)).encode())
     return EXIT_CODES[report.verdict]
