@@ -3,9 +3,8 @@
 Agents save all the time, and each save makes a new view with a new resolver. Starting from nothing would make every
 question about a much used name as slow as the first. So the final results are kept here, by file, and are handed to
 the next view if no path came or went, no manifest changed and every edited file kept its interface (`interface.py`).
-Otherwise the next view starts empty. The resolver's intermediate answers are full of offsets in other files, and
-are never handed on. A guess may also rest on the bodies of other files, and is dropped if one of those was
-rewritten (`clues.py`).
+Otherwise the next view starts empty. The intermediate answers behind proofs go along with them (`remembering.py`).
+A guess may also rest on the bodies of other files, and is dropped if one of those was rewritten (`clues.py`).
 
 The invariant is that a finding equals what a new resolver would find. Two things make that hold after an edit. A
 finding is stored under the `File` in which it was found, and an edit makes a new `File`, so the edited file's own
@@ -27,6 +26,7 @@ from symhive.resolve.interface import keeps_interfaces
 from symhive.resolve.limits import FINDINGS_BYTES
 from symhive.resolve.project import Project
 from symhive.resolve.reference import Dependency, Leftover, Receiver, Reference
+from symhive.resolve.remembering import Memory
 from symhive.snapshot.symbol import File, Symbol, fetched
 from symhive.snapshot.view import Change, View
 
@@ -56,6 +56,7 @@ class Findings:
     def __init__(self, view: View) -> None:
         self._files = view.files
         self._cache = Cache(allowance)
+        self.memory = Memory()  # for the view's resolver
         self._manifests = view.derived(Project).manifests  # grows as this view's questions read more of them
         self._earlier_manifests: frozenset[str] = frozenset()
         self._replaced: frozenset[File] = frozenset()  # the older versions at which findings may still point
@@ -65,9 +66,12 @@ class Findings:
         # The older view may still be answering questions. The entries are copied before the manifests, so that every
         # manifest that a copied entry depends on is included.
         size, entries = self._cache.share.take_over(), self._cache.entries.copy()
+        memory = self.memory.handed_to(view.files)
         manifests = self._earlier_manifests | self._manifests.copy()
         replaced = [before for before, _ in changes if before]
-        if entries and manifests.isdisjoint(file.path for file in replaced) and keeps_interfaces(changes):
+        is_worth_it = entries or memory.inherited
+        if is_worth_it and manifests.isdisjoint(file.path for file in replaced) and keeps_interfaces(changes):
+            following.memory = memory
             following._cache.entries = _untouched(entries, changes, view)
             following._earlier_manifests, following._replaced = manifests, self._replaced.union(replaced)
             following._cache.share.charge(max(size, len(entries) * _BYTES_PER_ENTRY))

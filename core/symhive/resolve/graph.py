@@ -39,11 +39,11 @@ class Graph:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.resolver = Resolver(view)
+        self._findings = view.derived(Findings)
+        self.resolver = Resolver(view, self._findings.memory)
         self.hierarchy = self.resolver.hierarchy
         self.meanings = Meanings(self.resolver)
         self.project = self.resolver.project
-        self._findings = view.derived(Findings)
         self.ledger = Ledger(self.resolver, self._findings)
         self.dispatch = Dispatch(self.resolver, self.ledger, self._findings)
 

@@ -12,19 +12,28 @@ began has seen all of it, and is kept. There is one exception: a dense cycle wou
 All threads share the answers, without a lock. Two may work out the same one, and then store equal values. What is
 still being worked out belongs to one thread, so no thread ever takes another's question for a cycle. Answers may be
 dropped at any moment to stay within `ANSWERS_BYTES`, so never rely on getting the same object twice.
+
+After a save that keeps every interface, the next view inherits the answers (`findings.py` decides). An answer can only
+be out of date then if it points into an edited file. So each is checked for that when it is first asked for again.
 """
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from enum import Enum
 from functools import wraps
 from itertools import count
+from types import NoneType
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
+
+from msgspec import Struct, structs
 
 from symhive.base.allowance import Allowance, Cache
 from symhive.base.deadline import checkpoint
+from symhive.model.facts import Fact
 from symhive.resolve.clues import Resting, opened, with_clues
 from symhive.resolve.limits import ANSWERS_BYTES, MAX_DEPTH, MAX_REPEATS
 from symhive.resolve.values import OPAQUE, UNKNOWN, Value, doubted
+from symhive.snapshot.symbol import File
 
 if TYPE_CHECKING:
     from symhive.resolve.resolver import Resolver
@@ -39,6 +48,7 @@ _MISSING = object()
 _BYTES_PER_ANSWER = 320
 _BYTES_PER_ITEM = 80
 _COLLECTIONS = frozenset({tuple, list, frozenset, dict})
+_PLAIN = (str, int, NoneType, bytes, Enum, Fact)  # a fact never comes without its file
 _CHARGE_STEP = 20_000  # bytes; charging takes a lock, so it is not done for each answer
 
 allowance = Allowance(ANSWERS_BYTES)
@@ -70,11 +80,51 @@ class Memory(Cache):
         super().__init__(allowance)
         self.has_clues = has_clues  # whether answers are kept with their clues (`clues.py`)
         self.trail = _Trail()
+        self.inherited: dict[Hashable, Any] = {}  # from earlier views, and not checked yet
+        self._files: Mapping[str, File] = {}
+
+    def forget(self) -> None:
+        super().forget()
+        self.inherited.clear()
+
+    def handed_to(self, files: Mapping[str, File]) -> "Memory":
+        """For a view with these files, whose interfaces are those of this one's."""
+        following, size = Memory(), self.share.take_over()
+        following.inherited, following._files = self.inherited | self.entries, files
+        following.share.charge(size)
+        return following
+
+    def adopted(self, key: Hashable) -> Any:
+        answer = self.inherited.get(key, _MISSING)
+        if answer is _MISSING or not _points_only_into(self._files, answer):
+            return _MISSING
+        self.entries[key] = answer
+        return answer
 
     @property
     def is_deep(self) -> bool:
         """Whether this thread's question has used half of its depth."""
         return len(self.trail.state.pending) > MAX_DEPTH // 2
+
+
+def _points_only_into(files: Mapping[str, File], answer: object) -> bool:
+    """False also where the answer holds something that cannot be looked into."""
+    parts = [answer]
+    for part in parts:
+        if type(part) is File:
+            if files.get(part.path) is not part:
+                return False
+        elif isinstance(part, _PLAIN):
+            continue
+        elif isinstance(part, Struct):
+            parts += structs.astuple(part)
+        elif isinstance(part, dict):
+            parts += part.items()
+        elif isinstance(part, tuple | list | frozenset):
+            parts += part
+        else:
+            return False
+    return True
 
 
 class Part:
@@ -101,6 +151,8 @@ def remembered(default: Any) -> Callable[[Callable[[P, *Key], T]], Callable[[P, 
             memory, key = part.memory, (number, *arguments)
             answers = memory.entries
             answer = answers.get(key, _MISSING)
+            if answer is _MISSING and memory.inherited:
+                answer = memory.adopted(key)
             if answer is not _MISSING:
                 return opened(answer) if memory.has_clues else answer
             state = memory.trail.state
