@@ -6,6 +6,8 @@ import pytest
 
 from symhive.resolve.binder import Binder
 from symhive.resolve.graph import Graph
+from symhive.resolve.hierarchy import Hierarchy
+from symhive.resolve.values import Instance
 from tests.support.body_edits import compare_after, edited_body
 from tests.support.views import content_of, view_of
 
@@ -338,6 +340,20 @@ def test_after_a_body_edit_only_the_edited_file_is_resolved_again(monkeypatch):
     view = view.overlaid(dict([replaced(view, 'log("one")', 'log("two")')]))
     assert calls_of_build(view) == [("make.py", 9), ("use.py", 3)]
     assert searched == ["make.py"]
+
+
+def test_after_a_body_edit_only_the_steps_that_point_into_the_edited_file_are_taken_again(monkeypatch):
+    def ancestors(view, name):
+        return view.derived(Graph).hierarchy.ancestors(Instance(*view.named(name)))
+
+    base = "class Base:\n    def run(self):\n        log(1)\n"
+    heirs = "from base import Base\nclass Near(Base): ...\nclass Root: ...\nclass Apart(Root): ...\n"
+    view, read, base_facts = view_of({"base.py": base, "heirs.py": heirs}), [], Hierarchy.base_facts
+    assert [len(ancestors(view, name)) for name in ("Near", "Apart")] == [1, 1]
+    monkeypatch.setattr(Hierarchy, "base_facts", lambda *given: read.append(given[1].name) or base_facts(*given))
+    view = view.overlaid({"base.py": content_of("base.py", base.replace("1", "2"))})
+    assert (ancestors(view, "Apart"), read) == (view.named("Root"), [])
+    assert ancestors(view, "Near") == view.named("Base")
 
 
 def test_a_guess_is_made_again_only_if_a_function_that_it_read_was_edited(monkeypatch):

@@ -66,15 +66,13 @@ class Cover:
         return [file.path for use in self.uses for file in use.at(numbers_with(use.segment, role, written))]
 
     def naming(self, name: str) -> list[File]:
-        # In JSON, as in a notebook, the letter of a `\n` or `\t` before a name joins it.
-        spellings = tuple(text.Needs((f" {before}{name} ",)) for before in ("", "n", "t"))
         written = name.encode(errors="replace")
         found: list[File] = []
         for use in self.uses:
             if text.is_scanned_for(use.segment, name):
                 found += use.at(scanned_for_name(use.segment, name))
                 continue
-            numbers = text.numbers_holding(use.segment, text.Needs(choices=(spellings,)))
+            numbers = use.segment.part(text.TextTable).naming(name)
             found += text.scanned_for(use.used, written) if numbers is None else use.at(numbers)
         return found
 

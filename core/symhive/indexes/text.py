@@ -1,11 +1,14 @@
 """Which files may hold a text, told by their words. It errs only towards too many."""
 
 import string
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from symhive.base.allowance import Allowance, Cache
+from symhive.base.limits import MB
 from symhive.indexes.scans import has_scanned_for
 from symhive.indexes.segment import Segment
 from symhive.indexes.table import Stretch, WordTable, inverted
@@ -18,6 +21,9 @@ MAX_SCANS = 6
 # Digits part words, so that hashes and numbers do not swell the vocabulary.
 _WORD_BYTES = (string.ascii_letters + "_").encode()
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_BYTES_PER_NAME = 180
+
+allowance = Allowance(4 * MB)
 
 
 class Needs(NamedTuple):
@@ -32,6 +38,7 @@ class TextTable:
 
     def __init__(self, data: Stretch) -> None:
         self._table = WordTable(data)
+        self._naming = Cache(allowance)  # each view asks anew for the names that the one before it knew
 
     @staticmethod
     def build(files: Sequence[File]) -> bytes:
@@ -52,6 +59,14 @@ class TextTable:
                 clauses.append(set().union(*alternatives))
         telling = [each for each in clauses if each is not None]
         return set.intersection(*telling) if telling else None
+
+    def naming(self, name: str) -> Sequence[int] | None:
+        """The files that may hold the name as a word. `None` where any may."""
+        numbers: Sequence[int] | None = self._naming.entries.get(name)
+        if numbers is None and (found := self.holding(_as_word(name), ignore_case=False)) is not None:
+            numbers = array("H", found)
+            self._naming.keep(name, numbers, _BYTES_PER_NAME + 2 * len(numbers))
+        return numbers
 
     def _with(self, fragment: bytes, ignore_case: bool, max_spellings: int) -> set[int] | None:
         table = self._table
@@ -75,6 +90,11 @@ def numbers_holding(
         if _may_scan(segment):
             return None
     return segment.part(TextTable).holding(needs, ignore_case, max_spellings)
+
+
+def _as_word(name: str) -> Needs:
+    # In JSON, as in a notebook, the letter of a `\n` or `\t` before a name joins it.
+    return Needs(choices=(tuple(Needs((f" {before}{name} ",)) for before in ("", "n", "t")),))
 
 
 def is_scanned_for(segment: Segment, name: str) -> bool:

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from symhive.base.deadline import checked
 from symhive.base.lazy import lazy
+from symhive.features.changes.before import view_before
 from symhive.features.changes.construction import misbuilt, slots_of
 from symhive.features.changes.contracts import Contracts
 from symhive.features.changes.dangling import Dangling
@@ -34,8 +35,7 @@ class Breakage:
     @lazy
     def old(self) -> Graph:
         """The repository before the change. Only there does a name still resolve to what is gone."""
-        before = {path: file.content if file else None for path, file in self._diff.before.items()}
-        return Graph(self._graph.view.overlaid(before))
+        return view_before(self._graph.view, self._diff).derived(Graph)
 
     @lazy
     def stranded(self) -> Stranded:
