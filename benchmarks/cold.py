@@ -81,11 +81,20 @@ def symhive(corpus, scratch, symbol_id, *arguments):
         indexed = time.perf_counter()
         assert service.call("get_callers", repo=repo, symbol_id=symbol_id)["total"]
         answered = time.perf_counter()
+        name = symbol_id.rpartition("#")[0].rpartition(":")[2]
+        for tool, arguments in {
+            "search_text": {"query": name},
+            "suggest_symbols": {"task": name},
+            "get_repo_map": {},
+        }.items():
+            service.call(tool, repo=repo, **arguments)
+        searched = time.perf_counter()
         used, _ = memory(redis_of(service))
     return {
         "index s": indexed - started,
         "to first answer s": answered - started,
         "from launch s": answered - launched,
+        "to searches and map s": searched - started,
         "Redis MB": used / 1e6,
     }
 
