@@ -5,8 +5,10 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
+from symhive.base.forking import side_by_side
 from symhive.base.limits import KB, MB
 from symhive.indexes import word_index
 from symhive.indexes.folder import IndexFolder
@@ -19,6 +21,7 @@ from symhive.snapshot.symbol import File
 
 # A server indexes this much in memory within a few hundredths of a second, so less is not worth a pack.
 MIN_PACKED_BYTES = 192 * KB
+MIN_SHARED_BYTES = 2 * MB  # a larger pack is worth a second process
 MIN_USED_SHARE = 0.5  # of a pack's bytes; below that, searching it is mostly waste
 SAMPLES = 64  # files of each pack, by which a new repository finds the packs that it can share
 RESERVED_BYTES = 256 * MB  # of the disk, for the store, which matters more than any cache
@@ -132,10 +135,19 @@ class Packer:
 
 def write_pack(folder: Path, files: Sequence[File]) -> None:
     (folder / word_index.FOLDER).mkdir(parents=True)
+    tables = partial(_write_tables, folder, files)
+    words = partial(word_index.write, files, folder / word_index.FOLDER)
+    if _size(files) > MIN_SHARED_BYTES:
+        side_by_side(tables, words)
+    else:
+        tables()
+        words()
+    seal(folder, files)
+
+
+def _write_tables(folder: Path, files: Sequence[File]) -> None:
     for kind in (NameTables, Shelves, TextTable):
         (folder / kind.NAME).write_bytes(kind.build(files))
-    word_index.write(files, folder / word_index.FOLDER)
-    seal(folder, files)
 
 
 def _size(files: Sequence[File]) -> int:
