@@ -229,3 +229,32 @@ def test_jsdoc_may_stand_apart_from_its_function():
     function draw(shape) {{ shape.hit(); }}  // => B
     function other(shape) {{ shape.hit(); }}  // =>
     """)
+
+
+def test_results_of_call_and_apply_and_the_this_of_a_bound_function():
+    check_receivers(f"""{SHAPES}
+    #- use.js
+    const {{ A, B }} = require("./shapes");
+    function make() {{ return new A(); }}
+    make.call(null).hit();  // => A
+    make.apply(null, []).hit();  // => A
+    class Timer extends B {{
+      start() {{
+        setTimeout(function () {{ this.hit(); }}.bind(this));  // => B
+        setTimeout(function () {{ this.hit(); }}.bind(other));  // =>
+      }}
+    }}
+    """)
+
+
+def test_jsdoc_says_what_a_function_returns_where_its_code_does_not():
+    check_receivers(f"""{SHAPES}
+    #- use.js
+    const {{ A, B }} = require("./shapes");
+    /** @returns {{A}} */
+    function find(table) {{ return table.first; }}
+    /** @return {{A}} */
+    function make() {{ return new B(); }}
+    find().hit();  // => A?
+    make().hit();  // => B
+    """)

@@ -254,3 +254,18 @@ def test_a_name_in_evaluated_code_is_not_a_mere_mention():
     """)
     found = view.derived(Resolver).binder.accounted(view.files["list.rb"], "fill")
     assert [(each.line, each.doubt) for each in found[1:]] == [(3, "string"), (5, "string"), (7, "mention")]
+
+
+def test_a_module_that_the_test_framework_is_told_to_include():
+    fixture = """
+    #- spec/helpers.rb
+    module Helpers
+      def hit; end
+    end
+    #- spec/spec_helper.rb
+    RSpec.configure {{ |config| config.include {} }}
+    #- spec/a_spec.rb
+    it("hits") {{ hit }}  # => {}
+    """
+    check_receivers(fixture.format("Helpers", "Helpers?"))
+    check_receivers(fixture.format("Others", ""))

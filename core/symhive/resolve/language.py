@@ -55,6 +55,7 @@ class Scoping:
     fields_apart: bool = False  # a field and a method may share a name
     locals_shadow_calls: bool = True  # with a local `f`, `f()` calls what that holds
     functions_bind_this: bool = False  # all but arrow functions have a `this` of their own
+    keeps_this: Pattern[bytes] | None = None  # after such a function, what gives it the `this` around it
     path_is_type: bool = True  # what stands before `::` is no variable
     branches_give_values: bool = False  # an `if` or a `case` has the value of its branch's last statement
     nested_functions_escape: bool = False  # other files can name a function that is defined inside another

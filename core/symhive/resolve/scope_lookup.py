@@ -150,7 +150,8 @@ class ScopeLookup(Part):
         for scope in scopes.at(at).outwards():
             for binding in annotated[scope].bindings if scope in annotated else ():
                 return self.resolver.types.written(file, binding.fact.type)
-            if scope.fact and "unbound" in scope.fact.settings and not _is_value_of_method(file, scope):
+            is_unbound = scope.fact and "unbound" in scope.fact.settings and not _keeps_this(file, scope)
+            if is_unbound and not _is_value_of_method(file, scope):
                 return UNKNOWN
             if scope.index >= 0 and scope.is_function:
                 is_static = "static" in file.content.definitions[scope.index].tags
@@ -205,6 +206,12 @@ def _written_in(file: File, anonymous: Scope, name: str, want: Want) -> tuple[Sy
     """The members of an anonymous class, which has no symbol to hold them."""
     around = scopes_of(file).around
     return tuple(each for each in file.named(name) if around(each.index).key == anonymous.key and fits(each, want))
+
+
+def _keeps_this(file: File, function: Scope) -> bool:
+    """As in `function () {}.bind(this)`."""
+    pattern, syntax = language_in(file).scoping.keeps_this, syntax_of(file)
+    return bool(pattern and pattern.match(syntax.code, function.end))
 
 
 def _is_value_of_method(file: File, function: Scope) -> bool:

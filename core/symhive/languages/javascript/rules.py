@@ -18,7 +18,7 @@ from symhive.model.language import words
 from symhive.model.parsed.reading import code_after
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.resolve.customs import Customs
-from symhive.resolve.files import syntax_of
+from symhive.resolve.files import language_in, syntax_of
 from symhive.resolve.language import (
     Calling,
     Hooks,
@@ -33,10 +33,24 @@ from symhive.resolve.language import (
 from symhive.resolve.limits import NEARBY_BYTES
 from symhive.resolve.project import Project, folder_of, folders_above, join, nearest
 from symhive.resolve.questions import Questions
-from symhive.resolve.values import Foreign, InlineType, Instance, Module, Named, Value, Want, either
+from symhive.resolve.values import (
+    UNKNOWN,
+    Foreign,
+    InlineType,
+    Instance,
+    Module,
+    Named,
+    Value,
+    Want,
+    doubted,
+    either,
+    symbols_of,
+)
 from symhive.snapshot.symbol import File, Symbol
 
 _DOCUMENTED = re.compile(rb"@param\s+\{(.+?)\}\s+\[?([\w$]+)(?![\w$.])")
+_RETURNED = re.compile(rb"@returns?\s+\{(.+?)\}")
+_BOUND_TO_THIS = re.compile(rb"\s*\.bind\(\s*this\s*[,)]")
 _AUTO_IMPORTED = re.compile(r"(?:^|/)(?:composables|utils)/.*\.[jt]s$")
 _PACKAGE_NAME = re.compile(r'"name"\s*:\s*"([^"]+)')
 # What starts with `$` in a Svelte component and reads no store.
@@ -101,13 +115,27 @@ def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
         return ask.denoted(file, call.span, Want.VALUE)
     if (name := syntax.text(call.span)) == "bind":
         return _bound(ask.receiver(file, call))
+    if name in ("call", "apply") and (function := _bound(ask.receiver(file, call))):
+        return None if symbols_of(ask.callee(file, call)) else ask.invoke(function, file, None)
     if name not in ("require", "import"):
-        return None
+        return None if language_in(file).typing.is_typed else _documented_result(ask, file, call)
     statement = next((each for each in syntax.imports if each.start <= call.span[0] < each.end), None)
     if not statement or not (paths := ask.located(file, statement)):
         return None
     module = ask.module_at(paths)
     return module if name == "require" else Foreign("Promise", (module,))
+
+
+def _documented_result(ask: Questions, file: File, call: Fact) -> Value | None:
+    """JSDoc's `@returns {A}`, where the function's own code does not tell."""
+    called = symbols_of(callee := ask.callee(file, call))
+    if len(called) != 1 or called[0].kind not in CALLABLE_KINDS or "construct" in call.settings:
+        return None
+    tag = _RETURNED.search(called[0].file.content.source, *_comment_before(called[0]))
+    if tag is None or ask.invoke(callee, file, call) is not UNKNOWN:
+        return None
+    value = ask.written_type(called[0].file, tag.span(1))
+    return doubted(value) if holds_ours(value) else None
 
 
 def _bound(function: Value | None) -> Value | None:
@@ -140,7 +168,7 @@ JAVASCRIPT_RULES = LanguageRules(
     language=JAVASCRIPT,
     visibility=visibility,
     library=LIBRARY,
-    scoping=Scoping(functions_bind_this=True, nested_functions_escape=True, hoists=True),
+    scoping=Scoping(functions_bind_this=True, keeps_this=_BOUND_TO_THIS, nested_functions_escape=True, hoists=True),
     typing=Typing(is_typed=False),
     calling=Calling(counts_arguments=False),
     objects=Objects(

@@ -18,6 +18,7 @@ from symhive.model.parsed.scopes import Scope
 from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.limits import MAX_NAMESAKES
 from symhive.resolve.questions import Questions
+from symhive.resolve.remembering import remembered
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Value, Want, doubted, either, symbols_of
 from symhive.snapshot.origin import is_test_path
 from symhive.snapshot.symbol import File, Symbol
@@ -25,6 +26,7 @@ from symhive.snapshot.symbol import File, Symbol
 _OF_OBJECTS = ("Object", "Kernel", "BasicObject")
 _OF_CLASSES = (*_OF_OBJECTS, "Module", "Class")
 _GROUPS = ("describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context")
+_MIXED_BY_LIBRARY = rb"\w\.(?:extend|include)[ (][\w:]*\b%b\b"
 _MIXED_AT_TOP_LEVEL = rb"(?m)^(?:self\.)?(?:extend|include)[ (][\w:]*\b%b\b"
 
 
@@ -187,14 +189,21 @@ def _of_every_object(ask: Questions, file: File, name: str, receivers: list[Valu
 def _of_loose_mixin(ask: Questions, file: File, name: str) -> Named | None:
     """A module that no class includes is mixed in by a library, as by RSpec's `config.include`."""
     methods = [each for each in ask.view.named(name) if each.file.content.language == "ruby"]
-    if len(methods) != 1 or "_" not in name or name in LIBRARY.common_methods:
+    if len(methods) != 1 or name in LIBRARY.common_methods:
         return None
     [method] = methods
     module = method.parent
     if method.kind != "method" or "static" in method.definition.tags or module is None or module.kind != "module":
         return None
     is_near = is_test_path(file.path) == is_test_path(method.path)
-    return Named((method,), sure=False) if is_near and not ask.descendants(module) else None
+    is_told = "_" in name or _is_configured(ask, module)
+    return Named((method,), sure=False) if is_near and is_told and not ask.descendants(module) else None
+
+
+@remembered(False)
+def _is_configured(ask: Questions, module: Symbol) -> bool:
+    written = re.compile(_MIXED_BY_LIBRARY % re.escape(module.name.encode()))
+    return any(written.search(ask.view.files[path].content.source) for path in ask.view.calling["configure"])
 
 
 def _overridden(ask: Questions, file: File, at: int) -> Value:
