@@ -65,6 +65,13 @@ def test_a_bare_machine_needs_no_set_up_and_keeps_nothing(bare):
     assert left_by(user) == []
 
 
+def test_the_output_is_utf8_whatever_the_pipe_takes(bare):
+    user, folder = bare
+    (folder / "店.py").write_text(LIBRARY["reviewed/till.py"])
+    code, printed = review(user, folder, PYTHONIOENCODING="cp1252")
+    assert code == 1 and "breaks 店.py:3 in pay" in printed
+
+
 @pytest.mark.parametrize(("ending", "code"), [("terminate", 2), ("kill", -9)])
 def test_an_interrupted_review_leaves_nothing_running(bare, ending, code):
     user, folder = bare
