@@ -28,7 +28,7 @@ def test_every_client_sees_commits_saves_and_deletions(team):
     repo = team.publish(FILES)
     me = team.mate(repo, SYMHIVE_HOOK_MS=str(PATIENCE * 1000))
     with me.agent() as agent:
-        assert agent.text("get_callers", symbol_id="charge") == "1 calls\ntill.py: pay 3"
+        assert agent.text("get_callers", symbol_id="charge") == "1 call\ntill.py: pay 3"
         me.commit({"a.py": CALLER.format("unpushed")})
         me.write({"größe/b.py": CALLER.format("unsaved")})
         (me.folder / "till.py").unlink()

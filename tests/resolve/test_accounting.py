@@ -84,7 +84,7 @@ def test_many_lines_are_counted_by_kind_and_other_files_are_named():
     files |= {f"page{number}.html": "{{ form.save }}\n" for number in range(5)}
     answer = get_callers(view_of(files), PAGE, "save")
     assert list(answer.render(3))[1] == (
-        "maybe 6 unresolved, 5 in other file types (page0.html, page1.html, page2.html and 2 more), 1 mentions; "
+        "maybe 6 unresolved, 5 in other file types (page0.html, page1.html, page2.html and 2 more), 1 mention; "
         "see include_unsure"
     )
     assert (answer.callers, answer.unsure, len(unsure(files, "save"))) == ([], 12, 12)

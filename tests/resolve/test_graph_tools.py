@@ -125,7 +125,7 @@ def test_dependents_follow_reexports(project):
 
 def test_dependents_in_a_package_need_no_import(service):
     project = service.index({"a.go": "package a\nfunc A() {}\n", "b.go": "package a\nfunc B() { A() }\n"})
-    assert project.text("find_dependents", file_path="a.go") == "1 files depend on it\nb.go:2 A"
+    assert project.text("find_dependents", file_path="a.go") == "It is used by 1 file\nb.go:2 A"
 
 
 def test_hierarchy_of_classes_and_of_go_interfaces(project, service):

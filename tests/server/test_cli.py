@@ -9,7 +9,7 @@ def test_index_then_call_from_inside_the_folder(tmp_path):
         folder = service.new_folder({"src/a.py": "def one(): ...\ndef two(): ...\n"})
         indexed = service.cli("index", ".", "./missing", cwd=folder)
         assert indexed.returncode == 1
-        assert "1 files, 2 symbols" in indexed.stdout
+        assert "1 file, 2 symbols" in indexed.stdout
         assert indexed.stderr.startswith("symhive: There is no folder")
         called = service.cli("call", "get_symbols", "symbol_ids=one", "symbol_ids=two", "--json", cwd=folder / "src")
         assert json.loads(called.stdout)["total"] == 2

@@ -78,7 +78,7 @@ def test_forks_parse_nothing_and_can_be_left_out(team, github, api):
     for name, flag in (("forked/copy", "fork"), ("forked/old", "archived")):
         run_git(github.folder, "clone", "-q", "--bare", github.work_tree("forked/r0"), github.work_tree(name))
         api.add("orgs/forked", name, **{flag: True})
-    assert team.text("index_repos", owner="forked", forks=False, archived=False).startswith("1 repositories")
+    assert team.text("index_repos", owner="forked", forks=False, archived=False).startswith("1 repository")
     everything = team.call("index_repos", owner="forked/*")
     assert (everything["indexed"], everything["files"], everything["parsed"]) == (3, 3, 0)
 

@@ -9,6 +9,7 @@ from typing import Literal, Self, TypeVar
 
 from msgspec import Struct, structs
 
+from symhive.base.wording import counted
 from symhive.features.analysis.access import Access
 from symhive.resolve.reference import DOUBTS, Confidence, Doubt, Leftover, Reference, Via
 from symhive.runtime.answer import Detail, Listing
@@ -178,6 +179,8 @@ class Leftovers(Struct, omit_defaults=True):
         left = Counter(self.counts)
         left.subtract(each.doubt for each in lines if each.doubt)
         parts = {doubt: f"{count} {_COUNTED[doubt]}" for doubt, count in left.items() if count}
+        if "mention" in parts:
+            parts["mention"] = counted(left["mention"], "mention")
         if self.files and "other_file" in parts:
             parts["other_file"] += f" ({_some(self.files, self.total_files)})"
         if parts.keys() - {"mention"}:

@@ -6,8 +6,9 @@ from typing import Any
 from urllib.parse import quote
 
 from symhive import __version__
+from symhive.base.wording import counted
 from symhive.features.changes.report import Changed, Report, Use
-from symhive.features.changes.report_text import counted, plain, risks_of, what_happened
+from symhive.features.changes.report_text import plain, risks_of, what_happened
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _RULES = {

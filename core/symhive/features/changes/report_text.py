@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from symhive.base.wording import counted
 from symhive.features.changes.report import Changed, Report, Use
 
 T = TypeVar("T")
@@ -130,7 +131,3 @@ def _use_words(use: Use, quote: Quote) -> str:
 
 def _more(count: int) -> list[str]:
     return [f"- and {count:,} more"] if count > 0 else []
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

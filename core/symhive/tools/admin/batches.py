@@ -13,6 +13,7 @@ from symhive.base.errors import InvalidError, SymhiveError, UnavailableError
 from symhive.base.hosts.advice import how_to_give_token
 from symhive.base.hosts.host import Host
 from symhive.base.settings import Settings
+from symhive.base.wording import counted
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
 from symhive.runtime.sources import owner_of, url_source, without_login
@@ -44,8 +45,9 @@ class IndexedMany(Answer, kw_only=True):
             yield f"Job {self.job_id} is {self.state}; get_job shows its progress."
             return
         yield (
-            f"{self.indexed} repositories indexed, {len(self.failed)} failed: "
-            f"{self.files} files, {self.symbols} symbols; {self.parsed} files parsed now."
+            f"{counted(self.indexed, 'repository')} indexed, {len(self.failed)} failed: "
+            f"{counted(self.files, 'file')}, {counted(self.symbols, 'symbol')}; "
+            f"{counted(self.parsed, 'file')} parsed now."
         )
         shown = self.failed[: FAILURES_SHOWN[detail]]
         yield from (f"{each.repo}: {each.error}" for each in shown)

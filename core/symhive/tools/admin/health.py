@@ -9,6 +9,7 @@ from msgspec import Struct
 from symhive import __version__
 from symhive.base import deadline, heap
 from symhive.base.limits import MB
+from symhive.base.wording import counted
 from symhive.runtime.answer import Answer, Detail, Page
 from symhive.runtime.call import Call
 from symhive.runtime.watchers import watch_state
@@ -72,9 +73,9 @@ class Capacity(Section, kw_only=True):
 
     def render(self, detail: Detail) -> Iterator[str]:
         for queue in self.queues:
-            yield f"{queue.name}: {queue.workers} workers, {queue.running} running, {queue.queued} queued"
+            yield f"{queue.name}: {counted(queue.workers, 'worker')}, {queue.running} running, {queue.queued} queued"
         limit = f" of {self.redis_limit // MB}" if self.redis_limit else ""
-        views = f"{self.views} views in {self.view_bytes // MB} of {self.view_limit // MB} MB"
+        views = f"{counted(self.views, 'view')} in {self.view_bytes // MB} of {self.view_limit // MB} MB"
         servers = ", ".join(f"{each.memory_bytes // MB} MB" for each in self.servers)
         yield f"servers: {len(self.servers)} of at most {self.most_servers} ({servers})"
         yield f"memory: Redis {self.redis_bytes // MB}{limit} MB; {views}"
@@ -98,7 +99,7 @@ class IndexHealth(Struct):
 
     def lines(self, detail: Detail) -> Iterator[str]:
         yield (
-            f"{self.repo}: {self.state}, {self.files} files, {self.watcher}; "
+            f"{self.repo}: {self.state}, {counted(self.files, 'file')}, {self.watcher}; "
             f"{self.parse_errors_total} not fully parsed, {self.skipped_total} skipped"
         )
         for notes, total in ((self.parse_errors, self.parse_errors_total), (self.skipped, self.skipped_total)):

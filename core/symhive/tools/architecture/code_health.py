@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Literal
 
 from symhive.base.deadline import was_cut_short
+from symhive.base.wording import counted
 from symhive.features.analysis.complexity import Complexity, complexity_in, complexity_of
 from symhive.features.analysis.dead_code import unused_in
 from symhive.features.analysis.hotspots import hotspots_in
@@ -81,8 +82,8 @@ class Hotspots(Listing, kw_only=True):
     def render(self, detail: Detail) -> Iterator[str]:
         yield f"The {self.total} most called"
         for row in self.symbols:
-            spread = f" from {row.callers} places in {row.files} files" if detail > Detail.NAME else ""
-            yield f"{row.id} {row.calls} calls{spread}"
+            spread = f" from {counted(row.callers, 'place')} in {counted(row.files, 'file')}"
+            yield f"{row.id} {counted(row.calls, 'call')}{spread * (detail > Detail.NAME)}"
 
 
 @tool("architecture", max_results=15)
@@ -111,10 +112,10 @@ class ComplexityMetrics(Listing, kw_only=True):
     mean_complexity: float
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} functions, mean complexity {self.mean_complexity}"
+        yield f"{counted(self.total, 'function')}, mean complexity {self.mean_complexity}"
         for row in self.symbols:
-            more = f", {row.lines} lines, nesting {row.nesting}, {row.risk} risk" if detail > Detail.NAME else ""
-            yield f"{row.id} complexity {row.complexity}{more}"
+            more = f", {counted(row.lines, 'line')}, nesting {row.nesting}, {row.risk} risk"
+            yield f"{row.id} complexity {row.complexity}{more * (detail > Detail.NAME)}"
 
 
 @tool("architecture", max_results=20)

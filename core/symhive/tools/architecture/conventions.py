@@ -8,6 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from symhive.base.errors import InvalidError, NotFoundError
+from symhive.base.wording import counted
 from symhive.features.analysis.conventions import Convention, conventions_in
 from symhive.features.analysis.lookalikes import patterns_in
 from symhive.features.analysis.scaffold import nearest_to, scaffold_like
@@ -67,7 +68,7 @@ class Patterns(Listing, kw_only=True):
     patterns: list[PatternRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} patterns"
+        yield counted(self.total, "pattern")
         for row in self.patterns:
             yield f"{row.size}x {row.template}"
             yield from (f" {each.id}" for each in row.examples[: detail - 1])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from symhive.base.errors import InvalidError
+from symhive.base.wording import counted
 from symhive.features.dependents import dependents_of
 from symhive.features.library_lookup import find_definition
 from symhive.features.lookup import find_file
@@ -30,7 +31,7 @@ class Dependencies(Listing, kw_only=True):
 
     @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
-        here = f"{self.total} dependencies"
+        here = counted(self.total, "dependency")
         yield f"{self.total_outside} outside, and {here} in the repository" if self.total_outside else here
         yield from used_lines(self.dependencies, detail)
         yield from outside_lines(self.outside, self.total_outside, detail)
@@ -78,7 +79,7 @@ class Dependents(Listing, kw_only=True):
     dependents: list[DependentRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} files depend on it"
+        yield f"It is used by {counted(self.total, 'file')}"
         for row in self.dependents:
             yield f"{row.path}:{row.line} {', '.join(row.names) if detail is Detail.SOURCE else ''}".rstrip()
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from symhive.base.wording import counted
 from symhive.features.analysis.imports import cycles_in, grouped, imports_in
 from symhive.features.analysis.layers import Component, components_in
 from symhive.features.analysis.traffic import Flow, Service, traffic_in
@@ -50,7 +51,7 @@ class ImportGraph(Listing, kw_only=True):
         if self.format in ("dot", "mermaid"):
             yield from _diagram(self.format, self.nodes)
             return
-        yield f"{self.node_count} nodes, {self.edge_count} imports, {self.cycle_count} cycles"
+        yield ", ".join(map(counted, (self.node_count, self.edge_count, self.cycle_count), ("node", "import", "cycle")))
         for row in self.nodes:
             if self.format == "summary":
                 yield f"{row.node}: imported by {row.imported_by}, imports {len(row.imports)}"
@@ -125,10 +126,10 @@ class ArchitectureMap(Listing, kw_only=True):
 
     def render(self, detail: Detail) -> Iterator[str]:
         yield from self._traffic_lines(detail)
-        yield f"{self.total} components, from the top level down"
+        yield f"{counted(self.total, 'component')}, from the top level down"
         for row in self.components:
             evidence = f" ({'; '.join(row.evidence)})" if detail is Detail.SOURCE else ""
-            yield f"L{row.level} {row.component}: {row.layer}, {row.files} files{evidence}"
+            yield f"L{row.level} {row.component}: {row.layer}, {counted(row.files, 'file')}{evidence}"
             downward = [each for each in row.depends_on if each not in row.against_the_grain]
             if detail > Detail.NAME and downward:
                 yield f" uses {', '.join(downward[:5])}{f' +{len(downward) - 5}' if len(downward) > 5 else ''}"
@@ -138,12 +139,12 @@ class ArchitectureMap(Listing, kw_only=True):
     def _traffic_lines(self, detail: Detail) -> Iterator[str]:
         most = TRAFFIC_SHOWN[detail]
         if self.services:
-            yield f"{len(self.services)} services" + f" ({most} shown)" * (len(self.services) > most)
+            yield counted(len(self.services), "service") + f" ({most} shown)" * (len(self.services) > most)
         for each in self.services[:most]:
             serves = ", ".join(f"{count} {via}" for via, count in each.serves.items())
             yield f" {each.service} ({each.language})" + f" serves {serves}" * bool(serves)
         if self.flows:
-            yield f"{len(self.flows)} flows" + f" ({most} shown)" * (len(self.flows) > most)
+            yield counted(len(self.flows), "flow") + f" ({most} shown)" * (len(self.flows) > most)
         for flow in self.flows[:most]:
             names = f": {', '.join(flow.names[:3])}{', …' * (len(flow.names) > 3)}" * (detail is Detail.SOURCE)
             yield f" {flow.source} -> {flow.target}, {flow.calls} {flow.via}{names}"

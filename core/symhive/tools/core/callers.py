@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import structs
 
+from symhive.base.wording import counted
 from symhive.features.analysis.access import Access, access_of
 from symhive.features.analysis.unnamed_use import is_called_implicitly
 from symhive.features.analysis.uses import account_of
@@ -31,7 +32,7 @@ class Callers(Uses, kw_only=True):
 
     def render(self, detail: Detail) -> Iterator[str]:
         is_none = not (self.total or self.leftovers or self.notes)
-        yield "No callers" if is_none else f"{self.total} calls"
+        yield "No callers" if is_none else counted(self.total, "call")
         yield from site_lines(self.callers, detail)
         yield from self.leftovers.render(detail)
 
@@ -41,7 +42,7 @@ class References(Uses, kw_only=True):
     references: list[Site]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} references (calls unless marked)"
+        yield f"{counted(self.total, 'reference')} (calls unless marked)"
         yield from site_lines(self.references, detail)
         yield from self.leftovers.render(detail)
 

@@ -6,6 +6,7 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from symhive.base.text import decode
+from symhive.base.wording import counted
 from symhive.features.relevance import Reason
 from symhive.model.shard import CALLABLE_KINDS
 from symhive.snapshot.symbol import File, Symbol
@@ -33,7 +34,7 @@ class Excerpt(SourceRow, kw_only=True):
     def text(self) -> str:
         first, last = self.start_line + self.lines_skipped, self.end_line - self.lines_left_out
         reason = "" if self.reason in ("match", "path") else f" ({self.reason})"
-        skipped = f"… {self.lines_skipped} lines before\n" if self.lines_skipped else ""
+        skipped = f"… {counted(self.lines_skipped, 'line')} before\n" if self.lines_skipped else ""
         cut = f"\n… {self.lines_left_out} more lines" if self.lines_left_out else ""
         return f"{first}-{last} {short_name(self.id)}{reason}\n{skipped}{self.before}{self.source}{cut}"
 

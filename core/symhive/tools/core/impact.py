@@ -6,6 +6,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta, Struct, structs
 
+from symhive.base.wording import counted
 from symhive.features.analysis.impact import Affected, Link, impact_of, leftovers_of
 from symhive.features.analysis.reach import entry_points, is_complete
 from symhive.features.analysis.scan import kept_with_view
@@ -75,7 +76,7 @@ class ImpactAnswer(Listing, kw_only=True):
 
     @explaining_marks
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} places affected, {self.total_tests} of them in tests"
+        yield f"{counted(self.total, 'place')} affected, {self.total_tests} of them in tests"
         tests = {(row.path, row.line) for row in self.tests}
         for depth, rows in groupby(self.affected, lambda row: row.depth):
             if lines := list(affected_lines([row for row in rows if (row.path, row.line) not in tests], detail)):

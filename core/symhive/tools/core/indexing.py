@@ -10,6 +10,7 @@ from msgspec import Struct
 from pathspec import GitIgnoreSpec
 
 from symhive.base.errors import InvalidError
+from symhive.base.wording import counted
 from symhive.runtime import admission
 from symhive.runtime.answer import Answer, Detail
 from symhive.runtime.call import Call
@@ -45,7 +46,8 @@ class Indexed(Answer, kw_only=True):
         if self.state != "done":
             yield f"{self.repo}: job {self.job_id} is {self.state}; list_repos shows its progress."
             return
-        yield f"{self.repo}: {self.files} files, {self.symbols} symbols; {self.parsed} files parsed now."
+        size = f"{counted(self.files, 'file')}, {counted(self.symbols, 'symbol')}"
+        yield f"{self.repo}: {size}; {counted(self.parsed, 'file')} parsed now."
         for reason, count in Counter(each.reason for each in self.skipped).most_common():
             yield f"Skipped {count}, {reason}: {_first([each.path for each in self.skipped if each.reason == reason])}"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from symhive.base.wording import counted
 from symhive.features.library_lookup import find_any_file
 from symhive.features.library_notes import passed_on
 from symhive.indexes.imports import import_graph_of
@@ -62,7 +63,7 @@ class Outline(Listing, kw_only=True):
     passed_on: list[str] | None = None  # the names that a library's file offers without defining them
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.path}{package_label(self.package, self.version)}: {self.total} symbols by line"
+        yield f"{self.path}{package_label(self.package, self.version)}: {counted(self.total, 'symbol')} by line"
         yield from outline_lines(self.symbols, detail)
         lists = (("also offers", self.passed_on or None), ("imports", self.imports), ("imported by", self.consumers))
         for title, paths in lists:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from symhive.base.wording import counted
 from symhive.features.purpose import in_order_of, purpose_of
 from symhive.features.search.filters import Filters
 from symhive.indexes.importance import Importance
@@ -35,7 +36,7 @@ class Totals(Struct):
         return cls(view.repo, len(files), _largest(languages, LANGUAGES_SHOWN), _largest(folders, FOLDERS_SHOWN))
 
     def lines(self) -> Iterator[str]:
-        yield f"{self.repo}: {self.files} files ({_counted(self.languages)})"
+        yield f"{self.repo}: {counted(self.files, 'file')} ({_counted(self.languages)})"
         if self.folders:
             yield f"folders: {_counted(self.folders)}"
 

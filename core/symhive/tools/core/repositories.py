@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from symhive.base.wording import counted
 from symhive.runtime.answer import Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.store.repos import Repo
@@ -36,7 +37,7 @@ class RepoRow(Struct):
     def line(self, detail: Detail) -> str:
         state = [] if self.state == "ready" else [self.state]
         state += [f"{job.done} of {job.total} files" for job in self.jobs[:1] if job.total]
-        facts = [f"{self.files} files", f"{self.symbols} symbols", self.path or self.commit[:8], self.error]
+        facts = [counted(self.files, "file"), counted(self.symbols, "symbol"), self.path or self.commit[:8], self.error]
         copy = self.working_copy and f"answers for your {self.working_copy}, where {self.differing} files differ"
         words = ", ".join(filter(None, state + ([*facts, copy] if detail > Detail.NAME else [])))
         return f"{self.repo}: {words}" if words else self.repo

@@ -8,12 +8,12 @@ from msgspec import Meta, structs, to_builtins
 
 from symhive.base.deadline import was_cut_short
 from symhive.base.limits import MAX_RESULTS, MAX_TOKENS
+from symhive.base.wording import counted
 from symhive.features.analysis.suite.runners import is_configuration
 from symhive.features.analysis.suite.selection import Selected, Selection, tests_to_run
 from symhive.features.changes.breakage import Breakage
 from symhive.features.changes.diff import Diff
 from symhive.features.changes.report import NAME_FEWER_FILES, PASS_A_BASE, TESTS_CUT_SHORT, Report
-from symhive.features.changes.report_text import counted
 from symhive.features.changes.risk import Finding, findings_of
 from symhive.features.changes.stranded import Left, Stranded
 from symhive.features.changes.symbol_diff import SymbolChange
@@ -152,7 +152,7 @@ class Review(Listing, kw_only=True):
         if by_path:
             shown = list(by_path)[: SHOWN[detail] or 3]
             known = f"{counted(self.total_tests, 'test')} {'is' if self.total_tests == 1 else 'are'} known to reach it"
-            yield known + f" (nearest {len(shown)} files)" * (len(shown) < len(by_path))
+            yield known + f" (nearest {counted(len(shown), 'file')})" * (len(shown) < len(by_path))
             for path in shown:
                 yield from listed(f" {path}", by_path[path], SHOWN[detail])
 

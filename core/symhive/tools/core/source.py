@@ -8,6 +8,7 @@ from msgspec import Meta, structs
 from symhive.base.access import Caller
 from symhive.base.errors import InvalidError
 from symhive.base.text import BOM, blob_id_of, decode
+from symhive.base.wording import counted
 from symhive.features.library_lookup import find_any_file, find_definition
 from symhive.libraries.ecosystem import Package
 from symhive.model.shard import CALLABLE_KINDS
@@ -194,7 +195,7 @@ def get_file_content(view: View, file_path: str, start_line: Count = 1, end_line
     total = len(starts) - (starts[-1] == file.content.size)
     first = max(start_line, 1)
     if first > max(total, 1):
-        raise InvalidError(f"{file.path} has {total} lines. Ask for a line within them.")
+        raise InvalidError(f"{file.path} has {counted(total, 'line')}. Ask for a line within them.")
     if end_line is not None and end_line < first:
         raise InvalidError(f"end_line {end_line} is before start_line {first}. Lines count from 1.")
     last = min(end_line or total, total)

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, structs
 
 from symhive.base.errors import ConflictError, ForbiddenError, InvalidError
+from symhive.base.wording import counted
 from symhive.features.lookup import find_file, find_named_symbol, inside_folder, relative_path
 from symhive.features.rename.messages import Edit, EditedFile, EditOrder, Mention, Patch, Renaming
 from symhive.features.rename.rename import plan_rename
@@ -64,7 +65,7 @@ class Renamed(Edited, kw_only=True):
     unread: dict[str, str]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.headline()}: {self.renamed} sites"
+        yield f"{self.headline()}: {counted(self.renamed, 'site')}"
         yield from Leftovers.of([], self.unread).render(detail)
         if self.uncertain:
             yield f"{len(self.uncertain)} lines may mean it and were NOT changed; check each:"

@@ -7,6 +7,7 @@ import msgspec
 from redis import Redis
 
 from symhive.base.errors import SymhiveError
+from symhive.base.wording import counted
 from symhive.features.changes.churn import Coupling, couplings, weight_of
 from symhive.features.changes.commits import Log
 from symhive.runtime import history
@@ -44,7 +45,7 @@ class GitHealth(Section, kw_only=True):
             counts = (f"{path} {count}" for path, count in self.most_changed.items())
             yield f" most changed: {', '.join(counts)}"
             for each in self.strongest_coupling:
-                how_often = f"in {each.together} commits ({each.strength:.0%})"
+                how_often = f"in {counted(each.together, 'commit')} ({each.strength:.0%})"
                 yield f" coupled: {each.first} and {each.second}, {how_often}"
 
 
@@ -68,7 +69,7 @@ def _summary(redis: Redis, repo: Repo, log: Log) -> GitHealth:
     named = {row.path for row in rows} | {path for each in pairs for path in (each.first, each.second)}
     indexed = {path for path, entry in snapshots.entries_of(redis, repo.id, named).items() if entry.blob_id}
     return GitHealth(
-        status=f"the last {len(log.commits)} commits",
+        status=f"the last {counted(len(log.commits), 'commit')}",
         most_changed=dict([(row.path, row.commits) for row in rows if row.path in indexed][:SHOWN]),
         strongest_coupling=[each for each in pairs if {each.first, each.second} <= indexed][:SHOWN],
     )

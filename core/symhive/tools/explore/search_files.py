@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 from symhive.base.errors import AmbiguousError, InvalidError, NotFoundError
+from symhive.base.wording import counted
 from symhive.features.lookup import MAX_CANDIDATES, find_file
 from symhive.features.search.paths import STEM, match_paths
 from symhive.runtime.answer import Detail, Listing, Page
@@ -56,7 +57,7 @@ class Files(Listing, kw_only=True):
     files: list[FileRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} files"
+        yield counted(self.total, "file")
         for row in self.files:
             signals = (f" {name}={value:.2f}" for name, value in row.signals.items() if name != "path")
             yield row.path + "".join(signals if detail is Detail.SOURCE else ())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from symhive.base.errors import InvalidError
+from symhive.base.wording import counted
 from symhive.features.lookup import find_file, find_symbol
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.runtime import llm
@@ -23,7 +24,7 @@ class Summaries(Listing, kw_only=True):
     symbols: list[SummaryRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} symbols"
+        yield counted(self.total, "symbol")
         yield from (f"{row.id}: {row.summary or '(being written)'}" for row in self.symbols)
 
 

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from symhive.base.errors import NotFoundError
 from symhive.base.text import BOM, decode
+from symhive.base.wording import counted
 from symhive.features.lookup import relative_path
 from symhive.model.registry import language_of
 from symhive.model.shard import NO_PARENT, TYPE_KINDS
@@ -40,7 +41,7 @@ class Tree(Listing, kw_only=True):
     files: list[TreeRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} entries"
+        yield counted(self.total, "entry")
         opened: list[str] = []
         for row in self.files:
             *folders, name = row.path.rstrip("/").split("/")
@@ -49,7 +50,7 @@ class Tree(Listing, kw_only=True):
                     yield f"{' ' * depth}{folder}/"
             opened = folders
             summary = f": {row.summary}" if row.summary and detail is Detail.SOURCE else ""
-            yield " " * len(folders) + (f"{name}/ ({row.files} files)" if row.files else name + summary)
+            yield " " * len(folders) + (f"{name}/ ({counted(row.files, 'file')})" if row.files else name + summary)
 
 
 def summary_of(content: Content) -> str:

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct, field, structs
 from rapidfuzz.distance import LCSseq
 
+from symhive.base.wording import counted
 from symhive.features.changes.diff import Diff
 from symhive.features.changes.symbol_diff import Fate
 from symhive.features.lookup import find_file, is_folder, relative_path
@@ -114,7 +115,7 @@ class ChangedFiles(Listing, kw_only=True):
         return cls(base=diff.base, target=diff.target, files=files, total=len(diff.paths), notes=diff.doubts())
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.base} to {self.target}: {self.total} files changed"
+        yield f"{self.base} to {self.target}: {counted(self.total, 'file')} changed"
         yield from (row.words(detail) for row in self.files)
 
 

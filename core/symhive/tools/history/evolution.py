@@ -9,6 +9,7 @@ from typing import Self
 from msgspec import Struct
 
 from symhive.base.errors import InvalidError
+from symhive.base.wording import counted
 from symhive.features.changes.churn import under_present_paths
 from symhive.features.changes.commits import Blame, Commit, FileEdit, Log
 from symhive.features.changes.dates import DAY, date_of
@@ -67,7 +68,7 @@ class Timeline(Listing, kw_only=True):
     events: list[TimelineEvent]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} changes to {self.of}, newest first"
+        yield f"{counted(self.total, 'change')} to {self.of}, newest first"
         yield from (each.words(detail) for each in self.events)
 
 
@@ -114,11 +115,11 @@ class Contributors(Listing, kw_only=True):
     def render(self, detail: Detail) -> Iterator[str]:
         uncommitted = f"; {self.uncommitted_lines} lines are not committed" if self.uncommitted_lines else ""
         measure = "lines" if self.lines else "commits"
-        yield f"{self.total} contributors to {self.of}, by {measure}{uncommitted}"
+        yield f"{counted(self.total, 'contributor')} to {self.of}, by {measure}{uncommitted}"
         for row in self.contributors:
             who = f"{row.name} <{row.email}>" if detail is Detail.SOURCE else row.name
-            lines = f"{row.lines} lines, " if self.lines else ""
-            commits = f"{row.commits} commits +{row.added} -{row.removed}"
+            lines = f"{counted(row.lines, 'line')}, " if self.lines else ""
+            commits = f"{counted(row.commits, 'commit')} +{row.added} -{row.removed}"
             yield f"{row.percent:g}% {who}: {lines}{commits}, last {row.last_date[:10]}"
 
 
@@ -207,10 +208,10 @@ class Churn(Listing, kw_only=True):
     files: list[ChurnRow]  # the files that still exist, or one row for a symbol
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.of}: {self.commits} commits, +{self.added} -{self.removed}"
+        yield f"{self.of}: {counted(self.commits, 'commit')}, +{self.added} -{self.removed}"
         for row in self.files:
-            more = f", {row.authors} authors, last {row.last_date[:10]}, score {row.score:g}"
-            counts = f"{row.path} {row.commits} commits +{row.added} -{row.removed}"
+            more = f", {counted(row.authors, 'author')}, last {row.last_date[:10]}, score {row.score:g}"
+            counts = f"{row.path} {counted(row.commits, 'commit')} +{row.added} -{row.removed}"
             yield counts + more if detail > Detail.NAME else counts
 
 

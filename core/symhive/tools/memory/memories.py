@@ -8,6 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from symhive.base.errors import InvalidError, NotFoundError, TooLargeError
+from symhive.base.wording import counted
 from symhive.features.changes.diff import Diff
 from symhive.features.lookup import find_symbol
 from symhive.features.memories.anchors import Anchor, digest
@@ -120,7 +121,7 @@ class Memories(Listing, kw_only=True):
     memories: list[MemoryRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} memories"
+        yield counted(self.total, "memory")
         for row in self.memories:
             yield from row.lines(detail)
 

@@ -9,6 +9,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from symhive.base.errors import InvalidError, NotFoundError, SymhiveError
+from symhive.base.wording import counted
 from symhive.features.changes.diff import twin_in
 from symhive.runtime import history
 from symhive.runtime.answer import Detail, Listing, Page
@@ -90,7 +91,7 @@ class Agents(Listing, kw_only=True):
     agents: list[AgentRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} agents in the last ten minutes"
+        yield f"{counted(self.total, 'agent')} in the last ten minutes"
         for row in self.agents:
             yield from row.lines(detail)
 

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from symhive.base import deadline
 from symhive.base.errors import InvalidError
+from symhive.base.wording import counted
 from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.store.team import messages
@@ -78,7 +79,7 @@ class Messages(Listing, kw_only=True):
     messages: list[MessageRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} messages"
+        yield counted(self.total, "message")
         for row in self.messages:
             yield from row.lines()
 

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, structs
 
 from symhive.base.access import Key
 from symhive.base.errors import ForbiddenError, InvalidError, NotFoundError
+from symhive.base.wording import counted
 from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
 from symhive.store.team import tasks
@@ -122,7 +123,7 @@ class Tasks(Listing, kw_only=True):
     tasks: list[TaskRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} tasks"
+        yield counted(self.total, "task")
         for row in self.tasks:
             yield from row.lines(detail, with_history=self.total == 1 and detail is Detail.SOURCE)
 

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from symhive.base.access import Key
 from symhive.base.errors import AmbiguousError, ForbiddenError, InvalidError, NotFoundError
 from symhive.base.limits import MAX_TOKENS
+from symhive.base.wording import counted
 from symhive.features.memories.memory import tags_of
 from symhive.runtime.answer import Answer, Detail, Listing, Page
 from symhive.runtime.call import Call
@@ -138,7 +139,7 @@ class Entries(Listing, kw_only=True):
     entries: list[EntryRow]
 
     def render(self, detail: Detail) -> Iterator[str]:
-        yield f"{self.total} entries"
+        yield counted(self.total, "entry")
         for row in self.entries:
             yield from row.lines(detail)
 
