@@ -10,12 +10,14 @@ import sys
 from collections import defaultdict
 from contextlib import chdir
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.accuracy.truth import Call, Function
 
 ENDINGS = (".c", ".cc", ".cpp", ".cxx")
 FUNCTIONS = ("FUNCTION_DECL", "CXX_METHOD", "FUNCTION_TEMPLATE")
+FULL = ["template", "<", ">"]  # how an explicit specialization starts
 
 
 def _commands(root):
@@ -69,14 +71,24 @@ def calls(root, flags):
             if cursor.kind.name in FUNCTIONS and cursor.is_definition() and (at := place(cursor)):
                 definitions[cursor.get_usr()].add(at)
             elif (name := _called_name(cursor)) and (site := place(name)) and is_written(site):
-                sites.add((site, usr := name.referenced.get_usr()))
-                declarations[usr].update(filter(None, [place(name.referenced)]))
+                called = _as_written(name.referenced)
+                sites.add((site, usr := called.get_usr()))
+                declarations[usr].update(filter(None, [place(called)]))
         seen.update(at for at, _ in tops)
     for site, usr in sites:
         # Each program of a repository may define its own function of one name.
         defined = {each for each in definitions[usr] if each.path == site.path} or definitions[usr]
         if len(defined) < 2:
             yield Call(*site, (*defined, *sorted(declarations[usr] - defined)))
+
+
+def _as_written(function):
+    """For a function that the compiler made from a template, that template."""
+    from clang.cindex import conf
+
+    is_spelled_out = function.is_definition() and [each.spelling for each in islice(function.get_tokens(), 3)] == FULL
+    template = None if is_spelled_out else conf.lib.clang_getSpecializedCursorTemplate(function)
+    return function if template is None else _as_written(template)
 
 
 def _called_name(cursor):

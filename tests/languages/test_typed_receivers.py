@@ -29,6 +29,8 @@ partial class Box<T> { public T Open() => default; }
         "class Use { void Run() { Make().Hit(); } }",
         "class Use { class Make {} void Run() { Make().Hit(); } }",
         "class Use { void Run(Drum drum) { drum.OnRing = bell => bell.Hit(); } }",
+        "delegate T Maker<T>(int a); class Use { void Run(Maker<Bell> make) { make(1).Hit(); } }",
+        "namespace A { class Box {} class Use { void Run(Box<Bell> box) { box.Open().Hit(); } } }",
         "partial class Box<T> { Bell Of(Box<T> a) => null; Drum Of(object a) => null; void F() { Of(this).Hit(); } }",
     ],
 )
@@ -53,6 +55,15 @@ class Drum { fun hit() {} }
         "typealias Block<T> = suspend T.() -> Unit\nfun ring(block: Block<Bell>) {}\nfun Drum.play() = ring { hit() }",
         "class Rule(var guard: suspend Bell.() -> Unit)\nfun Drum.play(rule: Rule) { rule.guard = { hit() } }",
         "class Rule {\nlateinit var guard: suspend Bell.() -> Unit\n}\nfun Rule.play() { guard = { hit() } }",
+        "interface Ring {\ncompanion object { operator fun invoke(f: Bell.() -> Unit) {} }\n}\nval a = Ring { hit() }",
+        "class Ring(a: Int) {\ncompanion object { operator fun invoke() = Bell() }\n}\nval a = Ring().hit()",
+        "val Drum.bell get() = Bell()\nfun play(drum: Drum) = drum.bell.hit()",
+        "infix fun Drum.with(a: Int) = Bell()\nfun play(drum: Drum) = (drum with 1).hit()",
+        "fun const(a: Int) = Bell()\nfun play() {\nconst(1).hit()\n}",
+        "class Band(val bell: Drum)\nfun bell() = Bell()\nfun Band.play() = bell().hit()",
+        """class Band(val bell: Bell)
+        infix fun <R> KProperty1<Band, R>.has(f: R.() -> Unit) {}
+        fun play() = Band::bell has { hit() }""",
         "fun Bell.play(drum: Drum) = drum.run { this@play.hit() }",
         "fun play(bells: List<Bell>, all: MutableSet<Unit>) = bells.mapTo(all) { it.hit() }",
         "fun play(bell: Bell) = object : Runnable by make() {\noverride fun run() = bell.hit()\n}",
@@ -111,6 +122,16 @@ NAMES = {"names.h": "namespace music = band;\n", "unused.hpp": "using namespace 
         "struct Pool : decltype(make(1)) { band::Bell bell; };\nvoid f(Pool pool) { pool.bell.hit(); }",
         "using Loud = LIB_SAME(band::Bell);\nvoid f(Loud loud) { loud.hit(); }",
         "template <class T> typename std::decay<T>::type pass(T&& a);\nvoid f(band::Bell a) { pass(a).hit(); }",
+        "struct Row { Row operator|(int a); band::Bell bell; };\nvoid f(Row a) { auto b = a | 1 | 2; b.bell.hit(); }",
+        "struct A { Drum get(int a); }; struct B : A { band::Bell get(long a); };\nvoid f(B b) { b.get(1).hit(); }",
+        """struct A { band::Bell get(int a); }; struct B : A { using A::get; Drum get(); };
+        void f(B b) { b.get(1).hit(); }""",
+        """template <class T> struct Box { Drum item; };
+        template <> struct Box<void> { band::Bell item; };
+        void f(Box<void> box) { box.item.hit(); }""",
+        """template <class T> struct Box { band::Bell item; };
+        template <> struct Box<void> { Drum item; };
+        void f(Box<int> box) { box.item.hit(); }""",
         "void f(music::Bell bell) { bell.hit(); }",
     ],
 )
@@ -135,3 +156,18 @@ def test_a_cpp_function_may_be_defined_with_its_nested_namespace(declared):
 def test_a_friend_is_found_through_its_argument():
     code = "struct Bell { friend void hit(Bell& a) {} };\nvoid f(Bell bell) { hit(bell); }"
     assert bound("use.cpp", code) == ("high", [("use.cpp", 1)])
+
+
+def test_a_partial_specialization_leaves_a_member_in_doubt():
+    code = """template <class T> struct Box { void hit() {} };
+    template <class T> struct Box<T*> { void hit() {} };
+    void f(Box<Item> box) { box.hit(); }"""
+    assert bound("use.cpp", code) == ("medium", [("use.cpp", 1)])
+
+
+def test_a_csharp_extension_further_out_takes_the_lambda_that_a_nearer_one_cannot():
+    code = """static class Far { public static void Hit(this Bell a, Func<string> f) {} }
+    namespace A { static class Near { public static void Hit(this Bell a, Func<int> f) {} }
+    class Use { void Run(Bell bell) { bell.Hit(() => "a"); } } }
+    class Bell {}"""
+    assert bound("Use.cs", code) == ("high", [("Use.cs", 1)])

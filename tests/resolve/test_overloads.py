@@ -64,6 +64,13 @@ class Person : Named { public string Name; public int Age; public int? Height; p
         ("Take(object a)", "Take(int a)", "Take(person?.Age)"),
         ("Take(int a)", "Take(object a)", "Take(person.Height ?? throw null)"),
         ("Take(Action f)", "Take(Named f)", "Take(() => {})"),
+        ("Take<T>(T a)", "Take<T, E>(T a)", "Take(1)"),
+        ("Take(char[] a)", "Take(int[] a)", 'Take("a".ToCharArray())'),
+        ("Take(Func<int> f)", "Take(Func<string> f) {} static int Count()", "Take(Count)"),
+        ("Take(Action<int> f)", "Take(Action<Person> f) {} static void Log(int a)", "Take(Log)"),
+        ("Take(Func<Task> f)", "Take(Func<ValueTask> f) {} static Task Save()", "Take(Save)"),
+        ("Take(Func<ValueTask> f)", "Take(Action f)", "Take(async () => { })"),
+        ("Take(this Rule<Person> r)", "Take<P>(this Rule<Rule<P>> r)", "For(a => a).Take()"),
     ],
 )
 def test_csharp(meant, other, call):
@@ -104,6 +111,11 @@ fun run(texts: Texts, maybe: Box<String?>, heir: Heir, `in`: Base, vararg rest: 
         ("Heir.take()", "Base.take()", "`in`.run { this as Heir; take() }"),
         ("Heir.take()", "Base.take()", "val one: Base = heir; one as Heir; one.take()"),
         ("Heir.take()", "Base.take()", "heir.apply { `in`.run { this@apply.take() } }"),
+        (
+            "List<Ints>.take()",
+            "<T> List<Own<T>>.take()",
+            "listOf(Ints()).take() }\nopen class Own<T>\nclass Ints : Own<Int>() {",
+        ),
     ],
 )
 def test_kotlin(meant, other, call):

@@ -138,7 +138,10 @@ class Callbacks(Part):
 
     def _callees(self, file: File, argument: Span) -> tuple[Value, ...]:
         call = self.call_taking(file, argument)
-        return () if call is None else self.resolver.calls.shortlist(file, call).options
+        if call is None:
+            return ()
+        callee, invoked = self.resolver.calls.shortlist(file, call), language_in(file).hooks.invoked
+        return ((invoked and invoked(self.resolver.questions, file, call, callee)) or callee).options
 
     def _from_library(self, callee: Foreign, file: File, function: Span, position: int, count: int) -> Value:
         """A parameter of a lambda that is passed to the standard library, by the template for that function."""

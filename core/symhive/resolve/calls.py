@@ -232,6 +232,9 @@ class Calls(Part):
         result = self.method_result(held, language_in(file).library.call, file)
         if result is not None:
             return result
+        if held.symbol.kind == "type" and header_of(held.symbol).arguments:
+            delegate = self.resolver.function_types.of(held, file)
+            return following(held, delegate.result) if delegate else UNKNOWN
         function = self.resolver.types.underlying(held)
         is_function = isinstance(function, Foreign) and function.name == FUNCTION
         return self.invoke(function, file, call) if is_function else UNKNOWN

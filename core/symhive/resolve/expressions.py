@@ -28,7 +28,7 @@ from symhive.model.parsed.reading import (
 )
 from symhive.model.parsed.syntax import Syntax, call_end
 from symhive.model.written_type import LIST, MAP, TUPLE
-from symhive.resolve.files import language_in, syntax_of
+from symhive.resolve.files import header_of, is_readable, language_in, syntax_of
 from symhive.resolve.limits import CONSTRUCT_BYTES, MAX_ITEMS, NEARBY_BYTES
 from symhive.resolve.remembering import Part, remembered
 from symhive.resolve.types import read_type
@@ -89,7 +89,8 @@ class Expressions(Part):
             return self.ending_at(file, end)
         if first > start and (prefix := _PREFIXES.fullmatch(syntax.code, start, first)):
             return self._prefixed(file, prefix[0], self.ending_at(file, end))
-        if language_in(file).calling.calls_without_brackets and (call := _call_spanning(syntax, span)):
+        calling = language_in(file).calling
+        if (calling.calls_without_brackets or calling.has_infix_calls) and (call := _call_spanning(syntax, span)):
             return self.resolver.calls.result(file, call)
         if len(parts := items(syntax, span)) > 1:
             if any(syntax.code.startswith(b"*", part[0]) for part in parts) and not language_in(file).typing.is_typed:
@@ -97,6 +98,9 @@ class Expressions(Part):
             return Foreign(TUPLE, tuple(self.held(file, part) for part in parts[:MAX_ITEMS]))
         if first > start and (result := self._operated(file, start, code_before(syntax, first))):
             return result
+        operation = language_in(file).hooks.operation if first > start else None
+        if operation and (value := operation(self.resolver.questions, file, (start, end))):
+            return value
         if start < end and syntax.code[start] in b"&*":
             return self.of(file, (start + 1, end))
         return self.ending_at(file, end) if first > start and is_string(syntax, (start, first)) else UNKNOWN
@@ -146,6 +150,8 @@ class Expressions(Part):
             return structs.replace(value, is_optional=False) if value.is_optional and kept != spans else value
         if "labelled" in fact.settings and fact.type:
             return self.resolver.names.own_labelled(file, syntax_of(file).text(fact.type), fact.span[0])
+        if "property" in fact.settings and fact.name:
+            return self._property(file, fact, syntax_of(file).text(fact.name))
         if fact.body and (own := self._queried(file, fact.body)):
             return own
         value = (
@@ -156,6 +162,17 @@ class Expressions(Part):
         if "is" in fact.settings:
             return self.resolver.libraries.fill(fact.settings["is"], value, file)
         return Foreign(LIST, (value,)) if "array" in fact.settings else value
+
+    def _property(self, file: File, reference: Fact, name: str) -> Value:
+        """`Order::total` is an object that knows its class and the type of its property."""
+        holder = self.resolver.types.written(file, reference.type)
+        member = self.resolver.members.ours(holder, name, Want.VALUE)
+        if not isinstance(member, Named) or not is_readable(read := member.symbols[0]):
+            return UNKNOWN
+        types, given = self.resolver.types, dict(self.resolver.types.given_to(read, holder))
+        written = types.parsed(read.file, header_of(read).type)
+        held = types.evaluate(written, read.file, read.definition.name_start, given, is_inner=True)
+        return Foreign(reference.settings["property"], (holder, held))
 
     def _queried(self, file: File, source: Span) -> Value | None:
         """A query over a type of ours that is no collection runs that type's methods, which usually give it again."""

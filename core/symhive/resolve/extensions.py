@@ -122,7 +122,7 @@ class Extensions(Part):
         if len({each.definition.owner for each in visible}) != 1 or name in language.library.common_methods:
             return None
         holder = self.resolver.members.holder_of(visible[0])
-        is_telling = not name.islower() or visible[0].definition.owner in _builtins(language)
+        is_telling = not name.islower() or name[-1].isdigit() or visible[0].definition.owner in _builtins(language)
         return Named(visible, holder, sure=False) if is_telling and isinstance(holder, Foreign) else None
 
     @remembered(())

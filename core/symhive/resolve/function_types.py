@@ -74,12 +74,13 @@ class FunctionTypes(Part):
         least = sum(map(is_required, self.resolver.calls.filled_by_arguments(function)))
         return least <= count and (count <= most or any(map(is_variadic, listed)))
 
-    def result(self, function: Lambda) -> Value:
+    def result(self, function: Lambda, wanted: Value) -> Value:
         """What calling a lambda gives. Unlike a mere call, this tells an `async` lambda and one without a result."""
         file, library = function.file, language_in(function.file).library
         value = self.resolver.calls.invoke(function, file, None)
         if library.future and file.content.source.startswith(b"async", function.span[0]):
-            return Foreign(library.future, (value,))
+            name = wanted.name if isinstance(wanted, Foreign) else ""  # it gives whichever awaitable is wanted
+            return Foreign(name if name in library.awaitables else library.future, (value,))
         gives_nothing = (
             value is UNKNOWN and library.void and _lacks_result(file, syntax_of(file).expressions[function.span])
         )

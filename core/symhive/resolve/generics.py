@@ -105,7 +105,7 @@ class Generics(Part):
             yield wanted.result if wanted else pattern.arguments[-1], resolver.calls.invoke_held(value, file, None)
         elif isinstance(value, Lambda):
             if wanted and not found.keys() >= set(_names_in(wanted.result)):
-                yield wanted.result, resolver.function_types.result(value)
+                yield wanted.result, resolver.function_types.result(value, wanted.result)
         elif isinstance(value, Instance | Foreign):
             bases = resolver.hierarchy.ancestry(value) if isinstance(value, Instance) else ()
             seen = next((each for each in (value, *bases) if self._is_same_type(each, pattern)), value)

@@ -12,15 +12,16 @@ from re import Pattern
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from symhive.base.lazy import lazy
-from symhive.model.facts import Fact, Import
+from symhive.model.facts import Fact, Import, Span
 from symhive.model.language import Keywords, Language, Notation
+from symhive.model.written_type import WrittenType
 from symhive.resolve.customs import Customs
 from symhive.resolve.standard_library import Library
 
 if TYPE_CHECKING:
     from symhive.resolve.project import Project
     from symhive.resolve.questions import Questions
-    from symhive.resolve.values import Value, Want
+    from symhive.resolve.values import Named, Value, Want
     from symhive.snapshot.symbol import File, Symbol
 
 Visibility = Literal["public", "protected", "package", "private"]
@@ -97,6 +98,7 @@ class Calling:
     """Which function a call reaches, and how its arguments meet the parameters."""
 
     calls_without_brackets: bool = False  # naming a method calls it
+    has_infix_calls: bool = False  # `a plus b` calls `plus`
     super_is_constructor: bool = True  # `super(...)` calls the base's constructor
     overloads: bool = False  # the arguments choose among functions of one name
     exact_arguments: bool = False  # a function that the arguments do not fit is not the one called
@@ -109,6 +111,7 @@ class Calling:
     meets: Callable[[Value, frozenset[str]], bool] = lambda value, constraints: True
     takes_lambda: Callable[[Symbol], bool] = lambda interface: True  # whether a lambda may stand for one of its own
     qualifier: Callable[[Symbol], str] | None = None  # a word such as `const` that tells a method from its twin
+    hides_overloads: bool = False  # a method hides all of its name in the bases, unless its class imports them
     marks_static: bool = False  # only a method that is marked `static` can be called on its class
     package_access: bool = False  # what is not private can be used in its whole package
 
@@ -158,6 +161,8 @@ class Hooks:
     special_parameter: Callable[[Questions, File, Fact], Value | None] | None = None  # a parameter without a type
     # A type that is written with a macro, given the macro's definitions and its arguments.
     macro_type: Callable[[Sequence[Symbol], tuple[Value, ...]], Value] | None = None
+    specialized: Callable[[Questions, Named, WrittenType], Named] | None = None  # which namesake a written type is
+    operation: Callable[[Questions, File, Span], Value | None] | None = None  # an expression that is no chain
     implicit_generics: Callable[[Questions, Symbol], tuple[str, ...]] | None = None  # type parameters not listed
     sees: Callable[[Questions, File, Symbol], bool] | None = None  # whether a file can use another file's symbol
     # More words under which a symbol may be used, each with the paths where it may be (`None`: anywhere).

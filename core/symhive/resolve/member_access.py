@@ -215,12 +215,20 @@ class MemberAccess(Members):
             found += [each for each in symbols if not any(self.overrides(heir, each) for heir in found)]
             if found and not (language.calling.overloads and found[0].kind in CALLABLE_KINDS):
                 break
+            if found and language.calling.hides_overloads and isinstance(holder, Instance) and _hides(holder, name):
+                break
         found = [*dict.fromkeys(map(self.principal, found or unfit))]
         if len(found) > 1 and not language.calling.overloads:
             on_class = isinstance(subject, Named)
             found = [each for each in found if ("static" in each.definition.tags) == on_class] or found
         subject = subject.of if isinstance(subject, Super) else subject
         return Named(best(found, want), subject, sure=sure) if found else None
+
+
+def _hides(holder: Instance, name: str) -> bool:
+    """Whether it lacks a line such as `using Base::name`."""
+    definition, imports = holder.symbol.definition, syntax_of(holder.symbol.file).imports
+    return not any(each.name == name and definition.start < each.start < definition.end for each in imports)
 
 
 def _singleton_beside(symbol: Symbol) -> Symbol:

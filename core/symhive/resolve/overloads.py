@@ -131,7 +131,8 @@ class Overloads(Part):
         """Whether they are all the same function. A partial type's method may be written once for each platform."""
         if len(chosen) == 1:
             return True
-        shapes = {(each.qualified_name, self.resolver.members.parameter_types(each)) for each in chosen}
+        taken, generics = self.resolver.members.parameter_types, self.resolver.types.generics
+        shapes = {(each.qualified_name, taken(each), len(generics(each))) for each in chosen}
         return len(shapes) == 1 and all(map(_is_partial, chosen))
 
     def fitting(self, named: Named, file: File, call: Fact) -> Value:
@@ -194,9 +195,12 @@ class Overloads(Part):
         """Whether the arguments fit in number, and none has a type that rules the function out."""
         return self.accepts(function, file, call) and self._match(function, named, file, call).is_possible
 
-    def surely_takes(self, function: Symbol, named: Named, file: File, call: Fact) -> bool:
+    def surely_takes(self, function: Symbol, named: Named, file: File, call: Fact, wholly: bool = False) -> bool:
+        """`wholly`: also by type arguments and by what lambdas return."""
         pairings = self._match(function, named, file, call).pairings
-        is_known = all(each.fit.is_known or each.takes_anything for each in pairings)
+        is_known = all(
+            (each.fit.is_known and not (wholly and each.fit.is_open)) or each.takes_anything for each in pairings
+        )
         return is_known and self.may_take(function, named, file, call)
 
     def receiver(self, function: Symbol, named: Named, file: File, call: Fact | None) -> Value | None:
@@ -208,7 +212,9 @@ class Overloads(Part):
         generics = self.resolver.generics
         span, given = generics.receiver_type(extension), generics.unbound(extension)
         expected = self.resolver.types.written(extension.file, span, given)
-        fit = self.resolver.suiting.fit(receiver, expected, file)
+        fits = [self.resolver.suiting.fit(each, expected, file, converts=False) for each in receiver.options]
+        is_split = min(fits).score == IMPOSSIBLE != max(fits).score  # it rests on which of several types it has
+        fit = Fit(UNTOLD) if is_split else max(fits)
         return Pairing(fit, expected, takes_anything(expected, language_in(file).library))
 
     def _match(self, function: Symbol, named: Named, file: File, call: Fact, reads_lambdas: bool = False) -> Match:
@@ -268,7 +274,8 @@ class Overloads(Part):
             return count in (0, len(generics)) if calling.exact_arguments else bool(generics)
         if not generics or not listed or calling.infers_from_result:
             return True
-        return not set(generics).isdisjoint(words_in(syntax_of(function.file).text(listed)))
+        inferred = set(generics).intersection(words_in(syntax_of(function.file).text(listed)))
+        return len(inferred) == len(generics) if calling.exact_arguments else bool(inferred)  # others may have defaults
 
 
 def _is_called_as_static(function: Symbol, file: File, call: Fact) -> bool:

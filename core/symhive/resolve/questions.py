@@ -18,6 +18,7 @@ The answers are the values in `values.py`. `Named` is a definition itself, such 
 from collections.abc import Iterable, Iterator, Sequence
 
 from symhive.model.facts import Fact, Import, Span
+from symhive.model.written_type import WrittenType
 from symhive.resolve.files import syntax_of
 from symhive.resolve.project import Project
 from symhive.resolve.remembering import Part
@@ -78,6 +79,10 @@ class Questions(Part):
     def written_type(self, file: File, span: Span | None, at: int | None = None) -> Value:
         """A value of the type that is written here. Its names are looked up from `at`, or else from where they are."""
         return self.resolver.types.written(file, span, (), at)
+
+    def parsed_type(self, file: File, span: Span) -> WrittenType:
+        """A type's names and arguments, with none of them looked up."""
+        return self.resolver.types.parsed(file, span)
 
     def instance_of(self, file: File, span: Span) -> Value:
         """An instance of the class that the expression here gives."""
@@ -199,9 +204,9 @@ class Questions(Part):
         """Whether they fit, and none has a type that rules the function out. `named` is how it was reached."""
         return self.resolver.overloads.may_take(function, named, file, call)
 
-    def surely_takes(self, function: Symbol, named: Named, file: File, call: Fact) -> bool:
+    def surely_takes(self, function: Symbol, named: Named, file: File, call: Fact, wholly: bool = False) -> bool:
         """Whether they may be taken, and every type that matters to that is known."""
-        return self.resolver.overloads.surely_takes(function, named, file, call)
+        return self.resolver.overloads.surely_takes(function, named, file, call, wholly)
 
     def surely_extends(self, extension: Symbol, receiver: Value, file: File) -> bool:
         """Whether the receiver is known to suit an extension."""

@@ -48,7 +48,7 @@ class Match(NamedTuple):
     preference: tuple[int, ...]  # decides between overloads that the arguments suit equally
 
     @property
-    def rank(self) -> tuple[int, ...]:
+    def rank(self) -> tuple[float, ...]:
         fits = [each.fit for each in self.pairings]
         details = sum(each.detail for each in fits if each.score != UNTOLD)
         return self.is_possible, sum(each.score for each in fits), details, *self.preference

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from symhive.model.shard import CALLABLE_KINDS
 from symhive.model.written_type import FUNCTION, LIST
-from symhive.resolve.arguments import is_required
-from symhive.resolve.files import language_in, parameters_of
+from symhive.resolve.arguments import is_required, is_variadic
+from symhive.resolve.files import header_of, is_readable, language_in, parameters_of
+from symhive.resolve.function_types import FunctionType
 from symhive.resolve.remembering import Part
 from symhive.resolve.standard_library import Library
 from symhive.resolve.values import NULL, UNKNOWN, Foreign, Instance, Lambda, Named, TypeParameter, Value
@@ -27,11 +29,12 @@ FUNCTION_FITS = 6  # a function for a function type
 UNTOLD = 5
 UNRELATED = 4  # two types of the standard library, of which neither extends the other
 IMPOSSIBLE = -10_000
+_DEEPER = 1024  # how much less a type argument's own arguments weigh
 
 
 class Fit(NamedTuple):
     score: int
-    detail: int = 0  # tells equal scores apart: by type arguments, constraints or a lambda's result
+    detail: float = 0  # tells equal scores apart: by type arguments, constraints or a lambda's result
     is_open: bool = False  # the detail rests on something unknown
     is_proven: bool = False  # all its type arguments are known to fit
 
@@ -41,9 +44,9 @@ class Fit(NamedTuple):
 
 
 class Suiting(Part):
-    def fit(self, value: Value, expected: Value, file: File) -> Fit:
-        """By the rules of this file's language."""
-        return max(self._fit(each, option, file) for each in value.options for option in expected.options)
+    def fit(self, value: Value, expected: Value, file: File, converts: bool = True) -> Fit:
+        """By the rules of this file's language. `converts`: a conversion that a class declares may be called."""
+        return max(self._fit(each, option, file, converts) for each in value.options for option in expected.options)
 
     def with_result(self, function: Lambda, expected: Value) -> Fit:
         """Like `fit`, but it reads what the lambda returns."""
@@ -51,15 +54,38 @@ class Suiting(Part):
         fit, wanted = self.fit(function, expected, file), function_types.of(expected, file)
         if fit.score != FUNCTION_FITS or wanted is None:
             return fit
-        result, void = function_types.result(function), Foreign(language_in(file).library.void)
+        return self._by_result(function_types.result(function, wanted.result), wanted.result, file, converts=True)
+
+    def _by_result(self, result: Value, wanted: Value, file: File, converts: bool) -> Fit:
+        void = Foreign(language_in(file).library.void)
         if not result.sure:
-            return fit
-        if wanted.result == void:  # any result can be dropped, but an overload that uses it is preferred
+            return Fit(FUNCTION_FITS, is_open=True)
+        if wanted == void:  # any result can be dropped, but an overload that uses it is preferred
             return Fit(FUNCTION_FITS, EXACT if result == void else UNRELATED, result is UNKNOWN)
-        inner = Fit(IMPOSSIBLE) if result == void and void.name else self._argument_fit(result, wanted.result, file)
+        inner = Fit(IMPOSSIBLE) if result == void and void.name else self._argument_fit(result, wanted, file, converts)
         return inner if inner.score == IMPOSSIBLE else _around(FUNCTION_FITS, [inner])
 
-    def _fit(self, value: Value, expected: Value, file: File) -> Fit:
+    def _of_named(self, function: Symbol, subject: Value | None, wanted: FunctionType, file: File) -> Fit:
+        """A function that is passed by its name, by the types that it declares."""
+        types, listed, header = self.resolver.types, parameters_of(function), header_of(function)
+        if function.kind not in CALLABLE_KINDS or is_readable(function):
+            return Fit(FUNCTION_FITS, is_open=True)
+        if len(listed) != len(wanted.parameters) or any(map(is_variadic, listed)):
+            may_take = self.resolver.function_types.takes_as_many(Named((function,), subject), wanted)
+            return Fit(FUNCTION_FITS, is_open=True) if may_take else Fit(IMPOSSIBLE)
+        given = types.given_to(function, subject)
+        for passed, parameter in zip(wanted.parameters, listed, strict=True):
+            known = (passed.taken or UNKNOWN) if isinstance(passed, TypeParameter) else passed
+            if self.fit(known, types.written(function.file, parameter.type, given), file).score == IMPOSSIBLE:
+                return Fit(IMPOSSIBLE)
+        result = UNKNOWN if types.generics(function) else types.written(function.file, header.type, given)
+        language = language_in(file)
+        void = Foreign(language.library.void)
+        if language.calling.generics_are_exact and wanted.result == void != result and _is_evident(result):
+            return Fit(IMPOSSIBLE)  # there, only a lambda's result can be dropped
+        return self._by_result(result, wanted.result, file, converts=False)
+
+    def _fit(self, value: Value, expected: Value, file: File, converts: bool) -> Fit:
         library = language_in(file).library
         if library.synonyms:
             value, expected = _by_usual_name(value, library), _by_usual_name(expected, library)
@@ -91,7 +117,7 @@ class Suiting(Part):
             fit = self._of_foreign(value, expected, file)
         else:
             return Fit(UNTOLD)
-        if fit.score == IMPOSSIBLE and self._may_convert(value, expected, library):
+        if fit.score == IMPOSSIBLE and converts and self._may_convert(value, expected, library):
             return Fit(UNTOLD)
         if fit.score != EXACT or value.is_optional == expected.is_optional:
             return fit
@@ -127,6 +153,8 @@ class Suiting(Part):
             return Fit(IMPOSSIBLE if is_listed or _is_closed(expected, language.library) else UNTOLD)
         if language.calling.exact_arguments and not function_types.takes_as_many(value, wanted):
             return Fit(IMPOSSIBLE)
+        if language.calling.exact_arguments and isinstance(value, Named):
+            return max(self._of_named(each, value.subject, wanted, file) for each in value.symbols)
         return Fit(FUNCTION_FITS, is_open=True)
 
     def _of_instance(self, value: Instance, expected: Instance | Foreign, file: File) -> Fit:
@@ -193,17 +221,17 @@ class Suiting(Part):
 
     def _type_argument_fit(self, value: Value, expected: Value, file: File) -> Fit:
         """Variance is not read, so a type argument only fails if neither type suits the other."""
-        fit, language = self._argument_fit(value, expected, file), language_in(file)
+        fit, language = self._argument_fit(value, expected, file, converts=False), language_in(file)
         is_boxed = fit.score == PLAUSIBLE and _is_primitive(value, language.library) and expected is not UNKNOWN
         if is_boxed and language.calling.generics_are_exact:  # `List<int>` is no `List<object>`
             return Fit(IMPOSSIBLE)
         if fit.score != IMPOSSIBLE or isinstance(expected, TypeParameter) or value.is_optional:
             return fit
-        return fit if self.fit(expected, value, file).score == IMPOSSIBLE else Fit(EVIDENT)
+        return fit if self.fit(expected, value, file, converts=False).score == IMPOSSIBLE else Fit(EVIDENT)
 
-    def _argument_fit(self, value: Value, expected: Value, file: File) -> Fit:
+    def _argument_fit(self, value: Value, expected: Value, file: File, converts: bool = True) -> Fit:
         """Like `fit`, for a place where it matters whether a type is optional."""
-        fit = self.fit(value, expected, file)
+        fit = self.fit(value, expected, file, converts)
         if value.is_optional == expected.is_optional or expected is UNKNOWN or not _is_evident(value):
             return fit
         if expected.is_optional:
@@ -229,9 +257,8 @@ def takes_anything(expected: Value, library: Library) -> bool:
 
 def _around(score: int, inner: Sequence[Fit]) -> Fit:
     is_open = any(each.is_open or each.score in (UNTOLD, MAY_INHERIT, KINDRED) for each in inner)
-    return Fit(
-        score, sum(each.score + each.detail for each in inner), is_open, all(each.score >= EVIDENT for each in inner)
-    )
+    detail = sum(each.score + each.detail / _DEEPER for each in inner)
+    return Fit(score, detail, is_open, all(each.score >= EVIDENT for each in inner))
 
 
 def _refuses_lambdas(wanted: Symbol) -> bool:

@@ -11,7 +11,7 @@ from symhive.model.facts import Span
 from symhive.model.parsed.reading import receiver_end
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
 from symhive.model.written_type import FUNCTION, LIST, MAP, NOTHING, RECORD, TUPLE, UNION, WrittenType, parse_type
-from symhive.resolve.files import header_of, is_readable, language_in, syntax_of
+from symhive.resolve.files import files_of, header_of, is_readable, language_in, syntax_of
 from symhive.resolve.limits import MAX_TYPE_DEPTH
 from symhive.resolve.modules import DEFAULT
 from symhive.resolve.remembering import Part, remembered
@@ -84,6 +84,8 @@ class Types(Part):
         meaning = self.resolver.names.path(file, written.path, at, Want.TYPE)
         if language_in(file).calling.exact_arguments:
             meaning = self._told_from_namesakes(meaning, written)
+        elif isinstance(meaning, Named) and meaning.symbols[1:] and (choose := language_in(file).hooks.specialized):
+            meaning = choose(self.resolver.questions, meaning, written)
         return either(self.instantiate(each, arguments, file) for each in meaning.options)
 
     def _told_from_namesakes(self, meaning: Value, written: WrittenType) -> Value:
@@ -104,9 +106,18 @@ class Types(Part):
             return named
         namesakes = dict.fromkeys([*named.symbols, *self.resolver.members.namesakes(first)])
         found = tuple(each for each in namesakes if len(self.generics(each)) == count)
+        if not found and (elsewhere := self._of_arity_anywhere(first.name, language_in(first.file).kin, count)):
+            return structs.replace(named, symbols=elsewhere)
         if not found or len(found) == len(namesakes):
             return named
         return structs.replace(named, symbols=found, sure=named.sure or named.tied, tied=False)
+
+    @remembered(())
+    def _of_arity_anywhere(self, name: str, kin: str, count: int) -> tuple[Symbol, ...]:
+        """A lookup stops at the first namespace with the name, but the compiler goes on. This is the only candidate."""
+        named = (each for file in files_of(self.view, self.view.defining[name], kin) for each in file.named(name))
+        found = tuple(each for each in named if each.definition.is_type and len(self.generics(each)) == count)
+        return found if all(self.is_same(each, found[0]) for each in found) else ()
 
     def class_named(self, file: File, written: str, at: int) -> Named | None:
         """Where `Cache` and `Cache<T>` are two classes, the one that is written, with its type arguments."""
@@ -187,7 +198,7 @@ class Types(Part):
     def underlying(self, instance: Instance) -> Value:
         """What a named type such as `type Labels map[string]Label` is made of."""
         symbol = instance.symbol
-        is_type = symbol.kind in ("type", "class")
+        is_type = symbol.kind == "class" or (symbol.kind == "type" and not header_of(symbol).arguments)  # no delegate
         return (
             self.written(symbol.file, header_of(symbol).type, self.arguments_by_name(instance)) if is_type else UNKNOWN
         )

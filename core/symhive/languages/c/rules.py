@@ -9,6 +9,8 @@ from symhive.languages.c.headers import is_header
 from symhive.languages.c.includes import locate
 from symhive.languages.c.library import LIBRARY, SYSTEM_FUNCTIONS
 from symhive.languages.c.macro_types import passed_through
+from symhive.languages.c.operators import of_operation
+from symhive.languages.c.specializations import specialized
 from symhive.languages.c.syntax import CPP, CUDA, FAMILY, C
 from symhive.model.facts import Fact
 from symhive.model.language import words
@@ -130,7 +132,9 @@ CPP_RULES = replace(
     C_RULES,
     language=CPP,
     scoping=replace(C_RULES.scoping, class_scope="methods"),
-    calling=replace(C_RULES.calling, overloads=True, generics_are_exact=True, qualifier=qualifier_of),
+    calling=replace(
+        C_RULES.calling, overloads=True, generics_are_exact=True, hides_overloads=True, qualifier=qualifier_of
+    ),
     importing=replace(C_RULES.importing, sees_outer_namespaces=True),
     hooks=replace(
         C_RULES.hooks,
@@ -138,6 +142,8 @@ CPP_RULES = replace(
         special_callee=of_named_base,
         receiver_qualifier=qualifier_of_receiver,
         macro_type=passed_through,
+        specialized=specialized,
+        operation=of_operation,
     ),
 )
 CUDA_RULES = replace(CPP_RULES, language=CUDA)

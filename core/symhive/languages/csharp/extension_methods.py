@@ -31,7 +31,7 @@ def extension_method(ask: Questions, file: File, call: Fact) -> Value | None:
     possible: list[Symbol] = []
     for taking in filter(None, (list(filter(takes, group)) for group in groups)):
         possible += (each for each in taking if each not in possible)
-        if any(ask.surely_takes(each, Named((each,), receiver), file, call) for each in taking):
+        if any(ask.surely_takes(each, Named((each,), receiver), file, call, wholly=True) for each in taking):
             break
     is_sure = any(ask.surely_extends(each, receiver, file) for each in possible)
     is_likely = is_sure or (possible and name not in LIBRARY.common_methods)

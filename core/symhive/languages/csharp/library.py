@@ -10,7 +10,7 @@ _WITH_ELEMENT = """
 """
 STRUCTS = words("""
     bool boolean byte sbyte short ushort char int uint long ulong float double decimal
-    DateTime DateTimeOffset DateOnly TimeOnly TimeSpan Guid CancellationToken
+    DateTime DateTimeOffset DateOnly TimeOnly TimeSpan Guid CancellationToken ValueTask
 """)
 _OF_COLLECTION = words("Add Clear Contains CopyTo Remove")
 _OF_LIST = _OF_COLLECTION | words("IndexOf Insert RemoveAt")
@@ -31,7 +31,7 @@ LIBRARY = Library(
         ImmutableDictionary FrozenDictionary KeyValuePair ConditionalWeakTable
     """),
     tuples=words("Tuple ValueTuple"),
-    awaitables=words("Task ValueTask"),
+    awaitables=words("Task ValueTask ConfiguredTaskAwaitable ConfiguredValueTaskAwaitable"),
     anything=words("var dynamic struct class"),
     top="object",
     procedures={"Action": "void", "Predicate": "bool"},
@@ -46,7 +46,8 @@ LIBRARY = Library(
         "V": """Value Result CurrentValue Current Object Find Peek Pop Dequeue GetValueOrDefault GetOrAdd
                 AddOrUpdate GetResult""",
         "K": "Key",
-        "Self": "ConfigureAwait GetAwaiter AsTask Slice AsNoTracking Include",
+        "Self": "ConfigureAwait GetAwaiter Slice AsNoTracking Include",
+        "Task<V>": "AsTask",
         "Span<E>": "AsSpan",
         "IEnumerable<E>": """Where OrderBy OrderByDescending ThenBy ThenByDescending Distinct DistinctBy Take
                       Skip TakeWhile SkipWhile Reverse Concat Union Except Intersect Append Prepend ToList
@@ -94,6 +95,8 @@ LIBRARY = Library(
         "HashSet": ["ISet", "IReadOnlySet", *_COLLECTIONS],
         "bool": [],
         "decimal": [],
+        "Task": ["IAsyncResult", "IDisposable"],
+        "ValueTask": [],
         "byte": ["short", "int", "long", "float", "double", "decimal"],
         "short": ["int", "long", "float", "double", "decimal"],
         "char": ["int", "long", "float", "double"],
@@ -118,7 +121,7 @@ LIBRARY = Library(
              "IQueryable", "IGrouping", "ILookup"),
             ("IEnumerable",),
         ),
-        **dict.fromkeys(("IEnumerable", "IEnumerator", "IComparer", "IEqualityComparer", "Func", "Action", "Task"), ()),
+        **dict.fromkeys(("IEnumerable", "IEnumerator", "IComparer", "IEqualityComparer", "Func", "Action"), ()),
     },
     character="char",
     iterate=("GetEnumerator",),

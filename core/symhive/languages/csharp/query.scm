@@ -7,7 +7,7 @@
 (interface_declaration name: (_) @name body: (_)? @body) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
 (enum_member_declaration name: (_) @name) @definition.constant
-(delegate_declaration name: (_) @name parameters: (_) @arguments) @definition.type
+(delegate_declaration type: (_) @type name: (_) @name parameters: (_) @arguments) @definition.type
 ((method_declaration returns: (_) @type (explicit_interface_specifier) name: (_) @name parameters: (_) @arguments body: (_)? @body) @definition.method
   (#set! tags "explicit"))
 (method_declaration returns: (_) @type name: (_) @name parameters: (_) @arguments body: (_)? @body) @definition.method

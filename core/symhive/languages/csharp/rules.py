@@ -9,7 +9,7 @@ from symhive.model.facts import Fact
 from symhive.model.language import words
 from symhive.model.parsed.reading import chain_start, follows, receiver_end
 from symhive.model.parsed.syntax import holds
-from symhive.model.written_type import ROOT
+from symhive.model.written_type import LIST, ROOT
 from symhive.resolve.customs import Customs
 from symhive.resolve.files import scopes_of, syntax_of
 from symhive.resolve.language import (
@@ -27,6 +27,7 @@ from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Foreign, Instance, Named, Namespace, TypeParameter, Value, Want, symbols_of
 from symhive.snapshot.symbol import File, Symbol
 
+_OF_STRING = {"AsSpan": "ReadOnlySpan", "AsMemory": "ReadOnlyMemory", "ToCharArray": LIST}
 _GIVE_TYPE_ARGUMENT = words("""
     GetService GetRequiredService GetRequiredKeyedService Resolve GetComponent AddComponent
     GetComponentInChildren GetComponentInParent FindObjectOfType CreateInstance Deserialize
@@ -106,8 +107,8 @@ def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     called = None if call.settings else ask.settle(ask.callee(file, call))
     if isinstance(called, Foreign) and called.subject is None and called.name in LIBRARY.procedures:
         return Foreign(LIBRARY.procedures[called.name])
-    if isinstance(called, Foreign) and called.name == "AsSpan" and called.subject == Foreign("string"):
-        return Foreign("ReadOnlySpan", (Foreign("char"),))
+    if isinstance(called, Foreign) and called.name in _OF_STRING and called.subject == Foreign("string"):
+        return Foreign(_OF_STRING[called.name], (Foreign("char"),))
     if call.generics is None or syntax_of(file).text(call.span) not in _GIVE_TYPE_ARGUMENT:
         return None
     is_ours = symbols_of(ask.callee(file, call))

@@ -4,6 +4,7 @@ import re
 
 from msgspec import structs
 
+from symhive.languages.kotlin.invoking import INVOKE, invoked
 from symhive.languages.kotlin.library import LIBRARY
 from symhive.languages.kotlin.receivers import called_on, called_on_this, cannot_be_called
 from symhive.model.facts import Fact
@@ -11,13 +12,13 @@ from symhive.model.language import words
 from symhive.model.parsed.reading import Form, follows, last_step, receiver_end
 from symhive.model.shard import CALLABLE_KINDS, TYPE_KINDS
 from symhive.model.written_type import FUNCTION
-from symhive.resolve.files import header_of, scopes_of, syntax_of
+from symhive.resolve.files import header_of, is_readable, scopes_of, syntax_of
 from symhive.resolve.questions import Questions
 from symhive.resolve.values import UNKNOWN, Foreign, Lambda, Named, Value, Want, doubted, either, symbols_of
 from symhive.snapshot.symbol import File
 
 _MAKERS = words("create fromJson mock")
-_CONVERSIONS = words("toInt toLong toFloat toDouble")
+_CONVERSIONS = words("toInt toLong toFloat toDouble toRegex")
 _CLASS = re.compile(rb"([\w.]+)\s*::\s*class\b")
 
 
@@ -71,6 +72,9 @@ def _may_be_null(ask: Questions, file: File, name_start: int) -> bool:
 def _past_variable(ask: Questions, file: File, call: Fact, held: Value) -> Value | None:
     """In `fun term(term: String) = term(Text(term))`, a variable that cannot be called hides no function."""
     name, at = syntax_of(file).text(call.span), call.span[0]
+    if isinstance(held, Named) and is_readable(held.symbols[0]) and cannot_be_called(ask, file, call, held):
+        outer = ask.without_receiver(file, ask.lookup(file, name, file.content.size, Want.CALL), at)
+        return outer if any(each.kind in CALLABLE_KINDS for each in symbols_of(outer)) else None
     is_function = isinstance(held, Named | Lambda) or (isinstance(held, Foreign) and held.name == FUNCTION)
     around = file.symbol_at(at)
     if is_function or around is None or ask.our_member(held, "invoke", Want.CALL):
@@ -117,6 +121,8 @@ def _with_outer_namesakes(ask: Questions, file: File, call: Fact, inner: Named) 
 def special_call(ask: Questions, file: File, call: Fact) -> Value | None:
     """A library's `create(Api::class.java)` or `create<Api>()` gives an `Api`."""
     name = syntax_of(file).text(call.span)
+    if ask.view.defining[INVOKE] and (method := invoked(ask, file, call, ask.callee(file, call))):
+        return ask.invoke(method, file, call)
     if name == "toMap" and isinstance(pairs := ask.receiver(file, call), Foreign) and pairs.name not in LIBRARY.maps:
         pair = ask.fill("E", pairs, file)
         return Foreign("Map", pair.arguments if isinstance(pair, Foreign) else ())

@@ -23,7 +23,7 @@ def invoked(ask: Questions, file: File, call: Fact, callee: Value) -> Value | No
         return None
     if isinstance(callee, Foreign) and ask.receiver(file, call) is None:
         callee = _constructor_parameter(ask, file, call)
-    called = _object_called(ask, callee)
+    called = _object_called(ask, file, call, callee)
     method = ask.our_member(called, INVOKE, Want.CALL)
     if isinstance(called, Instance) and not method:
         method = ask.member_or_extension(file, called, INVOKE, Want.CALL)
@@ -44,15 +44,17 @@ def _constructor_parameter(ask: Questions, file: File, call: Fact) -> Value:
     return UNKNOWN
 
 
-def _object_called(ask: Questions, callee: Value) -> Value:
-    """An interface has no constructor, so it stands for its companion."""
+def _object_called(ask: Questions, file: File, call: Fact, callee: Value) -> Value:
+    """A type stands for its companion where it has no constructor that takes the call."""
     for each in symbols_of(callee)[:1]:
         if each.kind in VALUE_KINDS:
             return ask.settle(callee)
         if "singleton" in each.definition.tags:
             return Instance(each)
-        if each.kind == "interface":
-            return callee
+        for companion in (child for child in each.children if "companion" in child.definition.tags):
+            is_bare = not header_of(each).arguments and not ask.arguments(file, call)
+            if each.kind == "interface" or not (is_bare or ask.constructors(Instance(each), file, call)):
+                return Instance(companion)
     return callee if isinstance(callee, Instance) else UNKNOWN
 
 

@@ -1,6 +1,6 @@
 from symhive.languages.java.library import JAVA_LIBRARY
 from symhive.model.language import giving, words
-from symhive.model.written_type import LIST
+from symhive.model.written_type import FUNCTION, LIST
 from symhive.resolve.standard_library import Library
 
 _LIST = ["List", "Collection", "Iterable"]
@@ -115,6 +115,7 @@ LIBRARY = Library(
         "StringBuilder": ["Appendable", "CharSequence"],
         "enum": ["Enum", "Comparable"],
         "Class": ["Type"],
+        "KProperty1": ["KProperty", "KCallable", FUNCTION],
         **{name: [] for name in ("KClass", "Sequence", "Regex", "Pair")},
         "int": ["Int"],
         "long": ["Long"],

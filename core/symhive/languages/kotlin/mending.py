@@ -40,6 +40,7 @@ _EMPTY_COMMENT = len(b"/*@*/")
 _ONE_LINE_CLASS = re.compile(rb"((?:class|object|interface) [^\n{]{0,200}\{ [^\n]{1,300}) \}(?=\r?\n|\Z)")
 _REPLACED = (
     (re.compile(rb"!(?<!!!)(?=i[sn]\w)"), b" "),  # `!isEmpty()` would be `!is Empty()`
+    (re.compile(rb"[ec](?=(?:num|onst)[(<])"), b"_"),  # a call of a function that is named like a modifier
     (re.compile(rb"0b(?<!\w0b)"), b"0x"),
     # Newer syntax: `0..<n`, `$$"text"`, and a last comma or a guard before a branch's arrow.
     (re.compile(rb"\.\.<"), b".. "),

@@ -21,8 +21,10 @@
 (class_parameter (binding_pattern_kind) (simple_identifier) @name [(user_type) (nullable_type) (function_type) (parenthesized_type) (not_nullable_type)] @type) @definition.field
 
 ; A getter on a line of its own is a sibling of its property. An extension property is a getter by nature.
+((property_declaration receiver: (_) @owner (variable_declaration (simple_identifier) @name .) (getter (function_body "=" . (_) @value)) @body) @definition.function
+  (#set! tags "property"))
 (((property_declaration receiver: (_) @owner (variable_declaration (simple_identifier) @name (_)? @type .)) @definition.function
-  . (getter)? @definition.function @body . (setter)? @definition.function)
+  . (getter (function_body "="? . (_)? @value))? @definition.function @body . (setter)? @definition.function)
   (#set! tags "property") (#set! joined "1"))
 (((property_declaration (variable_declaration (simple_identifier) @name .) .) @definition.variable
   . (getter (function_body "=" . (_) @value)) @definition.variable . (setter)? @definition.variable)
@@ -101,6 +103,7 @@
 ; Values
 (callable_reference . "::" @root)
 ((callable_reference (type_identifier) @type "class") @typed (#set! is "KClass<Self>"))
+((callable_reference (type_identifier) @type (simple_identifier) @name) @typed (#set! property "KProperty1") (#set! prefix "1"))
 ((navigation_expression (navigation_suffix "class")) @typed (#set! is "KClass<_>"))
 ((spread_expression (_) @value) @typed (#set! is "E") (#set! prefix "1"))
 ((range_expression) @typed (#set! is "ClosedRange") (#set! prefix "1"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from symhive.languages.kotlin.invoking import INVOKE
 from symhive.model.facts import Fact
 from symhive.model.language import words
 from symhive.model.parsed.syntax import holds
@@ -93,6 +94,9 @@ def _settles(ask: Questions, file: File, call: Fact, nearest: Value) -> bool:
 def cannot_be_called(ask: Questions, file: File, call: Fact, variable: Value) -> bool:
     """Whether it surely holds plain data, or a function of other parameters. It then hides no function of its name."""
     held = ask.settle(variable)
+    if isinstance(held, Instance) and held.sure and held.symbol.kind == "class":
+        is_open = any(isinstance(each, Foreign) for each in ask.ancestry(held)) or ask.visible_extensions(file, INVOKE)
+        return not (is_open or ask.our_member(held, INVOKE, Want.CALL))
     if not isinstance(held, Foreign) or not held.sure:
         return False
     if held.name != FUNCTION:

@@ -46,6 +46,7 @@ KOTLIN_RULES = LanguageRules(
         overloads=True,
         exact_arguments=True,
         infers_from_result=True,
+        has_infix_calls=True,
         takes_lambda=lambda interface: "fun" in interface.modifiers,
     ),
     importing=Importing(file_class=file_class),
