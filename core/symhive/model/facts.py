@@ -1,7 +1,7 @@
 """What a language's query captured, kept as byte ranges and interpreted only when somebody asks.
 
 A pattern has one form capture, such as `@call`, and any of the role captures that are fields of `Fact`.
-Storing ranges keeps indexing close to the cost of parsing. docs/languages.md lists the vocabulary.
+Storing ranges keeps indexing close to the cost of parsing. docs/adding-a-language.md lists the vocabulary.
 """
 
 from collections.abc import Iterator
