@@ -63,7 +63,7 @@ def test_a_start_gets_the_map_and_an_edit_its_real_callers(user, caller, project
     assert "hooks: none has arrived" in caller.text("health", repo=project.repo)
     assert "shop.py" in hook(user, project.root)
     edited = hook(user, tmp_path, {"file_path": shop, "old_string": "(amount):\n    return"})
-    assert edited == "symhive: this edit touches shop.py::charge, which has\n1 calls\ntill.py: pay 3"
+    assert edited == "symhive: this edit touches shop.py::charge, which has\n1 call\ntill.py: pay 3"
     written = hook(user, tmp_path, {"file_path": shop, "content": SHOP.replace("0", "1")})
     assert "refund" in written
     assert "charge" not in written

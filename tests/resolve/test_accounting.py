@@ -63,7 +63,7 @@ def shop(service):
 
 def test_none_is_said_only_where_no_line_is_left(shop):
     assert shop.text("get_callers", symbol_id="quiet") == "No callers"
-    assert shop.text("get_callers", symbol_id="documented") == "0 calls\n1 mentions"
+    assert shop.text("get_callers", symbol_id="documented") == "0 calls\n1 mention"
     assert shop.text("get_callers", symbol_id="handed_over") == "0 calls\nmaybe shop/alerts.py: 7 value"
 
 

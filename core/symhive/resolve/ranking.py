@@ -6,6 +6,7 @@ the choice is no longer sure.
 """
 
 from collections.abc import Callable, Hashable
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from symhive.resolve.suiting import EVIDENT, KINDRED, PLAUSIBLE, UNLIKELY, UNRELATED, UNTOLD, Fit
@@ -86,9 +87,19 @@ def likely_among(matches: dict[Symbol, Match], caller: Symbol | None) -> list[Sy
 
 
 def _unbeaten(matches: dict[Symbol, Match], beats: Callable[[Match, Match], bool]) -> list[Symbol]:
-    """The overloads that no other beats, best first."""
+    """The overloads that no other beats, best first.
+
+    An argument of unknown type ties all of a visitor's hundreds of overloads. Among equals only a likely one can beat
+    another, and any likely one does as well as the rest, so each is weighed against one of its equals.
+    """
+    ranks = {each: match.rank for each, match in matches.items()}
     kept: list[Symbol] = []
-    for each in sorted(matches, key=lambda each: matches[each].rank, reverse=True):
-        if not any(beats(matches[other], matches[each]) for other in kept):
-            kept.append(each)
+    for _, tied in groupby(sorted(ranks, key=ranks.__getitem__, reverse=True), ranks.__getitem__):
+        higher = [matches[each] for each in kept]
+        likely_equal: list[Match] = []
+        for each in tied:
+            if not any(beats(rival, matches[each]) for rival in chain(higher, likely_equal)):
+                kept.append(each)
+                if not matches[each].is_unlikely:
+                    likely_equal = [matches[each]]
     return kept
