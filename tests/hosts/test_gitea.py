@@ -134,7 +134,7 @@ def test_a_private_organisation_from_its_token_to_a_reviewed_pull_request(gitea,
             config = {"url": f"{service.url}/v1/webhooks/gitea", "content_type": content_type, "secret": "hush"}
             return {"type": "gitea", "active": True, "events": ["push", "pull_request", "repository"], "config": config}
 
-        assert "need a token" in service.call("index_repos", owner=f"{gitea.url}/acme")["notes"][0]
+        assert "Only public repositories" in service.call("index_repos", owner=f"{gitea.url}/acme")["notes"][-1]
         service.call("vault_store", key=f"host/{gitea.url}", value=token)
         assert "Indexed 3 of 3 repositories" in service.cli("index", "--owner", f"{gitea.url}/acme").stdout
         checks = {each["name"]: each["detail"] for each in service.json("GET", "/v1/checks")["checks"]}
