@@ -1,9 +1,11 @@
 """An answer shows every save that came before its question, or says why it may not."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from symhive.store import repos
-from tests.support.processes import children, redis_of
+from tests.support.processes import children, paused, redis_of
 from tests.support.service import Refused, running_service, wait_until
 
 CODE = {"a.py": "def one(): ...\n"}
@@ -67,6 +69,21 @@ def test_a_stopped_watcher_makes_answers_stale_and_health_degraded(service):
         watcher.resume()
     assert fresh_callers(project) == 1
     assert project.call("health", repo=project.repo)["status"] == "ok"
+
+
+def test_a_new_subscription_is_not_taken_for_the_watchers_answer(service):
+    project, redis = service.index(CODE), redis_of(service)
+    assert fresh_callers(project) == 0
+    with paused(children(service, "watcher")), redis.pubsub() as overheard, ThreadPoolExecutor() as pool:
+        subscribers = [each["id"] for each in redis.client_list("pubsub")]
+        overheard.psubscribe("*watcher:*")
+        project.write({"b.py": CALLER})
+        answer = pool.submit(callers, project)
+        wait_until(lambda: (message := overheard.get_message()) and message["type"] == "pmessage" and message["data"])
+        for each in subscribers:
+            redis.client_kill_filter(_id=each)
+        assert answer.result()["stale"]
+    assert fresh_callers(project) == 1
 
 
 def test_a_save_while_the_watcher_is_dead_is_not_missed(service):

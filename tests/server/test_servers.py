@@ -46,7 +46,7 @@ def test_evicted_views_load_again(service, second):
         """Whether any has been dropped, which happens only once the process has really grown."""
         projects.append(project := service.index({"a.py": f"def only_{len(projects)}(): ...\n", **novel_code(50)}))
         second.text("get_complexity_metrics", repo=project.repo)
-        return int(re.search(r"(\d+) views", second.text("health", repo=project.repo))[1]) < len(projects)
+        return int(re.search(r"(\d+) views? ", second.text("health", repo=project.repo))[1]) < len(projects)
 
     wait_until(load_one_more)
     for number, project in enumerate(projects):

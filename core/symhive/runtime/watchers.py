@@ -139,12 +139,19 @@ class Watchers:
             exchange.exception()  # nobody may be waiting any more, and asyncio would log it
 
     async def _exchange(self, host: str, flush: Flush) -> bool:
-        started, news = time.monotonic(), self._store.news
-        with news(flush.heard_topic) as heard, news(flush.done_topic) as done, suppress(TimeoutError):
+        started, store = time.monotonic(), self._store
+        with (
+            store.announcement(flush.heard_topic) as heard,
+            store.announcement(flush.done_topic) as done,
+            store.news(flush.done_topic) as woken,
+            suppress(TimeoutError),
+        ):
             async with asyncio.timeout(FLUSH_SECONDS):
-                while not await self._store.call(watches.send, host, flush):
-                    await asyncio.sleep(RESEND_SECONDS)
-                await done.wait()
+                while not done.is_set():  # an answer is lost while our subscription is down, so a new one asks again
+                    woken.clear()
+                    while not await store.call(watches.send, host, flush):
+                        await asyncio.sleep(RESEND_SECONDS)
+                    await woken.wait()
         if heard.is_set() or done.is_set():
             self._silent_hosts.discard(host)
             self._answered_at[host] = time.monotonic()

@@ -2,7 +2,7 @@
 
 The goal is to answer a lookup without a round trip to Redis. So repositories' records are cached here, and every change
 to one is announced on the `NEWS` channel, which marks the cached record as outdated. Announcements can be missed while
-the subscription is down. So each new subscription outdates every record and wakes every waiter.
+the subscription is down. So each new subscription outdates every record and wakes whoever waits for news.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from redis import Redis
@@ -41,6 +41,7 @@ RECONNECT_SECONDS = 0.1
 CHECK_SECONDS = 1  # how often Redis is checked for a failover or a full disk
 QUIET_SECONDS = 15  # a subscription that is silent for this long is pinged, and after twice as long replaced
 OUTAGE_SECONDS = 30  # how long a waiting call keeps trying while Redis is unreachable
+_EXACTLY = "="  # marks a waiter that has nothing to read again, and so cannot tell a false alarm
 
 log = logging.getLogger(__name__)
 
@@ -172,6 +173,10 @@ class Store:
             if not self._waiters[topic]:
                 del self._waiters[topic]
 
+    def announcement(self, topic: str) -> AbstractContextManager[asyncio.Event]:
+        """Unlike `news`, it is set only when the topic is really announced. A new subscription does not set it."""
+        return self.news(f"{_EXACTLY}{topic}")
+
     async def _reply(self, task_id: str, replied: asyncio.Event) -> tasks.Reply:
         while True:
             await _next(replied)
@@ -232,10 +237,10 @@ class Store:
     def _hear(self, message: dict[str, Any]) -> None:
         topics: Collection[str] = ()
         if message["type"] == "subscribe":  # announcements may have been missed before this subscription
-            self._outdated, topics = None, self._waiters
+            self._outdated, topics = None, [each for each in self._waiters if not each.startswith(_EXACTLY)]
         elif message["type"] == "message":
             kind, _, subject = message["data"].decode().partition(":")
-            topics = (kind, f"{kind}:{subject}")
+            topics = (kind, f"{kind}:{subject}", f"{_EXACTLY}{kind}:{subject}")
             if kind == "repo":
                 self.outdate(subject)
         self._wake(topics)
