@@ -90,8 +90,8 @@ def _summary(indexed: dict[str, Any], seconds: float) -> str:
     subject = indexed.get("repo") or (
         f"{indexed['indexed']:,} of {indexed['indexed'] + len(indexed['failed']):,} repositories"
     )
-    files, symbols = counted(indexed["files"], "file"), counted(indexed["symbols"], "symbol")
-    counts = f"{files}, {symbols}, {counted(indexed['parsed'], 'file')} parsed"
+    files, symbols = counted(indexed["files"], "file", ","), counted(indexed["symbols"], "symbol", ",")
+    counts = f"{files}, {symbols}, {counted(indexed['parsed'], 'file', ',')} parsed"
     reasons = Counter(each["reason"] for each in indexed.get("skipped", ())).most_common()
     skipped = [f"  Skipped {count:,}: {reason}" for reason, count in reasons]
     notes = [f"  {note}" for note in indexed["notes"]]

@@ -4,6 +4,11 @@ import stat
 from tests.support.service import free_port, running_service
 
 
+def test_index_groups_the_thousands_of_a_count(service):
+    folder = service.new_folder({"a.py": "".join(f"def step_{each}(): ...\n" for each in range(1200))})
+    assert "1 file, 1,200 symbols" in service.cli("index", str(folder)).stdout
+
+
 def test_index_then_call_from_inside_the_folder(tmp_path):
     with running_service(tmp_path) as service:  # the shared one may hold more repositories than `status` shows
         folder = service.new_folder({"src/a.py": "def one(): ...\ndef two(): ...\n"})
