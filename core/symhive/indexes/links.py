@@ -80,7 +80,7 @@ class Link(Struct, array_like=True, frozen=True, gc=False):
 
 
 def _may_export_an_object(module: File) -> bool:
-    return module.content.derived(_has_default)
+    return module.content.noted(_has_default)
 
 
 def _has_default(content: Content) -> bool:

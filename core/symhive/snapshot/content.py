@@ -4,10 +4,15 @@ Decoded in full, a file takes many times its size. So all that is decoded from o
 charged to one allowance for the whole process, and is forgotten at once when that needs the room. That can happen at
 any moment, from any thread. Whatever a caller already holds stays valid, but asking again may give new objects, so
 parts that were fetched separately must not be compared by identity.
+
+The exception is a *note*: a small finding, such as that a file registers no handler, which stays as long as the content
+does. A question that consults thousands of files after each save would otherwise decode them all again, in any
+repository that is larger than the allowance.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Hashable, Mapping, Sequence, Sized
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from symhive.base.allowance import Allowance, Share
@@ -25,6 +30,7 @@ DECODED_BYTES = 150 * MB
 _BYTES_PER_PART = 600
 _BYTES_PER_ITEM = {"definitions": 520, "indexes_by_name": 130, "line_starts": 40}
 _BYTES_PER_OTHER_ITEM = 100
+_NO_NOTES: Mapping[Hashable, Any] = MappingProxyType({})
 
 # A file that counted for the whole limit would push itself out, and be decoded again for each of its symbols.
 allowance = Allowance(DECODED_BYTES, largest_share=0.4)
@@ -78,7 +84,7 @@ class _Held(NamedTuple):
 
 
 class Content:
-    __slots__ = ("__dict__", "__weakref__", "blob_id", "id", "known_symbols", "language", "origin", "size")
+    __slots__ = ("__dict__", "__weakref__", "blob_id", "id", "known_symbols", "language", "notes", "origin", "size")
 
     def __init__(self, content_id: str, blob_id: str, language: str, size: int, origin: Origin) -> None:
         self.id = content_id  # the same for contents with the same blob and the same shard
@@ -87,6 +93,7 @@ class Content:
         self.size = size
         self.origin = origin
         self.known_symbols: int | None = None  # from an index, which spares fetching the shard
+        self.notes: Mapping[Hashable, Any] = _NO_NOTES
 
     @classmethod
     def held(cls, blob_id: str, language: str, size: int, compressed: bytes, shard: Shard) -> Self:
@@ -177,6 +184,18 @@ class Content:
         value = held.setdefault(compute, compute(self))
         self.share.charge(_BYTES_PER_PART + (len(value) * _BYTES_PER_OTHER_ITEM if isinstance(value, Sized) else 0))
         return value
+
+    def noted(self, compute: Callable[["Content"], T]) -> T:
+        """Keeps `compute(self)` for good. It must be small for most files, and hold nothing that is decoded."""
+        try:
+            value: T = self.notes[compute]
+        except KeyError:
+            self.note(compute, value := compute(self))
+        return value
+
+    def note(self, key: Hashable, value: object) -> None:
+        """Of two notes that are made at the same moment, one may be lost."""
+        self.notes = {**self.notes, key: value}
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)

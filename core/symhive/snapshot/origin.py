@@ -27,7 +27,7 @@ def is_test_path(path: str) -> bool:
 
 def is_generated(file: File) -> bool:
     """Vendored code counts too: nobody here edits it."""
-    return is_vendored(file.path) or file.content.derived(_is_marked_as_generated)
+    return is_vendored(file.path) or file.content.noted(_is_marked_as_generated)
 
 
 @lru_cache(maxsize=1024)

@@ -11,7 +11,6 @@ that it has, and its result is forgotten. The files' findings stay, so the next 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import wraps
 from typing import Any, Generic, TypeVar, TypeVarTuple
-from weakref import WeakKeyDictionary
 
 from msgspec.msgpack import Decoder
 
@@ -20,7 +19,6 @@ from symhive.base.text import decompress
 from symhive.features.search.filters import Filters
 from symhive.model.shard import pack
 from symhive.resolve.files import language_in
-from symhive.snapshot.content import Content
 from symhive.snapshot.symbol import File, fetched
 from symhive.snapshot.view import View
 
@@ -28,8 +26,6 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 MAX_KEPT_RESULTS = 12  # for each view
-
-_findings: WeakKeyDictionary[Content, dict[tuple[object, str], bytes]] = WeakKeyDictionary()
 
 
 class PerFile(Generic[T]):
@@ -46,13 +42,13 @@ class PerFile(Generic[T]):
         """In the order given. Files that there was no time to read are left out."""
         for file in in_time(fetched(file for file in files if self._kept(file) is None)):
             if self._kept(file) is None:  # another question may have got there first
-                _findings.setdefault(file.content, {})[self, file.path] = pack(self._read(file))
+                file.content.note((self, file.path), pack(self._read(file)))
         for file in checked(files):
             if (packed := self._kept(file)) is not None:
                 yield file, self._decoder.decode(decompress(packed))
 
     def _kept(self, file: File) -> bytes | None:
-        return _findings.get(file.content, {}).get((self, file.path))
+        return file.content.notes.get((self, file.path))
 
 
 class _Results:

@@ -137,7 +137,7 @@ def _is_looked_up(symbol: Symbol) -> bool:
         return False
     if not language.typing.is_typed and language.visibility(symbol) == "public" and _LOADED_BY_PATH.search(symbol.path):
         return True
-    return content.derived(_reflects) or (content.derived(_has_callbacks) and language.customs.may_be_callback(symbol))
+    return content.noted(_reflects) or (content.noted(_has_callbacks) and language.customs.may_be_callback(symbol))
 
 
 def _reflects(content: Content) -> bool:

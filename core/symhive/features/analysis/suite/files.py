@@ -60,7 +60,7 @@ class FileSteps:
         files = {file for file, mentions in found.items() if any(each.form is Form.IMPORT for each in mentions)}
         if posixpath.basename(module.path).startswith("index."):
             below = (self._view.files[path] for path in self._suite.below(folder_of(module.path)))
-            files.update(file for file in below if file.content.derived(_imports_by_dots))
+            files.update(file for file in below if file.content.noted(_imports_by_dots))
         return files
 
     def _loaders_of(self, file: File) -> list[Step]:

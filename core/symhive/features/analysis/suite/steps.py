@@ -113,7 +113,7 @@ class Steps:
                 yield from (Step(each, NAMED) for each in self._names.lookups_of(node))
             case Following():
                 files = map(self._view.files.__getitem__, self._suite.paths)
-                yield from (Step(file, ASSUMED) for file in files if file.content.derived(_follows_redirects))
+                yield from (Step(file, ASSUMED) for file in files if file.content.noted(_follows_redirects))
             case Both(way, condition):
                 yield from (Step(way, 0), Step(condition, ASSUMED))
 

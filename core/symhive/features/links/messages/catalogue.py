@@ -51,7 +51,7 @@ class Catalogue:
         """They depend on the file's content alone, so they outlive saves."""
         if file.content.language not in self.registering:
             return []
-        return file.content.derived(self._sending if of_senders else self._handling)
+        return file.content.noted(self._sending if of_senders else self._handling)
 
     def _sending(self, content: Content) -> list[Clue]:
         return self._find(content, of_senders=True)

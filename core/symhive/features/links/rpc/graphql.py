@@ -22,7 +22,7 @@ class Schema:
     def __init__(self, view: View, files: Iterable[File] | None = None) -> None:
         self.files = [file for file in fetched(_hinted(view) if files is None else files) if _declares(file)]
         self.fields: dict[str, list[tuple[File, Field]]] = {}
-        declared = [(file, each) for file in self.files for each in file.content.derived(fields_in)]
+        declared = [(file, each) for file in self.files for each in file.content.noted(fields_in)]
         # A schema may give its roots other names.
         self.roots = {each.result: each.name.capitalize() for _, each in declared if not each.holder}
         for file, each in declared:
@@ -48,7 +48,7 @@ class Schema:
 
 
 def _declares(file: File) -> bool:
-    return bool(file.content.derived(fields_in))
+    return bool(file.content.noted(fields_in))
 
 
 def _hinted(view: View) -> list[File]:
@@ -68,12 +68,12 @@ class GraphqlReader:
         return _hinted(self._view)
 
     def ends_in(self, file: File) -> list[End]:
-        declared = file.content.derived(fields_in) if file.content.language == LANGUAGE else []
+        declared = file.content.noted(fields_in) if file.content.language == LANGUAGE else []
         return [*(self._declared(file, each) for each in declared if each.holder), *self._selected(file)]
 
     def handled_by(self, symbol: Symbol) -> Iterator[End]:
         if symbol.file.content.language == LANGUAGE:
-            fields = symbol.file.content.derived(fields_in)
+            fields = symbol.file.content.noted(fields_in)
             yield from (
                 self._declared(symbol.file, each) for each in fields if each.start == symbol.definition.name_start
             )
@@ -89,7 +89,7 @@ class GraphqlReader:
         yield from (each for path in checked(sorted(files)) for each in self._selected(files[path], names))
 
     def _selected(self, file: File, names: tuple[str, ...] = ()) -> Iterator[End]:
-        selections = file.content.derived(selections_in)
+        selections = file.content.noted(selections_in)
         for each in selections if selections and not is_generated(file) else ():
             if each.path[-1] in names or not (names or each.path[-1].startswith("__")):
                 yield self._end("sends", self._view.derived(Schema).holder_of(each), each.path[-1], file, each.start)

@@ -84,14 +84,14 @@ class GrpcReader:
     def ends_in(self, file: File) -> list[End]:
         if file.content.language == _SCHEMA:
             return [self._declared(each) for each in file.symbols() if each.kind == "method"]
-        if not _is_source(file) or not (file.content.derived(_is_hinted) or self._schemas.files):
+        if not _is_source(file) or not (file.content.noted(_is_hinted) or self._schemas.files):
             return []
         return [*self._served_in(file), *self._calls_in(file)]
 
     def _calls_in(self, file: File) -> Iterator[End]:
         syntax, schemas = syntax_of(file), self._schemas
         # A service without a schema here is taken on the word of its stub's name.
-        named = file.content.derived(stubs_named_in) if file.content.derived(_is_hinted) else {}
+        named = file.content.noted(stubs_named_in) if file.content.noted(_is_hinted) else {}
         unknown = {key for key, name in named.items() if key not in schemas.packages and name.endswith("Service")}
         for call in checked(syntax.calls.values()):
             name = syntax.text(call.span)
@@ -118,7 +118,7 @@ class GrpcReader:
             yield from (end for each in dict.fromkeys(files) for end in self._served_in(each))
 
     def _may_serve(self, symbol: Symbol) -> bool:
-        if _plain(symbol.name) in self._schemas.methods or symbol.file.content.derived(_is_hinted):
+        if _plain(symbol.name) in self._schemas.methods or symbol.file.content.noted(_is_hinted):
             return True
         return bool(self._registering(symbol.name))
 
@@ -183,7 +183,7 @@ class GrpcReader:
         """A server's class has helpers too. Without a schema they cannot be told, but nothing calls them by a stub."""
         if folded(served.service) in self._schemas.packages:
             return folded(served.service) in self._schemas.declaring(served.method)
-        return served.is_telling and file.content.derived(_is_hinted) and not served.method.startswith("_")
+        return served.is_telling and file.content.noted(_is_hinted) and not served.method.startswith("_")
 
     def _declared(self, method: Symbol) -> End:
         service, start = method.parent.name if method.parent else "", method.definition.name_start

@@ -49,4 +49,4 @@ def services_called(graph: Graph, file: File, call: Fact, services: set[str]) ->
     # Nothing says what the receiver is, as with a parameter without a type.
     if not _LIKE_STUB.search(receiver_text(syntax, call.span[0])):
         return []
-    return [(name, False) for key, name in file.content.derived(stubs_named_in).items() if key in services]
+    return [(name, False) for key, name in file.content.noted(stubs_named_in).items() if key in services]

@@ -61,7 +61,7 @@ class Operations:
         self.files = sorted(filter(_has_operations, fetched(named)), key=lambda file: file.path)
         self.by_key: dict[str, list[tuple[File, Operation]]] = {}
         for file in self.files:
-            for each in file.content.derived(_operations_in):
+            for each in file.content.noted(_operations_in):
                 self.by_key.setdefault(folded(each.name), []).append((file, each))
 
     def after(self, view: View, changes: list[Change]) -> "Operations":
@@ -72,7 +72,7 @@ class Operations:
 
 
 def _has_operations(file: File) -> bool:
-    return not is_document(file.path) and bool(file.content.derived(_operations_in))
+    return not is_document(file.path) and bool(file.content.noted(_operations_in))
 
 
 def _key_of(called: str) -> str:
@@ -95,7 +95,7 @@ class OpenApiReader:
     def ends_in(self, file: File) -> Iterator[End]:
         if not (known := self._operations.by_key):
             return
-        yield from (self._declared(file, each) for each in file.content.derived(_operations_in))
+        yield from (self._declared(file, each) for each in file.content.noted(_operations_in))
         if language_of(file.content.language).is_code:
             syntax = syntax_of(file)
             yield from (end for each in file.symbols() for end in self._serving(each))
@@ -104,7 +104,7 @@ class OpenApiReader:
 
     def handled_by(self, symbol: Symbol) -> Iterator[End]:
         if symbol.file in self._operations.files:
-            yield from (self._declared(symbol.file, each) for each in symbol.file.content.derived(_operations_in))
+            yield from (self._declared(symbol.file, each) for each in symbol.file.content.noted(_operations_in))
         yield from self._serving(symbol)
 
     def opposite(self, end: End) -> Iterator[End]:
