@@ -86,6 +86,14 @@ def test_hotspots_count_resolved_calls_outside_tests(project):
     assert project.call("get_hotspots", include_tests=True)["symbols"][0]["calls"] == 4
 
 
+def test_hotspots_leave_out_a_copied_library_unless_asked(service):
+    library = "function k() {}\nk();\nk();\nk();\n"
+    files = {"app.js": "function own() {}\nown();\n", "static/tools-min.js": library}
+    project = service.index(files)
+    assert [each["name"] for each in project.call("get_hotspots")["symbols"]] == ["own"]
+    assert [each["name"] for each in project.call("get_hotspots", file_pattern="static/*")["symbols"]] == ["k"]
+
+
 def test_complexity_ignores_comments_and_strings(project):
     worst = project.call("get_complexity_metrics")["symbols"][0]
     assert [worst[key] for key in ("name", "complexity", "lines", "nesting", "parameters")] == ["total", 6, 6, 2, 2]

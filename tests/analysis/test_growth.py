@@ -98,6 +98,34 @@ def test_a_save_does_not_make_an_analysis_read_the_other_files_again(tool):
     assert ask(saved, tool) == ask(view_of(files), tool)
 
 
+@pytest.mark.parametrize("tool", ["get_callers", "get_architecture_map"])
+def test_a_save_does_not_decode_again_the_files_that_had_no_links(tool):
+    idle = "class Part{0}:\n    def __init__(self):\n        self.registered = {0}  # gql, celery\n"
+    files = {f"part_{number}.py": idle.format(number) for number in range(20)}
+    view = view_of(files | {"page.html": "{% load shop %}{{ a }}", "main.py": "def start():\n    print(1)\n"})
+    arguments = {"symbol_id": "part_0.py::Part0.__init__#method"} if tool == "get_callers" else {}
+    first = ask(view, tool, **arguments)
+    for file in view.files.values():  # as when a large repository needs the room
+        file.content.forget()
+    saved = view.overlaid({"main.py": content_of("main.py", "def start():\n    print(2)\n")})
+    assert ask(saved, tool, **arguments) == first
+    assert sum(bool(saved.files[path].content.decoded_bytes) for path in files) <= 1
+
+
+def test_hotspots_say_when_there_is_too_much_code_to_guess(monkeypatch):
+    files = {
+        "cart.py": "class Cart:\n    def add_line(self): ...\ndef empty(): ...\n",
+        "use.py": "from cart import empty\ndef fill(cart):\n    cart.add_line()\n    cart.add_line()\n    empty()\n",
+    }
+    whole = ask(view_of(files), "get_hotspots")
+    assert ([each.name for each in whole.symbols], whole.notes) == (["add_line", "empty"], [])
+    monkeypatch.setattr("symhive.features.analysis.hotspots.MAX_GUESSED_CALLS", 2)
+    proven = ask(view_of(files), "get_hotspots")
+    assert [each.name for each in proven.symbols] == ["empty"]
+    assert "not counted" in proven.notes[0]
+    assert ask(view_of(files), "get_hotspots", file_pattern="use.py").notes == []
+
+
 def test_dead_code_lists_nothing_until_every_file_has_been_read():
     view = view_of(SAMPLE)
     ask(view, "find_dead_code")

@@ -85,7 +85,8 @@ def _may_export_an_object(module: File) -> bool:
 
 def _has_default(content: Content) -> bool:
     imports = unpack_facts(content.shard.syntax).imports
-    return DEFAULT in content.indexes_by_name or any(each.alias == DEFAULT for each in imports)
+    defines_it = any(content.definitions[each].parent < 0 for each in content.indexes_by_name.get(DEFAULT, ()))
+    return defines_it or any(each.alias == DEFAULT for each in imports)
 
 
 def as_last(word: str) -> str:

@@ -88,23 +88,25 @@ class Graph:
     def references_to_any(self, symbols: Sequence[Symbol]) -> list[Reference]:
         return self.ledger.written(*symbols)
 
-    def call_counts(self, calls: Mapping[File, Mapping[str, Sequence[int]]]) -> Iterator[CallCount]:
+    def call_counts(self, calls: Mapping[File, Mapping[str, Sequence[int]]], with_guesses: bool) -> Iterator[CallCount]:
         """How often each definition is called in each file, until the time is up.
 
         `calls` has, for each file and name, where all its calls of that name start.
         """
+        bind = self.resolver.binder.call if with_guesses else self.resolver.binder.proven_call
 
         def count(file: File, name: str) -> list[CallCount]:
             syntax, callers = syntax_of(file), defaultdict(list)
             for start in checked(calls[file][name]):
-                call = self.resolver.binder.call(file, syntax.calls[start])
-                for target in call.targets if call else ():
+                call = bind(file, syntax.calls[start])
+                is_unchecked = call and call.is_guess and not (with_guesses or language_in(file).typing.is_typed)
+                for target in call.targets if call and not is_unchecked else ():
                     if target.name == name:
                         callers[target].append(file.content.definition_at(start))
             return [CallCount(each.path, each.index, len(found), len(set(found))) for each, found in callers.items()]
 
         asked = {file: list(names) for file, names in calls.items()}
-        return chain.from_iterable(self._findings.figures(asked, "call counts", count))
+        return chain.from_iterable(self._findings.figures(asked, "calls" if with_guesses else "proven calls", count))
 
     def calls_in(self, place: File | Symbol) -> list[Reference]:
         """The calls that may be to this repository's code, those of nested definitions included."""

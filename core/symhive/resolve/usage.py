@@ -123,7 +123,12 @@ class Usage(Part):
         if not telling or self._suits_a_string(uses, file):
             return None
         rarest = min(telling, key=lambda name: len(defining[name]))
-        weights = {each: self._weight(each, file, variable, uses) for each in self._having(rarest, file)}
+        # Most variables cannot gather enough evidence, and telling so here spares reading each type's members.
+        missing = _ENOUGH - _weight_of([(each, bool(each.then)) for each in uses], file)
+        if missing > _PLAIN and not defining[decode(variable)]:
+            return None
+        possible = (each for each in self._having(rarest, file) if _weight_of_name(variable, each) >= missing)
+        weights = {each: self._weight(each, file, variable, uses) for each in possible}
         most = max(weights.values(), default=0)
         fitting = [each for each, weight in weights.items() if weight == most >= _ENOUGH]
         ancestors = self.resolver.hierarchy.ancestors
@@ -153,7 +158,7 @@ class Usage(Part):
         """How much speaks for a type. 0: something speaks against it."""
         prover, instance, common = self.resolver.prover, Instance(holder), language_in(file).library.common_methods
         is_open = bool(prover.hierarchy.foreign_ancestors(instance))
-        weight, usual, lacking = 0, 0, 0
+        suited, lacking = list[tuple[_Use, bool]](), 0
         for use in uses:
             member = prover.members.ours(instance, use.name, Want.CALL)
             if member is None:
@@ -161,18 +166,12 @@ class Usage(Part):
                 continue
             if not self._may_be_called(member, file, use):
                 return 0
-            if use.name in common:
-                usual += _COMMON
-            else:
-                weight += _SEVERAL_WORDS if is_several_words(use.name) else _PLAIN
-            if use.then and prover.members.ours(prover.variables.settle(member), use.then, Want.CALL):
-                weight += _PLAIN
-        weight += min(usual, _PLAIN)  # a list or a string has any number of these
+            goes_on = use.then and prover.members.ours(prover.variables.settle(member), use.then, Want.CALL)
+            suited.append((use, bool(goes_on)))
+        weight = _weight_of(suited, file)
         if lacking * _ENOUGH * 2 > weight:  # objects do gain a few members from outside
             return 0
-        if variable == holder.name.encode():  # an object that is named as those which are made from it
-            return weight + _SEVERAL_WORDS
-        return weight + _PLAIN * _is_named_after(variable, holder)
+        return weight + _weight_of_name(variable, holder)
 
     def _may_be_called(self, member: Value, file: File, use: _Use) -> bool:
         call = syntax_of(file).calls.get(use.start)
@@ -246,6 +245,21 @@ def _uses(file: File, variable: bytes, region: Span) -> list[_Use]:
             if name not in found or (then and not found[name].then):
                 found[name] = _Use(name, use.start(1), then, bool(_ASSIGNED.match(syntax.code, use.end(1))))
     return list(found.values())
+
+
+def _weight_of(suited: list[tuple[_Use, bool]], file: File) -> int:
+    """Of the uses that a type has members for, each with whether that member has the one that is read from it."""
+    common = language_in(file).library.common_methods
+    own = [use.name for use, _ in suited if use.name not in common]
+    usual = min(_COMMON * (len(suited) - len(own)), _PLAIN)  # a list or a string has any number of these
+    followed = sum(goes_on for _, goes_on in suited)
+    return usual + _PLAIN * followed + sum(_SEVERAL_WORDS if is_several_words(name) else _PLAIN for name in own)
+
+
+def _weight_of_name(variable: bytes, holder: Symbol) -> int:
+    if variable == holder.name.encode():  # an object that is named as those which are made from it
+        return _SEVERAL_WORDS
+    return _PLAIN * _is_named_after(variable, holder)
 
 
 def _is_named_after(variable: bytes, holder: Symbol) -> bool:

@@ -8,12 +8,12 @@ that was opened changes, or a lookup that was made would find other files.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from symhive.base.errors import UnavailableError
 from symhive.resolve.project import Project
 from symhive.snapshot.symbol import File
-from symhive.snapshot.view import Change, Index, Role, View
+from symhive.snapshot.view import ROLES, Change, Role, View
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,14 @@ class ChangedNames(NamedTuple):
 
 def _names_in(file: File) -> set[tuple[Role, str]]:
     summary = file.content.summary()
-    return {(role, name) for role in get_args(Role) for name in getattr(summary, role)}
+    return {(role, name) for role in ROLES for name in getattr(summary, role)}
 
 
 class WatchedView(View):
     def __init__(self, view: View, consulted: Consulted | None = None) -> None:
         self.consulted = consulted or Consulted()
         files = _WatchedFiles(view.files, self.consulted.paths)
-        index = _WatchedIndex(view.index, files, self.consulted)
+        index = _WatchedIndex(view, files, self.consulted)
         super().__init__(view.repo, view.root, view.generation, files, index, view.unread)
         self._derived.made[Project] = view.derived(Project)
 
@@ -79,13 +79,13 @@ class _WatchedFiles(Mapping[str, File]):
 
 
 class _WatchedIndex:
-    def __init__(self, index: Index, files: _WatchedFiles, consulted: Consulted) -> None:
-        self._index, self._files, self._consulted = index, files, consulted
-        self.after = index.after
+    def __init__(self, view: View, files: _WatchedFiles, consulted: Consulted) -> None:
+        self._index, self._postings, self._files, self._consulted = view.index, view.postings, files, consulted
+        self.after = view.index.after
 
     def paths(self, role: Role, name: str) -> Sequence[str]:
         self._consulted.names.add((role, name))
-        return self._index.paths(role, name)
+        return self._postings[role][name]
 
     def naming(self, name: str) -> Iterable[File]:
         self._consulted.texts.add(name)

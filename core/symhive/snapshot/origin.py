@@ -15,6 +15,7 @@ _TEST_PATH = re.compile(
 )
 _GENERATED_PATH = re.compile(
     r"(?:^|/)(?:vendor|third_party|node_modules|generated)/|[._](?:min|pb|pb2|pb2_grpc|g|gen|generated)\.\w+$"
+    r"|-min\.js$"
 )
 _DOCUMENTS = (".md", ".rst", ".adoc", ".po", ".pot", ".xlf", ".lock", ".css", ".scss", ".svg", ".csv", ".map")
 _GENERATED_MARK = re.compile(rb"(?i:do not edit|@generated|auto-?generated)")

@@ -8,7 +8,7 @@ index is mostly mapped files that other views and processes use too.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args
 
 from symhive.base.lazy import Once
 from symhive.snapshot.content import Content
@@ -20,6 +20,7 @@ MAX_REMEMBERED_NAMES = 100_000
 
 # The ways in which a file can contain a name. Each is a field of its shard's `Summary`.
 Role = Literal["defined", "called", "imported", "extended", "namespaces", "kinds", "only_inherited"]
+ROLES: tuple[Role, ...] = get_args(Role)
 
 
 class Change(NamedTuple):
@@ -79,12 +80,13 @@ class View:
         self.files = files
         self.index = index  # may be swapped for one that gives the same answers from other files
         self.unread = unread  # files that may be source but could not be read, each with the reason
-        self.defining = Postings(self, "defined")
-        self.calling = Postings(self, "called")
-        self.renaming = Postings(self, "imported")
-        self.extending = Postings(self, "extended")
-        self.only_inheriting = Postings(self, "only_inherited")
-        self.declaring = Postings(self, "namespaces")
+        self.postings = {role: Postings(self, role) for role in ROLES}
+        self.defining = self.postings["defined"]
+        self.calling = self.postings["called"]
+        self.renaming = self.postings["imported"]
+        self.extending = self.postings["extended"]
+        self.only_inheriting = self.postings["only_inherited"]
+        self.declaring = self.postings["namespaces"]
         self._derived = Once()
         self._inherited: dict[type, tuple[Any, list[Change]]] = {}
 

@@ -10,8 +10,8 @@ from symhive.base.deadline import in_time
 from symhive.features.analysis.layers import homes_in
 from symhive.features.analysis.scan import kept_with_view
 from symhive.features.links.exchange import Exchange
-from symhive.features.links.http.boundary import HttpLinks
-from symhive.features.links.http.requests import Requests
+from symhive.features.links.http.boundary import ProductHttpLinks
+from symhive.features.links.http.requests import ProductRequests, in_order
 from symhive.features.links.http.services import service_of
 from symhive.features.links.index import Routes
 from symhive.features.links.messages.ends import EVERYWHERE, End
@@ -82,9 +82,9 @@ def _handlers_in(view: View, ends: list[End]) -> Iterator[tuple[str, Via]]:
 
 def _calls_in(view: View, ends: list[End]) -> Iterator[_Call]:
     has_routes = any(not is_test_path(each.symbol.path) for each in view.derived(Routes).all)
-    requests = view.derived(Requests).all if has_routes else []
-    for request in in_time(each for each in requests if each.kind == "call" and not is_test_path(each.file.path)):
-        routes, confidence = view.derived(HttpLinks).routes_of(request)
+    requests = in_order(view.derived(ProductRequests)) if has_routes else []
+    for request in in_time(each for each in requests if each.kind == "call"):
+        routes, confidence = view.derived(ProductHttpLinks).routes_of(request)
         if routes and confidence != "low":
             yield _Call(request.file.path, routes[0].symbol.path, "http", routes[0].name)
     for sender in in_time(each for each in ends if each.is_sender):

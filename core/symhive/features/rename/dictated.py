@@ -18,13 +18,22 @@ _SPECIAL = re.compile(r"__\w+__|default")
 _EVENT_HANDLER = re.compile(r"on[a-z]+")
 
 
+def check_not_special(symbol: Symbol) -> None:
+    """Needs no family, which for a name such as `__init__` is most of the repository."""
+    if edit_rules(symbol.file.content.language).is_special(symbol) or _SPECIAL.fullmatch(symbol.name):
+        raise _dictated_by_language(symbol)
+
+
+def _dictated_by_language(symbol: Symbol) -> InvalidError:
+    return InvalidError(f"{language_in(symbol.file).name} gives the name {symbol.name} its meaning, so it must stay.")
+
+
 def check_owned(graph: Graph, family: list[Symbol]) -> Iterator[str]:
     """Refuses a name that is known to be dictated, and yields a warning where it may be."""
     symbol, language = family[0], language_in(family[0].file)
     rules = edit_rules(language.name)
-    is_constructor = all("constructor" in each.definition.tags for each in family)
-    if is_constructor or rules.is_special(symbol) or _SPECIAL.fullmatch(symbol.name):
-        raise InvalidError(f"{language.name} gives the name {symbol.name} its meaning, so it must stay.")
+    if all("constructor" in each.definition.tags for each in family):
+        raise _dictated_by_language(symbol)
     if all(map(is_in_anonymous_class, family)):
         if says_it_overrides(symbol):
             raise InvalidError(f"{symbol.id} takes its name from the base of its class. Rename it there.")

@@ -6,7 +6,7 @@ from symhive.base.errors import InvalidError
 from symhive.base.text import decode
 from symhive.features.rename.collisions import check_free
 from symhive.features.rename.derived import derived_sites
-from symhive.features.rename.dictated import check_owned
+from symhive.features.rename.dictated import check_not_special, check_owned
 from symhive.features.rename.family import family_of
 from symhive.features.rename.linked import linked_sites
 from symhive.features.rename.messages import Mention, Patch, Renaming, Splice
@@ -29,6 +29,7 @@ def plan_rename(view: View, symbol_id: str, new_name: str) -> Renaming:
     graph, symbol = view.derived(Graph), find_target(view, symbol_id)
     _check_renamable(symbol)
     check_name(symbol, new_name)
+    check_not_special(symbol)
     family = family_of(graph, symbol)
     notes = list(check_owned(graph, family))
     subject = Subject(graph, family)

@@ -22,6 +22,11 @@ from symhive.tools.sites import MARKS, Leftovers, explaining_marks
 Risk = Literal["low", "moderate", "high", "very high"]
 RISK_ABOVE: tuple[tuple[int, Risk], ...] = ((50, "very high"), (20, "high"), (10, "moderate"))
 
+_ONLY_PROVEN = (
+    "There is too much untyped code to guess at receivers of unknown type, so their calls are not counted and methods "
+    "may rank too low. get_callers counts them; so does this, with a narrow file_pattern."
+)
+
 
 class UnusedRow(SymbolRow, kw_only=True):
     confidence: Confidence
@@ -91,11 +96,11 @@ def get_hotspots(
     view: View, page: Page, kind: str = "", file_pattern: str = "", include_tests: bool = False
 ) -> Hotspots:
     """The most called functions and classes, where a change reaches furthest."""
-    found = hotspots_in(view, page.offset + page.max_results, kind, file_pattern, include_tests)
+    found, lacks_guesses = hotspots_in(view, page.offset + page.max_results, kind, file_pattern, include_tests)
     rows = [
         HotspotRow.of(each.symbol, calls=each.calls, callers=each.callers, files=each.files) for each in page.cut(found)
     ]
-    return Hotspots(symbols=rows, total=len(found))
+    return Hotspots(symbols=rows, total=len(found), notes=[_ONLY_PROVEN] * lacks_guesses)
 
 
 class ComplexityRow(SymbolRow, kw_only=True):

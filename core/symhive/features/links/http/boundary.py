@@ -53,7 +53,7 @@ class HttpLinks:
 
     def routes_of(self, request: Request) -> tuple[list[Route], Confidence]:
         """The routes of this view that a request of this repository reaches. It may be one of another view."""
-        joined, path = self._view.derived(Joined), request.file.path
+        joined, path = self._view.derived(self.JOINED), request.file.path
         known = joined.by_path.get(path, {}).get(request)
         return self._routes(
             known or joined.router.reached(request, service_of(self._view.derived(Graph).project, path))

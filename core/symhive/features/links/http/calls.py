@@ -29,6 +29,7 @@ from symhive.snapshot.symbol import File
 
 MAX_WRAPPERS = 8  # one inside the other
 
+_OF_CONTAINERS = ("get", "put")
 _HOLDER = re.compile(rb"(?<![\w$])([\w$]+)\s*(?::[^=:;\n]*)?[:=]\s*(?:[\w.$]+\s*\(\s*)?$")
 _WORD = re.compile(rb"[A-Za-z_$][\w$]*")
 
@@ -83,7 +84,7 @@ class Calls:
     def _sent(self, place: Expression, call: Fact, depth: int) -> list[Sent]:
         """What a call sends. `place` is its name."""
         site = Site.of(place, call)
-        if site.is_lookup:
+        if site.is_lookup or (site.name in _OF_CONTAINERS and self.evaluator.names.is_read_from_container(place)):
             return []
         if depth == 0:
             self.evaluator.work.start_request()

@@ -4,6 +4,8 @@ A type may come through any number of files that no request names. So each file'
 watched view of their own, and a save casts doubt only on the files whose inference read what it changed.
 """
 
+from functools import lru_cache
+
 from symhive.model.facts import Span
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import Value
@@ -11,17 +13,22 @@ from symhive.resolve.watching import Consulted, WatchedView
 from symhive.snapshot.symbol import File
 from symhive.snapshot.view import View
 
+MAX_OPEN_VIEWS = 32  # each has a resolver, and files are read one after another
+
 
 class Inference:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._watched: dict[str, WatchedView] = {}
+        self._consulted: dict[str, Consulted] = {}
+        self._graph_for = lru_cache(MAX_OPEN_VIEWS)(self._watched_graph)
 
     def held(self, file: File, span: Span) -> Value:
-        watched = self._watched.get(file.path) or self._watched.setdefault(file.path, WatchedView(self._view))
-        return watched.derived(Graph).meanings.held(file, span)
+        return self._graph_for(file.path).meanings.held(file, span)
+
+    def _watched_graph(self, path: str) -> Graph:
+        return WatchedView(self._view, self._consulted.setdefault(path, Consulted())).derived(Graph)
 
     def consulted(self, earlier: dict[str, Consulted]) -> dict[str, Consulted]:
         """For each file, what was consulted in this view or in earlier ones."""
-        now = self._watched.copy().items()
-        return earlier | {path: each.consulted.union(earlier.get(path, Consulted())) for path, each in now}
+        now = self._consulted.copy().items()
+        return earlier | {path: each.union(earlier.get(path, Consulted())) for path, each in now}

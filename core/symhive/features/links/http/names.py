@@ -26,7 +26,7 @@ from symhive.features.links.http.work import Work
 from symhive.model.parsed.reading import Form, chain_start, last_step, receiver_end
 from symhive.model.parsed.syntax import call_end, holds
 from symhive.model.shard import CALLABLE_KINDS, VALUE_KINDS
-from symhive.resolve.files import header_of, scopes_of, syntax_of
+from symhive.resolve.files import header_of, language_in, scopes_of, syntax_of
 from symhive.resolve.graph import Graph
 from symhive.resolve.values import NULL, Foreign, InlineType, Instance, Lambda, Named, Value, Want
 from symhive.snapshot.symbol import File, Symbol
@@ -69,6 +69,15 @@ class Names:
             typed = tuple(each for each in typed if isinstance(each, Ours) or (is_unknown and typed != UNKNOWN))
             return found if all(map(_is_plain_data, typed)) else typed
         return found
+
+    def is_read_from_container(self, place: Expression) -> bool:
+        """In typed code, whether the name's receiver is a list, a map or the like. A type costs less than a value."""
+        file, syntax = place.file, syntax_of(place.file)
+        end = receiver_end(syntax, place.span[0]) if language_in(file).typing.is_typed else None
+        if not end or not 0 <= (start := chain_start(syntax, end)) < end:
+            return False
+        value = self._type_of(place.at((start, end)))
+        return isinstance(value, Foreign) and (bool(value.arguments) or value.name in language_in(file).library.maps)
 
     def named(self, place: Expression, want: Want = Want.VALUE) -> Things:
         """What the name that is written here stands for, after whatever receiver it has."""
@@ -175,9 +184,12 @@ class Names:
 
     def typed(self, place: Expression) -> Things:
         """Where no value is known, its type may still be."""
+        return self._things(self._type_of(place), UNCALLED) or UNKNOWN
+
+    def _type_of(self, place: Expression) -> Value:
         value = self._inference.held(place.file, place.span)
         self._work.basis.note_type(place.file, place.span, value)
-        return self._things(value, UNCALLED) or UNKNOWN
+        return value
 
     def _things(self, value: Value, frame: Frame, use: Expression | None = None) -> Things:
         found: list[Things] = []

@@ -1,6 +1,7 @@
 """The filters, tags, helpers and components that code offers to templates under a name."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from symhive.features.links.templates.engine import Engine, Registrar
@@ -24,14 +25,15 @@ class _Offer(NamedTuple):
     number: int  # of the definition around it
 
 
-class _OffersTo(NamedTuple):
-    """Reads what one content offers to an engine."""
+@cache
+def _offers_to(engine: Engine) -> Callable[[Content], tuple[_Offer, ...]]:
+    """Always the same function, since a content notes its findings under that."""
 
-    engine: Engine
-
-    def __call__(self, content: Content) -> tuple[_Offer, ...]:
-        possible = [each for each in self.engine.registrars if each.word.encode() in content.source]
+    def read(content: Content) -> tuple[_Offer, ...]:
+        possible = [each for each in engine.registrars if each.word.encode() in content.source]
         return tuple(offer for each in possible if content.shard.syntax for offer in _read(content, each))
+
+    return read
 
 
 def _read(content: Content, registrar: Registrar) -> Iterator[_Offer]:
@@ -59,7 +61,7 @@ class Registered:
 
     def names_of(self, engine: Engine, symbol: Symbol, files: list[File]) -> Iterator[str]:
         """The names under which these files offer it."""
-        offers = _OffersTo(engine)
+        offers = _offers_to(engine)
         for file in in_passing(each for each in files if each.content.language in engine.languages):
             for offer in file.content.noted(offers):
                 is_possible = offer.written == symbol.name if offer.value else file is symbol.file
@@ -73,7 +75,7 @@ class Registered:
                 symbol
                 for file in files
                 if file.content.language in engine.languages
-                for offer in file.content.noted(_OffersTo(engine))
+                for offer in file.content.noted(_offers_to(engine))
                 if offer.registrar == registrar and offer.name == name
                 for symbol in self._offered(file, offer)
             ]
