@@ -172,7 +172,7 @@ def _patience(error: RedisError) -> float:
 def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[tasks.Kind, int]) -> None:
     # Loaded once, here, and shared by every forked worker.
     from symhive.extract.shards import preload
-    from symhive.model.registry import LANGUAGES, extractor_version
+    from symhive.model.registry import extractor_version
     from symhive_workers.janitor import keep_house
     from symhive_workers.registry import all_tasks
     from symhive_workers.worker import Worker, worker_name
@@ -194,7 +194,7 @@ def _start_workers(supervisor: Supervisor, settings: Settings, counts: Mapping[t
     extractor_version()
     start("index", "network")  # they can list and upload a first repository while the queries are compiled
     if settings.preload:
-        preload(name for name, each in LANGUAGES.items() if each.parsing.is_preloaded)
+        preload("at_launch")
     start("parse", "interactive")
     supervisor.start(Child("janitor", partial(keep_house, settings)))
 

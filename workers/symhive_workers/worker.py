@@ -18,6 +18,7 @@ from rq.utils import now
 
 from symhive.base.errors import SymhiveError
 from symhive.base.settings import Settings
+from symhive.extract.shards import preload
 from symhive.store import jobs, tasks
 from symhive.store.connection import DISCONNECTED, connect, plain_errors, this_host
 from symhive.store.jobs import Failure
@@ -50,6 +51,7 @@ class Worker(SimpleWorker):
         self.hostname, self.pid, self.birth_date = socket.gethostname(), os.getpid(), now()
         self._state = "idle"
         self._settings, self._kind, self._parser = settings, kind, Parser()
+        self._has_grammars_to_load = settings.preload and kind in ("parse", "interactive")
         self._task_id = ""
         self._busy = threading.Event()
 
@@ -67,9 +69,13 @@ class Worker(SimpleWorker):
             if time.monotonic() >= next_beat:
                 self._beat()
                 next_beat = time.monotonic() + IDLE_SECONDS - 1
-            with suppress(DequeueTimeout):
+            try:
                 if found := Queue.dequeue_any(self.queues, IDLE_SECONDS, self.connection, serializer=JSONSerializer):
                     self.execute_job(*found)
+            except DequeueTimeout:
+                if self._has_grammars_to_load:
+                    self._has_grammars_to_load = False
+                    self._parser.map(preload, [("when_idle",)])
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         attempt = tasks.claim(self.connection, job.id, self.name)

@@ -1,6 +1,6 @@
 """Builds a file's shard. This runs a grammar, so only a worker's parser child may call it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 import msgspec
@@ -15,7 +15,7 @@ from symhive.extract.problems import worded
 from symhive.extract.routes.outline import with_routes
 from symhive.model.facts import GLOBAL, Facts, Import, Span, Table
 from symhive.model.identifiers import compact, container_paths, words_in
-from symhive.model.language import Language
+from symhive.model.language import Language, Preload
 from symhive.model.registry import LANGUAGES
 from symhive.model.shard import Definition, Shard, Summary, pack
 
@@ -25,10 +25,10 @@ MINIFIED_LINE_LENGTH = 1_000
 _UNSTORED_FORMS = frozenset({"wrapper", "decorator", "docstring", "tag", "import", "package", "misread"})
 
 
-def preload(languages: Iterable[str]) -> None:
-    for language in languages:
-        if LANGUAGES[language].parsing.queries:
-            grammar_of(language)
+def preload(moment: Preload) -> None:
+    for name, language in LANGUAGES.items():
+        if language.parsing.preload == moment:
+            grammar_of(name)
 
 
 def extract(source: bytes, language: str) -> Shard:

@@ -5,6 +5,7 @@ file, so the index stays valid for every view that uses the segment.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -53,18 +54,20 @@ class Fields(NamedTuple):
 
     @classmethod
     def of(cls, symbol: Symbol) -> "Fields":
-        found = symbol.definition
-        return cls(
-            terms_in(found.name),
-            terms_in(symbol.qualified_name.removesuffix(found.name)),
-            terms_in(" ".join(symbol.path.rsplit(".", 1)[0].split("/")[-2:])),
-            doc_terms(symbol),
-            terms_in(b" ".join(own_source(symbol))),
-        )
+        name = symbol.name
+        owner, path = _shared_terms(symbol.qualified_name.removesuffix(name), symbol.path)
+        return cls(terms_in(name), owner, path, doc_terms(symbol), terms_in(b" ".join(own_source(symbol))))
+
+
+@lru_cache(maxsize=256)  # neighbouring symbols have the same
+def _shared_terms(owner: str, path: str) -> tuple[str, str]:
+    return terms_in(owner), terms_in(" ".join(path.rsplit(".", 1)[0].split("/")[-2:]))
 
 
 def doc_terms(symbol: Symbol) -> str:
     found = symbol.definition
+    if found.doc_start == found.doc_end:
+        return ""
     return terms_in(symbol.file.content.source[found.doc_start : min(found.doc_end, found.doc_start + MAX_BODY_BYTES)])
 
 

@@ -11,7 +11,7 @@ import string
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from symhive.base.lazy import lazy
 from symhive.model.facts import Import
@@ -48,6 +48,11 @@ class ScannedDefinition(NamedTuple):
     end: int
 
 
+# When a common language's query is compiled before any file needs it. At launch that is done once, for all workers, but
+# delays the first index. So a query that takes over a tenth of a second waits until each worker is first idle.
+Preload = Literal["at_launch", "when_idle", "never"]
+
+
 @dataclass(frozen=True)
 class Recognition:
     """Which files are in the language, and what users may call it."""
@@ -72,7 +77,7 @@ class Parsing:
     expand_import: Callable[[Import], Iterable[Import]] = lambda each: (each,)  # into imports of one name each
     scan: Callable[[bytes], Iterable[ScannedDefinition]] | None = None  # outlines a format that no grammar reads well
     max_symbols: int = 5000  # in the outline of a file that is not code
-    is_preloaded: bool = False  # so common that its grammar is loaded once, before the workers fork
+    preload: Preload = "never"
     sample: bytes = b""  # a file of one symbol, with which `symhive doctor` tries a worker's parser
 
     def query_text(self) -> str:

@@ -15,7 +15,7 @@ C = Language(
     family=FAMILY,
     global_names=True,
     recognition=Recognition(extensions=(".c", ".h")),
-    parsing=Parsing(queries=("c/common.scm", "c/c.scm"), is_preloaded=True, prepare=prepare_c, readers=READERS),
+    parsing=Parsing(queries=("c/common.scm", "c/c.scm"), preload="at_launch", prepare=prepare_c, readers=READERS),
     notation=Notation(
         separators=(b"->", b"."),
         call_context="void f() { %s; }",
@@ -36,7 +36,7 @@ CPP = replace(
         aliases=("c++",),
         claims=is_cpp_header,
     ),
-    parsing=replace(C.parsing, queries=("c/common.scm", "c/cpp.scm"), prepare=prepare_cpp, is_preloaded=False),
+    parsing=replace(C.parsing, queries=("c/common.scm", "c/cpp.scm"), prepare=prepare_cpp, preload="when_idle"),
     notation=replace(C.notation, separators=(b"->", b"::", b"."), plain_type=plain_type),
     keywords=replace(C.keywords, self_names=words("this")),
 )

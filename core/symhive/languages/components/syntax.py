@@ -12,7 +12,7 @@ SVELTE = replace(
     parsing=replace(
         TYPESCRIPT.parsing,
         grammar="typescript",
-        is_preloaded=False,
+        preload="never",
         queries=(*TYPESCRIPT.parsing.queries, "components/query.scm"),
         prepare=lambda source: prepare_typescript(svelte_as_script(source)),
     ),

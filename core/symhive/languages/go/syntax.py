@@ -33,7 +33,7 @@ def expand_import(each: Import) -> Iterable[Import]:
 GO = Language(
     name="go",
     recognition=Recognition(extensions=(".go",), aliases=("golang",)),
-    parsing=Parsing(queries=("go/query.scm",), is_preloaded=True, prepare=prepare, expand_import=expand_import),
+    parsing=Parsing(queries=("go/query.scm",), preload="at_launch", prepare=prepare, expand_import=expand_import),
     notation=Notation(
         separators=(b".",),
         call_context="func f() { %s }",

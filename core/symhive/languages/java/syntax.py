@@ -7,7 +7,7 @@ JAVA = Language(
     family="jvm",
     global_names=True,
     recognition=Recognition(extensions=(".java",)),
-    parsing=Parsing(queries=("java/query.scm",), is_preloaded=True),
+    parsing=Parsing(queries=("java/query.scm",), preload="at_launch"),
     notation=Notation(
         separators=(b".",), type_noise=re.compile(r"@[\w.]+(?:\([^)]*\))?|\bfinal\b|\?\s*(?:extends|super)\b")
     ),

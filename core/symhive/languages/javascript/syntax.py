@@ -25,7 +25,7 @@ JAVASCRIPT = Language(
     parsing=Parsing(
         readers={"specifiers": specifiers, "wrapped_function": wrapped_function},
         queries=("javascript/wrapped.scm", "javascript/javascript.scm", "javascript/common.scm", "javascript/jsx.scm"),
-        is_preloaded=True,
+        preload="at_launch",
         prepare=hide_ampersands,
     ),
     notation=Notation(
@@ -51,6 +51,7 @@ TYPESCRIPT = replace(
     parsing=replace(
         JAVASCRIPT.parsing,
         queries=("javascript/wrapped.scm", "javascript/typescript.scm", "javascript/common.scm"),
+        preload="when_idle",
         prepare=prepare_typescript,
     ),
     notation=replace(JAVASCRIPT.notation, plain_type=indexes_as_members),

@@ -62,11 +62,7 @@ OBJC = replace(
     name="objc",
     recognition=Recognition(aliases=("objective-c", "objectivec", "m", "mm"), claims=is_objective_c),
     parsing=replace(
-        c.C.parsing,
-        queries=("objc/query.scm", *c.C.parsing.queries),
-        prepare=prepare,
-        readers=READERS,
-        is_preloaded=False,
+        c.C.parsing, queries=("objc/query.scm", *c.C.parsing.queries), prepare=prepare, readers=READERS, preload="never"
     ),
     notation=replace(
         c.C.notation,

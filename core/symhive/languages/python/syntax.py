@@ -14,7 +14,7 @@ PYTHON = Language(
         claims=is_python_notebook,
     ),
     parsing=Parsing(
-        queries=("python/query.scm",), prepare=without_magics, is_preloaded=True, sample=b"def probe(): ...\n"
+        queries=("python/query.scm",), prepare=without_magics, preload="at_launch", sample=b"def probe(): ...\n"
     ),
     notation=Notation(
         separators=(b".",), type_noise=re.compile(r"""\bLiteral\[[^\]]*\]|["']|#.*"""), colon_labels=False

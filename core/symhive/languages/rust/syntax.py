@@ -28,7 +28,7 @@ RUST = Language(
     recognition=Recognition(extensions=(".rs",)),
     parsing=Parsing(
         queries=("rust/query.scm",),
-        is_preloaded=True,
+        preload="at_launch",
         prepare=prepare,
         readers={"format_string": captured_constants, "module_files": module_files},
         expand_import=expand_import,
