@@ -8,10 +8,12 @@ other name. `files` compares a generated file with one that is ten times as larg
 
 The figures are milliseconds of CPU time in the whole service. `first` is a tool's first call, which builds whatever
 no earlier tool built. `warm` asks the same again, and `saved` asks it after an edit to another file.
+Those two are medians of three.
 """
 
 import argparse
 import re
+import statistics
 import tempfile
 import time
 from contextlib import suppress
@@ -27,6 +29,7 @@ from tests.support.shapes import SHAPES
 FACTOR, ALLOWED = 10, 15
 NOISE_MS = 20  # CPU time is counted in steps of 10 ms, so a smaller figure counts as this
 STAGES = ("first", "warm", "saved")
+RUNS = 3
 BYSTANDER = "bystander.py"
 
 
@@ -69,14 +72,19 @@ def costs(files, choose, wanted):
         }
         for stage in STAGES:
             for tool, arguments in questions.items():
-                if stage == "saved":
-                    project.write({BYSTANDER: f"def stand_by():\n    print({time.time_ns()})\n"})
-                    project.call("get_file_content", file_path=BYSTANDER)
-                before = cpu_seconds(service)
-                with suppress(Refused):  # a refusal, such as that of a rename that collides, has its cost too
-                    project.call(tool, **arguments)
-                found.setdefault(tool, []).append(1000 * (cpu_seconds(service) - before))
+                runs = [cost(service, project, stage, tool, arguments) for _ in range(1 if stage == "first" else RUNS)]
+                found.setdefault(tool, []).append(statistics.median(runs))
         return found, (function, kind)
+
+
+def cost(service, project, stage, tool, arguments):
+    if stage == "saved":
+        project.write({BYSTANDER: f"def stand_by():\n    print({time.time_ns()})\n"})
+        project.call("get_file_content", file_path=BYSTANDER)
+    before = cpu_seconds(service)
+    with suppress(Refused):  # a refusal, such as that of a rename that collides, has its cost too
+        project.call(tool, **arguments)
+    return 1000 * (cpu_seconds(service) - before)
 
 
 def add_a_line(project, function):
