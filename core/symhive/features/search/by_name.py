@@ -150,17 +150,22 @@ def _best(
     waiting = sorted(matches, key=matches.__getitem__)  # the best last
     heap: list[_Candidate] = []
     hits: list[Hit] = []
+    opened = 0
     if outer or scope != Filters():  # only looking at every candidate tells how many pass
         candidates = [each for name in waiting for each in _in_files(view, name, matches[name], scope)]
-        files = fetched(view.files[each.path] for each in candidates)
-        ready = (each for each, _ in zip(candidates, files, strict=True))
-        waiting, heap = [], sorted(scored for each in in_time(ready) for scored in _scored(view, each, outer, scope))
+        ready = in_time(_with_files(view, candidates))
+        waiting, heap = [], sorted(scored for each in ready for scored in _scored(view, each, outer, scope))
     while (waiting or heap) and len(hits) < wanted:
         if waiting and (not heap or matches[waiting[-1]] + POPULARITY + SIZE >= -heap[0].cost):
             name = waiting.pop()
             following = _in_files(view, name, matches[name], scope)
         elif (each := heapq.heappop(heap)).position < 0:
-            following = _scored(view, each, outer, scope)
+            # A name such as `__init__` may need thousands of files, so they are fetched in growing batches.
+            batch = [each]
+            while heap and heap[0].position < 0 and len(batch) < opened - wanted:
+                batch.append(heapq.heappop(heap))
+            opened += len(batch)
+            following = (scored for one in _with_files(view, batch) for scored in _scored(view, one, outer, scope))
         else:
             symbol = Symbol(view.files[each.path], each.position)
             hits.append(Hit(symbol, each.signals, _confidence(each.signals["name"])))
@@ -169,6 +174,11 @@ def _best(
             heapq.heappush(heap, candidate)
     unread = sum(len(view.defining[name]) for name in waiting)
     return hits, len(heap) + unread
+
+
+def _with_files(view: View, candidates: list[_Candidate]) -> Iterator[_Candidate]:
+    files = fetched(view.files[each.path] for each in candidates)
+    return (each for each, _ in zip(candidates, files, strict=True))
 
 
 def best_possible(view: View, name: str, match: float) -> float:
