@@ -25,7 +25,7 @@ from symhive.model.shard import Definition, Shard, Summary, definitions_of, summ
 
 T = TypeVar("T")
 
-DECODED_BYTES = 150 * MB
+DECODED_BYTES = 120 * MB
 # Measured averages: what any decoded file costs, and each item of a list or dictionary with what it points to.
 _BYTES_PER_PART = 600
 _BYTES_PER_ITEM = {"definitions": 520, "indexes_by_name": 130, "line_starts": 40}

@@ -23,7 +23,7 @@ from symhive.store.contents import NO_SHARD, Entry, chunks, read_blobs, read_sha
 
 T = TypeVar("T")
 
-KEPT_BYTES = 48 * MB  # the cache size for compressed blobs, and again for shards
+KEPT_BYTES = 28 * MB  # the cache size for compressed blobs, and again for shards
 _BYTES_PER_ITEM = 200
 
 

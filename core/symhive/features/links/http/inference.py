@@ -30,5 +30,5 @@ class Inference:
 
     def consulted(self, earlier: dict[str, Consulted]) -> dict[str, Consulted]:
         """For each file, what was consulted in this view or in earlier ones."""
-        now = self._consulted.copy().items()
-        return earlier | {path: each.union(earlier.get(path, Consulted())) for path, each in now}
+        now = self._consulted.copy()
+        return earlier | now | {path: now[path].union(earlier[path]) for path in now.keys() & earlier.keys()}
