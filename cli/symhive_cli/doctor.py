@@ -19,6 +19,7 @@ from symhive.base.git import require_git
 from symhive.base.limits import MB
 from symhive.base.platform import WINDOWS
 from symhive.base.settings import Setting, Settings, fingerprint
+from symhive.base.wording import counted
 from symhive_cli.client import Client
 
 MIN_FREE_BYTES = 500 * MB
@@ -160,4 +161,4 @@ def _service_settings(client: Client) -> Iterator[Finding]:
 def _health(client: Client) -> Iterator[Finding]:
     sections = client.tool("health", max_results=1)["sections"]
     problems = [Finding(name, False, each) for name, part in sections.items() for each in part["problems"]]
-    yield from problems or [Finding("indexes", True, f"{sections['indexes']['total']:,} repositories")]
+    yield from problems or [Finding("indexes", True, counted(sections["indexes"]["total"], "repository", ","))]

@@ -7,6 +7,7 @@ from typing import BinaryIO
 import click
 
 from symhive.base.errors import InvalidError, UnavailableError
+from symhive.base.wording import counted
 
 
 @click.command()
@@ -55,7 +56,7 @@ def restore(file: BinaryIO) -> None:
         repos = records.restore(redis, saved)
         if fault := vault.key_fault(redis):
             click.echo(fault)
-    click.echo(f"Restored {len(saved.records):,} records. {len(repos):,} repositories are queued for indexing.")
+    click.echo(f"Restored {counted(len(saved.records), 'record', ',')}. {_queued(len(repos))}")
     for host in sorted({repo.source.host for repo in repos} - {this_host(Settings.load())}):
         click.echo(f"Some belong to the host {host!r}. If this one replaces it, set SYMHIVE_NODE={host}.")
 
@@ -67,7 +68,7 @@ def repair() -> None:
     from symhive_cli import repair
 
     outcome = repair.repair(Settings.load())
-    click.echo(f"Saved {outcome.records:,} records. {outcome.repositories:,} repositories are queued for indexing.")
+    click.echo(f"Saved {counted(outcome.records, 'record', ',')}. {_queued(outcome.repositories)}")
     if outcome.lost_base:
         click.echo("The base file is unreadable, so older records are lost. Restore a backup if you have one.")
     if outcome.unreadable_bytes:
@@ -97,3 +98,7 @@ def ping(part: str) -> None:
             raise UnavailableError("No worker of this host is alive. Run `symhive worker`.")
         elif part == "watcher" and not watches.has_watcher(redis, this_host(settings)):
             raise UnavailableError("This host has no watcher. Run `symhive watcher`.")
+
+
+def _queued(repositories: int) -> str:
+    return f"{counted(repositories, 'repository', ',')} {'is' if repositories == 1 else 'are'} queued for indexing."
