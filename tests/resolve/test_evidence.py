@@ -249,3 +249,14 @@ def test_a_guess_prefers_code_to_its_declarations():
     """,
         "hit_twice",
     )
+
+
+def test_a_chain_is_the_same_variable_however_it_is_spaced():
+    check_receivers(f"""{SHAPES}
+    #- use.py
+    def draw(state):
+        (state
+            .shape  # the first
+            .turn_left())
+        state . shape.hit()  # => A?
+    """)

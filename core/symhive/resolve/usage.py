@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from symhive.resolve.resolver import Guesser
 
 _HEAD = re.compile(rb"[$@]*\w+")
+_PART = re.compile(rb"[$@\w\x80-\xff]+|\S")
+_LOOSE_SPACE = re.compile(rb"\s+(?![$@\w\x80-\xff])|(?<![\w\x80-\xff])\s+")
 _NAME = rb"(\w+(?:[?!](?![.=]))?)"
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ASSIGNED = re.compile(rb"\s*=(?![=~>])\s*([^\n;]+)")
@@ -186,7 +188,7 @@ class Usage(Part):
 
 
 def _variable_at(file: File, end: int) -> tuple[bytes, Span] | None:
-    """The text of the chain that ends here, and the region in which that text means the same."""
+    """The chain that ends here, without needless spaces, and the region in which that text means the same."""
     syntax, scopes = syntax_of(file), scopes_of(file)
     start = chain_start(syntax, end)
     if start < 0 or end - start > NEARBY_BYTES or not (head := _HEAD.match(syntax.code, start, end)):
@@ -201,7 +203,7 @@ def _variable_at(file: File, end: int) -> tuple[bytes, Span] | None:
     is_own = home is not None and home.index >= 0 and _takes_receiver(Symbol(file, home.index), name)
     if home is None or is_own:
         home = next((each for each in around if each.is_type), scopes.root)
-    return syntax.code[start:end], (home.start, home.end)
+    return _LOOSE_SPACE.sub(b"", syntax.code[start:end]), (home.start, home.end)
 
 
 def _takes_receiver(function: Symbol, name: str) -> bool:
@@ -213,14 +215,24 @@ def _takes_receiver(function: Symbol, name: str) -> bool:
 
 def _places(file: File, variable: bytes, region: Span) -> Iterator[int]:
     """Where each occurrence of the variable ends."""
-    syntax, start = syntax_of(file), region[0] - 1
+    syntax = syntax_of(file)
     around = [each.index for each in scopes_of(file).at(region[0]).outwards() if each.end >= region[1]]
     functions = [syntax.definitions[index].name for index in around if index in function_bodies(file)]
     note_reading(file, functions[0] if functions else decode(variable))  # a local's name may be in many functions
-    while (start := syntax.code.find(variable, start + 1, region[1])) >= 0:
-        is_whole = not is_name_byte(syntax, start - 1) and not is_name_byte(syntax, start + len(variable))
+    for start, end in _spelt(syntax.code, variable, region):
+        is_whole = not is_name_byte(syntax, start - 1) and not is_name_byte(syntax, end)
         if is_whole and receiver_end(syntax, start) is None and not syntax.prose.covering(start):
-            yield start + len(variable)
+            yield end
+
+
+def _spelt(code: bytes, variable: bytes, region: Span) -> Iterator[Span]:
+    """A chain may be spaced or broken over lines in any way. A single word needs no pattern, which costs more."""
+    if len(parts := _PART.findall(variable)) > 1:
+        yield from (each.span() for each in re.compile(rb"\s*".join(map(re.escape, parts))).finditer(code, *region))
+        return
+    start = region[0] - 1
+    while (start := code.find(variable, start + 1, region[1])) >= 0:
+        yield start, start + len(variable)
 
 
 def _stored(file: File, variable: bytes, region: Span, how: re.Pattern[bytes]) -> list[Span]:

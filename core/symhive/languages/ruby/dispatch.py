@@ -26,8 +26,8 @@ from symhive.snapshot.symbol import File, Symbol
 _OF_OBJECTS = ("Object", "Kernel", "BasicObject")
 _OF_CLASSES = (*_OF_OBJECTS, "Module", "Class")
 _GROUPS = ("describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context")
-_MIXED_BY_LIBRARY = rb"\w\.(?:extend|include)[ (][\w:]*\b%b\b"
-_MIXED_AT_TOP_LEVEL = rb"(?m)^(?:self\.)?(?:extend|include)[ (][\w:]*\b%b\b"
+_MIXED_BY_LIBRARY = rb"\w\s*\.\s*(?:extend|include)[\s(]+(?:\w*::\s*)*%b\b"
+_MIXED_AT_TOP_LEVEL = rb"(?m)^(?:self\s*\.\s*)?(?:extend|include)[\s(]+(?:\w*::\s*)*%b\b"
 
 
 def special_callee(ask: Questions, file: File, call: Fact) -> Value | None:
