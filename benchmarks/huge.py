@@ -1,4 +1,4 @@
-"""One very large folder, such as the Linux kernel: time, memory, and first and warm answers.
+"""One very large folder, such as the Linux kernel: time, memory, and answers after a restart.
 
 python -m benchmarks.huge FOLDER SYMBOL_ID ...
 """
@@ -8,9 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-import psutil
-
 from benchmarks.cold import peak_memory
+from benchmarks.usage import await_quiet, megabytes
 from tests.support.service import running_service
 
 
@@ -25,27 +24,45 @@ def timed(label, project, tool, **arguments):
 
 
 def print_memory(when, service):
-    sizes = [each.memory_full_info().pss / 1e6 for each in psutil.Process(service.process.pid).children(True)]
-    print(f"PSS {when}: {sum(sizes):.0f} MB; Redis {sizes[1]:.0f}, server {sizes[2]:.0f}", flush=True)
+    print(
+        f"PSS {when}: {megabytes(service):.0f} MB, of which the servers {megabytes(service, 'server'):.0f}", flush=True
+    )
+
+
+def look_up(project, symbol_ids):
+    for symbol_id in symbol_ids:
+        symbol = timed(symbol_id, project, "get_symbol", symbol_id=symbol_id)["symbol"]
+        timed(symbol["path"], project, "get_file_outline", file_path=symbol["path"])
+        timed(symbol["name"], project, "search_symbols", query=symbol["name"])
+        timed(symbol["name"], project, "get_callers", symbol_id=symbol_id)
+    timed(symbol["name"], project, "search_text", query=symbol["name"])
+    timed("words", project, "suggest_symbols", task=symbol["name"].replace("_", " ") + " fails with an error")
+
+
+def index(scratch, folder):
+    with running_service(scratch) as service:
+        service.http.timeout = None
+        started = time.perf_counter()
+        indexed = service.index(folder).indexed
+        print(
+            f"indexed in {time.perf_counter() - started:.0f} s: {indexed['files']} files, {indexed['symbols']} symbols"
+        )
+        await_quiet(service)
+        print_memory(f"with the search indexes, after {time.perf_counter() - started:.0f} s", service)
+        return indexed["repo"]
+
+
+def ask_after_restart(scratch, repo, symbol_ids):
+    with running_service(scratch) as service:
+        project = service.using(repo=repo)
+        project.http.timeout = None
+        look_up(project, symbol_ids)
+        print_memory("after a restart and these questions", service)
 
 
 if __name__ == "__main__":
     folder, *symbol_ids = sys.argv[1:]
     figures = {}
-    with tempfile.TemporaryDirectory() as scratch, running_service(Path(scratch)) as service, peak_memory(figures, 2):
-        service.http.timeout = None
-        started = time.perf_counter()
-        project = service.index(Path(folder).resolve())
-        project.http.timeout = None
-        totals = {key: project.indexed[key] for key in ("files", "symbols")}
-        print(f"indexed in {time.perf_counter() - started:.0f} s: {totals}", flush=True)
-        for symbol_id in symbol_ids:
-            symbol = timed(symbol_id, project, "get_symbol", symbol_id=symbol_id)["symbol"]
-            timed(symbol["path"], project, "get_file_outline", file_path=symbol["path"])
-            timed(symbol["name"], project, "search_symbols", query=symbol["name"])
-            timed(symbol["name"], project, "get_callers", symbol_id=symbol_id)
-        print_memory("after lookups", service)
-        timed(symbol["name"], project, "search_text", query=symbol["name"])
-        timed("words", project, "suggest_symbols", task=symbol["name"].replace("_", " ") + " fails with an error")
-        print_memory("after searches for text and words", service)
+    with tempfile.TemporaryDirectory() as scratch, peak_memory(figures, 2):
+        ask_after_restart(Path(scratch), index(Path(scratch), Path(folder).resolve()), symbol_ids)
     print(f"peak {figures['peak MB']:.0f} MB")
