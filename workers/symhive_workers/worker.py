@@ -73,9 +73,13 @@ class Worker(SimpleWorker):
                 if found := Queue.dequeue_any(self.queues, IDLE_SECONDS, self.connection, serializer=JSONSerializer):
                     self.execute_job(*found)
             except DequeueTimeout:
-                if self._has_grammars_to_load:
-                    self._has_grammars_to_load = False
-                    self._parser.map(preload, [("when_idle",)])
+                self._load_slow_grammars()
+
+    def _load_slow_grammars(self) -> None:
+        """Once, and not while an index needs the cores."""
+        if self._has_grammars_to_load and tasks.queue_for(self.connection, "parse", "").is_empty():
+            self._has_grammars_to_load = False
+            self._parser.map(preload, [("when_idle",)])
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         attempt = tasks.claim(self.connection, job.id, self.name)
