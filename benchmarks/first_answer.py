@@ -15,6 +15,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 from tests.support.bridge import User
+from tests.support.git import commit
 
 FILES, STARTS, CLIENTS, CALLS, HOOKS = 300, 5, 10, 1000, 20
 SUFFIXES = (".py", ".ts", ".js", ".go", ".java", ".rs")
@@ -94,6 +95,7 @@ def hooks(user, project, title):
 def main(folder):
     with tempfile.TemporaryDirectory() as scratch:
         user, project = User(Path(scratch, "home")), sample_of(folder, Path(scratch, "project"))
+        commit(project, {})  # a folder that is no checkout is not indexed unasked
         for clients, starts in ((1, STARTS), (CLIENTS, 1)):
             opened, answered = zip(*(first_answer(user, project, clients) for _ in range(starts)), strict=True)
             report(f"launch of {clients} to initialize", opened)

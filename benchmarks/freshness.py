@@ -89,7 +89,7 @@ def query_during_index(service, project, large):
 
 
 def measure_idle(service, seconds):
-    time.sleep(3)  # until the watcher has gone quiet
+    time.sleep(15)  # until the watcher has gone quiet, and the workers have loaded their last grammars
     before = cpu_seconds(service)
     time.sleep(seconds)
     print(f"idle: {(cpu_seconds(service) - before) / seconds:.2%} of a core, {megabytes(service):.0f} MB PSS")
