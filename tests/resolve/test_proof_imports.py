@@ -31,7 +31,9 @@ def test_an_installed_package_is_not_the_file_beside_its_importer():
     assert verdict(files, "shop/gateways/use.py") == []
 
 
-@pytest.mark.parametrize("manifest", ["", "[broken", '[tool.setuptools]\nname = "stripe"'])
+@pytest.mark.parametrize(
+    "manifest", ["", "[broken", '[tool.setuptools]\nname = "stripe"', '[tool.mypy]\npackages = ["stripe"]']
+)
 def test_a_file_that_is_in_no_source_root_is_a_guess(manifest):
     assert verdict(STRIPE | {"pyproject.toml": manifest}) == [("medium", ["shop/gateways/stripe.py"])]
 

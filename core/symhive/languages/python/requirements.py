@@ -45,4 +45,6 @@ def _dependencies(value: object, is_listed: bool) -> Iterator[str]:
             if is_listed and not isinstance(inner, list):
                 yield key
             else:
-                yield from _dependencies(inner, is_listed or bool(_DEPENDENCY_KEY.search(key)))
+                # A Pipfile has a table of `packages`. A list of them names the project's own, for a build or a checker.
+                is_own = key == "packages" and isinstance(inner, list)
+                yield from _dependencies(inner, is_listed or (bool(_DEPENDENCY_KEY.search(key)) and not is_own))
