@@ -11,8 +11,7 @@ repository that is larger than the allowance.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Mapping, Sequence, Sized
-from types import MappingProxyType
+from collections.abc import Callable, Hashable, Sequence, Sized
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from symhive.base.allowance import Allowance, Share
@@ -30,7 +29,6 @@ DECODED_BYTES = 120 * MB
 _BYTES_PER_PART = 600
 _BYTES_PER_ITEM = {"definitions": 520, "indexes_by_name": 130, "line_starts": 40}
 _BYTES_PER_OTHER_ITEM = 100
-_NO_NOTES: Mapping[Hashable, Any] = MappingProxyType({})
 
 # A file that counted for the whole limit would push itself out, and be decoded again for each of its symbols.
 allowance = Allowance(DECODED_BYTES, largest_share=0.4)
@@ -93,7 +91,7 @@ class Content:
         self.size = size
         self.origin = origin
         self.known_symbols: int | None = None  # from an index, which spares fetching the shard
-        self.notes: Mapping[Hashable, Any] = _NO_NOTES
+        self.notes: dict[Hashable, Any] = {}
 
     @classmethod
     def held(cls, blob_id: str, language: str, size: int, compressed: bytes, shard: Shard) -> Self:
@@ -190,12 +188,8 @@ class Content:
         try:
             value: T = self.notes[compute]
         except KeyError:
-            self.note(compute, value := compute(self))
+            value = self.notes.setdefault(compute, compute(self))
         return value
-
-    def note(self, key: Hashable, value: object) -> None:
-        """Of two notes that are made at the same moment, one may be lost."""
-        self.notes = {**self.notes, key: value}
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)

@@ -42,7 +42,7 @@ class PerFile(Generic[T]):
         """In the order given. Files that there was no time to read are left out."""
         for file in in_time(fetched(file for file in files if self._kept(file) is None)):
             if self._kept(file) is None:  # another question may have got there first
-                file.content.note((self, file.path), pack(self._read(file)))
+                file.content.notes[self, file.path] = pack(self._read(file))
         for file in checked(files):
             if (packed := self._kept(file)) is not None:
                 yield file, self._decoder.decode(decompress(packed))

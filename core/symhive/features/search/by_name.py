@@ -165,7 +165,8 @@ def _best(
             while heap and heap[0].position < 0 and len(batch) < opened - wanted:
                 batch.append(heapq.heappop(heap))
             opened += len(batch)
-            following = (scored for one in _with_files(view, batch) for scored in _scored(view, one, outer, scope))
+            ready = _with_files(view, batch) if len(batch) > 1 else iter(batch)
+            following = (scored for one in ready for scored in _scored(view, one, outer, scope))
         else:
             symbol = Symbol(view.files[each.path], each.position)
             hits.append(Hit(symbol, each.signals, _confidence(each.signals["name"])))
